@@ -280,15 +280,8 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
-	FMOVQ 272(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -306,16 +299,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 0(R12), F3
+	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
+	FMOVQ 272(R12), F3
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V1.B16, V0.B16
+	B usual3
 
 #define AT(offset, word) DATA AcosPiF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
@@ -609,15 +611,8 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 64(R12), F3
-	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
-	FMOVQ 384(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -635,16 +630,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $3, R1
+	FMOVQ 64(R12), F3
+	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
+	FMOVQ 384(R12), F3
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V1.B16, V0.B16
+	B usual3
 
 #define AT(offset, word) DATA AcosPiF64<>+offset(SB)/8, $word
 AT(0,0x3fe0000000000000); AT(8,0x3fe0000000000000); AT(16,0x40545f306dc9c883); AT(24,0x40545f306dc9c883)

@@ -170,11 +170,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -193,16 +190,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA AddRoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
@@ -419,11 +421,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -442,16 +441,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA AddRoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
@@ -653,11 +657,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -676,16 +677,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA AddRoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
@@ -860,11 +866,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -883,16 +886,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA AddRoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
@@ -1109,11 +1117,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1132,16 +1137,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA AddRoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
@@ -1343,11 +1353,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1366,16 +1373,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA AddRoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)

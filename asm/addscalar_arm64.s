@@ -76,11 +76,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 16(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -98,16 +95,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 16(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA AddScalarF32<>+offset(SB)/8, $word
 AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
@@ -186,11 +188,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 16(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -208,16 +207,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 16(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA AddScalarF64<>+offset(SB)/8, $word
 AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)

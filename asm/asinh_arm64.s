@@ -238,13 +238,8 @@ usual3:
 	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 512(R12), F9
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOV V9.B16, V7.B16
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 64(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	FMOVQ 96(R12), F9
@@ -287,8 +282,8 @@ usual3:
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -306,14 +301,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare2:
@@ -327,6 +322,13 @@ rare2:
 	B usual3
 rare4:
 	MOVD $3, R1
+	FMOVQ 512(R12), F9
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V9.B16, V7.B16
+	B usual5
+rare6:
+	MOVD $3, R1
 	FMOVQ 192(R12), F4
 	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
@@ -335,7 +337,7 @@ rare4:
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
 	VMOV V0.B16, V2.B16
-	B usual5
+	B usual7
 
 #define AT(offset, word) DATA AsinhF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x7e8000007e800000); AT(24,0x7e8000007e800000)
@@ -622,13 +624,8 @@ usual3:
 	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 864(R12), F9
-	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOV V9.B16, V7.B16
+	CBNZ R15, rare4
+usual5:
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	FMOVQ 80(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
@@ -678,8 +675,8 @@ usual3:
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -697,14 +694,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare2:
@@ -718,6 +715,13 @@ rare2:
 	B usual3
 rare4:
 	MOVD $3, R1
+	FMOVQ 864(R12), F9
+	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V9.B16, V7.B16
+	B usual5
+rare6:
+	MOVD $3, R1
 	FMOVQ 352(R12), F4
 	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
@@ -726,7 +730,7 @@ rare4:
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
 	VMOV V0.B16, V2.B16
-	B usual5
+	B usual7
 
 #define AT(offset, word) DATA AsinhF64<>+offset(SB)/8, $word
 AT(0,0x5fe0000000000000); AT(8,0x5fe0000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)

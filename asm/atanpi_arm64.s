@@ -190,14 +190,8 @@ single:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F5
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	VMOV V5.B16, V1.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 32(R12), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	FMOVQ 48(R12), F5
@@ -229,14 +223,8 @@ single:
 	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 352(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -254,16 +242,32 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F5
+	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V1.B16
+	B usual3
+rare4:
+	MOVD $4, R1
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 352(R12), F1
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+	B usual5
 
 #define AT(offset, word) DATA AtanPiF32<>+offset(SB)/8, $word
 AT(0,0x3d5000003d500000); AT(8,0x3d5000003d500000); AT(16,0x4110000041100000); AT(24,0x4110000041100000)
@@ -506,14 +510,8 @@ single:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F5
-	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	VMOV V5.B16, V1.B16
+	CBNZ R15, rare2
+usual3:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	FMOVQ 32(R12), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
@@ -550,14 +548,8 @@ single:
 	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 496(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -575,16 +567,32 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F5
+	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V1.B16
+	B usual3
+rare4:
+	MOVD $4, R1
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 496(R12), F1
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+	B usual5
 
 #define AT(offset, word) DATA AtanPiF64<>+offset(SB)/8, $word
 AT(0,0x3faa000000000000); AT(8,0x3faa000000000000); AT(16,0x4022000000000000); AT(24,0x4022000000000000)

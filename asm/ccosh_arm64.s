@@ -206,13 +206,8 @@ single:
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V9.B16
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 800(R12), F9
-	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
-	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
-	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 96(R12), F10
 	FMOVQ 0(R12), F11
 	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
@@ -241,11 +236,8 @@ single:
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 816(R12), F6
-	WORD $0x6ee51ccb // bif v11.16b, v6.16b, v5.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 256(R12), F6
 	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
 	WORD $0x4e26d571 // fadd v17.4s, v11.4s, v6.4s
@@ -297,8 +289,8 @@ single:
 	WORD $0x6ea7e5f0 // fcmgt v16.4s, v15.4s, v7.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare6
+usual7:
 	WORD $0x6e2eddc3 // fmul v3.4s, v14.4s, v14.4s
 	WORD $0x6e23ddc7 // fmul v7.4s, v14.4s, v3.4s
 	FMOVQ 352(R12), F10
@@ -348,8 +340,8 @@ usual3:
 	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x4e8338c0 // zip1 v0.4s, v6.4s, v3.4s
 	FMOVQ F0, 0(R4)
 	WORD $0x4e8378c0 // zip2 v0.4s, v6.4s, v3.4s
@@ -370,17 +362,29 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy8:
+copy12:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy12
 done:
 	RET
+rare2:
+	MOVD $1, R1
+	FMOVQ 800(R12), F9
+	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
+	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
+	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
+	B usual3
 rare4:
+	MOVD $1, R1
+	FMOVQ 816(R12), F6
+	WORD $0x6ee51ccb // bif v11.16b, v6.16b, v5.16b
+	B usual5
+rare8:
 	MOVD $1, R1
 	WORD $0x0e6178f1 // fcvtl v17.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
@@ -539,16 +543,16 @@ rare4:
 	FMOVQ 144(R3), F2
 	FMOVQ 160(R3), F1
 	FMOVQ 128(R3), F0
-	B usual5
-rare2:
+	B usual9
+rare6:
 	MOVD $1, R1
 	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare6:
+	CBNZ R15, rare8
+usual9:
+	B usual7
+rare10:
 	MOVD $1, R1
 	FMOVQ 64(R12), F7
 	WORD $0x4e27e421 // fcmeq v1.4s, v1.4s, v7.4s
@@ -600,7 +604,7 @@ rare6:
 	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
 	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
 	WORD $0x6ea81d23 // bit v3.16b, v9.16b, v8.16b
-	B usual7
+	B usual11
 
 #define AT(offset, word) DATA CCoshC64<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
@@ -864,13 +868,8 @@ single:
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V9.B16
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1344(R12), F9
-	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
-	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
-	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 96(R12), F10
 	FMOVQ 0(R12), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
@@ -907,11 +906,8 @@ single:
 	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1360(R12), F6
-	WORD $0x6ee51ccb // bif v11.16b, v6.16b, v5.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 320(R12), F6
 	WORD $0x6eeb84c6 // sub v6.2d, v6.2d, v11.2d
 	WORD $0x4e66d571 // fadd v17.2d, v11.2d, v6.2d
@@ -963,8 +959,8 @@ single:
 	WORD $0x6ee7e632 // fcmgt v18.2d, v17.2d, v7.2d
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare6
+usual7:
 	WORD $0x6e70de07 // fmul v7.2d, v16.2d, v16.2d
 	WORD $0x6e67de0a // fmul v10.2d, v16.2d, v7.2d
 	FMOVQ 416(R12), F11
@@ -1018,8 +1014,8 @@ usual3:
 	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x4ec338c0 // zip1 v0.2d, v6.2d, v3.2d
 	FMOVQ F0, 0(R4)
 	WORD $0x4ec378c0 // zip2 v0.2d, v6.2d, v3.2d
@@ -1040,17 +1036,29 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy8:
+copy12:
 	ADD $-1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
 	FMOVQ F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy12
 done:
 	RET
+rare2:
+	MOVD $1, R1
+	FMOVQ 1344(R12), F9
+	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
+	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
+	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
+	B usual3
 rare4:
+	MOVD $1, R1
+	FMOVQ 1360(R12), F6
+	WORD $0x6ee51ccb // bif v11.16b, v6.16b, v5.16b
+	B usual5
+rare8:
 	MOVD $1, R1
 	WORD $0x6f4804f3 // ushr v19.2d, v7.2d, #56
 	FMOVQ 1376(R12), F20
@@ -1138,16 +1146,16 @@ rare4:
 	WORD $0x6eab1ead // bit v13.16b, v21.16b, v11.16b
 	WORD $0x6eab1cf0 // bit v16.16b, v7.16b, v11.16b
 	WORD $0x6eab1d4f // bit v15.16b, v10.16b, v11.16b
-	B usual5
-rare2:
+	B usual9
+rare6:
 	MOVD $1, R1
 	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare6:
+	CBNZ R15, rare8
+usual9:
+	B usual7
+rare10:
 	MOVD $1, R1
 	WORD $0x4e71e421 // fcmeq v1.2d, v1.2d, v17.2d
 	FMOVQ 1456(R12), F7
@@ -1198,7 +1206,7 @@ rare6:
 	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
 	WORD $0x6ea81e26 // bit v6.16b, v17.16b, v8.16b
 	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	B usual7
+	B usual11
 
 #define AT(offset, word) DATA CCoshC128<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)

@@ -271,13 +271,8 @@ usual3:
 	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 880(R12), F2
-	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	VMOV V6.B16, V0.B16
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -295,14 +290,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare4:
@@ -459,6 +454,13 @@ rare2:
 	CBNZ R15, rare4
 usual5:
 	B usual3
+rare6:
+	MOVD $4, R1
+	FMOVQ 880(R12), F2
+	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	VMOV V6.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA CosF32<>+offset(SB)/8, $word
 AT(0,0x4800000048000000); AT(8,0x4800000048000000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
@@ -768,13 +770,8 @@ usual3:
 	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 912(R12), F1
-	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
-	WORD $0x6ea31c08 // bit v8.16b, v0.16b, v3.16b
-	VMOV V8.B16, V0.B16
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -792,14 +789,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare4:
@@ -899,6 +896,13 @@ rare2:
 	CBNZ R15, rare4
 usual5:
 	B usual3
+rare6:
+	MOVD $3, R1
+	FMOVQ 912(R12), F1
+	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
+	WORD $0x6ea31c08 // bit v8.16b, v0.16b, v3.16b
+	VMOV V8.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA CosF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)

@@ -194,14 +194,8 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 352(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 32(R12), F4
 	FMOVQ 0(R12), F5
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
@@ -245,8 +239,8 @@ single:
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -264,17 +258,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
+	MOVD $4, R1
+	FMOVQ 352(R12), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+	B usual3
+rare4:
 	MOVD $4, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
@@ -309,7 +311,7 @@ rare2:
 	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.B16, V1.B16
-	B usual3
+	B usual5
 
 #define AT(offset, word) DATA CoshF32<>+offset(SB)/8, $word
 AT(0,0x4940000049400000); AT(8,0x4940000049400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
@@ -556,14 +558,8 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 512(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 16(R12), F4
 	FMOVQ 0(R12), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
@@ -612,8 +608,8 @@ single:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -631,17 +627,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
+	MOVD $4, R1
+	FMOVQ 512(R12), F4
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+	B usual3
+rare4:
 	MOVD $4, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
@@ -676,7 +680,7 @@ rare2:
 	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.B16, V1.B16
-	B usual3
+	B usual5
 
 #define AT(offset, word) DATA CoshF64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)

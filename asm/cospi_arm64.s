@@ -240,15 +240,8 @@ usual3:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 224(R12), F2
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -266,14 +259,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
@@ -287,6 +280,15 @@ rare2:
 	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
 	VMOV V6.B16, V3.B16
 	B usual3
+rare4:
+	MOVD $4, R1
+	FMOVQ 224(R12), F2
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 240(R12), F2
+	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	VMOV V0.B16, V3.B16
+	B usual5
 
 #define AT(offset, word) DATA CosPiF32<>+offset(SB)/8, $word
 AT(0,0x4880000048800000); AT(8,0x4880000048800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
@@ -531,15 +533,8 @@ usual3:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 288(R12), F2
-	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 304(R12), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -557,14 +552,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
@@ -578,6 +573,15 @@ rare2:
 	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
 	VMOV V6.B16, V3.B16
 	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 288(R12), F2
+	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
+	FMOVQ 304(R12), F2
+	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	VMOV V0.B16, V3.B16
+	B usual5
 
 #define AT(offset, word) DATA CosPiF64<>+offset(SB)/8, $word
 AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)

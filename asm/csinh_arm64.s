@@ -204,13 +204,8 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V7.B16
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 800(R12), F7
-	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 96(R12), F8
 	FMOVQ 0(R12), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
@@ -239,11 +234,8 @@ single:
 	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 816(R12), F4
-	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 256(R12), F4
 	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
 	WORD $0x4e24d52f // fadd v15.4s, v9.4s, v4.4s
@@ -295,8 +287,8 @@ single:
 	WORD $0x6ea5e5ae // fcmgt v14.4s, v13.4s, v5.4s
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare6
+usual7:
 	WORD $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
 	WORD $0x6e25dd88 // fmul v8.4s, v12.4s, v5.4s
 	FMOVQ 352(R12), F13
@@ -347,8 +339,8 @@ usual3:
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x4e8438e0 // zip1 v0.4s, v7.4s, v4.4s
 	FMOVQ F0, 0(R4)
 	WORD $0x4e8478e0 // zip2 v0.4s, v7.4s, v4.4s
@@ -369,17 +361,29 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy8:
+copy12:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy12
 done:
 	RET
+rare2:
+	MOVD $1, R1
+	FMOVQ 800(R12), F7
+	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
+	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
+	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	B usual3
 rare4:
+	MOVD $1, R1
+	FMOVQ 816(R12), F4
+	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
+	B usual5
+rare8:
 	MOVD $1, R1
 	WORD $0x0e6178af // fcvtl v15.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
@@ -536,16 +540,16 @@ rare4:
 	FMOVQ 96(R3), F3
 	FMOVQ 144(R3), F2
 	FMOVQ 128(R3), F1
-	B usual5
-rare2:
+	B usual9
+rare6:
 	MOVD $1, R1
 	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare6:
+	CBNZ R15, rare8
+usual9:
+	B usual7
+rare10:
 	MOVD $1, R1
 	FMOVQ 1232(R12), F5
 	WORD $0x4e25e448 // fcmeq v8.4s, v2.4s, v5.4s
@@ -596,7 +600,7 @@ rare6:
 	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
 	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
 	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
-	B usual7
+	B usual11
 
 #define AT(offset, word) DATA CSinhC64<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
@@ -858,13 +862,8 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V7.B16
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1344(R12), F7
-	WORD $0x6ee1e4e8 // fcmgt v8.2d, v7.2d, v1.2d
-	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 96(R12), F8
 	FMOVQ 0(R12), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
@@ -901,11 +900,8 @@ single:
 	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1360(R12), F4
-	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 320(R12), F4
 	WORD $0x6ee98484 // sub v4.2d, v4.2d, v9.2d
 	WORD $0x4e64d52f // fadd v15.2d, v9.2d, v4.2d
@@ -957,8 +953,8 @@ single:
 	WORD $0x6ee5e5f0 // fcmgt v16.2d, v15.2d, v5.2d
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare6
+usual7:
 	WORD $0x6e6eddc5 // fmul v5.2d, v14.2d, v14.2d
 	WORD $0x6e65ddc8 // fmul v8.2d, v14.2d, v5.2d
 	FMOVQ 416(R12), F9
@@ -1014,8 +1010,8 @@ usual3:
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x4ec438e0 // zip1 v0.2d, v7.2d, v4.2d
 	FMOVQ F0, 0(R4)
 	WORD $0x4ec478e0 // zip2 v0.2d, v7.2d, v4.2d
@@ -1036,17 +1032,29 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy8:
+copy12:
 	ADD $-1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
 	FMOVQ F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy12
 done:
 	RET
+rare2:
+	MOVD $1, R1
+	FMOVQ 1344(R12), F7
+	WORD $0x6ee1e4e8 // fcmgt v8.2d, v7.2d, v1.2d
+	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
+	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	B usual3
 rare4:
+	MOVD $1, R1
+	FMOVQ 1360(R12), F4
+	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
+	B usual5
+rare8:
 	MOVD $1, R1
 	WORD $0x6f4804b1 // ushr v17.2d, v5.2d, #56
 	FMOVQ 1376(R12), F18
@@ -1134,16 +1142,16 @@ rare4:
 	WORD $0x6ea91e6b // bit v11.16b, v19.16b, v9.16b
 	WORD $0x6ea91cae // bit v14.16b, v5.16b, v9.16b
 	WORD $0x6ea91d0d // bit v13.16b, v8.16b, v9.16b
-	B usual5
-rare2:
+	B usual9
+rare6:
 	MOVD $1, R1
 	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare6:
+	CBNZ R15, rare8
+usual9:
+	B usual7
+rare10:
 	MOVD $1, R1
 	FMOVQ 1456(R12), F5
 	WORD $0x4e65e448 // fcmeq v8.2d, v2.2d, v5.2d
@@ -1193,7 +1201,7 @@ rare6:
 	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
 	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
 	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
-	B usual7
+	B usual11
 
 #define AT(offset, word) DATA CSinhC128<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)

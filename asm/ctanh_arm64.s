@@ -241,13 +241,8 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V5.B16
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 608(R12), F5
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 112(R12), F6
 	FMOVQ 16(R12), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
@@ -276,11 +271,8 @@ single:
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 624(R12), F13
-	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 272(R12), F13
 	WORD $0x6ea785ad // sub v13.4s, v13.4s, v7.4s
 	WORD $0x4e2dd4ee // fadd v14.4s, v7.4s, v13.4s
@@ -335,8 +327,8 @@ single:
 	WORD $0x6eabe5f0 // fcmgt v16.4s, v15.4s, v11.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare6
+usual7:
 	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
 	WORD $0x6e2bddcf // fmul v15.4s, v14.4s, v11.4s
 	FMOVQ 368(R12), F17
@@ -432,8 +424,8 @@ usual3:
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x4e853940 // zip1 v0.4s, v10.4s, v5.4s
 	FMOVQ F0, 0(R4)
 	WORD $0x4e857940 // zip2 v0.4s, v10.4s, v5.4s
@@ -454,17 +446,29 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy8:
+copy12:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy12
 done:
 	RET
+rare2:
+	MOVD $1, R1
+	FMOVQ 608(R12), F5
+	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	B usual3
 rare4:
+	MOVD $1, R1
+	FMOVQ 624(R12), F13
+	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
+	B usual5
+rare8:
 	MOVD $1, R1
 	WORD $0x0e617972 // fcvtl v18.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
@@ -627,16 +631,16 @@ rare4:
 	FMOVQ 112(R3), F3
 	FMOVQ 176(R3), F2
 	FMOVQ 96(R3), F1
-	B usual5
-rare2:
+	B usual9
+rare6:
 	MOVD $1, R1
 	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare6:
+	CBNZ R15, rare8
+usual9:
+	B usual7
+rare10:
 	MOVD $1, R1
 	FMOVQ 1056(R12), F6
 	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
@@ -688,7 +692,7 @@ rare6:
 	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
 	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
 	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
-	B usual7
+	B usual11
 
 #define AT(offset, word) DATA CTanhC64<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
@@ -980,13 +984,8 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V5.B16
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 816(R12), F5
-	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 112(R12), F6
 	FMOVQ 16(R12), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
@@ -1023,11 +1022,8 @@ single:
 	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 832(R12), F13
-	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 336(R12), F13
 	WORD $0x6ee785ad // sub v13.2d, v13.2d, v7.2d
 	WORD $0x4e6dd4ee // fadd v14.2d, v7.2d, v13.2d
@@ -1082,8 +1078,8 @@ single:
 	WORD $0x6eebe632 // fcmgt v18.2d, v17.2d, v11.2d
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare6
+usual7:
 	WORD $0x6e70de06 // fmul v6.2d, v16.2d, v16.2d
 	WORD $0x6e66de0b // fmul v11.2d, v16.2d, v6.2d
 	FMOVQ 432(R12), F14
@@ -1184,8 +1180,8 @@ usual3:
 	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x4ec53940 // zip1 v0.2d, v10.2d, v5.2d
 	FMOVQ F0, 0(R4)
 	WORD $0x4ec57940 // zip2 v0.2d, v10.2d, v5.2d
@@ -1206,17 +1202,29 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy8:
+copy12:
 	ADD $-1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
 	FMOVQ F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy12
 done:
 	RET
+rare2:
+	MOVD $1, R1
+	FMOVQ 816(R12), F5
+	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	B usual3
 rare4:
+	MOVD $1, R1
+	FMOVQ 832(R12), F13
+	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
+	B usual5
+rare8:
 	MOVD $1, R1
 	WORD $0x6f480574 // ushr v20.2d, v11.2d, #56
 	FMOVQ 864(R12), F21
@@ -1304,16 +1312,16 @@ rare4:
 	WORD $0x6eb31ead // bit v13.16b, v21.16b, v19.16b
 	WORD $0x6eb31cd0 // bit v16.16b, v6.16b, v19.16b
 	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
-	B usual5
-rare2:
+	B usual9
+rare6:
 	MOVD $1, R1
 	WORD $0x4e321d93 // and v19.16b, v12.16b, v18.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare6:
+	CBNZ R15, rare8
+usual9:
+	B usual7
+rare10:
 	MOVD $1, R1
 	FMOVQ 944(R12), F6
 	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
@@ -1365,7 +1373,7 @@ rare6:
 	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
 	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
 	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
-	B usual7
+	B usual11
 
 #define AT(offset, word) DATA CTanhC128<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)

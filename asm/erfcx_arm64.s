@@ -344,11 +344,8 @@ single:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $2, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1408(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -366,16 +363,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	FMOVQ 1408(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA ErfcxF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
@@ -717,11 +719,8 @@ single:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 2576(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -739,16 +738,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $1, R1
+	FMOVQ 2576(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA ErfcxF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x0); AT(24,0x0)

@@ -132,11 +132,8 @@ single:
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V3.B16
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 144(R12), F3
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f3f0464 // ushr v4.4s, v3.4s, #1
 	FMOVQ 16(R12), F5
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
@@ -154,8 +151,8 @@ single:
 	WORD $0x4e27cc83 // fmla v3.4s, v4.4s, v7.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -173,17 +170,22 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
+	MOVD $4, R1
+	FMOVQ 144(R12), F3
+	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
+	B usual3
+rare4:
 	MOVD $4, R1
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
@@ -191,7 +193,7 @@ rare2:
 	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
 	VMOV V0.B16, V3.B16
-	B usual3
+	B usual5
 
 #define AT(offset, word) DATA FastSqrtF32<>+offset(SB)/8, $word
 AT(0,0xd8000000d800000); AT(8,0xd8000000d800000); AT(16,0x5f37487f5f37487f); AT(24,0x5f37487f5f37487f)
@@ -353,11 +355,8 @@ single:
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V3.B16
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 176(R12), F3
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
 	FMOVQ 16(R12), F5
 	WORD $0x6ee484a4 // sub v4.2d, v5.2d, v4.2d
@@ -381,8 +380,8 @@ single:
 	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -400,17 +399,22 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
+	MOVD $4, R1
+	FMOVQ 176(R12), F3
+	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
+	B usual3
+rare4:
 	MOVD $4, R1
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
@@ -418,7 +422,7 @@ rare2:
 	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
 	VMOV V0.B16, V3.B16
-	B usual3
+	B usual5
 
 #define AT(offset, word) DATA FastSqrtF64<>+offset(SB)/8, $word
 AT(0,0x380000000000000); AT(8,0x380000000000000); AT(16,0x5fe6e90ff9724800); AT(24,0x5fe6e90ff9724800)

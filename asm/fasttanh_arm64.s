@@ -189,11 +189,8 @@ single:
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 144(R12), F0
-	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -211,16 +208,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 144(R12), F0
+	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	B usual3
 
 #define AT(offset, word) DATA FastTanhF32<>+offset(SB)/8, $word
 AT(0,0x4120000041200000); AT(8,0x4120000041200000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
@@ -456,11 +458,8 @@ single:
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 208(R12), F0
-	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -478,16 +477,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 208(R12), F0
+	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	B usual3
 
 #define AT(offset, word) DATA FastTanhF64<>+offset(SB)/8, $word
 AT(0,0x4034000000000000); AT(8,0x4034000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)

@@ -101,11 +101,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 16(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -125,16 +122,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 16(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA FMAF32<>+offset(SB)/8, $word
 AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
@@ -238,11 +240,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 16(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -262,16 +261,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 16(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA FMAF64<>+offset(SB)/8, $word
 AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)

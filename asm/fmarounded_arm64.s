@@ -257,11 +257,8 @@ usual3:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 288(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -281,14 +278,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
@@ -451,6 +448,11 @@ rare2:
 	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
 	VMOV V9.B16, V6.B16
 	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 288(R12), F1
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	B usual5
 
 #define AT(offset, word) DATA FMARoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x1980000019800000); AT(8,0x1980000019800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
@@ -753,11 +755,8 @@ usual3:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 288(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -777,14 +776,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
@@ -947,6 +946,11 @@ rare2:
 	WORD $0x6ee01c89 // bif v9.16b, v4.16b, v0.16b
 	VMOV V9.B16, V6.B16
 	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 288(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual5
 
 #define AT(offset, word) DATA FMARoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x1980000019800000); AT(8,0x1980000019800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
@@ -1237,11 +1241,8 @@ usual3:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 288(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1261,14 +1262,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
@@ -1431,6 +1432,11 @@ rare2:
 	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
 	VMOV V9.B16, V6.B16
 	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 288(R12), F1
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	B usual5
 
 #define AT(offset, word) DATA FMARoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x1980000019800000); AT(8,0x1980000019800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
@@ -1699,11 +1705,8 @@ usual3:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 288(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1723,14 +1726,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
@@ -1893,6 +1896,11 @@ rare2:
 	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
 	VMOV V9.B16, V6.B16
 	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 288(R12), F1
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	B usual5
 
 #define AT(offset, word) DATA FMARoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x6d0000000000000); AT(8,0x6d0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
@@ -2195,11 +2203,8 @@ usual3:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 288(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -2219,14 +2224,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
@@ -2389,6 +2394,11 @@ rare2:
 	WORD $0x6ee01c89 // bif v9.16b, v4.16b, v0.16b
 	VMOV V9.B16, V6.B16
 	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 288(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual5
 
 #define AT(offset, word) DATA FMARoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x6d0000000000000); AT(8,0x6d0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
@@ -2679,11 +2689,8 @@ usual3:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 288(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -2703,14 +2710,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
@@ -2873,6 +2880,11 @@ rare2:
 	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
 	VMOV V9.B16, V6.B16
 	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 288(R12), F1
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	B usual5
 
 #define AT(offset, word) DATA FMARoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x6d0000000000000); AT(8,0x6d0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)

@@ -196,14 +196,8 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1808(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 0(R12), F4
 	VMOV V4.B16, V5.B16
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
@@ -275,8 +269,8 @@ single:
 	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 32(R12), F6
 	WORD $0x4e261e09 // and v9.16b, v16.16b, v6.16b
 	FMOVQ 48(R12), F10
@@ -342,8 +336,8 @@ usual3:
 	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare8
+usual9:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -361,17 +355,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy8:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy10
 done:
 	RET
-rare4:
+rare2:
+	MOVD $1, R1
+	FMOVQ 1808(R12), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+	B usual3
+rare6:
 	MOVD $1, R1
 	FMOVQ 128(R12), F9
 	WORD $0x6eb3e529 // fcmgt v9.4s, v9.4s, v19.4s
@@ -400,8 +402,8 @@ rare4:
 	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
 	WORD $0x6ea61d2d // bit v13.16b, v9.16b, v6.16b
 	WORD $0x6ea61e90 // bit v16.16b, v20.16b, v6.16b
-	B usual5
-rare2:
+	B usual7
+rare4:
 	MOVD $1, R1
 	WORD $0x4ea0f833 // fabs v19.4s, v1.4s
 	WORD $0x6ea8e674 // fcmgt v20.4s, v19.4s, v8.4s
@@ -415,10 +417,10 @@ rare2:
 	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare6:
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare8:
 	MOVD $1, R1
 	WORD $0x4e28e403 // fcmeq v3.4s, v0.4s, v8.4s
 	WORD $0x4e2198e5 // frintm v5.4s, v7.4s
@@ -454,7 +456,7 @@ rare6:
 	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
 	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
 	VMOV V5.B16, V1.B16
-	B usual7
+	B usual9
 
 #define AT(offset, word) DATA I0F32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
@@ -740,14 +742,8 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 3360(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 128(R12), F4
 	FMOVQ 0(R12), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
@@ -833,8 +829,8 @@ single:
 	WORD $0x4ef385ce // add v14.2d, v14.2d, v19.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	WORD $0x4f445628 // shl v8.2d, v17.2d, #4
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	VMOV V8.S[0], R19
@@ -913,8 +909,8 @@ usual3:
 	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare8
+usual9:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -932,17 +928,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy8:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy10
 done:
 	RET
-rare4:
+rare2:
+	MOVD $1, R1
+	FMOVQ 3360(R12), F4
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+	B usual3
+rare6:
 	MOVD $1, R1
 	FMOVQ 96(R12), F10
 	WORD $0x6ef4e54a // fcmgt v10.2d, v10.2d, v20.2d
@@ -971,8 +975,8 @@ rare4:
 	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
 	WORD $0x6ea81d4f // bit v15.16b, v10.16b, v8.16b
 	WORD $0x6ea81eb1 // bit v17.16b, v21.16b, v8.16b
-	B usual5
-rare2:
+	B usual7
+rare4:
 	MOVD $1, R1
 	WORD $0x4ee0f834 // fabs v20.2d, v1.2d
 	WORD $0x6ee9e695 // fcmgt v21.2d, v20.2d, v9.2d
@@ -986,10 +990,10 @@ rare2:
 	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare6:
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare8:
 	MOVD $1, R1
 	WORD $0x4e69e403 // fcmeq v3.2d, v0.2d, v9.2d
 	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
@@ -1025,7 +1029,7 @@ rare6:
 	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
-	B usual7
+	B usual9
 
 #define AT(offset, word) DATA I0F64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)

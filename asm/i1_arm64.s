@@ -198,14 +198,8 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1808(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 0(R12), F4
 	VMOV V4.B16, V5.B16
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
@@ -276,8 +270,8 @@ single:
 	WORD $0x4eb1856b // add v11.4s, v11.4s, v17.4s
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 32(R12), F6
 	WORD $0x4e261de8 // and v8.16b, v15.16b, v6.16b
 	FMOVQ 48(R12), F9
@@ -345,8 +339,8 @@ usual3:
 	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare8
+usual9:
 	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -364,17 +358,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy8:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy10
 done:
 	RET
-rare4:
+rare2:
+	MOVD $1, R1
+	FMOVQ 1808(R12), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+	B usual3
+rare6:
 	MOVD $1, R1
 	FMOVQ 128(R12), F8
 	WORD $0x6eb2e508 // fcmgt v8.4s, v8.4s, v18.4s
@@ -403,8 +405,8 @@ rare4:
 	WORD $0x6ea61d4b // bit v11.16b, v10.16b, v6.16b
 	WORD $0x6ea61d0c // bit v12.16b, v8.16b, v6.16b
 	WORD $0x6ea61e8f // bit v15.16b, v20.16b, v6.16b
-	B usual5
-rare2:
+	B usual7
+rare4:
 	MOVD $1, R1
 	WORD $0x4ea0f832 // fabs v18.4s, v1.4s
 	FMOVQ 1824(R12), F19
@@ -419,10 +421,10 @@ rare2:
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare6:
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare8:
 	MOVD $1, R1
 	FMOVQ 1824(R12), F3
 	WORD $0x4e23e405 // fcmeq v5.4s, v0.4s, v3.4s
@@ -460,7 +462,7 @@ rare6:
 	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
 	VMOV V1.B16, V4.B16
-	B usual7
+	B usual9
 
 #define AT(offset, word) DATA I1F32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
@@ -748,14 +750,8 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 3360(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 128(R12), F4
 	FMOVQ 0(R12), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
@@ -840,8 +836,8 @@ single:
 	WORD $0x4ef285ad // add v13.2d, v13.2d, v18.2d
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	WORD $0x4f445608 // shl v8.2d, v16.2d, #4
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	VMOV V8.S[0], R19
@@ -923,8 +919,8 @@ usual3:
 	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare8
+usual9:
 	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -942,17 +938,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy8:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy10
 done:
 	RET
-rare4:
+rare2:
+	MOVD $1, R1
+	FMOVQ 3360(R12), F4
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+	B usual3
+rare6:
 	MOVD $1, R1
 	FMOVQ 96(R12), F9
 	WORD $0x6ef3e529 // fcmgt v9.2d, v9.2d, v19.2d
@@ -981,8 +985,8 @@ rare4:
 	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
 	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
 	WORD $0x6ea81eb0 // bit v16.16b, v21.16b, v8.16b
-	B usual5
-rare2:
+	B usual7
+rare4:
 	MOVD $1, R1
 	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
 	FMOVQ 3376(R12), F20
@@ -997,10 +1001,10 @@ rare2:
 	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare6:
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare8:
 	MOVD $1, R1
 	FMOVQ 3376(R12), F3
 	WORD $0x4e63e405 // fcmeq v5.2d, v0.2d, v3.2d
@@ -1038,7 +1042,7 @@ rare6:
 	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
 	VMOV V1.B16, V4.B16
-	B usual7
+	B usual9
 
 #define AT(offset, word) DATA I1F64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)

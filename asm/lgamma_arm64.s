@@ -181,11 +181,8 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V6.B16
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	VMOV V5.B16, V6.B16
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 32(R12), F7
 	FMOVQ 0(R12), F8
 	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
@@ -265,8 +262,8 @@ single:
 	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 1264(R12), F5
 	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
 	FMOVQ 1280(R12), F21
@@ -311,8 +308,8 @@ usual3:
 	WORD $0x4e2eccca // fmla v10.4s, v6.4s, v14.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare8
+usual9:
 	FMOVQ F10, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -330,17 +327,22 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy14:
+copy16:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy14
+	BGE copy16
 done:
 	RET
-rare4:
+rare2:
+	MOVD $1, R1
+	VMOV V5.B16, V6.B16
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	B usual3
+rare6:
 	MOVD $1, R1
 	FMOVQ 80(R12), F23
 	WORD $0x6ea5e6f8 // fcmgt v24.4s, v23.4s, v5.4s
@@ -369,8 +371,8 @@ rare4:
 	WORD $0x6eb51f2e // bit v14.16b, v25.16b, v21.16b
 	WORD $0x6eb51caf // bit v15.16b, v5.16b, v21.16b
 	WORD $0x6eb51f51 // bit v17.16b, v26.16b, v21.16b
-	B usual5
-rare2:
+	B usual7
+rare4:
 	MOVD $1, R1
 	WORD $0x6ea8e4b5 // fcmgt v21.4s, v5.4s, v8.4s
 	FMOVQ 1616(R12), F22
@@ -383,10 +385,10 @@ rare2:
 	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
 	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare12:
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare14:
 	MOVD $1, R1
 	FMOVQ 80(R12), F13
 	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
@@ -415,8 +417,8 @@ rare12:
 	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
 	WORD $0x6ea11d13 // bit v19.16b, v8.16b, v1.16b
 	WORD $0x6ea11f38 // bit v24.16b, v25.16b, v1.16b
-	B usual13
-rare10:
+	B usual15
+rare12:
 	MOVD $1, R1
 	WORD $0x6ea8e5d9 // fcmgt v25.4s, v14.4s, v8.4s
 	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
@@ -425,10 +427,10 @@ rare10:
 	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare12
-usual13:
-	B usual11
-rare8:
+	CBNZ R15, rare14
+usual15:
+	B usual13
+rare10:
 	MOVD $1, R1
 	WORD $0x6e2edccf // fmul v15.4s, v6.4s, v14.4s
 	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
@@ -481,8 +483,8 @@ rare8:
 	WORD $0x4eb48463 // add v3.4s, v3.4s, v20.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare10
-usual11:
+	CBNZ R15, rare12
+usual13:
 	WORD $0x4e251f01 // and v1.16b, v24.16b, v5.16b
 	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
 	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
@@ -520,8 +522,8 @@ usual11:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea41c11 // bit v17.16b, v0.16b, v4.16b
-	B usual9
-rare6:
+	B usual11
+rare8:
 	MOVD $1, R1
 	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
 	FMOVQ 1616(R12), F13
@@ -541,11 +543,11 @@ rare6:
 	WORD $0x4e241de4 // and v4.16b, v15.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x6ea21d51 // bit v17.16b, v10.16b, v2.16b
 	VMOV V17.B16, V10.B16
-	B usual7
+	B usual9
 
 #define AT(offset, word) DATA LgammaF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
@@ -806,11 +808,8 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V6.B16
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	VMOV V5.B16, V6.B16
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 32(R12), F7
 	FMOVQ 0(R12), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
@@ -903,8 +902,8 @@ single:
 	WORD $0x4ef585ef // add v15.2d, v15.2d, v21.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	WORD $0x4f445665 // shl v5.2d, v19.2d, #4
 	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
 	VMOV V5.S[0], R19
@@ -957,8 +956,8 @@ usual3:
 	WORD $0x4e6fccc5 // fmla v5.2d, v6.2d, v15.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare8
+usual9:
 	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -976,17 +975,22 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy14:
+copy16:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy14
+	BGE copy16
 done:
 	RET
-rare4:
+rare2:
+	MOVD $1, R1
+	VMOV V5.B16, V6.B16
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	B usual3
+rare6:
 	MOVD $1, R1
 	FMOVQ 96(R12), F24
 	WORD $0x6ee5e719 // fcmgt v25.2d, v24.2d, v5.2d
@@ -1015,8 +1019,8 @@ rare4:
 	WORD $0x6eb61f4f // bit v15.16b, v26.16b, v22.16b
 	WORD $0x6eb61cb1 // bit v17.16b, v5.16b, v22.16b
 	WORD $0x6eb61f13 // bit v19.16b, v24.16b, v22.16b
-	B usual5
-rare2:
+	B usual7
+rare4:
 	MOVD $1, R1
 	WORD $0x6ee8e4b6 // fcmgt v22.2d, v5.2d, v8.2d
 	FMOVQ 2992(R12), F23
@@ -1029,10 +1033,10 @@ rare2:
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare12:
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare14:
 	MOVD $1, R1
 	FMOVQ 96(R12), F10
 	WORD $0x6eefe54a // fcmgt v10.2d, v10.2d, v15.2d
@@ -1061,8 +1065,8 @@ rare12:
 	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
 	WORD $0x6ea11d11 // bit v17.16b, v8.16b, v1.16b
 	WORD $0x6ea11f16 // bit v22.16b, v24.16b, v1.16b
-	B usual13
-rare10:
+	B usual15
+rare12:
 	MOVD $1, R1
 	WORD $0x6ee8e5f8 // fcmgt v24.2d, v15.2d, v8.2d
 	WORD $0x6eefe54a // fcmgt v10.2d, v10.2d, v15.2d
@@ -1071,10 +1075,10 @@ rare10:
 	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare12
-usual13:
-	B usual11
-rare8:
+	CBNZ R15, rare14
+usual15:
+	B usual13
+rare10:
 	MOVD $1, R1
 	WORD $0x6e6fdcce // fmul v14.2d, v6.2d, v15.2d
 	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
@@ -1137,8 +1141,8 @@ rare8:
 	WORD $0x4ef78463 // add v3.2d, v3.2d, v23.2d
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare10
-usual11:
+	CBNZ R15, rare12
+usual13:
 	WORD $0x4f4456c1 // shl v1.2d, v22.2d, #4
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
 	VMOV V1.S[0], R19
@@ -1184,8 +1188,8 @@ usual11:
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x6ea41c10 // bit v16.16b, v0.16b, v4.16b
-	B usual9
-rare6:
+	B usual11
+rare8:
 	MOVD $1, R1
 	WORD $0x6ee8e404 // fcmgt v4.2d, v0.2d, v8.2d
 	FMOVQ 2992(R12), F10
@@ -1205,11 +1209,11 @@ rare6:
 	WORD $0x4e241dc4 // and v4.16b, v14.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 	VMOV V16.B16, V5.B16
-	B usual7
+	B usual9
 
 #define AT(offset, word) DATA LgammaF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)

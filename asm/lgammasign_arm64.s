@@ -187,11 +187,8 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V6.B16
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	VMOV V5.B16, V6.B16
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 32(R12), F7
 	FMOVQ 0(R12), F8
 	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
@@ -271,8 +268,8 @@ single:
 	WORD $0x4eb585ef // add v15.4s, v15.4s, v21.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 1264(R12), F5
 	WORD $0x4e251e48 // and v8.16b, v18.16b, v5.16b
 	FMOVQ 1280(R12), F18
@@ -322,13 +319,13 @@ usual3:
 	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare8
+usual9:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	FMOVQ 1600(R12), F1
-	CBNZ R15, rare14
-usual15:
+	CBNZ R15, rare16
+usual17:
 	FMOVQ F8, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
@@ -349,7 +346,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy16:
+copy18:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -360,10 +357,15 @@ copy16:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy16
+	BGE copy18
 done:
 	RET
-rare4:
+rare2:
+	MOVD $1, R1
+	VMOV V5.B16, V6.B16
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	B usual3
+rare6:
 	MOVD $1, R1
 	FMOVQ 80(R12), F24
 	WORD $0x6ea5e719 // fcmgt v25.4s, v24.4s, v5.4s
@@ -392,8 +394,8 @@ rare4:
 	WORD $0x6eb61f4f // bit v15.16b, v26.16b, v22.16b
 	WORD $0x6eb61cb0 // bit v16.16b, v5.16b, v22.16b
 	WORD $0x6eb61f72 // bit v18.16b, v27.16b, v22.16b
-	B usual5
-rare2:
+	B usual7
+rare4:
 	MOVD $1, R1
 	WORD $0x6eace4b6 // fcmgt v22.4s, v5.4s, v12.4s
 	FMOVQ 1632(R12), F23
@@ -406,10 +408,10 @@ rare2:
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare12:
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare14:
 	MOVD $1, R1
 	FMOVQ 80(R12), F16
 	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
@@ -438,8 +440,8 @@ rare12:
 	WORD $0x6ea11dc3 // bit v3.16b, v14.16b, v1.16b
 	WORD $0x6ea11cef // bit v15.16b, v7.16b, v1.16b
 	WORD $0x6ea11f76 // bit v22.16b, v27.16b, v1.16b
-	B usual13
-rare10:
+	B usual15
+rare12:
 	MOVD $1, R1
 	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
 	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
@@ -448,10 +450,10 @@ rare10:
 	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare12
-usual13:
-	B usual11
-rare8:
+	CBNZ R15, rare14
+usual15:
+	B usual13
+rare10:
 	MOVD $1, R1
 	WORD $0x6e2fdcda // fmul v26.4s, v6.4s, v15.4s
 	WORD $0x6ea0fb5b // fneg v27.4s, v26.4s
@@ -504,8 +506,8 @@ rare8:
 	WORD $0x4eb58463 // add v3.4s, v3.4s, v21.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare10
-usual11:
+	CBNZ R15, rare12
+usual13:
 	WORD $0x4e251ec1 // and v1.16b, v22.16b, v5.16b
 	WORD $0x4eb29c21 // mul v1.4s, v1.4s, v18.4s
 	FMOVQ 1296(R12), F5
@@ -546,8 +548,8 @@ usual11:
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x6eb31c38 // bit v24.16b, v1.16b, v19.16b
-	B usual9
-rare6:
+	B usual11
+rare8:
 	MOVD $1, R1
 	FMOVQ 1632(R12), F16
 	WORD $0x6ea0e613 // fcmgt v19.4s, v16.4s, v0.4s
@@ -562,12 +564,12 @@ rare6:
 	WORD $0x4e331db3 // and v19.16b, v13.16b, v19.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x6ea21d18 // bit v24.16b, v8.16b, v2.16b
 	VMOV V24.B16, V8.B16
-	B usual7
-rare14:
+	B usual9
+rare16:
 	MOVD $1, R1
 	FMOVQ 160(R12), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
@@ -582,7 +584,7 @@ rare14:
 	FMOVQ 1600(R12), F1
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	VMOV V0.B16, V1.B16
-	B usual15
+	B usual17
 
 #define AT(offset, word) DATA LgammaSignF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
@@ -852,11 +854,8 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V6.B16
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	VMOV V5.B16, V6.B16
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 32(R12), F7
 	FMOVQ 0(R12), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
@@ -949,8 +948,8 @@ single:
 	WORD $0x4ef68631 // add v17.2d, v17.2d, v22.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	WORD $0x4f445685 // shl v5.2d, v20.2d, #4
 	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
 	VMOV V5.S[0], R19
@@ -1008,13 +1007,13 @@ usual3:
 	WORD $0x6ee0e5ce // fcmgt v14.2d, v14.2d, v0.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
+	CBNZ R15, rare8
+usual9:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	FMOVQ 2976(R12), F1
-	CBNZ R15, rare14
-usual15:
+	CBNZ R15, rare16
+usual17:
 	FMOVQ F5, 0(R4)
 	VUZP1 V1.S4, V1.S4, V0.S4
 	FMOVD F0, 0(R5)
@@ -1036,7 +1035,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy16:
+copy18:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -1047,10 +1046,15 @@ copy16:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy16
+	BGE copy18
 done:
 	RET
-rare4:
+rare2:
+	MOVD $1, R1
+	VMOV V5.B16, V6.B16
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	B usual3
+rare6:
 	MOVD $1, R1
 	FMOVQ 96(R12), F25
 	WORD $0x6ee5e73a // fcmgt v26.2d, v25.2d, v5.2d
@@ -1079,8 +1083,8 @@ rare4:
 	WORD $0x6eb71f71 // bit v17.16b, v27.16b, v23.16b
 	WORD $0x6eb71cb2 // bit v18.16b, v5.16b, v23.16b
 	WORD $0x6eb71f34 // bit v20.16b, v25.16b, v23.16b
-	B usual5
-rare2:
+	B usual7
+rare4:
 	MOVD $1, R1
 	WORD $0x6eece4b7 // fcmgt v23.2d, v5.2d, v12.2d
 	FMOVQ 3008(R12), F24
@@ -1093,10 +1097,10 @@ rare2:
 	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
 	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	B usual3
-rare12:
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare14:
 	MOVD $1, R1
 	FMOVQ 96(R12), F16
 	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
@@ -1125,8 +1129,8 @@ rare12:
 	WORD $0x6ea11d63 // bit v3.16b, v11.16b, v1.16b
 	WORD $0x6ea11d54 // bit v20.16b, v10.16b, v1.16b
 	WORD $0x6ea11f78 // bit v24.16b, v27.16b, v1.16b
-	B usual13
-rare10:
+	B usual15
+rare12:
 	MOVD $1, R1
 	WORD $0x6eece55b // fcmgt v27.2d, v10.2d, v12.2d
 	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
@@ -1135,10 +1139,10 @@ rare10:
 	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare12
-usual13:
-	B usual11
-rare8:
+	CBNZ R15, rare14
+usual15:
+	B usual13
+rare10:
 	MOVD $1, R1
 	WORD $0x6e6adcd7 // fmul v23.2d, v6.2d, v10.2d
 	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
@@ -1201,8 +1205,8 @@ rare8:
 	WORD $0x4ef98463 // add v3.2d, v3.2d, v25.2d
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare10
-usual11:
+	CBNZ R15, rare12
+usual13:
 	WORD $0x4f445701 // shl v1.2d, v24.2d, #4
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
 	VMOV V1.S[0], R19
@@ -1249,8 +1253,8 @@ usual11:
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6eb21c36 // bit v22.16b, v1.16b, v18.16b
-	B usual9
-rare6:
+	B usual11
+rare8:
 	MOVD $1, R1
 	FMOVQ 3008(R12), F16
 	WORD $0x6ee0e612 // fcmgt v18.2d, v16.2d, v0.2d
@@ -1265,12 +1269,12 @@ rare6:
 	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
 	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x6ea21cb6 // bit v22.16b, v5.16b, v2.16b
 	VMOV V22.B16, V5.B16
-	B usual7
-rare14:
+	B usual9
+rare16:
 	MOVD $1, R1
 	FMOVQ 160(R12), F1
 	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
@@ -1286,7 +1290,7 @@ rare14:
 	FMOVQ 2976(R12), F1
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	VMOV V0.B16, V1.B16
-	B usual15
+	B usual17
 
 #define AT(offset, word) DATA LgammaSignF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)

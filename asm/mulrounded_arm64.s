@@ -197,11 +197,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -220,16 +217,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA MulRoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
@@ -459,11 +461,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -482,16 +481,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA MulRoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
@@ -721,11 +725,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -744,16 +745,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA MulRoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
@@ -956,11 +962,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -979,16 +982,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA MulRoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
@@ -1218,11 +1226,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1241,16 +1246,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA MulRoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
@@ -1480,11 +1490,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1503,16 +1510,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA MulRoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)

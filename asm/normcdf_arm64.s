@@ -218,14 +218,8 @@ single:
 	WORD $0x6e205885 // mvn v5.16b, v4.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $2, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1408(R12), F6
-	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	WORD $0x6ea41c66 // bit v6.16b, v3.16b, v4.16b
-	VMOV V6.B16, V3.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 64(R12), F6
 	FMOVQ 0(R12), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
@@ -308,8 +302,8 @@ single:
 	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 0(R12), F0
 	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
 	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
@@ -330,17 +324,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
+	MOVD $2, R1
+	FMOVQ 1408(R12), F6
+	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
+	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
+	WORD $0x6ea41c66 // bit v6.16b, v3.16b, v4.16b
+	VMOV V6.B16, V3.B16
+	B usual3
+rare4:
 	MOVD $2, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	FMOVQ 1424(R12), F5
@@ -377,7 +379,7 @@ rare2:
 	WORD $0x6ee01ca1 // bif v1.16b, v5.16b, v0.16b
 	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
 	VMOV V1.B16, V3.B16
-	B usual3
+	B usual5
 
 #define AT(offset, word) DATA NormCDFF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4940000049400000); AT(24,0x4940000049400000)
@@ -593,14 +595,8 @@ single:
 	WORD $0x6e205885 // mvn v5.16b, v4.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 2576(R12), F6
-	WORD $0x6ee3e4c7 // fcmgt v7.2d, v6.2d, v3.2d
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	WORD $0x6ea41c66 // bit v6.16b, v3.16b, v4.16b
-	VMOV V6.B16, V3.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 80(R12), F6
 	FMOVQ 0(R12), F7
 	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
@@ -700,8 +696,8 @@ single:
 	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 0(R12), F0
 	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
 	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
@@ -722,17 +718,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
+	MOVD $1, R1
+	FMOVQ 2576(R12), F6
+	WORD $0x6ee3e4c7 // fcmgt v7.2d, v6.2d, v3.2d
+	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
+	WORD $0x6ea41c66 // bit v6.16b, v3.16b, v4.16b
+	VMOV V6.B16, V3.B16
+	B usual3
+rare4:
 	MOVD $1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 2592(R12), F5
@@ -769,7 +773,7 @@ rare2:
 	WORD $0x6ee01ca1 // bif v1.16b, v5.16b, v0.16b
 	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
 	VMOV V1.B16, V3.B16
-	B usual3
+	B usual5
 
 #define AT(offset, word) DATA NormCDFF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0xf0); AT(24,0xf0)

@@ -549,739 +549,529 @@ single:
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4ea2d43b // fsub v27.4s, v1.4s, v2.4s
-	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 16(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 32(R12), F5
 	WORD $0x6ea58c1b // cmeq v27.4s, v0.4s, v5.4s
 	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ 48(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
-	WORD $0x6eba8c05 // cmeq v5.4s, v0.4s, v26.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	FMOVQ 80(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6eba8c05 // cmeq v5.4s, v0.4s, v26.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
+	FMOVQ 80(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
 	FMOVQ 96(R12), F5
 	WORD $0x6ea58c1a // cmeq v26.4s, v0.4s, v5.4s
 	WORD $0x6ebaa75c // umaxp v28.4s, v26.4s, v26.4s
 	FMOVD F28, R15
-	CBNZ R15, rare12
-usual13:
+	CBNZ R15, rare14
+usual15:
 	FMOVQ 112(R12), F26
 	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
 	WORD $0x6ebaa75c // umaxp v28.4s, v26.4s, v26.4s
 	FMOVD F28, R15
-	CBNZ R15, rare14
-usual15:
-	FMOVQ 128(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
 	CBNZ R15, rare16
 usual17:
-	FMOVQ 144(R12), F10
+	FMOVQ 128(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare18
 usual19:
-	FMOVQ 160(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6eaa1d28 // bit v8.16b, v9.16b, v10.16b
-	FMOVQ 176(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6ea91d68 // bit v8.16b, v11.16b, v9.16b
-	FMOVQ 192(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1520(R12), F10
-	WORD $0x6e611c4a // bsl v10.16b, v2.16b, v1.16b
-	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
-	FMOVQ 208(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1520(R12), F10
-	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
-	WORD $0x6e2a1c2a // eor v10.16b, v1.16b, v10.16b
-	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
-	FMOVQ 224(R12), F9
-	WORD $0x6ea98c0a // cmeq v10.4s, v0.4s, v9.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	FMOVQ 240(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
-	FMOVQ 256(R12), F10
+	FMOVQ 144(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare20
 usual21:
-	FMOVQ 272(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6e611c4d // bsl v13.16b, v2.16b, v1.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	FMOVQ 288(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	VMOV V1.B16, V12.B16
-	WORD $0x6ea41c4c // bit v12.16b, v2.16b, v4.16b
-	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	FMOVQ 304(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	VMOV V2.B16, V12.B16
-	WORD $0x6eaf1c2c // bit v12.16b, v1.16b, v15.16b
-	WORD $0x6eb01e2c // bit v12.16b, v17.16b, v16.16b
-	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	FMOVQ 320(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6e611c4f // bsl v15.16b, v2.16b, v1.16b
-	WORD $0x6eb01e4f // bit v15.16b, v18.16b, v16.16b
-	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
-	FMOVQ 336(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4e23d42c // fadd v12.4s, v1.4s, v3.4s
-	WORD $0x6ee41c4c // bif v12.16b, v2.16b, v4.16b
-	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	FMOVQ 352(R12), F10
+	FMOVQ 160(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare22
 usual23:
-	FMOVQ 368(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 176(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, rare24
 usual25:
-	FMOVQ 384(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 192(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, rare26
 usual27:
-	FMOVQ 400(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 208(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, rare28
 usual29:
-	FMOVQ 416(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1648(R12), F12
-	WORD $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
-	FMOVQ 1456(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	FMOVQ 432(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	FMOVQ 224(R12), F9
+	WORD $0x6ea98c0a // cmeq v10.4s, v0.4s, v9.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare30
 usual31:
-	FMOVQ 448(R12), F10
+	FMOVQ 240(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare32
 usual33:
-	FMOVQ 464(R12), F10
+	FMOVQ 256(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare34
 usual35:
+	FMOVQ 272(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare36
+usual37:
+	FMOVQ 288(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare38
+usual39:
+	FMOVQ 304(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare40
+usual41:
+	FMOVQ 320(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare42
+usual43:
+	FMOVQ 336(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare44
+usual45:
+	FMOVQ 352(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare46
+usual47:
+	FMOVQ 368(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare48
+usual49:
+	FMOVQ 384(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare50
+usual51:
+	FMOVQ 400(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare52
+usual53:
+	FMOVQ 416(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare54
+usual55:
+	FMOVQ 432(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare56
+usual57:
+	FMOVQ 448(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare58
+usual59:
+	FMOVQ 464(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare60
+usual61:
 	FMOVQ 480(R12), F10
 	WORD $0x6eaa8c0c // cmeq v12.4s, v0.4s, v10.4s
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, rare36
-usual37:
+	CBNZ R15, rare62
+usual63:
 	FMOVQ 496(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4e218829 // frintn v9.4s, v1.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	CBNZ R15, rare67
+usual68:
 	FMOVQ 512(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6ea51f28 // bit v8.16b, v25.16b, v5.16b
+	CBNZ R15, rare69
+usual70:
 	FMOVQ 528(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 112(R3), F9
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	CBNZ R15, rare71
+usual72:
 	FMOVQ 544(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
+	CBNZ R15, rare73
+usual74:
 	FMOVQ 560(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4e219829 // frintm v9.4s, v1.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	CBNZ R15, rare75
+usual76:
 	FMOVQ 576(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 128(R3), F9
-	FMOVQ 192(R3), F10
-	WORD $0x6ee91eca // bif v10.16b, v22.16b, v9.16b
-	WORD $0x6ea51d48 // bit v8.16b, v10.16b, v5.16b
+	CBNZ R15, rare77
+usual78:
 	FMOVQ 592(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4ea18829 // frintp v9.4s, v1.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	CBNZ R15, rare79
+usual80:
 	FMOVQ 608(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 128(R3), F9
-	FMOVQ 192(R3), F10
-	WORD $0x6ee91d56 // bif v22.16b, v10.16b, v9.16b
-	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
+	CBNZ R15, rare81
+usual82:
 	FMOVQ 624(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare41
-usual42:
+	CBNZ R15, rare83
+usual84:
 	FMOVQ 640(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare43
-usual44:
+	CBNZ R15, rare85
+usual86:
 	FMOVQ 656(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare45
-usual46:
+	CBNZ R15, rare87
+usual88:
 	FMOVQ 672(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare47
-usual48:
+	CBNZ R15, rare89
+usual90:
 	FMOVQ 688(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare49
-usual50:
+	CBNZ R15, rare91
+usual92:
 	FMOVQ 704(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare51
-usual52:
+	CBNZ R15, rare93
+usual94:
 	FMOVQ 720(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4ea28429 // add v9.4s, v1.4s, v2.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	CBNZ R15, rare95
+usual96:
 	FMOVQ 736(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6ea28429 // sub v9.4s, v1.4s, v2.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	CBNZ R15, rare97
+usual98:
 	FMOVQ 752(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4ea26c29 // smin v9.4s, v1.4s, v2.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	CBNZ R15, rare99
+usual100:
 	FMOVQ 768(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4ea26429 // smax v9.4s, v1.4s, v2.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	CBNZ R15, rare101
+usual102:
 	FMOVQ 784(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6ea51e48 // bit v8.16b, v18.16b, v5.16b
+	CBNZ R15, rare103
+usual104:
 	FMOVQ 800(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6ea51e28 // bit v8.16b, v17.16b, v5.16b
+	CBNZ R15, rare105
+usual106:
 	FMOVQ 816(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6e221c29 // eor v9.16b, v1.16b, v2.16b
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	CBNZ R15, rare107
+usual108:
 	FMOVQ 832(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
+	CBNZ R15, rare109
+usual110:
 	FMOVQ 848(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	CBNZ R15, rare111
+usual112:
 	FMOVQ 864(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	CBNZ R15, rare113
+usual114:
 	FMOVQ 880(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6f390423 // ushr v3.4s, v1.4s, #7
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	CBNZ R15, rare115
+usual116:
 	FMOVQ 896(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	CBNZ R15, rare117
+usual118:
 	FMOVQ 912(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, rare53
-usual54:
+	CBNZ R15, rare119
+usual120:
 	FMOVQ 928(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, rare55
-usual56:
+	CBNZ R15, rare121
+usual122:
 	FMOVQ 944(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare57
-usual58:
+	CBNZ R15, rare123
+usual124:
 	FMOVQ 960(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1456(R12), F2
-	FMOVQ 1952(R12), F3
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
+	CBNZ R15, rare125
+usual126:
 	FMOVQ 976(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare59
-usual60:
+	CBNZ R15, rare127
+usual128:
 	FMOVQ 992(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 160(R3), F2
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare129
+usual130:
 	FMOVQ 1008(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare61
-usual62:
+	CBNZ R15, rare131
+usual132:
 	FMOVQ 1024(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 176(R3), F2
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare133
+usual134:
 	FMOVQ 1040(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare63
-usual64:
+	CBNZ R15, rare135
+usual136:
 	FMOVQ 1056(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 272(R3), F2
-	FMOVQ 1952(R12), F3
-	FMOVQ 1456(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare137
+usual138:
 	FMOVQ 1072(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 272(R3), F2
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
+	CBNZ R15, rare139
+usual140:
 	FMOVQ 1088(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 208(R3), F2
-	FMOVQ 1952(R12), F3
-	FMOVQ 1456(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare141
+usual142:
 	FMOVQ 1104(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 208(R3), F2
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
+	CBNZ R15, rare143
+usual144:
 	FMOVQ 1120(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 224(R3), F2
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare145
+usual146:
 	FMOVQ 1136(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare65
-usual66:
+	CBNZ R15, rare147
+usual148:
 	FMOVQ 1152(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 240(R3), F2
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare149
+usual150:
 	FMOVQ 1168(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare67
-usual68:
+	CBNZ R15, rare151
+usual152:
 	FMOVQ 1184(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 256(R3), F2
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare153
+usual154:
 	FMOVQ 1200(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare69
-usual70:
+	CBNZ R15, rare155
+usual156:
 	FMOVQ 1216(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 288(R3), F2
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare157
+usual158:
 	FMOVQ 1232(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare71
-usual72:
+	CBNZ R15, rare159
+usual160:
 	FMOVQ 1248(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 304(R3), F2
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare161
+usual162:
 	FMOVQ 1264(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare73
-usual74:
+	CBNZ R15, rare163
+usual164:
 	FMOVQ 1280(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 320(R3), F2
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare165
+usual166:
 	FMOVQ 1296(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare75
-usual76:
+	CBNZ R15, rare167
+usual168:
 	FMOVQ 1312(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 352(R3), F2
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare169
+usual170:
 	FMOVQ 1328(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare77
-usual78:
+	CBNZ R15, rare171
+usual172:
 	FMOVQ 1344(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 336(R3), F2
-	FMOVQ 1456(R12), F3
-	FMOVQ 1952(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	CBNZ R15, rare173
+usual174:
 	FMOVQ 1360(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, rare79
-usual80:
+	CBNZ R15, rare175
+usual176:
 	FMOVQ 1376(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1952(R12), F2
-	FMOVQ 1456(R12), F3
-	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
-	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
+	CBNZ R15, rare177
+usual178:
 	FMOVQ 1392(R12), F1
 	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6e261ce1 // eor v1.16b, v7.16b, v6.16b
-	FMOVQ 1456(R12), F2
-	FMOVQ 1952(R12), F3
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
+	CBNZ R15, rare179
+usual180:
 	FMOVQ F8, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1302,76 +1092,142 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy81:
+copy181:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy81
+	BGE copy181
 done:
 	RET
 rare2:
 	MOVD $1, R1
-	WORD $0x6e22dc3b // fmul v27.4s, v1.4s, v2.4s
+	WORD $0x4ea2d43b // fsub v27.4s, v1.4s, v2.4s
 	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
 	B usual3
 rare4:
 	MOVD $1, R1
-	WORD $0x6e22fc25 // fdiv v5.4s, v1.4s, v2.4s
-	WORD $0x6ebb1ca8 // bit v8.16b, v5.16b, v27.16b
+	WORD $0x6e22dc3b // fmul v27.4s, v1.4s, v2.4s
+	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
 	B usual5
 rare6:
 	MOVD $1, R1
-	WORD $0x6ea1f83b // fsqrt v27.4s, v1.4s
-	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
+	WORD $0x6e22fc25 // fdiv v5.4s, v1.4s, v2.4s
+	WORD $0x6ebb1ca8 // bit v8.16b, v5.16b, v27.16b
 	B usual7
 rare8:
 	MOVD $1, R1
-	VMOV V3.B16, V26.B16
-	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
-	WORD $0x6ea51f48 // bit v8.16b, v26.16b, v5.16b
+	WORD $0x6ea1f83b // fsqrt v27.4s, v1.4s
+	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
 	B usual9
 rare10:
 	MOVD $1, R1
 	VMOV V3.B16, V26.B16
-	WORD $0x4ea2cc3a // fmls v26.4s, v1.4s, v2.4s
+	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
 	WORD $0x6ea51f48 // bit v8.16b, v26.16b, v5.16b
 	B usual11
 rare12:
 	MOVD $1, R1
-	VMOV V10.B16, V27.B16
-	WORD $0x4e22cc3b // fmla v27.4s, v1.4s, v2.4s
-	WORD $0x6eba1f68 // bit v8.16b, v27.16b, v26.16b
+	VMOV V3.B16, V26.B16
+	WORD $0x4ea2cc3a // fmls v26.4s, v1.4s, v2.4s
+	WORD $0x6ea51f48 // bit v8.16b, v26.16b, v5.16b
 	B usual13
 rare14:
 	MOVD $1, R1
-	WORD $0x4ea2cc2a // fmls v10.4s, v1.4s, v2.4s
-	WORD $0x6eba1d48 // bit v8.16b, v10.16b, v26.16b
+	VMOV V10.B16, V27.B16
+	WORD $0x4e22cc3b // fmla v27.4s, v1.4s, v2.4s
+	WORD $0x6eba1f68 // bit v8.16b, v27.16b, v26.16b
 	B usual15
 rare16:
+	MOVD $1, R1
+	WORD $0x4ea2cc2a // fmls v10.4s, v1.4s, v2.4s
+	WORD $0x6eba1d48 // bit v8.16b, v10.16b, v26.16b
+	B usual17
+rare18:
 	MOVD $1, R1
 	FMOVQ 1504(R12), F26
 	VMOV V2.B16, V27.B16
 	WORD $0x4e3acc3b // fmla v27.4s, v1.4s, v26.4s
 	WORD $0x6eaa1f68 // bit v8.16b, v27.16b, v10.16b
-	B usual17
-rare18:
+	B usual19
+rare20:
 	MOVD $1, R1
 	FMOVQ 1504(R12), F26
 	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
 	WORD $0x6eaa1f48 // bit v8.16b, v26.16b, v10.16b
-	B usual19
-rare20:
+	B usual21
+rare22:
+	MOVD $1, R1
+	WORD $0x6eaa1d28 // bit v8.16b, v9.16b, v10.16b
+	B usual23
+rare24:
+	MOVD $1, R1
+	WORD $0x6ea91d68 // bit v8.16b, v11.16b, v9.16b
+	B usual25
+rare26:
+	MOVD $1, R1
+	FMOVQ 1520(R12), F10
+	WORD $0x6e611c4a // bsl v10.16b, v2.16b, v1.16b
+	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
+	B usual27
+rare28:
+	MOVD $1, R1
+	FMOVQ 1520(R12), F10
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x6e2a1c2a // eor v10.16b, v1.16b, v10.16b
+	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
+	B usual29
+rare30:
+	MOVD $1, R1
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
+	B usual31
+rare32:
+	MOVD $1, R1
+	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
+	B usual33
+rare34:
 	MOVD $1, R1
 	FMOVQ 1536(R12), F26
 	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
 	WORD $0x0e612b5a // xtn v26.4h, v26.4s
 	WORD $0x0e217b5a // fcvtl v26.4s, v26.4h
 	WORD $0x6eaa1f48 // bit v8.16b, v26.16b, v10.16b
-	B usual21
-rare22:
+	B usual35
+rare36:
+	MOVD $1, R1
+	WORD $0x6e611c4d // bsl v13.16b, v2.16b, v1.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
+	B usual37
+rare38:
+	MOVD $1, R1
+	VMOV V1.B16, V12.B16
+	WORD $0x6ea41c4c // bit v12.16b, v2.16b, v4.16b
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
+	B usual39
+rare40:
+	MOVD $1, R1
+	VMOV V2.B16, V12.B16
+	WORD $0x6eaf1c2c // bit v12.16b, v1.16b, v15.16b
+	WORD $0x6eb01e2c // bit v12.16b, v17.16b, v16.16b
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
+	B usual41
+rare42:
+	MOVD $1, R1
+	WORD $0x6e611c4f // bsl v15.16b, v2.16b, v1.16b
+	WORD $0x6eb01e4f // bit v15.16b, v18.16b, v16.16b
+	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
+	B usual43
+rare44:
+	MOVD $1, R1
+	WORD $0x4e23d42c // fadd v12.4s, v1.4s, v3.4s
+	WORD $0x6ee41c4c // bif v12.16b, v2.16b, v4.16b
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
+	B usual45
+rare46:
 	MOVD $1, R1
 	WORD $0x4e21984c // frintm v12.4s, v2.4s
 	FMOVQ 1552(R12), F13
@@ -1401,8 +1257,8 @@ rare22:
 	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
 	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	B usual23
-rare24:
+	B usual47
+rare48:
 	MOVD $1, R1
 	FMOVQ 1600(R12), F12
 	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
@@ -1410,8 +1266,8 @@ rare24:
 	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
 	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	B usual25
-rare26:
+	B usual49
+rare50:
 	MOVD $1, R1
 	WORD $0x4ea0fa8c // fabs v12.4s, v20.4s
 	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
@@ -1423,22 +1279,30 @@ rare26:
 	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
 	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	B usual27
-rare28:
+	B usual51
+rare52:
 	MOVD $1, R1
 	WORD $0x6f29056c // ushr v12.4s, v11.4s, #23
 	FMOVQ 1616(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	B usual29
-rare30:
+	B usual53
+rare54:
+	MOVD $1, R1
+	FMOVQ 1648(R12), F12
+	WORD $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
+	FMOVQ 1456(R12), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
+	B usual55
+rare56:
 	MOVD $1, R1
 	WORD $0x4f34042c // sshr v12.4s, v1.4s, #12
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	B usual31
-rare32:
+	B usual57
+rare58:
 	MOVD $1, R1
 	WORD $0x0f20a48c // sxtl v12.2d, v4.2s
 	WORD $0x4f20a48d // sxtl2 v13.2d, v4.4s
@@ -1448,8 +1312,8 @@ rare32:
 	WORD $0x0e61698f // fcvtn v15.2s, v12.2d
 	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
 	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
-	B usual33
-rare34:
+	B usual59
+rare60:
 	MOVD $1, R1
 	WORD $0x6ef5e6ec // fcmgt v12.2d, v23.2d, v21.2d
 	FMOVQ 144(R3), F13
@@ -1457,13 +1321,13 @@ rare34:
 	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
 	WORD $0x6e631c2c // bsl v12.16b, v1.16b, v3.16b
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-	B usual35
-rare38:
+	B usual61
+rare64:
 	MOVD $1, R1
 	VMOV V11.B16, V16.B16
 	VMOV V2.B16, V19.B16
 	VMOV V3.B16, V20.B16
-repeat40:
+repeat66:
 	FMOVQ 1456(R12), F5
 	WORD $0x6ea5e609 // fcmgt v9.4s, v16.4s, v5.4s
 	FMOVQ 1664(R12), F10
@@ -1480,14 +1344,14 @@ repeat40:
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, repeat40
+	CBNZ R15, repeat66
 	WORD $0x6eae1e0b // bit v11.16b, v16.16b, v14.16b
 	WORD $0x6eee1c53 // bif v19.16b, v2.16b, v14.16b
 	WORD $0x6eee1c74 // bif v20.16b, v3.16b, v14.16b
 	VMOV V19.B16, V16.B16
 	VMOV V20.B16, V19.B16
-	B usual39
-rare36:
+	B usual65
+rare62:
 	MOVD $1, R1
 	FMOVQ 1456(R12), F13
 	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
@@ -1498,11 +1362,53 @@ rare36:
 	FMOVD F28, R15
 	VMOV V2.B16, V16.B16
 	VMOV V3.B16, V19.B16
-	CBNZ R15, rare38
-usual39:
+	CBNZ R15, rare64
+usual65:
 	WORD $0x6eac1e08 // bit v8.16b, v16.16b, v12.16b
-	B usual37
-rare41:
+	B usual63
+rare67:
+	MOVD $1, R1
+	WORD $0x4e218829 // frintn v9.4s, v1.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	B usual68
+rare69:
+	MOVD $1, R1
+	WORD $0x6ea51f28 // bit v8.16b, v25.16b, v5.16b
+	B usual70
+rare71:
+	MOVD $1, R1
+	FMOVQ 112(R3), F9
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	B usual72
+rare73:
+	MOVD $1, R1
+	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
+	B usual74
+rare75:
+	MOVD $1, R1
+	WORD $0x4e219829 // frintm v9.4s, v1.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	B usual76
+rare77:
+	MOVD $1, R1
+	FMOVQ 128(R3), F9
+	FMOVQ 192(R3), F10
+	WORD $0x6ee91eca // bif v10.16b, v22.16b, v9.16b
+	WORD $0x6ea51d48 // bit v8.16b, v10.16b, v5.16b
+	B usual78
+rare79:
+	MOVD $1, R1
+	WORD $0x4ea18829 // frintp v9.4s, v1.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	B usual80
+rare81:
+	MOVD $1, R1
+	FMOVQ 128(R3), F9
+	FMOVQ 192(R3), F10
+	WORD $0x6ee91d56 // bif v22.16b, v10.16b, v9.16b
+	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
+	B usual82
+rare83:
 	MOVD $1, R1
 	FMOVQ 96(R3), F9
 	FMOVQ 1696(R12), F10
@@ -1513,8 +1419,8 @@ rare41:
 	VLD1 (R13), [V28.B16]
 	VTBL V9.B16, [V28.B16], V9.B16
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	B usual42
-rare43:
+	B usual84
+rare85:
 	MOVD $1, R1
 	FMOVQ 32(R12), F9
 	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
@@ -1526,8 +1432,8 @@ rare43:
 	VLD1 (R13), [V28.B16]
 	VTBL V9.B16, [V28.B16], V9.B16
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	B usual44
-rare45:
+	B usual86
+rare87:
 	MOVD $1, R1
 	FMOVQ 96(R12), F9
 	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
@@ -1539,8 +1445,8 @@ rare45:
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	B usual46
-rare47:
+	B usual88
+rare89:
 	MOVD $1, R1
 	FMOVQ 224(R12), F9
 	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
@@ -1552,8 +1458,8 @@ rare47:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	B usual48
-rare49:
+	B usual90
+rare91:
 	MOVD $1, R1
 	FMOVQ 480(R12), F9
 	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
@@ -1571,8 +1477,8 @@ rare49:
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	B usual50
-rare51:
+	B usual92
+rare93:
 	MOVD $1, R1
 	FMOVQ 992(R12), F9
 	WORD $0x4e291c2a // and v10.16b, v1.16b, v9.16b
@@ -1590,14 +1496,72 @@ rare51:
 	ADD R13<<2, R14, R13
 	VLD1 (R13), V11.S[3]
 	WORD $0x6ea51d68 // bit v8.16b, v11.16b, v5.16b
-	B usual52
-rare53:
+	B usual94
+rare95:
+	MOVD $1, R1
+	WORD $0x4ea28429 // add v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	B usual96
+rare97:
+	MOVD $1, R1
+	WORD $0x6ea28429 // sub v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	B usual98
+rare99:
+	MOVD $1, R1
+	WORD $0x4ea26c29 // smin v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	B usual100
+rare101:
+	MOVD $1, R1
+	WORD $0x4ea26429 // smax v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	B usual102
+rare103:
+	MOVD $1, R1
+	WORD $0x6ea51e48 // bit v8.16b, v18.16b, v5.16b
+	B usual104
+rare105:
+	MOVD $1, R1
+	WORD $0x6ea51e28 // bit v8.16b, v17.16b, v5.16b
+	B usual106
+rare107:
+	MOVD $1, R1
+	WORD $0x6e221c29 // eor v9.16b, v1.16b, v2.16b
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	B usual108
+rare109:
+	MOVD $1, R1
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
+	B usual110
+rare111:
+	MOVD $1, R1
+	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	B usual112
+rare113:
+	MOVD $1, R1
+	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	B usual114
+rare115:
+	MOVD $1, R1
+	WORD $0x6f390423 // ushr v3.4s, v1.4s, #7
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	B usual116
+rare117:
+	MOVD $1, R1
+	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	B usual118
+rare119:
 	MOVD $1, R1
 	FMOVQ 112(R3), F3
 	WORD $0x4ea1b865 // fcvtzs v5.4s, v3.4s
 	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	B usual54
-rare55:
+	B usual120
+rare121:
 	MOVD $1, R1
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
@@ -1606,14 +1570,21 @@ rare55:
 	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
 	WORD $0x4e811861 // uzp1 v1.4s, v3.4s, v1.4s
 	WORD $0x6ea21c28 // bit v8.16b, v1.16b, v2.16b
-	B usual56
-rare57:
+	B usual122
+rare123:
 	MOVD $1, R1
 	FMOVQ 112(R3), F2
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual58
-rare59:
+	B usual124
+rare125:
+	MOVD $1, R1
+	FMOVQ 1456(R12), F2
+	FMOVQ 1952(R12), F3
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
+	B usual126
+rare127:
 	MOVD $1, R1
 	WORD $0x6e205882 // mvn v2.16b, v4.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
@@ -1621,8 +1592,16 @@ rare59:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual60
-rare61:
+	B usual128
+rare129:
+	MOVD $1, R1
+	FMOVQ 160(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual130
+rare131:
 	MOVD $1, R1
 	FMOVQ 160(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -1631,8 +1610,16 @@ rare61:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual62
-rare63:
+	B usual132
+rare133:
+	MOVD $1, R1
+	FMOVQ 176(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual134
+rare135:
 	MOVD $1, R1
 	FMOVQ 176(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -1641,8 +1628,50 @@ rare63:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual64
-rare65:
+	B usual136
+rare137:
+	MOVD $1, R1
+	FMOVQ 272(R3), F2
+	FMOVQ 1952(R12), F3
+	FMOVQ 1456(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual138
+rare139:
+	MOVD $1, R1
+	FMOVQ 272(R3), F2
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
+	B usual140
+rare141:
+	MOVD $1, R1
+	FMOVQ 208(R3), F2
+	FMOVQ 1952(R12), F3
+	FMOVQ 1456(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual142
+rare143:
+	MOVD $1, R1
+	FMOVQ 208(R3), F2
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
+	B usual144
+rare145:
+	MOVD $1, R1
+	FMOVQ 224(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual146
+rare147:
 	MOVD $1, R1
 	FMOVQ 224(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -1651,8 +1680,16 @@ rare65:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual66
-rare67:
+	B usual148
+rare149:
+	MOVD $1, R1
+	FMOVQ 240(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual150
+rare151:
 	MOVD $1, R1
 	FMOVQ 240(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -1661,8 +1698,16 @@ rare67:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual68
-rare69:
+	B usual152
+rare153:
+	MOVD $1, R1
+	FMOVQ 256(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual154
+rare155:
 	MOVD $1, R1
 	FMOVQ 256(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -1671,8 +1716,16 @@ rare69:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual70
-rare71:
+	B usual156
+rare157:
+	MOVD $1, R1
+	FMOVQ 288(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual158
+rare159:
 	MOVD $1, R1
 	FMOVQ 288(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -1681,8 +1734,16 @@ rare71:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual72
-rare73:
+	B usual160
+rare161:
+	MOVD $1, R1
+	FMOVQ 304(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual162
+rare163:
 	MOVD $1, R1
 	FMOVQ 304(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -1691,8 +1752,16 @@ rare73:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual74
-rare75:
+	B usual164
+rare165:
+	MOVD $1, R1
+	FMOVQ 320(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual166
+rare167:
 	MOVD $1, R1
 	FMOVQ 320(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -1701,8 +1770,16 @@ rare75:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual76
-rare77:
+	B usual168
+rare169:
+	MOVD $1, R1
+	FMOVQ 352(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual170
+rare171:
 	MOVD $1, R1
 	FMOVQ 352(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -1711,8 +1788,16 @@ rare77:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual78
-rare79:
+	B usual172
+rare173:
+	MOVD $1, R1
+	FMOVQ 336(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	B usual174
+rare175:
 	MOVD $1, R1
 	FMOVQ 336(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -1721,7 +1806,22 @@ rare79:
 	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	B usual80
+	B usual176
+rare177:
+	MOVD $1, R1
+	FMOVQ 1952(R12), F2
+	FMOVQ 1456(R12), F3
+	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
+	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
+	B usual178
+rare179:
+	MOVD $1, R1
+	WORD $0x6e261ce1 // eor v1.16b, v7.16b, v6.16b
+	FMOVQ 1456(R12), F2
+	FMOVQ 1952(R12), F3
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
+	B usual180
 
 #define AT(offset, word) DATA ProbeF32<>+offset(SB)/8, $word
 AT(0,0x100000001); AT(8,0x100000001); AT(16,0x200000002); AT(24,0x200000002)
@@ -2861,31 +2961,9 @@ usual21:
 	WORD $0x4eaa1db3 // orr v19.16b, v13.16b, v10.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
-	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-	FMOVQ 176(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6ead1eaf // bit v15.16b, v21.16b, v13.16b
-	WORD $0x6eaa1ed0 // bit v16.16b, v22.16b, v10.16b
-	FMOVQ 192(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
 	CBNZ R15, rare22
 usual23:
-	FMOVQ 208(R12), F10
+	FMOVQ 176(R12), F10
 	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
@@ -2893,55 +2971,31 @@ usual23:
 	FMOVD F28, R15
 	CBNZ R15, rare24
 usual25:
+	FMOVQ 192(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare26
+usual27:
+	FMOVQ 208(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare28
+usual29:
 	FMOVQ 224(R12), F10
 	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c31 // cmeq v17.2d, v1.2d, v10.2d
 	WORD $0x4eb11db2 // orr v18.16b, v13.16b, v17.16b
 	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	WORD $0x6ead1eef // bit v15.16b, v23.16b, v13.16b
-	WORD $0x6eb11f10 // bit v16.16b, v24.16b, v17.16b
-	FMOVQ 240(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 512(R3), F18
-	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
-	FMOVQ 352(R3), F17
-	WORD $0x6ead1e30 // bit v16.16b, v17.16b, v13.16b
-	FMOVQ 256(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBNZ R15, rare26
-usual27:
-	FMOVQ 272(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBNZ R15, rare28
-usual29:
-	FMOVQ 288(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
 	CBNZ R15, rare30
 usual31:
-	FMOVQ 304(R12), F13
+	FMOVQ 240(R12), F13
 	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
 	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
@@ -2949,7 +3003,7 @@ usual31:
 	FMOVD F28, R15
 	CBNZ R15, rare32
 usual33:
-	FMOVQ 320(R12), F13
+	FMOVQ 256(R12), F13
 	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
 	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
@@ -2957,7 +3011,7 @@ usual33:
 	FMOVD F28, R15
 	CBNZ R15, rare34
 usual35:
-	FMOVQ 336(R12), F13
+	FMOVQ 272(R12), F13
 	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
 	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
@@ -2965,7 +3019,7 @@ usual35:
 	FMOVD F28, R15
 	CBNZ R15, rare36
 usual37:
-	FMOVQ 352(R12), F13
+	FMOVQ 288(R12), F13
 	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
 	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
@@ -2973,39 +3027,39 @@ usual37:
 	FMOVD F28, R15
 	CBNZ R15, rare38
 usual39:
-	FMOVQ 368(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVQ 304(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
 	CBNZ R15, rare40
 usual41:
-	FMOVQ 384(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVQ 320(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
 	CBNZ R15, rare42
 usual43:
-	FMOVQ 400(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVQ 336(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
 	CBNZ R15, rare44
 usual45:
-	FMOVQ 416(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVQ 352(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
 	CBNZ R15, rare46
 usual47:
-	FMOVQ 432(R12), F10
+	FMOVQ 368(R12), F10
 	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
@@ -3013,7 +3067,7 @@ usual47:
 	FMOVD F28, R15
 	CBNZ R15, rare48
 usual49:
-	FMOVQ 448(R12), F10
+	FMOVQ 384(R12), F10
 	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
@@ -3021,7 +3075,7 @@ usual49:
 	FMOVD F28, R15
 	CBNZ R15, rare50
 usual51:
-	FMOVQ 464(R12), F10
+	FMOVQ 400(R12), F10
 	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
@@ -3029,76 +3083,63 @@ usual51:
 	FMOVD F28, R15
 	CBNZ R15, rare52
 usual53:
+	FMOVQ 416(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare54
+usual55:
+	FMOVQ 432(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare56
+usual57:
+	FMOVQ 448(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare58
+usual59:
+	FMOVQ 464(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare60
+usual61:
 	FMOVQ 480(R12), F10
 	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c31 // cmeq v17.2d, v1.2d, v10.2d
 	WORD $0x4eb11db2 // orr v18.16b, v13.16b, v17.16b
 	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	CBNZ R15, rare54
-usual55:
+	CBNZ R15, rare62
+usual63:
 	FMOVQ 496(R12), F10
 	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	CBNZ R15, rare59
-usual60:
+	CBNZ R15, rare67
+usual68:
 	FMOVQ 512(R12), F10
 	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	CBNZ R15, rare61
-usual62:
-	FMOVQ 528(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 432(R3), F13
-	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
-	FMOVQ 448(R3), F11
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-	FMOVQ 544(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare63
-usual64:
-	FMOVQ 560(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare65
-usual66:
-	FMOVQ 576(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare67
-usual68:
-	FMOVQ 592(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
 	CBNZ R15, rare69
 usual70:
-	FMOVQ 608(R12), F10
+	FMOVQ 528(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
@@ -3106,47 +3147,47 @@ usual70:
 	FMOVD F28, R15
 	CBNZ R15, rare71
 usual72:
-	FMOVQ 624(R12), F10
+	FMOVQ 544(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare73
 usual74:
-	FMOVQ 640(R12), F10
+	FMOVQ 560(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare75
 usual76:
-	FMOVQ 656(R12), F10
+	FMOVQ 576(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare77
 usual78:
-	FMOVQ 672(R12), F10
+	FMOVQ 592(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare79
 usual80:
-	FMOVQ 688(R12), F10
+	FMOVQ 608(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare81
 usual82:
-	FMOVQ 704(R12), F10
+	FMOVQ 624(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
@@ -3154,7 +3195,7 @@ usual82:
 	FMOVD F28, R15
 	CBNZ R15, rare83
 usual84:
-	FMOVQ 720(R12), F10
+	FMOVQ 640(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
@@ -3162,7 +3203,7 @@ usual84:
 	FMOVD F28, R15
 	CBNZ R15, rare85
 usual86:
-	FMOVQ 736(R12), F10
+	FMOVQ 656(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
@@ -3170,7 +3211,7 @@ usual86:
 	FMOVD F28, R15
 	CBNZ R15, rare87
 usual88:
-	FMOVQ 752(R12), F10
+	FMOVQ 672(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
@@ -3178,7 +3219,7 @@ usual88:
 	FMOVD F28, R15
 	CBNZ R15, rare89
 usual90:
-	FMOVQ 768(R12), F10
+	FMOVQ 688(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
@@ -3186,33 +3227,7 @@ usual90:
 	FMOVD F28, R15
 	CBNZ R15, rare91
 usual92:
-	FMOVQ 784(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 288(R3), F12
-	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
-	FMOVQ 304(R3), F11
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-	FMOVQ 800(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	MOVD $1, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 224(R3), F12
-	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
-	FMOVQ 272(R3), F11
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-	FMOVQ 816(R12), F10
+	FMOVQ 704(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
@@ -3220,7 +3235,7 @@ usual92:
 	FMOVD F28, R15
 	CBNZ R15, rare93
 usual94:
-	FMOVQ 832(R12), F10
+	FMOVQ 720(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
@@ -3228,111 +3243,111 @@ usual94:
 	FMOVD F28, R15
 	CBNZ R15, rare95
 usual96:
+	FMOVQ 736(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare97
+usual98:
+	FMOVQ 752(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare99
+usual100:
+	FMOVQ 768(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare101
+usual102:
+	FMOVQ 784(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare103
+usual104:
+	FMOVQ 800(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare105
+usual106:
+	FMOVQ 816(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare107
+usual108:
+	FMOVQ 832(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare109
+usual110:
 	FMOVQ 848(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
 	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
 	WORD $0x4ea41caa // orr v10.16b, v5.16b, v4.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBNZ R15, rare97
-usual98:
+	CBNZ R15, rare111
+usual112:
 	FMOVQ 864(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
 	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
 	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare99
-usual100:
+	CBNZ R15, rare113
+usual114:
 	FMOVQ 880(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
 	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
 	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare101
-usual102:
+	CBNZ R15, rare115
+usual116:
 	FMOVQ 896(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
 	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
 	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare103
-usual104:
+	CBNZ R15, rare117
+usual118:
 	FMOVQ 912(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
 	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
 	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare105
-usual106:
+	CBNZ R15, rare119
+usual120:
 	FMOVQ 928(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
 	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
 	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare107
-usual108:
-	FMOVQ 944(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare109
-usual110:
-	FMOVQ 960(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare111
-usual112:
-	FMOVQ 976(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare113
-usual114:
-	FMOVQ 992(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare115
-usual116:
-	FMOVQ 1008(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare117
-usual118:
-	FMOVQ 1024(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare119
-usual120:
-	FMOVQ 1040(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
 	CBNZ R15, rare121
 usual122:
-	FMOVQ 1056(R12), F2
+	FMOVQ 944(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3340,7 +3355,7 @@ usual122:
 	FMOVD F28, R15
 	CBNZ R15, rare123
 usual124:
-	FMOVQ 1072(R12), F2
+	FMOVQ 960(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3348,7 +3363,7 @@ usual124:
 	FMOVD F28, R15
 	CBNZ R15, rare125
 usual126:
-	FMOVQ 1088(R12), F2
+	FMOVQ 976(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3356,7 +3371,7 @@ usual126:
 	FMOVD F28, R15
 	CBNZ R15, rare127
 usual128:
-	FMOVQ 1104(R12), F2
+	FMOVQ 992(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3364,7 +3379,7 @@ usual128:
 	FMOVD F28, R15
 	CBNZ R15, rare129
 usual130:
-	FMOVQ 1120(R12), F2
+	FMOVQ 1008(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3372,7 +3387,7 @@ usual130:
 	FMOVD F28, R15
 	CBNZ R15, rare131
 usual132:
-	FMOVQ 1136(R12), F2
+	FMOVQ 1024(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3380,7 +3395,7 @@ usual132:
 	FMOVD F28, R15
 	CBNZ R15, rare133
 usual134:
-	FMOVQ 1152(R12), F2
+	FMOVQ 1040(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3388,7 +3403,7 @@ usual134:
 	FMOVD F28, R15
 	CBNZ R15, rare135
 usual136:
-	FMOVQ 1168(R12), F2
+	FMOVQ 1056(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3396,7 +3411,7 @@ usual136:
 	FMOVD F28, R15
 	CBNZ R15, rare137
 usual138:
-	FMOVQ 1184(R12), F2
+	FMOVQ 1072(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3404,7 +3419,7 @@ usual138:
 	FMOVD F28, R15
 	CBNZ R15, rare139
 usual140:
-	FMOVQ 1200(R12), F2
+	FMOVQ 1088(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3412,7 +3427,7 @@ usual140:
 	FMOVD F28, R15
 	CBNZ R15, rare141
 usual142:
-	FMOVQ 1216(R12), F2
+	FMOVQ 1104(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3420,7 +3435,7 @@ usual142:
 	FMOVD F28, R15
 	CBNZ R15, rare143
 usual144:
-	FMOVQ 1232(R12), F2
+	FMOVQ 1120(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3428,7 +3443,7 @@ usual144:
 	FMOVD F28, R15
 	CBNZ R15, rare145
 usual146:
-	FMOVQ 1248(R12), F2
+	FMOVQ 1136(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3436,7 +3451,7 @@ usual146:
 	FMOVD F28, R15
 	CBNZ R15, rare147
 usual148:
-	FMOVQ 1264(R12), F2
+	FMOVQ 1152(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3444,7 +3459,7 @@ usual148:
 	FMOVD F28, R15
 	CBNZ R15, rare149
 usual150:
-	FMOVQ 1280(R12), F2
+	FMOVQ 1168(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3452,7 +3467,7 @@ usual150:
 	FMOVD F28, R15
 	CBNZ R15, rare151
 usual152:
-	FMOVQ 1296(R12), F2
+	FMOVQ 1184(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3460,7 +3475,7 @@ usual152:
 	FMOVD F28, R15
 	CBNZ R15, rare153
 usual154:
-	FMOVQ 1312(R12), F2
+	FMOVQ 1200(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3468,7 +3483,7 @@ usual154:
 	FMOVD F28, R15
 	CBNZ R15, rare155
 usual156:
-	FMOVQ 1328(R12), F2
+	FMOVQ 1216(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3476,7 +3491,7 @@ usual156:
 	FMOVD F28, R15
 	CBNZ R15, rare157
 usual158:
-	FMOVQ 1344(R12), F2
+	FMOVQ 1232(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3484,7 +3499,7 @@ usual158:
 	FMOVD F28, R15
 	CBNZ R15, rare159
 usual160:
-	FMOVQ 1360(R12), F2
+	FMOVQ 1248(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3492,7 +3507,7 @@ usual160:
 	FMOVD F28, R15
 	CBNZ R15, rare161
 usual162:
-	FMOVQ 1376(R12), F2
+	FMOVQ 1264(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
 	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
@@ -3500,14 +3515,70 @@ usual162:
 	FMOVD F28, R15
 	CBNZ R15, rare163
 usual164:
+	FMOVQ 1280(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare165
+usual166:
+	FMOVQ 1296(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare167
+usual168:
+	FMOVQ 1312(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare169
+usual170:
+	FMOVQ 1328(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare171
+usual172:
+	FMOVQ 1344(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare173
+usual174:
+	FMOVQ 1360(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare175
+usual176:
+	FMOVQ 1376(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare177
+usual178:
 	FMOVQ 1392(R12), F2
 	WORD $0x6ee28c00 // cmeq v0.2d, v0.2d, v2.2d
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
 	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, rare165
-usual166:
+	CBNZ R15, rare179
+usual180:
 	FMOVQ F15, 0(R4)
 	FMOVQ F16, 16(R4)
 	ADD $32, R4, R4
@@ -3529,14 +3600,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy167:
+copy181:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy167
+	BGE copy181
 done:
 	RET
 rare2:
@@ -3630,14 +3701,24 @@ rare20:
 	B usual21
 rare22:
 	MOVD $1, R1
+	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
+	B usual23
+rare24:
+	MOVD $1, R1
+	WORD $0x6ead1eaf // bit v15.16b, v21.16b, v13.16b
+	WORD $0x6eaa1ed0 // bit v16.16b, v22.16b, v10.16b
+	B usual25
+rare26:
+	MOVD $1, R1
 	FMOVQ 1536(R12), F17
 	WORD $0x6e621c91 // bsl v17.16b, v4.16b, v2.16b
 	FMOVQ 1536(R12), F18
 	WORD $0x6e631cb2 // bsl v18.16b, v5.16b, v3.16b
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-	B usual23
-rare24:
+	B usual27
+rare28:
 	MOVD $1, R1
 	FMOVQ 1536(R12), F17
 	WORD $0x4e311c92 // and v18.16b, v4.16b, v17.16b
@@ -3646,8 +3727,20 @@ rare24:
 	WORD $0x6e311c71 // eor v17.16b, v3.16b, v17.16b
 	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-	B usual25
-rare26:
+	B usual29
+rare30:
+	MOVD $1, R1
+	WORD $0x6ead1eef // bit v15.16b, v23.16b, v13.16b
+	WORD $0x6eb11f10 // bit v16.16b, v24.16b, v17.16b
+	B usual31
+rare32:
+	MOVD $1, R1
+	FMOVQ 512(R3), F18
+	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
+	FMOVQ 352(R3), F17
+	WORD $0x6ead1e30 // bit v16.16b, v17.16b, v13.16b
+	B usual33
+rare34:
 	MOVD $1, R1
 	FMOVQ 1552(R12), F18
 	WORD $0x4e321c53 // and v19.16b, v2.16b, v18.16b
@@ -3659,8 +3752,8 @@ rare26:
 	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD $0x6eb11e6f // bit v15.16b, v19.16b, v17.16b
 	WORD $0x6ead1e50 // bit v16.16b, v18.16b, v13.16b
-	B usual27
-rare28:
+	B usual35
+rare36:
 	MOVD $1, R1
 	FMOVQ 336(R3), F18
 	WORD $0x6e621c92 // bsl v18.16b, v4.16b, v2.16b
@@ -3670,8 +3763,8 @@ rare28:
 	WORD $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
-	B usual29
-rare30:
+	B usual37
+rare38:
 	MOVD $1, R1
 	VMOV V2.B16, V18.B16
 	WORD $0x6ea81c92 // bit v18.16b, v4.16b, v8.16b
@@ -3683,8 +3776,8 @@ rare30:
 	WORD $0x4e331e93 // and v19.16b, v20.16b, v19.16b
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
-	B usual31
-rare32:
+	B usual39
+rare40:
 	MOVD $1, R1
 	FMOVQ 240(R3), F18
 	WORD $0x6e641c52 // bsl v18.16b, v2.16b, v4.16b
@@ -3698,8 +3791,8 @@ rare32:
 	WORD $0x6eb81f37 // bit v23.16b, v25.16b, v24.16b
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1ef0 // bit v16.16b, v23.16b, v13.16b
-	B usual33
-rare34:
+	B usual41
+rare42:
 	MOVD $1, R1
 	FMOVQ 240(R3), F18
 	WORD $0x6e621c92 // bsl v18.16b, v4.16b, v2.16b
@@ -3713,8 +3806,8 @@ rare34:
 	WORD $0x6eb71f13 // bit v19.16b, v24.16b, v23.16b
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
-	B usual35
-rare36:
+	B usual43
+rare44:
 	MOVD $1, R1
 	WORD $0x4e66d452 // fadd v18.2d, v2.2d, v6.2d
 	WORD $0x4e67d473 // fadd v19.2d, v3.2d, v7.2d
@@ -3722,8 +3815,8 @@ rare36:
 	WORD $0x6ee91cb3 // bif v19.16b, v5.16b, v9.16b
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
-	B usual37
-rare38:
+	B usual45
+rare46:
 	MOVD $1, R1
 	WORD $0x4e619892 // frintm v18.2d, v4.2d
 	FMOVQ 1568(R12), F19
@@ -3778,8 +3871,8 @@ rare38:
 	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1d50 // bit v16.16b, v10.16b, v13.16b
-	B usual39
-rare40:
+	B usual47
+rare48:
 	MOVD $1, R1
 	FMOVQ 1616(R12), F17
 	WORD $0x4e71d492 // fadd v18.2d, v4.2d, v17.2d
@@ -3792,8 +3885,8 @@ rare40:
 	WORD $0x4ef18471 // add v17.2d, v3.2d, v17.2d
 	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-	B usual41
-rare42:
+	B usual49
+rare50:
 	MOVD $1, R1
 	FMOVQ 464(R3), F17
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
@@ -3817,8 +3910,8 @@ rare42:
 	WORD $0x4ef7d717 // fsub v23.2d, v24.2d, v23.2d
 	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
 	WORD $0x6eaa1ef0 // bit v16.16b, v23.16b, v10.16b
-	B usual43
-rare44:
+	B usual51
+rare52:
 	MOVD $1, R1
 	WORD $0x6f4c06b1 // ushr v17.2d, v21.2d, #52
 	FMOVQ 1632(R12), F18
@@ -3829,8 +3922,8 @@ rare44:
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-	B usual45
-rare46:
+	B usual53
+rare54:
 	MOVD $1, R1
 	FMOVQ 464(R3), F17
 	FMOVQ 1664(R12), F18
@@ -3842,8 +3935,8 @@ rare46:
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-	B usual47
-rare48:
+	B usual55
+rare56:
 	MOVD $1, R1
 	WORD $0x4f540451 // sshr v17.2d, v2.2d, #44
 	WORD $0x4f540472 // sshr v18.2d, v3.2d, #44
@@ -3851,8 +3944,8 @@ rare48:
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-	B usual49
-rare50:
+	B usual57
+rare58:
 	MOVD $1, R1
 	WORD $0x4e891911 // uzp1 v17.4s, v8.4s, v9.4s
 	FMOVQ 496(R3), F18
@@ -3862,8 +3955,8 @@ rare50:
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x6ead1e8f // bit v15.16b, v20.16b, v13.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-	B usual51
-rare52:
+	B usual59
+rare60:
 	MOVD $1, R1
 	FMOVQ 400(R3), F17
 	FMOVQ 496(R3), F18
@@ -3874,8 +3967,8 @@ rare52:
 	WORD $0x6e671c71 // bsl v17.16b, v3.16b, v7.16b
 	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-	B usual53
-rare56:
+	B usual61
+rare64:
 	MOVD $1, R1
 	VMOV V21.B16, V10.B16
 	VMOV V22.B16, V14.B16
@@ -3884,7 +3977,7 @@ rare56:
 	VMOV V6.B16, V27.B16
 	FMOVQ F9, 192(R3)
 	VMOV V7.B16, V9.B16
-repeat58:
+repeat66:
 	FMOVQ 1472(R12), F18
 	WORD $0x6ef2e557 // fcmgt v23.2d, v10.2d, v18.2d
 	FMOVQ F8, 208(R3)
@@ -3925,7 +4018,7 @@ repeat58:
 	FMOVQ 208(R3), F8
 	FMOVQ 336(R3), F3
 	FMOVQ 352(R3), F2
-	CBNZ R15, repeat58
+	CBNZ R15, repeat66
 	WORD $0x6eb31d55 // bit v21.16b, v10.16b, v19.16b
 	WORD $0x6eb41dd6 // bit v22.16b, v14.16b, v20.16b
 	WORD $0x6ef31c98 // bif v24.16b, v4.16b, v19.16b
@@ -3937,8 +4030,8 @@ repeat58:
 	VMOV V25.B16, V27.B16
 	VMOV V24.B16, V25.B16
 	FMOVQ 192(R3), F9
-	B usual57
-rare54:
+	B usual65
+rare62:
 	MOVD $1, R1
 	FMOVQ 1472(R12), F18
 	WORD $0x6ef2e6b3 // fcmgt v19.2d, v21.2d, v18.2d
@@ -3956,41 +4049,48 @@ rare54:
 	VMOV V6.B16, V10.B16
 	FMOVQ F14, 960(R3)
 	VMOV V7.B16, V14.B16
-	CBNZ R15, rare56
-usual57:
+	CBNZ R15, rare64
+usual65:
 	WORD $0x6ead1f2f // bit v15.16b, v25.16b, v13.16b
 	WORD $0x6eb11f70 // bit v16.16b, v27.16b, v17.16b
 	FMOVQ 960(R3), F14
-	B usual55
-rare59:
+	B usual63
+rare67:
 	MOVD $1, R1
 	WORD $0x4e618851 // frintn v17.2d, v2.2d
 	WORD $0x4e618872 // frintn v18.2d, v3.2d
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-	B usual60
-rare61:
+	B usual68
+rare69:
 	MOVD $1, R1
 	WORD $0x0f20a571 // sxtl v17.2d, v11.2s
 	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-	B usual62
-rare63:
+	B usual70
+rare71:
+	MOVD $1, R1
+	FMOVQ 432(R3), F13
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
+	FMOVQ 448(R3), F11
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+	B usual72
+rare73:
 	MOVD $1, R1
 	WORD $0x0f20a74d // sxtl v13.2d, v26.2s
 	WORD $0x4f20a751 // sxtl2 v17.2d, v26.4s
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-	B usual64
-rare65:
+	B usual74
+rare75:
 	MOVD $1, R1
 	WORD $0x4e61984d // frintm v13.2d, v2.2d
 	WORD $0x4e619871 // frintm v17.2d, v3.2d
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-	B usual66
-rare67:
+	B usual76
+rare77:
 	MOVD $1, R1
 	FMOVQ 480(R3), F13
 	WORD $0x6e7a1d8d // bsl v13.16b, v12.16b, v26.16b
@@ -3998,15 +4098,15 @@ rare67:
 	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
 	WORD $0x6eab1e2f // bit v15.16b, v17.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	B usual68
-rare69:
+	B usual78
+rare79:
 	MOVD $1, R1
 	WORD $0x4ee1884d // frintp v13.2d, v2.2d
 	WORD $0x4ee18871 // frintp v17.2d, v3.2d
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-	B usual70
-rare71:
+	B usual80
+rare81:
 	MOVD $1, R1
 	FMOVQ 480(R3), F13
 	WORD $0x6ead1f4c // bit v12.16b, v26.16b, v13.16b
@@ -4014,8 +4114,8 @@ rare71:
 	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-	B usual72
-rare73:
+	B usual82
+rare83:
 	MOVD $1, R1
 	FMOVQ 176(R3), F12
 	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
@@ -4033,8 +4133,8 @@ rare73:
 	VTBL V18.B16, [V28.B16], V18.B16
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-	B usual74
-rare75:
+	B usual84
+rare85:
 	MOVD $1, R1
 	FMOVQ 32(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
@@ -4053,8 +4153,8 @@ rare75:
 	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-	B usual76
-rare77:
+	B usual86
+rare87:
 	MOVD $1, R1
 	FMOVQ 96(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
@@ -4073,8 +4173,8 @@ rare77:
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-	B usual78
-rare79:
+	B usual88
+rare89:
 	MOVD $1, R1
 	FMOVQ 224(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
@@ -4106,8 +4206,8 @@ rare79:
 	WORD $0x4eac1e2c // orr v12.16b, v17.16b, v12.16b
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-	B usual80
-rare81:
+	B usual90
+rare91:
 	MOVD $1, R1
 	FMOVQ 480(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
@@ -4128,8 +4228,8 @@ rare81:
 	VLD1 (R13), V13.D[1]
 	WORD $0x6eab1e2f // bit v15.16b, v17.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	B usual82
-rare83:
+	B usual92
+rare93:
 	MOVD $1, R1
 	FMOVQ 992(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
@@ -4150,22 +4250,22 @@ rare83:
 	VLD1 (R13), V18.D[1]
 	WORD $0x6eab1e2f // bit v15.16b, v17.16b, v11.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-	B usual84
-rare85:
+	B usual94
+rare95:
 	MOVD $1, R1
 	WORD $0x4ee4844c // add v12.2d, v2.2d, v4.2d
 	WORD $0x4ee5846d // add v13.2d, v3.2d, v5.2d
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	B usual86
-rare87:
+	B usual96
+rare97:
 	MOVD $1, R1
 	WORD $0x6ee4844c // sub v12.2d, v2.2d, v4.2d
 	WORD $0x6ee5846d // sub v13.2d, v3.2d, v5.2d
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	B usual88
-rare89:
+	B usual98
+rare99:
 	MOVD $1, R1
 	FMOVQ 608(R3), F12
 	WORD $0x6e641c4c // bsl v12.16b, v2.16b, v4.16b
@@ -4173,8 +4273,8 @@ rare89:
 	WORD $0x6e651c6d // bsl v13.16b, v3.16b, v5.16b
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	B usual90
-rare91:
+	B usual100
+rare101:
 	MOVD $1, R1
 	FMOVQ 608(R3), F12
 	WORD $0x6e621c8c // bsl v12.16b, v4.16b, v2.16b
@@ -4182,22 +4282,36 @@ rare91:
 	WORD $0x6e631cad // bsl v13.16b, v5.16b, v3.16b
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	B usual92
-rare93:
+	B usual102
+rare103:
+	MOVD $1, R1
+	FMOVQ 288(R3), F12
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	FMOVQ 304(R3), F11
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+	B usual104
+rare105:
+	MOVD $1, R1
+	FMOVQ 224(R3), F12
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	FMOVQ 272(R3), F11
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+	B usual106
+rare107:
 	MOVD $1, R1
 	WORD $0x6e241c4c // eor v12.16b, v2.16b, v4.16b
 	WORD $0x6e251c6d // eor v13.16b, v3.16b, v5.16b
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	B usual94
-rare95:
+	B usual108
+rare109:
 	MOVD $1, R1
 	WORD $0x4e641c44 // bic v4.16b, v2.16b, v4.16b
 	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
 	WORD $0x6eab1c8f // bit v15.16b, v4.16b, v11.16b
 	WORD $0x6eaa1cb0 // bit v16.16b, v5.16b, v10.16b
-	B usual96
-rare97:
+	B usual110
+rare111:
 	MOVD $1, R1
 	FMOVQ 224(R3), F10
 	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
@@ -4205,29 +4319,29 @@ rare97:
 	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
 	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
 	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
-	B usual98
-rare99:
+	B usual112
+rare113:
 	MOVD $1, R1
 	WORD $0x4f455446 // shl v6.2d, v2.2d, #5
 	WORD $0x4f455467 // shl v7.2d, v3.2d, #5
 	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
 	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
-	B usual100
-rare101:
+	B usual114
+rare115:
 	MOVD $1, R1
 	WORD $0x6f790446 // ushr v6.2d, v2.2d, #7
 	WORD $0x6f790467 // ushr v7.2d, v3.2d, #7
 	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
 	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
-	B usual102
-rare103:
+	B usual116
+rare117:
 	MOVD $1, R1
 	WORD $0x4f770446 // sshr v6.2d, v2.2d, #9
 	WORD $0x4f770467 // sshr v7.2d, v3.2d, #9
 	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
 	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
-	B usual104
-rare105:
+	B usual118
+rare119:
 	MOVD $1, R1
 	FMOVQ 432(R3), F6
 	WORD $0x4ee1b8c7 // fcvtzs v7.2d, v6.2d
@@ -4235,8 +4349,8 @@ rare105:
 	WORD $0x4ee1b94b // fcvtzs v11.2d, v10.2d
 	WORD $0x6ea51cef // bit v15.16b, v7.16b, v5.16b
 	WORD $0x6ea41d70 // bit v16.16b, v11.16b, v4.16b
-	B usual106
-rare107:
+	B usual120
+rare121:
 	MOVD $1, R1
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
 	FMOVQ 1408(R12), F3
@@ -4245,8 +4359,8 @@ rare107:
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
 	WORD $0x6ea51c6f // bit v15.16b, v3.16b, v5.16b
 	WORD $0x6ea41c50 // bit v16.16b, v2.16b, v4.16b
-	B usual108
-rare109:
+	B usual122
+rare123:
 	MOVD $1, R1
 	FMOVQ 432(R3), F4
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
@@ -4254,8 +4368,8 @@ rare109:
 	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual110
-rare111:
+	B usual124
+rare125:
 	MOVD $1, R1
 	FMOVQ 1472(R12), F4
 	FMOVQ 1936(R12), F5
@@ -4264,8 +4378,8 @@ rare111:
 	WORD $0x6ea91c86 // bit v6.16b, v4.16b, v9.16b
 	WORD $0x6ea31caf // bit v15.16b, v5.16b, v3.16b
 	WORD $0x6ea21cd0 // bit v16.16b, v6.16b, v2.16b
-	B usual112
-rare113:
+	B usual126
+rare127:
 	MOVD $1, R1
 	WORD $0x6e205904 // mvn v4.16b, v8.16b
 	WORD $0x6e205925 // mvn v5.16b, v9.16b
@@ -4278,8 +4392,8 @@ rare113:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual114
-rare115:
+	B usual128
+rare129:
 	MOVD $1, R1
 	FMOVQ 544(R3), F4
 	FMOVQ 1472(R12), F5
@@ -4290,8 +4404,8 @@ rare115:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual116
-rare117:
+	B usual130
+rare131:
 	MOVD $1, R1
 	FMOVQ 544(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4306,8 +4420,8 @@ rare117:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual118
-rare119:
+	B usual132
+rare133:
 	MOVD $1, R1
 	FMOVQ 576(R3), F4
 	FMOVQ 1472(R12), F5
@@ -4318,8 +4432,8 @@ rare119:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual120
-rare121:
+	B usual134
+rare135:
 	MOVD $1, R1
 	FMOVQ 576(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4334,8 +4448,8 @@ rare121:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual122
-rare123:
+	B usual136
+rare137:
 	MOVD $1, R1
 	FMOVQ 640(R3), F4
 	FMOVQ 1936(R12), F5
@@ -4346,8 +4460,8 @@ rare123:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual124
-rare125:
+	B usual138
+rare139:
 	MOVD $1, R1
 	FMOVQ 640(R3), F4
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
@@ -4360,8 +4474,8 @@ rare125:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual126
-rare127:
+	B usual140
+rare141:
 	MOVD $1, R1
 	FMOVQ 624(R3), F4
 	FMOVQ 1936(R12), F5
@@ -4372,8 +4486,8 @@ rare127:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual128
-rare129:
+	B usual142
+rare143:
 	MOVD $1, R1
 	FMOVQ 624(R3), F4
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
@@ -4386,8 +4500,8 @@ rare129:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual130
-rare131:
+	B usual144
+rare145:
 	MOVD $1, R1
 	FMOVQ 608(R3), F4
 	FMOVQ 1472(R12), F5
@@ -4398,8 +4512,8 @@ rare131:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual132
-rare133:
+	B usual146
+rare147:
 	MOVD $1, R1
 	FMOVQ 608(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4414,8 +4528,8 @@ rare133:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual134
-rare135:
+	B usual148
+rare149:
 	MOVD $1, R1
 	FMOVQ 672(R3), F4
 	FMOVQ 1472(R12), F5
@@ -4426,8 +4540,8 @@ rare135:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual136
-rare137:
+	B usual150
+rare151:
 	MOVD $1, R1
 	FMOVQ 672(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4442,8 +4556,8 @@ rare137:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual138
-rare139:
+	B usual152
+rare153:
 	MOVD $1, R1
 	FMOVQ 704(R3), F4
 	FMOVQ 1472(R12), F5
@@ -4454,8 +4568,8 @@ rare139:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual140
-rare141:
+	B usual154
+rare155:
 	MOVD $1, R1
 	FMOVQ 704(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4470,8 +4584,8 @@ rare141:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual142
-rare143:
+	B usual156
+rare157:
 	MOVD $1, R1
 	FMOVQ 752(R3), F4
 	FMOVQ 1472(R12), F5
@@ -4482,8 +4596,8 @@ rare143:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual144
-rare145:
+	B usual158
+rare159:
 	MOVD $1, R1
 	FMOVQ 752(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4498,8 +4612,8 @@ rare145:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual146
-rare147:
+	B usual160
+rare161:
 	MOVD $1, R1
 	FMOVQ 784(R3), F4
 	FMOVQ 1472(R12), F5
@@ -4510,8 +4624,8 @@ rare147:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual148
-rare149:
+	B usual162
+rare163:
 	MOVD $1, R1
 	FMOVQ 784(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4526,8 +4640,8 @@ rare149:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual150
-rare151:
+	B usual164
+rare165:
 	MOVD $1, R1
 	FMOVQ 816(R3), F4
 	FMOVQ 1472(R12), F5
@@ -4538,8 +4652,8 @@ rare151:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual152
-rare153:
+	B usual166
+rare167:
 	MOVD $1, R1
 	FMOVQ 816(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4554,8 +4668,8 @@ rare153:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual154
-rare155:
+	B usual168
+rare169:
 	MOVD $1, R1
 	FMOVQ 848(R3), F4
 	FMOVQ 1472(R12), F5
@@ -4566,8 +4680,8 @@ rare155:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual156
-rare157:
+	B usual170
+rare171:
 	MOVD $1, R1
 	FMOVQ 848(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4582,8 +4696,8 @@ rare157:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual158
-rare159:
+	B usual172
+rare173:
 	MOVD $1, R1
 	FMOVQ 880(R3), F4
 	FMOVQ 1472(R12), F5
@@ -4594,8 +4708,8 @@ rare159:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual160
-rare161:
+	B usual174
+rare175:
 	MOVD $1, R1
 	FMOVQ 880(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4610,8 +4724,8 @@ rare161:
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	B usual162
-rare163:
+	B usual176
+rare177:
 	MOVD $1, R1
 	FMOVQ 928(R3), F4
 	FMOVQ 1936(R12), F5
@@ -4622,8 +4736,8 @@ rare163:
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-	B usual164
-rare165:
+	B usual178
+rare179:
 	MOVD $1, R1
 	FMOVQ 928(R3), F2
 	WORD $0x6e2e1c42 // eor v2.16b, v2.16b, v14.16b
@@ -4636,7 +4750,7 @@ rare165:
 	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
 	WORD $0x6ea01c4f // bit v15.16b, v2.16b, v0.16b
 	WORD $0x6ea11cb0 // bit v16.16b, v5.16b, v1.16b
-	B usual166
+	B usual180
 
 #define AT(offset, word) DATA ProbeF64<>+offset(SB)/8, $word
 AT(0,0x1); AT(8,0x1); AT(16,0x2); AT(24,0x2)

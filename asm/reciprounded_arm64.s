@@ -139,11 +139,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -161,16 +158,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA RecipRoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x0); AT(24,0x0)
@@ -342,11 +344,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -364,16 +363,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA RecipRoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
@@ -545,11 +549,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -567,16 +568,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA RecipRoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
@@ -721,11 +727,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -743,16 +746,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA RecipRoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x0); AT(24,0x0)
@@ -924,11 +932,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -946,16 +951,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA RecipRoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
@@ -1127,11 +1137,8 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1149,16 +1156,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA RecipRoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)

@@ -181,14 +181,8 @@ usual3:
 	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 240(R12), F2
-	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	VMOV V0.B16, V1.B16
+	CBNZ R15, rare7
+usual8:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -207,14 +201,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy7:
+copy9:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 done:
 	RET
 rare4:
@@ -316,6 +310,14 @@ usual5:
 	VMOV V10.B16, V2.B16
 	VMOV V9.B16, V1.B16
 	B usual3
+rare7:
+	MOVD $4, R1
+	FMOVQ 240(R12), F2
+	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
+	VMOV V0.B16, V1.B16
+	B usual8
 
 #define AT(offset, word) DATA RemainderF32<>+offset(SB)/8, $word
 AT(0,0x4a0000004a000000); AT(8,0x4a0000004a000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
@@ -506,14 +508,8 @@ usual3:
 	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 240(R12), F2
-	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	VMOV V0.B16, V1.B16
+	CBNZ R15, rare7
+usual8:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -532,14 +528,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy7:
+copy9:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 done:
 	RET
 rare4:
@@ -641,6 +637,14 @@ usual5:
 	VMOV V10.B16, V2.B16
 	VMOV V9.B16, V1.B16
 	B usual3
+rare7:
+	MOVD $4, R1
+	FMOVQ 240(R12), F2
+	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
+	VMOV V0.B16, V1.B16
+	B usual8
 
 #define AT(offset, word) DATA RemainderF64<>+offset(SB)/8, $word
 AT(0,0x4310000000000000); AT(8,0x4310000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)

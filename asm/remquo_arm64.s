@@ -240,14 +240,8 @@ usual3:
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 240(R12), F3
-	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	VMOV V5.B16, V2.B16
+	CBNZ R15, rare7
+usual8:
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	FMOVQ 80(R12), F1
 	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
@@ -274,7 +268,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy7:
+copy9:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -285,7 +279,7 @@ copy7:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 done:
 	RET
 rare4:
@@ -387,6 +381,14 @@ usual5:
 	VMOV V10.B16, V3.B16
 	VMOV V11.B16, V2.B16
 	B usual3
+rare7:
+	MOVD $4, R1
+	FMOVQ 240(R12), F3
+	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
+	VMOV V5.B16, V2.B16
+	B usual8
 
 #define AT(offset, word) DATA RemquoF32<>+offset(SB)/8, $word
 AT(0,0x4a0000004a000000); AT(8,0x4a0000004a000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
@@ -640,14 +642,8 @@ usual3:
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 256(R12), F3
-	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	VMOV V5.B16, V2.B16
+	CBNZ R15, rare7
+usual8:
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	FMOVQ 80(R12), F1
 	WORD $0x4ee03420 // cmgt v0.2d, v1.2d, v0.2d
@@ -675,7 +671,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy7:
+copy9:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -686,7 +682,7 @@ copy7:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 done:
 	RET
 rare4:
@@ -788,6 +784,14 @@ usual5:
 	VMOV V10.B16, V3.B16
 	VMOV V11.B16, V2.B16
 	B usual3
+rare7:
+	MOVD $4, R1
+	FMOVQ 256(R12), F3
+	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
+	VMOV V5.B16, V2.B16
+	B usual8
 
 #define AT(offset, word) DATA RemquoF64<>+offset(SB)/8, $word
 AT(0,0x4310000000000000); AT(8,0x4310000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)

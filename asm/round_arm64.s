@@ -91,11 +91,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 48(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -113,16 +110,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 48(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA RoundF32<>+offset(SB)/8, $word
 AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x3effffff3effffff); AT(24,0x3effffff3effffff)
@@ -217,11 +219,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 48(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -239,16 +238,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 48(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA RoundF64<>+offset(SB)/8, $word
 AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3fdfffffffffffff); AT(24,0x3fdfffffffffffff)
@@ -399,11 +403,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 48(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x0e612822 // xtn v2.4h, v1.4s
@@ -432,16 +433,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 48(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA RoundF16<>+offset(SB)/8, $word
 AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x3effffff3effffff); AT(24,0x3effffff3effffff)
@@ -545,11 +551,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 64(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
@@ -569,16 +572,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA RoundBF16<>+offset(SB)/8, $word
 AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)

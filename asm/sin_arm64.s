@@ -289,13 +289,8 @@ usual3:
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 880(R12), F1
-	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
-	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
-	VMOV V7.B16, V0.B16
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -313,14 +308,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare4:
@@ -479,6 +474,13 @@ rare2:
 	CBNZ R15, rare4
 usual5:
 	B usual3
+rare6:
+	MOVD $4, R1
+	FMOVQ 880(R12), F1
+	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
+	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
+	VMOV V7.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA SinF32<>+offset(SB)/8, $word
 AT(0,0x4800000048000000); AT(8,0x4800000048000000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
@@ -796,13 +798,8 @@ usual3:
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 912(R12), F1
-	WORD $0x6e611c09 // bsl v9.16b, v0.16b, v1.16b
-	WORD $0x6ea41c09 // bit v9.16b, v0.16b, v4.16b
-	VMOV V9.B16, V0.B16
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -820,14 +817,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare4:
@@ -927,6 +924,13 @@ rare2:
 	CBNZ R15, rare4
 usual5:
 	B usual3
+rare6:
+	MOVD $3, R1
+	FMOVQ 912(R12), F1
+	WORD $0x6e611c09 // bsl v9.16b, v0.16b, v1.16b
+	WORD $0x6ea41c09 // bit v9.16b, v0.16b, v4.16b
+	VMOV V9.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA SinF64<>+offset(SB)/8, $word
 AT(0,0x4270000000000000); AT(8,0x4270000000000000); AT(16,0x40145f306dc9c883); AT(24,0x40145f306dc9c883)

@@ -276,13 +276,8 @@ usual3:
 	WORD $0x6e201d20 // eor v0.16b, v9.16b, v0.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1008(R12), F9
-	WORD $0x6ea71c09 // bit v9.16b, v0.16b, v7.16b
-	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
-	VMOV V9.B16, V0.B16
+	CBNZ R15, rare6
+usual7:
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
@@ -296,13 +291,8 @@ usual3:
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1008(R12), F3
-	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
-	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
-	VMOV V7.B16, V1.B16
+	CBNZ R15, rare8
+usual9:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
@@ -323,7 +313,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -334,7 +324,7 @@ copy6:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
 rare4:
@@ -493,6 +483,20 @@ rare2:
 	CBNZ R15, rare4
 usual5:
 	B usual3
+rare6:
+	MOVD $3, R1
+	FMOVQ 1008(R12), F9
+	WORD $0x6ea71c09 // bit v9.16b, v0.16b, v7.16b
+	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
+	VMOV V9.B16, V0.B16
+	B usual7
+rare8:
+	MOVD $3, R1
+	FMOVQ 1008(R12), F3
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
+	VMOV V7.B16, V1.B16
+	B usual9
 
 #define AT(offset, word) DATA SincosF32<>+offset(SB)/8, $word
 AT(0,0x4800000048000000); AT(8,0x4800000048000000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
@@ -786,15 +790,14 @@ usual3:
 	WORD $0x6e201d60 // eor v0.16b, v11.16b, v0.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	MOVD $2, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1168(R12), F11
-	WORD $0x6ea91c0b // bit v11.16b, v0.16b, v9.16b
-	WORD $0x6ea41c0b // bit v11.16b, v0.16b, v4.16b
-	VMOV V11.B16, V0.B16
+	CBNZ R15, rare6
+usual7:
 	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	VMOV V2.S[0], R19
+	ADD R12, R19
 	FMOVQ 800(R19), F11
+	VMOV V2.S[2], R20
+	ADD R12, R20
 	FMOVQ 800(R20), F2
 	WORD $0x4ec23962 // zip1 v2.2d, v11.2d, v2.2d
 	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
@@ -804,13 +807,8 @@ usual3:
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	MOVD $2, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1168(R12), F2
-	WORD $0x6e621c29 // bsl v9.16b, v1.16b, v2.16b
-	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
-	VMOV V9.B16, V1.B16
+	CBNZ R15, rare8
+usual9:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
@@ -831,7 +829,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -842,7 +840,7 @@ copy6:
 	ADD R2<<3, R5, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
 rare4:
@@ -942,6 +940,20 @@ rare2:
 	CBNZ R15, rare4
 usual5:
 	B usual3
+rare6:
+	MOVD $2, R1
+	FMOVQ 1168(R12), F11
+	WORD $0x6ea91c0b // bit v11.16b, v0.16b, v9.16b
+	WORD $0x6ea41c0b // bit v11.16b, v0.16b, v4.16b
+	VMOV V11.B16, V0.B16
+	B usual7
+rare8:
+	MOVD $2, R1
+	FMOVQ 1168(R12), F2
+	WORD $0x6e621c29 // bsl v9.16b, v1.16b, v2.16b
+	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
+	VMOV V9.B16, V1.B16
+	B usual9
 
 #define AT(offset, word) DATA SincosF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)

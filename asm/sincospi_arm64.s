@@ -268,13 +268,8 @@ usual3:
 	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 240(R12), F6
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-	VMOV V6.B16, V0.B16
+	CBNZ R15, rare4
+usual5:
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	FMOVQ 160(R12), F6
 	WORD $0x4ea4d4c7 // fsub v7.4s, v6.4s, v4.4s
@@ -304,13 +299,8 @@ usual3:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 240(R12), F3
-	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	FMOVQ F4, 0(R5)
 	ADD $16, R4, R4
@@ -331,7 +321,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy4:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -342,7 +332,7 @@ copy4:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy8
 done:
 	RET
 rare2:
@@ -356,6 +346,20 @@ rare2:
 	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
 	VMOV V7.B16, V4.B16
 	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 240(R12), F6
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	VMOV V6.B16, V0.B16
+	B usual5
+rare6:
+	MOVD $3, R1
+	FMOVQ 240(R12), F3
+	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	VMOV V1.B16, V4.B16
+	B usual7
 
 #define AT(offset, word) DATA SincosPiF32<>+offset(SB)/8, $word
 AT(0,0x40490fdb40490fdb); AT(8,0x40490fdb40490fdb); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
@@ -615,13 +619,8 @@ usual3:
 	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $2, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 304(R12), F6
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-	VMOV V6.B16, V0.B16
+	CBNZ R15, rare4
+usual5:
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	FMOVQ 224(R12), F6
 	WORD $0x4ee4d4c7 // fsub v7.2d, v6.2d, v4.2d
@@ -657,13 +656,8 @@ usual3:
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $2, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 304(R12), F3
-	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	FMOVQ F4, 0(R5)
 	ADD $16, R4, R4
@@ -684,7 +678,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy4:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -695,7 +689,7 @@ copy4:
 	ADD R2<<3, R5, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy8
 done:
 	RET
 rare2:
@@ -709,6 +703,20 @@ rare2:
 	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
 	VMOV V7.B16, V4.B16
 	B usual3
+rare4:
+	MOVD $2, R1
+	FMOVQ 304(R12), F6
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	VMOV V6.B16, V0.B16
+	B usual5
+rare6:
+	MOVD $2, R1
+	FMOVQ 304(R12), F3
+	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	VMOV V1.B16, V4.B16
+	B usual7
 
 #define AT(offset, word) DATA SincosPiF64<>+offset(SB)/8, $word
 AT(0,0x400921fb54442d18); AT(8,0x400921fb54442d18); AT(16,0x4338000000000000); AT(24,0x4338000000000000)

@@ -194,14 +194,8 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 240(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 16(R12), F4
 	FMOVQ 32(R12), F5
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
@@ -230,11 +224,8 @@ single:
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 256(R12), F10
-	WORD $0x6ee21d45 // bif v5.16b, v10.16b, v2.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 192(R12), F10
 	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
 	WORD $0x4e2ad4ab // fadd v11.4s, v5.4s, v10.4s
@@ -256,8 +247,8 @@ single:
 	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -275,17 +266,30 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy8
 done:
 	RET
 rare2:
+	MOVD $3, R1
+	FMOVQ 240(R12), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 256(R12), F10
+	WORD $0x6ee21d45 // bif v5.16b, v10.16b, v2.16b
+	B usual5
+rare6:
 	MOVD $3, R1
 	FMOVQ 272(R12), F3
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
@@ -321,7 +325,7 @@ rare2:
 	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.B16, V1.B16
-	B usual3
+	B usual7
 
 #define AT(offset, word) DATA SinhF32<>+offset(SB)/8, $word
 AT(0,0x42ac000042ac0000); AT(8,0x42ac000042ac0000); AT(16,0x3fb8aa3b3fb8aa3b); AT(24,0x3fb8aa3b3fb8aa3b)
@@ -552,14 +556,8 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 304(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 16(R12), F4
 	FMOVQ 32(R12), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
@@ -596,11 +594,8 @@ single:
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 320(R12), F10
-	WORD $0x6ee21d45 // bif v5.16b, v10.16b, v2.16b
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 256(R12), F10
 	WORD $0x6ee5854a // sub v10.2d, v10.2d, v5.2d
 	WORD $0x4e6ad4ab // fadd v11.2d, v5.2d, v10.2d
@@ -622,8 +617,8 @@ single:
 	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -641,17 +636,30 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy8
 done:
 	RET
 rare2:
+	MOVD $3, R1
+	FMOVQ 304(R12), F4
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 320(R12), F10
+	WORD $0x6ee21d45 // bif v5.16b, v10.16b, v2.16b
+	B usual5
+rare6:
 	MOVD $3, R1
 	FMOVQ 336(R12), F3
 	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
@@ -687,7 +695,7 @@ rare2:
 	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.B16, V1.B16
-	B usual3
+	B usual7
 
 #define AT(offset, word) DATA SinhF64<>+offset(SB)/8, $word
 AT(0,0x4086180000000000); AT(8,0x4086180000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)

@@ -213,15 +213,8 @@ usual3:
 	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 208(R12), F3
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 224(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -239,14 +232,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
@@ -260,6 +253,15 @@ rare2:
 	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
 	VMOV V6.B16, V4.B16
 	B usual3
+rare4:
+	MOVD $4, R1
+	FMOVQ 208(R12), F3
+	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
+	FMOVQ 224(R12), F3
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V1.B16, V0.B16
+	B usual5
 
 #define AT(offset, word) DATA SinPiF32<>+offset(SB)/8, $word
 AT(0,0x4880000048800000); AT(8,0x4880000048800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
@@ -481,15 +483,8 @@ usual3:
 	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 272(R12), F3
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 288(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -507,14 +502,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
 rare2:
@@ -528,6 +523,15 @@ rare2:
 	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
 	VMOV V6.B16, V4.B16
 	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 272(R12), F3
+	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
+	FMOVQ 288(R12), F3
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V1.B16, V0.B16
+	B usual5
 
 #define AT(offset, word) DATA SinPiF64<>+offset(SB)/8, $word
 AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)

@@ -143,11 +143,8 @@ single:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -165,16 +162,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA SqrtRoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
@@ -350,11 +352,8 @@ single:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -372,16 +371,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA SqrtRoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
@@ -557,11 +561,8 @@ single:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -579,16 +580,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA SqrtRoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
@@ -737,11 +743,8 @@ single:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -759,16 +762,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA SqrtRoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
@@ -944,11 +952,8 @@ single:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -966,16 +971,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA SqrtRoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
@@ -1151,11 +1161,8 @@ single:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1173,16 +1180,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	B usual3
 
 #define AT(offset, word) DATA SqrtRoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)

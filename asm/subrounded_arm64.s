@@ -175,11 +175,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -198,16 +195,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA SubRoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
@@ -419,11 +421,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -442,16 +441,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA SubRoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
@@ -658,11 +662,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -681,16 +682,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA SubRoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
@@ -870,11 +876,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -893,16 +896,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA SubRoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
@@ -1114,11 +1122,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1137,16 +1142,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA SubRoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
@@ -1353,11 +1363,8 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $4, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1376,16 +1383,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA SubRoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)

@@ -298,11 +298,8 @@ single:
 	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 1120(R12), F0
-	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -320,16 +317,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $3, R1
+	FMOVQ 1120(R12), F0
+	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	B usual3
 
 #define AT(offset, word) DATA TanhF32<>+offset(SB)/8, $word
 AT(0,0x4114000041140000); AT(8,0x4114000041140000); AT(16,0x3fcf6ddf3fcf6ddf); AT(24,0x3fcf6ddf3fcf6ddf)
@@ -621,11 +623,8 @@ single:
 	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $2, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 2144(R12), F0
-	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -643,16 +642,21 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	FMOVQ 2144(R12), F0
+	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	B usual3
 
 #define AT(offset, word) DATA TanhF64<>+offset(SB)/8, $word
 AT(0,0x4033800000000000); AT(8,0x4033800000000000); AT(16,0x3fe899566232effc); AT(24,0x3fe899566232effc)

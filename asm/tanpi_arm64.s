@@ -263,15 +263,8 @@ usual5:
 	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 416(R12), F3
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 464(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -289,14 +282,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare2:
@@ -337,6 +330,15 @@ rare4:
 	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
 	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
 	B usual5
+rare6:
+	MOVD $3, R1
+	FMOVQ 416(R12), F3
+	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
+	FMOVQ 464(R12), F3
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V1.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA TanPiF32<>+offset(SB)/8, $word
 AT(0,0x4940000049400000); AT(8,0x4940000049400000); AT(16,0x40490fdb40490fdb); AT(24,0x40490fdb40490fdb)
@@ -648,15 +650,8 @@ usual5:
 	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
-	CMP $0, R15
-	CSEL NE, R13, R1, R1
-	FMOVQ 560(R12), F3
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 608(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -674,14 +669,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare2:
@@ -722,6 +717,15 @@ rare4:
 	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
 	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
 	B usual5
+rare6:
+	MOVD $3, R1
+	FMOVQ 560(R12), F3
+	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
+	FMOVQ 608(R12), F3
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V1.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA TanPiF64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x400921fb54442d18); AT(24,0x400921fb54442d18)

@@ -82,10 +82,8 @@ func (a *allocator) rare(s step) {
 }
 
 // cheap reports whether a rare path costs less to run for every vector than to jump to.
-// It does no arithmetic that a subnormal number would slow.
 func cheap(body []step) bool {
-	const most = 3
-	return len(body) <= most && !slices.ContainsFunc(body, func(s step) bool { return s.body != nil || latency(s) > leastLatency || s.Op == ir.OpScale })
+	return len(body) == 1 && body[0].Op == ir.OpSelect && len(body[0].inst.Tied) == 0
 }
 
 func (a *allocator) loop(s step) {

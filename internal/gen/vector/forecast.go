@@ -2,8 +2,6 @@ package vector
 
 import "github.com/devmath-go/devmath/internal/ir"
 
-const leastLatency = 2
-
 // latency returns the rough number of cycles that a step takes on current cores.
 func latency(s step) int {
 	switch s.Op {
@@ -16,7 +14,7 @@ func latency(s step) int {
 	case ir.OpMul, ir.OpFMA, ir.OpDirected, ir.OpToInt, ir.OpToFloat, ir.OpToFloat16, ir.OpFromFloat16:
 		return 4
 	}
-	return leastLatency
+	return 2
 }
 
 // forecast returns a measure of the time that a block takes. Its unit is a cycle that one
