@@ -218,8 +218,8 @@ single:
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	FMOVQ 0(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
@@ -252,12 +252,10 @@ done:
 	RET
 rare2:
 	MOVD $3, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
-	FMOVQ 240(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	FMOVQ 0(R12), F2
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	FMOVQ 240(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	B usual3
 
 #define AT(offset, word) DATA AcosF32<>+offset(SB)/8, $word
@@ -536,8 +534,8 @@ single:
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	FMOVQ 0(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
@@ -570,12 +568,10 @@ done:
 	RET
 rare2:
 	MOVD $3, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
-	FMOVQ 352(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	FMOVQ 0(R12), F2
+	WORD $0x6e61e441 // fcmge v1.2d, v2.2d, v1.2d
+	FMOVQ 352(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	B usual3
 
 #define AT(offset, word) DATA AcosF64<>+offset(SB)/8, $word

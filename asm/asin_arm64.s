@@ -245,8 +245,8 @@ single:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	FMOVQ 0(R12), F0
 	WORD $0x6ea13400 // cmhi v0.4s, v0.4s, v1.4s
-	WORD $0x6e205803 // mvn v3.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
@@ -279,12 +279,10 @@ done:
 	RET
 rare2:
 	MOVD $4, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
-	FMOVQ 256(R12), F3
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VMOV V1.B16, V2.B16
+	FMOVQ 0(R12), F0
+	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
+	FMOVQ 256(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
 	B usual3
 
 #define AT(offset, word) DATA AsinF32<>+offset(SB)/8, $word
@@ -603,8 +601,8 @@ single:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	FMOVQ 0(R12), F0
 	WORD $0x6ee13400 // cmhi v0.2d, v0.2d, v1.2d
-	WORD $0x6e205803 // mvn v3.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
@@ -637,12 +635,10 @@ done:
 	RET
 rare2:
 	MOVD $4, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
-	FMOVQ 368(R12), F3
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VMOV V1.B16, V2.B16
+	FMOVQ 0(R12), F0
+	WORD $0x6e61e400 // fcmge v0.2d, v0.2d, v1.2d
+	FMOVQ 368(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
 	B usual3
 
 #define AT(offset, word) DATA AsinF64<>+offset(SB)/8, $word

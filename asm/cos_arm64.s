@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·CosF32NEON(SB), $80-24
+TEXT ·CosF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -229,47 +229,47 @@ single:
 	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
 	FMOVQ 0(R12), F1
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
-	WORD $0x6e205825 // mvn v5.16b, v1.16b
-	FMOVQ 464(R12), F6
-	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 464(R12), F5
+	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
 	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
-	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
-	FMOVQ 128(R12), F8
-	FMOVQ 144(R12), F9
-	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
-	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
-	FMOVQ 160(R12), F7
-	FMOVQ 176(R12), F8
+	WORD $0x6e20dc86 // fmul v6.4s, v4.4s, v0.4s
+	FMOVQ 128(R12), F7
+	FMOVQ 144(R12), F8
 	WORD $0x4e20cce8 // fmla v8.4s, v7.4s, v0.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	FMOVQ 192(R12), F7
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	FMOVQ 208(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 224(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4e28ccc3 // fmla v3.4s, v6.4s, v8.4s
+	FMOVQ 160(R12), F6
+	FMOVQ 176(R12), F7
+	WORD $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	FMOVQ 192(R12), F6
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	FMOVQ 208(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 224(R12), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
-	FMOVQ 304(R12), F9
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	FMOVQ 304(R12), F8
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e20cd07 // fmla v7.4s, v8.4s, v0.4s
-	WORD $0x4e23cd27 // fmla v7.4s, v9.4s, v3.4s
-	WORD $0x4e24cd27 // fmla v7.4s, v9.4s, v4.4s
-	WORD $0x4e27d500 // fadd v0.4s, v8.4s, v7.4s
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e20cce6 // fmla v6.4s, v7.4s, v0.4s
+	WORD $0x4e23cd06 // fmla v6.4s, v8.4s, v3.4s
+	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
+	WORD $0x4e26d4e0 // fadd v0.4s, v7.4s, v6.4s
 	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -302,164 +302,160 @@ done:
 	RET
 rare4:
 	MOVD $4, R1
-	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
+	WORD $0x0e617807 // fcvtl v7.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
-	WORD $0x6f48040a // ushr v10.2d, v0.2d, #56
-	FMOVQ 480(R12), F11
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	FMOVQ 496(R12), F11
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	FMOVQ 512(R12), F12
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	FMOVQ 528(R12), F13
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x6f4804e8 // ushr v8.2d, v7.2d, #56
+	WORD $0x6f480409 // ushr v9.2d, v0.2d, #56
+	FMOVQ 480(R12), F10
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
+	FMOVQ 496(R12), F10
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
+	FMOVQ 512(R12), F11
+	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
+	FMOVQ 528(R12), F12
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e6edd0c // fmul v12.2d, v8.2d, v14.2d
-	WORD $0x6e6bdc0d // fmul v13.2d, v0.2d, v11.2d
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x6e6ddceb // fmul v11.2d, v7.2d, v13.2d
+	WORD $0x6e6adc0c // fmul v12.2d, v0.2d, v10.2d
+	WORD $0x6ee0f96e // fneg v14.2d, v11.2d
 	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x4e6ecd0f // fmla v15.2d, v8.2d, v14.2d
-	WORD $0x4e6bcc10 // fmla v16.2d, v0.2d, v11.2d
+	WORD $0x4e6dccee // fmla v14.2d, v7.2d, v13.2d
+	WORD $0x4e6acc0f // fmla v15.2d, v0.2d, v10.2d
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e6bdd11 // fmul v17.2d, v8.2d, v11.2d
-	WORD $0x6e6edc12 // fmul v18.2d, v0.2d, v14.2d
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x6e6adcf0 // fmul v16.2d, v7.2d, v10.2d
+	WORD $0x6e6ddc11 // fmul v17.2d, v0.2d, v13.2d
+	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
 	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e6ecc14 // fmla v20.2d, v0.2d, v14.2d
+	WORD $0x4e6accf2 // fmla v18.2d, v7.2d, v10.2d
+	WORD $0x4e6dcc13 // fmla v19.2d, v0.2d, v13.2d
 	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e6bdd15 // fmul v21.2d, v8.2d, v11.2d
-	WORD $0x6e6edc16 // fmul v22.2d, v0.2d, v14.2d
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x6e6adcf4 // fmul v20.2d, v7.2d, v10.2d
+	WORD $0x6e6ddc15 // fmul v21.2d, v0.2d, v13.2d
+	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
 	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
-	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
-	WORD $0x4e6bcd17 // fmla v23.2d, v8.2d, v11.2d
-	WORD $0x4e6ecc18 // fmla v24.2d, v0.2d, v14.2d
-	FMOVQ 736(R12), F11
-	WORD $0x6e6bdd8e // fmul v14.2d, v12.2d, v11.2d
-	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD $0x4e6189ce // frintn v14.2d, v14.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 752(R12), F25
-	WORD $0x4e79cdcc // fmla v12.2d, v14.2d, v25.2d
-	WORD $0x4e79cd6d // fmla v13.2d, v11.2d, v25.2d
+	WORD $0x4e6accf6 // fmla v22.2d, v7.2d, v10.2d
+	WORD $0x4e6dcc17 // fmla v23.2d, v0.2d, v13.2d
+	FMOVQ 736(R12), F10
+	WORD $0x6e6add6d // fmul v13.2d, v11.2d, v10.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x4e6189ad // frintn v13.2d, v13.2d
+	WORD $0x4e61894a // frintn v10.2d, v10.2d
+	FMOVQ 752(R12), F24
+	WORD $0x4e78cdab // fmla v11.2d, v13.2d, v24.2d
+	WORD $0x4e78cd4c // fmla v12.2d, v10.2d, v24.2d
+	WORD $0x4e6ed56a // fadd v10.2d, v11.2d, v14.2d
 	WORD $0x4e6fd58b // fadd v11.2d, v12.2d, v15.2d
-	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
+	WORD $0x4e70d54c // fadd v12.2d, v10.2d, v16.2d
 	WORD $0x4e71d56d // fadd v13.2d, v11.2d, v17.2d
-	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
-	FMOVQ 768(R12), F15
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4eefd5b0 // fsub v16.2d, v13.2d, v15.2d
-	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
-	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
+	FMOVQ 768(R12), F14
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4eeed58f // fsub v15.2d, v12.2d, v14.2d
+	WORD $0x4eeed5ae // fsub v14.2d, v13.2d, v14.2d
+	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4e70d54e // fadd v14.2d, v10.2d, v16.2d
 	WORD $0x4e71d56f // fadd v15.2d, v11.2d, v17.2d
-	WORD $0x4e72d590 // fadd v16.2d, v12.2d, v18.2d
+	WORD $0x4eead5d8 // fsub v24.2d, v14.2d, v10.2d
 	WORD $0x4eebd5f9 // fsub v25.2d, v15.2d, v11.2d
-	WORD $0x4eecd61a // fsub v26.2d, v16.2d, v12.2d
+	WORD $0x4ef8d5da // fsub v26.2d, v14.2d, v24.2d
 	WORD $0x4ef9d5fb // fsub v27.2d, v15.2d, v25.2d
-	FMOVQ F1, 48(R3)
-	WORD $0x4efad601 // fsub v1.2d, v16.2d, v26.2d
+	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
 	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee1d581 // fsub v1.2d, v12.2d, v1.2d
-	WORD $0x4ef9d62c // fsub v12.2d, v17.2d, v25.2d
-	WORD $0x4efad651 // fsub v17.2d, v18.2d, v26.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	WORD $0x4e75d66c // fadd v12.2d, v19.2d, v21.2d
-	WORD $0x4e76d691 // fadd v17.2d, v20.2d, v22.2d
-	WORD $0x4ef3d592 // fsub v18.2d, v12.2d, v19.2d
-	WORD $0x4ef4d639 // fsub v25.2d, v17.2d, v20.2d
-	WORD $0x4ef2d59a // fsub v26.2d, v12.2d, v18.2d
-	WORD $0x4ef9d63b // fsub v27.2d, v17.2d, v25.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4ef2d6b2 // fsub v18.2d, v21.2d, v18.2d
-	WORD $0x4ef9d6d5 // fsub v21.2d, v22.2d, v25.2d
-	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
-	WORD $0x4e75d693 // fadd v19.2d, v20.2d, v21.2d
-	WORD $0x4e6cd5f4 // fadd v20.2d, v15.2d, v12.2d
-	WORD $0x4e71d615 // fadd v21.2d, v16.2d, v17.2d
-	WORD $0x4eefd696 // fsub v22.2d, v20.2d, v15.2d
-	WORD $0x4ef0d6b9 // fsub v25.2d, v21.2d, v16.2d
-	WORD $0x4ef6d69a // fsub v26.2d, v20.2d, v22.2d
-	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
-	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
-	WORD $0x4efbd610 // fsub v16.2d, v16.2d, v27.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
+	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
 	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
-	WORD $0x4e71d60f // fadd v15.2d, v16.2d, v17.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
+	WORD $0x4e74d650 // fadd v16.2d, v18.2d, v20.2d
+	WORD $0x4e75d671 // fadd v17.2d, v19.2d, v21.2d
+	WORD $0x4ef2d618 // fsub v24.2d, v16.2d, v18.2d
+	WORD $0x4ef3d639 // fsub v25.2d, v17.2d, v19.2d
+	WORD $0x4ef8d61a // fsub v26.2d, v16.2d, v24.2d
+	WORD $0x4ef9d63b // fsub v27.2d, v17.2d, v25.2d
+	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
+	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
+	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
+	WORD $0x4ef9d6b5 // fsub v21.2d, v21.2d, v25.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e70d5d4 // fadd v20.2d, v14.2d, v16.2d
+	WORD $0x4e71d5f5 // fadd v21.2d, v15.2d, v17.2d
+	WORD $0x4eeed698 // fsub v24.2d, v20.2d, v14.2d
+	WORD $0x4eefd6b9 // fsub v25.2d, v21.2d, v15.2d
+	WORD $0x4ef8d69a // fsub v26.2d, v20.2d, v24.2d
+	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
+	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
+	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
+	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
+	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
 	ADD $784, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e69cd17 // fmla v23.2d, v8.2d, v9.2d
-	WORD $0x4e6acc18 // fmla v24.2d, v0.2d, v10.2d
-	WORD $0x4e77d640 // fadd v0.2d, v18.2d, v23.2d
-	WORD $0x4e78d668 // fadd v8.2d, v19.2d, v24.2d
-	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0x4e68ccf6 // fmla v22.2d, v7.2d, v8.2d
+	WORD $0x4e69cc17 // fmla v23.2d, v0.2d, v9.2d
+	WORD $0x4e76d640 // fadd v0.2d, v18.2d, v22.2d
+	WORD $0x4e77d667 // fadd v7.2d, v19.2d, v23.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
 	FMOVQ 848(R12), F8
 	WORD $0x6e68de89 // fmul v9.2d, v20.2d, v8.2d
 	WORD $0x6e68deaa // fmul v10.2d, v21.2d, v8.2d
 	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
+	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
 	WORD $0x4e68ce8b // fmla v11.2d, v20.2d, v8.2d
-	WORD $0x4e68ceac // fmla v12.2d, v21.2d, v8.2d
+	WORD $0x4e68ceae // fmla v14.2d, v21.2d, v8.2d
 	FMOVQ 864(R12), F15
 	WORD $0x4e6fce8b // fmla v11.2d, v20.2d, v15.2d
-	WORD $0x4e6fceac // fmla v12.2d, v21.2d, v15.2d
+	WORD $0x4e6fceae // fmla v14.2d, v21.2d, v15.2d
 	WORD $0x4e68cc0b // fmla v11.2d, v0.2d, v8.2d
-	WORD $0x4e68cc2c // fmla v12.2d, v1.2d, v8.2d
+	WORD $0x4e68ccee // fmla v14.2d, v7.2d, v8.2d
 	WORD $0x4e6bd520 // fadd v0.2d, v9.2d, v11.2d
-	WORD $0x4e6cd541 // fadd v1.2d, v10.2d, v12.2d
+	WORD $0x4e6ed547 // fadd v7.2d, v10.2d, v14.2d
 	WORD $0x0e616808 // fcvtn v8.2s, v0.2d
-	WORD $0x4e616828 // fcvtn2 v8.4s, v1.2d
+	WORD $0x4e6168e8 // fcvtn2 v8.4s, v7.2d
 	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
 	WORD $0x4e61790a // fcvtl2 v10.2d, v8.4s
 	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
 	WORD $0x0e616809 // fcvtn v9.2s, v0.2d
-	WORD $0x4e616829 // fcvtn2 v9.4s, v1.2d
-	WORD $0x4e8e19a0 // uzp1 v0.4s, v13.4s, v14.4s
-	WORD $0x6ea71c02 // bit v2.16b, v0.16b, v7.16b
-	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
-	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
-	FMOVQ 48(R3), F1
+	WORD $0x4e6168e9 // fcvtn2 v9.4s, v7.2d
+	WORD $0x4e8d1980 // uzp1 v0.4s, v12.4s, v13.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
+	WORD $0x6ea61d23 // bit v3.16b, v9.16b, v6.16b
 	B usual5
 rare2:
 	MOVD $4, R1
-	WORD $0x4e261ca7 // and v7.16b, v5.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x4e251c26 // and v6.16b, v1.16b, v5.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	B usual3
 rare6:
 	MOVD $4, R1
-	FMOVQ 880(R12), F2
-	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	VMOV V6.B16, V0.B16
+	FMOVQ 880(R12), F1
+	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
 	B usual7
 
 #define AT(offset, word) DATA CosF32<>+offset(SB)/8, $word
@@ -721,23 +717,23 @@ single:
 	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
 	FMOVQ 32(R12), F3
 	WORD $0x6ee03463 // cmhi v3.2d, v3.2d, v0.2d
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	FMOVQ 816(R12), F8
-	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 816(R12), F7
+	WORD $0x6ee0e4e7 // fcmgt v7.2d, v7.2d, v0.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
 	WORD $0x6e66dcc0 // fmul v0.2d, v6.2d, v6.2d
 	WORD $0x6e60dcc1 // fmul v1.2d, v6.2d, v0.2d
 	FMOVQ 128(R12), F4
-	FMOVQ 144(R12), F9
-	WORD $0x4e60cc89 // fmla v9.2d, v4.2d, v0.2d
+	FMOVQ 144(R12), F8
+	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
 	FMOVQ 160(R12), F4
-	WORD $0x4e60cd24 // fmla v4.2d, v9.2d, v0.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e60cc89 // fmla v9.2d, v4.2d, v0.2d
-	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
+	WORD $0x4e60cd04 // fmla v4.2d, v8.2d, v0.2d
+	FMOVQ 176(R12), F8
+	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
+	WORD $0x4e68cc25 // fmla v5.2d, v1.2d, v8.2d
 	FMOVQ 192(R12), F1
 	FMOVQ 208(R12), F4
 	WORD $0x4e60cc24 // fmla v4.2d, v1.2d, v0.2d
@@ -754,21 +750,21 @@ usual3:
 	FMOVQ 272(R19), F4
 	VMOV V1.S[2], R20
 	ADD R12, R20
-	FMOVQ 272(R20), F9
-	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
+	FMOVQ 272(R20), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
 	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 528(R12), F11
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	FMOVQ 544(R19), F9
+	FMOVQ 528(R12), F10
+	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	FMOVQ 544(R19), F8
 	FMOVQ 544(R20), F1
-	WORD $0x4ec13921 // zip1 v1.2d, v9.2d, v1.2d
-	WORD $0x4e60cd41 // fmla v1.2d, v10.2d, v0.2d
+	WORD $0x4ec13901 // zip1 v1.2d, v8.2d, v1.2d
+	WORD $0x4e60cd21 // fmla v1.2d, v9.2d, v0.2d
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
 	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e61d540 // fadd v0.2d, v10.2d, v1.2d
+	WORD $0x4e61d520 // fadd v0.2d, v9.2d, v1.2d
 	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -801,97 +797,97 @@ done:
 	RET
 rare4:
 	MOVD $3, R1
-	WORD $0x6f48040a // ushr v10.2d, v0.2d, #56
-	FMOVQ 832(R12), F11
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	FMOVQ 848(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6f480409 // ushr v9.2d, v0.2d, #56
+	FMOVQ 832(R12), F10
+	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
+	FMOVQ 848(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V10.D[0], R13
+	VMOV V9.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
+	VLD1 (R13), V10.D[0]
+	VMOV V9.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc0c // fmul v12.2d, v0.2d, v11.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e6bcc0d // fmla v13.2d, v0.2d, v11.2d
+	VLD1 (R13), V10.D[1]
+	WORD $0x6e6adc0b // fmul v11.2d, v0.2d, v10.2d
+	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
+	WORD $0x4e6acc0c // fmla v12.2d, v0.2d, v10.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V10.D[0], R13
+	VMOV V9.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
+	VLD1 (R13), V10.D[0]
+	VMOV V9.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc0e // fmul v14.2d, v0.2d, v11.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e6bcc0f // fmla v15.2d, v0.2d, v11.2d
+	VLD1 (R13), V10.D[1]
+	WORD $0x6e6adc0d // fmul v13.2d, v0.2d, v10.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e6acc0e // fmla v14.2d, v0.2d, v10.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V10.D[0], R13
+	VMOV V9.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
+	VLD1 (R13), V10.D[0]
+	VMOV V9.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc10 // fmul v16.2d, v0.2d, v11.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6bcc11 // fmla v17.2d, v0.2d, v11.2d
-	FMOVQ 864(R12), F11
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 880(R12), F18
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
-	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
-	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
-	WORD $0x4ee1d581 // fsub v1.2d, v12.2d, v1.2d
+	VLD1 (R13), V10.D[1]
+	WORD $0x6e6adc0f // fmul v15.2d, v0.2d, v10.2d
+	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
+	WORD $0x4e6acc10 // fmla v16.2d, v0.2d, v10.2d
+	FMOVQ 864(R12), F10
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e61894a // frintn v10.2d, v10.2d
+	FMOVQ 880(R12), F17
+	WORD $0x4e71cd4b // fmla v11.2d, v10.2d, v17.2d
+	WORD $0x4e6cd56a // fadd v10.2d, v11.2d, v12.2d
+	WORD $0x4e6dd54b // fadd v11.2d, v10.2d, v13.2d
+	WORD $0x4e61d56b // fadd v11.2d, v11.2d, v1.2d
 	WORD $0x4ee1d561 // fsub v1.2d, v11.2d, v1.2d
-	WORD $0x4e6ed42b // fadd v11.2d, v1.2d, v14.2d
-	WORD $0x4ee1d56d // fsub v13.2d, v11.2d, v1.2d
-	WORD $0x4eedd572 // fsub v18.2d, v11.2d, v13.2d
-	WORD $0x4ef2d421 // fsub v1.2d, v1.2d, v18.2d
-	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	WORD $0x4e70d5ed // fadd v13.2d, v15.2d, v16.2d
-	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed5b2 // fsub v18.2d, v13.2d, v14.2d
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e6dd56f // fadd v15.2d, v11.2d, v13.2d
-	WORD $0x4eebd5f0 // fsub v16.2d, v15.2d, v11.2d
-	WORD $0x4ef0d5f2 // fsub v18.2d, v15.2d, v16.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
+	WORD $0x4ee1d541 // fsub v1.2d, v10.2d, v1.2d
+	WORD $0x4e6dd42a // fadd v10.2d, v1.2d, v13.2d
+	WORD $0x4ee1d54c // fsub v12.2d, v10.2d, v1.2d
+	WORD $0x4eecd551 // fsub v17.2d, v10.2d, v12.2d
+	WORD $0x4ef1d421 // fsub v1.2d, v1.2d, v17.2d
+	WORD $0x4eecd5ac // fsub v12.2d, v13.2d, v12.2d
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	WORD $0x4e6fd5cc // fadd v12.2d, v14.2d, v15.2d
+	WORD $0x4eeed58d // fsub v13.2d, v12.2d, v14.2d
+	WORD $0x4eedd591 // fsub v17.2d, v12.2d, v13.2d
+	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
+	WORD $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
+	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
+	WORD $0x4e6cd54e // fadd v14.2d, v10.2d, v12.2d
+	WORD $0x4eead5cf // fsub v15.2d, v14.2d, v10.2d
+	WORD $0x4eefd5d1 // fsub v17.2d, v14.2d, v15.2d
+	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
+	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
 	MOVD $·tableca0f71e0(SB), R14
-	VMOV V10.D[0], R13
+	VMOV V9.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
+	VLD1 (R13), V10.D[0]
+	VMOV V9.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x4e6bcc11 // fmla v17.2d, v0.2d, v11.2d
-	WORD $0x4e71d5c0 // fadd v0.2d, v14.2d, v17.2d
+	VLD1 (R13), V10.D[1]
+	WORD $0x4e6acc10 // fmla v16.2d, v0.2d, v10.2d
+	WORD $0x4e70d5a0 // fadd v0.2d, v13.2d, v16.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVQ 896(R12), F1
-	WORD $0x6e61ddea // fmul v10.2d, v15.2d, v1.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e61cdeb // fmla v11.2d, v15.2d, v1.2d
-	WORD $0x4e64cdeb // fmla v11.2d, v15.2d, v4.2d
-	WORD $0x4e61cc0b // fmla v11.2d, v0.2d, v1.2d
-	WORD $0x4e6bd540 // fadd v0.2d, v10.2d, v11.2d
-	WORD $0x4ee0d541 // fsub v1.2d, v10.2d, v0.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	WORD $0x6ea91d82 // bit v2.16b, v12.16b, v9.16b
-	WORD $0x6ea91c06 // bit v6.16b, v0.16b, v9.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6e61ddc9 // fmul v9.2d, v14.2d, v1.2d
+	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
+	WORD $0x4e61cdca // fmla v10.2d, v14.2d, v1.2d
+	WORD $0x4e64cdca // fmla v10.2d, v14.2d, v4.2d
+	WORD $0x4e61cc0a // fmla v10.2d, v0.2d, v1.2d
+	WORD $0x4e6ad520 // fadd v0.2d, v9.2d, v10.2d
+	WORD $0x4ee0d521 // fsub v1.2d, v9.2d, v0.2d
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x6ea81d62 // bit v2.16b, v11.16b, v8.16b
+	WORD $0x6ea81c06 // bit v6.16b, v0.16b, v8.16b
+	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
 	B usual5
 rare2:
 	MOVD $3, R1
-	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	WORD $0x4e271c68 // and v8.16b, v3.16b, v7.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
@@ -899,9 +895,7 @@ usual5:
 rare6:
 	MOVD $3, R1
 	FMOVQ 912(R12), F1
-	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
-	WORD $0x6ea31c08 // bit v8.16b, v0.16b, v3.16b
-	VMOV V8.B16, V0.B16
+	WORD $0x6ee71c20 // bif v0.16b, v1.16b, v7.16b
 	B usual7
 
 #define AT(offset, word) DATA CosF64<>+offset(SB)/8, $word

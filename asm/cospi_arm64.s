@@ -201,48 +201,48 @@ single:
 	VMOV V0.B16, V3.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F4
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	FMOVQ 32(R12), F4
-	WORD $0x4ea3d486 // fsub v6.4s, v4.4s, v3.4s
-	WORD $0x4e26d4c7 // fadd v7.4s, v6.4s, v6.4s
+	FMOVQ 16(R12), F1
+	WORD $0x4e21d464 // fadd v4.4s, v3.4s, v1.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	FMOVQ 32(R12), F3
+	WORD $0x4ea1d465 // fsub v5.4s, v3.4s, v1.4s
+	WORD $0x4e25d4a6 // fadd v6.4s, v5.4s, v5.4s
+	FMOVQ 48(R12), F7
+	WORD $0x4ea6ccc7 // fmls v7.4s, v6.4s, v6.4s
 	FMOVQ 48(R12), F8
-	WORD $0x4ea7cce8 // fmls v8.4s, v7.4s, v7.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x4ea7cce9 // fmls v9.4s, v7.4s, v7.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	FMOVQ 64(R12), F10
-	FMOVQ 80(R12), F11
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	FMOVQ 128(R12), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2bcce9 // fmla v9.4s, v7.4s, v11.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ 144(R12), F7
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
-	WORD $0x4e28ccc3 // fmla v3.4s, v6.4s, v8.4s
-	WORD $0x4f3f54a4 // shl v4.4s, v5.4s, #31
-	FMOVQ 160(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	FMOVQ 176(R12), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x4ea6ccc8 // fmls v8.4s, v6.4s, v6.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	FMOVQ 64(R12), F9
+	FMOVQ 80(R12), F10
+	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
+	FMOVQ 96(R12), F9
+	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
+	FMOVQ 112(R12), F10
+	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
+	FMOVQ 128(R12), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2accc8 // fmla v8.4s, v6.4s, v10.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	FMOVQ 144(R12), F6
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4e28cca1 // fmla v1.4s, v5.4s, v8.4s
+	WORD $0x4e27cca1 // fmla v1.4s, v5.4s, v7.4s
+	WORD $0x4f3f5483 // shl v3.4s, v4.4s, #31
+	FMOVQ 160(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 176(R12), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ F3, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -285,9 +285,7 @@ rare4:
 	FMOVQ 224(R12), F2
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
 	FMOVQ 240(R12), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
 	B usual5
 
 #define AT(offset, word) DATA CosPiF32<>+offset(SB)/8, $word
@@ -485,57 +483,57 @@ single:
 	VMOV V0.B16, V3.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F4
-	WORD $0x4e64d465 // fadd v5.2d, v3.2d, v4.2d
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	FMOVQ 32(R12), F4
-	WORD $0x4ee3d486 // fsub v6.2d, v4.2d, v3.2d
-	WORD $0x4e66d4c7 // fadd v7.2d, v6.2d, v6.2d
+	FMOVQ 16(R12), F1
+	WORD $0x4e61d464 // fadd v4.2d, v3.2d, v1.2d
+	WORD $0x4ee1d481 // fsub v1.2d, v4.2d, v1.2d
+	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	FMOVQ 32(R12), F3
+	WORD $0x4ee1d465 // fsub v5.2d, v3.2d, v1.2d
+	WORD $0x4e65d4a6 // fadd v6.2d, v5.2d, v5.2d
+	FMOVQ 48(R12), F7
+	WORD $0x4ee6ccc7 // fmls v7.2d, v6.2d, v6.2d
 	FMOVQ 48(R12), F8
-	WORD $0x4ee7cce8 // fmls v8.2d, v7.2d, v7.2d
-	FMOVQ 48(R12), F9
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4ee7cce9 // fmls v9.2d, v7.2d, v7.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	FMOVQ 64(R12), F11
-	FMOVQ 80(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 96(R12), F11
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 112(R12), F11
-	FMOVQ 128(R12), F13
-	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 144(R12), F11
-	FMOVQ 160(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	FMOVQ 192(R12), F11
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4ee3d484 // fsub v4.2d, v4.2d, v3.2d
-	FMOVQ 208(R12), F7
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4e69ccc3 // fmla v3.2d, v6.2d, v9.2d
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4f7f54a4 // shl v4.2d, v5.2d, #63
-	FMOVQ 224(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	FMOVQ 240(R12), F4
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4ee7d508 // fsub v8.2d, v8.2d, v7.2d
+	WORD $0x4ee6ccc8 // fmls v8.2d, v6.2d, v6.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	FMOVQ 64(R12), F10
+	FMOVQ 80(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 96(R12), F10
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 112(R12), F10
+	FMOVQ 128(R12), F12
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 144(R12), F10
+	FMOVQ 160(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 176(R12), F9
+	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
+	FMOVQ 192(R12), F10
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
+	FMOVQ 208(R12), F6
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x4e68cca1 // fmla v1.2d, v5.2d, v8.2d
+	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
+	WORD $0x4f7f5483 // shl v3.2d, v4.2d, #63
+	FMOVQ 224(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 240(R12), F3
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ F3, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -578,9 +576,7 @@ rare4:
 	FMOVQ 288(R12), F2
 	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
 	FMOVQ 304(R12), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
 	B usual5
 
 #define AT(offset, word) DATA CosPiF64<>+offset(SB)/8, $word

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·CPowC64NEON(SB), $176-32
+TEXT ·CPowC64NEON(SB), $128-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -65,58 +65,58 @@ block:
 	FMOVQ 208(R12), F13
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6f2d054d // ushr v13.4s, v10.4s, #19
-	FMOVQ 224(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	FMOVQ 224(R12), F13
+	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
 	FMOVQ 240(R12), F14
-	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
-	WORD $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
-	WORD $0x4eb99dad // mul v13.4s, v13.4s, v25.4s
-	WORD $0x4eb81dad // orr v13.16b, v13.16b, v24.16b
+	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	WORD $0x6f2d054a // ushr v10.4s, v10.4s, #19
+	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
+	WORD $0x4eb99d4a // mul v10.4s, v10.4s, v25.4s
+	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	FMOVQ 320(R12), F15
-	WORD $0x4e2ecd4f // fmla v15.4s, v10.4s, v14.4s
-	FMOVQ 336(R12), F10
+	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
+	FMOVQ 336(R12), F13
 	FMOVQ 352(R12), F14
-	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
-	FMOVQ 368(R12), F10
-	WORD $0x4e2fcdca // fmla v10.4s, v14.4s, v15.4s
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	FMOVQ 368(R12), F13
+	WORD $0x4e2fcdcd // fmla v13.4s, v14.4s, v15.4s
 	FMOVQ 384(R12), F14
-	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
-	FMOVQ 400(R12), F10
-	WORD $0x4e2ed550 // fadd v16.4s, v10.4s, v14.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	FMOVQ 400(R12), F13
+	WORD $0x4e2ed5b0 // fadd v16.4s, v13.4s, v14.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	FMOVQ 416(R12), F14
 	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
 	FMOVQ 416(R12), F17
 	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
 	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
 	FMOVQ 432(R12), F16
-	WORD $0x4e2fcd50 // fmla v16.4s, v10.4s, v15.4s
-	WORD $0x4e30d62a // fadd v10.4s, v17.4s, v16.4s
+	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
+	WORD $0x4e30d62d // fadd v13.4s, v17.4s, v16.4s
 	VMOV V22.B16, V16.B16
 	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
 	WORD $0x4eb0d6d1 // fsub v17.4s, v22.4s, v16.4s
 	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
 	FMOVQ 448(R12), F14
-	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
-	WORD $0x4e2ed62a // fadd v10.4s, v17.4s, v14.4s
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	WORD $0x4e2ed62d // fadd v13.4s, v17.4s, v14.4s
 	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	VMOV V11.B16, V14.B16
 	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	WORD $0x4e2fce0b // fmla v11.4s, v16.4s, v15.4s
-	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
-	WORD $0x4e2dd56a // fadd v10.4s, v11.4s, v13.4s
+	WORD $0x4e2fcdaa // fmla v10.4s, v13.4s, v15.4s
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
 	WORD $0x4e2ad5cb // fadd v11.4s, v14.4s, v10.4s
 	WORD $0x4eabd5cd // fsub v13.4s, v14.4s, v11.4s
 	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
@@ -437,53 +437,53 @@ usual3:
 	FMOVQ 208(R12), F23
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6f2d06b8 // ushr v24.4s, v21.4s, #19
-	FMOVQ 224(R12), F25
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	FMOVQ 240(R12), F26
-	WORD $0x4eba86b5 // add v21.4s, v21.4s, v26.4s
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 16(R12), F14
-	WORD $0x4e2e1f10 // and v16.16b, v24.16b, v14.16b
-	FMOVQ 32(R12), F17
-	WORD $0x4eb19e10 // mul v16.4s, v16.4s, v17.4s
-	FMOVQ 48(R12), F18
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	FMOVQ 224(R12), F14
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	FMOVQ 240(R12), F16
+	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
+	WORD $0x6f2d06b0 // ushr v16.4s, v21.4s, #19
+	FMOVQ 16(R12), F17
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	FMOVQ 32(R12), F18
+	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
+	FMOVQ 48(R12), F20
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	FMOVQ 320(R12), F24
-	WORD $0x4e34ceb8 // fmla v24.4s, v21.4s, v20.4s
-	FMOVQ 336(R12), F20
+	WORD $0x4e35cdd8 // fmla v24.4s, v14.4s, v21.4s
+	FMOVQ 336(R12), F14
 	FMOVQ 352(R12), F21
-	WORD $0x4e38ce95 // fmla v21.4s, v20.4s, v24.4s
-	FMOVQ 368(R12), F20
-	WORD $0x4e38ceb4 // fmla v20.4s, v21.4s, v24.4s
+	WORD $0x4e38cdd5 // fmla v21.4s, v14.4s, v24.4s
+	FMOVQ 368(R12), F14
+	WORD $0x4e38ceae // fmla v14.4s, v21.4s, v24.4s
 	FMOVQ 384(R12), F21
-	WORD $0x4e38ce95 // fmla v21.4s, v20.4s, v24.4s
-	FMOVQ 400(R12), F20
-	WORD $0x4e35d699 // fadd v25.4s, v20.4s, v21.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e38cdd5 // fmla v21.4s, v14.4s, v24.4s
+	FMOVQ 400(R12), F14
+	WORD $0x4e35d5d9 // fadd v25.4s, v14.4s, v21.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
 	FMOVQ 416(R12), F21
 	WORD $0x4e38cf35 // fmla v21.4s, v25.4s, v24.4s
 	FMOVQ 416(R12), F26
 	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
 	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
 	FMOVQ 432(R12), F25
-	WORD $0x4e38ce99 // fmla v25.4s, v20.4s, v24.4s
-	WORD $0x4e39d754 // fadd v20.4s, v26.4s, v25.4s
+	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
+	WORD $0x4e39d74e // fadd v14.4s, v26.4s, v25.4s
 	FMOVQ 80(R12), F25
 	WORD $0x4e38ceb9 // fmla v25.4s, v21.4s, v24.4s
 	FMOVQ 80(R12), F26
 	WORD $0x4eb9d75b // fsub v27.4s, v26.4s, v25.4s
 	WORD $0x4e38cebb // fmla v27.4s, v21.4s, v24.4s
 	FMOVQ 448(R12), F21
-	WORD $0x4e38ce95 // fmla v21.4s, v20.4s, v24.4s
-	WORD $0x4e35d774 // fadd v20.4s, v27.4s, v21.4s
+	WORD $0x4e38cdd5 // fmla v21.4s, v14.4s, v24.4s
+	WORD $0x4e35d76e // fadd v14.4s, v27.4s, v21.4s
 	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
@@ -495,22 +495,22 @@ usual5:
 	WORD $0x4e38cf36 // fmla v22.4s, v25.4s, v24.4s
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	WORD $0x4e38cf35 // fmla v21.4s, v25.4s, v24.4s
-	WORD $0x4e38ce90 // fmla v16.4s, v20.4s, v24.4s
-	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
-	WORD $0x4e30d6d4 // fadd v20.4s, v22.4s, v16.4s
-	WORD $0x4eb4d6d5 // fsub v21.4s, v22.4s, v20.4s
-	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	WORD $0x4e38cdd0 // fmla v16.4s, v14.4s, v24.4s
+	WORD $0x4e30d6ae // fadd v14.4s, v21.4s, v16.4s
+	WORD $0x4e2ed6d0 // fadd v16.4s, v22.4s, v14.4s
+	WORD $0x4eb0d6d5 // fsub v21.4s, v22.4s, v16.4s
+	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
 	FMOVQ 96(R12), F15
-	WORD $0x6e2fde95 // fmul v21.4s, v20.4s, v15.4s
+	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
 	WORD $0x6ea0fab6 // fneg v22.4s, v21.4s
-	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
 	WORD $0x4e2fce16 // fmla v22.4s, v16.4s, v15.4s
-	FMOVQ 592(R12), F15
-	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
+	WORD $0x4e2fcdd6 // fmla v22.4s, v14.4s, v15.4s
+	FMOVQ 592(R12), F14
+	WORD $0x4e2ece16 // fmla v22.4s, v16.4s, v14.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
@@ -520,216 +520,216 @@ usual11:
 	WORD $0x4e25cc76 // fmla v22.4s, v3.4s, v5.4s
 	WORD $0x6e28fce3 // fdiv v3.4s, v7.4s, v8.4s
 	FMOVQ 608(R12), F12
-	WORD $0x6ea3e58f // fcmgt v15.4s, v12.4s, v3.4s
-	WORD $0x6eaf1c6c // bit v12.16b, v3.16b, v15.16b
+	WORD $0x6ea3e58e // fcmgt v14.4s, v12.4s, v3.4s
+	WORD $0x6eae1c6c // bit v12.16b, v3.16b, v14.16b
 	FMOVQ 64(R12), F3
 	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x4ea3d58f // fsub v15.4s, v12.4s, v3.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4ea8cdf0 // fmls v16.4s, v15.4s, v8.4s
-	VMOV V8.B16, V19.B16
-	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
-	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
-	WORD $0x4e27cde8 // fmla v8.4s, v15.4s, v7.4s
-	WORD $0x6e33fda7 // fdiv v7.4s, v13.4s, v19.4s
-	WORD $0x6e27de0f // fmul v15.4s, v16.4s, v7.4s
-	WORD $0x4eb3cdf0 // fmls v16.4s, v15.4s, v19.4s
-	FMOVQ 0(R12), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4ea8cdf0 // fmls v16.4s, v15.4s, v8.4s
-	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
-	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
-	FMOVQ 640(R12), F16
-	FMOVQ 656(R12), F20
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x6ea0f8f0 // fneg v16.4s, v7.4s
-	WORD $0x4e34cdf0 // fmla v16.4s, v15.4s, v20.4s
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	WORD $0x4eb19d8c // mul v12.4s, v12.4s, v17.4s
-	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
+	WORD $0x4ea3d58e // fsub v14.4s, v12.4s, v3.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x4ea8cdcf // fmls v15.4s, v14.4s, v8.4s
+	VMOV V8.B16, V16.B16
+	WORD $0x4e27cdd0 // fmla v16.4s, v14.4s, v7.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4e27cdc8 // fmla v8.4s, v14.4s, v7.4s
+	WORD $0x6e30fda7 // fdiv v7.4s, v13.4s, v16.4s
+	WORD $0x6e27ddee // fmul v14.4s, v15.4s, v7.4s
+	WORD $0x4eb0cdcf // fmls v15.4s, v14.4s, v16.4s
+	FMOVQ 0(R12), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea8cdcf // fmls v15.4s, v14.4s, v8.4s
+	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
+	WORD $0x6e2eddc8 // fmul v8.4s, v14.4s, v14.4s
+	FMOVQ 640(R12), F15
+	FMOVQ 656(R12), F19
+	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
+	WORD $0x6ea0f8ef // fneg v15.4s, v7.4s
+	WORD $0x4e33cdcf // fmla v15.4s, v14.4s, v19.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	WORD $0x4eb29d8c // mul v12.4s, v12.4s, v18.4s
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
 	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e2fd614 // fadd v20.4s, v16.4s, v15.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4e2ed5f3 // fadd v19.4s, v15.4s, v14.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
 	ADD $736, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	FMOVQ 800(R12), F8
 	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
-	FMOVQ 320(R12), F15
-	WORD $0x6e2c1dec // eor v12.16b, v15.16b, v12.16b
-	WORD $0x6ea2e66f // fcmgt v15.4s, v19.4s, v2.4s
-	FMOVQ 816(R12), F16
-	WORD $0x6e731e0f // bsl v15.16b, v16.16b, v19.16b
-	WORD $0x6ea61d8f // bit v15.16b, v12.16b, v6.16b
+	FMOVQ 320(R12), F14
+	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
+	WORD $0x6ea2e60e // fcmgt v14.4s, v16.4s, v2.4s
+	FMOVQ 816(R12), F15
+	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
+	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
 	FMOVQ 832(R12), F6
-	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
-	WORD $0x4e34d4cc // fadd v12.4s, v6.4s, v20.4s
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x4e33d4cc // fadd v12.4s, v6.4s, v19.4s
 	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ 848(R12), F16
-	WORD $0x4e30cde6 // fmla v6.4s, v15.4s, v16.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 848(R12), F15
+	WORD $0x4e2fcdc6 // fmla v6.4s, v14.4s, v15.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e26d587 // fadd v7.4s, v12.4s, v6.4s
 	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
 	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
-	WORD $0x6ea7e66c // fcmgt v12.4s, v19.4s, v7.4s
-	WORD $0x6ea0f80f // fneg v15.4s, v0.4s
-	WORD $0x6eec1c0f // bif v15.16b, v0.16b, v12.16b
-	WORD $0x4e281dec // and v12.16b, v15.16b, v8.16b
+	WORD $0x6ea7e60c // fcmgt v12.4s, v16.4s, v7.4s
+	WORD $0x6ea0f80e // fneg v14.4s, v0.4s
+	WORD $0x6eec1c0e // bif v14.16b, v0.16b, v12.16b
+	WORD $0x4e281dcc // and v12.16b, v14.16b, v8.16b
 	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
 	WORD $0x6e2c1cc6 // eor v6.16b, v6.16b, v12.16b
 	WORD $0x6e24deac // fmul v12.4s, v21.4s, v4.4s
-	WORD $0x6ea0f98f // fneg v15.4s, v12.4s
-	WORD $0x4e24ceaf // fmla v15.4s, v21.4s, v4.4s
-	WORD $0x4e24cecf // fmla v15.4s, v22.4s, v4.4s
-	WORD $0x6ea0f830 // fneg v16.4s, v1.4s
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	WORD $0x6ea0fa14 // fneg v20.4s, v16.4s
-	WORD $0x4ea1ccf4 // fmls v20.4s, v7.4s, v1.4s
-	WORD $0x4ea1ccd4 // fmls v20.4s, v6.4s, v1.4s
-	WORD $0x4e30d597 // fadd v23.4s, v12.4s, v16.4s
+	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
+	WORD $0x4e24ceae // fmla v14.4s, v21.4s, v4.4s
+	WORD $0x4e24cece // fmla v14.4s, v22.4s, v4.4s
+	WORD $0x6ea0f82f // fneg v15.4s, v1.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
+	WORD $0x4ea1ccf3 // fmls v19.4s, v7.4s, v1.4s
+	WORD $0x4ea1ccd3 // fmls v19.4s, v6.4s, v1.4s
+	WORD $0x4e2fd597 // fadd v23.4s, v12.4s, v15.4s
 	WORD $0x4eacd6f8 // fsub v24.4s, v23.4s, v12.4s
 	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
 	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x6e21deaf // fmul v15.4s, v21.4s, v1.4s
-	WORD $0x6ea0f9f0 // fneg v16.4s, v15.4s
-	WORD $0x4e21ceb0 // fmla v16.4s, v21.4s, v1.4s
-	WORD $0x4e21ced0 // fmla v16.4s, v22.4s, v1.4s
-	WORD $0x6e24dcf4 // fmul v20.4s, v7.4s, v4.4s
-	WORD $0x6ea0fa95 // fneg v21.4s, v20.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e21deae // fmul v14.4s, v21.4s, v1.4s
+	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
+	WORD $0x4e21ceaf // fmla v15.4s, v21.4s, v1.4s
+	WORD $0x4e21cecf // fmla v15.4s, v22.4s, v1.4s
+	WORD $0x6e24dcf3 // fmul v19.4s, v7.4s, v4.4s
+	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
 	WORD $0x4e24ccf5 // fmla v21.4s, v7.4s, v4.4s
 	WORD $0x4e24ccd5 // fmla v21.4s, v6.4s, v4.4s
-	WORD $0x4e34d5e6 // fadd v6.4s, v15.4s, v20.4s
-	WORD $0x4eafd4c7 // fsub v7.4s, v6.4s, v15.4s
+	WORD $0x4e33d5c6 // fadd v6.4s, v14.4s, v19.4s
+	WORD $0x4eaed4c7 // fsub v7.4s, v6.4s, v14.4s
 	WORD $0x4ea7d4d6 // fsub v22.4s, v6.4s, v7.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD $0x4e35d60f // fadd v15.4s, v16.4s, v21.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e27d4cf // fadd v15.4s, v6.4s, v7.4s
-	FMOVQ 896(R12), F16
-	WORD $0x6e30dcd4 // fmul v20.4s, v6.4s, v16.4s
-	WORD $0x6ea0fa95 // fneg v21.4s, v20.4s
-	WORD $0x4e30ccd5 // fmla v21.4s, v6.4s, v16.4s
-	WORD $0x4e30ccf5 // fmla v21.4s, v7.4s, v16.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	WORD $0x4ea7d667 // fsub v7.4s, v19.4s, v7.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	WORD $0x4e35d5ee // fadd v14.4s, v15.4s, v21.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e27d4ce // fadd v14.4s, v6.4s, v7.4s
+	FMOVQ 896(R12), F15
+	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
+	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
+	WORD $0x4e2fccd5 // fmla v21.4s, v6.4s, v15.4s
+	WORD $0x4e2fccf5 // fmla v21.4s, v7.4s, v15.4s
 	FMOVQ 912(R12), F7
 	WORD $0x4e27ccd5 // fmla v21.4s, v6.4s, v7.4s
-	WORD $0x4e218a86 // frintn v6.4s, v20.4s
-	WORD $0x4ea6d686 // fsub v6.4s, v20.4s, v6.4s
+	WORD $0x4e218a66 // frintn v6.4s, v19.4s
+	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
 	WORD $0x4e218aa7 // frintn v7.4s, v21.4s
 	WORD $0x4ea7d6a7 // fsub v7.4s, v21.4s, v7.4s
-	WORD $0x4e27d4d0 // fadd v16.4s, v6.4s, v7.4s
-	FMOVQ 928(R12), F20
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD $0x4e27d4cf // fadd v15.4s, v6.4s, v7.4s
+	FMOVQ 928(R12), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	FMOVQ 944(R12), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x6e27dcd4 // fmul v20.4s, v6.4s, v7.4s
+	WORD $0x6e27dcd3 // fmul v19.4s, v6.4s, v7.4s
 	FMOVQ 960(R12), F21
 	FMOVQ 976(R12), F22
 	WORD $0x4e27ceb6 // fmla v22.4s, v21.4s, v7.4s
-	VMOV V19.B16, V21.B16
-	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
-	FMOVQ 992(R12), F20
+	VMOV V16.B16, V21.B16
+	WORD $0x4e36ce75 // fmla v21.4s, v19.4s, v22.4s
+	FMOVQ 992(R12), F19
 	FMOVQ 1008(R12), F22
-	WORD $0x4e27ce96 // fmla v22.4s, v20.4s, v7.4s
+	WORD $0x4e27ce76 // fmla v22.4s, v19.4s, v7.4s
 	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	WORD $0x4e2e1e14 // and v20.16b, v16.16b, v14.16b
-	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
-	WORD $0x4eb21e94 // orr v20.16b, v20.16b, v18.16b
+	WORD $0x4e311df3 // and v19.16b, v15.16b, v17.16b
+	WORD $0x4eb29e73 // mul v19.4s, v19.4s, v18.4s
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	ADD $1024, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
 	ADD $1088, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
 	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
 	WORD $0x4e27ced9 // fmla v25.4s, v22.4s, v7.4s
 	WORD $0x4e35cf19 // fmla v25.4s, v24.4s, v21.4s
 	WORD $0x4e26cf19 // fmla v25.4s, v24.4s, v6.4s
 	WORD $0x4e39d6d8 // fadd v24.4s, v22.4s, v25.4s
-	WORD $0x4f3b5610 // shl v16.4s, v16.4s, #27
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x6e281f10 // eor v16.16b, v24.16b, v8.16b
+	WORD $0x4f3b55ef // shl v15.4s, v15.4s, #27
+	WORD $0x4e281de8 // and v8.16b, v15.16b, v8.16b
+	WORD $0x6e281f0f // eor v15.16b, v24.16b, v8.16b
 	ADD $1216, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
 	ADD $1280, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4e27cf14 // fmla v20.4s, v24.4s, v7.4s
-	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD $0x4e26ced4 // fmla v20.4s, v22.4s, v6.4s
-	WORD $0x4e34d706 // fadd v6.4s, v24.4s, v20.4s
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4e27cf13 // fmla v19.4s, v24.4s, v7.4s
+	WORD $0x4e35ced3 // fmla v19.4s, v22.4s, v21.4s
+	WORD $0x4e26ced3 // fmla v19.4s, v22.4s, v6.4s
+	WORD $0x4e33d706 // fadd v6.4s, v24.4s, v19.4s
 	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
 	WORD $0x4ea0fae7 // fabs v7.4s, v23.4s
 	FMOVQ 864(R12), F8
 	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea0f9e8 // fabs v8.4s, v15.4s
-	FMOVQ 880(R12), F20
-	WORD $0x6ea83694 // cmhi v20.4s, v20.4s, v8.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4eb41ce7 // orr v7.16b, v7.16b, v20.16b
+	WORD $0x4ea0f9c8 // fabs v8.4s, v14.4s
+	FMOVQ 880(R12), F19
+	WORD $0x6ea83673 // cmhi v19.4s, v19.4s, v8.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb31ce7 // orr v7.16b, v7.16b, v19.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V23.B16, V20.B16
+	VMOV V23.B16, V19.B16
 	CBNZ R15, rare12
 usual13:
 	VMOV V3.B16, V21.B16
-	WORD $0x4e3ace95 // fmla v21.4s, v20.4s, v26.4s
+	WORD $0x4e3ace75 // fmla v21.4s, v19.4s, v26.4s
 	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
 	FMOVQ 1344(R12), F22
-	WORD $0x4e36cc74 // fmla v20.4s, v3.4s, v22.4s
+	WORD $0x4e36cc73 // fmla v19.4s, v3.4s, v22.4s
 	FMOVQ 1360(R12), F22
-	WORD $0x4e36cc74 // fmla v20.4s, v3.4s, v22.4s
+	WORD $0x4e36cc73 // fmla v19.4s, v3.4s, v22.4s
 	FMOVQ 1376(R12), F22
 	WORD $0x6eb6e598 // fcmgt v24.4s, v12.4s, v22.4s
 	WORD $0x6eb81d96 // bit v22.16b, v12.16b, v24.16b
 	WORD $0x6eb6e4ac // fcmgt v12.4s, v5.4s, v22.4s
 	WORD $0x6eac1ec5 // bit v5.16b, v22.16b, v12.16b
-	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
+	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
 	FMOVQ 1392(R12), F12
-	FMOVQ 1408(R12), F20
-	WORD $0x4e25cd94 // fmla v20.4s, v12.4s, v5.4s
+	FMOVQ 1408(R12), F19
+	WORD $0x4e25cd93 // fmla v19.4s, v12.4s, v5.4s
 	VMOV V13.B16, V12.B16
-	WORD $0x4e25ce8c // fmla v12.4s, v20.4s, v5.4s
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4e25ce6c // fmla v12.4s, v19.4s, v5.4s
+	WORD $0x4e311eb1 // and v17.16b, v21.16b, v17.16b
+	WORD $0x4eb29e31 // mul v17.4s, v17.4s, v18.4s
+	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
 	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $1488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e2cccae // fmla v14.4s, v5.4s, v12.4s
-	WORD $0x4e2ece31 // fmla v17.4s, v17.4s, v14.4s
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x4e2cccb1 // fmla v17.4s, v5.4s, v12.4s
+	WORD $0x4e31ce52 // fmla v18.4s, v18.4s, v17.4s
 	WORD $0x6f3c06a5 // ushr v5.4s, v21.4s, #4
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58625 // add v5.4s, v17.4s, v5.4s
+	WORD $0x4ea58645 // add v5.4s, v18.4s, v5.4s
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBNZ R15, rare14
 usual15:
-	WORD $0x6e25de0c // fmul v12.4s, v16.4s, v5.4s
+	WORD $0x6e25ddec // fmul v12.4s, v15.4s, v5.4s
 	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -794,55 +794,46 @@ rare2:
 	B usual3
 rare6:
 	MOVD $1, R1
-	WORD $0x6ebbe5c4 // fcmgt v4.4s, v14.4s, v27.4s
-	FMOVQ 1600(R12), F14
-	WORD $0x6ee41dae // bif v14.16b, v13.16b, v4.16b
-	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
-	WORD $0x4e391dd0 // and v16.16b, v14.16b, v25.16b
-	FMOVQ 624(R12), F17
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4eb48610 // add v16.4s, v16.4s, v20.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x6eb8e5ce // fcmgt v14.4s, v14.4s, v24.4s
+	FMOVQ 1600(R12), F17
+	WORD $0x6eee1db1 // bif v17.16b, v13.16b, v14.16b
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	FMOVQ 224(R12), F18
+	WORD $0x4e321e38 // and v24.16b, v17.16b, v18.16b
+	FMOVQ 624(R12), F26
+	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
+	WORD $0x4eb48714 // add v20.4s, v24.4s, v20.4s
+	WORD $0x4ea0fa98 // fabs v24.4s, v20.4s
+	WORD $0x6f290718 // ushr v24.4s, v24.4s, #23
+	WORD $0x6eb78718 // sub v24.4s, v24.4s, v23.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
 	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
 	WORD $0x6eb78631 // sub v17.4s, v17.4s, v23.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6f2d0612 // ushr v18.4s, v16.4s, #19
-	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
-	WORD $0x4eba8610 // add v16.4s, v16.4s, v26.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ 1616(R12), F20
-	WORD $0x6e611e84 // bsl v4.16b, v20.16b, v1.16b
-	WORD $0x4ea4d5c4 // fsub v4.4s, v14.4s, v4.4s
-	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
-	WORD $0x6ea01e15 // bit v21.16b, v16.16b, v0.16b
-	WORD $0x6ea01c96 // bit v22.16b, v4.16b, v0.16b
-	WORD $0x6ea01e58 // bit v24.16b, v18.16b, v0.16b
+	FMOVQ 1616(R12), F26
+	WORD $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
+	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
+	WORD $0x6eb01dd6 // bit v22.16b, v14.16b, v16.16b
 	B usual7
 rare4:
 	MOVD $1, R1
-	WORD $0x4ea0fa7b // fabs v27.4s, v19.4s
-	FMOVQ F1, 112(R3)
-	FMOVQ 0(R12), F1
-	FMOVQ F4, 128(R3)
-	WORD $0x6ea1e764 // fcmgt v4.4s, v27.4s, v1.4s
-	FMOVQ F0, 144(R3)
-	WORD $0x6ebbe560 // fcmgt v0.4s, v11.4s, v27.4s
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x4e201e20 // and v0.16b, v17.16b, v0.16b
-	WORD $0x6eb08764 // sub v4.4s, v27.4s, v16.4s
-	WORD $0x6ea43644 // cmhi v4.4s, v18.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x4ea0fa78 // fabs v24.4s, v19.4s
+	FMOVQ 0(R12), F25
+	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
+	WORD $0x6eb8e57b // fcmgt v27.4s, v11.4s, v24.4s
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x6eb08710 // sub v16.4s, v24.4s, v16.4s
+	WORD $0x6eb03650 // cmhi v16.4s, v18.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ 128(R3), F4
-	FMOVQ 112(R3), F1
-	FMOVQ 144(R3), F0
 	B usual5
 rare8:
 	MOVD $1, R1
@@ -851,74 +842,74 @@ rare8:
 	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e2fd695 // fadd v21.4s, v20.4s, v15.4s
-	WORD $0x4eb4d6b6 // fsub v22.4s, v21.4s, v20.4s
+	WORD $0x4e2fd615 // fadd v21.4s, v16.4s, v15.4s
+	WORD $0x4eb0d6b6 // fsub v22.4s, v21.4s, v16.4s
 	WORD $0x4eb6d6b7 // fsub v23.4s, v21.4s, v22.4s
-	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
+	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
 	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
 	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
 	FMOVQ 0(R12), F22
-	WORD $0x4e36d617 // fadd v23.4s, v16.4s, v22.4s
+	WORD $0x4e36d5d7 // fadd v23.4s, v14.4s, v22.4s
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x6ea91e95 // bit v21.16b, v20.16b, v9.16b
-	WORD $0x6ea91e0f // bit v15.16b, v16.16b, v9.16b
-	VMOV V21.B16, V20.B16
-	VMOV V15.B16, V16.B16
+	WORD $0x6ea91e15 // bit v21.16b, v16.16b, v9.16b
+	WORD $0x6ea91dcf // bit v15.16b, v14.16b, v9.16b
+	VMOV V21.B16, V16.B16
+	VMOV V15.B16, V14.B16
 	B usual9
 rare10:
 	MOVD $1, R1
-	FMOVQ 0(R12), F15
-	WORD $0x6eafe470 // fcmgt v16.4s, v3.4s, v15.4s
-	WORD $0x6e6f1c70 // bsl v16.16b, v3.16b, v15.16b
-	WORD $0x6eb0e4b4 // fcmgt v20.4s, v5.4s, v16.4s
-	WORD $0x6eb41cb0 // bit v16.16b, v5.16b, v20.16b
-	WORD $0x4e2be610 // fcmeq v16.4s, v16.4s, v11.4s
+	FMOVQ 0(R12), F14
+	WORD $0x6eaee46f // fcmgt v15.4s, v3.4s, v14.4s
+	WORD $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
+	WORD $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
+	WORD $0x6eb01caf // bit v15.16b, v5.16b, v16.16b
+	WORD $0x4e2be5ef // fcmeq v15.4s, v15.4s, v11.4s
 	WORD $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
-	WORD $0x4e2fe465 // fcmeq v5.4s, v3.4s, v15.4s
-	WORD $0x4e2be474 // fcmeq v20.4s, v3.4s, v11.4s
+	WORD $0x4e2ee465 // fcmeq v5.4s, v3.4s, v14.4s
+	WORD $0x4e2be470 // fcmeq v16.4s, v3.4s, v11.4s
 	FMOVQ 1632(R12), F23
-	WORD $0x6e771d74 // bsl v20.16b, v11.16b, v23.16b
+	WORD $0x6e771d70 // bsl v16.16b, v11.16b, v23.16b
 	FMOVQ 1648(R12), F24
-	WORD $0x6ea51f14 // bit v20.16b, v24.16b, v5.16b
-	WORD $0x6eafe465 // fcmgt v5.4s, v3.4s, v15.4s
+	WORD $0x6ea51f10 // bit v16.16b, v24.16b, v5.16b
+	WORD $0x6eaee465 // fcmgt v5.4s, v3.4s, v14.4s
 	WORD $0x6ea3e563 // fcmgt v3.4s, v11.4s, v3.4s
 	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x6ea31eb4 // bit v20.16b, v21.16b, v3.16b
-	WORD $0x6eb01d74 // bit v20.16b, v11.16b, v16.16b
-	WORD $0x6ea91eb4 // bit v20.16b, v21.16b, v9.16b
-	VMOV V20.B16, V21.B16
+	WORD $0x6ea31eb0 // bit v16.16b, v21.16b, v3.16b
+	WORD $0x6eaf1d70 // bit v16.16b, v11.16b, v15.16b
+	WORD $0x6ea91eb0 // bit v16.16b, v21.16b, v9.16b
+	VMOV V16.B16, V21.B16
 	B usual11
 rare12:
 	MOVD $1, R1
-	FMOVQ 1664(R12), F20
-	WORD $0x6eb4e6f5 // fcmgt v21.4s, v23.4s, v20.4s
-	WORD $0x6eb51ef4 // bit v20.16b, v23.16b, v21.16b
+	FMOVQ 1664(R12), F19
+	WORD $0x6eb3e6f5 // fcmgt v21.4s, v23.4s, v19.4s
+	WORD $0x6eb51ef3 // bit v19.16b, v23.16b, v21.16b
 	FMOVQ 1680(R12), F21
-	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
-	WORD $0x6eb61e95 // bit v21.16b, v20.16b, v22.16b
+	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
+	WORD $0x6eb61e75 // bit v21.16b, v19.16b, v22.16b
 	WORD $0x6ee71ef5 // bif v21.16b, v23.16b, v7.16b
-	VMOV V21.B16, V20.B16
+	VMOV V21.B16, V19.B16
 	B usual13
 rare14:
 	MOVD $1, R1
 	FMOVQ 1696(R12), F12
-	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
 	WORD $0x6ea71d85 // bit v5.16b, v12.16b, v7.16b
 	B usual15
 rare16:
 	MOVD $1, R1
 	FMOVQ 1648(R12), F6
 	WORD $0x4e26e6e6 // fcmeq v6.4s, v23.4s, v6.4s
-	WORD $0x4e2be6ee // fcmeq v14.4s, v23.4s, v11.4s
-	FMOVQ 1632(R12), F16
-	WORD $0x6e701d6e // bsl v14.16b, v11.16b, v16.16b
-	WORD $0x6ea61e6e // bit v14.16b, v19.16b, v6.16b
-	WORD $0x4e33e5f1 // fcmeq v17.4s, v15.4s, v19.4s
-	WORD $0x6eafe672 // fcmgt v18.4s, v19.4s, v15.4s
+	WORD $0x4e2be6ef // fcmeq v15.4s, v23.4s, v11.4s
+	FMOVQ 1632(R12), F17
+	WORD $0x6e711d6f // bsl v15.16b, v11.16b, v17.16b
+	WORD $0x6ea61e0f // bit v15.16b, v16.16b, v6.16b
+	WORD $0x4e30e5d2 // fcmeq v18.4s, v14.4s, v16.4s
+	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
 	FMOVQ 800(R12), F20
-	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
-	WORD $0x6ee61e12 // bif v18.16b, v16.16b, v6.16b
-	WORD $0x6eb11df2 // bit v18.16b, v15.16b, v17.16b
+	WORD $0x6e701e93 // bsl v19.16b, v20.16b, v16.16b
+	WORD $0x6ee61e33 // bif v19.16b, v17.16b, v6.16b
+	WORD $0x6eb21dd3 // bit v19.16b, v14.16b, v18.16b
 	WORD $0x6ea8e566 // fcmgt v6.4s, v11.4s, v8.4s
 	WORD $0x4e37e6e8 // fcmeq v8.4s, v23.4s, v23.4s
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
@@ -927,51 +918,51 @@ rare16:
 	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
 	FMOVQ 1728(R12), F8
-	WORD $0x6ea8e46f // fcmgt v15.4s, v3.4s, v8.4s
-	WORD $0x6e681c6f // bsl v15.16b, v3.16b, v8.16b
-	FMOVQ 1744(R12), F17
-	WORD $0x6eafe634 // fcmgt v20.4s, v17.4s, v15.4s
-	WORD $0x6ef41e2f // bif v15.16b, v17.16b, v20.16b
-	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
+	WORD $0x6ea8e46e // fcmgt v14.4s, v3.4s, v8.4s
+	WORD $0x6e681c6e // bsl v14.16b, v3.16b, v8.16b
+	FMOVQ 1744(R12), F18
+	WORD $0x6eaee654 // fcmgt v20.4s, v18.4s, v14.4s
+	WORD $0x6ef41e4e // bif v14.16b, v18.16b, v20.16b
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
 	WORD $0x6ea8e474 // fcmgt v20.4s, v3.4s, v8.4s
 	WORD $0x6e681c74 // bsl v20.16b, v3.16b, v8.16b
-	WORD $0x6eb4e635 // fcmgt v21.4s, v17.4s, v20.4s
-	WORD $0x6ef51e34 // bif v20.16b, v17.16b, v21.16b
+	WORD $0x6eb4e655 // fcmgt v21.4s, v18.4s, v20.4s
+	WORD $0x6ef51e54 // bif v20.16b, v18.16b, v21.16b
 	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
 	WORD $0x6ea8e475 // fcmgt v21.4s, v3.4s, v8.4s
 	WORD $0x6eb51c68 // bit v8.16b, v3.16b, v21.16b
-	WORD $0x6ea8e623 // fcmgt v3.4s, v17.4s, v8.4s
-	WORD $0x6ea31d11 // bit v17.16b, v8.16b, v3.16b
+	WORD $0x6ea8e643 // fcmgt v3.4s, v18.4s, v8.4s
+	WORD $0x6ea31d12 // bit v18.16b, v8.16b, v3.16b
 	FMOVQ 1760(R12), F3
-	WORD $0x4e23d628 // fadd v8.4s, v17.4s, v3.4s
+	WORD $0x4e23d648 // fadd v8.4s, v18.4s, v3.4s
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
+	WORD $0x6e28dd92 // fmul v18.4s, v12.4s, v8.4s
 	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23de2f // fmul v15.4s, v17.4s, v3.4s
+	WORD $0x6e23de4e // fmul v14.4s, v18.4s, v3.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
 	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
-	WORD $0x6ea61c72 // bit v18.16b, v3.16b, v6.16b
-	WORD $0x6ea71dcc // bit v12.16b, v14.16b, v7.16b
-	WORD $0x6ea71e45 // bit v5.16b, v18.16b, v7.16b
+	WORD $0x6ea61dcf // bit v15.16b, v14.16b, v6.16b
+	WORD $0x6ea61c73 // bit v19.16b, v3.16b, v6.16b
+	WORD $0x6ea71dec // bit v12.16b, v15.16b, v7.16b
+	WORD $0x6ea71e65 // bit v5.16b, v19.16b, v7.16b
 	B usual17
 rare18:
 	MOVD $1, R1
-	WORD $0x4e33e442 // fcmeq v2.4s, v2.4s, v19.4s
-	WORD $0x4e33e400 // fcmeq v0.4s, v0.4s, v19.4s
+	WORD $0x4e30e442 // fcmeq v2.4s, v2.4s, v16.4s
+	WORD $0x4e30e400 // fcmeq v0.4s, v0.4s, v16.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea4e662 // fcmgt v2.4s, v19.4s, v4.4s
-	WORD $0x4e33e483 // fcmeq v3.4s, v4.4s, v19.4s
-	WORD $0x6ee31e6d // bif v13.16b, v19.16b, v3.16b
+	WORD $0x6ea4e602 // fcmgt v2.4s, v16.4s, v4.4s
+	WORD $0x4e30e483 // fcmeq v3.4s, v4.4s, v16.4s
+	WORD $0x6ee31e0d // bif v13.16b, v16.16b, v3.16b
 	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
-	WORD $0x4e33e423 // fcmeq v3.4s, v1.4s, v19.4s
+	WORD $0x4e30e423 // fcmeq v3.4s, v1.4s, v16.4s
 	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	WORD $0x6ea21d73 // bit v19.16b, v11.16b, v2.16b
+	WORD $0x6ea21d70 // bit v16.16b, v11.16b, v2.16b
 	WORD $0x4e24e482 // fcmeq v2.4s, v4.4s, v4.4s
 	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
@@ -981,13 +972,13 @@ rare18:
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	FMOVQ 1632(R12), F2
 	WORD $0x6ea11c4d // bit v13.16b, v2.16b, v1.16b
-	WORD $0x6ea11c53 // bit v19.16b, v2.16b, v1.16b
+	WORD $0x6ea11c50 // bit v16.16b, v2.16b, v1.16b
 	WORD $0x6ee01d8d // bif v13.16b, v12.16b, v0.16b
-	WORD $0x6ee01cb3 // bif v19.16b, v5.16b, v0.16b
+	WORD $0x6ee01cb0 // bif v16.16b, v5.16b, v0.16b
 	WORD $0x6ea91d8d // bit v13.16b, v12.16b, v9.16b
-	WORD $0x6ea91cb3 // bit v19.16b, v5.16b, v9.16b
+	WORD $0x6ea91cb0 // bit v16.16b, v5.16b, v9.16b
 	VMOV V13.B16, V12.B16
-	VMOV V19.B16, V5.B16
+	VMOV V16.B16, V5.B16
 	B usual19
 
 #define AT(offset, word) DATA CPowC64<>+offset(SB)/8, $word
@@ -1050,7 +1041,7 @@ AT(1760,0x4b40007f4b40007f); AT(1768,0x4b40007f4b40007f)
 #undef AT
 GLOBL CPowC64<>(SB), RODATA|NOPTR, $1776
 
-TEXT ·CPowC128NEON(SB), $176-32
+TEXT ·CPowC128NEON(SB), $128-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -1108,70 +1099,70 @@ block:
 	FMOVQ 160(R12), F13
 	WORD $0x6eed856b // sub v11.2d, v11.2d, v13.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6f50054d // ushr v13.2d, v10.2d, #48
-	FMOVQ 176(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	FMOVQ 176(R12), F13
+	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
 	FMOVQ 192(R12), F14
-	WORD $0x4eee854a // add v10.2d, v10.2d, v14.2d
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	WORD $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
-	VMOV V13.S[0], R19
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x6f50054a // ushr v10.2d, v10.2d, #48
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
+	VMOV V10.S[0], R19
 	ADD R12, R19
 	FMOVQ 208(R19), F14
-	VMOV V13.S[2], R20
+	VMOV V10.S[2], R20
 	ADD R12, R20
 	FMOVQ 208(R20), F15
 	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
 	FMOVQ 464(R12), F17
-	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
-	WORD $0x6e71de2a // fmul v10.2d, v17.2d, v17.2d
+	WORD $0x4e70cdb1 // fmla v17.2d, v13.2d, v16.2d
+	WORD $0x6e71de2d // fmul v13.2d, v17.2d, v17.2d
 	FMOVQ 480(R12), F16
 	FMOVQ 496(R12), F18
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
 	FMOVQ 512(R12), F16
-	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
+	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
 	FMOVQ 528(R12), F16
 	FMOVQ 544(R12), F19
 	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
-	WORD $0x4e6ace53 // fmla v19.2d, v18.2d, v10.2d
+	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
 	FMOVQ 560(R12), F16
 	FMOVQ 576(R12), F18
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
-	FMOVQ 592(R12), F10
-	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
+	FMOVQ 592(R12), F13
+	WORD $0x4e71ce4d // fmla v13.2d, v18.2d, v17.2d
 	FMOVQ 608(R12), F16
-	WORD $0x4e71cd50 // fmla v16.2d, v10.2d, v17.2d
-	FMOVQ 624(R12), F10
-	WORD $0x4e70d552 // fadd v18.2d, v10.2d, v16.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD $0x4e71cdb0 // fmla v16.2d, v13.2d, v17.2d
+	FMOVQ 624(R12), F13
+	WORD $0x4e70d5b2 // fadd v18.2d, v13.2d, v16.2d
+	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
+	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	FMOVQ 640(R12), F16
 	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
 	FMOVQ 640(R12), F19
 	WORD $0x4ef0d673 // fsub v19.2d, v19.2d, v16.2d
 	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
 	FMOVQ 656(R12), F18
-	WORD $0x4e71cd52 // fmla v18.2d, v10.2d, v17.2d
-	WORD $0x4e72d66a // fadd v10.2d, v19.2d, v18.2d
+	WORD $0x4e71cdb2 // fmla v18.2d, v13.2d, v17.2d
+	WORD $0x4e72d66d // fadd v13.2d, v19.2d, v18.2d
 	VMOV V24.B16, V18.B16
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
 	WORD $0x4ef2d713 // fsub v19.2d, v24.2d, v18.2d
 	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
 	FMOVQ 672(R12), F16
-	WORD $0x4e71cd50 // fmla v16.2d, v10.2d, v17.2d
-	WORD $0x4e70d66a // fadd v10.2d, v19.2d, v16.2d
+	WORD $0x4e71cdb0 // fmla v16.2d, v13.2d, v17.2d
+	WORD $0x4e70d66d // fadd v13.2d, v19.2d, v16.2d
 	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
 	FMOVQ 688(R19), F15
-	FMOVQ 688(R20), F13
-	WORD $0x4ecd39ed // zip1 v13.2d, v15.2d, v13.2d
+	FMOVQ 688(R20), F10
+	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
 	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
 	VMOV V11.B16, V14.B16
 	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
 	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
 	WORD $0x4e71ce4b // fmla v11.2d, v18.2d, v17.2d
-	WORD $0x4e71cd4d // fmla v13.2d, v10.2d, v17.2d
-	WORD $0x4e6dd56a // fadd v10.2d, v11.2d, v13.2d
+	WORD $0x4e71cdaa // fmla v10.2d, v13.2d, v17.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
 	WORD $0x4e6ad5cb // fadd v11.2d, v14.2d, v10.2d
 	WORD $0x4eebd5cd // fsub v13.2d, v14.2d, v11.2d
 	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
@@ -1513,90 +1504,90 @@ usual3:
 	FMOVQ 160(R12), F23
 	WORD $0x6ef786d6 // sub v22.2d, v22.2d, v23.2d
 	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	WORD $0x6f5006b8 // ushr v24.2d, v21.2d, #48
-	FMOVQ 176(R12), F25
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	FMOVQ 192(R12), F26
-	WORD $0x4efa86b5 // add v21.2d, v21.2d, v26.2d
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f44570e // shl v14.2d, v24.2d, #4
-	FMOVQ 16(R12), F16
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	VMOV V14.S[0], R19
+	FMOVQ 176(R12), F14
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	FMOVQ 192(R12), F16
+	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
+	WORD $0x6f5006b0 // ushr v16.2d, v21.2d, #48
+	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
+	FMOVQ 16(R12), F17
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	VMOV V16.S[0], R19
 	ADD R12, R19
-	FMOVQ 208(R19), F17
-	VMOV V14.S[2], R20
+	FMOVQ 208(R19), F18
+	VMOV V16.S[2], R20
 	ADD R12, R20
-	FMOVQ 208(R20), F18
-	WORD $0x4ed23a34 // zip1 v20.2d, v17.2d, v18.2d
+	FMOVQ 208(R20), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
 	FMOVQ 464(R12), F24
-	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
-	WORD $0x6e78df14 // fmul v20.2d, v24.2d, v24.2d
+	WORD $0x4e75cdd8 // fmla v24.2d, v14.2d, v21.2d
+	WORD $0x6e78df0e // fmul v14.2d, v24.2d, v24.2d
 	FMOVQ 480(R12), F21
 	FMOVQ 496(R12), F25
 	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
 	FMOVQ 512(R12), F21
-	WORD $0x4e74ceb9 // fmla v25.2d, v21.2d, v20.2d
+	WORD $0x4e6eceb9 // fmla v25.2d, v21.2d, v14.2d
 	FMOVQ 528(R12), F21
 	FMOVQ 544(R12), F26
 	WORD $0x4e78ceba // fmla v26.2d, v21.2d, v24.2d
-	WORD $0x4e74cf3a // fmla v26.2d, v25.2d, v20.2d
+	WORD $0x4e6ecf3a // fmla v26.2d, v25.2d, v14.2d
 	FMOVQ 560(R12), F21
 	FMOVQ 576(R12), F25
 	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
-	WORD $0x4e74cf59 // fmla v25.2d, v26.2d, v20.2d
-	FMOVQ 592(R12), F20
-	WORD $0x4e78cf34 // fmla v20.2d, v25.2d, v24.2d
+	WORD $0x4e6ecf59 // fmla v25.2d, v26.2d, v14.2d
+	FMOVQ 592(R12), F14
+	WORD $0x4e78cf2e // fmla v14.2d, v25.2d, v24.2d
 	FMOVQ 608(R12), F21
-	WORD $0x4e78ce95 // fmla v21.2d, v20.2d, v24.2d
-	FMOVQ 624(R12), F20
-	WORD $0x4e75d699 // fadd v25.2d, v20.2d, v21.2d
-	WORD $0x4ef9d694 // fsub v20.2d, v20.2d, v25.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x4e78cdd5 // fmla v21.2d, v14.2d, v24.2d
+	FMOVQ 624(R12), F14
+	WORD $0x4e75d5d9 // fadd v25.2d, v14.2d, v21.2d
+	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
+	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
 	FMOVQ 640(R12), F21
 	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
 	FMOVQ 640(R12), F26
 	WORD $0x4ef5d75a // fsub v26.2d, v26.2d, v21.2d
 	WORD $0x4e78cf3a // fmla v26.2d, v25.2d, v24.2d
 	FMOVQ 656(R12), F25
-	WORD $0x4e78ce99 // fmla v25.2d, v20.2d, v24.2d
-	WORD $0x4e79d754 // fadd v20.2d, v26.2d, v25.2d
+	WORD $0x4e78cdd9 // fmla v25.2d, v14.2d, v24.2d
+	WORD $0x4e79d74e // fadd v14.2d, v26.2d, v25.2d
 	FMOVQ 48(R12), F25
 	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
 	FMOVQ 48(R12), F26
 	WORD $0x4ef9d75b // fsub v27.2d, v26.2d, v25.2d
 	WORD $0x4e78cebb // fmla v27.2d, v21.2d, v24.2d
 	FMOVQ 672(R12), F21
-	WORD $0x4e78ce95 // fmla v21.2d, v20.2d, v24.2d
-	WORD $0x4e75d774 // fadd v20.2d, v27.2d, v21.2d
-	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
-	FMOVQ 688(R19), F18
-	FMOVQ 688(R20), F14
-	WORD $0x4ece3a4e // zip1 v14.2d, v18.2d, v14.2d
-	WORD $0x4e71d6d1 // fadd v17.2d, v22.2d, v17.2d
-	VMOV V17.B16, V18.B16
+	WORD $0x4e78cdd5 // fmla v21.2d, v14.2d, v24.2d
+	WORD $0x4e75d76e // fadd v14.2d, v27.2d, v21.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	FMOVQ 688(R19), F20
+	FMOVQ 688(R20), F16
+	WORD $0x4ed03a90 // zip1 v16.2d, v20.2d, v16.2d
+	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e78cf34 // fmla v20.2d, v25.2d, v24.2d
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4e78cf32 // fmla v18.2d, v25.2d, v24.2d
-	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
-	WORD $0x4e78cf31 // fmla v17.2d, v25.2d, v24.2d
-	WORD $0x4e78ce8e // fmla v14.2d, v20.2d, v24.2d
-	WORD $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
-	WORD $0x4e6ed651 // fadd v17.2d, v18.2d, v14.2d
-	WORD $0x4ef1d652 // fsub v18.2d, v18.2d, v17.2d
+	WORD $0x4e78cdd0 // fmla v16.2d, v14.2d, v24.2d
+	WORD $0x4e70d64e // fadd v14.2d, v18.2d, v16.2d
+	WORD $0x4e6ed690 // fadd v16.2d, v20.2d, v14.2d
+	WORD $0x4ef0d692 // fsub v18.2d, v20.2d, v16.2d
 	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
 	FMOVQ 64(R12), F15
-	WORD $0x6e6fde32 // fmul v18.2d, v17.2d, v15.2d
+	WORD $0x6e6fde12 // fmul v18.2d, v16.2d, v15.2d
 	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e6fce34 // fmla v20.2d, v17.2d, v15.2d
+	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
 	WORD $0x4e6fcdd4 // fmla v20.2d, v14.2d, v15.2d
 	FMOVQ 944(R12), F14
-	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
+	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
@@ -1613,15 +1604,15 @@ usual11:
 	WORD $0x4ee3d58e // fsub v14.2d, v12.2d, v3.2d
 	VMOV V7.B16, V15.B16
 	WORD $0x4ee8cdcf // fmls v15.2d, v14.2d, v8.2d
-	VMOV V8.B16, V17.B16
-	WORD $0x4e67cdd1 // fmla v17.2d, v14.2d, v7.2d
-	WORD $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
+	VMOV V8.B16, V16.B16
+	WORD $0x4e67cdd0 // fmla v16.2d, v14.2d, v7.2d
+	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
 	WORD $0x4e67cdc8 // fmla v8.2d, v14.2d, v7.2d
-	WORD $0x6e71fda7 // fdiv v7.2d, v13.2d, v17.2d
+	WORD $0x6e70fda7 // fdiv v7.2d, v13.2d, v16.2d
 	WORD $0x6e67ddee // fmul v14.2d, v15.2d, v7.2d
-	WORD $0x4ef1cdcf // fmls v15.2d, v14.2d, v17.2d
-	FMOVQ 0(R12), F17
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4ef0cdcf // fmls v15.2d, v14.2d, v16.2d
+	FMOVQ 0(R12), F16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	WORD $0x4ee8cdcf // fmls v15.2d, v14.2d, v8.2d
 	WORD $0x6e67dde7 // fmul v7.2d, v15.2d, v7.2d
 	WORD $0x6e6eddc8 // fmul v8.2d, v14.2d, v14.2d
@@ -1638,7 +1629,7 @@ usual11:
 	WORD $0x4e6fcdd3 // fmla v19.2d, v14.2d, v15.2d
 	WORD $0x6e73dd08 // fmul v8.2d, v8.2d, v19.2d
 	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
 	VMOV V12.S[0], R19
 	ADD R12, R19
 	FMOVQ 1072(R19), F15
@@ -1657,9 +1648,9 @@ usual11:
 	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
 	FMOVQ 464(R12), F14
 	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
-	WORD $0x6ee2e62e // fcmgt v14.2d, v17.2d, v2.2d
+	WORD $0x6ee2e60e // fcmgt v14.2d, v16.2d, v2.2d
 	FMOVQ 1344(R12), F15
-	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
+	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
 	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
 	FMOVQ 1360(R12), F6
 	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
@@ -1672,7 +1663,7 @@ usual11:
 	WORD $0x4e66d587 // fadd v7.2d, v12.2d, v6.2d
 	WORD $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
 	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x6ee7e62c // fcmgt v12.2d, v17.2d, v7.2d
+	WORD $0x6ee7e60c // fcmgt v12.2d, v16.2d, v7.2d
 	WORD $0x6ee0f80e // fneg v14.2d, v0.2d
 	WORD $0x6eec1c0e // bif v14.16b, v0.16b, v12.16b
 	WORD $0x4e281dcc // and v12.16b, v14.16b, v8.16b
@@ -1740,7 +1731,7 @@ usual11:
 	WORD $0x4e67ce93 // fmla v19.2d, v20.2d, v7.2d
 	FMOVQ 1536(R12), F20
 	WORD $0x4e67ce74 // fmla v20.2d, v19.2d, v7.2d
-	VMOV V17.B16, V19.B16
+	VMOV V16.B16, V19.B16
 	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
 	FMOVQ 1552(R12), F18
 	FMOVQ 1568(R12), F20
@@ -1751,7 +1742,7 @@ usual11:
 	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
 	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
 	WORD $0x4f4455f2 // shl v18.2d, v15.2d, #4
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
 	VMOV V18.S[0], R21
 	ADD R12, R21
 	FMOVQ 1616(R21), F20
@@ -1818,15 +1809,15 @@ usual13:
 	FMOVQ 2512(R12), F18
 	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
 	WORD $0x4f44566c // shl v12.2d, v19.2d, #4
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
 	VMOV V12.S[0], R19
 	ADD R12, R19
-	FMOVQ 2528(R19), F16
+	FMOVQ 2528(R19), F17
 	VMOV V12.S[2], R20
 	ADD R12, R20
 	FMOVQ 2528(R20), F12
-	WORD $0x4ecc3a14 // zip1 v20.2d, v16.2d, v12.2d
-	WORD $0x4ecc7a0c // zip2 v12.2d, v16.2d, v12.2d
+	WORD $0x4ecc3a34 // zip1 v20.2d, v17.2d, v12.2d
+	WORD $0x4ecc7a2c // zip2 v12.2d, v17.2d, v12.2d
 	WORD $0x4e72ccac // fmla v12.2d, v5.2d, v18.2d
 	WORD $0x4e6cce94 // fmla v20.2d, v20.2d, v12.2d
 	WORD $0x6f7c0665 // ushr v5.2d, v19.2d, #4
@@ -1901,55 +1892,46 @@ rare2:
 	B usual3
 rare6:
 	MOVD $1, R1
-	WORD $0x6efbe5c4 // fcmgt v4.2d, v14.2d, v27.2d
-	FMOVQ 2832(R12), F14
-	WORD $0x6ee41dae // bif v14.16b, v13.16b, v4.16b
-	WORD $0x6e6edf6e // fmul v14.2d, v27.2d, v14.2d
-	WORD $0x4e391dd0 // and v16.16b, v14.16b, v25.16b
-	FMOVQ 976(R12), F17
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4ef48610 // add v16.2d, v16.2d, v20.2d
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6ef8e5ce // fcmgt v14.2d, v14.2d, v24.2d
+	FMOVQ 2832(R12), F17
+	WORD $0x6eee1db1 // bif v17.16b, v13.16b, v14.16b
+	WORD $0x6e71df11 // fmul v17.2d, v24.2d, v17.2d
+	FMOVQ 176(R12), F18
+	WORD $0x4e321e38 // and v24.16b, v17.16b, v18.16b
+	FMOVQ 976(R12), F26
+	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
+	WORD $0x4ef48714 // add v20.2d, v24.2d, v20.2d
+	WORD $0x4ee0fa98 // fabs v24.2d, v20.2d
+	WORD $0x6f4c0718 // ushr v24.2d, v24.2d, #52
+	WORD $0x6ef78718 // sub v24.2d, v24.2d, v23.2d
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
 	WORD $0x6ef78631 // sub v17.2d, v17.2d, v23.2d
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500612 // ushr v18.2d, v16.2d, #48
-	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
-	WORD $0x4efa8610 // add v16.2d, v16.2d, v26.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6ef785ce // sub v14.2d, v14.2d, v23.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	FMOVQ 2848(R12), F20
-	WORD $0x6e611e84 // bsl v4.16b, v20.16b, v1.16b
-	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x6ea01e15 // bit v21.16b, v16.16b, v0.16b
-	WORD $0x6ea01c96 // bit v22.16b, v4.16b, v0.16b
-	WORD $0x6ea01e58 // bit v24.16b, v18.16b, v0.16b
+	FMOVQ 2848(R12), F26
+	WORD $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
+	WORD $0x4eeed62e // fsub v14.2d, v17.2d, v14.2d
+	WORD $0x4e6ed70e // fadd v14.2d, v24.2d, v14.2d
+	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
+	WORD $0x6eb01dd6 // bit v22.16b, v14.16b, v16.16b
 	B usual7
 rare4:
 	MOVD $1, R1
-	WORD $0x4ee0fa7b // fabs v27.2d, v19.2d
-	FMOVQ F1, 112(R3)
-	FMOVQ 0(R12), F1
-	FMOVQ F4, 128(R3)
-	WORD $0x6ee1e764 // fcmgt v4.2d, v27.2d, v1.2d
-	FMOVQ F0, 144(R3)
-	WORD $0x6efbe560 // fcmgt v0.2d, v11.2d, v27.2d
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x4e201e20 // and v0.16b, v17.16b, v0.16b
-	WORD $0x6ef08764 // sub v4.2d, v27.2d, v16.2d
-	WORD $0x6ee43644 // cmhi v4.2d, v18.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x4ee0fa78 // fabs v24.2d, v19.2d
+	FMOVQ 0(R12), F25
+	WORD $0x6ef9e71a // fcmgt v26.2d, v24.2d, v25.2d
+	WORD $0x6ef8e57b // fcmgt v27.2d, v11.2d, v24.2d
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x6ef08710 // sub v16.2d, v24.2d, v16.2d
+	WORD $0x6ef03650 // cmhi v16.2d, v18.2d, v16.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ 128(R3), F4
-	FMOVQ 112(R3), F1
-	FMOVQ 144(R3), F0
 	B usual5
 rare8:
 	MOVD $1, R1
@@ -1958,18 +1940,18 @@ rare8:
 	WORD $0x6ef785ef // sub v15.2d, v15.2d, v23.2d
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	WORD $0x4e6fd5ef // fadd v15.2d, v15.2d, v15.2d
-	WORD $0x4e6fd632 // fadd v18.2d, v17.2d, v15.2d
-	WORD $0x4ef1d654 // fsub v20.2d, v18.2d, v17.2d
+	WORD $0x4e6fd612 // fadd v18.2d, v16.2d, v15.2d
+	WORD $0x4ef0d654 // fsub v20.2d, v18.2d, v16.2d
 	WORD $0x4ef4d655 // fsub v21.2d, v18.2d, v20.2d
-	WORD $0x4ef5d635 // fsub v21.2d, v17.2d, v21.2d
+	WORD $0x4ef5d615 // fsub v21.2d, v16.2d, v21.2d
 	WORD $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
 	WORD $0x4e6fd6af // fadd v15.2d, v21.2d, v15.2d
 	FMOVQ 0(R12), F20
 	WORD $0x4e74d5d5 // fadd v21.2d, v14.2d, v20.2d
 	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	WORD $0x6ea91e32 // bit v18.16b, v17.16b, v9.16b
+	WORD $0x6ea91e12 // bit v18.16b, v16.16b, v9.16b
 	WORD $0x6ea91dcf // bit v15.16b, v14.16b, v9.16b
-	VMOV V18.B16, V17.B16
+	VMOV V18.B16, V16.B16
 	VMOV V15.B16, V14.B16
 	B usual9
 rare10:
@@ -1977,23 +1959,23 @@ rare10:
 	FMOVQ 0(R12), F14
 	WORD $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
 	WORD $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
-	WORD $0x6eefe4b1 // fcmgt v17.2d, v5.2d, v15.2d
-	WORD $0x6eb11caf // bit v15.16b, v5.16b, v17.16b
+	WORD $0x6eefe4b0 // fcmgt v16.2d, v5.2d, v15.2d
+	WORD $0x6eb01caf // bit v15.16b, v5.16b, v16.16b
 	WORD $0x4e6be5ef // fcmeq v15.2d, v15.2d, v11.2d
 	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
 	WORD $0x4e6ee465 // fcmeq v5.2d, v3.2d, v14.2d
-	WORD $0x4e6be471 // fcmeq v17.2d, v3.2d, v11.2d
+	WORD $0x4e6be470 // fcmeq v16.2d, v3.2d, v11.2d
 	FMOVQ 2864(R12), F21
-	WORD $0x6e751d71 // bsl v17.16b, v11.16b, v21.16b
+	WORD $0x6e751d70 // bsl v16.16b, v11.16b, v21.16b
 	FMOVQ 2880(R12), F22
-	WORD $0x6ea51ed1 // bit v17.16b, v22.16b, v5.16b
+	WORD $0x6ea51ed0 // bit v16.16b, v22.16b, v5.16b
 	WORD $0x6eeee465 // fcmgt v5.2d, v3.2d, v14.2d
 	WORD $0x6ee3e563 // fcmgt v3.2d, v11.2d, v3.2d
 	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x6ea31e51 // bit v17.16b, v18.16b, v3.16b
-	WORD $0x6eaf1d71 // bit v17.16b, v11.16b, v15.16b
-	WORD $0x6ea91e51 // bit v17.16b, v18.16b, v9.16b
-	VMOV V17.B16, V18.B16
+	WORD $0x6ea31e50 // bit v16.16b, v18.16b, v3.16b
+	WORD $0x6eaf1d70 // bit v16.16b, v11.16b, v15.16b
+	WORD $0x6ea91e50 // bit v16.16b, v18.16b, v9.16b
+	VMOV V16.B16, V18.B16
 	B usual11
 rare12:
 	MOVD $1, R1
@@ -2017,14 +1999,14 @@ rare16:
 	FMOVQ 2880(R12), F6
 	WORD $0x4e66e6a6 // fcmeq v6.2d, v21.2d, v6.2d
 	WORD $0x4e6be6af // fcmeq v15.2d, v21.2d, v11.2d
-	FMOVQ 2864(R12), F16
-	WORD $0x6e701d6f // bsl v15.16b, v11.16b, v16.16b
-	WORD $0x6ea61e2f // bit v15.16b, v17.16b, v6.16b
-	WORD $0x4e71e5d2 // fcmeq v18.2d, v14.2d, v17.2d
-	WORD $0x6eeee633 // fcmgt v19.2d, v17.2d, v14.2d
+	FMOVQ 2864(R12), F17
+	WORD $0x6e711d6f // bsl v15.16b, v11.16b, v17.16b
+	WORD $0x6ea61e0f // bit v15.16b, v16.16b, v6.16b
+	WORD $0x4e70e5d2 // fcmeq v18.2d, v14.2d, v16.2d
+	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
 	FMOVQ 1328(R12), F20
-	WORD $0x6e711e93 // bsl v19.16b, v20.16b, v17.16b
-	WORD $0x6ee61e13 // bif v19.16b, v16.16b, v6.16b
+	WORD $0x6e701e93 // bsl v19.16b, v20.16b, v16.16b
+	WORD $0x6ee61e33 // bif v19.16b, v17.16b, v6.16b
 	WORD $0x6eb21dd3 // bit v19.16b, v14.16b, v18.16b
 	WORD $0x6ee8e566 // fcmgt v6.2d, v11.2d, v8.2d
 	WORD $0x4e75e6a8 // fcmeq v8.2d, v21.2d, v21.2d
@@ -2069,16 +2051,16 @@ rare16:
 	B usual17
 rare18:
 	MOVD $1, R1
-	WORD $0x4e71e442 // fcmeq v2.2d, v2.2d, v17.2d
-	WORD $0x4e71e400 // fcmeq v0.2d, v0.2d, v17.2d
+	WORD $0x4e70e442 // fcmeq v2.2d, v2.2d, v16.2d
+	WORD $0x4e70e400 // fcmeq v0.2d, v0.2d, v16.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ee4e622 // fcmgt v2.2d, v17.2d, v4.2d
-	WORD $0x4e71e483 // fcmeq v3.2d, v4.2d, v17.2d
-	WORD $0x6ee31e2d // bif v13.16b, v17.16b, v3.16b
+	WORD $0x6ee4e602 // fcmgt v2.2d, v16.2d, v4.2d
+	WORD $0x4e70e483 // fcmeq v3.2d, v4.2d, v16.2d
+	WORD $0x6ee31e0d // bif v13.16b, v16.16b, v3.16b
 	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
-	WORD $0x4e71e423 // fcmeq v3.2d, v1.2d, v17.2d
+	WORD $0x4e70e423 // fcmeq v3.2d, v1.2d, v16.2d
 	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	WORD $0x6ea21d71 // bit v17.16b, v11.16b, v2.16b
+	WORD $0x6ea21d70 // bit v16.16b, v11.16b, v2.16b
 	WORD $0x4e64e482 // fcmeq v2.2d, v4.2d, v4.2d
 	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
@@ -2088,13 +2070,13 @@ rare18:
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	FMOVQ 2864(R12), F2
 	WORD $0x6ea11c4d // bit v13.16b, v2.16b, v1.16b
-	WORD $0x6ea11c51 // bit v17.16b, v2.16b, v1.16b
+	WORD $0x6ea11c50 // bit v16.16b, v2.16b, v1.16b
 	WORD $0x6ee01d8d // bif v13.16b, v12.16b, v0.16b
-	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
+	WORD $0x6ee01cb0 // bif v16.16b, v5.16b, v0.16b
 	WORD $0x6ea91d8d // bit v13.16b, v12.16b, v9.16b
-	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
+	WORD $0x6ea91cb0 // bit v16.16b, v5.16b, v9.16b
 	VMOV V13.B16, V12.B16
-	VMOV V17.B16, V5.B16
+	VMOV V16.B16, V5.B16
 	B usual19
 
 #define AT(offset, word) DATA CPowC128<>+offset(SB)/8, $word

@@ -313,40 +313,37 @@ rare8:
 	MOVD $2, R1
 	FMOVQ 1392(R12), F12
 	WORD $0x6ea3e58c // fcmgt v12.4s, v12.4s, v3.4s
-	FMOVQ 1488(R12), F13
+	FMOVQ 1456(R12), F13
 	WORD $0x6eec1c2d // bif v13.16b, v1.16b, v12.16b
 	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e331c6d // and v13.16b, v3.16b, v19.16b
-	FMOVQ 32(R12), F21
-	WORD $0x4eb51dad // orr v13.16b, v13.16b, v21.16b
-	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6f2d05b5 // ushr v21.4s, v13.4s, #19
-	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	WORD $0x4eb485ad // add v13.4s, v13.4s, v20.4s
+	FMOVQ 1472(R12), F13
+	WORD $0x4e2d1c72 // and v18.16b, v3.16b, v13.16b
+	FMOVQ 32(R12), F19
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eae864e // add v14.4s, v18.4s, v14.4s
+	WORD $0x4ea0f9d2 // fabs v18.4s, v14.4s
+	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
+	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eb18463 // sub v3.4s, v3.4s, v17.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1504(R12), F17
+	FMOVQ 1488(R12), F17
 	WORD $0x6eac1e29 // bit v9.16b, v17.16b, v12.16b
 	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
-	WORD $0x6eaa1daf // bit v15.16b, v13.16b, v10.16b
+	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
+	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
 	WORD $0x6eaa1c70 // bit v16.16b, v3.16b, v10.16b
-	WORD $0x6eaa1eb2 // bit v18.16b, v21.16b, v10.16b
 	B usual9
 rare6:
 	MOVD $2, R1
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea9e475 // fcmgt v21.4s, v3.4s, v9.4s
-	FMOVQ 1360(R12), F22
-	WORD $0x6ea3e6d6 // fcmgt v22.4s, v22.4s, v3.4s
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351d8c // and v12.16b, v12.16b, v21.16b
+	WORD $0x6ea9e472 // fcmgt v18.4s, v3.4s, v9.4s
+	FMOVQ 1360(R12), F19
+	WORD $0x6ea3e673 // fcmgt v19.4s, v19.4s, v3.4s
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
 	WORD $0x6eaa846a // sub v10.4s, v3.4s, v10.4s
 	WORD $0x6eaa35aa // cmhi v10.4s, v13.4s, v10.4s
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
@@ -370,45 +367,45 @@ rare4:
 	FMOVQ 1440(R12), F17
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d05f2 // ushr v18.4s, v15.4s, #19
-	FMOVQ 1456(R12), F19
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	FMOVQ 1472(R12), F20
-	WORD $0x4eb485ef // add v15.4s, v15.4s, v20.4s
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ 1520(R12), F3
-	WORD $0x4e231e43 // and v3.16b, v18.16b, v3.16b
-	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	FMOVQ 1472(R12), F3
+	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
+	FMOVQ 1504(R12), F9
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	WORD $0x6f2d05e9 // ushr v9.4s, v15.4s, #19
+	FMOVQ 1520(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4ea69d29 // mul v9.4s, v9.4s, v6.4s
+	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
 	ADD $1536, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 1600(R12), F10
-	WORD $0x4e29cdea // fmla v10.4s, v15.4s, v9.4s
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 1600(R12), F12
+	WORD $0x4e2acc6c // fmla v12.4s, v3.4s, v10.4s
 	ADD $1616, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $1680, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 1744(R12), F12
-	WORD $0x4e2cce09 // fmla v9.4s, v16.4s, v12.4s
-	FMOVQ 1760(R12), F12
-	WORD $0x4e2cce03 // fmla v3.4s, v16.4s, v12.4s
-	FMOVQ 1776(R12), F12
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	FMOVQ 1744(R12), F10
+	WORD $0x4e2ace03 // fmla v3.4s, v16.4s, v10.4s
+	FMOVQ 1760(R12), F10
+	WORD $0x4e2ace09 // fmla v9.4s, v16.4s, v10.4s
+	FMOVQ 1776(R12), F10
 	FMOVQ 1792(R12), F13
-	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
-	FMOVQ 1808(R12), F12
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
-	WORD $0x4e2ccda3 // fmla v3.4s, v13.4s, v12.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
+	FMOVQ 1808(R12), F10
+	WORD $0x4e2ccdaa // fmla v10.4s, v13.4s, v12.4s
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x4e2acda9 // fmla v9.4s, v13.4s, v10.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e23d52a // fadd v10.4s, v9.4s, v3.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x4e29d46a // fadd v10.4s, v3.4s, v9.4s
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
 	WORD $0x6f29054c // ushr v12.4s, v10.4s, #23
 	FMOVQ 1824(R12), F13
@@ -454,9 +451,9 @@ usual7:
 	VLD1 (R13), [V28.B16]
 	VTBL V6.B16, [V28.B16], V6.B16
 	WORD $0x4e2acde6 // fmla v6.4s, v15.4s, v10.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
@@ -526,9 +523,9 @@ AT(1312,0x8000000080000000); AT(1320,0x8000000080000000); AT(1328,0x3f4000003f40
 AT(1344,0x0); AT(1352,0x0); AT(1360,0x7f8000007f800000); AT(1368,0x7f8000007f800000)
 AT(1376,0x7fc000007fc00000); AT(1384,0x7fc000007fc00000); AT(1392,0x80000000800000); AT(1400,0x80000000800000)
 AT(1408,0x7e8000007e800000); AT(1416,0x7e8000007e800000); AT(1424,0x3e0000003e000); AT(1432,0x3e0000003e000)
-AT(1440,0x7f0000007f); AT(1448,0x7f0000007f); AT(1456,0x7fffff007fffff); AT(1464,0x7fffff007fffff)
-AT(1472,0x3f7c20003f7c2000); AT(1480,0x3f7c20003f7c2000); AT(1488,0x4f8000004f800000); AT(1496,0x4f8000004f800000)
-AT(1504,0x4200000042000000); AT(1512,0x4200000042000000); AT(1520,0xf0000000f); AT(1528,0xf0000000f)
+AT(1440,0x7f0000007f); AT(1448,0x7f0000007f); AT(1456,0x4f8000004f800000); AT(1464,0x4f8000004f800000)
+AT(1472,0x7fffff007fffff); AT(1480,0x7fffff007fffff); AT(1488,0x4200000042000000); AT(1496,0x4200000042000000)
+AT(1504,0x3f7c20003f7c2000); AT(1512,0x3f7c20003f7c2000); AT(1520,0xf0000000f); AT(1528,0xf0000000f)
 AT(1536,0x3f7000003f800000); AT(1544,0x3f5800003f640000); AT(1552,0x3f4400003f4c0000); AT(1560,0x3f3000003f380000)
 AT(1568,0x3f2400003f2c0000); AT(1576,0x3f1800003f1c0000); AT(1584,0x3f0c00003f140000); AT(1592,0x3f0400003f080000)
 AT(1600,0xbf800000bf800000); AT(1608,0xbf800000bf800000); AT(1616,0x3d84300000000000); AT(1624,0x3e2dfc003ded3800)
@@ -813,40 +810,37 @@ rare8:
 	MOVD $1, R1
 	FMOVQ 2992(R12), F11
 	WORD $0x6ee3e56b // fcmgt v11.2d, v11.2d, v3.2d
-	FMOVQ 3088(R12), F12
+	FMOVQ 3056(R12), F12
 	WORD $0x6eeb1c2c // bif v12.16b, v1.16b, v11.16b
 	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
-	WORD $0x4e321c6c // and v12.16b, v3.16b, v18.16b
-	FMOVQ 64(R12), F20
-	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
-	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6ef085ad // sub v13.2d, v13.2d, v16.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6f500594 // ushr v20.2d, v12.2d, #48
-	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
-	WORD $0x4ef3858c // add v12.2d, v12.2d, v19.2d
+	FMOVQ 3072(R12), F12
+	WORD $0x4e2c1c71 // and v17.16b, v3.16b, v12.16b
+	FMOVQ 64(R12), F18
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eed862d // add v13.2d, v17.2d, v13.2d
+	WORD $0x4ee0f9b1 // fabs v17.2d, v13.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6ef08631 // sub v17.2d, v17.2d, v16.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6ef08463 // sub v3.2d, v3.2d, v16.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 3104(R12), F16
+	FMOVQ 3088(R12), F16
 	WORD $0x6eab1e08 // bit v8.16b, v16.16b, v11.16b
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	WORD $0x6ea91d8e // bit v14.16b, v12.16b, v9.16b
+	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
+	WORD $0x6ea91dae // bit v14.16b, v13.16b, v9.16b
 	WORD $0x6ea91c6f // bit v15.16b, v3.16b, v9.16b
-	WORD $0x6ea91e91 // bit v17.16b, v20.16b, v9.16b
 	B usual9
 rare6:
 	MOVD $1, R1
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6ee8e474 // fcmgt v20.2d, v3.2d, v8.2d
-	FMOVQ 2960(R12), F21
-	WORD $0x6ee3e6b5 // fcmgt v21.2d, v21.2d, v3.2d
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
+	WORD $0x6ee8e471 // fcmgt v17.2d, v3.2d, v8.2d
+	FMOVQ 2960(R12), F18
+	WORD $0x6ee3e652 // fcmgt v18.2d, v18.2d, v3.2d
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
 	WORD $0x6ee98469 // sub v9.2d, v3.2d, v9.2d
 	WORD $0x6ee93589 // cmhi v9.2d, v12.2d, v9.2d
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
@@ -870,53 +864,53 @@ rare4:
 	FMOVQ 3040(R12), F16
 	WORD $0x6ef085ef // sub v15.2d, v15.2d, v16.2d
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
-	FMOVQ 3056(R12), F18
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	FMOVQ 3072(R12), F19
-	WORD $0x4ef385ce // add v14.2d, v14.2d, v19.2d
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	WORD $0x4f445623 // shl v3.2d, v17.2d, #4
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	VMOV V3.S[0], R19
+	FMOVQ 3072(R12), F3
+	WORD $0x4e231dc3 // and v3.16b, v14.16b, v3.16b
+	FMOVQ 3104(R12), F8
+	WORD $0x4ee88463 // add v3.2d, v3.2d, v8.2d
+	WORD $0x6f5005c8 // ushr v8.2d, v14.2d, #48
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	VMOV V5.S[0], R19
 	ADD R12, R19
-	FMOVQ 3120(R19), F5
-	VMOV V3.S[2], R20
+	FMOVQ 3120(R19), F8
+	VMOV V5.S[2], R20
 	ADD R12, R20
-	FMOVQ 3120(R20), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	FMOVQ 3376(R12), F11
-	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
+	FMOVQ 3120(R20), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	FMOVQ 3376(R12), F12
+	WORD $0x4e6bcc6c // fmla v12.2d, v3.2d, v11.2d
+	WORD $0x4ec97903 // zip2 v3.2d, v8.2d, v9.2d
 	FMOVQ 3392(R19), F8
-	FMOVQ 3392(R20), F3
-	WORD $0x4ec33903 // zip1 v3.2d, v8.2d, v3.2d
+	FMOVQ 3392(R20), F5
+	WORD $0x4ec53905 // zip1 v5.2d, v8.2d, v5.2d
 	FMOVQ 3648(R12), F8
-	WORD $0x4e68cde5 // fmla v5.2d, v15.2d, v8.2d
-	FMOVQ 3664(R12), F8
 	WORD $0x4e68cde3 // fmla v3.2d, v15.2d, v8.2d
-	WORD $0x6e6bdd68 // fmul v8.2d, v11.2d, v11.2d
+	FMOVQ 3664(R12), F8
+	WORD $0x4e68cde5 // fmla v5.2d, v15.2d, v8.2d
+	WORD $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
 	FMOVQ 3680(R12), F9
-	FMOVQ 3696(R12), F12
-	WORD $0x4e6bcd2c // fmla v12.2d, v9.2d, v11.2d
+	FMOVQ 3696(R12), F11
+	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
 	FMOVQ 3712(R12), F9
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
 	FMOVQ 3728(R12), F9
 	FMOVQ 3744(R12), F13
-	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
+	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
 	FMOVQ 3760(R12), F9
-	WORD $0x4e6bcda9 // fmla v9.2d, v13.2d, v11.2d
-	FMOVQ 3776(R12), F12
-	WORD $0x4e6bcd2c // fmla v12.2d, v9.2d, v11.2d
-	WORD $0x4e6ccd03 // fmla v3.2d, v8.2d, v12.2d
-	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x4e6ccda9 // fmla v9.2d, v13.2d, v12.2d
+	FMOVQ 3776(R12), F11
+	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
+	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
+	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e63d4a8 // fadd v8.2d, v5.2d, v3.2d
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x4e65d468 // fadd v8.2d, v3.2d, v5.2d
 	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
 	WORD $0x6f4c0509 // ushr v9.2d, v8.2d, #52
 	FMOVQ 3792(R12), F11
@@ -1005,9 +999,9 @@ usual7:
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
 	WORD $0x4e68cdc9 // fmla v9.2d, v14.2d, v8.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
 	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
@@ -1127,9 +1121,9 @@ AT(2912,0xc0cb1ec60f1d234b); AT(2920,0xbf01ba5348f3ad8a); AT(2928,0x3fe800000000
 AT(2944,0x0); AT(2952,0x0); AT(2960,0x7ff0000000000000); AT(2968,0x7ff0000000000000)
 AT(2976,0x7ff8000000000000); AT(2984,0x7ff8000000000000); AT(2992,0x10000000000000); AT(3000,0x10000000000000)
 AT(3008,0x7fd0000000000000); AT(3016,0x7fd0000000000000); AT(3024,0x7c0000000000); AT(3032,0x7c0000000000)
-AT(3040,0x3ff); AT(3048,0x3ff); AT(3056,0xfffffffffffff); AT(3064,0xfffffffffffff)
-AT(3072,0x3fef840000000000); AT(3080,0x3fef840000000000); AT(3088,0x43f0000000000000); AT(3096,0x43f0000000000000)
-AT(3104,0x4050000000000000); AT(3112,0x4050000000000000); AT(3120,0x3ff0000000000000); AT(3128,0x0)
+AT(3040,0x3ff); AT(3048,0x3ff); AT(3056,0x43f0000000000000); AT(3064,0x43f0000000000000)
+AT(3072,0xfffffffffffff); AT(3080,0xfffffffffffff); AT(3088,0x4050000000000000); AT(3096,0x4050000000000000)
+AT(3104,0x3fef840000000000); AT(3112,0x3fef840000000000); AT(3120,0x3ff0000000000000); AT(3128,0x0)
 AT(3136,0x3fee000000000000); AT(3144,0x3fb08598b59e4000); AT(3152,0x3fec800000000000); AT(3160,0x3fbda72763844000)
 AT(3168,0x3feb000000000000); AT(3176,0x3fc5bf406b544000); AT(3184,0x3fe9800000000000); AT(3192,0x3fcd1037f2656000)
 AT(3200,0x3fe8800000000000); AT(3208,0x3fd1178e8227e000); AT(3216,0x3fe7000000000000); AT(3224,0x3fd522ae0738a000)

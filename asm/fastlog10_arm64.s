@@ -61,87 +61,87 @@ block:
 	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
 	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
-	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
-	WORD $0x6f2d044a // ushr v10.4s, v2.4s, #19
-	WORD $0x6f2d046b // ushr v11.4s, v3.4s, #19
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
-	WORD $0x4eb78421 // add v1.4s, v1.4s, v23.4s
-	WORD $0x4eb78442 // add v2.4s, v2.4s, v23.4s
-	WORD $0x4eb78463 // add v3.4s, v3.4s, v23.4s
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
-	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
+	WORD $0x4e381c08 // and v8.16b, v0.16b, v24.16b
+	WORD $0x4e381c29 // and v9.16b, v1.16b, v24.16b
+	WORD $0x4e381c4a // and v10.16b, v2.16b, v24.16b
+	WORD $0x4e381c6b // and v11.16b, v3.16b, v24.16b
+	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
+	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
+	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
+	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
+	WORD $0x6f2d0442 // ushr v2.4s, v2.4s, #19
+	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x4eb59c00 // mul v0.4s, v0.4s, v21.4s
+	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
-	WORD $0x4eb59d29 // mul v9.4s, v9.4s, v21.4s
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
-	WORD $0x4eb59d4a // mul v10.4s, v10.4s, v21.4s
-	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
-	WORD $0x4eb59d6b // mul v11.4s, v11.4s, v21.4s
-	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
+	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	WORD $0x4eb59c63 // mul v3.4s, v3.4s, v21.4s
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	VMOV V19.B16, V16.B16
-	WORD $0x4e2ccc10 // fmla v16.4s, v0.4s, v12.4s
-	VMOV V19.B16, V0.B16
-	WORD $0x4e2dcc20 // fmla v0.4s, v1.4s, v13.4s
-	VMOV V19.B16, V1.B16
-	WORD $0x4e2ecc41 // fmla v1.4s, v2.4s, v14.4s
-	VMOV V19.B16, V2.B16
-	WORD $0x4e2fcc62 // fmla v2.4s, v3.4s, v15.4s
+	WORD $0x4e2ccd10 // fmla v16.4s, v8.4s, v12.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x4e2ecd49 // fmla v9.4s, v10.4s, v14.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x4e2fcd6a // fmla v10.4s, v11.4s, v15.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e32cc83 // fmla v3.4s, v4.4s, v18.4s
-	WORD $0x4e32cca8 // fmla v8.4s, v5.4s, v18.4s
-	WORD $0x4e32ccc9 // fmla v9.4s, v6.4s, v18.4s
-	WORD $0x4e32ccea // fmla v10.4s, v7.4s, v18.4s
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e32cc80 // fmla v0.4s, v4.4s, v18.4s
+	WORD $0x4e32cca1 // fmla v1.4s, v5.4s, v18.4s
+	WORD $0x4e32ccc2 // fmla v2.4s, v6.4s, v18.4s
+	WORD $0x4e32cce3 // fmla v3.4s, v7.4s, v18.4s
 	FMOVQ 304(R12), F4
 	FMOVQ 320(R12), F5
 	WORD $0x4e30cc85 // fmla v5.4s, v4.4s, v16.4s
 	FMOVQ 320(R12), F6
-	WORD $0x4e20cc86 // fmla v6.4s, v4.4s, v0.4s
+	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
 	FMOVQ 320(R12), F7
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
 	FMOVQ 320(R12), F11
-	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
 	FMOVQ 336(R12), F4
 	WORD $0x4e30cca4 // fmla v4.4s, v5.4s, v16.4s
 	FMOVQ 336(R12), F5
-	WORD $0x4e20ccc5 // fmla v5.4s, v6.4s, v0.4s
+	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
 	FMOVQ 336(R12), F6
-	WORD $0x4e21cce6 // fmla v6.4s, v7.4s, v1.4s
+	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
 	FMOVQ 336(R12), F7
-	WORD $0x4e22cd67 // fmla v7.4s, v11.4s, v2.4s
+	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
 	FMOVQ 352(R12), F11
 	WORD $0x4e30cc8b // fmla v11.4s, v4.4s, v16.4s
 	FMOVQ 352(R12), F4
-	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
+	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
 	FMOVQ 352(R12), F5
-	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
 	FMOVQ 352(R12), F6
-	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
-	WORD $0x4e2bce03 // fmla v3.4s, v16.4s, v11.4s
-	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
-	WORD $0x4e25cc29 // fmla v9.4s, v1.4s, v5.4s
-	WORD $0x4e26cc4a // fmla v10.4s, v2.4s, v6.4s
-	FMOVQ F3, 0(R4)
-	FMOVQ F8, 16(R4)
-	FMOVQ F9, 32(R4)
-	FMOVQ F10, 48(R4)
+	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
+	WORD $0x4e2bce00 // fmla v0.4s, v16.4s, v11.4s
+	WORD $0x4e24cd01 // fmla v1.4s, v8.4s, v4.4s
+	WORD $0x4e25cd22 // fmla v2.4s, v9.4s, v5.4s
+	WORD $0x4e26cd43 // fmla v3.4s, v10.4s, v6.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
@@ -176,48 +176,48 @@ single:
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
 	FMOVQ 160(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	FMOVQ 16(R12), F5
-	WORD $0x4ea58406 // add v6.4s, v0.4s, v5.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	FMOVQ 32(R12), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
-	FMOVQ 48(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	FMOVQ 64(R12), F11
-	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x4ea48405 // add v5.4s, v0.4s, v4.4s
+	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	FMOVQ 32(R12), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 80(R12), F1
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	FMOVQ 96(R12), F3
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FMOVQ 112(R12), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F1
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	FMOVQ 64(R12), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x6f2d04a3 // ushr v3.4s, v5.4s, #19
+	FMOVQ 80(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 96(R12), F4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	FMOVQ 112(R12), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	FMOVQ 128(R12), F5
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	FMOVQ 144(R12), F3
-	WORD $0x4e23cce1 // fmla v1.4s, v7.4s, v3.4s
+	WORD $0x4e23ccc1 // fmla v1.4s, v6.4s, v3.4s
 	FMOVQ 304(R12), F3
-	FMOVQ 320(R12), F6
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	FMOVQ 320(R12), F4
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	FMOVQ 336(R12), F3
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 352(R12), F6
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	FMOVQ 352(R12), F4
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -251,47 +251,44 @@ done:
 rare4:
 	MOVD $4, R1
 	FMOVQ 0(R12), F3
-	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
-	FMOVQ 416(R12), F14
-	FMOVQ 432(R12), F16
-	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
-	FMOVQ 432(R12), F16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4ea585c5 // add v5.4s, v14.4s, v5.4s
-	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6ea885ce // sub v14.4s, v14.4s, v8.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6f2d04b0 // ushr v16.4s, v5.4s, #19
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
-	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 448(R12), F10
-	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
-	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
-	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
+	WORD $0x6ea8e463 // fcmgt v3.4s, v3.4s, v8.4s
+	FMOVQ 416(R12), F10
+	FMOVQ 432(R12), F12
+	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	FMOVQ 48(R12), F10
+	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
+	FMOVQ 432(R12), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	WORD $0x6ea7858c // sub v12.4s, v12.4s, v7.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 448(R12), F8
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
 	B usual5
 rare2:
 	MOVD $4, R1
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	FMOVQ 384(R12), F13
-	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
-	FMOVQ 400(R12), F15
-	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
-	WORD $0x6ea18581 // sub v1.4s, v12.4s, v1.4s
+	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
+	FMOVQ 384(R12), F9
+	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
+	FMOVQ 400(R12), F11
+	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x6ea18501 // sub v1.4s, v8.4s, v1.4s
 	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -299,20 +296,19 @@ usual5:
 	B usual3
 rare6:
 	MOVD $4, R1
-	FMOVQ 384(R12), F3
-	WORD $0x4e23e404 // fcmeq v4.4s, v0.4s, v3.4s
-	FMOVQ 400(R12), F5
-	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
-	FMOVQ 464(R12), F7
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	FMOVQ 480(R12), F7
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V1.B16
+	FMOVQ 384(R12), F2
+	WORD $0x4e22e403 // fcmeq v3.4s, v0.4s, v2.4s
+	FMOVQ 400(R12), F4
+	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
+	FMOVQ 464(R12), F6
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	FMOVQ 480(R12), F6
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	VMOV V5.B16, V1.B16
 	B usual7
 
 #define AT(offset, word) DATA FastLog10F32<>+offset(SB)/8, $word
@@ -388,84 +384,84 @@ block:
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
 	WORD $0x6ef984e7 // sub v7.2d, v7.2d, v25.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
-	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
-	WORD $0x6f50044a // ushr v10.2d, v2.2d, #48
-	WORD $0x6f50046b // ushr v11.2d, v3.2d, #48
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
-	WORD $0x4ef78421 // add v1.2d, v1.2d, v23.2d
-	WORD $0x4ef78442 // add v2.2d, v2.2d, v23.2d
-	WORD $0x4ef78463 // add v3.2d, v3.2d, v23.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	VMOV V8.S[0], R19
+	WORD $0x4e381c08 // and v8.16b, v0.16b, v24.16b
+	WORD $0x4e381c29 // and v9.16b, v1.16b, v24.16b
+	WORD $0x4e381c4a // and v10.16b, v2.16b, v24.16b
+	WORD $0x4e381c6b // and v11.16b, v3.16b, v24.16b
+	WORD $0x4ef78508 // add v8.2d, v8.2d, v23.2d
+	WORD $0x4ef78529 // add v9.2d, v9.2d, v23.2d
+	WORD $0x4ef7854a // add v10.2d, v10.2d, v23.2d
+	WORD $0x4ef7856b // add v11.2d, v11.2d, v23.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
+	WORD $0x6f500442 // ushr v2.2d, v2.2d, #48
+	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	VMOV V0.S[0], R19
 	ADD R12, R19
 	FMOVQ 112(R19), F12
-	VMOV V8.S[2], R20
+	VMOV V0.S[2], R20
 	ADD R12, R20
-	FMOVQ 112(R20), F8
-	WORD $0x4ec8398d // zip1 v13.2d, v12.2d, v8.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
-	VMOV V9.S[0], R21
+	FMOVQ 112(R20), F0
+	WORD $0x4ec0398d // zip1 v13.2d, v12.2d, v0.2d
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	VMOV V1.S[0], R21
 	ADD R12, R21
 	FMOVQ 112(R21), F14
-	VMOV V9.S[2], R22
+	VMOV V1.S[2], R22
 	ADD R12, R22
-	FMOVQ 112(R22), F9
-	WORD $0x4ec939cf // zip1 v15.2d, v14.2d, v9.2d
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
-	VMOV V10.S[0], R23
+	FMOVQ 112(R22), F1
+	WORD $0x4ec139cf // zip1 v15.2d, v14.2d, v1.2d
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	VMOV V2.S[0], R23
 	ADD R12, R23
 	FMOVQ 112(R23), F16
-	VMOV V10.S[2], R24
+	VMOV V2.S[2], R24
 	ADD R12, R24
-	FMOVQ 112(R24), F10
-	WORD $0x4eca3a11 // zip1 v17.2d, v16.2d, v10.2d
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
-	VMOV V11.S[0], R25
+	FMOVQ 112(R24), F2
+	WORD $0x4ec23a11 // zip1 v17.2d, v16.2d, v2.2d
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	VMOV V3.S[0], R25
 	ADD R12, R25
 	FMOVQ 112(R25), F18
-	VMOV V11.S[2], R26
+	VMOV V3.S[2], R26
 	ADD R12, R26
-	FMOVQ 112(R26), F11
-	WORD $0x4ecb3a53 // zip1 v19.2d, v18.2d, v11.2d
+	FMOVQ 112(R26), F3
+	WORD $0x4ec33a53 // zip1 v19.2d, v18.2d, v3.2d
 	FMOVQ 368(R12), F20
-	WORD $0x4e6dcc14 // fmla v20.2d, v0.2d, v13.2d
-	FMOVQ 368(R12), F0
-	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
-	FMOVQ 368(R12), F1
-	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
-	FMOVQ 368(R12), F2
-	WORD $0x4e73cc62 // fmla v2.2d, v3.2d, v19.2d
-	WORD $0x4ec87983 // zip2 v3.2d, v12.2d, v8.2d
-	WORD $0x4ec979c8 // zip2 v8.2d, v14.2d, v9.2d
-	WORD $0x4eca7a09 // zip2 v9.2d, v16.2d, v10.2d
-	WORD $0x4ecb7a4a // zip2 v10.2d, v18.2d, v11.2d
+	WORD $0x4e6dcd14 // fmla v20.2d, v8.2d, v13.2d
+	FMOVQ 368(R12), F8
+	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
+	FMOVQ 368(R12), F9
+	WORD $0x4e71cd49 // fmla v9.2d, v10.2d, v17.2d
+	FMOVQ 368(R12), F10
+	WORD $0x4e73cd6a // fmla v10.2d, v11.2d, v19.2d
+	WORD $0x4ec07980 // zip2 v0.2d, v12.2d, v0.2d
+	WORD $0x4ec179c1 // zip2 v1.2d, v14.2d, v1.2d
+	WORD $0x4ec27a02 // zip2 v2.2d, v16.2d, v2.2d
+	WORD $0x4ec37a43 // zip2 v3.2d, v18.2d, v3.2d
 	FMOVQ 384(R12), F11
-	WORD $0x4e6bcc83 // fmla v3.2d, v4.2d, v11.2d
-	WORD $0x4e6bcca8 // fmla v8.2d, v5.2d, v11.2d
-	WORD $0x4e6bccc9 // fmla v9.2d, v6.2d, v11.2d
-	WORD $0x4e6bccea // fmla v10.2d, v7.2d, v11.2d
+	WORD $0x4e6bcc80 // fmla v0.2d, v4.2d, v11.2d
+	WORD $0x4e6bcca1 // fmla v1.2d, v5.2d, v11.2d
+	WORD $0x4e6bccc2 // fmla v2.2d, v6.2d, v11.2d
+	WORD $0x4e6bcce3 // fmla v3.2d, v7.2d, v11.2d
 	WORD $0x6e74de84 // fmul v4.2d, v20.2d, v20.2d
-	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
-	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e68dd05 // fmul v5.2d, v8.2d, v8.2d
+	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
+	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
 	FMOVQ 400(R12), F11
 	FMOVQ 416(R12), F12
 	WORD $0x4e74cd6c // fmla v12.2d, v11.2d, v20.2d
 	FMOVQ 416(R12), F13
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
 	FMOVQ 416(R12), F14
-	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
+	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
 	FMOVQ 416(R12), F15
-	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	WORD $0x4e6acd6f // fmla v15.2d, v11.2d, v10.2d
 	FMOVQ 432(R12), F11
 	WORD $0x4e64cd6c // fmla v12.2d, v11.2d, v4.2d
 	WORD $0x4e65cd6d // fmla v13.2d, v11.2d, v5.2d
@@ -475,11 +471,11 @@ block:
 	FMOVQ 464(R12), F16
 	WORD $0x4e74cd70 // fmla v16.2d, v11.2d, v20.2d
 	FMOVQ 464(R12), F17
-	WORD $0x4e60cd71 // fmla v17.2d, v11.2d, v0.2d
+	WORD $0x4e68cd71 // fmla v17.2d, v11.2d, v8.2d
 	FMOVQ 464(R12), F18
-	WORD $0x4e61cd72 // fmla v18.2d, v11.2d, v1.2d
+	WORD $0x4e69cd72 // fmla v18.2d, v11.2d, v9.2d
 	FMOVQ 464(R12), F19
-	WORD $0x4e62cd73 // fmla v19.2d, v11.2d, v2.2d
+	WORD $0x4e6acd73 // fmla v19.2d, v11.2d, v10.2d
 	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
 	WORD $0x4e65cdb1 // fmla v17.2d, v13.2d, v5.2d
 	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
@@ -488,11 +484,11 @@ block:
 	FMOVQ 496(R12), F12
 	WORD $0x4e74cd6c // fmla v12.2d, v11.2d, v20.2d
 	FMOVQ 496(R12), F13
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
 	FMOVQ 496(R12), F14
-	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
+	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
 	FMOVQ 496(R12), F15
-	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	WORD $0x4e6acd6f // fmla v15.2d, v11.2d, v10.2d
 	WORD $0x4e64ce0c // fmla v12.2d, v16.2d, v4.2d
 	WORD $0x4e65ce2d // fmla v13.2d, v17.2d, v5.2d
 	WORD $0x4e66ce4e // fmla v14.2d, v18.2d, v6.2d
@@ -500,27 +496,27 @@ block:
 	FMOVQ 512(R12), F4
 	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
 	FMOVQ 512(R12), F5
-	WORD $0x4e60cda5 // fmla v5.2d, v13.2d, v0.2d
+	WORD $0x4e68cda5 // fmla v5.2d, v13.2d, v8.2d
 	FMOVQ 512(R12), F6
-	WORD $0x4e61cdc6 // fmla v6.2d, v14.2d, v1.2d
+	WORD $0x4e69cdc6 // fmla v6.2d, v14.2d, v9.2d
 	FMOVQ 512(R12), F7
-	WORD $0x4e62cde7 // fmla v7.2d, v15.2d, v2.2d
+	WORD $0x4e6acde7 // fmla v7.2d, v15.2d, v10.2d
 	FMOVQ 528(R12), F11
 	WORD $0x4e74cc8b // fmla v11.2d, v4.2d, v20.2d
 	FMOVQ 528(R12), F4
-	WORD $0x4e60cca4 // fmla v4.2d, v5.2d, v0.2d
+	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
 	FMOVQ 528(R12), F5
-	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	WORD $0x4e69ccc5 // fmla v5.2d, v6.2d, v9.2d
 	FMOVQ 528(R12), F6
-	WORD $0x4e62cce6 // fmla v6.2d, v7.2d, v2.2d
-	WORD $0x4e6bce83 // fmla v3.2d, v20.2d, v11.2d
-	WORD $0x4e64cc08 // fmla v8.2d, v0.2d, v4.2d
-	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
-	WORD $0x4e66cc4a // fmla v10.2d, v2.2d, v6.2d
-	FMOVQ F3, 0(R4)
-	FMOVQ F8, 16(R4)
-	FMOVQ F9, 32(R4)
-	FMOVQ F10, 48(R4)
+	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
+	WORD $0x4e6bce80 // fmla v0.2d, v20.2d, v11.2d
+	WORD $0x4e64cd01 // fmla v1.2d, v8.2d, v4.2d
+	WORD $0x4e65cd22 // fmla v2.2d, v9.2d, v5.2d
+	WORD $0x4e66cd43 // fmla v3.2d, v10.2d, v6.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
@@ -555,58 +551,58 @@ single:
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
 	FMOVQ 96(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	FMOVQ 16(R12), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	FMOVQ 32(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
-	FMOVQ 48(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	FMOVQ 64(R12), F11
-	WORD $0x4eeb84c6 // add v6.2d, v6.2d, v11.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x4ee48405 // add v5.2d, v0.2d, v4.2d
+	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	FMOVQ 32(R12), F7
+	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
-	FMOVQ 80(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R19
+	FMOVQ 48(R12), F1
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	FMOVQ 64(R12), F3
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x6f5004a3 // ushr v3.2d, v5.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	FMOVQ 80(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19
-	FMOVQ 112(R19), F3
-	VMOV V1.S[2], R20
+	FMOVQ 112(R19), F4
+	VMOV V3.S[2], R20
 	ADD R12, R20
-	FMOVQ 112(R20), F1
-	WORD $0x4ec13865 // zip1 v5.2d, v3.2d, v1.2d
-	FMOVQ 368(R12), F8
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
+	FMOVQ 112(R20), F3
+	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
+	FMOVQ 368(R12), F7
+	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
+	WORD $0x4ec37881 // zip2 v1.2d, v4.2d, v3.2d
 	FMOVQ 384(R12), F3
-	WORD $0x4e63cce1 // fmla v1.2d, v7.2d, v3.2d
-	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
-	FMOVQ 400(R12), F5
-	FMOVQ 416(R12), F6
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	FMOVQ 432(R12), F5
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
+	FMOVQ 400(R12), F4
+	FMOVQ 416(R12), F5
+	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
+	FMOVQ 432(R12), F4
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	FMOVQ 448(R12), F4
+	FMOVQ 464(R12), F6
+	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
 	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 448(R12), F5
-	FMOVQ 464(R12), F7
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 480(R12), F5
-	FMOVQ 496(R12), F6
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
+	FMOVQ 480(R12), F4
+	FMOVQ 496(R12), F5
+	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
 	FMOVQ 512(R12), F3
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	FMOVQ 528(R12), F5
-	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
-	WORD $0x4e65cd01 // fmla v1.2d, v8.2d, v5.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
+	FMOVQ 528(R12), F4
+	WORD $0x4e67cc64 // fmla v4.2d, v3.2d, v7.2d
+	WORD $0x4e64cce1 // fmla v1.2d, v7.2d, v4.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -640,47 +636,44 @@ done:
 rare4:
 	MOVD $4, R1
 	FMOVQ 0(R12), F3
-	WORD $0x6eece463 // fcmgt v3.2d, v3.2d, v12.2d
-	FMOVQ 592(R12), F14
-	FMOVQ 608(R12), F16
-	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
-	FMOVQ 608(R12), F16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
-	WORD $0x4ee0f8ae // fabs v14.2d, v5.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6ee885ce // sub v14.2d, v14.2d, v8.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6f5004b0 // ushr v16.2d, v5.2d, #48
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4eeb84a5 // add v5.2d, v5.2d, v11.2d
-	WORD $0x4ee0f98a // fabs v10.2d, v12.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 624(R12), F10
-	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
-	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
-	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
-	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
+	WORD $0x6ee8e463 // fcmgt v3.2d, v3.2d, v8.2d
+	FMOVQ 592(R12), F10
+	FMOVQ 608(R12), F12
+	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	FMOVQ 48(R12), F10
+	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
+	FMOVQ 608(R12), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ee48584 // add v4.2d, v12.2d, v4.2d
+	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD $0x6ee7858c // sub v12.2d, v12.2d, v7.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x6ee78507 // sub v7.2d, v8.2d, v7.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ 624(R12), F8
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
 	B usual5
 rare2:
 	MOVD $4, R1
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	FMOVQ 560(R12), F13
-	WORD $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
-	FMOVQ 576(R12), F15
-	WORD $0x6eece5f0 // fcmgt v16.2d, v15.2d, v12.2d
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
-	WORD $0x6ee18581 // sub v1.2d, v12.2d, v1.2d
+	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
+	FMOVQ 560(R12), F9
+	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	FMOVQ 576(R12), F11
+	WORD $0x6ee8e56c // fcmgt v12.2d, v11.2d, v8.2d
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x6ee18501 // sub v1.2d, v8.2d, v1.2d
 	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -688,20 +681,19 @@ usual5:
 	B usual3
 rare6:
 	MOVD $4, R1
-	FMOVQ 560(R12), F3
-	WORD $0x4e63e404 // fcmeq v4.2d, v0.2d, v3.2d
-	FMOVQ 576(R12), F5
-	WORD $0x4e65e406 // fcmeq v6.2d, v0.2d, v5.2d
-	FMOVQ 640(R12), F7
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	FMOVQ 656(R12), F7
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
-	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V1.B16
+	FMOVQ 560(R12), F2
+	WORD $0x4e62e403 // fcmeq v3.2d, v0.2d, v2.2d
+	FMOVQ 576(R12), F4
+	WORD $0x4e64e405 // fcmeq v5.2d, v0.2d, v4.2d
+	FMOVQ 640(R12), F6
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	FMOVQ 656(R12), F6
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	VMOV V5.B16, V1.B16
 	B usual7
 
 #define AT(offset, word) DATA FastLog10F64<>+offset(SB)/8, $word

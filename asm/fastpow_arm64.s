@@ -44,89 +44,89 @@ block:
 	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
 	WORD $0x6eaa858a // sub v10.4s, v12.4s, v10.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6f2d040c // ushr v12.4s, v0.4s, #19
-	WORD $0x6f2d042d // ushr v13.4s, v1.4s, #19
-	WORD $0x6f2d044e // ushr v14.4s, v2.4s, #19
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
-	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
+	FMOVQ 80(R12), F12
+	WORD $0x4e2c1c0d // and v13.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c4c // and v12.16b, v2.16b, v12.16b
 	FMOVQ 96(R12), F15
-	WORD $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
-	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
-	WORD $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
+	WORD $0x4eaf858c // add v12.4s, v12.4s, v15.4s
+	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
+	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
+	WORD $0x6f2d0442 // ushr v2.4s, v2.4s, #19
 	FMOVQ 112(R12), F15
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD $0x4ebb9d8c // mul v12.4s, v12.4s, v27.4s
-	WORD $0x4eba1d8c // orr v12.16b, v12.16b, v26.16b
+	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	WORD $0x4ebb9c00 // mul v0.4s, v0.4s, v27.4s
+	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x4ebb9dad // mul v13.4s, v13.4s, v27.4s
-	WORD $0x4eba1dad // orr v13.16b, v13.16b, v26.16b
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x4ebb9dce // mul v14.4s, v14.4s, v27.4s
-	WORD $0x4eba1dce // orr v14.16b, v14.16b, v26.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	WORD $0x4ebb9c21 // mul v1.4s, v1.4s, v27.4s
+	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
+	WORD $0x4ebb9c42 // mul v2.4s, v2.4s, v27.4s
+	WORD $0x4eba1c42 // orr v2.16b, v2.16b, v26.16b
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	FMOVQ 192(R12), F18
-	WORD $0x4e30cc12 // fmla v18.4s, v0.4s, v16.4s
-	FMOVQ 192(R12), F0
-	WORD $0x4e31cc20 // fmla v0.4s, v1.4s, v17.4s
-	FMOVQ 192(R12), F1
-	WORD $0x4e2fcc41 // fmla v1.4s, v2.4s, v15.4s
+	WORD $0x4e30cdb2 // fmla v18.4s, v13.4s, v16.4s
+	FMOVQ 192(R12), F13
+	WORD $0x4e31cdcd // fmla v13.4s, v14.4s, v17.4s
+	FMOVQ 192(R12), F14
+	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
 	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x4e2fd569 // fadd v9.4s, v11.4s, v15.4s
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVQ 336(R12), F11
+	FMOVQ 336(R12), F12
 	FMOVQ 352(R12), F15
-	WORD $0x4e32cd6f // fmla v15.4s, v11.4s, v18.4s
+	WORD $0x4e32cd8f // fmla v15.4s, v12.4s, v18.4s
 	FMOVQ 352(R12), F16
-	WORD $0x4e20cd70 // fmla v16.4s, v11.4s, v0.4s
+	WORD $0x4e2dcd90 // fmla v16.4s, v12.4s, v13.4s
 	FMOVQ 352(R12), F17
-	WORD $0x4e21cd71 // fmla v17.4s, v11.4s, v1.4s
-	FMOVQ 368(R12), F11
-	WORD $0x4e32cdeb // fmla v11.4s, v15.4s, v18.4s
+	WORD $0x4e2ecd91 // fmla v17.4s, v12.4s, v14.4s
+	FMOVQ 368(R12), F12
+	WORD $0x4e32cdec // fmla v12.4s, v15.4s, v18.4s
 	FMOVQ 368(R12), F15
-	WORD $0x4e20ce0f // fmla v15.4s, v16.4s, v0.4s
+	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
 	FMOVQ 368(R12), F16
-	WORD $0x4e21ce30 // fmla v16.4s, v17.4s, v1.4s
+	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
 	FMOVQ 384(R12), F17
-	WORD $0x4e32cd71 // fmla v17.4s, v11.4s, v18.4s
-	FMOVQ 384(R12), F11
-	WORD $0x4e20cdeb // fmla v11.4s, v15.4s, v0.4s
+	WORD $0x4e32cd91 // fmla v17.4s, v12.4s, v18.4s
+	FMOVQ 384(R12), F12
+	WORD $0x4e2dcdec // fmla v12.4s, v15.4s, v13.4s
 	FMOVQ 384(R12), F15
-	WORD $0x4e21ce0f // fmla v15.4s, v16.4s, v1.4s
-	WORD $0x4e31ce4c // fmla v12.4s, v18.4s, v17.4s
-	WORD $0x4e2bcc0d // fmla v13.4s, v0.4s, v11.4s
-	WORD $0x4e2fcc2e // fmla v14.4s, v1.4s, v15.4s
-	WORD $0x4e2cd440 // fadd v0.4s, v2.4s, v12.4s
-	WORD $0x4e2dd521 // fadd v1.4s, v9.4s, v13.4s
-	WORD $0x4e2ed54b // fadd v11.4s, v10.4s, v14.4s
+	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
+	WORD $0x4e31ce40 // fmla v0.4s, v18.4s, v17.4s
+	WORD $0x4e2ccda1 // fmla v1.4s, v13.4s, v12.4s
+	WORD $0x4e2fcdc2 // fmla v2.4s, v14.4s, v15.4s
+	WORD $0x4e20d52c // fadd v12.4s, v9.4s, v0.4s
+	WORD $0x4e21d56d // fadd v13.4s, v11.4s, v1.4s
+	WORD $0x4e22d54e // fadd v14.4s, v10.4s, v2.4s
 	FMOVQ 400(R12), F15
-	WORD $0x4e20cc6f // fmla v15.4s, v3.4s, v0.4s
-	FMOVQ 400(R12), F0
-	WORD $0x4e21cc80 // fmla v0.4s, v4.4s, v1.4s
-	FMOVQ 400(R12), F1
-	WORD $0x4e2bcca1 // fmla v1.4s, v5.4s, v11.4s
-	FMOVQ 400(R12), F11
-	WORD $0x4eabd5f0 // fsub v16.4s, v15.4s, v11.4s
-	WORD $0x4eabd411 // fsub v17.4s, v0.4s, v11.4s
-	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4e2ccc6f // fmla v15.4s, v3.4s, v12.4s
+	FMOVQ 400(R12), F12
+	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
+	FMOVQ 400(R12), F13
+	WORD $0x4e2eccad // fmla v13.4s, v5.4s, v14.4s
+	FMOVQ 400(R12), F14
+	WORD $0x4eaed5f0 // fsub v16.4s, v15.4s, v14.4s
+	WORD $0x4eaed591 // fsub v17.4s, v12.4s, v14.4s
+	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
 	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
 	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
-	WORD $0x4ea0f974 // fabs v20.4s, v11.4s
+	WORD $0x4ea0f9d4 // fabs v20.4s, v14.4s
 	WORD $0x4ea0f875 // fabs v21.4s, v3.4s
 	WORD $0x4ea0f896 // fabs v22.4s, v4.4s
 	WORD $0x4ea0f8b7 // fabs v23.4s, v5.4s
@@ -152,59 +152,59 @@ block:
 	CBNZ R15, leave
 	WORD $0x6ea0fa06 // fneg v6.4s, v16.4s
 	WORD $0x6ea0fa27 // fneg v7.4s, v17.4s
-	WORD $0x6ea0f968 // fneg v8.4s, v11.4s
-	WORD $0x4e22cc66 // fmla v6.4s, v3.4s, v2.4s
-	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
+	WORD $0x6ea0f9c8 // fneg v8.4s, v14.4s
+	WORD $0x4e29cc66 // fmla v6.4s, v3.4s, v9.4s
+	WORD $0x4e2bcc87 // fmla v7.4s, v4.4s, v11.4s
 	WORD $0x4e2acca8 // fmla v8.4s, v5.4s, v10.4s
-	WORD $0x4e2ccc66 // fmla v6.4s, v3.4s, v12.4s
-	WORD $0x4e2dcc87 // fmla v7.4s, v4.4s, v13.4s
-	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
-	FMOVQ 464(R12), F2
-	WORD $0x4e221de3 // and v3.16b, v15.16b, v2.16b
-	WORD $0x4ebb9c63 // mul v3.4s, v3.4s, v27.4s
-	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
+	WORD $0x4e20cc66 // fmla v6.4s, v3.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
+	FMOVQ 464(R12), F0
+	WORD $0x4e201de1 // and v1.16b, v15.16b, v0.16b
+	WORD $0x4ebb9c21 // mul v1.4s, v1.4s, v27.4s
+	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V3.B16, [V28.B16, V29.B16], V3.B16
-	WORD $0x4e221c04 // and v4.16b, v0.16b, v2.16b
-	WORD $0x4ebb9c84 // mul v4.4s, v4.4s, v27.4s
-	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
-	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	VTBL V1.B16, [V28.B16, V29.B16], V1.B16
+	WORD $0x4e201d82 // and v2.16b, v12.16b, v0.16b
 	WORD $0x4ebb9c42 // mul v2.4s, v2.4s, v27.4s
 	WORD $0x4eba1c42 // orr v2.16b, v2.16b, v26.16b
 	VTBL V2.B16, [V28.B16, V29.B16], V2.B16
-	WORD $0x6e26dc65 // fmul v5.4s, v3.4s, v6.4s
-	WORD $0x6e27dc89 // fmul v9.4s, v4.4s, v7.4s
-	WORD $0x6e28dc4a // fmul v10.4s, v2.4s, v8.4s
-	FMOVQ 512(R12), F11
-	FMOVQ 528(R12), F12
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
-	FMOVQ 528(R12), F13
-	WORD $0x4e27cd6d // fmla v13.4s, v11.4s, v7.4s
+	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
+	WORD $0x4ebb9c00 // mul v0.4s, v0.4s, v27.4s
+	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
+	VTBL V0.B16, [V28.B16, V29.B16], V0.B16
+	WORD $0x6e26dc23 // fmul v3.4s, v1.4s, v6.4s
+	WORD $0x6e27dc44 // fmul v4.4s, v2.4s, v7.4s
+	WORD $0x6e28dc05 // fmul v5.4s, v0.4s, v8.4s
+	FMOVQ 512(R12), F9
+	FMOVQ 528(R12), F10
+	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
+	FMOVQ 528(R12), F11
+	WORD $0x4e27cd2b // fmla v11.4s, v9.4s, v7.4s
 	FMOVQ 528(R12), F14
-	WORD $0x4e28cd6e // fmla v14.4s, v11.4s, v8.4s
-	FMOVQ 544(R12), F11
-	WORD $0x4e26cd8b // fmla v11.4s, v12.4s, v6.4s
+	WORD $0x4e28cd2e // fmla v14.4s, v9.4s, v8.4s
+	FMOVQ 544(R12), F9
+	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
 	FMOVQ 544(R12), F6
-	WORD $0x4e27cda6 // fmla v6.4s, v13.4s, v7.4s
+	WORD $0x4e27cd66 // fmla v6.4s, v11.4s, v7.4s
 	FMOVQ 544(R12), F7
 	WORD $0x4e28cdc7 // fmla v7.4s, v14.4s, v8.4s
-	WORD $0x4e2bcca3 // fmla v3.4s, v5.4s, v11.4s
-	WORD $0x4e26cd24 // fmla v4.4s, v9.4s, v6.4s
-	WORD $0x4e27cd42 // fmla v2.4s, v10.4s, v7.4s
-	WORD $0x6f3d05e5 // ushr v5.4s, v15.4s, #3
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x6f3d0400 // ushr v0.4s, v0.4s, #3
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD $0x6f3d0421 // ushr v1.4s, v1.4s, #3
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	FMOVQ F3, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F1, 32(R4)
+	WORD $0x4e29cc61 // fmla v1.4s, v3.4s, v9.4s
+	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
+	WORD $0x4e27cca0 // fmla v0.4s, v5.4s, v7.4s
+	WORD $0x6f3d05e3 // ushr v3.4s, v15.4s, #3
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x6f3d0583 // ushr v3.4s, v12.4s, #3
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x6f3d05a3 // ushr v3.4s, v13.4s, #3
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 16(R4)
+	FMOVQ F0, 32(R4)
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
@@ -262,33 +262,33 @@ single:
 	FMOVQ 64(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 96(R12), F16
-	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 112(R12), F2
-	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	FMOVQ 0(R12), F4
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FMOVQ 16(R12), F10
-	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	FMOVQ 80(R12), F2
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	FMOVQ 96(R12), F4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x6f2d0564 // ushr v4.4s, v11.4s, #19
+	FMOVQ 112(R12), F10
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	FMOVQ 0(R12), F10
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	FMOVQ 16(R12), F11
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	FMOVQ 192(R12), F14
-	WORD $0x4e2dcd6e // fmla v14.4s, v11.4s, v13.4s
+	WORD $0x4e2dcc4e // fmla v14.4s, v2.4s, v13.4s
 	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
 	FMOVQ 336(R12), F12
 	FMOVQ 352(R12), F13
 	WORD $0x4e2ecd8d // fmla v13.4s, v12.4s, v14.4s
@@ -296,20 +296,20 @@ usual3:
 	WORD $0x4e2ecdac // fmla v12.4s, v13.4s, v14.4s
 	FMOVQ 384(R12), F13
 	WORD $0x4e2ecd8d // fmla v13.4s, v12.4s, v14.4s
-	VMOV V2.B16, V12.B16
+	VMOV V4.B16, V12.B16
 	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
+	WORD $0x4e2cd44d // fadd v13.4s, v2.4s, v12.4s
 	FMOVQ 400(R12), F15
 	WORD $0x4e2dcc2f // fmla v15.4s, v1.4s, v13.4s
 	FMOVQ 400(R12), F13
 	WORD $0x4eadd5f0 // fsub v16.4s, v15.4s, v13.4s
 	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
-	WORD $0x4e2bcc31 // fmla v17.4s, v1.4s, v11.4s
+	WORD $0x4e22cc31 // fmla v17.4s, v1.4s, v2.4s
 	WORD $0x4e2ccc31 // fmla v17.4s, v1.4s, v12.4s
 	FMOVQ 464(R12), F12
 	WORD $0x4e2c1df2 // and v18.16b, v15.16b, v12.16b
-	WORD $0x4ea49e52 // mul v18.4s, v18.4s, v4.4s
-	WORD $0x4eaa1e52 // orr v18.16b, v18.16b, v10.16b
+	WORD $0x4eaa9e52 // mul v18.4s, v18.4s, v10.4s
+	WORD $0x4eab1e52 // orr v18.16b, v18.16b, v11.16b
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V18.B16, [V28.B16, V29.B16], V18.B16
@@ -369,40 +369,37 @@ rare4:
 	MOVD $3, R1
 	FMOVQ 32(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 608(R12), F17
-	FMOVQ 624(R12), F18
-	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
-	WORD $0x6e32dcb1 // fmul v17.4s, v5.4s, v18.4s
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	FMOVQ 624(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
-	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x6ead8652 // sub v18.4s, v18.4s, v13.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0553 // ushr v19.4s, v10.4s, #19
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
+	FMOVQ 608(R12), F14
+	FMOVQ 624(R12), F15
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6e2fdcae // fmul v14.4s, v5.4s, v15.4s
+	FMOVQ 80(R12), F15
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
+	FMOVQ 624(R12), F17
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6ead8610 // sub v16.4s, v16.4s, v13.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6ead85cd // sub v13.4s, v14.4s, v13.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 640(R12), F15
-	WORD $0x6e661de4 // bsl v4.16b, v15.16b, v6.16b
+	FMOVQ 640(R12), F14
+	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
 	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
 	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
 	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
-	WORD $0x6ea21e6e // bit v14.16b, v19.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $3, R1
-	WORD $0x4e271c71 // and v17.16b, v3.16b, v7.16b
+	WORD $0x4e271c6e // and v14.16b, v3.16b, v7.16b
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
 	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -410,118 +407,118 @@ usual5:
 	B usual3
 rare8:
 	MOVD $3, R1
-	FMOVQ 720(R12), F18
-	FMOVQ 736(R12), F19
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	FMOVQ 752(R12), F18
+	FMOVQ 720(R12), F17
+	FMOVQ 736(R12), F18
+	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
+	FMOVQ 752(R12), F17
+	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
+	FMOVQ 768(R12), F18
+	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
+	FMOVQ 784(R12), F17
+	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 368(R12), F18
 	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
-	FMOVQ 768(R12), F19
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	FMOVQ 784(R12), F18
-	WORD $0x4e33d656 // fadd v22.4s, v18.4s, v19.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 368(R12), F19
-	WORD $0x4e2eced3 // fmla v19.4s, v22.4s, v14.4s
-	FMOVQ 368(R12), F24
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x4e2eced8 // fmla v24.4s, v22.4s, v14.4s
-	FMOVQ 800(R12), F22
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	WORD $0x4e36d712 // fadd v18.4s, v24.4s, v22.4s
-	FMOVQ 816(R12), F22
+	FMOVQ 368(R12), F22
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
 	WORD $0x4e2ece76 // fmla v22.4s, v19.4s, v14.4s
-	FMOVQ 816(R12), F24
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x4e2ece78 // fmla v24.4s, v19.4s, v14.4s
-	FMOVQ 832(R12), F19
+	FMOVQ 800(R12), F19
+	WORD $0x4e2ece33 // fmla v19.4s, v17.4s, v14.4s
+	WORD $0x4e33d6d1 // fadd v17.4s, v22.4s, v19.4s
+	FMOVQ 816(R12), F19
 	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	WORD $0x4e33d712 // fadd v18.4s, v24.4s, v19.4s
-	VMOV V11.B16, V19.B16
-	WORD $0x4e2eced3 // fmla v19.4s, v22.4s, v14.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x4e2ececb // fmla v11.4s, v22.4s, v14.4s
-	WORD $0x4e2ece42 // fmla v2.4s, v18.4s, v14.4s
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
-	WORD $0x4e22d66b // fadd v11.4s, v19.4s, v2.4s
+	FMOVQ 816(R12), F22
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	FMOVQ 832(R12), F18
+	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
+	WORD $0x4e32d6d1 // fadd v17.4s, v22.4s, v18.4s
+	VMOV V2.B16, V18.B16
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	WORD $0x4e2ece62 // fmla v2.4s, v19.4s, v14.4s
+	WORD $0x4e2ece24 // fmla v4.4s, v17.4s, v14.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
 	VMOV V13.B16, V14.B16
-	WORD $0x4e2bcc2e // fmla v14.4s, v1.4s, v11.4s
-	WORD $0x4eadd5cb // fsub v11.4s, v14.4s, v13.4s
-	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
-	WORD $0x4e33cc2d // fmla v13.4s, v1.4s, v19.4s
+	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
+	WORD $0x4eadd5c4 // fsub v4.4s, v14.4s, v13.4s
+	WORD $0x6ea0f88d // fneg v13.4s, v4.4s
+	WORD $0x4e32cc2d // fmla v13.4s, v1.4s, v18.4s
 	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
 	WORD $0x4e2c1dc2 // and v2.16b, v14.16b, v12.16b
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V2.B16, [V28.B16, V29.B16], V2.B16
-	WORD $0x6e2ddc44 // fmul v4.4s, v2.4s, v13.4s
-	FMOVQ 528(R12), F10
-	WORD $0x4e2dce8a // fmla v10.4s, v20.4s, v13.4s
+	WORD $0x6e2ddc4a // fmul v10.4s, v2.4s, v13.4s
+	FMOVQ 528(R12), F11
+	WORD $0x4e2dce8b // fmla v11.4s, v20.4s, v13.4s
 	FMOVQ 544(R12), F12
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	WORD $0x4e2ccc82 // fmla v2.4s, v4.4s, v12.4s
-	WORD $0x4e219964 // frintm v4.4s, v11.4s
-	WORD $0x6eb5e48a // fcmgt v10.4s, v4.4s, v21.4s
-	WORD $0x6e751c8a // bsl v10.16b, v4.16b, v21.16b
-	WORD $0x6eaae6eb // fcmgt v11.4s, v23.4s, v10.4s
-	WORD $0x6eeb1eea // bif v10.16b, v23.16b, v11.16b
+	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
+	WORD $0x4e2ccd42 // fmla v2.4s, v10.4s, v12.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6eafe48a // fcmgt v10.4s, v4.4s, v15.4s
+	WORD $0x6e6f1c8a // bsl v10.16b, v4.16b, v15.16b
+	WORD $0x6eaae6ab // fcmgt v11.4s, v21.4s, v10.4s
+	WORD $0x6eeb1eaa // bif v10.16b, v21.16b, v11.16b
 	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6eb5e48b // fcmgt v11.4s, v4.4s, v21.4s
-	WORD $0x6e751c8b // bsl v11.16b, v4.16b, v21.16b
-	WORD $0x6eabe6ec // fcmgt v12.4s, v23.4s, v11.4s
-	WORD $0x6eec1eeb // bif v11.16b, v23.16b, v12.16b
+	WORD $0x6eafe48b // fcmgt v11.4s, v4.4s, v15.4s
+	WORD $0x6e6f1c8b // bsl v11.16b, v4.16b, v15.16b
+	WORD $0x6eabe6ac // fcmgt v12.4s, v21.4s, v11.4s
+	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
 	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x6eb5e48c // fcmgt v12.4s, v4.4s, v21.4s
-	WORD $0x6eac1c95 // bit v21.16b, v4.16b, v12.16b
-	WORD $0x6eb5e6e4 // fcmgt v4.4s, v23.4s, v21.4s
-	WORD $0x6ea41eb7 // bit v23.16b, v21.16b, v4.16b
-	WORD $0x4e39d6e4 // fadd v4.4s, v23.4s, v25.4s
+	WORD $0x6eafe48c // fcmgt v12.4s, v4.4s, v15.4s
+	WORD $0x6eac1c8f // bit v15.16b, v4.16b, v12.16b
+	WORD $0x6eafe6a4 // fcmgt v4.4s, v21.4s, v15.4s
+	WORD $0x6ea41df5 // bit v21.16b, v15.16b, v4.16b
+	WORD $0x4e37d6a4 // fadd v4.4s, v21.4s, v23.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d564 // fadd v4.4s, v11.4s, v25.4s
+	WORD $0x4e37d564 // fadd v4.4s, v11.4s, v23.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d544 // fadd v4.4s, v10.4s, v25.4s
+	WORD $0x4e37d544 // fadd v4.4s, v10.4s, v23.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eb11c50 // bit v16.16b, v2.16b, v17.16b
+	WORD $0x6eb01c43 // bit v3.16b, v2.16b, v16.16b
 	B usual9
 rare6:
 	MOVD $3, R1
-	WORD $0x4e219a10 // frintm v16.4s, v16.4s
-	FMOVQ 656(R12), F21
-	WORD $0x6eb5e616 // fcmgt v22.4s, v16.4s, v21.4s
-	WORD $0x6e751e16 // bsl v22.16b, v16.16b, v21.16b
-	FMOVQ 672(R12), F23
-	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
-	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6eb5e618 // fcmgt v24.4s, v16.4s, v21.4s
-	WORD $0x6e751e18 // bsl v24.16b, v16.16b, v21.16b
-	WORD $0x6eb8e6f9 // fcmgt v25.4s, v23.4s, v24.4s
-	WORD $0x6ef91ef8 // bif v24.16b, v23.16b, v25.16b
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x6eb5e619 // fcmgt v25.4s, v16.4s, v21.4s
-	WORD $0x6ef91eb0 // bif v16.16b, v21.16b, v25.16b
-	WORD $0x6eb0e6f9 // fcmgt v25.4s, v23.4s, v16.4s
-	WORD $0x6ef91ef0 // bif v16.16b, v23.16b, v25.16b
-	FMOVQ 688(R12), F25
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e219a03 // frintm v3.4s, v16.4s
+	FMOVQ 656(R12), F15
+	WORD $0x6eafe470 // fcmgt v16.4s, v3.4s, v15.4s
+	WORD $0x6e6f1c70 // bsl v16.16b, v3.16b, v15.16b
+	FMOVQ 672(R12), F21
+	WORD $0x6eb0e6b6 // fcmgt v22.4s, v21.4s, v16.4s
+	WORD $0x6ef61eb0 // bif v16.16b, v21.16b, v22.16b
+	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
+	WORD $0x6eafe476 // fcmgt v22.4s, v3.4s, v15.4s
+	WORD $0x6e6f1c76 // bsl v22.16b, v3.16b, v15.16b
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
+	WORD $0x6eafe477 // fcmgt v23.4s, v3.4s, v15.4s
+	WORD $0x6ef71de3 // bif v3.16b, v15.16b, v23.16b
+	WORD $0x6ea3e6b7 // fcmgt v23.4s, v21.4s, v3.4s
+	WORD $0x6ef71ea3 // bif v3.16b, v21.16b, v23.16b
+	FMOVQ 688(R12), F23
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	WORD $0x4e37d6d2 // fadd v18.4s, v22.4s, v23.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
 	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4e39d712 // fadd v18.4s, v24.4s, v25.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e39d6d2 // fadd v18.4s, v22.4s, v25.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	FMOVQ 704(R12), F18
-	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
-	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
-	WORD $0x4e271e71 // and v17.16b, v19.16b, v7.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 704(R12), F16
+	WORD $0x6eb1e610 // fcmgt v16.4s, v16.4s, v17.4s
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x4e271e70 // and v16.16b, v19.16b, v7.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
@@ -554,13 +551,13 @@ usual9:
 	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
 	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
 	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
-	WORD $0x6ea71e04 // bit v4.16b, v16.16b, v7.16b
+	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
 	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
 	FMOVQ 880(R12), F0
 	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
 	FMOVQ 896(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	VMOV V4.B16, V15.B16
 	B usual7
 
 #define AT(offset, word) DATA FastPowF32<>+offset(SB)/8, $word
@@ -633,86 +630,86 @@ block:
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
 	WORD $0x6ef884e7 // sub v7.2d, v7.2d, v24.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
-	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
-	WORD $0x4ef68400 // add v0.2d, v0.2d, v22.2d
-	WORD $0x4ef68421 // add v1.2d, v1.2d, v22.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	VMOV V8.S[0], R19
+	WORD $0x4e371c08 // and v8.16b, v0.16b, v23.16b
+	WORD $0x4e371c29 // and v9.16b, v1.16b, v23.16b
+	WORD $0x4ef68508 // add v8.2d, v8.2d, v22.2d
+	WORD $0x4ef68529 // add v9.2d, v9.2d, v22.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	VMOV V0.S[0], R19
 	ADD R12, R19
 	FMOVQ 160(R19), F10
-	VMOV V8.S[2], R20
+	VMOV V0.S[2], R20
 	ADD R12, R20
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	VMOV V9.S[0], R21
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
+	VMOV V1.S[0], R21
 	ADD R12, R21
 	FMOVQ 160(R21), F13
-	VMOV V9.S[2], R22
+	VMOV V1.S[2], R22
 	ADD R12, R22
 	FMOVQ 160(R22), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
 	VMOV V20.B16, V16.B16
-	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
-	VMOV V20.B16, V0.B16
-	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
-	WORD $0x4ecb7941 // zip2 v1.2d, v10.2d, v11.2d
+	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
+	VMOV V20.B16, V8.B16
+	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
+	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
 	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
 	FMOVQ 416(R19), F11
-	FMOVQ 416(R20), F8
-	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
+	FMOVQ 416(R20), F0
+	WORD $0x4ec03960 // zip1 v0.2d, v11.2d, v0.2d
 	FMOVQ 416(R21), F11
-	FMOVQ 416(R22), F9
-	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e6ad4e6 // fadd v6.2d, v7.2d, v10.2d
-	WORD $0x6e70de07 // fmul v7.2d, v16.2d, v16.2d
-	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
+	FMOVQ 416(R22), F1
+	WORD $0x4ec13961 // zip1 v1.2d, v11.2d, v1.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
 	VMOV V18.B16, V11.B16
 	WORD $0x4e70ce6b // fmla v11.2d, v19.2d, v16.2d
 	VMOV V18.B16, V12.B16
-	WORD $0x4e60ce6c // fmla v12.2d, v19.2d, v0.2d
+	WORD $0x4e68ce6c // fmla v12.2d, v19.2d, v8.2d
 	FMOVQ 672(R12), F13
-	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
 	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	FMOVQ 688(R12), F13
 	FMOVQ 704(R12), F14
 	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
 	FMOVQ 704(R12), F15
-	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
-	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
 	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
 	FMOVQ 720(R12), F11
 	FMOVQ 736(R12), F12
 	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
 	FMOVQ 736(R12), F13
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
-	WORD $0x4e67cdcc // fmla v12.2d, v14.2d, v7.2d
+	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
+	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
 	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
-	FMOVQ 752(R12), F7
-	WORD $0x4e70cd87 // fmla v7.2d, v12.2d, v16.2d
+	FMOVQ 752(R12), F9
+	WORD $0x4e70cd89 // fmla v9.2d, v12.2d, v16.2d
 	FMOVQ 752(R12), F10
-	WORD $0x4e60cdaa // fmla v10.2d, v13.2d, v0.2d
+	WORD $0x4e68cdaa // fmla v10.2d, v13.2d, v8.2d
 	FMOVQ 768(R12), F11
-	WORD $0x4e70cceb // fmla v11.2d, v7.2d, v16.2d
-	FMOVQ 768(R12), F7
-	WORD $0x4e60cd47 // fmla v7.2d, v10.2d, v0.2d
-	WORD $0x4e6bce08 // fmla v8.2d, v16.2d, v11.2d
-	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
-	WORD $0x4e68d420 // fadd v0.2d, v1.2d, v8.2d
-	WORD $0x4e69d4c7 // fadd v7.2d, v6.2d, v9.2d
+	WORD $0x4e70cd2b // fmla v11.2d, v9.2d, v16.2d
+	FMOVQ 768(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4e6bce00 // fmla v0.2d, v16.2d, v11.2d
+	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
+	WORD $0x4e60d4c8 // fadd v8.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e9 // fadd v9.2d, v7.2d, v1.2d
 	VMOV V27.B16, V10.B16
-	WORD $0x4e60cc4a // fmla v10.2d, v2.2d, v0.2d
-	VMOV V27.B16, V0.B16
-	WORD $0x4e67cc60 // fmla v0.2d, v3.2d, v7.2d
-	WORD $0x4efbd547 // fsub v7.2d, v10.2d, v27.2d
-	WORD $0x4efbd40b // fsub v11.2d, v0.2d, v27.2d
-	WORD $0x4ee0f8ec // fabs v12.2d, v7.2d
+	WORD $0x4e68cc4a // fmla v10.2d, v2.2d, v8.2d
+	VMOV V27.B16, V8.B16
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	WORD $0x4efbd549 // fsub v9.2d, v10.2d, v27.2d
+	WORD $0x4efbd50b // fsub v11.2d, v8.2d, v27.2d
+	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
 	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
 	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
 	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
@@ -733,72 +730,72 @@ block:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee0f8e4 // fneg v4.2d, v7.2d
+	WORD $0x6ee0f924 // fneg v4.2d, v9.2d
 	WORD $0x6ee0f965 // fneg v5.2d, v11.2d
-	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	WORD $0x4e68cc44 // fmla v4.2d, v2.2d, v8.2d
-	WORD $0x4e69cc65 // fmla v5.2d, v3.2d, v9.2d
-	FMOVQ 832(R12), F1
-	WORD $0x4e211d42 // and v2.16b, v10.16b, v1.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	FMOVQ 848(R12), F3
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 864(R12), F6
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 944(R12), F8
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4e66cc44 // fmla v4.2d, v2.2d, v6.2d
+	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	FMOVQ 832(R12), F0
+	WORD $0x4e201d41 // and v1.16b, v10.16b, v0.16b
 	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	FMOVQ 848(R12), F2
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	FMOVQ 864(R12), F3
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	FMOVQ 944(R12), F7
+	WORD $0x6e271c21 // eor v1.16b, v1.16b, v7.16b
 	ADD $960, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
-	WORD $0x6e65dc26 // fmul v6.2d, v1.2d, v5.2d
-	FMOVQ 1024(R12), F7
-	FMOVQ 1040(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
+	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
+	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
+	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	ADD $880, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x6e271c00 // eor v0.16b, v0.16b, v7.16b
+	ADD $960, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6e64dc22 // fmul v2.2d, v1.2d, v4.2d
+	WORD $0x6e65dc03 // fmul v3.2d, v0.2d, v5.2d
+	FMOVQ 1024(R12), F6
+	FMOVQ 1040(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	FMOVQ 1040(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
+	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
+	FMOVQ 1056(R12), F6
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
 	FMOVQ 1056(R12), F7
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	FMOVQ 1056(R12), F8
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
 	FMOVQ 1072(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	FMOVQ 1072(R12), F7
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 1088(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	WORD $0x4e64ccc9 // fmla v9.2d, v6.2d, v4.2d
+	FMOVQ 1072(R12), F6
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ 1088(R12), F7
+	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
 	FMOVQ 1088(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
-	FMOVQ 1104(R12), F7
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
+	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
+	FMOVQ 1104(R12), F6
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
 	FMOVQ 1104(R12), F4
 	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	WORD $0x4e64ccc1 // fmla v1.2d, v6.2d, v4.2d
-	WORD $0x6f7c0543 // ushr v3.2d, v10.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x6f7c0400 // ushr v0.2d, v0.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	FMOVQ F2, 0(R4)
+	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	WORD $0x6f7c0542 // ushr v2.2d, v10.2d, #4
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	WORD $0x6f7c0502 // ushr v2.2d, v8.2d, #4
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	FMOVQ F1, 0(R4)
 	FMOVQ F0, 16(R4)
 next:
 	ADD $32, R4, R4
@@ -857,32 +854,32 @@ single:
 	FMOVQ 48(R12), F13
 	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
-	FMOVQ 64(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 80(R12), F16
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4f4455c2 // shl v2.2d, v14.2d, #4
-	FMOVQ 96(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R19
+	FMOVQ 64(R12), F2
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	FMOVQ 80(R12), F4
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6f500564 // ushr v4.2d, v11.2d, #48
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	FMOVQ 96(R12), F10
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	VMOV V4.S[0], R19
 	ADD R12, R19
-	FMOVQ 160(R19), F4
-	VMOV V2.S[2], R20
+	FMOVQ 160(R19), F10
+	VMOV V4.S[2], R20
 	ADD R12, R20
-	FMOVQ 160(R20), F10
-	WORD $0x4eca388d // zip1 v13.2d, v4.2d, v10.2d
+	FMOVQ 160(R20), F11
+	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
 	FMOVQ 112(R12), F14
-	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
-	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
+	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
+	WORD $0x4ecb7942 // zip2 v2.2d, v10.2d, v11.2d
 	FMOVQ 416(R19), F10
-	FMOVQ 416(R20), F2
-	WORD $0x4ec23942 // zip1 v2.2d, v10.2d, v2.2d
-	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	FMOVQ 416(R20), F4
+	WORD $0x4ec43944 // zip1 v4.2d, v10.2d, v4.2d
+	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
 	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
 	FMOVQ 128(R12), F11
 	FMOVQ 144(R12), F12
@@ -901,15 +898,15 @@ usual3:
 	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
 	FMOVQ 768(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	VMOV V2.B16, V11.B16
+	VMOV V4.B16, V11.B16
 	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
-	WORD $0x4e6bd48c // fadd v12.2d, v4.2d, v11.2d
+	WORD $0x4e6bd44c // fadd v12.2d, v2.2d, v11.2d
 	FMOVQ 0(R12), F13
 	WORD $0x4e6ccc2d // fmla v13.2d, v1.2d, v12.2d
 	FMOVQ 0(R12), F12
 	WORD $0x4eecd5af // fsub v15.2d, v13.2d, v12.2d
 	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e64cc30 // fmla v16.2d, v1.2d, v4.2d
+	WORD $0x4e62cc30 // fmla v16.2d, v1.2d, v2.2d
 	WORD $0x4e6bcc30 // fmla v16.2d, v1.2d, v11.2d
 	FMOVQ 832(R12), F11
 	WORD $0x4e2b1db1 // and v17.16b, v13.16b, v11.16b
@@ -989,40 +986,37 @@ rare4:
 	MOVD $2, R1
 	FMOVQ 16(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1168(R12), F17
-	FMOVQ 1184(R12), F18
-	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
-	WORD $0x6e72dcb1 // fmul v17.2d, v5.2d, v18.2d
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	FMOVQ 1184(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eea864a // add v10.2d, v18.2d, v10.2d
-	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6eed8652 // sub v18.2d, v18.2d, v13.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500553 // ushr v19.2d, v10.2d, #48
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ee0fa2f // fabs v15.2d, v17.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
+	FMOVQ 1168(R12), F14
+	FMOVQ 1184(R12), F15
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6e6fdcae // fmul v14.2d, v5.2d, v15.2d
+	FMOVQ 64(R12), F15
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
+	FMOVQ 1184(R12), F17
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
+	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6eed8610 // sub v16.2d, v16.2d, v13.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6eed85cd // sub v13.2d, v14.2d, v13.2d
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 1200(R12), F15
-	WORD $0x6e661de4 // bsl v4.16b, v15.16b, v6.16b
+	FMOVQ 1200(R12), F14
+	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
 	WORD $0x4ee4d5a4 // fsub v4.2d, v13.2d, v4.2d
-	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
 	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
 	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
-	WORD $0x6ea21e6e // bit v14.16b, v19.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
-	WORD $0x4e271c71 // and v17.16b, v3.16b, v7.16b
+	WORD $0x4e271c6e // and v14.16b, v3.16b, v7.16b
 	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -1030,55 +1024,55 @@ usual5:
 	B usual3
 rare8:
 	MOVD $2, R1
-	FMOVQ 1280(R12), F17
-	FMOVQ 1296(R12), F20
-	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
-	FMOVQ 1312(R12), F17
+	FMOVQ 1280(R12), F16
+	FMOVQ 1296(R12), F17
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	FMOVQ 1312(R12), F16
+	WORD $0x4e6ace11 // fmla v17.2d, v16.2d, v10.2d
+	FMOVQ 1328(R12), F16
+	FMOVQ 1344(R12), F20
+	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
 	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
-	FMOVQ 1328(R12), F17
-	FMOVQ 1344(R12), F24
-	WORD $0x4e6ece38 // fmla v24.2d, v17.2d, v14.2d
-	WORD $0x4e6ace98 // fmla v24.2d, v20.2d, v10.2d
-	FMOVQ 1360(R12), F17
-	FMOVQ 1376(R12), F20
-	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
-	WORD $0x4e6acf14 // fmla v20.2d, v24.2d, v10.2d
+	FMOVQ 1360(R12), F16
+	FMOVQ 1376(R12), F17
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	WORD $0x4e6ace91 // fmla v17.2d, v20.2d, v10.2d
 	FMOVQ 1392(R12), F10
-	WORD $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
-	FMOVQ 1408(R12), F17
-	WORD $0x4e6ecd51 // fmla v17.2d, v10.2d, v14.2d
+	WORD $0x4e6ece2a // fmla v10.2d, v17.2d, v14.2d
+	FMOVQ 1408(R12), F16
+	WORD $0x4e6ecd50 // fmla v16.2d, v10.2d, v14.2d
 	FMOVQ 1424(R12), F10
-	WORD $0x4e71d554 // fadd v20.2d, v10.2d, v17.2d
-	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
-	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	FMOVQ 1440(R12), F17
-	WORD $0x4e6ece91 // fmla v17.2d, v20.2d, v14.2d
-	FMOVQ 1440(R12), F24
-	WORD $0x4ef1d718 // fsub v24.2d, v24.2d, v17.2d
-	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
-	FMOVQ 1456(R12), F20
-	WORD $0x4e6ecd54 // fmla v20.2d, v10.2d, v14.2d
-	WORD $0x4e74d70a // fadd v10.2d, v24.2d, v20.2d
-	FMOVQ 768(R12), F20
+	WORD $0x4e70d551 // fadd v17.2d, v10.2d, v16.2d
+	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	FMOVQ 1440(R12), F16
+	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
+	FMOVQ 1440(R12), F20
+	WORD $0x4ef0d694 // fsub v20.2d, v20.2d, v16.2d
 	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
-	FMOVQ 768(R12), F24
-	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
-	WORD $0x4e6ece38 // fmla v24.2d, v17.2d, v14.2d
-	FMOVQ 1472(R12), F17
+	FMOVQ 1456(R12), F17
 	WORD $0x4e6ecd51 // fmla v17.2d, v10.2d, v14.2d
-	WORD $0x4e71d70a // fadd v10.2d, v24.2d, v17.2d
-	VMOV V4.B16, V17.B16
-	WORD $0x4e6ece91 // fmla v17.2d, v20.2d, v14.2d
-	WORD $0x4ef1d484 // fsub v4.2d, v4.2d, v17.2d
-	WORD $0x4e6ece84 // fmla v4.2d, v20.2d, v14.2d
-	WORD $0x4e6ecd42 // fmla v2.2d, v10.2d, v14.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e62d624 // fadd v4.2d, v17.2d, v2.2d
+	WORD $0x4e71d68a // fadd v10.2d, v20.2d, v17.2d
+	FMOVQ 768(R12), F17
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	FMOVQ 768(R12), F20
+	WORD $0x4ef1d694 // fsub v20.2d, v20.2d, v17.2d
+	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
+	FMOVQ 1472(R12), F16
+	WORD $0x4e6ecd50 // fmla v16.2d, v10.2d, v14.2d
+	WORD $0x4e70d68a // fadd v10.2d, v20.2d, v16.2d
+	VMOV V2.B16, V16.B16
+	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD $0x4e6ece22 // fmla v2.2d, v17.2d, v14.2d
+	WORD $0x4e6ecd44 // fmla v4.2d, v10.2d, v14.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d604 // fadd v4.2d, v16.2d, v2.2d
 	VMOV V12.B16, V10.B16
 	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
 	WORD $0x4eecd544 // fsub v4.2d, v10.2d, v12.2d
 	WORD $0x6ee0f88c // fneg v12.2d, v4.2d
-	WORD $0x4e71cc2c // fmla v12.2d, v1.2d, v17.2d
+	WORD $0x4e70cc2c // fmla v12.2d, v1.2d, v16.2d
 	WORD $0x4e62cc2c // fmla v12.2d, v1.2d, v2.2d
 	WORD $0x4e2b1d42 // and v2.16b, v10.16b, v11.16b
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
@@ -1105,65 +1099,65 @@ rare8:
 	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
 	WORD $0x4e6bcd42 // fmla v2.2d, v10.2d, v11.2d
 	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x6ef7e48a // fcmgt v10.2d, v4.2d, v23.2d
-	WORD $0x6e771c8a // bsl v10.16b, v4.16b, v23.16b
-	WORD $0x6eeae72b // fcmgt v11.2d, v25.2d, v10.2d
-	WORD $0x6eeb1f2a // bif v10.16b, v25.16b, v11.16b
+	WORD $0x6eede48a // fcmgt v10.2d, v4.2d, v13.2d
+	WORD $0x6e6d1c8a // bsl v10.16b, v4.16b, v13.16b
+	WORD $0x6eeae6eb // fcmgt v11.2d, v23.2d, v10.2d
+	WORD $0x6eeb1eea // bif v10.16b, v23.16b, v11.16b
 	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x6ef7e48b // fcmgt v11.2d, v4.2d, v23.2d
-	WORD $0x6e771c8b // bsl v11.16b, v4.16b, v23.16b
-	WORD $0x6eebe72c // fcmgt v12.2d, v25.2d, v11.2d
-	WORD $0x6eec1f2b // bif v11.16b, v25.16b, v12.16b
+	WORD $0x6eede48b // fcmgt v11.2d, v4.2d, v13.2d
+	WORD $0x6e6d1c8b // bsl v11.16b, v4.16b, v13.16b
+	WORD $0x6eebe6ec // fcmgt v12.2d, v23.2d, v11.2d
+	WORD $0x6eec1eeb // bif v11.16b, v23.16b, v12.16b
 	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x6ef7e48c // fcmgt v12.2d, v4.2d, v23.2d
-	WORD $0x6eac1c97 // bit v23.16b, v4.16b, v12.16b
-	WORD $0x6ef7e724 // fcmgt v4.2d, v25.2d, v23.2d
-	WORD $0x6ea41ef9 // bit v25.16b, v23.16b, v4.16b
-	WORD $0x4e7bd724 // fadd v4.2d, v25.2d, v27.2d
+	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
+	WORD $0x6eac1c8d // bit v13.16b, v4.16b, v12.16b
+	WORD $0x6eede6e4 // fcmgt v4.2d, v23.2d, v13.2d
+	WORD $0x6ea41db7 // bit v23.16b, v13.16b, v4.16b
+	WORD $0x4e79d6e4 // fadd v4.2d, v23.2d, v25.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e7bd564 // fadd v4.2d, v11.2d, v27.2d
+	WORD $0x4e79d564 // fadd v4.2d, v11.2d, v25.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e7bd544 // fadd v4.2d, v10.2d, v27.2d
+	WORD $0x4e79d544 // fadd v4.2d, v10.2d, v25.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6eb01c4f // bit v15.16b, v2.16b, v16.16b
+	WORD $0x6eaf1c43 // bit v3.16b, v2.16b, v15.16b
 	B usual9
 rare6:
 	MOVD $2, R1
-	WORD $0x4e6199ef // frintm v15.2d, v15.2d
-	FMOVQ 1216(R12), F23
-	WORD $0x6ef7e5f8 // fcmgt v24.2d, v15.2d, v23.2d
-	WORD $0x6e771df8 // bsl v24.16b, v15.16b, v23.16b
-	FMOVQ 1232(R12), F25
-	WORD $0x6ef8e73a // fcmgt v26.2d, v25.2d, v24.2d
-	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
-	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
-	WORD $0x6ef7e5fa // fcmgt v26.2d, v15.2d, v23.2d
-	WORD $0x6e771dfa // bsl v26.16b, v15.16b, v23.16b
-	WORD $0x6efae73b // fcmgt v27.2d, v25.2d, v26.2d
-	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
-	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
-	WORD $0x6ef7e5fb // fcmgt v27.2d, v15.2d, v23.2d
-	WORD $0x6efb1eef // bif v15.16b, v23.16b, v27.16b
-	WORD $0x6eefe73b // fcmgt v27.2d, v25.2d, v15.2d
-	WORD $0x6efb1f2f // bif v15.16b, v25.16b, v27.16b
-	FMOVQ 1248(R12), F27
-	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
+	WORD $0x4e6199e3 // frintm v3.2d, v15.2d
+	FMOVQ 1216(R12), F13
+	WORD $0x6eede46f // fcmgt v15.2d, v3.2d, v13.2d
+	WORD $0x6e6d1c6f // bsl v15.16b, v3.16b, v13.16b
+	FMOVQ 1232(R12), F23
+	WORD $0x6eefe6f8 // fcmgt v24.2d, v23.2d, v15.2d
+	WORD $0x6ef81eef // bif v15.16b, v23.16b, v24.16b
+	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
+	WORD $0x6eede478 // fcmgt v24.2d, v3.2d, v13.2d
+	WORD $0x6e6d1c78 // bsl v24.16b, v3.16b, v13.16b
+	WORD $0x6ef8e6f9 // fcmgt v25.2d, v23.2d, v24.2d
+	WORD $0x6ef91ef8 // bif v24.16b, v23.16b, v25.16b
+	WORD $0x4ef8d463 // fsub v3.2d, v3.2d, v24.2d
+	WORD $0x6eede479 // fcmgt v25.2d, v3.2d, v13.2d
+	WORD $0x6ef91da3 // bif v3.16b, v13.16b, v25.16b
+	WORD $0x6ee3e6f9 // fcmgt v25.2d, v23.2d, v3.2d
+	WORD $0x6ef91ee3 // bif v3.16b, v23.16b, v25.16b
+	FMOVQ 1248(R12), F25
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63de23 // fmul v3.2d, v17.2d, v3.2d
+	WORD $0x4e79d711 // fadd v17.2d, v24.2d, v25.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
+	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
 	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e7bd751 // fadd v17.2d, v26.2d, v27.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x4e7bd711 // fadd v17.2d, v24.2d, v27.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	FMOVQ 1264(R12), F17
-	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
-	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD $0x4e271e90 // and v16.16b, v20.16b, v7.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
+	FMOVQ 1264(R12), F15
+	WORD $0x6ef0e5ef // fcmgt v15.2d, v15.2d, v16.2d
+	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	WORD $0x4e271e8f // and v15.16b, v20.16b, v7.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
@@ -1196,13 +1190,13 @@ usual9:
 	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
 	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
 	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
-	WORD $0x6ea71de4 // bit v4.16b, v15.16b, v7.16b
+	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
 	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
 	FMOVQ 1520(R12), F0
 	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
 	FMOVQ 1536(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c8d // bit v13.16b, v4.16b, v3.16b
+	VMOV V4.B16, V13.B16
 	B usual7
 
 #define AT(offset, word) DATA FastPowF64<>+offset(SB)/8, $word

@@ -96,29 +96,29 @@ block:
 	FMOVQ 1280(R12), F4
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
-	FMOVQ 1296(R12), F5
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	FMOVQ 1296(R12), F4
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	FMOVQ 1312(R12), F5
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4eb79c84 // mul v4.4s, v4.4s, v23.4s
-	WORD $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4eb79c00 // mul v0.4s, v0.4s, v23.4s
+	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
 	ADD $1328, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	VMOV V25.B16, V6.B16
-	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	ADD $1392, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $1456, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	FMOVQ 1520(R12), F5
-	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
-	FMOVQ 1536(R12), F5
 	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
+	FMOVQ 1536(R12), F5
+	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
 	FMOVQ 1552(R12), F1
 	FMOVQ 1568(R12), F5
 	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
@@ -127,22 +127,22 @@ block:
 	FMOVQ 1600(R12), F5
 	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
 	WORD $0x6e26dcc1 // fmul v1.4s, v6.4s, v6.4s
-	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x4e26d401 // fadd v1.4s, v0.4s, v6.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
+	WORD $0x4ebbd481 // fsub v1.4s, v4.4s, v27.4s
+	WORD $0x4e26d424 // fadd v4.4s, v1.4s, v6.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
 	WORD $0x4e22d540 // fadd v0.4s, v10.4s, v2.4s
-	WORD $0x4e21cc60 // fmla v0.4s, v3.4s, v1.4s
-	FMOVQ 1616(R12), F4
+	WORD $0x4e24cc60 // fmla v0.4s, v3.4s, v4.4s
+	FMOVQ 1616(R12), F1
 	VMOV V21.B16, V5.B16
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
 	WORD $0x4eb5d4a0 // fsub v0.4s, v5.4s, v21.4s
-	FMOVQ 1632(R12), F4
-	WORD $0x4e24cc0a // fmla v10.4s, v0.4s, v4.4s
-	WORD $0x4e21cc6a // fmla v10.4s, v3.4s, v1.4s
+	FMOVQ 1632(R12), F1
+	WORD $0x4e21cc0a // fmla v10.4s, v0.4s, v1.4s
+	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
 	WORD $0x4e22d541 // fadd v1.4s, v10.4s, v2.4s
 	FMOVQ 1648(R12), F2
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
@@ -275,97 +275,97 @@ usual3:
 	FMOVQ 1280(R12), F17
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d05d2 // ushr v18.4s, v14.4s, #19
-	FMOVQ 1296(R12), F19
-	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
-	FMOVQ 1312(R12), F20
-	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 48(R12), F4
-	WORD $0x4e241e47 // and v7.16b, v18.16b, v4.16b
-	FMOVQ 64(R12), F11
-	WORD $0x4eab9ce7 // mul v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R12), F18
-	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
+	FMOVQ 1296(R12), F4
+	WORD $0x4e241dcb // and v11.16b, v14.16b, v4.16b
+	FMOVQ 1312(R12), F18
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
+	WORD $0x6f2d05ce // ushr v14.4s, v14.4s, #19
+	FMOVQ 48(R12), F19
+	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	FMOVQ 64(R12), F20
+	WORD $0x4eb49dce // mul v14.4s, v14.4s, v20.4s
+	FMOVQ 80(R12), F21
+	WORD $0x4eb51dce // orr v14.16b, v14.16b, v21.16b
 	ADD $1328, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VMOV V10.B16, V22.B16
-	WORD $0x4e35cdd6 // fmla v22.4s, v14.4s, v21.4s
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	VMOV V10.B16, V23.B16
+	WORD $0x4e36cd77 // fmla v23.4s, v11.4s, v22.4s
 	ADD $1392, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1456, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 1520(R12), F21
-	WORD $0x4e35ce0e // fmla v14.4s, v16.4s, v21.4s
-	FMOVQ 1536(R12), F23
-	WORD $0x4e37ce07 // fmla v7.4s, v16.4s, v23.4s
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	FMOVQ 1520(R12), F22
+	WORD $0x4e36ce0b // fmla v11.4s, v16.4s, v22.4s
+	FMOVQ 1536(R12), F24
+	WORD $0x4e38ce0e // fmla v14.4s, v16.4s, v24.4s
 	FMOVQ 1552(R12), F16
-	FMOVQ 1568(R12), F24
-	WORD $0x4e36ce18 // fmla v24.4s, v16.4s, v22.4s
+	FMOVQ 1568(R12), F25
+	WORD $0x4e37ce19 // fmla v25.4s, v16.4s, v23.4s
 	FMOVQ 1584(R12), F16
-	WORD $0x4e36cf10 // fmla v16.4s, v24.4s, v22.4s
-	FMOVQ 1600(R12), F24
-	WORD $0x4e36ce18 // fmla v24.4s, v16.4s, v22.4s
-	WORD $0x6e36ded0 // fmul v16.4s, v22.4s, v22.4s
-	WORD $0x4e38ce07 // fmla v7.4s, v16.4s, v24.4s
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x4e36d5d0 // fadd v16.4s, v14.4s, v22.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
-	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
-	WORD $0x4ea18807 // frintp v7.4s, v0.4s
+	WORD $0x4e37cf30 // fmla v16.4s, v25.4s, v23.4s
+	FMOVQ 1600(R12), F25
+	WORD $0x4e37ce19 // fmla v25.4s, v16.4s, v23.4s
+	WORD $0x6e37def0 // fmul v16.4s, v23.4s, v23.4s
+	WORD $0x4e39ce0e // fmla v14.4s, v16.4s, v25.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x4e37d570 // fadd v16.4s, v11.4s, v23.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
+	WORD $0x4ea1880b // frintp v11.4s, v0.4s
 	FMOVQ 1856(R12), F14
-	WORD $0x6ea7e5d6 // fcmgt v22.4s, v14.4s, v7.4s
-	WORD $0x6ef61dc7 // bif v7.16b, v14.16b, v22.16b
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
+	WORD $0x6eabe5d7 // fcmgt v23.4s, v14.4s, v11.4s
+	WORD $0x6ef71dcb // bif v11.16b, v14.16b, v23.16b
+	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	WORD $0x4e25d5e6 // fadd v6.4s, v15.4s, v5.4s
-	WORD $0x4e30cd26 // fmla v6.4s, v9.4s, v16.4s
-	FMOVQ 1616(R12), F8
-	FMOVQ 96(R12), F10
-	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	FMOVQ 1632(R12), F8
-	WORD $0x4e28cccf // fmla v15.4s, v6.4s, v8.4s
+	WORD $0x4e25d5e4 // fadd v4.4s, v15.4s, v5.4s
+	WORD $0x4e30cd24 // fmla v4.4s, v9.4s, v16.4s
+	FMOVQ 1616(R12), F6
+	FMOVQ 96(R12), F7
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	FMOVQ 96(R12), F4
+	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
+	FMOVQ 1632(R12), F6
+	WORD $0x4e26cc8f // fmla v15.4s, v4.4s, v6.4s
 	WORD $0x4e30cd2f // fmla v15.4s, v9.4s, v16.4s
 	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
-	FMOVQ 1648(R12), F8
-	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
-	FMOVQ 1664(R12), F8
+	FMOVQ 1648(R12), F6
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	FMOVQ 1664(R12), F6
 	FMOVQ 1680(R12), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
-	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
-	WORD $0x4eab9c84 // mul v4.4s, v4.4s, v11.4s
-	WORD $0x4eb21c84 // orr v4.16b, v4.16b, v18.16b
+	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
+	VMOV V8.B16, V6.B16
+	WORD $0x4e25cd26 // fmla v6.4s, v9.4s, v5.4s
+	WORD $0x4e331ce9 // and v9.16b, v7.16b, v19.16b
+	WORD $0x4eb49d29 // mul v9.4s, v9.4s, v20.4s
+	WORD $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
 	ADD $1696, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $1760, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	WORD $0x4e24cd29 // fmla v9.4s, v9.4s, v4.4s
-	WORD $0x6f3c0544 // ushr v4.4s, v10.4s, #4
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	WORD $0x4e29cd4a // fmla v10.4s, v10.4s, v9.4s
+	WORD $0x6f3c04e5 // ushr v5.4s, v7.4s, #4
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x4ea58545 // add v5.4s, v10.4s, v5.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare16
 usual17:
-	FMOVQ F4, 0(R4)
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -405,47 +405,44 @@ rare2:
 	B usual3
 rare6:
 	MOVD $1, R1
-	FMOVQ 144(R12), F22
-	WORD $0x6ea4e6d8 // fcmgt v24.4s, v22.4s, v4.4s
-	FMOVQ 1888(R12), F25
-	WORD $0x6ef81d19 // bif v25.16b, v8.16b, v24.16b
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x4e331c99 // and v25.16b, v4.16b, v19.16b
-	FMOVQ 0(R12), F26
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ead8739 // add v25.4s, v25.4s, v13.4s
-	WORD $0x4ea0fb3b // fabs v27.4s, v25.4s
-	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x6eb1877b // sub v27.4s, v27.4s, v17.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6f2d0727 // ushr v7.4s, v25.4s, #19
-	WORD $0x4e331f39 // and v25.16b, v25.16b, v19.16b
-	WORD $0x4eb48739 // add v25.4s, v25.4s, v20.4s
+	FMOVQ 144(R12), F19
+	WORD $0x6ea4e675 // fcmgt v21.4s, v19.4s, v4.4s
+	FMOVQ 1888(R12), F22
+	WORD $0x6ef51d16 // bif v22.16b, v8.16b, v21.16b
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	FMOVQ 1296(R12), F22
+	WORD $0x4e361c97 // and v23.16b, v4.16b, v22.16b
+	FMOVQ 0(R12), F24
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x4ead86f7 // add v23.4s, v23.4s, v13.4s
+	WORD $0x4ea0faf9 // fabs v25.4s, v23.4s
+	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
+	WORD $0x6eb18739 // sub v25.4s, v25.4s, v17.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb18484 // sub v4.4s, v4.4s, v17.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	FMOVQ 1904(R12), F26
-	WORD $0x6e751f58 // bsl v24.16b, v26.16b, v21.16b
-	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
-	WORD $0x4e24d764 // fadd v4.4s, v27.4s, v4.4s
-	WORD $0x6eab1f2e // bit v14.16b, v25.16b, v11.16b
+	WORD $0x6e721f55 // bsl v21.16b, v26.16b, v18.16b
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
+	WORD $0x6eab1eee // bit v14.16b, v23.16b, v11.16b
 	WORD $0x6eab1c90 // bit v16.16b, v4.16b, v11.16b
-	WORD $0x6eab1cf2 // bit v18.16b, v7.16b, v11.16b
 	B usual7
 rare4:
 	MOVD $1, R1
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 1856(R12), F21
-	WORD $0x6eb5e496 // fcmgt v22.4s, v4.4s, v21.4s
-	FMOVQ 1872(R12), F23
-	WORD $0x6ea4e6f8 // fcmgt v24.4s, v23.4s, v4.4s
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
-	WORD $0x6ea68496 // sub v22.4s, v4.4s, v6.4s
-	WORD $0x6eb63596 // cmhi v22.4s, v12.4s, v22.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
+	FMOVQ 1856(R12), F18
+	WORD $0x6eb2e493 // fcmgt v19.4s, v4.4s, v18.4s
+	FMOVQ 1872(R12), F20
+	WORD $0x6ea4e695 // fcmgt v21.4s, v20.4s, v4.4s
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
+	WORD $0x6ea68493 // sub v19.4s, v4.4s, v6.4s
+	WORD $0x6eb33593 // cmhi v19.4s, v12.4s, v19.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
@@ -453,42 +450,38 @@ usual7:
 	B usual5
 rare14:
 	MOVD $1, R1
-	FMOVQ 144(R12), F25
-	WORD $0x6eaae739 // fcmgt v25.4s, v25.4s, v10.4s
-	FMOVQ 1888(R12), F27
-	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
-	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
-	WORD $0x4e331d5b // and v27.16b, v10.16b, v19.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ea81f68 // orr v8.16b, v27.16b, v8.16b
-	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
-	WORD $0x4ea0f90d // fabs v13.4s, v8.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6f2d051b // ushr v27.4s, v8.4s, #19
-	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eb1854a // sub v10.4s, v10.4s, v17.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 144(R12), F22
+	WORD $0x6ea7e6d6 // fcmgt v22.4s, v22.4s, v7.4s
+	FMOVQ 1888(R12), F24
+	WORD $0x6ef61d18 // bif v24.16b, v8.16b, v22.16b
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	WORD $0x4e241cf8 // and v24.16b, v7.16b, v4.16b
+	FMOVQ 0(R12), F27
+	WORD $0x4ebb1f18 // orr v24.16b, v24.16b, v27.16b
+	WORD $0x4ead870d // add v13.4s, v24.4s, v13.4s
+	WORD $0x4ea0f9b8 // fabs v24.4s, v13.4s
+	WORD $0x6f290718 // ushr v24.4s, v24.4s, #23
+	WORD $0x6eb18718 // sub v24.4s, v24.4s, v17.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	FMOVQ 1904(R12), F17
-	WORD $0x6e6e1e39 // bsl v25.16b, v17.16b, v14.16b
-	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x6ea61d0c // bit v12.16b, v8.16b, v6.16b
-	WORD $0x6ea61d55 // bit v21.16b, v10.16b, v6.16b
-	WORD $0x6ea61f77 // bit v23.16b, v27.16b, v6.16b
+	WORD $0x6e6e1e36 // bsl v22.16b, v17.16b, v14.16b
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	WORD $0x4e27d707 // fadd v7.4s, v24.4s, v7.4s
+	WORD $0x6ea61daa // bit v10.16b, v13.16b, v6.16b
+	WORD $0x6ea61cec // bit v12.16b, v7.16b, v6.16b
 	B usual15
 rare12:
 	MOVD $1, R1
-	WORD $0x6eaee559 // fcmgt v25.4s, v10.4s, v14.4s
-	FMOVQ 1872(R12), F27
-	WORD $0x6eaae77b // fcmgt v27.4s, v27.4s, v10.4s
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x4e391cd9 // and v25.16b, v6.16b, v25.16b
-	WORD $0x4e261f26 // and v6.16b, v25.16b, v6.16b
+	WORD $0x6eaee4f6 // fcmgt v22.4s, v7.4s, v14.4s
+	FMOVQ 1872(R12), F24
+	WORD $0x6ea7e718 // fcmgt v24.4s, v24.4s, v7.4s
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x4e361cd6 // and v22.16b, v6.16b, v22.16b
+	WORD $0x4e261ec6 // and v6.16b, v22.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare14
@@ -496,165 +489,164 @@ usual15:
 	B usual13
 rare10:
 	MOVD $1, R1
-	WORD $0x4e218818 // frintn v24.4s, v0.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
+	WORD $0x4e218819 // frintn v25.4s, v0.4s
+	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
+	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
+	WORD $0x6ea0fb5b // fneg v27.4s, v26.4s
+	WORD $0x4e39cf3b // fmla v27.4s, v25.4s, v25.4s
+	FMOVQ 1936(R12), F7
+	FMOVQ 1952(R12), F24
+	WORD $0x4e3accf8 // fmla v24.4s, v7.4s, v26.4s
+	FMOVQ 1968(R12), F7
+	WORD $0x4e3acf07 // fmla v7.4s, v24.4s, v26.4s
+	FMOVQ 1984(R12), F24
+	WORD $0x4e3accf8 // fmla v24.4s, v7.4s, v26.4s
+	FMOVQ 2000(R12), F7
+	WORD $0x6e27df56 // fmul v22.4s, v26.4s, v7.4s
+	WORD $0x6ea0faca // fneg v10.4s, v22.4s
+	WORD $0x4e27cf4a // fmla v10.4s, v26.4s, v7.4s
+	WORD $0x4e27cf6a // fmla v10.4s, v27.4s, v7.4s
+	WORD $0x4e38cf4a // fmla v10.4s, v26.4s, v24.4s
+	WORD $0x4e36d507 // fadd v7.4s, v8.4s, v22.4s
+	WORD $0x4ea7d518 // fsub v24.4s, v8.4s, v7.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
+	WORD $0x4e2ad4f6 // fadd v22.4s, v7.4s, v10.4s
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x6e39dc0a // fmul v10.4s, v0.4s, v25.4s
+	WORD $0x6ea0f958 // fneg v24.4s, v10.4s
+	WORD $0x4e39cc18 // fmla v24.4s, v0.4s, v25.4s
+	WORD $0x6e2aded9 // fmul v25.4s, v22.4s, v10.4s
 	WORD $0x6ea0fb3a // fneg v26.4s, v25.4s
-	WORD $0x4e38cf1a // fmla v26.4s, v24.4s, v24.4s
-	FMOVQ 1936(R12), F27
-	FMOVQ 1952(R12), F23
-	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
-	FMOVQ 1968(R12), F27
-	WORD $0x4e39cefb // fmla v27.4s, v23.4s, v25.4s
-	FMOVQ 1984(R12), F23
-	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
-	FMOVQ 2000(R12), F27
-	WORD $0x6e3bdf35 // fmul v21.4s, v25.4s, v27.4s
-	WORD $0x6ea0faaa // fneg v10.4s, v21.4s
-	WORD $0x4e3bcf2a // fmla v10.4s, v25.4s, v27.4s
-	WORD $0x4e3bcf4a // fmla v10.4s, v26.4s, v27.4s
-	WORD $0x4e37cf2a // fmla v10.4s, v25.4s, v23.4s
-	WORD $0x4e35d517 // fadd v23.4s, v8.4s, v21.4s
-	WORD $0x4eb7d519 // fsub v25.4s, v8.4s, v23.4s
-	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	WORD $0x4e2ad6f5 // fadd v21.4s, v23.4s, v10.4s
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4e2ad6ea // fadd v10.4s, v23.4s, v10.4s
-	WORD $0x6e38dc17 // fmul v23.4s, v0.4s, v24.4s
-	WORD $0x6ea0faf9 // fneg v25.4s, v23.4s
-	WORD $0x4e38cc19 // fmla v25.4s, v0.4s, v24.4s
-	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
-	WORD $0x6ea0fb1a // fneg v26.4s, v24.4s
-	WORD $0x4e37ceba // fmla v26.4s, v21.4s, v23.4s
-	WORD $0x4e37cd5a // fmla v26.4s, v10.4s, v23.4s
-	WORD $0x4e39ceba // fmla v26.4s, v21.4s, v25.4s
-	WORD $0x4ea0fb0a // fabs v10.4s, v24.4s
-	WORD $0x6ea68546 // sub v6.4s, v10.4s, v6.4s
+	WORD $0x4e2aceda // fmla v26.4s, v22.4s, v10.4s
+	WORD $0x4e2accfa // fmla v26.4s, v7.4s, v10.4s
+	WORD $0x4e38ceda // fmla v26.4s, v22.4s, v24.4s
+	WORD $0x4ea0fb27 // fabs v7.4s, v25.4s
+	WORD $0x6ea684e6 // sub v6.4s, v7.4s, v6.4s
 	WORD $0x6ea63586 // cmhi v6.4s, v12.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ead854c // add v12.4s, v10.4s, v13.4s
-	WORD $0x4ea0f995 // fabs v21.4s, v12.4s
-	WORD $0x6f2906b5 // ushr v21.4s, v21.4s, #23
-	WORD $0x6eb186b5 // sub v21.4s, v21.4s, v17.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6f2d0597 // ushr v23.4s, v12.4s, #19
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x4eb4858c // add v12.4s, v12.4s, v20.4s
+	WORD $0x4ead84ea // add v10.4s, v7.4s, v13.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
 usual13:
-	WORD $0x4e241ee6 // and v6.16b, v23.16b, v4.16b
-	WORD $0x4eab9cc6 // mul v6.4s, v6.4s, v11.4s
-	WORD $0x4eb21cc6 // orr v6.16b, v6.16b, v18.16b
+	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
+	WORD $0x4eb28484 // add v4.4s, v4.4s, v18.4s
+	WORD $0x6f2d0546 // ushr v6.4s, v10.4s, #19
+	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
+	WORD $0x4eb49cc6 // mul v6.4s, v6.4s, v20.4s
+	WORD $0x4eb51cc6 // orr v6.16b, v6.16b, v21.16b
 	ADD $1328, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	FMOVQ 32(R12), F10
-	WORD $0x4e28cd8a // fmla v10.4s, v12.4s, v8.4s
+	WORD $0x4e27cc8a // fmla v10.4s, v4.4s, v7.4s
 	ADD $1392, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $1456, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 1520(R12), F12
-	WORD $0x4e2ccea8 // fmla v8.4s, v21.4s, v12.4s
-	FMOVQ 1536(R12), F12
-	WORD $0x4e2ccea6 // fmla v6.4s, v21.4s, v12.4s
-	FMOVQ 2016(R12), F12
-	FMOVQ 2032(R12), F13
-	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
-	FMOVQ 2048(R12), F12
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
-	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
+	FMOVQ 1520(R12), F7
+	WORD $0x4e27cd84 // fmla v4.4s, v12.4s, v7.4s
+	FMOVQ 1536(R12), F7
+	WORD $0x4e27cd86 // fmla v6.4s, v12.4s, v7.4s
+	FMOVQ 2016(R12), F7
+	FMOVQ 2032(R12), F12
+	WORD $0x4e2accec // fmla v12.4s, v7.4s, v10.4s
+	FMOVQ 2048(R12), F7
+	WORD $0x4e2acd87 // fmla v7.4s, v12.4s, v10.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x4e27cd86 // fmla v6.4s, v12.4s, v7.4s
 	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6e38ff4a // fdiv v10.4s, v26.4s, v24.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	WORD $0x6e39ff47 // fdiv v7.4s, v26.4s, v25.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
 	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x6ef61d2a // bif v10.16b, v9.16b, v22.16b
-	WORD $0x6ef61de8 // bif v8.16b, v15.16b, v22.16b
-	WORD $0x6ef61ca6 // bif v6.16b, v5.16b, v22.16b
-	VMOV V6.B16, V26.B16
-	VMOV V8.B16, V25.B16
-	VMOV V10.B16, V24.B16
+	WORD $0x6ea0f927 // fneg v7.4s, v9.4s
+	WORD $0x6ef71d27 // bif v7.16b, v9.16b, v23.16b
+	WORD $0x6ef71de4 // bif v4.16b, v15.16b, v23.16b
+	WORD $0x6ef71ca6 // bif v6.16b, v5.16b, v23.16b
+	VMOV V6.B16, V27.B16
+	VMOV V4.B16, V26.B16
+	VMOV V7.B16, V25.B16
 	B usual11
 rare8:
 	MOVD $1, R1
-	FMOVQ 1920(R12), F22
-	WORD $0x6ea0e6d6 // fcmgt v22.4s, v22.4s, v0.4s
-	WORD $0x4e361cf6 // and v22.16b, v7.16b, v22.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	FMOVQ 1920(R12), F23
+	WORD $0x6ea0e6f7 // fcmgt v23.4s, v23.4s, v0.4s
+	WORD $0x4e371d77 // and v23.16b, v11.16b, v23.16b
+	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V24.B16
-	VMOV V15.B16, V25.B16
-	VMOV V5.B16, V26.B16
+	VMOV V9.B16, V25.B16
+	VMOV V15.B16, V26.B16
+	VMOV V5.B16, V27.B16
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6ea11d38 // bit v24.16b, v9.16b, v1.16b
-	WORD $0x6ea11df9 // bit v25.16b, v15.16b, v1.16b
-	WORD $0x6ea11cba // bit v26.16b, v5.16b, v1.16b
-	VMOV V25.B16, V15.B16
-	VMOV V24.B16, V9.B16
-	VMOV V26.B16, V5.B16
+	WORD $0x6ea11d39 // bit v25.16b, v9.16b, v1.16b
+	WORD $0x6ea11dfa // bit v26.16b, v15.16b, v1.16b
+	WORD $0x6ea11cbb // bit v27.16b, v5.16b, v1.16b
+	VMOV V26.B16, V15.B16
+	VMOV V25.B16, V9.B16
+	VMOV V27.B16, V5.B16
 	B usual9
 rare16:
 	MOVD $1, R1
 	FMOVQ 2064(R12), F2
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	WORD $0x6ea21dc9 // bit v9.16b, v14.16b, v2.16b
-	WORD $0x4e2198c2 // frintm v2.4s, v6.4s
-	FMOVQ 2080(R12), F5
-	WORD $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
-	WORD $0x6e651c46 // bsl v6.16b, v2.16b, v5.16b
-	FMOVQ 2096(R12), F8
-	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
-	WORD $0x6eea1d06 // bif v6.16b, v8.16b, v10.16b
+	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
+	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
+	WORD $0x4e219882 // frintm v2.4s, v4.4s
+	FMOVQ 2080(R12), F4
+	WORD $0x6ea4e446 // fcmgt v6.4s, v2.4s, v4.4s
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	FMOVQ 2096(R12), F7
+	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
+	WORD $0x6ee91ce6 // bif v6.16b, v7.16b, v9.16b
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6ea5e44a // fcmgt v10.4s, v2.4s, v5.4s
-	WORD $0x6e651c4a // bsl v10.16b, v2.16b, v5.16b
-	WORD $0x6eaae50b // fcmgt v11.4s, v8.4s, v10.4s
-	WORD $0x6eeb1d0a // bif v10.16b, v8.16b, v11.16b
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6ea5e44b // fcmgt v11.4s, v2.4s, v5.4s
-	WORD $0x6eab1c45 // bit v5.16b, v2.16b, v11.16b
-	WORD $0x6ea5e502 // fcmgt v2.4s, v8.4s, v5.4s
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	WORD $0x6ea4e449 // fcmgt v9.4s, v2.4s, v4.4s
+	WORD $0x6e641c49 // bsl v9.16b, v2.16b, v4.16b
+	WORD $0x6ea9e4ec // fcmgt v12.4s, v7.4s, v9.4s
+	WORD $0x6eec1ce9 // bif v9.16b, v7.16b, v12.16b
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x6ea4e44c // fcmgt v12.4s, v2.4s, v4.4s
+	WORD $0x6eac1c44 // bit v4.16b, v2.16b, v12.16b
+	WORD $0x6ea4e4e2 // fcmgt v2.4s, v7.4s, v4.4s
+	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
 	FMOVQ 2112(R12), F2
-	WORD $0x4e22d505 // fadd v5.4s, v8.4s, v2.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4e22d548 // fadd v8.4s, v10.4s, v2.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x4e22d4e4 // fadd v4.4s, v7.4s, v2.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4e22d527 // fadd v7.4s, v9.4s, v2.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	WORD $0x6eaee405 // fcmgt v5.4s, v0.4s, v14.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6eaee404 // fcmgt v4.4s, v0.4s, v14.4s
 	FMOVQ 1248(R12), F6
 	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
 	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	FMOVQ 2128(R12), F8
+	FMOVQ 2128(R12), F7
 	VMOV V0.B16, V9.B16
-	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
+	WORD $0x4e27ccc9 // fmla v9.4s, v6.4s, v7.4s
 	FMOVQ 2144(R12), F6
 	WORD $0x6ee61c49 // bif v9.16b, v2.16b, v6.16b
 	FMOVQ 2160(R12), F6
-	WORD $0x6ee71cc9 // bif v9.16b, v6.16b, v7.16b
-	WORD $0x6ea51c49 // bit v9.16b, v2.16b, v5.16b
+	WORD $0x6eeb1cc9 // bif v9.16b, v6.16b, v11.16b
+	WORD $0x6ea41c49 // bit v9.16b, v2.16b, v4.16b
 	FMOVQ 112(R12), F2
 	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
+	WORD $0x6e20fd00 // fdiv v0.4s, v8.4s, v0.4s
 	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
-	WORD $0x6ea11c89 // bit v9.16b, v4.16b, v1.16b
-	VMOV V9.B16, V4.B16
+	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
+	VMOV V9.B16, V5.B16
 	B usual17
 
 #define AT(offset, word) DATA GammaF32<>+offset(SB)/8, $word
@@ -834,29 +826,29 @@ block:
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6eee8421 // sub v1.2d, v1.2d, v14.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
+	WORD $0x4e2d1c04 // and v4.16b, v0.16b, v13.16b
 	FMOVQ 2288(R12), F5
-	WORD $0x4ee58400 // add v0.2d, v0.2d, v5.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	VMOV V4.S[0], R21
+	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	VMOV V0.S[0], R21
 	ADD R12, R21
 	FMOVQ 2304(R21), F5
-	VMOV V4.S[2], R22
+	VMOV V0.S[2], R22
 	ADD R12, R22
 	FMOVQ 2304(R22), F7
 	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
 	VMOV V24.B16, V9.B16
-	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
-	WORD $0x4ec778a0 // zip2 v0.2d, v5.2d, v7.2d
+	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
 	FMOVQ 2560(R21), F5
-	FMOVQ 2560(R22), F4
-	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
+	FMOVQ 2560(R22), F0
+	WORD $0x4ec038a0 // zip1 v0.2d, v5.2d, v0.2d
 	FMOVQ 2816(R12), F5
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	FMOVQ 2832(R12), F5
 	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 2832(R12), F5
+	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
 	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
 	FMOVQ 2848(R12), F5
 	FMOVQ 2864(R12), F7
@@ -875,22 +867,22 @@ block:
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
 	FMOVQ 2976(R12), F7
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
-	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
-	WORD $0x4e69d401 // fadd v1.2d, v0.2d, v9.2d
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
+	WORD $0x4efbd481 // fsub v1.2d, v4.2d, v27.2d
+	WORD $0x4e69d424 // fadd v4.2d, v1.2d, v9.2d
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
 	WORD $0x4e62d4c0 // fadd v0.2d, v6.2d, v2.2d
-	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
-	FMOVQ 2992(R12), F4
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	FMOVQ 2992(R12), F1
 	VMOV V23.B16, V5.B16
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	WORD $0x4e61cc05 // fmla v5.2d, v0.2d, v1.2d
 	WORD $0x4ef7d4a0 // fsub v0.2d, v5.2d, v23.2d
-	FMOVQ 3008(R12), F4
-	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
-	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
+	FMOVQ 3008(R12), F1
+	WORD $0x4e61cc06 // fmla v6.2d, v0.2d, v1.2d
+	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
 	WORD $0x4e62d4c1 // fadd v1.2d, v6.2d, v2.2d
 	FMOVQ 3024(R12), F2
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
@@ -1045,107 +1037,107 @@ usual3:
 	FMOVQ 208(R12), F18
 	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500613 // ushr v19.2d, v16.2d, #48
-	FMOVQ 224(R12), F20
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 2288(R12), F21
-	WORD $0x4ef58610 // add v16.2d, v16.2d, v21.2d
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f445664 // shl v4.2d, v19.2d, #4
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	VMOV V4.S[0], R19
+	FMOVQ 224(R12), F4
+	WORD $0x4e241e0d // and v13.16b, v16.16b, v4.16b
+	FMOVQ 2288(R12), F19
+	WORD $0x4ef385ad // add v13.2d, v13.2d, v19.2d
+	WORD $0x6f500610 // ushr v16.2d, v16.2d, #48
+	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
+	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
+	VMOV V16.S[0], R19
 	ADD R12, R19
-	FMOVQ 2304(R19), F9
-	VMOV V4.S[2], R20
+	FMOVQ 2304(R19), F20
+	VMOV V16.S[2], R20
 	ADD R12, R20
-	FMOVQ 2304(R20), F13
-	WORD $0x4ecd3933 // zip1 v19.2d, v9.2d, v13.2d
-	VMOV V11.B16, V22.B16
-	WORD $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
-	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
-	FMOVQ 2560(R19), F13
-	FMOVQ 2560(R20), F4
-	WORD $0x4ec439a4 // zip1 v4.2d, v13.2d, v4.2d
-	FMOVQ 2816(R12), F13
-	WORD $0x4e6dce29 // fmla v9.2d, v17.2d, v13.2d
-	FMOVQ 2832(R12), F16
-	WORD $0x4e70ce24 // fmla v4.2d, v17.2d, v16.2d
-	WORD $0x6e76ded1 // fmul v17.2d, v22.2d, v22.2d
-	FMOVQ 2848(R12), F19
-	FMOVQ 2864(R12), F23
-	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
-	FMOVQ 2880(R12), F19
-	WORD $0x4e71ce77 // fmla v23.2d, v19.2d, v17.2d
-	FMOVQ 2896(R12), F19
-	FMOVQ 2912(R12), F24
-	WORD $0x4e76ce78 // fmla v24.2d, v19.2d, v22.2d
-	WORD $0x4e71cef8 // fmla v24.2d, v23.2d, v17.2d
-	FMOVQ 2928(R12), F19
-	FMOVQ 2944(R12), F23
-	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
-	WORD $0x4e71cf17 // fmla v23.2d, v24.2d, v17.2d
-	FMOVQ 2960(R12), F19
-	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
-	FMOVQ 2976(R12), F23
-	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
-	WORD $0x4e77ce24 // fmla v4.2d, v17.2d, v23.2d
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e76d531 // fadd v17.2d, v9.2d, v22.2d
-	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
-	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
-	WORD $0x4ee18804 // frintp v4.2d, v0.2d
-	FMOVQ 3424(R12), F9
-	WORD $0x6ee4e533 // fcmgt v19.2d, v9.2d, v4.2d
-	WORD $0x6ef31d24 // bif v4.16b, v9.16b, v19.16b
-	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
+	FMOVQ 2304(R20), F21
+	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
+	VMOV V11.B16, V23.B16
+	WORD $0x4e76cdb7 // fmla v23.2d, v13.2d, v22.2d
+	WORD $0x4ed57a8d // zip2 v13.2d, v20.2d, v21.2d
+	FMOVQ 2560(R19), F20
+	FMOVQ 2560(R20), F16
+	WORD $0x4ed03a90 // zip1 v16.2d, v20.2d, v16.2d
+	FMOVQ 2816(R12), F20
+	WORD $0x4e74ce2d // fmla v13.2d, v17.2d, v20.2d
+	FMOVQ 2832(R12), F21
+	WORD $0x4e75ce30 // fmla v16.2d, v17.2d, v21.2d
+	WORD $0x6e77def1 // fmul v17.2d, v23.2d, v23.2d
+	FMOVQ 2848(R12), F22
+	FMOVQ 2864(R12), F24
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	FMOVQ 2880(R12), F22
+	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
+	FMOVQ 2896(R12), F22
+	FMOVQ 2912(R12), F25
+	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
+	WORD $0x4e71cf19 // fmla v25.2d, v24.2d, v17.2d
+	FMOVQ 2928(R12), F22
+	FMOVQ 2944(R12), F24
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
+	FMOVQ 2960(R12), F22
+	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
+	FMOVQ 2976(R12), F24
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x4e78ce30 // fmla v16.2d, v17.2d, v24.2d
+	WORD $0x4ee8d5ad // fsub v13.2d, v13.2d, v8.2d
+	WORD $0x4e77d5b1 // fadd v17.2d, v13.2d, v23.2d
+	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
+	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
+	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
+	WORD $0x4e6dcd45 // fmla v5.2d, v10.2d, v13.2d
+	WORD $0x4ee1880d // frintp v13.2d, v0.2d
+	FMOVQ 3424(R12), F16
+	WORD $0x6eede616 // fcmgt v22.2d, v16.2d, v13.2d
+	WORD $0x6ef61e0d // bif v13.16b, v16.16b, v22.16b
+	WORD $0x6ee0e5ad // fcmgt v13.2d, v13.2d, v0.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	WORD $0x4e65d586 // fadd v6.2d, v12.2d, v5.2d
-	WORD $0x4e71cd46 // fmla v6.2d, v10.2d, v17.2d
-	FMOVQ 2992(R12), F8
-	FMOVQ 64(R12), F11
-	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4ee6d566 // fsub v6.2d, v11.2d, v6.2d
-	FMOVQ 3008(R12), F8
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e65d584 // fadd v4.2d, v12.2d, v5.2d
+	WORD $0x4e71cd44 // fmla v4.2d, v10.2d, v17.2d
+	FMOVQ 2992(R12), F6
+	FMOVQ 64(R12), F9
+	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
+	FMOVQ 64(R12), F4
+	WORD $0x4ee4d524 // fsub v4.2d, v9.2d, v4.2d
+	FMOVQ 3008(R12), F6
+	WORD $0x4e66cc8c // fmla v12.2d, v4.2d, v6.2d
 	WORD $0x4e71cd4c // fmla v12.2d, v10.2d, v17.2d
 	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
-	FMOVQ 3024(R12), F8
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	FMOVQ 3040(R12), F8
+	FMOVQ 3024(R12), F6
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 3040(R12), F6
 	FMOVQ 3056(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	FMOVQ 3072(R12), F8
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
+	FMOVQ 3072(R12), F6
+	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
 	FMOVQ 3088(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	FMOVQ 3104(R12), F8
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
+	FMOVQ 3104(R12), F6
+	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
 	FMOVQ 3120(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	WORD $0x4f445568 // shl v8.2d, v11.2d, #4
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	VMOV V7.S[0], R19
+	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
+	WORD $0x4f445526 // shl v6.2d, v9.2d, #4
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R19
 	ADD R12, R19
-	FMOVQ 3136(R19), F8
-	VMOV V7.S[2], R20
+	FMOVQ 3136(R19), F7
+	VMOV V6.S[2], R20
 	ADD R12, R20
-	FMOVQ 3136(R20), F7
-	WORD $0x4ec7390c // zip1 v12.2d, v8.2d, v7.2d
-	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
-	WORD $0x4e6acca7 // fmla v7.2d, v5.2d, v10.2d
-	WORD $0x4e67cd8c // fmla v12.2d, v12.2d, v7.2d
-	WORD $0x6f7c0565 // ushr v5.2d, v11.2d, #4
+	FMOVQ 3136(R20), F6
+	WORD $0x4ec638eb // zip1 v11.2d, v7.2d, v6.2d
+	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
+	WORD $0x4e6acca6 // fmla v6.2d, v5.2d, v10.2d
+	WORD $0x4e66cd6b // fmla v11.2d, v11.2d, v6.2d
+	WORD $0x6f7c0525 // ushr v5.2d, v9.2d, #4
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58585 // add v5.2d, v12.2d, v5.2d
+	WORD $0x4ee58565 // add v5.2d, v11.2d, v5.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare16
@@ -1190,47 +1182,44 @@ rare2:
 	B usual3
 rare6:
 	MOVD $1, R1
-	FMOVQ 112(R12), F23
-	WORD $0x6ee4e6f9 // fcmgt v25.2d, v23.2d, v4.2d
-	FMOVQ 3456(R12), F26
-	WORD $0x6ef91d1a // bif v26.16b, v8.16b, v25.16b
-	WORD $0x6e7adc84 // fmul v4.2d, v4.2d, v26.2d
-	WORD $0x4e341c9a // and v26.16b, v4.16b, v20.16b
-	FMOVQ 0(R12), F27
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x4eef875a // add v26.2d, v26.2d, v15.2d
-	WORD $0x4ee0fb49 // fabs v9.2d, v26.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	WORD $0x6ef28529 // sub v9.2d, v9.2d, v18.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x6f50075b // ushr v27.2d, v26.2d, #48
-	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
-	WORD $0x4ef5875a // add v26.2d, v26.2d, v21.2d
+	FMOVQ 112(R12), F20
+	WORD $0x6ee4e696 // fcmgt v22.2d, v20.2d, v4.2d
+	FMOVQ 3456(R12), F23
+	WORD $0x6ef61d17 // bif v23.16b, v8.16b, v22.16b
+	WORD $0x6e77dc84 // fmul v4.2d, v4.2d, v23.2d
+	FMOVQ 224(R12), F23
+	WORD $0x4e371c98 // and v24.16b, v4.16b, v23.16b
+	FMOVQ 0(R12), F25
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eef8718 // add v24.2d, v24.2d, v15.2d
+	WORD $0x4ee0fb1a // fabs v26.2d, v24.2d
+	WORD $0x6f4c075a // ushr v26.2d, v26.2d, #52
+	WORD $0x6ef2875a // sub v26.2d, v26.2d, v18.2d
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 3472(R12), F23
-	WORD $0x6e761ef9 // bsl v25.16b, v23.16b, v22.16b
-	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x6ead1f50 // bit v16.16b, v26.16b, v13.16b
+	FMOVQ 3472(R12), F27
+	WORD $0x6e731f76 // bsl v22.16b, v27.16b, v19.16b
+	WORD $0x4ef6d484 // fsub v4.2d, v4.2d, v22.2d
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x6ead1f10 // bit v16.16b, v24.16b, v13.16b
 	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
-	WORD $0x6ead1f73 // bit v19.16b, v27.16b, v13.16b
 	B usual7
 rare4:
 	MOVD $1, R1
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 3424(R12), F22
-	WORD $0x6ef6e497 // fcmgt v23.2d, v4.2d, v22.2d
-	FMOVQ 3440(R12), F24
-	WORD $0x6ee4e719 // fcmgt v25.2d, v24.2d, v4.2d
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
-	WORD $0x6ee68497 // sub v23.2d, v4.2d, v6.2d
-	WORD $0x6ef735d7 // cmhi v23.2d, v14.2d, v23.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
+	FMOVQ 3424(R12), F19
+	WORD $0x6ef3e494 // fcmgt v20.2d, v4.2d, v19.2d
+	FMOVQ 3440(R12), F21
+	WORD $0x6ee4e6b6 // fcmgt v22.2d, v21.2d, v4.2d
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
+	WORD $0x6ee68494 // sub v20.2d, v4.2d, v6.2d
+	WORD $0x6ef435d4 // cmhi v20.2d, v14.2d, v20.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
@@ -1238,42 +1227,38 @@ usual7:
 	B usual5
 rare14:
 	MOVD $1, R1
-	FMOVQ 112(R12), F25
-	WORD $0x6ef0e739 // fcmgt v25.2d, v25.2d, v16.2d
-	FMOVQ 3456(R12), F27
-	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
-	WORD $0x6e7bde10 // fmul v16.2d, v16.2d, v27.2d
-	WORD $0x4e341e1b // and v27.16b, v16.16b, v20.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ea81f68 // orr v8.16b, v27.16b, v8.16b
-	WORD $0x4eef8508 // add v8.2d, v8.2d, v15.2d
-	WORD $0x4ee0f90f // fabs v15.2d, v8.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x6f50051b // ushr v27.2d, v8.2d, #48
-	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
-	WORD $0x4ef58508 // add v8.2d, v8.2d, v21.2d
-	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	FMOVQ 112(R12), F24
+	WORD $0x6ee9e718 // fcmgt v24.2d, v24.2d, v9.2d
+	FMOVQ 3456(R12), F25
+	WORD $0x6ef81d19 // bif v25.16b, v8.16b, v24.16b
+	WORD $0x6e79dd29 // fmul v9.2d, v9.2d, v25.2d
+	WORD $0x4e241d39 // and v25.16b, v9.16b, v4.16b
+	FMOVQ 0(R12), F27
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eef872f // add v15.2d, v25.2d, v15.2d
+	WORD $0x4ee0f9f9 // fabs v25.2d, v15.2d
+	WORD $0x6f4c0739 // ushr v25.2d, v25.2d, #52
+	WORD $0x6ef28739 // sub v25.2d, v25.2d, v18.2d
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
+	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
+	WORD $0x6ef28529 // sub v9.2d, v9.2d, v18.2d
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
 	FMOVQ 3472(R12), F18
-	WORD $0x6e691e59 // bsl v25.16b, v18.16b, v9.16b
-	WORD $0x4ef9d610 // fsub v16.2d, v16.2d, v25.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x6ea61d0e // bit v14.16b, v8.16b, v6.16b
-	WORD $0x6ea61df7 // bit v23.16b, v15.16b, v6.16b
-	WORD $0x6ea61f78 // bit v24.16b, v27.16b, v6.16b
+	WORD $0x6e701e58 // bsl v24.16b, v18.16b, v16.16b
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
+	WORD $0x4e69d729 // fadd v9.2d, v25.2d, v9.2d
+	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
+	WORD $0x6ea61d35 // bit v21.16b, v9.16b, v6.16b
 	B usual15
 rare12:
 	MOVD $1, R1
-	WORD $0x6ee9e619 // fcmgt v25.2d, v16.2d, v9.2d
-	FMOVQ 3440(R12), F27
-	WORD $0x6ef0e77b // fcmgt v27.2d, v27.2d, v16.2d
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x4e391cd9 // and v25.16b, v6.16b, v25.16b
-	WORD $0x4e261f26 // and v6.16b, v25.16b, v6.16b
+	WORD $0x6ef0e538 // fcmgt v24.2d, v9.2d, v16.2d
+	FMOVQ 3440(R12), F25
+	WORD $0x6ee9e739 // fcmgt v25.2d, v25.2d, v9.2d
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x4e381cd8 // and v24.16b, v6.16b, v24.16b
+	WORD $0x4e261f06 // and v6.16b, v24.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare14
@@ -1281,178 +1266,177 @@ usual15:
 	B usual13
 rare10:
 	MOVD $1, R1
-	WORD $0x4e618816 // frintn v22.2d, v0.2d
-	WORD $0x4ef6d416 // fsub v22.2d, v0.2d, v22.2d
-	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e76ced8 // fmla v24.2d, v22.2d, v22.2d
-	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	FMOVQ 3504(R12), F26
-	FMOVQ 3520(R12), F27
-	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
-	FMOVQ 3536(R12), F26
-	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
-	FMOVQ 3552(R12), F26
-	FMOVQ 3568(R12), F16
-	WORD $0x4e77cf50 // fmla v16.2d, v26.2d, v23.2d
-	WORD $0x4e79cf70 // fmla v16.2d, v27.2d, v25.2d
-	FMOVQ 3584(R12), F26
+	WORD $0x4e618817 // frintn v23.2d, v0.2d
+	WORD $0x4ef7d417 // fsub v23.2d, v0.2d, v23.2d
+	WORD $0x6e77def8 // fmul v24.2d, v23.2d, v23.2d
+	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
+	WORD $0x4e77cef9 // fmla v25.2d, v23.2d, v23.2d
+	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
+	FMOVQ 3504(R12), F27
+	FMOVQ 3520(R12), F9
+	WORD $0x4e78cf69 // fmla v9.2d, v27.2d, v24.2d
+	FMOVQ 3536(R12), F27
+	WORD $0x4e7acf69 // fmla v9.2d, v27.2d, v26.2d
+	FMOVQ 3552(R12), F27
+	FMOVQ 3568(R12), F21
+	WORD $0x4e78cf75 // fmla v21.2d, v27.2d, v24.2d
+	WORD $0x4e7acd35 // fmla v21.2d, v9.2d, v26.2d
+	FMOVQ 3584(R12), F9
 	FMOVQ 3600(R12), F27
-	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
-	WORD $0x4e79ce1b // fmla v27.2d, v16.2d, v25.2d
-	FMOVQ 3616(R12), F16
-	WORD $0x4e77cf70 // fmla v16.2d, v27.2d, v23.2d
-	FMOVQ 3632(R12), F25
-	WORD $0x6e79defa // fmul v26.2d, v23.2d, v25.2d
+	WORD $0x4e78cd3b // fmla v27.2d, v9.2d, v24.2d
+	WORD $0x4e7acebb // fmla v27.2d, v21.2d, v26.2d
+	FMOVQ 3616(R12), F9
+	WORD $0x4e78cf69 // fmla v9.2d, v27.2d, v24.2d
+	FMOVQ 3632(R12), F21
+	WORD $0x6e75df1a // fmul v26.2d, v24.2d, v21.2d
 	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
-	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	WORD $0x4e70cefb // fmla v27.2d, v23.2d, v16.2d
-	WORD $0x4e7ad510 // fadd v16.2d, v8.2d, v26.2d
-	WORD $0x4ef0d517 // fsub v23.2d, v8.2d, v16.2d
-	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e77d618 // fadd v24.2d, v16.2d, v23.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
-	WORD $0x6e76dc17 // fmul v23.2d, v0.2d, v22.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x4e76cc19 // fmla v25.2d, v0.2d, v22.2d
-	WORD $0x6e77df16 // fmul v22.2d, v24.2d, v23.2d
-	WORD $0x6ee0fada // fneg v26.2d, v22.2d
-	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	WORD $0x4e77ce1a // fmla v26.2d, v16.2d, v23.2d
+	WORD $0x4e75cf1b // fmla v27.2d, v24.2d, v21.2d
+	WORD $0x4e75cf3b // fmla v27.2d, v25.2d, v21.2d
+	WORD $0x4e69cf1b // fmla v27.2d, v24.2d, v9.2d
+	WORD $0x4e7ad509 // fadd v9.2d, v8.2d, v26.2d
+	WORD $0x4ee9d515 // fsub v21.2d, v8.2d, v9.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	WORD $0x4e75d538 // fadd v24.2d, v9.2d, v21.2d
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
+	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
+	WORD $0x6e77dc15 // fmul v21.2d, v0.2d, v23.2d
+	WORD $0x6ee0fab9 // fneg v25.2d, v21.2d
+	WORD $0x4e77cc19 // fmla v25.2d, v0.2d, v23.2d
+	WORD $0x6e75df17 // fmul v23.2d, v24.2d, v21.2d
+	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
+	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
+	WORD $0x4e75cd3a // fmla v26.2d, v9.2d, v21.2d
 	WORD $0x4e79cf1a // fmla v26.2d, v24.2d, v25.2d
-	WORD $0x4ee0fad0 // fabs v16.2d, v22.2d
-	WORD $0x6ee68606 // sub v6.2d, v16.2d, v6.2d
+	WORD $0x4ee0fae9 // fabs v9.2d, v23.2d
+	WORD $0x6ee68526 // sub v6.2d, v9.2d, v6.2d
 	WORD $0x6ee635c6 // cmhi v6.2d, v14.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4eef860e // add v14.2d, v16.2d, v15.2d
-	WORD $0x4ee0f9d7 // fabs v23.2d, v14.2d
-	WORD $0x6f4c06f7 // ushr v23.2d, v23.2d, #52
-	WORD $0x6ef286f7 // sub v23.2d, v23.2d, v18.2d
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6f5005d8 // ushr v24.2d, v14.2d, #48
-	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
-	WORD $0x4ef585ce // add v14.2d, v14.2d, v21.2d
+	WORD $0x4eef852e // add v14.2d, v9.2d, v15.2d
+	WORD $0x4ee0f9d5 // fabs v21.2d, v14.2d
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD $0x6ef286b5 // sub v21.2d, v21.2d, v18.2d
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
 usual13:
-	WORD $0x4f445706 // shl v6.2d, v24.2d, #4
+	WORD $0x4e241dc4 // and v4.16b, v14.16b, v4.16b
+	WORD $0x4ef38484 // add v4.2d, v4.2d, v19.2d
+	WORD $0x6f5005c6 // ushr v6.2d, v14.2d, #48
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
 	ADD R12, R19
-	FMOVQ 2304(R19), F8
+	FMOVQ 2304(R19), F9
 	VMOV V6.S[2], R20
 	ADD R12, R20
-	FMOVQ 2304(R20), F15
-	WORD $0x4ecf3910 // zip1 v16.2d, v8.2d, v15.2d
-	WORD $0x4e70cdcb // fmla v11.2d, v14.2d, v16.2d
-	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
-	FMOVQ 2560(R19), F14
+	FMOVQ 2304(R20), F14
+	WORD $0x4ece392f // zip1 v15.2d, v9.2d, v14.2d
+	WORD $0x4e6fcc8b // fmla v11.2d, v4.2d, v15.2d
+	WORD $0x4ece7924 // zip2 v4.2d, v9.2d, v14.2d
+	FMOVQ 2560(R19), F9
 	FMOVQ 2560(R20), F6
-	WORD $0x4ec639c6 // zip1 v6.2d, v14.2d, v6.2d
-	WORD $0x4e6dcee8 // fmla v8.2d, v23.2d, v13.2d
-	FMOVQ 2832(R12), F13
-	WORD $0x4e6dcee6 // fmla v6.2d, v23.2d, v13.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD $0x4ec63926 // zip1 v6.2d, v9.2d, v6.2d
+	WORD $0x4e74cea4 // fmla v4.2d, v21.2d, v20.2d
+	FMOVQ 2832(R12), F9
+	WORD $0x4e69cea6 // fmla v6.2d, v21.2d, v9.2d
+	WORD $0x6e6bdd69 // fmul v9.2d, v11.2d, v11.2d
 	FMOVQ 3648(R12), F14
 	FMOVQ 3664(R12), F15
 	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
 	FMOVQ 3680(R12), F14
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
 	FMOVQ 3696(R12), F14
-	FMOVQ 3712(R12), F16
-	WORD $0x4e6bcdd0 // fmla v16.2d, v14.2d, v11.2d
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
+	FMOVQ 3712(R12), F18
+	WORD $0x4e6bcdd2 // fmla v18.2d, v14.2d, v11.2d
+	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
 	FMOVQ 3728(R12), F14
-	WORD $0x4e6bce0e // fmla v14.2d, v16.2d, v11.2d
+	WORD $0x4e6bce4e // fmla v14.2d, v18.2d, v11.2d
 	FMOVQ 3744(R12), F15
 	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	WORD $0x4e6fcda6 // fmla v6.2d, v13.2d, v15.2d
+	WORD $0x4e6fcd26 // fmla v6.2d, v9.2d, v15.2d
 	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x6e76ff4b // fdiv v11.2d, v26.2d, v22.2d
-	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
+	WORD $0x6e77ff49 // fdiv v9.2d, v26.2d, v23.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
-	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
+	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x6ef31d4b // bif v11.16b, v10.16b, v19.16b
-	WORD $0x6ef31d88 // bif v8.16b, v12.16b, v19.16b
-	WORD $0x6ef31ca6 // bif v6.16b, v5.16b, v19.16b
-	VMOV V6.B16, V24.B16
-	VMOV V8.B16, V23.B16
-	VMOV V11.B16, V22.B16
+	WORD $0x6ee0f949 // fneg v9.2d, v10.2d
+	WORD $0x6ef61d49 // bif v9.16b, v10.16b, v22.16b
+	WORD $0x6ef61d84 // bif v4.16b, v12.16b, v22.16b
+	WORD $0x6ef61ca6 // bif v6.16b, v5.16b, v22.16b
+	VMOV V6.B16, V25.B16
+	VMOV V4.B16, V24.B16
+	VMOV V9.B16, V23.B16
 	B usual11
 rare8:
 	MOVD $1, R1
-	FMOVQ 3488(R12), F19
-	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
-	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVQ 3488(R12), F22
+	WORD $0x6ee0e6d6 // fcmgt v22.2d, v22.2d, v0.2d
+	WORD $0x4e361db6 // and v22.16b, v13.16b, v22.16b
+	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	VMOV V5.B16, V24.B16
+	VMOV V10.B16, V23.B16
+	VMOV V12.B16, V24.B16
+	VMOV V5.B16, V25.B16
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6ea11d56 // bit v22.16b, v10.16b, v1.16b
-	WORD $0x6ea11d97 // bit v23.16b, v12.16b, v1.16b
-	WORD $0x6ea11cb8 // bit v24.16b, v5.16b, v1.16b
-	VMOV V23.B16, V12.B16
-	VMOV V22.B16, V10.B16
-	VMOV V24.B16, V5.B16
+	WORD $0x6ea11d57 // bit v23.16b, v10.16b, v1.16b
+	WORD $0x6ea11d98 // bit v24.16b, v12.16b, v1.16b
+	WORD $0x6ea11cb9 // bit v25.16b, v5.16b, v1.16b
+	VMOV V24.B16, V12.B16
+	VMOV V23.B16, V10.B16
+	VMOV V25.B16, V5.B16
 	B usual9
 rare16:
 	MOVD $1, R1
 	FMOVQ 3760(R12), F2
-	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
-	WORD $0x6ea21d2c // bit v12.16b, v9.16b, v2.16b
-	WORD $0x4e6198c2 // frintm v2.2d, v6.2d
-	FMOVQ 3776(R12), F6
-	WORD $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
-	WORD $0x6e661c47 // bsl v7.16b, v2.16b, v6.16b
-	FMOVQ 3792(R12), F8
-	WORD $0x6ee7e50a // fcmgt v10.2d, v8.2d, v7.2d
-	WORD $0x6eea1d07 // bif v7.16b, v8.16b, v10.16b
-	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	WORD $0x6ee6e44a // fcmgt v10.2d, v2.2d, v6.2d
-	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
-	WORD $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD $0x6eeb1d0a // bif v10.16b, v8.16b, v11.16b
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x6ee6e44b // fcmgt v11.2d, v2.2d, v6.2d
-	WORD $0x6eab1c46 // bit v6.16b, v2.16b, v11.16b
-	WORD $0x6ee6e502 // fcmgt v2.2d, v8.2d, v6.2d
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
+	WORD $0x6ea21e0b // bit v11.16b, v16.16b, v2.16b
+	WORD $0x4e619882 // frintm v2.2d, v4.2d
+	FMOVQ 3776(R12), F4
+	WORD $0x6ee4e446 // fcmgt v6.2d, v2.2d, v4.2d
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	FMOVQ 3792(R12), F7
+	WORD $0x6ee6e4e9 // fcmgt v9.2d, v7.2d, v6.2d
+	WORD $0x6ee91ce6 // bif v6.16b, v7.16b, v9.16b
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	WORD $0x6ee4e449 // fcmgt v9.2d, v2.2d, v4.2d
+	WORD $0x6e641c49 // bsl v9.16b, v2.16b, v4.16b
+	WORD $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
+	WORD $0x6eea1ce9 // bif v9.16b, v7.16b, v10.16b
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x6ee4e44a // fcmgt v10.2d, v2.2d, v4.2d
+	WORD $0x6eaa1c44 // bit v4.16b, v2.16b, v10.16b
+	WORD $0x6ee4e4e2 // fcmgt v2.2d, v7.2d, v4.2d
+	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
 	FMOVQ 3808(R12), F2
-	WORD $0x4e62d506 // fadd v6.2d, v8.2d, v2.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
-	WORD $0x4e62d548 // fadd v8.2d, v10.2d, v2.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
+	WORD $0x4e62d4e4 // fadd v4.2d, v7.2d, v2.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
+	WORD $0x4e62d527 // fadd v7.2d, v9.2d, v2.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
-	WORD $0x6ee9e406 // fcmgt v6.2d, v0.2d, v9.2d
-	FMOVQ 176(R12), F7
-	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
-	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	FMOVQ 3824(R12), F8
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6ef0e404 // fcmgt v4.2d, v0.2d, v16.2d
+	FMOVQ 176(R12), F6
+	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
+	WORD $0x4e6188c6 // frintn v6.2d, v6.2d
+	FMOVQ 3824(R12), F7
 	VMOV V0.B16, V9.B16
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 3840(R12), F7
-	WORD $0x6ee71c49 // bif v9.16b, v2.16b, v7.16b
-	FMOVQ 3856(R12), F7
-	WORD $0x6ee41ce9 // bif v9.16b, v7.16b, v4.16b
-	WORD $0x6ea61c49 // bit v9.16b, v2.16b, v6.16b
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	FMOVQ 3840(R12), F6
+	WORD $0x6ee61c49 // bif v9.16b, v2.16b, v6.16b
+	FMOVQ 3856(R12), F6
+	WORD $0x6eed1cc9 // bif v9.16b, v6.16b, v13.16b
+	WORD $0x6ea41c49 // bit v9.16b, v2.16b, v4.16b
 	FMOVQ 80(R12), F2
 	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
+	WORD $0x6e60fd00 // fdiv v0.2d, v8.2d, v0.2d
 	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
 	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
 	VMOV V9.B16, V5.B16

@@ -93,39 +93,39 @@ block:
 	FMOVQ 1248(R12), F5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6f2d0465 // ushr v5.4s, v3.4s, #19
-	FMOVQ 1264(R12), F6
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	FMOVQ 1264(R12), F5
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
 	FMOVQ 1280(R12), F6
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
-	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x4eb89c63 // mul v3.4s, v3.4s, v24.4s
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
 	ADD $1296, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	FMOVQ 1360(R12), F7
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	FMOVQ 1504(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 1520(R12), F6
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	FMOVQ 1520(R12), F6
+	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
 	FMOVQ 1536(R12), F4
 	FMOVQ 1552(R12), F6
 	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
 	FMOVQ 1568(R12), F4
 	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
 	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
-	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
-	WORD $0x4e25d4e4 // fadd v4.4s, v7.4s, v5.4s
-	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	WORD $0x4e24ccc3 // fmla v3.4s, v6.4s, v4.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e25cc4a // fmla v10.4s, v2.4s, v5.4s
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
 	WORD $0x4e21d542 // fadd v2.4s, v10.4s, v1.4s
 	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
 	FMOVQ 1584(R12), F3
@@ -262,34 +262,34 @@ usual3:
 	FMOVQ 1248(R12), F15
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6f2d0590 // ushr v16.4s, v12.4s, #19
-	FMOVQ 1264(R12), F17
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	FMOVQ 1280(R12), F18
-	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 32(R12), F6
-	WORD $0x4e261e09 // and v9.16b, v16.16b, v6.16b
-	FMOVQ 48(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	FMOVQ 1264(R12), F6
+	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
+	FMOVQ 1280(R12), F9
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x6f2d0589 // ushr v9.4s, v12.4s, #19
+	FMOVQ 32(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	FMOVQ 48(R12), F11
+	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
+	FMOVQ 64(R12), F12
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
 	ADD $1296, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	FMOVQ 1360(R12), F16
-	WORD $0x4e2fcd90 // fmla v16.4s, v12.4s, v15.4s
+	WORD $0x4e2fccd0 // fmla v16.4s, v6.4s, v15.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	FMOVQ 1504(R12), F15
-	WORD $0x4e2fcdac // fmla v12.4s, v13.4s, v15.4s
+	WORD $0x4e2fcda6 // fmla v6.4s, v13.4s, v15.4s
 	FMOVQ 1520(R12), F15
 	WORD $0x4e2fcda9 // fmla v9.4s, v13.4s, v15.4s
 	FMOVQ 1536(R12), F13
@@ -300,40 +300,40 @@ usual5:
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
 	WORD $0x4e2dcde9 // fmla v9.4s, v15.4s, v13.4s
 	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
-	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
+	WORD $0x4e26ccee // fmla v14.4s, v7.4s, v6.4s
 	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	WORD $0x4e25d5c7 // fadd v7.4s, v14.4s, v5.4s
-	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
-	FMOVQ 1584(R12), F9
-	FMOVQ 80(R12), F12
-	WORD $0x4e29ccec // fmla v12.4s, v7.4s, v9.4s
-	FMOVQ 80(R12), F7
-	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
-	FMOVQ 1600(R12), F9
-	WORD $0x4e29ccee // fmla v14.4s, v7.4s, v9.4s
+	WORD $0x4e25d5c6 // fadd v6.4s, v14.4s, v5.4s
+	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
+	FMOVQ 1584(R12), F7
+	FMOVQ 80(R12), F9
+	WORD $0x4e27ccc9 // fmla v9.4s, v6.4s, v7.4s
+	FMOVQ 80(R12), F6
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	FMOVQ 1600(R12), F7
+	WORD $0x4e27ccce // fmla v14.4s, v6.4s, v7.4s
 	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
 	WORD $0x4e25d5c1 // fadd v1.4s, v14.4s, v5.4s
 	FMOVQ 1616(R12), F5
-	WORD $0x4e25cce1 // fmla v1.4s, v7.4s, v5.4s
+	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
 	FMOVQ 1632(R12), F5
-	FMOVQ 1648(R12), F9
-	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
+	FMOVQ 1648(R12), F7
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
 	VMOV V4.B16, V5.B16
-	WORD $0x4e21cd25 // fmla v5.4s, v9.4s, v1.4s
-	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
-	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x4e21cce5 // fmla v5.4s, v7.4s, v1.4s
+	WORD $0x4e2a1d27 // and v7.16b, v9.16b, v10.16b
+	WORD $0x4eab9ce7 // mul v7.4s, v7.4s, v11.4s
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
 	ADD $1664, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $1728, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
-	WORD $0x4e26cd29 // fmla v9.4s, v9.4s, v6.4s
-	WORD $0x6f3c0581 // ushr v1.4s, v12.4s, #4
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
+	WORD $0x4e27cd4a // fmla v10.4s, v10.4s, v7.4s
+	WORD $0x6f3c0521 // ushr v1.4s, v9.4s, #4
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
@@ -376,21 +376,19 @@ rare2:
 rare6:
 	MOVD $1, R1
 	FMOVQ 128(R12), F9
-	WORD $0x6eb3e529 // fcmgt v9.4s, v9.4s, v19.4s
+	WORD $0x6eb0e529 // fcmgt v9.4s, v9.4s, v16.4s
 	FMOVQ 1840(R12), F10
 	WORD $0x6ee91c8a // bif v10.16b, v4.16b, v9.16b
-	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
-	WORD $0x4e311d53 // and v19.16b, v10.16b, v17.16b
-	FMOVQ 0(R12), F20
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
-	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
-	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	WORD $0x6eaf8673 // sub v19.4s, v19.4s, v15.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0574 // ushr v20.4s, v11.4s, #19
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	FMOVQ 1264(R12), F16
+	WORD $0x4e301d51 // and v17.16b, v10.16b, v16.16b
+	FMOVQ 0(R12), F18
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eab862b // add v11.4s, v17.4s, v11.4s
+	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	WORD $0x6eaf8631 // sub v17.4s, v17.4s, v15.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
 	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
 	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
@@ -398,20 +396,19 @@ rare6:
 	FMOVQ 1856(R12), F15
 	WORD $0x6e681de9 // bsl v9.16b, v15.16b, v8.16b
 	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
+	WORD $0x4e29d629 // fadd v9.4s, v17.4s, v9.4s
 	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
 	WORD $0x6ea61d2d // bit v13.16b, v9.16b, v6.16b
-	WORD $0x6ea61e90 // bit v16.16b, v20.16b, v6.16b
 	B usual7
 rare4:
 	MOVD $1, R1
-	WORD $0x4ea0f833 // fabs v19.4s, v1.4s
-	WORD $0x6ea8e674 // fcmgt v20.4s, v19.4s, v8.4s
-	FMOVQ 1824(R12), F21
-	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4e341d29 // and v9.16b, v9.16b, v20.16b
-	WORD $0x6ea68666 // sub v6.4s, v19.4s, v6.4s
+	WORD $0x4ea0f830 // fabs v16.4s, v1.4s
+	WORD $0x6ea8e611 // fcmgt v17.4s, v16.4s, v8.4s
+	FMOVQ 1824(R12), F18
+	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
+	WORD $0x6ea68606 // sub v6.4s, v16.4s, v6.4s
 	WORD $0x6ea63546 // cmhi v6.4s, v10.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
@@ -423,19 +420,19 @@ usual7:
 rare8:
 	MOVD $1, R1
 	WORD $0x4e28e403 // fcmeq v3.4s, v0.4s, v8.4s
-	WORD $0x4e2198e5 // frintm v5.4s, v7.4s
+	WORD $0x4e2198c5 // frintm v5.4s, v6.4s
 	FMOVQ 1872(R12), F6
 	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
 	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
 	FMOVQ 1888(R12), F8
-	WORD $0x6ea7e50a // fcmgt v10.4s, v8.4s, v7.4s
-	WORD $0x6eea1d07 // bif v7.16b, v8.16b, v10.16b
+	WORD $0x6ea7e509 // fcmgt v9.4s, v8.4s, v7.4s
+	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6ea6e4aa // fcmgt v10.4s, v5.4s, v6.4s
-	WORD $0x6e661caa // bsl v10.16b, v5.16b, v6.16b
-	WORD $0x6eaae50b // fcmgt v11.4s, v8.4s, v10.4s
-	WORD $0x6eeb1d0a // bif v10.16b, v8.16b, v11.16b
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
+	WORD $0x6e661ca9 // bsl v9.16b, v5.16b, v6.16b
+	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
+	WORD $0x6eeb1d09 // bif v9.16b, v8.16b, v11.16b
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
 	WORD $0x6ea6e4ab // fcmgt v11.4s, v5.4s, v6.4s
 	WORD $0x6eab1ca6 // bit v6.16b, v5.16b, v11.16b
 	WORD $0x6ea6e505 // fcmgt v5.4s, v8.4s, v6.4s
@@ -443,8 +440,8 @@ rare8:
 	FMOVQ 1904(R12), F5
 	WORD $0x4e25d506 // fadd v6.4s, v8.4s, v5.4s
 	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x4e25d548 // fadd v8.4s, v10.4s, v5.4s
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	WORD $0x4e25d528 // fadd v8.4s, v9.4s, v5.4s
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
@@ -625,28 +622,28 @@ block:
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6eef8484 // sub v4.2d, v4.2d, v15.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
-	WORD $0x4e2e1c63 // and v3.16b, v3.16b, v14.16b
-	WORD $0x4eed8463 // add v3.2d, v3.2d, v13.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	VMOV V5.S[0], R21
+	WORD $0x4e2e1c65 // and v5.16b, v3.16b, v14.16b
+	WORD $0x4eed84a5 // add v5.2d, v5.2d, v13.2d
+	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	VMOV V3.S[0], R21
 	ADD R12, R21
 	FMOVQ 2288(R21), F7
-	VMOV V5.S[2], R22
+	VMOV V3.S[2], R22
 	ADD R12, R22
 	FMOVQ 2288(R22), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	FMOVQ 2544(R12), F10
-	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
-	WORD $0x4ec878e3 // zip2 v3.2d, v7.2d, v8.2d
+	WORD $0x4e69ccaa // fmla v10.2d, v5.2d, v9.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
 	FMOVQ 2560(R21), F7
-	FMOVQ 2560(R22), F5
-	WORD $0x4ec538e5 // zip1 v5.2d, v7.2d, v5.2d
+	FMOVQ 2560(R22), F3
+	WORD $0x4ec338e3 // zip1 v3.2d, v7.2d, v3.2d
 	FMOVQ 2816(R12), F7
-	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
-	FMOVQ 2832(R12), F7
 	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
+	FMOVQ 2832(R12), F7
+	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
 	WORD $0x6e6add44 // fmul v4.2d, v10.2d, v10.2d
 	FMOVQ 2848(R12), F7
 	FMOVQ 2864(R12), F8
@@ -661,10 +658,10 @@ block:
 	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
 	FMOVQ 2944(R12), F8
 	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
-	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
-	WORD $0x4e65d544 // fadd v4.2d, v10.2d, v5.2d
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	WORD $0x4e68cc83 // fmla v3.2d, v4.2d, v8.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d4c2 // fadd v2.2d, v6.2d, v1.2d
 	WORD $0x4e7bcc02 // fmla v2.2d, v0.2d, v27.2d
 	FMOVQ 2960(R12), F3
@@ -822,34 +819,34 @@ usual3:
 	FMOVQ 192(R12), F16
 	WORD $0x6ef085ef // sub v15.2d, v15.2d, v16.2d
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
-	FMOVQ 208(R12), F18
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	FMOVQ 224(R12), F19
-	WORD $0x4ef385ce // add v14.2d, v14.2d, v19.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f445628 // shl v8.2d, v17.2d, #4
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	VMOV V8.S[0], R19
+	FMOVQ 208(R12), F8
+	WORD $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
+	FMOVQ 224(R12), F10
+	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
+	WORD $0x6f5005ca // ushr v10.2d, v14.2d, #48
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
+	VMOV V10.S[0], R19
 	ADD R12, R19
-	FMOVQ 2288(R19), F10
-	VMOV V8.S[2], R20
+	FMOVQ 2288(R19), F12
+	VMOV V10.S[2], R20
 	ADD R12, R20
-	FMOVQ 2288(R20), F12
-	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
+	FMOVQ 2288(R20), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
 	FMOVQ 2544(R12), F16
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ecd10 // fmla v16.2d, v8.2d, v14.2d
+	WORD $0x4ecd7988 // zip2 v8.2d, v12.2d, v13.2d
 	FMOVQ 2560(R19), F12
-	FMOVQ 2560(R20), F8
-	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
+	FMOVQ 2560(R20), F10
+	WORD $0x4eca398a // zip1 v10.2d, v12.2d, v10.2d
 	FMOVQ 2816(R12), F12
-	WORD $0x4e6ccdea // fmla v10.2d, v15.2d, v12.2d
-	FMOVQ 2832(R12), F12
 	WORD $0x4e6ccde8 // fmla v8.2d, v15.2d, v12.2d
+	FMOVQ 2832(R12), F12
+	WORD $0x4e6ccdea // fmla v10.2d, v15.2d, v12.2d
 	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
 	FMOVQ 2848(R12), F13
 	FMOVQ 2864(R12), F14
@@ -864,10 +861,10 @@ usual5:
 	WORD $0x4e70cded // fmla v13.2d, v15.2d, v16.2d
 	FMOVQ 2944(R12), F14
 	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
-	WORD $0x4e6ecd88 // fmla v8.2d, v12.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	WORD $0x4e6acccb // fmla v11.2d, v6.2d, v10.2d
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e6ecd8a // fmla v10.2d, v12.2d, v14.2d
+	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
+	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
+	WORD $0x4e6accc4 // fmla v4.2d, v6.2d, v10.2d
 	WORD $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
 	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
 	FMOVQ 2960(R12), F8
@@ -949,21 +946,19 @@ rare2:
 rare6:
 	MOVD $1, R1
 	FMOVQ 96(R12), F10
-	WORD $0x6ef4e54a // fcmgt v10.2d, v10.2d, v20.2d
+	WORD $0x6ef1e54a // fcmgt v10.2d, v10.2d, v17.2d
 	FMOVQ 3392(R12), F12
 	WORD $0x6eea1cec // bif v12.16b, v7.16b, v10.16b
-	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD $0x4e321d94 // and v20.16b, v12.16b, v18.16b
-	FMOVQ 0(R12), F21
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x4eed868d // add v13.2d, v20.2d, v13.2d
-	WORD $0x4ee0f9b4 // fabs v20.2d, v13.2d
-	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
-	WORD $0x6ef08694 // sub v20.2d, v20.2d, v16.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x6f5005b5 // ushr v21.2d, v13.2d, #48
-	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	WORD $0x4ef385ad // add v13.2d, v13.2d, v19.2d
+	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
+	FMOVQ 208(R12), F17
+	WORD $0x4e311d92 // and v18.16b, v12.16b, v17.16b
+	FMOVQ 0(R12), F19
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eed864d // add v13.2d, v18.2d, v13.2d
+	WORD $0x4ee0f9b2 // fabs v18.2d, v13.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6ef08652 // sub v18.2d, v18.2d, v16.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
 	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
 	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
@@ -971,20 +966,19 @@ rare6:
 	FMOVQ 3408(R12), F16
 	WORD $0x6e691e0a // bsl v10.16b, v16.16b, v9.16b
 	WORD $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
-	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
+	WORD $0x4e6ad64a // fadd v10.2d, v18.2d, v10.2d
 	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
 	WORD $0x6ea81d4f // bit v15.16b, v10.16b, v8.16b
-	WORD $0x6ea81eb1 // bit v17.16b, v21.16b, v8.16b
 	B usual7
 rare4:
 	MOVD $1, R1
-	WORD $0x4ee0f834 // fabs v20.2d, v1.2d
-	WORD $0x6ee9e695 // fcmgt v21.2d, v20.2d, v9.2d
-	FMOVQ 3376(R12), F22
-	WORD $0x6ef4e6d6 // fcmgt v22.2d, v22.2d, v20.2d
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
-	WORD $0x6ee88688 // sub v8.2d, v20.2d, v8.2d
+	WORD $0x4ee0f831 // fabs v17.2d, v1.2d
+	WORD $0x6ee9e632 // fcmgt v18.2d, v17.2d, v9.2d
+	FMOVQ 3376(R12), F19
+	WORD $0x6ef1e673 // fcmgt v19.2d, v19.2d, v17.2d
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4e321d4a // and v10.16b, v10.16b, v18.16b
+	WORD $0x6ee88628 // sub v8.2d, v17.2d, v8.2d
 	WORD $0x6ee83588 // cmhi v8.2d, v12.2d, v8.2d
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b

@@ -92,39 +92,39 @@ block:
 	FMOVQ 1232(R12), F6
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6f2d0486 // ushr v6.4s, v4.4s, #19
-	FMOVQ 1248(R12), F7
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	FMOVQ 1248(R12), F6
+	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
 	FMOVQ 1264(R12), F7
-	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
-	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	WORD $0x4eb89cc6 // mul v6.4s, v6.4s, v24.4s
-	WORD $0x4eb71cc6 // orr v6.16b, v6.16b, v23.16b
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x6f2d0484 // ushr v4.4s, v4.4s, #19
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4eb89c84 // mul v4.4s, v4.4s, v24.4s
+	WORD $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
 	ADD $1280, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	FMOVQ 1344(R12), F8
-	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
 	ADD $1360, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	FMOVQ 1488(R12), F7
-	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
-	FMOVQ 1504(R12), F7
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	FMOVQ 1504(R12), F7
+	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
 	FMOVQ 1520(R12), F5
 	FMOVQ 1536(R12), F7
 	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
 	FMOVQ 1552(R12), F5
 	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
 	WORD $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	WORD $0x4e26d505 // fadd v5.4s, v8.4s, v6.4s
-	WORD $0x4e24cc6b // fmla v11.4s, v3.4s, v4.4s
-	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
+	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
+	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	WORD $0x4e26cc6b // fmla v11.4s, v3.4s, v6.4s
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
 	WORD $0x4e22d563 // fadd v3.4s, v11.4s, v2.4s
 	WORD $0x4e3bcc23 // fmla v3.4s, v1.4s, v27.4s
 	FMOVQ 1568(R12), F4
@@ -263,34 +263,34 @@ usual3:
 	FMOVQ 1232(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6f2d056f // ushr v15.4s, v11.4s, #19
-	FMOVQ 1248(R12), F16
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	FMOVQ 1264(R12), F17
-	WORD $0x4eb1856b // add v11.4s, v11.4s, v17.4s
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 32(R12), F6
-	WORD $0x4e261de8 // and v8.16b, v15.16b, v6.16b
-	FMOVQ 48(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 64(R12), F10
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	FMOVQ 1248(R12), F6
+	WORD $0x4e261d66 // and v6.16b, v11.16b, v6.16b
+	FMOVQ 1264(R12), F8
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x6f2d0568 // ushr v8.4s, v11.4s, #19
+	FMOVQ 32(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 48(R12), F10
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	FMOVQ 64(R12), F11
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 	ADD $1280, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	FMOVQ 1344(R12), F15
-	WORD $0x4e2dcd6f // fmla v15.4s, v11.4s, v13.4s
+	WORD $0x4e2dcccf // fmla v15.4s, v6.4s, v13.4s
 	ADD $1360, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	FMOVQ 1488(R12), F13
-	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
+	WORD $0x4e2dcd86 // fmla v6.4s, v12.4s, v13.4s
 	FMOVQ 1504(R12), F13
 	WORD $0x4e2dcd88 // fmla v8.4s, v12.4s, v13.4s
 	FMOVQ 1520(R12), F12
@@ -301,41 +301,41 @@ usual5:
 	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
 	WORD $0x4e2ccda8 // fmla v8.4s, v13.4s, v12.4s
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x4e2bccee // fmla v14.4s, v7.4s, v11.4s
+	WORD $0x4e26ccee // fmla v14.4s, v7.4s, v6.4s
 	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
-	WORD $0x4e25d5c7 // fadd v7.4s, v14.4s, v5.4s
-	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
-	FMOVQ 1568(R12), F8
-	FMOVQ 80(R12), F11
-	WORD $0x4e28cceb // fmla v11.4s, v7.4s, v8.4s
-	FMOVQ 80(R12), F7
-	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
-	FMOVQ 1584(R12), F8
-	WORD $0x4e28ccee // fmla v14.4s, v7.4s, v8.4s
+	WORD $0x4e25d5c6 // fadd v6.4s, v14.4s, v5.4s
+	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
+	FMOVQ 1568(R12), F7
+	FMOVQ 80(R12), F8
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
+	FMOVQ 80(R12), F6
+	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
+	FMOVQ 1584(R12), F7
+	WORD $0x4e27ccce // fmla v14.4s, v6.4s, v7.4s
 	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
 	WORD $0x4e25d5c1 // fadd v1.4s, v14.4s, v5.4s
 	FMOVQ 1600(R12), F5
-	WORD $0x4e25cce1 // fmla v1.4s, v7.4s, v5.4s
+	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
 	FMOVQ 1616(R12), F5
-	FMOVQ 1632(R12), F8
-	WORD $0x4e21cca8 // fmla v8.4s, v5.4s, v1.4s
-	WORD $0x4e21cd04 // fmla v4.4s, v8.4s, v1.4s
-	WORD $0x4e261d65 // and v5.16b, v11.16b, v6.16b
-	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	FMOVQ 1632(R12), F7
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	WORD $0x4e21cce4 // fmla v4.4s, v7.4s, v1.4s
+	WORD $0x4e291d05 // and v5.16b, v8.16b, v9.16b
+	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
+	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
 	ADD $1648, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	ADD $1712, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x4e25ccc6 // fmla v6.4s, v6.4s, v5.4s
+	WORD $0x4e25cce7 // fmla v7.4s, v7.4s, v5.4s
 	FMOVQ 1776(R12), F1
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x6f3c0564 // ushr v4.4s, v11.4s, #4
+	WORD $0x6f3c0504 // ushr v4.4s, v8.4s, #4
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
+	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
 	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
@@ -379,43 +379,40 @@ rare2:
 rare6:
 	MOVD $1, R1
 	FMOVQ 128(R12), F8
-	WORD $0x6eb2e508 // fcmgt v8.4s, v8.4s, v18.4s
+	WORD $0x6eafe508 // fcmgt v8.4s, v8.4s, v15.4s
 	FMOVQ 1856(R12), F9
 	WORD $0x6ee81c89 // bif v9.16b, v4.16b, v8.16b
-	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
-	WORD $0x4e301d32 // and v18.16b, v9.16b, v16.16b
-	FMOVQ 0(R12), F20
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
-	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x6ead8652 // sub v18.4s, v18.4s, v13.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0554 // ushr v20.4s, v10.4s, #19
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	FMOVQ 1248(R12), F15
+	WORD $0x4e2f1d31 // and v17.16b, v9.16b, v15.16b
+	FMOVQ 0(R12), F18
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eaa862a // add v10.4s, v17.4s, v10.4s
+	WORD $0x4ea0f951 // fabs v17.4s, v10.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	WORD $0x6ead8631 // sub v17.4s, v17.4s, v13.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
 	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
 	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	FMOVQ 1872(R12), F13
-	WORD $0x6e731da8 // bsl v8.16b, v13.16b, v19.16b
+	WORD $0x6e701da8 // bsl v8.16b, v13.16b, v16.16b
 	WORD $0x4ea8d528 // fsub v8.4s, v9.4s, v8.4s
-	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	WORD $0x4e28d628 // fadd v8.4s, v17.4s, v8.4s
 	WORD $0x6ea61d4b // bit v11.16b, v10.16b, v6.16b
 	WORD $0x6ea61d0c // bit v12.16b, v8.16b, v6.16b
-	WORD $0x6ea61e8f // bit v15.16b, v20.16b, v6.16b
 	B usual7
 rare4:
 	MOVD $1, R1
-	WORD $0x4ea0f832 // fabs v18.4s, v1.4s
-	FMOVQ 1824(R12), F19
-	WORD $0x6eb3e654 // fcmgt v20.4s, v18.4s, v19.4s
-	FMOVQ 1840(R12), F21
-	WORD $0x6eb2e6b5 // fcmgt v21.4s, v21.4s, v18.4s
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
-	WORD $0x6ea68646 // sub v6.4s, v18.4s, v6.4s
+	WORD $0x4ea0f82f // fabs v15.4s, v1.4s
+	FMOVQ 1824(R12), F16
+	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
+	FMOVQ 1840(R12), F18
+	WORD $0x6eafe652 // fcmgt v18.4s, v18.4s, v15.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
+	WORD $0x6ea685e6 // sub v6.4s, v15.4s, v6.4s
 	WORD $0x6ea63526 // cmhi v6.4s, v9.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
@@ -428,33 +425,33 @@ rare8:
 	MOVD $1, R1
 	FMOVQ 1824(R12), F3
 	WORD $0x4e23e405 // fcmeq v5.4s, v0.4s, v3.4s
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
 	FMOVQ 1888(R12), F8
-	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
-	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
+	WORD $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
 	FMOVQ 1904(R12), F10
 	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
 	WORD $0x6eeb1d49 // bif v9.16b, v10.16b, v11.16b
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
-	WORD $0x6e681ceb // bsl v11.16b, v7.16b, v8.16b
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
+	WORD $0x6e681ccb // bsl v11.16b, v6.16b, v8.16b
 	WORD $0x6eabe54c // fcmgt v12.4s, v10.4s, v11.4s
 	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6ea8e4ec // fcmgt v12.4s, v7.4s, v8.4s
-	WORD $0x6eac1ce8 // bit v8.16b, v7.16b, v12.16b
-	WORD $0x6ea8e547 // fcmgt v7.4s, v10.4s, v8.4s
-	WORD $0x6ea71d0a // bit v10.16b, v8.16b, v7.16b
-	FMOVQ 1920(R12), F7
-	WORD $0x4e27d548 // fadd v8.4s, v10.4s, v7.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x6ea8e4cc // fcmgt v12.4s, v6.4s, v8.4s
+	WORD $0x6eac1cc8 // bit v8.16b, v6.16b, v12.16b
+	WORD $0x6ea8e546 // fcmgt v6.4s, v10.4s, v8.4s
+	WORD $0x6ea61d0a // bit v10.16b, v8.16b, v6.16b
+	FMOVQ 1920(R12), F6
+	WORD $0x4e26d548 // fadd v8.4s, v10.4s, v6.4s
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e27d568 // fadd v8.4s, v11.4s, v7.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e26d568 // fadd v8.4s, v11.4s, v6.4s
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
 	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
@@ -630,28 +627,28 @@ block:
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef084a5 // sub v5.2d, v5.2d, v16.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6f500486 // ushr v6.2d, v4.2d, #48
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
-	WORD $0x4eee8484 // add v4.2d, v4.2d, v14.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	VMOV V6.S[0], R21
+	WORD $0x4e2f1c86 // and v6.16b, v4.16b, v15.16b
+	WORD $0x4eee84c6 // add v6.2d, v6.2d, v14.2d
+	WORD $0x6f500484 // ushr v4.2d, v4.2d, #48
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	VMOV V4.S[0], R21
 	ADD R12, R21
 	FMOVQ 2272(R21), F8
-	VMOV V6.S[2], R22
+	VMOV V4.S[2], R22
 	ADD R12, R22
 	FMOVQ 2272(R22), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	FMOVQ 2528(R12), F11
-	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
-	WORD $0x4ec97904 // zip2 v4.2d, v8.2d, v9.2d
+	WORD $0x4e6acccb // fmla v11.2d, v6.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
 	FMOVQ 2544(R21), F8
-	FMOVQ 2544(R22), F6
-	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
+	FMOVQ 2544(R22), F4
+	WORD $0x4ec43904 // zip1 v4.2d, v8.2d, v4.2d
 	FMOVQ 2800(R12), F8
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	FMOVQ 2816(R12), F8
 	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
+	FMOVQ 2816(R12), F8
+	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
 	WORD $0x6e6bdd65 // fmul v5.2d, v11.2d, v11.2d
 	FMOVQ 2832(R12), F8
 	FMOVQ 2848(R12), F9
@@ -666,10 +663,10 @@ block:
 	WORD $0x4e6bcd48 // fmla v8.2d, v10.2d, v11.2d
 	FMOVQ 2928(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e69cca6 // fmla v6.2d, v5.2d, v9.2d
-	WORD $0x4e66d565 // fadd v5.2d, v11.2d, v6.2d
-	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
-	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
+	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
+	WORD $0x4e64d564 // fadd v4.2d, v11.2d, v4.2d
+	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
 	WORD $0x4e62d4e3 // fadd v3.2d, v7.2d, v2.2d
 	WORD $0x4e7bcc23 // fmla v3.2d, v1.2d, v27.2d
 	FMOVQ 2944(R12), F4
@@ -829,34 +826,34 @@ usual3:
 	FMOVQ 176(R12), F15
 	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6f5005b0 // ushr v16.2d, v13.2d, #48
-	FMOVQ 192(R12), F17
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	FMOVQ 208(R12), F18
-	WORD $0x4ef285ad // add v13.2d, v13.2d, v18.2d
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f445608 // shl v8.2d, v16.2d, #4
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	VMOV V8.S[0], R19
+	FMOVQ 192(R12), F8
+	WORD $0x4e281da8 // and v8.16b, v13.16b, v8.16b
+	FMOVQ 208(R12), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x6f5005a9 // ushr v9.2d, v13.2d, #48
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	VMOV V9.S[0], R19
 	ADD R12, R19
-	FMOVQ 2272(R19), F9
-	VMOV V8.S[2], R20
+	FMOVQ 2272(R19), F10
+	VMOV V9.S[2], R20
 	ADD R12, R20
-	FMOVQ 2272(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 2272(R20), F12
+	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
 	FMOVQ 2528(R12), F15
-	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e6dcd0f // fmla v15.2d, v8.2d, v13.2d
+	WORD $0x4ecc7948 // zip2 v8.2d, v10.2d, v12.2d
 	FMOVQ 2544(R19), F10
-	FMOVQ 2544(R20), F8
-	WORD $0x4ec83948 // zip1 v8.2d, v10.2d, v8.2d
+	FMOVQ 2544(R20), F9
+	WORD $0x4ec93949 // zip1 v9.2d, v10.2d, v9.2d
 	FMOVQ 2800(R12), F10
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	FMOVQ 2816(R12), F10
 	WORD $0x4e6acdc8 // fmla v8.2d, v14.2d, v10.2d
+	FMOVQ 2816(R12), F10
+	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
 	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
 	FMOVQ 2832(R12), F12
 	FMOVQ 2848(R12), F13
@@ -871,10 +868,10 @@ usual5:
 	WORD $0x4e6fcdcc // fmla v12.2d, v14.2d, v15.2d
 	FMOVQ 2928(R12), F13
 	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	WORD $0x4e6dcd48 // fmla v8.2d, v10.2d, v13.2d
-	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
-	WORD $0x4e69cccb // fmla v11.2d, v6.2d, v9.2d
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
+	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
+	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
+	WORD $0x4e69ccc4 // fmla v4.2d, v6.2d, v9.2d
 	WORD $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
 	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
 	FMOVQ 2944(R12), F8
@@ -959,43 +956,40 @@ rare2:
 rare6:
 	MOVD $1, R1
 	FMOVQ 96(R12), F9
-	WORD $0x6ef3e529 // fcmgt v9.2d, v9.2d, v19.2d
+	WORD $0x6ef0e529 // fcmgt v9.2d, v9.2d, v16.2d
 	FMOVQ 3408(R12), F10
 	WORD $0x6ee91cea // bif v10.16b, v7.16b, v9.16b
-	WORD $0x6e6ade6a // fmul v10.2d, v19.2d, v10.2d
-	WORD $0x4e311d53 // and v19.16b, v10.16b, v17.16b
-	FMOVQ 0(R12), F21
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4eec866c // add v12.2d, v19.2d, v12.2d
-	WORD $0x4ee0f993 // fabs v19.2d, v12.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x6eef8673 // sub v19.2d, v19.2d, v15.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6f500595 // ushr v21.2d, v12.2d, #48
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	WORD $0x4ef2858c // add v12.2d, v12.2d, v18.2d
+	WORD $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
+	FMOVQ 192(R12), F16
+	WORD $0x4e301d52 // and v18.16b, v10.16b, v16.16b
+	FMOVQ 0(R12), F19
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eec864c // add v12.2d, v18.2d, v12.2d
+	WORD $0x4ee0f992 // fabs v18.2d, v12.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6eef8652 // sub v18.2d, v18.2d, v15.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
 	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
 	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
 	WORD $0x6eef854a // sub v10.2d, v10.2d, v15.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
 	FMOVQ 3424(R12), F15
-	WORD $0x6e741de9 // bsl v9.16b, v15.16b, v20.16b
+	WORD $0x6e711de9 // bsl v9.16b, v15.16b, v17.16b
 	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
-	WORD $0x4e69d669 // fadd v9.2d, v19.2d, v9.2d
+	WORD $0x4e69d649 // fadd v9.2d, v18.2d, v9.2d
 	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
 	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
-	WORD $0x6ea81eb0 // bit v16.16b, v21.16b, v8.16b
 	B usual7
 rare4:
 	MOVD $1, R1
-	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
-	FMOVQ 3376(R12), F20
-	WORD $0x6ef4e675 // fcmgt v21.2d, v19.2d, v20.2d
-	FMOVQ 3392(R12), F22
-	WORD $0x6ef3e6d6 // fcmgt v22.2d, v22.2d, v19.2d
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x6ee88668 // sub v8.2d, v19.2d, v8.2d
+	WORD $0x4ee0f830 // fabs v16.2d, v1.2d
+	FMOVQ 3376(R12), F17
+	WORD $0x6ef1e612 // fcmgt v18.2d, v16.2d, v17.2d
+	FMOVQ 3392(R12), F19
+	WORD $0x6ef0e673 // fcmgt v19.2d, v19.2d, v16.2d
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
+	WORD $0x6ee88608 // sub v8.2d, v16.2d, v8.2d
 	WORD $0x6ee83548 // cmhi v8.2d, v10.2d, v8.2d
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b

@@ -95,32 +95,32 @@ block:
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d0406 // ushr v6.4s, v0.4s, #19
-	FMOVQ 1232(R12), F7
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	FMOVQ 1232(R12), F6
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
 	FMOVQ 1248(R12), F7
-	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
 	FMOVQ 1264(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
 	FMOVQ 1280(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	WORD $0x4ea79c00 // mul v0.4s, v0.4s, v7.4s
 	FMOVQ 1296(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VMOV V24.B16, V8.B16
-	WORD $0x4e27cc08 // fmla v8.4s, v0.4s, v7.4s
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	FMOVQ 1504(R12), F7
-	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
-	FMOVQ 1520(R12), F7
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	FMOVQ 1520(R12), F7
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
 	FMOVQ 1536(R12), F3
 	FMOVQ 1552(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
@@ -129,19 +129,19 @@ block:
 	FMOVQ 1584(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
 	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e28d402 // fadd v2.4s, v0.4s, v8.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6ee51d62 // bif v2.16b, v11.16b, v5.16b
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	WORD $0x4e28d443 // fadd v3.4s, v2.4s, v8.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6ee51d63 // bif v3.16b, v11.16b, v5.16b
 	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x4e24d563 // fadd v3.4s, v11.4s, v4.4s
-	WORD $0x6ee51ee3 // bif v3.16b, v23.16b, v5.16b
-	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 0(R4)
+	WORD $0x4e24d562 // fadd v2.4s, v11.4s, v4.4s
+	WORD $0x6ee51ee2 // bif v2.16b, v23.16b, v5.16b
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	FMOVQ F2, 0(R4)
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -255,36 +255,36 @@ usual3:
 	FMOVQ 192(R12), F16
 	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6f2d05d1 // ushr v17.4s, v14.4s, #19
-	FMOVQ 1232(R12), F18
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	FMOVQ 1248(R12), F20
-	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 1264(R12), F5
-	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
+	FMOVQ 1232(R12), F5
+	WORD $0x4e251dd1 // and v17.16b, v14.16b, v5.16b
+	FMOVQ 1248(R12), F18
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x6f2d05ce // ushr v14.4s, v14.4s, #19
+	FMOVQ 1264(R12), F20
+	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
 	FMOVQ 1280(R12), F21
-	WORD $0x4eb59e31 // mul v17.4s, v17.4s, v21.4s
+	WORD $0x4eb59dce // mul v14.4s, v14.4s, v21.4s
 	FMOVQ 1296(R12), F22
-	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
+	WORD $0x4eb61dce // orr v14.16b, v14.16b, v22.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
 	VMOV V7.B16, V24.B16
-	WORD $0x4e37cdd8 // fmla v24.4s, v14.4s, v23.4s
+	WORD $0x4e37ce38 // fmla v24.4s, v17.4s, v23.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	FMOVQ 1504(R12), F23
-	WORD $0x4e37cdee // fmla v14.4s, v15.4s, v23.4s
+	WORD $0x4e37cdf1 // fmla v17.4s, v15.4s, v23.4s
 	FMOVQ 1520(R12), F25
-	WORD $0x4e39cdf1 // fmla v17.4s, v15.4s, v25.4s
+	WORD $0x4e39cdee // fmla v14.4s, v15.4s, v25.4s
 	FMOVQ 1536(R12), F15
 	FMOVQ 1552(R12), F26
 	WORD $0x4e38cdfa // fmla v26.4s, v15.4s, v24.4s
@@ -293,19 +293,19 @@ usual5:
 	FMOVQ 1584(R12), F26
 	WORD $0x4e38cdfa // fmla v26.4s, v15.4s, v24.4s
 	WORD $0x6e38df0f // fmul v15.4s, v24.4s, v24.4s
-	WORD $0x4e3acdf1 // fmla v17.4s, v15.4s, v26.4s
-	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
-	WORD $0x4e38d54e // fadd v14.4s, v10.4s, v24.4s
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4e3acdee // fmla v14.4s, v15.4s, v26.4s
+	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
+	WORD $0x4e38d54f // fadd v15.4s, v10.4s, v24.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
 	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x6eed1e6e // bif v14.16b, v19.16b, v13.16b
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6eed1e6f // bif v15.16b, v19.16b, v13.16b
 	WORD $0x6eed1d2a // bif v10.16b, v9.16b, v13.16b
 	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
 	WORD $0x6eed1d09 // bif v9.16b, v8.16b, v13.16b
 	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
 	VMOV V9.B16, V10.B16
-	WORD $0x4e2eccca // fmla v10.4s, v6.4s, v14.4s
+	WORD $0x4e2fccca // fmla v10.4s, v6.4s, v15.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
@@ -344,46 +344,43 @@ rare2:
 	B usual3
 rare6:
 	MOVD $1, R1
-	FMOVQ 80(R12), F23
-	WORD $0x6ea5e6f8 // fcmgt v24.4s, v23.4s, v5.4s
-	FMOVQ 1632(R12), F25
-	WORD $0x6ef81d79 // bif v25.16b, v11.16b, v24.16b
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x4e321cb9 // and v25.16b, v5.16b, v18.16b
-	FMOVQ 0(R12), F26
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4eac8739 // add v25.4s, v25.4s, v12.4s
-	WORD $0x4ea0fb3b // fabs v27.4s, v25.4s
-	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x6eb0877b // sub v27.4s, v27.4s, v16.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6f2d073a // ushr v26.4s, v25.4s, #19
-	WORD $0x4e321f39 // and v25.16b, v25.16b, v18.16b
-	WORD $0x4eb48739 // add v25.4s, v25.4s, v20.4s
+	FMOVQ 80(R12), F20
+	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
+	FMOVQ 1632(R12), F22
+	WORD $0x6ef51d76 // bif v22.16b, v11.16b, v21.16b
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	FMOVQ 1232(R12), F22
+	WORD $0x4e361cb7 // and v23.16b, v5.16b, v22.16b
+	FMOVQ 0(R12), F24
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x4eac86f7 // add v23.4s, v23.4s, v12.4s
+	WORD $0x4ea0faf9 // fabs v25.4s, v23.4s
+	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
+	WORD $0x6eb08739 // sub v25.4s, v25.4s, v16.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb084a5 // sub v5.4s, v5.4s, v16.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1648(R12), F23
-	WORD $0x6e681ef8 // bsl v24.16b, v23.16b, v8.16b
-	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
-	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
-	WORD $0x6eb51f2e // bit v14.16b, v25.16b, v21.16b
-	WORD $0x6eb51caf // bit v15.16b, v5.16b, v21.16b
-	WORD $0x6eb51f51 // bit v17.16b, v26.16b, v21.16b
+	FMOVQ 1648(R12), F26
+	WORD $0x6e681f55 // bsl v21.16b, v26.16b, v8.16b
+	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
+	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
+	WORD $0x6eb11eee // bit v14.16b, v23.16b, v17.16b
+	WORD $0x6eb11caf // bit v15.16b, v5.16b, v17.16b
 	B usual7
 rare4:
 	MOVD $1, R1
-	WORD $0x6ea8e4b5 // fcmgt v21.4s, v5.4s, v8.4s
-	FMOVQ 1616(R12), F22
-	WORD $0x6ea5e6d7 // fcmgt v23.4s, v22.4s, v5.4s
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
-	WORD $0x6ea184b7 // sub v23.4s, v5.4s, v1.4s
-	WORD $0x6eb73477 // cmhi v23.4s, v3.4s, v23.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
+	WORD $0x6ea8e4b1 // fcmgt v17.4s, v5.4s, v8.4s
+	FMOVQ 1616(R12), F18
+	WORD $0x6ea5e654 // fcmgt v20.4s, v18.4s, v5.4s
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x4e311c91 // and v17.16b, v4.16b, v17.16b
+	WORD $0x6ea184b4 // sub v20.4s, v5.4s, v1.4s
+	WORD $0x6eb43474 // cmhi v20.4s, v3.4s, v20.4s
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -391,21 +388,18 @@ usual7:
 rare14:
 	MOVD $1, R1
 	FMOVQ 80(R12), F13
-	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
-	FMOVQ 1632(R12), F25
-	WORD $0x6ead1f2b // bit v11.16b, v25.16b, v13.16b
-	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
-	WORD $0x4e321d6e // and v14.16b, v11.16b, v18.16b
-	FMOVQ 0(R12), F25
-	WORD $0x4eb91dce // orr v14.16b, v14.16b, v25.16b
-	WORD $0x4eac85cc // add v12.4s, v14.4s, v12.4s
-	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6f2d0599 // ushr v25.4s, v12.4s, #19
-	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
-	WORD $0x4eb4858c // add v12.4s, v12.4s, v20.4s
+	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
+	FMOVQ 1632(R12), F24
+	WORD $0x6ead1f0b // bit v11.16b, v24.16b, v13.16b
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
+	WORD $0x4e251d6f // and v15.16b, v11.16b, v5.16b
+	FMOVQ 0(R12), F24
+	WORD $0x4eb81def // orr v15.16b, v15.16b, v24.16b
+	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
 	WORD $0x6eb0856b // sub v11.4s, v11.4s, v16.4s
@@ -413,16 +407,15 @@ rare14:
 	FMOVQ 1648(R12), F16
 	WORD $0x6ead1e08 // bit v8.16b, v16.16b, v13.16b
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
-	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
 	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
 	WORD $0x6ea11d13 // bit v19.16b, v8.16b, v1.16b
-	WORD $0x6ea11f38 // bit v24.16b, v25.16b, v1.16b
 	B usual15
 rare12:
 	MOVD $1, R1
-	WORD $0x6ea8e5d9 // fcmgt v25.4s, v14.4s, v8.4s
-	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
-	WORD $0x4e2d1f2d // and v13.16b, v25.16b, v13.16b
+	WORD $0x6ea8e5f8 // fcmgt v24.4s, v15.4s, v8.4s
+	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
+	WORD $0x4e2d1f0d // and v13.16b, v24.16b, v13.16b
 	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
 	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
@@ -432,94 +425,94 @@ usual15:
 	B usual13
 rare10:
 	MOVD $1, R1
-	WORD $0x6e2edccf // fmul v15.4s, v6.4s, v14.4s
-	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
-	WORD $0x4e2eccd3 // fmla v19.4s, v6.4s, v14.4s
+	WORD $0x6e2fdcce // fmul v14.4s, v6.4s, v15.4s
+	WORD $0x6ea0f9d3 // fneg v19.4s, v14.4s
+	WORD $0x4e2fccd3 // fmla v19.4s, v6.4s, v15.4s
 	WORD $0x4e29d666 // fadd v6.4s, v19.4s, v9.4s
 	WORD $0x4e218809 // frintn v9.4s, v0.4s
 	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-	WORD $0x6ea0f9d3 // fneg v19.4s, v14.4s
+	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
+	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
 	WORD $0x4e29cd33 // fmla v19.4s, v9.4s, v9.4s
 	FMOVQ 1696(R12), F24
 	FMOVQ 1712(R12), F26
-	WORD $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
+	WORD $0x4e2fcf1a // fmla v26.4s, v24.4s, v15.4s
 	FMOVQ 1728(R12), F24
-	WORD $0x4e2ecf58 // fmla v24.4s, v26.4s, v14.4s
+	WORD $0x4e2fcf58 // fmla v24.4s, v26.4s, v15.4s
 	FMOVQ 1744(R12), F26
-	WORD $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
+	WORD $0x4e2fcf1a // fmla v26.4s, v24.4s, v15.4s
 	FMOVQ 1760(R12), F24
-	WORD $0x6e38dddb // fmul v27.4s, v14.4s, v24.4s
+	WORD $0x6e38ddfb // fmul v27.4s, v15.4s, v24.4s
 	WORD $0x6ea0fb79 // fneg v25.4s, v27.4s
-	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
+	WORD $0x4e38cdf9 // fmla v25.4s, v15.4s, v24.4s
 	WORD $0x4e38ce79 // fmla v25.4s, v19.4s, v24.4s
-	WORD $0x4e3acdd9 // fmla v25.4s, v14.4s, v26.4s
-	WORD $0x4e3bd56e // fadd v14.4s, v11.4s, v27.4s
-	WORD $0x4eaed573 // fsub v19.4s, v11.4s, v14.4s
+	WORD $0x4e3acdf9 // fmla v25.4s, v15.4s, v26.4s
+	WORD $0x4e3bd56f // fadd v15.4s, v11.4s, v27.4s
+	WORD $0x4eafd573 // fsub v19.4s, v11.4s, v15.4s
 	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
 	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e33d5d8 // fadd v24.4s, v14.4s, v19.4s
-	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e33d5f8 // fadd v24.4s, v15.4s, v19.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x6e29dc13 // fmul v19.4s, v0.4s, v9.4s
 	WORD $0x6ea0fa79 // fneg v25.4s, v19.4s
 	WORD $0x4e29cc19 // fmla v25.4s, v0.4s, v9.4s
 	WORD $0x6e33df00 // fmul v0.4s, v24.4s, v19.4s
 	WORD $0x6ea0f809 // fneg v9.4s, v0.4s
 	WORD $0x4e33cf09 // fmla v9.4s, v24.4s, v19.4s
-	WORD $0x4e33cdc9 // fmla v9.4s, v14.4s, v19.4s
+	WORD $0x4e33cde9 // fmla v9.4s, v15.4s, v19.4s
 	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
-	WORD $0x4ea0f80e // fabs v14.4s, v0.4s
-	WORD $0x6ea185c1 // sub v1.4s, v14.4s, v1.4s
+	WORD $0x4ea0f80f // fabs v15.4s, v0.4s
+	WORD $0x6ea185e1 // sub v1.4s, v15.4s, v1.4s
 	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4eac85c3 // add v3.4s, v14.4s, v12.4s
+	WORD $0x4eac85e3 // add v3.4s, v15.4s, v12.4s
 	WORD $0x4ea0f873 // fabs v19.4s, v3.4s
 	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
 	WORD $0x6eb08673 // sub v19.4s, v19.4s, v16.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0478 // ushr v24.4s, v3.4s, #19
-	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4eb48463 // add v3.4s, v3.4s, v20.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
 usual13:
-	WORD $0x4e251f01 // and v1.16b, v24.16b, v5.16b
-	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
-	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
+	WORD $0x4e251c61 // and v1.16b, v3.16b, v5.16b
+	WORD $0x4eb28421 // add v1.4s, v1.4s, v18.4s
+	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD $0x4eb59c63 // mul v3.4s, v3.4s, v21.4s
+	WORD $0x4eb61c63 // orr v3.16b, v3.16b, v22.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e37ce63 // fmla v3.4s, v19.4s, v23.4s
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e37ce61 // fmla v1.4s, v19.4s, v23.4s
 	FMOVQ 1520(R12), F5
-	WORD $0x4e25ce61 // fmla v1.4s, v19.4s, v5.4s
+	WORD $0x4e25ce63 // fmla v3.4s, v19.4s, v5.4s
 	FMOVQ 1776(R12), F5
 	FMOVQ 1792(R12), F8
 	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
 	FMOVQ 1808(R12), F5
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x4e25cd01 // fmla v1.4s, v8.4s, v5.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x6e20fd20 // fdiv v0.4s, v9.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e23d5e1 // fadd v1.4s, v15.4s, v3.4s
-	WORD $0x4eafd425 // fsub v5.4s, v1.4s, v15.4s
-	WORD $0x4ea5d427 // fsub v7.4s, v1.4s, v5.4s
-	WORD $0x4ea7d5e7 // fsub v7.4s, v15.4s, v7.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4e25cd03 // fmla v3.4s, v8.4s, v5.4s
 	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x6e20fd20 // fdiv v0.4s, v9.4s, v0.4s
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d5c3 // fadd v3.4s, v14.4s, v1.4s
+	WORD $0x4eaed465 // fsub v5.4s, v3.4s, v14.4s
+	WORD $0x4ea5d467 // fsub v7.4s, v3.4s, v5.4s
+	WORD $0x4ea7d5c7 // fsub v7.4s, v14.4s, v7.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea41c11 // bit v17.16b, v0.16b, v4.16b
 	B usual11
@@ -527,20 +520,20 @@ rare8:
 	MOVD $1, R1
 	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
 	FMOVQ 1616(R12), F13
-	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
-	WORD $0x4ea1880f // frintp v15.4s, v0.4s
-	WORD $0x6eafe511 // fcmgt v17.4s, v8.4s, v15.4s
-	WORD $0x6ef11d0f // bif v15.16b, v8.16b, v17.16b
-	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
-	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
+	WORD $0x6ea0e5ae // fcmgt v14.4s, v13.4s, v0.4s
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4ea1880e // frintp v14.4s, v0.4s
+	WORD $0x6eaee511 // fcmgt v17.4s, v8.4s, v14.4s
+	WORD $0x6ef11d0e // bif v14.16b, v8.16b, v17.16b
+	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
 	WORD $0x4e20e411 // fcmeq v17.4s, v0.4s, v0.4s
 	FMOVQ 1664(R12), F19
 	WORD $0x6e731db1 // bsl v17.16b, v13.16b, v19.16b
 	WORD $0x6ea41d51 // bit v17.16b, v10.16b, v4.16b
 	FMOVQ 1680(R12), F4
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x4e241de4 // and v4.16b, v15.16b, v4.16b
+	WORD $0x4e241dc4 // and v4.16b, v14.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
@@ -715,29 +708,29 @@ block:
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
-	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
+	WORD $0x4e2e1c06 // and v6.16b, v0.16b, v14.16b
 	FMOVQ 2272(R12), F8
-	WORD $0x4ee88400 // add v0.2d, v0.2d, v8.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	VMOV V6.S[0], R21
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	VMOV V0.S[0], R21
 	ADD R12, R21
 	FMOVQ 2288(R21), F8
-	VMOV V6.S[2], R22
+	VMOV V0.S[2], R22
 	ADD R12, R22
 	FMOVQ 2288(R22), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	VMOV V23.B16, V11.B16
-	WORD $0x4e6acc0b // fmla v11.2d, v0.2d, v10.2d
-	WORD $0x4ec97900 // zip2 v0.2d, v8.2d, v9.2d
+	WORD $0x4e6acccb // fmla v11.2d, v6.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
 	FMOVQ 2544(R21), F8
-	FMOVQ 2544(R22), F6
-	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
+	FMOVQ 2544(R22), F0
+	WORD $0x4ec03900 // zip1 v0.2d, v8.2d, v0.2d
 	FMOVQ 2800(R12), F8
-	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
-	FMOVQ 2816(R12), F8
 	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
+	FMOVQ 2816(R12), F8
+	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
 	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
 	FMOVQ 2832(R12), F8
 	FMOVQ 2848(R12), F9
@@ -756,19 +749,19 @@ block:
 	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
 	FMOVQ 2960(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e6bd402 // fadd v2.2d, v0.2d, v11.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x6ee51ce2 // bif v2.16b, v7.16b, v5.16b
+	WORD $0x4e69cc60 // fmla v0.2d, v3.2d, v9.2d
+	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
+	WORD $0x4e6bd443 // fadd v3.2d, v2.2d, v11.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x6ee51ce3 // bif v3.16b, v7.16b, v5.16b
 	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x4e64d4e3 // fadd v3.2d, v7.2d, v4.2d
-	WORD $0x6ee51ec3 // bif v3.16b, v22.16b, v5.16b
-	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 0(R4)
+	WORD $0x4e64d4e2 // fadd v2.2d, v7.2d, v4.2d
+	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	FMOVQ F2, 0(R4)
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -895,70 +888,70 @@ usual3:
 	FMOVQ 192(R12), F18
 	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f5005f3 // ushr v19.2d, v15.2d, #48
-	FMOVQ 208(R12), F20
-	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
-	FMOVQ 2272(R12), F21
-	WORD $0x4ef585ef // add v15.2d, v15.2d, v21.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f445665 // shl v5.2d, v19.2d, #4
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	VMOV V5.S[0], R19
+	FMOVQ 208(R12), F5
+	WORD $0x4e251df3 // and v19.16b, v15.16b, v5.16b
+	FMOVQ 2272(R12), F20
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x6f5005ef // ushr v15.2d, v15.2d, #48
+	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	VMOV V15.S[0], R19
 	ADD R12, R19
-	FMOVQ 2288(R19), F19
-	VMOV V5.S[2], R20
+	FMOVQ 2288(R19), F21
+	VMOV V15.S[2], R20
 	ADD R12, R20
-	FMOVQ 2288(R20), F21
-	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
-	VMOV V7.B16, V23.B16
-	WORD $0x4e76cdf7 // fmla v23.2d, v15.2d, v22.2d
-	WORD $0x4ed57a6f // zip2 v15.2d, v19.2d, v21.2d
-	FMOVQ 2544(R19), F19
-	FMOVQ 2544(R20), F5
-	WORD $0x4ec53a65 // zip1 v5.2d, v19.2d, v5.2d
-	FMOVQ 2800(R12), F19
-	WORD $0x4e73ce2f // fmla v15.2d, v17.2d, v19.2d
-	FMOVQ 2816(R12), F21
-	WORD $0x4e75ce25 // fmla v5.2d, v17.2d, v21.2d
-	WORD $0x6e77def1 // fmul v17.2d, v23.2d, v23.2d
-	FMOVQ 2832(R12), F22
-	FMOVQ 2848(R12), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ 2864(R12), F22
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	FMOVQ 2880(R12), F22
-	FMOVQ 2896(R12), F25
-	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
-	WORD $0x4e71cf19 // fmla v25.2d, v24.2d, v17.2d
-	FMOVQ 2912(R12), F22
-	FMOVQ 2928(R12), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
-	FMOVQ 2944(R12), F22
-	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
-	FMOVQ 2960(R12), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	WORD $0x4e78ce25 // fmla v5.2d, v17.2d, v24.2d
-	WORD $0x4eead5ea // fsub v10.2d, v15.2d, v10.2d
-	WORD $0x4e77d54f // fadd v15.2d, v10.2d, v23.2d
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x6eee1e0f // bif v15.16b, v16.16b, v14.16b
-	WORD $0x6eee1d25 // bif v5.16b, v9.16b, v14.16b
+	FMOVQ 2288(R20), F22
+	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
+	VMOV V7.B16, V24.B16
+	WORD $0x4e77ce78 // fmla v24.2d, v19.2d, v23.2d
+	WORD $0x4ed67ab3 // zip2 v19.2d, v21.2d, v22.2d
+	FMOVQ 2544(R19), F21
+	FMOVQ 2544(R20), F15
+	WORD $0x4ecf3aaf // zip1 v15.2d, v21.2d, v15.2d
+	FMOVQ 2800(R12), F21
+	WORD $0x4e75ce33 // fmla v19.2d, v17.2d, v21.2d
+	FMOVQ 2816(R12), F22
+	WORD $0x4e76ce2f // fmla v15.2d, v17.2d, v22.2d
+	WORD $0x6e78df11 // fmul v17.2d, v24.2d, v24.2d
+	FMOVQ 2832(R12), F23
+	FMOVQ 2848(R12), F25
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	FMOVQ 2864(R12), F23
+	WORD $0x4e71cef9 // fmla v25.2d, v23.2d, v17.2d
+	FMOVQ 2880(R12), F23
+	FMOVQ 2896(R12), F26
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	WORD $0x4e71cf3a // fmla v26.2d, v25.2d, v17.2d
+	FMOVQ 2912(R12), F23
+	FMOVQ 2928(R12), F25
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	WORD $0x4e71cf59 // fmla v25.2d, v26.2d, v17.2d
+	FMOVQ 2944(R12), F23
+	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
+	FMOVQ 2960(R12), F25
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	WORD $0x4e79ce2f // fmla v15.2d, v17.2d, v25.2d
+	WORD $0x4eead66a // fsub v10.2d, v19.2d, v10.2d
+	WORD $0x4e78d551 // fadd v17.2d, v10.2d, v24.2d
+	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
+	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x6eee1e11 // bif v17.16b, v16.16b, v14.16b
+	WORD $0x6eee1d2a // bif v10.16b, v9.16b, v14.16b
 	WORD $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
 	WORD $0x6eee1d09 // bif v9.16b, v8.16b, v14.16b
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	VMOV V9.B16, V5.B16
-	WORD $0x4e6fccc5 // fmla v5.2d, v6.2d, v15.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	VMOV V9.B16, V10.B16
+	WORD $0x4e71ccca // fmla v10.2d, v6.2d, v17.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	FMOVQ F5, 0(R4)
+	FMOVQ F10, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -992,87 +985,80 @@ rare2:
 	B usual3
 rare6:
 	MOVD $1, R1
-	FMOVQ 96(R12), F24
-	WORD $0x6ee5e719 // fcmgt v25.2d, v24.2d, v5.2d
-	FMOVQ 3008(R12), F26
-	WORD $0x6ef91d7a // bif v26.16b, v11.16b, v25.16b
-	WORD $0x6e7adca5 // fmul v5.2d, v5.2d, v26.2d
-	WORD $0x4e341cba // and v26.16b, v5.16b, v20.16b
-	FMOVQ 0(R12), F27
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x4eec875a // add v26.2d, v26.2d, v12.2d
-	WORD $0x4ee0fb5b // fabs v27.2d, v26.2d
-	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
-	WORD $0x6ef2877b // sub v27.2d, v27.2d, v18.2d
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	WORD $0x6f500758 // ushr v24.2d, v26.2d, #48
-	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
-	WORD $0x4ef5875a // add v26.2d, v26.2d, v21.2d
+	FMOVQ 96(R12), F21
+	WORD $0x6ee5e6b6 // fcmgt v22.2d, v21.2d, v5.2d
+	FMOVQ 3008(R12), F23
+	WORD $0x6ef61d77 // bif v23.16b, v11.16b, v22.16b
+	WORD $0x6e77dca5 // fmul v5.2d, v5.2d, v23.2d
+	FMOVQ 208(R12), F23
+	WORD $0x4e371cb8 // and v24.16b, v5.16b, v23.16b
+	FMOVQ 0(R12), F25
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eec8718 // add v24.2d, v24.2d, v12.2d
+	WORD $0x4ee0fb1a // fabs v26.2d, v24.2d
+	WORD $0x6f4c075a // ushr v26.2d, v26.2d, #52
+	WORD $0x6ef2875a // sub v26.2d, v26.2d, v18.2d
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef284a5 // sub v5.2d, v5.2d, v18.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 3024(R12), F21
-	WORD $0x6e681eb9 // bsl v25.16b, v21.16b, v8.16b
-	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
-	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
-	WORD $0x6eb61f4f // bit v15.16b, v26.16b, v22.16b
-	WORD $0x6eb61cb1 // bit v17.16b, v5.16b, v22.16b
-	WORD $0x6eb61f13 // bit v19.16b, v24.16b, v22.16b
+	FMOVQ 3024(R12), F27
+	WORD $0x6e681f76 // bsl v22.16b, v27.16b, v8.16b
+	WORD $0x4ef6d4a5 // fsub v5.2d, v5.2d, v22.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6eb31f0f // bit v15.16b, v24.16b, v19.16b
+	WORD $0x6eb31cb1 // bit v17.16b, v5.16b, v19.16b
 	B usual7
 rare4:
 	MOVD $1, R1
-	WORD $0x6ee8e4b6 // fcmgt v22.2d, v5.2d, v8.2d
-	FMOVQ 2992(R12), F23
-	WORD $0x6ee5e6f8 // fcmgt v24.2d, v23.2d, v5.2d
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
-	WORD $0x6ee184b8 // sub v24.2d, v5.2d, v1.2d
-	WORD $0x6ef83478 // cmhi v24.2d, v3.2d, v24.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	WORD $0x6ee8e4b3 // fcmgt v19.2d, v5.2d, v8.2d
+	FMOVQ 2992(R12), F20
+	WORD $0x6ee5e695 // fcmgt v21.2d, v20.2d, v5.2d
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
+	WORD $0x6ee184b5 // sub v21.2d, v5.2d, v1.2d
+	WORD $0x6ef53475 // cmhi v21.2d, v3.2d, v21.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
 	B usual5
 rare14:
 	MOVD $1, R1
-	FMOVQ 96(R12), F10
-	WORD $0x6eefe54a // fcmgt v10.2d, v10.2d, v15.2d
-	FMOVQ 3008(R12), F24
-	WORD $0x6eaa1f0b // bit v11.16b, v24.16b, v10.16b
-	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
-	WORD $0x4e341d6f // and v15.16b, v11.16b, v20.16b
-	FMOVQ 0(R12), F24
-	WORD $0x4eb81def // orr v15.16b, v15.16b, v24.16b
-	WORD $0x4eec85ec // add v12.2d, v15.2d, v12.2d
-	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x6f500598 // ushr v24.2d, v12.2d, #48
-	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
-	WORD $0x4ef7858c // add v12.2d, v12.2d, v23.2d
+	FMOVQ 96(R12), F14
+	WORD $0x6ef1e5ce // fcmgt v14.2d, v14.2d, v17.2d
+	FMOVQ 3008(R12), F23
+	WORD $0x6eae1eeb // bit v11.16b, v23.16b, v14.16b
+	WORD $0x6e6bde2b // fmul v11.2d, v17.2d, v11.2d
+	WORD $0x4e251d71 // and v17.16b, v11.16b, v5.16b
+	FMOVQ 0(R12), F23
+	WORD $0x4eb71e31 // orr v17.16b, v17.16b, v23.16b
+	WORD $0x4eec862c // add v12.2d, v17.2d, v12.2d
+	WORD $0x4ee0f991 // fabs v17.2d, v12.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
 	WORD $0x6ef2856b // sub v11.2d, v11.2d, v18.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	FMOVQ 3024(R12), F18
-	WORD $0x6eaa1e48 // bit v8.16b, v18.16b, v10.16b
+	WORD $0x6eae1e48 // bit v8.16b, v18.16b, v14.16b
 	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
-	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
+	WORD $0x4e68d628 // fadd v8.2d, v17.2d, v8.2d
 	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
-	WORD $0x6ea11d11 // bit v17.16b, v8.16b, v1.16b
-	WORD $0x6ea11f16 // bit v22.16b, v24.16b, v1.16b
+	WORD $0x6ea11d13 // bit v19.16b, v8.16b, v1.16b
 	B usual15
 rare12:
 	MOVD $1, R1
-	WORD $0x6ee8e5f8 // fcmgt v24.2d, v15.2d, v8.2d
-	WORD $0x6eefe54a // fcmgt v10.2d, v10.2d, v15.2d
-	WORD $0x4e2a1f0a // and v10.16b, v24.16b, v10.16b
-	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x6ee8e637 // fcmgt v23.2d, v17.2d, v8.2d
+	WORD $0x6ef1e5ce // fcmgt v14.2d, v14.2d, v17.2d
+	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
+	WORD $0x4e2e1c2e // and v14.16b, v1.16b, v14.16b
+	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare14
@@ -1080,139 +1066,138 @@ usual15:
 	B usual13
 rare10:
 	MOVD $1, R1
-	WORD $0x6e6fdcce // fmul v14.2d, v6.2d, v15.2d
-	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
-	WORD $0x4e6fccd1 // fmla v17.2d, v6.2d, v15.2d
-	WORD $0x4e69d626 // fadd v6.2d, v17.2d, v9.2d
+	WORD $0x6e71dccf // fmul v15.2d, v6.2d, v17.2d
+	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
+	WORD $0x4e71ccd3 // fmla v19.2d, v6.2d, v17.2d
+	WORD $0x4e69d666 // fadd v6.2d, v19.2d, v9.2d
 	WORD $0x4e618809 // frintn v9.2d, v0.2d
 	WORD $0x4ee9d409 // fsub v9.2d, v0.2d, v9.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
-	WORD $0x6e6fddf6 // fmul v22.2d, v15.2d, v15.2d
-	FMOVQ 3072(R12), F23
-	FMOVQ 3088(R12), F24
-	WORD $0x4e6fcef8 // fmla v24.2d, v23.2d, v15.2d
-	FMOVQ 3104(R12), F23
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	FMOVQ 3120(R12), F23
-	FMOVQ 3136(R12), F25
-	WORD $0x4e6fcef9 // fmla v25.2d, v23.2d, v15.2d
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
-	FMOVQ 3152(R12), F23
-	FMOVQ 3168(R12), F24
-	WORD $0x4e6fcef8 // fmla v24.2d, v23.2d, v15.2d
-	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
-	FMOVQ 3184(R12), F22
-	WORD $0x4e6fcf16 // fmla v22.2d, v24.2d, v15.2d
-	FMOVQ 3200(R12), F23
-	WORD $0x6e77ddf8 // fmul v24.2d, v15.2d, v23.2d
-	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
-	WORD $0x4e77cdf9 // fmla v25.2d, v15.2d, v23.2d
-	WORD $0x4e77ce39 // fmla v25.2d, v17.2d, v23.2d
-	WORD $0x4e76cdf9 // fmla v25.2d, v15.2d, v22.2d
-	WORD $0x4e78d56f // fadd v15.2d, v11.2d, v24.2d
-	WORD $0x4eefd571 // fsub v17.2d, v11.2d, v15.2d
-	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
-	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
-	WORD $0x4e71d5f6 // fadd v22.2d, v15.2d, v17.2d
-	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x6e69dc11 // fmul v17.2d, v0.2d, v9.2d
-	WORD $0x6ee0fa37 // fneg v23.2d, v17.2d
-	WORD $0x4e69cc17 // fmla v23.2d, v0.2d, v9.2d
-	WORD $0x6e71dec0 // fmul v0.2d, v22.2d, v17.2d
+	WORD $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
+	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
+	WORD $0x4e69cd33 // fmla v19.2d, v9.2d, v9.2d
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	FMOVQ 3072(R12), F24
+	FMOVQ 3088(R12), F25
+	WORD $0x4e71cf19 // fmla v25.2d, v24.2d, v17.2d
+	FMOVQ 3104(R12), F24
+	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
+	FMOVQ 3120(R12), F24
+	FMOVQ 3136(R12), F26
+	WORD $0x4e71cf1a // fmla v26.2d, v24.2d, v17.2d
+	WORD $0x4e77cf3a // fmla v26.2d, v25.2d, v23.2d
+	FMOVQ 3152(R12), F24
+	FMOVQ 3168(R12), F25
+	WORD $0x4e71cf19 // fmla v25.2d, v24.2d, v17.2d
+	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
+	FMOVQ 3184(R12), F23
+	WORD $0x4e71cf37 // fmla v23.2d, v25.2d, v17.2d
+	FMOVQ 3200(R12), F24
+	WORD $0x6e78de39 // fmul v25.2d, v17.2d, v24.2d
+	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
+	WORD $0x4e78ce3a // fmla v26.2d, v17.2d, v24.2d
+	WORD $0x4e78ce7a // fmla v26.2d, v19.2d, v24.2d
+	WORD $0x4e77ce3a // fmla v26.2d, v17.2d, v23.2d
+	WORD $0x4e79d571 // fadd v17.2d, v11.2d, v25.2d
+	WORD $0x4ef1d573 // fsub v19.2d, v11.2d, v17.2d
+	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
+	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
+	WORD $0x4e73d637 // fadd v23.2d, v17.2d, v19.2d
+	WORD $0x4ef7d631 // fsub v17.2d, v17.2d, v23.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e69dc13 // fmul v19.2d, v0.2d, v9.2d
+	WORD $0x6ee0fa78 // fneg v24.2d, v19.2d
+	WORD $0x4e69cc18 // fmla v24.2d, v0.2d, v9.2d
+	WORD $0x6e73dee0 // fmul v0.2d, v23.2d, v19.2d
 	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
-	WORD $0x4e71cec9 // fmla v9.2d, v22.2d, v17.2d
-	WORD $0x4e71cde9 // fmla v9.2d, v15.2d, v17.2d
-	WORD $0x4e77cec9 // fmla v9.2d, v22.2d, v23.2d
-	WORD $0x4ee0f80f // fabs v15.2d, v0.2d
-	WORD $0x6ee185e1 // sub v1.2d, v15.2d, v1.2d
+	WORD $0x4e73cee9 // fmla v9.2d, v23.2d, v19.2d
+	WORD $0x4e73ce29 // fmla v9.2d, v17.2d, v19.2d
+	WORD $0x4e78cee9 // fmla v9.2d, v23.2d, v24.2d
+	WORD $0x4ee0f811 // fabs v17.2d, v0.2d
+	WORD $0x6ee18621 // sub v1.2d, v17.2d, v1.2d
 	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4eec85e3 // add v3.2d, v15.2d, v12.2d
-	WORD $0x4ee0f871 // fabs v17.2d, v3.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500476 // ushr v22.2d, v3.2d, #48
-	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	FMOVQ 2272(R12), F23
-	WORD $0x4ef78463 // add v3.2d, v3.2d, v23.2d
+	WORD $0x4eec8623 // add v3.2d, v17.2d, v12.2d
+	WORD $0x4ee0f873 // fabs v19.2d, v3.2d
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
 usual13:
-	WORD $0x4f4456c1 // shl v1.2d, v22.2d, #4
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOV V1.S[0], R19
+	WORD $0x4e251c61 // and v1.16b, v3.16b, v5.16b
+	WORD $0x4ef48421 // add v1.2d, v1.2d, v20.2d
+	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19
-	FMOVQ 2288(R19), F8
-	VMOV V1.S[2], R20
+	FMOVQ 2288(R19), F5
+	VMOV V3.S[2], R20
 	ADD R12, R20
-	FMOVQ 2288(R20), F10
-	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
-	WORD $0x4e6bcc67 // fmla v7.2d, v3.2d, v11.2d
-	WORD $0x4eca7903 // zip2 v3.2d, v8.2d, v10.2d
-	FMOVQ 2544(R19), F8
-	FMOVQ 2544(R20), F1
-	WORD $0x4ec13901 // zip1 v1.2d, v8.2d, v1.2d
-	WORD $0x4e73ce23 // fmla v3.2d, v17.2d, v19.2d
-	WORD $0x4e75ce21 // fmla v1.2d, v17.2d, v21.2d
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	FMOVQ 3216(R12), F10
+	FMOVQ 2288(R20), F8
+	WORD $0x4ec838ab // zip1 v11.2d, v5.2d, v8.2d
+	WORD $0x4e6bcc27 // fmla v7.2d, v1.2d, v11.2d
+	WORD $0x4ec878a1 // zip2 v1.2d, v5.2d, v8.2d
+	FMOVQ 2544(R19), F5
+	FMOVQ 2544(R20), F3
+	WORD $0x4ec338a3 // zip1 v3.2d, v5.2d, v3.2d
+	WORD $0x4e75ce61 // fmla v1.2d, v19.2d, v21.2d
+	WORD $0x4e76ce63 // fmla v3.2d, v19.2d, v22.2d
+	WORD $0x6e67dce5 // fmul v5.2d, v7.2d, v7.2d
+	FMOVQ 3216(R12), F8
 	FMOVQ 3232(R12), F11
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 3248(R12), F10
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	FMOVQ 3264(R12), F10
+	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
+	FMOVQ 3248(R12), F8
+	WORD $0x4e65cd0b // fmla v11.2d, v8.2d, v5.2d
+	FMOVQ 3264(R12), F8
 	FMOVQ 3280(R12), F12
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	FMOVQ 3296(R12), F10
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
+	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	FMOVQ 3296(R12), F8
+	WORD $0x4e67cd88 // fmla v8.2d, v12.2d, v7.2d
 	FMOVQ 3312(R12), F11
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	WORD $0x4e6bcd01 // fmla v1.2d, v8.2d, v11.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
+	WORD $0x4e6bcca3 // fmla v3.2d, v5.2d, v11.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
 	WORD $0x6e60fd20 // fdiv v0.2d, v9.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e63d5c1 // fadd v1.2d, v14.2d, v3.2d
-	WORD $0x4eeed427 // fsub v7.2d, v1.2d, v14.2d
-	WORD $0x4ee7d428 // fsub v8.2d, v1.2d, v7.2d
-	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d5e3 // fadd v3.2d, v15.2d, v1.2d
+	WORD $0x4eefd465 // fsub v5.2d, v3.2d, v15.2d
+	WORD $0x4ee5d467 // fsub v7.2d, v3.2d, v5.2d
+	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x6ea41c10 // bit v16.16b, v0.16b, v4.16b
 	B usual11
 rare8:
 	MOVD $1, R1
 	WORD $0x6ee8e404 // fcmgt v4.2d, v0.2d, v8.2d
-	FMOVQ 2992(R12), F10
-	WORD $0x6ee0e54e // fcmgt v14.2d, v10.2d, v0.2d
-	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
-	WORD $0x4ee1880e // frintp v14.2d, v0.2d
-	WORD $0x6eeee510 // fcmgt v16.2d, v8.2d, v14.2d
-	WORD $0x6ef01d0e // bif v14.16b, v8.16b, v16.16b
-	WORD $0x6ee0e5ce // fcmgt v14.2d, v14.2d, v0.2d
-	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
+	FMOVQ 2992(R12), F14
+	WORD $0x6ee0e5cf // fcmgt v15.2d, v14.2d, v0.2d
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	WORD $0x4ee1880f // frintp v15.2d, v0.2d
+	WORD $0x6eefe510 // fcmgt v16.2d, v8.2d, v15.2d
+	WORD $0x6ef01d0f // bif v15.16b, v8.16b, v16.16b
+	WORD $0x6ee0e5ef // fcmgt v15.2d, v15.2d, v0.2d
+	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
 	WORD $0x4e60e410 // fcmeq v16.2d, v0.2d, v0.2d
-	FMOVQ 3040(R12), F17
-	WORD $0x6e711d50 // bsl v16.16b, v10.16b, v17.16b
-	WORD $0x6ea41cb0 // bit v16.16b, v5.16b, v4.16b
+	FMOVQ 3040(R12), F19
+	WORD $0x6e731dd0 // bsl v16.16b, v14.16b, v19.16b
+	WORD $0x6ea41d50 // bit v16.16b, v10.16b, v4.16b
 	FMOVQ 3056(R12), F4
 	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
-	WORD $0x4e241dc4 // and v4.16b, v14.16b, v4.16b
+	WORD $0x4e241de4 // and v4.16b, v15.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	VMOV V16.B16, V5.B16
+	WORD $0x6ea21d50 // bit v16.16b, v10.16b, v2.16b
+	VMOV V16.B16, V10.B16
 	B usual9
 
 #define AT(offset, word) DATA LgammaF64<>+offset(SB)/8, $word

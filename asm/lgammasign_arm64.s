@@ -96,32 +96,32 @@ block:
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d0406 // ushr v6.4s, v0.4s, #19
-	FMOVQ 1232(R12), F7
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	FMOVQ 1232(R12), F6
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
 	FMOVQ 1248(R12), F7
-	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
 	FMOVQ 1264(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
 	FMOVQ 1280(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	WORD $0x4ea79c00 // mul v0.4s, v0.4s, v7.4s
 	FMOVQ 1296(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VMOV V24.B16, V8.B16
-	WORD $0x4e27cc08 // fmla v8.4s, v0.4s, v7.4s
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	FMOVQ 1504(R12), F7
-	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
-	FMOVQ 1520(R12), F7
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	FMOVQ 1520(R12), F7
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
 	FMOVQ 1536(R12), F3
 	FMOVQ 1552(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
@@ -130,19 +130,19 @@ block:
 	FMOVQ 1584(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
 	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e28d402 // fadd v2.4s, v0.4s, v8.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6ee51d62 // bif v2.16b, v11.16b, v5.16b
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	WORD $0x4e28d443 // fadd v3.4s, v2.4s, v8.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6ee51d63 // bif v3.16b, v11.16b, v5.16b
 	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x4e24d563 // fadd v3.4s, v11.4s, v4.4s
-	WORD $0x6ee51ee3 // bif v3.16b, v23.16b, v5.16b
-	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 0(R4)
+	WORD $0x4e24d562 // fadd v2.4s, v11.4s, v4.4s
+	WORD $0x6ee51ee2 // bif v2.16b, v23.16b, v5.16b
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	FMOVQ F2, 0(R4)
 	FMOVQ 1600(R12), F0
 	FMOVQ F0, 0(R5)
 next:
@@ -261,62 +261,62 @@ usual3:
 	FMOVQ 192(R12), F17
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d05f2 // ushr v18.4s, v15.4s, #19
-	FMOVQ 1232(R12), F20
-	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
-	FMOVQ 1248(R12), F21
-	WORD $0x4eb585ef // add v15.4s, v15.4s, v21.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 1264(R12), F5
-	WORD $0x4e251e48 // and v8.16b, v18.16b, v5.16b
-	FMOVQ 1280(R12), F18
-	WORD $0x4eb29d08 // mul v8.4s, v8.4s, v18.4s
-	FMOVQ 1296(R12), F22
-	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
+	FMOVQ 1232(R12), F5
+	WORD $0x4e251df2 // and v18.16b, v15.16b, v5.16b
+	FMOVQ 1248(R12), F20
+	WORD $0x4eb48652 // add v18.4s, v18.4s, v20.4s
+	WORD $0x6f2d05ef // ushr v15.4s, v15.4s, #19
+	FMOVQ 1264(R12), F21
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	FMOVQ 1280(R12), F22
+	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
+	FMOVQ 1296(R12), F23
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	VMOV V7.B16, V24.B16
-	WORD $0x4e37cdf8 // fmla v24.4s, v15.4s, v23.4s
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VMOV V7.B16, V25.B16
+	WORD $0x4e38ce59 // fmla v25.4s, v18.4s, v24.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 1504(R12), F23
-	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
-	FMOVQ 1520(R12), F25
-	WORD $0x4e39ce08 // fmla v8.4s, v16.4s, v25.4s
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	FMOVQ 1504(R12), F24
+	WORD $0x4e38ce12 // fmla v18.4s, v16.4s, v24.4s
+	FMOVQ 1520(R12), F26
+	WORD $0x4e3ace0f // fmla v15.4s, v16.4s, v26.4s
 	FMOVQ 1536(R12), F16
-	FMOVQ 1552(R12), F26
-	WORD $0x4e38ce1a // fmla v26.4s, v16.4s, v24.4s
+	FMOVQ 1552(R12), F27
+	WORD $0x4e39ce1b // fmla v27.4s, v16.4s, v25.4s
 	FMOVQ 1568(R12), F16
-	WORD $0x4e38cf50 // fmla v16.4s, v26.4s, v24.4s
-	FMOVQ 1584(R12), F26
-	WORD $0x4e38ce1a // fmla v26.4s, v16.4s, v24.4s
-	WORD $0x6e38df10 // fmul v16.4s, v24.4s, v24.4s
-	WORD $0x4e3ace08 // fmla v8.4s, v16.4s, v26.4s
-	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
-	WORD $0x4e38d54f // fadd v15.4s, v10.4s, v24.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x6eed1e6f // bif v15.16b, v19.16b, v13.16b
-	WORD $0x6eed1d28 // bif v8.16b, v9.16b, v13.16b
+	WORD $0x4e39cf70 // fmla v16.4s, v27.4s, v25.4s
+	FMOVQ 1584(R12), F27
+	WORD $0x4e39ce1b // fmla v27.4s, v16.4s, v25.4s
+	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
+	WORD $0x4e3bce0f // fmla v15.4s, v16.4s, v27.4s
+	WORD $0x4eaad64a // fsub v10.4s, v18.4s, v10.4s
+	WORD $0x4e39d550 // fadd v16.4s, v10.4s, v25.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6eed1e70 // bif v16.16b, v19.16b, v13.16b
+	WORD $0x6eed1d2a // bif v10.16b, v9.16b, v13.16b
 	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
 	WORD $0x6eed1d89 // bif v9.16b, v12.16b, v13.16b
-	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
-	VMOV V9.B16, V8.B16
-	WORD $0x4e2fccc8 // fmla v8.4s, v6.4s, v15.4s
-	WORD $0x6eace40a // fcmgt v10.4s, v0.4s, v12.4s
-	WORD $0x4ea1880d // frintp v13.4s, v0.4s
-	WORD $0x6eade590 // fcmgt v16.4s, v12.4s, v13.4s
-	WORD $0x6ef01d8d // bif v13.16b, v12.16b, v16.16b
-	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
+	VMOV V9.B16, V10.B16
+	WORD $0x4e30ccca // fmla v10.4s, v6.4s, v16.4s
+	WORD $0x6eace40d // fcmgt v13.4s, v0.4s, v12.4s
+	WORD $0x4ea1880f // frintp v15.4s, v0.4s
+	WORD $0x6eafe592 // fcmgt v18.4s, v12.4s, v15.4s
+	WORD $0x6ef21d8f // bif v15.16b, v12.16b, v18.16b
+	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
@@ -326,7 +326,7 @@ usual9:
 	FMOVQ 1600(R12), F1
 	CBNZ R15, rare16
 usual17:
-	FMOVQ F8, 0(R4)
+	FMOVQ F10, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -367,46 +367,43 @@ rare2:
 	B usual3
 rare6:
 	MOVD $1, R1
-	FMOVQ 80(R12), F24
-	WORD $0x6ea5e719 // fcmgt v25.4s, v24.4s, v5.4s
-	FMOVQ 1648(R12), F26
-	WORD $0x6ef91d7a // bif v26.16b, v11.16b, v25.16b
-	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	WORD $0x4e341cba // and v26.16b, v5.16b, v20.16b
-	FMOVQ 0(R12), F27
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x4eae875a // add v26.4s, v26.4s, v14.4s
-	WORD $0x4ea0fb48 // fabs v8.4s, v26.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6f2d075b // ushr v27.4s, v26.4s, #19
-	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
-	WORD $0x4eb5875a // add v26.4s, v26.4s, v21.4s
+	FMOVQ 80(R12), F21
+	WORD $0x6ea5e6b6 // fcmgt v22.4s, v21.4s, v5.4s
+	FMOVQ 1648(R12), F23
+	WORD $0x6ef61d77 // bif v23.16b, v11.16b, v22.16b
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	FMOVQ 1232(R12), F23
+	WORD $0x4e371cb8 // and v24.16b, v5.16b, v23.16b
+	FMOVQ 0(R12), F25
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eae8718 // add v24.4s, v24.4s, v14.4s
+	WORD $0x4ea0fb1a // fabs v26.4s, v24.4s
+	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
+	WORD $0x6eb1875a // sub v26.4s, v26.4s, v17.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb184a5 // sub v5.4s, v5.4s, v17.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1664(R12), F24
-	WORD $0x6e6c1f19 // bsl v25.16b, v24.16b, v12.16b
-	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x6eb61f4f // bit v15.16b, v26.16b, v22.16b
-	WORD $0x6eb61cb0 // bit v16.16b, v5.16b, v22.16b
-	WORD $0x6eb61f72 // bit v18.16b, v27.16b, v22.16b
+	FMOVQ 1664(R12), F27
+	WORD $0x6e6c1f76 // bsl v22.16b, v27.16b, v12.16b
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	WORD $0x6eb21f0f // bit v15.16b, v24.16b, v18.16b
+	WORD $0x6eb21cb0 // bit v16.16b, v5.16b, v18.16b
 	B usual7
 rare4:
 	MOVD $1, R1
-	WORD $0x6eace4b6 // fcmgt v22.4s, v5.4s, v12.4s
-	FMOVQ 1632(R12), F23
-	WORD $0x6ea5e6f8 // fcmgt v24.4s, v23.4s, v5.4s
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
-	WORD $0x6ea184b8 // sub v24.4s, v5.4s, v1.4s
-	WORD $0x6eb83478 // cmhi v24.4s, v3.4s, v24.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	WORD $0x6eace4b2 // fcmgt v18.4s, v5.4s, v12.4s
+	FMOVQ 1632(R12), F20
+	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	WORD $0x4e321c92 // and v18.16b, v4.16b, v18.16b
+	WORD $0x6ea184b5 // sub v21.4s, v5.4s, v1.4s
+	WORD $0x6eb53475 // cmhi v21.4s, v3.4s, v21.4s
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -415,20 +412,17 @@ rare14:
 	MOVD $1, R1
 	FMOVQ 80(R12), F16
 	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
-	FMOVQ 1648(R12), F23
-	WORD $0x6ef01d77 // bif v23.16b, v11.16b, v16.16b
-	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	WORD $0x4e341cf7 // and v23.16b, v7.16b, v20.16b
-	FMOVQ 0(R12), F27
-	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
-	WORD $0x4eae86ee // add v14.4s, v23.4s, v14.4s
-	WORD $0x4ea0f9d7 // fabs v23.4s, v14.4s
-	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
-	WORD $0x6eb186f7 // sub v23.4s, v23.4s, v17.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6f2d05db // ushr v27.4s, v14.4s, #19
-	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
-	WORD $0x4eb585ce // add v14.4s, v14.4s, v21.4s
+	FMOVQ 1648(R12), F18
+	WORD $0x6ef01d72 // bif v18.16b, v11.16b, v16.16b
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x4e251cf2 // and v18.16b, v7.16b, v5.16b
+	FMOVQ 0(R12), F23
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x4eae864e // add v14.4s, v18.4s, v14.4s
+	WORD $0x4ea0f9d2 // fabs v18.4s, v14.4s
+	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
+	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
 	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
 	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
@@ -436,16 +430,15 @@ rare14:
 	FMOVQ 1664(R12), F17
 	WORD $0x6e6c1e30 // bsl v16.16b, v17.16b, v12.16b
 	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4e27d6e7 // fadd v7.4s, v23.4s, v7.4s
+	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
 	WORD $0x6ea11dc3 // bit v3.16b, v14.16b, v1.16b
-	WORD $0x6ea11cef // bit v15.16b, v7.16b, v1.16b
-	WORD $0x6ea11f76 // bit v22.16b, v27.16b, v1.16b
+	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
 	B usual15
 rare12:
 	MOVD $1, R1
-	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
-	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
-	WORD $0x4e301ef0 // and v16.16b, v23.16b, v16.16b
+	WORD $0x6eace4f0 // fcmgt v16.4s, v7.4s, v12.4s
+	WORD $0x6ea7e652 // fcmgt v18.4s, v18.4s, v7.4s
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
 	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
@@ -455,119 +448,119 @@ usual15:
 	B usual13
 rare10:
 	MOVD $1, R1
-	WORD $0x6e2fdcda // fmul v26.4s, v6.4s, v15.4s
-	WORD $0x6ea0fb5b // fneg v27.4s, v26.4s
-	WORD $0x4e2fccdb // fmla v27.4s, v6.4s, v15.4s
-	WORD $0x4e29d766 // fadd v6.4s, v27.4s, v9.4s
-	WORD $0x4e218809 // frintn v9.4s, v0.4s
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
-	WORD $0x6ea0f9fb // fneg v27.4s, v15.4s
-	WORD $0x4e29cd3b // fmla v27.4s, v9.4s, v9.4s
-	FMOVQ 1712(R12), F25
-	FMOVQ 1728(R12), F23
-	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
-	FMOVQ 1744(R12), F25
-	WORD $0x4e2fcef9 // fmla v25.4s, v23.4s, v15.4s
-	FMOVQ 1760(R12), F23
-	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
-	FMOVQ 1776(R12), F25
-	WORD $0x6e39dde7 // fmul v7.4s, v15.4s, v25.4s
-	WORD $0x6ea0f8f6 // fneg v22.4s, v7.4s
-	WORD $0x4e39cdf6 // fmla v22.4s, v15.4s, v25.4s
-	WORD $0x4e39cf76 // fmla v22.4s, v27.4s, v25.4s
-	WORD $0x4e37cdf6 // fmla v22.4s, v15.4s, v23.4s
-	WORD $0x4e27d56f // fadd v15.4s, v11.4s, v7.4s
-	WORD $0x4eafd577 // fsub v23.4s, v11.4s, v15.4s
-	WORD $0x4e27d6e7 // fadd v7.4s, v23.4s, v7.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e27d5f6 // fadd v22.4s, v15.4s, v7.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD $0x6e29dc0f // fmul v15.4s, v0.4s, v9.4s
-	WORD $0x6ea0f9f7 // fneg v23.4s, v15.4s
-	WORD $0x4e29cc17 // fmla v23.4s, v0.4s, v9.4s
-	WORD $0x6e2fdec9 // fmul v9.4s, v22.4s, v15.4s
-	WORD $0x6ea0f939 // fneg v25.4s, v9.4s
-	WORD $0x4e2fced9 // fmla v25.4s, v22.4s, v15.4s
-	WORD $0x4e2fccf9 // fmla v25.4s, v7.4s, v15.4s
-	WORD $0x4e37ced9 // fmla v25.4s, v22.4s, v23.4s
-	WORD $0x4ea0f927 // fabs v7.4s, v9.4s
+	WORD $0x6e30dcdb // fmul v27.4s, v6.4s, v16.4s
+	WORD $0x6ea0fb68 // fneg v8.4s, v27.4s
+	WORD $0x4e30ccc8 // fmla v8.4s, v6.4s, v16.4s
+	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
+	WORD $0x4e218808 // frintn v8.4s, v0.4s
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD $0x6ea0f930 // fneg v16.4s, v9.4s
+	WORD $0x4e28cd10 // fmla v16.4s, v8.4s, v8.4s
+	FMOVQ 1712(R12), F26
+	FMOVQ 1728(R12), F24
+	WORD $0x4e29cf58 // fmla v24.4s, v26.4s, v9.4s
+	FMOVQ 1744(R12), F26
+	WORD $0x4e29cf1a // fmla v26.4s, v24.4s, v9.4s
+	FMOVQ 1760(R12), F24
+	WORD $0x4e29cf58 // fmla v24.4s, v26.4s, v9.4s
+	FMOVQ 1776(R12), F26
+	WORD $0x6e3add27 // fmul v7.4s, v9.4s, v26.4s
+	WORD $0x6ea0f8f7 // fneg v23.4s, v7.4s
+	WORD $0x4e3acd37 // fmla v23.4s, v9.4s, v26.4s
+	WORD $0x4e3ace17 // fmla v23.4s, v16.4s, v26.4s
+	WORD $0x4e38cd37 // fmla v23.4s, v9.4s, v24.4s
+	WORD $0x4e27d569 // fadd v9.4s, v11.4s, v7.4s
+	WORD $0x4ea9d570 // fsub v16.4s, v11.4s, v9.4s
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x4e27d530 // fadd v16.4s, v9.4s, v7.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
+	WORD $0x6ea0f937 // fneg v23.4s, v9.4s
+	WORD $0x4e28cc17 // fmla v23.4s, v0.4s, v8.4s
+	WORD $0x6e29de08 // fmul v8.4s, v16.4s, v9.4s
+	WORD $0x6ea0f918 // fneg v24.4s, v8.4s
+	WORD $0x4e29ce18 // fmla v24.4s, v16.4s, v9.4s
+	WORD $0x4e29ccf8 // fmla v24.4s, v7.4s, v9.4s
+	WORD $0x4e37ce18 // fmla v24.4s, v16.4s, v23.4s
+	WORD $0x4ea0f907 // fabs v7.4s, v8.4s
 	WORD $0x6ea184e1 // sub v1.4s, v7.4s, v1.4s
 	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x4eae84e3 // add v3.4s, v7.4s, v14.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6f2d0476 // ushr v22.4s, v3.4s, #19
-	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	WORD $0x4eb58463 // add v3.4s, v3.4s, v21.4s
+	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
+	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
+	WORD $0x6eb18529 // sub v9.4s, v9.4s, v17.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
 usual13:
-	WORD $0x4e251ec1 // and v1.16b, v22.16b, v5.16b
-	WORD $0x4eb29c21 // mul v1.4s, v1.4s, v18.4s
+	WORD $0x4e251c61 // and v1.16b, v3.16b, v5.16b
+	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
+	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
+	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
+	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
 	FMOVQ 1296(R12), F5
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	FMOVQ 48(R12), F7
-	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
+	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	FMOVQ 1504(R12), F5
-	WORD $0x4e25cde3 // fmla v3.4s, v15.4s, v5.4s
+	WORD $0x4e25cd21 // fmla v1.4s, v9.4s, v5.4s
 	FMOVQ 1520(R12), F5
-	WORD $0x4e25cde1 // fmla v1.4s, v15.4s, v5.4s
+	WORD $0x4e25cd23 // fmla v3.4s, v9.4s, v5.4s
 	FMOVQ 1792(R12), F5
-	FMOVQ 1808(R12), F14
-	WORD $0x4e27ccae // fmla v14.4s, v5.4s, v7.4s
+	FMOVQ 1808(R12), F9
+	WORD $0x4e27cca9 // fmla v9.4s, v5.4s, v7.4s
 	FMOVQ 1824(R12), F5
-	WORD $0x4e27cdc5 // fmla v5.4s, v14.4s, v7.4s
-	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
-	WORD $0x4e25cdc1 // fmla v1.4s, v14.4s, v5.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x6e29ff25 // fdiv v5.4s, v25.4s, v9.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e23d745 // fadd v5.4s, v26.4s, v3.4s
-	WORD $0x4ebad4a7 // fsub v7.4s, v5.4s, v26.4s
-	WORD $0x4ea7d4a9 // fsub v9.4s, v5.4s, v7.4s
-	WORD $0x4ea9d749 // fsub v9.4s, v26.4s, v9.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
+	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
+	WORD $0x4e25cd23 // fmla v3.4s, v9.4s, v5.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x6e28ff05 // fdiv v5.4s, v24.4s, v8.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e21d765 // fadd v5.4s, v27.4s, v1.4s
+	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
+	WORD $0x4ea7d4a8 // fsub v8.4s, v5.4s, v7.4s
+	WORD $0x4ea8d768 // fsub v8.4s, v27.4s, v8.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6eb31c38 // bit v24.16b, v1.16b, v19.16b
+	WORD $0x6eb31c39 // bit v25.16b, v1.16b, v19.16b
 	B usual11
 rare8:
 	MOVD $1, R1
-	FMOVQ 1632(R12), F16
-	WORD $0x6ea0e613 // fcmgt v19.4s, v16.4s, v0.4s
-	WORD $0x4e331d53 // and v19.16b, v10.16b, v19.16b
-	WORD $0x4ead1e73 // orr v19.16b, v19.16b, v13.16b
-	WORD $0x4e20e418 // fcmeq v24.4s, v0.4s, v0.4s
-	FMOVQ 1680(R12), F26
-	WORD $0x6e7a1e18 // bsl v24.16b, v16.16b, v26.16b
-	WORD $0x6eb31d18 // bit v24.16b, v8.16b, v19.16b
+	FMOVQ 1632(R12), F18
+	WORD $0x6ea0e653 // fcmgt v19.4s, v18.4s, v0.4s
+	WORD $0x4e331db3 // and v19.16b, v13.16b, v19.16b
+	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
+	WORD $0x4e20e419 // fcmeq v25.4s, v0.4s, v0.4s
+	FMOVQ 1680(R12), F27
+	WORD $0x6e7b1e59 // bsl v25.16b, v18.16b, v27.16b
+	WORD $0x6eb31d59 // bit v25.16b, v10.16b, v19.16b
 	FMOVQ 1696(R12), F19
 	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
-	WORD $0x4e331db3 // and v19.16b, v13.16b, v19.16b
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6ea21d18 // bit v24.16b, v8.16b, v2.16b
-	VMOV V24.B16, V8.B16
+	WORD $0x6ea21d59 // bit v25.16b, v10.16b, v2.16b
+	VMOV V25.B16, V10.B16
 	B usual9
 rare16:
 	MOVD $1, R1
@@ -578,8 +571,8 @@ rare16:
 	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
 	FMOVQ 1856(R12), F1
 	WORD $0x6ee11d60 // bif v0.16b, v11.16b, v1.16b
-	WORD $0x6ead1c0c // bit v12.16b, v0.16b, v13.16b
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
+	WORD $0x6eaf1c0c // bit v12.16b, v0.16b, v15.16b
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
 	WORD $0x4ea1b980 // fcvtzs v0.4s, v12.4s
 	FMOVQ 1600(R12), F1
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
@@ -755,29 +748,29 @@ block:
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
-	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
+	WORD $0x4e2e1c06 // and v6.16b, v0.16b, v14.16b
 	FMOVQ 2272(R12), F8
-	WORD $0x4ee88400 // add v0.2d, v0.2d, v8.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	VMOV V6.S[0], R21
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	VMOV V0.S[0], R21
 	ADD R12, R21
 	FMOVQ 2288(R21), F8
-	VMOV V6.S[2], R22
+	VMOV V0.S[2], R22
 	ADD R12, R22
 	FMOVQ 2288(R22), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	VMOV V23.B16, V11.B16
-	WORD $0x4e6acc0b // fmla v11.2d, v0.2d, v10.2d
-	WORD $0x4ec97900 // zip2 v0.2d, v8.2d, v9.2d
+	WORD $0x4e6acccb // fmla v11.2d, v6.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
 	FMOVQ 2544(R21), F8
-	FMOVQ 2544(R22), F6
-	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
+	FMOVQ 2544(R22), F0
+	WORD $0x4ec03900 // zip1 v0.2d, v8.2d, v0.2d
 	FMOVQ 2800(R12), F8
-	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
-	FMOVQ 2816(R12), F8
 	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
+	FMOVQ 2816(R12), F8
+	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
 	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
 	FMOVQ 2832(R12), F8
 	FMOVQ 2848(R12), F9
@@ -796,19 +789,19 @@ block:
 	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
 	FMOVQ 2960(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e6bd402 // fadd v2.2d, v0.2d, v11.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x6ee51ce2 // bif v2.16b, v7.16b, v5.16b
+	WORD $0x4e69cc60 // fmla v0.2d, v3.2d, v9.2d
+	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
+	WORD $0x4e6bd443 // fadd v3.2d, v2.2d, v11.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x6ee51ce3 // bif v3.16b, v7.16b, v5.16b
 	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x4e64d4e3 // fadd v3.2d, v7.2d, v4.2d
-	WORD $0x6ee51ec3 // bif v3.16b, v22.16b, v5.16b
-	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 0(R4)
+	WORD $0x4e64d4e2 // fadd v2.2d, v7.2d, v4.2d
+	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	FMOVQ F2, 0(R4)
 	FMOVQ 2976(R12), F0
 	VUZP1 V0.S4, V0.S4, V1.S4
 	FMOVD F1, 0(R5)
@@ -941,70 +934,70 @@ usual3:
 	FMOVQ 192(R12), F19
 	WORD $0x6ef38652 // sub v18.2d, v18.2d, v19.2d
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500634 // ushr v20.2d, v17.2d, #48
-	FMOVQ 208(R12), F21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	FMOVQ 2272(R12), F22
-	WORD $0x4ef68631 // add v17.2d, v17.2d, v22.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f445685 // shl v5.2d, v20.2d, #4
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	VMOV V5.S[0], R19
+	FMOVQ 208(R12), F5
+	WORD $0x4e251e28 // and v8.16b, v17.16b, v5.16b
+	FMOVQ 2272(R12), F20
+	WORD $0x4ef48508 // add v8.2d, v8.2d, v20.2d
+	WORD $0x6f500631 // ushr v17.2d, v17.2d, #48
+	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
+	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
+	VMOV V17.S[0], R19
 	ADD R12, R19
-	FMOVQ 2288(R19), F8
-	VMOV V5.S[2], R20
+	FMOVQ 2288(R19), F21
+	VMOV V17.S[2], R20
 	ADD R12, R20
-	FMOVQ 2288(R20), F20
-	WORD $0x4ed43916 // zip1 v22.2d, v8.2d, v20.2d
-	VMOV V7.B16, V23.B16
-	WORD $0x4e76ce37 // fmla v23.2d, v17.2d, v22.2d
-	WORD $0x4ed47908 // zip2 v8.2d, v8.2d, v20.2d
-	FMOVQ 2544(R19), F17
-	FMOVQ 2544(R20), F5
-	WORD $0x4ec53a25 // zip1 v5.2d, v17.2d, v5.2d
-	FMOVQ 2800(R12), F17
-	WORD $0x4e71ce48 // fmla v8.2d, v18.2d, v17.2d
-	FMOVQ 2816(R12), F20
-	WORD $0x4e74ce45 // fmla v5.2d, v18.2d, v20.2d
-	WORD $0x6e77def2 // fmul v18.2d, v23.2d, v23.2d
-	FMOVQ 2832(R12), F22
-	FMOVQ 2848(R12), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ 2864(R12), F22
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 2880(R12), F22
-	FMOVQ 2896(R12), F25
-	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
-	WORD $0x4e72cf19 // fmla v25.2d, v24.2d, v18.2d
-	FMOVQ 2912(R12), F22
-	FMOVQ 2928(R12), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	WORD $0x4e72cf38 // fmla v24.2d, v25.2d, v18.2d
-	FMOVQ 2944(R12), F22
-	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
-	FMOVQ 2960(R12), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	WORD $0x4e78ce45 // fmla v5.2d, v18.2d, v24.2d
+	FMOVQ 2288(R20), F22
+	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
+	VMOV V7.B16, V24.B16
+	WORD $0x4e77cd18 // fmla v24.2d, v8.2d, v23.2d
+	WORD $0x4ed67aa8 // zip2 v8.2d, v21.2d, v22.2d
+	FMOVQ 2544(R19), F21
+	FMOVQ 2544(R20), F17
+	WORD $0x4ed13ab1 // zip1 v17.2d, v21.2d, v17.2d
+	FMOVQ 2800(R12), F21
+	WORD $0x4e75ce48 // fmla v8.2d, v18.2d, v21.2d
+	FMOVQ 2816(R12), F22
+	WORD $0x4e76ce51 // fmla v17.2d, v18.2d, v22.2d
+	WORD $0x6e78df12 // fmul v18.2d, v24.2d, v24.2d
+	FMOVQ 2832(R12), F23
+	FMOVQ 2848(R12), F25
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	FMOVQ 2864(R12), F23
+	WORD $0x4e72cef9 // fmla v25.2d, v23.2d, v18.2d
+	FMOVQ 2880(R12), F23
+	FMOVQ 2896(R12), F26
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	WORD $0x4e72cf3a // fmla v26.2d, v25.2d, v18.2d
+	FMOVQ 2912(R12), F23
+	FMOVQ 2928(R12), F25
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	WORD $0x4e72cf59 // fmla v25.2d, v26.2d, v18.2d
+	FMOVQ 2944(R12), F23
+	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
+	FMOVQ 2960(R12), F25
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	WORD $0x4e79ce51 // fmla v17.2d, v18.2d, v25.2d
 	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x4e77d50a // fadd v10.2d, v8.2d, v23.2d
+	WORD $0x4e78d50a // fadd v10.2d, v8.2d, v24.2d
 	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
+	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
 	WORD $0x6eee1e0a // bif v10.16b, v16.16b, v14.16b
-	WORD $0x6eee1d25 // bif v5.16b, v9.16b, v14.16b
-	WORD $0x4e69d608 // fadd v8.2d, v16.2d, v9.2d
-	WORD $0x6eee1d88 // bif v8.16b, v12.16b, v14.16b
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	VMOV V8.B16, V5.B16
-	WORD $0x4e6accc5 // fmla v5.2d, v6.2d, v10.2d
-	WORD $0x6eece409 // fcmgt v9.2d, v0.2d, v12.2d
-	WORD $0x4ee1880e // frintp v14.2d, v0.2d
-	WORD $0x6eeee590 // fcmgt v16.2d, v12.2d, v14.2d
-	WORD $0x6ef01d8e // bif v14.16b, v12.16b, v16.16b
-	WORD $0x6ee0e5ce // fcmgt v14.2d, v14.2d, v0.2d
+	WORD $0x6eee1d28 // bif v8.16b, v9.16b, v14.16b
+	WORD $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
+	WORD $0x6eee1d89 // bif v9.16b, v12.16b, v14.16b
+	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
+	VMOV V9.B16, V8.B16
+	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	WORD $0x6eece40e // fcmgt v14.2d, v0.2d, v12.2d
+	WORD $0x4ee18810 // frintp v16.2d, v0.2d
+	WORD $0x6ef0e591 // fcmgt v17.2d, v12.2d, v16.2d
+	WORD $0x6ef11d90 // bif v16.16b, v12.16b, v17.16b
+	WORD $0x6ee0e610 // fcmgt v16.2d, v16.2d, v0.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
@@ -1014,7 +1007,7 @@ usual9:
 	FMOVQ 2976(R12), F1
 	CBNZ R15, rare16
 usual17:
-	FMOVQ F5, 0(R4)
+	FMOVQ F8, 0(R4)
 	VUZP1 V1.S4, V1.S4, V0.S4
 	FMOVD F0, 0(R5)
 	ADD $16, R4, R4
@@ -1056,87 +1049,80 @@ rare2:
 	B usual3
 rare6:
 	MOVD $1, R1
-	FMOVQ 96(R12), F25
-	WORD $0x6ee5e73a // fcmgt v26.2d, v25.2d, v5.2d
-	FMOVQ 3024(R12), F27
-	WORD $0x6efa1d7b // bif v27.16b, v11.16b, v26.16b
-	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
-	WORD $0x4e351cbb // and v27.16b, v5.16b, v21.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ea81f7b // orr v27.16b, v27.16b, v8.16b
-	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
-	WORD $0x4ee0fb68 // fabs v8.2d, v27.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ef38508 // sub v8.2d, v8.2d, v19.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x6f500779 // ushr v25.2d, v27.2d, #48
-	WORD $0x4e351f7b // and v27.16b, v27.16b, v21.16b
-	WORD $0x4ef6877b // add v27.2d, v27.2d, v22.2d
+	FMOVQ 96(R12), F22
+	WORD $0x6ee5e6d7 // fcmgt v23.2d, v22.2d, v5.2d
+	FMOVQ 3024(R12), F24
+	WORD $0x6ef71d78 // bif v24.16b, v11.16b, v23.16b
+	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	FMOVQ 208(R12), F24
+	WORD $0x4e381cb9 // and v25.16b, v5.16b, v24.16b
+	FMOVQ 0(R12), F26
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4eef8739 // add v25.2d, v25.2d, v15.2d
+	WORD $0x4ee0fb3b // fabs v27.2d, v25.2d
+	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
+	WORD $0x6ef3877b // sub v27.2d, v27.2d, v19.2d
+	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef384a5 // sub v5.2d, v5.2d, v19.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 3040(R12), F22
-	WORD $0x6e6c1eda // bsl v26.16b, v22.16b, v12.16b
-	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x6eb71f71 // bit v17.16b, v27.16b, v23.16b
-	WORD $0x6eb71cb2 // bit v18.16b, v5.16b, v23.16b
-	WORD $0x6eb71f34 // bit v20.16b, v25.16b, v23.16b
+	FMOVQ 3040(R12), F8
+	WORD $0x6e6c1d17 // bsl v23.16b, v8.16b, v12.16b
+	WORD $0x4ef7d4a5 // fsub v5.2d, v5.2d, v23.2d
+	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
+	WORD $0x6eb41f31 // bit v17.16b, v25.16b, v20.16b
+	WORD $0x6eb41cb2 // bit v18.16b, v5.16b, v20.16b
 	B usual7
 rare4:
 	MOVD $1, R1
-	WORD $0x6eece4b7 // fcmgt v23.2d, v5.2d, v12.2d
-	FMOVQ 3008(R12), F24
-	WORD $0x6ee5e719 // fcmgt v25.2d, v24.2d, v5.2d
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
-	WORD $0x6ee184b9 // sub v25.2d, v5.2d, v1.2d
-	WORD $0x6ef93479 // cmhi v25.2d, v3.2d, v25.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
+	WORD $0x6eece4b4 // fcmgt v20.2d, v5.2d, v12.2d
+	FMOVQ 3008(R12), F21
+	WORD $0x6ee5e6b6 // fcmgt v22.2d, v21.2d, v5.2d
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4e341c94 // and v20.16b, v4.16b, v20.16b
+	WORD $0x6ee184b6 // sub v22.2d, v5.2d, v1.2d
+	WORD $0x6ef63476 // cmhi v22.2d, v3.2d, v22.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
 	B usual5
 rare14:
 	MOVD $1, R1
-	FMOVQ 96(R12), F16
-	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
-	FMOVQ 3024(R12), F27
-	WORD $0x6ef01d7b // bif v27.16b, v11.16b, v16.16b
-	WORD $0x6e7bdd4a // fmul v10.2d, v10.2d, v27.2d
-	WORD $0x4e351d5b // and v27.16b, v10.16b, v21.16b
-	FMOVQ 0(R12), F11
-	WORD $0x4eab1f6b // orr v11.16b, v27.16b, v11.16b
-	WORD $0x4eef856b // add v11.2d, v11.2d, v15.2d
-	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6ef385ef // sub v15.2d, v15.2d, v19.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x6f50057b // ushr v27.2d, v11.2d, #48
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
+	FMOVQ 96(R12), F17
+	WORD $0x6eeae631 // fcmgt v17.2d, v17.2d, v10.2d
+	FMOVQ 3024(R12), F22
+	WORD $0x6ef11d76 // bif v22.16b, v11.16b, v17.16b
+	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
+	WORD $0x4e251d56 // and v22.16b, v10.16b, v5.16b
+	FMOVQ 0(R12), F25
+	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
+	WORD $0x4eef86cf // add v15.2d, v22.2d, v15.2d
+	WORD $0x4ee0f9f6 // fabs v22.2d, v15.2d
+	WORD $0x6f4c06d6 // ushr v22.2d, v22.2d, #52
+	WORD $0x6ef386d6 // sub v22.2d, v22.2d, v19.2d
+	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
 	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
 	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
 	WORD $0x6ef3854a // sub v10.2d, v10.2d, v19.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
 	FMOVQ 3040(R12), F19
-	WORD $0x6e6c1e70 // bsl v16.16b, v19.16b, v12.16b
-	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
-	WORD $0x6ea11d63 // bit v3.16b, v11.16b, v1.16b
-	WORD $0x6ea11d54 // bit v20.16b, v10.16b, v1.16b
-	WORD $0x6ea11f78 // bit v24.16b, v27.16b, v1.16b
+	WORD $0x6e6c1e71 // bsl v17.16b, v19.16b, v12.16b
+	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
+	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
+	WORD $0x6ea11de3 // bit v3.16b, v15.16b, v1.16b
+	WORD $0x6ea11d55 // bit v21.16b, v10.16b, v1.16b
 	B usual15
 rare12:
 	MOVD $1, R1
-	WORD $0x6eece55b // fcmgt v27.2d, v10.2d, v12.2d
-	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
-	WORD $0x4e301f70 // and v16.16b, v27.16b, v16.16b
-	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
-	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
+	WORD $0x6eece556 // fcmgt v22.2d, v10.2d, v12.2d
+	WORD $0x6eeae631 // fcmgt v17.2d, v17.2d, v10.2d
+	WORD $0x4e311ed1 // and v17.16b, v22.16b, v17.16b
+	WORD $0x4e311c31 // and v17.16b, v1.16b, v17.16b
+	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare14
@@ -1144,135 +1130,135 @@ usual15:
 	B usual13
 rare10:
 	MOVD $1, R1
-	WORD $0x6e6adcd7 // fmul v23.2d, v6.2d, v10.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e6accd8 // fmla v24.2d, v6.2d, v10.2d
-	WORD $0x4e68d706 // fadd v6.2d, v24.2d, v8.2d
-	WORD $0x4e618808 // frintn v8.2d, v0.2d
-	WORD $0x4ee8d408 // fsub v8.2d, v0.2d, v8.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	WORD $0x6ee0f958 // fneg v24.2d, v10.2d
-	WORD $0x4e68cd18 // fmla v24.2d, v8.2d, v8.2d
-	WORD $0x6e6add59 // fmul v25.2d, v10.2d, v10.2d
-	FMOVQ 3088(R12), F26
-	FMOVQ 3104(R12), F27
-	WORD $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
-	FMOVQ 3120(R12), F26
-	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
-	FMOVQ 3136(R12), F26
-	FMOVQ 3152(R12), F20
-	WORD $0x4e6acf54 // fmla v20.2d, v26.2d, v10.2d
-	WORD $0x4e79cf74 // fmla v20.2d, v27.2d, v25.2d
-	FMOVQ 3168(R12), F26
+	WORD $0x6e6adcd8 // fmul v24.2d, v6.2d, v10.2d
+	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
+	WORD $0x4e6accd9 // fmla v25.2d, v6.2d, v10.2d
+	WORD $0x4e69d726 // fadd v6.2d, v25.2d, v9.2d
+	WORD $0x4e618809 // frintn v9.2d, v0.2d
+	WORD $0x4ee9d409 // fsub v9.2d, v0.2d, v9.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6ee0f959 // fneg v25.2d, v10.2d
+	WORD $0x4e69cd39 // fmla v25.2d, v9.2d, v9.2d
+	WORD $0x6e6add5a // fmul v26.2d, v10.2d, v10.2d
+	FMOVQ 3088(R12), F27
+	FMOVQ 3104(R12), F22
+	WORD $0x4e6acf76 // fmla v22.2d, v27.2d, v10.2d
+	FMOVQ 3120(R12), F27
+	WORD $0x4e7acf76 // fmla v22.2d, v27.2d, v26.2d
+	FMOVQ 3136(R12), F27
+	FMOVQ 3152(R12), F21
+	WORD $0x4e6acf75 // fmla v21.2d, v27.2d, v10.2d
+	WORD $0x4e7aced5 // fmla v21.2d, v22.2d, v26.2d
+	FMOVQ 3168(R12), F22
 	FMOVQ 3184(R12), F27
-	WORD $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
-	WORD $0x4e79ce9b // fmla v27.2d, v20.2d, v25.2d
-	FMOVQ 3200(R12), F20
-	WORD $0x4e6acf74 // fmla v20.2d, v27.2d, v10.2d
-	FMOVQ 3216(R12), F25
-	WORD $0x6e79dd5a // fmul v26.2d, v10.2d, v25.2d
+	WORD $0x4e6acedb // fmla v27.2d, v22.2d, v10.2d
+	WORD $0x4e7acebb // fmla v27.2d, v21.2d, v26.2d
+	FMOVQ 3200(R12), F21
+	WORD $0x4e6acf75 // fmla v21.2d, v27.2d, v10.2d
+	FMOVQ 3216(R12), F22
+	WORD $0x6e76dd5a // fmul v26.2d, v10.2d, v22.2d
 	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e79cd5b // fmla v27.2d, v10.2d, v25.2d
-	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	WORD $0x4e74cd5b // fmla v27.2d, v10.2d, v20.2d
+	WORD $0x4e76cd5b // fmla v27.2d, v10.2d, v22.2d
+	WORD $0x4e76cf3b // fmla v27.2d, v25.2d, v22.2d
+	WORD $0x4e75cd5b // fmla v27.2d, v10.2d, v21.2d
 	WORD $0x4e7ad56a // fadd v10.2d, v11.2d, v26.2d
-	WORD $0x4eead574 // fsub v20.2d, v11.2d, v10.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
-	WORD $0x4e74d558 // fadd v24.2d, v10.2d, v20.2d
-	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	WORD $0x6e68dc14 // fmul v20.2d, v0.2d, v8.2d
-	WORD $0x6ee0fa99 // fneg v25.2d, v20.2d
-	WORD $0x4e68cc19 // fmla v25.2d, v0.2d, v8.2d
-	WORD $0x6e74df08 // fmul v8.2d, v24.2d, v20.2d
-	WORD $0x6ee0f91a // fneg v26.2d, v8.2d
-	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
-	WORD $0x4e74cd5a // fmla v26.2d, v10.2d, v20.2d
-	WORD $0x4e79cf1a // fmla v26.2d, v24.2d, v25.2d
-	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
+	WORD $0x4eead575 // fsub v21.2d, v11.2d, v10.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	WORD $0x4e75d556 // fadd v22.2d, v10.2d, v21.2d
+	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
+	WORD $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
+	WORD $0x6e69dc15 // fmul v21.2d, v0.2d, v9.2d
+	WORD $0x6ee0fab9 // fneg v25.2d, v21.2d
+	WORD $0x4e69cc19 // fmla v25.2d, v0.2d, v9.2d
+	WORD $0x6e75dec9 // fmul v9.2d, v22.2d, v21.2d
+	WORD $0x6ee0f93a // fneg v26.2d, v9.2d
+	WORD $0x4e75ceda // fmla v26.2d, v22.2d, v21.2d
+	WORD $0x4e75cd5a // fmla v26.2d, v10.2d, v21.2d
+	WORD $0x4e79ceda // fmla v26.2d, v22.2d, v25.2d
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
 	WORD $0x6ee18541 // sub v1.2d, v10.2d, v1.2d
 	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x4eef8543 // add v3.2d, v10.2d, v15.2d
-	WORD $0x4ee0f874 // fabs v20.2d, v3.2d
-	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
-	WORD $0x6ef38694 // sub v20.2d, v20.2d, v19.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x6f500478 // ushr v24.2d, v3.2d, #48
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	FMOVQ 2272(R12), F25
-	WORD $0x4ef98463 // add v3.2d, v3.2d, v25.2d
+	WORD $0x4ee0f875 // fabs v21.2d, v3.2d
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD $0x6ef386b5 // sub v21.2d, v21.2d, v19.2d
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
 usual13:
-	WORD $0x4f445701 // shl v1.2d, v24.2d, #4
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOV V1.S[0], R19
+	WORD $0x4e251c61 // and v1.16b, v3.16b, v5.16b
+	WORD $0x4ef48421 // add v1.2d, v1.2d, v20.2d
+	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19
-	FMOVQ 2288(R19), F10
-	VMOV V1.S[2], R20
+	FMOVQ 2288(R19), F5
+	VMOV V3.S[2], R20
 	ADD R12, R20
-	FMOVQ 2288(R20), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x4e6dcc67 // fmla v7.2d, v3.2d, v13.2d
-	WORD $0x4ecb7943 // zip2 v3.2d, v10.2d, v11.2d
-	FMOVQ 2544(R19), F10
-	FMOVQ 2544(R20), F1
-	WORD $0x4ec13941 // zip1 v1.2d, v10.2d, v1.2d
-	WORD $0x4e71ce83 // fmla v3.2d, v20.2d, v17.2d
-	FMOVQ 2816(R12), F10
-	WORD $0x4e6ace81 // fmla v1.2d, v20.2d, v10.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	FMOVQ 3232(R12), F11
+	FMOVQ 2288(R20), F10
+	WORD $0x4eca38ad // zip1 v13.2d, v5.2d, v10.2d
+	WORD $0x4e6dcc27 // fmla v7.2d, v1.2d, v13.2d
+	WORD $0x4eca78a1 // zip2 v1.2d, v5.2d, v10.2d
+	FMOVQ 2544(R19), F5
+	FMOVQ 2544(R20), F3
+	WORD $0x4ec338a3 // zip1 v3.2d, v5.2d, v3.2d
+	FMOVQ 2800(R12), F5
+	WORD $0x4e65cea1 // fmla v1.2d, v21.2d, v5.2d
+	FMOVQ 2816(R12), F5
+	WORD $0x4e65cea3 // fmla v3.2d, v21.2d, v5.2d
+	WORD $0x6e67dce5 // fmul v5.2d, v7.2d, v7.2d
+	FMOVQ 3232(R12), F10
 	FMOVQ 3248(R12), F13
-	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
-	FMOVQ 3264(R12), F11
-	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
-	FMOVQ 3280(R12), F11
+	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
+	FMOVQ 3264(R12), F10
+	WORD $0x4e65cd4d // fmla v13.2d, v10.2d, v5.2d
+	FMOVQ 3280(R12), F10
 	FMOVQ 3296(R12), F15
-	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
-	WORD $0x4e6acdaf // fmla v15.2d, v13.2d, v10.2d
-	FMOVQ 3312(R12), F11
-	WORD $0x4e67cdeb // fmla v11.2d, v15.2d, v7.2d
+	WORD $0x4e67cd4f // fmla v15.2d, v10.2d, v7.2d
+	WORD $0x4e65cdaf // fmla v15.2d, v13.2d, v5.2d
+	FMOVQ 3312(R12), F10
+	WORD $0x4e67cdea // fmla v10.2d, v15.2d, v7.2d
 	FMOVQ 3328(R12), F13
-	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
-	WORD $0x4e6dcd41 // fmla v1.2d, v10.2d, v13.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x6e68ff47 // fdiv v7.2d, v26.2d, v8.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e63d6e7 // fadd v7.2d, v23.2d, v3.2d
-	WORD $0x4ef7d4e8 // fsub v8.2d, v7.2d, v23.2d
-	WORD $0x4ee8d4ea // fsub v10.2d, v7.2d, v8.2d
-	WORD $0x4eead6ea // fsub v10.2d, v23.2d, v10.2d
-	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
+	WORD $0x4e6dcca3 // fmla v3.2d, v5.2d, v13.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x6e69ff45 // fdiv v5.2d, v26.2d, v9.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e61d705 // fadd v5.2d, v24.2d, v1.2d
+	WORD $0x4ef8d4a7 // fsub v7.2d, v5.2d, v24.2d
+	WORD $0x4ee7d4a9 // fsub v9.2d, v5.2d, v7.2d
+	WORD $0x4ee9d709 // fsub v9.2d, v24.2d, v9.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6eb21c36 // bit v22.16b, v1.16b, v18.16b
+	WORD $0x6eb21c37 // bit v23.16b, v1.16b, v18.16b
 	B usual11
 rare8:
 	MOVD $1, R1
-	FMOVQ 3008(R12), F16
-	WORD $0x6ee0e612 // fcmgt v18.2d, v16.2d, v0.2d
-	WORD $0x4e321d32 // and v18.16b, v9.16b, v18.16b
-	WORD $0x4eae1e52 // orr v18.16b, v18.16b, v14.16b
-	WORD $0x4e60e416 // fcmeq v22.2d, v0.2d, v0.2d
-	FMOVQ 3056(R12), F23
-	WORD $0x6e771e16 // bsl v22.16b, v16.16b, v23.16b
-	WORD $0x6eb21cb6 // bit v22.16b, v5.16b, v18.16b
+	FMOVQ 3008(R12), F17
+	WORD $0x6ee0e632 // fcmgt v18.2d, v17.2d, v0.2d
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
+	WORD $0x4e60e417 // fcmeq v23.2d, v0.2d, v0.2d
+	FMOVQ 3056(R12), F24
+	WORD $0x6e781e37 // bsl v23.16b, v17.16b, v24.16b
+	WORD $0x6eb21d17 // bit v23.16b, v8.16b, v18.16b
 	FMOVQ 3072(R12), F18
 	WORD $0x6ee0e652 // fcmgt v18.2d, v18.2d, v0.2d
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	WORD $0x4e321e12 // and v18.16b, v16.16b, v18.16b
 	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6ea21cb6 // bit v22.16b, v5.16b, v2.16b
-	VMOV V22.B16, V5.B16
+	WORD $0x6ea21d17 // bit v23.16b, v8.16b, v2.16b
+	VMOV V23.B16, V8.B16
 	B usual9
 rare16:
 	MOVD $1, R1
@@ -1282,10 +1268,9 @@ rare16:
 	FMOVQ 3344(R12), F3
 	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
 	FMOVQ 3360(R12), F1
-	FMOVQ 0(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x6eae1c0c // bit v12.16b, v0.16b, v14.16b
-	WORD $0x6ea91c6c // bit v12.16b, v3.16b, v9.16b
+	WORD $0x6ee11d60 // bif v0.16b, v11.16b, v1.16b
+	WORD $0x6eb01c0c // bit v12.16b, v0.16b, v16.16b
+	WORD $0x6eae1d6c // bit v12.16b, v11.16b, v14.16b
 	WORD $0x4ee1b980 // fcvtzs v0.2d, v12.2d
 	FMOVQ 2976(R12), F1
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b

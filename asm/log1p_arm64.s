@@ -253,33 +253,33 @@ usual3:
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 80(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 96(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	FMOVQ 80(R12), F3
+	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
+	FMOVQ 96(R12), F8
+	WORD $0x4ea89c63 // mul v3.4s, v3.4s, v8.4s
+	FMOVQ 112(R12), F8
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 192(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 192(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
+	FMOVQ 208(R12), F8
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 352(R12), F10
-	WORD $0x4e2acce5 // fmla v5.4s, v7.4s, v10.4s
-	FMOVQ 368(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	VMOV V9.B16, V7.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	FMOVQ 352(R12), F9
+	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
+	FMOVQ 368(R12), F9
+	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
+	VMOV V8.B16, V7.B16
 	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
-	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
+	WORD $0x4e26cc23 // fmla v3.4s, v1.4s, v6.4s
 	FMOVQ 384(R12), F1
 	FMOVQ 400(R12), F6
 	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
@@ -288,11 +288,11 @@ usual5:
 	FMOVQ 432(R12), F6
 	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
 	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
-	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
-	WORD $0x4e28d521 // fadd v1.4s, v9.4s, v8.4s
+	WORD $0x4e26cc23 // fmla v3.4s, v1.4s, v6.4s
+	WORD $0x4e23d501 // fadd v1.4s, v8.4s, v3.4s
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	FMOVQ 448(R12), F5
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	FMOVQ 448(R12), F3
+	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
@@ -342,19 +342,18 @@ rare4:
 rare6:
 	MOVD $4, R1
 	FMOVQ 496(R12), F0
-	WORD $0x4e20e444 // fcmeq v4.4s, v2.4s, v0.4s
-	FMOVQ 192(R12), F5
-	WORD $0x4e25e446 // fcmeq v6.4s, v2.4s, v5.4s
-	FMOVQ 528(R12), F7
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	FMOVQ 544(R12), F7
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x4e20e443 // fcmeq v3.4s, v2.4s, v0.4s
+	FMOVQ 192(R12), F4
+	WORD $0x4e24e445 // fcmeq v5.4s, v2.4s, v4.4s
+	FMOVQ 528(R12), F6
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	FMOVQ 544(R12), F6
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
+	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-	VMOV V6.B16, V1.B16
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	VMOV V5.B16, V1.B16
 	B usual7
 
 #define AT(offset, word) DATA Log1pF32<>+offset(SB)/8, $word
@@ -616,53 +615,53 @@ usual3:
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	FMOVQ 80(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R19
+	WORD $0x4f445503 // shl v3.2d, v8.2d, #4
+	FMOVQ 80(R12), F8
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19
-	FMOVQ 96(R19), F9
-	VMOV V8.S[2], R20
+	FMOVQ 96(R19), F8
+	VMOV V3.S[2], R20
 	ADD R12, R20
-	FMOVQ 96(R20), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	FMOVQ 352(R12), F12
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x6ee68566 // sub v6.2d, v11.2d, v6.2d
-	FMOVQ 368(R12), F11
-	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
-	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
-	FMOVQ 384(R19), F9
-	FMOVQ 384(R20), F8
-	WORD $0x4ec83928 // zip1 v8.2d, v9.2d, v8.2d
-	FMOVQ 640(R12), F9
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	FMOVQ 656(R12), F9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOV V11.B16, V7.B16
+	FMOVQ 96(R20), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	FMOVQ 352(R12), F11
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x6ee68546 // sub v6.2d, v10.2d, v6.2d
+	FMOVQ 368(R12), F10
+	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
+	WORD $0x4ec97905 // zip2 v5.2d, v8.2d, v9.2d
+	FMOVQ 384(R19), F8
+	FMOVQ 384(R20), F3
+	WORD $0x4ec33903 // zip1 v3.2d, v8.2d, v3.2d
+	FMOVQ 640(R12), F8
+	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
+	FMOVQ 656(R12), F8
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
+	VMOV V10.B16, V7.B16
 	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
-	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
+	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
 	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
 	FMOVQ 672(R12), F6
-	FMOVQ 688(R12), F9
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	FMOVQ 688(R12), F8
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
 	FMOVQ 704(R12), F6
-	WORD $0x4e61ccc9 // fmla v9.2d, v6.2d, v1.2d
+	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
 	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F10
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F9
+	FMOVQ 736(R12), F9
 	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	FMOVQ 752(R12), F6
+	FMOVQ 768(R12), F8
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
 	FMOVQ 784(R12), F6
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
-	WORD $0x4e68d561 // fadd v1.2d, v11.2d, v8.2d
+	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
+	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
+	WORD $0x4e63d541 // fadd v1.2d, v10.2d, v3.2d
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	FMOVQ 800(R12), F5
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	FMOVQ 800(R12), F3
+	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
@@ -712,19 +711,18 @@ rare4:
 rare6:
 	MOVD $3, R1
 	FMOVQ 848(R12), F0
-	WORD $0x4e60e444 // fcmeq v4.2d, v2.2d, v0.2d
-	FMOVQ 352(R12), F5
-	WORD $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
-	FMOVQ 880(R12), F7
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	FMOVQ 896(R12), F7
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x4e60e443 // fcmeq v3.2d, v2.2d, v0.2d
+	FMOVQ 352(R12), F4
+	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
+	FMOVQ 880(R12), F6
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	FMOVQ 896(R12), F6
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
 	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	WORD $0x6ee2e4a2 // fcmgt v2.2d, v5.2d, v2.2d
+	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-	VMOV V6.B16, V1.B16
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	VMOV V5.B16, V1.B16
 	B usual7
 
 #define AT(offset, word) DATA Log1pF64<>+offset(SB)/8, $word

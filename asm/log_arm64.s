@@ -176,47 +176,46 @@ single:
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
 	FMOVQ 96(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	FMOVQ 16(R12), F5
-	WORD $0x4ea58406 // add v6.4s, v0.4s, v5.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	FMOVQ 32(R12), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
-	FMOVQ 48(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	FMOVQ 64(R12), F11
-	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x4ea48405 // add v5.4s, v0.4s, v4.4s
+	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	FMOVQ 32(R12), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 80(R12), F1
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	FMOVQ 48(R12), F1
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	FMOVQ 64(R12), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ 80(R12), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	FMOVQ 112(R12), F5
-	FMOVQ 128(R12), F6
-	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
-	FMOVQ 144(R12), F5
-	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
-	FMOVQ 160(R12), F5
-	FMOVQ 176(R12), F8
-	WORD $0x4e21cca8 // fmla v8.4s, v5.4s, v1.4s
-	WORD $0x4e23ccc8 // fmla v8.4s, v6.4s, v3.4s
-	FMOVQ 192(R12), F5
-	FMOVQ 208(R12), F6
-	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
-	WORD $0x4e23cd06 // fmla v6.4s, v8.4s, v3.4s
-	FMOVQ 224(R12), F5
-	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
-	FMOVQ 240(R12), F6
-	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
-	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
+	FMOVQ 112(R12), F4
+	FMOVQ 128(R12), F5
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	FMOVQ 144(R12), F4
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	FMOVQ 160(R12), F4
+	FMOVQ 176(R12), F7
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
+	FMOVQ 192(R12), F4
+	FMOVQ 208(R12), F5
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	WORD $0x4e23cce5 // fmla v5.4s, v7.4s, v3.4s
+	FMOVQ 224(R12), F4
+	WORD $0x4e21cca4 // fmla v4.4s, v5.4s, v1.4s
+	FMOVQ 240(R12), F5
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 256(R12), F3
-	WORD $0x4e23cce1 // fmla v1.4s, v7.4s, v3.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e23ccc1 // fmla v1.4s, v6.4s, v3.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -250,47 +249,44 @@ done:
 rare4:
 	MOVD $4, R1
 	FMOVQ 0(R12), F3
-	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
-	FMOVQ 320(R12), F14
-	FMOVQ 80(R12), F16
-	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
-	FMOVQ 80(R12), F16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4ea585c5 // add v5.4s, v14.4s, v5.4s
-	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6ea885ce // sub v14.4s, v14.4s, v8.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6f2d04b0 // ushr v16.4s, v5.4s, #19
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
-	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 336(R12), F10
-	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
-	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
-	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
+	WORD $0x6ea8e463 // fcmgt v3.4s, v3.4s, v8.4s
+	FMOVQ 320(R12), F10
+	FMOVQ 80(R12), F12
+	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	FMOVQ 48(R12), F10
+	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
+	FMOVQ 80(R12), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	WORD $0x6ea7858c // sub v12.4s, v12.4s, v7.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 336(R12), F8
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
 	B usual5
 rare2:
 	MOVD $4, R1
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	FMOVQ 288(R12), F13
-	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
-	FMOVQ 304(R12), F15
-	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
-	WORD $0x6ea18581 // sub v1.4s, v12.4s, v1.4s
+	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
+	FMOVQ 288(R12), F9
+	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
+	FMOVQ 304(R12), F11
+	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x6ea18501 // sub v1.4s, v8.4s, v1.4s
 	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -298,20 +294,19 @@ usual5:
 	B usual3
 rare6:
 	MOVD $4, R1
-	FMOVQ 288(R12), F3
-	WORD $0x4e23e404 // fcmeq v4.4s, v0.4s, v3.4s
-	FMOVQ 304(R12), F5
-	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
-	FMOVQ 352(R12), F7
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	FMOVQ 368(R12), F7
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V1.B16
+	FMOVQ 288(R12), F2
+	WORD $0x4e22e403 // fcmeq v3.4s, v0.4s, v2.4s
+	FMOVQ 304(R12), F4
+	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
+	FMOVQ 352(R12), F6
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	FMOVQ 368(R12), F6
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	VMOV V5.B16, V1.B16
 	B usual7
 
 #define AT(offset, word) DATA LogF32<>+offset(SB)/8, $word
@@ -380,104 +375,104 @@ block:
 	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
 	WORD $0x6ee58505 // sub v5.2d, v8.2d, v5.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
-	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
-	WORD $0x6f50044a // ushr v10.2d, v2.2d, #48
-	WORD $0x6f50046b // ushr v11.2d, v3.2d, #48
-	FMOVQ 64(R12), F12
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	FMOVQ 64(R12), F8
+	WORD $0x4e281c09 // and v9.16b, v0.16b, v8.16b
+	WORD $0x4e281c2a // and v10.16b, v1.16b, v8.16b
+	WORD $0x4e281c4b // and v11.16b, v2.16b, v8.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
 	FMOVQ 80(R12), F12
-	WORD $0x4eec8400 // add v0.2d, v0.2d, v12.2d
-	WORD $0x4eec8421 // add v1.2d, v1.2d, v12.2d
-	WORD $0x4eec8442 // add v2.2d, v2.2d, v12.2d
-	WORD $0x4eec8463 // add v3.2d, v3.2d, v12.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4eec8529 // add v9.2d, v9.2d, v12.2d
+	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x4eec8508 // add v8.2d, v8.2d, v12.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
+	WORD $0x6f500442 // ushr v2.2d, v2.2d, #48
+	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	FMOVQ 96(R12), F12
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	VMOV V8.S[0], R19
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	VMOV V0.S[0], R19
 	ADD R12, R19
 	FMOVQ 112(R19), F13
-	VMOV V8.S[2], R20
+	VMOV V0.S[2], R20
 	ADD R12, R20
 	FMOVQ 112(R20), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	VMOV V9.S[0], R21
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	VMOV V1.S[0], R21
 	ADD R12, R21
 	FMOVQ 112(R21), F16
-	VMOV V9.S[2], R22
+	VMOV V1.S[2], R22
 	ADD R12, R22
 	FMOVQ 112(R22), F17
 	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	VMOV V10.S[0], R23
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	VMOV V2.S[0], R23
 	ADD R12, R23
 	FMOVQ 112(R23), F19
-	VMOV V10.S[2], R24
+	VMOV V2.S[2], R24
 	ADD R12, R24
 	FMOVQ 112(R24), F20
 	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	VMOV V11.S[0], R25
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	VMOV V3.S[0], R25
 	ADD R12, R25
 	FMOVQ 112(R25), F12
-	VMOV V11.S[2], R26
+	VMOV V3.S[2], R26
 	ADD R12, R26
 	FMOVQ 112(R26), F22
 	WORD $0x4ed63997 // zip1 v23.2d, v12.2d, v22.2d
 	FMOVQ 368(R12), F24
-	WORD $0x4e6fcc18 // fmla v24.2d, v0.2d, v15.2d
-	FMOVQ 368(R12), F0
-	WORD $0x4e72cc20 // fmla v0.2d, v1.2d, v18.2d
-	FMOVQ 368(R12), F1
-	WORD $0x4e75cc41 // fmla v1.2d, v2.2d, v21.2d
-	FMOVQ 368(R12), F2
-	WORD $0x4e77cc62 // fmla v2.2d, v3.2d, v23.2d
-	WORD $0x4ece79a3 // zip2 v3.2d, v13.2d, v14.2d
+	WORD $0x4e6fcd38 // fmla v24.2d, v9.2d, v15.2d
+	FMOVQ 368(R12), F9
+	WORD $0x4e72cd49 // fmla v9.2d, v10.2d, v18.2d
+	FMOVQ 368(R12), F10
+	WORD $0x4e75cd6a // fmla v10.2d, v11.2d, v21.2d
+	FMOVQ 368(R12), F11
+	WORD $0x4e77cd0b // fmla v11.2d, v8.2d, v23.2d
+	WORD $0x4ece79a8 // zip2 v8.2d, v13.2d, v14.2d
 	WORD $0x4ed17a0d // zip2 v13.2d, v16.2d, v17.2d
 	WORD $0x4ed47a6e // zip2 v14.2d, v19.2d, v20.2d
 	WORD $0x4ed6798c // zip2 v12.2d, v12.2d, v22.2d
 	FMOVQ 384(R19), F15
-	FMOVQ 384(R20), F8
-	WORD $0x4ec839e8 // zip1 v8.2d, v15.2d, v8.2d
+	FMOVQ 384(R20), F0
+	WORD $0x4ec039e0 // zip1 v0.2d, v15.2d, v0.2d
 	FMOVQ 384(R21), F15
-	FMOVQ 384(R22), F9
-	WORD $0x4ec939e9 // zip1 v9.2d, v15.2d, v9.2d
+	FMOVQ 384(R22), F1
+	WORD $0x4ec139e1 // zip1 v1.2d, v15.2d, v1.2d
 	FMOVQ 384(R23), F15
-	FMOVQ 384(R24), F10
-	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
+	FMOVQ 384(R24), F2
+	WORD $0x4ec239e2 // zip1 v2.2d, v15.2d, v2.2d
 	FMOVQ 384(R25), F15
-	FMOVQ 384(R26), F11
-	WORD $0x4ecb39eb // zip1 v11.2d, v15.2d, v11.2d
+	FMOVQ 384(R26), F3
+	WORD $0x4ec339e3 // zip1 v3.2d, v15.2d, v3.2d
 	FMOVQ 640(R12), F15
-	WORD $0x4e6fcc83 // fmla v3.2d, v4.2d, v15.2d
+	WORD $0x4e6fcc88 // fmla v8.2d, v4.2d, v15.2d
 	WORD $0x4e6fcccd // fmla v13.2d, v6.2d, v15.2d
 	WORD $0x4e6fccee // fmla v14.2d, v7.2d, v15.2d
 	WORD $0x4e6fccac // fmla v12.2d, v5.2d, v15.2d
 	FMOVQ 656(R12), F15
-	WORD $0x4e6fcc88 // fmla v8.2d, v4.2d, v15.2d
-	WORD $0x4e6fccc9 // fmla v9.2d, v6.2d, v15.2d
-	WORD $0x4e6fccea // fmla v10.2d, v7.2d, v15.2d
-	WORD $0x4e6fccab // fmla v11.2d, v5.2d, v15.2d
+	WORD $0x4e6fcc80 // fmla v0.2d, v4.2d, v15.2d
+	WORD $0x4e6fccc1 // fmla v1.2d, v6.2d, v15.2d
+	WORD $0x4e6fcce2 // fmla v2.2d, v7.2d, v15.2d
+	WORD $0x4e6fcca3 // fmla v3.2d, v5.2d, v15.2d
 	WORD $0x6e78df04 // fmul v4.2d, v24.2d, v24.2d
-	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
-	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	WORD $0x6e6add46 // fmul v6.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
 	FMOVQ 672(R12), F15
 	FMOVQ 688(R12), F16
 	WORD $0x4e78cdf0 // fmla v16.2d, v15.2d, v24.2d
 	FMOVQ 688(R12), F17
-	WORD $0x4e60cdf1 // fmla v17.2d, v15.2d, v0.2d
+	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
 	FMOVQ 688(R12), F18
-	WORD $0x4e61cdf2 // fmla v18.2d, v15.2d, v1.2d
+	WORD $0x4e6acdf2 // fmla v18.2d, v15.2d, v10.2d
 	FMOVQ 688(R12), F19
-	WORD $0x4e62cdf3 // fmla v19.2d, v15.2d, v2.2d
+	WORD $0x4e6bcdf3 // fmla v19.2d, v15.2d, v11.2d
 	FMOVQ 704(R12), F15
 	WORD $0x4e64cdf0 // fmla v16.2d, v15.2d, v4.2d
 	WORD $0x4e65cdf1 // fmla v17.2d, v15.2d, v5.2d
@@ -487,11 +482,11 @@ block:
 	FMOVQ 736(R12), F20
 	WORD $0x4e78cdf4 // fmla v20.2d, v15.2d, v24.2d
 	FMOVQ 736(R12), F21
-	WORD $0x4e60cdf5 // fmla v21.2d, v15.2d, v0.2d
+	WORD $0x4e69cdf5 // fmla v21.2d, v15.2d, v9.2d
 	FMOVQ 736(R12), F22
-	WORD $0x4e61cdf6 // fmla v22.2d, v15.2d, v1.2d
+	WORD $0x4e6acdf6 // fmla v22.2d, v15.2d, v10.2d
 	FMOVQ 736(R12), F23
-	WORD $0x4e62cdf7 // fmla v23.2d, v15.2d, v2.2d
+	WORD $0x4e6bcdf7 // fmla v23.2d, v15.2d, v11.2d
 	WORD $0x4e64ce14 // fmla v20.2d, v16.2d, v4.2d
 	WORD $0x4e65ce35 // fmla v21.2d, v17.2d, v5.2d
 	WORD $0x4e66ce56 // fmla v22.2d, v18.2d, v6.2d
@@ -500,11 +495,11 @@ block:
 	FMOVQ 768(R12), F16
 	WORD $0x4e78cdf0 // fmla v16.2d, v15.2d, v24.2d
 	FMOVQ 768(R12), F17
-	WORD $0x4e60cdf1 // fmla v17.2d, v15.2d, v0.2d
+	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
 	FMOVQ 768(R12), F18
-	WORD $0x4e61cdf2 // fmla v18.2d, v15.2d, v1.2d
+	WORD $0x4e6acdf2 // fmla v18.2d, v15.2d, v10.2d
 	FMOVQ 768(R12), F19
-	WORD $0x4e62cdf3 // fmla v19.2d, v15.2d, v2.2d
+	WORD $0x4e6bcdf3 // fmla v19.2d, v15.2d, v11.2d
 	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
 	WORD $0x4e65ceb1 // fmla v17.2d, v21.2d, v5.2d
 	WORD $0x4e66ced2 // fmla v18.2d, v22.2d, v6.2d
@@ -512,27 +507,27 @@ block:
 	FMOVQ 784(R12), F15
 	WORD $0x4e78ce0f // fmla v15.2d, v16.2d, v24.2d
 	FMOVQ 784(R12), F16
-	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
+	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
 	FMOVQ 784(R12), F17
-	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
+	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
 	FMOVQ 784(R12), F18
-	WORD $0x4e62ce72 // fmla v18.2d, v19.2d, v2.2d
-	WORD $0x4e6fcc88 // fmla v8.2d, v4.2d, v15.2d
-	WORD $0x4e70cca9 // fmla v9.2d, v5.2d, v16.2d
-	WORD $0x4e71ccca // fmla v10.2d, v6.2d, v17.2d
-	WORD $0x4e72cceb // fmla v11.2d, v7.2d, v18.2d
-	WORD $0x4e68d704 // fadd v4.2d, v24.2d, v8.2d
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e60d5a0 // fadd v0.2d, v13.2d, v0.2d
-	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
-	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
-	FMOVQ F3, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F1, 32(R4)
-	FMOVQ F2, 48(R4)
+	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	WORD $0x4e6fcc80 // fmla v0.2d, v4.2d, v15.2d
+	WORD $0x4e70cca1 // fmla v1.2d, v5.2d, v16.2d
+	WORD $0x4e71ccc2 // fmla v2.2d, v6.2d, v17.2d
+	WORD $0x4e72cce3 // fmla v3.2d, v7.2d, v18.2d
+	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
@@ -567,63 +562,63 @@ single:
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
 	FMOVQ 32(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	FMOVQ 16(R12), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	FMOVQ 48(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
-	FMOVQ 64(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	FMOVQ 80(R12), F11
-	WORD $0x4eeb84c6 // add v6.2d, v6.2d, v11.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x4ee48405 // add v5.2d, v0.2d, v4.2d
+	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	FMOVQ 48(R12), F7
+	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
-	FMOVQ 96(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R19
+	FMOVQ 64(R12), F1
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	FMOVQ 80(R12), F3
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x6f5004a3 // ushr v3.2d, v5.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	FMOVQ 96(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19
-	FMOVQ 112(R19), F3
-	VMOV V1.S[2], R20
+	FMOVQ 112(R19), F4
+	VMOV V3.S[2], R20
 	ADD R12, R20
 	FMOVQ 112(R20), F5
-	WORD $0x4ec53868 // zip1 v8.2d, v3.2d, v5.2d
-	FMOVQ 368(R12), F9
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ 384(R19), F5
-	FMOVQ 384(R20), F1
-	WORD $0x4ec138a1 // zip1 v1.2d, v5.2d, v1.2d
-	FMOVQ 640(R12), F5
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 656(R12), F5
-	WORD $0x4e65cce1 // fmla v1.2d, v7.2d, v5.2d
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	FMOVQ 672(R12), F6
-	FMOVQ 688(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 704(R12), F6
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 784(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
+	FMOVQ 368(R12), F8
+	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
+	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	FMOVQ 384(R19), F4
+	FMOVQ 384(R20), F3
+	WORD $0x4ec33883 // zip1 v3.2d, v4.2d, v3.2d
+	FMOVQ 640(R12), F4
+	WORD $0x4e64ccc1 // fmla v1.2d, v6.2d, v4.2d
+	FMOVQ 656(R12), F4
+	WORD $0x4e64ccc3 // fmla v3.2d, v6.2d, v4.2d
+	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
+	FMOVQ 672(R12), F5
+	FMOVQ 688(R12), F6
+	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
+	FMOVQ 704(R12), F5
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 720(R12), F5
+	FMOVQ 736(R12), F7
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 752(R12), F5
+	FMOVQ 768(R12), F6
+	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 784(R12), F5
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -657,47 +652,44 @@ done:
 rare4:
 	MOVD $4, R1
 	FMOVQ 0(R12), F3
-	WORD $0x6eece463 // fcmgt v3.2d, v3.2d, v12.2d
-	FMOVQ 848(R12), F14
-	FMOVQ 864(R12), F16
-	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
-	FMOVQ 864(R12), F16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
-	WORD $0x4ee0f8ae // fabs v14.2d, v5.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6ee885ce // sub v14.2d, v14.2d, v8.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6f5004b0 // ushr v16.2d, v5.2d, #48
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4eeb84a5 // add v5.2d, v5.2d, v11.2d
-	WORD $0x4ee0f98a // fabs v10.2d, v12.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 880(R12), F10
-	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
-	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
-	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
-	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
+	WORD $0x6ee8e463 // fcmgt v3.2d, v3.2d, v8.2d
+	FMOVQ 848(R12), F10
+	FMOVQ 864(R12), F12
+	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	FMOVQ 64(R12), F10
+	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
+	FMOVQ 864(R12), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ee48584 // add v4.2d, v12.2d, v4.2d
+	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD $0x6ee7858c // sub v12.2d, v12.2d, v7.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x6ee78507 // sub v7.2d, v8.2d, v7.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ 880(R12), F8
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
 	B usual5
 rare2:
 	MOVD $4, R1
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	FMOVQ 816(R12), F13
-	WORD $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
-	FMOVQ 832(R12), F15
-	WORD $0x6eece5f0 // fcmgt v16.2d, v15.2d, v12.2d
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
-	WORD $0x6ee18581 // sub v1.2d, v12.2d, v1.2d
+	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
+	FMOVQ 816(R12), F9
+	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	FMOVQ 832(R12), F11
+	WORD $0x6ee8e56c // fcmgt v12.2d, v11.2d, v8.2d
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x6ee18501 // sub v1.2d, v8.2d, v1.2d
 	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -705,20 +697,19 @@ usual5:
 	B usual3
 rare6:
 	MOVD $4, R1
-	FMOVQ 816(R12), F3
-	WORD $0x4e63e404 // fcmeq v4.2d, v0.2d, v3.2d
-	FMOVQ 832(R12), F5
-	WORD $0x4e65e406 // fcmeq v6.2d, v0.2d, v5.2d
-	FMOVQ 896(R12), F7
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	FMOVQ 912(R12), F7
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
-	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V1.B16
+	FMOVQ 816(R12), F2
+	WORD $0x4e62e403 // fcmeq v3.2d, v0.2d, v2.2d
+	FMOVQ 832(R12), F4
+	WORD $0x4e64e405 // fcmeq v5.2d, v0.2d, v4.2d
+	FMOVQ 896(R12), F6
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	FMOVQ 912(R12), F6
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	VMOV V5.B16, V1.B16
 	B usual7
 
 #define AT(offset, word) DATA LogF64<>+offset(SB)/8, $word

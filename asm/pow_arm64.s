@@ -41,74 +41,74 @@ block:
 	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
 	WORD $0x6eb484e7 // sub v7.4s, v7.4s, v20.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
-	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
-	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
-	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
-	WORD $0x4eb28400 // add v0.4s, v0.4s, v18.4s
-	WORD $0x4eb28421 // add v1.4s, v1.4s, v18.4s
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	WORD $0x4eba9d08 // mul v8.4s, v8.4s, v26.4s
-	WORD $0x4eb91d08 // orr v8.16b, v8.16b, v25.16b
+	WORD $0x4e331c08 // and v8.16b, v0.16b, v19.16b
+	WORD $0x4e331c29 // and v9.16b, v1.16b, v19.16b
+	WORD $0x4eb28508 // add v8.4s, v8.4s, v18.4s
+	WORD $0x4eb28529 // add v9.4s, v9.4s, v18.4s
+	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
+	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
+	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	WORD $0x4eba9d29 // mul v9.4s, v9.4s, v26.4s
-	WORD $0x4eb91d29 // orr v9.16b, v9.16b, v25.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
+	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	FMOVQ 224(R12), F12
-	WORD $0x4e2acc0c // fmla v12.4s, v0.4s, v10.4s
-	FMOVQ 224(R12), F0
-	WORD $0x4e2bcc20 // fmla v0.4s, v1.4s, v11.4s
+	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
+	FMOVQ 224(R12), F8
+	WORD $0x4e2bcd28 // fmla v8.4s, v9.4s, v11.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4e2ad4e6 // fadd v6.4s, v7.4s, v10.4s
-	FMOVQ 368(R12), F7
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 368(R12), F9
 	FMOVQ 384(R12), F10
-	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
+	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
 	FMOVQ 384(R12), F11
-	WORD $0x4e20cceb // fmla v11.4s, v7.4s, v0.4s
-	FMOVQ 400(R12), F7
-	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
+	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
+	FMOVQ 400(R12), F9
+	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
 	FMOVQ 400(R12), F10
-	WORD $0x4e20cd6a // fmla v10.4s, v11.4s, v0.4s
+	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
 	FMOVQ 416(R12), F11
-	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
-	FMOVQ 416(R12), F7
-	WORD $0x4e20cd47 // fmla v7.4s, v10.4s, v0.4s
+	WORD $0x4e2ccd2b // fmla v11.4s, v9.4s, v12.4s
+	FMOVQ 416(R12), F9
+	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
 	FMOVQ 432(R12), F10
 	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
 	FMOVQ 432(R12), F11
-	WORD $0x4e20cceb // fmla v11.4s, v7.4s, v0.4s
-	VMOV V1.B16, V7.B16
-	WORD $0x4e2ccf07 // fmla v7.4s, v24.4s, v12.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x4e20cf0d // fmla v13.4s, v24.4s, v0.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ccf01 // fmla v1.4s, v24.4s, v12.4s
-	WORD $0x4e20cf06 // fmla v6.4s, v24.4s, v0.4s
-	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
-	WORD $0x4e20cd69 // fmla v9.4s, v11.4s, v0.4s
-	WORD $0x4e28d420 // fadd v0.4s, v1.4s, v8.4s
-	WORD $0x4e29d4c1 // fadd v1.4s, v6.4s, v9.4s
-	WORD $0x4e20d4e6 // fadd v6.4s, v7.4s, v0.4s
-	WORD $0x4e21d5a8 // fadd v8.4s, v13.4s, v1.4s
-	VMOV V23.B16, V9.B16
-	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
+	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
+	VMOV V6.B16, V9.B16
+	WORD $0x4e2ccf09 // fmla v9.4s, v24.4s, v12.4s
+	VMOV V7.B16, V13.B16
+	WORD $0x4e28cf0d // fmla v13.4s, v24.4s, v8.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4e2ccf06 // fmla v6.4s, v24.4s, v12.4s
+	WORD $0x4e28cf07 // fmla v7.4s, v24.4s, v8.4s
+	WORD $0x4e2ccd40 // fmla v0.4s, v10.4s, v12.4s
+	WORD $0x4e28cd61 // fmla v1.4s, v11.4s, v8.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
+	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
+	VMOV V23.B16, V8.B16
+	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
 	VMOV V23.B16, V6.B16
-	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
-	WORD $0x4eb7d528 // fsub v8.4s, v9.4s, v23.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x4eb7d507 // fsub v7.4s, v8.4s, v23.4s
 	WORD $0x4eb7d4ca // fsub v10.4s, v6.4s, v23.4s
-	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
 	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
@@ -129,9 +129,9 @@ block:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f904 // fneg v4.4s, v8.4s
+	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
 	WORD $0x6ea0f945 // fneg v5.4s, v10.4s
-	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
+	WORD $0x4e29cc44 // fmla v4.4s, v2.4s, v9.4s
 	WORD $0x4e2dcc65 // fmla v5.4s, v3.4s, v13.4s
 	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -144,7 +144,7 @@ block:
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	FMOVQ 528(R12), F1
 	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
-	WORD $0x4e3b1d22 // and v2.16b, v9.16b, v27.16b
+	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
 	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
 	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
 	ADD $544, R12, R13
@@ -153,7 +153,7 @@ block:
 	WORD $0x4e3b1cc7 // and v7.16b, v6.16b, v27.16b
 	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
 	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
@@ -161,13 +161,13 @@ block:
 	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
 	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
 	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x4e27cd08 // fmla v8.4s, v8.4s, v7.4s
-	WORD $0x6f3c0520 // ushr v0.4s, v9.4s, #4
+	WORD $0x4e27cd29 // fmla v9.4s, v9.4s, v7.4s
+	WORD $0x6f3c0500 // ushr v0.4s, v8.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x6f3c04c1 // ushr v1.4s, v6.4s, #4
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18501 // add v1.4s, v8.4s, v1.4s
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 next:
@@ -227,33 +227,33 @@ single:
 	FMOVQ 112(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
-	FMOVQ 128(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 144(R12), F16
-	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 0(R12), F2
-	WORD $0x4e221dc4 // and v4.16b, v14.16b, v2.16b
-	FMOVQ 16(R12), F10
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	FMOVQ 128(R12), F2
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	FMOVQ 144(R12), F4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x6f2d0564 // ushr v4.4s, v11.4s, #19
+	FMOVQ 0(R12), F10
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	FMOVQ 16(R12), F11
+	WORD $0x4eab9c84 // mul v4.4s, v4.4s, v11.4s
 	FMOVQ 32(R12), F13
 	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	FMOVQ 224(R12), F15
-	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
+	WORD $0x4e2ecc4f // fmla v15.4s, v2.4s, v14.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
 	FMOVQ 368(R12), F12
 	FMOVQ 384(R12), F14
 	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
@@ -264,9 +264,9 @@ usual3:
 	FMOVQ 432(R12), F12
 	WORD $0x4e2fcdcc // fmla v12.4s, v14.4s, v15.4s
 	FMOVQ 48(R12), F14
-	VMOV V11.B16, V16.B16
+	VMOV V2.B16, V16.B16
 	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
-	WORD $0x4eb0d571 // fsub v17.4s, v11.4s, v16.4s
+	WORD $0x4eb0d451 // fsub v17.4s, v2.4s, v16.4s
 	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
 	VMOV V4.B16, V18.B16
 	WORD $0x4e2fcd92 // fmla v18.4s, v12.4s, v15.4s
@@ -284,8 +284,8 @@ usual3:
 	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
 	FMOVQ 528(R12), F21
 	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
-	WORD $0x4e221e50 // and v16.16b, v18.16b, v2.16b
-	WORD $0x4eaa9e10 // mul v16.4s, v16.4s, v10.4s
+	WORD $0x4e2a1e50 // and v16.16b, v18.16b, v10.16b
+	WORD $0x4eab9e10 // mul v16.4s, v16.4s, v11.4s
 	WORD $0x4ead1e10 // orr v16.16b, v16.16b, v13.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -344,40 +344,37 @@ rare4:
 	MOVD $2, R1
 	FMOVQ 80(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 720(R12), F17
-	FMOVQ 736(R12), F18
-	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
-	WORD $0x6e32dcb1 // fmul v17.4s, v5.4s, v18.4s
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	FMOVQ 736(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
-	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x6ead8652 // sub v18.4s, v18.4s, v13.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0553 // ushr v19.4s, v10.4s, #19
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
+	FMOVQ 720(R12), F14
+	FMOVQ 736(R12), F15
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6e2fdcae // fmul v14.4s, v5.4s, v15.4s
+	FMOVQ 128(R12), F15
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
+	FMOVQ 736(R12), F17
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6ead8610 // sub v16.4s, v16.4s, v13.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6ead85cd // sub v13.4s, v14.4s, v13.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 752(R12), F15
-	WORD $0x6e661de4 // bsl v4.16b, v15.16b, v6.16b
+	FMOVQ 752(R12), F14
+	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
 	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
 	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
 	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
-	WORD $0x6ea21e6e // bit v14.16b, v19.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
-	WORD $0x4e271c71 // and v17.16b, v3.16b, v7.16b
+	WORD $0x4e271c6e // and v14.16b, v3.16b, v7.16b
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
 	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -385,117 +382,117 @@ usual5:
 	B usual3
 rare8:
 	MOVD $2, R1
-	FMOVQ 832(R12), F20
-	FMOVQ 848(R12), F22
-	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
-	FMOVQ 864(R12), F20
+	FMOVQ 832(R12), F19
+	FMOVQ 848(R12), F20
+	WORD $0x4e2fce74 // fmla v20.4s, v19.4s, v15.4s
+	FMOVQ 864(R12), F19
+	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
+	FMOVQ 880(R12), F20
+	WORD $0x4e2fce74 // fmla v20.4s, v19.4s, v15.4s
+	FMOVQ 896(R12), F19
+	WORD $0x4e34d676 // fadd v22.4s, v19.4s, v20.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 912(R12), F20
 	WORD $0x4e2fced4 // fmla v20.4s, v22.4s, v15.4s
-	FMOVQ 880(R12), F22
-	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
-	FMOVQ 896(R12), F20
-	WORD $0x4e36d697 // fadd v23.4s, v20.4s, v22.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 912(R12), F22
-	WORD $0x4e2fcef6 // fmla v22.4s, v23.4s, v15.4s
-	FMOVQ 912(R12), F25
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	WORD $0x4e2fcef9 // fmla v25.4s, v23.4s, v15.4s
-	FMOVQ 928(R12), F23
-	WORD $0x4e2fce97 // fmla v23.4s, v20.4s, v15.4s
-	WORD $0x4e37d734 // fadd v20.4s, v25.4s, v23.4s
-	VMOV V14.B16, V23.B16
+	FMOVQ 912(R12), F23
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 	WORD $0x4e2fced7 // fmla v23.4s, v22.4s, v15.4s
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
-	WORD $0x4e2fcece // fmla v14.4s, v22.4s, v15.4s
-	FMOVQ 944(R12), F22
+	FMOVQ 928(R12), F22
+	WORD $0x4e2fce76 // fmla v22.4s, v19.4s, v15.4s
+	WORD $0x4e36d6f3 // fadd v19.4s, v23.4s, v22.4s
+	VMOV V14.B16, V22.B16
 	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x4e2fcef4 // fmla v20.4s, v23.4s, v15.4s
-	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
-	WORD $0x4e2fceeb // fmla v11.4s, v23.4s, v15.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	WORD $0x4e2fce8e // fmla v14.4s, v20.4s, v15.4s
+	FMOVQ 944(R12), F20
+	WORD $0x4e2fce74 // fmla v20.4s, v19.4s, v15.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	VMOV V2.B16, V19.B16
+	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x4e2fcec2 // fmla v2.4s, v22.4s, v15.4s
 	WORD $0x4e2fcdc4 // fmla v4.4s, v14.4s, v15.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	WORD $0x4e24d68b // fadd v11.4s, v20.4s, v4.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d664 // fadd v4.4s, v19.4s, v2.4s
 	VMOV V17.B16, V14.B16
-	WORD $0x4e2bcc2e // fmla v14.4s, v1.4s, v11.4s
-	WORD $0x4eb1d5cb // fsub v11.4s, v14.4s, v17.4s
-	WORD $0x6ea0f96f // fneg v15.4s, v11.4s
-	WORD $0x4e34cc2f // fmla v15.4s, v1.4s, v20.4s
-	WORD $0x4e24cc2f // fmla v15.4s, v1.4s, v4.4s
-	FMOVQ 512(R12), F4
-	WORD $0x4e2fcd84 // fmla v4.4s, v12.4s, v15.4s
+	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
+	WORD $0x4eb1d5c4 // fsub v4.4s, v14.4s, v17.4s
+	WORD $0x6ea0f88f // fneg v15.4s, v4.4s
+	WORD $0x4e33cc2f // fmla v15.4s, v1.4s, v19.4s
+	WORD $0x4e22cc2f // fmla v15.4s, v1.4s, v2.4s
+	FMOVQ 512(R12), F2
+	WORD $0x4e2fcd82 // fmla v2.4s, v12.4s, v15.4s
 	FMOVQ 528(R12), F12
-	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
-	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
+	WORD $0x4e2fcc4c // fmla v12.4s, v2.4s, v15.4s
+	WORD $0x4e2a1dc2 // and v2.16b, v14.16b, v10.16b
+	WORD $0x4eab9c42 // mul v2.4s, v2.4s, v11.4s
 	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	WORD $0x4e2ccde2 // fmla v2.4s, v15.4s, v12.4s
-	WORD $0x4e22cc84 // fmla v4.4s, v4.4s, v2.4s
-	WORD $0x4e219962 // frintm v2.4s, v11.4s
-	WORD $0x6eb5e44a // fcmgt v10.4s, v2.4s, v21.4s
-	WORD $0x6e751c4a // bsl v10.16b, v2.16b, v21.16b
-	WORD $0x6eaae70b // fcmgt v11.4s, v24.4s, v10.4s
-	WORD $0x6eeb1f0a // bif v10.16b, v24.16b, v11.16b
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6eb5e44b // fcmgt v11.4s, v2.4s, v21.4s
-	WORD $0x6e751c4b // bsl v11.16b, v2.16b, v21.16b
-	WORD $0x6eabe70c // fcmgt v12.4s, v24.4s, v11.4s
-	WORD $0x6eec1f0b // bif v11.16b, v24.16b, v12.16b
+	WORD $0x4e22cd4a // fmla v10.4s, v10.4s, v2.4s
+	WORD $0x4e219882 // frintm v2.4s, v4.4s
+	WORD $0x6eb2e444 // fcmgt v4.4s, v2.4s, v18.4s
+	WORD $0x6e721c44 // bsl v4.16b, v2.16b, v18.16b
+	WORD $0x6ea4e6ab // fcmgt v11.4s, v21.4s, v4.4s
+	WORD $0x6eeb1ea4 // bif v4.16b, v21.16b, v11.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6eb2e44b // fcmgt v11.4s, v2.4s, v18.4s
+	WORD $0x6e721c4b // bsl v11.16b, v2.16b, v18.16b
+	WORD $0x6eabe6ac // fcmgt v12.4s, v21.4s, v11.4s
+	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
 	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x6eb5e44c // fcmgt v12.4s, v2.4s, v21.4s
-	WORD $0x6eac1c55 // bit v21.16b, v2.16b, v12.16b
-	WORD $0x6eb5e702 // fcmgt v2.4s, v24.4s, v21.4s
-	WORD $0x6ea21eb8 // bit v24.16b, v21.16b, v2.16b
-	WORD $0x4e3ad702 // fadd v2.4s, v24.4s, v26.4s
+	WORD $0x6eb2e44c // fcmgt v12.4s, v2.4s, v18.4s
+	WORD $0x6eac1c52 // bit v18.16b, v2.16b, v12.16b
+	WORD $0x6eb2e6a2 // fcmgt v2.4s, v21.4s, v18.4s
+	WORD $0x6ea21e55 // bit v21.16b, v18.16b, v2.16b
+	WORD $0x4e38d6a2 // fadd v2.4s, v21.4s, v24.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4e3ad564 // fadd v4.4s, v11.4s, v26.4s
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	WORD $0x4e38d56a // fadd v10.4s, v11.4s, v24.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e3ad544 // fadd v4.4s, v10.4s, v26.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eb01c53 // bit v19.16b, v2.16b, v16.16b
+	WORD $0x6eb01c43 // bit v3.16b, v2.16b, v16.16b
 	B usual9
 rare6:
 	MOVD $2, R1
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
-	FMOVQ 768(R12), F21
-	WORD $0x6eb5e677 // fcmgt v23.4s, v19.4s, v21.4s
-	WORD $0x6e751e77 // bsl v23.16b, v19.16b, v21.16b
-	FMOVQ 784(R12), F24
-	WORD $0x6eb7e719 // fcmgt v25.4s, v24.4s, v23.4s
-	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x6eb5e679 // fcmgt v25.4s, v19.4s, v21.4s
-	WORD $0x6e751e79 // bsl v25.16b, v19.16b, v21.16b
-	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
-	WORD $0x6efa1f19 // bif v25.16b, v24.16b, v26.16b
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x6eb5e67a // fcmgt v26.4s, v19.4s, v21.4s
-	WORD $0x6efa1eb3 // bif v19.16b, v21.16b, v26.16b
-	WORD $0x6eb3e71a // fcmgt v26.4s, v24.4s, v19.4s
-	WORD $0x6efa1f13 // bif v19.16b, v24.16b, v26.16b
-	FMOVQ 800(R12), F26
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e219a63 // frintm v3.4s, v19.4s
+	FMOVQ 768(R12), F18
+	WORD $0x6eb2e473 // fcmgt v19.4s, v3.4s, v18.4s
+	WORD $0x6e721c73 // bsl v19.16b, v3.16b, v18.16b
+	FMOVQ 784(R12), F21
+	WORD $0x6eb3e6b7 // fcmgt v23.4s, v21.4s, v19.4s
+	WORD $0x6ef71eb3 // bif v19.16b, v21.16b, v23.16b
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	WORD $0x6eb2e477 // fcmgt v23.4s, v3.4s, v18.4s
+	WORD $0x6e721c77 // bsl v23.16b, v3.16b, v18.16b
+	WORD $0x6eb7e6b8 // fcmgt v24.4s, v21.4s, v23.4s
+	WORD $0x6ef81eb7 // bif v23.16b, v21.16b, v24.16b
+	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
+	WORD $0x6eb2e478 // fcmgt v24.4s, v3.4s, v18.4s
+	WORD $0x6ef81e43 // bif v3.16b, v18.16b, v24.16b
+	WORD $0x6ea3e6b8 // fcmgt v24.4s, v21.4s, v3.4s
+	WORD $0x6ef81ea3 // bif v3.16b, v21.16b, v24.16b
+	FMOVQ 800(R12), F24
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x4e38d6f6 // fadd v22.4s, v23.4s, v24.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	WORD $0x4e3ad736 // fadd v22.4s, v25.4s, v26.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x4e3ad6f6 // fadd v22.4s, v23.4s, v26.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	FMOVQ 816(R12), F22
-	WORD $0x6eb0e6d0 // fcmgt v16.4s, v22.4s, v16.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	FMOVQ 816(R12), F19
+	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
 	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
 	WORD $0x4e271e90 // and v16.16b, v20.16b, v7.16b
 	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
@@ -531,13 +528,13 @@ usual9:
 	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
 	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
 	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
-	WORD $0x6ea71e64 // bit v4.16b, v19.16b, v7.16b
+	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
 	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
 	FMOVQ 992(R12), F0
 	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
 	FMOVQ 1008(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c92 // bit v18.16b, v4.16b, v3.16b
+	VMOV V4.B16, V18.B16
 	B usual7
 
 #define AT(offset, word) DATA PowF32<>+offset(SB)/8, $word
@@ -613,90 +610,90 @@ block:
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
 	WORD $0x6ef684e7 // sub v7.2d, v7.2d, v22.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
-	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	WORD $0x4ef48400 // add v0.2d, v0.2d, v20.2d
-	WORD $0x4ef48421 // add v1.2d, v1.2d, v20.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	VMOV V8.S[0], R19
+	WORD $0x4e351c08 // and v8.16b, v0.16b, v21.16b
+	WORD $0x4e351c29 // and v9.16b, v1.16b, v21.16b
+	WORD $0x4ef48508 // add v8.2d, v8.2d, v20.2d
+	WORD $0x4ef48529 // add v9.2d, v9.2d, v20.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	VMOV V0.S[0], R19
 	ADD R12, R19
 	FMOVQ 160(R19), F10
-	VMOV V8.S[2], R20
+	VMOV V0.S[2], R20
 	ADD R12, R20
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	VMOV V9.S[0], R21
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	VMOV V1.S[0], R21
 	ADD R12, R21
 	FMOVQ 160(R21), F13
-	VMOV V9.S[2], R22
+	VMOV V1.S[2], R22
 	ADD R12, R22
 	FMOVQ 160(R22), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
 	VMOV V19.B16, V16.B16
-	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
-	VMOV V19.B16, V0.B16
-	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
-	WORD $0x6e70de01 // fmul v1.2d, v16.2d, v16.2d
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
+	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
+	VMOV V19.B16, V8.B16
+	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
+	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
 	FMOVQ 416(R19), F13
-	FMOVQ 416(R20), F8
-	WORD $0x4ec839a8 // zip1 v8.2d, v13.2d, v8.2d
+	FMOVQ 416(R20), F0
+	WORD $0x4ec039a0 // zip1 v0.2d, v13.2d, v0.2d
 	FMOVQ 416(R21), F13
-	FMOVQ 416(R22), F9
-	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
+	FMOVQ 416(R22), F1
+	WORD $0x4ec139a1 // zip1 v1.2d, v13.2d, v1.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	FMOVQ 672(R12), F10
 	WORD $0x4e70ce4a // fmla v10.2d, v18.2d, v16.2d
 	FMOVQ 672(R12), F11
-	WORD $0x4e60ce4b // fmla v11.2d, v18.2d, v0.2d
+	WORD $0x4e68ce4b // fmla v11.2d, v18.2d, v8.2d
 	FMOVQ 688(R12), F13
-	WORD $0x4e61cdaa // fmla v10.2d, v13.2d, v1.2d
+	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
 	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
 	FMOVQ 704(R12), F13
 	FMOVQ 720(R12), F14
 	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
 	FMOVQ 720(R12), F15
-	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
-	WORD $0x4e61cd4e // fmla v14.2d, v10.2d, v1.2d
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
 	WORD $0x4e6ccd6f // fmla v15.2d, v11.2d, v12.2d
 	FMOVQ 736(R12), F10
 	FMOVQ 752(R12), F11
 	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
 	FMOVQ 752(R12), F13
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e61cdcb // fmla v11.2d, v14.2d, v1.2d
+	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
+	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
 	WORD $0x4e6ccded // fmla v13.2d, v15.2d, v12.2d
 	FMOVQ 768(R12), F10
 	FMOVQ 784(R12), F14
 	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
 	FMOVQ 784(R12), F15
-	WORD $0x4e60cd4f // fmla v15.2d, v10.2d, v0.2d
-	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
+	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
+	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
 	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
-	FMOVQ 800(R12), F1
-	WORD $0x4e70cdc1 // fmla v1.2d, v14.2d, v16.2d
+	FMOVQ 800(R12), F9
+	WORD $0x4e70cdc9 // fmla v9.2d, v14.2d, v16.2d
 	FMOVQ 800(R12), F10
-	WORD $0x4e60cdea // fmla v10.2d, v15.2d, v0.2d
+	WORD $0x4e68cdea // fmla v10.2d, v15.2d, v8.2d
 	VMOV V6.B16, V11.B16
 	WORD $0x4e70cf4b // fmla v11.2d, v26.2d, v16.2d
 	VMOV V7.B16, V12.B16
-	WORD $0x4e60cf4c // fmla v12.2d, v26.2d, v0.2d
+	WORD $0x4e68cf4c // fmla v12.2d, v26.2d, v8.2d
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
 	WORD $0x4e70cf46 // fmla v6.2d, v26.2d, v16.2d
-	WORD $0x4e60cf47 // fmla v7.2d, v26.2d, v0.2d
-	WORD $0x4e70cc28 // fmla v8.2d, v1.2d, v16.2d
-	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	WORD $0x4e68d4c0 // fadd v0.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e1 // fadd v1.2d, v7.2d, v9.2d
+	WORD $0x4e68cf47 // fmla v7.2d, v26.2d, v8.2d
+	WORD $0x4e70cd20 // fmla v0.2d, v9.2d, v16.2d
+	WORD $0x4e68cd41 // fmla v1.2d, v10.2d, v8.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x4e60d566 // fadd v6.2d, v11.2d, v0.2d
 	WORD $0x4e61d587 // fadd v7.2d, v12.2d, v1.2d
 	VMOV V25.B16, V8.B16
@@ -842,58 +839,58 @@ single:
 	FMOVQ 80(R12), F13
 	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
-	FMOVQ 96(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 112(R12), F16
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4f4455c2 // shl v2.2d, v14.2d, #4
-	FMOVQ 0(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R19
+	FMOVQ 96(R12), F2
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	FMOVQ 112(R12), F4
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6f500564 // ushr v4.2d, v11.2d, #48
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	FMOVQ 0(R12), F10
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	VMOV V4.S[0], R19
 	ADD R12, R19
-	FMOVQ 160(R19), F10
-	VMOV V2.S[2], R20
+	FMOVQ 160(R19), F11
+	VMOV V4.S[2], R20
 	ADD R12, R20
 	FMOVQ 160(R20), F13
-	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
+	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
 	FMOVQ 128(R12), F15
-	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
-	WORD $0x6e6fddeb // fmul v11.2d, v15.2d, v15.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
+	WORD $0x6e6fdde2 // fmul v2.2d, v15.2d, v15.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
 	FMOVQ 416(R19), F13
-	FMOVQ 416(R20), F2
-	WORD $0x4ec239a2 // zip1 v2.2d, v13.2d, v2.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	FMOVQ 416(R20), F4
+	WORD $0x4ec439a4 // zip1 v4.2d, v13.2d, v4.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	FMOVQ 144(R12), F12
 	FMOVQ 672(R12), F13
 	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
 	FMOVQ 688(R12), F12
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
 	FMOVQ 704(R12), F12
 	FMOVQ 720(R12), F14
 	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
 	FMOVQ 736(R12), F12
 	FMOVQ 752(R12), F13
 	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
+	WORD $0x4e62cdcd // fmla v13.2d, v14.2d, v2.2d
 	FMOVQ 768(R12), F12
 	FMOVQ 784(R12), F14
 	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
 	FMOVQ 800(R12), F12
 	WORD $0x4e6fcdcc // fmla v12.2d, v14.2d, v15.2d
 	FMOVQ 16(R12), F13
-	VMOV V10.B16, V14.B16
+	VMOV V11.B16, V14.B16
 	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed550 // fsub v16.2d, v10.2d, v14.2d
+	WORD $0x4eeed570 // fsub v16.2d, v11.2d, v14.2d
 	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOV V2.B16, V17.B16
+	VMOV V4.B16, V17.B16
 	WORD $0x4e6fcd91 // fmla v17.2d, v12.2d, v15.2d
 	WORD $0x4e71d60c // fadd v12.2d, v16.2d, v17.2d
 	WORD $0x4e6cd5d0 // fadd v16.2d, v14.2d, v12.2d
@@ -916,7 +913,7 @@ usual3:
 	FMOVQ 944(R12), F14
 	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
 	WORD $0x4f445634 // shl v20.2d, v17.2d, #4
-	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	WORD $0x4e2a1e94 // and v20.16b, v20.16b, v10.16b
 	VMOV V20.S[0], R21
 	ADD R12, R21
 	FMOVQ 960(R21), F21
@@ -976,40 +973,37 @@ rare4:
 	MOVD $2, R1
 	FMOVQ 48(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1264(R12), F17
-	FMOVQ 1280(R12), F18
-	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
-	WORD $0x6e72dcb1 // fmul v17.2d, v5.2d, v18.2d
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	FMOVQ 1280(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eea864a // add v10.2d, v18.2d, v10.2d
-	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6eed8652 // sub v18.2d, v18.2d, v13.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500553 // ushr v19.2d, v10.2d, #48
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ee0fa2f // fabs v15.2d, v17.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
+	FMOVQ 1264(R12), F14
+	FMOVQ 1280(R12), F15
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6e6fdcae // fmul v14.2d, v5.2d, v15.2d
+	FMOVQ 96(R12), F15
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
+	FMOVQ 1280(R12), F17
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
+	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6eed8610 // sub v16.2d, v16.2d, v13.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6eed85cd // sub v13.2d, v14.2d, v13.2d
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 1296(R12), F15
-	WORD $0x6e661de4 // bsl v4.16b, v15.16b, v6.16b
+	FMOVQ 1296(R12), F14
+	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
 	WORD $0x4ee4d5a4 // fsub v4.2d, v13.2d, v4.2d
-	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
 	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
 	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
-	WORD $0x6ea21e6e // bit v14.16b, v19.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
-	WORD $0x4e271c71 // and v17.16b, v3.16b, v7.16b
+	WORD $0x4e271c6e // and v14.16b, v3.16b, v7.16b
 	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -1017,53 +1011,53 @@ usual5:
 	B usual3
 rare8:
 	MOVD $2, R1
-	FMOVQ 1376(R12), F19
-	FMOVQ 1392(R12), F21
+	FMOVQ 1376(R12), F18
+	FMOVQ 1392(R12), F19
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	FMOVQ 1408(R12), F18
+	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
+	FMOVQ 1424(R12), F18
+	FMOVQ 1440(R12), F21
+	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
+	WORD $0x4e62ce75 // fmla v21.2d, v19.2d, v2.2d
+	FMOVQ 1456(R12), F18
+	FMOVQ 1472(R12), F19
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
+	FMOVQ 1488(R12), F2
+	WORD $0x4e6fce62 // fmla v2.2d, v19.2d, v15.2d
+	FMOVQ 1504(R12), F18
+	WORD $0x4e6fcc52 // fmla v18.2d, v2.2d, v15.2d
+	FMOVQ 1520(R12), F2
+	WORD $0x4e72d453 // fadd v19.2d, v2.2d, v18.2d
+	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	FMOVQ 784(R12), F18
+	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
+	FMOVQ 784(R12), F21
+	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
 	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 1408(R12), F19
-	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
-	FMOVQ 1424(R12), F19
-	FMOVQ 1440(R12), F22
-	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
-	WORD $0x4e6bceb6 // fmla v22.2d, v21.2d, v11.2d
-	FMOVQ 1456(R12), F19
-	FMOVQ 1472(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	WORD $0x4e6bced5 // fmla v21.2d, v22.2d, v11.2d
-	FMOVQ 1488(R12), F11
-	WORD $0x4e6fceab // fmla v11.2d, v21.2d, v15.2d
-	FMOVQ 1504(R12), F19
-	WORD $0x4e6fcd73 // fmla v19.2d, v11.2d, v15.2d
-	FMOVQ 1520(R12), F11
-	WORD $0x4e73d575 // fadd v21.2d, v11.2d, v19.2d
-	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	FMOVQ 784(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 784(R12), F22
-	WORD $0x4ef3d6d6 // fsub v22.2d, v22.2d, v19.2d
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 1536(R12), F21
-	WORD $0x4e6fcd75 // fmla v21.2d, v11.2d, v15.2d
-	WORD $0x4e75d6cb // fadd v11.2d, v22.2d, v21.2d
-	VMOV V13.B16, V21.B16
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
+	FMOVQ 1536(R12), F19
+	WORD $0x4e6fcc53 // fmla v19.2d, v2.2d, v15.2d
+	WORD $0x4e73d6a2 // fadd v2.2d, v21.2d, v19.2d
+	VMOV V13.B16, V19.B16
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
+	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
+	FMOVQ 1552(R12), F18
+	WORD $0x4e6fcc52 // fmla v18.2d, v2.2d, v15.2d
+	WORD $0x4e72d5a2 // fadd v2.2d, v13.2d, v18.2d
+	VMOV V11.B16, V13.B16
 	WORD $0x4e6fce6d // fmla v13.2d, v19.2d, v15.2d
-	FMOVQ 1552(R12), F19
-	WORD $0x4e6fcd73 // fmla v19.2d, v11.2d, v15.2d
-	WORD $0x4e73d5ab // fadd v11.2d, v13.2d, v19.2d
-	VMOV V10.B16, V13.B16
-	WORD $0x4e6fcead // fmla v13.2d, v21.2d, v15.2d
-	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
-	WORD $0x4e6fceaa // fmla v10.2d, v21.2d, v15.2d
-	WORD $0x4e6fcd62 // fmla v2.2d, v11.2d, v15.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	WORD $0x4e62d5aa // fadd v10.2d, v13.2d, v2.2d
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	WORD $0x4e6fce6b // fmla v11.2d, v19.2d, v15.2d
+	WORD $0x4e6fcc44 // fmla v4.2d, v2.2d, v15.2d
+	WORD $0x4e64d562 // fadd v2.2d, v11.2d, v4.2d
+	WORD $0x4e62d5a4 // fadd v4.2d, v13.2d, v2.2d
 	VMOV V16.B16, V11.B16
-	WORD $0x4e6acc2b // fmla v11.2d, v1.2d, v10.2d
-	WORD $0x4ef0d56a // fsub v10.2d, v11.2d, v16.2d
-	WORD $0x6ee0f94f // fneg v15.2d, v10.2d
+	WORD $0x4e64cc2b // fmla v11.2d, v1.2d, v4.2d
+	WORD $0x4ef0d564 // fsub v4.2d, v11.2d, v16.2d
+	WORD $0x6ee0f88f // fneg v15.2d, v4.2d
 	WORD $0x4e6dcc2f // fmla v15.2d, v1.2d, v13.2d
 	WORD $0x4e62cc2f // fmla v15.2d, v1.2d, v2.2d
 	FMOVQ 880(R12), F2
@@ -1077,74 +1071,74 @@ rare8:
 	FMOVQ 944(R12), F2
 	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
 	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
-	VMOV V4.S[0], R19
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	VMOV V10.S[0], R19
 	ADD R12, R19
 	FMOVQ 960(R19), F11
-	VMOV V4.S[2], R20
+	VMOV V10.S[2], R20
 	ADD R12, R20
-	FMOVQ 960(R20), F4
-	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
-	WORD $0x4ec47964 // zip2 v4.2d, v11.2d, v4.2d
-	WORD $0x4e62cde4 // fmla v4.2d, v15.2d, v2.2d
-	WORD $0x4e64cd8c // fmla v12.2d, v12.2d, v4.2d
-	WORD $0x4e619942 // frintm v2.2d, v10.2d
-	WORD $0x6ef4e444 // fcmgt v4.2d, v2.2d, v20.2d
-	WORD $0x6e741c44 // bsl v4.16b, v2.16b, v20.16b
-	WORD $0x6ee4e6ea // fcmgt v10.2d, v23.2d, v4.2d
-	WORD $0x6eea1ee4 // bif v4.16b, v23.16b, v10.16b
+	FMOVQ 960(R20), F10
+	WORD $0x4eca396c // zip1 v12.2d, v11.2d, v10.2d
+	WORD $0x4eca796a // zip2 v10.2d, v11.2d, v10.2d
+	WORD $0x4e62cdea // fmla v10.2d, v15.2d, v2.2d
+	WORD $0x4e6acd8c // fmla v12.2d, v12.2d, v10.2d
+	WORD $0x4e619882 // frintm v2.2d, v4.2d
+	WORD $0x6ef1e444 // fcmgt v4.2d, v2.2d, v17.2d
+	WORD $0x6e711c44 // bsl v4.16b, v2.16b, v17.16b
+	WORD $0x6ee4e68a // fcmgt v10.2d, v20.2d, v4.2d
+	WORD $0x6eea1e84 // bif v4.16b, v20.16b, v10.16b
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6ef4e44a // fcmgt v10.2d, v2.2d, v20.2d
-	WORD $0x6e741c4a // bsl v10.16b, v2.16b, v20.16b
-	WORD $0x6eeae6eb // fcmgt v11.2d, v23.2d, v10.2d
-	WORD $0x6eeb1eea // bif v10.16b, v23.16b, v11.16b
+	WORD $0x6ef1e44a // fcmgt v10.2d, v2.2d, v17.2d
+	WORD $0x6e711c4a // bsl v10.16b, v2.16b, v17.16b
+	WORD $0x6eeae68b // fcmgt v11.2d, v20.2d, v10.2d
+	WORD $0x6eeb1e8a // bif v10.16b, v20.16b, v11.16b
 	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x6ef4e44b // fcmgt v11.2d, v2.2d, v20.2d
-	WORD $0x6eab1c54 // bit v20.16b, v2.16b, v11.16b
-	WORD $0x6ef4e6e2 // fcmgt v2.2d, v23.2d, v20.2d
-	WORD $0x6ea21e97 // bit v23.16b, v20.16b, v2.16b
-	WORD $0x4e79d6e2 // fadd v2.2d, v23.2d, v25.2d
+	WORD $0x6ef1e44b // fcmgt v11.2d, v2.2d, v17.2d
+	WORD $0x6eab1c51 // bit v17.16b, v2.16b, v11.16b
+	WORD $0x6ef1e682 // fcmgt v2.2d, v20.2d, v17.2d
+	WORD $0x6ea21e34 // bit v20.16b, v17.16b, v2.16b
+	WORD $0x4e77d682 // fadd v2.2d, v20.2d, v23.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
 	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
 	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4e77d484 // fadd v4.2d, v4.2d, v23.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6eae1c52 // bit v18.16b, v2.16b, v14.16b
+	WORD $0x6eae1c43 // bit v3.16b, v2.16b, v14.16b
 	B usual9
 rare6:
 	MOVD $2, R1
-	WORD $0x4e619a52 // frintm v18.2d, v18.2d
-	FMOVQ 1312(R12), F20
-	WORD $0x6ef4e655 // fcmgt v21.2d, v18.2d, v20.2d
-	WORD $0x6e741e55 // bsl v21.16b, v18.16b, v20.16b
-	FMOVQ 1328(R12), F23
-	WORD $0x6ef5e6f8 // fcmgt v24.2d, v23.2d, v21.2d
-	WORD $0x6ef81ef5 // bif v21.16b, v23.16b, v24.16b
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x6ef4e658 // fcmgt v24.2d, v18.2d, v20.2d
-	WORD $0x6e741e58 // bsl v24.16b, v18.16b, v20.16b
-	WORD $0x6ef8e6f9 // fcmgt v25.2d, v23.2d, v24.2d
-	WORD $0x6ef91ef8 // bif v24.16b, v23.16b, v25.16b
-	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
-	WORD $0x6ef4e659 // fcmgt v25.2d, v18.2d, v20.2d
-	WORD $0x6ef91e92 // bif v18.16b, v20.16b, v25.16b
-	WORD $0x6ef2e6f9 // fcmgt v25.2d, v23.2d, v18.2d
-	WORD $0x6ef91ef2 // bif v18.16b, v23.16b, v25.16b
-	FMOVQ 1344(R12), F25
-	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x4e79d716 // fadd v22.2d, v24.2d, v25.2d
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
-	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e619a43 // frintm v3.2d, v18.2d
+	FMOVQ 1312(R12), F17
+	WORD $0x6ef1e472 // fcmgt v18.2d, v3.2d, v17.2d
+	WORD $0x6e711c72 // bsl v18.16b, v3.16b, v17.16b
+	FMOVQ 1328(R12), F20
+	WORD $0x6ef2e695 // fcmgt v21.2d, v20.2d, v18.2d
+	WORD $0x6ef51e92 // bif v18.16b, v20.16b, v21.16b
+	WORD $0x4ef2d463 // fsub v3.2d, v3.2d, v18.2d
+	WORD $0x6ef1e475 // fcmgt v21.2d, v3.2d, v17.2d
+	WORD $0x6e711c75 // bsl v21.16b, v3.16b, v17.16b
+	WORD $0x6ef5e697 // fcmgt v23.2d, v20.2d, v21.2d
+	WORD $0x6ef71e95 // bif v21.16b, v20.16b, v23.16b
+	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
+	WORD $0x6ef1e477 // fcmgt v23.2d, v3.2d, v17.2d
+	WORD $0x6ef71e23 // bif v3.16b, v17.16b, v23.16b
+	WORD $0x6ee3e697 // fcmgt v23.2d, v20.2d, v3.2d
+	WORD $0x6ef71e83 // bif v3.16b, v20.16b, v23.16b
+	FMOVQ 1344(R12), F23
+	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dec3 // fmul v3.2d, v22.2d, v3.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
 	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	FMOVQ 1360(R12), F21
-	WORD $0x6eeee6ae // fcmgt v14.2d, v21.2d, v14.2d
+	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
+	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dc63 // fmul v3.2d, v3.2d, v18.2d
+	FMOVQ 1360(R12), F18
+	WORD $0x6eeee64e // fcmgt v14.2d, v18.2d, v14.2d
 	WORD $0x4e2e1ce7 // and v7.16b, v7.16b, v14.16b
 	WORD $0x4e271e6e // and v14.16b, v19.16b, v7.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
@@ -1180,13 +1174,13 @@ usual9:
 	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
 	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
 	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
-	WORD $0x6ea71e44 // bit v4.16b, v18.16b, v7.16b
+	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
 	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
 	FMOVQ 1600(R12), F0
 	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
 	FMOVQ 1616(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c91 // bit v17.16b, v4.16b, v3.16b
+	VMOV V4.B16, V17.B16
 	B usual7
 
 #define AT(offset, word) DATA PowF64<>+offset(SB)/8, $word

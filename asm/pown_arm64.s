@@ -39,81 +39,81 @@ block:
 	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
 	WORD $0x6eb484e7 // sub v7.4s, v7.4s, v20.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
-	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
-	FMOVQ 128(R12), F10
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
+	FMOVQ 128(R12), F8
+	WORD $0x4e281c09 // and v9.16b, v0.16b, v8.16b
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
 	FMOVQ 144(R12), F10
-	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	WORD $0x4eba9d08 // mul v8.4s, v8.4s, v26.4s
-	WORD $0x4eb91d08 // orr v8.16b, v8.16b, v25.16b
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
+	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
+	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	WORD $0x4eba9d29 // mul v9.4s, v9.4s, v26.4s
-	WORD $0x4eb91d29 // orr v9.16b, v9.16b, v25.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
+	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	FMOVQ 224(R12), F12
-	WORD $0x4e2acc0c // fmla v12.4s, v0.4s, v10.4s
-	FMOVQ 224(R12), F0
-	WORD $0x4e2bcc20 // fmla v0.4s, v1.4s, v11.4s
-	FMOVQ 240(R12), F1
-	WORD $0x4ea1844a // add v10.4s, v2.4s, v1.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
+	FMOVQ 224(R12), F9
+	WORD $0x4e2bcd09 // fmla v9.4s, v8.4s, v11.4s
+	FMOVQ 240(R12), F8
+	WORD $0x4ea8844a // add v10.4s, v2.4s, v8.4s
+	WORD $0x4ea88468 // add v8.4s, v3.4s, v8.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
 	FMOVQ 384(R12), F11
 	FMOVQ 400(R12), F13
 	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
 	FMOVQ 400(R12), F14
-	WORD $0x4e20cd6e // fmla v14.4s, v11.4s, v0.4s
+	WORD $0x4e29cd6e // fmla v14.4s, v11.4s, v9.4s
 	FMOVQ 416(R12), F11
 	WORD $0x4e2ccdab // fmla v11.4s, v13.4s, v12.4s
 	FMOVQ 416(R12), F13
-	WORD $0x4e20cdcd // fmla v13.4s, v14.4s, v0.4s
+	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
 	FMOVQ 432(R12), F14
 	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
 	FMOVQ 432(R12), F11
-	WORD $0x4e20cdab // fmla v11.4s, v13.4s, v0.4s
+	WORD $0x4e29cdab // fmla v11.4s, v13.4s, v9.4s
 	FMOVQ 448(R12), F13
 	WORD $0x4e2ccdcd // fmla v13.4s, v14.4s, v12.4s
 	FMOVQ 448(R12), F14
-	WORD $0x4e20cd6e // fmla v14.4s, v11.4s, v0.4s
+	WORD $0x4e29cd6e // fmla v14.4s, v11.4s, v9.4s
 	VMOV V6.B16, V11.B16
 	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
 	VMOV V7.B16, V15.B16
-	WORD $0x4e20cf0f // fmla v15.4s, v24.4s, v0.4s
+	WORD $0x4e29cf0f // fmla v15.4s, v24.4s, v9.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
 	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
 	WORD $0x4e2ccf06 // fmla v6.4s, v24.4s, v12.4s
-	WORD $0x4e20cf07 // fmla v7.4s, v24.4s, v0.4s
-	WORD $0x4e2ccda8 // fmla v8.4s, v13.4s, v12.4s
-	WORD $0x4e20cdc9 // fmla v9.4s, v14.4s, v0.4s
-	WORD $0x4e28d4c0 // fadd v0.4s, v6.4s, v8.4s
-	WORD $0x4e29d4e6 // fadd v6.4s, v7.4s, v9.4s
-	WORD $0x4e20d567 // fadd v7.4s, v11.4s, v0.4s
-	WORD $0x4e26d5e8 // fadd v8.4s, v15.4s, v6.4s
+	WORD $0x4e29cf07 // fmla v7.4s, v24.4s, v9.4s
+	WORD $0x4e2ccda0 // fmla v0.4s, v13.4s, v12.4s
+	WORD $0x4e29cdc1 // fmla v1.4s, v14.4s, v9.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e20d566 // fadd v6.4s, v11.4s, v0.4s
+	WORD $0x4e21d5e7 // fadd v7.4s, v15.4s, v1.4s
 	VMOV V23.B16, V9.B16
-	WORD $0x4e27cc49 // fmla v9.4s, v2.4s, v7.4s
-	VMOV V23.B16, V7.B16
-	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	WORD $0x4eb7d528 // fsub v8.4s, v9.4s, v23.4s
-	WORD $0x4eb7d4ec // fsub v12.4s, v7.4s, v23.4s
-	WORD $0x4ea0f90d // fabs v13.4s, v8.4s
+	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
+	VMOV V23.B16, V6.B16
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x4eb7d527 // fsub v7.4s, v9.4s, v23.4s
+	WORD $0x4eb7d4cc // fsub v12.4s, v6.4s, v23.4s
+	WORD $0x4ea0f8ed // fabs v13.4s, v7.4s
 	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
 	WORD $0x4ea0f850 // fabs v16.4s, v2.4s
 	WORD $0x4ea0f871 // fabs v17.4s, v3.4s
@@ -121,61 +121,61 @@ block:
 	FMOVQ 464(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea16541 // umax v1.4s, v10.4s, v1.4s
-	FMOVQ 480(R12), F5
-	WORD $0x6ea134a1 // cmhi v1.4s, v5.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eae65a5 // umax v5.4s, v13.4s, v14.4s
-	FMOVQ 496(R12), F10
-	WORD $0x6ea53545 // cmhi v5.4s, v10.4s, v5.4s
+	WORD $0x6ea86545 // umax v5.4s, v10.4s, v8.4s
+	FMOVQ 480(R12), F8
+	WORD $0x6ea53505 // cmhi v5.4s, v8.4s, v5.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eae65a8 // umax v8.4s, v13.4s, v14.4s
+	FMOVQ 496(R12), F10
+	WORD $0x6ea83548 // cmhi v8.4s, v10.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6eb1660a // umax v10.4s, v16.4s, v17.4s
 	FMOVQ 512(R12), F13
 	WORD $0x6eaa35aa // cmhi v10.4s, v13.4s, v10.4s
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x4eaa1ca4 // orr v4.16b, v5.16b, v10.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4eaa1d05 // orr v5.16b, v8.16b, v10.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f901 // fneg v1.4s, v8.4s
-	WORD $0x6ea0f984 // fneg v4.4s, v12.4s
-	WORD $0x4e2bcc41 // fmla v1.4s, v2.4s, v11.4s
-	WORD $0x4e2fcc64 // fmla v4.4s, v3.4s, v15.4s
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	WORD $0x4e26cc64 // fmla v4.4s, v3.4s, v6.4s
+	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
+	WORD $0x6ea0f985 // fneg v5.4s, v12.4s
+	WORD $0x4e2bcc44 // fmla v4.4s, v2.4s, v11.4s
+	WORD $0x4e2fcc65 // fmla v5.4s, v3.4s, v15.4s
+	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
 	FMOVQ 528(R12), F0
+	FMOVQ 544(R12), F1
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
 	FMOVQ 544(R12), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 544(R12), F3
-	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
+	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
 	FMOVQ 560(R12), F0
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	FMOVQ 560(R12), F2
-	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	WORD $0x4e3b1d23 // and v3.16b, v9.16b, v27.16b
-	WORD $0x4eba9c63 // mul v3.4s, v3.4s, v26.4s
-	WORD $0x4eb91c63 // orr v3.16b, v3.16b, v25.16b
+	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
+	FMOVQ 560(R12), F1
+	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
+	WORD $0x4e3b1d22 // and v2.16b, v9.16b, v27.16b
+	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
+	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e3b1ce6 // and v6.16b, v7.16b, v27.16b
-	WORD $0x4eba9cc6 // mul v6.4s, v6.4s, v26.4s
-	WORD $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e3b1cc7 // and v7.16b, v6.16b, v27.16b
+	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
+	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x4e23cca5 // fmla v5.4s, v5.4s, v3.4s
-	WORD $0x4e26cd08 // fmla v8.4s, v8.4s, v6.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
+	WORD $0x4e27cd08 // fmla v8.4s, v8.4s, v7.4s
 	WORD $0x6f3c0520 // ushr v0.4s, v9.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
-	WORD $0x6f3c04e1 // ushr v1.4s, v7.4s, #4
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	WORD $0x6f3c04c1 // ushr v1.4s, v6.4s, #4
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
 	WORD $0x4ea18501 // add v1.4s, v8.4s, v1.4s
 	FMOVQ F0, 0(R4)
@@ -237,31 +237,31 @@ single:
 	FMOVQ 112(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6f2d054d // ushr v13.4s, v10.4s, #19
-	FMOVQ 128(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	FMOVQ 144(R12), F15
-	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 0(R12), F2
-	WORD $0x4e221da4 // and v4.16b, v13.16b, v2.16b
-	FMOVQ 16(R12), F9
-	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
+	FMOVQ 128(R12), F2
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	FMOVQ 144(R12), F4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x6f2d0544 // ushr v4.4s, v10.4s, #19
+	FMOVQ 0(R12), F9
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	FMOVQ 16(R12), F10
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
 	FMOVQ 32(R12), F12
 	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	FMOVQ 224(R12), F14
-	WORD $0x4e2dcd4e // fmla v14.4s, v10.4s, v13.4s
-	FMOVQ 240(R12), F10
-	WORD $0x4eaa842a // add v10.4s, v1.4s, v10.4s
+	WORD $0x4e2dcc4e // fmla v14.4s, v2.4s, v13.4s
+	FMOVQ 240(R12), F2
+	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 	FMOVQ 480(R12), F13
-	WORD $0x6eaa35aa // cmhi v10.4s, v13.4s, v10.4s
-	WORD $0x6e20594d // mvn v13.16b, v10.16b
+	WORD $0x6ea235a2 // cmhi v2.4s, v13.4s, v2.4s
+	WORD $0x6e20584d // mvn v13.16b, v2.16b
 	WORD $0x4e21d82f // scvtf v15.4s, v1.4s
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
@@ -270,11 +270,11 @@ usual3:
 usual7:
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
 	FMOVQ 384(R12), F11
 	FMOVQ 400(R12), F13
 	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
@@ -285,9 +285,9 @@ usual7:
 	FMOVQ 448(R12), F11
 	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
 	FMOVQ 48(R12), F13
-	VMOV V10.B16, V17.B16
+	VMOV V2.B16, V17.B16
 	WORD $0x4e2ecdb1 // fmla v17.4s, v13.4s, v14.4s
-	WORD $0x4eb1d552 // fsub v18.4s, v10.4s, v17.4s
+	WORD $0x4eb1d452 // fsub v18.4s, v2.4s, v17.4s
 	WORD $0x4e2ecdb2 // fmla v18.4s, v13.4s, v14.4s
 	VMOV V4.B16, V19.B16
 	WORD $0x4e2ecd73 // fmla v19.4s, v11.4s, v14.4s
@@ -305,8 +305,8 @@ usual7:
 	WORD $0x4e35cd71 // fmla v17.4s, v11.4s, v21.4s
 	FMOVQ 560(R12), F22
 	WORD $0x4e35ce36 // fmla v22.4s, v17.4s, v21.4s
-	WORD $0x4e221e71 // and v17.16b, v19.16b, v2.16b
-	WORD $0x4ea99e31 // mul v17.4s, v17.4s, v9.4s
+	WORD $0x4e291e71 // and v17.16b, v19.16b, v9.16b
+	WORD $0x4eaa9e31 // mul v17.4s, v17.4s, v10.4s
 	WORD $0x4eac1e31 // orr v17.16b, v17.16b, v12.16b
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -365,40 +365,37 @@ rare4:
 	MOVD $2, R1
 	FMOVQ 80(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 768(R12), F16
-	FMOVQ 784(R12), F17
-	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
-	WORD $0x6e31dcb0 // fmul v16.4s, v5.4s, v17.4s
-	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
-	FMOVQ 784(R12), F18
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4ea98629 // add v9.4s, v17.4s, v9.4s
-	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	WORD $0x6eac8631 // sub v17.4s, v17.4s, v12.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6f2d0532 // ushr v18.4s, v9.4s, #19
-	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
-	WORD $0x4eaf8529 // add v9.4s, v9.4s, v15.4s
-	WORD $0x4ea0fa0e // fabs v14.4s, v16.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
+	FMOVQ 768(R12), F13
+	FMOVQ 784(R12), F14
+	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
+	WORD $0x6e2edcad // fmul v13.4s, v5.4s, v14.4s
+	FMOVQ 128(R12), F14
+	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
+	FMOVQ 784(R12), F16
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4ea985e9 // add v9.4s, v15.4s, v9.4s
+	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x6eac85ef // sub v15.4s, v15.4s, v12.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	WORD $0x6eac85ac // sub v12.4s, v13.4s, v12.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 800(R12), F14
-	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	FMOVQ 800(R12), F13
+	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
 	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
 	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
-	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
-	WORD $0x4e271c70 // and v16.16b, v3.16b, v7.16b
+	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
 	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
+	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -416,126 +413,126 @@ rare6:
 	WORD $0x4e30d5b1 // fadd v17.4s, v13.4s, v16.4s
 	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6eaa1df1 // bit v17.16b, v15.16b, v10.16b
-	WORD $0x6eaa1ccd // bit v13.16b, v6.16b, v10.16b
+	WORD $0x6ea21df1 // bit v17.16b, v15.16b, v2.16b
+	WORD $0x6ea21ccd // bit v13.16b, v6.16b, v2.16b
 	VMOV V13.B16, V16.B16
 	VMOV V17.B16, V15.B16
 	B usual7
 rare10:
 	MOVD $2, R1
-	FMOVQ 912(R12), F21
-	FMOVQ 928(R12), F23
-	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
-	FMOVQ 944(R12), F21
+	FMOVQ 912(R12), F20
+	FMOVQ 928(R12), F21
+	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
+	FMOVQ 944(R12), F20
+	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
+	FMOVQ 960(R12), F21
+	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
+	FMOVQ 976(R12), F20
+	WORD $0x4e35d697 // fadd v23.4s, v20.4s, v21.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 992(R12), F21
 	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
-	FMOVQ 960(R12), F23
-	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
-	FMOVQ 976(R12), F21
-	WORD $0x4e37d6b8 // fadd v24.4s, v21.4s, v23.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 992(R12), F23
-	WORD $0x4e2ecf17 // fmla v23.4s, v24.4s, v14.4s
-	FMOVQ 992(R12), F26
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
-	WORD $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
-	FMOVQ 1008(R12), F24
-	WORD $0x4e2eceb8 // fmla v24.4s, v21.4s, v14.4s
-	WORD $0x4e38d755 // fadd v21.4s, v26.4s, v24.4s
-	VMOV V13.B16, V24.B16
+	FMOVQ 992(R12), F24
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	WORD $0x4e2ecef8 // fmla v24.4s, v23.4s, v14.4s
-	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
-	WORD $0x4e2eceed // fmla v13.4s, v23.4s, v14.4s
-	FMOVQ 1024(R12), F23
+	FMOVQ 1008(R12), F23
+	WORD $0x4e2ece97 // fmla v23.4s, v20.4s, v14.4s
+	WORD $0x4e37d714 // fadd v20.4s, v24.4s, v23.4s
+	VMOV V13.B16, V23.B16
 	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	VMOV V10.B16, V21.B16
-	WORD $0x4e2ecf15 // fmla v21.4s, v24.4s, v14.4s
-	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	WORD $0x4e2ecf0a // fmla v10.4s, v24.4s, v14.4s
+	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
+	WORD $0x4e2ecead // fmla v13.4s, v21.4s, v14.4s
+	FMOVQ 1024(R12), F21
+	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	VMOV V2.B16, V20.B16
+	WORD $0x4e2ecef4 // fmla v20.4s, v23.4s, v14.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x4e2ecee2 // fmla v2.4s, v23.4s, v14.4s
 	WORD $0x4e2ecda4 // fmla v4.4s, v13.4s, v14.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x6e2ffe0a // fdiv v10.4s, v16.4s, v15.4s
-	WORD $0x4e2acea4 // fmla v4.4s, v21.4s, v10.4s
-	WORD $0x4e24d6aa // fadd v10.4s, v21.4s, v4.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e2ffe04 // fdiv v4.4s, v16.4s, v15.4s
+	WORD $0x4e24ce82 // fmla v2.4s, v20.4s, v4.4s
+	WORD $0x4e22d684 // fadd v4.4s, v20.4s, v2.4s
 	VMOV V18.B16, V13.B16
-	WORD $0x4e2acded // fmla v13.4s, v15.4s, v10.4s
-	WORD $0x4eb2d5aa // fsub v10.4s, v13.4s, v18.4s
-	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
-	WORD $0x4e35cdee // fmla v14.4s, v15.4s, v21.4s
-	WORD $0x4e24cdee // fmla v14.4s, v15.4s, v4.4s
-	FMOVQ 544(R12), F4
-	WORD $0x4e2ecd64 // fmla v4.4s, v11.4s, v14.4s
+	WORD $0x4e24cded // fmla v13.4s, v15.4s, v4.4s
+	WORD $0x4eb2d5a4 // fsub v4.4s, v13.4s, v18.4s
+	WORD $0x6ea0f88e // fneg v14.4s, v4.4s
+	WORD $0x4e34cdee // fmla v14.4s, v15.4s, v20.4s
+	WORD $0x4e22cdee // fmla v14.4s, v15.4s, v2.4s
+	FMOVQ 544(R12), F2
+	WORD $0x4e2ecd62 // fmla v2.4s, v11.4s, v14.4s
 	FMOVQ 560(R12), F11
-	WORD $0x4e2ecc8b // fmla v11.4s, v4.4s, v14.4s
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
+	WORD $0x4e2ecc4b // fmla v11.4s, v2.4s, v14.4s
+	WORD $0x4e291da2 // and v2.16b, v13.16b, v9.16b
+	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
 	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	WORD $0x4e2bcdc2 // fmla v2.4s, v14.4s, v11.4s
-	WORD $0x4e22cc84 // fmla v4.4s, v4.4s, v2.4s
-	WORD $0x4e219942 // frintm v2.4s, v10.4s
-	WORD $0x6eb6e449 // fcmgt v9.4s, v2.4s, v22.4s
-	WORD $0x6e761c49 // bsl v9.16b, v2.16b, v22.16b
-	WORD $0x6ea9e72a // fcmgt v10.4s, v25.4s, v9.4s
-	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6eb6e44a // fcmgt v10.4s, v2.4s, v22.4s
-	WORD $0x6e761c4a // bsl v10.16b, v2.16b, v22.16b
-	WORD $0x6eaae72b // fcmgt v11.4s, v25.4s, v10.4s
-	WORD $0x6eeb1f2a // bif v10.16b, v25.16b, v11.16b
+	WORD $0x4e22cd29 // fmla v9.4s, v9.4s, v2.4s
+	WORD $0x4e219882 // frintm v2.4s, v4.4s
+	WORD $0x6eb3e444 // fcmgt v4.4s, v2.4s, v19.4s
+	WORD $0x6e731c44 // bsl v4.16b, v2.16b, v19.16b
+	WORD $0x6ea4e6ca // fcmgt v10.4s, v22.4s, v4.4s
+	WORD $0x6eea1ec4 // bif v4.16b, v22.16b, v10.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6eb3e44a // fcmgt v10.4s, v2.4s, v19.4s
+	WORD $0x6e731c4a // bsl v10.16b, v2.16b, v19.16b
+	WORD $0x6eaae6cb // fcmgt v11.4s, v22.4s, v10.4s
+	WORD $0x6eeb1eca // bif v10.16b, v22.16b, v11.16b
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6eb6e44b // fcmgt v11.4s, v2.4s, v22.4s
-	WORD $0x6eab1c56 // bit v22.16b, v2.16b, v11.16b
-	WORD $0x6eb6e722 // fcmgt v2.4s, v25.4s, v22.4s
-	WORD $0x6ea21ed9 // bit v25.16b, v22.16b, v2.16b
-	WORD $0x4e3bd722 // fadd v2.4s, v25.4s, v27.4s
+	WORD $0x6eb3e44b // fcmgt v11.4s, v2.4s, v19.4s
+	WORD $0x6eab1c53 // bit v19.16b, v2.16b, v11.16b
+	WORD $0x6eb3e6c2 // fcmgt v2.4s, v22.4s, v19.4s
+	WORD $0x6ea21e76 // bit v22.16b, v19.16b, v2.16b
+	WORD $0x4e39d6c2 // fadd v2.4s, v22.4s, v25.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4e3bd544 // fadd v4.4s, v10.4s, v27.4s
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x4e39d549 // fadd v9.4s, v10.4s, v25.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e3bd524 // fadd v4.4s, v9.4s, v27.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eb11c54 // bit v20.16b, v2.16b, v17.16b
+	WORD $0x6eb11c43 // bit v3.16b, v2.16b, v17.16b
 	B usual11
 rare8:
 	MOVD $2, R1
-	WORD $0x4e219a94 // frintm v20.4s, v20.4s
-	FMOVQ 848(R12), F22
-	WORD $0x6eb6e698 // fcmgt v24.4s, v20.4s, v22.4s
-	WORD $0x6e761e98 // bsl v24.16b, v20.16b, v22.16b
-	FMOVQ 864(R12), F25
-	WORD $0x6eb8e73a // fcmgt v26.4s, v25.4s, v24.4s
-	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x6eb6e69a // fcmgt v26.4s, v20.4s, v22.4s
-	WORD $0x6e761e9a // bsl v26.16b, v20.16b, v22.16b
-	WORD $0x6ebae73b // fcmgt v27.4s, v25.4s, v26.4s
-	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x6eb6e69b // fcmgt v27.4s, v20.4s, v22.4s
-	WORD $0x6efb1ed4 // bif v20.16b, v22.16b, v27.16b
-	WORD $0x6eb4e73b // fcmgt v27.4s, v25.4s, v20.4s
-	WORD $0x6efb1f34 // bif v20.16b, v25.16b, v27.16b
-	FMOVQ 880(R12), F27
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e219a83 // frintm v3.4s, v20.4s
+	FMOVQ 848(R12), F19
+	WORD $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
+	WORD $0x6e731c74 // bsl v20.16b, v3.16b, v19.16b
+	FMOVQ 864(R12), F22
+	WORD $0x6eb4e6d8 // fcmgt v24.4s, v22.4s, v20.4s
+	WORD $0x6ef81ed4 // bif v20.16b, v22.16b, v24.16b
+	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
+	WORD $0x6eb3e478 // fcmgt v24.4s, v3.4s, v19.4s
+	WORD $0x6e731c78 // bsl v24.16b, v3.16b, v19.16b
+	WORD $0x6eb8e6d9 // fcmgt v25.4s, v22.4s, v24.4s
+	WORD $0x6ef91ed8 // bif v24.16b, v22.16b, v25.16b
+	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
+	WORD $0x6eb3e479 // fcmgt v25.4s, v3.4s, v19.4s
+	WORD $0x6ef91e63 // bif v3.16b, v19.16b, v25.16b
+	WORD $0x6ea3e6d9 // fcmgt v25.4s, v22.4s, v3.4s
+	WORD $0x6ef91ec3 // bif v3.16b, v22.16b, v25.16b
+	FMOVQ 880(R12), F25
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x4e39d717 // fadd v23.4s, v24.4s, v25.4s
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	WORD $0x4e3bd757 // fadd v23.4s, v26.4s, v27.4s
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x4e3bd717 // fadd v23.4s, v24.4s, v27.4s
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	FMOVQ 896(R12), F23
-	WORD $0x6eb1e6f1 // fcmgt v17.4s, v23.4s, v17.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	FMOVQ 896(R12), F20
+	WORD $0x6eb1e691 // fcmgt v17.4s, v20.4s, v17.4s
 	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
 	WORD $0x4e271eb1 // and v17.16b, v21.16b, v7.16b
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
@@ -554,15 +551,15 @@ usual11:
 	WORD $0x6ea5e4c5 // fcmgt v5.4s, v6.4s, v5.4s
 	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
 	WORD $0x6ea91d04 // bit v4.16b, v8.16b, v9.16b
-	WORD $0x6ea71e84 // bit v4.16b, v20.16b, v7.16b
-	FMOVQ 720(R12), F5
-	WORD $0x4ea58c21 // cmtst v1.4s, v1.4s, v5.4s
-	FMOVQ 1040(R12), F5
-	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
+	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
+	FMOVQ 720(R12), F3
+	WORD $0x4ea38c21 // cmtst v1.4s, v1.4s, v3.4s
+	FMOVQ 1040(R12), F3
+	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
 	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
 	FMOVQ 1056(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c93 // bit v19.16b, v4.16b, v3.16b
+	VMOV V4.B16, V19.B16
 	B usual9
 
 #define AT(offset, word) DATA PownF32<>+offset(SB)/8, $word
@@ -642,104 +639,104 @@ block:
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
 	WORD $0x6ef684e7 // sub v7.2d, v7.2d, v22.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
-	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	WORD $0x4ef48400 // add v0.2d, v0.2d, v20.2d
-	WORD $0x4ef48421 // add v1.2d, v1.2d, v20.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	VMOV V8.S[0], R19
+	WORD $0x4e351c08 // and v8.16b, v0.16b, v21.16b
+	WORD $0x4e351c29 // and v9.16b, v1.16b, v21.16b
+	WORD $0x4ef48508 // add v8.2d, v8.2d, v20.2d
+	WORD $0x4ef48529 // add v9.2d, v9.2d, v20.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	VMOV V0.S[0], R19
 	ADD R12, R19
 	FMOVQ 160(R19), F10
-	VMOV V8.S[2], R20
+	VMOV V0.S[2], R20
 	ADD R12, R20
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	VMOV V9.S[0], R21
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	VMOV V1.S[0], R21
 	ADD R12, R21
 	FMOVQ 160(R21), F13
-	VMOV V9.S[2], R22
+	VMOV V1.S[2], R22
 	ADD R12, R22
 	FMOVQ 160(R22), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
 	VMOV V19.B16, V16.B16
-	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
-	VMOV V19.B16, V0.B16
-	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
-	WORD $0x4e61d841 // scvtf v1.2d, v2.2d
-	WORD $0x4e61d862 // scvtf v2.2d, v3.2d
-	WORD $0x6e70de03 // fmul v3.2d, v16.2d, v16.2d
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
+	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
+	VMOV V19.B16, V8.B16
+	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
 	FMOVQ 416(R19), F13
-	FMOVQ 416(R20), F8
-	WORD $0x4ec839a8 // zip1 v8.2d, v13.2d, v8.2d
+	FMOVQ 416(R20), F0
+	WORD $0x4ec039a0 // zip1 v0.2d, v13.2d, v0.2d
 	FMOVQ 416(R21), F13
-	FMOVQ 416(R22), F9
-	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
+	FMOVQ 416(R22), F1
+	WORD $0x4ec139a1 // zip1 v1.2d, v13.2d, v1.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	FMOVQ 672(R12), F10
 	WORD $0x4e70ce4a // fmla v10.2d, v18.2d, v16.2d
 	FMOVQ 672(R12), F11
-	WORD $0x4e60ce4b // fmla v11.2d, v18.2d, v0.2d
+	WORD $0x4e68ce4b // fmla v11.2d, v18.2d, v8.2d
 	FMOVQ 688(R12), F13
-	WORD $0x4e63cdaa // fmla v10.2d, v13.2d, v3.2d
+	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
 	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
 	FMOVQ 704(R12), F13
 	FMOVQ 720(R12), F14
 	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
 	FMOVQ 720(R12), F15
-	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
-	WORD $0x4e63cd4e // fmla v14.2d, v10.2d, v3.2d
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
 	WORD $0x4e6ccd6f // fmla v15.2d, v11.2d, v12.2d
 	FMOVQ 736(R12), F10
 	FMOVQ 752(R12), F11
 	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
 	FMOVQ 752(R12), F13
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e63cdcb // fmla v11.2d, v14.2d, v3.2d
+	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
+	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
 	WORD $0x4e6ccded // fmla v13.2d, v15.2d, v12.2d
 	FMOVQ 768(R12), F10
 	FMOVQ 784(R12), F14
 	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
 	FMOVQ 784(R12), F15
-	WORD $0x4e60cd4f // fmla v15.2d, v10.2d, v0.2d
-	WORD $0x4e63cd6e // fmla v14.2d, v11.2d, v3.2d
+	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
+	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
 	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
-	FMOVQ 800(R12), F3
-	WORD $0x4e70cdc3 // fmla v3.2d, v14.2d, v16.2d
+	FMOVQ 800(R12), F9
+	WORD $0x4e70cdc9 // fmla v9.2d, v14.2d, v16.2d
 	FMOVQ 800(R12), F10
-	WORD $0x4e60cdea // fmla v10.2d, v15.2d, v0.2d
+	WORD $0x4e68cdea // fmla v10.2d, v15.2d, v8.2d
 	VMOV V6.B16, V11.B16
 	WORD $0x4e70cf4b // fmla v11.2d, v26.2d, v16.2d
 	VMOV V7.B16, V12.B16
-	WORD $0x4e60cf4c // fmla v12.2d, v26.2d, v0.2d
+	WORD $0x4e68cf4c // fmla v12.2d, v26.2d, v8.2d
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
 	WORD $0x4e70cf46 // fmla v6.2d, v26.2d, v16.2d
-	WORD $0x4e60cf47 // fmla v7.2d, v26.2d, v0.2d
-	WORD $0x4e70cc68 // fmla v8.2d, v3.2d, v16.2d
-	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	WORD $0x4e68d4c0 // fadd v0.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e3 // fadd v3.2d, v7.2d, v9.2d
+	WORD $0x4e68cf47 // fmla v7.2d, v26.2d, v8.2d
+	WORD $0x4e70cd20 // fmla v0.2d, v9.2d, v16.2d
+	WORD $0x4e68cd41 // fmla v1.2d, v10.2d, v8.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x4e60d566 // fadd v6.2d, v11.2d, v0.2d
-	WORD $0x4e63d587 // fadd v7.2d, v12.2d, v3.2d
+	WORD $0x4e61d587 // fadd v7.2d, v12.2d, v1.2d
 	VMOV V25.B16, V8.B16
-	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
+	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
 	VMOV V25.B16, V6.B16
-	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
 	WORD $0x4ef9d507 // fsub v7.2d, v8.2d, v25.2d
 	WORD $0x4ef9d4c9 // fsub v9.2d, v6.2d, v25.2d
 	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
 	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x4ee0f82e // fabs v14.2d, v1.2d
-	WORD $0x4ee0f84f // fabs v15.2d, v2.2d
+	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
+	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	FMOVQ 816(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
@@ -759,10 +756,10 @@ block:
 	CBNZ R15, leave
 	WORD $0x6ee0f8e4 // fneg v4.2d, v7.2d
 	WORD $0x6ee0f925 // fneg v5.2d, v9.2d
-	WORD $0x4e6bcc24 // fmla v4.2d, v1.2d, v11.2d
-	WORD $0x4e6ccc45 // fmla v5.2d, v2.2d, v12.2d
-	WORD $0x4e60cc24 // fmla v4.2d, v1.2d, v0.2d
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	WORD $0x4e6bcc44 // fmla v4.2d, v2.2d, v11.2d
+	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
 	FMOVQ 864(R12), F0
 	FMOVQ 880(R12), F1
 	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
@@ -874,34 +871,34 @@ single:
 	FMOVQ 80(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6f50054d // ushr v13.2d, v10.2d, #48
-	FMOVQ 96(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	FMOVQ 112(R12), F15
-	WORD $0x4eef854a // add v10.2d, v10.2d, v15.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4f4455a2 // shl v2.2d, v13.2d, #4
-	FMOVQ 0(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R19
+	FMOVQ 96(R12), F2
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	FMOVQ 112(R12), F4
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6f500544 // ushr v4.2d, v10.2d, #48
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	FMOVQ 0(R12), F9
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	VMOV V4.S[0], R19
 	ADD R12, R19
-	FMOVQ 160(R19), F9
-	VMOV V2.S[2], R20
+	FMOVQ 160(R19), F10
+	VMOV V4.S[2], R20
 	ADD R12, R20
 	FMOVQ 160(R20), F12
-	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
+	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
 	FMOVQ 128(R12), F14
-	WORD $0x4e6dcd4e // fmla v14.2d, v10.2d, v13.2d
-	WORD $0x4e61d82a // scvtf v10.2d, v1.2d
+	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
+	WORD $0x4e61d822 // scvtf v2.2d, v1.2d
 	WORD $0x6e6eddcd // fmul v13.2d, v14.2d, v14.2d
-	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
 	FMOVQ 416(R19), F12
-	FMOVQ 416(R20), F2
-	WORD $0x4ec23982 // zip1 v2.2d, v12.2d, v2.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	FMOVQ 416(R20), F4
+	WORD $0x4ec43984 // zip1 v4.2d, v12.2d, v4.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
 	FMOVQ 144(R12), F11
 	FMOVQ 672(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
@@ -922,21 +919,21 @@ usual3:
 	FMOVQ 800(R12), F11
 	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
 	FMOVQ 16(R12), F12
-	VMOV V9.B16, V15.B16
+	VMOV V10.B16, V15.B16
 	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	WORD $0x4eefd530 // fsub v16.2d, v9.2d, v15.2d
+	WORD $0x4eefd550 // fsub v16.2d, v10.2d, v15.2d
 	WORD $0x4e6ecd90 // fmla v16.2d, v12.2d, v14.2d
-	VMOV V2.B16, V17.B16
+	VMOV V4.B16, V17.B16
 	WORD $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
 	WORD $0x4e71d60b // fadd v11.2d, v16.2d, v17.2d
 	WORD $0x4e6bd5f0 // fadd v16.2d, v15.2d, v11.2d
 	FMOVQ 32(R12), F17
-	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
+	WORD $0x4e70cc51 // fmla v17.2d, v2.2d, v16.2d
 	FMOVQ 32(R12), F16
 	WORD $0x4ef0d632 // fsub v18.2d, v17.2d, v16.2d
 	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
-	WORD $0x4e6fcd53 // fmla v19.2d, v10.2d, v15.2d
-	WORD $0x4e6bcd53 // fmla v19.2d, v10.2d, v11.2d
+	WORD $0x4e6fcc53 // fmla v19.2d, v2.2d, v15.2d
+	WORD $0x4e6bcc53 // fmla v19.2d, v2.2d, v11.2d
 	FMOVQ 864(R12), F11
 	FMOVQ 880(R12), F15
 	WORD $0x4e73cd6f // fmla v15.2d, v11.2d, v19.2d
@@ -949,7 +946,7 @@ usual3:
 	FMOVQ 944(R12), F15
 	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
 	WORD $0x4f445634 // shl v20.2d, v17.2d, #4
-	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
 	VMOV V20.S[0], R21
 	ADD R12, R21
 	FMOVQ 960(R21), F21
@@ -965,7 +962,7 @@ usual3:
 	WORD $0x6eef3673 // cmhi v19.2d, v19.2d, v15.2d
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x4ee0f953 // fabs v19.2d, v10.2d
+	WORD $0x4ee0f853 // fabs v19.2d, v2.2d
 	FMOVQ 848(R12), F20
 	WORD $0x6ef33693 // cmhi v19.2d, v20.2d, v19.2d
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
@@ -1009,40 +1006,37 @@ rare4:
 	MOVD $2, R1
 	FMOVQ 48(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1280(R12), F16
-	FMOVQ 1296(R12), F17
-	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
-	WORD $0x6e71dcb0 // fmul v16.2d, v5.2d, v17.2d
-	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
-	FMOVQ 1296(R12), F18
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4ee98629 // add v9.2d, v17.2d, v9.2d
-	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6eec8631 // sub v17.2d, v17.2d, v12.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500532 // ushr v18.2d, v9.2d, #48
-	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	WORD $0x4ee0fa0e // fabs v14.2d, v16.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
+	FMOVQ 1280(R12), F13
+	FMOVQ 1296(R12), F14
+	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
+	WORD $0x6e6edcad // fmul v13.2d, v5.2d, v14.2d
+	FMOVQ 96(R12), F14
+	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
+	FMOVQ 1296(R12), F16
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4ee985e9 // add v9.2d, v15.2d, v9.2d
+	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6eec85ef // sub v15.2d, v15.2d, v12.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	WORD $0x6eec85ac // sub v12.2d, v13.2d, v12.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 1312(R12), F14
-	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	FMOVQ 1312(R12), F13
+	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
 	WORD $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
 	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
-	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
-	WORD $0x4e271c70 // and v16.16b, v3.16b, v7.16b
+	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
 	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
+	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -1050,161 +1044,161 @@ usual5:
 	B usual3
 rare8:
 	MOVD $2, R1
-	FMOVQ 1392(R12), F19
-	FMOVQ 1408(R12), F21
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	FMOVQ 1424(R12), F19
+	FMOVQ 1392(R12), F18
+	FMOVQ 1408(R12), F19
+	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
+	FMOVQ 1424(R12), F18
+	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
+	FMOVQ 1440(R12), F18
+	FMOVQ 1456(R12), F21
+	WORD $0x4e6ece55 // fmla v21.2d, v18.2d, v14.2d
 	WORD $0x4e6dce75 // fmla v21.2d, v19.2d, v13.2d
-	FMOVQ 1440(R12), F19
-	FMOVQ 1456(R12), F22
-	WORD $0x4e6ece76 // fmla v22.2d, v19.2d, v14.2d
-	WORD $0x4e6dceb6 // fmla v22.2d, v21.2d, v13.2d
-	FMOVQ 1472(R12), F19
-	FMOVQ 1488(R12), F21
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	FMOVQ 1472(R12), F18
+	FMOVQ 1488(R12), F19
+	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
+	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
 	FMOVQ 1504(R12), F13
-	WORD $0x4e6ecead // fmla v13.2d, v21.2d, v14.2d
-	FMOVQ 1520(R12), F19
-	WORD $0x4e6ecdb3 // fmla v19.2d, v13.2d, v14.2d
+	WORD $0x4e6ece6d // fmla v13.2d, v19.2d, v14.2d
+	FMOVQ 1520(R12), F18
+	WORD $0x4e6ecdb2 // fmla v18.2d, v13.2d, v14.2d
 	FMOVQ 1536(R12), F13
-	WORD $0x4e73d5b5 // fadd v21.2d, v13.2d, v19.2d
-	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	FMOVQ 784(R12), F19
-	WORD $0x4e6eceb3 // fmla v19.2d, v21.2d, v14.2d
-	FMOVQ 784(R12), F22
-	WORD $0x4ef3d6d6 // fsub v22.2d, v22.2d, v19.2d
-	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
-	FMOVQ 1552(R12), F21
-	WORD $0x4e6ecdb5 // fmla v21.2d, v13.2d, v14.2d
-	WORD $0x4e75d6cd // fadd v13.2d, v22.2d, v21.2d
-	VMOV V12.B16, V21.B16
+	WORD $0x4e72d5b3 // fadd v19.2d, v13.2d, v18.2d
+	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
+	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
+	FMOVQ 784(R12), F18
+	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
+	FMOVQ 784(R12), F21
+	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
 	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
-	WORD $0x4e6ece6c // fmla v12.2d, v19.2d, v14.2d
-	FMOVQ 1568(R12), F19
+	FMOVQ 1552(R12), F19
 	WORD $0x4e6ecdb3 // fmla v19.2d, v13.2d, v14.2d
-	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	VMOV V9.B16, V13.B16
-	WORD $0x4e6ecead // fmla v13.2d, v21.2d, v14.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x4e6ecea9 // fmla v9.2d, v21.2d, v14.2d
-	WORD $0x4e6ecd82 // fmla v2.2d, v12.2d, v14.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x4e62d5a9 // fadd v9.2d, v13.2d, v2.2d
+	WORD $0x4e73d6ad // fadd v13.2d, v21.2d, v19.2d
+	VMOV V12.B16, V19.B16
+	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
+	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
+	WORD $0x4e6ece4c // fmla v12.2d, v18.2d, v14.2d
+	FMOVQ 1568(R12), F18
+	WORD $0x4e6ecdb2 // fmla v18.2d, v13.2d, v14.2d
+	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
+	VMOV V10.B16, V13.B16
+	WORD $0x4e6ece6d // fmla v13.2d, v19.2d, v14.2d
+	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
+	WORD $0x4e6ece6a // fmla v10.2d, v19.2d, v14.2d
+	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4e64d5aa // fadd v10.2d, v13.2d, v4.2d
 	VMOV V16.B16, V12.B16
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	WORD $0x4ef0d589 // fsub v9.2d, v12.2d, v16.2d
-	WORD $0x6ee0f92e // fneg v14.2d, v9.2d
-	WORD $0x4e6dcd4e // fmla v14.2d, v10.2d, v13.2d
-	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
-	FMOVQ 880(R12), F2
-	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
+	WORD $0x4e6acc4c // fmla v12.2d, v2.2d, v10.2d
+	WORD $0x4ef0d58a // fsub v10.2d, v12.2d, v16.2d
+	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
+	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
+	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
+	FMOVQ 880(R12), F4
+	WORD $0x4e6ecd64 // fmla v4.2d, v11.2d, v14.2d
 	FMOVQ 896(R12), F11
-	WORD $0x4e6ecc4b // fmla v11.2d, v2.2d, v14.2d
-	FMOVQ 912(R12), F2
-	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
+	WORD $0x4e6ecc8b // fmla v11.2d, v4.2d, v14.2d
+	FMOVQ 912(R12), F4
+	WORD $0x4e6ecd64 // fmla v4.2d, v11.2d, v14.2d
 	FMOVQ 928(R12), F11
-	WORD $0x4e6ecc4b // fmla v11.2d, v2.2d, v14.2d
-	FMOVQ 944(R12), F2
-	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
+	WORD $0x4e6ecc8b // fmla v11.2d, v4.2d, v14.2d
+	FMOVQ 944(R12), F4
+	WORD $0x4e6ecd64 // fmla v4.2d, v11.2d, v14.2d
 	WORD $0x4f44558b // shl v11.2d, v12.2d, #4
-	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
-	VMOV V4.S[0], R19
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	VMOV V9.S[0], R19
 	ADD R12, R19
 	FMOVQ 960(R19), F11
-	VMOV V4.S[2], R20
+	VMOV V9.S[2], R20
 	ADD R12, R20
-	FMOVQ 960(R20), F4
-	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
-	WORD $0x4ec47964 // zip2 v4.2d, v11.2d, v4.2d
-	WORD $0x4e62cdc4 // fmla v4.2d, v14.2d, v2.2d
-	WORD $0x4e64cd8c // fmla v12.2d, v12.2d, v4.2d
-	WORD $0x4e619922 // frintm v2.2d, v9.2d
-	WORD $0x6ef4e444 // fcmgt v4.2d, v2.2d, v20.2d
-	WORD $0x6e741c44 // bsl v4.16b, v2.16b, v20.16b
-	WORD $0x6ee4e6e9 // fcmgt v9.2d, v23.2d, v4.2d
-	WORD $0x6ee91ee4 // bif v4.16b, v23.16b, v9.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6ef4e449 // fcmgt v9.2d, v2.2d, v20.2d
-	WORD $0x6e741c49 // bsl v9.16b, v2.16b, v20.16b
-	WORD $0x6ee9e6eb // fcmgt v11.2d, v23.2d, v9.2d
-	WORD $0x6eeb1ee9 // bif v9.16b, v23.16b, v11.16b
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6ef4e44b // fcmgt v11.2d, v2.2d, v20.2d
-	WORD $0x6eab1c54 // bit v20.16b, v2.16b, v11.16b
-	WORD $0x6ef4e6e2 // fcmgt v2.2d, v23.2d, v20.2d
-	WORD $0x6ea21e97 // bit v23.16b, v20.16b, v2.16b
-	WORD $0x4e79d6e2 // fadd v2.2d, v23.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
-	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	FMOVQ 960(R20), F9
+	WORD $0x4ec9396c // zip1 v12.2d, v11.2d, v9.2d
+	WORD $0x4ec97969 // zip2 v9.2d, v11.2d, v9.2d
+	WORD $0x4e64cdc9 // fmla v9.2d, v14.2d, v4.2d
+	WORD $0x4e69cd8c // fmla v12.2d, v12.2d, v9.2d
+	WORD $0x4e619944 // frintm v4.2d, v10.2d
+	WORD $0x6ef1e489 // fcmgt v9.2d, v4.2d, v17.2d
+	WORD $0x6e711c89 // bsl v9.16b, v4.16b, v17.16b
+	WORD $0x6ee9e68a // fcmgt v10.2d, v20.2d, v9.2d
+	WORD $0x6eea1e89 // bif v9.16b, v20.16b, v10.16b
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x6ef1e48a // fcmgt v10.2d, v4.2d, v17.2d
+	WORD $0x6e711c8a // bsl v10.16b, v4.16b, v17.16b
+	WORD $0x6eeae68b // fcmgt v11.2d, v20.2d, v10.2d
+	WORD $0x6eeb1e8a // bif v10.16b, v20.16b, v11.16b
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x6ef1e48b // fcmgt v11.2d, v4.2d, v17.2d
+	WORD $0x6eab1c91 // bit v17.16b, v4.16b, v11.16b
+	WORD $0x6ef1e684 // fcmgt v4.2d, v20.2d, v17.2d
+	WORD $0x6ea41e34 // bit v20.16b, v17.16b, v4.16b
+	WORD $0x4e77d684 // fadd v4.2d, v20.2d, v23.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6eaf1c52 // bit v18.16b, v2.16b, v15.16b
+	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x6eaf1c83 // bit v3.16b, v4.16b, v15.16b
 	B usual9
 rare6:
 	MOVD $2, R1
-	WORD $0x4e619a52 // frintm v18.2d, v18.2d
-	FMOVQ 1328(R12), F20
-	WORD $0x6ef4e655 // fcmgt v21.2d, v18.2d, v20.2d
-	WORD $0x6e741e55 // bsl v21.16b, v18.16b, v20.16b
-	FMOVQ 1344(R12), F23
-	WORD $0x6ef5e6f8 // fcmgt v24.2d, v23.2d, v21.2d
-	WORD $0x6ef81ef5 // bif v21.16b, v23.16b, v24.16b
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x6ef4e658 // fcmgt v24.2d, v18.2d, v20.2d
-	WORD $0x6e741e58 // bsl v24.16b, v18.16b, v20.16b
-	WORD $0x6ef8e6f9 // fcmgt v25.2d, v23.2d, v24.2d
-	WORD $0x6ef91ef8 // bif v24.16b, v23.16b, v25.16b
-	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
-	WORD $0x6ef4e659 // fcmgt v25.2d, v18.2d, v20.2d
-	WORD $0x6ef91e92 // bif v18.16b, v20.16b, v25.16b
-	WORD $0x6ef2e6f9 // fcmgt v25.2d, v23.2d, v18.2d
-	WORD $0x6ef91ef2 // bif v18.16b, v23.16b, v25.16b
-	FMOVQ 1360(R12), F25
-	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x4e79d716 // fadd v22.2d, v24.2d, v25.2d
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
-	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e619a43 // frintm v3.2d, v18.2d
+	FMOVQ 1328(R12), F17
+	WORD $0x6ef1e472 // fcmgt v18.2d, v3.2d, v17.2d
+	WORD $0x6e711c72 // bsl v18.16b, v3.16b, v17.16b
+	FMOVQ 1344(R12), F20
+	WORD $0x6ef2e695 // fcmgt v21.2d, v20.2d, v18.2d
+	WORD $0x6ef51e92 // bif v18.16b, v20.16b, v21.16b
+	WORD $0x4ef2d463 // fsub v3.2d, v3.2d, v18.2d
+	WORD $0x6ef1e475 // fcmgt v21.2d, v3.2d, v17.2d
+	WORD $0x6e711c75 // bsl v21.16b, v3.16b, v17.16b
+	WORD $0x6ef5e697 // fcmgt v23.2d, v20.2d, v21.2d
+	WORD $0x6ef71e95 // bif v21.16b, v20.16b, v23.16b
+	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
+	WORD $0x6ef1e477 // fcmgt v23.2d, v3.2d, v17.2d
+	WORD $0x6ef71e23 // bif v3.16b, v17.16b, v23.16b
+	WORD $0x6ee3e697 // fcmgt v23.2d, v20.2d, v3.2d
+	WORD $0x6ef71e83 // bif v3.16b, v20.16b, v23.16b
+	FMOVQ 1360(R12), F23
+	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dec3 // fmul v3.2d, v22.2d, v3.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
 	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	FMOVQ 1376(R12), F21
-	WORD $0x6eefe6af // fcmgt v15.2d, v21.2d, v15.2d
+	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
+	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dc63 // fmul v3.2d, v3.2d, v18.2d
+	FMOVQ 1376(R12), F18
+	WORD $0x6eefe64f // fcmgt v15.2d, v18.2d, v15.2d
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e271e6f // and v15.16b, v19.16b, v7.16b
 	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1248(R12), F4
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	FMOVQ 1296(R12), F4
-	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x6ee6e4a9 // fcmgt v9.2d, v5.2d, v6.2d
-	WORD $0x6ee5e4c5 // fcmgt v5.2d, v6.2d, v5.2d
-	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
-	WORD $0x6ea91d04 // bit v4.16b, v8.16b, v9.16b
-	WORD $0x6ea71e44 // bit v4.16b, v18.16b, v7.16b
-	FMOVQ 1584(R12), F5
-	WORD $0x4ee58c21 // cmtst v1.2d, v1.2d, v5.2d
-	FMOVQ 1600(R12), F5
-	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 1248(R12), F9
+	WORD $0x6ee98c29 // cmeq v9.2d, v1.2d, v9.2d
+	WORD $0x4e691c84 // bic v4.16b, v4.16b, v9.16b
+	FMOVQ 1296(R12), F9
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x6ee6e445 // fcmgt v5.2d, v2.2d, v6.2d
+	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
+	WORD $0x6ea21cc9 // bit v9.16b, v6.16b, v2.16b
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	WORD $0x6ea71c69 // bit v9.16b, v3.16b, v7.16b
+	FMOVQ 1584(R12), F2
+	WORD $0x4ee28c21 // cmtst v1.2d, v1.2d, v2.2d
+	FMOVQ 1600(R12), F2
+	WORD $0x6ee21d20 // bif v0.16b, v9.16b, v2.16b
+	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
 	FMOVQ 1616(R12), F0
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c91 // bit v17.16b, v4.16b, v3.16b
+	WORD $0x6ea41c09 // bit v9.16b, v0.16b, v4.16b
+	VMOV V9.B16, V17.B16
 	B usual7
 
 #define AT(offset, word) DATA PownF64<>+offset(SB)/8, $word

@@ -41,74 +41,74 @@ block:
 	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
 	WORD $0x6eb484e7 // sub v7.4s, v7.4s, v20.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
-	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
-	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
-	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
-	WORD $0x4eb28400 // add v0.4s, v0.4s, v18.4s
-	WORD $0x4eb28421 // add v1.4s, v1.4s, v18.4s
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	WORD $0x4eba9d08 // mul v8.4s, v8.4s, v26.4s
-	WORD $0x4eb91d08 // orr v8.16b, v8.16b, v25.16b
+	WORD $0x4e331c08 // and v8.16b, v0.16b, v19.16b
+	WORD $0x4e331c29 // and v9.16b, v1.16b, v19.16b
+	WORD $0x4eb28508 // add v8.4s, v8.4s, v18.4s
+	WORD $0x4eb28529 // add v9.4s, v9.4s, v18.4s
+	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
+	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
+	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	WORD $0x4eba9d29 // mul v9.4s, v9.4s, v26.4s
-	WORD $0x4eb91d29 // orr v9.16b, v9.16b, v25.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
+	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	FMOVQ 224(R12), F12
-	WORD $0x4e2acc0c // fmla v12.4s, v0.4s, v10.4s
-	FMOVQ 224(R12), F0
-	WORD $0x4e2bcc20 // fmla v0.4s, v1.4s, v11.4s
+	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
+	FMOVQ 224(R12), F8
+	WORD $0x4e2bcd28 // fmla v8.4s, v9.4s, v11.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4e2ad4e6 // fadd v6.4s, v7.4s, v10.4s
-	FMOVQ 368(R12), F7
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 368(R12), F9
 	FMOVQ 384(R12), F10
-	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
+	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
 	FMOVQ 384(R12), F11
-	WORD $0x4e20cceb // fmla v11.4s, v7.4s, v0.4s
-	FMOVQ 400(R12), F7
-	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
+	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
+	FMOVQ 400(R12), F9
+	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
 	FMOVQ 400(R12), F10
-	WORD $0x4e20cd6a // fmla v10.4s, v11.4s, v0.4s
+	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
 	FMOVQ 416(R12), F11
-	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
-	FMOVQ 416(R12), F7
-	WORD $0x4e20cd47 // fmla v7.4s, v10.4s, v0.4s
+	WORD $0x4e2ccd2b // fmla v11.4s, v9.4s, v12.4s
+	FMOVQ 416(R12), F9
+	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
 	FMOVQ 432(R12), F10
 	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
 	FMOVQ 432(R12), F11
-	WORD $0x4e20cceb // fmla v11.4s, v7.4s, v0.4s
-	VMOV V1.B16, V7.B16
-	WORD $0x4e2ccf07 // fmla v7.4s, v24.4s, v12.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x4e20cf0d // fmla v13.4s, v24.4s, v0.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ccf01 // fmla v1.4s, v24.4s, v12.4s
-	WORD $0x4e20cf06 // fmla v6.4s, v24.4s, v0.4s
-	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
-	WORD $0x4e20cd69 // fmla v9.4s, v11.4s, v0.4s
-	WORD $0x4e28d420 // fadd v0.4s, v1.4s, v8.4s
-	WORD $0x4e29d4c1 // fadd v1.4s, v6.4s, v9.4s
-	WORD $0x4e20d4e6 // fadd v6.4s, v7.4s, v0.4s
-	WORD $0x4e21d5a8 // fadd v8.4s, v13.4s, v1.4s
-	VMOV V23.B16, V9.B16
-	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
+	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
+	VMOV V6.B16, V9.B16
+	WORD $0x4e2ccf09 // fmla v9.4s, v24.4s, v12.4s
+	VMOV V7.B16, V13.B16
+	WORD $0x4e28cf0d // fmla v13.4s, v24.4s, v8.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4e2ccf06 // fmla v6.4s, v24.4s, v12.4s
+	WORD $0x4e28cf07 // fmla v7.4s, v24.4s, v8.4s
+	WORD $0x4e2ccd40 // fmla v0.4s, v10.4s, v12.4s
+	WORD $0x4e28cd61 // fmla v1.4s, v11.4s, v8.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
+	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
+	VMOV V23.B16, V8.B16
+	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
 	VMOV V23.B16, V6.B16
-	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
-	WORD $0x4eb7d528 // fsub v8.4s, v9.4s, v23.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x4eb7d507 // fsub v7.4s, v8.4s, v23.4s
 	WORD $0x4eb7d4ca // fsub v10.4s, v6.4s, v23.4s
-	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
 	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
@@ -129,9 +129,9 @@ block:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f904 // fneg v4.4s, v8.4s
+	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
 	WORD $0x6ea0f945 // fneg v5.4s, v10.4s
-	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
+	WORD $0x4e29cc44 // fmla v4.4s, v2.4s, v9.4s
 	WORD $0x4e2dcc65 // fmla v5.4s, v3.4s, v13.4s
 	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -144,7 +144,7 @@ block:
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	FMOVQ 528(R12), F1
 	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
-	WORD $0x4e3b1d22 // and v2.16b, v9.16b, v27.16b
+	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
 	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
 	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
 	ADD $544, R12, R13
@@ -153,7 +153,7 @@ block:
 	WORD $0x4e3b1cc7 // and v7.16b, v6.16b, v27.16b
 	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
 	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
@@ -161,13 +161,13 @@ block:
 	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
 	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
 	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x4e27cd08 // fmla v8.4s, v8.4s, v7.4s
-	WORD $0x6f3c0520 // ushr v0.4s, v9.4s, #4
+	WORD $0x4e27cd29 // fmla v9.4s, v9.4s, v7.4s
+	WORD $0x6f3c0500 // ushr v0.4s, v8.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x6f3c04c1 // ushr v1.4s, v6.4s, #4
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18501 // add v1.4s, v8.4s, v1.4s
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 next:
@@ -227,33 +227,33 @@ single:
 	FMOVQ 112(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6f2d054d // ushr v13.4s, v10.4s, #19
-	FMOVQ 128(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	FMOVQ 144(R12), F15
-	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 0(R12), F2
-	WORD $0x4e221da4 // and v4.16b, v13.16b, v2.16b
-	FMOVQ 16(R12), F9
-	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
+	FMOVQ 128(R12), F2
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	FMOVQ 144(R12), F4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x6f2d0544 // ushr v4.4s, v10.4s, #19
+	FMOVQ 0(R12), F9
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	FMOVQ 16(R12), F10
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
 	FMOVQ 32(R12), F12
 	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	FMOVQ 224(R12), F14
-	WORD $0x4e2dcd4e // fmla v14.4s, v10.4s, v13.4s
+	WORD $0x4e2dcc4e // fmla v14.4s, v2.4s, v13.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
 	FMOVQ 368(R12), F11
 	FMOVQ 384(R12), F13
 	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
@@ -264,9 +264,9 @@ usual3:
 	FMOVQ 432(R12), F11
 	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
 	FMOVQ 48(R12), F13
-	VMOV V10.B16, V15.B16
+	VMOV V2.B16, V15.B16
 	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	WORD $0x4eafd550 // fsub v16.4s, v10.4s, v15.4s
+	WORD $0x4eafd450 // fsub v16.4s, v2.4s, v15.4s
 	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
 	VMOV V4.B16, V17.B16
 	WORD $0x4e2ecd71 // fmla v17.4s, v11.4s, v14.4s
@@ -284,8 +284,8 @@ usual3:
 	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
 	FMOVQ 528(R12), F20
 	WORD $0x4e33cdf4 // fmla v20.4s, v15.4s, v19.4s
-	WORD $0x4e221e2f // and v15.16b, v17.16b, v2.16b
-	WORD $0x4ea99def // mul v15.4s, v15.4s, v9.4s
+	WORD $0x4e291e2f // and v15.16b, v17.16b, v9.16b
+	WORD $0x4eaa9def // mul v15.4s, v15.4s, v10.4s
 	WORD $0x4eac1def // orr v15.16b, v15.16b, v12.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -344,40 +344,37 @@ rare4:
 	MOVD $2, R1
 	FMOVQ 80(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 720(R12), F16
-	FMOVQ 736(R12), F17
-	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
-	WORD $0x6e31dcb0 // fmul v16.4s, v5.4s, v17.4s
-	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
-	FMOVQ 736(R12), F18
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4ea98629 // add v9.4s, v17.4s, v9.4s
-	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	WORD $0x6eac8631 // sub v17.4s, v17.4s, v12.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6f2d0532 // ushr v18.4s, v9.4s, #19
-	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
-	WORD $0x4eaf8529 // add v9.4s, v9.4s, v15.4s
-	WORD $0x4ea0fa0e // fabs v14.4s, v16.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
+	FMOVQ 720(R12), F13
+	FMOVQ 736(R12), F14
+	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
+	WORD $0x6e2edcad // fmul v13.4s, v5.4s, v14.4s
+	FMOVQ 128(R12), F14
+	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
+	FMOVQ 736(R12), F16
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4ea985e9 // add v9.4s, v15.4s, v9.4s
+	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x6eac85ef // sub v15.4s, v15.4s, v12.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	WORD $0x6eac85ac // sub v12.4s, v13.4s, v12.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 752(R12), F14
-	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	FMOVQ 752(R12), F13
+	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
 	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
 	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
-	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
-	WORD $0x4e271c70 // and v16.16b, v3.16b, v7.16b
+	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
 	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
+	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -385,117 +382,117 @@ usual5:
 	B usual3
 rare8:
 	MOVD $2, R1
-	FMOVQ 832(R12), F19
-	FMOVQ 848(R12), F21
-	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
-	FMOVQ 864(R12), F19
+	FMOVQ 832(R12), F18
+	FMOVQ 848(R12), F19
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	FMOVQ 864(R12), F18
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
+	FMOVQ 880(R12), F19
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	FMOVQ 896(R12), F18
+	WORD $0x4e33d655 // fadd v21.4s, v18.4s, v19.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 912(R12), F19
 	WORD $0x4e2eceb3 // fmla v19.4s, v21.4s, v14.4s
-	FMOVQ 880(R12), F21
-	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
-	FMOVQ 896(R12), F19
-	WORD $0x4e35d676 // fadd v22.4s, v19.4s, v21.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 912(R12), F21
-	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
-	FMOVQ 912(R12), F24
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-	WORD $0x4e2eced8 // fmla v24.4s, v22.4s, v14.4s
-	FMOVQ 928(R12), F22
-	WORD $0x4e2ece76 // fmla v22.4s, v19.4s, v14.4s
-	WORD $0x4e36d713 // fadd v19.4s, v24.4s, v22.4s
-	VMOV V13.B16, V22.B16
+	FMOVQ 912(R12), F22
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x4e2ecead // fmla v13.4s, v21.4s, v14.4s
-	FMOVQ 944(R12), F21
+	FMOVQ 928(R12), F21
+	WORD $0x4e2ece55 // fmla v21.4s, v18.4s, v14.4s
+	WORD $0x4e35d6d2 // fadd v18.4s, v22.4s, v21.4s
+	VMOV V13.B16, V21.B16
 	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	VMOV V10.B16, V19.B16
-	WORD $0x4e2eced3 // fmla v19.4s, v22.4s, v14.4s
-	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
-	WORD $0x4e2ececa // fmla v10.4s, v22.4s, v14.4s
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	WORD $0x4e2ece6d // fmla v13.4s, v19.4s, v14.4s
+	FMOVQ 944(R12), F19
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	VMOV V2.B16, V18.B16
+	WORD $0x4e2eceb2 // fmla v18.4s, v21.4s, v14.4s
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	WORD $0x4e2ecea2 // fmla v2.4s, v21.4s, v14.4s
 	WORD $0x4e2ecda4 // fmla v4.4s, v13.4s, v14.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4e24d66a // fadd v10.4s, v19.4s, v4.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
 	VMOV V16.B16, V13.B16
-	WORD $0x4e2acc2d // fmla v13.4s, v1.4s, v10.4s
-	WORD $0x4eb0d5aa // fsub v10.4s, v13.4s, v16.4s
-	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
-	WORD $0x4e33cc2e // fmla v14.4s, v1.4s, v19.4s
-	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
-	FMOVQ 512(R12), F4
-	WORD $0x4e2ecd64 // fmla v4.4s, v11.4s, v14.4s
+	WORD $0x4e24cc2d // fmla v13.4s, v1.4s, v4.4s
+	WORD $0x4eb0d5a4 // fsub v4.4s, v13.4s, v16.4s
+	WORD $0x6ea0f88e // fneg v14.4s, v4.4s
+	WORD $0x4e32cc2e // fmla v14.4s, v1.4s, v18.4s
+	WORD $0x4e22cc2e // fmla v14.4s, v1.4s, v2.4s
+	FMOVQ 512(R12), F2
+	WORD $0x4e2ecd62 // fmla v2.4s, v11.4s, v14.4s
 	FMOVQ 528(R12), F11
-	WORD $0x4e2ecc8b // fmla v11.4s, v4.4s, v14.4s
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
+	WORD $0x4e2ecc4b // fmla v11.4s, v2.4s, v14.4s
+	WORD $0x4e291da2 // and v2.16b, v13.16b, v9.16b
+	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
 	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	WORD $0x4e2bcdc2 // fmla v2.4s, v14.4s, v11.4s
-	WORD $0x4e22cc84 // fmla v4.4s, v4.4s, v2.4s
-	WORD $0x4e219942 // frintm v2.4s, v10.4s
-	WORD $0x6eb4e449 // fcmgt v9.4s, v2.4s, v20.4s
-	WORD $0x6e741c49 // bsl v9.16b, v2.16b, v20.16b
-	WORD $0x6ea9e6ea // fcmgt v10.4s, v23.4s, v9.4s
-	WORD $0x6eea1ee9 // bif v9.16b, v23.16b, v10.16b
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6eb4e44a // fcmgt v10.4s, v2.4s, v20.4s
-	WORD $0x6e741c4a // bsl v10.16b, v2.16b, v20.16b
-	WORD $0x6eaae6eb // fcmgt v11.4s, v23.4s, v10.4s
-	WORD $0x6eeb1eea // bif v10.16b, v23.16b, v11.16b
+	WORD $0x4e22cd29 // fmla v9.4s, v9.4s, v2.4s
+	WORD $0x4e219882 // frintm v2.4s, v4.4s
+	WORD $0x6eb1e444 // fcmgt v4.4s, v2.4s, v17.4s
+	WORD $0x6e711c44 // bsl v4.16b, v2.16b, v17.16b
+	WORD $0x6ea4e68a // fcmgt v10.4s, v20.4s, v4.4s
+	WORD $0x6eea1e84 // bif v4.16b, v20.16b, v10.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6eb1e44a // fcmgt v10.4s, v2.4s, v17.4s
+	WORD $0x6e711c4a // bsl v10.16b, v2.16b, v17.16b
+	WORD $0x6eaae68b // fcmgt v11.4s, v20.4s, v10.4s
+	WORD $0x6eeb1e8a // bif v10.16b, v20.16b, v11.16b
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6eb4e44b // fcmgt v11.4s, v2.4s, v20.4s
-	WORD $0x6eab1c54 // bit v20.16b, v2.16b, v11.16b
-	WORD $0x6eb4e6e2 // fcmgt v2.4s, v23.4s, v20.4s
-	WORD $0x6ea21e97 // bit v23.16b, v20.16b, v2.16b
-	WORD $0x4e39d6e2 // fadd v2.4s, v23.4s, v25.4s
+	WORD $0x6eb1e44b // fcmgt v11.4s, v2.4s, v17.4s
+	WORD $0x6eab1c51 // bit v17.16b, v2.16b, v11.16b
+	WORD $0x6eb1e682 // fcmgt v2.4s, v20.4s, v17.4s
+	WORD $0x6ea21e34 // bit v20.16b, v17.16b, v2.16b
+	WORD $0x4e37d682 // fadd v2.4s, v20.4s, v23.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4e39d544 // fadd v4.4s, v10.4s, v25.4s
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x4e37d549 // fadd v9.4s, v10.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d524 // fadd v4.4s, v9.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eaf1c52 // bit v18.16b, v2.16b, v15.16b
+	WORD $0x6eaf1c43 // bit v3.16b, v2.16b, v15.16b
 	B usual9
 rare6:
 	MOVD $2, R1
-	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-	FMOVQ 768(R12), F20
-	WORD $0x6eb4e656 // fcmgt v22.4s, v18.4s, v20.4s
-	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
-	FMOVQ 784(R12), F23
-	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
-	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6eb4e658 // fcmgt v24.4s, v18.4s, v20.4s
-	WORD $0x6e741e58 // bsl v24.16b, v18.16b, v20.16b
-	WORD $0x6eb8e6f9 // fcmgt v25.4s, v23.4s, v24.4s
-	WORD $0x6ef91ef8 // bif v24.16b, v23.16b, v25.16b
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	WORD $0x6eb4e659 // fcmgt v25.4s, v18.4s, v20.4s
-	WORD $0x6ef91e92 // bif v18.16b, v20.16b, v25.16b
-	WORD $0x6eb2e6f9 // fcmgt v25.4s, v23.4s, v18.4s
-	WORD $0x6ef91ef2 // bif v18.16b, v23.16b, v25.16b
-	FMOVQ 800(R12), F25
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e219a43 // frintm v3.4s, v18.4s
+	FMOVQ 768(R12), F17
+	WORD $0x6eb1e472 // fcmgt v18.4s, v3.4s, v17.4s
+	WORD $0x6e711c72 // bsl v18.16b, v3.16b, v17.16b
+	FMOVQ 784(R12), F20
+	WORD $0x6eb2e696 // fcmgt v22.4s, v20.4s, v18.4s
+	WORD $0x6ef61e92 // bif v18.16b, v20.16b, v22.16b
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x6eb1e476 // fcmgt v22.4s, v3.4s, v17.4s
+	WORD $0x6e711c76 // bsl v22.16b, v3.16b, v17.16b
+	WORD $0x6eb6e697 // fcmgt v23.4s, v20.4s, v22.4s
+	WORD $0x6ef71e96 // bif v22.16b, v20.16b, v23.16b
+	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
+	WORD $0x6eb1e477 // fcmgt v23.4s, v3.4s, v17.4s
+	WORD $0x6ef71e23 // bif v3.16b, v17.16b, v23.16b
+	WORD $0x6ea3e697 // fcmgt v23.4s, v20.4s, v3.4s
+	WORD $0x6ef71e83 // bif v3.16b, v20.16b, v23.16b
+	FMOVQ 800(R12), F23
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	WORD $0x4e37d6d5 // fadd v21.4s, v22.4s, v23.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
-	WORD $0x4e39d715 // fadd v21.4s, v24.4s, v25.4s
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	WORD $0x4e39d6d5 // fadd v21.4s, v22.4s, v25.4s
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	FMOVQ 816(R12), F21
-	WORD $0x6eafe6af // fcmgt v15.4s, v21.4s, v15.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	FMOVQ 816(R12), F18
+	WORD $0x6eafe64f // fcmgt v15.4s, v18.4s, v15.4s
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e271e6f // and v15.16b, v19.16b, v7.16b
 	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
@@ -518,10 +515,10 @@ usual9:
 	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
 	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
 	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
-	WORD $0x6ea71e44 // bit v4.16b, v18.16b, v7.16b
+	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
 	FMOVQ 976(R12), F1
 	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ea31c91 // bit v17.16b, v4.16b, v3.16b
+	VMOV V4.B16, V17.B16
 	B usual7
 
 #define AT(offset, word) DATA PowrF32<>+offset(SB)/8, $word
@@ -596,90 +593,90 @@ block:
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
 	WORD $0x6ef684e7 // sub v7.2d, v7.2d, v22.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
-	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	WORD $0x4ef48400 // add v0.2d, v0.2d, v20.2d
-	WORD $0x4ef48421 // add v1.2d, v1.2d, v20.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	VMOV V8.S[0], R19
+	WORD $0x4e351c08 // and v8.16b, v0.16b, v21.16b
+	WORD $0x4e351c29 // and v9.16b, v1.16b, v21.16b
+	WORD $0x4ef48508 // add v8.2d, v8.2d, v20.2d
+	WORD $0x4ef48529 // add v9.2d, v9.2d, v20.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	VMOV V0.S[0], R19
 	ADD R12, R19
 	FMOVQ 160(R19), F10
-	VMOV V8.S[2], R20
+	VMOV V0.S[2], R20
 	ADD R12, R20
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	VMOV V9.S[0], R21
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	VMOV V1.S[0], R21
 	ADD R12, R21
 	FMOVQ 160(R21), F13
-	VMOV V9.S[2], R22
+	VMOV V1.S[2], R22
 	ADD R12, R22
 	FMOVQ 160(R22), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
 	VMOV V19.B16, V16.B16
-	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
-	VMOV V19.B16, V0.B16
-	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
-	WORD $0x6e70de01 // fmul v1.2d, v16.2d, v16.2d
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
+	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
+	VMOV V19.B16, V8.B16
+	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
+	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
 	FMOVQ 416(R19), F13
-	FMOVQ 416(R20), F8
-	WORD $0x4ec839a8 // zip1 v8.2d, v13.2d, v8.2d
+	FMOVQ 416(R20), F0
+	WORD $0x4ec039a0 // zip1 v0.2d, v13.2d, v0.2d
 	FMOVQ 416(R21), F13
-	FMOVQ 416(R22), F9
-	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
+	FMOVQ 416(R22), F1
+	WORD $0x4ec139a1 // zip1 v1.2d, v13.2d, v1.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	FMOVQ 672(R12), F10
 	WORD $0x4e70ce4a // fmla v10.2d, v18.2d, v16.2d
 	FMOVQ 672(R12), F11
-	WORD $0x4e60ce4b // fmla v11.2d, v18.2d, v0.2d
+	WORD $0x4e68ce4b // fmla v11.2d, v18.2d, v8.2d
 	FMOVQ 688(R12), F13
-	WORD $0x4e61cdaa // fmla v10.2d, v13.2d, v1.2d
+	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
 	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
 	FMOVQ 704(R12), F13
 	FMOVQ 720(R12), F14
 	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
 	FMOVQ 720(R12), F15
-	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
-	WORD $0x4e61cd4e // fmla v14.2d, v10.2d, v1.2d
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
 	WORD $0x4e6ccd6f // fmla v15.2d, v11.2d, v12.2d
 	FMOVQ 736(R12), F10
 	FMOVQ 752(R12), F11
 	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
 	FMOVQ 752(R12), F13
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e61cdcb // fmla v11.2d, v14.2d, v1.2d
+	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
+	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
 	WORD $0x4e6ccded // fmla v13.2d, v15.2d, v12.2d
 	FMOVQ 768(R12), F10
 	FMOVQ 784(R12), F14
 	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
 	FMOVQ 784(R12), F15
-	WORD $0x4e60cd4f // fmla v15.2d, v10.2d, v0.2d
-	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
+	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
+	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
 	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
-	FMOVQ 800(R12), F1
-	WORD $0x4e70cdc1 // fmla v1.2d, v14.2d, v16.2d
+	FMOVQ 800(R12), F9
+	WORD $0x4e70cdc9 // fmla v9.2d, v14.2d, v16.2d
 	FMOVQ 800(R12), F10
-	WORD $0x4e60cdea // fmla v10.2d, v15.2d, v0.2d
+	WORD $0x4e68cdea // fmla v10.2d, v15.2d, v8.2d
 	VMOV V6.B16, V11.B16
 	WORD $0x4e70cf4b // fmla v11.2d, v26.2d, v16.2d
 	VMOV V7.B16, V12.B16
-	WORD $0x4e60cf4c // fmla v12.2d, v26.2d, v0.2d
+	WORD $0x4e68cf4c // fmla v12.2d, v26.2d, v8.2d
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
 	WORD $0x4e70cf46 // fmla v6.2d, v26.2d, v16.2d
-	WORD $0x4e60cf47 // fmla v7.2d, v26.2d, v0.2d
-	WORD $0x4e70cc28 // fmla v8.2d, v1.2d, v16.2d
-	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	WORD $0x4e68d4c0 // fadd v0.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e1 // fadd v1.2d, v7.2d, v9.2d
+	WORD $0x4e68cf47 // fmla v7.2d, v26.2d, v8.2d
+	WORD $0x4e70cd20 // fmla v0.2d, v9.2d, v16.2d
+	WORD $0x4e68cd41 // fmla v1.2d, v10.2d, v8.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x4e60d566 // fadd v6.2d, v11.2d, v0.2d
 	WORD $0x4e61d587 // fadd v7.2d, v12.2d, v1.2d
 	VMOV V25.B16, V8.B16
@@ -825,58 +822,58 @@ single:
 	FMOVQ 80(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6f50054d // ushr v13.2d, v10.2d, #48
-	FMOVQ 96(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	FMOVQ 112(R12), F15
-	WORD $0x4eef854a // add v10.2d, v10.2d, v15.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4f4455a2 // shl v2.2d, v13.2d, #4
-	FMOVQ 0(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R19
+	FMOVQ 96(R12), F2
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	FMOVQ 112(R12), F4
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6f500544 // ushr v4.2d, v10.2d, #48
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	FMOVQ 0(R12), F9
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	VMOV V4.S[0], R19
 	ADD R12, R19
-	FMOVQ 160(R19), F9
-	VMOV V2.S[2], R20
+	FMOVQ 160(R19), F10
+	VMOV V4.S[2], R20
 	ADD R12, R20
 	FMOVQ 160(R20), F12
-	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
+	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
 	FMOVQ 128(R12), F14
-	WORD $0x4e6dcd4e // fmla v14.2d, v10.2d, v13.2d
-	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
-	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
+	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
 	FMOVQ 416(R19), F12
-	FMOVQ 416(R20), F2
-	WORD $0x4ec23982 // zip1 v2.2d, v12.2d, v2.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	FMOVQ 416(R20), F4
+	WORD $0x4ec43984 // zip1 v4.2d, v12.2d, v4.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
 	FMOVQ 144(R12), F11
 	FMOVQ 672(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
 	FMOVQ 688(R12), F11
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	WORD $0x4e62cd6c // fmla v12.2d, v11.2d, v2.2d
 	FMOVQ 704(R12), F11
 	FMOVQ 720(R12), F13
 	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
 	FMOVQ 736(R12), F11
 	FMOVQ 752(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
 	FMOVQ 768(R12), F11
 	FMOVQ 784(R12), F13
 	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
 	FMOVQ 800(R12), F11
 	WORD $0x4e6ecdab // fmla v11.2d, v13.2d, v14.2d
 	FMOVQ 16(R12), F12
-	VMOV V9.B16, V13.B16
+	VMOV V10.B16, V13.B16
 	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
-	WORD $0x4eedd52f // fsub v15.2d, v9.2d, v13.2d
+	WORD $0x4eedd54f // fsub v15.2d, v10.2d, v13.2d
 	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	VMOV V2.B16, V16.B16
+	VMOV V4.B16, V16.B16
 	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
 	WORD $0x4e70d5eb // fadd v11.2d, v15.2d, v16.2d
 	WORD $0x4e6bd5af // fadd v15.2d, v13.2d, v11.2d
@@ -899,7 +896,7 @@ usual3:
 	FMOVQ 944(R12), F13
 	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
 	WORD $0x4f445613 // shl v19.2d, v16.2d, #4
-	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
+	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
 	VMOV V19.S[0], R21
 	ADD R12, R21
 	FMOVQ 960(R21), F20
@@ -959,40 +956,37 @@ rare4:
 	MOVD $2, R1
 	FMOVQ 48(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1264(R12), F16
-	FMOVQ 1280(R12), F17
-	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
-	WORD $0x6e71dcb0 // fmul v16.2d, v5.2d, v17.2d
-	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
-	FMOVQ 1280(R12), F18
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4ee98629 // add v9.2d, v17.2d, v9.2d
-	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6eec8631 // sub v17.2d, v17.2d, v12.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500532 // ushr v18.2d, v9.2d, #48
-	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	WORD $0x4ee0fa0e // fabs v14.2d, v16.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
+	FMOVQ 1264(R12), F13
+	FMOVQ 1280(R12), F14
+	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
+	WORD $0x6e6edcad // fmul v13.2d, v5.2d, v14.2d
+	FMOVQ 96(R12), F14
+	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
+	FMOVQ 1280(R12), F16
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4ee985e9 // add v9.2d, v15.2d, v9.2d
+	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6eec85ef // sub v15.2d, v15.2d, v12.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	WORD $0x6eec85ac // sub v12.2d, v13.2d, v12.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 1296(R12), F14
-	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	FMOVQ 1296(R12), F13
+	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
 	WORD $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
 	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
-	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
-	WORD $0x4e271c70 // and v16.16b, v3.16b, v7.16b
+	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
 	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
+	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -1000,53 +994,53 @@ usual5:
 	B usual3
 rare8:
 	MOVD $2, R1
-	FMOVQ 1376(R12), F18
-	FMOVQ 1392(R12), F20
+	FMOVQ 1376(R12), F17
+	FMOVQ 1392(R12), F18
+	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
+	FMOVQ 1408(R12), F17
+	WORD $0x4e62ce32 // fmla v18.2d, v17.2d, v2.2d
+	FMOVQ 1424(R12), F17
+	FMOVQ 1440(R12), F20
+	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
+	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
+	FMOVQ 1456(R12), F17
+	FMOVQ 1472(R12), F18
+	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
+	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
+	FMOVQ 1488(R12), F2
+	WORD $0x4e6ece42 // fmla v2.2d, v18.2d, v14.2d
+	FMOVQ 1504(R12), F17
+	WORD $0x4e6ecc51 // fmla v17.2d, v2.2d, v14.2d
+	FMOVQ 1520(R12), F2
+	WORD $0x4e71d452 // fadd v18.2d, v2.2d, v17.2d
+	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
+	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
+	FMOVQ 784(R12), F17
+	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
+	FMOVQ 784(R12), F20
+	WORD $0x4ef1d694 // fsub v20.2d, v20.2d, v17.2d
 	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	FMOVQ 1408(R12), F18
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
-	FMOVQ 1424(R12), F18
-	FMOVQ 1440(R12), F21
-	WORD $0x4e6ece55 // fmla v21.2d, v18.2d, v14.2d
-	WORD $0x4e6ace95 // fmla v21.2d, v20.2d, v10.2d
-	FMOVQ 1456(R12), F18
-	FMOVQ 1472(R12), F20
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	WORD $0x4e6aceb4 // fmla v20.2d, v21.2d, v10.2d
-	FMOVQ 1488(R12), F10
-	WORD $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
-	FMOVQ 1504(R12), F18
-	WORD $0x4e6ecd52 // fmla v18.2d, v10.2d, v14.2d
-	FMOVQ 1520(R12), F10
-	WORD $0x4e72d554 // fadd v20.2d, v10.2d, v18.2d
-	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	FMOVQ 784(R12), F18
-	WORD $0x4e6ece92 // fmla v18.2d, v20.2d, v14.2d
-	FMOVQ 784(R12), F21
-	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
-	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
-	FMOVQ 1536(R12), F20
-	WORD $0x4e6ecd54 // fmla v20.2d, v10.2d, v14.2d
-	WORD $0x4e74d6aa // fadd v10.2d, v21.2d, v20.2d
-	VMOV V12.B16, V20.B16
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
+	FMOVQ 1536(R12), F18
+	WORD $0x4e6ecc52 // fmla v18.2d, v2.2d, v14.2d
+	WORD $0x4e72d682 // fadd v2.2d, v20.2d, v18.2d
+	VMOV V12.B16, V18.B16
+	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
+	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
+	WORD $0x4e6ece2c // fmla v12.2d, v17.2d, v14.2d
+	FMOVQ 1552(R12), F17
+	WORD $0x4e6ecc51 // fmla v17.2d, v2.2d, v14.2d
+	WORD $0x4e71d582 // fadd v2.2d, v12.2d, v17.2d
+	VMOV V10.B16, V12.B16
 	WORD $0x4e6ece4c // fmla v12.2d, v18.2d, v14.2d
-	FMOVQ 1552(R12), F18
-	WORD $0x4e6ecd52 // fmla v18.2d, v10.2d, v14.2d
-	WORD $0x4e72d58a // fadd v10.2d, v12.2d, v18.2d
-	VMOV V9.B16, V12.B16
-	WORD $0x4e6ece8c // fmla v12.2d, v20.2d, v14.2d
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x4e6ece89 // fmla v9.2d, v20.2d, v14.2d
-	WORD $0x4e6ecd42 // fmla v2.2d, v10.2d, v14.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x4e62d589 // fadd v9.2d, v12.2d, v2.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ece4a // fmla v10.2d, v18.2d, v14.2d
+	WORD $0x4e6ecc44 // fmla v4.2d, v2.2d, v14.2d
+	WORD $0x4e64d542 // fadd v2.2d, v10.2d, v4.2d
+	WORD $0x4e62d584 // fadd v4.2d, v12.2d, v2.2d
 	VMOV V15.B16, V10.B16
-	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
-	WORD $0x4eefd549 // fsub v9.2d, v10.2d, v15.2d
-	WORD $0x6ee0f92e // fneg v14.2d, v9.2d
+	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	WORD $0x4eefd544 // fsub v4.2d, v10.2d, v15.2d
+	WORD $0x6ee0f88e // fneg v14.2d, v4.2d
 	WORD $0x4e6ccc2e // fmla v14.2d, v1.2d, v12.2d
 	WORD $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
 	FMOVQ 880(R12), F2
@@ -1060,74 +1054,74 @@ rare8:
 	FMOVQ 944(R12), F2
 	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
 	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
-	VMOV V4.S[0], R19
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	VMOV V9.S[0], R19
 	ADD R12, R19
 	FMOVQ 960(R19), F10
-	VMOV V4.S[2], R20
+	VMOV V9.S[2], R20
 	ADD R12, R20
-	FMOVQ 960(R20), F4
-	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
-	WORD $0x4ec47944 // zip2 v4.2d, v10.2d, v4.2d
-	WORD $0x4e62cdc4 // fmla v4.2d, v14.2d, v2.2d
-	WORD $0x4e64cd6b // fmla v11.2d, v11.2d, v4.2d
-	WORD $0x4e619922 // frintm v2.2d, v9.2d
-	WORD $0x6ef3e444 // fcmgt v4.2d, v2.2d, v19.2d
-	WORD $0x6e731c44 // bsl v4.16b, v2.16b, v19.16b
-	WORD $0x6ee4e6c9 // fcmgt v9.2d, v22.2d, v4.2d
-	WORD $0x6ee91ec4 // bif v4.16b, v22.16b, v9.16b
+	FMOVQ 960(R20), F9
+	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
+	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
+	WORD $0x4e62cdc9 // fmla v9.2d, v14.2d, v2.2d
+	WORD $0x4e69cd6b // fmla v11.2d, v11.2d, v9.2d
+	WORD $0x4e619882 // frintm v2.2d, v4.2d
+	WORD $0x6ef0e444 // fcmgt v4.2d, v2.2d, v16.2d
+	WORD $0x6e701c44 // bsl v4.16b, v2.16b, v16.16b
+	WORD $0x6ee4e669 // fcmgt v9.2d, v19.2d, v4.2d
+	WORD $0x6ee91e64 // bif v4.16b, v19.16b, v9.16b
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6ef3e449 // fcmgt v9.2d, v2.2d, v19.2d
-	WORD $0x6e731c49 // bsl v9.16b, v2.16b, v19.16b
-	WORD $0x6ee9e6ca // fcmgt v10.2d, v22.2d, v9.2d
-	WORD $0x6eea1ec9 // bif v9.16b, v22.16b, v10.16b
+	WORD $0x6ef0e449 // fcmgt v9.2d, v2.2d, v16.2d
+	WORD $0x6e701c49 // bsl v9.16b, v2.16b, v16.16b
+	WORD $0x6ee9e66a // fcmgt v10.2d, v19.2d, v9.2d
+	WORD $0x6eea1e69 // bif v9.16b, v19.16b, v10.16b
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6ef3e44a // fcmgt v10.2d, v2.2d, v19.2d
-	WORD $0x6eaa1c53 // bit v19.16b, v2.16b, v10.16b
-	WORD $0x6ef3e6c2 // fcmgt v2.2d, v22.2d, v19.2d
-	WORD $0x6ea21e76 // bit v22.16b, v19.16b, v2.16b
-	WORD $0x4e78d6c2 // fadd v2.2d, v22.2d, v24.2d
+	WORD $0x6ef0e44a // fcmgt v10.2d, v2.2d, v16.2d
+	WORD $0x6eaa1c50 // bit v16.16b, v2.16b, v10.16b
+	WORD $0x6ef0e662 // fcmgt v2.2d, v19.2d, v16.2d
+	WORD $0x6ea21e13 // bit v19.16b, v16.16b, v2.16b
+	WORD $0x4e76d662 // fadd v2.2d, v19.2d, v22.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
-	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
 	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
 	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6ead1c51 // bit v17.16b, v2.16b, v13.16b
+	WORD $0x6ead1c43 // bit v3.16b, v2.16b, v13.16b
 	B usual9
 rare6:
 	MOVD $2, R1
-	WORD $0x4e619a31 // frintm v17.2d, v17.2d
-	FMOVQ 1312(R12), F19
-	WORD $0x6ef3e634 // fcmgt v20.2d, v17.2d, v19.2d
-	WORD $0x6e731e34 // bsl v20.16b, v17.16b, v19.16b
-	FMOVQ 1328(R12), F22
-	WORD $0x6ef4e6d7 // fcmgt v23.2d, v22.2d, v20.2d
-	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
-	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
-	WORD $0x6ef3e637 // fcmgt v23.2d, v17.2d, v19.2d
-	WORD $0x6e731e37 // bsl v23.16b, v17.16b, v19.16b
-	WORD $0x6ef7e6d8 // fcmgt v24.2d, v22.2d, v23.2d
-	WORD $0x6ef81ed7 // bif v23.16b, v22.16b, v24.16b
-	WORD $0x4ef7d631 // fsub v17.2d, v17.2d, v23.2d
-	WORD $0x6ef3e638 // fcmgt v24.2d, v17.2d, v19.2d
-	WORD $0x6ef81e71 // bif v17.16b, v19.16b, v24.16b
-	WORD $0x6ef1e6d8 // fcmgt v24.2d, v22.2d, v17.2d
-	WORD $0x6ef81ed1 // bif v17.16b, v22.16b, v24.16b
-	FMOVQ 1344(R12), F24
-	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
-	WORD $0x4e78d6f5 // fadd v21.2d, v23.2d, v24.2d
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4e619a23 // frintm v3.2d, v17.2d
+	FMOVQ 1312(R12), F16
+	WORD $0x6ef0e471 // fcmgt v17.2d, v3.2d, v16.2d
+	WORD $0x6e701c71 // bsl v17.16b, v3.16b, v16.16b
+	FMOVQ 1328(R12), F19
+	WORD $0x6ef1e674 // fcmgt v20.2d, v19.2d, v17.2d
+	WORD $0x6ef41e71 // bif v17.16b, v19.16b, v20.16b
+	WORD $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
+	WORD $0x6ef0e474 // fcmgt v20.2d, v3.2d, v16.2d
+	WORD $0x6e701c74 // bsl v20.16b, v3.16b, v16.16b
+	WORD $0x6ef4e676 // fcmgt v22.2d, v19.2d, v20.2d
+	WORD $0x6ef61e74 // bif v20.16b, v19.16b, v22.16b
+	WORD $0x4ef4d463 // fsub v3.2d, v3.2d, v20.2d
+	WORD $0x6ef0e476 // fcmgt v22.2d, v3.2d, v16.2d
+	WORD $0x6ef61e03 // bif v3.16b, v16.16b, v22.16b
+	WORD $0x6ee3e676 // fcmgt v22.2d, v19.2d, v3.2d
+	WORD $0x6ef61e63 // bif v3.16b, v19.16b, v22.16b
+	FMOVQ 1344(R12), F22
+	WORD $0x4e76d463 // fadd v3.2d, v3.2d, v22.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
 	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	FMOVQ 1360(R12), F20
-	WORD $0x6eede68d // fcmgt v13.2d, v20.2d, v13.2d
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
+	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
+	FMOVQ 1360(R12), F17
+	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
 	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
 	WORD $0x4e271e4d // and v13.16b, v18.16b, v7.16b
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
@@ -1150,10 +1144,10 @@ usual9:
 	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
 	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
 	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
-	WORD $0x6ea71e24 // bit v4.16b, v17.16b, v7.16b
+	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
 	FMOVQ 1584(R12), F1
 	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ea31c90 // bit v16.16b, v4.16b, v3.16b
+	VMOV V4.B16, V16.B16
 	B usual7
 
 #define AT(offset, word) DATA PowrF64<>+offset(SB)/8, $word

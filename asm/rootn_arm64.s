@@ -43,62 +43,62 @@ block:
 	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
 	WORD $0x6eb48529 // sub v9.4s, v9.4s, v20.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6f2d040a // ushr v10.4s, v0.4s, #19
-	WORD $0x6f2d042b // ushr v11.4s, v1.4s, #19
-	FMOVQ 128(R12), F12
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	FMOVQ 128(R12), F10
+	WORD $0x4e2a1c0b // and v11.16b, v0.16b, v10.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
 	FMOVQ 144(R12), F12
-	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
-	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
-	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
-	WORD $0x4eba9d4a // mul v10.4s, v10.4s, v26.4s
-	WORD $0x4eb91d4a // orr v10.16b, v10.16b, v25.16b
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
+	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
+	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
-	WORD $0x4eba9d6b // mul v11.4s, v11.4s, v26.4s
-	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
+	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	FMOVQ 224(R12), F14
-	WORD $0x4e2ccc0e // fmla v14.4s, v0.4s, v12.4s
-	FMOVQ 224(R12), F0
-	WORD $0x4e2dcc20 // fmla v0.4s, v1.4s, v13.4s
+	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
+	FMOVQ 224(R12), F11
+	WORD $0x4e2dcd4b // fmla v11.4s, v10.4s, v13.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
-	WORD $0x4e2cd528 // fadd v8.4s, v9.4s, v12.4s
-	FMOVQ 368(R12), F9
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 368(R12), F10
 	FMOVQ 384(R12), F12
-	WORD $0x4e2ecd2c // fmla v12.4s, v9.4s, v14.4s
+	WORD $0x4e2ecd4c // fmla v12.4s, v10.4s, v14.4s
 	FMOVQ 384(R12), F13
-	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
-	FMOVQ 400(R12), F9
-	WORD $0x4e2ecd89 // fmla v9.4s, v12.4s, v14.4s
+	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
+	FMOVQ 400(R12), F10
+	WORD $0x4e2ecd8a // fmla v10.4s, v12.4s, v14.4s
 	FMOVQ 400(R12), F12
-	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
 	FMOVQ 416(R12), F13
-	WORD $0x4e2ecd2d // fmla v13.4s, v9.4s, v14.4s
-	FMOVQ 416(R12), F9
-	WORD $0x4e20cd89 // fmla v9.4s, v12.4s, v0.4s
-	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
-	WORD $0x4e29cc0b // fmla v11.4s, v0.4s, v9.4s
-	FMOVQ 432(R12), F0
-	WORD $0x6e22fc09 // fdiv v9.4s, v0.4s, v2.4s
-	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
-	WORD $0x4e2ad42c // fadd v12.4s, v1.4s, v10.4s
-	WORD $0x4e2bd50d // fadd v13.4s, v8.4s, v11.4s
+	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
+	FMOVQ 416(R12), F10
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+	WORD $0x4e2dcdc0 // fmla v0.4s, v14.4s, v13.4s
+	WORD $0x4e2acd61 // fmla v1.4s, v11.4s, v10.4s
+	FMOVQ 432(R12), F10
+	WORD $0x6e22fd4b // fdiv v11.4s, v10.4s, v2.4s
+	WORD $0x6e23fd4a // fdiv v10.4s, v10.4s, v3.4s
+	WORD $0x4e20d50c // fadd v12.4s, v8.4s, v0.4s
+	WORD $0x4e21d52d // fadd v13.4s, v9.4s, v1.4s
 	VMOV V24.B16, V14.B16
-	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
+	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
 	VMOV V24.B16, V12.B16
-	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
+	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
 	WORD $0x4eb8d5cd // fsub v13.4s, v14.4s, v24.4s
 	WORD $0x4eb8d58f // fsub v15.4s, v12.4s, v24.4s
 	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
@@ -120,21 +120,21 @@ block:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ea2cda1 // fmls v1.4s, v13.4s, v2.4s
-	WORD $0x4ea3cde8 // fmls v8.4s, v15.4s, v3.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4e2bd502 // fadd v2.4s, v8.4s, v11.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x4ea2cda8 // fmls v8.4s, v13.4s, v2.4s
+	WORD $0x4ea3cde9 // fmls v9.4s, v15.4s, v3.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	FMOVQ 496(R12), F2
 	FMOVQ 512(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
 	FMOVQ 512(R12), F4
-	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
+	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	FMOVQ 528(R12), F2
-	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
 	FMOVQ 528(R12), F3
-	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
 	WORD $0x4e3b1dc4 // and v4.16b, v14.16b, v27.16b
 	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
 	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
@@ -149,8 +149,8 @@ block:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e23cc06 // fmla v6.4s, v0.4s, v3.4s
+	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
+	WORD $0x4e23cc26 // fmla v6.4s, v1.4s, v3.4s
 	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
 	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
 	WORD $0x6f3c05c0 // ushr v0.4s, v14.4s, #4
@@ -229,33 +229,33 @@ usual3:
 	FMOVQ 112(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
-	FMOVQ 128(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 144(R12), F16
-	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 0(R12), F2
-	WORD $0x4e221dc5 // and v5.16b, v14.16b, v2.16b
-	FMOVQ 16(R12), F10
-	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
+	FMOVQ 128(R12), F2
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	FMOVQ 144(R12), F5
+	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	WORD $0x6f2d0565 // ushr v5.4s, v11.4s, #19
+	FMOVQ 0(R12), F10
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	FMOVQ 16(R12), F11
+	WORD $0x4eab9ca5 // mul v5.4s, v5.4s, v11.4s
 	FMOVQ 32(R12), F13
 	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	FMOVQ 224(R12), F15
-	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
+	WORD $0x4e2ecc4f // fmla v15.4s, v2.4s, v14.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
 	FMOVQ 368(R12), F12
 	FMOVQ 384(R12), F14
 	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
@@ -266,30 +266,30 @@ usual5:
 	WORD $0x4e2ecde5 // fmla v5.4s, v15.4s, v14.4s
 	FMOVQ 432(R12), F12
 	WORD $0x6e24fd8e // fdiv v14.4s, v12.4s, v4.4s
-	WORD $0x4e25d56f // fadd v15.4s, v11.4s, v5.4s
+	WORD $0x4e25d44f // fadd v15.4s, v2.4s, v5.4s
 	FMOVQ 48(R12), F16
 	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
 	FMOVQ 48(R12), F15
 	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
-	WORD $0x4ea4cdeb // fmls v11.4s, v15.4s, v4.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	FMOVQ 496(R12), F11
+	WORD $0x4ea4cde2 // fmls v2.4s, v15.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	FMOVQ 496(R12), F5
 	FMOVQ 512(R12), F14
-	WORD $0x4e25cd6e // fmla v14.4s, v11.4s, v5.4s
-	FMOVQ 528(R12), F11
-	WORD $0x4e25cdcb // fmla v11.4s, v14.4s, v5.4s
-	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
-	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
-	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	WORD $0x4e22ccae // fmla v14.4s, v5.4s, v2.4s
+	FMOVQ 528(R12), F5
+	WORD $0x4e22cdc5 // fmla v5.4s, v14.4s, v2.4s
+	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e2bcca2 // fmla v2.4s, v5.4s, v11.4s
-	WORD $0x4e22cd4a // fmla v10.4s, v10.4s, v2.4s
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e25cc4a // fmla v10.4s, v2.4s, v5.4s
+	WORD $0x4e2acd6b // fmla v11.4s, v11.4s, v10.4s
 	WORD $0x4ea0f9e2 // fabs v2.4s, v15.4s
 	FMOVQ 480(R12), F5
 	WORD $0x6ea234a5 // cmhi v5.4s, v5.4s, v2.4s
@@ -297,7 +297,7 @@ usual5:
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x6f3c0605 // ushr v5.4s, v16.4s, #4
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58545 // add v5.4s, v10.4s, v5.4s
+	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
@@ -352,40 +352,37 @@ rare6:
 	MOVD $2, R1
 	FMOVQ 80(R12), F5
 	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
-	FMOVQ 768(R12), F17
-	FMOVQ 432(R12), F18
-	WORD $0x6ea51e32 // bit v18.16b, v17.16b, v5.16b
-	WORD $0x6e32dcd1 // fmul v17.4s, v6.4s, v18.4s
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	FMOVQ 432(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
-	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x6ead8652 // sub v18.4s, v18.4s, v13.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0553 // ushr v19.4s, v10.4s, #19
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
+	FMOVQ 768(R12), F14
+	FMOVQ 432(R12), F15
+	WORD $0x6ea51dcf // bit v15.16b, v14.16b, v5.16b
+	WORD $0x6e2fdcce // fmul v14.4s, v6.4s, v15.4s
+	FMOVQ 128(R12), F15
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
+	FMOVQ 432(R12), F17
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6ead8610 // sub v16.4s, v16.4s, v13.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6ead85cd // sub v13.4s, v14.4s, v13.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 784(R12), F15
-	WORD $0x6e671de5 // bsl v5.16b, v15.16b, v7.16b
+	FMOVQ 784(R12), F14
+	WORD $0x6e671dc5 // bsl v5.16b, v14.16b, v7.16b
 	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
-	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
+	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
 	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
 	WORD $0x6ea21cac // bit v12.16b, v5.16b, v2.16b
-	WORD $0x6ea21e6e // bit v14.16b, v19.16b, v2.16b
 	B usual7
 rare4:
 	MOVD $2, R1
-	WORD $0x4e281c71 // and v17.16b, v3.16b, v8.16b
+	WORD $0x4e281c6e // and v14.16b, v3.16b, v8.16b
 	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
 	WORD $0x6ea234a2 // cmhi v2.4s, v5.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
@@ -393,43 +390,43 @@ usual7:
 	B usual5
 rare8:
 	MOVD $2, R1
-	WORD $0x4e2199eb // frintm v11.4s, v15.4s
-	FMOVQ 800(R12), F13
-	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
-	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
-	FMOVQ 816(R12), F15
-	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
-	WORD $0x6ef01dee // bif v14.16b, v15.16b, v16.16b
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x6eade570 // fcmgt v16.4s, v11.4s, v13.4s
-	WORD $0x6e6d1d70 // bsl v16.16b, v11.16b, v13.16b
-	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
-	WORD $0x6ef11df0 // bif v16.16b, v15.16b, v17.16b
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x6eade571 // fcmgt v17.4s, v11.4s, v13.4s
-	WORD $0x6eb11d6d // bit v13.16b, v11.16b, v17.16b
-	WORD $0x6eade5eb // fcmgt v11.4s, v15.4s, v13.4s
-	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
-	FMOVQ 832(R12), F11
-	WORD $0x4e2bd5ed // fadd v13.4s, v15.4s, v11.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x4e2bd60d // fadd v13.4s, v16.4s, v11.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
+	FMOVQ 800(R12), F5
+	WORD $0x6ea5e46a // fcmgt v10.4s, v3.4s, v5.4s
+	WORD $0x6e651c6a // bsl v10.16b, v3.16b, v5.16b
+	FMOVQ 816(R12), F13
+	WORD $0x6eaae5ae // fcmgt v14.4s, v13.4s, v10.4s
+	WORD $0x6eee1daa // bif v10.16b, v13.16b, v14.16b
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6ea5e46e // fcmgt v14.4s, v3.4s, v5.4s
+	WORD $0x6e651c6e // bsl v14.16b, v3.16b, v5.16b
+	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
+	WORD $0x6eef1dae // bif v14.16b, v13.16b, v15.16b
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x6ea5e46f // fcmgt v15.4s, v3.4s, v5.4s
+	WORD $0x6eaf1c65 // bit v5.16b, v3.16b, v15.16b
+	WORD $0x6ea5e5a3 // fcmgt v3.4s, v13.4s, v5.4s
+	WORD $0x6ea31cad // bit v13.16b, v5.16b, v3.16b
+	FMOVQ 832(R12), F3
+	WORD $0x4e23d5a5 // fadd v5.4s, v13.4s, v3.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	WORD $0x4e23d5cb // fadd v11.4s, v14.4s, v3.4s
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e20e40b // fcmeq v11.4s, v0.4s, v0.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 704(R12), F13
-	WORD $0x6ead8c2d // cmeq v13.4s, v1.4s, v13.4s
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x6ea0e4ed // fcmgt v13.4s, v7.4s, v0.4s
-	FMOVQ 688(R12), F14
-	WORD $0x4eae8c21 // cmtst v1.4s, v1.4s, v14.4s
-	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 704(R12), F10
+	WORD $0x6eaa8c2a // cmeq v10.4s, v1.4s, v10.4s
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	WORD $0x6ea0e4ea // fcmgt v10.4s, v7.4s, v0.4s
+	FMOVQ 688(R12), F11
+	WORD $0x4eab8c21 // cmtst v1.4s, v1.4s, v11.4s
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
 	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
 	FMOVQ 848(R12), F6
@@ -439,13 +436,13 @@ rare8:
 	WORD $0x6ea4e4e4 // fcmgt v4.4s, v7.4s, v4.4s
 	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
 	WORD $0x6ea61d2c // bit v12.16b, v9.16b, v6.16b
-	WORD $0x6ea21d4c // bit v12.16b, v10.16b, v2.16b
+	WORD $0x6ea21c6c // bit v12.16b, v3.16b, v2.16b
 	FMOVQ 864(R12), F2
 	WORD $0x6ee21d80 // bif v0.16b, v12.16b, v2.16b
 	WORD $0x6ea11c0c // bit v12.16b, v0.16b, v1.16b
 	FMOVQ 880(R12), F0
-	WORD $0x6eab1c0c // bit v12.16b, v0.16b, v11.16b
-	WORD $0x6ea31d85 // bit v5.16b, v12.16b, v3.16b
+	WORD $0x6ea51c0c // bit v12.16b, v0.16b, v5.16b
+	VMOV V12.B16, V5.B16
 	B usual9
 
 #define AT(offset, word) DATA RootnF32<>+offset(SB)/8, $word
@@ -521,86 +518,86 @@ block:
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
 	WORD $0x6ef784e7 // sub v7.2d, v7.2d, v23.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
-	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4ef58400 // add v0.2d, v0.2d, v21.2d
-	WORD $0x4ef58421 // add v1.2d, v1.2d, v21.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	VMOV V8.S[0], R19
+	WORD $0x4e361c08 // and v8.16b, v0.16b, v22.16b
+	WORD $0x4e361c29 // and v9.16b, v1.16b, v22.16b
+	WORD $0x4ef58508 // add v8.2d, v8.2d, v21.2d
+	WORD $0x4ef58529 // add v9.2d, v9.2d, v21.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	VMOV V0.S[0], R19
 	ADD R12, R19
 	FMOVQ 160(R19), F10
-	VMOV V8.S[2], R20
+	VMOV V0.S[2], R20
 	ADD R12, R20
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	VMOV V9.S[0], R21
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	VMOV V1.S[0], R21
 	ADD R12, R21
 	FMOVQ 160(R21), F13
-	VMOV V9.S[2], R22
+	VMOV V1.S[2], R22
 	ADD R12, R22
 	FMOVQ 160(R22), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
 	VMOV V20.B16, V16.B16
-	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
-	VMOV V20.B16, V0.B16
-	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
-	WORD $0x4ecb7941 // zip2 v1.2d, v10.2d, v11.2d
+	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
+	VMOV V20.B16, V8.B16
+	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
+	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
 	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
 	FMOVQ 416(R19), F11
-	FMOVQ 416(R20), F8
-	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
+	FMOVQ 416(R20), F0
+	WORD $0x4ec03960 // zip1 v0.2d, v11.2d, v0.2d
 	FMOVQ 416(R21), F11
-	FMOVQ 416(R22), F9
-	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e6ad4e6 // fadd v6.2d, v7.2d, v10.2d
-	WORD $0x6e70de07 // fmul v7.2d, v16.2d, v16.2d
-	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
+	FMOVQ 416(R22), F1
+	WORD $0x4ec13961 // zip1 v1.2d, v11.2d, v1.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
 	VMOV V18.B16, V11.B16
 	WORD $0x4e70ce6b // fmla v11.2d, v19.2d, v16.2d
 	VMOV V18.B16, V12.B16
-	WORD $0x4e60ce6c // fmla v12.2d, v19.2d, v0.2d
+	WORD $0x4e68ce6c // fmla v12.2d, v19.2d, v8.2d
 	FMOVQ 672(R12), F13
-	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
 	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	FMOVQ 688(R12), F13
 	FMOVQ 704(R12), F14
 	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
 	FMOVQ 704(R12), F15
-	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
-	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
 	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
 	FMOVQ 720(R12), F11
 	FMOVQ 736(R12), F12
 	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
 	FMOVQ 736(R12), F13
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
-	WORD $0x4e67cdcc // fmla v12.2d, v14.2d, v7.2d
+	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
+	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
 	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
-	FMOVQ 752(R12), F7
-	WORD $0x4e70cd87 // fmla v7.2d, v12.2d, v16.2d
+	FMOVQ 752(R12), F9
+	WORD $0x4e70cd89 // fmla v9.2d, v12.2d, v16.2d
 	FMOVQ 752(R12), F10
-	WORD $0x4e60cdaa // fmla v10.2d, v13.2d, v0.2d
+	WORD $0x4e68cdaa // fmla v10.2d, v13.2d, v8.2d
 	FMOVQ 768(R12), F11
-	WORD $0x4e70cceb // fmla v11.2d, v7.2d, v16.2d
-	FMOVQ 768(R12), F7
-	WORD $0x4e60cd47 // fmla v7.2d, v10.2d, v0.2d
-	WORD $0x4e6bce08 // fmla v8.2d, v16.2d, v11.2d
-	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
-	FMOVQ 784(R12), F0
-	WORD $0x6e62fc07 // fdiv v7.2d, v0.2d, v2.2d
-	WORD $0x6e63fc00 // fdiv v0.2d, v0.2d, v3.2d
-	WORD $0x4e68d42a // fadd v10.2d, v1.2d, v8.2d
-	WORD $0x4e69d4cb // fadd v11.2d, v6.2d, v9.2d
+	WORD $0x4e70cd2b // fmla v11.2d, v9.2d, v16.2d
+	FMOVQ 768(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4e6bce00 // fmla v0.2d, v16.2d, v11.2d
+	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
+	FMOVQ 784(R12), F8
+	WORD $0x6e62fd09 // fdiv v9.2d, v8.2d, v2.2d
+	WORD $0x6e63fd08 // fdiv v8.2d, v8.2d, v3.2d
+	WORD $0x4e60d4ca // fadd v10.2d, v6.2d, v0.2d
+	WORD $0x4e61d4eb // fadd v11.2d, v7.2d, v1.2d
 	VMOV V26.B16, V12.B16
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
 	VMOV V26.B16, V10.B16
-	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
 	WORD $0x4efad58b // fsub v11.2d, v12.2d, v26.2d
 	WORD $0x4efad54d // fsub v13.2d, v10.2d, v26.2d
 	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
@@ -617,33 +614,33 @@ block:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
-	WORD $0x4ee3cda6 // fmls v6.2d, v13.2d, v3.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e69d4c2 // fadd v2.2d, v6.2d, v9.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x4ee2cd66 // fmls v6.2d, v11.2d, v2.2d
+	WORD $0x4ee3cda7 // fmls v7.2d, v13.2d, v3.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
 	FMOVQ 832(R12), F2
 	FMOVQ 848(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	FMOVQ 848(R12), F4
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	FMOVQ 864(R12), F2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	FMOVQ 864(R12), F3
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	FMOVQ 880(R12), F4
 	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
-	FMOVQ 880(R12), F2
+	FMOVQ 864(R12), F2
 	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	FMOVQ 896(R12), F3
+	FMOVQ 864(R12), F3
 	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	FMOVQ 896(R12), F4
+	FMOVQ 880(R12), F4
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	FMOVQ 912(R12), F2
+	FMOVQ 880(R12), F2
 	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	FMOVQ 912(R12), F3
+	FMOVQ 896(R12), F3
 	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	FMOVQ 896(R12), F4
+	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
+	FMOVQ 912(R12), F2
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	FMOVQ 912(R12), F3
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
 	WORD $0x4f445584 // shl v4.2d, v12.2d, #4
 	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
 	VMOV V4.S[0], R23
@@ -664,8 +661,8 @@ block:
 	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
 	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
 	WORD $0x4ec77905 // zip2 v5.2d, v8.2d, v7.2d
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	WORD $0x4e63cc05 // fmla v5.2d, v0.2d, v3.2d
+	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
+	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
 	WORD $0x4e64ccc6 // fmla v6.2d, v6.2d, v4.2d
 	WORD $0x4e65cd29 // fmla v9.2d, v9.2d, v5.2d
 	WORD $0x6f7c0580 // ushr v0.2d, v12.2d, #4
@@ -735,32 +732,32 @@ single:
 	FMOVQ 64(R12), F13
 	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 96(R12), F16
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4f4455c3 // shl v3.2d, v14.2d, #4
-	FMOVQ 0(R12), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	VMOV V3.S[0], R19
+	FMOVQ 80(R12), F3
+	WORD $0x4e231d63 // and v3.16b, v11.16b, v3.16b
+	FMOVQ 96(R12), F5
+	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
+	WORD $0x6f500565 // ushr v5.2d, v11.2d, #48
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	FMOVQ 0(R12), F10
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	VMOV V5.S[0], R19
 	ADD R12, R19
-	FMOVQ 160(R19), F10
-	VMOV V3.S[2], R20
+	FMOVQ 160(R19), F11
+	VMOV V5.S[2], R20
 	ADD R12, R20
 	FMOVQ 160(R20), F13
-	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
+	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
 	FMOVQ 112(R12), F15
-	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	WORD $0x4e6ecc6f // fmla v15.2d, v3.2d, v14.2d
+	WORD $0x4ecd7963 // zip2 v3.2d, v11.2d, v13.2d
 	FMOVQ 416(R19), F11
-	FMOVQ 416(R20), F3
-	WORD $0x4ec33963 // zip1 v3.2d, v11.2d, v3.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	FMOVQ 416(R20), F5
+	WORD $0x4ec53965 // zip1 v5.2d, v11.2d, v5.2d
+	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
 	WORD $0x6e6fddeb // fmul v11.2d, v15.2d, v15.2d
 	FMOVQ 128(R12), F12
 	FMOVQ 144(R12), F13
@@ -779,30 +776,30 @@ usual3:
 	WORD $0x4e6fcdab // fmla v11.2d, v13.2d, v15.2d
 	FMOVQ 768(R12), F12
 	WORD $0x4e6fcd6c // fmla v12.2d, v11.2d, v15.2d
-	WORD $0x4e6ccde3 // fmla v3.2d, v15.2d, v12.2d
+	WORD $0x4e6ccde5 // fmla v5.2d, v15.2d, v12.2d
 	FMOVQ 784(R12), F11
 	WORD $0x6e62fd6c // fdiv v12.2d, v11.2d, v2.2d
-	WORD $0x4e63d54d // fadd v13.2d, v10.2d, v3.2d
+	WORD $0x4e65d46d // fadd v13.2d, v3.2d, v5.2d
 	FMOVQ 16(R12), F14
 	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
 	FMOVQ 16(R12), F13
 	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
-	WORD $0x4ee2cdaa // fmls v10.2d, v13.2d, v2.2d
-	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4ee2cda3 // fmls v3.2d, v13.2d, v2.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
-	FMOVQ 832(R12), F10
+	FMOVQ 832(R12), F5
 	FMOVQ 848(R12), F12
-	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
-	FMOVQ 864(R12), F10
-	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	WORD $0x4e63ccac // fmla v12.2d, v5.2d, v3.2d
+	FMOVQ 864(R12), F5
+	WORD $0x4e63cd85 // fmla v5.2d, v12.2d, v3.2d
 	FMOVQ 880(R12), F12
-	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
-	FMOVQ 896(R12), F10
-	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	WORD $0x4e63ccac // fmla v12.2d, v5.2d, v3.2d
+	FMOVQ 896(R12), F5
+	WORD $0x4e63cd85 // fmla v5.2d, v12.2d, v3.2d
 	FMOVQ 912(R12), F12
-	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
-	WORD $0x4f4455ca // shl v10.2d, v14.2d, #4
-	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
+	WORD $0x4e63ccac // fmla v12.2d, v5.2d, v3.2d
+	WORD $0x4f4455c5 // shl v5.2d, v14.2d, #4
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
 	VMOV V5.S[0], R21
 	ADD R12, R21
 	FMOVQ 928(R21), F10
@@ -857,40 +854,37 @@ rare4:
 	MOVD $2, R1
 	FMOVQ 32(R12), F5
 	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
-	FMOVQ 1248(R12), F17
-	FMOVQ 784(R12), F18
-	WORD $0x6ea51e32 // bit v18.16b, v17.16b, v5.16b
-	WORD $0x6e72dcd1 // fmul v17.2d, v6.2d, v18.2d
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	FMOVQ 784(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eea864a // add v10.2d, v18.2d, v10.2d
-	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6eed8652 // sub v18.2d, v18.2d, v13.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500553 // ushr v19.2d, v10.2d, #48
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ee0fa2f // fabs v15.2d, v17.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
+	FMOVQ 1248(R12), F14
+	FMOVQ 784(R12), F15
+	WORD $0x6ea51dcf // bit v15.16b, v14.16b, v5.16b
+	WORD $0x6e6fdcce // fmul v14.2d, v6.2d, v15.2d
+	FMOVQ 80(R12), F15
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
+	FMOVQ 784(R12), F17
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
+	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6eed8610 // sub v16.2d, v16.2d, v13.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6eed85cd // sub v13.2d, v14.2d, v13.2d
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 1264(R12), F15
-	WORD $0x6e671de5 // bsl v5.16b, v15.16b, v7.16b
+	FMOVQ 1264(R12), F14
+	WORD $0x6e671dc5 // bsl v5.16b, v14.16b, v7.16b
 	WORD $0x4ee5d5a5 // fsub v5.2d, v13.2d, v5.2d
-	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
+	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
 	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
 	WORD $0x6ea31cac // bit v12.16b, v5.16b, v3.16b
-	WORD $0x6ea31e6e // bit v14.16b, v19.16b, v3.16b
 	B usual5
 rare2:
 	MOVD $2, R1
-	WORD $0x4e281c91 // and v17.16b, v4.16b, v8.16b
+	WORD $0x4e281c8e // and v14.16b, v4.16b, v8.16b
 	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
 	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e231e23 // and v3.16b, v17.16b, v3.16b
+	WORD $0x4e231dc3 // and v3.16b, v14.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -898,43 +892,43 @@ usual5:
 	B usual3
 rare6:
 	MOVD $2, R1
-	WORD $0x4e6199aa // frintm v10.2d, v13.2d
-	FMOVQ 1280(R12), F12
-	WORD $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
-	WORD $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
-	FMOVQ 1296(R12), F14
-	WORD $0x6eede5d0 // fcmgt v16.2d, v14.2d, v13.2d
-	WORD $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
-	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
-	WORD $0x6eece550 // fcmgt v16.2d, v10.2d, v12.2d
-	WORD $0x6e6c1d50 // bsl v16.16b, v10.16b, v12.16b
-	WORD $0x6ef0e5d1 // fcmgt v17.2d, v14.2d, v16.2d
-	WORD $0x6ef11dd0 // bif v16.16b, v14.16b, v17.16b
-	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	WORD $0x6eece551 // fcmgt v17.2d, v10.2d, v12.2d
-	WORD $0x6eb11d4c // bit v12.16b, v10.16b, v17.16b
-	WORD $0x6eece5ca // fcmgt v10.2d, v14.2d, v12.2d
-	WORD $0x6eaa1d8e // bit v14.16b, v12.16b, v10.16b
-	FMOVQ 1312(R12), F10
-	WORD $0x4e6ad5cc // fadd v12.2d, v14.2d, v10.2d
+	WORD $0x4e6199a4 // frintm v4.2d, v13.2d
+	FMOVQ 1280(R12), F5
+	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d
+	WORD $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
+	FMOVQ 1296(R12), F12
+	WORD $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
+	WORD $0x6eed1d8a // bif v10.16b, v12.16b, v13.16b
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x6ee5e48d // fcmgt v13.2d, v4.2d, v5.2d
+	WORD $0x6e651c8d // bsl v13.16b, v4.16b, v5.16b
+	WORD $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
+	WORD $0x6eee1d8d // bif v13.16b, v12.16b, v14.16b
+	WORD $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
+	WORD $0x6ee5e48e // fcmgt v14.2d, v4.2d, v5.2d
+	WORD $0x6eae1c85 // bit v5.16b, v4.16b, v14.16b
+	WORD $0x6ee5e584 // fcmgt v4.2d, v12.2d, v5.2d
+	WORD $0x6ea41cac // bit v12.16b, v5.16b, v4.16b
+	FMOVQ 1312(R12), F4
+	WORD $0x4e64d585 // fadd v5.2d, v12.2d, v4.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
+	WORD $0x4e64d5ac // fadd v12.2d, v13.2d, v4.2d
 	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
-	WORD $0x4e6ad60e // fadd v14.2d, v16.2d, v10.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
-	WORD $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 1216(R12), F13
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6ee0e4ed // fcmgt v13.2d, v7.2d, v0.2d
-	FMOVQ 1328(R12), F14
-	WORD $0x4eee8c21 // cmtst v1.2d, v1.2d, v14.2d
-	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 1216(R12), F10
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	WORD $0x6ee0e4ea // fcmgt v10.2d, v7.2d, v0.2d
+	FMOVQ 1328(R12), F12
+	WORD $0x4eec8c21 // cmtst v1.2d, v1.2d, v12.2d
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
 	FMOVQ 1344(R12), F6
@@ -944,13 +938,13 @@ rare6:
 	WORD $0x6ee2e4e2 // fcmgt v2.2d, v7.2d, v2.2d
 	WORD $0x6ea21ceb // bit v11.16b, v7.16b, v2.16b
 	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
-	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
+	WORD $0x6ea31c8b // bit v11.16b, v4.16b, v3.16b
 	FMOVQ 1360(R12), F2
 	WORD $0x6ee21d60 // bif v0.16b, v11.16b, v2.16b
 	WORD $0x6ea11c0b // bit v11.16b, v0.16b, v1.16b
 	FMOVQ 1376(R12), F0
-	WORD $0x6eac1c0b // bit v11.16b, v0.16b, v12.16b
-	WORD $0x6ea41d65 // bit v5.16b, v11.16b, v4.16b
+	WORD $0x6ea51c0b // bit v11.16b, v0.16b, v5.16b
+	VMOV V11.B16, V5.B16
 	B usual7
 
 #define AT(offset, word) DATA RootnF64<>+offset(SB)/8, $word

@@ -234,75 +234,75 @@ single:
 	VMOV V1.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F5
-	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
-	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d485 // fadd v5.4s, v4.4s, v4.4s
+	FMOVQ 16(R12), F2
+	WORD $0x4e22d485 // fadd v5.4s, v4.4s, v2.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x4e22d444 // fadd v4.4s, v2.4s, v2.4s
+	FMOVQ 0(R12), F6
+	WORD $0x4ea4cc86 // fmls v6.4s, v4.4s, v4.4s
 	FMOVQ 0(R12), F7
-	WORD $0x4ea5cca7 // fmls v7.4s, v5.4s, v5.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4ea7d509 // fsub v9.4s, v8.4s, v7.4s
-	WORD $0x4ea5cca9 // fmls v9.4s, v5.4s, v5.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	FMOVQ 48(R12), F10
-	FMOVQ 64(R12), F11
-	WORD $0x4e25cd4b // fmla v11.4s, v10.4s, v5.4s
-	FMOVQ 80(R12), F12
-	WORD $0x4e25cd6c // fmla v12.4s, v11.4s, v5.4s
-	FMOVQ 96(R12), F11
-	WORD $0x4e25cd8b // fmla v11.4s, v12.4s, v5.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2bcca9 // fmla v9.4s, v5.4s, v11.4s
-	WORD $0x4f3f54c5 // shl v5.4s, v6.4s, #31
-	FMOVQ 128(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c8b // eor v11.16b, v4.16b, v5.16b
-	FMOVQ 144(R12), F13
-	WORD $0x4e29cd6d // fmla v13.4s, v11.4s, v9.4s
-	WORD $0x4e27cd6d // fmla v13.4s, v11.4s, v7.4s
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
-	FMOVQ 224(R12), F6
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
+	WORD $0x4ea6d4e8 // fsub v8.4s, v7.4s, v6.4s
+	WORD $0x4ea4cc88 // fmls v8.4s, v4.4s, v4.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	FMOVQ 48(R12), F9
+	FMOVQ 64(R12), F10
+	WORD $0x4e24cd2a // fmla v10.4s, v9.4s, v4.4s
+	FMOVQ 80(R12), F11
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	FMOVQ 96(R12), F10
+	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
+	FMOVQ 112(R12), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2acc88 // fmla v8.4s, v4.4s, v10.4s
+	WORD $0x4f3f54a4 // shl v4.4s, v5.4s, #31
+	FMOVQ 128(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e241c4a // eor v10.16b, v2.16b, v4.16b
+	FMOVQ 144(R12), F12
+	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
+	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x6e201d80 // eor v0.16b, v12.16b, v0.16b
+	FMOVQ 224(R12), F5
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 160(R12), F6
-	WORD $0x4ea4d4c7 // fsub v7.4s, v6.4s, v4.4s
-	WORD $0x4e27d4e9 // fadd v9.4s, v7.4s, v7.4s
-	VMOV V8.B16, V11.B16
-	WORD $0x4ea9cd2b // fmls v11.4s, v9.4s, v9.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4ea9cd28 // fmls v8.4s, v9.4s, v9.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	FMOVQ 64(R12), F13
-	WORD $0x4e29cd4d // fmla v13.4s, v10.4s, v9.4s
-	FMOVQ 80(R12), F10
-	WORD $0x4e29cdaa // fmla v10.4s, v13.4s, v9.4s
-	FMOVQ 96(R12), F13
-	WORD $0x4e29cd4d // fmla v13.4s, v10.4s, v9.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	FMOVQ 176(R12), F9
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4e28cce4 // fmla v4.4s, v7.4s, v8.4s
-	WORD $0x4e2bcce4 // fmla v4.4s, v7.4s, v11.4s
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	FMOVQ 144(R12), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ 160(R12), F5
+	WORD $0x4ea2d4a6 // fsub v6.4s, v5.4s, v2.4s
+	WORD $0x4e26d4c8 // fadd v8.4s, v6.4s, v6.4s
+	VMOV V7.B16, V10.B16
+	WORD $0x4ea8cd0a // fmls v10.4s, v8.4s, v8.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4ea8cd07 // fmls v7.4s, v8.4s, v8.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	FMOVQ 64(R12), F12
+	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
+	FMOVQ 80(R12), F9
+	WORD $0x4e28cd89 // fmla v9.4s, v12.4s, v8.4s
+	FMOVQ 96(R12), F12
+	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	FMOVQ 176(R12), F8
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
+	WORD $0x4e2accc2 // fmla v2.4s, v6.4s, v10.4s
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 144(R12), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
 	FMOVQ F0, 0(R4)
-	FMOVQ F4, 0(R5)
+	FMOVQ F2, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -348,17 +348,13 @@ rare2:
 	B usual3
 rare4:
 	MOVD $3, R1
-	FMOVQ 240(R12), F6
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-	VMOV V6.B16, V0.B16
+	FMOVQ 240(R12), F5
+	WORD $0x6ee11ca0 // bif v0.16b, v5.16b, v1.16b
 	B usual5
 rare6:
 	MOVD $3, R1
 	FMOVQ 240(R12), F3
-	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	B usual7
 
 #define AT(offset, word) DATA SincosPiF32<>+offset(SB)/8, $word
@@ -576,90 +572,90 @@ single:
 	VMOV V1.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x4e64d485 // fadd v5.2d, v4.2d, v4.2d
+	FMOVQ 16(R12), F2
+	WORD $0x4e62d485 // fadd v5.2d, v4.2d, v2.2d
+	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
+	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d444 // fadd v4.2d, v2.2d, v2.2d
+	FMOVQ 0(R12), F6
+	WORD $0x4ee4cc86 // fmls v6.2d, v4.2d, v4.2d
 	FMOVQ 0(R12), F7
-	WORD $0x4ee5cca7 // fmls v7.2d, v5.2d, v5.2d
-	FMOVQ 0(R12), F8
-	WORD $0x4ee7d509 // fsub v9.2d, v8.2d, v7.2d
-	WORD $0x4ee5cca9 // fmls v9.2d, v5.2d, v5.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	FMOVQ 32(R12), F11
-	FMOVQ 48(R12), F12
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	FMOVQ 64(R12), F13
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 80(R12), F14
-	FMOVQ 112(R12), F15
-	WORD $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
-	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
-	FMOVQ 128(R12), F12
-	FMOVQ 144(R12), F16
-	WORD $0x4e65cd90 // fmla v16.2d, v12.2d, v5.2d
-	WORD $0x4e6acdf0 // fmla v16.2d, v15.2d, v10.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e65ce0a // fmla v10.2d, v16.2d, v5.2d
-	FMOVQ 176(R12), F15
-	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	WORD $0x4f7f54c5 // shl v5.2d, v6.2d, #63
-	FMOVQ 192(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c8a // eor v10.16b, v4.16b, v5.16b
-	FMOVQ 208(R12), F16
-	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
-	WORD $0x4e67cd50 // fmla v16.2d, v10.2d, v7.2d
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6e201e00 // eor v0.16b, v16.16b, v0.16b
-	FMOVQ 288(R12), F6
-	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
+	WORD $0x4ee6d4e8 // fsub v8.2d, v7.2d, v6.2d
+	WORD $0x4ee4cc88 // fmls v8.2d, v4.2d, v4.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
+	FMOVQ 32(R12), F10
+	FMOVQ 48(R12), F11
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	FMOVQ 64(R12), F12
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 80(R12), F13
+	FMOVQ 112(R12), F14
+	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
+	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
+	FMOVQ 128(R12), F11
+	FMOVQ 144(R12), F15
+	WORD $0x4e64cd6f // fmla v15.2d, v11.2d, v4.2d
+	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
+	FMOVQ 160(R12), F9
+	WORD $0x4e64cde9 // fmla v9.2d, v15.2d, v4.2d
+	FMOVQ 176(R12), F14
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	WORD $0x4f7f54a4 // shl v4.2d, v5.2d, #63
+	FMOVQ 192(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e241c49 // eor v9.16b, v2.16b, v4.16b
+	FMOVQ 208(R12), F15
+	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
+	WORD $0x4e66cd2f // fmla v15.2d, v9.2d, v6.2d
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x6e201de0 // eor v0.16b, v15.16b, v0.16b
+	FMOVQ 288(R12), F5
+	WORD $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 224(R12), F6
-	WORD $0x4ee4d4c7 // fsub v7.2d, v6.2d, v4.2d
-	WORD $0x4e67d4e9 // fadd v9.2d, v7.2d, v7.2d
-	VMOV V8.B16, V10.B16
-	WORD $0x4ee9cd2a // fmls v10.2d, v9.2d, v9.2d
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x4ee9cd28 // fmls v8.2d, v9.2d, v9.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e69dd30 // fmul v16.2d, v9.2d, v9.2d
-	FMOVQ 48(R12), F17
-	WORD $0x4e69cd71 // fmla v17.2d, v11.2d, v9.2d
-	WORD $0x4e70cdb1 // fmla v17.2d, v13.2d, v16.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
-	WORD $0x4e70ce2b // fmla v11.2d, v17.2d, v16.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	WORD $0x4e70cd6d // fmla v13.2d, v11.2d, v16.2d
-	FMOVQ 160(R12), F11
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
-	FMOVQ 240(R12), F9
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
-	WORD $0x4e6acce4 // fmla v4.2d, v7.2d, v10.2d
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	FMOVQ 208(R12), F5
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	FMOVQ 224(R12), F5
+	WORD $0x4ee2d4a6 // fsub v6.2d, v5.2d, v2.2d
+	WORD $0x4e66d4c8 // fadd v8.2d, v6.2d, v6.2d
+	VMOV V7.B16, V9.B16
+	WORD $0x4ee8cd09 // fmls v9.2d, v8.2d, v8.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD $0x4ee8cd07 // fmls v7.2d, v8.2d, v8.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dd0f // fmul v15.2d, v8.2d, v8.2d
+	FMOVQ 48(R12), F16
+	WORD $0x4e68cd50 // fmla v16.2d, v10.2d, v8.2d
+	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
+	FMOVQ 112(R12), F10
+	WORD $0x4e68cdaa // fmla v10.2d, v13.2d, v8.2d
+	WORD $0x4e6fce0a // fmla v10.2d, v16.2d, v15.2d
+	FMOVQ 144(R12), F12
+	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
+	WORD $0x4e6fcd4c // fmla v12.2d, v10.2d, v15.2d
+	FMOVQ 160(R12), F10
+	WORD $0x4e68cd8a // fmla v10.2d, v12.2d, v8.2d
+	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD $0x4ee2d4a5 // fsub v5.2d, v5.2d, v2.2d
+	FMOVQ 240(R12), F8
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	WORD $0x4e69ccc2 // fmla v2.2d, v6.2d, v9.2d
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 208(R12), F4
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
 	FMOVQ F0, 0(R4)
-	FMOVQ F4, 0(R5)
+	FMOVQ F2, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -705,17 +701,13 @@ rare2:
 	B usual3
 rare4:
 	MOVD $2, R1
-	FMOVQ 304(R12), F6
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-	VMOV V6.B16, V0.B16
+	FMOVQ 304(R12), F5
+	WORD $0x6ee11ca0 // bif v0.16b, v5.16b, v1.16b
 	B usual5
 rare6:
 	MOVD $2, R1
 	FMOVQ 304(R12), F3
-	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	B usual7
 
 #define AT(offset, word) DATA SincosPiF64<>+offset(SB)/8, $word

@@ -181,36 +181,36 @@ single:
 	VMOV V1.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F5
-	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
-	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d485 // fadd v5.4s, v4.4s, v4.4s
+	FMOVQ 16(R12), F2
+	WORD $0x4e22d485 // fadd v5.4s, v4.4s, v2.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x4e22d444 // fadd v4.4s, v2.4s, v2.4s
+	FMOVQ 32(R12), F6
+	WORD $0x4ea4cc86 // fmls v6.4s, v4.4s, v4.4s
 	FMOVQ 32(R12), F7
-	WORD $0x4ea5cca7 // fmls v7.4s, v5.4s, v5.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4ea5cca8 // fmls v8.4s, v5.4s, v5.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	FMOVQ 48(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	FMOVQ 80(R12), F9
-	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2acca8 // fmla v8.4s, v5.4s, v10.4s
-	WORD $0x4f3f54c5 // shl v5.4s, v6.4s, #31
-	FMOVQ 128(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	FMOVQ 144(R12), F5
-	WORD $0x4e28cc85 // fmla v5.4s, v4.4s, v8.4s
-	WORD $0x4e27cc85 // fmla v5.4s, v4.4s, v7.4s
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea4cc87 // fmls v7.4s, v4.4s, v4.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	FMOVQ 48(R12), F8
+	FMOVQ 64(R12), F9
+	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
+	FMOVQ 80(R12), F8
+	WORD $0x4e24cd28 // fmla v8.4s, v9.4s, v4.4s
+	FMOVQ 96(R12), F9
+	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
+	FMOVQ 112(R12), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
+	WORD $0x4f3f54a4 // shl v4.4s, v5.4s, #31
+	FMOVQ 128(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 144(R12), F4
+	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
+	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -255,12 +255,10 @@ rare2:
 	B usual3
 rare4:
 	MOVD $4, R1
-	FMOVQ 208(R12), F3
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 224(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	FMOVQ 208(R12), F2
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	FMOVQ 224(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	B usual5
 
 #define AT(offset, word) DATA SinPiF32<>+offset(SB)/8, $word
@@ -442,45 +440,45 @@ single:
 	VMOV V1.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x4e64d485 // fadd v5.2d, v4.2d, v4.2d
+	FMOVQ 16(R12), F2
+	WORD $0x4e62d485 // fadd v5.2d, v4.2d, v2.2d
+	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
+	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d444 // fadd v4.2d, v2.2d, v2.2d
+	FMOVQ 32(R12), F6
+	WORD $0x4ee4cc86 // fmls v6.2d, v4.2d, v4.2d
 	FMOVQ 32(R12), F7
-	WORD $0x4ee5cca7 // fmls v7.2d, v5.2d, v5.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4ee7d508 // fsub v8.2d, v8.2d, v7.2d
-	WORD $0x4ee5cca8 // fmls v8.2d, v5.2d, v5.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	FMOVQ 48(R12), F10
-	FMOVQ 64(R12), F11
-	WORD $0x4e65cd4b // fmla v11.2d, v10.2d, v5.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 96(R12), F10
-	FMOVQ 112(R12), F12
-	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 128(R12), F10
-	FMOVQ 144(R12), F11
-	WORD $0x4e65cd4b // fmla v11.2d, v10.2d, v5.2d
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 160(R12), F9
-	WORD $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
-	WORD $0x4f7f54c5 // shl v5.2d, v6.2d, #63
-	FMOVQ 192(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	FMOVQ 208(R12), F5
-	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
-	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
+	WORD $0x4ee6d4e7 // fsub v7.2d, v7.2d, v6.2d
+	WORD $0x4ee4cc87 // fmls v7.2d, v4.2d, v4.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	FMOVQ 48(R12), F9
+	FMOVQ 64(R12), F10
+	WORD $0x4e64cd2a // fmla v10.2d, v9.2d, v4.2d
+	FMOVQ 80(R12), F9
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 96(R12), F9
+	FMOVQ 112(R12), F11
+	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 128(R12), F9
+	FMOVQ 144(R12), F10
+	WORD $0x4e64cd2a // fmla v10.2d, v9.2d, v4.2d
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	FMOVQ 160(R12), F8
+	WORD $0x4e64cd48 // fmla v8.2d, v10.2d, v4.2d
+	FMOVQ 176(R12), F9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	WORD $0x4f7f54a4 // shl v4.2d, v5.2d, #63
+	FMOVQ 192(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 208(R12), F4
+	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
+	WORD $0x4e66cc44 // fmla v4.2d, v2.2d, v6.2d
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -525,12 +523,10 @@ rare2:
 	B usual3
 rare4:
 	MOVD $3, R1
-	FMOVQ 272(R12), F3
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 288(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	FMOVQ 272(R12), F2
+	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
+	FMOVQ 288(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	B usual5
 
 #define AT(offset, word) DATA SinPiF64<>+offset(SB)/8, $word

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·TanF32NEON(SB), $96-24
+TEXT ·TanF32NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -219,19 +219,19 @@ single:
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
 	FMOVQ 32(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	FMOVQ 384(R12), F7
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 384(R12), F6
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
 	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
-	FMOVQ 128(R12), F9
-	FMOVQ 144(R12), F10
-	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
-	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F9
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x4e29cce4 // fmla v4.4s, v7.4s, v9.4s
 	FMOVQ 160(R12), F1
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 	FMOVQ 176(R12), F3
@@ -244,21 +244,21 @@ usual3:
 	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VMOV V3.B16, V8.B16
+	VMOV V3.B16, V7.B16
+	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
+	WORD $0x4ea7d468 // fsub v8.4s, v3.4s, v7.4s
 	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
-	WORD $0x4ea8d469 // fsub v9.4s, v3.4s, v8.4s
-	WORD $0x4e25cc29 // fmla v9.4s, v1.4s, v5.4s
-	WORD $0x4e24cc29 // fmla v9.4s, v1.4s, v4.4s
-	VMOV V1.B16, V10.B16
-	WORD $0x4ea5cc6a // fmls v10.4s, v3.4s, v5.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4e24cc28 // fmla v8.4s, v1.4s, v4.4s
+	VMOV V1.B16, V9.B16
+	WORD $0x4ea5cc69 // fmls v9.4s, v3.4s, v5.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
 	WORD $0x4ea5cc61 // fmls v1.4s, v3.4s, v5.4s
 	WORD $0x4ea4cc61 // fmls v1.4s, v3.4s, v4.4s
-	WORD $0x4e29d503 // fadd v3.4s, v8.4s, v9.4s
-	WORD $0x4e21d544 // fadd v4.4s, v10.4s, v1.4s
+	WORD $0x4e28d4e3 // fadd v3.4s, v7.4s, v8.4s
+	WORD $0x4e21d524 // fadd v4.4s, v9.4s, v1.4s
 	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-	WORD $0x4eaacc68 // fmls v8.4s, v3.4s, v10.4s
-	WORD $0x4e29d505 // fadd v5.4s, v8.4s, v9.4s
+	WORD $0x4ea9cc67 // fmls v7.4s, v3.4s, v9.4s
+	WORD $0x4e28d4e5 // fadd v5.4s, v7.4s, v8.4s
 	WORD $0x4ea1cc65 // fmls v5.4s, v3.4s, v1.4s
 	FMOVQ 336(R12), F1
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
@@ -266,7 +266,7 @@ usual3:
 	FMOVQ 352(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -299,156 +299,154 @@ done:
 	RET
 rare4:
 	MOVD $3, R1
-	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
+	WORD $0x0e617828 // fcvtl v8.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
-	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
-	FMOVQ 400(R12), F12
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	FMOVQ 416(R12), F12
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 432(R12), F13
-	WORD $0x4ead9d4a // mul v10.4s, v10.4s, v13.4s
-	FMOVQ 448(R12), F14
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
+	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
+	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
+	FMOVQ 400(R12), F11
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	FMOVQ 416(R12), F11
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	FMOVQ 432(R12), F12
+	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
+	FMOVQ 448(R12), F13
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
 	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	WORD $0x4ead9d6b // mul v11.4s, v11.4s, v13.4s
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x6e6fdd2d // fmul v13.2d, v9.2d, v15.2d
-	WORD $0x6e6cdc2e // fmul v14.2d, v1.2d, v12.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x6e6edd0c // fmul v12.2d, v8.2d, v14.2d
+	WORD $0x6e6bdc2d // fmul v13.2d, v1.2d, v11.2d
+	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
 	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
-	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
-	WORD $0x4e6ccc31 // fmla v17.2d, v1.2d, v12.2d
+	WORD $0x4e6ecd0f // fmla v15.2d, v8.2d, v14.2d
+	WORD $0x4e6bcc30 // fmla v16.2d, v1.2d, v11.2d
 	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x6e6cdd32 // fmul v18.2d, v9.2d, v12.2d
-	WORD $0x6e6fdc33 // fmul v19.2d, v1.2d, v15.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x6e6bdd11 // fmul v17.2d, v8.2d, v11.2d
+	WORD $0x6e6edc32 // fmul v18.2d, v1.2d, v14.2d
+	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
 	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6ccd34 // fmla v20.2d, v9.2d, v12.2d
-	WORD $0x4e6fcc35 // fmla v21.2d, v1.2d, v15.2d
+	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
+	WORD $0x4e6ecc34 // fmla v20.2d, v1.2d, v14.2d
 	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x6e6cdd36 // fmul v22.2d, v9.2d, v12.2d
-	WORD $0x6e6fdc37 // fmul v23.2d, v1.2d, v15.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x6e6bdd15 // fmul v21.2d, v8.2d, v11.2d
+	WORD $0x6e6edc36 // fmul v22.2d, v1.2d, v14.2d
+	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
 	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x4e6ccd38 // fmla v24.2d, v9.2d, v12.2d
-	WORD $0x4e6fcc39 // fmla v25.2d, v1.2d, v15.2d
-	FMOVQ 656(R12), F12
-	WORD $0x6e6cddaf // fmul v15.2d, v13.2d, v12.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6189ef // frintn v15.2d, v15.2d
-	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	FMOVQ 672(R12), F26
-	WORD $0x4e7acded // fmla v13.2d, v15.2d, v26.2d
-	WORD $0x4e7acd8e // fmla v14.2d, v12.2d, v26.2d
+	WORD $0x4e6bcd17 // fmla v23.2d, v8.2d, v11.2d
+	WORD $0x4e6ecc38 // fmla v24.2d, v1.2d, v14.2d
+	FMOVQ 656(R12), F11
+	WORD $0x6e6bdd8e // fmul v14.2d, v12.2d, v11.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6189ce // frintn v14.2d, v14.2d
+	WORD $0x4e61896b // frintn v11.2d, v11.2d
+	FMOVQ 672(R12), F25
+	WORD $0x4e79cdcc // fmla v12.2d, v14.2d, v25.2d
+	WORD $0x4e79cd6d // fmla v13.2d, v11.2d, v25.2d
+	WORD $0x4e6fd58b // fadd v11.2d, v12.2d, v15.2d
 	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
-	WORD $0x4e71d5cd // fadd v13.2d, v14.2d, v17.2d
+	WORD $0x4e71d56d // fadd v13.2d, v11.2d, v17.2d
 	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
-	WORD $0x4e73d5af // fadd v15.2d, v13.2d, v19.2d
-	FMOVQ 688(R12), F16
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4ef0d5d1 // fsub v17.2d, v14.2d, v16.2d
-	WORD $0x4ef0d5f0 // fsub v16.2d, v15.2d, v16.2d
-	WORD $0x4ef1d58c // fsub v12.2d, v12.2d, v17.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	FMOVQ 688(R12), F15
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4eefd5b0 // fsub v16.2d, v13.2d, v15.2d
+	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
+	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
+	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
+	WORD $0x4e71d56f // fadd v15.2d, v11.2d, v17.2d
 	WORD $0x4e72d590 // fadd v16.2d, v12.2d, v18.2d
-	WORD $0x4e73d5b1 // fadd v17.2d, v13.2d, v19.2d
+	WORD $0x4eebd5f9 // fsub v25.2d, v15.2d, v11.2d
 	WORD $0x4eecd61a // fsub v26.2d, v16.2d, v12.2d
-	WORD $0x4eedd63b // fsub v27.2d, v17.2d, v13.2d
-	FMOVQ F2, 48(R3)
-	WORD $0x4efad602 // fsub v2.2d, v16.2d, v26.2d
-	FMOVQ F7, 64(R3)
-	WORD $0x4efbd627 // fsub v7.2d, v17.2d, v27.2d
-	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
-	WORD $0x4ee7d5a7 // fsub v7.2d, v13.2d, v7.2d
-	WORD $0x4efad64c // fsub v12.2d, v18.2d, v26.2d
-	WORD $0x4efbd66d // fsub v13.2d, v19.2d, v27.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e76d68c // fadd v12.2d, v20.2d, v22.2d
-	WORD $0x4e77d6ad // fadd v13.2d, v21.2d, v23.2d
-	WORD $0x4ef4d592 // fsub v18.2d, v12.2d, v20.2d
-	WORD $0x4ef5d5b3 // fsub v19.2d, v13.2d, v21.2d
+	WORD $0x4ef9d5fb // fsub v27.2d, v15.2d, v25.2d
+	FMOVQ F6, 48(R3)
+	WORD $0x4efad606 // fsub v6.2d, v16.2d, v26.2d
+	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
+	WORD $0x4ee6d586 // fsub v6.2d, v12.2d, v6.2d
+	WORD $0x4ef9d62c // fsub v12.2d, v17.2d, v25.2d
+	WORD $0x4efad651 // fsub v17.2d, v18.2d, v26.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
+	WORD $0x4e75d66c // fadd v12.2d, v19.2d, v21.2d
+	WORD $0x4e76d691 // fadd v17.2d, v20.2d, v22.2d
+	WORD $0x4ef3d592 // fsub v18.2d, v12.2d, v19.2d
+	WORD $0x4ef4d639 // fsub v25.2d, v17.2d, v20.2d
 	WORD $0x4ef2d59a // fsub v26.2d, v12.2d, v18.2d
-	WORD $0x4ef3d5bb // fsub v27.2d, v13.2d, v19.2d
-	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
-	WORD $0x4efbd6b5 // fsub v21.2d, v21.2d, v27.2d
-	WORD $0x4ef2d6d2 // fsub v18.2d, v22.2d, v18.2d
-	WORD $0x4ef3d6f3 // fsub v19.2d, v23.2d, v19.2d
-	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD $0x4e6cd614 // fadd v20.2d, v16.2d, v12.2d
-	WORD $0x4e6dd635 // fadd v21.2d, v17.2d, v13.2d
-	WORD $0x4ef0d696 // fsub v22.2d, v20.2d, v16.2d
-	WORD $0x4ef1d6b7 // fsub v23.2d, v21.2d, v17.2d
+	WORD $0x4ef9d63b // fsub v27.2d, v17.2d, v25.2d
+	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x4ef2d6b2 // fsub v18.2d, v21.2d, v18.2d
+	WORD $0x4ef9d6d5 // fsub v21.2d, v22.2d, v25.2d
+	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	WORD $0x4e75d693 // fadd v19.2d, v20.2d, v21.2d
+	WORD $0x4e6cd5f4 // fadd v20.2d, v15.2d, v12.2d
+	WORD $0x4e71d615 // fadd v21.2d, v16.2d, v17.2d
+	WORD $0x4eefd696 // fsub v22.2d, v20.2d, v15.2d
+	WORD $0x4ef0d6b9 // fsub v25.2d, v21.2d, v16.2d
 	WORD $0x4ef6d69a // fsub v26.2d, v20.2d, v22.2d
-	WORD $0x4ef7d6bb // fsub v27.2d, v21.2d, v23.2d
-	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
-	WORD $0x4efbd631 // fsub v17.2d, v17.2d, v27.2d
+	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
+	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
+	WORD $0x4efbd610 // fsub v16.2d, v16.2d, v27.2d
 	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
-	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
+	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
+	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
+	WORD $0x4e71d60f // fadd v15.2d, v16.2d, v17.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
 	ADD $704, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e6acd38 // fmla v24.2d, v9.2d, v10.2d
-	WORD $0x4e6bcc39 // fmla v25.2d, v1.2d, v11.2d
-	WORD $0x4e78d641 // fadd v1.2d, v18.2d, v24.2d
-	WORD $0x4e79d669 // fadd v9.2d, v19.2d, v25.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x4e69d4e2 // fadd v2.2d, v7.2d, v9.2d
-	FMOVQ 768(R12), F7
-	WORD $0x6e67de89 // fmul v9.2d, v20.2d, v7.2d
-	WORD $0x6e67deaa // fmul v10.2d, v21.2d, v7.2d
+	WORD $0x4e69cd17 // fmla v23.2d, v8.2d, v9.2d
+	WORD $0x4e6acc38 // fmla v24.2d, v1.2d, v10.2d
+	WORD $0x4e77d641 // fadd v1.2d, v18.2d, v23.2d
+	WORD $0x4e78d668 // fadd v8.2d, v19.2d, v24.2d
+	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FMOVQ 768(R12), F8
+	WORD $0x6e68de89 // fmul v9.2d, v20.2d, v8.2d
+	WORD $0x6e68deaa // fmul v10.2d, v21.2d, v8.2d
 	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
 	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e67ce8b // fmla v11.2d, v20.2d, v7.2d
-	WORD $0x4e67ceac // fmla v12.2d, v21.2d, v7.2d
-	FMOVQ 784(R12), F13
-	WORD $0x4e6dce8b // fmla v11.2d, v20.2d, v13.2d
-	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
-	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
-	WORD $0x4e67cc4c // fmla v12.2d, v2.2d, v7.2d
+	WORD $0x4e68ce8b // fmla v11.2d, v20.2d, v8.2d
+	WORD $0x4e68ceac // fmla v12.2d, v21.2d, v8.2d
+	FMOVQ 784(R12), F15
+	WORD $0x4e6fce8b // fmla v11.2d, v20.2d, v15.2d
+	WORD $0x4e6fceac // fmla v12.2d, v21.2d, v15.2d
+	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
 	WORD $0x4e6bd521 // fadd v1.2d, v9.2d, v11.2d
-	WORD $0x4e6cd542 // fadd v2.2d, v10.2d, v12.2d
-	WORD $0x0e616827 // fcvtn v7.2s, v1.2d
-	WORD $0x4e616847 // fcvtn2 v7.4s, v2.2d
-	WORD $0x0e6178e9 // fcvtl v9.2d, v7.2s
-	WORD $0x4e6178ea // fcvtl2 v10.2d, v7.4s
+	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
+	WORD $0x0e616828 // fcvtn v8.2s, v1.2d
+	WORD $0x4e6168c8 // fcvtn2 v8.4s, v6.2d
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e61790a // fcvtl2 v10.2d, v8.4s
 	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
 	WORD $0x0e616829 // fcvtn v9.2s, v1.2d
-	WORD $0x4e616849 // fcvtn2 v9.4s, v2.2d
-	WORD $0x4e8f19c1 // uzp1 v1.4s, v14.4s, v15.4s
-	WORD $0x6ea81c23 // bit v3.16b, v1.16b, v8.16b
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
-	FMOVQ 64(R3), F7
-	FMOVQ 48(R3), F2
+	WORD $0x4e6168c9 // fcvtn2 v9.4s, v6.2d
+	WORD $0x4e8e19a1 // uzp1 v1.4s, v13.4s, v14.4s
+	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
+	WORD $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
+	WORD $0x6ea71d24 // bit v4.16b, v9.16b, v7.16b
+	FMOVQ 48(R3), F6
 	B usual5
 rare2:
 	MOVD $3, R1
-	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
@@ -456,9 +454,7 @@ usual5:
 rare6:
 	MOVD $3, R1
 	FMOVQ 800(R12), F1
-	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
-	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
-	VMOV V7.B16, V0.B16
+	WORD $0x6ee61c20 // bif v0.16b, v1.16b, v6.16b
 	B usual7
 
 #define AT(offset, word) DATA TanF32<>+offset(SB)/8, $word
@@ -733,24 +729,24 @@ single:
 	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
 	FMOVQ 32(R12), F4
 	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	FMOVQ 528(R12), F9
-	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 528(R12), F8
+	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
 	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
 	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
 	FMOVQ 128(R12), F5
-	FMOVQ 144(R12), F10
-	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	FMOVQ 144(R12), F9
+	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
 	FMOVQ 160(R12), F5
-	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
+	FMOVQ 176(R12), F9
+	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
 	FMOVQ 192(R12), F5
-	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
+	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
 	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
 	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
 	FMOVQ 208(R12), F2
@@ -768,15 +764,15 @@ usual3:
 	WORD $0x4ee2d465 // fsub v5.2d, v3.2d, v2.2d
 	WORD $0x4e67cc25 // fmla v5.2d, v1.2d, v7.2d
 	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	VMOV V1.B16, V10.B16
-	WORD $0x4ee7cc6a // fmls v10.2d, v3.2d, v7.2d
-	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
+	VMOV V1.B16, V9.B16
+	WORD $0x4ee7cc69 // fmls v9.2d, v3.2d, v7.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
 	WORD $0x4ee7cc61 // fmls v1.2d, v3.2d, v7.2d
 	WORD $0x4ee6cc61 // fmls v1.2d, v3.2d, v6.2d
 	WORD $0x4e65d443 // fadd v3.2d, v2.2d, v5.2d
-	WORD $0x4e61d546 // fadd v6.2d, v10.2d, v1.2d
+	WORD $0x4e61d526 // fadd v6.2d, v9.2d, v1.2d
 	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
-	WORD $0x4eeacc62 // fmls v2.2d, v3.2d, v10.2d
+	WORD $0x4ee9cc62 // fmls v2.2d, v3.2d, v9.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x4ee1cc62 // fmls v2.2d, v3.2d, v1.2d
 	FMOVQ 480(R12), F1
@@ -785,7 +781,7 @@ usual3:
 	FMOVQ 496(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -818,97 +814,97 @@ done:
 	RET
 rare4:
 	MOVD $3, R1
-	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
-	FMOVQ 544(R12), F12
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	FMOVQ 560(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
+	FMOVQ 544(R12), F11
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	FMOVQ 560(R12), F11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V11.D[0], R13
+	VMOV V10.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V11.D[1], R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x6e6cdc2d // fmul v13.2d, v1.2d, v12.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x4e6ccc2e // fmla v14.2d, v1.2d, v12.2d
+	VLD1 (R13), V11.D[1]
+	WORD $0x6e6bdc2c // fmul v12.2d, v1.2d, v11.2d
+	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
+	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V11.D[0], R13
+	VMOV V10.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V11.D[1], R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x6e6cdc2f // fmul v15.2d, v1.2d, v12.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e6ccc30 // fmla v16.2d, v1.2d, v12.2d
+	VLD1 (R13), V11.D[1]
+	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
+	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
+	WORD $0x4e6bcc2f // fmla v15.2d, v1.2d, v11.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V11.D[0], R13
+	VMOV V10.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V11.D[1], R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x6e6cdc31 // fmul v17.2d, v1.2d, v12.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
-	FMOVQ 576(R12), F12
-	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
-	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	FMOVQ 592(R12), F19
-	WORD $0x4e73cd8d // fmla v13.2d, v12.2d, v19.2d
-	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
-	WORD $0x4e6fd58d // fadd v13.2d, v12.2d, v15.2d
-	WORD $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
-	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	VLD1 (R13), V11.D[1]
+	WORD $0x6e6bdc30 // fmul v16.2d, v1.2d, v11.2d
+	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
+	FMOVQ 576(R12), F11
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e61896b // frintn v11.2d, v11.2d
+	FMOVQ 592(R12), F18
+	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
+	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
+	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
+	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
 	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
-	WORD $0x4e6fd44c // fadd v12.2d, v2.2d, v15.2d
-	WORD $0x4ee2d58e // fsub v14.2d, v12.2d, v2.2d
-	WORD $0x4eeed593 // fsub v19.2d, v12.2d, v14.2d
-	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
-	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e71d60e // fadd v14.2d, v16.2d, v17.2d
-	WORD $0x4ef0d5cf // fsub v15.2d, v14.2d, v16.2d
-	WORD $0x4eefd5d3 // fsub v19.2d, v14.2d, v15.2d
-	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
-	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	WORD $0x4e6ed590 // fadd v16.2d, v12.2d, v14.2d
-	WORD $0x4eecd611 // fsub v17.2d, v16.2d, v12.2d
-	WORD $0x4ef1d613 // fsub v19.2d, v16.2d, v17.2d
-	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
+	WORD $0x4ee2d562 // fsub v2.2d, v11.2d, v2.2d
+	WORD $0x4e6ed44b // fadd v11.2d, v2.2d, v14.2d
+	WORD $0x4ee2d56d // fsub v13.2d, v11.2d, v2.2d
+	WORD $0x4eedd572 // fsub v18.2d, v11.2d, v13.2d
+	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
+	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	WORD $0x4e70d5ed // fadd v13.2d, v15.2d, v16.2d
+	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
+	WORD $0x4eeed5b2 // fsub v18.2d, v13.2d, v14.2d
+	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
+	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
+	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	WORD $0x4e6dd56f // fadd v15.2d, v11.2d, v13.2d
+	WORD $0x4eebd5f0 // fsub v16.2d, v15.2d, v11.2d
+	WORD $0x4ef0d5f2 // fsub v18.2d, v15.2d, v16.2d
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
 	MOVD $·tableca0f71e0(SB), R14
-	VMOV V11.D[0], R13
+	VMOV V10.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V11.D[1], R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
-	WORD $0x4e72d5e1 // fadd v1.2d, v15.2d, v18.2d
+	VLD1 (R13), V11.D[1]
+	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
+	WORD $0x4e71d5c1 // fadd v1.2d, v14.2d, v17.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	FMOVQ 608(R12), F2
-	WORD $0x6e62de0b // fmul v11.2d, v16.2d, v2.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e62ce0c // fmla v12.2d, v16.2d, v2.2d
-	WORD $0x4e65ce0c // fmla v12.2d, v16.2d, v5.2d
-	WORD $0x4e62cc2c // fmla v12.2d, v1.2d, v2.2d
-	WORD $0x4e6cd561 // fadd v1.2d, v11.2d, v12.2d
-	WORD $0x4ee1d562 // fsub v2.2d, v11.2d, v1.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
-	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6e62ddea // fmul v10.2d, v15.2d, v2.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e62cdeb // fmla v11.2d, v15.2d, v2.2d
+	WORD $0x4e65cdeb // fmla v11.2d, v15.2d, v5.2d
+	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
+	WORD $0x4e6bd541 // fadd v1.2d, v10.2d, v11.2d
+	WORD $0x4ee1d542 // fsub v2.2d, v10.2d, v1.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
+	WORD $0x6ea91c27 // bit v7.16b, v1.16b, v9.16b
+	WORD $0x6ea91c46 // bit v6.16b, v2.16b, v9.16b
 	B usual5
 rare2:
 	MOVD $3, R1
-	WORD $0x4e291d0a // and v10.16b, v8.16b, v9.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
@@ -916,9 +912,7 @@ usual5:
 rare6:
 	MOVD $3, R1
 	FMOVQ 624(R12), F1
-	WORD $0x6e611c09 // bsl v9.16b, v0.16b, v1.16b
-	WORD $0x6ea41c09 // bit v9.16b, v0.16b, v4.16b
-	VMOV V9.B16, V0.B16
+	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
 	B usual7
 
 #define AT(offset, word) DATA TanF64<>+offset(SB)/8, $word

@@ -204,63 +204,63 @@ single:
 	VMOV V1.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 0(R12), F5
-	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
-	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	FMOVQ 16(R12), F5
-	WORD $0x6e24dca7 // fmul v7.4s, v5.4s, v4.4s
-	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
-	WORD $0x4e24cca8 // fmla v8.4s, v5.4s, v4.4s
-	FMOVQ 64(R12), F9
-	WORD $0x4e24cd28 // fmla v8.4s, v9.4s, v4.4s
-	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
-	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
-	FMOVQ 80(R12), F12
-	FMOVQ 96(R12), F13
-	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
-	WORD $0x4e2dcd68 // fmla v8.4s, v11.4s, v13.4s
-	FMOVQ 112(R12), F10
-	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
-	FMOVQ 128(R12), F11
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
-	FMOVQ 144(R12), F11
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	FMOVQ 0(R12), F2
+	WORD $0x4e22d485 // fadd v5.4s, v4.4s, v2.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
+	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	FMOVQ 64(R12), F8
+	WORD $0x4e22cd07 // fmla v7.4s, v8.4s, v2.4s
+	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
+	FMOVQ 80(R12), F11
+	FMOVQ 96(R12), F12
+	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
+	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	FMOVQ 128(R12), F10
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	FMOVQ 144(R12), F10
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VMOV V11.B16, V12.B16
-	WORD $0x4e27cd4c // fmla v12.4s, v10.4s, v7.4s
-	WORD $0x4eacd56d // fsub v13.4s, v11.4s, v12.4s
-	WORD $0x4e27cd4d // fmla v13.4s, v10.4s, v7.4s
-	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
-	VMOV V10.B16, V14.B16
-	WORD $0x4ea7cd6e // fmls v14.4s, v11.4s, v7.4s
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
-	WORD $0x4ea7cd6a // fmls v10.4s, v11.4s, v7.4s
-	WORD $0x4ea8cd6a // fmls v10.4s, v11.4s, v8.4s
-	WORD $0x4e2dd587 // fadd v7.4s, v12.4s, v13.4s
-	WORD $0x4e2ad5c8 // fadd v8.4s, v14.4s, v10.4s
-	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
-	WORD $0x4eaeccec // fmls v12.4s, v7.4s, v14.4s
-	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
-	WORD $0x4eaacceb // fmls v11.4s, v7.4s, v10.4s
-	FMOVQ 288(R12), F10
-	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
-	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	FMOVQ 32(R12), F10
-	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VMOV V10.B16, V11.B16
+	WORD $0x4e26cd2b // fmla v11.4s, v9.4s, v6.4s
+	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
+	WORD $0x4e26cd2c // fmla v12.4s, v9.4s, v6.4s
+	WORD $0x4e27cd2c // fmla v12.4s, v9.4s, v7.4s
+	VMOV V9.B16, V13.B16
+	WORD $0x4ea6cd4d // fmls v13.4s, v10.4s, v6.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x4ea6cd49 // fmls v9.4s, v10.4s, v6.4s
+	WORD $0x4ea7cd49 // fmls v9.4s, v10.4s, v7.4s
+	WORD $0x4e2cd566 // fadd v6.4s, v11.4s, v12.4s
+	WORD $0x4e29d5a7 // fadd v7.4s, v13.4s, v9.4s
+	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
+	WORD $0x4eadcccb // fmls v11.4s, v6.4s, v13.4s
+	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
+	WORD $0x4ea9ccca // fmls v10.4s, v6.4s, v9.4s
+	FMOVQ 288(R12), F9
+	WORD $0x6ea78527 // sub v7.4s, v9.4s, v7.4s
+	WORD $0x4e27cd46 // fmla v6.4s, v10.4s, v7.4s
+	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
+	FMOVQ 32(R12), F9
+	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 304(R12), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
+	FMOVQ 304(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
@@ -305,39 +305,37 @@ rare2:
 	B usual3
 rare4:
 	MOVD $3, R1
-	FMOVQ 368(R12), F10
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
-	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
-	WORD $0x4e2accac // fmla v12.4s, v5.4s, v10.4s
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	WORD $0x4e2cd565 // fadd v5.4s, v11.4s, v12.4s
-	FMOVQ 384(R12), F9
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	FMOVQ 400(R12), F9
-	WORD $0x4ea98cc9 // cmtst v9.4s, v6.4s, v9.4s
-	FMOVQ 416(R12), F10
-	FMOVQ 432(R12), F11
-	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
-	WORD $0x4f3b54cc // shl v12.4s, v6.4s, #27
-	FMOVQ 304(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
-	FMOVQ 448(R12), F12
-	WORD $0x4eac8cc6 // cmtst v6.4s, v6.4s, v12.4s
-	WORD $0x4e2be484 // fcmeq v4.4s, v4.4s, v11.4s
-	WORD $0x6ea41d25 // bit v5.16b, v9.16b, v4.16b
-	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
-	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	FMOVQ 368(R12), F9
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
+	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
+	WORD $0x4e29cc8b // fmla v11.4s, v4.4s, v9.4s
+	WORD $0x4e29cd0b // fmla v11.4s, v8.4s, v9.4s
+	WORD $0x4e2bd544 // fadd v4.4s, v10.4s, v11.4s
+	FMOVQ 384(R12), F8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	FMOVQ 400(R12), F8
+	WORD $0x4ea88ca8 // cmtst v8.4s, v5.4s, v8.4s
+	FMOVQ 416(R12), F9
+	FMOVQ 432(R12), F10
+	WORD $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
+	WORD $0x4f3b54ab // shl v11.4s, v5.4s, #27
+	FMOVQ 304(R12), F12
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
+	FMOVQ 448(R12), F11
+	WORD $0x4eab8ca5 // cmtst v5.4s, v5.4s, v11.4s
+	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
+	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
+	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
 	B usual5
 rare6:
 	MOVD $3, R1
-	FMOVQ 416(R12), F3
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 464(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	FMOVQ 416(R12), F2
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	FMOVQ 464(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	B usual7
 
 #define AT(offset, word) DATA TanPiF32<>+offset(SB)/8, $word
@@ -586,68 +584,68 @@ single:
 	VMOV V1.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 0(R12), F5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ 16(R12), F5
-	WORD $0x6e64dca7 // fmul v7.2d, v5.2d, v4.2d
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e64cca8 // fmla v8.2d, v5.2d, v4.2d
-	FMOVQ 64(R12), F9
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	WORD $0x6e6adceb // fmul v11.2d, v7.2d, v10.2d
-	FMOVQ 80(R12), F12
-	FMOVQ 96(R12), F13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 128(R12), F13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	WORD $0x4e6ccd68 // fmla v8.2d, v11.2d, v12.2d
-	WORD $0x4f4454ca // shl v10.2d, v6.2d, #4
-	FMOVQ 160(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R19
+	FMOVQ 0(R12), F2
+	WORD $0x4e62d485 // fadd v5.2d, v4.2d, v2.2d
+	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
+	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
+	FMOVQ 16(R12), F4
+	WORD $0x6e62dc86 // fmul v6.2d, v4.2d, v2.2d
+	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
+	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
+	FMOVQ 64(R12), F8
+	WORD $0x4e62cd07 // fmla v7.2d, v8.2d, v2.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dcca // fmul v10.2d, v6.2d, v9.2d
+	FMOVQ 80(R12), F11
+	FMOVQ 96(R12), F12
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 112(R12), F11
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 128(R12), F12
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 144(R12), F11
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	WORD $0x4e6bcd47 // fmla v7.2d, v10.2d, v11.2d
+	WORD $0x4f4454a9 // shl v9.2d, v5.2d, #4
+	FMOVQ 160(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	VMOV V9.S[0], R19
 	ADD R12, R19
-	FMOVQ 176(R19), F11
-	VMOV V10.S[2], R20
+	FMOVQ 176(R19), F10
+	VMOV V9.S[2], R20
 	ADD R12, R20
-	FMOVQ 176(R20), F10
-	WORD $0x4eca396c // zip1 v12.2d, v11.2d, v10.2d
-	WORD $0x4eca796a // zip2 v10.2d, v11.2d, v10.2d
-	VMOV V12.B16, V11.B16
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	WORD $0x4eebd58d // fsub v13.2d, v12.2d, v11.2d
-	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
-	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
-	VMOV V10.B16, V14.B16
-	WORD $0x4ee7cd8e // fmls v14.2d, v12.2d, v7.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4ee7cd8a // fmls v10.2d, v12.2d, v7.2d
-	WORD $0x4ee8cd8a // fmls v10.2d, v12.2d, v8.2d
-	WORD $0x4e6dd567 // fadd v7.2d, v11.2d, v13.2d
-	WORD $0x4e6ad5c8 // fadd v8.2d, v14.2d, v10.2d
-	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
-	WORD $0x4eeecceb // fmls v11.2d, v7.2d, v14.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4eeacceb // fmls v11.2d, v7.2d, v10.2d
-	FMOVQ 432(R12), F10
-	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
-	WORD $0x4e68cd67 // fmla v7.2d, v11.2d, v8.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	FMOVQ 32(R12), F10
-	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 176(R20), F9
+	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
+	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
+	VMOV V11.B16, V10.B16
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	WORD $0x4eead56c // fsub v12.2d, v11.2d, v10.2d
+	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
+	WORD $0x4e67cd2c // fmla v12.2d, v9.2d, v7.2d
+	VMOV V9.B16, V13.B16
+	WORD $0x4ee6cd6d // fmls v13.2d, v11.2d, v6.2d
+	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
+	WORD $0x4ee6cd69 // fmls v9.2d, v11.2d, v6.2d
+	WORD $0x4ee7cd69 // fmls v9.2d, v11.2d, v7.2d
+	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
+	WORD $0x4e69d5a7 // fadd v7.2d, v13.2d, v9.2d
+	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
+	WORD $0x4eedccca // fmls v10.2d, v6.2d, v13.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4ee9ccca // fmls v10.2d, v6.2d, v9.2d
+	FMOVQ 432(R12), F9
+	WORD $0x6ee78527 // sub v7.2d, v9.2d, v7.2d
+	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
+	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
+	FMOVQ 32(R12), F9
+	WORD $0x6ee7e527 // fcmgt v7.2d, v9.2d, v7.2d
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 448(R12), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
+	FMOVQ 448(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
@@ -692,39 +690,37 @@ rare2:
 	B usual3
 rare4:
 	MOVD $3, R1
-	FMOVQ 512(R12), F10
-	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
-	WORD $0x6e6adcab // fmul v11.2d, v5.2d, v10.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e6accac // fmla v12.2d, v5.2d, v10.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4e6cd565 // fadd v5.2d, v11.2d, v12.2d
-	FMOVQ 528(R12), F9
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	FMOVQ 544(R12), F9
-	WORD $0x4ee98cc9 // cmtst v9.2d, v6.2d, v9.2d
-	FMOVQ 560(R12), F10
-	FMOVQ 576(R12), F11
-	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
-	WORD $0x4f7b54cc // shl v12.2d, v6.2d, #59
-	FMOVQ 448(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
-	FMOVQ 592(R12), F12
-	WORD $0x4eec8cc6 // cmtst v6.2d, v6.2d, v12.2d
-	WORD $0x4e6be484 // fcmeq v4.2d, v4.2d, v11.2d
-	WORD $0x6ea41d25 // bit v5.16b, v9.16b, v4.16b
-	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
-	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	FMOVQ 512(R12), F9
+	WORD $0x6e69dc49 // fmul v9.2d, v2.2d, v9.2d
+	WORD $0x6e69dc8a // fmul v10.2d, v4.2d, v9.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e69cc8b // fmla v11.2d, v4.2d, v9.2d
+	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
+	WORD $0x4e6bd544 // fadd v4.2d, v10.2d, v11.2d
+	FMOVQ 528(R12), F8
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	FMOVQ 544(R12), F8
+	WORD $0x4ee88ca8 // cmtst v8.2d, v5.2d, v8.2d
+	FMOVQ 560(R12), F9
+	FMOVQ 576(R12), F10
+	WORD $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
+	WORD $0x4f7b54ab // shl v11.2d, v5.2d, #59
+	FMOVQ 448(R12), F12
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
+	FMOVQ 592(R12), F11
+	WORD $0x4eeb8ca5 // cmtst v5.2d, v5.2d, v11.2d
+	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
+	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
+	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
 	B usual5
 rare6:
 	MOVD $3, R1
-	FMOVQ 560(R12), F3
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 608(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	FMOVQ 560(R12), F2
+	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
+	FMOVQ 608(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	B usual7
 
 #define AT(offset, word) DATA TanPiF64<>+offset(SB)/8, $word

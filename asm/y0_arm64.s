@@ -546,37 +546,34 @@ rare12:
 	MOVD $1, R1
 	FMOVQ 2320(R12), F10
 	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
-	FMOVQ 2416(R12), F13
+	FMOVQ 2384(R12), F13
 	FMOVQ 160(R12), F16
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x4e351c2d // and v13.16b, v1.16b, v21.16b
-	FMOVQ 160(R12), F16
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
-	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6eb38610 // sub v16.4s, v16.4s, v19.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d05b1 // ushr v17.4s, v13.4s, #19
-	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	WORD $0x4eb685ad // add v13.4s, v13.4s, v22.4s
+	FMOVQ 2400(R12), F13
+	WORD $0x4e2d1c30 // and v16.16b, v1.16b, v13.16b
+	FMOVQ 160(R12), F20
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb38421 // sub v1.4s, v1.4s, v19.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2432(R12), F19
+	FMOVQ 2416(R12), F19
 	WORD $0x6eaa1e64 // bit v4.16b, v19.16b, v10.16b
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
-	WORD $0x6ea31da0 // bit v0.16b, v13.16b, v3.16b
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x6ea31e00 // bit v0.16b, v16.16b, v3.16b
 	WORD $0x6ea31c32 // bit v18.16b, v1.16b, v3.16b
-	WORD $0x6ea31e34 // bit v20.16b, v17.16b, v3.16b
 	B usual13
 rare10:
 	MOVD $1, R1
-	WORD $0x6ea4e437 // fcmgt v23.4s, v1.4s, v4.4s
-	WORD $0x4e231ee3 // and v3.16b, v23.16b, v3.16b
+	WORD $0x6ea4e434 // fcmgt v20.4s, v1.4s, v4.4s
+	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
 	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
 	WORD $0x6eaa842a // sub v10.4s, v1.4s, v10.4s
 	WORD $0x6eaa360a // cmhi v10.4s, v16.4s, v10.4s
@@ -616,45 +613,45 @@ rare8:
 	FMOVQ 2368(R12), F19
 	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0414 // ushr v20.4s, v0.4s, #19
-	FMOVQ 2384(R12), F21
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	FMOVQ 2400(R12), F22
-	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x4e291e81 // and v1.16b, v20.16b, v9.16b
-	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
-	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	FMOVQ 2400(R12), F1
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	FMOVQ 2432(R12), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4eab9c00 // mul v0.4s, v0.4s, v11.4s
+	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
 	ADD $2448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	FMOVQ 2512(R12), F4
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	ADD $2528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	ADD $2592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	FMOVQ 2656(R12), F3
-	WORD $0x4e23ce40 // fmla v0.4s, v18.4s, v3.4s
-	FMOVQ 2672(R12), F3
 	WORD $0x4e23ce41 // fmla v1.4s, v18.4s, v3.4s
+	FMOVQ 2672(R12), F3
+	WORD $0x4e23ce40 // fmla v0.4s, v18.4s, v3.4s
 	FMOVQ 2688(R12), F3
 	FMOVQ 2704(R12), F9
 	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
 	FMOVQ 2720(R12), F3
 	WORD $0x4e24cd23 // fmla v3.4s, v9.4s, v4.4s
 	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
-	WORD $0x4e23cd21 // fmla v1.4s, v9.4s, v3.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e21d403 // fadd v3.4s, v0.4s, v1.4s
+	WORD $0x4e23cd20 // fmla v0.4s, v9.4s, v3.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e20d423 // fadd v3.4s, v1.4s, v0.4s
 	WORD $0x4e2ecc6f // fmla v15.4s, v3.4s, v14.4s
-	WORD $0x4e26cc2f // fmla v15.4s, v1.4s, v6.4s
 	WORD $0x4e26cc0f // fmla v15.4s, v0.4s, v6.4s
+	WORD $0x4e26cc2f // fmla v15.4s, v1.4s, v6.4s
 	WORD $0x6ea51de7 // bit v7.16b, v15.16b, v5.16b
 	B usual9
 rare6:
@@ -754,9 +751,9 @@ AT(2240,0x32db7c9b32db7c9b); AT(2248,0x32db7c9b32db7c9b); AT(2256,0x3a0cb6413a0c
 AT(2272,0xbc83ae5cbc83ae5c); AT(2280,0xbc83ae5cbc83ae5c); AT(2288,0x3e35de5f3e35de5f); AT(2296,0x3e35de5f3e35de5f)
 AT(2304,0xbd9726b5bd9726b5); AT(2312,0xbd9726b5bd9726b5); AT(2320,0x80000000800000); AT(2328,0x80000000800000)
 AT(2336,0x7e8000007e800000); AT(2344,0x7e8000007e800000); AT(2352,0x3e0000003e000); AT(2360,0x3e0000003e000)
-AT(2368,0x7f0000007f); AT(2376,0x7f0000007f); AT(2384,0x7fffff007fffff); AT(2392,0x7fffff007fffff)
-AT(2400,0x3f7c20003f7c2000); AT(2408,0x3f7c20003f7c2000); AT(2416,0x4f8000004f800000); AT(2424,0x4f8000004f800000)
-AT(2432,0x4200000042000000); AT(2440,0x4200000042000000); AT(2448,0x3f7000003f800000); AT(2456,0x3f5800003f640000)
+AT(2368,0x7f0000007f); AT(2376,0x7f0000007f); AT(2384,0x4f8000004f800000); AT(2392,0x4f8000004f800000)
+AT(2400,0x7fffff007fffff); AT(2408,0x7fffff007fffff); AT(2416,0x4200000042000000); AT(2424,0x4200000042000000)
+AT(2432,0x3f7c20003f7c2000); AT(2440,0x3f7c20003f7c2000); AT(2448,0x3f7000003f800000); AT(2456,0x3f5800003f640000)
 AT(2464,0x3f4400003f4c0000); AT(2472,0x3f3000003f380000); AT(2480,0x3f2400003f2c0000); AT(2488,0x3f1800003f1c0000)
 AT(2496,0x3f0c00003f140000); AT(2504,0x3f0400003f080000); AT(2512,0xbf800000bf800000); AT(2520,0xbf800000bf800000)
 AT(2528,0x3d84300000000000); AT(2536,0x3e2dfc003ded3800); AT(2544,0x3e88bc003e688000); AT(2552,0x3ebfd8003ea91600)
@@ -1344,37 +1341,34 @@ rare12:
 	MOVD $1, R1
 	FMOVQ 3712(R12), F9
 	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
-	FMOVQ 3808(R12), F10
+	FMOVQ 3776(R12), F10
 	FMOVQ 160(R12), F14
 	WORD $0x6ea91d4e // bit v14.16b, v10.16b, v9.16b
 	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	WORD $0x4e331c2a // and v10.16b, v1.16b, v19.16b
-	FMOVQ 160(R12), F14
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD $0x4eef854a // add v10.2d, v10.2d, v15.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6ef185ce // sub v14.2d, v14.2d, v17.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6f50054f // ushr v15.2d, v10.2d, #48
-	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
-	WORD $0x4ef4854a // add v10.2d, v10.2d, v20.2d
+	FMOVQ 3792(R12), F10
+	WORD $0x4e2a1c2e // and v14.16b, v1.16b, v10.16b
+	FMOVQ 160(R12), F18
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6ef185ef // sub v15.2d, v15.2d, v17.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6ef18421 // sub v1.2d, v1.2d, v17.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 3824(R12), F17
+	FMOVQ 3808(R12), F17
 	WORD $0x6ea91e24 // bit v4.16b, v17.16b, v9.16b
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
-	WORD $0x6ea31d40 // bit v0.16b, v10.16b, v3.16b
+	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
+	WORD $0x6ea31dc0 // bit v0.16b, v14.16b, v3.16b
 	WORD $0x6ea31c30 // bit v16.16b, v1.16b, v3.16b
-	WORD $0x6ea31df2 // bit v18.16b, v15.16b, v3.16b
 	B usual13
 rare10:
 	MOVD $1, R1
-	WORD $0x6ee4e435 // fcmgt v21.2d, v1.2d, v4.2d
-	WORD $0x4e231ea3 // and v3.16b, v21.16b, v3.16b
+	WORD $0x6ee4e432 // fcmgt v18.2d, v1.2d, v4.2d
+	WORD $0x4e231e43 // and v3.16b, v18.16b, v3.16b
 	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
 	WORD $0x6ee98429 // sub v9.2d, v1.2d, v9.2d
 	WORD $0x6ee935c9 // cmhi v9.2d, v14.2d, v9.2d
@@ -1427,34 +1421,34 @@ rare8:
 	FMOVQ 3760(R12), F17
 	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f500412 // ushr v18.2d, v0.2d, #48
-	FMOVQ 3776(R12), F19
-	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
-	FMOVQ 3792(R12), F20
-	WORD $0x4ef48400 // add v0.2d, v0.2d, v20.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x4f445641 // shl v1.2d, v18.2d, #4
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	VMOV V1.S[0], R19
+	FMOVQ 3792(R12), F1
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	FMOVQ 3824(R12), F3
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	VMOV V0.S[0], R19
 	ADD R12, R19
 	FMOVQ 3840(R19), F3
-	VMOV V1.S[2], R20
+	VMOV V0.S[2], R20
 	ADD R12, R20
 	FMOVQ 3840(R20), F4
 	WORD $0x4ec43869 // zip1 v9.2d, v3.2d, v4.2d
 	FMOVQ 4096(R12), F10
-	WORD $0x4e69cc0a // fmla v10.2d, v0.2d, v9.2d
-	WORD $0x4ec47860 // zip2 v0.2d, v3.2d, v4.2d
+	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
+	WORD $0x4ec47861 // zip2 v1.2d, v3.2d, v4.2d
 	FMOVQ 4112(R19), F3
-	FMOVQ 4112(R20), F1
-	WORD $0x4ec13861 // zip1 v1.2d, v3.2d, v1.2d
+	FMOVQ 4112(R20), F0
+	WORD $0x4ec03860 // zip1 v0.2d, v3.2d, v0.2d
 	FMOVQ 4368(R12), F3
-	WORD $0x4e63ce00 // fmla v0.2d, v16.2d, v3.2d
-	FMOVQ 4384(R12), F3
 	WORD $0x4e63ce01 // fmla v1.2d, v16.2d, v3.2d
+	FMOVQ 4384(R12), F3
+	WORD $0x4e63ce00 // fmla v0.2d, v16.2d, v3.2d
 	WORD $0x6e6add43 // fmul v3.2d, v10.2d, v10.2d
 	FMOVQ 4400(R12), F4
 	FMOVQ 4416(R12), F9
@@ -1469,12 +1463,12 @@ usual11:
 	WORD $0x4e6acd64 // fmla v4.2d, v11.2d, v10.2d
 	FMOVQ 4496(R12), F9
 	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	WORD $0x4e69cc61 // fmla v1.2d, v3.2d, v9.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	WORD $0x4e61d403 // fadd v3.2d, v0.2d, v1.2d
+	WORD $0x4e69cc60 // fmla v0.2d, v3.2d, v9.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x4e60d423 // fadd v3.2d, v1.2d, v0.2d
 	WORD $0x4e6dcc6c // fmla v12.2d, v3.2d, v13.2d
-	WORD $0x4e65cc2c // fmla v12.2d, v1.2d, v5.2d
 	WORD $0x4e65cc0c // fmla v12.2d, v0.2d, v5.2d
+	WORD $0x4e65cc2c // fmla v12.2d, v1.2d, v5.2d
 	WORD $0x6ea61d87 // bit v7.16b, v12.16b, v6.16b
 	B usual9
 rare6:
@@ -1618,8 +1612,8 @@ AT(3648,0x3f41a6206c488a1b); AT(3656,0x3f41a6206c488a1b); AT(3664,0xbf9075b1bbf4
 AT(3680,0x3fc6bbcb410342c9); AT(3688,0x3fc6bbcb410342c9); AT(3696,0xbfb2e4d699cbd01f); AT(3704,0xbfb2e4d699cbd01f)
 AT(3712,0x10000000000000); AT(3720,0x10000000000000); AT(3728,0x7fd0000000000000); AT(3736,0x7fd0000000000000)
 AT(3744,0x7c0000000000); AT(3752,0x7c0000000000); AT(3760,0x3ff); AT(3768,0x3ff)
-AT(3776,0xfffffffffffff); AT(3784,0xfffffffffffff); AT(3792,0x3fef840000000000); AT(3800,0x3fef840000000000)
-AT(3808,0x43f0000000000000); AT(3816,0x43f0000000000000); AT(3824,0x4050000000000000); AT(3832,0x4050000000000000)
+AT(3776,0x43f0000000000000); AT(3784,0x43f0000000000000); AT(3792,0xfffffffffffff); AT(3800,0xfffffffffffff)
+AT(3808,0x4050000000000000); AT(3816,0x4050000000000000); AT(3824,0x3fef840000000000); AT(3832,0x3fef840000000000)
 AT(3840,0x3ff0000000000000); AT(3848,0x0); AT(3856,0x3fee000000000000); AT(3864,0x3fb08598b59e4000)
 AT(3872,0x3fec800000000000); AT(3880,0x3fbda72763844000); AT(3888,0x3feb000000000000); AT(3896,0x3fc5bf406b544000)
 AT(3904,0x3fe9800000000000); AT(3912,0x3fcd1037f2656000); AT(3920,0x3fe8800000000000); AT(3928,0x3fd1178e8227e000)

@@ -545,37 +545,34 @@ rare12:
 	MOVD $1, R1
 	FMOVQ 2304(R12), F13
 	WORD $0x6ea1e5ad // fcmgt v13.4s, v13.4s, v1.4s
-	FMOVQ 2400(R12), F15
+	FMOVQ 2368(R12), F15
 	FMOVQ 160(R12), F16
 	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x4e361c2f // and v15.16b, v1.16b, v22.16b
-	FMOVQ 160(R12), F16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
-	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d05f1 // ushr v17.4s, v15.4s, #19
-	WORD $0x4e361def // and v15.16b, v15.16b, v22.16b
-	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
+	FMOVQ 2384(R12), F15
+	WORD $0x4e2f1c30 // and v16.16b, v1.16b, v15.16b
+	FMOVQ 160(R12), F21
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	WORD $0x6eb48631 // sub v17.4s, v17.4s, v20.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2416(R12), F20
+	FMOVQ 2400(R12), F20
 	WORD $0x6ead1e84 // bit v4.16b, v20.16b, v13.16b
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
-	WORD $0x6ea31df2 // bit v18.16b, v15.16b, v3.16b
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x6ea31e12 // bit v18.16b, v16.16b, v3.16b
 	WORD $0x6ea31c33 // bit v19.16b, v1.16b, v3.16b
-	WORD $0x6ea31e35 // bit v21.16b, v17.16b, v3.16b
 	B usual13
 rare10:
 	MOVD $1, R1
-	WORD $0x6ea4e438 // fcmgt v24.4s, v1.4s, v4.4s
-	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
+	WORD $0x6ea4e435 // fcmgt v21.4s, v1.4s, v4.4s
+	WORD $0x4e231ea3 // and v3.16b, v21.16b, v3.16b
 	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
 	WORD $0x6ead842d // sub v13.4s, v1.4s, v13.4s
 	WORD $0x6ead360d // cmhi v13.4s, v16.4s, v13.4s
@@ -613,42 +610,42 @@ rare8:
 	FMOVQ 2352(R12), F20
 	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0655 // ushr v21.4s, v18.4s, #19
-	FMOVQ 2368(R12), F22
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	FMOVQ 2384(R12), F23
-	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
 	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x4e291ea1 // and v1.16b, v21.16b, v9.16b
-	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
-	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	FMOVQ 2384(R12), F1
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	FMOVQ 2416(R12), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x6f2d0643 // ushr v3.4s, v18.4s, #19
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
+	WORD $0x4eab9c63 // mul v3.4s, v3.4s, v11.4s
+	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
 	ADD $2432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 2496(R12), F4
-	WORD $0x4e23ce44 // fmla v4.4s, v18.4s, v3.4s
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	FMOVQ 2496(R12), F9
+	WORD $0x4e24cc29 // fmla v9.4s, v1.4s, v4.4s
 	ADD $2512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	ADD $2576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	FMOVQ 2640(R12), F9
-	WORD $0x4e29ce63 // fmla v3.4s, v19.4s, v9.4s
-	FMOVQ 2656(R12), F9
-	WORD $0x4e29ce61 // fmla v1.4s, v19.4s, v9.4s
-	FMOVQ 2672(R12), F9
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	FMOVQ 2640(R12), F4
+	WORD $0x4e24ce61 // fmla v1.4s, v19.4s, v4.4s
+	FMOVQ 2656(R12), F4
+	WORD $0x4e24ce63 // fmla v3.4s, v19.4s, v4.4s
+	FMOVQ 2672(R12), F4
 	FMOVQ 2688(R12), F11
-	WORD $0x4e24cd2b // fmla v11.4s, v9.4s, v4.4s
-	FMOVQ 2704(R12), F9
-	WORD $0x4e24cd69 // fmla v9.4s, v11.4s, v4.4s
-	WORD $0x6e24dc8b // fmul v11.4s, v4.4s, v4.4s
-	WORD $0x4e29cd61 // fmla v1.4s, v11.4s, v9.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e29cc8b // fmla v11.4s, v4.4s, v9.4s
+	FMOVQ 2704(R12), F4
+	WORD $0x4e29cd64 // fmla v4.4s, v11.4s, v9.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x4e24cd63 // fmla v3.4s, v11.4s, v4.4s
+	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e2acc2e // fmla v14.4s, v1.4s, v10.4s
 	FMOVQ 2720(R12), F1
 	WORD $0x4e2ecd01 // fmla v1.4s, v8.4s, v14.4s
@@ -754,8 +751,8 @@ AT(2240,0x3899101538991015); AT(2248,0x3899101538991015); AT(2256,0xbb41bb74bb41
 AT(2272,0x3d5e9cdd3d5e9cdd); AT(2280,0x3d5e9cdd3d5e9cdd); AT(2288,0xbe48c331be48c331); AT(2296,0xbe48c331be48c331)
 AT(2304,0x80000000800000); AT(2312,0x80000000800000); AT(2320,0x7e8000007e800000); AT(2328,0x7e8000007e800000)
 AT(2336,0x3e0000003e000); AT(2344,0x3e0000003e000); AT(2352,0x7f0000007f); AT(2360,0x7f0000007f)
-AT(2368,0x7fffff007fffff); AT(2376,0x7fffff007fffff); AT(2384,0x3f7c20003f7c2000); AT(2392,0x3f7c20003f7c2000)
-AT(2400,0x4f8000004f800000); AT(2408,0x4f8000004f800000); AT(2416,0x4200000042000000); AT(2424,0x4200000042000000)
+AT(2368,0x4f8000004f800000); AT(2376,0x4f8000004f800000); AT(2384,0x7fffff007fffff); AT(2392,0x7fffff007fffff)
+AT(2400,0x4200000042000000); AT(2408,0x4200000042000000); AT(2416,0x3f7c20003f7c2000); AT(2424,0x3f7c20003f7c2000)
 AT(2432,0x3f7000003f800000); AT(2440,0x3f5800003f640000); AT(2448,0x3f4400003f4c0000); AT(2456,0x3f3000003f380000)
 AT(2464,0x3f2400003f2c0000); AT(2472,0x3f1800003f1c0000); AT(2480,0x3f0c00003f140000); AT(2488,0x3f0400003f080000)
 AT(2496,0xbf800000bf800000); AT(2504,0xbf800000bf800000); AT(2512,0x3d84300000000000); AT(2520,0x3e2dfc003ded3800)
@@ -1343,37 +1340,34 @@ rare12:
 	MOVD $1, R1
 	FMOVQ 3680(R12), F9
 	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
-	FMOVQ 3776(R12), F13
+	FMOVQ 3744(R12), F13
 	FMOVQ 160(R12), F14
 	WORD $0x6ea91dae // bit v14.16b, v13.16b, v9.16b
 	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	WORD $0x4e341c2d // and v13.16b, v1.16b, v20.16b
-	FMOVQ 160(R12), F14
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6ef285ce // sub v14.2d, v14.2d, v18.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6f5005af // ushr v15.2d, v13.2d, #48
-	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
-	WORD $0x4ef585ad // add v13.2d, v13.2d, v21.2d
+	FMOVQ 3760(R12), F13
+	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
+	FMOVQ 160(R12), F19
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6ef28421 // sub v1.2d, v1.2d, v18.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 3792(R12), F18
+	FMOVQ 3776(R12), F18
 	WORD $0x6ea91e44 // bit v4.16b, v18.16b, v9.16b
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
-	WORD $0x6ea31db0 // bit v16.16b, v13.16b, v3.16b
+	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
+	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
 	WORD $0x6ea31c31 // bit v17.16b, v1.16b, v3.16b
-	WORD $0x6ea31df3 // bit v19.16b, v15.16b, v3.16b
 	B usual13
 rare10:
 	MOVD $1, R1
-	WORD $0x6ee4e436 // fcmgt v22.2d, v1.2d, v4.2d
-	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
+	WORD $0x6ee4e433 // fcmgt v19.2d, v1.2d, v4.2d
+	WORD $0x4e231e63 // and v3.16b, v19.16b, v3.16b
 	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
 	WORD $0x6ee98429 // sub v9.2d, v1.2d, v9.2d
 	WORD $0x6ee935c9 // cmhi v9.2d, v14.2d, v9.2d
@@ -1421,51 +1415,51 @@ rare8:
 	FMOVQ 3728(R12), F18
 	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500613 // ushr v19.2d, v16.2d, #48
-	FMOVQ 3744(R12), F20
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 3760(R12), F21
-	WORD $0x4ef58610 // add v16.2d, v16.2d, v21.2d
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x4f445661 // shl v1.2d, v19.2d, #4
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	VMOV V1.S[0], R19
+	FMOVQ 3760(R12), F1
+	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
+	FMOVQ 3792(R12), F3
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x6f500603 // ushr v3.2d, v16.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19
-	FMOVQ 3808(R19), F3
-	VMOV V1.S[2], R20
+	FMOVQ 3808(R19), F4
+	VMOV V3.S[2], R20
 	ADD R12, R20
-	FMOVQ 3808(R20), F4
-	WORD $0x4ec43869 // zip1 v9.2d, v3.2d, v4.2d
-	FMOVQ 4064(R12), F11
-	WORD $0x4e69ce0b // fmla v11.2d, v16.2d, v9.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 3808(R20), F9
+	WORD $0x4ec9388b // zip1 v11.2d, v4.2d, v9.2d
+	FMOVQ 4064(R12), F13
+	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
+	WORD $0x4ec97881 // zip2 v1.2d, v4.2d, v9.2d
 	FMOVQ 4080(R19), F4
-	FMOVQ 4080(R20), F1
-	WORD $0x4ec13881 // zip1 v1.2d, v4.2d, v1.2d
+	FMOVQ 4080(R20), F3
+	WORD $0x4ec33883 // zip1 v3.2d, v4.2d, v3.2d
 	FMOVQ 4336(R12), F4
-	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
-	FMOVQ 4352(R12), F4
 	WORD $0x4e64ce21 // fmla v1.2d, v17.2d, v4.2d
-	WORD $0x6e6bdd64 // fmul v4.2d, v11.2d, v11.2d
+	FMOVQ 4352(R12), F4
+	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
+	WORD $0x6e6ddda4 // fmul v4.2d, v13.2d, v13.2d
 	FMOVQ 4368(R12), F9
-	FMOVQ 4384(R12), F13
-	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
+	FMOVQ 4384(R12), F11
+	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
 	FMOVQ 4400(R12), F9
-	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
+	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
 	FMOVQ 4416(R12), F9
 	FMOVQ 4432(R12), F14
-	WORD $0x4e6bcd2e // fmla v14.2d, v9.2d, v11.2d
-	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
+	WORD $0x4e6dcd2e // fmla v14.2d, v9.2d, v13.2d
+	WORD $0x4e64cd6e // fmla v14.2d, v11.2d, v4.2d
 	FMOVQ 4448(R12), F9
-	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
-	FMOVQ 4464(R12), F13
-	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
-	WORD $0x4e6dcc81 // fmla v1.2d, v4.2d, v13.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e6dcdc9 // fmla v9.2d, v14.2d, v13.2d
+	FMOVQ 4464(R12), F11
+	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
+	WORD $0x4e6bcc83 // fmla v3.2d, v4.2d, v11.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e6acc2c // fmla v12.2d, v1.2d, v10.2d
 	FMOVQ 4480(R12), F1
 	WORD $0x4e6ccd01 // fmla v1.2d, v8.2d, v12.2d
@@ -1614,8 +1608,8 @@ AT(3616,0x3f12c7dbf389fa3f); AT(3624,0x3f12c7dbf389fa3f); AT(3632,0xbf6835b9788c
 AT(3648,0x3fabd3975c75af7d); AT(3656,0x3fabd3975c75af7d); AT(3664,0xbfc91866143cbc86); AT(3672,0xbfc91866143cbc86)
 AT(3680,0x10000000000000); AT(3688,0x10000000000000); AT(3696,0x7fd0000000000000); AT(3704,0x7fd0000000000000)
 AT(3712,0x7c0000000000); AT(3720,0x7c0000000000); AT(3728,0x3ff); AT(3736,0x3ff)
-AT(3744,0xfffffffffffff); AT(3752,0xfffffffffffff); AT(3760,0x3fef840000000000); AT(3768,0x3fef840000000000)
-AT(3776,0x43f0000000000000); AT(3784,0x43f0000000000000); AT(3792,0x4050000000000000); AT(3800,0x4050000000000000)
+AT(3744,0x43f0000000000000); AT(3752,0x43f0000000000000); AT(3760,0xfffffffffffff); AT(3768,0xfffffffffffff)
+AT(3776,0x4050000000000000); AT(3784,0x4050000000000000); AT(3792,0x3fef840000000000); AT(3800,0x3fef840000000000)
 AT(3808,0x3ff0000000000000); AT(3816,0x0); AT(3824,0x3fee000000000000); AT(3832,0x3fb08598b59e4000)
 AT(3840,0x3fec800000000000); AT(3848,0x3fbda72763844000); AT(3856,0x3feb000000000000); AT(3864,0x3fc5bf406b544000)
 AT(3872,0x3fe9800000000000); AT(3880,0x3fcd1037f2656000); AT(3888,0x3fe8800000000000); AT(3896,0x3fd1178e8227e000)

@@ -113,7 +113,7 @@ func roughQuotient(c float64, x Float) Float {
 }
 
 // sineOnly returns y, or NaN where x is not in [-1, 1].
-func sineOnly(x, y Float) Float { return Rare(Beyond(x, 1), Select(LessEq(Abs(x), 1), y, NaN), y) }
+func sineOnly(x, y Float) Float { return Mend(Beyond(x, 1), Select(LessEq(Abs(x), 1), y, NaN), y) }
 
 func hardSine(r *rand.Rand, w Width) []float64 {
 	x := oneOf(r, near(r, 0.5, 3), uniform(r, 0.45, 0.6), uniform(r, 0, 1), 1-magnitude(r, -w.FractionBits(), -1), magnitude(r, -30, 0), tinyAngle(r, w))

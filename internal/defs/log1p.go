@@ -23,7 +23,7 @@ func log1p(x Float) Float {
 	u := fastTwoSum(x.Const(1), x)
 	unusual := Outside(u.hi, w.MinNormal(), Pow2(w.MaxExp()-2))
 	y := Copysign(logOperand{wide: u}.orHuge(unusual, x, 0).log(), x)
-	return Rare(unusual, logAtEdges(u.hi, y), y)
+	return Mend(unusual, logAtEdges(u.hi, y), y)
 }
 
 // hardSmall draws a number of either sign below 1, often one that 1+x rounds away or nearly so.

@@ -44,19 +44,14 @@ func reduceLogWith(x Float, piecesBelow int, inverses []float64) logArgument {
 // splitLog returns |x| = 2**e · m, and the piece of m. Its range starts offset encodings below 1.
 func splitLog(x Float, offset int) (m, e Float, index Int) {
 	w := x.Width
-	split := func(normal Float) (m, e, index Float) {
-		shifted := IAdd(Bits(normal), offset)
-		e, piece := logPiece(shifted)
-		return FromBits(IAdd(And(shifted, w.FractionMask()), w.Bits(1)-uint64(offset))), e, FromBits(piece)
-	}
 	// A subnormal or huge x is split by way of its mantissa.
 	unusual := logUnusual(x)
 	extreme := unusual.And(isRegular(x)).And(logUnusual(Abs(x)))
-	m, e, piece := split(x)
-	anyM, carry, anyPiece := split(Mantissa(x))
-	usual := []Float{m, e, piece}
-	parts := RareAll(unusual, RareAll(extreme, []Float{anyM, Add(carry, Exponent(x)), anyPiece}, usual), usual)
-	return parts[0], parts[1], Bits(parts[2])
+	usual, mantissa := FromBits(IAdd(Bits(x), offset)), FromBits(IAdd(Bits(Mantissa(x)), offset))
+	parts := []Float{usual, NormalExponent(usual)}
+	parts = RareAll(unusual, RareAll(extreme, []Float{mantissa, Add(NormalExponent(mantissa), Exponent(x))}, parts), parts)
+	shifted := Bits(parts[0])
+	return FromBits(IAdd(And(shifted, w.FractionMask()), w.Bits(1)-uint64(offset))), parts[1], logPiece(shifted)
 }
 
 // isRegular reports whether x is finite and not zero.
@@ -67,9 +62,7 @@ func logOffset(w Width, piecesBelow int) int {
 	return int((float64(piecesBelow) + logOverlap) * Pow2(w.FractionBits()-logTableBits))
 }
 
-func logPiece(shifted Int) (e Float, index Int) {
-	return NormalExponent(FromBits(shifted)), Shr(shifted, shifted.Width.FractionBits()-logTableBits)
-}
+func logPiece(shifted Int) Int { return Shr(shifted, shifted.Width.FractionBits()-logTableBits) }
 
 // logCurvature returns log(1+r) - r + small.
 func logCurvature(r, small Float) Float {
@@ -108,7 +101,7 @@ func (a logArgument) slope(log string, terms int) wide {
 }
 
 // logSpecial gives y, a logarithm of x, the values for x outside (0, Inf).
-func logSpecial(x, y Float) Float { return Rare(logUnusual(x), logAtEdges(x, y), y) }
+func logSpecial(x, y Float) Float { return Mend(logUnusual(x), logAtEdges(x, y), y) }
 
 // logAtEdges is the rare path of [logSpecial].
 func logAtEdges(x, y Float) Float {

@@ -29,7 +29,7 @@ func (u logOperand) orHuge(m Mask, x Float, k int) logOperand {
 func (u logOperand) log() Float {
 	w := u.hi.Width
 	shifted := IAdd(Bits(u.hi), logOffset(w, 0))
-	e, index := logPiece(shifted)
+	e, index := NormalExponent(FromBits(shifted)), logPiece(shifted)
 	if u.moreExponent != nil {
 		e = u.moreExponent(e)
 	}

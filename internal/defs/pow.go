@@ -92,9 +92,9 @@ func exp2OfProduct(x, y Float, log, precise wide, large float64, method expMetho
 	return p
 }
 
-// result returns the power, given its value in the unusual lanes.
-func (p powerParts) result(special Float) Float {
-	return Rare(p.unusual, special, p.n.Scale(p.fraction))
+// result returns the power, given a costlier value that is right in every lane.
+func (p powerParts) result(anywhere Float) Float {
+	return Mend(p.unusual, anywhere, p.n.Scale(p.fraction))
 }
 
 // absoluteLog2 returns log2|x| to a tenth of the last place of numbers just below 1. The words are not normalized.

@@ -93,7 +93,7 @@ func cosineSeries(square Float) Float {
 }
 
 // finiteOnly returns y, or NaN where the angle x is not finite.
-func finiteOnly(x, y Float) Float { return Rare(largeAngle(x), Select(IsFinite(x), y, NaN), y) }
+func finiteOnly(x, y Float) Float { return Mend(largeAngle(x), Select(IsFinite(x), y, NaN), y) }
 
 func hardAngle(r *rand.Rand, w Width) []float64 {
 	zero := math.Round(magnitude(r, 0, w.FractionBits()-4)) * math.Pi / 2

@@ -107,7 +107,7 @@ func reduceHalfTurns(x Float, bits int) (steps Int, f Float) {
 func manyHalfTurns(x Float) Mask { return Beyond(x, Pow2(x.Width.FractionBits()-5)) }
 
 func finiteHalfTurnsOnly(x, y Float) Float {
-	return Rare(manyHalfTurns(x), Select(IsFinite(x), y, NaN), y)
+	return Mend(manyHalfTurns(x), Select(IsFinite(x), y, NaN), y)
 }
 
 func hardHalfTurns(r *rand.Rand, w Width) []float64 {

@@ -8,6 +8,11 @@ func Rare[U Real](m Mask, unusual U, usual Float) Float {
 	return RareAll(m, []Float{{floats(unusual, usual)[0]}}, []Float{usual})[0]
 }
 
+// Mend is [Rare] for a value that equals usual wherever m is false, and so needs no selection.
+func Mend(m Mask, mended, usual Float) Float {
+	return results(m.Graph.Add(Attrs{Op: OpRare}, m.Node, mended.Node, usual.Node))[0]
+}
+
 // RareInt is [Rare] for integers.
 func RareInt(m Mask, unusual, usual Int) Int {
 	return Bits(Rare(m, FromBits(unusual), FromBits(usual)))

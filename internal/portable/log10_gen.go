@@ -22,93 +22,87 @@ func Log10F32(x float32) float32 {
 	v3 := v2 < 0x7e800000
 	v4 := !v3
 	v5 := v1 + 0x3e000
-	v6 := v5 & 0x7fffffff
-	v7 := v6 >> 23
-	v8 := v7 - 0x7f
-	v9 := float32(int32(v8))
-	v10 := v5 >> 19
-	v11 := v5 & 0x7fffff
-	v12 := v11 + 0x3f7c2000
-	v13 := math.Float32frombits(v12)
-	v14 := math.Float32frombits(v10)
-	v15 := v13
-	v16 := v9
-	v17 := v14
+	v6 := math.Float32frombits(v5)
+	v7 := v5 & 0x7fffffff
+	v8 := v7 >> 23
+	v9 := v8 - 0x7f
+	v10 := float32(int32(v9))
+	v11 := v6
+	v12 := v10
 	if v4 {
-		v18 := v1 & 0x7fffffff
-		v19 := math.Float32frombits(v18)
-		v20 := 0 < v19
-		v21 := v19 < math.Float32frombits(0x7f800000)
-		v22 := v20 && v21
-		v23 := v4 && v22
-		v24 := v18 - 0x800000
-		v25 := v24 < 0x7e800000
-		v26 := !v25
-		v27 := v23 && v26
-		v28 := v13
-		v29 := v9
-		v30 := v14
-		if v27 {
-			v31 := v19 < 1.1754944e-38
-			v32 := choose32(v31, 4.2949673e+09, 1)
-			v33 := float32(v19 * v32)
-			v34 := math.Float32bits(v33)
-			v35 := v34 & 0x7fffff
-			v36 := v35 | 0x3f800000
-			v37 := v36 + 0x3e000
-			v38 := v37 & 0x7fffffff
-			v39 := v38 >> 23
-			v40 := v39 - 0x7f
-			v41 := float32(int32(v40))
-			v42 := v37 >> 19
-			v43 := v37 & 0x7fffff
-			v44 := v43 + 0x3f7c2000
-			v45 := math.Float32frombits(v44)
-			v46 := math.Float32frombits(v42)
-			v47 := v34 & 0x7fffffff
-			v48 := v47 >> 23
-			v49 := v48 - 0x7f
-			v50 := float32(int32(v49))
-			v51 := choose32(v31, 32, 0)
-			v52 := v50 - v51
-			v53 := v41 + v52
-			v28, v29, v30 = v45, v53, v46
+		v13 := v1 & 0x7fffffff
+		v14 := math.Float32frombits(v13)
+		v15 := 0 < v14
+		v16 := v14 < math.Float32frombits(0x7f800000)
+		v17 := v15 && v16
+		v18 := v4 && v17
+		v19 := v13 - 0x800000
+		v20 := v19 < 0x7e800000
+		v21 := !v20
+		v22 := v18 && v21
+		v23 := v6
+		v24 := v10
+		if v22 {
+			v25 := v14 < 1.1754944e-38
+			v26 := choose32(v25, 4.2949673e+09, 1)
+			v27 := float32(v14 * v26)
+			v28 := math.Float32bits(v27)
+			v29 := v28 & 0x7fffff
+			v30 := v29 | 0x3f800000
+			v31 := v30 + 0x3e000
+			v32 := math.Float32frombits(v31)
+			v33 := v31 & 0x7fffffff
+			v34 := v33 >> 23
+			v35 := v34 - 0x7f
+			v36 := float32(int32(v35))
+			v37 := v28 & 0x7fffffff
+			v38 := v37 >> 23
+			v39 := v38 - 0x7f
+			v40 := float32(int32(v39))
+			v41 := choose32(v25, 32, 0)
+			v42 := v40 - v41
+			v43 := v36 + v42
+			v23, v24 = v32, v43
 		}
-		v15, v16, v17 = v28, v29, v30
+		v11, v12 = v23, v24
 	}
-	v54 := math.Float32bits(v17)
-	v55 := *(*float32)(unsafe.Pointer(&table52fa328b[v54&15]))
-	v56 := fma32(v15, v55, -1)
-	v57 := *(*float32)(unsafe.Pointer(&tableb49a62d4[v54&15]))
-	v58 := *(*float32)(unsafe.Pointer(&tableae02a7ff[v54&15]))
-	v59 := fma32(v16, 0.3010254, v57)
-	v60 := fma32(v16, 4.605039e-06, v58)
-	v61 := fma32(0.086978585, v56, -0.10867153)
-	v62 := fma32(v61, v56, 0.14476477)
-	v63 := fma32(v62, v56, -0.21714722)
-	v64 := fma32(v63, v56, -1.00974615e-08)
-	v65 := fma32(v56, v64, v60)
-	v66 := fma32(v56, 0.4342945, v65)
-	v67 := v59 + v66
-	v68 := v67
+	v44 := math.Float32bits(v11)
+	v45 := v44 & 0x7fffff
+	v46 := v45 + 0x3f7c2000
+	v47 := math.Float32frombits(v46)
+	v48 := v44 >> 19
+	v49 := *(*float32)(unsafe.Pointer(&table52fa328b[v48&15]))
+	v50 := fma32(v47, v49, -1)
+	v51 := *(*float32)(unsafe.Pointer(&tableb49a62d4[v48&15]))
+	v52 := *(*float32)(unsafe.Pointer(&tableae02a7ff[v48&15]))
+	v53 := fma32(v12, 0.3010254, v51)
+	v54 := fma32(v12, 4.605039e-06, v52)
+	v55 := fma32(0.086978585, v50, -0.10867153)
+	v56 := fma32(v55, v50, 0.14476477)
+	v57 := fma32(v56, v50, -0.21714722)
+	v58 := fma32(v57, v50, -1.00974615e-08)
+	v59 := fma32(v50, v58, v54)
+	v60 := fma32(v50, 0.4342945, v59)
+	v61 := v53 + v60
+	v62 := v61
 	if v4 {
-		v69 := v0 == 0
-		v70 := v0 == math.Float32frombits(0x7f800000)
-		v71 := float32(math.Float32frombits(0x7fc00000))
-		if v70 {
-			v71 = math.Float32frombits(0x7f800000)
+		v63 := v0 == 0
+		v64 := v0 == math.Float32frombits(0x7f800000)
+		v65 := float32(math.Float32frombits(0x7fc00000))
+		if v64 {
+			v65 = math.Float32frombits(0x7f800000)
 		}
-		v72 := v71
-		if v69 {
-			v72 = math.Float32frombits(0xff800000)
+		v66 := v65
+		if v63 {
+			v66 = math.Float32frombits(0xff800000)
 		}
-		v73 := 0 < v0
-		v74 := v0 < math.Float32frombits(0x7f800000)
-		v75 := v73 && v74
-		v76 := choose32(v75, v67, v72)
-		v68 = v76
+		v67 := 0 < v0
+		v68 := v0 < math.Float32frombits(0x7f800000)
+		v69 := v67 && v68
+		v70 := choose32(v69, v61, v66)
+		v62 = v70
 	}
-	return v68
+	return v62
 }
 
 func Log10F64Slice(dst, x *float64, count int) {
@@ -124,96 +118,90 @@ func Log10F64(x float64) float64 {
 	v3 := v2 < 0x7fd0000000000000
 	v4 := !v3
 	v5 := v1 + 0x7c0000000000
-	v6 := v5 & 0x7fffffffffffffff
-	v7 := v6 >> 52
-	v8 := v7 - 0x3ff
-	v9 := float64(int64(v8))
-	v10 := v5 >> 48
-	v11 := v5 & 0xfffffffffffff
-	v12 := v11 + 0x3fef840000000000
-	v13 := math.Float64frombits(v12)
-	v14 := math.Float64frombits(v10)
-	v15 := v13
-	v16 := v9
-	v17 := v14
+	v6 := math.Float64frombits(v5)
+	v7 := v5 & 0x7fffffffffffffff
+	v8 := v7 >> 52
+	v9 := v8 - 0x3ff
+	v10 := float64(int64(v9))
+	v11 := v6
+	v12 := v10
 	if v4 {
-		v18 := v1 & 0x7fffffffffffffff
-		v19 := math.Float64frombits(v18)
-		v20 := 0 < v19
-		v21 := v19 < math.Float64frombits(0x7ff0000000000000)
-		v22 := v20 && v21
-		v23 := v4 && v22
-		v24 := v18 - 0x10000000000000
-		v25 := v24 < 0x7fd0000000000000
-		v26 := !v25
-		v27 := v23 && v26
-		v28 := v13
-		v29 := v9
-		v30 := v14
-		if v27 {
-			v31 := v19 < 2.2250738585072014e-308
-			v32 := choose64(v31, 1.8446744073709552e+19, 1)
-			v33 := float64(v19 * v32)
-			v34 := math.Float64bits(v33)
-			v35 := v34 & 0xfffffffffffff
-			v36 := v35 | 0x3ff0000000000000
-			v37 := v36 + 0x7c0000000000
-			v38 := v37 & 0x7fffffffffffffff
-			v39 := v38 >> 52
-			v40 := v39 - 0x3ff
-			v41 := float64(int64(v40))
-			v42 := v37 >> 48
-			v43 := v37 & 0xfffffffffffff
-			v44 := v43 + 0x3fef840000000000
-			v45 := math.Float64frombits(v44)
-			v46 := math.Float64frombits(v42)
-			v47 := v34 & 0x7fffffffffffffff
-			v48 := v47 >> 52
-			v49 := v48 - 0x3ff
-			v50 := float64(int64(v49))
-			v51 := choose64(v31, 64, 0)
-			v52 := v50 - v51
-			v53 := v41 + v52
-			v28, v29, v30 = v45, v53, v46
+		v13 := v1 & 0x7fffffffffffffff
+		v14 := math.Float64frombits(v13)
+		v15 := 0 < v14
+		v16 := v14 < math.Float64frombits(0x7ff0000000000000)
+		v17 := v15 && v16
+		v18 := v4 && v17
+		v19 := v13 - 0x10000000000000
+		v20 := v19 < 0x7fd0000000000000
+		v21 := !v20
+		v22 := v18 && v21
+		v23 := v6
+		v24 := v10
+		if v22 {
+			v25 := v14 < 2.2250738585072014e-308
+			v26 := choose64(v25, 1.8446744073709552e+19, 1)
+			v27 := float64(v14 * v26)
+			v28 := math.Float64bits(v27)
+			v29 := v28 & 0xfffffffffffff
+			v30 := v29 | 0x3ff0000000000000
+			v31 := v30 + 0x7c0000000000
+			v32 := math.Float64frombits(v31)
+			v33 := v31 & 0x7fffffffffffffff
+			v34 := v33 >> 52
+			v35 := v34 - 0x3ff
+			v36 := float64(int64(v35))
+			v37 := v28 & 0x7fffffffffffffff
+			v38 := v37 >> 52
+			v39 := v38 - 0x3ff
+			v40 := float64(int64(v39))
+			v41 := choose64(v25, 64, 0)
+			v42 := v40 - v41
+			v43 := v36 + v42
+			v23, v24 = v32, v43
 		}
-		v15, v16, v17 = v28, v29, v30
+		v11, v12 = v23, v24
 	}
-	v54 := math.Float64bits(v17)
-	v55 := *(*float64)(unsafe.Pointer(&table83c8973f[v54&15]))
-	v56 := math.FMA(v15, v55, -1)
-	v57 := *(*float64)(unsafe.Pointer(&tablea12bb56c[v54&15]))
-	v58 := *(*float64)(unsafe.Pointer(&table30414352[v54&15]))
-	v59 := math.FMA(v16, 0.3010299956640665, v57)
-	v60 := math.FMA(v16, -8.532344317057107e-14, v58)
-	v61 := float64(v56 * v56)
-	v62 := math.FMA(-0.05439724995861951, v56, 0.06204193333394012)
-	v63 := math.FMA(0.04837771378890041, v61, v62)
-	v64 := math.FMA(-0.0723823201436275, v56, 0.08685889644291497)
-	v65 := math.FMA(v63, v61, v64)
-	v66 := math.FMA(-0.10857362050511545, v56, 0.14476482730107365)
-	v67 := math.FMA(v65, v61, v66)
-	v68 := math.FMA(v67, v56, -0.21714724095162344)
-	v69 := math.FMA(v68, v56, 1.126682234170468e-17)
-	v70 := math.FMA(v56, v69, v60)
-	v71 := math.FMA(v56, 0.4342944819032518, v70)
-	v72 := v59 + v71
-	v73 := v72
+	v44 := math.Float64bits(v11)
+	v45 := v44 & 0xfffffffffffff
+	v46 := v45 + 0x3fef840000000000
+	v47 := math.Float64frombits(v46)
+	v48 := v44 >> 48
+	v49 := *(*float64)(unsafe.Pointer(&table83c8973f[v48&15]))
+	v50 := math.FMA(v47, v49, -1)
+	v51 := *(*float64)(unsafe.Pointer(&tablea12bb56c[v48&15]))
+	v52 := *(*float64)(unsafe.Pointer(&table30414352[v48&15]))
+	v53 := math.FMA(v12, 0.3010299956640665, v51)
+	v54 := math.FMA(v12, -8.532344317057107e-14, v52)
+	v55 := float64(v50 * v50)
+	v56 := math.FMA(-0.05439724995861951, v50, 0.06204193333394012)
+	v57 := math.FMA(0.04837771378890041, v55, v56)
+	v58 := math.FMA(-0.0723823201436275, v50, 0.08685889644291497)
+	v59 := math.FMA(v57, v55, v58)
+	v60 := math.FMA(-0.10857362050511545, v50, 0.14476482730107365)
+	v61 := math.FMA(v59, v55, v60)
+	v62 := math.FMA(v61, v50, -0.21714724095162344)
+	v63 := math.FMA(v62, v50, 1.126682234170468e-17)
+	v64 := math.FMA(v50, v63, v54)
+	v65 := math.FMA(v50, 0.4342944819032518, v64)
+	v66 := v53 + v65
+	v67 := v66
 	if v4 {
-		v74 := v0 == 0
-		v75 := v0 == math.Float64frombits(0x7ff0000000000000)
-		v76 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v75 {
-			v76 = math.Float64frombits(0x7ff0000000000000)
+		v68 := v0 == 0
+		v69 := v0 == math.Float64frombits(0x7ff0000000000000)
+		v70 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v69 {
+			v70 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v77 := v76
-		if v74 {
-			v77 = math.Float64frombits(0xfff0000000000000)
+		v71 := v70
+		if v68 {
+			v71 = math.Float64frombits(0xfff0000000000000)
 		}
-		v78 := 0 < v0
-		v79 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v80 := v78 && v79
-		v81 := choose64(v80, v72, v77)
-		v73 = v81
+		v72 := 0 < v0
+		v73 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v74 := v72 && v73
+		v75 := choose64(v74, v66, v71)
+		v67 = v75
 	}
-	return v73
+	return v67
 }

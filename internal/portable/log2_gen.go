@@ -22,92 +22,86 @@ func Log2F32(x float32) float32 {
 	v3 := v2 < 0x7e800000
 	v4 := !v3
 	v5 := v1 + 0x3e000
-	v6 := v5 & 0x7fffffff
-	v7 := v6 >> 23
-	v8 := v7 - 0x7f
-	v9 := float32(int32(v8))
-	v10 := v5 >> 19
-	v11 := v5 & 0x7fffff
-	v12 := v11 + 0x3f7c2000
-	v13 := math.Float32frombits(v12)
-	v14 := math.Float32frombits(v10)
-	v15 := v13
-	v16 := v9
-	v17 := v14
+	v6 := math.Float32frombits(v5)
+	v7 := v5 & 0x7fffffff
+	v8 := v7 >> 23
+	v9 := v8 - 0x7f
+	v10 := float32(int32(v9))
+	v11 := v6
+	v12 := v10
 	if v4 {
-		v18 := v1 & 0x7fffffff
-		v19 := math.Float32frombits(v18)
-		v20 := 0 < v19
-		v21 := v19 < math.Float32frombits(0x7f800000)
-		v22 := v20 && v21
-		v23 := v4 && v22
-		v24 := v18 - 0x800000
-		v25 := v24 < 0x7e800000
-		v26 := !v25
-		v27 := v23 && v26
-		v28 := v13
-		v29 := v9
-		v30 := v14
-		if v27 {
-			v31 := v19 < 1.1754944e-38
-			v32 := choose32(v31, 4.2949673e+09, 1)
-			v33 := float32(v19 * v32)
-			v34 := math.Float32bits(v33)
-			v35 := v34 & 0x7fffff
-			v36 := v35 | 0x3f800000
-			v37 := v36 + 0x3e000
-			v38 := v37 & 0x7fffffff
-			v39 := v38 >> 23
-			v40 := v39 - 0x7f
-			v41 := float32(int32(v40))
-			v42 := v37 >> 19
-			v43 := v37 & 0x7fffff
-			v44 := v43 + 0x3f7c2000
-			v45 := math.Float32frombits(v44)
-			v46 := math.Float32frombits(v42)
-			v47 := v34 & 0x7fffffff
-			v48 := v47 >> 23
-			v49 := v48 - 0x7f
-			v50 := float32(int32(v49))
-			v51 := choose32(v31, 32, 0)
-			v52 := v50 - v51
-			v53 := v41 + v52
-			v28, v29, v30 = v45, v53, v46
+		v13 := v1 & 0x7fffffff
+		v14 := math.Float32frombits(v13)
+		v15 := 0 < v14
+		v16 := v14 < math.Float32frombits(0x7f800000)
+		v17 := v15 && v16
+		v18 := v4 && v17
+		v19 := v13 - 0x800000
+		v20 := v19 < 0x7e800000
+		v21 := !v20
+		v22 := v18 && v21
+		v23 := v6
+		v24 := v10
+		if v22 {
+			v25 := v14 < 1.1754944e-38
+			v26 := choose32(v25, 4.2949673e+09, 1)
+			v27 := float32(v14 * v26)
+			v28 := math.Float32bits(v27)
+			v29 := v28 & 0x7fffff
+			v30 := v29 | 0x3f800000
+			v31 := v30 + 0x3e000
+			v32 := math.Float32frombits(v31)
+			v33 := v31 & 0x7fffffff
+			v34 := v33 >> 23
+			v35 := v34 - 0x7f
+			v36 := float32(int32(v35))
+			v37 := v28 & 0x7fffffff
+			v38 := v37 >> 23
+			v39 := v38 - 0x7f
+			v40 := float32(int32(v39))
+			v41 := choose32(v25, 32, 0)
+			v42 := v40 - v41
+			v43 := v36 + v42
+			v23, v24 = v32, v43
 		}
-		v15, v16, v17 = v28, v29, v30
+		v11, v12 = v23, v24
 	}
-	v54 := math.Float32bits(v17)
-	v55 := *(*float32)(unsafe.Pointer(&table52fa328b[v54&15]))
-	v56 := fma32(v15, v55, -1)
-	v57 := *(*float32)(unsafe.Pointer(&table419eb3f4[v54&15]))
-	v58 := *(*float32)(unsafe.Pointer(&table96a84bb2[v54&15]))
-	v59 := v16 + v57
-	v60 := fma32(0.28893903, v56, -0.36098522)
-	v61 := fma32(v60, v56, 0.48089814)
-	v62 := fma32(v61, v56, -0.72134745)
-	v63 := fma32(v62, v56, 1.9278195e-08)
-	v64 := fma32(v56, v63, v58)
-	v65 := fma32(v56, 1.442695, v64)
-	v66 := v59 + v65
-	v67 := v66
+	v44 := math.Float32bits(v11)
+	v45 := v44 & 0x7fffff
+	v46 := v45 + 0x3f7c2000
+	v47 := math.Float32frombits(v46)
+	v48 := v44 >> 19
+	v49 := *(*float32)(unsafe.Pointer(&table52fa328b[v48&15]))
+	v50 := fma32(v47, v49, -1)
+	v51 := *(*float32)(unsafe.Pointer(&table419eb3f4[v48&15]))
+	v52 := *(*float32)(unsafe.Pointer(&table96a84bb2[v48&15]))
+	v53 := v12 + v51
+	v54 := fma32(0.28893903, v50, -0.36098522)
+	v55 := fma32(v54, v50, 0.48089814)
+	v56 := fma32(v55, v50, -0.72134745)
+	v57 := fma32(v56, v50, 1.9278195e-08)
+	v58 := fma32(v50, v57, v52)
+	v59 := fma32(v50, 1.442695, v58)
+	v60 := v53 + v59
+	v61 := v60
 	if v4 {
-		v68 := v0 == 0
-		v69 := v0 == math.Float32frombits(0x7f800000)
-		v70 := float32(math.Float32frombits(0x7fc00000))
-		if v69 {
-			v70 = math.Float32frombits(0x7f800000)
+		v62 := v0 == 0
+		v63 := v0 == math.Float32frombits(0x7f800000)
+		v64 := float32(math.Float32frombits(0x7fc00000))
+		if v63 {
+			v64 = math.Float32frombits(0x7f800000)
 		}
-		v71 := v70
-		if v68 {
-			v71 = math.Float32frombits(0xff800000)
+		v65 := v64
+		if v62 {
+			v65 = math.Float32frombits(0xff800000)
 		}
-		v72 := 0 < v0
-		v73 := v0 < math.Float32frombits(0x7f800000)
-		v74 := v72 && v73
-		v75 := choose32(v74, v66, v71)
-		v67 = v75
+		v66 := 0 < v0
+		v67 := v0 < math.Float32frombits(0x7f800000)
+		v68 := v66 && v67
+		v69 := choose32(v68, v60, v65)
+		v61 = v69
 	}
-	return v67
+	return v61
 }
 
 func Log2F64Slice(dst, x *float64, count int) {
@@ -123,95 +117,89 @@ func Log2F64(x float64) float64 {
 	v3 := v2 < 0x7fd0000000000000
 	v4 := !v3
 	v5 := v1 + 0x7c0000000000
-	v6 := v5 & 0x7fffffffffffffff
-	v7 := v6 >> 52
-	v8 := v7 - 0x3ff
-	v9 := float64(int64(v8))
-	v10 := v5 >> 48
-	v11 := v5 & 0xfffffffffffff
-	v12 := v11 + 0x3fef840000000000
-	v13 := math.Float64frombits(v12)
-	v14 := math.Float64frombits(v10)
-	v15 := v13
-	v16 := v9
-	v17 := v14
+	v6 := math.Float64frombits(v5)
+	v7 := v5 & 0x7fffffffffffffff
+	v8 := v7 >> 52
+	v9 := v8 - 0x3ff
+	v10 := float64(int64(v9))
+	v11 := v6
+	v12 := v10
 	if v4 {
-		v18 := v1 & 0x7fffffffffffffff
-		v19 := math.Float64frombits(v18)
-		v20 := 0 < v19
-		v21 := v19 < math.Float64frombits(0x7ff0000000000000)
-		v22 := v20 && v21
-		v23 := v4 && v22
-		v24 := v18 - 0x10000000000000
-		v25 := v24 < 0x7fd0000000000000
-		v26 := !v25
-		v27 := v23 && v26
-		v28 := v13
-		v29 := v9
-		v30 := v14
-		if v27 {
-			v31 := v19 < 2.2250738585072014e-308
-			v32 := choose64(v31, 1.8446744073709552e+19, 1)
-			v33 := float64(v19 * v32)
-			v34 := math.Float64bits(v33)
-			v35 := v34 & 0xfffffffffffff
-			v36 := v35 | 0x3ff0000000000000
-			v37 := v36 + 0x7c0000000000
-			v38 := v37 & 0x7fffffffffffffff
-			v39 := v38 >> 52
-			v40 := v39 - 0x3ff
-			v41 := float64(int64(v40))
-			v42 := v37 >> 48
-			v43 := v37 & 0xfffffffffffff
-			v44 := v43 + 0x3fef840000000000
-			v45 := math.Float64frombits(v44)
-			v46 := math.Float64frombits(v42)
-			v47 := v34 & 0x7fffffffffffffff
-			v48 := v47 >> 52
-			v49 := v48 - 0x3ff
-			v50 := float64(int64(v49))
-			v51 := choose64(v31, 64, 0)
-			v52 := v50 - v51
-			v53 := v41 + v52
-			v28, v29, v30 = v45, v53, v46
+		v13 := v1 & 0x7fffffffffffffff
+		v14 := math.Float64frombits(v13)
+		v15 := 0 < v14
+		v16 := v14 < math.Float64frombits(0x7ff0000000000000)
+		v17 := v15 && v16
+		v18 := v4 && v17
+		v19 := v13 - 0x10000000000000
+		v20 := v19 < 0x7fd0000000000000
+		v21 := !v20
+		v22 := v18 && v21
+		v23 := v6
+		v24 := v10
+		if v22 {
+			v25 := v14 < 2.2250738585072014e-308
+			v26 := choose64(v25, 1.8446744073709552e+19, 1)
+			v27 := float64(v14 * v26)
+			v28 := math.Float64bits(v27)
+			v29 := v28 & 0xfffffffffffff
+			v30 := v29 | 0x3ff0000000000000
+			v31 := v30 + 0x7c0000000000
+			v32 := math.Float64frombits(v31)
+			v33 := v31 & 0x7fffffffffffffff
+			v34 := v33 >> 52
+			v35 := v34 - 0x3ff
+			v36 := float64(int64(v35))
+			v37 := v28 & 0x7fffffffffffffff
+			v38 := v37 >> 52
+			v39 := v38 - 0x3ff
+			v40 := float64(int64(v39))
+			v41 := choose64(v25, 64, 0)
+			v42 := v40 - v41
+			v43 := v36 + v42
+			v23, v24 = v32, v43
 		}
-		v15, v16, v17 = v28, v29, v30
+		v11, v12 = v23, v24
 	}
-	v54 := math.Float64bits(v17)
-	v55 := *(*float64)(unsafe.Pointer(&table83c8973f[v54&15]))
-	v56 := math.FMA(v15, v55, -1)
-	v57 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v54&15]))
-	v58 := *(*float64)(unsafe.Pointer(&tableed96b952[v54&15]))
-	v59 := v16 + v57
-	v60 := float64(v56 * v56)
-	v61 := math.FMA(-0.18070375857791288, v56, 0.2060988412091965)
-	v62 := math.FMA(0.16070736922158735, v60, v61)
-	v63 := math.FMA(-0.2404488628458158, v56, 0.2885390083847736)
-	v64 := math.FMA(v62, v60, v63)
-	v65 := math.FMA(-0.3606737603195899, v56, 0.4808983469629536)
-	v66 := math.FMA(v64, v60, v65)
-	v67 := math.FMA(v66, v56, -0.7213475204444735)
-	v68 := math.FMA(v67, v56, 2.129745838572514e-17)
-	v69 := math.FMA(v56, v68, v58)
-	v70 := math.FMA(v56, 1.4426950408889634, v69)
-	v71 := v59 + v70
-	v72 := v71
+	v44 := math.Float64bits(v11)
+	v45 := v44 & 0xfffffffffffff
+	v46 := v45 + 0x3fef840000000000
+	v47 := math.Float64frombits(v46)
+	v48 := v44 >> 48
+	v49 := *(*float64)(unsafe.Pointer(&table83c8973f[v48&15]))
+	v50 := math.FMA(v47, v49, -1)
+	v51 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v48&15]))
+	v52 := *(*float64)(unsafe.Pointer(&tableed96b952[v48&15]))
+	v53 := v12 + v51
+	v54 := float64(v50 * v50)
+	v55 := math.FMA(-0.18070375857791288, v50, 0.2060988412091965)
+	v56 := math.FMA(0.16070736922158735, v54, v55)
+	v57 := math.FMA(-0.2404488628458158, v50, 0.2885390083847736)
+	v58 := math.FMA(v56, v54, v57)
+	v59 := math.FMA(-0.3606737603195899, v50, 0.4808983469629536)
+	v60 := math.FMA(v58, v54, v59)
+	v61 := math.FMA(v60, v50, -0.7213475204444735)
+	v62 := math.FMA(v61, v50, 2.129745838572514e-17)
+	v63 := math.FMA(v50, v62, v52)
+	v64 := math.FMA(v50, 1.4426950408889634, v63)
+	v65 := v53 + v64
+	v66 := v65
 	if v4 {
-		v73 := v0 == 0
-		v74 := v0 == math.Float64frombits(0x7ff0000000000000)
-		v75 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v74 {
-			v75 = math.Float64frombits(0x7ff0000000000000)
+		v67 := v0 == 0
+		v68 := v0 == math.Float64frombits(0x7ff0000000000000)
+		v69 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v68 {
+			v69 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v76 := v75
-		if v73 {
-			v76 = math.Float64frombits(0xfff0000000000000)
+		v70 := v69
+		if v67 {
+			v70 = math.Float64frombits(0xfff0000000000000)
 		}
-		v77 := 0 < v0
-		v78 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v79 := v77 && v78
-		v80 := choose64(v79, v71, v76)
-		v72 = v80
+		v71 := 0 < v0
+		v72 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v73 := v71 && v72
+		v74 := choose64(v73, v65, v70)
+		v66 = v74
 	}
-	return v72
+	return v66
 }

@@ -22,92 +22,85 @@ func LogF32(x float32) float32 {
 	v3 := v2 < 0x7e800000
 	v4 := !v3
 	v5 := v1 + 0x555555
-	v6 := v5 & 0x7fffffff
-	v7 := v6 >> 23
-	v8 := v7 - 0x7f
-	v9 := float32(int32(v8))
-	v10 := v5 >> 19
-	v11 := v5 & 0x7fffff
-	v12 := v11 + 0x3f2aaaab
-	v13 := math.Float32frombits(v12)
-	v14 := math.Float32frombits(v10)
-	v15 := v13
-	v16 := v9
-	v17 := v14
-	_ = v17
+	v6 := math.Float32frombits(v5)
+	v7 := v5 & 0x7fffffff
+	v8 := v7 >> 23
+	v9 := v8 - 0x7f
+	v10 := float32(int32(v9))
+	v11 := v6
+	v12 := v10
 	if v4 {
-		v18 := v1 & 0x7fffffff
-		v19 := math.Float32frombits(v18)
-		v20 := 0 < v19
-		v21 := v19 < math.Float32frombits(0x7f800000)
-		v22 := v20 && v21
-		v23 := v4 && v22
-		v24 := v18 - 0x800000
-		v25 := v24 < 0x7e800000
-		v26 := !v25
-		v27 := v23 && v26
-		v28 := v13
-		v29 := v9
-		v30 := v14
-		if v27 {
-			v31 := v19 < 1.1754944e-38
-			v32 := choose32(v31, 4.2949673e+09, 1)
-			v33 := float32(v19 * v32)
-			v34 := math.Float32bits(v33)
-			v35 := v34 & 0x7fffff
-			v36 := v35 | 0x3f800000
-			v37 := v36 + 0x555555
-			v38 := v37 & 0x7fffffff
-			v39 := v38 >> 23
-			v40 := v39 - 0x7f
-			v41 := float32(int32(v40))
-			v42 := v37 >> 19
-			v43 := v37 & 0x7fffff
-			v44 := v43 + 0x3f2aaaab
-			v45 := math.Float32frombits(v44)
-			v46 := math.Float32frombits(v42)
-			v47 := v34 & 0x7fffffff
-			v48 := v47 >> 23
-			v49 := v48 - 0x7f
-			v50 := float32(int32(v49))
-			v51 := choose32(v31, 32, 0)
-			v52 := v50 - v51
-			v53 := v41 + v52
-			v28, v29, v30 = v45, v53, v46
+		v13 := v1 & 0x7fffffff
+		v14 := math.Float32frombits(v13)
+		v15 := 0 < v14
+		v16 := v14 < math.Float32frombits(0x7f800000)
+		v17 := v15 && v16
+		v18 := v4 && v17
+		v19 := v13 - 0x800000
+		v20 := v19 < 0x7e800000
+		v21 := !v20
+		v22 := v18 && v21
+		v23 := v6
+		v24 := v10
+		if v22 {
+			v25 := v14 < 1.1754944e-38
+			v26 := choose32(v25, 4.2949673e+09, 1)
+			v27 := float32(v14 * v26)
+			v28 := math.Float32bits(v27)
+			v29 := v28 & 0x7fffff
+			v30 := v29 | 0x3f800000
+			v31 := v30 + 0x555555
+			v32 := math.Float32frombits(v31)
+			v33 := v31 & 0x7fffffff
+			v34 := v33 >> 23
+			v35 := v34 - 0x7f
+			v36 := float32(int32(v35))
+			v37 := v28 & 0x7fffffff
+			v38 := v37 >> 23
+			v39 := v38 - 0x7f
+			v40 := float32(int32(v39))
+			v41 := choose32(v25, 32, 0)
+			v42 := v40 - v41
+			v43 := v36 + v42
+			v23, v24 = v32, v43
 		}
-		v15, v16, v17 = v28, v29, v30
+		v11, v12 = v23, v24
 	}
-	v54 := v15 - 1
-	v55 := float32(v54 * v54)
-	v56 := fma32(0.13986897, v54, -0.12185748)
-	v57 := fma32(-0.12885466, v55, v56)
-	v58 := fma32(0.14005306, v54, -0.16680375)
-	v59 := fma32(v57, v55, v58)
-	v60 := fma32(0.20010446, v54, -0.249998)
-	v61 := fma32(v59, v55, v60)
-	v62 := fma32(v61, v54, 0.33333215)
-	v63 := fma32(v62, v54, -0.5)
-	v64 := fma32(v55, v63, v54)
-	v65 := fma32(v16, 0.6931472, v64)
-	v66 := v65
+	v44 := math.Float32bits(v11)
+	v45 := v44 & 0x7fffff
+	v46 := v45 + 0x3f2aaaab
+	v47 := math.Float32frombits(v46)
+	v48 := v47 - 1
+	v49 := float32(v48 * v48)
+	v50 := fma32(0.13986897, v48, -0.12185748)
+	v51 := fma32(-0.12885466, v49, v50)
+	v52 := fma32(0.14005306, v48, -0.16680375)
+	v53 := fma32(v51, v49, v52)
+	v54 := fma32(0.20010446, v48, -0.249998)
+	v55 := fma32(v53, v49, v54)
+	v56 := fma32(v55, v48, 0.33333215)
+	v57 := fma32(v56, v48, -0.5)
+	v58 := fma32(v49, v57, v48)
+	v59 := fma32(v12, 0.6931472, v58)
+	v60 := v59
 	if v4 {
-		v67 := v0 == 0
-		v68 := v0 == math.Float32frombits(0x7f800000)
-		v69 := float32(math.Float32frombits(0x7fc00000))
-		if v68 {
-			v69 = math.Float32frombits(0x7f800000)
+		v61 := v0 == 0
+		v62 := v0 == math.Float32frombits(0x7f800000)
+		v63 := float32(math.Float32frombits(0x7fc00000))
+		if v62 {
+			v63 = math.Float32frombits(0x7f800000)
 		}
-		v70 := v69
-		if v67 {
-			v70 = math.Float32frombits(0xff800000)
+		v64 := v63
+		if v61 {
+			v64 = math.Float32frombits(0xff800000)
 		}
-		v71 := 0 < v0
-		v72 := v0 < math.Float32frombits(0x7f800000)
-		v73 := v71 && v72
-		v74 := choose32(v73, v65, v70)
-		v66 = v74
+		v65 := 0 < v0
+		v66 := v0 < math.Float32frombits(0x7f800000)
+		v67 := v65 && v66
+		v68 := choose32(v67, v59, v64)
+		v60 = v68
 	}
-	return v66
+	return v60
 }
 
 func LogF64Slice(dst, x *float64, count int) {
@@ -123,95 +116,89 @@ func LogF64(x float64) float64 {
 	v3 := v2 < 0x7fd0000000000000
 	v4 := !v3
 	v5 := v1 + 0x7c0000000000
-	v6 := v5 & 0x7fffffffffffffff
-	v7 := v6 >> 52
-	v8 := v7 - 0x3ff
-	v9 := float64(int64(v8))
-	v10 := v5 >> 48
-	v11 := v5 & 0xfffffffffffff
-	v12 := v11 + 0x3fef840000000000
-	v13 := math.Float64frombits(v12)
-	v14 := math.Float64frombits(v10)
-	v15 := v13
-	v16 := v9
-	v17 := v14
+	v6 := math.Float64frombits(v5)
+	v7 := v5 & 0x7fffffffffffffff
+	v8 := v7 >> 52
+	v9 := v8 - 0x3ff
+	v10 := float64(int64(v9))
+	v11 := v6
+	v12 := v10
 	if v4 {
-		v18 := v1 & 0x7fffffffffffffff
-		v19 := math.Float64frombits(v18)
-		v20 := 0 < v19
-		v21 := v19 < math.Float64frombits(0x7ff0000000000000)
-		v22 := v20 && v21
-		v23 := v4 && v22
-		v24 := v18 - 0x10000000000000
-		v25 := v24 < 0x7fd0000000000000
-		v26 := !v25
-		v27 := v23 && v26
-		v28 := v13
-		v29 := v9
-		v30 := v14
-		if v27 {
-			v31 := v19 < 2.2250738585072014e-308
-			v32 := choose64(v31, 1.8446744073709552e+19, 1)
-			v33 := float64(v19 * v32)
-			v34 := math.Float64bits(v33)
-			v35 := v34 & 0xfffffffffffff
-			v36 := v35 | 0x3ff0000000000000
-			v37 := v36 + 0x7c0000000000
-			v38 := v37 & 0x7fffffffffffffff
-			v39 := v38 >> 52
-			v40 := v39 - 0x3ff
-			v41 := float64(int64(v40))
-			v42 := v37 >> 48
-			v43 := v37 & 0xfffffffffffff
-			v44 := v43 + 0x3fef840000000000
-			v45 := math.Float64frombits(v44)
-			v46 := math.Float64frombits(v42)
-			v47 := v34 & 0x7fffffffffffffff
-			v48 := v47 >> 52
-			v49 := v48 - 0x3ff
-			v50 := float64(int64(v49))
-			v51 := choose64(v31, 64, 0)
-			v52 := v50 - v51
-			v53 := v41 + v52
-			v28, v29, v30 = v45, v53, v46
+		v13 := v1 & 0x7fffffffffffffff
+		v14 := math.Float64frombits(v13)
+		v15 := 0 < v14
+		v16 := v14 < math.Float64frombits(0x7ff0000000000000)
+		v17 := v15 && v16
+		v18 := v4 && v17
+		v19 := v13 - 0x10000000000000
+		v20 := v19 < 0x7fd0000000000000
+		v21 := !v20
+		v22 := v18 && v21
+		v23 := v6
+		v24 := v10
+		if v22 {
+			v25 := v14 < 2.2250738585072014e-308
+			v26 := choose64(v25, 1.8446744073709552e+19, 1)
+			v27 := float64(v14 * v26)
+			v28 := math.Float64bits(v27)
+			v29 := v28 & 0xfffffffffffff
+			v30 := v29 | 0x3ff0000000000000
+			v31 := v30 + 0x7c0000000000
+			v32 := math.Float64frombits(v31)
+			v33 := v31 & 0x7fffffffffffffff
+			v34 := v33 >> 52
+			v35 := v34 - 0x3ff
+			v36 := float64(int64(v35))
+			v37 := v28 & 0x7fffffffffffffff
+			v38 := v37 >> 52
+			v39 := v38 - 0x3ff
+			v40 := float64(int64(v39))
+			v41 := choose64(v25, 64, 0)
+			v42 := v40 - v41
+			v43 := v36 + v42
+			v23, v24 = v32, v43
 		}
-		v15, v16, v17 = v28, v29, v30
+		v11, v12 = v23, v24
 	}
-	v54 := math.Float64bits(v17)
-	v55 := *(*float64)(unsafe.Pointer(&table83c8973f[v54&15]))
-	v56 := math.FMA(v15, v55, -1)
-	v57 := *(*float64)(unsafe.Pointer(&table7093dc26[v54&15]))
-	v58 := *(*float64)(unsafe.Pointer(&table1d524922[v54&15]))
-	v59 := math.FMA(v16, 0.6931471805598903, v57)
-	v60 := math.FMA(v16, 5.497923018708371e-14, v58)
-	v61 := float64(v56 * v56)
-	v62 := math.FMA(-0.12525416777859402, v56, 0.14285684401911058)
-	v63 := math.FMA(0.11138914699334652, v61, v62)
-	v64 := math.FMA(-0.16666645164546343, v56, 0.2000000001303702)
-	v65 := math.FMA(v63, v61, v64)
-	v66 := math.FMA(-0.25000000006727724, v56, 0.3333333333333148)
-	v67 := math.FMA(v65, v61, v66)
-	v68 := math.FMA(v67, v56, -0.49999999999999434)
-	v69 := math.FMA(v61, v68, v60)
-	v70 := v56 + v69
-	v71 := v59 + v70
-	v72 := v71
+	v44 := math.Float64bits(v11)
+	v45 := v44 & 0xfffffffffffff
+	v46 := v45 + 0x3fef840000000000
+	v47 := math.Float64frombits(v46)
+	v48 := v44 >> 48
+	v49 := *(*float64)(unsafe.Pointer(&table83c8973f[v48&15]))
+	v50 := math.FMA(v47, v49, -1)
+	v51 := *(*float64)(unsafe.Pointer(&table7093dc26[v48&15]))
+	v52 := *(*float64)(unsafe.Pointer(&table1d524922[v48&15]))
+	v53 := math.FMA(v12, 0.6931471805598903, v51)
+	v54 := math.FMA(v12, 5.497923018708371e-14, v52)
+	v55 := float64(v50 * v50)
+	v56 := math.FMA(-0.12525416777859402, v50, 0.14285684401911058)
+	v57 := math.FMA(0.11138914699334652, v55, v56)
+	v58 := math.FMA(-0.16666645164546343, v50, 0.2000000001303702)
+	v59 := math.FMA(v57, v55, v58)
+	v60 := math.FMA(-0.25000000006727724, v50, 0.3333333333333148)
+	v61 := math.FMA(v59, v55, v60)
+	v62 := math.FMA(v61, v50, -0.49999999999999434)
+	v63 := math.FMA(v55, v62, v54)
+	v64 := v50 + v63
+	v65 := v53 + v64
+	v66 := v65
 	if v4 {
-		v73 := v0 == 0
-		v74 := v0 == math.Float64frombits(0x7ff0000000000000)
-		v75 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v74 {
-			v75 = math.Float64frombits(0x7ff0000000000000)
+		v67 := v0 == 0
+		v68 := v0 == math.Float64frombits(0x7ff0000000000000)
+		v69 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v68 {
+			v69 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v76 := v75
-		if v73 {
-			v76 = math.Float64frombits(0xfff0000000000000)
+		v70 := v69
+		if v67 {
+			v70 = math.Float64frombits(0xfff0000000000000)
 		}
-		v77 := 0 < v0
-		v78 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v79 := v77 && v78
-		v80 := choose64(v79, v71, v76)
-		v72 = v80
+		v71 := 0 < v0
+		v72 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v73 := v71 && v72
+		v74 := choose64(v73, v65, v70)
+		v66 = v74
 	}
-	return v72
+	return v66
 }
