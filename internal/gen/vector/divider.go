@@ -9,7 +9,7 @@ import (
 // relieveDivider moves some vectors of the square root n to the multipliers, and returns their doubts.
 // Those wait for the divider unless the block has much else to do, above all on Intel's cores.
 func (s *spreader) relieveDivider(n *ir.Node, t *Target) (doubts []*ir.Node) {
-	const much = 30
+	const much = 16
 	work := len(slices.DeleteFunc(s.kernel.Live(), func(n *ir.Node) bool {
 		return !slices.Contains([]ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpFMA}, n.Op)
 	}))
