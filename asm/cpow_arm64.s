@@ -128,115 +128,121 @@ block:
 	WORD $0x4e2acd6e // fmla v14.4s, v11.4s, v10.4s
 	WORD $0x6e2cfd08 // fdiv v8.4s, v8.4s, v12.4s
 	WORD $0x4e34cd0e // fmla v14.4s, v8.4s, v20.4s
-	WORD $0x6e23fce8 // fdiv v8.4s, v7.4s, v3.4s
-	FMOVQ 608(R12), F10
-	WORD $0x6ea8e54b // fcmgt v11.4s, v10.4s, v8.4s
-	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
-	WORD $0x4e37d548 // fadd v8.4s, v10.4s, v23.4s
-	WORD $0x4eb7d50a // fsub v10.4s, v8.4s, v23.4s
-	VMOV V7.B16, V11.B16
-	WORD $0x4ea3cd4b // fmls v11.4s, v10.4s, v3.4s
-	VMOV V3.B16, V12.B16
-	WORD $0x4e27cd4c // fmla v12.4s, v10.4s, v7.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x4e27cd43 // fmla v3.4s, v10.4s, v7.4s
+	WORD $0x4e2ed5a8 // fadd v8.4s, v13.4s, v14.4s
+	WORD $0x4eadd50a // fsub v10.4s, v8.4s, v13.4s
+	WORD $0x4eaad50b // fsub v11.4s, v8.4s, v10.4s
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	WORD $0x6e23fceb // fdiv v11.4s, v7.4s, v3.4s
+	FMOVQ 608(R12), F12
+	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e37d58b // fadd v11.4s, v12.4s, v23.4s
+	WORD $0x4eb7d56c // fsub v12.4s, v11.4s, v23.4s
+	VMOV V7.B16, V13.B16
+	WORD $0x4ea3cd8d // fmls v13.4s, v12.4s, v3.4s
+	VMOV V3.B16, V14.B16
+	WORD $0x4e27cd8e // fmla v14.4s, v12.4s, v7.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x4e27cd83 // fmla v3.4s, v12.4s, v7.4s
 	FMOVQ 624(R12), F7
-	WORD $0x6e2cfcea // fdiv v10.4s, v7.4s, v12.4s
-	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
-	WORD $0x4eaccdeb // fmls v11.4s, v15.4s, v12.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x4ea3cdeb // fmls v11.4s, v15.4s, v3.4s
-	WORD $0x6e2add63 // fmul v3.4s, v11.4s, v10.4s
-	WORD $0x6e2fddea // fmul v10.4s, v15.4s, v15.4s
-	FMOVQ 640(R12), F11
-	FMOVQ 656(R12), F12
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
-	WORD $0x6ea0f86b // fneg v11.4s, v3.4s
-	WORD $0x4e2ccdeb // fmla v11.4s, v15.4s, v12.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
+	WORD $0x6e2efcec // fdiv v12.4s, v7.4s, v14.4s
+	WORD $0x6e2cddaf // fmul v15.4s, v13.4s, v12.4s
+	WORD $0x4eaecded // fmls v13.4s, v15.4s, v14.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x4ea3cded // fmls v13.4s, v15.4s, v3.4s
+	WORD $0x6e2cdda3 // fmul v3.4s, v13.4s, v12.4s
+	WORD $0x6e2fddec // fmul v12.4s, v15.4s, v15.4s
+	FMOVQ 640(R12), F13
+	FMOVQ 656(R12), F14
+	WORD $0x4e2ccdae // fmla v14.4s, v13.4s, v12.4s
+	WORD $0x6ea0f86d // fneg v13.4s, v3.4s
+	WORD $0x4e2ecded // fmla v13.4s, v15.4s, v14.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
+	WORD $0x4eb99d6b // mul v11.4s, v11.4s, v25.4s
+	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
 	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e2fd56c // fadd v12.4s, v11.4s, v15.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4e2fd5ae // fadd v14.4s, v13.4s, v15.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	ADD $736, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ 800(R12), F8
-	WORD $0x4e281c4a // and v10.16b, v2.16b, v8.16b
-	FMOVQ 320(R12), F11
-	WORD $0x6e2a1d6a // eor v10.16b, v11.16b, v10.16b
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ 800(R12), F11
+	WORD $0x4e2b1c4c // and v12.16b, v2.16b, v11.16b
+	FMOVQ 320(R12), F13
+	WORD $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
 	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	FMOVQ 816(R12), F11
-	WORD $0x6e7b1d62 // bsl v2.16b, v11.16b, v27.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	FMOVQ 816(R12), F13
+	WORD $0x6e7b1da2 // bsl v2.16b, v13.16b, v27.16b
+	WORD $0x6ea61d82 // bit v2.16b, v12.16b, v6.16b
 	FMOVQ 832(R12), F6
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x4e2cd4ca // fadd v10.4s, v6.4s, v12.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 848(R12), F11
-	WORD $0x4e2bcc46 // fmla v6.4s, v2.4s, v11.4s
+	WORD $0x4e2ed4cc // fadd v12.4s, v6.4s, v14.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ 848(R12), F13
+	WORD $0x4e2dcc46 // fmla v6.4s, v2.4s, v13.4s
 	WORD $0x4e23d4c2 // fadd v2.4s, v6.4s, v3.4s
-	WORD $0x4e22d543 // fadd v3.4s, v10.4s, v2.4s
-	WORD $0x4ea3d546 // fsub v6.4s, v10.4s, v3.4s
+	WORD $0x4e22d583 // fadd v3.4s, v12.4s, v2.4s
+	WORD $0x4ea3d586 // fsub v6.4s, v12.4s, v3.4s
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	WORD $0x6ea3e766 // fcmgt v6.4s, v27.4s, v3.4s
-	WORD $0x6ea0f80a // fneg v10.4s, v0.4s
-	WORD $0x6ea61d40 // bit v0.16b, v10.16b, v6.16b
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
+	WORD $0x6ea0f80c // fneg v12.4s, v0.4s
+	WORD $0x6ea61d80 // bit v0.16b, v12.16b, v6.16b
+	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e24dda2 // fmul v2.4s, v13.4s, v4.4s
+	WORD $0x6e24dd02 // fmul v2.4s, v8.4s, v4.4s
 	WORD $0x6ea0f826 // fneg v6.4s, v1.4s
 	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
-	WORD $0x6e21ddab // fmul v11.4s, v13.4s, v1.4s
-	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
-	WORD $0x4e21cdac // fmla v12.4s, v13.4s, v1.4s
-	WORD $0x4e21cdcc // fmla v12.4s, v14.4s, v1.4s
+	WORD $0x4e26d44c // fadd v12.4s, v2.4s, v6.4s
+	WORD $0x6e21dd0d // fmul v13.4s, v8.4s, v1.4s
+	WORD $0x6ea0f9ae // fneg v14.4s, v13.4s
+	WORD $0x4e21cd0e // fmla v14.4s, v8.4s, v1.4s
+	WORD $0x4e21cd4e // fmla v14.4s, v10.4s, v1.4s
 	WORD $0x6e24dc6f // fmul v15.4s, v3.4s, v4.4s
 	WORD $0x6ea0f9f0 // fneg v16.4s, v15.4s
 	WORD $0x4e24cc70 // fmla v16.4s, v3.4s, v4.4s
 	WORD $0x4e24cc10 // fmla v16.4s, v0.4s, v4.4s
-	WORD $0x4e2fd571 // fadd v17.4s, v11.4s, v15.4s
-	WORD $0x4eabd632 // fsub v18.4s, v17.4s, v11.4s
+	WORD $0x4e2fd5b1 // fadd v17.4s, v13.4s, v15.4s
+	WORD $0x4eadd632 // fsub v18.4s, v17.4s, v13.4s
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd62c // fadd v12.4s, v17.4s, v11.4s
-	WORD $0x4ea0f94f // fabs v15.4s, v10.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e2dd62e // fadd v14.4s, v17.4s, v13.4s
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
 	FMOVQ 864(R12), F16
 	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
 	FMOVQ 880(R12), F16
-	WORD $0x6eac360c // cmhi v12.4s, v16.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6eae360e // cmhi v14.4s, v16.4s, v14.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	WORD $0x4eac1de9 // orr v9.16b, v15.16b, v12.16b
+	WORD $0x4eae1de9 // orr v9.16b, v15.16b, v14.16b
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
 	WORD $0x6ea0f845 // fneg v5.4s, v2.4s
-	WORD $0x4e24cda5 // fmla v5.4s, v13.4s, v4.4s
-	WORD $0x4e24cdc5 // fmla v5.4s, v14.4s, v4.4s
+	WORD $0x4e24cd05 // fmla v5.4s, v8.4s, v4.4s
+	WORD $0x4e24cd45 // fmla v5.4s, v10.4s, v4.4s
 	WORD $0x6ea0f8c4 // fneg v4.4s, v6.4s
 	WORD $0x4ea1cc64 // fmls v4.4s, v3.4s, v1.4s
 	WORD $0x4ea1cc04 // fmls v4.4s, v0.4s, v1.4s
-	WORD $0x4ea2d540 // fsub v0.4s, v10.4s, v2.4s
-	WORD $0x4ea0d541 // fsub v1.4s, v10.4s, v0.4s
+	WORD $0x4ea2d580 // fsub v0.4s, v12.4s, v2.4s
+	WORD $0x4ea0d581 // fsub v1.4s, v12.4s, v0.4s
 	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
 	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
@@ -246,7 +252,7 @@ block:
 	WORD $0x6e21de22 // fmul v2.4s, v17.4s, v1.4s
 	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
 	WORD $0x4e21ce23 // fmla v3.4s, v17.4s, v1.4s
-	WORD $0x4e21cd63 // fmla v3.4s, v11.4s, v1.4s
+	WORD $0x4e21cda3 // fmla v3.4s, v13.4s, v1.4s
 	FMOVQ 912(R12), F1
 	WORD $0x4e21ce23 // fmla v3.4s, v17.4s, v1.4s
 	WORD $0x4e218841 // frintn v1.4s, v2.4s
@@ -280,17 +286,17 @@ block:
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $1088, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
-	WORD $0x4e25cd2b // fmla v11.4s, v9.4s, v5.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	WORD $0x4e2bd4c9 // fadd v9.4s, v6.4s, v11.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e22ccc9 // fmla v9.4s, v6.4s, v2.4s
+	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x4e29d4c8 // fadd v8.4s, v6.4s, v9.4s
 	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	WORD $0x6e231d28 // eor v8.16b, v9.16b, v3.16b
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
 	ADD $1216, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
@@ -303,18 +309,18 @@ block:
 	WORD $0x4e24d521 // fadd v1.4s, v9.4s, v4.4s
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	VMOV V23.B16, V2.B16
-	WORD $0x4e36cd42 // fmla v2.4s, v10.4s, v22.4s
+	WORD $0x4e36cd82 // fmla v2.4s, v12.4s, v22.4s
 	WORD $0x4eb7d443 // fsub v3.4s, v2.4s, v23.4s
 	FMOVQ 1344(R12), F4
-	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
+	WORD $0x4e24cc6c // fmla v12.4s, v3.4s, v4.4s
 	FMOVQ 1360(R12), F4
-	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
+	WORD $0x4e24cc6c // fmla v12.4s, v3.4s, v4.4s
 	FMOVQ 1376(R12), F3
 	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
 	WORD $0x6ea3e680 // fcmgt v0.4s, v20.4s, v3.4s
 	WORD $0x6ee01e83 // bif v3.16b, v20.16b, v0.16b
-	WORD $0x4e23d540 // fadd v0.4s, v10.4s, v3.4s
+	WORD $0x4e23d580 // fadd v0.4s, v12.4s, v3.4s
 	FMOVQ 1392(R12), F3
 	FMOVQ 1408(R12), F4
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
@@ -511,227 +517,233 @@ usual9:
 	WORD $0x4e2fcdd6 // fmla v22.4s, v14.4s, v15.4s
 	FMOVQ 592(R12), F14
 	WORD $0x4e2ece16 // fmla v22.4s, v16.4s, v14.4s
+	WORD $0x6e33fd8c // fdiv v12.4s, v12.4s, v19.4s
+	FMOVQ 112(R12), F14
+	WORD $0x4e2ecd96 // fmla v22.4s, v12.4s, v14.4s
+	WORD $0x4e36d6ac // fadd v12.4s, v21.4s, v22.4s
+	WORD $0x4eb5d58f // fsub v15.4s, v12.4s, v21.4s
+	WORD $0x4eafd590 // fsub v16.4s, v12.4s, v15.4s
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6e33fd83 // fdiv v3.4s, v12.4s, v19.4s
-	FMOVQ 112(R12), F5
-	WORD $0x4e25cc76 // fmla v22.4s, v3.4s, v5.4s
 	WORD $0x6e28fce3 // fdiv v3.4s, v7.4s, v8.4s
-	FMOVQ 608(R12), F12
-	WORD $0x6ea3e58e // fcmgt v14.4s, v12.4s, v3.4s
-	WORD $0x6eae1c6c // bit v12.16b, v3.16b, v14.16b
+	FMOVQ 608(R12), F5
+	WORD $0x6ea3e4b0 // fcmgt v16.4s, v5.4s, v3.4s
+	WORD $0x6eb01c65 // bit v5.16b, v3.16b, v16.16b
 	FMOVQ 64(R12), F3
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x4ea3d58e // fsub v14.4s, v12.4s, v3.4s
-	VMOV V7.B16, V15.B16
-	WORD $0x4ea8cdcf // fmls v15.4s, v14.4s, v8.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e27cdd0 // fmla v16.4s, v14.4s, v7.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x4e27cdc8 // fmla v8.4s, v14.4s, v7.4s
-	WORD $0x6e30fda7 // fdiv v7.4s, v13.4s, v16.4s
-	WORD $0x6e27ddee // fmul v14.4s, v15.4s, v7.4s
-	WORD $0x4eb0cdcf // fmls v15.4s, v14.4s, v16.4s
-	FMOVQ 0(R12), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4ea8cdcf // fmls v15.4s, v14.4s, v8.4s
-	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
-	WORD $0x6e2eddc8 // fmul v8.4s, v14.4s, v14.4s
-	FMOVQ 640(R12), F15
-	FMOVQ 656(R12), F19
-	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
-	WORD $0x6ea0f8ef // fneg v15.4s, v7.4s
-	WORD $0x4e33cdcf // fmla v15.4s, v14.4s, v19.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	WORD $0x4eb29d8c // mul v12.4s, v12.4s, v18.4s
-	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4ea3d4b0 // fsub v16.4s, v5.4s, v3.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x4ea8ce13 // fmls v19.4s, v16.4s, v8.4s
+	VMOV V8.B16, V21.B16
+	WORD $0x4e27ce15 // fmla v21.4s, v16.4s, v7.4s
+	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
+	WORD $0x4e27ce08 // fmla v8.4s, v16.4s, v7.4s
+	WORD $0x6e35fda7 // fdiv v7.4s, v13.4s, v21.4s
+	WORD $0x6e27de70 // fmul v16.4s, v19.4s, v7.4s
+	WORD $0x4eb5ce13 // fmls v19.4s, v16.4s, v21.4s
+	FMOVQ 0(R12), F21
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4ea8ce13 // fmls v19.4s, v16.4s, v8.4s
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+	WORD $0x6e30de08 // fmul v8.4s, v16.4s, v16.4s
+	FMOVQ 640(R12), F19
+	FMOVQ 656(R12), F22
+	WORD $0x4e28ce76 // fmla v22.4s, v19.4s, v8.4s
+	WORD $0x6ea0f8f3 // fneg v19.4s, v7.4s
+	WORD $0x4e36ce13 // fmla v19.4s, v16.4s, v22.4s
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+	WORD $0x4eb29ca5 // mul v5.4s, v5.4s, v18.4s
+	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
 	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e2ed5f3 // fadd v19.4s, v15.4s, v14.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4e30d676 // fadd v22.4s, v19.4s, v16.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
 	ADD $736, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 800(R12), F8
-	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
-	FMOVQ 320(R12), F14
-	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
-	WORD $0x6ea2e60e // fcmgt v14.4s, v16.4s, v2.4s
-	FMOVQ 816(R12), F15
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 800(R12), F7
+	WORD $0x4e271c48 // and v8.16b, v2.16b, v7.16b
+	FMOVQ 320(R12), F16
+	WORD $0x6e281e08 // eor v8.16b, v16.16b, v8.16b
+	WORD $0x6ea2e6b0 // fcmgt v16.4s, v21.4s, v2.4s
+	FMOVQ 816(R12), F19
+	WORD $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
+	WORD $0x6ea61d10 // bit v16.16b, v8.16b, v6.16b
 	FMOVQ 832(R12), F6
-	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
-	WORD $0x4e33d4cc // fadd v12.4s, v6.4s, v19.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 848(R12), F15
-	WORD $0x4e2fcdc6 // fmla v6.4s, v14.4s, v15.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d587 // fadd v7.4s, v12.4s, v6.4s
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
-	WORD $0x6ea7e60c // fcmgt v12.4s, v16.4s, v7.4s
-	WORD $0x6ea0f80e // fneg v14.4s, v0.4s
-	WORD $0x6eec1c0e // bif v14.16b, v0.16b, v12.16b
-	WORD $0x4e281dcc // and v12.16b, v14.16b, v8.16b
-	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
-	WORD $0x6e2c1cc6 // eor v6.16b, v6.16b, v12.16b
-	WORD $0x6e24deac // fmul v12.4s, v21.4s, v4.4s
-	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
-	WORD $0x4e24ceae // fmla v14.4s, v21.4s, v4.4s
-	WORD $0x4e24cece // fmla v14.4s, v22.4s, v4.4s
-	WORD $0x6ea0f82f // fneg v15.4s, v1.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
-	WORD $0x4ea1ccf3 // fmls v19.4s, v7.4s, v1.4s
-	WORD $0x4ea1ccd3 // fmls v19.4s, v6.4s, v1.4s
-	WORD $0x4e2fd597 // fadd v23.4s, v12.4s, v15.4s
-	WORD $0x4eacd6f8 // fsub v24.4s, v23.4s, v12.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x4e36d4c8 // fadd v8.4s, v6.4s, v22.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	FMOVQ 848(R12), F19
+	WORD $0x4e33ce06 // fmla v6.4s, v16.4s, v19.4s
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x4e25d506 // fadd v6.4s, v8.4s, v5.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x6ea6e6a8 // fcmgt v8.4s, v21.4s, v6.4s
+	WORD $0x6ea0f810 // fneg v16.4s, v0.4s
+	WORD $0x6ee81c10 // bif v16.16b, v0.16b, v8.16b
+	WORD $0x4e271e08 // and v8.16b, v16.16b, v7.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e24dd88 // fmul v8.4s, v12.4s, v4.4s
+	WORD $0x6ea0f910 // fneg v16.4s, v8.4s
+	WORD $0x4e24cd90 // fmla v16.4s, v12.4s, v4.4s
+	WORD $0x4e24cdf0 // fmla v16.4s, v15.4s, v4.4s
+	WORD $0x6ea0f833 // fneg v19.4s, v1.4s
+	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
+	WORD $0x6ea0fa76 // fneg v22.4s, v19.4s
+	WORD $0x4ea1ccd6 // fmls v22.4s, v6.4s, v1.4s
+	WORD $0x4ea1ccb6 // fmls v22.4s, v5.4s, v1.4s
+	WORD $0x4e33d517 // fadd v23.4s, v8.4s, v19.4s
+	WORD $0x4ea8d6f8 // fsub v24.4s, v23.4s, v8.4s
 	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
-	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e21deae // fmul v14.4s, v21.4s, v1.4s
-	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
-	WORD $0x4e21ceaf // fmla v15.4s, v21.4s, v1.4s
-	WORD $0x4e21cecf // fmla v15.4s, v22.4s, v1.4s
-	WORD $0x6e24dcf3 // fmul v19.4s, v7.4s, v4.4s
-	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
-	WORD $0x4e24ccf5 // fmla v21.4s, v7.4s, v4.4s
-	WORD $0x4e24ccd5 // fmla v21.4s, v6.4s, v4.4s
-	WORD $0x4e33d5c6 // fadd v6.4s, v14.4s, v19.4s
-	WORD $0x4eaed4c7 // fsub v7.4s, v6.4s, v14.4s
-	WORD $0x4ea7d4d6 // fsub v22.4s, v6.4s, v7.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x4ea7d667 // fsub v7.4s, v19.4s, v7.4s
-	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
-	WORD $0x4e35d5ee // fadd v14.4s, v15.4s, v21.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e27d4ce // fadd v14.4s, v6.4s, v7.4s
+	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e21dd90 // fmul v16.4s, v12.4s, v1.4s
+	WORD $0x6ea0fa13 // fneg v19.4s, v16.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	WORD $0x6e24dccc // fmul v12.4s, v6.4s, v4.4s
+	WORD $0x6ea0f98f // fneg v15.4s, v12.4s
+	WORD $0x4e24cccf // fmla v15.4s, v6.4s, v4.4s
+	WORD $0x4e24ccaf // fmla v15.4s, v5.4s, v4.4s
+	WORD $0x4e2cd605 // fadd v5.4s, v16.4s, v12.4s
+	WORD $0x4eb0d4a6 // fsub v6.4s, v5.4s, v16.4s
+	WORD $0x4ea6d4b6 // fsub v22.4s, v5.4s, v6.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
+	WORD $0x4e2fd66c // fadd v12.4s, v19.4s, v15.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e26d4ac // fadd v12.4s, v5.4s, v6.4s
 	FMOVQ 896(R12), F15
-	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
-	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
-	WORD $0x4e2fccd5 // fmla v21.4s, v6.4s, v15.4s
-	WORD $0x4e2fccf5 // fmla v21.4s, v7.4s, v15.4s
-	FMOVQ 912(R12), F7
-	WORD $0x4e27ccd5 // fmla v21.4s, v6.4s, v7.4s
+	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
+	WORD $0x6ea0fa13 // fneg v19.4s, v16.4s
+	WORD $0x4e2fccb3 // fmla v19.4s, v5.4s, v15.4s
+	WORD $0x4e2fccd3 // fmla v19.4s, v6.4s, v15.4s
+	FMOVQ 912(R12), F6
+	WORD $0x4e26ccb3 // fmla v19.4s, v5.4s, v6.4s
+	WORD $0x4e218a05 // frintn v5.4s, v16.4s
+	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
 	WORD $0x4e218a66 // frintn v6.4s, v19.4s
 	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
-	WORD $0x4e218aa7 // frintn v7.4s, v21.4s
-	WORD $0x4ea7d6a7 // fsub v7.4s, v21.4s, v7.4s
-	WORD $0x4e27d4cf // fadd v15.4s, v6.4s, v7.4s
-	FMOVQ 928(R12), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
-	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 944(R12), F7
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x6e27dcd3 // fmul v19.4s, v6.4s, v7.4s
-	FMOVQ 960(R12), F21
+	WORD $0x4e26d4af // fadd v15.4s, v5.4s, v6.4s
+	FMOVQ 928(R12), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 944(R12), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
+	FMOVQ 960(R12), F19
 	FMOVQ 976(R12), F22
-	WORD $0x4e27ceb6 // fmla v22.4s, v21.4s, v7.4s
-	VMOV V16.B16, V21.B16
-	WORD $0x4e36ce75 // fmla v21.4s, v19.4s, v22.4s
-	FMOVQ 992(R12), F19
+	WORD $0x4e26ce76 // fmla v22.4s, v19.4s, v6.4s
+	VMOV V21.B16, V19.B16
+	WORD $0x4e36ce13 // fmla v19.4s, v16.4s, v22.4s
+	FMOVQ 992(R12), F16
 	FMOVQ 1008(R12), F22
-	WORD $0x4e27ce76 // fmla v22.4s, v19.4s, v7.4s
-	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	WORD $0x4e311df3 // and v19.16b, v15.16b, v17.16b
-	WORD $0x4eb29e73 // mul v19.4s, v19.4s, v18.4s
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4e26ce16 // fmla v22.4s, v16.4s, v6.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	WORD $0x4e311df0 // and v16.16b, v15.16b, v17.16b
+	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
 	ADD $1024, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
 	ADD $1088, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
 	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x4e27ced9 // fmla v25.4s, v22.4s, v7.4s
-	WORD $0x4e35cf19 // fmla v25.4s, v24.4s, v21.4s
-	WORD $0x4e26cf19 // fmla v25.4s, v24.4s, v6.4s
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	WORD $0x4e26ced9 // fmla v25.4s, v22.4s, v6.4s
+	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
+	WORD $0x4e25cf19 // fmla v25.4s, v24.4s, v5.4s
 	WORD $0x4e39d6d8 // fadd v24.4s, v22.4s, v25.4s
 	WORD $0x4f3b55ef // shl v15.4s, v15.4s, #27
-	WORD $0x4e281de8 // and v8.16b, v15.16b, v8.16b
-	WORD $0x6e281f0f // eor v15.16b, v24.16b, v8.16b
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x6e271f0f // eor v15.16b, v24.16b, v7.16b
 	ADD $1216, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
 	ADD $1280, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4e27cf13 // fmla v19.4s, v24.4s, v7.4s
-	WORD $0x4e35ced3 // fmla v19.4s, v22.4s, v21.4s
-	WORD $0x4e26ced3 // fmla v19.4s, v22.4s, v6.4s
-	WORD $0x4e33d706 // fadd v6.4s, v24.4s, v19.4s
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	WORD $0x4ea0fae7 // fabs v7.4s, v23.4s
-	FMOVQ 864(R12), F8
-	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea0f9c8 // fabs v8.4s, v14.4s
-	FMOVQ 880(R12), F19
-	WORD $0x6ea83673 // cmhi v19.4s, v19.4s, v8.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31ce7 // orr v7.16b, v7.16b, v19.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e26cf10 // fmla v16.4s, v24.4s, v6.4s
+	WORD $0x4e33ced0 // fmla v16.4s, v22.4s, v19.4s
+	WORD $0x4e25ced0 // fmla v16.4s, v22.4s, v5.4s
+	WORD $0x4e30d705 // fadd v5.4s, v24.4s, v16.4s
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x4ea0fae6 // fabs v6.4s, v23.4s
+	FMOVQ 864(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea0f987 // fabs v7.4s, v12.4s
+	FMOVQ 880(R12), F16
+	WORD $0x6ea73610 // cmhi v16.4s, v16.4s, v7.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V23.B16, V19.B16
+	VMOV V23.B16, V16.B16
 	CBNZ R15, rare12
 usual13:
-	VMOV V3.B16, V21.B16
-	WORD $0x4e3ace75 // fmla v21.4s, v19.4s, v26.4s
-	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
+	VMOV V3.B16, V19.B16
+	WORD $0x4e3ace13 // fmla v19.4s, v16.4s, v26.4s
+	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
 	FMOVQ 1344(R12), F22
-	WORD $0x4e36cc73 // fmla v19.4s, v3.4s, v22.4s
+	WORD $0x4e36cc70 // fmla v16.4s, v3.4s, v22.4s
 	FMOVQ 1360(R12), F22
-	WORD $0x4e36cc73 // fmla v19.4s, v3.4s, v22.4s
+	WORD $0x4e36cc70 // fmla v16.4s, v3.4s, v22.4s
 	FMOVQ 1376(R12), F22
-	WORD $0x6eb6e598 // fcmgt v24.4s, v12.4s, v22.4s
-	WORD $0x6eb81d96 // bit v22.16b, v12.16b, v24.16b
-	WORD $0x6eb6e4ac // fcmgt v12.4s, v5.4s, v22.4s
-	WORD $0x6eac1ec5 // bit v5.16b, v22.16b, v12.16b
-	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
-	FMOVQ 1392(R12), F12
-	FMOVQ 1408(R12), F19
-	WORD $0x4e25cd93 // fmla v19.4s, v12.4s, v5.4s
-	VMOV V13.B16, V12.B16
-	WORD $0x4e25ce6c // fmla v12.4s, v19.4s, v5.4s
-	WORD $0x4e311eb1 // and v17.16b, v21.16b, v17.16b
-	WORD $0x4eb29e31 // mul v17.4s, v17.4s, v18.4s
-	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
+	WORD $0x6eb6e518 // fcmgt v24.4s, v8.4s, v22.4s
+	WORD $0x6eb81d16 // bit v22.16b, v8.16b, v24.16b
+	WORD $0x6eb6e5c8 // fcmgt v8.4s, v14.4s, v22.4s
+	WORD $0x6ea81ece // bit v14.16b, v22.16b, v8.16b
+	WORD $0x4e2ed608 // fadd v8.4s, v16.4s, v14.4s
+	FMOVQ 1392(R12), F14
+	FMOVQ 1408(R12), F16
+	WORD $0x4e28cdd0 // fmla v16.4s, v14.4s, v8.4s
+	VMOV V13.B16, V14.B16
+	WORD $0x4e28ce0e // fmla v14.4s, v16.4s, v8.4s
+	WORD $0x4e311e70 // and v16.16b, v19.16b, v17.16b
+	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
 	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	ADD $1488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4e2cccb1 // fmla v17.4s, v5.4s, v12.4s
-	WORD $0x4e31ce52 // fmla v18.4s, v18.4s, v17.4s
-	WORD $0x6f3c06a5 // ushr v5.4s, v21.4s, #4
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58645 // add v5.4s, v18.4s, v5.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e2ecd10 // fmla v16.4s, v8.4s, v14.4s
+	WORD $0x4e30ce31 // fmla v17.4s, v17.4s, v16.4s
+	WORD $0x6f3c0668 // ushr v8.4s, v19.4s, #4
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x4ea88628 // add v8.4s, v17.4s, v8.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare14
 usual15:
-	WORD $0x6e25ddec // fmul v12.4s, v15.4s, v5.4s
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e28ddee // fmul v14.4s, v15.4s, v8.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare16
 usual17:
@@ -739,9 +751,9 @@ usual17:
 	FMOVD F28, R15
 	CBNZ R15, rare18
 usual19:
-	WORD $0x4e853980 // zip1 v0.4s, v12.4s, v5.4s
+	WORD $0x4e8539c0 // zip1 v0.4s, v14.4s, v5.4s
 	FMOVQ F0, 0(R4)
-	WORD $0x4e857980 // zip2 v0.4s, v12.4s, v5.4s
+	WORD $0x4e8579c0 // zip2 v0.4s, v14.4s, v5.4s
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
@@ -858,111 +870,111 @@ rare8:
 	B usual9
 rare10:
 	MOVD $1, R1
-	FMOVQ 0(R12), F14
-	WORD $0x6eaee46f // fcmgt v15.4s, v3.4s, v14.4s
-	WORD $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
-	WORD $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
-	WORD $0x6eb01caf // bit v15.16b, v5.16b, v16.16b
-	WORD $0x4e2be5ef // fcmeq v15.4s, v15.4s, v11.4s
+	FMOVQ 0(R12), F16
+	WORD $0x6eb0e473 // fcmgt v19.4s, v3.4s, v16.4s
+	WORD $0x6e701c73 // bsl v19.16b, v3.16b, v16.16b
+	WORD $0x6eb3e4b5 // fcmgt v21.4s, v5.4s, v19.4s
+	WORD $0x6eb51cb3 // bit v19.16b, v5.16b, v21.16b
+	WORD $0x4e2be673 // fcmeq v19.4s, v19.4s, v11.4s
 	WORD $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
-	WORD $0x4e2ee465 // fcmeq v5.4s, v3.4s, v14.4s
-	WORD $0x4e2be470 // fcmeq v16.4s, v3.4s, v11.4s
-	FMOVQ 1632(R12), F23
-	WORD $0x6e771d70 // bsl v16.16b, v11.16b, v23.16b
-	FMOVQ 1648(R12), F24
-	WORD $0x6ea51f10 // bit v16.16b, v24.16b, v5.16b
-	WORD $0x6eaee465 // fcmgt v5.4s, v3.4s, v14.4s
+	WORD $0x4e30e465 // fcmeq v5.4s, v3.4s, v16.4s
+	WORD $0x4e2be475 // fcmeq v21.4s, v3.4s, v11.4s
+	FMOVQ 1632(R12), F22
+	WORD $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
+	FMOVQ 1648(R12), F23
+	WORD $0x6ea51ef5 // bit v21.16b, v23.16b, v5.16b
+	WORD $0x6eb0e465 // fcmgt v5.4s, v3.4s, v16.4s
 	WORD $0x6ea3e563 // fcmgt v3.4s, v11.4s, v3.4s
 	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x6ea31eb0 // bit v16.16b, v21.16b, v3.16b
-	WORD $0x6eaf1d70 // bit v16.16b, v11.16b, v15.16b
-	WORD $0x6ea91eb0 // bit v16.16b, v21.16b, v9.16b
-	VMOV V16.B16, V21.B16
+	WORD $0x6ea31d95 // bit v21.16b, v12.16b, v3.16b
+	WORD $0x6eb31d75 // bit v21.16b, v11.16b, v19.16b
+	WORD $0x6ea91d95 // bit v21.16b, v12.16b, v9.16b
+	VMOV V21.B16, V12.B16
 	B usual11
 rare12:
 	MOVD $1, R1
-	FMOVQ 1664(R12), F19
-	WORD $0x6eb3e6f5 // fcmgt v21.4s, v23.4s, v19.4s
-	WORD $0x6eb51ef3 // bit v19.16b, v23.16b, v21.16b
-	FMOVQ 1680(R12), F21
-	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
-	WORD $0x6eb61e75 // bit v21.16b, v19.16b, v22.16b
-	WORD $0x6ee71ef5 // bif v21.16b, v23.16b, v7.16b
-	VMOV V21.B16, V19.B16
+	FMOVQ 1664(R12), F16
+	WORD $0x6eb0e6f3 // fcmgt v19.4s, v23.4s, v16.4s
+	WORD $0x6eb31ef0 // bit v16.16b, v23.16b, v19.16b
+	FMOVQ 1680(R12), F19
+	WORD $0x6eb0e676 // fcmgt v22.4s, v19.4s, v16.4s
+	WORD $0x6eb61e13 // bit v19.16b, v16.16b, v22.16b
+	WORD $0x6ee61ef3 // bif v19.16b, v23.16b, v6.16b
+	VMOV V19.B16, V16.B16
 	B usual13
 rare14:
 	MOVD $1, R1
-	FMOVQ 1696(R12), F12
-	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
-	WORD $0x6ea71d85 // bit v5.16b, v12.16b, v7.16b
+	FMOVQ 1696(R12), F14
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x6ea61dc8 // bit v8.16b, v14.16b, v6.16b
 	B usual15
 rare16:
 	MOVD $1, R1
-	FMOVQ 1648(R12), F6
-	WORD $0x4e26e6e6 // fcmeq v6.4s, v23.4s, v6.4s
+	FMOVQ 1648(R12), F8
+	WORD $0x4e28e6e8 // fcmeq v8.4s, v23.4s, v8.4s
 	WORD $0x4e2be6ef // fcmeq v15.4s, v23.4s, v11.4s
-	FMOVQ 1632(R12), F17
-	WORD $0x6e711d6f // bsl v15.16b, v11.16b, v17.16b
-	WORD $0x6ea61e0f // bit v15.16b, v16.16b, v6.16b
-	WORD $0x4e30e5d2 // fcmeq v18.4s, v14.4s, v16.4s
-	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
-	FMOVQ 800(R12), F20
-	WORD $0x6e701e93 // bsl v19.16b, v20.16b, v16.16b
-	WORD $0x6ee61e33 // bif v19.16b, v17.16b, v6.16b
-	WORD $0x6eb21dd3 // bit v19.16b, v14.16b, v18.16b
-	WORD $0x6ea8e566 // fcmgt v6.4s, v11.4s, v8.4s
+	FMOVQ 1632(R12), F16
+	WORD $0x6e701d6f // bsl v15.16b, v11.16b, v16.16b
+	WORD $0x6ea81eaf // bit v15.16b, v21.16b, v8.16b
+	WORD $0x4e35e591 // fcmeq v17.4s, v12.4s, v21.4s
+	WORD $0x6eace6b2 // fcmgt v18.4s, v21.4s, v12.4s
+	FMOVQ 800(R12), F19
+	WORD $0x6e751e72 // bsl v18.16b, v19.16b, v21.16b
+	WORD $0x6ee81e12 // bif v18.16b, v16.16b, v8.16b
+	WORD $0x6eb11d92 // bit v18.16b, v12.16b, v17.16b
+	WORD $0x6ea7e567 // fcmgt v7.4s, v11.4s, v7.4s
 	WORD $0x4e37e6e8 // fcmeq v8.4s, v23.4s, v23.4s
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
 	FMOVQ 1712(R12), F8
 	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
 	FMOVQ 1728(R12), F8
-	WORD $0x6ea8e46e // fcmgt v14.4s, v3.4s, v8.4s
-	WORD $0x6e681c6e // bsl v14.16b, v3.16b, v8.16b
-	FMOVQ 1744(R12), F18
-	WORD $0x6eaee654 // fcmgt v20.4s, v18.4s, v14.4s
-	WORD $0x6ef41e4e // bif v14.16b, v18.16b, v20.16b
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x6ea8e46c // fcmgt v12.4s, v3.4s, v8.4s
+	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
+	FMOVQ 1744(R12), F17
+	WORD $0x6eace633 // fcmgt v19.4s, v17.4s, v12.4s
+	WORD $0x6ef31e2c // bif v12.16b, v17.16b, v19.16b
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6ea8e473 // fcmgt v19.4s, v3.4s, v8.4s
+	WORD $0x6e681c73 // bsl v19.16b, v3.16b, v8.16b
+	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
+	WORD $0x6ef41e33 // bif v19.16b, v17.16b, v20.16b
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
 	WORD $0x6ea8e474 // fcmgt v20.4s, v3.4s, v8.4s
-	WORD $0x6e681c74 // bsl v20.16b, v3.16b, v8.16b
-	WORD $0x6eb4e655 // fcmgt v21.4s, v18.4s, v20.4s
-	WORD $0x6ef51e54 // bif v20.16b, v18.16b, v21.16b
-	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
-	WORD $0x6ea8e475 // fcmgt v21.4s, v3.4s, v8.4s
-	WORD $0x6eb51c68 // bit v8.16b, v3.16b, v21.16b
-	WORD $0x6ea8e643 // fcmgt v3.4s, v18.4s, v8.4s
-	WORD $0x6ea31d12 // bit v18.16b, v8.16b, v3.16b
+	WORD $0x6eb41c68 // bit v8.16b, v3.16b, v20.16b
+	WORD $0x6ea8e623 // fcmgt v3.4s, v17.4s, v8.4s
+	WORD $0x6ea31d11 // bit v17.16b, v8.16b, v3.16b
 	FMOVQ 1760(R12), F3
-	WORD $0x4e23d648 // fadd v8.4s, v18.4s, v3.4s
+	WORD $0x4e23d628 // fadd v8.4s, v17.4s, v3.4s
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dd92 // fmul v18.4s, v12.4s, v8.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
+	WORD $0x6e28ddd1 // fmul v17.4s, v14.4s, v8.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23de4e // fmul v14.4s, v18.4s, v3.4s
+	WORD $0x6e23de2c // fmul v12.4s, v17.4s, v3.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x6ea61dcf // bit v15.16b, v14.16b, v6.16b
-	WORD $0x6ea61c73 // bit v19.16b, v3.16b, v6.16b
-	WORD $0x6ea71dec // bit v12.16b, v15.16b, v7.16b
-	WORD $0x6ea71e65 // bit v5.16b, v19.16b, v7.16b
+	WORD $0x6ea71d8f // bit v15.16b, v12.16b, v7.16b
+	WORD $0x6ea71c72 // bit v18.16b, v3.16b, v7.16b
+	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
+	WORD $0x6ea61e45 // bit v5.16b, v18.16b, v6.16b
 	B usual17
 rare18:
 	MOVD $1, R1
-	WORD $0x4e30e442 // fcmeq v2.4s, v2.4s, v16.4s
-	WORD $0x4e30e400 // fcmeq v0.4s, v0.4s, v16.4s
+	WORD $0x4e35e442 // fcmeq v2.4s, v2.4s, v21.4s
+	WORD $0x4e35e400 // fcmeq v0.4s, v0.4s, v21.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea4e602 // fcmgt v2.4s, v16.4s, v4.4s
-	WORD $0x4e30e483 // fcmeq v3.4s, v4.4s, v16.4s
-	WORD $0x6ee31e0d // bif v13.16b, v16.16b, v3.16b
+	WORD $0x6ea4e6a2 // fcmgt v2.4s, v21.4s, v4.4s
+	WORD $0x4e35e483 // fcmeq v3.4s, v4.4s, v21.4s
+	WORD $0x6ee31ead // bif v13.16b, v21.16b, v3.16b
 	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
-	WORD $0x4e30e423 // fcmeq v3.4s, v1.4s, v16.4s
+	WORD $0x4e35e423 // fcmeq v3.4s, v1.4s, v21.4s
 	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	WORD $0x6ea21d70 // bit v16.16b, v11.16b, v2.16b
+	WORD $0x6ea21d75 // bit v21.16b, v11.16b, v2.16b
 	WORD $0x4e24e482 // fcmeq v2.4s, v4.4s, v4.4s
 	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
@@ -972,13 +984,13 @@ rare18:
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	FMOVQ 1632(R12), F2
 	WORD $0x6ea11c4d // bit v13.16b, v2.16b, v1.16b
-	WORD $0x6ea11c50 // bit v16.16b, v2.16b, v1.16b
-	WORD $0x6ee01d8d // bif v13.16b, v12.16b, v0.16b
-	WORD $0x6ee01cb0 // bif v16.16b, v5.16b, v0.16b
-	WORD $0x6ea91d8d // bit v13.16b, v12.16b, v9.16b
-	WORD $0x6ea91cb0 // bit v16.16b, v5.16b, v9.16b
-	VMOV V13.B16, V12.B16
-	VMOV V16.B16, V5.B16
+	WORD $0x6ea11c55 // bit v21.16b, v2.16b, v1.16b
+	WORD $0x6ee01dcd // bif v13.16b, v14.16b, v0.16b
+	WORD $0x6ee01cb5 // bif v21.16b, v5.16b, v0.16b
+	WORD $0x6ea91dcd // bit v13.16b, v14.16b, v9.16b
+	WORD $0x6ea91cb5 // bit v21.16b, v5.16b, v9.16b
+	VMOV V13.B16, V14.B16
+	VMOV V21.B16, V5.B16
 	B usual19
 
 #define AT(offset, word) DATA CPowC64<>+offset(SB)/8, $word
@@ -1174,122 +1186,128 @@ block:
 	WORD $0x4e6acd6e // fmla v14.2d, v11.2d, v10.2d
 	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
 	WORD $0x4e76cd0e // fmla v14.2d, v8.2d, v22.2d
-	WORD $0x6e63fce8 // fdiv v8.2d, v7.2d, v3.2d
-	FMOVQ 960(R12), F10
-	WORD $0x6ee8e54b // fcmgt v11.2d, v10.2d, v8.2d
-	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
-	WORD $0x4e79d548 // fadd v8.2d, v10.2d, v25.2d
-	WORD $0x4ef9d50a // fsub v10.2d, v8.2d, v25.2d
-	VMOV V7.B16, V11.B16
-	WORD $0x4ee3cd4b // fmls v11.2d, v10.2d, v3.2d
-	VMOV V3.B16, V12.B16
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
-	WORD $0x4e67cd43 // fmla v3.2d, v10.2d, v7.2d
+	WORD $0x4e6ed5a8 // fadd v8.2d, v13.2d, v14.2d
+	WORD $0x4eedd50a // fsub v10.2d, v8.2d, v13.2d
+	WORD $0x4eead50b // fsub v11.2d, v8.2d, v10.2d
+	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	WORD $0x4eead5ca // fsub v10.2d, v14.2d, v10.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	WORD $0x6e63fceb // fdiv v11.2d, v7.2d, v3.2d
+	FMOVQ 960(R12), F12
+	WORD $0x6eebe58d // fcmgt v13.2d, v12.2d, v11.2d
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e79d58b // fadd v11.2d, v12.2d, v25.2d
+	WORD $0x4ef9d56c // fsub v12.2d, v11.2d, v25.2d
+	VMOV V7.B16, V13.B16
+	WORD $0x4ee3cd8d // fmls v13.2d, v12.2d, v3.2d
+	VMOV V3.B16, V14.B16
+	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
+	WORD $0x4eeed463 // fsub v3.2d, v3.2d, v14.2d
+	WORD $0x4e67cd83 // fmla v3.2d, v12.2d, v7.2d
 	FMOVQ 976(R12), F7
-	WORD $0x6e6cfce7 // fdiv v7.2d, v7.2d, v12.2d
-	WORD $0x6e67dd6a // fmul v10.2d, v11.2d, v7.2d
-	WORD $0x4eeccd4b // fmls v11.2d, v10.2d, v12.2d
-	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
-	WORD $0x4ee3cd4b // fmls v11.2d, v10.2d, v3.2d
-	WORD $0x6e67dd63 // fmul v3.2d, v11.2d, v7.2d
-	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	FMOVQ 992(R12), F11
-	FMOVQ 1008(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 1024(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 1040(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 1056(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	WORD $0x6ee0f86c // fneg v12.2d, v3.2d
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	VMOV V8.S[0], R21
+	WORD $0x6e6efce7 // fdiv v7.2d, v7.2d, v14.2d
+	WORD $0x6e67ddac // fmul v12.2d, v13.2d, v7.2d
+	WORD $0x4eeecd8d // fmls v13.2d, v12.2d, v14.2d
+	WORD $0x4e7bd5ad // fadd v13.2d, v13.2d, v27.2d
+	WORD $0x4ee3cd8d // fmls v13.2d, v12.2d, v3.2d
+	WORD $0x6e67dda3 // fmul v3.2d, v13.2d, v7.2d
+	WORD $0x6e6cdd87 // fmul v7.2d, v12.2d, v12.2d
+	FMOVQ 992(R12), F13
+	FMOVQ 1008(R12), F14
+	WORD $0x4e67cdae // fmla v14.2d, v13.2d, v7.2d
+	FMOVQ 1024(R12), F13
+	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
+	FMOVQ 1040(R12), F14
+	WORD $0x4e67cdae // fmla v14.2d, v13.2d, v7.2d
+	FMOVQ 1056(R12), F13
+	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
+	WORD $0x6ee0f86e // fneg v14.2d, v3.2d
+	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
+	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
+	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
+	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
+	VMOV V11.S[0], R21
 	ADD R12, R21
-	FMOVQ 1072(R21), F11
-	VMOV V8.S[2], R22
+	FMOVQ 1072(R21), F13
+	VMOV V11.S[2], R22
 	ADD R12, R22
-	FMOVQ 1072(R22), F8
-	WORD $0x4ec8396c // zip1 v12.2d, v11.2d, v8.2d
-	WORD $0x4e6ad58f // fadd v15.2d, v12.2d, v10.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
-	WORD $0x4ec87968 // zip2 v8.2d, v11.2d, v8.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	FMOVQ 1072(R22), F11
+	WORD $0x4ecb39ae // zip1 v14.2d, v13.2d, v11.2d
+	WORD $0x4e6cd5cf // fadd v15.2d, v14.2d, v12.2d
+	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x4ecb79ab // zip2 v11.2d, v13.2d, v11.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FMOVQ 1328(R12), F7
-	WORD $0x4e271c48 // and v8.16b, v2.16b, v7.16b
-	FMOVQ 464(R12), F10
-	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	WORD $0x4e271c4b // and v11.16b, v2.16b, v7.16b
+	FMOVQ 464(R12), F12
+	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
 	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	FMOVQ 1344(R12), F10
-	WORD $0x6e7b1d42 // bsl v2.16b, v10.16b, v27.16b
-	WORD $0x6ea61d02 // bit v2.16b, v8.16b, v6.16b
+	FMOVQ 1344(R12), F12
+	WORD $0x6e7b1d82 // bsl v2.16b, v12.16b, v27.16b
+	WORD $0x6ea61d62 // bit v2.16b, v11.16b, v6.16b
 	FMOVQ 1360(R12), F6
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
-	WORD $0x4e6fd4c8 // fadd v8.2d, v6.2d, v15.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4e6fd4cb // fadd v11.2d, v6.2d, v15.2d
+	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
-	FMOVQ 1376(R12), F10
-	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
+	FMOVQ 1376(R12), F12
+	WORD $0x4e6ccc46 // fmla v6.2d, v2.2d, v12.2d
 	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
-	WORD $0x4e62d503 // fadd v3.2d, v8.2d, v2.2d
-	WORD $0x4ee3d506 // fsub v6.2d, v8.2d, v3.2d
+	WORD $0x4e62d563 // fadd v3.2d, v11.2d, v2.2d
+	WORD $0x4ee3d566 // fsub v6.2d, v11.2d, v3.2d
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x6ee3e766 // fcmgt v6.2d, v27.2d, v3.2d
-	WORD $0x6ee0f808 // fneg v8.2d, v0.2d
-	WORD $0x6ea61d00 // bit v0.16b, v8.16b, v6.16b
+	WORD $0x6ee0f80b // fneg v11.2d, v0.2d
+	WORD $0x6ea61d60 // bit v0.16b, v11.16b, v6.16b
 	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e64dda2 // fmul v2.2d, v13.2d, v4.2d
+	WORD $0x6e64dd02 // fmul v2.2d, v8.2d, v4.2d
 	WORD $0x6ee0f826 // fneg v6.2d, v1.2d
 	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
-	WORD $0x4e66d448 // fadd v8.2d, v2.2d, v6.2d
-	WORD $0x6e61ddaa // fmul v10.2d, v13.2d, v1.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x4e61cdcb // fmla v11.2d, v14.2d, v1.2d
-	WORD $0x6e64dc6c // fmul v12.2d, v3.2d, v4.2d
-	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
+	WORD $0x4e66d44b // fadd v11.2d, v2.2d, v6.2d
+	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
+	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
+	WORD $0x4e61cd0d // fmla v13.2d, v8.2d, v1.2d
+	WORD $0x4e61cd4d // fmla v13.2d, v10.2d, v1.2d
+	WORD $0x6e64dc6e // fmul v14.2d, v3.2d, v4.2d
+	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
 	WORD $0x4e64cc6f // fmla v15.2d, v3.2d, v4.2d
 	WORD $0x4e64cc0f // fmla v15.2d, v0.2d, v4.2d
-	WORD $0x4e6cd550 // fadd v16.2d, v10.2d, v12.2d
-	WORD $0x4eead611 // fsub v17.2d, v16.2d, v10.2d
+	WORD $0x4e6ed590 // fadd v16.2d, v12.2d, v14.2d
+	WORD $0x4eecd611 // fsub v17.2d, v16.2d, v12.2d
 	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4ef1d58c // fsub v12.2d, v12.2d, v17.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad60b // fadd v11.2d, v16.2d, v10.2d
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
+	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
+	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4e6cd60d // fadd v13.2d, v16.2d, v12.2d
+	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
 	FMOVQ 1392(R12), F15
-	WORD $0x6eec35ec // cmhi v12.2d, v15.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
+	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
 	FMOVQ 1408(R12), F15
-	WORD $0x6eeb35eb // cmhi v11.2d, v15.2d, v11.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6eed35ed // cmhi v13.2d, v15.2d, v13.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	WORD $0x4eab1d89 // orr v9.16b, v12.16b, v11.16b
+	WORD $0x4ead1dc9 // orr v9.16b, v14.16b, v13.16b
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
 	WORD $0x6ee0f845 // fneg v5.2d, v2.2d
-	WORD $0x4e64cda5 // fmla v5.2d, v13.2d, v4.2d
-	WORD $0x4e64cdc5 // fmla v5.2d, v14.2d, v4.2d
+	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
+	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
 	WORD $0x6ee0f8c4 // fneg v4.2d, v6.2d
 	WORD $0x4ee1cc64 // fmls v4.2d, v3.2d, v1.2d
 	WORD $0x4ee1cc04 // fmls v4.2d, v0.2d, v1.2d
-	WORD $0x4ee2d500 // fsub v0.2d, v8.2d, v2.2d
-	WORD $0x4ee0d501 // fsub v1.2d, v8.2d, v0.2d
+	WORD $0x4ee2d560 // fsub v0.2d, v11.2d, v2.2d
+	WORD $0x4ee0d561 // fsub v1.2d, v11.2d, v0.2d
 	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
 	WORD $0x4ee0d4c0 // fsub v0.2d, v6.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
@@ -1299,7 +1317,7 @@ block:
 	WORD $0x6e61de02 // fmul v2.2d, v16.2d, v1.2d
 	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
 	WORD $0x4e61ce03 // fmla v3.2d, v16.2d, v1.2d
-	WORD $0x4e61cd43 // fmla v3.2d, v10.2d, v1.2d
+	WORD $0x4e61cd83 // fmla v3.2d, v12.2d, v1.2d
 	FMOVQ 1440(R12), F1
 	WORD $0x4e61ce03 // fmla v3.2d, v16.2d, v1.2d
 	WORD $0x4e618841 // frintn v1.2d, v2.2d
@@ -1340,41 +1358,41 @@ block:
 	FMOVQ 1616(R23), F6
 	VMOV V4.S[2], R24
 	ADD R12, R24
-	FMOVQ 1616(R24), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	FMOVQ 1872(R23), F9
-	FMOVQ 1872(R24), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x4e62cd4c // fmla v12.2d, v10.2d, v2.2d
+	FMOVQ 1616(R24), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	FMOVQ 1872(R23), F8
+	FMOVQ 1872(R24), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e61cccc // fmla v12.2d, v6.2d, v1.2d
-	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
+	WORD $0x4e6cd526 // fadd v6.2d, v9.2d, v12.2d
 	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4ecb7927 // zip2 v7.2d, v9.2d, v11.2d
-	FMOVQ 2128(R23), F9
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	FMOVQ 2128(R23), F8
 	FMOVQ 2128(R24), F4
-	WORD $0x4ec43924 // zip1 v4.2d, v9.2d, v4.2d
+	WORD $0x4ec43904 // zip1 v4.2d, v8.2d, v4.2d
 	WORD $0x4e62cce4 // fmla v4.2d, v7.2d, v2.2d
-	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
-	WORD $0x4e61cd44 // fmla v4.2d, v10.2d, v1.2d
+	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
+	WORD $0x4e61cd24 // fmla v4.2d, v9.2d, v1.2d
 	WORD $0x4e64d4e1 // fadd v1.2d, v7.2d, v4.2d
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	VMOV V25.B16, V2.B16
-	WORD $0x4e78cd02 // fmla v2.2d, v8.2d, v24.2d
+	WORD $0x4e78cd62 // fmla v2.2d, v11.2d, v24.2d
 	WORD $0x4ef9d443 // fsub v3.2d, v2.2d, v25.2d
 	FMOVQ 2384(R12), F4
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	WORD $0x4e64cc6b // fmla v11.2d, v3.2d, v4.2d
 	FMOVQ 2400(R12), F4
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	WORD $0x4e64cc6b // fmla v11.2d, v3.2d, v4.2d
 	FMOVQ 2416(R12), F3
 	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
 	WORD $0x6ee3e6c0 // fcmgt v0.2d, v22.2d, v3.2d
 	WORD $0x6ee01ec3 // bif v3.16b, v22.16b, v0.16b
-	WORD $0x4e63d500 // fadd v0.2d, v8.2d, v3.2d
+	WORD $0x4e63d560 // fadd v0.2d, v11.2d, v3.2d
 	FMOVQ 2432(R12), F3
 	FMOVQ 2448(R12), F4
 	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
@@ -1588,165 +1606,171 @@ usual9:
 	WORD $0x4e6fcdd4 // fmla v20.2d, v14.2d, v15.2d
 	FMOVQ 944(R12), F14
 	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
+	WORD $0x6e73fd8c // fdiv v12.2d, v12.2d, v19.2d
+	FMOVQ 80(R12), F14
+	WORD $0x4e6ecd94 // fmla v20.2d, v12.2d, v14.2d
+	WORD $0x4e74d64c // fadd v12.2d, v18.2d, v20.2d
+	WORD $0x4ef2d58f // fsub v15.2d, v12.2d, v18.2d
+	WORD $0x4eefd590 // fsub v16.2d, v12.2d, v15.2d
+	WORD $0x4ef0d650 // fsub v16.2d, v18.2d, v16.2d
+	WORD $0x4eefd68f // fsub v15.2d, v20.2d, v15.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6e73fd83 // fdiv v3.2d, v12.2d, v19.2d
-	FMOVQ 80(R12), F5
-	WORD $0x4e65cc74 // fmla v20.2d, v3.2d, v5.2d
 	WORD $0x6e68fce3 // fdiv v3.2d, v7.2d, v8.2d
-	FMOVQ 960(R12), F12
-	WORD $0x6ee3e58e // fcmgt v14.2d, v12.2d, v3.2d
-	WORD $0x6eae1c6c // bit v12.16b, v3.16b, v14.16b
+	FMOVQ 960(R12), F5
+	WORD $0x6ee3e4b0 // fcmgt v16.2d, v5.2d, v3.2d
+	WORD $0x6eb01c65 // bit v5.16b, v3.16b, v16.16b
 	FMOVQ 32(R12), F3
-	WORD $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
-	WORD $0x4ee3d58e // fsub v14.2d, v12.2d, v3.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x4ee8cdcf // fmls v15.2d, v14.2d, v8.2d
-	VMOV V8.B16, V16.B16
-	WORD $0x4e67cdd0 // fmla v16.2d, v14.2d, v7.2d
-	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
-	WORD $0x4e67cdc8 // fmla v8.2d, v14.2d, v7.2d
-	WORD $0x6e70fda7 // fdiv v7.2d, v13.2d, v16.2d
-	WORD $0x6e67ddee // fmul v14.2d, v15.2d, v7.2d
-	WORD $0x4ef0cdcf // fmls v15.2d, v14.2d, v16.2d
-	FMOVQ 0(R12), F16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4ee8cdcf // fmls v15.2d, v14.2d, v8.2d
-	WORD $0x6e67dde7 // fmul v7.2d, v15.2d, v7.2d
-	WORD $0x6e6eddc8 // fmul v8.2d, v14.2d, v14.2d
-	FMOVQ 992(R12), F15
-	FMOVQ 1008(R12), F19
-	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
-	FMOVQ 1024(R12), F15
-	WORD $0x4e68ce6f // fmla v15.2d, v19.2d, v8.2d
-	FMOVQ 1040(R12), F19
-	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
-	FMOVQ 1056(R12), F15
-	WORD $0x4e68ce6f // fmla v15.2d, v19.2d, v8.2d
-	WORD $0x6ee0f8f3 // fneg v19.2d, v7.2d
-	WORD $0x4e6fcdd3 // fmla v19.2d, v14.2d, v15.2d
-	WORD $0x6e73dd08 // fmul v8.2d, v8.2d, v19.2d
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	VMOV V12.S[0], R19
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD $0x4ee3d4b0 // fsub v16.2d, v5.2d, v3.2d
+	VMOV V7.B16, V18.B16
+	WORD $0x4ee8ce12 // fmls v18.2d, v16.2d, v8.2d
+	VMOV V8.B16, V19.B16
+	WORD $0x4e67ce13 // fmla v19.2d, v16.2d, v7.2d
+	WORD $0x4ef3d508 // fsub v8.2d, v8.2d, v19.2d
+	WORD $0x4e67ce08 // fmla v8.2d, v16.2d, v7.2d
+	WORD $0x6e73fda7 // fdiv v7.2d, v13.2d, v19.2d
+	WORD $0x6e67de50 // fmul v16.2d, v18.2d, v7.2d
+	WORD $0x4ef3ce12 // fmls v18.2d, v16.2d, v19.2d
+	FMOVQ 0(R12), F19
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x4ee8ce12 // fmls v18.2d, v16.2d, v8.2d
+	WORD $0x6e67de47 // fmul v7.2d, v18.2d, v7.2d
+	WORD $0x6e70de08 // fmul v8.2d, v16.2d, v16.2d
+	FMOVQ 992(R12), F18
+	FMOVQ 1008(R12), F20
+	WORD $0x4e68ce54 // fmla v20.2d, v18.2d, v8.2d
+	FMOVQ 1024(R12), F18
+	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
+	FMOVQ 1040(R12), F20
+	WORD $0x4e68ce54 // fmla v20.2d, v18.2d, v8.2d
+	FMOVQ 1056(R12), F18
+	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
+	WORD $0x6ee0f8f4 // fneg v20.2d, v7.2d
+	WORD $0x4e72ce14 // fmla v20.2d, v16.2d, v18.2d
+	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+	VMOV V5.S[0], R19
 	ADD R12, R19
-	FMOVQ 1072(R19), F15
-	VMOV V12.S[2], R20
+	FMOVQ 1072(R19), F18
+	VMOV V5.S[2], R20
 	ADD R12, R20
-	FMOVQ 1072(R20), F12
-	WORD $0x4ecc39f3 // zip1 v19.2d, v15.2d, v12.2d
-	WORD $0x4e6ed675 // fadd v21.2d, v19.2d, v14.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x4e6ed66e // fadd v14.2d, v19.2d, v14.2d
-	WORD $0x4ecc79ec // zip2 v12.2d, v15.2d, v12.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x4e67d5c7 // fadd v7.2d, v14.2d, v7.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1328(R12), F8
-	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
-	FMOVQ 464(R12), F14
-	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
-	WORD $0x6ee2e60e // fcmgt v14.2d, v16.2d, v2.2d
-	FMOVQ 1344(R12), F15
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
+	FMOVQ 1072(R20), F5
+	WORD $0x4ec53a54 // zip1 v20.2d, v18.2d, v5.2d
+	WORD $0x4e70d695 // fadd v21.2d, v20.2d, v16.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x4e70d690 // fadd v16.2d, v20.2d, v16.2d
+	WORD $0x4ec57a45 // zip2 v5.2d, v18.2d, v5.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	FMOVQ 1328(R12), F7
+	WORD $0x4e271c48 // and v8.16b, v2.16b, v7.16b
+	FMOVQ 464(R12), F16
+	WORD $0x6e281e08 // eor v8.16b, v16.16b, v8.16b
+	WORD $0x6ee2e670 // fcmgt v16.2d, v19.2d, v2.2d
+	FMOVQ 1344(R12), F18
+	WORD $0x6e731e50 // bsl v16.16b, v18.16b, v19.16b
+	WORD $0x6ea61d10 // bit v16.16b, v8.16b, v6.16b
 	FMOVQ 1360(R12), F6
-	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
-	WORD $0x4e75d4cc // fadd v12.2d, v6.2d, v21.2d
-	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
+	WORD $0x4e75d4c8 // fadd v8.2d, v6.2d, v21.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
 	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
-	FMOVQ 1376(R12), F15
-	WORD $0x4e6fcdc6 // fmla v6.2d, v14.2d, v15.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d587 // fadd v7.2d, v12.2d, v6.2d
-	WORD $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x6ee7e60c // fcmgt v12.2d, v16.2d, v7.2d
-	WORD $0x6ee0f80e // fneg v14.2d, v0.2d
-	WORD $0x6eec1c0e // bif v14.16b, v0.16b, v12.16b
-	WORD $0x4e281dcc // and v12.16b, v14.16b, v8.16b
-	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
-	WORD $0x6e2c1cc6 // eor v6.16b, v6.16b, v12.16b
-	WORD $0x6e64de4c // fmul v12.2d, v18.2d, v4.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x4e64ce4e // fmla v14.2d, v18.2d, v4.2d
-	WORD $0x4e64ce8e // fmla v14.2d, v20.2d, v4.2d
-	WORD $0x6ee0f82f // fneg v15.2d, v1.2d
-	WORD $0x6e6fdcef // fmul v15.2d, v7.2d, v15.2d
-	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
-	WORD $0x4ee1ccf3 // fmls v19.2d, v7.2d, v1.2d
-	WORD $0x4ee1ccd3 // fmls v19.2d, v6.2d, v1.2d
-	WORD $0x4e6fd595 // fadd v21.2d, v12.2d, v15.2d
-	WORD $0x4eecd6b6 // fsub v22.2d, v21.2d, v12.2d
+	FMOVQ 1376(R12), F18
+	WORD $0x4e72ce06 // fmla v6.2d, v16.2d, v18.2d
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d506 // fadd v6.2d, v8.2d, v5.2d
+	WORD $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x6ee6e668 // fcmgt v8.2d, v19.2d, v6.2d
+	WORD $0x6ee0f810 // fneg v16.2d, v0.2d
+	WORD $0x6ee81c10 // bif v16.16b, v0.16b, v8.16b
+	WORD $0x4e271e08 // and v8.16b, v16.16b, v7.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e64dd88 // fmul v8.2d, v12.2d, v4.2d
+	WORD $0x6ee0f910 // fneg v16.2d, v8.2d
+	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
+	WORD $0x4e64cdf0 // fmla v16.2d, v15.2d, v4.2d
+	WORD $0x6ee0f832 // fneg v18.2d, v1.2d
+	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
+	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
+	WORD $0x4ee1ccd4 // fmls v20.2d, v6.2d, v1.2d
+	WORD $0x4ee1ccb4 // fmls v20.2d, v5.2d, v1.2d
+	WORD $0x4e72d515 // fadd v21.2d, v8.2d, v18.2d
+	WORD $0x4ee8d6b6 // fsub v22.2d, v21.2d, v8.2d
 	WORD $0x4ef6d6b7 // fsub v23.2d, v21.2d, v22.2d
-	WORD $0x4ef7d58c // fsub v12.2d, v12.2d, v23.2d
-	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
-	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x6e61de4e // fmul v14.2d, v18.2d, v1.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e61ce4f // fmla v15.2d, v18.2d, v1.2d
-	WORD $0x4e61ce8f // fmla v15.2d, v20.2d, v1.2d
-	WORD $0x6e64dcf2 // fmul v18.2d, v7.2d, v4.2d
-	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
-	WORD $0x4e64ccf3 // fmla v19.2d, v7.2d, v4.2d
-	WORD $0x4e64ccd3 // fmla v19.2d, v6.2d, v4.2d
-	WORD $0x4e72d5c6 // fadd v6.2d, v14.2d, v18.2d
-	WORD $0x4eeed4c7 // fsub v7.2d, v6.2d, v14.2d
-	WORD $0x4ee7d4d4 // fsub v20.2d, v6.2d, v7.2d
-	WORD $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
-	WORD $0x4ee7d647 // fsub v7.2d, v18.2d, v7.2d
-	WORD $0x4e67d5c7 // fadd v7.2d, v14.2d, v7.2d
-	WORD $0x4e73d5ee // fadd v14.2d, v15.2d, v19.2d
-	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
-	WORD $0x4e67d4ce // fadd v14.2d, v6.2d, v7.2d
+	WORD $0x4ef7d508 // fsub v8.2d, v8.2d, v23.2d
+	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
+	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x6e61dd90 // fmul v16.2d, v12.2d, v1.2d
+	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
+	WORD $0x4e61cd92 // fmla v18.2d, v12.2d, v1.2d
+	WORD $0x4e61cdf2 // fmla v18.2d, v15.2d, v1.2d
+	WORD $0x6e64dccc // fmul v12.2d, v6.2d, v4.2d
+	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
+	WORD $0x4e64cccf // fmla v15.2d, v6.2d, v4.2d
+	WORD $0x4e64ccaf // fmla v15.2d, v5.2d, v4.2d
+	WORD $0x4e6cd605 // fadd v5.2d, v16.2d, v12.2d
+	WORD $0x4ef0d4a6 // fsub v6.2d, v5.2d, v16.2d
+	WORD $0x4ee6d4b4 // fsub v20.2d, v5.2d, v6.2d
+	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
+	WORD $0x4ee6d586 // fsub v6.2d, v12.2d, v6.2d
+	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
+	WORD $0x4e6fd64c // fadd v12.2d, v18.2d, v15.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e66d4ac // fadd v12.2d, v5.2d, v6.2d
 	FMOVQ 1424(R12), F15
-	WORD $0x6e6fdcd2 // fmul v18.2d, v6.2d, v15.2d
-	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
-	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
-	WORD $0x4e6fccf3 // fmla v19.2d, v7.2d, v15.2d
-	FMOVQ 1440(R12), F7
-	WORD $0x4e67ccd3 // fmla v19.2d, v6.2d, v7.2d
+	WORD $0x6e6fdcb0 // fmul v16.2d, v5.2d, v15.2d
+	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
+	WORD $0x4e6fccb2 // fmla v18.2d, v5.2d, v15.2d
+	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
+	FMOVQ 1440(R12), F6
+	WORD $0x4e66ccb2 // fmla v18.2d, v5.2d, v6.2d
+	WORD $0x4e618a05 // frintn v5.2d, v16.2d
+	WORD $0x4ee5d605 // fsub v5.2d, v16.2d, v5.2d
 	WORD $0x4e618a46 // frintn v6.2d, v18.2d
 	WORD $0x4ee6d646 // fsub v6.2d, v18.2d, v6.2d
-	WORD $0x4e618a67 // frintn v7.2d, v19.2d
-	WORD $0x4ee7d667 // fsub v7.2d, v19.2d, v7.2d
-	WORD $0x4e67d4cf // fadd v15.2d, v6.2d, v7.2d
-	FMOVQ 1456(R12), F18
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	WORD $0x4ef2d5f2 // fsub v18.2d, v15.2d, v18.2d
-	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1472(R12), F7
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	WORD $0x6e67dcd2 // fmul v18.2d, v6.2d, v7.2d
-	FMOVQ 1488(R12), F19
+	WORD $0x4e66d4af // fadd v15.2d, v5.2d, v6.2d
+	FMOVQ 1456(R12), F16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4ef0d5f0 // fsub v16.2d, v15.2d, v16.2d
+	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 1472(R12), F6
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	WORD $0x6e66dcb0 // fmul v16.2d, v5.2d, v6.2d
+	FMOVQ 1488(R12), F18
 	FMOVQ 1504(R12), F20
-	WORD $0x4e67ce74 // fmla v20.2d, v19.2d, v7.2d
-	FMOVQ 1520(R12), F19
-	WORD $0x4e67ce93 // fmla v19.2d, v20.2d, v7.2d
+	WORD $0x4e66ce54 // fmla v20.2d, v18.2d, v6.2d
+	FMOVQ 1520(R12), F18
+	WORD $0x4e66ce92 // fmla v18.2d, v20.2d, v6.2d
 	FMOVQ 1536(R12), F20
-	WORD $0x4e67ce74 // fmla v20.2d, v19.2d, v7.2d
-	VMOV V16.B16, V19.B16
-	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	FMOVQ 1552(R12), F18
+	WORD $0x4e66ce54 // fmla v20.2d, v18.2d, v6.2d
+	VMOV V19.B16, V18.B16
+	WORD $0x4e74ce12 // fmla v18.2d, v16.2d, v20.2d
+	FMOVQ 1552(R12), F16
 	FMOVQ 1568(R12), F20
-	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
-	FMOVQ 1584(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
+	WORD $0x4e66ce14 // fmla v20.2d, v16.2d, v6.2d
+	FMOVQ 1584(R12), F16
+	WORD $0x4e66ce90 // fmla v16.2d, v20.2d, v6.2d
 	FMOVQ 1600(R12), F20
-	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
-	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
-	WORD $0x4f4455f2 // shl v18.2d, v15.2d, #4
-	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
-	VMOV V18.S[0], R21
+	WORD $0x4e66ce14 // fmla v20.2d, v16.2d, v6.2d
+	WORD $0x6e74dcc6 // fmul v6.2d, v6.2d, v20.2d
+	WORD $0x4f4455f0 // shl v16.2d, v15.2d, #4
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	VMOV V16.S[0], R21
 	ADD R12, R21
 	FMOVQ 1616(R21), F20
-	VMOV V18.S[2], R22
+	VMOV V16.S[2], R22
 	ADD R12, R22
 	FMOVQ 1616(R22), F22
 	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
@@ -1754,82 +1778,82 @@ usual11:
 	FMOVQ 1872(R21), F22
 	FMOVQ 1872(R22), F24
 	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
-	WORD $0x4e67cef9 // fmla v25.2d, v23.2d, v7.2d
-	WORD $0x4e73ce99 // fmla v25.2d, v20.2d, v19.2d
-	WORD $0x4e66ce99 // fmla v25.2d, v20.2d, v6.2d
+	WORD $0x4e66cef9 // fmla v25.2d, v23.2d, v6.2d
+	WORD $0x4e72ce99 // fmla v25.2d, v20.2d, v18.2d
+	WORD $0x4e65ce99 // fmla v25.2d, v20.2d, v5.2d
 	WORD $0x4e79d6f4 // fadd v20.2d, v23.2d, v25.2d
 	WORD $0x4f7b55ef // shl v15.2d, v15.2d, #59
-	WORD $0x4e281de8 // and v8.16b, v15.16b, v8.16b
-	WORD $0x6e281e8f // eor v15.16b, v20.16b, v8.16b
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x6e271e8f // eor v15.16b, v20.16b, v7.16b
 	WORD $0x4ed87ad4 // zip2 v20.2d, v22.2d, v24.2d
 	FMOVQ 2128(R21), F22
-	FMOVQ 2128(R22), F18
-	WORD $0x4ed23ad2 // zip1 v18.2d, v22.2d, v18.2d
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	WORD $0x4e73cef2 // fmla v18.2d, v23.2d, v19.2d
-	WORD $0x4e66cef2 // fmla v18.2d, v23.2d, v6.2d
-	WORD $0x4e72d686 // fadd v6.2d, v20.2d, v18.2d
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	WORD $0x4ee0faa7 // fabs v7.2d, v21.2d
-	FMOVQ 1392(R12), F8
-	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ee0f9c8 // fabs v8.2d, v14.2d
-	FMOVQ 1408(R12), F18
-	WORD $0x6ee83652 // cmhi v18.2d, v18.2d, v8.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 2128(R22), F16
+	WORD $0x4ed03ad0 // zip1 v16.2d, v22.2d, v16.2d
+	WORD $0x4e66ce90 // fmla v16.2d, v20.2d, v6.2d
+	WORD $0x4e72cef0 // fmla v16.2d, v23.2d, v18.2d
+	WORD $0x4e65cef0 // fmla v16.2d, v23.2d, v5.2d
+	WORD $0x4e70d685 // fadd v5.2d, v20.2d, v16.2d
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x4ee0faa6 // fabs v6.2d, v21.2d
+	FMOVQ 1392(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ee0f987 // fabs v7.2d, v12.2d
+	FMOVQ 1408(R12), F16
+	WORD $0x6ee73610 // cmhi v16.2d, v16.2d, v7.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V18.B16
+	VMOV V21.B16, V16.B16
 	CBNZ R15, rare12
 usual13:
-	VMOV V3.B16, V19.B16
-	WORD $0x4e7ace53 // fmla v19.2d, v18.2d, v26.2d
-	WORD $0x4ee3d663 // fsub v3.2d, v19.2d, v3.2d
+	VMOV V3.B16, V18.B16
+	WORD $0x4e7ace12 // fmla v18.2d, v16.2d, v26.2d
+	WORD $0x4ee3d643 // fsub v3.2d, v18.2d, v3.2d
 	FMOVQ 2384(R12), F20
-	WORD $0x4e74cc72 // fmla v18.2d, v3.2d, v20.2d
+	WORD $0x4e74cc70 // fmla v16.2d, v3.2d, v20.2d
 	FMOVQ 2400(R12), F20
-	WORD $0x4e74cc72 // fmla v18.2d, v3.2d, v20.2d
+	WORD $0x4e74cc70 // fmla v16.2d, v3.2d, v20.2d
 	FMOVQ 2416(R12), F20
-	WORD $0x6ef4e596 // fcmgt v22.2d, v12.2d, v20.2d
-	WORD $0x6eb61d94 // bit v20.16b, v12.16b, v22.16b
-	WORD $0x6ef4e4ac // fcmgt v12.2d, v5.2d, v20.2d
-	WORD $0x6eac1e85 // bit v5.16b, v20.16b, v12.16b
-	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
-	FMOVQ 2432(R12), F12
-	FMOVQ 2448(R12), F18
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	FMOVQ 2464(R12), F12
-	WORD $0x4e65ce4c // fmla v12.2d, v18.2d, v5.2d
-	FMOVQ 2480(R12), F18
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	FMOVQ 2496(R12), F12
-	WORD $0x4e65ce4c // fmla v12.2d, v18.2d, v5.2d
-	FMOVQ 2512(R12), F18
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4f44566c // shl v12.2d, v19.2d, #4
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	VMOV V12.S[0], R19
+	WORD $0x6ef4e516 // fcmgt v22.2d, v8.2d, v20.2d
+	WORD $0x6eb61d14 // bit v20.16b, v8.16b, v22.16b
+	WORD $0x6ef4e5c8 // fcmgt v8.2d, v14.2d, v20.2d
+	WORD $0x6ea81e8e // bit v14.16b, v20.16b, v8.16b
+	WORD $0x4e6ed608 // fadd v8.2d, v16.2d, v14.2d
+	FMOVQ 2432(R12), F14
+	FMOVQ 2448(R12), F16
+	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
+	FMOVQ 2464(R12), F14
+	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
+	FMOVQ 2480(R12), F16
+	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
+	FMOVQ 2496(R12), F14
+	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
+	FMOVQ 2512(R12), F16
+	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
+	WORD $0x4f44564e // shl v14.2d, v18.2d, #4
+	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	VMOV V14.S[0], R19
 	ADD R12, R19
 	FMOVQ 2528(R19), F17
-	VMOV V12.S[2], R20
+	VMOV V14.S[2], R20
 	ADD R12, R20
-	FMOVQ 2528(R20), F12
-	WORD $0x4ecc3a34 // zip1 v20.2d, v17.2d, v12.2d
-	WORD $0x4ecc7a2c // zip2 v12.2d, v17.2d, v12.2d
-	WORD $0x4e72ccac // fmla v12.2d, v5.2d, v18.2d
-	WORD $0x4e6cce94 // fmla v20.2d, v20.2d, v12.2d
-	WORD $0x6f7c0665 // ushr v5.2d, v19.2d, #4
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58685 // add v5.2d, v20.2d, v5.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 2528(R20), F14
+	WORD $0x4ece3a34 // zip1 v20.2d, v17.2d, v14.2d
+	WORD $0x4ece7a2e // zip2 v14.2d, v17.2d, v14.2d
+	WORD $0x4e70cd0e // fmla v14.2d, v8.2d, v16.2d
+	WORD $0x4e6ece94 // fmla v20.2d, v20.2d, v14.2d
+	WORD $0x6f7c0648 // ushr v8.2d, v18.2d, #4
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x4ee88688 // add v8.2d, v20.2d, v8.2d
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare14
 usual15:
-	WORD $0x6e65ddec // fmul v12.2d, v15.2d, v5.2d
-	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e68ddee // fmul v14.2d, v15.2d, v8.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare16
 usual17:
@@ -1837,9 +1861,9 @@ usual17:
 	FMOVD F28, R15
 	CBNZ R15, rare18
 usual19:
-	WORD $0x4ec53980 // zip1 v0.2d, v12.2d, v5.2d
+	WORD $0x4ec539c0 // zip1 v0.2d, v14.2d, v5.2d
 	FMOVQ F0, 0(R4)
-	WORD $0x4ec57980 // zip2 v0.2d, v12.2d, v5.2d
+	WORD $0x4ec579c0 // zip2 v0.2d, v14.2d, v5.2d
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
@@ -1956,111 +1980,111 @@ rare8:
 	B usual9
 rare10:
 	MOVD $1, R1
-	FMOVQ 0(R12), F14
-	WORD $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
-	WORD $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
-	WORD $0x6eefe4b0 // fcmgt v16.2d, v5.2d, v15.2d
-	WORD $0x6eb01caf // bit v15.16b, v5.16b, v16.16b
-	WORD $0x4e6be5ef // fcmeq v15.2d, v15.2d, v11.2d
+	FMOVQ 0(R12), F16
+	WORD $0x6ef0e472 // fcmgt v18.2d, v3.2d, v16.2d
+	WORD $0x6e701c72 // bsl v18.16b, v3.16b, v16.16b
+	WORD $0x6ef2e4b3 // fcmgt v19.2d, v5.2d, v18.2d
+	WORD $0x6eb31cb2 // bit v18.16b, v5.16b, v19.16b
+	WORD $0x4e6be652 // fcmeq v18.2d, v18.2d, v11.2d
 	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
-	WORD $0x4e6ee465 // fcmeq v5.2d, v3.2d, v14.2d
-	WORD $0x4e6be470 // fcmeq v16.2d, v3.2d, v11.2d
-	FMOVQ 2864(R12), F21
-	WORD $0x6e751d70 // bsl v16.16b, v11.16b, v21.16b
-	FMOVQ 2880(R12), F22
-	WORD $0x6ea51ed0 // bit v16.16b, v22.16b, v5.16b
-	WORD $0x6eeee465 // fcmgt v5.2d, v3.2d, v14.2d
+	WORD $0x4e70e465 // fcmeq v5.2d, v3.2d, v16.2d
+	WORD $0x4e6be473 // fcmeq v19.2d, v3.2d, v11.2d
+	FMOVQ 2864(R12), F20
+	WORD $0x6e741d73 // bsl v19.16b, v11.16b, v20.16b
+	FMOVQ 2880(R12), F21
+	WORD $0x6ea51eb3 // bit v19.16b, v21.16b, v5.16b
+	WORD $0x6ef0e465 // fcmgt v5.2d, v3.2d, v16.2d
 	WORD $0x6ee3e563 // fcmgt v3.2d, v11.2d, v3.2d
 	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x6ea31e50 // bit v16.16b, v18.16b, v3.16b
-	WORD $0x6eaf1d70 // bit v16.16b, v11.16b, v15.16b
-	WORD $0x6ea91e50 // bit v16.16b, v18.16b, v9.16b
-	VMOV V16.B16, V18.B16
+	WORD $0x6ea31d93 // bit v19.16b, v12.16b, v3.16b
+	WORD $0x6eb21d73 // bit v19.16b, v11.16b, v18.16b
+	WORD $0x6ea91d93 // bit v19.16b, v12.16b, v9.16b
+	VMOV V19.B16, V12.B16
 	B usual11
 rare12:
 	MOVD $1, R1
-	FMOVQ 2896(R12), F18
-	WORD $0x6ef2e6b3 // fcmgt v19.2d, v21.2d, v18.2d
-	WORD $0x6eb31eb2 // bit v18.16b, v21.16b, v19.16b
-	FMOVQ 2912(R12), F19
-	WORD $0x6ef2e674 // fcmgt v20.2d, v19.2d, v18.2d
-	WORD $0x6eb41e53 // bit v19.16b, v18.16b, v20.16b
-	WORD $0x6ee71eb3 // bif v19.16b, v21.16b, v7.16b
-	VMOV V19.B16, V18.B16
+	FMOVQ 2896(R12), F16
+	WORD $0x6ef0e6b2 // fcmgt v18.2d, v21.2d, v16.2d
+	WORD $0x6eb21eb0 // bit v16.16b, v21.16b, v18.16b
+	FMOVQ 2912(R12), F18
+	WORD $0x6ef0e654 // fcmgt v20.2d, v18.2d, v16.2d
+	WORD $0x6eb41e12 // bit v18.16b, v16.16b, v20.16b
+	WORD $0x6ee61eb2 // bif v18.16b, v21.16b, v6.16b
+	VMOV V18.B16, V16.B16
 	B usual13
 rare14:
 	MOVD $1, R1
-	FMOVQ 2832(R12), F12
-	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD $0x6ea71d85 // bit v5.16b, v12.16b, v7.16b
+	FMOVQ 2832(R12), F14
+	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
+	WORD $0x6ea61dc8 // bit v8.16b, v14.16b, v6.16b
 	B usual15
 rare16:
 	MOVD $1, R1
-	FMOVQ 2880(R12), F6
-	WORD $0x4e66e6a6 // fcmeq v6.2d, v21.2d, v6.2d
+	FMOVQ 2880(R12), F8
+	WORD $0x4e68e6a8 // fcmeq v8.2d, v21.2d, v8.2d
 	WORD $0x4e6be6af // fcmeq v15.2d, v21.2d, v11.2d
-	FMOVQ 2864(R12), F17
-	WORD $0x6e711d6f // bsl v15.16b, v11.16b, v17.16b
-	WORD $0x6ea61e0f // bit v15.16b, v16.16b, v6.16b
-	WORD $0x4e70e5d2 // fcmeq v18.2d, v14.2d, v16.2d
-	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
+	FMOVQ 2864(R12), F16
+	WORD $0x6e701d6f // bsl v15.16b, v11.16b, v16.16b
+	WORD $0x6ea81e6f // bit v15.16b, v19.16b, v8.16b
+	WORD $0x4e73e591 // fcmeq v17.2d, v12.2d, v19.2d
+	WORD $0x6eece672 // fcmgt v18.2d, v19.2d, v12.2d
 	FMOVQ 1328(R12), F20
-	WORD $0x6e701e93 // bsl v19.16b, v20.16b, v16.16b
-	WORD $0x6ee61e33 // bif v19.16b, v17.16b, v6.16b
-	WORD $0x6eb21dd3 // bit v19.16b, v14.16b, v18.16b
-	WORD $0x6ee8e566 // fcmgt v6.2d, v11.2d, v8.2d
+	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
+	WORD $0x6ee81e12 // bif v18.16b, v16.16b, v8.16b
+	WORD $0x6eb11d92 // bit v18.16b, v12.16b, v17.16b
+	WORD $0x6ee7e567 // fcmgt v7.2d, v11.2d, v7.2d
 	WORD $0x4e75e6a8 // fcmeq v8.2d, v21.2d, v21.2d
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
 	FMOVQ 2848(R12), F8
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
 	WORD $0x4e619863 // frintm v3.2d, v3.2d
 	FMOVQ 2928(R12), F8
-	WORD $0x6ee8e46e // fcmgt v14.2d, v3.2d, v8.2d
-	WORD $0x6e681c6e // bsl v14.16b, v3.16b, v8.16b
-	FMOVQ 2944(R12), F18
-	WORD $0x6eeee654 // fcmgt v20.2d, v18.2d, v14.2d
-	WORD $0x6ef41e4e // bif v14.16b, v18.16b, v20.16b
-	WORD $0x4eeed463 // fsub v3.2d, v3.2d, v14.2d
+	WORD $0x6ee8e46c // fcmgt v12.2d, v3.2d, v8.2d
+	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
+	FMOVQ 2944(R12), F17
+	WORD $0x6eece634 // fcmgt v20.2d, v17.2d, v12.2d
+	WORD $0x6ef41e2c // bif v12.16b, v17.16b, v20.16b
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
 	WORD $0x6ee8e474 // fcmgt v20.2d, v3.2d, v8.2d
 	WORD $0x6e681c74 // bsl v20.16b, v3.16b, v8.16b
-	WORD $0x6ef4e655 // fcmgt v21.2d, v18.2d, v20.2d
-	WORD $0x6ef51e54 // bif v20.16b, v18.16b, v21.16b
+	WORD $0x6ef4e635 // fcmgt v21.2d, v17.2d, v20.2d
+	WORD $0x6ef51e34 // bif v20.16b, v17.16b, v21.16b
 	WORD $0x4ef4d463 // fsub v3.2d, v3.2d, v20.2d
 	WORD $0x6ee8e475 // fcmgt v21.2d, v3.2d, v8.2d
 	WORD $0x6eb51c68 // bit v8.16b, v3.16b, v21.16b
-	WORD $0x6ee8e643 // fcmgt v3.2d, v18.2d, v8.2d
-	WORD $0x6ea31d12 // bit v18.16b, v8.16b, v3.16b
+	WORD $0x6ee8e623 // fcmgt v3.2d, v17.2d, v8.2d
+	WORD $0x6ea31d11 // bit v17.16b, v8.16b, v3.16b
 	FMOVQ 2960(R12), F3
-	WORD $0x4e63d648 // fadd v8.2d, v18.2d, v3.2d
+	WORD $0x4e63d628 // fadd v8.2d, v17.2d, v3.2d
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dd92 // fmul v18.2d, v12.2d, v8.2d
+	WORD $0x6e68ddd1 // fmul v17.2d, v14.2d, v8.2d
 	WORD $0x4e63d694 // fadd v20.2d, v20.2d, v3.2d
 	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63de4e // fmul v14.2d, v18.2d, v3.2d
+	WORD $0x6e63de2c // fmul v12.2d, v17.2d, v3.2d
 	WORD $0x6e68dca8 // fmul v8.2d, v5.2d, v8.2d
 	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
 	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x6ea61dcf // bit v15.16b, v14.16b, v6.16b
-	WORD $0x6ea61c73 // bit v19.16b, v3.16b, v6.16b
-	WORD $0x6ea71dec // bit v12.16b, v15.16b, v7.16b
-	WORD $0x6ea71e65 // bit v5.16b, v19.16b, v7.16b
+	WORD $0x6ea71d8f // bit v15.16b, v12.16b, v7.16b
+	WORD $0x6ea71c72 // bit v18.16b, v3.16b, v7.16b
+	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
+	WORD $0x6ea61e45 // bit v5.16b, v18.16b, v6.16b
 	B usual17
 rare18:
 	MOVD $1, R1
-	WORD $0x4e70e442 // fcmeq v2.2d, v2.2d, v16.2d
-	WORD $0x4e70e400 // fcmeq v0.2d, v0.2d, v16.2d
+	WORD $0x4e73e442 // fcmeq v2.2d, v2.2d, v19.2d
+	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ee4e602 // fcmgt v2.2d, v16.2d, v4.2d
-	WORD $0x4e70e483 // fcmeq v3.2d, v4.2d, v16.2d
-	WORD $0x6ee31e0d // bif v13.16b, v16.16b, v3.16b
+	WORD $0x6ee4e662 // fcmgt v2.2d, v19.2d, v4.2d
+	WORD $0x4e73e483 // fcmeq v3.2d, v4.2d, v19.2d
+	WORD $0x6ee31e6d // bif v13.16b, v19.16b, v3.16b
 	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
-	WORD $0x4e70e423 // fcmeq v3.2d, v1.2d, v16.2d
+	WORD $0x4e73e423 // fcmeq v3.2d, v1.2d, v19.2d
 	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	WORD $0x6ea21d70 // bit v16.16b, v11.16b, v2.16b
+	WORD $0x6ea21d73 // bit v19.16b, v11.16b, v2.16b
 	WORD $0x4e64e482 // fcmeq v2.2d, v4.2d, v4.2d
 	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
@@ -2070,13 +2094,13 @@ rare18:
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	FMOVQ 2864(R12), F2
 	WORD $0x6ea11c4d // bit v13.16b, v2.16b, v1.16b
-	WORD $0x6ea11c50 // bit v16.16b, v2.16b, v1.16b
-	WORD $0x6ee01d8d // bif v13.16b, v12.16b, v0.16b
-	WORD $0x6ee01cb0 // bif v16.16b, v5.16b, v0.16b
-	WORD $0x6ea91d8d // bit v13.16b, v12.16b, v9.16b
-	WORD $0x6ea91cb0 // bit v16.16b, v5.16b, v9.16b
-	VMOV V13.B16, V12.B16
-	VMOV V16.B16, V5.B16
+	WORD $0x6ea11c53 // bit v19.16b, v2.16b, v1.16b
+	WORD $0x6ee01dcd // bif v13.16b, v14.16b, v0.16b
+	WORD $0x6ee01cb3 // bif v19.16b, v5.16b, v0.16b
+	WORD $0x6ea91dcd // bit v13.16b, v14.16b, v9.16b
+	WORD $0x6ea91cb3 // bit v19.16b, v5.16b, v9.16b
+	VMOV V13.B16, V14.B16
+	VMOV V19.B16, V5.B16
 	B usual19
 
 #define AT(offset, word) DATA CPowC128<>+offset(SB)/8, $word

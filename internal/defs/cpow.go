@@ -14,7 +14,7 @@ var _ = define(Function{
 	Name: "CPow", Family: ComplexFamily, Device: "cpow", Doc: "x**y, defined as CExp(y*CLog(x))",
 	Note: "The error is in ULP of the power's modulus, and the bound holds while |y*CLog(x)| <= 700.",
 	Body: complexBinary(cpow), MaxULP: 4, Exact: "cpow(xr, xi, yr, yi)",
-	ErrorScale: "when(hypot(yr, yi) * hypot(clog(xr, xi)) <= 700, exp(yr*log(hypot(xr, xi)) - yi*atan2(xi, xr)), nan)",
+	ErrorScale: "when(hypot(yr, yi) * hypot(clog(xr, xi)) <= 700, hypot(cpow(xr, xi, yr, yi)), nan)",
 	Special: []string{
 		"CPow(0, y) = 1 if real(y) = 0, and 0 if real(y) > 0",
 		"CPow(0, y) = +Inf+0i for a real y < 0, and +Inf+Infi for any other y with real(y) < 0",
@@ -24,6 +24,9 @@ var _ = define(Function{
 	Typical: []Range{{Lo: -10, Hi: 10}, {Lo: -4, Hi: 4}},
 	Hard: func(r *rand.Rand, w Width) []float64 {
 		x := hardComplex(r, w)
+		if half := w.FractionBits() / 2; r.IntN(4) == 0 { // |x|² is 1 but for its last place
+			x = []float64{1, magnitude(r, -half-2, -half+1)}
+		}
 		product := cmplx.Rect(oneOf(r, uniform(r, 0, 700), magnitude(r, -4, 9)), uniform(r, -math.Pi, math.Pi))
 		product = complex(real(product)/oneOf(r, 1, 8), imag(product))
 		y := product / cmplx.Log(complex(w.Round(x[0]), w.Round(x[1])))
@@ -56,7 +59,9 @@ func (p balanced) wideLog() wide {
 	square := squaresOf(p.small, p.large).sum()
 	log2 := reduceLog(square.hi).preciseLog2().normalized()
 	log := rareWide(p.unusual, log2.add(exactly(Add(p.e, p.e))), log2).mul(wideConst(p.large, "log(2)/2"))
-	return wide{p.logAtEdges(log.hi), FMA(Div(square.lo, square.hi), 0.5, log.lo)}
+	// Near the unit circle the two terms are of one size, and a large y would make the low word large.
+	log = twoSum(log.hi, FMA(Div(square.lo, square.hi), 0.5, log.lo))
+	return wide{p.logAtEdges(log.hi), log.lo}
 }
 
 // wideArg returns the argument of z. In the first octant, with c a multiple of 1/16,

@@ -176,318 +176,324 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v145 := fma32(v128, 0.3465736, v144)
 	v146 := fma32(v129, 0.3465736, v145)
 	v147 := fma32(v128, -9.523271e-10, v146)
-	v148 := v143
+	v148 := float32(v50 / v46)
+	v149 := fma32(v148, 0.5, v147)
+	v150 := v143 + v149
+	v151 := v150 - v143
+	v152 := v150 - v151
+	v153 := v143 - v152
+	v154 := v149 - v151
+	v155 := v153 + v154
+	v156 := v150
 	if v16 {
-		v149 := 0 < v6
-		v150 := choose32(v149, v6, 0)
-		v151 := v150 < v9
-		v152 := choose32(v151, v9, v150)
-		v153 := v152 == math.Float32frombits(0x7f800000)
-		v154 := uint32(max(int32(v5), int32(v8)))
-		v155 := math.Float32frombits(v154)
-		v156 := v155 == 0
-		v157 := v155 == math.Float32frombits(0x7f800000)
-		v158 := float32(math.Float32frombits(0x7fc00000))
-		if v157 {
-			v158 = math.Float32frombits(0x7f800000)
+		v157 := 0 < v6
+		v158 := choose32(v157, v6, 0)
+		v159 := v158 < v9
+		v160 := choose32(v159, v9, v158)
+		v161 := v160 == math.Float32frombits(0x7f800000)
+		v162 := uint32(max(int32(v5), int32(v8)))
+		v163 := math.Float32frombits(v162)
+		v164 := v163 == 0
+		v165 := v163 == math.Float32frombits(0x7f800000)
+		v166 := float32(math.Float32frombits(0x7fc00000))
+		if v165 {
+			v166 = math.Float32frombits(0x7f800000)
 		}
-		v159 := v158
-		if v156 {
-			v159 = math.Float32frombits(0xff800000)
+		v167 := v166
+		if v164 {
+			v167 = math.Float32frombits(0xff800000)
 		}
-		v160 := 0 < v155
-		v161 := v155 < math.Float32frombits(0x7f800000)
-		v162 := v160 && v161
-		v163 := choose32(v162, v143, v159)
-		v164 := v163
-		if v153 {
-			v164 = math.Float32frombits(0x7f800000)
+		v168 := 0 < v163
+		v169 := v163 < math.Float32frombits(0x7f800000)
+		v170 := v168 && v169
+		v171 := choose32(v170, v150, v167)
+		v172 := v171
+		if v161 {
+			v172 = math.Float32frombits(0x7f800000)
 		}
-		v148 = v164
+		v156 = v172
 	}
-	v165 := float32(v50 / v46)
-	v166 := fma32(v165, 0.5, v147)
-	v167 := float32(v24 / v25)
-	v168 := v167 < 0.9375
-	v169 := choose32(v168, v167, 0.9375)
-	v170 := v169 + 786432
-	v171 := v170 - 786432
-	v172 := math.Float32bits(v170)
-	v173 := -v171
-	v174 := fma32(v173, v25, v24)
-	v175 := fma32(v171, v24, v25)
-	v176 := v25 - v175
-	v177 := fma32(v171, v24, v176)
-	v178 := float32(1 / v175)
-	v179 := float32(v174 * v178)
-	v180 := -v179
-	v181 := fma32(v180, v175, v174)
-	v182 := v181 + 0
-	v183 := fma32(v180, v177, v182)
-	v184 := float32(v183 * v178)
-	v185 := float32(v179 * v179)
-	v186 := fma32(0.19977404, v185, -0.33333325)
-	v187 := -v184
-	v188 := fma32(v179, v186, v187)
-	v189 := float32(v185 * v188)
-	v190 := *(*float32)(unsafe.Pointer(&table940d2f20[v172&15]))
-	v191 := v190 + v179
-	v192 := v190 - v191
-	v193 := v192 + v179
-	v194 := *(*float32)(unsafe.Pointer(&table1ef6d1f2[v172&15]))
-	v195 := v184 + v194
-	v196 := v193 + v195
-	v197 := v196 + v189
-	v198 := v4 & 0x80000000
-	v199 := 0xbf800000 ^ v198
-	v200 := math.Float32frombits(v199)
-	v201 := v0 < 0
-	v202 := choose32(v201, -2, 0)
-	v203 := choose32(v10, v200, v202)
-	v204 := float32(v203 * 1.5707964)
-	v205 := v204 + v191
-	v206 := v204 - v205
-	v207 := v206 + v191
-	v208 := fma32(v203, -4.371139e-08, v207)
-	v209 := v208 + v197
-	v210 := v205 + v209
-	v211 := v205 - v210
-	v212 := v211 + v209
-	v213 := v210 < 0
-	v214 := -v1
-	v215 := choose32(v213, v214, v1)
-	v216 := math.Float32bits(v210)
-	v217 := math.Float32bits(v215)
-	v218 := v217 & 0x80000000
-	v219 := v216 ^ v218
-	v220 := math.Float32frombits(v219)
-	v221 := math.Float32bits(v212)
-	v222 := v221 ^ v218
-	v223 := math.Float32frombits(v222)
-	v224 := float32(v148 * v2)
-	v225 := -v224
-	v226 := fma32(v148, v2, v225)
-	v227 := fma32(v166, v2, v226)
-	v228 := -v3
-	v229 := float32(v220 * v228)
-	v230 := -v229
-	v231 := fma32(v220, v228, v230)
-	v232 := fma32(v223, v228, v231)
-	v233 := v224 + v229
-	v234 := v233 - v224
-	v235 := v233 - v234
-	v236 := v224 - v235
-	v237 := v229 - v234
-	v238 := v236 + v237
-	v239 := v227 + v232
-	v240 := v238 + v239
-	v241 := float32(v148 * v3)
-	v242 := -v241
-	v243 := fma32(v148, v3, v242)
-	v244 := fma32(v166, v3, v243)
-	v245 := float32(v220 * v2)
-	v246 := -v245
-	v247 := fma32(v220, v2, v246)
-	v248 := fma32(v223, v2, v247)
-	v249 := v241 + v245
-	v250 := v249 - v241
-	v251 := v249 - v250
-	v252 := v241 - v251
-	v253 := v245 - v250
-	v254 := v252 + v253
-	v255 := v244 + v248
-	v256 := v254 + v255
-	v257 := v249 + v256
-	v258 := float32(v249 * 0.15915494)
-	v259 := -v258
-	v260 := fma32(v249, 0.15915494, v259)
-	v261 := fma32(v256, 0.15915494, v260)
-	v262 := fma32(v249, 6.4206382e-09, v261)
-	v263 := float32(math.RoundToEven(float64(v258)))
-	v264 := v258 - v263
-	v265 := float32(math.RoundToEven(float64(v262)))
-	v266 := v262 - v265
-	v267 := v264 + v266
-	v268 := v267 + 393216
-	v269 := v268 - 393216
-	v270 := math.Float32bits(v268)
-	v271 := v264 - v269
-	v272 := v271 + v266
-	v273 := float32(v272 * 6.2831855)
-	v274 := float32(v273 * v273)
-	v275 := float32(v273 * v274)
-	v276 := fma32(0.008330355, v274, -0.16666666)
-	v277 := fma32(v275, v276, 0)
-	v278 := fma32(0.04164705, v274, -0.49999994)
-	v279 := float32(v274 * v278)
-	v280 := *(*float32)(unsafe.Pointer(&tablefe409713[v270&15]))
-	v281 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v270&15]))
-	v282 := *(*float32)(unsafe.Pointer(&tablebdb99518[v270&15]))
-	v283 := fma32(v280, v279, v282)
-	v284 := fma32(v281, v277, v283)
-	v285 := fma32(v281, v273, v284)
-	v286 := v280 + v285
-	v287 := v270 << 27
-	v288 := math.Float32bits(v286)
-	v289 := v287 & 0x80000000
-	v290 := v288 ^ v289
-	v291 := math.Float32frombits(v290)
-	v292 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v270&15]))
-	v293 := *(*float32)(unsafe.Pointer(&tablee8929218[v270&15]))
-	v294 := fma32(v292, v279, v293)
-	v295 := fma32(v280, v277, v294)
-	v296 := fma32(v280, v273, v295)
-	v297 := v292 + v296
-	v298 := math.Float32bits(v297)
-	v299 := v298 ^ v289
-	v300 := math.Float32frombits(v299)
-	v301 := math.Float32bits(v233)
-	v302 := v301 & 0x7fffffff
-	v303 := v302 < 0x42ac0000
-	v304 := !v303
-	v305 := math.Float32bits(v257)
-	v306 := v305 & 0x7fffffff
-	v307 := v306 < 0x48000000
-	v308 := !v307
-	v309 := v304 || v308
-	v310 := v233
-	if v309 {
-		v311 := -200 < v233
-		v312 := choose32(v311, v233, -200)
-		v313 := v312 < 200
-		v314 := choose32(v313, v312, 200)
-		v310 = v314
+	v173 := float32(v24 / v25)
+	v174 := v173 < 0.9375
+	v175 := choose32(v174, v173, 0.9375)
+	v176 := v175 + 786432
+	v177 := v176 - 786432
+	v178 := math.Float32bits(v176)
+	v179 := -v177
+	v180 := fma32(v179, v25, v24)
+	v181 := fma32(v177, v24, v25)
+	v182 := v25 - v181
+	v183 := fma32(v177, v24, v182)
+	v184 := float32(1 / v181)
+	v185 := float32(v180 * v184)
+	v186 := -v185
+	v187 := fma32(v186, v181, v180)
+	v188 := v187 + 0
+	v189 := fma32(v186, v183, v188)
+	v190 := float32(v189 * v184)
+	v191 := float32(v185 * v185)
+	v192 := fma32(0.19977404, v191, -0.33333325)
+	v193 := -v190
+	v194 := fma32(v185, v192, v193)
+	v195 := float32(v191 * v194)
+	v196 := *(*float32)(unsafe.Pointer(&table940d2f20[v178&15]))
+	v197 := v196 + v185
+	v198 := v196 - v197
+	v199 := v198 + v185
+	v200 := *(*float32)(unsafe.Pointer(&table1ef6d1f2[v178&15]))
+	v201 := v190 + v200
+	v202 := v199 + v201
+	v203 := v202 + v195
+	v204 := v4 & 0x80000000
+	v205 := 0xbf800000 ^ v204
+	v206 := math.Float32frombits(v205)
+	v207 := v0 < 0
+	v208 := choose32(v207, -2, 0)
+	v209 := choose32(v10, v206, v208)
+	v210 := float32(v209 * 1.5707964)
+	v211 := v210 + v197
+	v212 := v210 - v211
+	v213 := v212 + v197
+	v214 := fma32(v209, -4.371139e-08, v213)
+	v215 := v214 + v203
+	v216 := v211 + v215
+	v217 := v211 - v216
+	v218 := v217 + v215
+	v219 := v216 < 0
+	v220 := -v1
+	v221 := choose32(v219, v220, v1)
+	v222 := math.Float32bits(v216)
+	v223 := math.Float32bits(v221)
+	v224 := v223 & 0x80000000
+	v225 := v222 ^ v224
+	v226 := math.Float32frombits(v225)
+	v227 := math.Float32bits(v218)
+	v228 := v227 ^ v224
+	v229 := math.Float32frombits(v228)
+	v230 := float32(v156 * v2)
+	v231 := -v230
+	v232 := fma32(v156, v2, v231)
+	v233 := fma32(v155, v2, v232)
+	v234 := -v3
+	v235 := float32(v226 * v234)
+	v236 := -v235
+	v237 := fma32(v226, v234, v236)
+	v238 := fma32(v229, v234, v237)
+	v239 := v230 + v235
+	v240 := v239 - v230
+	v241 := v239 - v240
+	v242 := v230 - v241
+	v243 := v235 - v240
+	v244 := v242 + v243
+	v245 := v233 + v238
+	v246 := v244 + v245
+	v247 := float32(v156 * v3)
+	v248 := -v247
+	v249 := fma32(v156, v3, v248)
+	v250 := fma32(v155, v3, v249)
+	v251 := float32(v226 * v2)
+	v252 := -v251
+	v253 := fma32(v226, v2, v252)
+	v254 := fma32(v229, v2, v253)
+	v255 := v247 + v251
+	v256 := v255 - v247
+	v257 := v255 - v256
+	v258 := v247 - v257
+	v259 := v251 - v256
+	v260 := v258 + v259
+	v261 := v250 + v254
+	v262 := v260 + v261
+	v263 := v255 + v262
+	v264 := float32(v255 * 0.15915494)
+	v265 := -v264
+	v266 := fma32(v255, 0.15915494, v265)
+	v267 := fma32(v262, 0.15915494, v266)
+	v268 := fma32(v255, 6.4206382e-09, v267)
+	v269 := float32(math.RoundToEven(float64(v264)))
+	v270 := v264 - v269
+	v271 := float32(math.RoundToEven(float64(v268)))
+	v272 := v268 - v271
+	v273 := v270 + v272
+	v274 := v273 + 393216
+	v275 := v274 - 393216
+	v276 := math.Float32bits(v274)
+	v277 := v270 - v275
+	v278 := v277 + v272
+	v279 := float32(v278 * 6.2831855)
+	v280 := float32(v279 * v279)
+	v281 := float32(v279 * v280)
+	v282 := fma32(0.008330355, v280, -0.16666666)
+	v283 := fma32(v281, v282, 0)
+	v284 := fma32(0.04164705, v280, -0.49999994)
+	v285 := float32(v280 * v284)
+	v286 := *(*float32)(unsafe.Pointer(&tablefe409713[v276&15]))
+	v287 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v276&15]))
+	v288 := *(*float32)(unsafe.Pointer(&tablebdb99518[v276&15]))
+	v289 := fma32(v286, v285, v288)
+	v290 := fma32(v287, v283, v289)
+	v291 := fma32(v287, v279, v290)
+	v292 := v286 + v291
+	v293 := v276 << 27
+	v294 := math.Float32bits(v292)
+	v295 := v293 & 0x80000000
+	v296 := v294 ^ v295
+	v297 := math.Float32frombits(v296)
+	v298 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v276&15]))
+	v299 := *(*float32)(unsafe.Pointer(&tablee8929218[v276&15]))
+	v300 := fma32(v298, v285, v299)
+	v301 := fma32(v286, v283, v300)
+	v302 := fma32(v286, v279, v301)
+	v303 := v298 + v302
+	v304 := math.Float32bits(v303)
+	v305 := v304 ^ v295
+	v306 := math.Float32frombits(v305)
+	v307 := math.Float32bits(v239)
+	v308 := v307 & 0x7fffffff
+	v309 := v308 < 0x42ac0000
+	v310 := !v309
+	v311 := math.Float32bits(v263)
+	v312 := v311 & 0x7fffffff
+	v313 := v312 < 0x48000000
+	v314 := !v313
+	v315 := v310 || v314
+	v316 := v239
+	if v315 {
+		v317 := -200 < v239
+		v318 := choose32(v317, v239, -200)
+		v319 := v318 < 200
+		v320 := choose32(v319, v318, 200)
+		v316 = v320
 	}
-	v315 := fma32(v310, 1.442695, 786432)
-	v316 := v315 - 786432
-	v317 := math.Float32bits(v315)
-	v318 := fma32(v316, -0.6931472, v310)
-	v319 := fma32(v316, 1.9046542e-09, v318)
-	v320 := -0.5 < v240
-	v321 := choose32(v320, v240, -0.5)
-	v322 := v321 < 0.5
-	v323 := choose32(v322, v321, 0.5)
-	v324 := v319 + v323
-	v325 := fma32(0.16666995, v324, 0.5000163)
-	v326 := fma32(v325, v324, 1)
-	v327 := *(*float32)(unsafe.Pointer(&table2db08dbd[v317&15]))
-	v328 := *(*float32)(unsafe.Pointer(&tableed5516f3[v317&15]))
-	v329 := fma32(v324, v326, v328)
-	v330 := fma32(v327, v329, v327)
-	v331 := v317 >> 4
-	v332 := math.Float32bits(v330)
-	v333 := v331 << 23
-	v334 := v332 + v333
-	v335 := math.Float32frombits(v334)
-	v336 := v335
-	if v309 {
-		v337 := float32(v330 * 1.8446744e+19)
-		v336 = v337
+	v321 := fma32(v316, 1.442695, 786432)
+	v322 := v321 - 786432
+	v323 := math.Float32bits(v321)
+	v324 := fma32(v322, -0.6931472, v316)
+	v325 := fma32(v322, 1.9046542e-09, v324)
+	v326 := -0.5 < v246
+	v327 := choose32(v326, v246, -0.5)
+	v328 := v327 < 0.5
+	v329 := choose32(v328, v327, 0.5)
+	v330 := v325 + v329
+	v331 := fma32(0.16666995, v330, 0.5000163)
+	v332 := fma32(v331, v330, 1)
+	v333 := *(*float32)(unsafe.Pointer(&table2db08dbd[v323&15]))
+	v334 := *(*float32)(unsafe.Pointer(&tableed5516f3[v323&15]))
+	v335 := fma32(v330, v332, v334)
+	v336 := fma32(v333, v335, v333)
+	v337 := v323 >> 4
+	v338 := math.Float32bits(v336)
+	v339 := v337 << 23
+	v340 := v338 + v339
+	v341 := math.Float32frombits(v340)
+	v342 := v341
+	if v315 {
+		v343 := float32(v336 * 1.8446744e+19)
+		v342 = v343
 	}
-	v338 := float32(v291 * v336)
-	v339 := float32(v300 * v336)
-	v340 := v338
-	v341 := v339
-	if v309 {
-		v342 := math.Float32frombits(v306)
-		v343 := v233 == math.Float32frombits(0xff800000)
-		v344 := v233 == math.Float32frombits(0x7f800000)
-		v345 := float32(math.Float32frombits(0x7fc00000))
-		if v344 {
-			v345 = math.Float32frombits(0x7f800000)
+	v344 := float32(v297 * v342)
+	v345 := float32(v306 * v342)
+	v346 := v344
+	v347 := v345
+	if v315 {
+		v348 := math.Float32frombits(v312)
+		v349 := v239 == math.Float32frombits(0xff800000)
+		v350 := v239 == math.Float32frombits(0x7f800000)
+		v351 := float32(math.Float32frombits(0x7fc00000))
+		if v350 {
+			v351 = math.Float32frombits(0x7f800000)
 		}
-		v346 := choose32(v343, 0, v345)
-		v347 := v257 == 0
-		v348 := v257 < 0
-		v349 := choose32(v348, math.Float32frombits(0x80000000), 0)
-		v350 := float32(math.Float32frombits(0x7fc00000))
-		if v343 {
-			v350 = v349
+		v352 := choose32(v349, 0, v351)
+		v353 := v263 == 0
+		v354 := v263 < 0
+		v355 := choose32(v354, math.Float32frombits(0x80000000), 0)
+		v356 := float32(math.Float32frombits(0x7fc00000))
+		if v349 {
+			v356 = v355
 		}
-		v351 := choose32(v347, v257, v350)
-		v352 := v342 < math.Float32frombits(0x7f800000)
-		v353 := v233 == v233
-		v354 := !v353
-		v355 := v352 && !v354
-		v356 := v316 - 64
-		v357 := float32(math.Floor(float64(v356)))
-		v358 := -126 < v357
-		v359 := choose32(v358, v357, -126)
-		v360 := v359 < 127
-		v361 := choose32(v360, v359, 127)
-		v362 := v357 - v361
-		v363 := -126 < v362
-		v364 := choose32(v363, v362, -126)
-		v365 := v364 < 127
-		v366 := choose32(v365, v364, 127)
-		v367 := v362 - v366
-		v368 := -126 < v367
-		v369 := choose32(v368, v367, -126)
-		v370 := v369 < 127
-		v371 := choose32(v370, v369, 127)
-		v372 := v371 + 1.2583039e+07
-		v373 := math.Float32bits(v372)
-		v374 := v373 << 23
-		v375 := math.Float32frombits(v374)
-		v376 := float32(v338 * v375)
-		v377 := v366 + 1.2583039e+07
-		v378 := math.Float32bits(v377)
-		v379 := v378 << 23
-		v380 := math.Float32frombits(v379)
-		v381 := float32(v376 * v380)
-		v382 := v361 + 1.2583039e+07
-		v383 := math.Float32bits(v382)
-		v384 := v383 << 23
-		v385 := math.Float32frombits(v384)
-		v386 := float32(v381 * v385)
-		v387 := float32(v339 * v375)
-		v388 := float32(v387 * v380)
-		v389 := float32(v388 * v385)
-		v390 := choose32(v355, v386, v346)
-		v391 := choose32(v355, v389, v351)
-		v340, v341 = v390, v391
+		v357 := choose32(v353, v263, v356)
+		v358 := v348 < math.Float32frombits(0x7f800000)
+		v359 := v239 == v239
+		v360 := !v359
+		v361 := v358 && !v360
+		v362 := v322 - 64
+		v363 := float32(math.Floor(float64(v362)))
+		v364 := -126 < v363
+		v365 := choose32(v364, v363, -126)
+		v366 := v365 < 127
+		v367 := choose32(v366, v365, 127)
+		v368 := v363 - v367
+		v369 := -126 < v368
+		v370 := choose32(v369, v368, -126)
+		v371 := v370 < 127
+		v372 := choose32(v371, v370, 127)
+		v373 := v368 - v372
+		v374 := -126 < v373
+		v375 := choose32(v374, v373, -126)
+		v376 := v375 < 127
+		v377 := choose32(v376, v375, 127)
+		v378 := v377 + 1.2583039e+07
+		v379 := math.Float32bits(v378)
+		v380 := v379 << 23
+		v381 := math.Float32frombits(v380)
+		v382 := float32(v344 * v381)
+		v383 := v372 + 1.2583039e+07
+		v384 := math.Float32bits(v383)
+		v385 := v384 << 23
+		v386 := math.Float32frombits(v385)
+		v387 := float32(v382 * v386)
+		v388 := v367 + 1.2583039e+07
+		v389 := math.Float32bits(v388)
+		v390 := v389 << 23
+		v391 := math.Float32frombits(v390)
+		v392 := float32(v387 * v391)
+		v393 := float32(v345 * v381)
+		v394 := float32(v393 * v386)
+		v395 := float32(v394 * v391)
+		v396 := choose32(v361, v392, v352)
+		v397 := choose32(v361, v395, v357)
+		v346, v347 = v396, v397
 	}
-	v392 := v340
-	v393 := v341
+	v398 := v346
+	v399 := v347
 	if v16 {
-		v394 := v0 == 0
-		v395 := v1 == 0
-		v396 := v394 && v395
-		v397 := v2 < 0
-		v398 := v2 == 0
-		v399 := choose32(v398, 1, 0)
-		v400 := v399
-		if v397 {
-			v400 = math.Float32frombits(0x7f800000)
+		v400 := v0 == 0
+		v401 := v1 == 0
+		v402 := v400 && v401
+		v403 := v2 < 0
+		v404 := v2 == 0
+		v405 := choose32(v404, 1, 0)
+		v406 := v405
+		if v403 {
+			v406 = math.Float32frombits(0x7f800000)
 		}
-		v401 := v3 == 0
-		v402 := v397 && !v401
-		v403 := float32(0)
-		if v402 {
-			v403 = math.Float32frombits(0x7f800000)
+		v407 := v3 == 0
+		v408 := v403 && !v407
+		v409 := float32(0)
+		if v408 {
+			v409 = math.Float32frombits(0x7f800000)
 		}
-		v404 := v2 == v2
-		v405 := v3 == v3
-		v406 := v404 && v405
-		v407 := !v406
-		v408 := math.Float32bits(v2)
-		v409 := v408 & 0x7fffffff
-		v410 := math.Float32frombits(v409)
-		v411 := v410 == math.Float32frombits(0x7f800000)
-		v412 := v407 && !v411
-		v413 := v400
-		if v412 {
-			v413 = math.Float32frombits(0x7fc00000)
+		v410 := v2 == v2
+		v411 := v3 == v3
+		v412 := v410 && v411
+		v413 := !v412
+		v414 := math.Float32bits(v2)
+		v415 := v414 & 0x7fffffff
+		v416 := math.Float32frombits(v415)
+		v417 := v416 == math.Float32frombits(0x7f800000)
+		v418 := v413 && !v417
+		v419 := v406
+		if v418 {
+			v419 = math.Float32frombits(0x7fc00000)
 		}
-		v414 := v403
-		if v412 {
-			v414 = math.Float32frombits(0x7fc00000)
+		v420 := v409
+		if v418 {
+			v420 = math.Float32frombits(0x7fc00000)
 		}
-		v415 := choose32(v396, v413, v340)
-		v416 := choose32(v396, v414, v341)
-		v392, v393 = v415, v416
+		v421 := choose32(v402, v419, v346)
+		v422 := choose32(v402, v420, v347)
+		v398, v399 = v421, v422
 	}
-	return complex(v392, v393)
+	return complex(v398, v399)
 }
 
 func CPowC128Slice(dst, x, y *complex128, count int) {
@@ -663,326 +669,332 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v151 := math.FMA(v134, 0.34657359027997264, v150)
 	v152 := math.FMA(v135, 0.34657359027997264, v151)
 	v153 := math.FMA(v134, 1.1595234069231498e-17, v152)
-	v154 := v149
+	v154 := float64(v50 / v46)
+	v155 := math.FMA(v154, 0.5, v153)
+	v156 := v149 + v155
+	v157 := v156 - v149
+	v158 := v156 - v157
+	v159 := v149 - v158
+	v160 := v155 - v157
+	v161 := v159 + v160
+	v162 := v156
 	if v16 {
-		v155 := 0 < v6
-		v156 := choose64(v155, v6, 0)
-		v157 := v156 < v9
-		v158 := choose64(v157, v9, v156)
-		v159 := v158 == math.Float64frombits(0x7ff0000000000000)
-		v160 := uint64(max(int64(v5), int64(v8)))
-		v161 := math.Float64frombits(v160)
-		v162 := v161 == 0
-		v163 := v161 == math.Float64frombits(0x7ff0000000000000)
-		v164 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v163 {
-			v164 = math.Float64frombits(0x7ff0000000000000)
+		v163 := 0 < v6
+		v164 := choose64(v163, v6, 0)
+		v165 := v164 < v9
+		v166 := choose64(v165, v9, v164)
+		v167 := v166 == math.Float64frombits(0x7ff0000000000000)
+		v168 := uint64(max(int64(v5), int64(v8)))
+		v169 := math.Float64frombits(v168)
+		v170 := v169 == 0
+		v171 := v169 == math.Float64frombits(0x7ff0000000000000)
+		v172 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v171 {
+			v172 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v165 := v164
-		if v162 {
-			v165 = math.Float64frombits(0xfff0000000000000)
+		v173 := v172
+		if v170 {
+			v173 = math.Float64frombits(0xfff0000000000000)
 		}
-		v166 := 0 < v161
-		v167 := v161 < math.Float64frombits(0x7ff0000000000000)
-		v168 := v166 && v167
-		v169 := choose64(v168, v149, v165)
-		v170 := v169
-		if v159 {
-			v170 = math.Float64frombits(0x7ff0000000000000)
+		v174 := 0 < v169
+		v175 := v169 < math.Float64frombits(0x7ff0000000000000)
+		v176 := v174 && v175
+		v177 := choose64(v176, v156, v173)
+		v178 := v177
+		if v167 {
+			v178 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v154 = v170
+		v162 = v178
 	}
-	v171 := float64(v50 / v46)
-	v172 := math.FMA(v171, 0.5, v153)
-	v173 := float64(v24 / v25)
-	v174 := v173 < 0.9375
-	v175 := choose64(v174, v173, 0.9375)
-	v176 := v175 + 4.22212465065984e+14
-	v177 := v176 - 4.22212465065984e+14
-	v178 := math.Float64bits(v176)
-	v179 := -v177
-	v180 := math.FMA(v179, v25, v24)
-	v181 := math.FMA(v177, v24, v25)
-	v182 := v25 - v181
-	v183 := math.FMA(v177, v24, v182)
-	v184 := float64(1 / v181)
-	v185 := float64(v180 * v184)
-	v186 := -v185
-	v187 := math.FMA(v186, v181, v180)
-	v188 := v187 + 0
-	v189 := math.FMA(v186, v183, v188)
-	v190 := float64(v189 * v184)
-	v191 := float64(v185 * v185)
-	v192 := math.FMA(-0.0904646368095037, v191, 0.11111031704463835)
-	v193 := math.FMA(v192, v191, -0.14285714226360957)
-	v194 := math.FMA(v193, v191, 0.19999999999981424)
-	v195 := math.FMA(v194, v191, -0.3333333333333333)
-	v196 := -v190
-	v197 := math.FMA(v185, v195, v196)
-	v198 := float64(v191 * v197)
-	v199 := *(*float64)(unsafe.Pointer(&table21cbac15[v178&15]))
-	v200 := v199 + v185
-	v201 := v199 - v200
-	v202 := v201 + v185
-	v203 := *(*float64)(unsafe.Pointer(&table5f247447[v178&15]))
-	v204 := v190 + v203
-	v205 := v202 + v204
-	v206 := v205 + v198
-	v207 := v4 & 0x8000000000000000
-	v208 := 0xbff0000000000000 ^ v207
-	v209 := math.Float64frombits(v208)
-	v210 := v0 < 0
-	v211 := choose64(v210, -2, 0)
-	v212 := choose64(v10, v209, v211)
-	v213 := float64(v212 * 1.5707963267948966)
-	v214 := v213 + v200
-	v215 := v213 - v214
-	v216 := v215 + v200
-	v217 := math.FMA(v212, 6.123233995736766e-17, v216)
-	v218 := v217 + v206
-	v219 := v214 + v218
-	v220 := v214 - v219
-	v221 := v220 + v218
-	v222 := v219 < 0
-	v223 := -v1
-	v224 := choose64(v222, v223, v1)
-	v225 := math.Float64bits(v219)
-	v226 := math.Float64bits(v224)
-	v227 := v226 & 0x8000000000000000
-	v228 := v225 ^ v227
-	v229 := math.Float64frombits(v228)
-	v230 := math.Float64bits(v221)
-	v231 := v230 ^ v227
-	v232 := math.Float64frombits(v231)
-	v233 := float64(v154 * v2)
-	v234 := -v233
-	v235 := math.FMA(v154, v2, v234)
-	v236 := math.FMA(v172, v2, v235)
-	v237 := -v3
-	v238 := float64(v229 * v237)
-	v239 := -v238
-	v240 := math.FMA(v229, v237, v239)
-	v241 := math.FMA(v232, v237, v240)
-	v242 := v233 + v238
-	v243 := v242 - v233
-	v244 := v242 - v243
-	v245 := v233 - v244
-	v246 := v238 - v243
-	v247 := v245 + v246
-	v248 := v236 + v241
-	v249 := v247 + v248
-	v250 := float64(v154 * v3)
-	v251 := -v250
-	v252 := math.FMA(v154, v3, v251)
-	v253 := math.FMA(v172, v3, v252)
-	v254 := float64(v229 * v2)
-	v255 := -v254
-	v256 := math.FMA(v229, v2, v255)
-	v257 := math.FMA(v232, v2, v256)
-	v258 := v250 + v254
-	v259 := v258 - v250
-	v260 := v258 - v259
-	v261 := v250 - v260
-	v262 := v254 - v259
-	v263 := v261 + v262
-	v264 := v253 + v257
-	v265 := v263 + v264
-	v266 := v258 + v265
-	v267 := float64(v258 * 0.15915494309189535)
-	v268 := -v267
-	v269 := math.FMA(v258, 0.15915494309189535, v268)
-	v270 := math.FMA(v265, 0.15915494309189535, v269)
-	v271 := math.FMA(v258, -9.839338337591243e-18, v270)
-	v272 := float64(math.RoundToEven(float64(v267)))
-	v273 := v267 - v272
-	v274 := float64(math.RoundToEven(float64(v271)))
-	v275 := v271 - v274
-	v276 := v273 + v275
-	v277 := v276 + 2.11106232532992e+14
-	v278 := v277 - 2.11106232532992e+14
-	v279 := math.Float64bits(v277)
-	v280 := v273 - v278
-	v281 := v280 + v275
-	v282 := float64(v281 * 6.283185307179586)
-	v283 := float64(v282 * v282)
-	v284 := float64(v282 * v283)
-	v285 := math.FMA(2.7551676568530053e-06, v283, -0.0001984126941341276)
-	v286 := math.FMA(v285, v283, 0.008333333333321183)
-	v287 := math.FMA(v286, v283, -0.16666666666666666)
-	v288 := math.FMA(v284, v287, 0)
-	v289 := math.FMA(2.4795107575265836e-05, v283, -0.0013888888363656907)
-	v290 := math.FMA(v289, v283, 0.041666666666498896)
-	v291 := math.FMA(v290, v283, -0.49999999999999983)
-	v292 := float64(v283 * v291)
-	v293 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v279&15]))
-	v294 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v279&15]))
-	v295 := *(*float64)(unsafe.Pointer(&table8f22cfce[v279&15]))
-	v296 := math.FMA(v293, v292, v295)
-	v297 := math.FMA(v294, v288, v296)
-	v298 := math.FMA(v294, v282, v297)
-	v299 := v293 + v298
-	v300 := v279 << 59
-	v301 := math.Float64bits(v299)
-	v302 := v300 & 0x8000000000000000
-	v303 := v301 ^ v302
-	v304 := math.Float64frombits(v303)
-	v305 := *(*float64)(unsafe.Pointer(&table57c1fee7[v279&15]))
-	v306 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v279&15]))
-	v307 := math.FMA(v305, v292, v306)
-	v308 := math.FMA(v293, v288, v307)
-	v309 := math.FMA(v293, v282, v308)
-	v310 := v305 + v309
-	v311 := math.Float64bits(v310)
-	v312 := v311 ^ v302
-	v313 := math.Float64frombits(v312)
-	v314 := math.Float64bits(v242)
-	v315 := v314 & 0x7fffffffffffffff
-	v316 := v315 < 0x4086180000000000
-	v317 := !v316
-	v318 := math.Float64bits(v266)
-	v319 := v318 & 0x7fffffffffffffff
-	v320 := v319 < 0x4270000000000000
-	v321 := !v320
-	v322 := v317 || v321
-	v323 := v242
-	if v322 {
-		v324 := -1500 < v242
-		v325 := choose64(v324, v242, -1500)
-		v326 := v325 < 1500
-		v327 := choose64(v326, v325, 1500)
-		v323 = v327
+	v179 := float64(v24 / v25)
+	v180 := v179 < 0.9375
+	v181 := choose64(v180, v179, 0.9375)
+	v182 := v181 + 4.22212465065984e+14
+	v183 := v182 - 4.22212465065984e+14
+	v184 := math.Float64bits(v182)
+	v185 := -v183
+	v186 := math.FMA(v185, v25, v24)
+	v187 := math.FMA(v183, v24, v25)
+	v188 := v25 - v187
+	v189 := math.FMA(v183, v24, v188)
+	v190 := float64(1 / v187)
+	v191 := float64(v186 * v190)
+	v192 := -v191
+	v193 := math.FMA(v192, v187, v186)
+	v194 := v193 + 0
+	v195 := math.FMA(v192, v189, v194)
+	v196 := float64(v195 * v190)
+	v197 := float64(v191 * v191)
+	v198 := math.FMA(-0.0904646368095037, v197, 0.11111031704463835)
+	v199 := math.FMA(v198, v197, -0.14285714226360957)
+	v200 := math.FMA(v199, v197, 0.19999999999981424)
+	v201 := math.FMA(v200, v197, -0.3333333333333333)
+	v202 := -v196
+	v203 := math.FMA(v191, v201, v202)
+	v204 := float64(v197 * v203)
+	v205 := *(*float64)(unsafe.Pointer(&table21cbac15[v184&15]))
+	v206 := v205 + v191
+	v207 := v205 - v206
+	v208 := v207 + v191
+	v209 := *(*float64)(unsafe.Pointer(&table5f247447[v184&15]))
+	v210 := v196 + v209
+	v211 := v208 + v210
+	v212 := v211 + v204
+	v213 := v4 & 0x8000000000000000
+	v214 := 0xbff0000000000000 ^ v213
+	v215 := math.Float64frombits(v214)
+	v216 := v0 < 0
+	v217 := choose64(v216, -2, 0)
+	v218 := choose64(v10, v215, v217)
+	v219 := float64(v218 * 1.5707963267948966)
+	v220 := v219 + v206
+	v221 := v219 - v220
+	v222 := v221 + v206
+	v223 := math.FMA(v218, 6.123233995736766e-17, v222)
+	v224 := v223 + v212
+	v225 := v220 + v224
+	v226 := v220 - v225
+	v227 := v226 + v224
+	v228 := v225 < 0
+	v229 := -v1
+	v230 := choose64(v228, v229, v1)
+	v231 := math.Float64bits(v225)
+	v232 := math.Float64bits(v230)
+	v233 := v232 & 0x8000000000000000
+	v234 := v231 ^ v233
+	v235 := math.Float64frombits(v234)
+	v236 := math.Float64bits(v227)
+	v237 := v236 ^ v233
+	v238 := math.Float64frombits(v237)
+	v239 := float64(v162 * v2)
+	v240 := -v239
+	v241 := math.FMA(v162, v2, v240)
+	v242 := math.FMA(v161, v2, v241)
+	v243 := -v3
+	v244 := float64(v235 * v243)
+	v245 := -v244
+	v246 := math.FMA(v235, v243, v245)
+	v247 := math.FMA(v238, v243, v246)
+	v248 := v239 + v244
+	v249 := v248 - v239
+	v250 := v248 - v249
+	v251 := v239 - v250
+	v252 := v244 - v249
+	v253 := v251 + v252
+	v254 := v242 + v247
+	v255 := v253 + v254
+	v256 := float64(v162 * v3)
+	v257 := -v256
+	v258 := math.FMA(v162, v3, v257)
+	v259 := math.FMA(v161, v3, v258)
+	v260 := float64(v235 * v2)
+	v261 := -v260
+	v262 := math.FMA(v235, v2, v261)
+	v263 := math.FMA(v238, v2, v262)
+	v264 := v256 + v260
+	v265 := v264 - v256
+	v266 := v264 - v265
+	v267 := v256 - v266
+	v268 := v260 - v265
+	v269 := v267 + v268
+	v270 := v259 + v263
+	v271 := v269 + v270
+	v272 := v264 + v271
+	v273 := float64(v264 * 0.15915494309189535)
+	v274 := -v273
+	v275 := math.FMA(v264, 0.15915494309189535, v274)
+	v276 := math.FMA(v271, 0.15915494309189535, v275)
+	v277 := math.FMA(v264, -9.839338337591243e-18, v276)
+	v278 := float64(math.RoundToEven(float64(v273)))
+	v279 := v273 - v278
+	v280 := float64(math.RoundToEven(float64(v277)))
+	v281 := v277 - v280
+	v282 := v279 + v281
+	v283 := v282 + 2.11106232532992e+14
+	v284 := v283 - 2.11106232532992e+14
+	v285 := math.Float64bits(v283)
+	v286 := v279 - v284
+	v287 := v286 + v281
+	v288 := float64(v287 * 6.283185307179586)
+	v289 := float64(v288 * v288)
+	v290 := float64(v288 * v289)
+	v291 := math.FMA(2.7551676568530053e-06, v289, -0.0001984126941341276)
+	v292 := math.FMA(v291, v289, 0.008333333333321183)
+	v293 := math.FMA(v292, v289, -0.16666666666666666)
+	v294 := math.FMA(v290, v293, 0)
+	v295 := math.FMA(2.4795107575265836e-05, v289, -0.0013888888363656907)
+	v296 := math.FMA(v295, v289, 0.041666666666498896)
+	v297 := math.FMA(v296, v289, -0.49999999999999983)
+	v298 := float64(v289 * v297)
+	v299 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v285&15]))
+	v300 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v285&15]))
+	v301 := *(*float64)(unsafe.Pointer(&table8f22cfce[v285&15]))
+	v302 := math.FMA(v299, v298, v301)
+	v303 := math.FMA(v300, v294, v302)
+	v304 := math.FMA(v300, v288, v303)
+	v305 := v299 + v304
+	v306 := v285 << 59
+	v307 := math.Float64bits(v305)
+	v308 := v306 & 0x8000000000000000
+	v309 := v307 ^ v308
+	v310 := math.Float64frombits(v309)
+	v311 := *(*float64)(unsafe.Pointer(&table57c1fee7[v285&15]))
+	v312 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v285&15]))
+	v313 := math.FMA(v311, v298, v312)
+	v314 := math.FMA(v299, v294, v313)
+	v315 := math.FMA(v299, v288, v314)
+	v316 := v311 + v315
+	v317 := math.Float64bits(v316)
+	v318 := v317 ^ v308
+	v319 := math.Float64frombits(v318)
+	v320 := math.Float64bits(v248)
+	v321 := v320 & 0x7fffffffffffffff
+	v322 := v321 < 0x4086180000000000
+	v323 := !v322
+	v324 := math.Float64bits(v272)
+	v325 := v324 & 0x7fffffffffffffff
+	v326 := v325 < 0x4270000000000000
+	v327 := !v326
+	v328 := v323 || v327
+	v329 := v248
+	if v328 {
+		v330 := -1500 < v248
+		v331 := choose64(v330, v248, -1500)
+		v332 := v331 < 1500
+		v333 := choose64(v332, v331, 1500)
+		v329 = v333
 	}
-	v328 := math.FMA(v323, 1.4426950408889634, 4.22212465065984e+14)
-	v329 := v328 - 4.22212465065984e+14
-	v330 := math.Float64bits(v328)
-	v331 := math.FMA(v329, -0.6931471805599453, v323)
-	v332 := math.FMA(v329, -2.3190468138462996e-17, v331)
-	v333 := -0.5 < v249
-	v334 := choose64(v333, v249, -0.5)
-	v335 := v334 < 0.5
-	v336 := choose64(v335, v334, 0.5)
-	v337 := v332 + v336
-	v338 := math.FMA(0.0013889142589572543, v337, 0.008333496426189057)
-	v339 := math.FMA(v338, v337, 0.04166666665856591)
-	v340 := math.FMA(v339, v337, 0.16666666662845864)
-	v341 := math.FMA(v340, v337, 0.5000000000000008)
-	v342 := math.FMA(v341, v337, 1.0000000000000022)
-	v343 := *(*float64)(unsafe.Pointer(&table3fc24b98[v330&15]))
-	v344 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v330&15]))
-	v345 := math.FMA(v337, v342, v344)
-	v346 := math.FMA(v343, v345, v343)
-	v347 := v330 >> 4
-	v348 := math.Float64bits(v346)
-	v349 := v347 << 52
-	v350 := v348 + v349
-	v351 := math.Float64frombits(v350)
-	v352 := v351
-	if v322 {
-		v353 := float64(v346 * 1.8446744073709552e+19)
-		v352 = v353
+	v334 := math.FMA(v329, 1.4426950408889634, 4.22212465065984e+14)
+	v335 := v334 - 4.22212465065984e+14
+	v336 := math.Float64bits(v334)
+	v337 := math.FMA(v335, -0.6931471805599453, v329)
+	v338 := math.FMA(v335, -2.3190468138462996e-17, v337)
+	v339 := -0.5 < v255
+	v340 := choose64(v339, v255, -0.5)
+	v341 := v340 < 0.5
+	v342 := choose64(v341, v340, 0.5)
+	v343 := v338 + v342
+	v344 := math.FMA(0.0013889142589572543, v343, 0.008333496426189057)
+	v345 := math.FMA(v344, v343, 0.04166666665856591)
+	v346 := math.FMA(v345, v343, 0.16666666662845864)
+	v347 := math.FMA(v346, v343, 0.5000000000000008)
+	v348 := math.FMA(v347, v343, 1.0000000000000022)
+	v349 := *(*float64)(unsafe.Pointer(&table3fc24b98[v336&15]))
+	v350 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v336&15]))
+	v351 := math.FMA(v343, v348, v350)
+	v352 := math.FMA(v349, v351, v349)
+	v353 := v336 >> 4
+	v354 := math.Float64bits(v352)
+	v355 := v353 << 52
+	v356 := v354 + v355
+	v357 := math.Float64frombits(v356)
+	v358 := v357
+	if v328 {
+		v359 := float64(v352 * 1.8446744073709552e+19)
+		v358 = v359
 	}
-	v354 := float64(v304 * v352)
-	v355 := float64(v313 * v352)
-	v356 := v354
-	v357 := v355
-	if v322 {
-		v358 := math.Float64frombits(v319)
-		v359 := v242 == math.Float64frombits(0xfff0000000000000)
-		v360 := v242 == math.Float64frombits(0x7ff0000000000000)
-		v361 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v360 {
-			v361 = math.Float64frombits(0x7ff0000000000000)
+	v360 := float64(v310 * v358)
+	v361 := float64(v319 * v358)
+	v362 := v360
+	v363 := v361
+	if v328 {
+		v364 := math.Float64frombits(v325)
+		v365 := v248 == math.Float64frombits(0xfff0000000000000)
+		v366 := v248 == math.Float64frombits(0x7ff0000000000000)
+		v367 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v366 {
+			v367 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v362 := choose64(v359, 0, v361)
-		v363 := v266 == 0
-		v364 := v266 < 0
-		v365 := choose64(v364, math.Float64frombits(0x8000000000000000), 0)
-		v366 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v359 {
-			v366 = v365
+		v368 := choose64(v365, 0, v367)
+		v369 := v272 == 0
+		v370 := v272 < 0
+		v371 := choose64(v370, math.Float64frombits(0x8000000000000000), 0)
+		v372 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v365 {
+			v372 = v371
 		}
-		v367 := choose64(v363, v266, v366)
-		v368 := v358 < math.Float64frombits(0x7ff0000000000000)
-		v369 := v242 == v242
-		v370 := !v369
-		v371 := v368 && !v370
-		v372 := v329 - 64
-		v373 := float64(math.Floor(float64(v372)))
-		v374 := -1022 < v373
-		v375 := choose64(v374, v373, -1022)
-		v376 := v375 < 1023
-		v377 := choose64(v376, v375, 1023)
-		v378 := v373 - v377
-		v379 := -1022 < v378
-		v380 := choose64(v379, v378, -1022)
-		v381 := v380 < 1023
-		v382 := choose64(v381, v380, 1023)
-		v383 := v378 - v382
-		v384 := -1022 < v383
-		v385 := choose64(v384, v383, -1022)
-		v386 := v385 < 1023
-		v387 := choose64(v386, v385, 1023)
-		v388 := v387 + 6.755399441056767e+15
-		v389 := math.Float64bits(v388)
-		v390 := v389 << 52
-		v391 := math.Float64frombits(v390)
-		v392 := float64(v354 * v391)
-		v393 := v382 + 6.755399441056767e+15
-		v394 := math.Float64bits(v393)
-		v395 := v394 << 52
-		v396 := math.Float64frombits(v395)
-		v397 := float64(v392 * v396)
-		v398 := v377 + 6.755399441056767e+15
-		v399 := math.Float64bits(v398)
-		v400 := v399 << 52
-		v401 := math.Float64frombits(v400)
-		v402 := float64(v397 * v401)
-		v403 := float64(v355 * v391)
-		v404 := float64(v403 * v396)
-		v405 := float64(v404 * v401)
-		v406 := choose64(v371, v402, v362)
-		v407 := choose64(v371, v405, v367)
-		v356, v357 = v406, v407
+		v373 := choose64(v369, v272, v372)
+		v374 := v364 < math.Float64frombits(0x7ff0000000000000)
+		v375 := v248 == v248
+		v376 := !v375
+		v377 := v374 && !v376
+		v378 := v335 - 64
+		v379 := float64(math.Floor(float64(v378)))
+		v380 := -1022 < v379
+		v381 := choose64(v380, v379, -1022)
+		v382 := v381 < 1023
+		v383 := choose64(v382, v381, 1023)
+		v384 := v379 - v383
+		v385 := -1022 < v384
+		v386 := choose64(v385, v384, -1022)
+		v387 := v386 < 1023
+		v388 := choose64(v387, v386, 1023)
+		v389 := v384 - v388
+		v390 := -1022 < v389
+		v391 := choose64(v390, v389, -1022)
+		v392 := v391 < 1023
+		v393 := choose64(v392, v391, 1023)
+		v394 := v393 + 6.755399441056767e+15
+		v395 := math.Float64bits(v394)
+		v396 := v395 << 52
+		v397 := math.Float64frombits(v396)
+		v398 := float64(v360 * v397)
+		v399 := v388 + 6.755399441056767e+15
+		v400 := math.Float64bits(v399)
+		v401 := v400 << 52
+		v402 := math.Float64frombits(v401)
+		v403 := float64(v398 * v402)
+		v404 := v383 + 6.755399441056767e+15
+		v405 := math.Float64bits(v404)
+		v406 := v405 << 52
+		v407 := math.Float64frombits(v406)
+		v408 := float64(v403 * v407)
+		v409 := float64(v361 * v397)
+		v410 := float64(v409 * v402)
+		v411 := float64(v410 * v407)
+		v412 := choose64(v377, v408, v368)
+		v413 := choose64(v377, v411, v373)
+		v362, v363 = v412, v413
 	}
-	v408 := v356
-	v409 := v357
+	v414 := v362
+	v415 := v363
 	if v16 {
-		v410 := v0 == 0
-		v411 := v1 == 0
-		v412 := v410 && v411
-		v413 := v2 < 0
-		v414 := v2 == 0
-		v415 := choose64(v414, 1, 0)
-		v416 := v415
-		if v413 {
-			v416 = math.Float64frombits(0x7ff0000000000000)
+		v416 := v0 == 0
+		v417 := v1 == 0
+		v418 := v416 && v417
+		v419 := v2 < 0
+		v420 := v2 == 0
+		v421 := choose64(v420, 1, 0)
+		v422 := v421
+		if v419 {
+			v422 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v417 := v3 == 0
-		v418 := v413 && !v417
-		v419 := float64(0)
-		if v418 {
-			v419 = math.Float64frombits(0x7ff0000000000000)
+		v423 := v3 == 0
+		v424 := v419 && !v423
+		v425 := float64(0)
+		if v424 {
+			v425 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v420 := v2 == v2
-		v421 := v3 == v3
-		v422 := v420 && v421
-		v423 := !v422
-		v424 := math.Float64bits(v2)
-		v425 := v424 & 0x7fffffffffffffff
-		v426 := math.Float64frombits(v425)
-		v427 := v426 == math.Float64frombits(0x7ff0000000000000)
-		v428 := v423 && !v427
-		v429 := v416
-		if v428 {
-			v429 = math.Float64frombits(0x7ff8000000000000)
+		v426 := v2 == v2
+		v427 := v3 == v3
+		v428 := v426 && v427
+		v429 := !v428
+		v430 := math.Float64bits(v2)
+		v431 := v430 & 0x7fffffffffffffff
+		v432 := math.Float64frombits(v431)
+		v433 := v432 == math.Float64frombits(0x7ff0000000000000)
+		v434 := v429 && !v433
+		v435 := v422
+		if v434 {
+			v435 = math.Float64frombits(0x7ff8000000000000)
 		}
-		v430 := v419
-		if v428 {
-			v430 = math.Float64frombits(0x7ff8000000000000)
+		v436 := v425
+		if v434 {
+			v436 = math.Float64frombits(0x7ff8000000000000)
 		}
-		v431 := choose64(v412, v429, v356)
-		v432 := choose64(v412, v430, v357)
-		v408, v409 = v431, v432
+		v437 := choose64(v418, v435, v362)
+		v438 := choose64(v418, v436, v363)
+		v414, v415 = v437, v438
 	}
-	return complex(v408, v409)
+	return complex(v414, v415)
 }
