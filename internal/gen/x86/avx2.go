@@ -92,12 +92,7 @@ func (m *avx2) Select(n *ir.Node, c vector.Context) vector.Inst {
 	case opCopyLowWord:
 		return m.plain(form{name: "VMOVSLDUP"}, n.Width, n.Args...)
 	case ir.OpLookup:
-		return vector.Inst{Uses: n.Args, Temps: 1, EarlyClobber: true, Emit: func(o vector.Operands) {
-			m.offsets = nil
-			m.op("VPCMPEQD", nil, o.Temps[0], o.Temps[0], o.Temps[0])
-			m.op("VXORPS", nil, o.Def, o.Def, o.Def)
-			m.emit(spell("VGATHER%#", n.Width), m.operand(o.Temps[0]), m.tableAddress(n, o.Uses[0]), m.operand(o.Def))
-		}}
+		return m.gather(n)
 	case vector.OpRows:
 		return m.rows(n)
 	case vector.OpZipRows:
@@ -113,6 +108,20 @@ func (m *avx2) Select(n *ir.Node, c vector.Context) vector.Inst {
 		return m.zip(n)
 	}
 	panic(fmt.Sprintf("x86: no AVX2 instruction for operation %d", n.Op))
+}
+
+func (m *avx2) gather(n *ir.Node) vector.Inst {
+	return vector.Inst{Uses: n.Args, Temps: 2, EarlyClobber: true, Emit: func(o vector.Operands) {
+		index := o.Uses[0]
+		if index.Index == 4 { // QEMU 7 reads Y4 here as no index at all
+			index = o.Temps[1]
+			m.Move(index, o.Uses[0])
+		}
+		m.offsets = nil
+		m.op("VPCMPEQD", nil, o.Temps[0], o.Temps[0], o.Temps[0])
+		m.op("VXORPS", nil, o.Def, o.Def, o.Def)
+		m.emit(spell("VGATHER%#", n.Width), m.operand(o.Temps[0]), m.tableAddress(n, index), m.operand(o.Def))
+	}}
 }
 
 func (m *avx2) LoadWords(size int, from vector.Address) {
