@@ -78,7 +78,7 @@ func (b radix) fraction(n Step, r Float) Float {
 	return expFraction(n, r, b.expSlope(n, r, expTerms(r.Width)))
 }
 
-// centredFraction is [radix.fraction] with a constant term, which halves the error of the polynomial.
+// centredFraction is [radix.fraction] with a constant term, which cuts the error of the polynomial by a quarter.
 // It is free, as the table of errors holds it.
 func (b radix) centredFraction(n Step, r Float) Float {
 	w, entries, radius := r.Width, 1<<n.Bits, b.expRadius(n.Bits)

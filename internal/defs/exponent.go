@@ -10,10 +10,11 @@ import (
 
 var _ = define(Function{
 	Name: "Logb", Family: ExactFamily, Device: "logb", Doc: "the binary exponent of x",
-	Body: unary(func(x Float) Float {
+	Body: func(c *Call) {
+		x := c.Float("x")
 		edge := Select(Equal(x, 0), -Inf, Canonical(Abs(x)))
-		return Rare(Outside(Abs(x), x.Width.MinNormal(), Inf), Select(zeroOrNotFinite(x), edge, Exponent(x)), NormalExponent(x))
-	}),
+		c.SetFloat("dst", Rare(notNormal(x, c.T), Select(zeroOrNotFinite(x), edge, Exponent(x)), NormalExponent(x)))
+	},
 	Exact:   "when(x != 0 && abs(x) < inf, exponent(x), log2(abs(x)))",
 	Special: []string{"Logb(±0) = -Inf", "Logb(±Inf) = +Inf", "Logb(NaN) = NaN"},
 })

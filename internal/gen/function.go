@@ -1,14 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"text/template"
 
 	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/gen/portable"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -165,97 +162,4 @@ func wrap(text string) string {
 		lines[len(lines)-1] += " " + word
 	}
 	return strings.Join(append(lines, ""), "\n")
-}
-
-// each joins one text for each parameter. In the pattern, $name is its name, $elem
-// its element type, $decl that type in the public signature, and $i its position.
-// What follows a | is the pattern for a scalar.
-func each(params []ir.Param, pattern, separator string) string {
-	texts := make([]string, len(params))
-	forSlice, forScalar, _ := strings.Cut(pattern, "|")
-	for i, p := range params {
-		pattern := cmp.Or(map[bool]string{true: forScalar}[p.Scalar], forSlice)
-		texts[i] = strings.NewReplacer("$name", p.Name, "$elem", string(p.Elem), "$decl", p.Decl, "$i", fmt.Sprint(i)).Replace(pattern)
-	}
-	return strings.Join(texts, separator)
-}
-
-// declare returns a parameter list, in which neighbours of one type share it.
-func declare(params []ir.Param, typePattern string) string {
-	texts := make([]string, len(params))
-	for i, p := range params {
-		texts[i] = p.Name
-		if own := each(params[i:i+1], typePattern, ""); i+1 == len(params) || own != each(params[i+1:i+2], typePattern, "") {
-			texts[i] += " " + own
-		}
-	}
-	return strings.Join(texts, ", ")
-}
-
-// pointerParams returns the parameters of an instance's function outside assembly.
-func pointerParams(in *defs.Instance) string {
-	return declare(in.Params, "*$elem|$elem") + ", count int"
-}
-
-// asmParams returns those of its kernels, which take a scalar by its address too.
-func asmParams(in *defs.Instance) string { return declare(in.Params, "*$elem") + ", count int" }
-
-// inputCount returns the expression for the length of an input.
-func inputCount(in *defs.Instance) string {
-	if in.Rows > 0 {
-		return fmt.Sprint("count*", in.Rows)
-	}
-	return "count"
-}
-
-// streamable returns the condition under which an instance may write past the cache: it has one output, which is no input.
-func streamable(in *defs.Instance) string {
-	if len(in.Outputs()) > 1 {
-		return "false"
-	}
-	dst := in.Params[0]
-	alike := slices.DeleteFunc(in.Slices()[1:], func(p ir.Param) bool { return p.Elem.Size() != dst.Elem.Size() })
-	terms := make([]string, len(alike))
-	for i, p := range alike {
-		if terms[i] = dst.Name + " != " + p.Name; p.Elem != dst.Elem {
-			terms[i] = fmt.Sprintf("unsafe.Pointer(%s) != unsafe.Pointer(%s)", dst.Name, p.Name)
-		}
-	}
-	return cmp.Or(strings.Join(terms, " && "), "true")
-}
-
-var templateFuncs = template.FuncMap{
-	"each":          each,
-	"list":          func(params []ir.Param, pattern string) string { return each(params, pattern, ", ") },
-	"declare":       declare,
-	"pointerParams": pointerParams,
-	"asmParams":     asmParams,
-	"inputCount":    inputCount,
-	"streamable":    streamable,
-	"wrap":          wrap,
-	"serving":       serving,
-	"own":           own,
-	"slicesOf":      slicesOf,
-	"join":          func(names []string) string { return strings.Join(names, ", ") },
-	"redo":          redo,
-	"halves":        halves,
-	"scalar":        portable.Scalar,
-	"columns": func(in *defs.Instance) *ir.Kernel {
-		return ir.Fold(in.Function.Name+in.T.Tag()+"Columns", in.T, ir.FoldColumns, 1, in.Function.Reduction.Combine)
-	},
-	"constant":    func(v float64) string { return fmt.Sprintf("math.Float64frombits(%#x)", ir.W64.Bits(v)) },
-	"foldColumns": func() int { return ir.FoldColumns },
-	"rows": func(t table) (rows []string) {
-		entries := make([]string, t.Len(t.Width))
-		for i := range entries {
-			entries[i] = fmt.Sprintf("%#x,", t.At(t.Width, i))
-		}
-		for row := range slices.Chunk(entries, 32/t.Width.Bytes()) {
-			rows = append(rows, strings.Join(row, " "))
-		}
-		return rows
-	},
-	"scalars":         scalars,
-	"scalarOf":        scalarOf,
-	"scalarSignature": scalarSignature,
 }

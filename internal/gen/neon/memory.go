@@ -9,17 +9,14 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// element returns the address of a load or store.
-func (m *machine) element(n *ir.Node) string { return address(vector.AddressOf(m.kernel, n, 0)) }
-
-// touched returns the number of bytes that a load or store touches.
-func (m *machine) touched(n *ir.Node) int {
-	return 16 / n.Width.Bytes() * vector.StoredSize(m.kernel, n)
+// element returns the address of a load or store, and the number of bytes that it touches.
+func (m *machine) element(n *ir.Node) (at string, bytes int) {
+	return address(vector.AddressOf(m.kernel, n, 0)), 16 / n.Width.Bytes() * vector.StoredSize(m.kernel, n)
 }
 
 func (m *machine) load(n *ir.Node) vector.Inst {
+	at, bytes := m.element(n)
 	return vector.Inst{Emit: func(o vector.Operands) {
-		at, bytes := m.element(n), m.touched(n)
 		if m.kernel.Params[n.Param].Scalar {
 			m.emit(fmt.Sprintf("VLD1R %s, [V%d.%s]", at, o.Def.Index, ir.ByWidth(n.Width, "S4", "D2")))
 			return
@@ -36,9 +33,9 @@ func (m *machine) load(n *ir.Node) vector.Inst {
 }
 
 func (m *machine) store(n *ir.Node) vector.Inst {
-	bytes := m.touched(n)
+	at, bytes := m.element(n)
 	if bytes == 16 {
-		return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) { m.emit("FMOVQ " + m.operand(o.Uses[0]) + ", " + m.element(n)) }}
+		return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) { m.emit("FMOVQ " + m.operand(o.Uses[0]) + ", " + at) }}
 	}
 	return vector.Inst{Uses: n.Args, Temps: 1, Emit: func(o vector.Operands) {
 		// Each step keeps the low half of every lane.
@@ -53,7 +50,7 @@ func (m *machine) store(n *ir.Node) vector.Inst {
 			m.emit("FMOVS " + source + ", " + scratch)
 			source = scratch
 		}
-		m.emit(sizedMoves[bytes] + " " + source + ", " + m.element(n))
+		m.emit(sizedMoves[bytes] + " " + source + ", " + at)
 	}}
 }
 

@@ -12,7 +12,7 @@ const opEstimateRsqrt = vector.OpMachine
 //
 // One cubic step on the estimate gives g ≈ √x to 40 bits, and h, which exceeds 1/(2√x) by a little.
 // As √x - g = (x - g²)/(√x + g), a step of Newton's method with h overshoots. So a value
-// that such a step leaves as it is lies within half a last place of the root, whatever the estimate was.
+// that such a step leaves as it is lies within half a last place of the root, for any estimate within its bound.
 func sqrtByFMA(x ir.Float) (root ir.Float, doubt ir.Mask) {
 	// Below this x - g² may underflow. From the estimate 1, only a zero reaches a fixed point.
 	const least = 0x1p-900

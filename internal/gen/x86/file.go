@@ -62,7 +62,7 @@ const Macros = `
 #define ALL(a) ROW(a, a, a, a)
 `
 
-// Text returns the file without its header. It has no more spaces than it needs, which saves a fifth of its size.
+// Text returns the file without its header. It is spelt tightly, to keep the generated text small.
 func (f *File) Text() (string, error) {
 	text, err := printer.NewGoAsm(printer.Config{}).Print(&f.functions)
 	_, body, _ := strings.Cut(string(text), "\n")
