@@ -4,4 +4,4 @@ package devmath
 
 //go:generate go run ./internal/fit/update
 //go:generate go run ./internal/gen
-//go:generate go run ./internal/accuracy update
+//go:generate go run ./internal/check/accuracy update

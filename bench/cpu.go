@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/devmath-go/devmath/bench/peers"
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 )
 
 // A result is one row of the table.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/devmath-go/devmath/bench/peers"
 	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 )
 
 func runFormulas(o options, out io.Writer) (err error) {

@@ -12,8 +12,8 @@ import (
 	"github.com/devmath-go/devmath/bench/peers"
 	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 	"github.com/devmath-go/devmath/num"
 )
 

@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/devmath-go/devmath/gpu"
-	"github.com/devmath-go/devmath/internal/suite"
-	"github.com/devmath-go/devmath/internal/suite/ongpu"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
 )
 
 // runGPU compares the ways to offload by size, and then times every kernel on resident data.

@@ -3,8 +3,8 @@ package main
 import (
 	"math/rand/v2"
 
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 )
 
 type drawer func(suite.Kernel, *rand.Rand, int) []suite.Case

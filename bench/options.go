@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/devmath-go/devmath/internal/isa"
-	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
 type options struct {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/devmath-go/devmath/bench/peers"
 	"github.com/devmath-go/devmath/gpu"
-	"github.com/devmath-go/devmath/internal/suite"
-	"github.com/devmath-go/devmath/internal/suite/ongpu"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
 )
 
 // resident times each kernel beside a copy on the device, and beside CUDA's own function if nvcc is there.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/devmath-go/devmath/generic"
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 	"github.com/devmath-go/devmath/math"
 	"github.com/devmath-go/devmath/num"
 )

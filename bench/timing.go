@@ -3,7 +3,7 @@ package main
 import (
 	"time"
 
-	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/check/suite"
 )
 
 // A contender is one way to compute a function.

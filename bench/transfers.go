@@ -7,7 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/bench/peers"
 	"github.com/devmath-go/devmath/gpu"
-	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/check/suite"
 )
 
 // transfers times Exp on 1 GiB of host memory, beside the plain ways to do that and the limit of the bus.

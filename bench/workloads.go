@@ -6,8 +6,8 @@ import (
 
 	"github.com/devmath-go/devmath/examples"
 	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 	"github.com/devmath-go/devmath/num"
 )
 

@@ -5,7 +5,7 @@
 package dispatch
 
 import (
-	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/kernels/portable"
 )
 
 func CAbsC64F32(dst *float32, x *complex64, count int) {

@@ -5,7 +5,7 @@
 package dispatch
 
 import (
-	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/num"
 )
 

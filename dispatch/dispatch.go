@@ -8,7 +8,7 @@
 // Only [Active] is a stable API. The other functions check nothing: call package vecmath.
 package dispatch
 
-import "github.com/devmath-go/devmath/internal/isa"
+import "github.com/devmath-go/devmath/internal/kernels/isa"
 
 // Active returns the name of the kernels in use: "avx512", "avx2", "neon" or "generic".
 func Active() string { return isa.Active.String() }

@@ -8,10 +8,10 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/asm"
-	"github.com/devmath-go/devmath/internal/isa"
-	"github.com/devmath-go/devmath/internal/operand"
-	"github.com/devmath-go/devmath/internal/portable"
-	"github.com/devmath-go/devmath/internal/race"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/kernels/portable"
+	"github.com/devmath-go/devmath/internal/kernels/race"
 	"github.com/devmath-go/devmath/num"
 )
 

@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/asm"
-	"github.com/devmath-go/devmath/internal/isa"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
 // piece is the most elements that go to assembly at once. The runtime cannot interrupt assembly,

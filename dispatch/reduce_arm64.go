@@ -6,9 +6,9 @@ package dispatch
 
 import (
 	"github.com/devmath-go/devmath/asm"
-	"github.com/devmath-go/devmath/internal/isa"
-	"github.com/devmath-go/devmath/internal/portable"
-	"github.com/devmath-go/devmath/internal/race"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
+	"github.com/devmath-go/devmath/internal/kernels/portable"
+	"github.com/devmath-go/devmath/internal/kernels/race"
 )
 
 func MaxOfF32Rows(dst, x *float32, count int) {

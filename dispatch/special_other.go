@@ -5,7 +5,7 @@
 package dispatch
 
 import (
-	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/kernels/portable"
 )
 
 func ErfcF32(dst, x *float32, count int) {

@@ -9,7 +9,7 @@ import (
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/num"
 )
 

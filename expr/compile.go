@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/devmath-go/devmath/internal/cpu"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/run"
 )
 
 // Compile calls write once, and returns the program of the formula that it wrote. Steps that
@@ -38,7 +38,7 @@ func Compile(write func(f *Formula)) (p *Program, err error) {
 	case !slices.ContainsFunc(f.graph.Ports, func(p formula.Port) bool { return p.Shape == formula.PerElement }):
 		refuse("no input or output has a value for each element")
 	}
-	return new(Program(formula.Hide(cpu.Compile(f.graph.Pruned())))), nil
+	return new(Program(formula.Hide(run.Compile(f.graph.Pruned())))), nil
 }
 
 // MustCompile is [Compile], but panics on an error. It suits package-level variables.

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	. "github.com/devmath-go/devmath/expr"
-	"github.com/devmath-go/devmath/internal/isa"
-	"github.com/devmath-go/devmath/internal/race"
-	"github.com/devmath-go/devmath/internal/suite"
-	"github.com/devmath-go/devmath/internal/suite/random"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/check/suite/random"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
+	"github.com/devmath-go/devmath/internal/kernels/race"
 	"github.com/devmath-go/devmath/vecmath"
 )
 

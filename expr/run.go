@@ -4,14 +4,14 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/devmath-go/devmath/internal/cpu"
 	"github.com/devmath-go/devmath/internal/formula"
-	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/run"
 	"github.com/devmath-go/devmath/num"
 )
 
 // A Program is a compiled formula. Any number of goroutines may run it at once.
-type Program formula.Opaque[*cpu.Program]
+type Program formula.Opaque[*run.Program]
 
 // An Arg is an argument or a setting of a run. They may come in any order.
 type Arg formula.Opaque[formula.Arg]
@@ -46,7 +46,7 @@ func (p *Program) Run(ctx context.Context, args ...Arg) error {
 }
 
 func (p *Program) run(ctx context.Context, args []Arg) error {
-	r, err := cpu.Start(ctx, (*formula.Opaque[*cpu.Program])(p), operand.As[formula.Arg](args))
+	r, err := run.Start(ctx, (*formula.Opaque[*run.Program])(p), operand.As[formula.Arg](args))
 	if err != nil {
 		return err
 	}

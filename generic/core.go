@@ -5,10 +5,10 @@ package generic
 import (
 	"unsafe"
 
-	"github.com/devmath-go/devmath/internal/operand"
-	"github.com/devmath-go/devmath/internal/portable"
-	"github.com/devmath-go/devmath/internal/scalar"
-	"github.com/devmath-go/devmath/internal/tiled"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/kernels/portable"
+	"github.com/devmath-go/devmath/internal/kernels/scalar"
+	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 

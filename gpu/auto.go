@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/devmath-go/devmath/expr"
-	"github.com/devmath-go/devmath/internal/cpu"
+	"github.com/devmath-go/devmath/internal/run"
 )
 
 // A Side is where a formula runs.
@@ -100,7 +100,7 @@ func (a *Auto) Run(ctx context.Context, p *expr.Program, args ...expr.Arg) (Choi
 	return choice, err
 }
 
-func (a *Auto) run(ctx context.Context, r *cpu.Run) (Choice, error) {
+func (a *Auto) run(ctx context.Context, r *run.Run) (Choice, error) {
 	switch forced, resident, unusable := Side(a.forced.Load()), r.Resident(), a.whyUnusable(); {
 	case forced == CPU && resident != nil:
 		return Choice{Side: CPU, Reason: Forced}, resident
@@ -139,7 +139,7 @@ func (a *Auto) offload(o *offload) error {
 	return err
 }
 
-func (a *Auto) runTimed(ctx context.Context, r *cpu.Run) (choice Choice, err error) {
+func (a *Auto) runTimed(ctx context.Context, r *run.Run) (choice Choice, err error) {
 	past, n := a.costs.of(r, a.device.pinnedBytes(r)), r.Rows*r.Columns
 	choice = past.choose(n)
 	began := time.Now()

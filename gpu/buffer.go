@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/driver"
-	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
 
 // A Buffer is an array in the memory of a device.

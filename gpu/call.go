@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/device"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/operand"
-	"github.com/devmath-go/devmath/internal/reduce"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/kernels/reduce"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -100,7 +100,7 @@ func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) 
 			flows = append(flows, flow{view: viewOf(Host[T](nil)), route: scratch, shrink: shrink})
 			shrink *= kernel.Rows
 		}
-		rows := make([]T, device.Folded(n, shrink))
+		rows := make([]T, codegen.Folded(n, shrink))
 		flows = append(flows, flow{view: viewOf(Host(rows)), route: staged, shrink: shrink, output: true})
 		err = d.run(job{n: n, flows: flows, enqueue: func(s driver.Stream, at []driver.Pointer, count int) (err error) {
 			for pass := 0; pass+1 < len(at) && err == nil; pass++ {

@@ -6,9 +6,9 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/devmath-go/devmath/internal/device"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
-	"github.com/devmath-go/devmath/internal/suite"
 )
 
 // A fake is a driver in Go. It runs the CPU's kernels, holds work back until its stream is waited for,
@@ -17,7 +17,7 @@ type fake struct {
 	mutex    sync.Mutex
 	regions  map[driver.Pointer][]byte
 	streams  map[driver.Stream][]func()
-	programs map[uintptr]device.Program
+	programs map[uintptr]codegen.Program
 	serial   uintptr
 	host     int
 	compiles int
@@ -26,7 +26,7 @@ type fake struct {
 }
 
 func newFake() *fake {
-	return &fake{regions: map[driver.Pointer][]byte{}, streams: map[driver.Stream][]func(){}, programs: map[uintptr]device.Program{}}
+	return &fake{regions: map[driver.Pointer][]byte{}, streams: map[driver.Stream][]func(){}, programs: map[uintptr]codegen.Program{}}
 }
 
 func (f *fake) held() int {
@@ -90,8 +90,8 @@ func (f *fake) Register(p unsafe.Pointer, bytes int) error {
 
 func (f *fake) Unregister(p unsafe.Pointer) error { return f.Free(driver.Pointer(p)) }
 
-func (f *fake) Compile(source device.Source) (function driver.Function, err error) {
-	p, plain := source.(device.Program)
+func (f *fake) Compile(source codegen.Source) (function driver.Function, err error) {
+	p, plain := source.(codegen.Program)
 	if !plain {
 		return function, errors.ErrUnsupported
 	}

@@ -5,11 +5,11 @@ import (
 	"sync"
 
 	"github.com/devmath-go/devmath/expr"
-	"github.com/devmath-go/devmath/internal/cpu"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/run"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -34,8 +34,8 @@ func Run(ctx context.Context, dev *Device, p *expr.Program, args ...expr.Arg) er
 	return dev.use("Run", func() error { return dev.runFormula(ctx, p, args) })
 }
 
-func start(ctx context.Context, p *expr.Program, args []expr.Arg) (*cpu.Run, error) {
-	return cpu.Start(ctx, (*formula.Opaque[*cpu.Program])(p), operand.As[formula.Arg](args))
+func start(ctx context.Context, p *expr.Program, args []expr.Arg) (*run.Run, error) {
+	return run.Start(ctx, (*formula.Opaque[*run.Program])(p), operand.As[formula.Arg](args))
 }
 
 func (d *Device) runFormula(ctx context.Context, p *expr.Program, args []expr.Arg) error {
@@ -49,12 +49,12 @@ func (d *Device) runFormula(ctx context.Context, p *expr.Program, args []expr.Ar
 
 var functionPrograms sync.Map // from instances
 
-func programOf(in *defs.Instance) *cpu.Program {
+func programOf(in *defs.Instance) *run.Program {
 	p, known := functionPrograms.Load(in)
 	if !known {
-		p, _ = functionPrograms.LoadOrStore(in, cpu.Compile(formula.Of(in)))
+		p, _ = functionPrograms.LoadOrStore(in, run.Compile(formula.Of(in)))
 	}
-	return p.(*cpu.Program)
+	return p.(*run.Program)
 }
 
 // asFormula is every function that takes a scalar, or is made of several folds.

@@ -14,12 +14,12 @@ import (
 
 	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/gpu"
-	"github.com/devmath-go/devmath/internal/device"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
+	"github.com/devmath-go/devmath/internal/check/suite/random"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
-	"github.com/devmath-go/devmath/internal/suite"
-	"github.com/devmath-go/devmath/internal/suite/ongpu"
-	"github.com/devmath-go/devmath/internal/suite/random"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
@@ -144,7 +144,7 @@ func (w *watched) Wait(s driver.Stream) error {
 	return gpu.ErrOutOfMemory
 }
 
-func (w *watched) Compile(s device.Source) (driver.Function, error) {
+func (w *watched) Compile(s codegen.Source) (driver.Function, error) {
 	w.loaded.Add(1)
 	return w.Device.Compile(s)
 }

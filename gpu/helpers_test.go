@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/devmath-go/devmath/gpu"
-	"github.com/devmath-go/devmath/internal/suite"
-	"github.com/devmath-go/devmath/internal/suite/ongpu"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
 	"github.com/devmath-go/devmath/vecmath"
 )
 

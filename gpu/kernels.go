@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/devmath-go/devmath/internal/cpu"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/device"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/run"
 )
 
 // compiled is a kernel on one device. A failure is not kept, as it may pass.
@@ -19,14 +19,14 @@ type compiled struct {
 	ready    bool
 	function driver.Function
 	// Of a function:
-	device.Program
+	codegen.Program
 	perBlock int
 	// Of a formula:
 	eviction runtime.Cleanup
 }
 
 // cached returns the kernel for a key. If it must be compiled, describe gives its source.
-func cached[K *defs.Instance | device.Formula](d *Device, key K, describe func(*compiled) device.Source) (*compiled, error) {
+func cached[K *defs.Instance | codegen.Formula](d *Device, key K, describe func(*compiled) codegen.Source) (*compiled, error) {
 	entry, known := d.kernels.Load(key)
 	if !known {
 		entry, _ = d.kernels.LoadOrStore(key, &compiled{})
@@ -45,18 +45,18 @@ func cached[K *defs.Instance | device.Formula](d *Device, key K, describe func(*
 }
 
 func (d *Device) compile(in *defs.Instance) (*compiled, error) {
-	return cached(d, in, func(c *compiled) device.Source {
-		c.Program = device.ProgramOf(in)
+	return cached(d, in, func(c *compiled) codegen.Source {
+		c.Program = codegen.ProgramOf(in)
 		c.perBlock = c.PerBlock()
 		return c.Program
 	})
 }
 
 // compileFormula keeps the kernel for as long as its program is reachable.
-func (d *Device) compileFormula(owner *cpu.Program, f device.Formula) (*compiled, error) {
-	return cached(d, f, func(c *compiled) device.Source {
+func (d *Device) compileFormula(owner *run.Program, f codegen.Formula) (*compiled, error) {
+	return cached(d, f, func(c *compiled) codegen.Source {
 		c.eviction.Stop()
-		c.eviction = runtime.AddCleanup(owner, func(f device.Formula) {
+		c.eviction = runtime.AddCleanup(owner, func(f codegen.Formula) {
 			go d.release("Free", func() error {
 				d.kernels.Delete(f)
 				return c.unload(d.driver)
@@ -78,7 +78,7 @@ func (d *Device) launch(c *compiled, s driver.Stream, addresses []driver.Pointer
 	for _, a := range addresses {
 		args = append(args, uint64(a))
 	}
-	return d.launchBlocks(c, s, ceilDiv(device.Folded(count, c.Rows), c.perBlock), append(args, uint64(count)))
+	return d.launchBlocks(c, s, ceilDiv(codegen.Folded(count, c.Rows), c.perBlock), append(args, uint64(count)))
 }
 
 func (d *Device) launchBlocks(c *compiled, s driver.Stream, blocks int, args []uint64) error {
@@ -117,12 +117,12 @@ func (d *Device) prepare(in *defs.Instance) error {
 	}
 	p := programOf(in)
 	for _, g := range p.Passes().Reducing {
-		if _, err := d.compileFormula(p, device.FormulaFor(g, reducingSegment)); err != nil {
+		if _, err := d.compileFormula(p, codegen.FormulaFor(g, reducingSegment)); err != nil {
 			return err
 		}
 	}
 	if g := p.Passes().Elements; g.Outputs != nil {
-		_, err := d.compileFormula(p, device.FormulaFor(g, outputSegment))
+		_, err := d.compileFormula(p, codegen.FormulaFor(g, outputSegment))
 		return err
 	}
 	return nil

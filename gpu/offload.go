@@ -5,15 +5,15 @@ import (
 	"context"
 	"slices"
 
-	"github.com/devmath-go/devmath/internal/cpu"
-	"github.com/devmath-go/devmath/internal/device"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/run"
 )
 
 // An offload is one run of a formula on a device.
 type offload struct {
-	*cpu.Run
+	*run.Run
 	ctx    context.Context
 	device *Device
 	// resumable asks that a failure leave the inputs of unfinished pieces as they were.
@@ -76,7 +76,7 @@ func (o *offload) flow(port int, v view) flow {
 
 // rowsJob counts in rows.
 func (o *offload) rowsJob(g *formula.Graph) job {
-	j := job{n: o.Rows, largest: largestPiece / device.Threads}
+	j := job{n: o.Rows, largest: largestPiece / codegen.Threads}
 	for _, port := range arrays(g) {
 		f := o.flow(port, o.view(port))
 		if f.whole = g.Ports[port].Shape == formula.PerColumn; g.Ports[port].Shape == formula.PerElement {
@@ -105,7 +105,7 @@ func (o *offload) partJob(g *formula.Graph, row, n int) job {
 
 // kernel returns what enqueues a graph, given the address of each array that it uses and the number of elements.
 func (o *offload) kernel(g *formula.Graph, length int) (enqueuer, error) {
-	source := device.FormulaFor(g, length)
+	source := codegen.FormulaFor(g, length)
 	c, err := o.device.compileFormula(o.Program, source)
 	if err != nil {
 		return nil, err

@@ -3,12 +3,12 @@ package gpu
 import (
 	"slices"
 
-	"github.com/devmath-go/devmath/internal/device"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/operand"
-	"github.com/devmath-go/devmath/internal/reduce"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/kernels/reduce"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -66,7 +66,7 @@ func rowsOf(g *formula.Graph, segment int) (flows []flow) {
 
 // foldedFurther keeps the rows of a reducing job on the device, and takes them through the folds' own kernels.
 func (o *offload) foldedFurther(first job, g *formula.Graph) (j job, err error) {
-	j = job{n: first.n, least: first.least * device.FoldRows}
+	j = job{n: first.n, least: first.least * codegen.FoldRows}
 	j.flows = slices.Concat(first.flows, rowsOf(g, j.least))
 	folds := make([]*compiled, len(g.Outputs))
 	for i, out := range g.Outputs {

@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/devmath-go/devmath/internal/cpu"
-	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/run"
 )
 
 // Pinned is a Go slice that a device reads and writes directly, at the full speed of the bus.
@@ -71,7 +71,7 @@ func (d *Device) isPinned(s operand.Span) bool {
 }
 
 // pinnedBytes returns how much of a run's arguments is pinned.
-func (d *Device) pinnedBytes(r *cpu.Run) (bytes int) {
+func (d *Device) pinnedBytes(r *run.Run) (bytes int) {
 	d.mutex.RLock()
 	defer d.mutex.RUnlock()
 	for i := range r.Args {

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/devmath-go/devmath/internal/device"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 )
 
@@ -84,7 +84,7 @@ func (f flow) length(n int) int {
 	if f.whole {
 		return f.Len
 	}
-	return device.Folded(n, f.shrink) * max(f.width, 1)
+	return codegen.Folded(n, f.shrink) * max(f.width, 1)
 }
 
 // start returns the first of the flow's elements for a piece that starts at first.

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
-	"github.com/devmath-go/devmath/internal/suite/ongpu"
 	"github.com/devmath-go/devmath/num"
 	"github.com/devmath-go/devmath/vecmath"
 )
@@ -21,7 +21,7 @@ import (
 func TestDigests(t *testing.T) {
 	dev := openReal(t)
 	t.Log(dev.Info())
-	recorded := must(suite.ReadDigests("../internal/suite/" + suite.DigestFile))
+	recorded := must(suite.ReadDigests("../internal/check/suite/" + suite.DigestFile))
 	for _, k := range suite.All() {
 		t.Run(k.Name, func(t *testing.T) {
 			t.Parallel()

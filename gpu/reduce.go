@@ -3,7 +3,7 @@
 package gpu
 
 import (
-	"github.com/devmath-go/devmath/internal/reduce"
+	"github.com/devmath-go/devmath/internal/kernels/reduce"
 	"github.com/devmath-go/devmath/num"
 )
 

@@ -5,7 +5,7 @@ package math_test
 import (
 	"testing"
 
-	"github.com/devmath-go/devmath/internal/mpfr"
+	"github.com/devmath-go/devmath/internal/check/mpfr"
 	"github.com/devmath-go/devmath/math"
 )
 

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"testing"
 
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 	"github.com/devmath-go/devmath/math"
 )
 

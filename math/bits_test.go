@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 	"github.com/devmath-go/devmath/math"
 )
 

@@ -1,6 +1,6 @@
 package math
 
-import "github.com/devmath-go/devmath/internal/scalar"
+import "github.com/devmath-go/devmath/internal/kernels/scalar"
 
 // Exp returns e**x, within 1 ULP.
 func Exp(x float64) float64 { return scalar.ExpF64(x) }

@@ -3,7 +3,7 @@ package math
 import (
 	"math"
 
-	"github.com/devmath-go/devmath/internal/scalar"
+	"github.com/devmath-go/devmath/internal/kernels/scalar"
 )
 
 // Erf returns the error function of x, within 1 ULP.

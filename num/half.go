@@ -7,7 +7,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/devmath-go/devmath/internal/format"
+	"github.com/devmath-go/devmath/internal/ir/format"
 )
 
 // A Float16 is an IEEE 754 binary16 value: 5 bits of exponent and 11 of precision.

@@ -6,7 +6,7 @@ import (
 	"math/big"
 	"strconv"
 
-	"github.com/devmath-go/devmath/internal/format"
+	"github.com/devmath-go/devmath/internal/ir/format"
 )
 
 // shortest returns the float64 that prints with the fewest digits and still reads back as v in format f.

@@ -6,8 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/dispatch"
-	"github.com/devmath-go/devmath/internal/operand"
-	"github.com/devmath-go/devmath/internal/tiled"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/devmath-go/devmath/internal/race"
+	"github.com/devmath-go/devmath/internal/kernels/race"
 )
 
 func goTool(t *testing.T, args ...string) string {
@@ -35,7 +35,7 @@ func TestLinksOnlyWhatIsCalled(t *testing.T) {
 	if t.Logf("Exp adds %d bytes", after-before); after-before >= 300_000 {
 		t.Error("that is too much")
 	}
-	ours := regexp.MustCompile(`devmath/(asm|dispatch|internal/(portable|defs|ir))\.\w+`)
+	ours := regexp.MustCompile(`devmath/(asm|dispatch|internal/(kernels/portable|defs|ir))\.\w+`)
 	needed := regexp.MustCompile(`\.(ExpF32|table|fma32|cut|Fence)`)
 	for _, symbol := range ours.FindAllString(goTool(t, "tool", "nm", program), -1) {
 		if !needed.MatchString(symbol) {

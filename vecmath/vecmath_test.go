@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"github.com/devmath-go/devmath/generic"
-	"github.com/devmath-go/devmath/internal/race"
+	"github.com/devmath-go/devmath/internal/kernels/race"
 	"github.com/devmath-go/devmath/num"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
-// The tests that cover every function are in internal/suite.
+// The tests that cover every function are in internal/check/suite.
 
 func TestStackArraysStay(t *testing.T) {
 	if race.Enabled {

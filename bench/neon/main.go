@@ -20,7 +20,7 @@ import (
 
 	"golang.org/x/arch/arm64/arm64asm"
 
-	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/check/suite"
 )
 
 var (

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/devmath-go/devmath/gpu"
-	"github.com/devmath-go/devmath/internal/device"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 )
 
 // cudaCalls gives the statement that computes a function, where that is not dst = name(inputs).
@@ -175,7 +175,7 @@ func (c *CUDA) Bind(k suite.Kernel, args []suite.Slice, n int) (*CUDACall, error
 
 // Run launches the kernel and waits for it.
 func (c *CUDACall) Run() error {
-	const perBlock = device.Threads * cudaPerThread
+	const perBlock = codegen.Threads * cudaPerThread
 	n := int(c.arguments[len(c.arguments)-1])
 	return errors.Join(c.Launch(c.stream, c.function, (n+perBlock-1)/perBlock, c.arguments), c.Wait(c.stream))
 }

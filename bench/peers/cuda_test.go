@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 )
 
 // differences holds, by function, the inputs on which docs/porting.md says that we differ from CUDA.

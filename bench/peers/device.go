@@ -10,9 +10,9 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/gpu"
-	"github.com/devmath-go/devmath/internal/device"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
-	"github.com/devmath-go/devmath/internal/suite"
 )
 
 // A session uses the driver as a C program would. Its first error makes the later steps do nothing.
@@ -67,7 +67,7 @@ func hostAddress(s suite.Slice) driver.Pointer { return driver.Pointer(unsafe.Po
 type Bus struct {
 	*session
 	args     []suite.Slice
-	program  device.Program
+	program  codegen.Program
 	function driver.Function
 	dst, x   driver.Pointer
 	back     driver.Stream
@@ -76,7 +76,7 @@ type Bus struct {
 // OpenBus allocates the device's side of the arguments.
 func OpenBus(info gpu.Info, k suite.Kernel, args []suite.Slice) (*Bus, error) {
 	s := openSession(info)
-	b := &Bus{session: s, args: args, program: device.ProgramOf(k.Instance), back: s.newStream()}
+	b := &Bus{session: s, args: args, program: codegen.ProgramOf(k.Instance), back: s.newStream()}
 	if b.dst, b.x = s.alloc(len(args[0].Bytes)), s.alloc(len(args[1].Bytes)); s.err == nil {
 		b.function, s.err = s.Compile(b.program)
 	}

@@ -2,7 +2,7 @@
 // and leaves out those that are absent. Those for the CPU need cgo on linux/amd64.
 package peers
 
-import "github.com/devmath-go/devmath/internal/suite"
+import "github.com/devmath-go/devmath/internal/check/suite"
 
 // A Peer is another library's kernel for one function and type.
 type Peer struct {

@@ -23,8 +23,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/devmath-go/devmath/internal/isa"
-	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
 // For returns the peers of a kernel that are at least as accurate as its bound asks, on the given

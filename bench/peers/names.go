@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/isa"
-	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
 const libmvec = "libmvec.so.1"

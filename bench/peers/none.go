@@ -3,8 +3,8 @@
 package peers
 
 import (
-	"github.com/devmath-go/devmath/internal/isa"
-	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
 // For returns no peers on this platform.

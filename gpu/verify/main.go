@@ -18,9 +18,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
-	"github.com/devmath-go/devmath/internal/suite/ongpu"
 )
 
 func main() {

@@ -14,23 +14,23 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/devmath-go/devmath/internal/cpu"
+	"github.com/devmath-go/devmath/internal/check/suite/random"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/device"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite/random"
+	"github.com/devmath-go/devmath/internal/run"
 )
 
 // These check every kernel with the vendors' compilers, which need no GPU.
 
-func eachProgram(t *testing.T, test func(*testing.T, device.Source)) {
+func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 	for _, f := range defs.All() {
 		for _, in := range f.Instances() {
 			t.Run(in.Name, func(t *testing.T) {
 				t.Parallel()
 				if !f.Composite() && f.Family != defs.ScalarFamily {
-					test(t, device.ProgramOf(in))
+					test(t, codegen.ProgramOf(in))
 					return
 				}
 				eachKernelOf(t, formula.Of(in), test)
@@ -40,17 +40,17 @@ func eachProgram(t *testing.T, test func(*testing.T, device.Source)) {
 	for seed := range uint64(6) {
 		t.Run(fmt.Sprint("Formula", seed), func(t *testing.T) {
 			t.Parallel()
-			eachKernelOf(t, formula.Reveal(formula.Opaque[*cpu.Program](*random.New(seed).Program)).Graph, test)
+			eachKernelOf(t, formula.Reveal(formula.Opaque[*run.Program](*random.New(seed).Program)).Graph, test)
 		})
 	}
 }
 
-func eachKernelOf(t *testing.T, g *formula.Graph, test func(*testing.T, device.Source)) {
+func eachKernelOf(t *testing.T, g *formula.Graph, test func(*testing.T, codegen.Source)) {
 	passes := g.Passes()
-	test(t, device.FormulaFor(g, 9))
+	test(t, codegen.FormulaFor(g, 9))
 	for _, g := range append(passes.Reducing, g, passes.Elements, passes.Row) {
 		if g.Outputs != nil {
-			test(t, device.FormulaFor(g, 8192))
+			test(t, codegen.FormulaFor(g, 8192))
 		}
 	}
 }
@@ -76,7 +76,7 @@ func TestPTX(t *testing.T) {
 	if ptxas == "" {
 		t.Log("not assembling: DEVMATH_PTXAS does not name ptxas")
 	}
-	eachProgram(t, func(t *testing.T, p device.Source) {
+	eachProgram(t, func(t *testing.T, p codegen.Source) {
 		ptx := p.PTX()
 		if found := unrounded.FindString(ptx); found != "" {
 			t.Errorf("the PTX has %q", found)
@@ -89,7 +89,7 @@ func TestPTX(t *testing.T) {
 
 // amdAssembly compiles for an architecture, checks the floating-point mode that
 // the kernel starts in, and returns its instructions.
-func amdAssembly(t *testing.T, p device.Source, architecture string) string {
+func amdAssembly(t *testing.T, p codegen.Source, architecture string) string {
 	code, err := CompileHIP(p, architecture)
 	if err != nil {
 		t.Fatal(err)
@@ -124,10 +124,10 @@ func TestROCm(t *testing.T) {
 			tempting := ir.Trace("Tempting", ir.Variant{T: ir.Float32}, func(c *ir.Call) {
 				c.SetFloat("dst", ir.Add(ir.Mul(c.Float("x"), c.Float("y")), c.Float("z")))
 			})
-			if text := amdAssembly(t, device.Program{Kernel: tempting}, architecture); amdFused.MatchString(text) {
+			if text := amdAssembly(t, codegen.Program{Kernel: tempting}, architecture); amdFused.MatchString(text) {
 				t.Error("x*y+z was contracted")
 			}
-			eachProgram(t, func(t *testing.T, p device.Source) {
+			eachProgram(t, func(t *testing.T, p codegen.Source) {
 				text := amdAssembly(t, p, architecture)
 				if found := amdFlushing.FindString(text); found != "" {
 					t.Errorf("subnormals may be flushed: %q", found)

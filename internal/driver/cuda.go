@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/devmath-go/devmath/internal/device"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 )
 
 // cuda uses the driver alone, which compiles PTX itself.
@@ -33,7 +33,7 @@ var cuda = &platform{
 	retain:        func(r *runtime, ordinal int) (uintptr, error) { return r.create("retain", uintptr(ordinal)) },
 	release:       func(r *runtime, ordinal int) error { return r.do("release", uintptr(ordinal)) },
 	copyArguments: func(s Stream) []uintptr { return []uintptr{uintptr(s)} },
-	image:         func(_ *gpu, p device.Source) ([]byte, error) { return []byte(p.PTX()), nil },
+	image:         func(_ *gpu, p codegen.Source) ([]byte, error) { return []byte(p.PTX()), nil },
 	errorText: func(l library, code uintptr) string {
 		var text uintptr
 		l.call("errorText", code, uintptr(unsafe.Pointer(&text)))

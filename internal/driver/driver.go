@@ -6,7 +6,7 @@ import (
 	"errors"
 	"unsafe"
 
-	"github.com/devmath-go/devmath/internal/device"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 )
 
 // The causes of failure that callers tell apart.
@@ -44,7 +44,7 @@ type Device interface {
 	Register(p unsafe.Pointer, bytes int) error
 	Unregister(unsafe.Pointer) error
 
-	Compile(device.Source) (Function, error)
+	Compile(codegen.Source) (Function, error)
 	// Load takes code that the platform has compiled, or PTX.
 	Load(image []byte, name string) (Function, error)
 	Unload(Function) error

@@ -7,7 +7,7 @@ import (
 	goruntime "runtime"
 	"unsafe"
 
-	"github.com/devmath-go/devmath/internal/device"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 )
 
 // gpu is a Device of either platform. Its runtime selects it before every call.
@@ -53,7 +53,7 @@ func (g *gpu) Register(p unsafe.Pointer, bytes int) error {
 
 func (g *gpu) Unregister(p unsafe.Pointer) error { return g.do("unregister", uintptr(p)) }
 
-func (g *gpu) Compile(p device.Source) (Function, error) {
+func (g *gpu) Compile(p codegen.Source) (Function, error) {
 	image, err := g.image(g, p)
 	if err != nil {
 		return Function{}, err
@@ -97,7 +97,7 @@ func (g *gpu) Launch(s Stream, f Function, blocks int, args []uint64) error {
 	for i := range args {
 		addresses[i] = &args[i]
 	}
-	return g.do("launch", f.Entry, uintptr(blocks), 1, 1, device.Threads, 1, 1, 0, uintptr(s), uintptr(unsafe.Pointer(&addresses[0])), 0)
+	return g.do("launch", f.Entry, uintptr(blocks), 1, 1, codegen.Threads, 1, 1, 0, uintptr(s), uintptr(unsafe.Pointer(&addresses[0])), 0)
 }
 
 func (g *gpu) Wait(s Stream) error { return g.do("wait", uintptr(s)) }

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/devmath-go/devmath/internal/device"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 )
 
 // rocmFiles returns the names of a library in each release that has the functions bound here.
@@ -43,7 +43,7 @@ var hip = &platform{
 		return []uintptr{directionByAddress, uintptr(s)}
 	},
 	// With no architecture named, hiprtc compiles for the current device.
-	image:     func(g *gpu, p device.Source) ([]byte, error) { return compileHIP(g.selection, p) },
+	image:     func(g *gpu, p codegen.Source) ([]byte, error) { return compileHIP(g.selection, p) },
 	errorText: func(l library, code uintptr) string { return stringAt(l.call("errorText", code)) },
 }
 
@@ -55,11 +55,11 @@ var hiprtc = sync.OnceValues(func() (library, error) {
 })
 
 // CompileHIP returns the code object for an AMD architecture, such as gfx942. It needs no device.
-func CompileHIP(p device.Source, architecture string) ([]byte, error) {
+func CompileHIP(p codegen.Source, architecture string) ([]byte, error) {
 	return compileHIP(selection{}, p, "--offload-arch="+architecture)
 }
 
-func compileHIP(current selection, p device.Source, moreOptions ...string) ([]byte, error) {
+func compileHIP(current selection, p codegen.Source, moreOptions ...string) ([]byte, error) {
 	l, err := hiprtc()
 	if err != nil {
 		return nil, fmt.Errorf("no hiprtc: %w", err)
@@ -81,7 +81,7 @@ func compileHIP(current selection, p device.Source, moreOptions ...string) ([]by
 	var pins goruntime.Pinner
 	defer pins.Unpin()
 	var options []*byte
-	for _, option := range slices.Concat(device.HIPOptions, moreOptions) {
+	for _, option := range slices.Concat(codegen.HIPOptions, moreOptions) {
 		options = append(options, terminated(option))
 		pins.Pin(options[len(options)-1])
 	}

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/devmath-go/devmath/internal/device"
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 )
 
 // A platform is what differs between CUDA and HIP. Their functions have the same
@@ -26,7 +26,7 @@ type platform struct {
 	// copyArguments follow those of "copy": the destination, the source and the size.
 	copyArguments func(Stream) []uintptr
 	// image returns what "load" takes.
-	image     func(*gpu, device.Source) ([]byte, error)
+	image     func(*gpu, codegen.Source) ([]byte, error)
 	errorText func(l library, code uintptr) string
 }
 

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/devmath-go/devmath/internal/check/mpfr"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/mpfr"
 )
 
 // A column is a function's weighted values on the grid.

@@ -7,8 +7,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/devmath-go/devmath/internal/check/mpfr"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/mpfr"
 	"github.com/devmath-go/devmath/num"
 )
 

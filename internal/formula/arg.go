@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
 
 // A Role says what an argument is.

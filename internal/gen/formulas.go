@@ -27,8 +27,8 @@ func (g *generator) formulas() {
 		}
 	}
 	g.source("expr/functions.go", "expr", public)
-	g.source("internal/cpu/kernels_gen.go", "cpu", runnable)
-	g.source("internal/reduce/operations_gen.go", "reduce", folds)
+	g.source("internal/run/kernels_gen.go", "cpu", runnable)
+	g.source("internal/kernels/reduce/operations_gen.go", "reduce", folds)
 }
 
 // Operands returns the inputs of a function of package expr, each with a type parameter of its own.

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/devmath-go/devmath/internal/codegen/arm64"
+	"github.com/devmath-go/devmath/internal/codegen/vector"
+	"github.com/devmath-go/devmath/internal/codegen/x86"
 	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/gen/neon"
-	"github.com/devmath-go/devmath/internal/gen/vector"
-	"github.com/devmath-go/devmath/internal/gen/x86"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -93,19 +93,19 @@ var builtinTypes = strings.NewReplacer(string(ir.Class), "uint8", string(ir.Floa
 
 func (g *generator) kernels(f function) {
 	name := strings.ToLower(f.Name)
-	amd64, arm64 := &x86.File{}, &neon.File{}
+	amd64, neon := &x86.File{}, &arm64.File{}
 	if len(own(f)) == 0 {
 		return
 	}
 	for _, in := range own(f) {
 		g.err = errors.Join(g.err, amd64.Add(in.Kernel, "func("+builtinTypes.Replace(asmParams(in))+")"))
-		arm64.Add(in.Kernel)
+		neon.Add(in.Kernel)
 	}
 	text, err := amd64.Text()
 	g.err = errors.Join(g.err, err)
 	g.assembly("asm/"+name+"_amd64.s", x86.Constraint, x86.Macros+text)
-	g.assembly("asm/"+name+"_arm64.s", "!purego", arm64.String())
-	g.source("internal/portable/"+name+"_gen.go", "portable", page{Functions: []function{f}})
+	g.assembly("asm/"+name+"_arm64.s", "!purego", neon.String())
+	g.source("internal/kernels/portable/"+name+"_gen.go", "portable", page{Functions: []function{f}})
 }
 
 func (g *generator) family(family defs.Family, functions []function) {
@@ -116,14 +116,14 @@ func (g *generator) family(family defs.Family, functions []function) {
 			g.source("asm/"+name+"_"+a.Name+".go", "asm", page{Functions: functions, Arch: a})
 		}
 	}
-	g.source("internal/suite/"+name+"_gen.go", "suite", all)
+	g.source("internal/check/suite/"+name+"_gen.go", "suite", all)
 	if family == defs.InternalFamily {
 		return
 	}
-	g.source("internal/tiled/"+name+"_gen.go", "tiled", all)
+	g.source("internal/kernels/tiled/"+name+"_gen.go", "tiled", all)
 	g.source("vecmath/"+name+".go", "vecmath", all)
 	g.source("gpu/"+name+".go", "gpu", all)
-	g.source("internal/suite/ongpu/"+name+"_gen.go", "ongpu", all)
+	g.source("internal/check/suite/ongpu/"+name+"_gen.go", "ongpu", all)
 	if family != defs.ReduceFamily {
 		g.source("generic/"+name+".go", "generic", all)
 	}
@@ -138,7 +138,7 @@ func (g *generator) tables(byName map[string]table) {
 			gathered.WriteString(vector.Data("·"+name, t.Table))
 		}
 	}
-	g.source("internal/portable/tables_gen.go", "tables", all)
+	g.source("internal/kernels/portable/tables_gen.go", "tables", all)
 	g.assembly("asm/tables.s", "(amd64 || arm64) && !purego", gathered.String())
 }
 
@@ -150,8 +150,8 @@ func (g *generator) assembly(path, constraint, body string) {
 var importable = [][]string{
 	{"math", "unsafe"},
 	{
-		module + "asm", module + "dispatch", module + "expr", module + "generic", module + "gpu", module + "internal/isa", module + "internal/operand",
-		module + "internal/portable", module + "internal/race", module + "internal/reduce", module + "internal/scalar", module + "internal/tiled", module + "num", module + "vecmath",
+		module + "asm", module + "dispatch", module + "expr", module + "generic", module + "gpu", module + "internal/kernels/isa", module + "internal/kernels/operand",
+		module + "internal/kernels/portable", module + "internal/kernels/race", module + "internal/kernels/reduce", module + "internal/kernels/scalar", module + "internal/kernels/tiled", module + "num", module + "vecmath",
 	},
 }
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/devmath-go/devmath/internal/codegen/golang"
 	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/gen/portable"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -27,7 +27,7 @@ var templateFuncs = template.FuncMap{
 	"join":          func(names []string) string { return strings.Join(names, ", ") },
 	"redo":          redo,
 	"halves":        halves,
-	"scalar":        portable.Scalar,
+	"scalar":        golang.Scalar,
 	"columns": func(in *defs.Instance) *ir.Kernel {
 		return ir.Fold(in.Function.Name+in.T.Tag()+"Columns", in.T, ir.FoldColumns, 1, in.Function.Reduction.Combine)
 	},

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/devmath-go/devmath/internal/codegen/x86"
 	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/gen/x86"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -51,9 +51,9 @@ func (g *generator) scalars() {
 		}
 		text, err := file.Text()
 		g.err = errors.Join(g.err, err)
-		g.assembly("internal/scalar/"+strings.ToLower(f.Name)+"_amd64.s", x86.Constraint, text)
+		g.assembly("internal/kernels/scalar/"+strings.ToLower(f.Name)+"_amd64.s", x86.Constraint, text)
 	}
 	for _, a := range scalarArches {
-		g.source("internal/scalar/functions_"+a.Name+".go", "scalar", page{Functions: all, Arch: a})
+		g.source("internal/kernels/scalar/functions_"+a.Name+".go", "scalar", page{Functions: all, Arch: a})
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/format"
+	"github.com/devmath-go/devmath/internal/ir/format"
 )
 
 // servers maps each instance to the one with the shortest name that is the same program.

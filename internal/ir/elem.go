@@ -1,6 +1,6 @@
 package ir
 
-import "github.com/devmath-go/devmath/internal/format"
+import "github.com/devmath-go/devmath/internal/ir/format"
 
 // Elem is the element type of a slice, by its name in Go.
 type Elem string

@@ -1,7 +1,7 @@
 package ir
 
 import (
-	"github.com/devmath-go/devmath/internal/format"
+	"github.com/devmath-go/devmath/internal/ir/format"
 	"github.com/devmath-go/devmath/num"
 )
 

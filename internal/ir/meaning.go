@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/devmath-go/devmath/internal/format"
+	"github.com/devmath-go/devmath/internal/ir/format"
 	"github.com/devmath-go/devmath/num"
 )
 

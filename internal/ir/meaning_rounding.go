@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/devmath-go/devmath/internal/format"
+	"github.com/devmath-go/devmath/internal/ir/format"
 	"github.com/devmath-go/devmath/num"
 )
 

@@ -3,7 +3,7 @@ package ir
 import (
 	"math"
 
-	"github.com/devmath-go/devmath/internal/format"
+	"github.com/devmath-go/devmath/internal/ir/format"
 )
 
 // Width is the size of a lane in bits. It also names the IEEE format of that size.

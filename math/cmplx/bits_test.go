@@ -3,8 +3,8 @@ package cmplx_test
 import (
 	"testing"
 
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/suite"
 	"github.com/devmath-go/devmath/math"
 	"github.com/devmath-go/devmath/math/cmplx"
 	"github.com/devmath-go/devmath/vecmath"

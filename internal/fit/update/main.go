@@ -5,9 +5,9 @@ import (
 	"log"
 	"os"
 
+	"github.com/devmath-go/devmath/internal/check/mpfr"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/fit"
-	"github.com/devmath-go/devmath/internal/mpfr"
 )
 
 func main() {

@@ -1,0 +1,41 @@
+// Accuracy compares the functions with MPFR. Run it from the root of the module.
+//
+//	go run ./internal/check/accuracy update
+//
+// writes the reference values and digests that the tests lack, removes those of no function,
+// and writes the tables of the docs.
+//
+//	go run ./internal/check/accuracy measure [-run pattern] [-samples n] [-sweep=false] [-write]
+//
+// finds each function's largest error, and fails if one is over its bound.
+package main
+
+import (
+	"errors"
+	"log"
+	"os"
+
+	"github.com/devmath-go/devmath/internal/check/mpfr"
+	"github.com/devmath-go/devmath/internal/check/suite"
+)
+
+// withMPFR is the work that needs the build tag mpfr. It is there once mpfr.Require has returned.
+var withMPFR struct {
+	references func(suite.Kernel) []suite.Reference
+	measure    func(args []string) error
+}
+
+func main() {
+	log.SetFlags(0)
+	err := errors.New("usage: accuracy update | accuracy measure [flags]")
+	switch args := append(os.Args[1:], ""); args[0] {
+	case "update":
+		err = errors.Join(updateReferences(), updateDigests(), updatePages())
+	case "measure":
+		mpfr.Require()
+		err = withMPFR.measure(os.Args[2:])
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}

@@ -1,0 +1,135 @@
+package suite
+
+import (
+	"math/rand/v2"
+
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/format"
+)
+
+// The cases drawn here are the same on every machine: no step of them may be fused or call package math.
+
+// A Draw picks one part of one input. Input is the number of the input that it belongs to.
+type Draw func(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64
+
+// Seeded returns the random source of all tests and benchmarks.
+func Seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+
+// Cases draws n cases.
+func (k Kernel) Cases(draw Draw, r *rand.Rand, n int) []Case {
+	cases := make([]Case, n)
+	for i, p := range k.Inputs() {
+		for range p.Elem.Parts() {
+			for j := range cases {
+				if p.Scalar && j%scalarRun > 0 {
+					cases[j] = append(cases[j], cases[j-1][len(cases[j])])
+				} else {
+					cases[j] = append(cases[j], draw(k, r, p.Elem, i))
+				}
+			}
+		}
+	}
+	return cases
+}
+
+// Encode returns v as a part of an element of type e.
+func Encode(e ir.Elem, v float64) uint64 {
+	if e.Kind() == ir.KindFloat {
+		return e.Format().Bits(v)
+	}
+	limit := ir.Pow2(8*e.PartSize() - 1)
+	if v != v {
+		return 0
+	}
+	return truncate(e, uint64(int64(max(-limit, min(v, limit*(1-0x1p-53))))))
+}
+
+// Decode is the inverse of [Encode].
+func Decode(e ir.Elem, bits uint64) float64 {
+	if e.Kind() == ir.KindFloat {
+		return e.Format().Value(bits)
+	}
+	if e.Unsigned() {
+		return float64(bits)
+	}
+	return float64(int64(e.Extend(bits)))
+}
+
+func truncate(e ir.Elem, bits uint64) uint64 { return bits & (1<<(8*e.PartSize()) - 1) }
+
+// Typical draws from the function's range for benchmarks.
+func Typical(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
+	ranges := k.Function.Typical
+	span := ranges[min(input, len(ranges)-1)]
+	if span.Log {
+		lo, hi := Encode(e, span.Lo), Encode(e, span.Hi)
+		return lo + r.Uint64N(min(hi, Encode(e, e.Format().MaxFinite()))-lo)
+	}
+	return Encode(e, span.Lo+float64((span.Hi-span.Lo)*r.Float64()))
+}
+
+// Wide draws any bits.
+func Wide(_ Kernel, r *rand.Rand, e ir.Elem, _ int) uint64 { return truncate(e, r.Uint64()) }
+
+// specials returns the values that most functions treat apart, the commonest first.
+func specials(w format.Format) []float64 {
+	least := w.Value(1)
+	return []float64{
+		0, ir.NegZero, ir.Inf, -ir.Inf, ir.NaN, 1, -1, 0.5, -0.5, 2, -2, 3, -3,
+		w.MaxFinite(), -w.MaxFinite(), least, -least, w.MinNormal(),
+	}
+}
+
+// Mixed draws typical, special, whole, moderate and arbitrary values.
+func Mixed(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
+	switch r.IntN(8) {
+	case 0:
+		values := specials(e.Format())
+		return Encode(e, values[r.IntN(len(values))])
+	case 1:
+		return Encode(e, float64(r.IntN(161)-80)/4)
+	case 2, 3:
+		return Encode(e, (float64(2*r.Float64())-1)*ir.Pow2(r.IntN(48)-32))
+	case 4, 5:
+		return Wide(k, r, e, input)
+	}
+	return Typical(k, r, e, input)
+}
+
+// HalfSpecial draws cases of which half have one input that is NaN, infinite, or far out of any range.
+func (k Kernel) HalfSpecial(r *rand.Rand, n int) []Case {
+	cases, elems := k.Cases(Typical, r, n), Parts(k.Inputs())
+	for _, c := range cases {
+		if i := r.IntN(2 * len(c)); i < len(c) {
+			values := []float64{ir.NaN, ir.Inf, -ir.Inf, 1e4, -1e4}
+			c[i] = Encode(elems[i], values[r.IntN(len(values))])
+		}
+	}
+	return cases
+}
+
+// Fill draws new inputs into the slices of a call. For speed, most
+// of a long slice is drawn values with some of their low bits changed.
+func (k Kernel) Fill(args []Slice, draw Draw, r *rand.Rand) {
+	for input, s := range args[len(k.Outputs()):] {
+		parts := s.Len() * s.Elem.Parts()
+		drawn := min(parts, max(1<<12, parts/16))
+		for i := range drawn {
+			s.setPart(i, draw(k, r, s.Elem, input))
+		}
+		for i := drawn; i < parts; i++ {
+			random := r.Uint64()
+			noise := random >> 32 & (1<<(random&31*uint64(s.Elem.PartSize())/8) - 1)
+			s.setPart(i, s.part(int(random>>5&(1<<24-1)*uint64(drawn)>>24))^noise)
+		}
+	}
+}
+
+// Ramp returns n values that climb from -5 to about 5, again and again.
+func Ramp(n int) []float32 {
+	x := make([]float32, n)
+	for i := range x {
+		x[i] = float32(i%1009)/100 - 5
+	}
+	return x
+}

@@ -1,0 +1,98 @@
+package random
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
+)
+
+// A Matrix is the size of a run.
+type Matrix struct{ Rows, Columns int }
+
+// index returns where an array of the given shape has its value for element i.
+func (m Matrix) index(s formula.Shape, i int) int {
+	return []int{formula.Uniform: 0, formula.PerRow: i / m.Columns, formula.PerColumn: i % m.Columns, formula.PerElement: i}[s]
+}
+
+// A Trial is a formula's inputs for one size, and the outputs that separate calls give.
+type Trial struct {
+	*Formula
+	Matrix
+	data []suite.Slice // by port
+}
+
+// Trial draws inputs, which for one seed in four include special values.
+func (f *Formula) Trial(m Matrix) *Trial {
+	t, r, n := &Trial{Formula: f, Matrix: m}, suite.Seeded(f.seed), m.Rows*m.Columns
+	computed := map[*value]suite.Slice{}
+	var compute func(*value) suite.Slice
+	compute = func(v *value) suite.Slice {
+		if _, known := computed[v]; !known {
+			var args []suite.Slice
+			for _, a := range v.args {
+				args = append(args, compute(a))
+			}
+			computed[v] = suite.NewSlice(v.elem, n)
+			v.unfused(m, computed[v], args)
+		}
+		return computed[v]
+	}
+	for _, p := range f.ports {
+		s := suite.NewSlice(p.Elem, m.index(p.Shape, n-1)+1)
+		if t.data = append(t.data, s); p.Output {
+			all := compute(p.value)
+			for i := range n {
+				s.Set(m.index(p.Shape, i), all.At(i))
+			}
+			continue
+		}
+		for i := range s.Len() {
+			x := r.Float64()*3 - 0.9
+			if f.seed%4 == 3 && r.IntN(100) == 0 {
+				x = []float64{0, ir.NegZero, ir.Inf, -ir.Inf, ir.NaN, 1e30}[r.IntN(6)]
+			}
+			s.Set(i, suite.Encode(p.Elem, x))
+		}
+		all := suite.NewSlice(p.Elem, n)
+		for i := range n {
+			all.Set(i, s.At(m.index(p.Shape, i)))
+		}
+		computed[p.value] = all
+	}
+	return t
+}
+
+// Arguments returns fresh ones, and a function that reports a wrong output among them.
+// In place, every output that can be is one of the inputs.
+func (t *Trial) Arguments(inPlace bool) (args []expr.Arg, check func() error) {
+	given, taken := make([]suite.Slice, len(t.ports)), map[string]bool{}
+	for i, p := range t.ports {
+		given[i] = suite.NewSlice(p.Elem, t.data[i].Len())
+		twin := slices.IndexFunc(t.ports, func(q port) bool { return !q.Output && !taken[q.Name] && q.Elem == p.Elem && q.Shape == p.Shape })
+		if !p.Output {
+			copy(given[i].Bytes, t.data[i].Bytes)
+		} else if inPlace && twin >= 0 {
+			given[i], taken[t.ports[twin].Name] = given[twin], true
+		}
+		arg := formula.Arg{Role: formula.Array, Name: p.Name, Elem: p.Elem, Span: operand.Of(given[i].Bytes)}
+		if arg.Len, arg.Size = given[i].Len(), p.Elem.Size(); p.Shape == formula.Uniform {
+			arg = formula.Arg{Role: formula.Scalar, Name: p.Name, Elem: p.Elem, Cell: formula.CellOfBits(p.Elem, given[i].At(0))}
+		}
+		args = append(args, expr.Arg(formula.Hide(arg)))
+	}
+	return append(args, expr.RowLength(t.Columns)), func() error {
+		for i, p := range t.ports {
+			for j := 0; p.Output && j < given[i].Len(); j++ {
+				if got, want := given[i].At(j), t.data[i].At(j); got != want {
+					return fmt.Errorf("seed %d, %v, in place %v: %s[%d] is %#x, want %#x", t.seed, t.Matrix, inPlace, p.Name, j, got, want)
+				}
+			}
+		}
+		return nil
+	}
+}
