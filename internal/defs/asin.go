@@ -2,7 +2,6 @@ package defs
 
 import (
 	"math"
-	"math/rand/v2"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 )
@@ -11,32 +10,24 @@ var _ = define(Function{
 	Name: "Asin", Family: ElementaryFamily, Device: "asin", Doc: "the arcsine of x, in radians",
 	Body: unary(asin), MaxULP: 1, Exact: "asin(x)",
 	Special: []string{"Asin(±0) = ±0", "Asin(x) = NaN for |x| > 1", "Asin(NaN) = NaN"},
-	Typical: []Range{{Lo: -1, Hi: 1}},
-	Hard:    hardSine,
 })
 
 var _ = define(Function{
 	Name: "Acos", Family: ElementaryFamily, Device: "acos", Doc: "the arccosine of x, in radians",
 	Body: unary(acos), MaxULP: 1, Exact: "acos(x)",
 	Special: []string{"Acos(1) = +0", "Acos(x) = NaN for |x| > 1", "Acos(NaN) = NaN"},
-	Typical: []Range{{Lo: -1, Hi: 1}},
-	Hard:    hardSine,
 })
 
 var _ = define(Function{
 	Name: "AsinPi", Family: ElementaryFamily, Device: "asinpi", Doc: "the arcsine of x, divided by Pi",
 	Body: unary(asinPi), MaxULP: 1, Limit: 0.5, Exact: "asinpi(x)",
 	Special: []string{"AsinPi(±0) = ±0", "AsinPi(±1) = ±0.5", "AsinPi(x) = NaN for |x| > 1", "AsinPi(NaN) = NaN"},
-	Typical: []Range{{Lo: -1, Hi: 1}},
-	Hard:    hardSine,
 })
 
 var _ = define(Function{
 	Name: "AcosPi", Family: ElementaryFamily, Device: "acospi", Doc: "the arccosine of x, divided by Pi",
 	Body: unary(acosPi), MaxULP: 1, Limit: 1, Exact: "acospi(x)",
 	Special: []string{"AcosPi(1) = +0", "AcosPi(±0) = 0.5", "AcosPi(-1) = 1", "AcosPi(x) = NaN for |x| > 1", "AcosPi(NaN) = NaN"},
-	Typical: []Range{{Lo: -1, Hi: 1}},
-	Hard:    hardSine,
 })
 
 func asin(x Float) Float {
@@ -114,8 +105,3 @@ func roughQuotient(c float64, x Float) Float {
 
 // sineOnly returns y, or NaN where x is not in [-1, 1].
 func sineOnly(x, y Float) Float { return Mend(Beyond(x, 1), Select(LessEq(Abs(x), 1), y, NaN), y) }
-
-func hardSine(r *rand.Rand, w Width) []float64 {
-	x := oneOf(r, near(r, 0.5, 3), uniform(r, 0.45, 0.6), uniform(r, 0, 1), 1-magnitude(r, -w.FractionBits(), -1), magnitude(r, -30, 0), tinyAngle(r, w))
-	return []float64{eitherSign(r, x)}
-}

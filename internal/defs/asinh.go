@@ -1,8 +1,6 @@
 package defs
 
 import (
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -10,30 +8,18 @@ var _ = define(Function{
 	Name: "Asinh", Family: ElementaryFamily, Device: "asinh", Doc: "the inverse hyperbolic sine of x",
 	Body: unary(asinh), MaxULP: 1, Exact: "asinh(x)",
 	Special: []string{"Asinh(±0) = ±0", "Asinh(±Inf) = ±Inf", "Asinh(NaN) = NaN"},
-	Typical: []Range{{Lo: -10, Hi: 10}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		return []float64{oneOf(r, hardSmall(r, w), hardSmall(r, w), uniform(r, -4, 4), magnitude(r, 0, 70))}
-	},
 })
 
 var _ = define(Function{
 	Name: "Acosh", Family: ElementaryFamily, Device: "acosh", Doc: "the inverse hyperbolic cosine of x",
 	Body: unary(acosh), MaxULP: 1, Exact: "acosh(x)",
 	Special: []string{"Acosh(1) = 0", "Acosh(+Inf) = +Inf", "Acosh(x) = NaN for x < 1", "Acosh(NaN) = NaN"},
-	Typical: []Range{{Lo: 1, Hi: 100}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		return []float64{1 + oneOf(r, magnitude(r, -w.FractionBits(), 0), magnitude(r, -12, 2), magnitude(r, 0, 70))}
-	},
 })
 
 var _ = define(Function{
 	Name: "Atanh", Family: ElementaryFamily, Device: "atanh", Doc: "the inverse hyperbolic tangent of x",
 	Body: unary(atanh), MaxULP: 1, Exact: "atanh(x)",
 	Special: []string{"Atanh(±0) = ±0", "Atanh(±1) = ±Inf", "Atanh(x) = NaN for |x| > 1", "Atanh(NaN) = NaN"},
-	Typical: []Range{{Lo: -0.99, Hi: 0.99}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		return []float64{oneOf(r, hardSmall(r, w), hardSmall(r, w), eitherSign(r, near(r, 1, 1)))}
-	},
 })
 
 // squareLimit is a magnitude below which squares cannot overflow.

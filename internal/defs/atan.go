@@ -2,7 +2,6 @@ package defs
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
@@ -12,16 +11,12 @@ var _ = define(Function{
 	Name: "Atan", Family: ElementaryFamily, Device: "atan", Doc: "the arctangent of x, in radians",
 	Body: unary(inRadians.atan), MaxULP: 1, Exact: "atan(x)",
 	Special: []string{"Atan(±0) = ±0", "Atan(±Inf) = ±Pi/2", "Atan(NaN) = NaN"},
-	Typical: []Range{{Lo: -10, Hi: 10}},
-	Hard:    hardTangent,
 })
 
 var _ = define(Function{
 	Name: "AtanPi", Family: ElementaryFamily, Device: "atanpi", Doc: "the arctangent of x, divided by Pi",
 	Body: unary(inHalfTurns.atan), MaxULP: 1, Limit: 0.5, Exact: "atanpi(x)",
 	Special: []string{"AtanPi(±0) = ±0", "AtanPi(±1) = ±0.25", "AtanPi(±Inf) = ±0.5", "AtanPi(NaN) = NaN"},
-	Typical: []Range{{Lo: -10, Hi: 10}},
-	Hard:    hardTangent,
 })
 
 // atan takes c from a table, two to a binade, where atan c is all but exact:
@@ -61,10 +56,3 @@ func (u angleUnit) atan(x Float) Float {
 	y = Copysign(y, x)
 	return Rare(unusual, Select(IsNaN(x), NaN, y), y)
 }
-
-func hardTangent(r *rand.Rand, w Width) []float64 {
-	edge := math.Ldexp(oneOf(r, 1, 1.125, math.Pi/2, 1.625), r.IntN(8)-4)
-	return []float64{eitherSign(r, oneOf(r, near(r, edge, 4), magnitude(r, -5, 5), magnitude(r, -30, 64), tinyAngle(r, w)))}
-}
-
-func tinyAngle(r *rand.Rand, w Width) float64 { return magnitude(r, w.MinExp()-4, w.MinExp()+6) }

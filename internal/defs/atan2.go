@@ -2,7 +2,6 @@ package defs
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
@@ -19,8 +18,6 @@ var _ = define(Function{
 		"Atan2(±Inf, x) = ±Pi/2 for finite x, ±Pi/4 for x = +Inf, and ±3Pi/4 for x = -Inf",
 		"Atan2(y, x) = NaN if either is NaN",
 	},
-	Typical: []Range{{Lo: -10, Hi: 10}},
-	Hard:    hardPoint,
 })
 
 var _ = define(Function{
@@ -34,8 +31,6 @@ var _ = define(Function{
 		"Atan2Pi(±Inf, x) = ±0.5 for finite x, ±0.25 for x = +Inf, and ±0.75 for x = -Inf",
 		"Atan2Pi(y, x) = NaN if either is NaN",
 	},
-	Typical: []Range{{Lo: -10, Hi: 10}},
-	Hard:    hardPoint,
 })
 
 func atan2(y, x Float) Float { return inRadians.atan2(y, x) }
@@ -97,10 +92,4 @@ func (u angleUnit) atanRatio(a, b, base Float) Float {
 	scale := wideConst(t, magnifiedRadian)
 	low := Mul(Mul(remainder, magnification/math.Pi), roughReciprocal(denominator))
 	return FMA(FMA(t, scale.hi, FMA(t, FMA(square, series, scale.lo), low)), 1.0/magnification, anchor)
-}
-
-func hardPoint(r *rand.Rand, w Width) []float64 {
-	x := oneOf(r, magnitude(r, 0, 1), magnitude(r, w.MinExp()-w.FractionBits(), w.MaxExp()+1))
-	slope := oneOf(r, magnitude(r, -5, 1), magnitude(r, -5, 1), magnitude(r, -60, 60), magnitude(r, w.MinExp()-4, w.MinExp()+8))
-	return []float64{eitherSign(r, x*slope), oneOf(r, x, x, -x)}
 }

@@ -3,7 +3,6 @@ package defs
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
@@ -13,32 +12,28 @@ var _ = defineBessel(Function{
 	Name: "J0", Device: "j0", Doc: "the order-zero Bessel function of the first kind",
 	Body: unary(func(x Float) Float { return besselJ(0, x) }), Limit: 1, Exact: "j0(x)",
 	Special: []string{"J0(±0) = 1", "J0(±Inf) = 0", "J0(NaN) = NaN"},
-	Typical: []Range{{Lo: -50, Hi: 50}},
 })
 
 var _ = defineBessel(Function{
 	Name: "J1", Device: "j1", Doc: "the order-one Bessel function of the first kind",
 	Body: unary(func(x Float) Float { return besselJ(1, x) }), Exact: "copysign(1, x)*j1(abs(x))", TieBreak: tiesInward,
 	Special: []string{"J1(±0) = ±0", "J1(±Inf) = ±0", "J1(NaN) = NaN"},
-	Typical: []Range{{Lo: -50, Hi: 50}},
 })
 
 var _ = defineBessel(Function{
 	Name: "Y0", Device: "y0", Doc: "the order-zero Bessel function of the second kind",
 	Body: unary(func(x Float) Float { return besselY(0, x, y0NearPole(x)) }), Exact: "y0(x)",
 	Special: []string{"Y0(±0) = -Inf", "Y0(+Inf) = 0", "Y0(x) = NaN for x < 0", "Y0(NaN) = NaN"},
-	Typical: []Range{{Lo: 0.01, Hi: 50}},
 })
 
 var _ = defineBessel(Function{
 	Name: "Y1", Device: "y1", Doc: "the order-one Bessel function of the second kind",
 	Body: unary(func(x Float) Float { return besselY(1, x, y1NearPole(x)) }), Exact: "y1(x)",
 	Special: []string{"Y1(±0) = -Inf", "Y1(+Inf) = 0", "Y1(x) = NaN for x < 0", "Y1(NaN) = NaN"},
-	Typical: []Range{{Lo: 0.01, Hi: 50}},
 })
 
 func defineBessel(f Function) *Function {
-	f.Family, f.MaxULP, f.Hard = SpecialFamily, 2, hardBessel
+	f.Family, f.MaxULP = SpecialFamily, 2
 	f.Note = "For |x| > 0.5, the error is in ULP of the larger of the result and the amplitude Sqrt(2/(Pi*|x|))."
 	f.ErrorScale = "when(abs(x) > 0.5, sqrt(2/(pi*abs(x))), 0)"
 	return define(f)
@@ -140,11 +135,4 @@ func (a angle) turnedBy(u, v Float) angle {
 	sum := FMA(u, v, a.r.hi)
 	n := Nearest(sum, 1/step, 0)
 	return angle{IAdd(a.steps, n.Index), wide{FMA(n.Value, -step, sum), a.r.lo}}
-}
-
-func hardBessel(r *rand.Rand, w Width) []float64 {
-	zeroOrCrest := (math.Round(magnitude(r, 0, 20)) + 0.5) * math.Pi / 2
-	x := oneOf(r, uniform(r, 0, 1), uniform(r, 0, besselFar), uniform(r, besselFar, 24), near(r, zeroOrCrest, 6),
-		magnitude(r, -30, 45), magnitude(r, 10, w.MaxExp()), oneOf(r, w.MaxFinite()*magnitude(r, -4, 0), w.MinNormal()*magnitude(r, -6, 4)))
-	return []float64{oneOf(r, x, x, x, -x)}
 }

@@ -2,7 +2,6 @@ package defs
 
 import (
 	"fmt"
-	"math/rand/v2"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 )
@@ -11,16 +10,12 @@ var _ = define(Function{
 	Name: "I0", Family: SpecialFamily, Device: "i0 cyl_bessel_i0", Doc: "the order-zero modified Bessel function of the first kind",
 	Body: unary(func(x Float) Float { return besselI(0, x) }), MaxULP: 2, Exact: "i0(x)",
 	Special: []string{"I0(±0) = 1", "I0(±Inf) = +Inf", "I0(NaN) = NaN"},
-	Typical: []Range{{Lo: -50, Hi: 50}},
-	Hard:    hardBesselI,
 })
 
 var _ = define(Function{
 	Name: "I1", Family: SpecialFamily, Device: "i1 cyl_bessel_i1", Doc: "the order-one modified Bessel function of the first kind",
 	Body: unary(func(x Float) Float { return besselI(1, x) }), MaxULP: 2, Exact: "i1(x)", TieBreak: tiesOutward,
 	Special: []string{"I1(±0) = ±0", "I1(±Inf) = ±Inf", "I1(NaN) = NaN"},
-	Typical: []Range{{Lo: -50, Hi: 50}},
-	Hard:    hardBesselI,
 })
 
 // besselI is the exponential of
@@ -52,10 +47,4 @@ func withParity(order int, y, x Float) Float {
 		return y
 	}
 	return MulSign(y, x)
-}
-
-func hardBesselI(r *rand.Rand, w Width) []float64 {
-	overflow := ByWidth(w, 91.9, 713.99)
-	return []float64{eitherSign(r, oneOf(r, uniform(r, 0, 2), uniform(r, 0, 30), uniform(r, 0, overflow), near(r, overflow, 7),
-		magnitude(r, -30, 5), w.MinNormal()*magnitude(r, -w.FractionBits(), 4)))}
 }

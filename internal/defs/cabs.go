@@ -22,7 +22,7 @@ var _ = define(Function{
 
 // definePolar defines a polar coordinate, which has the type of a part.
 func definePolar(f Function, coordinate func(z Complex) Float) *Function {
-	f.Family, f.MaxULP, f.Hard = ComplexFamily, 1, hardComplex
+	f.Family, f.MaxULP = ComplexFamily, 1
 	f.Note = "R must be the type of T's parts."
 	f.I = &Types{"R", "num.Float", floatTypes.Elems}
 	f.Admits = func(v Variant) bool { return v.I.Width() == v.T.Width() }

@@ -8,8 +8,6 @@ var casinFunction = defineByParts(Function{
 	Name: "CAsin", Device: "casin", Doc: "the arcsine of x", Exact: "casin(xr, xi)",
 	Note:    "The branch cuts are the real axis outside [-1, 1].",
 	Special: []string{"CAsin(x) = -i*CAsinh(i*x)", "CAsin(±0±0i) = ±0±0i", "CAsin(±1±Infi) = ±0±Infi", "CAsin(±0+NaNi) = ±0+NaNi"},
-	Typical: []Range{{Lo: -2, Hi: 2}},
-	Hard:    hardComplex,
 }, casin)
 
 var _ = defineRotated(Function{
@@ -22,16 +20,12 @@ var _ = defineByParts(Function{
 	Name: "CAcos", Device: "cacos", Doc: "the arccosine of x", Exact: "cacos(xr, xi)",
 	Note:    "The branch cuts are the real axis outside [-1, 1].",
 	Special: []string{"CAcos(1+0i) = 0-0i", "CAcos(±0+0i) = Pi/2-0i", "CAcos(+Inf+1i) = 0-Infi", "CAcos(NaN+Infi) = NaN-Infi", "CAcos(±0+NaNi) = Pi/2+NaN*i"},
-	Typical: []Range{{Lo: -2, Hi: 2}},
-	Hard:    hardComplex,
 }, cacos)
 
 var _ = defineByParts(Function{
 	Name: "CAcosh", Device: "cacosh", Doc: "the inverse hyperbolic cosine of x", Exact: "cacosh(xr, xi)",
 	Note:    "The branch cut is the real axis below 1.",
 	Special: []string{"CAcosh(1±0i) = 0±0i", "CAcosh(0±0i) = 0±Pi/2*i", "CAcosh(+Inf±1i) = +Inf±0i", "CAcosh(NaN±Infi) = +Inf+NaNi"},
-	Typical: []Range{{Lo: -2, Hi: 2}},
-	Hard:    hardComplex,
 }, cacosh)
 
 func casin(z Complex) Complex {

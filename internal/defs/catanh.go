@@ -10,8 +10,6 @@ var catanhFunction = defineByParts(Function{
 	Name: "CAtanh", Device: "catanh", Doc: "the inverse hyperbolic tangent of x", Exact: "catanh(xr, xi)",
 	Note:    "The branch cuts are the real axis outside [-1, 1].",
 	Special: []string{"CAtanh(±0±0i) = ±0±0i", "CAtanh(±1±0i) = ±Inf±0i", "CAtanh(±Inf+1i) = ±0+Pi/2*i", "CAtanh(±0+NaNi) = ±0+NaNi", "CAtanh(±Inf+NaNi) = ±0+NaNi"},
-	Typical: []Range{{Lo: -2, Hi: 2}},
-	Hard:    hardComplex,
 }, catanh)
 
 var _ = defineRotated(Function{

@@ -8,16 +8,12 @@ var _ = define(Function{
 	Name: "Cbrt", Family: ElementaryFamily, Device: "cbrt", Doc: "the cube root of x",
 	Body: unary(cbrt), MaxULP: 1, KeepsExact: true, Exact: "cbrt(x)",
 	Special: []string{"Cbrt(±0) = ±0", "Cbrt(±Inf) = ±Inf", "Cbrt(NaN) = NaN"},
-	Typical: []Range{{Lo: -1000, Hi: 1000}},
-	Hard:    hardRoot(3),
 })
 
 var _ = define(Function{
 	Name: "Rcbrt", Family: ElementaryFamily, Device: "rcbrt", Doc: "the reciprocal of the cube root of x",
 	Body: unary(rcbrt), MaxULP: 1, Exact: "1/cbrt(x)",
 	Special: []string{"Rcbrt(±0) = ±Inf", "Rcbrt(±Inf) = ±0", "Rcbrt(NaN) = NaN"},
-	Typical: []Range{{Lo: -1000, Hi: 1000}},
-	Hard:    hardRoot(3),
 })
 
 func cbrt(x Float) Float {

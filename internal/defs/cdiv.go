@@ -1,8 +1,6 @@
 package defs
 
 import (
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -16,7 +14,6 @@ var _ = define(Function{
 		"CDiv(1-1i, 0+0i) = +Inf-Infi", "CDiv(0+0i, 0+0i) = NaN+NaNi", "CDiv(+Inf+NaNi, 2+3i) = +Inf-Infi",
 		"CDiv(+Inf+Infi, 1+0i) = +Inf+Infi", "CDiv(1+1i, +Inf+NaNi) = 0+0i", "CDiv(+Inf+0i, +Inf+0i) = NaN+NaNi",
 	},
-	Hard: func(r *rand.Rand, w Width) []float64 { return append(hardVector(r, w, 2), hardVector(r, w, 2)...) },
 })
 
 // cdiv is x·conj(y)/|y|². Where either of those is out of range, it is done again with operands near 1.

@@ -2,7 +2,6 @@ package defs
 
 import (
 	"math"
-	"math/rand/v2"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 )
@@ -13,7 +12,6 @@ var _ = defineByParts(Function{
 		"CExp(0±0i) = 1±0i", "CExp(+Inf±0i) = +Inf±0i", "CExp(-Inf±1i) = +0±0i",
 		"CExp(+Inf+Infi) = +Inf+NaNi", "CExp(1+Infi) = NaN+NaNi", "CExp(NaN±0i) = NaN±0i",
 	},
-	Hard: hardExponentAndAngle,
 }, cexp)
 
 // cexp is e**x·(cos y + i·sin y).
@@ -56,9 +54,3 @@ func expTimes(z, direction Complex, refine func(r Float) Float) Complex {
 
 // hasDirection reports whether e**z is a number, zero or infinity at a known angle.
 func hasDirection(z Complex) Mask { return IsFinite(z.Im).AndNot(IsNaN(z.Re)) }
-
-// hardExponentAndAngle draws a real part up to where even a tiny sine overflows, and an angle.
-func hardExponentAndAngle(r *rand.Rand, w Width) []float64 {
-	x := oneOf(r, hardNearOrFar(r, w)[0], uniform(r, -2, 2), hardPart(r, w), uniform(r, -1, 1)*productLimit(w))
-	return []float64{x, oneOf(r, hardAngle(r, w)[0], uniform(r, -4, 4), hardPart(r, w))}
-}

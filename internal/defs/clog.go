@@ -7,7 +7,6 @@ import (
 var _ = defineByParts(Function{
 	Name: "CLog", Device: "clog", Doc: "the natural logarithm of x, with an imaginary part in [-Pi, Pi]", Exact: "clog(xr, xi)",
 	Special: []string{"CLog(1±0i) = 0±0i", "CLog(-1±0i) = 0±Pi*i", "CLog(+0±0i) = -Inf±0i", "CLog(+Inf±1i) = +Inf±0i", "CLog(NaN±Infi) = +Inf+NaNi"},
-	Hard:    hardComplex,
 }, clog)
 
 // clog is ½·log(x²+y²) + i·atan2(y, x). Two words serve for the sum, unless it is 1+d with d

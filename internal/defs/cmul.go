@@ -1,8 +1,6 @@
 package defs
 
 import (
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -13,12 +11,6 @@ var _ = define(Function{
 	Body:   complexBinary(cmul),
 	MaxULP: 4, Exact: "xr*yr - xi*yi, xr*yi + xi*yr", ErrorScale: "hypot(xr, xi) * hypot(yr, yi)",
 	Special: []string{"CMul(+Inf+NaNi, 2+3i) = +Inf+Infi", "CMul(+Inf+Infi, 1+0i) = +Inf+Infi", "CMul(+Inf+0i, 0+0i) = NaN+NaNi"},
-	Typical: []Range{{Lo: -10, Hi: 10}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		edge := int(oneOf(r, float64(w.MaxExp()), float64(w.MinExp()))) / 2
-		part := func() float64 { return eitherSign(r, magnitude(r, edge-2, edge+3)) }
-		return []float64{part(), part(), part(), part()}
-	},
 })
 
 // cmul is the schoolbook product. Where that is not finite, it may be done again with other operands.

@@ -1,9 +1,6 @@
 package defs
 
 import (
-	"math"
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -77,26 +74,4 @@ func binade(size Float) (e, inverse Float) {
 	w := size.Width
 	normal := Clamp(Select(Less(size, Inf), size, 1), w.MinNormal(), 1/w.MinNormal())
 	return NormalExponent(normal), FromBits(ISub(2*w.Bits(1), And(Bits(normal), w.Bits(Inf))))
-}
-
-// hardPart draws a part of any size, often a moderate one.
-func hardPart(r *rand.Rand, w Width) float64 {
-	bottom := w.MinExp() - w.FractionBits()
-	return eitherSign(r, oneOf(r, uniform(r, 0, 2), magnitude(r, -6, 6), magnitude(r, -60, 60),
-		magnitude(r, bottom, w.MaxExp()+1), magnitude(r, bottom, w.MinExp()+30)))
-}
-
-// hardComplex draws a point near the unit circle, near ±1, with parts of like size, or anywhere.
-func hardComplex(r *rand.Rand, w Width) []float64 {
-	switch r.IntN(5) {
-	case 0:
-		x := w.Round(math.Cos(oneOf(r, uniform(r, 0, math.Pi), magnitude(r, -w.FractionBits()/2, 0))))
-		y := math.Sqrt((1 - x) * (1 + x))
-		return []float64{x, eitherSign(r, oneOf(r, y, near(r, y, 1)))}
-	case 1:
-		return []float64{eitherSign(r, oneOf(r, 1, near(r, 1, 1), near(r, 1, 1))), hardPart(r, w)}
-	case 2:
-		return hardVector(r, w, 2)
-	}
-	return []float64{hardPart(r, w), hardPart(r, w)}
 }

@@ -2,8 +2,6 @@ package defs
 
 import (
 	"cmp"
-	"math"
-	"math/rand/v2"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
@@ -23,12 +21,6 @@ func init() {
 		T: &Types{"D", "num.Number", numbers}, I: &Types{"S", "num.Number", numbers},
 		Admits: func(v Variant) bool { return v.T.Kind() == KindFloat || v.I.Kind() == KindFloat },
 		Body:   body, Exact: "x",
-		Typical: []Range{{Lo: -30000, Hi: 30000}},
-		Hard: func(r *rand.Rand, _ Width) []float64 {
-			// A tie or an exact value of some type, with a little to either side.
-			short := math.Round(magnitude(r, 0, int(oneOf(r, 9, 12, 25, 33, 53)))) * Pow2(int(oneOf(r, -1, uniform(r, 0, 40), uniform(r, -160, 128))))
-			return []float64{eitherSign(r, oneOf(r, short, near(r, short, 20)))}
-		},
 	})
 	convertToOdd = define(Function{
 		Name: "ConvertToOdd", Family: InternalFamily, Rounds: ToOdd, Body: body,

@@ -10,8 +10,6 @@ var _ = define(Function{
 	Name: "Cosh", Family: ElementaryFamily, Device: "cosh", Doc: "the hyperbolic cosine of x",
 	Body: unary(cosh), MaxULP: 1, Exact: "cosh(x)",
 	Special: []string{"Cosh(±0) = 1", "Cosh(±Inf) = +Inf", "Cosh(NaN) = NaN"},
-	Typical: []Range{{Lo: -10, Hi: 10}},
-	Hard:    hardNearOrFar,
 })
 
 // cosh is E + 1/(4E), for E = e**|x| / 2 in two words. With Q = 1/(4·E.hi), the low word counts

@@ -2,8 +2,6 @@ package defs
 
 import (
 	"math"
-	"math/cmplx"
-	"math/rand/v2"
 
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
@@ -20,17 +18,6 @@ var _ = define(Function{
 		"CPow(0, y) = +Inf+0i for a real y < 0, and +Inf+Infi for any other y with real(y) < 0",
 		"CPow(0+0i, 0+1i) = 1+0i", "CPow(0+0i, -1+0i) = +Inf+0i", "CPow(0+0i, -1+1i) = +Inf+Infi", "CPow(0+0i, 1+NaNi) = NaN+NaNi",
 		"CPow(0+0i, NaN+Infi) = NaN+NaNi", "CPow(+Inf+0i, -1+0i) = 0+0i",
-	},
-	Typical: []Range{{Lo: -10, Hi: 10}, {Lo: -4, Hi: 4}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		x := hardComplex(r, w)
-		if half := w.FractionBits() / 2; r.IntN(4) == 0 { // |x|² is 1 but for its last place
-			x = []float64{1, magnitude(r, -half-2, -half+1)}
-		}
-		product := cmplx.Rect(oneOf(r, uniform(r, 0, 700), magnitude(r, -4, 9)), uniform(r, -math.Pi, math.Pi))
-		product = complex(real(product)/oneOf(r, 1, 8), imag(product))
-		y := product / cmplx.Log(complex(w.Round(x[0]), w.Round(x[1])))
-		return append(x, real(y), imag(y))
 	},
 })
 

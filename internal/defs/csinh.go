@@ -7,13 +7,11 @@ import (
 var csinhFunction = defineByParts(Function{
 	Name: "CSinh", Device: "csinh", Doc: "the hyperbolic sine of x", Exact: "csinh(xr, xi)",
 	Special: []string{"CSinh(±0±0i) = ±0±0i", "CSinh(±Inf±0i) = ±Inf±0i", "CSinh(±0+Infi) = ±0+NaNi", "CSinh(±Inf+NaNi) = ±Inf+NaNi", "CSinh(NaN±0i) = NaN±0i"},
-	Hard:    hardExponentAndAngle,
 }, csinh)
 
 var _ = defineByParts(Function{
 	Name: "CCosh", Device: "ccosh", Doc: "the hyperbolic cosine of x", Exact: "ccosh(xr, xi)",
 	Special: []string{"CCosh(0±0i) = 1±0i", "CCosh(+Inf±0i) = +Inf±0i", "CCosh(0+Infi) = NaN+0i", "CCosh(±Inf+NaNi) = +Inf+NaNi", "CCosh(NaN±0i) = NaN±0i"},
-	Hard:    hardExponentAndAngle,
 }, ccosh)
 
 var _ = defineRotated(Function{
@@ -24,7 +22,6 @@ var _ = defineRotated(Function{
 var _ = defineByParts(Function{
 	Name: "CCos", Device: "ccos", Doc: "the cosine of x", Exact: "ccos(xr, xi)",
 	Special: []string{"CCos(x) = CCosh(i*x)", "CCos(0+0i) = 1-0i", "CCos(0+Infi) = +Inf-0i", "CCos(NaN±Infi) = +Inf+NaNi"},
-	Hard:    hardExchanged(hardExponentAndAngle),
 }, func(z Complex) Complex { return ccosh(Complex{Re: Neg(z.Im), Im: z.Re}) })
 
 // csinh is sinh x·cos y + i·cosh x·sin y.

@@ -10,7 +10,6 @@ var _ = defineByParts(Function{
 		"CSqrt(-4±0i) = +0±2i", "CSqrt(-0±0i) = +0±0i", "CSqrt(NaN±Infi) = +Inf±Infi",
 		"CSqrt(-Inf±1i) = +0±Infi", "CSqrt(+Inf±1i) = +Inf±0i", "CSqrt(+Inf+NaNi) = +Inf+NaNi",
 	},
-	Hard: hardComplex,
 }, csqrt)
 
 // csqrt takes the root of a z whose square is out of range from z over an even power of two.

@@ -7,7 +7,6 @@ import (
 var ctanhFunction = defineByParts(Function{
 	Name: "CTanh", Device: "ctanh", Doc: "the hyperbolic tangent of x", Exact: "ctanh(xr, xi)",
 	Special: []string{"CTanh(±0±0i) = ±0±0i", "CTanh(±Inf±1i) = ±1±0i", "CTanh(±Inf+Infi) = ±1+0i", "CTanh(±0+Infi) = ±0+NaNi", "CTanh(NaN±0i) = NaN±0i"},
-	Hard:    hardExponentAndAngle,
 }, ctanh)
 
 var _ = defineRotated(Function{

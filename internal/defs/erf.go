@@ -1,8 +1,6 @@
 package defs
 
 import (
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -10,8 +8,6 @@ var _ = define(Function{
 	Name: "Erf", Family: CoreFamily, Device: "erf", Doc: "the error function of x",
 	Body: unary(erf), MaxULP: 1, Limit: 1, Exact: "erf(x)",
 	Special: []string{"Erf(±0) = ±0", "Erf(±Inf) = ±1", "Erf(NaN) = NaN"},
-	Typical: []Range{{Lo: -4, Hi: 4}},
-	Hard:    func(r *rand.Rand, _ Width) []float64 { return []float64{eitherSign(r, magnitude(r, -7, 3))} },
 })
 
 func erf(x Float) Float {

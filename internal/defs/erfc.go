@@ -3,7 +3,6 @@ package defs
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 )
@@ -12,8 +11,6 @@ var _ = define(Function{
 	Name: "Erfc", Family: SpecialFamily, Device: "erfc", Doc: "1 - Erf(x), the complementary error function of x",
 	Body: unary(erfc), MaxULP: 2, Limit: 2, Exact: "erfc(x)",
 	Special: []string{"Erfc(±0) = 1", "Erfc(+Inf) = 0", "Erfc(-Inf) = 2", "Erfc(NaN) = NaN"},
-	Typical: []Range{{Lo: -4, Hi: 8}},
-	Hard:    func(r *rand.Rand, w Width) []float64 { return []float64{hardGaussian(r, w)} },
 })
 
 var _ = define(Function{
@@ -21,18 +18,12 @@ var _ = define(Function{
 	Doc:  "the probability that a standard normal variable is below x",
 	Body: unary(normCDF), MaxULP: 2, Limit: 1, Exact: "erfc(-x/sqrt(2))/2",
 	Special: []string{"NormCDF(±0) = 0.5", "NormCDF(+Inf) = 1", "NormCDF(-Inf) = 0", "NormCDF(NaN) = NaN"},
-	Typical: []Range{{Lo: -6, Hi: 6}},
-	Hard:    func(r *rand.Rand, w Width) []float64 { return []float64{math.Sqrt2 * hardGaussian(r, w)} },
 })
 
 var _ = define(Function{
 	Name: "Erfcx", Family: SpecialFamily, Device: "erfcx", Doc: "Exp(x*x) * Erfc(x), the scaled complementary error function of x",
 	Body: unary(erfcx), MaxULP: 2, Exact: "erfcx(x)",
 	Special: []string{"Erfcx(±0) = 1", "Erfcx(+Inf) = 0", "Erfcx(-Inf) = +Inf", "Erfcx(NaN) = NaN"},
-	Typical: []Range{{Lo: -5, Hi: 25}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		return []float64{oneOf(r, hardGaussian(r, w), hardGaussian(r, w), magnitude(r, 3, 8), w.MaxFinite()*magnitude(r, -6, 0))}
-	},
 })
 
 func erfc(x Float) Float { return gaussianTail(x, Less(x, 0), 1, 2) }
@@ -85,9 +76,4 @@ func erfcx(x Float) Float {
 
 	y := Select(Less(x, 0), left, Div(right.rounded(), Select(p.inLast(), a, 1)))
 	return Rare(IsNaN(x), NaN, y)
-}
-
-// hardGaussian draws x for which exp(±x²) is anywhere in range, near 1, or at an edge of the range.
-func hardGaussian(r *rand.Rand, w Width) float64 {
-	return eitherSign(r, oneOf(r, math.Sqrt(math.Ln2*math.Abs(hardExponent(r, w))), uniform(r, 0, 1), magnitude(r, -8, 5)))
 }

@@ -2,7 +2,6 @@ package defs
 
 import (
 	"fmt"
-	"math/rand/v2"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 )
@@ -11,10 +10,6 @@ var _ = define(Function{
 	Name: "Erfinv", Family: SpecialFamily, Device: "erfinv", Doc: "the inverse error function of x",
 	Body: unary(erfinv), MaxULP: 2, Exact: "erfinv(x)",
 	Special: []string{"Erfinv(±0) = ±0", "Erfinv(±1) = ±Inf", "Erfinv(x) = NaN for |x| > 1", "Erfinv(NaN) = NaN"},
-	Typical: []Range{{Lo: -1, Hi: 1}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		return []float64{eitherSign(r, oneOf(r, 1-magnitude(r, -w.FractionBits()-1, 0), hardProbability(r, w)))}
-	},
 })
 
 var _ = define(Function{
@@ -23,8 +18,6 @@ var _ = define(Function{
 	Special: []string{
 		"Erfcinv(1) = 0", "Erfcinv(±0) = +Inf", "Erfcinv(2) = -Inf", "Erfcinv(x) = NaN for x < 0 or x > 2", "Erfcinv(NaN) = NaN",
 	},
-	Typical: []Range{{Lo: 0, Hi: 2}},
-	Hard:    func(r *rand.Rand, w Width) []float64 { return []float64{2 * hardProbability(r, w)} },
 })
 
 var _ = define(Function{
@@ -34,8 +27,6 @@ var _ = define(Function{
 		"NormCDFInv(0.5) = 0", "NormCDFInv(±0) = -Inf", "NormCDFInv(1) = +Inf",
 		"NormCDFInv(x) = NaN for x < 0 or x > 1", "NormCDFInv(NaN) = NaN",
 	},
-	Typical: []Range{{Lo: 0, Hi: 1}},
-	Hard:    func(r *rand.Rand, w Width) []float64 { return []float64{hardProbability(r, w)} },
 })
 
 func erfinv(x Float) Float { return gaussianQuantile(x, Sub(1, Abs(x)), 1) }
@@ -74,10 +65,4 @@ func farQuantile(q Float, k float64) Float {
 		return target{"pow(erfcinv(exp(-x*x)), 2)-x*x", "0.6/max(x*x, 11)"}
 	})
 	return Sqrt(Mul(l.addCoarse(h).rounded(), k))
-}
-
-func hardProbability(r *rand.Rand, w Width) float64 {
-	least := w.MinExp() - w.FractionBits()
-	return oneOf(r, uniform(r, 0, 1), uniform(r, 0, 1), near(r, 0.5, 1), near(r, Pow2(-r.IntN(19)), 4),
-		magnitude(r, -24, 0), magnitude(r, least, 0), magnitude(r, least, w.MinExp()+2), 1-magnitude(r, -w.FractionBits()-1, 0))
 }

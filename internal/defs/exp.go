@@ -8,8 +8,6 @@ var expFunction = define(Function{
 	Name: "Exp", Family: CoreFamily, Device: "exp", Doc: "e**x, the base-e exponential of x",
 	Body: unary(exp), MaxULP: 1, Exact: "exp(x)",
 	Special: []string{"Exp(±0) = 1", "Exp(+Inf) = +Inf", "Exp(-Inf) = 0", "Exp(NaN) = NaN"},
-	Typical: []Range{{Lo: -80, Hi: 80}},
-	Hard:    baseE.hardExp,
 })
 
 func exp(x Float) Float { return baseE.exponential(x, narrowExp(x.Width)) }

@@ -8,8 +8,6 @@ var exp10Function = define(Function{
 	Name: "Exp10", Family: ElementaryFamily, Device: "exp10", Doc: "10**x, the base-10 exponential of x",
 	Body: unary(exp10), MaxULP: 1, KeepsExact: true, Exact: "exp10(x)",
 	Special: []string{"Exp10(±0) = 1", "Exp10(+Inf) = +Inf", "Exp10(-Inf) = 0", "Exp10(NaN) = NaN"},
-	Typical: []Range{{Lo: -35, Hi: 35}},
-	Hard:    base10.hardExp,
 })
 
 func exp10(x Float) Float { return base10.exponential(x, narrowExp(x.Width)) }

@@ -8,8 +8,6 @@ var exp2Function = define(Function{
 	Name: "Exp2", Family: CoreFamily, Device: "exp2", Doc: "2**x, the base-2 exponential of x",
 	Body: unary(exp2), MaxULP: 1, KeepsExact: true, Exact: "exp2(x)",
 	Special: []string{"Exp2(±0) = 1", "Exp2(+Inf) = +Inf", "Exp2(-Inf) = 0", "Exp2(NaN) = NaN"},
-	Typical: []Range{{Lo: -120, Hi: 120}},
-	Hard:    base2.hardExp,
 })
 
 func exp2(x Float) Float { return base2.exponential(x, narrowExp(x.Width)) }

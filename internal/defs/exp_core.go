@@ -3,7 +3,6 @@ package defs
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
@@ -115,17 +114,4 @@ func expLimit(w Width) float64 { return ByWidth(w, 160.0, 1100) }
 func scaleAnywhere(y Float, n Step) Float {
 	w := y.Width
 	return Scale(Select(Less(n.Value, w.MinExp()-w.FractionBits()-2), 0, y), n.Value)
-}
-
-// hardExponent draws the base-2 logarithm of a result: anywhere, near 1, or at an edge of the range.
-func hardExponent(r *rand.Rand, w Width) float64 {
-	top, bottom := float64(w.MaxExp()+1), float64(w.MinExp()-w.FractionBits()-1)
-	return oneOf(r, uniform(r, bottom, top), uniform(r, -2, 2), uniform(r, bottom-1, float64(w.MinExp()+1)),
-		near(r, top, 8), near(r, bottom, 8))
-}
-
-// hardExp draws an argument of the exponential.
-func (b radix) hardExp(r *rand.Rand, w Width) []float64 {
-	x := hardExponent(r, w) / b.log2
-	return []float64{oneOf(r, x, x, x, math.Round(x))}
 }

@@ -2,7 +2,6 @@ package defs
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
@@ -13,8 +12,6 @@ var _ = define(Function{
 	Note: "It keeps its accuracy where x is near zero.",
 	Body: unary(expm1), MaxULP: 1, Exact: "expm1(x)",
 	Special: []string{"Expm1(±0) = ±0", "Expm1(+Inf) = +Inf", "Expm1(-Inf) = -1", "Expm1(NaN) = NaN"},
-	Typical: []Range{{Lo: -10, Hi: 10}},
-	Hard:    hardNearOrFar,
 })
 
 // expm1 takes x = log T + r, where T is the float nearest to 2**n, so that
@@ -41,11 +38,4 @@ func expm1(x Float) Float {
 
 	huge := Scale(FMA(t, Add(r.hi, tail), t), n.Value)
 	return Rare(unusual, Select(Greater(x, 0), huge, Select(IsNaN(x), NaN, -1)), y)
-}
-
-// hardNearOrFar draws an argument of e**x of either sign: tiny, a few table steps, or up to overflow.
-func hardNearOrFar(r *rand.Rand, w Width) []float64 {
-	x := oneOf(r, magnitude(r, -60, 0), magnitude(r, -7, 1), uniform(r, 0, 45), hardExponent(r, w)*math.Ln2,
-		near(r, float64(w.MaxExp()+2)*math.Ln2, 8))
-	return []float64{eitherSign(r, x)}
 }

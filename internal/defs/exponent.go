@@ -2,7 +2,6 @@ package defs
 
 import (
 	"math"
-	"math/rand/v2"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
@@ -52,7 +51,6 @@ var _ = define(Function{
 		c.SetFloat("dst", Canonical(Scale(x, ToFloat(IMin(IMax(n, -beyondAnyScale), beyondAnyScale).To(x.Width)))))
 	},
 	MaxULP: 0.5, Exact: "x * exp2(max(-9999, min(n, 9999)))",
-	Typical: []Range{{Lo: -10, Hi: 10}, {Lo: -30, Hi: 30}}, Hard: hardScaling,
 })
 
 var _ = define(Function{
@@ -60,7 +58,6 @@ var _ = define(Function{
 	Body:   binary(scalb),
 	MaxULP: 0.5, Exact: "x * exp2(when(abs(y) < inf, max(-9999, min(rint_roundeven(y), 9999)), y))",
 	Special: []string{"Scalb(±0, +Inf) = NaN", "Scalb(±Inf, -Inf) = NaN", "Scalb(1, 2.5) = 4"},
-	Typical: []Range{{Lo: -10, Hi: 10}, {Lo: -30, Hi: 30}}, Hard: hardScaling,
 })
 
 // beyondAnyScale is a power of two that takes every finite number out of range.
@@ -72,9 +69,4 @@ func scalb(x, y Float) Float {
 	scaled := Scale(x, Round(Clamp(y, -beyondAnyScale, beyondAnyScale), num.ToNearestEven))
 	unusual := Beyond(y, Inf).Or(IsNaN(x))
 	return Rare(unusual, Canonical(Mul(x, Max(0, y))), scaled)
-}
-
-func hardScaling(r *rand.Rand, w Width) []float64 {
-	x := magnitude(r, w.MinExp()-w.FractionBits(), w.MaxExp()+1)
-	return []float64{eitherSign(r, x), math.Round(2*(hardExponent(r, w)-math.Log2(x))) / 2}
 }

@@ -33,7 +33,6 @@ var _ = define(Function{
 	Body:    unary(func(x Float) Float { return Clamp(x, 0, 1) }),
 	Exact:   "when(x > 0, min(x, 1), 0)",
 	Special: []string{"Saturate(-0) = +0", "Saturate(NaN) = +0"},
-	Typical: []Range{{Lo: -1, Hi: 2}},
 })
 
 // ignoringNaN returns the extreme of x and y, or the one that is not NaN.

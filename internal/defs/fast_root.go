@@ -1,9 +1,6 @@
 package defs
 
 import (
-	"math"
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -13,26 +10,18 @@ var _ = define(Function{
 	Name: "FastSqrt", Family: FastFamily, Device: "native_sqrt", Doc: "the square root of x",
 	Body: unary(fastSqrt), MaxULP: 2, Exact: "sqrt(x)",
 	Special: []string{"FastSqrt(±0) = ±0", "FastSqrt(+Inf) = +Inf", "FastSqrt(x) = NaN for x < 0", "FastSqrt(NaN) = NaN"},
-	Typical: []Range{{Lo: 1e-6, Hi: 1e6, Log: true}},
-	Hard:    hardRoot(2),
 })
 
 var _ = define(Function{
 	Name: "FastRecip", Family: FastFamily, Device: "native_recip", Doc: "1/x",
 	Body: unary(fastRecip), MaxULP: 2, Exact: "1/x",
 	Special: []string{"FastRecip(±0) = ±Inf", "FastRecip(±Inf) = ±0", "FastRecip(NaN) = NaN"},
-	Typical: []Range{{Lo: -100, Hi: 100}},
-	Hard:    func(r *rand.Rand, w Width) []float64 { return []float64{eitherSign(r, hardRoot(1)(r, w)[0])} },
 })
 
 var _ = define(Function{
 	Name: "FastDiv", Family: FastFamily, Device: "fast_dividef __fdividef fdividef", Doc: "x/y",
 	Body: binary(func(x, y Float) Float { return RarelyNaN(Div(x, y)) }), MaxULP: 2, Exact: "x/y",
 	Special: []string{"FastDiv(1, ±0) = ±Inf", "FastDiv(1, ±Inf) = ±0", "FastDiv(±0, ±0) = NaN", "FastDiv(±Inf, ±Inf) = NaN"},
-	Typical: []Range{{Lo: -100, Hi: 100}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		return []float64{math.Exp2(hardExponent(r, w)), eitherSign(r, math.Exp2(hardExponent(r, w)))}
-	},
 })
 
 // fastRecip takes a guess to 10 bits by Newton's method, to 29 by y·(1 + r + r²)

@@ -13,16 +13,12 @@ var _ = define(Function{
 	Name: "FastSin", Family: FastFamily, Device: "native_sin __sinf", Doc: "the sine of x, in radians",
 	Body: unary(fastSin), MaxULP: 3.5, Limit: 1, Exact: "sin(x)",
 	Special: []string{"FastSin(±0) = ±0", "FastSin(±Inf) = NaN", "FastSin(NaN) = NaN"},
-	Typical: []Range{{Lo: -100, Hi: 100}},
-	Hard:    hardAngle,
 })
 
 var _ = define(Function{
 	Name: "FastCos", Family: FastFamily, Device: "native_cos __cosf", Doc: "the cosine of x, in radians",
 	Body: unary(fastCos), MaxULP: 3.5, Limit: 1, Exact: "cos(x)",
 	Special: []string{"FastCos(±0) = 1", "FastCos(±Inf) = NaN", "FastCos(NaN) = NaN"},
-	Typical: []Range{{Lo: -100, Hi: 100}},
-	Hard:    hardAngle,
 })
 
 var _ = define(Function{
@@ -30,16 +26,12 @@ var _ = define(Function{
 	Note: "The last places may differ from those of FastSin and FastCos.",
 	Body: sineAndCosine(fastSincos), MaxULP: 3.5, Limit: 1, Exact: "sin(x), cos(x)",
 	Special: []string{"FastSincos(±0) = ±0, 1", "FastSincos(±Inf) = NaN, NaN", "FastSincos(NaN) = NaN, NaN"},
-	Typical: []Range{{Lo: -100, Hi: 100}},
-	Hard:    hardAngle,
 })
 
 var _ = define(Function{
 	Name: "FastTan", Family: FastFamily, Device: "__tanf", Doc: "the tangent of x, in radians",
 	Body: unary(fastTan), MaxULP: 3.5, Exact: "tan(x)",
 	Special: []string{"FastTan(±0) = ±0", "FastTan(±Inf) = NaN", "FastTan(NaN) = NaN"},
-	Typical: []Range{{Lo: -100, Hi: 100}},
-	Hard:    hardAngle,
 })
 
 // fastSin uses sin x = (-1)**n·sin(x - nπ).

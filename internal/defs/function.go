@@ -6,7 +6,6 @@ package defs
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -66,13 +65,6 @@ type Function struct {
 	// Special lists cases for the doc comment. Those without variables are tested as written.
 	Special []string
 
-	// Typical gives the range of each input for benchmarks. The last serves any further inputs.
-	// It is [-10, 10] unless set.
-	Typical []Range
-	// Hard, if set, draws inputs that test the method: near zeros, poles, or the edges of range.
-	// The constants that Body compares with need not be among them.
-	Hard func(r *rand.Rand, w Width) []float64
-
 	plan      func(Variant) *Plan // if set, gives each instance its Plan
 	takesMode bool
 	kernels   func() []*Instance
@@ -93,12 +85,6 @@ var (
 	integerTypes = &Types{"T", "num.Integer", []Elem{Int32, Int64, Uint32, Uint64}}
 )
 
-// A Range is an interval to draw from: uniformly, or uniformly in the logarithm.
-type Range struct {
-	Lo, Hi float64
-	Log    bool
-}
-
 // An Instance is a function for one element type and rounding mode.
 type Instance struct {
 	Function *Function
@@ -115,9 +101,6 @@ func define(f Function) *Function {
 		f.T = complexTypes
 	}
 	f.T = cmp.Or(f.T, realTypes)
-	if f.Typical == nil {
-		f.Typical = []Range{{Lo: -10, Hi: 10}}
-	}
 	f.kernels = sync.OnceValue(f.trace)
 	functions = append(functions, &f)
 	return &f

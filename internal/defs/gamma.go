@@ -1,9 +1,6 @@
 package defs
 
 import (
-	"math"
-	"math/rand/v2"
-
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
@@ -15,8 +12,6 @@ var _ = define(Function{
 	Special: []string{
 		"Gamma(±0) = ±Inf", "Gamma(+Inf) = +Inf", "Gamma(x) = NaN for whole x < 0", "Gamma(-Inf) = NaN", "Gamma(NaN) = NaN",
 	},
-	Typical: []Range{{Lo: 0.01, Hi: 34}},
-	Hard:    hardGamma,
 })
 
 var _ = define(Function{
@@ -27,8 +22,6 @@ var _ = define(Function{
 		"Lgamma(1) = 0", "Lgamma(2) = 0", "Lgamma(±0) = +Inf", "Lgamma(x) = +Inf for whole x < 0",
 		"Lgamma(±Inf) = +Inf", "Lgamma(NaN) = NaN",
 	},
-	Typical: []Range{{Lo: 0.01, Hi: 50}},
-	Hard:    hardGamma,
 })
 
 var _ = define(Function{
@@ -44,8 +37,6 @@ var _ = define(Function{
 		"LgammaSign(1) = 0, 1", "LgammaSign(2) = 0, 1", "LgammaSign(±0) = +Inf, 0", "LgammaSign(x) = +Inf, 0 for whole x < 0",
 		"LgammaSign(+Inf) = +Inf, 1", "LgammaSign(-Inf) = +Inf, 0", "LgammaSign(NaN) = NaN, 0",
 	},
-	Typical: []Range{{Lo: 0.01, Hi: 50}},
-	Hard:    hardGamma,
 })
 
 const lgammaNote = "For x < 0, the error is in ULP of the larger of the result and 1."
@@ -166,11 +157,4 @@ func logReflector(x Float) wide {
 	reflector := sinc.normalized().mul(twoProduct(x, f))
 	log := coarseLog(Abs(reflector.hi))
 	return wide{log.hi, Add(log.lo, Div(reflector.lo, reflector.hi))}
-}
-
-func hardGamma(r *rand.Rand, w Width) []float64 {
-	whole := math.Round(uniform(r, 0, oneOf(r, 4, 24, ByWidth(w, 45.0, 190))))
-	overflow := oneOf(r, ByWidth(w, 35.04, 171.62), ByWidth(w, 4.085e36, 2.56e305), 1/w.MaxFinite())
-	return []float64{eitherSign(r, oneOf(r, whole, near(r, whole, 3), near(r, whole, 3), whole+uniform(r, 0, 1), whole+uniform(r, 0, 1),
-		uniform(r, 0, 8), near(r, overflow, 4), magnitude(r, -w.FractionBits()-12, w.FractionBits()+4)))}
 }

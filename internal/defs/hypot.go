@@ -2,7 +2,6 @@ package defs
 
 import (
 	"math"
-	"math/rand/v2"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 )
@@ -38,7 +37,7 @@ var _ = defineNorm(Function{
 }, reciprocalNorm, "x", "y", "z", "w")
 
 func defineNorm(f Function, norm func(...Float) Float, inputs ...string) *Function {
-	f.Family, f.MaxULP, f.Typical = ElementaryFamily, 1, []Range{{Lo: -100, Hi: 100}}
+	f.Family, f.MaxULP = ElementaryFamily, 1
 	f.Note = "No step on the way overflows or underflows."
 	f.Body = func(c *Call) {
 		var v []Float
@@ -47,7 +46,6 @@ func defineNorm(f Function, norm func(...Float) Float, inputs ...string) *Functi
 		}
 		c.SetFloat("dst", norm(v...))
 	}
-	f.Hard = func(r *rand.Rand, w Width) []float64 { return hardVector(r, w, len(inputs)) }
 	return define(f)
 }
 
@@ -123,20 +121,4 @@ func quickSumOfSquares(v []Float) wide {
 func sumOfTwoSquares(a, b Float) wide {
 	sum := FMA(a, a, Mul(b, b))
 	return wide{sum, FMA(b, b, FMA(a, a, Neg(sum)))}
-}
-
-// hardVector draws n parts of like size, anywhere in the range. Some start with a Pythagorean pair.
-func hardVector(r *rand.Rand, w Width, n int) []float64 {
-	bottom := w.MinExp() - w.FractionBits()
-	scale := Pow2(int(oneOf(r, 0, uniform(r, float64(bottom), float64(w.MaxExp())), float64(w.MinExp()-r.IntN(4)), float64(w.MaxExp()-r.IntN(4)))))
-	v := make([]float64, n)
-	for i := range v {
-		v[i] = scale * eitherSign(r, oneOf(r, uniform(r, 0, 2), near(r, 1, 3), near(r, math.Sqrt2, 3), magnitude(r, -30, 0)))
-	}
-	if r.IntN(8) == 0 {
-		half := w.FractionBits() / 2
-		p, q, unit := float64(r.IntN(1<<half)), float64(r.IntN(1<<half)), scale*Pow2(-2*half)
-		v[0], v[1] = (p*p-q*q)*unit, 2*p*q*unit
-	}
-	return v
 }

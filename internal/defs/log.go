@@ -11,8 +11,6 @@ var logFunction = define(Function{
 	Name: "Log", Family: CoreFamily, Device: "log", Doc: "the natural logarithm of x",
 	Body: unary(log), MaxULP: 1, Exact: "log(x)",
 	Special: []string{"Log(1) = 0", "Log(+Inf) = +Inf", "Log(±0) = -Inf", "Log(x) = NaN for x < 0", "Log(NaN) = NaN"},
-	Typical: []Range{{Lo: 1e-6, Hi: 1e6, Log: true}},
-	Hard:    hardLogarithm,
 })
 
 func log(x Float) Float { return logSpecial(x, ByWidth(x.Width, logByPolynomial, logByTable)(x)) }

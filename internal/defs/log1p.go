@@ -1,8 +1,6 @@
 package defs
 
 import (
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -11,10 +9,6 @@ var _ = define(Function{
 	Note: "It keeps its accuracy where x is near zero.",
 	Body: unary(log1p), MaxULP: 1, Exact: "log1p(x)",
 	Special: []string{"Log1p(±0) = ±0", "Log1p(+Inf) = +Inf", "Log1p(-1) = -Inf", "Log1p(x) = NaN for x < -1", "Log1p(NaN) = NaN"},
-	Typical: []Range{{Lo: -0.9, Hi: 10}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		return []float64{oneOf(r, hardSmall(r, w), hardSmall(r, w), near(r, -1, 1), magnitude(r, 0, 60), hardLogarithm(r, w)[0]-1)}
-	},
 })
 
 // log1p takes the logarithm of 1+x in two words. The low word is wrong only where x is so large that it has no effect.
@@ -24,10 +18,4 @@ func log1p(x Float) Float {
 	unusual := Outside(u.hi, w.MinNormal(), Pow2(w.MaxExp()-2))
 	y := Copysign(logOperand{wide: u}.orHuge(unusual, x, 0).log(), x)
 	return Mend(unusual, logAtEdges(u.hi, y), y)
-}
-
-// hardSmall draws a number of either sign below 1, often one that 1+x rounds away or nearly so.
-func hardSmall(r *rand.Rand, w Width) float64 {
-	last := -w.FractionBits()
-	return eitherSign(r, oneOf(r, magnitude(r, last-8, 0), magnitude(r, last-3, last+3), magnitude(r, -7, 0), r.Float64()))
 }

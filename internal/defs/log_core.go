@@ -2,7 +2,6 @@ package defs
 
 import (
 	"fmt"
-	"math/rand/v2"
 
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
@@ -107,9 +106,4 @@ func logSpecial(x, y Float) Float { return Mend(logUnusual(x), logAtEdges(x, y),
 func logAtEdges(x, y Float) Float {
 	special := Select(Equal(x, 0), -Inf, Select(Equal(x, Inf), Inf, NaN))
 	return Select(Less(0, x).And(Less(x, Inf)), y, special)
-}
-
-func hardLogarithm(r *rand.Rand, w Width) []float64 {
-	power := Pow2(r.IntN(2*w.MaxExp()+w.FractionBits()) + w.MinExp() - w.FractionBits())
-	return []float64{oneOf(r, near(r, 1, 3), uniform(r, 0.9, 1.15), uniform(r, 0.5, 2), power)}
 }

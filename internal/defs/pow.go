@@ -1,9 +1,6 @@
 package defs
 
 import (
-	"math"
-	"math/rand/v2"
-
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
@@ -21,8 +18,6 @@ var powFunction = define(Function{
 		"Pow(±Inf, y) = Pow(±0, -y)",
 		"Pow(x, y) = NaN for finite x < 0 and finite y that is not whole",
 	},
-	Typical: []Range{{Lo: 0.01, Hi: 100}, {Lo: -10, Hi: 10}},
-	Hard:    hardPower,
 })
 
 var _ = define(Function{
@@ -34,8 +29,6 @@ var _ = define(Function{
 		"Powr(x, y) = NaN for x < 0, and if either is NaN",
 		"Powr(±0, ±0) = NaN", "Powr(+Inf, ±0) = NaN", "Powr(1, ±Inf) = NaN",
 	},
-	Typical: []Range{{Lo: 0.01, Hi: 100}, {Lo: -10, Hi: 10}},
-	Hard:    hardPower,
 })
 
 func pow(x, y Float) Float {
@@ -130,17 +123,4 @@ func (p powerParts) signed(x, y Float) Float {
 	invalid := Less(x, 0).And(IsFinite(x)).And(Less(0, parity)).AndNot(odd)
 	undefined := Unordered(x, y).AndNot(Equal(x, 1)).AndNot(Equal(y, 0))
 	return Select(invalid.Or(undefined), NaN, Copysign(p.magnitude(x, y), Select(odd, x, 0)))
-}
-
-func hardPower(r *rand.Rand, w Width) []float64 {
-	x := w.Round(hardLogarithm(r, w)[0])
-	y := oneOf(r, hardExponent(r, w)/math.Log2(x), uniform(r, -130, 130))
-	if r.IntN(4) == 0 {
-		// The largest y that each of the cheaper logarithms serves.
-		return []float64{uniform(r, 0.5, 2), eitherSign(r, oneOf(r, fastPowLargeY, powLargeY)*uniform(r, 0.9, 1))}
-	}
-	if r.IntN(3) == 0 {
-		return []float64{oneOf(r, -x, float64(r.IntN(41)-20)), math.Round(oneOf(r, y, y/8))}
-	}
-	return []float64{x, y}
 }

@@ -1,9 +1,6 @@
 package defs
 
 import (
-	"math"
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -15,14 +12,6 @@ var _ = define(Function{
 		"Pown(±0, n) = ±Inf for an odd n < 0, and +Inf for an even n < 0",
 		"Pown(±0, n) = ±0 for an odd n > 0, and +0 for an even n > 0",
 		"Pown(±Inf, n) = Pown(±0, -n)", "Pown(-1, 16777217) = -1",
-	},
-	Typical: []Range{{Lo: 0.01, Hi: 100}, {Lo: -10, Hi: 10}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		if r.IntN(2) == 0 {
-			return hardPower(r, w)
-		}
-		n := eitherSign(r, magnitude(r, 0, 31))
-		return []float64{eitherSign(r, math.Exp2(hardExponent(r, w)/n)), n}
 	},
 })
 
@@ -36,11 +25,6 @@ var _ = define(Function{
 		"Rootn(±0, n) = ±0 for an odd n > 0, and +0 for an even n > 0",
 		"Rootn(+Inf, n) = +Inf for n > 0, and +0 for n < 0",
 		"Rootn(-Inf, n) = -Inf for an odd n > 0, and -0 for an odd n < 0",
-	},
-	Typical: []Range{{Lo: 1e-6, Hi: 1e6, Log: true}, {Lo: 2, Hi: 20}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		x := oneOf(r, hardLogarithm(r, w)[0], math.Exp2(hardExponent(r, w)))
-		return []float64{eitherSign(r, x), eitherSign(r, oneOf(r, 1, magnitude(r, 0, 3), magnitude(r, 0, 31)))}
 	},
 })
 

@@ -21,7 +21,6 @@ var Probe = define(Function{
 		}
 		c.SetFloat("dst", chosen)
 	},
-	Typical: []Range{{Hi: ProbeCount}, {Lo: -300, Hi: 300}},
 })
 
 // ProbeCount is at least the number of operations that Probe chooses from.

@@ -1,20 +1,14 @@
 package defs
 
 import (
-	"math"
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
 )
-
-var remainderInputs = []Range{{Lo: -1000, Hi: 1000}, {Lo: 0.1, Hi: 10}}
 
 var _ = define(Function{
 	Name: "Mod", Family: ExactFamily, Device: "fmod", Doc: "the remainder x - n*y, where n is x/y rounded toward zero",
 	Body: binary(mod), Exact: "fmod(x, y)",
 	Special: []string{"Mod(x, ±Inf) = x for finite x", "Mod(±Inf, y) = NaN", "Mod(x, ±0) = NaN", "Mod(-4, 2) = -0"},
-	Typical: remainderInputs, Hard: hardRemainder,
 })
 
 var _ = define(Function{
@@ -22,7 +16,6 @@ var _ = define(Function{
 	Body:    binary(func(x, y Float) Float { rem, _ := remquo(x, y); return rem }),
 	Exact:   "remainder(x, y)",
 	Special: []string{"Remainder(x, ±Inf) = x for finite x", "Remainder(±Inf, y) = NaN", "Remainder(x, ±0) = NaN"},
-	Typical: remainderInputs, Hard: hardRemainder,
 })
 
 var _ = define(Function{
@@ -38,7 +31,6 @@ var _ = define(Function{
 		"Remquo(x, ±Inf) = x, 0 for finite x", "Remquo(±Inf, y) = NaN, 0", "Remquo(x, ±0) = NaN, 0",
 		"Remquo(x, y) = NaN, 0 if either is NaN", "Remquo(-5, 2) = -1, -2", "Remquo(-4, 2) = -0, -2",
 	},
-	Typical: remainderInputs, Hard: hardRemainder,
 })
 
 const quotientBits = 7
@@ -94,10 +86,4 @@ func shorten(a, b Float) Float {
 		multiple := Scale(b, Max(Sub(gap, bits), quotientBits))
 		return []Float{FMA(Neg(Round(Div(rest[0], multiple), num.ToNearestEven)), multiple, rest[0])}
 	})[0]
-}
-
-func hardRemainder(r *rand.Rand, w Width) []float64 {
-	y := w.Round(oneOf(r, float64(1+r.IntN(99)), magnitude(r, w.MinExp()-w.FractionBits(), w.MaxExp())))
-	n := math.Round(magnitude(r, 0, w.FractionBits()+12)) / 2
-	return []float64{eitherSign(r, oneOf(r, n*y, near(r, n*y, 16))), eitherSign(r, y)}
 }

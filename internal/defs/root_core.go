@@ -3,7 +3,6 @@ package defs
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
@@ -110,15 +109,6 @@ func rootAnywhere(x Float, n int, root func(Float) Float) Float {
 	}
 	edge = Select(GreaterEq(a, 0), edge, NaN)
 	return Rare(unusual, Rare(extreme, Mul(y, towardOne(-shift*degree/n)), edge), y)
-}
-
-// hardRoot draws from the binades that the method repeats over, from any other, or an exact power.
-func hardRoot(degree int) func(*rand.Rand, Width) []float64 {
-	return func(r *rand.Rand, w Width) []float64 {
-		whole := float64(1 + r.IntN(1<<(w.FractionBits()/degree)))
-		power := math.Pow(whole, float64(degree)) * Pow2(degree*(r.IntN(80)-50))
-		return []float64{oneOf(r, magnitude(r, 0, degree), near(r, 1, 3), magnitude(r, w.MinExp()-w.FractionBits(), w.MaxExp()+1), power)}
-	}
 }
 
 // roughHalfReciprocal returns 1/(2x) as [roughReciprocal] does.

@@ -1,8 +1,6 @@
 package defs
 
 import (
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -15,8 +13,6 @@ func exchanged(z Complex) Complex { return Complex{Re: z.Im, Im: z.Re} }
 // defineRotated defines -i·g(iz), for an odd g that is real on the real axis. That is g with the
 // parts of its argument and of its result exchanged, so on a CPU it needs no kernel of its own.
 func defineRotated(f Function, g *Function) *Function {
-	f.Typical = g.Typical
-	f.Hard = hardExchanged(g.Hard)
 	f.plan = func(v Variant) *Plan {
 		p := &Plan{}
 		z := p.scratch(v.T)
@@ -30,12 +26,4 @@ func defineRotated(f Function, g *Function) *Function {
 		parts := g.Instance(Variant{T: t}).Apply(z.Im.Node, z.Re.Node)
 		return Complex{Re: Float{Node: parts[1]}, Im: Float{Node: parts[0]}}
 	})
-}
-
-// hardExchanged exchanges the parts that hard draws.
-func hardExchanged(hard func(*rand.Rand, Width) []float64) func(*rand.Rand, Width) []float64 {
-	return func(r *rand.Rand, w Width) []float64 {
-		z := hard(r, w)
-		return []float64{z[1], z[0]}
-	}
 }

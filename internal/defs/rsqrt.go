@@ -9,8 +9,6 @@ var rsqrtFunction = define(Function{
 	Note: "For float32 it is correctly rounded.",
 	Body: unary(rsqrt), MaxULP: 1, Exact: "1/sqrt(x)",
 	Special: []string{"Rsqrt(±0) = ±Inf", "Rsqrt(+Inf) = 0", "Rsqrt(x) = NaN for x < 0", "Rsqrt(NaN) = NaN"},
-	Typical: []Range{{Lo: 1e-6, Hi: 1e6, Log: true}},
-	Hard:    hardRoot(2),
 })
 
 func rsqrt(x Float) Float { return rootAnywhere(x, -2, ByWidth(x.Width, nearestRsqrt, usualRsqrt)) }

@@ -8,11 +8,11 @@ func init() {
 	arithmetic := func(op func(x, c Float) Float) func(x, c Float) Float {
 		return func(x, c Float) Float { return RarelyNaN(op(x, c)) }
 	}
-	defineScalar("Add", arithmetic(Add[Float, Float]), Function{Doc: "x + c", Exact: "x + c", MaxULP: 0.5, Hard: hardSum})
-	defineScalar("Mul", arithmetic(Mul[Float, Float]), Function{Doc: "x * c", Exact: "x * c", MaxULP: 0.5, Hard: hardProduct})
-	defineScalar("Div", arithmetic(Div[Float, Float]), Function{Doc: "x / c", Exact: "x / c", MaxULP: 0.5, Hard: hardQuotient})
+	defineScalar("Add", arithmetic(Add[Float, Float]), Function{Doc: "x + c", Exact: "x + c", MaxULP: 0.5})
+	defineScalar("Mul", arithmetic(Mul[Float, Float]), Function{Doc: "x * c", Exact: "x * c", MaxULP: 0.5})
+	defineScalar("Div", arithmetic(Div[Float, Float]), Function{Doc: "x / c", Exact: "x / c", MaxULP: 0.5})
 	defineScalar("Pow", pow, Function{
-		Doc: "x**c", Exact: "pow(x, c)", MaxULP: 1, KeepsExact: true, Hard: hardPower, Typical: powFunction.Typical,
+		Doc: "x**c", Exact: "pow(x, c)", MaxULP: 1, KeepsExact: true,
 		// A second copy of so long a kernel would save little.
 		plan: func(v Variant) *Plan {
 			plan := &Plan{}

@@ -1,9 +1,6 @@
 package defs
 
 import (
-	"math"
-	"math/rand/v2"
-
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
 )
@@ -12,16 +9,12 @@ var _ = define(Function{
 	Name: "Sin", Family: CoreFamily, Device: "sin", Doc: "the sine of x, in radians",
 	Body: unary(sin), MaxULP: 1, Limit: 1, Exact: "sin(x)",
 	Special: []string{"Sin(±0) = ±0", "Sin(±Inf) = NaN", "Sin(NaN) = NaN"},
-	Typical: []Range{{Lo: -100, Hi: 100}},
-	Hard:    hardAngle,
 })
 
 var _ = define(Function{
 	Name: "Cos", Family: CoreFamily, Device: "cos", Doc: "the cosine of x, in radians",
 	Body: unary(cos), MaxULP: 1, Limit: 1, Exact: "cos(x)",
 	Special: []string{"Cos(±0) = 1", "Cos(±Inf) = NaN", "Cos(NaN) = NaN"},
-	Typical: []Range{{Lo: -100, Hi: 100}},
-	Hard:    hardAngle,
 })
 
 var _ = define(Function{
@@ -29,8 +22,6 @@ var _ = define(Function{
 	Note: "The results are those of Sin and Cos.",
 	Body: sineAndCosine(sincos), MaxULP: 1, Limit: 1, Exact: "sin(x), cos(x)",
 	Special: []string{"Sincos(±0) = ±0, 1", "Sincos(±Inf) = NaN, NaN", "Sincos(NaN) = NaN, NaN"},
-	Typical: []Range{{Lo: -100, Hi: 100}},
-	Hard:    hardAngle,
 })
 
 func sineAndCosine(f func(x Float) (sin, cos Float)) func(*Call) {
@@ -94,11 +85,3 @@ func cosineSeries(square Float) Float {
 
 // finiteOnly returns y, or NaN where the angle x is not finite.
 func finiteOnly(x, y Float) Float { return Mend(largeAngle(x), Select(IsFinite(x), y, NaN), y) }
-
-func hardAngle(r *rand.Rand, w Width) []float64 {
-	zero := math.Round(magnitude(r, 0, w.FractionBits()-4)) * math.Pi / 2
-	// Of all float64 values, this one is nearest to a multiple of π/2.
-	const closest = 6381956970095103 * 0x1p797
-	return []float64{eitherSign(r, oneOf(r, zero, near(r, zero, 8), near(r, zero, 24), zero+uniform(r, -0.3, 0.3),
-		uniform(r, 0, 4), magnitude(r, 10, w.MaxExp()), oneOf(r, closest, 2*closest, 1.23e300, zero, zero, zero)))}
-}

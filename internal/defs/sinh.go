@@ -11,8 +11,6 @@ var _ = define(Function{
 	Name: "Sinh", Family: ElementaryFamily, Device: "sinh", Doc: "the hyperbolic sine of x",
 	Body: unary(sinh), MaxULP: 1, Exact: "sinh(x)",
 	Special: []string{"Sinh(±0) = ±0", "Sinh(±Inf) = ±Inf", "Sinh(NaN) = NaN"},
-	Typical: []Range{{Lo: -10, Hi: 10}},
-	Hard:    hardNearOrFar,
 })
 
 func sinh(x Float) Float {

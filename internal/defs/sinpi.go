@@ -1,9 +1,6 @@
 package defs
 
 import (
-	"math"
-	"math/rand/v2"
-
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
@@ -13,16 +10,12 @@ var _ = define(Function{
 	Name: "SinPi", Family: ElementaryFamily, Device: "sinpi", Doc: "the sine of Pi·x",
 	Body: unary(sinPi), MaxULP: 1, Limit: 1, Exact: "sinpi(x)",
 	Special: []string{"SinPi(±0) = ±0", "SinPi(n) = 0 with the sign of n, for whole n", "SinPi(±Inf) = NaN", "SinPi(NaN) = NaN"},
-	Typical: []Range{{Lo: -30, Hi: 30}},
-	Hard:    hardHalfTurns,
 })
 
 var _ = define(Function{
 	Name: "CosPi", Family: ElementaryFamily, Device: "cospi", Doc: "the cosine of Pi·x",
 	Body: unary(cosPi), MaxULP: 1, Limit: 1, Exact: "cospi(x)",
 	Special: []string{"CosPi(±0) = 1", "CosPi(n+0.5) = +0 for whole n", "CosPi(±Inf) = NaN", "CosPi(NaN) = NaN"},
-	Typical: []Range{{Lo: -30, Hi: 30}},
-	Hard:    hardHalfTurns,
 })
 
 var _ = define(Function{
@@ -30,8 +23,6 @@ var _ = define(Function{
 	Note: "The results are those of SinPi and CosPi.",
 	Body: sineAndCosine(sincosPi), MaxULP: 1, Limit: 1, Exact: "sinpi(x), cospi(x)",
 	Special: []string{"SincosPi(±0) = ±0, 1", "SincosPi(±Inf) = NaN, NaN", "SincosPi(NaN) = NaN, NaN"},
-	Typical: []Range{{Lo: -30, Hi: 30}},
-	Hard:    hardHalfTurns,
 })
 
 var _ = define(Function{
@@ -43,8 +34,6 @@ var _ = define(Function{
 		"TanPi(n+0.5) = +Inf for even n, and -Inf for odd n",
 		"TanPi(±0.25) = ±1", "TanPi(±Inf) = NaN", "TanPi(NaN) = NaN",
 	},
-	Typical: []Range{{Lo: -30, Hi: 30}},
-	Hard:    hardHalfTurns,
 })
 
 func sincosPi(x Float) (sin, cos Float) { return sinPi(x), cosPi(x) }
@@ -108,9 +97,4 @@ func manyHalfTurns(x Float) Mask { return Beyond(x, Pow2(x.Width.FractionBits()-
 
 func finiteHalfTurnsOnly(x, y Float) Float {
 	return Mend(manyHalfTurns(x), Select(IsFinite(x), y, NaN), y)
-}
-
-func hardHalfTurns(r *rand.Rand, w Width) []float64 {
-	node := math.Round(magnitude(r, -1, w.FractionBits()+3)) / 2
-	return []float64{eitherSign(r, oneOf(r, node, near(r, node, 8), node+uniform(r, -0.1, 0.1), uniform(r, 0, 0.1), uniform(r, 0, 1), tinyAngle(r, w)))}
 }

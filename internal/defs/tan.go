@@ -12,8 +12,6 @@ var _ = define(Function{
 	Name: "Tan", Family: ElementaryFamily, Device: "tan", Doc: "the tangent of x, in radians",
 	Body: unary(tan), MaxULP: 1, Exact: "tan(x)",
 	Special: []string{"Tan(±0) = ±0", "Tan(±Inf) = NaN", "Tan(NaN) = NaN"},
-	Typical: []Range{{Lo: -100, Hi: 100}},
-	Hard:    hardAngle,
 })
 
 func tan(x Float) Float { return finiteOnly(x, MulSign(reduceAngle(x).tan(), x)) }

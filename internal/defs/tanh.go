@@ -1,8 +1,6 @@
 package defs
 
 import (
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -10,8 +8,6 @@ var tanhFunction = define(Function{
 	Name: "Tanh", Family: CoreFamily, Device: "tanh", Doc: "the hyperbolic tangent of x",
 	Body: unary(tanh), MaxULP: 1, Limit: 1, Exact: "tanh(x)",
 	Special: []string{"Tanh(±0) = ±0", "Tanh(±Inf) = ±1", "Tanh(NaN) = NaN"},
-	Typical: []Range{{Lo: -5, Hi: 5}},
-	Hard:    func(r *rand.Rand, _ Width) []float64 { return []float64{eitherSign(r, magnitude(r, -6, 5))} },
 })
 
 func tanh(x Float) Float {

@@ -1,9 +1,6 @@
 package defs
 
 import (
-	"math"
-	"math/rand/v2"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
 )
@@ -14,36 +11,36 @@ func toWhole(mode num.Rounding) func(*Call) {
 
 var _ = define(Function{
 	Name: "Floor", Family: ExactFamily, Device: "floor floorbf16", Doc: "the greatest whole number that is at most x",
-	Body: toWhole(num.ToNegativeInf), Exact: "rint_floor(x)", Hard: hardHalf,
+	Body: toWhole(num.ToNegativeInf), Exact: "rint_floor(x)",
 })
 
 var _ = define(Function{
 	Name: "Ceil", Family: ExactFamily, Device: "ceil ceilbf16", Doc: "the least whole number that is at least x",
-	Body: toWhole(num.ToPositiveInf), Exact: "rint_ceil(x)", Hard: hardHalf,
+	Body: toWhole(num.ToPositiveInf), Exact: "rint_ceil(x)",
 	Special: []string{"Ceil(-0.5) = -0"},
 })
 
 var _ = define(Function{
 	Name: "Trunc", Family: ExactFamily, Device: "trunc truncbf16", Doc: "the whole part of x",
-	Body: toWhole(num.ToZero), Exact: "rint_trunc(x)", Hard: hardHalf,
+	Body: toWhole(num.ToZero), Exact: "rint_trunc(x)",
 })
 
 var _ = define(Function{
 	Name: "RoundToEven", Family: ExactFamily, Device: "rint nearbyint rintbf16", Doc: "the nearest whole number to x, with halves going to the even one",
-	Body: toWhole(num.ToNearestEven), Exact: "rint_roundeven(x)", Hard: hardHalf,
+	Body: toWhole(num.ToNearestEven), Exact: "rint_roundeven(x)",
 })
 
 var _ = define(Function{
 	Name: "Round", Family: ExactFamily, Device: "round", Doc: "the nearest whole number to x, with halves going away from zero",
 	Body:  unary(func(x Float) Float { return RarelyNaN(roundAway(x)) }),
-	Exact: "rint_round(x)", Hard: hardHalf,
+	Exact: "rint_round(x)",
 })
 
 var _ = define(Function{
 	Name: "RoundToInt", Family: ExactFamily, Device: "llround lround", Doc: "the nearest integer to x, with halves going away from zero",
 	Note:  "A result out of range saturates. A NaN gives math.MinInt64, as in CUDA.",
 	Body:  func(c *Call) { c.SetInt("dst", Int64, saturatedInt(roundAway(c.Float("x")).To(W64))) },
-	Exact: "when(x >= 0x1p63, 0x1p63-1, when(x > -0x1p63, rint_round(x), -0x1p63))", Hard: hardHalf,
+	Exact: "when(x >= 0x1p63, 0x1p63-1, when(x > -0x1p63, rint_round(x), -0x1p63))",
 })
 
 var _ = define(Function{
@@ -56,7 +53,7 @@ var _ = define(Function{
 		c.SetFloat("whole", parts[0])
 		c.SetFloat("frac", parts[1])
 	},
-	Exact: "rint_trunc(x), frac(x)", Hard: hardHalf,
+	Exact:   "rint_trunc(x), frac(x)",
 	Special: []string{"Modf(±Inf) = ±Inf, ±0", "Modf(NaN) = NaN, NaN"},
 })
 
@@ -70,7 +67,7 @@ var _ = define(Function{
 		c.SetFloat("frac", parts[0])
 		c.SetFloat("floor", parts[1])
 	},
-	MaxULP: 0.5, Hard: hardHalf,
+	MaxULP:  0.5,
 	OwnHalf: true,
 	Exact:   "when(x == 0 || abs(x) == inf, copysign(0, x), min(x-rint_floor(x), nextafter(1, 0))+0*x), rint_floor(x)",
 	Special: []string{"Fract(±0) = ±0, ±0", "Fract(±Inf) = ±0, ±Inf", "Fract(NaN) = NaN, NaN"},
@@ -89,9 +86,4 @@ func saturatedInt(x Float) Int {
 	w := x.Width
 	limit := Pow2(int(w) - 1)
 	return ISelect(GreaterEq(x, limit), w.SignBit()-1, ToAnyInt(Max(x, -limit)))
-}
-
-func hardHalf(r *rand.Rand, w Width) []float64 {
-	half := math.Round(magnitude(r, -1, 66)) / 2
-	return []float64{eitherSign(r, oneOf(r, half, near(r, half, w.FractionBits()-2)))}
 }

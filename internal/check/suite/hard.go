@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/devmath-go/devmath/internal/check/inputs"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/format"
@@ -46,11 +47,12 @@ func (k Kernel) branchPoints() []uint64 {
 // Hard draws cases for measuring error: the function's own, mixed ones, and ones around its branch points.
 func (k Kernel) Hard(r *rand.Rand, n int) []Case {
 	w, points, elems := k.T.Width(), k.branchPoints(), Parts(k.Inputs())
+	own := inputs.Hard(k.Function.Name)
 	cases := k.Cases(Mixed, r, n)
 	for _, c := range cases {
 		switch choice := r.IntN(8); {
-		case choice < 5 && k.Function.Hard != nil:
-			for i, v := range k.Function.Hard(r, w) {
+		case choice < 5 && own != nil:
+			for i, v := range own(r, w) {
 				// An integer can lie nearer to a tie than any float does.
 				if c[i] = Encode(elems[i], v); k.Function.Family == defs.ConvertFamily {
 					c[i] = truncate(elems[i], c[i]+r.Uint64N(3)-1)

@@ -3,6 +3,7 @@ package suite
 import (
 	"math/rand/v2"
 
+	"github.com/devmath-go/devmath/internal/check/inputs"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/format"
 )
@@ -59,8 +60,7 @@ func truncate(e ir.Elem, bits uint64) uint64 { return bits & (1<<(8*e.PartSize()
 
 // Typical draws from the function's range for benchmarks.
 func Typical(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
-	ranges := k.Function.Typical
-	span := ranges[min(input, len(ranges)-1)]
+	span := inputs.Typical(k.Function.Name, input)
 	if span.Log {
 		lo, hi := Encode(e, span.Lo), Encode(e, span.Hi)
 		return lo + r.Uint64N(min(hi, Encode(e, e.Format().MaxFinite()))-lo)

@@ -1,15 +1,17 @@
-package defs
+package inputs
 
 import (
 	"math"
 	"math/rand/v2"
 )
 
-// These help Function.Hard to draw inputs.
+// These are the building blocks of the generators.
 
 func uniform(r *rand.Rand, lo, hi float64) float64 { return lo + (hi-lo)*r.Float64() }
 
 func oneOf(r *rand.Rand, values ...float64) float64 { return values[r.IntN(len(values))] }
+
+func either(r *rand.Rand, cases ...[]float64) []float64 { return cases[r.IntN(len(cases))] }
 
 func eitherSign(r *rand.Rand, x float64) float64 { return x * oneOf(r, -1, 1) }
 
