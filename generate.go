@@ -2,6 +2,6 @@
 // CPU and GPU. It exports nothing: see package vecmath for slices and package generic for scalars.
 package devmath
 
-//go:generate go run ./internal/fit/update
+//go:generate go run ./internal/check/solve
 //go:generate go run ./internal/gen
 //go:generate go run ./internal/check/accuracy update

@@ -19,7 +19,8 @@ import (
 //
 //	Atan2(±0, x) = ±0 for x > 0 or x = +0, and ±Pi for x < 0 or x = -0
 //	Atan2(y, ±0) = Pi/2 with the sign of y, for y other than zero
-//	Atan2(y, +Inf) = 0 and Atan2(y, -Inf) = Pi with the sign of y, for finite y
+//	Atan2(y, +Inf) = 0 with the sign of y, for finite y
+//	Atan2(y, -Inf) = Pi with the sign of y, for finite y
 //	Atan2(±Inf, x) = ±Pi/2 for finite x, ±Pi/4 for x = +Inf, and ±3Pi/4 for x = -Inf
 //	Atan2(y, x) = NaN if either is NaN
 func Atan2[T num.Real](y, x T) T {

@@ -211,7 +211,8 @@ func Atan[T num.Real](x T) T {
 //
 //	Atan2Pi(±0, x) = ±0 for x > 0 or x = +0, and ±1 for x < 0 or x = -0
 //	Atan2Pi(y, ±0) = 0.5 with the sign of y, for y other than zero
-//	Atan2Pi(y, +Inf) = 0 and Atan2Pi(y, -Inf) = 1 with the sign of y, for finite y
+//	Atan2Pi(y, +Inf) = 0 with the sign of y, for finite y
+//	Atan2Pi(y, -Inf) = 1 with the sign of y, for finite y
 //	Atan2Pi(±Inf, x) = ±0.5 for finite x, ±0.25 for x = +Inf, and ±0.75 for x = -Inf
 //	Atan2Pi(y, x) = NaN if either is NaN
 func Atan2Pi[T num.Real](y, x T) T {
@@ -582,7 +583,7 @@ func Norm4[T num.Real](x, y, z, w T) T {
 // Special cases are:
 //
 //	Pown(x, 0) = 1 for any x
-//	Pown(NaN, n) = NaN for any other n
+//	Pown(NaN, n) = NaN for n other than zero
 //	Pown(±0, n) = ±Inf for an odd n < 0, and +Inf for an even n < 0
 //	Pown(±0, n) = ±0 for an odd n > 0, and +0 for an even n > 0
 //	Pown(±Inf, n) = Pown(±0, -n)
@@ -615,7 +616,8 @@ func Pown[T num.Real](x T, n int32) T {
 //	Powr(1, y) = 1 for finite y
 //	Powr(±0, y) = +Inf for y < 0, and +0 for y > 0
 //	Powr(+Inf, y) = +0 for y < 0, and +Inf for y > 0
-//	Powr(x, y) = NaN for x < 0, and if either is NaN
+//	Powr(x, y) = NaN for x < 0
+//	Powr(x, y) = NaN if either is NaN
 //	Powr(±0, ±0) = NaN
 //	Powr(+Inf, ±0) = NaN
 //	Powr(1, ±Inf) = NaN
@@ -954,7 +956,7 @@ func Tan[T num.Real](x T) T {
 // Special cases are:
 //
 //	TanPi(±0) = ±0
-//	TanPi(n) = 0 with the sign of n for even n, and of -n for odd n
+//	TanPi(n) = 0 with the sign of n for even n, and 0 with the sign of -n for odd n
 //	TanPi(n+0.5) = +Inf for even n, and -Inf for odd n
 //	TanPi(±0.25) = ±1
 //	TanPi(±Inf) = NaN

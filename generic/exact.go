@@ -173,7 +173,8 @@ func Floor[T num.Real](x T) T {
 //
 // Special cases are:
 //
-//	Fmax(x, NaN) = Fmax(NaN, x) = x
+//	Fmax(x, NaN) = x
+//	Fmax(NaN, x) = x
 //	Fmax(-0, +0) = +0
 //	Fmax(+0, -0) = +0
 func Fmax[T num.Real](x, y T) T {
@@ -197,7 +198,8 @@ func Fmax[T num.Real](x, y T) T {
 //
 // Special cases are:
 //
-//	Fmin(x, NaN) = Fmin(NaN, x) = x
+//	Fmin(x, NaN) = x
+//	Fmin(NaN, x) = x
 //	Fmin(-0, +0) = -0
 //	Fmin(+0, -0) = -0
 func Fmin[T num.Real](x, y T) T {

@@ -114,7 +114,7 @@ func CArg[R num.Float, T num.Complex](dst []R, x []T) {
 //
 // Special cases are:
 //
-//	CAsin(x) = -i*CAsinh(i*x)
+//	CAsin(x) = -i*CAsinh(i*x) for imag(x) that is not NaN
 //	CAsin(±0±0i) = ±0±0i
 //	CAsin(±1±Infi) = ±0±Infi
 //	CAsin(±0+NaNi) = ±0+NaNi
@@ -160,7 +160,7 @@ func CAsinh[T num.Complex](dst, x []T) {
 //
 // Special cases are:
 //
-//	CAtan(x) = -i*CAtanh(i*x)
+//	CAtan(x) = -i*CAtanh(i*x) for imag(x) that is not NaN
 //	CAtan(±0±0i) = ±0±0i
 //	CAtan(±0±1i) = ±0±Infi
 //	CAtan(NaN±Infi) = NaN±0i
@@ -355,8 +355,10 @@ func CMul[T num.Complex](dst, x, y []T) {
 //
 // Special cases are:
 //
-//	CPow(0, y) = 1 if real(y) = 0, and 0 if real(y) > 0
-//	CPow(0, y) = +Inf+0i for a real y < 0, and +Inf+Infi for any other y with real(y) < 0
+//	CPow(0, y) = 1 for real(y) = 0 and imag(y) that is not NaN
+//	CPow(0, y) = 0 for real(y) > 0 and imag(y) that is not NaN
+//	CPow(0, y) = +Inf+0i for real(y) < 0 and imag(y) = 0
+//	CPow(0, y) = +Inf+Infi for real(y) < 0 and imag(y) other than zero
 //	CPow(0+0i, 0+1i) = 1+0i
 //	CPow(0+0i, -1+0i) = +Inf+0i
 //	CPow(0+0i, -1+1i) = +Inf+Infi

@@ -198,7 +198,8 @@ func Atan[T num.Real](dst, x []T) {
 //
 //	Atan2Pi(±0, x) = ±0 for x > 0 or x = +0, and ±1 for x < 0 or x = -0
 //	Atan2Pi(y, ±0) = 0.5 with the sign of y, for y other than zero
-//	Atan2Pi(y, +Inf) = 0 and Atan2Pi(y, -Inf) = 1 with the sign of y, for finite y
+//	Atan2Pi(y, +Inf) = 0 with the sign of y, for finite y
+//	Atan2Pi(y, -Inf) = 1 with the sign of y, for finite y
 //	Atan2Pi(±Inf, x) = ±0.5 for finite x, ±0.25 for x = +Inf, and ±0.75 for x = -Inf
 //	Atan2Pi(y, x) = NaN if either is NaN
 func Atan2Pi[T num.Real](dst, y, x []T) {
@@ -550,7 +551,7 @@ func Norm4[T num.Real](dst, x, y, z, w []T) {
 // Special cases are:
 //
 //	Pown(x, 0) = 1 for any x
-//	Pown(NaN, n) = NaN for any other n
+//	Pown(NaN, n) = NaN for n other than zero
 //	Pown(±0, n) = ±Inf for an odd n < 0, and +Inf for an even n < 0
 //	Pown(±0, n) = ±0 for an odd n > 0, and +0 for an even n > 0
 //	Pown(±Inf, n) = Pown(±0, -n)
@@ -582,7 +583,8 @@ func Pown[T num.Real](dst, x []T, n []int32) {
 //	Powr(1, y) = 1 for finite y
 //	Powr(±0, y) = +Inf for y < 0, and +0 for y > 0
 //	Powr(+Inf, y) = +0 for y < 0, and +Inf for y > 0
-//	Powr(x, y) = NaN for x < 0, and if either is NaN
+//	Powr(x, y) = NaN for x < 0
+//	Powr(x, y) = NaN if either is NaN
 //	Powr(±0, ±0) = NaN
 //	Powr(+Inf, ±0) = NaN
 //	Powr(1, ±Inf) = NaN
@@ -909,7 +911,7 @@ func Tan[T num.Real](dst, x []T) {
 // Special cases are:
 //
 //	TanPi(±0) = ±0
-//	TanPi(n) = 0 with the sign of n for even n, and of -n for odd n
+//	TanPi(n) = 0 with the sign of n for even n, and 0 with the sign of -n for odd n
 //	TanPi(n+0.5) = +Inf for even n, and -Inf for odd n
 //	TanPi(±0.25) = ±1
 //	TanPi(±Inf) = NaN

@@ -14,7 +14,8 @@ var _ = define(Function{
 	Special: []string{
 		"Atan2(±0, x) = ±0 for x > 0 or x = +0, and ±Pi for x < 0 or x = -0",
 		"Atan2(y, ±0) = Pi/2 with the sign of y, for y other than zero",
-		"Atan2(y, +Inf) = 0 and Atan2(y, -Inf) = Pi with the sign of y, for finite y",
+		"Atan2(y, +Inf) = 0 with the sign of y, for finite y",
+		"Atan2(y, -Inf) = Pi with the sign of y, for finite y",
 		"Atan2(±Inf, x) = ±Pi/2 for finite x, ±Pi/4 for x = +Inf, and ±3Pi/4 for x = -Inf",
 		"Atan2(y, x) = NaN if either is NaN",
 	},
@@ -27,7 +28,8 @@ var _ = define(Function{
 	Special: []string{
 		"Atan2Pi(±0, x) = ±0 for x > 0 or x = +0, and ±1 for x < 0 or x = -0",
 		"Atan2Pi(y, ±0) = 0.5 with the sign of y, for y other than zero",
-		"Atan2Pi(y, +Inf) = 0 and Atan2Pi(y, -Inf) = 1 with the sign of y, for finite y",
+		"Atan2Pi(y, +Inf) = 0 with the sign of y, for finite y",
+		"Atan2Pi(y, -Inf) = 1 with the sign of y, for finite y",
 		"Atan2Pi(±Inf, x) = ±0.5 for finite x, ±0.25 for x = +Inf, and ±0.75 for x = -Inf",
 		"Atan2Pi(y, x) = NaN if either is NaN",
 	},

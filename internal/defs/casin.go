@@ -7,7 +7,7 @@ import (
 var casinFunction = defineByParts(Function{
 	Name: "CAsin", Device: "casin", Doc: "the arcsine of x", Exact: "casin(xr, xi)",
 	Note:    "The branch cuts are the real axis outside [-1, 1].",
-	Special: []string{"CAsin(x) = -i*CAsinh(i*x)", "CAsin(±0±0i) = ±0±0i", "CAsin(±1±Infi) = ±0±Infi", "CAsin(±0+NaNi) = ±0+NaNi"},
+	Special: []string{"CAsin(x) = -i*CAsinh(i*x) for imag(x) that is not NaN", "CAsin(±0±0i) = ±0±0i", "CAsin(±1±Infi) = ±0±Infi", "CAsin(±0+NaNi) = ±0+NaNi"},
 }, casin)
 
 var _ = defineRotated(Function{

@@ -15,7 +15,7 @@ var catanhFunction = defineByParts(Function{
 var _ = defineRotated(Function{
 	Name: "CAtan", Device: "catan", Doc: "the arctangent of x", Exact: "catan(xr, xi)",
 	Note:    "The branch cuts are the imaginary axis outside [-i, i].",
-	Special: []string{"CAtan(x) = -i*CAtanh(i*x)", "CAtan(±0±0i) = ±0±0i", "CAtan(±0±1i) = ±0±Infi", "CAtan(NaN±Infi) = NaN±0i"},
+	Special: []string{"CAtan(x) = -i*CAtanh(i*x) for imag(x) that is not NaN", "CAtan(±0±0i) = ±0±0i", "CAtan(±0±1i) = ±0±Infi", "CAtan(NaN±Infi) = NaN±0i"},
 }, catanhFunction)
 
 // catanh works in the first quadrant, where

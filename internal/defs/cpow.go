@@ -14,8 +14,10 @@ var _ = define(Function{
 	Body: complexBinary(cpow), MaxULP: 4, Exact: "cpow(xr, xi, yr, yi)",
 	ErrorScale: "when(hypot(yr, yi) * hypot(clog(xr, xi)) <= 700, hypot(cpow(xr, xi, yr, yi)), nan)",
 	Special: []string{
-		"CPow(0, y) = 1 if real(y) = 0, and 0 if real(y) > 0",
-		"CPow(0, y) = +Inf+0i for a real y < 0, and +Inf+Infi for any other y with real(y) < 0",
+		"CPow(0, y) = 1 for real(y) = 0 and imag(y) that is not NaN",
+		"CPow(0, y) = 0 for real(y) > 0 and imag(y) that is not NaN",
+		"CPow(0, y) = +Inf+0i for real(y) < 0 and imag(y) = 0",
+		"CPow(0, y) = +Inf+Infi for real(y) < 0 and imag(y) other than zero",
 		"CPow(0+0i, 0+1i) = 1+0i", "CPow(0+0i, -1+0i) = +Inf+0i", "CPow(0+0i, -1+1i) = +Inf+Infi", "CPow(0+0i, 1+NaNi) = NaN+NaNi",
 		"CPow(0+0i, NaN+Infi) = NaN+NaNi", "CPow(+Inf+0i, -1+0i) = 0+0i",
 	},

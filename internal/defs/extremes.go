@@ -7,13 +7,13 @@ import (
 var _ = define(Function{
 	Name: "Fmax", Family: ExactFamily, Device: "fmax max fmaxbf16", Doc: "the larger of x and y",
 	Body: binary(ignoringNaN(Greatest)), Exact: "max(x, y)",
-	Special: []string{"Fmax(x, NaN) = Fmax(NaN, x) = x", "Fmax(-0, +0) = +0", "Fmax(+0, -0) = +0"},
+	Special: []string{"Fmax(x, NaN) = x", "Fmax(NaN, x) = x", "Fmax(-0, +0) = +0", "Fmax(+0, -0) = +0"},
 })
 
 var _ = define(Function{
 	Name: "Fmin", Family: ExactFamily, Device: "fmin min fminbf16", Doc: "the smaller of x and y",
 	Body: binary(ignoringNaN(Least)), Exact: "min(x, y)",
-	Special: []string{"Fmin(x, NaN) = Fmin(NaN, x) = x", "Fmin(-0, +0) = -0", "Fmin(+0, -0) = -0"},
+	Special: []string{"Fmin(x, NaN) = x", "Fmin(NaN, x) = x", "Fmin(-0, +0) = -0", "Fmin(+0, -0) = -0"},
 })
 
 var _ = define(Function{

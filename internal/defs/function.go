@@ -62,7 +62,8 @@ type Function struct {
 	CarriesNaN bool
 	// ErrorScale, if set, is a formula: the error is in ULP of it where it exceeds the result.
 	ErrorScale string
-	// Special lists cases for the doc comment. Those without variables are tested as written.
+	// Special lists cases for the doc comment. Each is tested as written, in the
+	// phrases that docs/adding-a-function.md lists.
 	Special []string
 
 	plan      func(Variant) *Plan // if set, gives each instance its Plan

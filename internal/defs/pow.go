@@ -26,7 +26,7 @@ var _ = define(Function{
 	Special: []string{
 		"Powr(x, ±0) = 1 for finite x > 0", "Powr(1, y) = 1 for finite y",
 		"Powr(±0, y) = +Inf for y < 0, and +0 for y > 0", "Powr(+Inf, y) = +0 for y < 0, and +Inf for y > 0",
-		"Powr(x, y) = NaN for x < 0, and if either is NaN",
+		"Powr(x, y) = NaN for x < 0", "Powr(x, y) = NaN if either is NaN",
 		"Powr(±0, ±0) = NaN", "Powr(+Inf, ±0) = NaN", "Powr(1, ±Inf) = NaN",
 	},
 })

@@ -8,7 +8,7 @@ var _ = define(Function{
 	Name: "Pown", Family: ElementaryFamily, Device: "pown powi", Doc: "x**n",
 	Body: withWholeN(pown), MaxULP: 1, KeepsExact: true, Exact: "pow(x, n)",
 	Special: []string{
-		"Pown(x, 0) = 1 for any x", "Pown(NaN, n) = NaN for any other n",
+		"Pown(x, 0) = 1 for any x", "Pown(NaN, n) = NaN for n other than zero",
 		"Pown(±0, n) = ±Inf for an odd n < 0, and +Inf for an even n < 0",
 		"Pown(±0, n) = ±0 for an odd n > 0, and +0 for an even n > 0",
 		"Pown(±Inf, n) = Pown(±0, -n)", "Pown(-1, 16777217) = -1",

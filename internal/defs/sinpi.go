@@ -30,7 +30,7 @@ var _ = define(Function{
 	Body: unary(tanPi), MaxULP: 1, Exact: "tanpi(x)",
 	Special: []string{
 		"TanPi(±0) = ±0",
-		"TanPi(n) = 0 with the sign of n for even n, and of -n for odd n",
+		"TanPi(n) = 0 with the sign of n for even n, and 0 with the sign of -n for odd n",
 		"TanPi(n+0.5) = +Inf for even n, and -Inf for odd n",
 		"TanPi(±0.25) = ±1", "TanPi(±Inf) = NaN", "TanPi(NaN) = NaN",
 	},

@@ -1,42 +1,54 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/devmath-go/devmath/internal/check/mpfr"
 	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
 const suiteFolder = "internal/check/suite"
 
+// updateReferences brings each function's file up to date, and removes any other.
 func updateReferences() error {
+	folder := filepath.Join(suiteFolder, suite.ReferenceFolder)
 	wanted := map[string]bool{}
-	for _, k := range suite.Elementwise() {
-		path, text := filepath.Join(suiteFolder, k.ReferenceFile()), []byte(k.ReferenceHeader())
-		wanted[path] = true
-		if old, _ := os.ReadFile(path); bytes.HasPrefix(old, text) {
-			continue
-		}
-		mpfr.Require()
-		for _, r := range withMPFR.references(k) {
-			text = fmt.Appendln(text, r)
-		}
-		if err := os.WriteFile(path, text, 0o666); err != nil {
+	for _, f := range suite.ElementwiseFunctions() {
+		wanted[suite.ReferenceFile(folder, f)] = true
+		if err := completeReferences(folder, f); err != nil {
 			return err
 		}
 	}
-	paths, err := filepath.Glob(suiteFolder + "/testdata/reference/*")
+	paths, err := filepath.Glob(filepath.Join(folder, "*"))
 	for _, path := range paths {
 		if !wanted[path] {
 			err = errors.Join(err, os.Remove(path))
 		}
 	}
 	return err
+}
+
+// completeReferences keeps the references that a function has, and needs MPFR only for those that it lacks.
+func completeReferences(folder string, f *defs.Function) error {
+	old, err := suite.ReadReferences(folder, f)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	all := map[string][]suite.Reference{}
+	for _, k := range suite.Of(f) {
+		all[k.Name] = old[k.Name]
+		if all[k.Name] == nil {
+			mpfr.Require()
+			all[k.Name] = withMPFR.references(k)
+		}
+	}
+	return suite.WriteReferences(folder, f, all)
 }
 
 // updateDigests records new digests. It changes one only under a higher revision than recorded it.
@@ -49,7 +61,8 @@ func updateDigests() error {
 	digests := map[string]suite.Recorded{}
 	for _, k := range suite.All() {
 		digest := suite.Digest(k.Run(k.Vector, k.DigestCases()))
-		switch digests[k.Name] = old[k.Name]; {
+		digests[k.Name] = old[k.Name]
+		switch {
 		case old[k.Name].Digest == digest:
 		case old[k.Name].Revision < vecmath.Revision:
 			digests[k.Name] = suite.Recorded{Digest: digest, Revision: vecmath.Revision}

@@ -2,11 +2,7 @@ package suite
 
 import (
 	"math"
-	"os"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
+	"sync"
 	"testing"
 
 	"github.com/devmath-go/devmath/internal/ir"
@@ -18,34 +14,32 @@ func eachKernel(t *testing.T, kernels []Kernel, test func(*testing.T, Kernel)) {
 	}
 }
 
-func readReferences(t *testing.T, k Kernel) (cases []Case, wants [][]Want) {
-	text, err := os.ReadFile(k.ReferenceFile())
-	body, current := strings.CutPrefix(string(text), k.ReferenceHeader())
-	if !current || body == "" {
-		t.Fatalf("%s is missing or stale (%v): run go generate ./...", k.ReferenceFile(), err)
+func TestErrorBounds(t *testing.T) {
+	for _, f := range ElementwiseFunctions() {
+		read := sync.OnceValues(func() (map[string][]Reference, error) { return ReadReferences(ReferenceFolder, f) })
+		eachKernel(t, Of(f), func(t *testing.T, k Kernel) {
+			references, err := read()
+			if len(references[k.Name]) == 0 {
+				t.Fatalf("the references are missing or stale (%v): run go generate ./...", err)
+			}
+			checkErrorBound(t, k, references[k.Name])
+		})
 	}
-	for line := range strings.Lines(body) {
-		r, err := ParseReference(line)
-		if err != nil {
-			t.Fatal(err)
-		}
-		cases, wants = append(cases, r.Case), append(wants, r.Want)
-	}
-	return cases, wants
 }
 
-func TestErrorBounds(t *testing.T) {
-	eachKernel(t, Elementwise(), func(t *testing.T, k Kernel) {
-		cases, wants := readReferences(t, k)
-		eachBackEnd(k, func(backEnd string, call func([]Slice)) {
-			outputs := k.Run(call, cases)
-			for i, c := range cases {
-				if got := Row(outputs, i); k.Error(got, wants[i]) > k.MaxULP {
-					t.Errorf("%s: f(%s) = %s, %.3f ULP from %x", backEnd,
-						Describe(k.Inputs(), c), Describe(k.Outputs(), got), k.Error(got, wants[i]), wants[i][0].Bits)
-				}
+func checkErrorBound(t *testing.T, k Kernel, references []Reference) {
+	var cases []Case
+	for _, r := range references {
+		cases = append(cases, r.Case)
+	}
+	eachBackEnd(k, func(backEnd string, call func([]Slice)) {
+		outputs := k.Run(call, cases)
+		for i, r := range references {
+			if got := Row(outputs, i); k.Error(got, r.Want) > k.MaxULP {
+				t.Errorf("%s: f(%s) = %s, %.3f ULP from %x", backEnd,
+					Describe(k.Inputs(), r.Case), Describe(k.Outputs(), got), k.Error(got, r.Want), r.Want[0].Bits)
 			}
-		})
+		}
 	})
 }
 
@@ -71,50 +65,5 @@ func TestErrorMeasure(t *testing.T) {
 		if got := c.k.Error([]uint64{c.got}, []Want{c.want}); got != c.ulp {
 			t.Errorf("%s: %v ULP, want %v", name, got, c.ulp)
 		}
-	}
-}
-
-var specialCase = regexp.MustCompile(`^\w+\((.*)\) = (.*)$`)
-
-// parseValues returns the parts of a list of numbers, or false if it holds anything else.
-func parseValues(params []ir.Param, list string) (bits []uint64, ok bool) {
-	texts := strings.Split(list, ", ")
-	for i, p := range params {
-		if len(texts) != len(params) {
-			return nil, false
-		}
-		text := strings.NewReplacer("true", "1", "false", "0").Replace(texts[i])
-		z, err := strconv.ParseComplex(text, 128)
-		if err != nil {
-			return nil, false
-		}
-		bits = append(bits, []uint64{Encode(p.Elem, real(z)), Encode(p.Elem, imag(z))}[:p.Elem.Parts()]...)
-	}
-	return bits, true
-}
-
-func TestDocumentedCases(t *testing.T) {
-	tested := 0
-	eachKernel(t, Elementwise(), func(t *testing.T, k Kernel) {
-		for _, text := range k.Function.Special {
-			for _, sign := range []string{"+", "-"} {
-				match := specialCase.FindStringSubmatch(strings.ReplaceAll(text, "±", sign))
-				if match == nil {
-					t.Fatalf("%q is not of the form F(inputs) = results", text)
-				}
-				inputs, literalInputs := parseValues(k.Inputs(), match[1])
-				want, literalResults := parseValues(k.Outputs(), match[2])
-				if !literalInputs || !literalResults {
-					continue
-				}
-				tested++
-				if got := Row(k.Run(k.Vector, []Case{inputs}), 0); !slices.Equal(got, want) {
-					t.Errorf("%s, but got %s", match[0], Describe(k.Outputs(), got))
-				}
-			}
-		}
-	})
-	if tested == 0 {
-		t.Error("no case was understood")
 	}
 }

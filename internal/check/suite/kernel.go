@@ -75,6 +75,14 @@ func Elementwise() (kernels []Kernel) {
 	return kernels
 }
 
+// ElementwiseFunctions returns the functions that those kernels belong to.
+func ElementwiseFunctions() (functions []*defs.Function) {
+	for _, k := range Elementwise() {
+		functions = append(functions, k.Function)
+	}
+	return slices.Compact(functions)
+}
+
 // Title returns the function's name, with the rounding mode or second type if it has one.
 func (k Kernel) Title() string {
 	title := k.Function.Name

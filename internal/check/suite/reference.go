@@ -2,69 +2,19 @@ package suite
 
 import (
 	"fmt"
-	"math"
+	"os"
+	"path/filepath"
 	"strings"
 
-	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/defs"
 )
 
-// A Want is the true value of one part of a result.
-type Want struct {
-	Bits   uint64  // the correctly rounded value
-	Offset float64 // from that to the true value, in units; zero only if they are equal
-	Unit   int     // the base-2 logarithm of one ULP
-}
+// ReferenceFolder holds the true results of each function, which let the tests run without MPFR.
+// A function's file starts with the formulas that gave them. Then each kernel has a line
+// "## name", and a line for each [Reference].
+const ReferenceFolder = "testdata/reference"
 
-// Error returns how many ULP the results are from the true values, at worst.
-// It is infinite if one of them breaks a rule that leaves no room for error.
-func (k Kernel) Error(got []uint64, want []Want) (ulp float64) {
-	for i, e := range Parts(k.Outputs()) {
-		ulp = max(ulp, k.partError(e, got[i], want[i]))
-	}
-	return ulp
-}
-
-func (k Kernel) partError(e ir.Elem, bits uint64, want Want) float64 {
-	f, w := k.Function, e.Format()
-	got, rounded := w.Value(bits), w.Value(want.Bits)
-	exact, relative := want.Offset == 0, f.ErrorScale == ""
-	switch {
-	case bits == want.Bits && k.MaxULP == 0, f.CarriesNaN && e.Kind() == ir.KindFloat && got != got && rounded != rounded:
-		return 0
-	case bits == want.Bits:
-		return math.Abs(want.Offset)
-	case e.Kind() != ir.KindFloat, k.MaxULP <= 0.5, got != got, rounded != rounded,
-		exact && f.KeepsExact,
-		exact && (rounded == 0 || math.IsInf(rounded, 0)) && (relative || e.Parts() == 1),
-		relative && math.Signbit(got) != math.Signbit(rounded),
-		f.Limit != 0 && math.Abs(got) > f.Limit:
-		return ir.Inf
-	}
-	// An infinity stands for the first power of two that overflows.
-	units := func(v float64) float64 {
-		if math.IsInf(v, 0) {
-			return math.Copysign(ir.Pow2(w.MaxExp()+1-want.Unit), v)
-		}
-		return math.Ldexp(v, -want.Unit)
-	}
-	return math.Abs(units(got) - units(rounded) - want.Offset)
-}
-
-// Describe returns the parts of some parameters as numbers.
-func Describe(params []ir.Param, bits []uint64) string {
-	var texts []string
-	for i, e := range Parts(params) {
-		switch v := Decode(e, bits[i]); {
-		case e.Kind() != ir.KindFloat:
-			texts = append(texts, fmt.Sprint(int64(e.Extend(bits[i]))))
-		case v != v && bits[i] != e.Format().Bits(v):
-			texts = append(texts, fmt.Sprintf("NaN(%#x)", bits[i]))
-		default:
-			texts = append(texts, fmt.Sprintf("%x", v))
-		}
-	}
-	return strings.Join(texts, ", ")
-}
+const kernelMark = "## "
 
 // A Reference is a case with its true results.
 type Reference struct {
@@ -72,18 +22,54 @@ type Reference struct {
 	Want []Want
 }
 
-// ReferenceFile returns the path of the kernel's references, from this package's folder.
-// The hyphen keeps Log-BF16 from Logb-F16 where case does not count.
-func (k Kernel) ReferenceFile() string {
-	return "testdata/reference/" + strings.Replace(k.Name, k.Function.Name, k.Function.Name+"-", 1) + ".txt"
+// ReferenceFile returns the path of a function's file in the folder.
+func ReferenceFile(folder string, f *defs.Function) string {
+	return filepath.Join(folder, f.Name+".txt")
 }
 
-// ReferenceHeader is the first line of that file. It names all that the values depend on.
-func (k Kernel) ReferenceHeader() string {
-	return strings.TrimSuffix("# MPFR: "+k.Function.Exact+"; scale "+k.Function.ErrorScale, "; scale ") + "\n"
+func referenceHeader(f *defs.Function) string {
+	if f.ErrorScale == "" {
+		return fmt.Sprintf("# MPFR: %s\n", f.Exact)
+	}
+	return fmt.Sprintf("# MPFR: %s; scale %s\n", f.Exact, f.ErrorScale)
 }
 
-// String returns a line of a reference file: the inputs, then bits:offset:unit for each result.
+// ReadReferences returns a function's references, by the name of the kernel.
+// It returns none if the file was made from other formulas than the function has now.
+func ReadReferences(folder string, f *defs.Function) (map[string][]Reference, error) {
+	text, err := os.ReadFile(ReferenceFile(folder, f))
+	body, current := strings.CutPrefix(string(text), referenceHeader(f))
+	if !current {
+		return nil, err
+	}
+	references, kernel := map[string][]Reference{}, ""
+	for line := range strings.Lines(body) {
+		if name, ok := strings.CutPrefix(line, kernelMark); ok {
+			kernel = strings.TrimSpace(name)
+			continue
+		}
+		r, err := parseReference(line)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %q: %w", ReferenceFile(folder, f), line, err)
+		}
+		references[kernel] = append(references[kernel], r)
+	}
+	return references, nil
+}
+
+// WriteReferences is the inverse of [ReadReferences].
+func WriteReferences(folder string, f *defs.Function, references map[string][]Reference) error {
+	text := []byte(referenceHeader(f))
+	for _, in := range f.Instances() {
+		text = fmt.Appendln(text, kernelMark+in.Name)
+		for _, r := range references[in.Name] {
+			text = fmt.Appendln(text, r)
+		}
+	}
+	return os.WriteFile(ReferenceFile(folder, f), text, 0o666)
+}
+
+// String returns a line of a file: the bits of the inputs, then bits:offset:unit for each [Want].
 func (r Reference) String() string {
 	var fields []string
 	for _, bits := range r.Case {
@@ -95,8 +81,7 @@ func (r Reference) String() string {
 	return strings.Join(fields, " ")
 }
 
-// ParseReference is the inverse of [Reference.String].
-func ParseReference(line string) (r Reference, err error) {
+func parseReference(line string) (r Reference, err error) {
 	for field := range strings.FieldsSeq(line) {
 		var w Want
 		if strings.Contains(field, ":") {
@@ -107,7 +92,7 @@ func ParseReference(line string) (r Reference, err error) {
 			r.Case = append(r.Case, w.Bits)
 		}
 		if err != nil {
-			return r, fmt.Errorf("reference %q: %w", line, err)
+			return r, err
 		}
 	}
 	return r, nil
