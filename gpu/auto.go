@@ -72,7 +72,7 @@ func OpenAuto(options ...Option) *Auto {
 	return a
 }
 
-// Device returns the GPU, for [Pin] and [Alloc], or nil if there is none.
+// Device returns the GPU, for [Pin] and [Alloc], or nil if there is none. Calls on that fail with [ErrNoDevice].
 func (a *Auto) Device() *Device { return a.device }
 
 // Close closes the GPU. Later runs are on the CPU.

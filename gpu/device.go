@@ -44,6 +44,7 @@ type settings struct{ staging int }
 func WithStaging(bytes int) Option { return func(s *settings) { s.staging = bytes } }
 
 // A Device is an open GPU. It holds its memory until it is closed.
+// A nil Device stands for no GPU: the error of a call on it matches [ErrNoDevice].
 type Device struct {
 	info   Info
 	driver driver.Device
@@ -72,6 +73,9 @@ func Open(options ...Option) (*Device, error) {
 }
 
 // Open opens the GPU with this Platform and Index.
+//
+// The first time that a ROCm device is opened, a few functions are compiled and compared with the CPU.
+// If a result differs, the error says which, and matches [ErrNoDevice].
 func (info Info) Open(options ...Option) (*Device, error) {
 	s := settings{staging: 64 << 20}
 	for _, option := range options {
@@ -93,11 +97,21 @@ func (info Info) Open(options ...Option) (*Device, error) {
 	d := &Device{info: info, driver: opened, pins: map[*pin]bool{}}
 	d.lanes, d.longLanes = newLanePool(opened, s.staging, 16, true), newLanePool(opened, s.staging, 4, false)
 	openDevices.Store(d, true)
+	if info.Platform == driver.ROCm {
+		if err := d.selfCheck(); err != nil {
+			return nil, errors.Join(fmt.Errorf("gpu.Open: %w: %s failed its check against the CPU: %w", ErrNoDevice, info.Name, err), d.Close())
+		}
+	}
 	return d, nil
 }
 
-// Info describes the device.
-func (d *Device) Info() Info { return d.info }
+// Info describes the device. For a nil device it returns the zero Info.
+func (d *Device) Info() Info {
+	if d == nil {
+		return Info{}
+	}
+	return d.info
+}
 
 // FreeMemory returns how many bytes of the device's memory no program has allocated.
 func (d *Device) FreeMemory() (bytes int64, err error) {
@@ -132,21 +146,24 @@ func (d *Device) use(function string, work func() error) error {
 	return d.locked(function, (*sync.RWMutex).RLock, (*sync.RWMutex).RUnlock, work)
 }
 
-// release runs work while no call runs. A closed device has nothing left to release.
+// release runs work while no call runs. A device that is not open has nothing to release.
 func (d *Device) release(function string, work func() error) error {
-	if err := d.locked(function, (*sync.RWMutex).Lock, (*sync.RWMutex).Unlock, work); !errors.Is(err, ErrClosed) {
-		return err
+	err := d.locked(function, (*sync.RWMutex).Lock, (*sync.RWMutex).Unlock, work)
+	if errors.Is(err, ErrClosed) || errors.Is(err, ErrNoDevice) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // locked runs work on an open device, and names the function in its error.
 func (d *Device) locked(function string, lock, unlock func(*sync.RWMutex), work func() error) error {
-	err := ErrClosed
+	err := ErrNoDevice
 	if d != nil && d.driver != nil {
 		lock(&d.mutex)
 		defer unlock(&d.mutex)
-		if !d.closed {
+		if d.closed {
+			err = ErrClosed
+		} else {
 			err = work()
 		}
 	}

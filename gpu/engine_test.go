@@ -108,8 +108,8 @@ func TestRefusals(t *testing.T) {
 		}{
 			{into(dev, freed), gpu.ErrFreed, "gpu.Exp: "},
 			{into(dev, foreign), gpu.ErrWrongDevice, ""},
-			{into(nil, b), gpu.ErrClosed, ""},
-			{into(&gpu.Device{}, b), gpu.ErrClosed, ""},
+			{into(nil, b), gpu.ErrNoDevice, ""},
+			{into(&gpu.Device{}, b), gpu.ErrNoDevice, ""},
 			{into(dev, nil), nil, "nil"},
 			{into(dev, (*gpu.Buffer[float32])(nil)), nil, "never allocated"},
 			{into(dev, &gpu.Pinned[float32]{}), nil, "never pinned"},

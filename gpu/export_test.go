@@ -21,6 +21,9 @@ func UseFakeDevices(t *testing.T, fakes ...driver.Device) {
 	}
 }
 
+// ForgetSelfChecks makes the next Open check its device again.
+func ForgetSelfChecks() { passedSelfCheck.Clear() }
+
 // Probe runs the function that tests each operation.
 func Probe[T num.Float](dev *Device, dst []T, op []int32, x, y, z []T) error {
 	return dev.apply("Probe", "dst op x y z", 1, 0, viewOf(Host(dst)), viewOf(Host(op)), viewOf(Host(x)), viewOf(Host(y)), viewOf(Host(z)))

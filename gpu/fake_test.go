@@ -21,6 +21,7 @@ type fake struct {
 	serial   uintptr
 	host     int
 	compiles int
+	readOnly bool // whether it takes what it is asked to register for a read-only mapping
 	// fail, if set, gives the error of each call.
 	fail func(method string) error
 }
@@ -84,11 +85,10 @@ func (f *fake) AllocHost(bytes int) (p unsafe.Pointer, err error) {
 
 func (f *fake) FreeHost(p unsafe.Pointer) error { return f.Free(driver.Pointer(p)) }
 
-func (f *fake) Register(p unsafe.Pointer, bytes int) error {
-	return f.do("Register", func() { f.add(unsafe.Slice((*byte)(p), bytes)) })
+func (f *fake) Register(p unsafe.Pointer, bytes int) (driver.Registration, error) {
+	release := func() error { return f.Free(driver.Pointer(p)) }
+	return driver.Registration{ReadOnly: f.readOnly, Release: release}, f.do("Register", func() { f.add(unsafe.Slice((*byte)(p), bytes)) })
 }
-
-func (f *fake) Unregister(p unsafe.Pointer) error { return f.Free(driver.Pointer(p)) }
 
 func (f *fake) Compile(source codegen.Source) (function driver.Function, err error) {
 	p, plain := source.(codegen.Program)

@@ -116,7 +116,7 @@ func TestFormulaRefusals(t *testing.T) {
 	y := expr.Slice("y", x)
 	for cause, err := range map[error]error{
 		gpu.ErrFreed:     gpu.Run(t.Context(), dev, growth, gpu.Bind("x", freed), y),
-		gpu.ErrClosed:    gpu.Run(t.Context(), nil, growth, gpu.Bind("x", live), y),
+		gpu.ErrNoDevice:  gpu.Run(t.Context(), nil, growth, gpu.Bind("x", live), y),
 		context.Canceled: gpu.Run(cancelled, dev, growth, gpu.Bind("x", live), y),
 	} {
 		if !errors.Is(err, cause) {

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/run"
 )
@@ -16,21 +17,31 @@ type Pinned[T Element] struct {
 	pin    *pin
 }
 
+// A pin holds a slice in place for the collector, and has it registered with the driver.
 type pin struct {
 	operand.Span
+	driver.Registration
 	pinner runtime.Pinner
 }
 
 // Pin pins s until [Pinned.Unpin] or [Device.Close]. That takes about as long as one
-// pass over s, so it pays from the second use on. No part of s may be pinned already.
+// pass over s, so it pays from the second use on.
+//
+// No part of s may be pinned for this device already. If part of it is pinned for another device,
+// s must lie within that device's slice. On CUDA, s may be a read-only mapping, which can then only be an input.
 func Pin[T Element](dev *Device, s []T) (*Pinned[T], error) {
 	p := &pin{Span: operand.Of(s)}
-	err := dev.locked("Pin", (*sync.RWMutex).Lock, (*sync.RWMutex).Unlock, func() error {
+	err := dev.locked("Pin", (*sync.RWMutex).Lock, (*sync.RWMutex).Unlock, func() (err error) {
 		if len(s) == 0 {
 			return nil
 		}
+		for other := range dev.pins {
+			if other.overlaps(p.Span) {
+				return errors.New("part of the slice is pinned already")
+			}
+		}
 		p.pinner.Pin(&s[0])
-		if err := dev.driver.Register(p.Base, p.Len*p.Size); err != nil {
+		if p.Registration, err = dev.driver.Register(p.Base, p.Len*p.Size); err != nil {
 			p.pinner.Unpin()
 			return err
 		}
@@ -57,17 +68,46 @@ func (d *Device) unpin(p *pin) error {
 	}
 	delete(d.pins, p)
 	defer p.pinner.Unpin()
-	return d.driver.Unregister(p.Base)
+	return p.Release()
+}
+
+// bounds returns the address of a span on the host, and the one after its end.
+func bounds(s operand.Span) (start, end uintptr) {
+	return uintptr(s.Base), uintptr(s.Base) + uintptr(s.Len*s.Size)
+}
+
+func (p *pin) overlaps(s operand.Span) bool {
+	start, end := bounds(p.Span)
+	from, to := bounds(s)
+	return max(start, from) < min(end, to)
+}
+
+func (p *pin) contains(s operand.Span) bool {
+	start, end := bounds(p.Span)
+	from, to := bounds(s)
+	return start <= from && to <= end
 }
 
 // isPinned reports whether the span lies within a pinned slice.
 func (d *Device) isPinned(s operand.Span) bool {
 	for p := range d.pins {
-		if start, size := uintptr(s.Base)-uintptr(p.Base), uintptr(p.Len*p.Size); start < size && uintptr(s.Len*s.Size) <= size-start {
+		if p.contains(s) {
 			return true
 		}
 	}
 	return false
+}
+
+// checkWritable refuses outputs that are known to be read-only. Writing one would be a fault of the device or the process.
+func (d *Device) checkWritable(flows []flow) error {
+	for p := range d.pins {
+		for _, f := range flows {
+			if p.ReadOnly && f.output && f.buffer == nil && p.overlaps(f.Span) {
+				return errors.New("an output is in read-only memory")
+			}
+		}
+	}
+	return nil
 }
 
 // pinnedBytes returns how much of a run's arguments is pinned.
@@ -75,7 +115,7 @@ func (d *Device) pinnedBytes(r *run.Run) (bytes int) {
 	d.mutex.RLock()
 	defer d.mutex.RUnlock()
 	for i := range r.Args {
-		if s := r.Args[i].Span; len(d.pins) > 0 && d.isPinned(s) {
+		if s := r.Args[i].Span; d.isPinned(s) {
 			bytes += s.Len * s.Size
 		}
 	}

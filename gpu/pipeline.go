@@ -117,6 +117,9 @@ func (d *Device) run(j job) error {
 // runPieces does the job in pieces, several at once. It stops at the first error, and returns those not done.
 func (d *Device) runPieces(ctx context.Context, j job) (left spans, err error) {
 	defer runtime.KeepAlive(j.flows)
+	if err := d.checkWritable(j.flows); err != nil {
+		return spans{{0, j.n}}, err
+	}
 	// A piece is a power of two, small enough for a lane, and for a short job to use several.
 	// No limit here takes that of a fold below the elements that give one whole row.
 	pool := d.lanes

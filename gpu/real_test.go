@@ -2,6 +2,7 @@ package gpu_test
 
 import (
 	"errors"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -51,6 +52,42 @@ func TestOperations(t *testing.T) {
 			if want, defined := k.Eval(c); defined && !slices.Equal(suite.Row(outputs, i), want) {
 				t.Fatalf("%s(%s) = %x, want %x", k.Name, suite.Describe(k.Inputs(), c), suite.Row(outputs, i), want)
 			}
+		}
+	}
+}
+
+// On ROCm a root is our own correction of an estimate, which the test double makes as poor as a card may.
+func TestRoots(t *testing.T) {
+	dev := openReal(t)
+	// Every subnormal float32, every one from 1 to 4, and a spread of all others.
+	var singles []float32
+	for i := range uint32(1 << 23) {
+		singles = append(singles, math.Float32frombits(i), math.Float32frombits(127<<23+i), math.Float32frombits(128<<23+i), math.Float32frombits(i<<9))
+	}
+	sameRoots(t, dev, singles)
+
+	// The hard ones lie next to the product of two neighbours. Near 1 and 2, that is nearly exact.
+	doubles := []float64{0, math.Copysign(0, -1), -1, -5e-324, math.Inf(1), math.Inf(-1), math.NaN(), math.MaxFloat64}
+	r := suite.Seeded(3)
+	for exponent := -538; exponent < 512; exponent++ {
+		for i := range 100 {
+			for _, significand := range []float64{1 + r.Float64(), 1 + float64(i)*0x1p-52, 2 - float64(i+1)*0x1p-52} {
+				y := math.Ldexp(significand, exponent)
+				x := y * math.Nextafter(y, math.Inf(1))
+				doubles = append(doubles, y*y, x, math.Nextafter(x, 0), math.Nextafter(x, math.Inf(1)))
+			}
+		}
+	}
+	sameRoots(t, dev, doubles)
+}
+
+func sameRoots[T num.Float](t *testing.T, dev *gpu.Device, x []T) {
+	got, want := make([]T, len(x)), make([]T, len(x))
+	vecmath.Sqrt(want, x)
+	check(t, gpu.Sqrt(dev, gpu.Host(got), gpu.Host(x)))
+	for i := range x {
+		if math.Float64bits(float64(got[i])) != math.Float64bits(float64(want[i])) {
+			t.Fatalf("the root of %T %x is %x, want %x", x[i], x[i], got[i], want[i])
 		}
 	}
 }

@@ -1,7 +1,9 @@
-// A test double of libamdhip64 and libhiprtc. It compiles the same HIP source for the host
-// with c++, runs a grid as loops, and holds work back until its stream is waited for.
+// A test double of libamdhip64 and libhiprtc, with two devices. It compiles the same HIP source for the
+// host with c++, runs a grid as loops, and holds work back until its stream is waited for.
+// It is as strict as the real libraries, or stricter. DEVMATH_FAKE_HIP names a folder for its files.
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -10,20 +12,34 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { invalidValue = 1, outOfMemory = 2, invalidDevice = 101, invalidImage = 200, notFound = 500 };
-static const size_t capacity = 1 << 30;
+enum { invalidValue = 1, outOfMemory = 2, invalidDevice = 101, invalidImage = 200, notFound = 500, notRegistered = 713 };
+enum { devices = 2, capacity = 1 << 30 };
+static const char *const architectures[devices] = {"gfx90a:sramecc+:xnack-", "gfx1100"};
 static atomic_size_t used;
-static _Thread_local int selected;
 
-// Like the real library, every call that touches a device needs one to be current on this thread.
-#define ON_DEVICE if (!selected) return invalidDevice
+// A thread starts with a device that does not exist, so that a call fails unless one was made current for it.
+enum { noDevice = 7 };
+static _Thread_local int current = noDevice;
+#define ON_DEVICE if (current == noDevice) return invalidDevice
 
 const char *hipGetErrorString(int code) { return code == outOfMemory ? "out of memory" : "failure"; }
-int hipGetDeviceCount(int *count) { *count = 1; return 0; }
-int hipSetDevice(int device) { selected = device == 0; return selected ? 0 : invalidDevice; }
+int hipGetDeviceCount(int *count) { *count = devices; return 0; }
+int hipGetDevice(int *device) { *device = current; return 0; }
+int hipSetDevice(int device) {
+	if (device != noDevice && (device < 0 || device >= devices)) return invalidDevice;
+	current = device;
+	return 0;
+}
 int hipDeviceGetName(char *name, int size, int device) { snprintf(name, size, "HIP test double"); return 0; }
 int hipDeviceTotalMem(size_t *bytes, int device) { *bytes = capacity; return 0; }
+int hipGetDeviceProperties(char *properties, int device) {
+	enum { size = 792, gcnArchName = 396 }; // in ROCm 5's hip_runtime_api.h
+	strcpy((char *)memset(properties, '?', size) + gcnArchName, architectures[device]);
+	return 0;
+}
 int hipMemGetInfo(size_t *available, size_t *total) { ON_DEVICE; *available = capacity - used; *total = capacity; return 0; }
+
+// Memory.
 
 int hipMalloc(void **p, size_t bytes) {
 	ON_DEVICE;
@@ -36,45 +52,109 @@ int hipMalloc(void **p, size_t bytes) {
 int hipFree(void *p) { ON_DEVICE; used -= ((size_t *)p)[-2]; free((size_t *)p - 2); return 0; }
 int hipHostMalloc(void **p, size_t bytes, unsigned flags) { ON_DEVICE; *p = malloc(bytes); return 0; }
 int hipHostFree(void *p) { ON_DEVICE; free(p); return 0; }
-int hipHostRegister(void *p, size_t bytes, unsigned flags) { ON_DEVICE; return 0; }
-int hipHostUnregister(void *p) { ON_DEVICE; return 0; }
 
-// A kernel ignores the arguments that it does not declare.
-enum { mostArguments = 32, mostThreads = 256, stackBytes = 64 << 10 };
-#define FOUR(a) (a)[0], (a)[1], (a)[2], (a)[3]
-#define SIXTEEN(a) FOUR(a), FOUR(a + 4), FOUR(a + 8), FOUR(a + 12)
-typedef struct { void *library; void (*entry)(); unsigned *(*indexes)(void); void (**barrier)(void); int arguments; } module;
-typedef struct { void *dst, *src; size_t bytes; int value; module *m; unsigned blocks, threads; uint64_t a[mostArguments]; } work;
-typedef struct { work queue[64]; int length; } stream;
+typedef struct region { char *start, *end; struct region *next; } region;
+static region *regions;
+static pthread_mutex_t regionsLock = PTHREAD_MUTEX_INITIALIZER;
+
+// The real library accepts overlapping regions, and goes wrong later.
+int hipHostRegister(char *p, size_t bytes, unsigned flags) {
+	ON_DEVICE;
+	pthread_mutex_lock(&regionsLock);
+	for (region *r = regions; r; r = r->next)
+		if (p < r->end && r->start < p + bytes) abort();
+	regions = memcpy(malloc(sizeof(region)), &(region){p, p + bytes, regions}, sizeof(region));
+	return pthread_mutex_unlock(&regionsLock);
+}
+int hipHostUnregister(char *p) {
+	ON_DEVICE;
+	pthread_mutex_lock(&regionsLock);
+	region **link = &regions, *found;
+	while ((found = *link) && found->start != p) link = &found->next;
+	if (found) *link = found->next;
+	pthread_mutex_unlock(&regionsLock);
+	int status = found ? 0 : notRegistered;
+	free(found);
+	return status;
+}
+
+// Modules. A code object is the number of the kernel's arguments and the path of a shared library.
+
+typedef struct {
+	void *library;
+	const char *image; // the caller's, which the real library reads for as long as the module is loaded
+	char *imageAsLoaded;
+	int arguments;
+	void (*run)(uint64_t *arguments);
+	unsigned *(*indexes)(void);
+	void (**barrier)(void);
+} module;
+
+#define IMAGE_KEPT(m) if (strcmp((m)->image, (m)->imageAsLoaded)) return invalidImage
+
+int hipModuleLoadData(module **m, const char *image) {
+	ON_DEVICE;
+	char *path;
+	int arguments = strtol(image, &path, 10);
+	void *library = dlopen(path, RTLD_NOW);
+	if (!library) return invalidImage;
+	unlink(path);
+	*m = malloc(sizeof **m);
+	**m = (module){library, image, strdup(image), arguments, dlsym(library, "run"), dlsym(library, "indexes"), dlsym(library, "__syncthreads")};
+	return 0;
+}
+int hipModuleGetFunction(module **f, module *m, const char *name) {
+	ON_DEVICE;
+	IMAGE_KEPT(m);
+	*f = m;
+	return dlsym(m->library, name) ? 0 : notFound;
+}
+int hipModuleUnload(module *m) { ON_DEVICE; IMAGE_KEPT(m); dlclose(m->library); free(m->imageAsLoaded); free(m); return 0; }
+
+// Streams.
+
+enum { mostArguments = 4096 / 8, mostThreads = 256, stackBytes = 64 << 10 };
+typedef struct work {
+	void *dst, *src; // a copy, or with no src a fill
+	size_t bytes;
+	int value;
+	module *m; // or a launch
+	unsigned blocks, threads;
+	uint64_t *arguments;
+	struct work *next;
+} work;
+typedef struct { work *first, *last; } stream;
+
+static int enqueue(stream *s, work w) {
+	work *added = memcpy(malloc(sizeof w), &w, sizeof w);
+	*(s->first ? &s->last->next : &s->first) = added;
+	s->last = added;
+	return 0;
+}
 
 int hipStreamCreateWithFlags(stream **s, unsigned flags) { ON_DEVICE; *s = calloc(1, sizeof **s); return 0; }
 int hipStreamDestroy(stream *s) { ON_DEVICE; free(s); return 0; }
 
 int hipMemcpyAsync(void *dst, void *src, size_t bytes, int kind, stream *s) {
 	ON_DEVICE;
-	if (kind != 4) return invalidValue;
-	s->queue[s->length++] = (work){dst, src, bytes};
-	return 0;
+	return kind == 4 ? enqueue(s, (work){dst, src, bytes}) : invalidValue;
 }
-int hipMemsetD8Async(void *dst, unsigned char value, size_t bytes, stream *s) {
-	ON_DEVICE;
-	s->queue[s->length++] = (work){dst, NULL, bytes, value};
-	return 0;
-}
+int hipMemsetD8Async(void *dst, unsigned char value, size_t bytes, stream *s) { ON_DEVICE; return enqueue(s, (work){dst, NULL, bytes, value}); }
+
 int hipModuleLaunchKernel(module *m, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
                           unsigned shared, stream *s, uint64_t **args, void **extra) {
 	ON_DEVICE;
+	IMAGE_KEPT(m);
 	if (gx == 0 || gy * gz * by * bz != 1 || extra || m->arguments > mostArguments || bx > mostThreads) return invalidValue;
-	work w = {.m = m, .blocks = gx, .threads = bx};
-	for (int i = 0; i < m->arguments; i++) w.a[i] = *args[i];
-	s->queue[s->length++] = w;
-	return 0;
+	work w = {.m = m, .blocks = gx, .threads = bx, .arguments = calloc(m->arguments, sizeof(uint64_t))};
+	for (int i = 0; i < m->arguments; i++) w.arguments[i] = *args[i];
+	return enqueue(s, w);
 }
 
 // The threads of a block that has barriers are coroutines, each of which runs as far as the next barrier in turn.
 static _Thread_local struct { work *w; ucontext_t scheduler, *threads; int running, ended; } block;
 
-static void runThread(void) { block.w->m->entry(SIXTEEN(block.w->a), SIXTEEN(block.w->a + 16)); block.ended++; }
+static void runThread(void) { block.w->m->run(block.w->arguments); block.ended++; }
 static void barrier(void) { swapcontext(&block.threads[block.running], &block.scheduler); }
 
 static void runInTurns(work *w, unsigned *thread, char *stacks) {
@@ -95,6 +175,7 @@ static void runInTurns(work *w, unsigned *thread, char *stacks) {
 static void runGrid(work *w) {
 	unsigned *index = w->m->indexes();
 	char *stacks = w->m->barrier ? malloc(mostThreads * stackBytes) : NULL;
+	if (stacks) *w->m->barrier = barrier;
 	block.w = w, block.threads = stacks ? malloc(mostThreads * sizeof(ucontext_t)) : NULL;
 	for (index[0] = 0; index[0] < w->blocks; index[0]++)
 		if (stacks) runInTurns(w, &index[1], stacks);
@@ -104,68 +185,78 @@ static void runGrid(work *w) {
 
 int hipStreamSynchronize(stream *s) {
 	ON_DEVICE;
-	for (work *w = s->queue; w < s->queue + s->length; w++) {
-		if (!w->m) {
-			w->src ? memcpy(w->dst, w->src, w->bytes) : memset(w->dst, w->value, w->bytes);
-			continue;
-		}
-		runGrid(w);
+	for (work *w; (w = s->first); free(w->arguments), free(w)) {
+		if (w->m) runGrid(w);
+		else if (w->src) memcpy(w->dst, w->src, w->bytes);
+		else memset(w->dst, w->value, w->bytes);
+		s->first = w->next;
 	}
-	s->length = 0;
 	return 0;
 }
 
-// The code object is the number of the kernel's arguments and the path of a shared library.
-int hipModuleLoadData(module **m, const char *image) {
-	ON_DEVICE;
-	char *path;
-	*m = calloc(1, sizeof **m);
-	(*m)->arguments = strtol(image, &path, 10);
-	(*m)->library = dlopen(path, RTLD_NOW);
-	unlink(path);
-	return (*m)->library ? 0 : invalidImage;
-}
-int hipModuleGetFunction(module **f, module *m, const char *name) {
-	ON_DEVICE;
-	m->indexes = dlsym(m->library, "indexes");
-	if ((m->barrier = dlsym(m->library, "__syncthreads"))) *m->barrier = barrier;
-	m->entry = dlsym(m->library, name);
-	*f = m;
-	return m->entry ? 0 : notFound;
-}
-int hipModuleUnload(module *m) { ON_DEVICE; dlclose(m->library); free(m); return 0; }
+// The compiler.
 
-typedef struct { char *source, *code; } program;
+typedef struct { char *source, *code, *log; } program;
 
+// The card's estimates of roots are as far off as it allows, to a side that varies with the operand:
+// 1 ULP for float32, which flushes subnormals, and 2**29 ULP for a float64 reciprocal root.
 static const char prelude[] =
-	"#define __shared__ static thread_local\n#define __global__\n#define __device__\nstatic thread_local struct { unsigned x; } place[2];\n"
-	"#define blockIdx place[0]\n#define threadIdx place[1]\nextern \"C\" void *indexes() { return place; }\n";
+	"#define __shared__ static thread_local\n#define __global__\n#define __device__\n"
+	"static thread_local struct { unsigned x; } place[2];\n"
+	"#define blockIdx place[0]\n#define threadIdx place[1]\nextern \"C\" void *indexes() { return place; }\n"
+	"#ifndef ROOT_ERROR\n#define ROOT_ERROR 1\n#endif\n"
+	"template <class Bits, class F> static F estimate(F x, F y, Bits error) {\n"
+	"	int side = (int)(__builtin_bit_cast(Bits, x) % 3) - 1;\n"
+	"	return __builtin_isnormal(y) ? __builtin_bit_cast(F, __builtin_bit_cast(Bits, y) + side * error) : y;\n}\n"
+	"#define __builtin_amdgcn_sqrtf(x) estimate(x, __builtin_sqrtf(__builtin_fabsf(x) < 0x1p-126f ? x * 0 : x), (unsigned)ROOT_ERROR)\n"
+	"#define __builtin_amdgcn_rsq(x) estimate(x, 1 / __builtin_sqrt(x), 1ull << 29)\n"
+	"struct argument { unsigned long long bits; template <class T> operator T() { return (T)bits; } };\n"
+	"struct floatMode {\n#ifdef FLUSH\n"
+	"	unsigned old = __builtin_ia32_stmxcsr();\n"
+	"	floatMode() { __builtin_ia32_ldmxcsr(old | 0x8040); }\n"
+	"	~floatMode() { __builtin_ia32_ldmxcsr(old); }\n#endif\n};\n";
 
 int hiprtcCreateProgram(program **p, const char *source, const char *name, int headers, void *texts, void *names) {
 	*p = calloc(1, sizeof **p);
-	(*p)->source = strdup(source);
+	(*p)->source = strdup(source), (*p)->log = "";
 	return headers;
 }
+
+// DEVMATH_FAKE_HIP_OPTION is a further option for c++, with which a test makes the code wrong.
 int hiprtcCompileProgram(program *p, int count, const char **options) {
+	enum { compilationFailed = 6 };
 	ON_DEVICE;
+	// The host compiler fuses wherever the real one would: unless it is told not to.
+	const char *contract = "-ffp-contract=fast", *aliasing = "", *architecture = "";
+	for (int i = 0; i < count; i++) {
+		if (strstr(options[i], "-ffp-contract")) contract = options[i];
+		if (strstr(options[i], "-aliasing")) aliasing = options[i];
+		if (strstr(options[i], "--offload-arch=")) architecture = strchr(options[i], '=') + 1;
+	}
+	if (strcmp(architecture, architectures[current])) {
+		p->log = "Please provide architecture";
+		return compilationFailed;
+	}
 	static atomic_int serial;
 	char *path, *command;
-	// The host compiler fuses wherever the real one would: unless it is told not to.
-	const char *contract = "-ffp-contract=fast";
-	for (int i = 0; i < count; i++)
-		if (strstr(options[i], "-ffp-contract")) contract = options[i];
-	asprintf(&path, "%s/%d.so", getenv("DEVMATH_FAKE_HIP"), serial++);
-	asprintf(&command, "c++ -x c++ -O2 -march=native %s -shared -fPIC -o %s -", contract, path);
+	asprintf(&path, "%s/%d-%d.so", getenv("DEVMATH_FAKE_HIP"), getpid(), serial++);
+	asprintf(&command, "c++ -x c++ -O2 -march=native %s %s %s -shared -fPIC -o %s -", contract, aliasing, getenv("DEVMATH_FAKE_HIP_OPTION") ?: "", path);
 	FILE *compiler = popen(command, "w");
 	fprintf(compiler, "%s%s%s", prelude, strstr(p->source, "__syncthreads") ? "void (*__syncthreads)();\n" : "", p->source);
+
+	// The function run calls the kernel with an array of arguments.
+	const char *c = strstr(p->source, "__global__ void ") + strlen("__global__ void ");
+	fprintf(compiler, "extern \"C\" void run(argument *a) { floatMode mode; %.*s(a[0]", (int)strcspn(c, "("), c);
 	int arguments = 1;
-	for (char *c = strstr(p->source, "__global__"); *c != ')'; c++) arguments += *c == ',';
+	for (; *c != ')'; c++)
+		if (*c == ',') fprintf(compiler, ", a[%d]", arguments++);
+	fprintf(compiler, "); }\n");
 	asprintf(&p->code, "%d%s", arguments, path);
 	free(path), free(command);
-	return pclose(compiler) ? 6 : 0;
+	return pclose(compiler) ? compilationFailed : 0;
 }
-int hiprtcGetProgramLogSize(program *p, size_t *size) { *size = 0; return 0; }
-int hiprtcGetProgramLog(program *p, char *log) { return 0; }
+int hiprtcGetProgramLogSize(program *p, size_t *size) { *size = strlen(p->log); return 0; }
+int hiprtcGetProgramLog(program *p, char *log) { memcpy(log, p->log, strlen(p->log)); return 0; }
 int hiprtcGetCodeSize(program *p, size_t *size) { *size = strlen(p->code); return 0; }
 int hiprtcGetCode(program *p, char *code) { memcpy(code, p->code, strlen(p->code)); return 0; }
 int hiprtcDestroyProgram(program **p) { free((*p)->source), free((*p)->code), free(*p); return 0; }

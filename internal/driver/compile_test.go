@@ -4,6 +4,7 @@ package driver
 
 import (
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/devmath-go/devmath/internal/check/suite/random"
@@ -114,11 +116,44 @@ var (
 	amdFlushing = regexp.MustCompile(`\bv_(mad|mac|madak|madmk)_(legacy_)?f32|s_denorm_mode|s_setreg`)
 )
 
-func TestROCm(t *testing.T) {
+// uncorrectedEstimate returns an instruction that only estimates a root or a quotient, if
+// the assembly has too few of those that correct it. Otherwise it returns "".
+func uncorrectedEstimate(assembly string) string {
+	count := func(pattern string) int { return len(regexp.MustCompile(pattern).FindAllStringIndex(assembly, -1)) }
+	for _, c := range []struct {
+		estimate, correction string
+		each                 int
+	}{
+		{"v_rcp_f32", "v_div_fixup_f32", 1}, {"v_rcp_f64", "v_div_fixup_f64", 1},
+		{"v_sqrt_f32", `v_(pk_|dual_)?fma\w*_f32`, 1}, {"v_rsq_f64", `v_fma\w*_f64`, 7},
+		{"v_sqrt_f64", "nothing", 1}, {"v_rsq_f32", "nothing", 1},
+	} {
+		if estimates := strings.Count(assembly, c.estimate); estimates > 0 && count(c.correction) < c.each*estimates {
+			return c.estimate
+		}
+	}
+	return ""
+}
+
+func needROCm(t *testing.T) {
 	if os.Getenv("DEVMATH_ROCM") == "" {
 		t.Skip("needs hiprtc on the library path, and DEVMATH_ROCM naming an llvm-objdump for it")
 	}
-	for _, architecture := range []string{"gfx942", "gfx1100"} {
+}
+
+// rocmArchitectures returns those to compile for. An old compiler does not know the default ones.
+func rocmArchitectures() []string {
+	return strings.Fields(cmp.Or(os.Getenv("DEVMATH_ROCM_ARCHITECTURES"), "gfx942 gfx1100"))
+}
+
+// hasRootOrQuotient matches a statement of HIP source that assigns one.
+var hasRootOrQuotient = regexp.MustCompile(`(?m)^.*v\d+ = (.* / |root)`)
+
+// With -short, only the kernels that have a root or a quotient are compiled.
+func TestROCm(t *testing.T) {
+	needROCm(t)
+	t.Log(must(hiprtc()).file)
+	for _, architecture := range rocmArchitectures() {
 		t.Run(architecture, func(t *testing.T) {
 			// The check can see contraction: this would fuse, but for the options.
 			tempting := ir.Trace("Tempting", ir.Variant{T: ir.Float32}, func(c *ir.Call) {
@@ -128,16 +163,31 @@ func TestROCm(t *testing.T) {
 				t.Error("x*y+z was contracted")
 			}
 			eachProgram(t, func(t *testing.T, p codegen.Source) {
+				source := p.HIP()
+				if testing.Short() && !hasRootOrQuotient.MatchString(source) {
+					return
+				}
 				text := amdAssembly(t, p, architecture)
 				if found := amdFlushing.FindString(text); found != "" {
 					t.Errorf("subnormals may be flushed: %q", found)
 				}
-				// Division and roots are made of FMAs. Elsewhere, one needs one in the source.
-				source := p.HIP()
-				if amdFused.MatchString(text) && !regexp.MustCompile(`_fma|_sqrt| / |\? \(s64\)|\? \(s32\)`).MatchString(source) {
+				if found := uncorrectedEstimate(text); found != "" {
+					t.Errorf("the estimate of %s is not corrected", found)
+				}
+				// Roots, quotients and conversions to integers are made of FMAs. Elsewhere, one needs one in the source.
+				_, kernel, _ := strings.Cut(source, "__global__")
+				if amdFused.MatchString(text) && !regexp.MustCompile(`_fma|root| / |\? \(s64\)|\? \(s32\)`).MatchString(kernel) {
 					t.Error("the assembly has an FMA that the source does not")
 				}
 			})
 		})
+	}
+}
+
+func TestROCmFailureCarriesItsLog(t *testing.T) {
+	needROCm(t)
+	misnamed := ir.Trace("2fast", ir.Variant{T: ir.Float32}, func(c *ir.Call) { c.SetFloat("dst", c.Float("x")) })
+	if _, err := CompileHIP(codegen.Program{Kernel: misnamed}, rocmArchitectures()[0]); err == nil || !strings.Contains(err.Error(), "void 2fast") {
+		t.Errorf("got %v", err)
 	}
 }

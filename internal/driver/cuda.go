@@ -9,34 +9,62 @@ import (
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 )
 
-// cuda uses the driver alone, which compiles PTX itself.
+// cuda uses the driver alone, which compiles PTX itself. The newest function here,
+// cuDevicePrimaryCtxRelease_v2, came with CUDA 11.
 var cuda = &platform{
-	name:  "CUDA",
+	name:  CUDA,
 	files: []string{"libcuda.so.1"},
 	symbols: map[string]string{
 		"init": "cuInit", "errorText": "cuGetErrorString",
 		"count": "cuDeviceGetCount", "name": "cuDeviceGetName", "memory": "cuDeviceTotalMem_v2",
-		"retain": "cuDevicePrimaryCtxRetain", "release": "cuDevicePrimaryCtxRelease_v2", "select": "cuCtxSetCurrent",
+		"retain": "cuDevicePrimaryCtxRetain", "release": "cuDevicePrimaryCtxRelease_v2",
+		// A thread has a stack of contexts, so there is nothing to save.
+		"enter": "cuCtxPushCurrent_v2", "leave": "cuCtxPopCurrent_v2",
 		"alloc": "cuMemAlloc_v2", "free": "cuMemFree_v2", "freeMemory": "cuMemGetInfo_v2",
 		"allocHost": "cuMemHostAlloc", "freeHost": "cuMemFreeHost",
 		"register": "cuMemHostRegister_v2", "unregister": "cuMemHostUnregister",
-		"load": "cuModuleLoadData", "function": "cuModuleGetFunction", "unload": "cuModuleUnload",
+		"load": "cuModuleLoadDataEx", "function": "cuModuleGetFunction", "unload": "cuModuleUnload",
 		"newStream": "cuStreamCreate", "destroyStream": "cuStreamDestroy_v2", "wait": "cuStreamSynchronize",
 		"copy": "cuMemcpyAsync", "fill": "cuMemsetD8Async", "launch": "cuLaunchKernel",
 	},
-	start: func(r *runtime) error {
-		if err := r.do("init", 0); err != nil {
+	start: func(b *binding) error {
+		if err := b.do("init", 0); err != nil {
 			return fmt.Errorf("CUDA finds no device: %w", err)
 		}
 		return nil
 	},
-	retain:        func(r *runtime, ordinal int) (uintptr, error) { return r.create("retain", uintptr(ordinal)) },
-	release:       func(r *runtime, ordinal int) error { return r.do("release", uintptr(ordinal)) },
-	copyArguments: func(s Stream) []uintptr { return []uintptr{uintptr(s)} },
-	image:         func(_ *gpu, p codegen.Source) ([]byte, error) { return []byte(p.PTX()), nil },
+	retain: func(b *binding, ordinal int) (context uintptr, err error) {
+		err = b.do("retain", uintptr(unsafe.Pointer(&context)), uintptr(ordinal))
+		return context, err
+	},
+	release:          func(b *binding, ordinal int) error { return b.do("release", uintptr(ordinal)) },
+	image:            func(_ *device, s codegen.Source) ([]byte, error) { return []byte(s.PTX()), nil },
+	copyArguments:    func(s Stream) []uintptr { return []uintptr{uintptr(s)} },
+	registerReadOnly: 0x08,
 	errorText: func(l library, code uintptr) string {
 		var text uintptr
 		l.call("errorText", code, uintptr(unsafe.Pointer(&text)))
 		return stringAt(text)
+	},
+	// Each is CUDA_ERROR_ and the name beside it, in cuda.h.
+	stickyCodes: []int32{
+		4,   // DEINITIALIZED
+		214, // ECC_UNCORRECTABLE
+		220, // NVLINK_UNCORRECTABLE
+		226, // CONTAINED
+		700, // ILLEGAL_ADDRESS
+		702, // LAUNCH_TIMEOUT
+		709, // CONTEXT_IS_DESTROYED
+		710, // ASSERT
+		714, // HARDWARE_STACK_ERROR
+		715, // ILLEGAL_INSTRUCTION
+		716, // MISALIGNED_ADDRESS
+		717, // INVALID_ADDRESS_SPACE
+		718, // INVALID_PC
+		719, // LAUNCH_FAILED
+		721, // TENSOR_MEMORY_LEAK
+		810, // MPS_CLIENT_TERMINATED
+		911, // EXTERNAL_DEVICE
+		999, // UNKNOWN
 	},
 }

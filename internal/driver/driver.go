@@ -22,7 +22,25 @@ type Pointer uintptr
 type Stream uintptr
 
 // A Function is a compiled kernel.
-type Function struct{ Module, Entry uintptr }
+type Function struct {
+	Module, Entry uintptr
+	// Image is the code that the module was loaded from. HIP goes on reading it until the module is unloaded.
+	Image unsafe.Pointer
+}
+
+// A Registration is host memory that a device can copy to and from directly.
+type Registration struct {
+	// ReadOnly says that the memory is mapped so, and that the device must not write it.
+	ReadOnly bool
+	// Release ends the registration. It must be called once, before the device is closed.
+	Release func() error
+}
+
+// The platforms.
+const (
+	CUDA = "CUDA"
+	ROCm = "ROCm"
+)
 
 // Info describes a device.
 type Info struct {
@@ -32,7 +50,8 @@ type Info struct {
 	Open           func() (Device, error)
 }
 
-// A Device is an open GPU. Any goroutine may call any method.
+// A Device is an open GPU. Any goroutine may call any method, and each
+// leaves the calling thread with the CUDA context or HIP device that it had.
 type Device interface {
 	Alloc(bytes int) (Pointer, error)
 	Free(Pointer) error
@@ -40,10 +59,11 @@ type Device interface {
 	// AllocHost returns pinned memory, which kernels can address too.
 	AllocHost(bytes int) (unsafe.Pointer, error)
 	FreeHost(unsafe.Pointer) error
-	// Register pins memory that will not move until Unregister.
-	Register(p unsafe.Pointer, bytes int) error
-	Unregister(unsafe.Pointer) error
+	// Register pins memory, which must not move until it is released. It may lie within
+	// memory that is registered already, through any device, but must not overlap that otherwise.
+	Register(p unsafe.Pointer, bytes int) (Registration, error)
 
+	// Compile returns the compiler's log in its error.
 	Compile(codegen.Source) (Function, error)
 	// Load takes code that the platform has compiled, or PTX.
 	Load(image []byte, name string) (Function, error)

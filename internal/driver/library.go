@@ -9,14 +9,21 @@ package driver
 #include <stdlib.h>
 #include <string.h>
 
+// Every function that is bound takes only integers and pointers, and ignores any more than it declares.
 typedef uintptr_t word;
 typedef word (*function)(word, word, word, word, word, word, word, word, word, word, word);
+typedef int (*unary)(word);
 
-// Every function that is bound takes only integers and pointers. A device is current for
-// one thread, so it is selected in the same call, before the goroutine can move.
-static word invoke(word select, word device, word f, word *a) {
-	int failure = select ? ((int (*)(word))select)(device) : 0;
-	return failure ? failure : ((function)f)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10]);
+// invoke calls f with a device current: see the Go type selection. It is one
+// call from Go, as between two the goroutine could move to another thread.
+static word invoke(word save, word enter, word leave, word device, word f, word *a) {
+	word saved = 0;
+	int failure = save ? ((unary)save)((word)&saved) : 0;
+	if (!failure && enter) failure = ((unary)enter)(device);
+	if (failure) return failure;
+	word result = ((function)f)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10]);
+	if (leave) ((unary)leave)(saved);
+	return result;
 }
 
 static char *text(word address) { return (char *)address; }
@@ -40,10 +47,13 @@ import (
 	"unsafe"
 )
 
-// A library maps our names for some C functions to their addresses.
-type library map[string]uintptr
+// A library is some C functions of a shared library.
+type library struct {
+	file      string
+	functions map[string]uintptr // their addresses, by our names for them
+}
 
-// load opens the first of the files that it can, and finds the symbols, each under our name for it.
+// load opens the first of the files that it can. The symbols map our name for each function to the library's.
 func load(files []string, symbols map[string]string) (library, error) {
 	var first error
 	for _, file := range files {
@@ -53,21 +63,41 @@ func load(files []string, symbols map[string]string) (library, error) {
 			first = cmp.Or(first, errors.New(goString(problem[:])))
 			continue
 		}
-		l := library{}
+		l := library{file, map[string]uintptr{}}
 		for name, symbol := range symbols {
-			if l[name] = uintptr(C.find(handle, cString(symbol))); l[name] == 0 {
-				return nil, fmt.Errorf("%s lacks %s", file, symbol)
+			if l.functions[name] = uintptr(C.find(handle, cString(symbol))); l.functions[name] == 0 {
+				return library{}, fmt.Errorf("%s lacks %s", file, symbol)
 			}
 		}
 		return l, nil
 	}
-	return nil, first
+	return library{}, first
 }
 
+// call returns the raw result. The directive keeps in place whatever an argument was converted from.
+//
+//go:uintptrescapes
+func (l library) call(name string, args ...uintptr) uintptr {
+	return selection{}.invoke(l.functions[name], args)
+}
+
+// A selection makes a device current for one call. Both platforms keep that for each thread, and other
+// libraries rely on theirs, so it is put back: save(&old), enter(device), the call, leave(old).
+// Each step is skipped if its function is zero.
+type selection struct{ save, enter, leave, device uintptr }
+
+func (s selection) invoke(f uintptr, args []uintptr) uintptr {
+	var words [11]uintptr
+	copy(words[:], args)
+	return uintptr(C.invoke(C.word(s.save), C.word(s.enter), C.word(s.leave), C.word(s.device), C.word(f), (*C.word)(unsafe.Pointer(&words[0]))))
+}
+
+// terminated returns s as a C string in Go's memory.
 func terminated(s string) *byte { return &append([]byte(s), 0)[0] }
 
 func cString(s string) *C.char { return (*C.char)(unsafe.Pointer(terminated(s))) }
 
+// goString returns the C string at the start of a buffer.
 func goString(buffer []byte) string {
 	text, _, _ := bytes.Cut(buffer, []byte{0})
 	return string(text)
@@ -77,16 +107,7 @@ func stringAt(address uintptr) string { return C.GoString(C.text(C.word(address)
 
 func pointerAt(address uintptr) unsafe.Pointer { return C.pointer(C.word(address)) }
 
-// A selection is the function that makes a device current, and its argument. The zero value selects nothing.
-type selection struct{ function, device uintptr }
+// copyToC returns a copy of data, with a zero after it, that a library may keep until freeInC.
+func copyToC(data []byte) unsafe.Pointer { return unsafe.Pointer(C.CString(string(data))) }
 
-func (s selection) invoke(f uintptr, args []uintptr) uintptr {
-	var words [11]uintptr
-	copy(words[:], args)
-	return uintptr(C.invoke(C.word(s.function), C.word(s.device), C.word(f), (*C.word)(unsafe.Pointer(&words[0]))))
-}
-
-// call returns the raw result. The directive keeps in place whatever an argument was converted from.
-//
-//go:uintptrescapes
-func (l library) call(name string, args ...uintptr) uintptr { return selection{}.invoke(l[name], args) }
+func freeInC(p unsafe.Pointer) { C.free(p) }

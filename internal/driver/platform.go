@@ -12,60 +12,66 @@ import (
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 )
 
-// A platform is what differs between CUDA and HIP. Their functions have the same
-// parameters and their errors the same numbers, but for what is named here.
+// A platform is what differs between CUDA and HIP. Apart from this, their functions have the same parameters.
 type platform struct {
-	name    string
-	files   []string
+	name  string
+	files []string
+	// symbols maps our name for each function to the platform's. For "save", "enter" and "leave", see [selection].
 	symbols map[string]string
+
 	// start prepares the library, once.
-	start func(*runtime) error
-	// retain returns what the function "select" takes to make a device current.
-	retain  func(r *runtime, ordinal int) (uintptr, error)
-	release func(r *runtime, ordinal int) error
-	// copyArguments follow those of "copy": the destination, the source and the size.
-	copyArguments func(Stream) []uintptr
+	start func(*binding) error
+	// retain returns what "enter" takes to make a device current, and release gives that up.
+	retain  func(b *binding, ordinal int) (uintptr, error)
+	release func(b *binding, ordinal int) error
 	// image returns what "load" takes.
-	image     func(*gpu, codegen.Source) ([]byte, error)
+	image func(*device, codegen.Source) ([]byte, error)
+	// copyArguments follow the first three of "copy": the destination, the source and the size.
+	copyArguments func(Stream) []uintptr
+	// registerReadOnly is the flag with which "register" takes a read-only mapping, or zero if there is none.
+	registerReadOnly uintptr
+
 	errorText func(l library, code uintptr) string
+	// stickyCodes are the errors after which a device does no more work for this process.
+	stickyCodes []int32
 }
 
-// A runtime is a loaded platform.
-type runtime struct {
+// A binding is a platform whose library is loaded.
+type binding struct {
 	*platform
 	library
-	selection
+	registry registry
 }
 
-var runtimes = []func() (*runtime, error){sync.OnceValues(cuda.load), sync.OnceValues(hip.load)}
+var bindings = []func() (*binding, error){sync.OnceValues(cuda.bind), sync.OnceValues(hip.bind)}
 
-func (p *platform) load() (*runtime, error) {
+func (p *platform) bind() (*binding, error) {
 	l, err := load(p.files, p.symbols)
 	if err != nil {
 		return nil, fmt.Errorf("no %s driver: %w", p.name, err)
 	}
-	r := &runtime{platform: p, library: l}
-	return r, p.start(r)
+	b := &binding{platform: p, library: l}
+	return b, p.start(b)
 }
 
-// lostCodes are the errors after which a context does no more work.
-var lostCodes = []int32{4, 46, 214, 700, 702, 709, 710, 714, 715, 716, 717, 718, 719, 999}
-
-const outOfMemoryCode = 2
-
-// do calls a function that returns a status.
+// do calls a function that returns a status, and needs no device to be current.
 //
 //go:uintptrescapes
-func (r *runtime) do(name string, args ...uintptr) error {
-	code := int32(r.invoke(r.library[name], args))
-	if code == 0 {
+func (b *binding) do(name string, args ...uintptr) error {
+	return b.errorOf(name, int32(b.call(name, args...)))
+}
+
+// errorOf returns the error for the status that a function gave.
+func (b *binding) errorOf(name string, code int32) error {
+	const success, outOfMemory = 0, 2
+	if code == success {
 		return nil
 	}
-	err := fmt.Errorf("%s: %s (%d)", r.symbols[name], r.errorText(r.library, uintptr(code)), code)
+	err := fmt.Errorf("%s: %s (%d)", b.symbols[name], b.errorText(b.library, uintptr(code)), code)
 	switch {
-	case code == outOfMemoryCode:
+	case code == outOfMemory:
 		return fmt.Errorf("%w: %v", ErrOutOfMemory, err)
-	case slices.Contains(lostCodes, code):
+	case slices.Contains(b.stickyCodes, code):
 		return fmt.Errorf("%w: %v", ErrDeviceLost, err)
 	}
 	return err
@@ -73,11 +79,11 @@ func (r *runtime) do(name string, args ...uintptr) error {
 
 // Devices lists the GPUs of both platforms. If there are none, the error says what each lacks.
 func Devices() (all []Info, err error) {
-	for _, loaded := range runtimes {
-		r, problem := loaded()
+	for _, bind := range bindings {
+		b, problem := bind()
 		if problem == nil {
 			var found []Info
-			found, problem = r.devices()
+			found, problem = b.devices()
 			all = append(all, found...)
 		}
 		err = errors.Join(err, problem)
@@ -88,18 +94,24 @@ func Devices() (all []Info, err error) {
 	return nil, err
 }
 
-func (r *runtime) devices() (all []Info, err error) {
+func (b *binding) devices() (all []Info, err error) {
 	var count int32
-	if err := r.do("count", uintptr(unsafe.Pointer(&count))); err != nil || count == 0 {
-		return nil, errors.Join(fmt.Errorf("%s finds no device", r.name), err)
+	if err := b.do("count", uintptr(unsafe.Pointer(&count))); err != nil || count == 0 {
+		return nil, errors.Join(fmt.Errorf("%s finds no device", b.name), err)
 	}
 	// Both platforms number their devices from 0, and take that number as the handle.
 	for ordinal := range int(count) {
 		var name [256]byte
-		info := Info{Platform: r.name, Index: ordinal, Open: func() (Device, error) { return r.open(ordinal) }}
+		info := Info{Platform: b.name, Index: ordinal, Open: func() (Device, error) {
+			d, err := b.open(ordinal)
+			if err != nil {
+				return nil, err
+			}
+			return d, nil
+		}}
 		if err := errors.Join(
-			r.do("name", uintptr(unsafe.Pointer(&name)), uintptr(len(name)), uintptr(ordinal)),
-			r.do("memory", uintptr(unsafe.Pointer(&info.Memory)), uintptr(ordinal)),
+			b.do("name", uintptr(unsafe.Pointer(&name)), uintptr(len(name)), uintptr(ordinal)),
+			b.do("memory", uintptr(unsafe.Pointer(&info.Memory)), uintptr(ordinal)),
 		); err != nil {
 			return nil, err
 		}
@@ -109,10 +121,11 @@ func (r *runtime) devices() (all []Info, err error) {
 	return all, nil
 }
 
-func (r *runtime) open(ordinal int) (Device, error) {
-	handle, err := r.retain(r, ordinal)
+func (b *binding) open(ordinal int) (*device, error) {
+	handle, err := b.retain(b, ordinal)
 	if err != nil {
 		return nil, err
 	}
-	return &gpu{runtime{r.platform, r.library, selection{r.library["select"], handle}}, r, ordinal}, nil
+	current := selection{save: b.functions["save"], enter: b.functions["enter"], leave: b.functions["leave"], device: handle}
+	return &device{b, current, ordinal}, nil
 }

@@ -14,6 +14,32 @@ var HIPOptions = []string{"-O3", "-ffp-contract=off", "-fno-gpu-flush-denormals-
 const hipPrelude = `typedef float f32; typedef double f64; typedef unsigned char u8; typedef signed char s8; typedef unsigned short u16; typedef short s16;
 typedef unsigned u32; typedef unsigned long long u64; typedef int s32; typedef long long s64;
 #define AS(type, bits) __builtin_bit_cast(type, bits)
+` + hipRoots
+
+// hipRoots defines the square root. Older releases of ROCm compile the built-in one to the card's bare estimate.
+//
+// The card gives √x within 1 ULP for float32. For float64 it gives 1/√x within 2**-23, and each of two Newton
+// steps squares that error, which leaves y within 1 ULP too. Tuckerman's test then picks among y and its neighbours:
+// y is the nearest root exactly if y·below < x ≤ y·above. An FMA gives the signs of those differences unless
+// they underflow, so a small x is scaled up first, by an even power of two. With a NaN the tests fail, and y stays.
+const hipRoots = `template <class Bits, class F> static __device__ inline F step(F y, int by) { return AS(F, AS(Bits, y) + by); }
+static __device__ inline f32 root(f32 x) {
+	bool small = x < 0x1p-64f;
+	x *= small ? 0x1p100f : 1;
+	f32 y = __builtin_amdgcn_sqrtf(x), below = step<u32>(y, -1), above = step<u32>(y, 1);
+	y = __builtin_fmaf(-y, below, x) <= 0 ? below : __builtin_fmaf(-y, above, x) > 0 ? above : y;
+	return y * (small ? 0x1p-50f : 1);
+}
+static __device__ inline f64 root(f64 x) {
+	bool small = x < 0x1p-512;
+	x *= small ? 0x1p600 : 1;
+	f64 r = __builtin_amdgcn_rsq(x), y = x * r, half = r * 0.5, error = __builtin_fma(-y, half, 0.5);
+	y = __builtin_fma(y, error, y), half = __builtin_fma(half, error, half);
+	y = __builtin_fma(__builtin_fma(-y, y, x), half, y);
+	f64 below = step<u64>(y, -1), above = step<u64>(y, 1);
+	y = __builtin_fma(-y, below, x) <= 0 ? below : __builtin_fma(-y, above, x) > 0 ? above : y;
+	return x == 0 || x == __builtin_inf() ? x : y * (small ? 0x1p-300 : 1);
+}
 `
 
 const hipKernel = hipPrelude + `#define EACH _Pragma("unroll") for (s64 e = 0, i = start; e < $count; e++, i += $threads)
@@ -54,7 +80,7 @@ type hip struct {
 // In these, $F is the suffix of a builtin for the format.
 var hipTemplates = map[ir.Op]string{
 	ir.OpAdd: "$0 + $1", ir.OpSub: "$0 - $1", ir.OpMul: "$0 * $1", ir.OpDiv: "$0 / $1", ir.OpNeg: "-$0",
-	ir.OpSqrt: "__builtin_sqrt$F($0)", ir.OpFMA: "__builtin_fma$F($0, $1, $2)", ir.OpAbs: "__builtin_fabs$F($0)",
+	ir.OpSqrt: "root($0)", ir.OpFMA: "__builtin_fma$F($0, $1, $2)", ir.OpAbs: "__builtin_fabs$F($0)",
 	ir.OpLess: "$0 < $1", ir.OpLessEq: "$0 <= $1", ir.OpEqual: "$0 == $1",
 	ir.OpIAdd: "$0 + $1", ir.OpISub: "$0 - $1", ir.OpShl: "$0 << $N", ir.OpShr: "$0 >> $N", ir.OpSar: "(s$W)$0 >> $N",
 	ir.OpILess: "(s$W)$0 < (s$W)$1", ir.OpULess: "$0 < $1", ir.OpIEqual: "$0 == $1",
