@@ -9,4 +9,5 @@ require (
 	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
+	golang.org/x/tools v0.54.0
 )

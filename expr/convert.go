@@ -10,7 +10,7 @@ import (
 // Convert returns x as a T, rounded once in the given mode. At least one of the types must be floating-point.
 func Convert[T num.Number](x Value, mode num.Rounding) Value {
 	f := formulaOf("Convert", []Value{x})
-	return f.call(defs.Named("Convert"), ir.Variant{T: formula.ElemOf[T](), I: x.node.Elem, Mode: mode}, []Value{x})[0]
+	return f.call(defs.ConvertFunction, ir.Variant{T: formula.ElemOf[T](), I: x.node.Elem, Mode: mode}, []Value{x})[0]
 }
 
 // To returns x if it is a T, and otherwise converts it to the nearest T.

@@ -35,7 +35,7 @@ func (o *offload) reduce(g *formula.Graph, row int) error {
 }
 
 func finish[T num.Float](n *formula.Node, rows view) formula.Cell {
-	return formula.CellOf(reduce.Of(reduce.Named(n.Instance.Function.Name), operand.Slice[T](rows.Span)))
+	return formula.CellOf(reduce.Of(reduce.Operation(n.Instance.Function.Reduction.Operation), operand.Slice[T](rows.Span)))
 }
 
 // reducingJob leaves a row for each segment and reduction, in outputs that have no memory yet.

@@ -1,6 +1,7 @@
 package math_test
 
 import (
+	"maps"
 	"strconv"
 	"strings"
 	"testing"
@@ -92,7 +93,19 @@ func TestLdexpOfExtremeExponents(t *testing.T) {
 	}
 }
 
+// otherCalls are the functions that have no bits in common with vecmath, by their own names.
+var otherCalls = map[string]call{
+	"Jn":  unary(func(x float64) float64 { return math.Jn(2, x) + math.Jn(-40, x) }),
+	"Yn":  unary(func(x float64) float64 { return math.Yn(2, x) + math.Yn(-40, x) }),
+	"Max": binary(math.Max), "Min": binary(math.Min), "Dim": binary(math.Dim), "Nextafter": binary(math.Nextafter),
+	"Nextafter32": unary(func(x float64) float64 { return float64(math.Nextafter32(float32(x), 0)) }),
+	"FMA":         binary(func(x, y float64) float64 { return math.FMA(x, y, x) }),
+	"Pow10":       unary(func(x float64) float64 { return math.Pow10(math.Ilogb(x)) }),
+}
+
 func TestNoAllocation(t *testing.T) {
+	calls := maps.Clone(calls)
+	maps.Copy(calls, otherCalls)
 	for _, x := range []float64{0.5, -3, 1e300, math.NaN()} {
 		c := suite.Case{math.Float64bits(x), math.Float64bits(2)}
 		var allocating []string

@@ -3,6 +3,9 @@
 package vecmath
 
 import (
+	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/reduce"
 	"github.com/devmath-go/devmath/num"
 )
@@ -10,7 +13,15 @@ import (
 // Dot returns the sum of the products of the elements of x and y.
 // It has the bits of [Mul] followed by [Sum].
 func Dot[T num.Float](x, y []T) T {
-	return reduce.Dot(x, y)
+	if len(x) != len(y) {
+		panic(operand.In("vecmath.Dot", operand.LengthsDiffer("x", len(x), "y", len(y))))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		return T(reduce.DotF32(operand.As[float32](x), operand.As[float32](y)))
+	default:
+		return T(reduce.DotF64(operand.As[float64](x), operand.As[float64](y)))
+	}
 }
 
 // MaxOf returns the largest element of x, which is NaN if there are none.
@@ -32,7 +43,12 @@ func MinOf[T num.Float](x []T) T {
 //
 //	Norm(x) = +Inf if any element is infinite, even beside a NaN
 func Norm[T num.Float](x []T) T {
-	return reduce.Norm(x)
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		return T(reduce.NormF32(operand.As[float32](x)))
+	default:
+		return T(reduce.NormF64(operand.As[float64](x)))
+	}
 }
 
 // Rnorm returns 1/Norm(x).
@@ -42,7 +58,12 @@ func Norm[T num.Float](x []T) T {
 //
 //	Rnorm(x) = 0 if any element is infinite, even beside a NaN
 func Rnorm[T num.Float](x []T) T {
-	return reduce.Rnorm(x)
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		return T(reduce.RnormF32(operand.As[float32](x)))
+	default:
+		return T(reduce.RnormF64(operand.As[float64](x)))
+	}
 }
 
 // Sum returns the sum of the elements of x, which is 0 if there are none.

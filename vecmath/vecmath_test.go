@@ -11,28 +11,25 @@ import (
 
 	"github.com/devmath-go/devmath/generic"
 	"github.com/devmath-go/devmath/internal/kernels/race"
-	"github.com/devmath-go/devmath/num"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
 // The tests that cover every function are in internal/check/suite.
 
-func TestStackArraysStay(t *testing.T) {
+// stackLength is more than a tile, and than any other length at which a function changes its method.
+const stackLength = 1100
+
+// An array that escapes from a function is allocated on each call, as if the function itself allocated.
+func TestNoFunctionAllocates(t *testing.T) {
 	if race.Enabled {
 		t.Skip("what the race detector is shown moves to the heap")
 	}
-	allocations := testing.AllocsPerRun(10, func() {
-		var x, y [300]float64
-		var quo [300]int32
-		var z [4]complex64
-		vecmath.Exp(y[:], x[:])
-		vecmath.Remquo(x[:], quo[:], x[:], y[:])
-		vecmath.AddRounded(x[:], x[:], y[:], num.ToZero)
-		vecmath.CMul(z[:], z[:], z[:])
-		x[0] = vecmath.Sum(y[:])
-	})
-	if allocations > 0 {
-		t.Errorf("%v allocations", allocations)
+	for name, call := range callsOnTheStack {
+		for _, n := range []int{0, 3, 40, stackLength} {
+			if allocations := testing.AllocsPerRun(2, func() { call(n) }); allocations > 0 {
+				t.Errorf("%s of %d elements: %v allocations", name, n, allocations)
+			}
+		}
 	}
 }
 

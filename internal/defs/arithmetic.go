@@ -1,57 +1,64 @@
 package defs
 
 import (
-	"strings"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// The operations of IEEE 754. Each gives two functions: one that rounds to nearest, and one that takes a mode.
-func init() {
-	for _, op := range []struct {
-		name, doc, inputs, exact, device, deviceRounded string
-		family                                          Family
-		of                                              func(v []Float) Float
-	}{
-		{"Add", "x + y", "x y", "x + y", "add_rte", "add_rt* __fadd_r* __dadd_r*", ExactFamily,
-			func(v []Float) Float { return Add(v[0], v[1]) }},
-		{"Sub", "x - y", "x y", "x - y", "sub_rte", "sub_rt* __fsub_r* __dsub_r*", ExactFamily,
-			func(v []Float) Float { return Sub(v[0], v[1]) }},
-		{"Mul", "x * y", "x y", "x * y", "mul_rte", "mul_rt* __fmul_r* __dmul_r*", ExactFamily,
-			func(v []Float) Float { return Mul(v[0], v[1]) }},
-		{"Div", "x / y", "x y", "x / y", "div_rte fdivide", "div_rt* __fdiv_r* __ddiv_r*", ExactFamily,
-			func(v []Float) Float { return Div(v[0], v[1]) }},
-		{"Recip", "1 / x", "x", "1 / x", "__frcp_rn __drcp_rn", "__frcp_r* __drcp_r*", ExactFamily,
-			func(v []Float) Float { return Div(1, v[0]) }},
-		{"Sqrt", "the square root of x", "x", "sqrt(x)", "sqrt sqrt_rte sqrtbf16", "sqrt_rt* __fsqrt_r* __dsqrt_r*", CoreFamily,
-			func(v []Float) Float { return Sqrt(v[0]) }},
-		{"FMA", "x*y + z as one operation", "x y z", "fma(x, y, z)", "fma fmuladd mad fmabf16", "fma_rt* __fmaf_r* __fma_r*", CoreFamily,
-			func(v []Float) Float { return FMA(v[0], v[1], v[2]) }},
-	} {
-		f := Function{
-			Name: op.name, Family: op.family, Device: op.device, Doc: op.doc, MaxULP: 0.5, Exact: op.exact,
-			OwnHalf: op.name == "FMA",
-			Body: func(c *Call) {
-				var inputs []Float
-				for name := range strings.FieldsSeq(op.inputs) {
-					inputs = append(inputs, c.Float(name))
-				}
-				if c.T.Half() {
-					c.SetFloat("dst", fmaToOdd(inputs[0], inputs[1], inputs[2], c.T))
-					return
-				}
-				c.SetFloat("dst", RarelyNaN(Rounded(op.of(inputs), c.Mode)))
-			},
-		}
-		if op.name == "Sqrt" {
-			f.Special = []string{"Sqrt(±0) = ±0", "Sqrt(+Inf) = +Inf", "Sqrt(x) = NaN for x < 0", "Sqrt(NaN) = NaN"}
-		}
-		define(f)
-		f.Name, f.Family, f.Device, f.Doc = op.name+"Rounded", RoundedFamily, op.deviceRounded, op.doc+", rounded in the given mode"
-		f.MaxULP, f.Special = 0, nil
-		f.Note = "Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode."
-		define(f)
-	}
+// The operations of IEEE 754. Formulas refer to those that have a name.
+var (
+	AddFunction = defineArithmetic("add_rt* __fadd_r* __dadd_r*", Function{
+		Name: "Add", Family: ExactFamily, Device: "add_rte", Doc: "x + y", Exact: "x + y", Commutes: true,
+		Body: arithmetic(func(c *Call) Float { return Add(c.Float("x"), c.Float("y")) }),
+	})
+	SubFunction = defineArithmetic("sub_rt* __fsub_r* __dsub_r*", Function{
+		Name: "Sub", Family: ExactFamily, Device: "sub_rte", Doc: "x - y", Exact: "x - y",
+		Body: arithmetic(func(c *Call) Float { return Sub(c.Float("x"), c.Float("y")) }),
+	})
+	MulFunction = defineArithmetic("mul_rt* __fmul_r* __dmul_r*", Function{
+		Name: "Mul", Family: ExactFamily, Device: "mul_rte", Doc: "x * y", Exact: "x * y", Commutes: true,
+		Body: arithmetic(func(c *Call) Float { return Mul(c.Float("x"), c.Float("y")) }),
+	})
+	DivFunction = defineArithmetic("div_rt* __fdiv_r* __ddiv_r*", Function{
+		Name: "Div", Family: ExactFamily, Device: "div_rte fdivide", Doc: "x / y", Exact: "x / y",
+		Body: arithmetic(func(c *Call) Float { return Div(c.Float("x"), c.Float("y")) }),
+	})
+	_ = defineArithmetic("__frcp_r* __drcp_r*", Function{
+		Name: "Recip", Family: ExactFamily, Device: "__frcp_rn __drcp_rn", Doc: "1 / x", Exact: "1 / x",
+		Body: arithmetic(func(c *Call) Float { return Div(1, c.Float("x")) }),
+	})
+	_ = defineArithmetic("sqrt_rt* __fsqrt_r* __dsqrt_r*", Function{
+		Name: "Sqrt", Family: CoreFamily, Device: "sqrt sqrt_rte sqrtbf16", Doc: "the square root of x", Exact: "sqrt(x)",
+		Body:    arithmetic(func(c *Call) Float { return Sqrt(c.Float("x")) }),
+		Special: []string{"Sqrt(±0) = ±0", "Sqrt(+Inf) = +Inf", "Sqrt(x) = NaN for x < 0", "Sqrt(NaN) = NaN"},
+	})
+	_ = defineArithmetic("fma_rt* __fmaf_r* __fma_r*", Function{
+		Name: "FMA", Family: CoreFamily, Device: "fma fmuladd mad fmabf16", Doc: "x*y + z as one operation", Exact: "fma(x, y, z)",
+		OwnHalf: true,
+		Body: func(c *Call) {
+			x, y, z := c.Float("x"), c.Float("y"), c.Float("z")
+			if c.T.Half() {
+				c.SetFloat("dst", fmaToOdd(x, y, z, c.T))
+				return
+			}
+			c.SetFloat("dst", RarelyNaN(Rounded(FMA(x, y, z), c.Mode)))
+		},
+	})
+)
+
+// arithmetic returns the body that rounds one operation in the mode of the call.
+func arithmetic(operation func(*Call) Float) func(*Call) {
+	return func(c *Call) { c.SetFloat("dst", RarelyNaN(Rounded(operation(c), c.Mode))) }
+}
+
+// defineArithmetic adds two functions: f, which rounds to nearest and is returned, and one that takes a mode.
+func defineArithmetic(roundedDevice string, f Function) *Function {
+	rounded := f
+	rounded.Name, rounded.Family, rounded.Device = f.Name+"Rounded", RoundedFamily, roundedDevice
+	rounded.Doc, rounded.Special = f.Doc+", rounded in the given mode", nil
+	rounded.Note = "Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode."
+	define(rounded)
+	f.MaxULP = 0.5
+	return define(f)
 }
 
 var _ = define(Function{

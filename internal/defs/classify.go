@@ -11,7 +11,8 @@ func predicate(test func(Float) Mask) func(*Call) {
 
 const isNormalFormula = "abs(x) < inf && abs(x) >= minnormal"
 
-var _ = define(Function{
+// IsNaNFunction is IsNaN.
+var IsNaNFunction = define(Function{
 	Name: "IsNaN", Family: ExactFamily, Device: "isnan __isnan", Doc: "whether x is a NaN",
 	Body: predicate(IsNaN), Exact: "x != x",
 })

@@ -1,19 +1,18 @@
 package defs
 
 import (
-	"cmp"
-
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
 )
 
 var numbers = []Elem{Float32, Float64, Float16, BFloat16, Int16, Uint16, Int32, Uint32, Int64, Uint64}
 
-var convertFunction, convertToOdd *Function
+// ConvertFunction is Convert. ConvertToOddFunction takes the steps to a [Hub] that are not exact.
+var ConvertFunction, ConvertToOddFunction *Function
 
 func init() {
 	body := func(c *Call) { c.Output("dst", TypeT, convert(c.Input("x", TypeI), c.I, c.T, c.Mode)) }
-	convertFunction = define(Function{
+	ConvertFunction = define(Function{
 		Name: "Convert", Family: ConvertFamily, takesMode: true, Device: "cvtrt* llrint lrint *2bfloat16* bfloat162*",
 		Doc: "x, rounded once in the given mode",
 		Note: "At least one of the types must be floating-point. An integer result saturates. As in CUDA, " +
@@ -22,16 +21,16 @@ func init() {
 		Admits: func(v Variant) bool { return v.T.Kind() == KindFloat || v.I.Kind() == KindFloat },
 		Body:   body, Exact: "x",
 	})
-	convertToOdd = define(Function{
+	ConvertToOddFunction = define(Function{
 		Name: "ConvertToOdd", Family: InternalFamily, Rounds: ToOdd, Body: body,
 		T: floatTypes, I: &Types{Elems: []Elem{Float64, Int32, Uint32, Int64, Uint64}},
-		Admits: func(v Variant) bool { return v.T != v.I && v.T == hub(v.I, Float16) },
+		Admits: func(v Variant) bool { return v.T != v.I && v.T == Hub(v.I, Float16) },
 	})
 }
 
-// hub returns the type through which a conversion goes first, or to if it is direct. A step that is
+// Hub returns the type through which a conversion goes first, or to if it is direct. A step that is
 // not exact rounds to odd, which keeps enough of what is lost for the last step to round as if once.
-func hub(from, to Elem) Elem {
+func Hub(from, to Elem) Elem {
 	switch {
 	case from.Size() == 2:
 		return Float32
@@ -45,7 +44,7 @@ func hub(from, to Elem) Elem {
 
 // convert takes and returns what is stored: a float, an integer, or the encoding of a 16-bit float.
 func convert(x *Node, from, to Elem, mode num.Rounding) *Node {
-	if via := hub(from, to); via != to {
+	if via := Hub(from, to); via != to {
 		return convert(convert(x, from, via, ToOdd), via, to, mode)
 	}
 	w := to.Width()
@@ -110,23 +109,4 @@ func floatToInt(x Float, to Elem) Int {
 		i = saturatedInt(x)
 	}
 	return ISelect(IsNaN(x), map[bool]uint64{true: 1 << 63}[bits == 64], i)
-}
-
-// conversion returns an instance of Convert.
-func conversion(to, from Elem, mode num.Rounding) *Instance {
-	return convertFunction.Instance(Variant{T: to, I: from, Mode: mode})
-}
-
-// chain gives each conversion that is not direct the plan of its steps.
-func chain(conversions []*Instance) {
-	for _, in := range conversions {
-		from, source, plan := in.I, "x", &Plan{}
-		for via := hub(from, in.T); via != in.T; from, via = via, hub(via, in.T) {
-			exact := find(conversions, Variant{T: via, I: from})
-			next := plan.scratch(via)
-			plan.add(cmp.Or(convertToOdd.Instance(Variant{T: via, I: from, Mode: ToOdd}), exact), next, source)
-			source, in.Plan = next, plan
-		}
-		plan.add(find(conversions, Variant{T: in.T, I: from, Mode: in.Mode}), "dst", source)
-	}
 }

@@ -9,17 +9,29 @@ import (
 // What formulas need beside the public functions.
 
 func init() {
-	for name, holds := range map[string]func(x, y Float) Mask{"Less": Less[Float, Float], "LessEq": LessEq[Float, Float], "Equal": Equal[Float, Float]} {
-		define(Function{Name: name, Family: InternalFamily, T: floatTypes, Body: func(c *Call) { c.SetBool("dst", holds(c.Float("x"), c.Float("y"))) }})
-	}
+	defineComparison("Less", Less[Float, Float])
+	defineComparison("LessEq", LessEq[Float, Float])
+	defineComparison("Equal", Equal[Float, Float])
 	define(Function{Name: "Select", Family: InternalFamily, T: floatTypes, Body: func(c *Call) {
 		c.SetFloat("dst", Select(AnyBits(truth(c, "condition"), 1), c.Float("x"), c.Float("y")))
 	}})
-	define(Function{Name: "Fill", Family: InternalFamily, T: floatTypes, Body: func(c *Call) { c.SetFloat("dst", c.Scalar("c")) }})
 
 	internal("And", Bool, func(c *Call) { c.SetInt("dst", Bool, And(truth(c, "x"), truth(c, "y"))) })
 	internal("Or", Bool, func(c *Call) { c.SetInt("dst", Bool, Or(truth(c, "x"), truth(c, "y"))) })
 	internal("Not", Bool, func(c *Call) { c.SetInt("dst", Bool, Xor(truth(c, "x"), 1)) })
+}
+
+// FillFunction sets every element to a scalar.
+var FillFunction = define(Function{
+	Name: "Fill", Family: InternalFamily, T: floatTypes,
+	Body: func(c *Call) { c.SetFloat("dst", c.Scalar("c")) },
+})
+
+func defineComparison(name string, holds func(x, y Float) Mask) {
+	define(Function{
+		Name: name, Family: InternalFamily, T: floatTypes,
+		Body: func(c *Call) { c.SetBool("dst", holds(c.Float("x"), c.Float("y"))) },
+	})
 }
 
 // Truth is the type as which kernels read a bool: the byte 0 or 1.
@@ -40,5 +52,5 @@ var byName = sync.OnceValue(func() map[string]*Function {
 	return named
 })
 
-// Named returns a function, or nil.
+// Named returns the function that a user or a tool has named, or nil.
 func Named(name string) *Function { return byName()[name] }

@@ -48,6 +48,13 @@ type Function struct {
 	OwnHalf bool
 	// TieBreak says which way the true value lies if the float64 result is halfway between 16-bit values.
 	TieBreak float64
+	// Commutes says that the two operands may change places, with the same bits.
+	Commutes bool
+	// ScalarForm, if set, is the same function with one value of the last operand for all elements.
+	// VectorForm leads back from that.
+	ScalarForm, VectorForm *Function
+	// RotationOf, if set, is the complex function g of which this is -i·g(iz).
+	RotationOf *Function
 
 	MaxULP     float64 // bounds the error; 0.5 is correctly rounded, and 0 is exact
 	KeepsExact bool    // a result that the type can hold comes out exactly
@@ -66,7 +73,6 @@ type Function struct {
 	// phrases that docs/adding-a-function.md lists.
 	Special []string
 
-	plan      func(Variant) *Plan // if set, gives each instance its Plan
 	takesMode bool
 	kernels   func() []*Instance
 }
@@ -92,7 +98,8 @@ type Instance struct {
 	Variant
 	*Kernel
 	MaxULP float64
-	Plan   *Plan // if set, it takes the place of the kernel on a CPU
+	// Widening is set for a 16-bit instance that is computed in a wider type.
+	Widening *Widening
 }
 
 var functions []*Function
@@ -153,13 +160,7 @@ func (f *Function) trace() (instances []*Instance) {
 		default:
 			in.Kernel = Trace(name, v, f.Body)
 		}
-		if f.plan != nil {
-			in.Plan = f.plan(v)
-		}
 		instances = append(instances, in)
-	}
-	if f.Family == ConvertFamily {
-		chain(instances)
 	}
 	return instances
 }

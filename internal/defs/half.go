@@ -8,70 +8,49 @@ import (
 )
 
 // A 16-bit function widens its inputs, runs the float32 kernel, and narrows the results.
-// That rounds twice, which is harmless for arithmetic and in any directed mode. A function
-// of one argument is done again in float64 where the float32 result is too near a tie to tell.
+//
+// That rounds twice. It does no harm in a directed mode, where both roundings go the same way, nor for
+// arithmetic, as float32 has more than twice the precision. Otherwise it can give the wrong neighbour
+// where the float32 result lies within its own error of a tie: a point halfway between two 16-bit
+// values. A function of one argument, which must be correctly rounded, then takes the float64 kernel.
 
-// The values of Function.TieBreak: far less than any 16-bit type can see, but more than a float64's error.
+// A Widening says how a 16-bit instance is computed by the wider instances of its function.
+type Widening struct {
+	// Inner gives the results. It is the float32 instance, unless only the float64 one is accurate enough.
+	Inner *Instance
+	// NearTies, if set, is the float64 instance, which takes over where a result of Inner is too near a tie.
+	NearTies *Instance
+	// Mode is that in which the results are narrowed.
+	Mode num.Rounding
+}
+
+// The values of Function.TieBreak, a relative change to the float64 result.
+// It is far less than any 16-bit type can see, but more than a float64's error.
 const (
 	tiesInward  = -0x1p-48
 	tiesOutward = 0x1p-48
 )
 
-// The steps of plans. Unlike Convert they take no care of NaN, which the kernel between them does.
-var (
-	widen, narrow *Function
-	// narrowChecked[reach] rounds to nearest, and says where it is within that reach of a tie.
-	narrowChecked [2]*Function
-	tieBreakers   = map[float64]*Function{}
-)
-
-func init() {
-	widen = define(Function{
-		Name: "Widen", Family: InternalFamily, T: halfTypes,
-		Body: func(c *Call) { c.Output("dst", Float32, c.Float("x").Node) },
-	})
-	narrow = define(Function{
-		Name: "Narrow", Family: InternalFamily, T: halfTypes, takesMode: true,
-		Body: func(c *Call) { c.SetFloat("dst", Float{Node: c.Input("y", Float32)}) },
-	})
-	for reach := range narrowChecked {
-		narrowChecked[reach] = define(Function{
-			Name: fmt.Sprint("NarrowChecked", reach), Family: InternalFamily, T: halfTypes,
-			Body: func(c *Call) {
-				rounded, doubt := narrowUnlessTie(Float{Node: c.Input("y", Float32)}, c.T, reach)
-				c.SetEncoding("dst", rounded)
-				c.SetBool("doubt", doubt)
-			},
-		})
+// widened completes in, a 16-bit instance, from the float32 and float64 ones among the earlier instances.
+func (f *Function) widened(in *Instance, name string, earlier []*Instance) {
+	single := find(earlier, Variant{T: Float32, I: in.I, Mode: in.Mode})
+	double := find(earlier, Variant{T: Float64, I: in.I, Mode: in.Mode})
+	in.MaxULP = f.halfBound(len(single.Inputs()))
+	in.Widening = &Widening{Inner: single, Mode: in.Mode}
+	switch {
+	case f.ErrorScale != "" || f.TieBreak != 0:
+		// Near its zeros such a function has no relative bound in float32.
+		in.Widening.Inner = double
+	case in.MaxULP == 0.5 && f.MaxULP > 0.5:
+		in.Widening.NearTies = double
 	}
-	for name, by := range map[string]float64{"Shrink": tiesInward, "Grow": tiesOutward} {
-		tieBreakers[by] = define(Function{
-			Name: name, Family: InternalFamily, T: &Types{Elems: []Elem{Float64}},
-			Body: unary(func(x Float) Float { return Canonical(Mul(x, 1+by)) }),
-		})
+	if f.MaxULP == 0 && !f.Rounded() && in.Mode == num.ToNearestEven {
+		in.Widening.Mode = num.ToZero // the cheapest, and an exact result loses nothing
 	}
+	in.Kernel = Trace(name, in.Variant, in.Widening.body)
 }
 
-// narrowUnlessTie rounds y to type e, except where it is within reach last places of halfway between two values.
-// A kernel whose error is under reach+1 ULP leaves no doubt elsewhere.
-func narrowUnlessTie(y Float, e Elem, reach int) (rounded Int, doubt Mask) {
-	f, normal := e.Format(), y
-	if a := Abs(y); e == Float16 {
-		// This gives a subnormal the exponent at which it has the same last place.
-		normal = Select(Less(a, f.MinNormal()), Add(a, f.MinNormal()), a)
-	}
-	unit := 1 << (W32.FractionBits() - f.FractionBits)
-	raised := IAdd(Bits(normal), unit/2+reach)
-	doubt = AnyBits(raised, unit-1-3*reach).Not()
-	if e == BFloat16 {
-		return Shr(raised, 16), doubt
-	}
-	return Encode(y, e, num.ToNearestEven), doubt
-}
-
-func (f *Function) reach() int { return int(f.MaxULP) - 1 }
-
-// halfBound returns the error bound of a 16-bit type.
+// halfBound returns the error bound of a 16-bit type, in ULP.
 func (f *Function) halfBound(arguments int) float64 {
 	switch {
 	case f.Family == FastFamily:
@@ -82,92 +61,105 @@ func (f *Function) halfBound(arguments int) float64 {
 	return 0.501
 }
 
-// widened makes in, a 16-bit instance, from the wider ones before it.
-func (f *Function) widened(in *Instance, name string, earlier []*Instance) {
-	at := func(t Elem) *Instance { return find(earlier, Variant{T: t, I: in.I, Mode: in.Mode}) }
-	inner, exact := at(Float32), at(Float64)
-	in.MaxULP = f.halfBound(len(inner.Inputs()))
-	checked := in.MaxULP == 0.5 && f.MaxULP > 0.5
-	if f.ErrorScale != "" || f.TieBreak != 0 {
-		// Near its zeros such a function has no relative bound in float32.
-		inner, checked = exact, false
-	}
-	mode := in.Mode
-	if f.MaxULP == 0 && !f.Rounded() && mode == num.ToNearestEven {
-		mode = num.ToZero // the cheapest, and nothing is lost
-	}
+// body is the definition of the 16-bit instance.
+func (w *Widening) body(c *Call) {
+	f := w.Inner.Function
 	fromFloat64 := func(y *Node) Int {
-		x := Float{Node: y}
-		if f.TieBreak != 0 {
-			x = Mul(x, 1+f.TieBreak)
-		}
-		return Int{Node: convert(x.Node, Float64, in.T, mode)}
+		return Int{Node: convert(breakTie(Float{Node: y}, f.TieBreak).Node, Float64, c.T, w.Mode)}
 	}
-
-	in.Kernel = Trace(name, in.Variant, func(c *Call) {
-		var inputs []*Node
-		for _, p := range inner.Inputs() {
-			if p.Decl == string(TypeT) {
-				inputs = append(inputs, c.Float(p.Name).Node)
-			} else {
-				inputs = append(inputs, c.Int(p.Name, Elem(p.Decl)).Node)
-			}
+	var inputs []*Node
+	for _, p := range w.Inner.Inputs() {
+		if p.Decl == string(TypeT) {
+			inputs = append(inputs, c.Float(p.Name).Node)
+		} else {
+			inputs = append(inputs, c.Int(p.Name, Elem(p.Decl)).Node)
 		}
-		results := inner.Apply(inputs...)
-		for i, p := range inner.Outputs() {
-			switch y := (Float{Node: results[i]}); {
-			case p.Decl != string(TypeT):
-				c.SetInt(p.Name, p.Elem, Int{Node: results[i]})
-			case inner == exact:
-				c.SetEncoding(p.Name, fromFloat64(y.Node))
-			case checked:
-				rounded, doubt := narrowUnlessTie(y, c.T, f.reach())
-				c.SetEncoding(p.Name, RareInt(doubt, fromFloat64(exact.Apply(inputs...)[i]), rounded))
-			default:
-				c.SetEncoding(p.Name, Encode(y, c.T, mode))
-			}
-		}
-	})
-
-	// Only a function of a few operations earns CPU kernels of its own.
-	const few, fewWithRarePaths = 18, 36
-	if len(inner.Ordinary().Live()) > few || len(inner.Live()) > fewWithRarePaths || checked || in.Mode != f.Rounds {
-		f.planWidened(in, inner, map[bool]*Instance{true: exact}[checked], mode)
 	}
-}
-
-// planWidened makes the plan that widens, runs inner, and narrows. If exact is set, it redoes what is in doubt.
-func (f *Function) planWidened(in, inner, exact *Instance, mode num.Rounding) {
-	checked := exact != nil
-	widening, narrowing := widen.Instance(Variant{T: in.T}), narrow.Instance(Variant{T: in.T, Mode: mode})
-	if inner.T == Float64 {
-		widening, narrowing = conversion(Float64, in.T, num.ToNearestEven), conversion(in.T, Float64, mode)
-	}
-	in.Plan = &Plan{}
-	var args, doubted []string
-	var after []Stage
-	for _, p := range inner.Params {
-		if args = append(args, p.Name); p.Decl != string(TypeT) {
-			continue
-		}
-		wide := in.Plan.scratch(inner.T)
-		args[len(args)-1] = wide
-		switch {
-		case !p.Output:
-			in.Plan.add(widening, wide, p.Name)
-		case checked:
-			doubted = append(doubted, in.Plan.scratch(Bool))
-			after = append(after, Stage{narrowChecked[f.reach()].Instance(Variant{T: in.T}), []string{p.Name, doubted[len(doubted)-1], wide}})
+	results := w.Inner.Apply(inputs...)
+	for i, p := range w.Inner.Outputs() {
+		switch y := results[i]; {
+		case p.Decl != string(TypeT):
+			c.SetInt(p.Name, p.Elem, Int{Node: y})
+		case w.Inner.T == Float64:
+			c.SetEncoding(p.Name, fromFloat64(y))
+		case w.NearTies != nil:
+			rounded, doubt := narrowUnlessTie(Float{Node: y}, c.T, f.reach())
+			c.SetEncoding(p.Name, RareInt(doubt, fromFloat64(w.NearTies.Apply(inputs...)[i]), rounded))
 		default:
-			after = append(after, Stage{narrowing, []string{p.Name, wide}})
+			c.SetEncoding(p.Name, Encode(Float{Node: y}, c.T, w.Mode))
 		}
 	}
-	in.Plan.add(inner, args...)
-	if f.TieBreak != 0 {
-		in.Plan.add(tieBreakers[f.TieBreak].Instances()[0], args[0], args[0])
+}
+
+// breakTie moves y by a Function.TieBreak.
+func breakTie(y Float, by float64) Float {
+	if by == 0 {
+		return y
 	}
-	in.Plan.Stages = append(in.Plan.Stages, after...)
-	if checked {
-		in.Plan.Redo = &Redo{doubted, Stage{exact, args}, conversion(in.T, Float64, num.ToNearestEven)}
+	return Mul(y, 1+by)
+}
+
+// reach returns how many float32 last places from a tie a result of f may lie, with the true value
+// on the other side. One that is reach+1 places away, with an error under reach+1 ULP, cannot.
+func (f *Function) reach() int { return int(f.MaxULP) - 1 }
+
+// narrowUnlessTie rounds the float32 y to the nearest value of type e, unless it is in doubt:
+// within reach last places of a tie. The reach is 0 or 1.
+func narrowUnlessTie(y Float, e Elem, reach int) (rounded Int, doubt Mask) {
+	format, normal := e.Format(), y
+	if a := Abs(y); e == Float16 {
+		// Adding the least normal number gives a subnormal the exponent at which it has the same last place.
+		normal = Select(Less(a, format.MinNormal()), Add(a, format.MinNormal()), a)
+	}
+	// A last place of e is unit last places of float32, and the bits below it are unit/2 at a tie.
+	// Raised, those within reach of a tie are 0 to 2·reach: so 0, or else 0 to 3, which a mask can test.
+	unit := 1 << (W32.FractionBits() - format.FractionBits)
+	raised := IAdd(Bits(normal), unit/2+reach)
+	doubt = AnyBits(raised, unit-1-3*reach).Not()
+	if e == BFloat16 {
+		return Shr(raised, 16), doubt
+	}
+	return Encode(y, e, num.ToNearestEven), doubt
+}
+
+// The same steps follow as functions of their own, for a CPU to take one at a time.
+
+// WidenFunction and NarrowFunction convert between a 16-bit type and float32.
+// Unlike Convert they take no care of NaN, which the kernel between them does.
+var WidenFunction, NarrowFunction *Function
+
+var (
+	checkedNarrowings [2]*Function // by reach
+	tieBreakers       map[float64]*Function
+)
+
+func init() {
+	WidenFunction = define(Function{
+		Name: "Widen", Family: InternalFamily, T: halfTypes,
+		Body: func(c *Call) { c.Output("dst", Float32, c.Float("x").Node) },
+	})
+	NarrowFunction = define(Function{
+		Name: "Narrow", Family: InternalFamily, T: halfTypes, takesMode: true,
+		Body: func(c *Call) { c.SetFloat("dst", Float{Node: c.Input("y", Float32)}) },
+	})
+	for reach := range checkedNarrowings {
+		checkedNarrowings[reach] = define(Function{
+			Name: fmt.Sprint("NarrowChecked", reach), Family: InternalFamily, T: halfTypes,
+			Body: func(c *Call) {
+				rounded, doubt := narrowUnlessTie(Float{Node: c.Input("y", Float32)}, c.T, reach)
+				c.SetEncoding("dst", rounded)
+				c.SetBool("doubt", doubt)
+			},
+		})
+	}
+	tieBreakers = map[float64]*Function{
+		tiesInward:  internal("Shrink", Float64, unary(func(y Float) Float { return Canonical(breakTie(y, tiesInward)) })),
+		tiesOutward: internal("Grow", Float64, unary(func(y Float) Float { return Canonical(breakTie(y, tiesOutward)) })),
 	}
 }
+
+// CheckedNarrowing returns the function that narrows a float32 result of f, and says whether it is too near a tie.
+func (f *Function) CheckedNarrowing() *Function { return checkedNarrowings[f.reach()] }
+
+// TieBreaker returns the function that applies f's TieBreak to a float64 result, or nil if it has none.
+func (f *Function) TieBreaker() *Function { return tieBreakers[f.TieBreak] }

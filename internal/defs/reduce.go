@@ -4,32 +4,32 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// A Reduction combines all the elements of a slice. It is a fold, or else a composite of folds and other functions.
+// A Reduction combines all the elements of a slice. It is a fold, which has a way to Combine them,
+// or else a composite of folds and other functions, whose steps package formula writes.
 type Reduction struct {
 	// Combine folds a number of neighbours that is a power of two. The bits of a NaN that it gives are open.
 	Combine  func(...Float) Float
-	Identity float64
+	Identity float64 // changes no value that it is combined with, and so pads a short row
 	Empty    float64 // the result for no elements
+	// Operation is the fold's number, which is its reduce.Operation.
+	Operation uint8
 
-	// Steps writes a composite. Package reduce takes the same steps, without a graph.
-	Steps  func(c Composer, t Elem, inputs []Term) Term
-	Inputs []string
+	Inputs []string // of a composite
 }
 
-// A Term is a value in the formula of a Composer.
-type Term int
-
-// A Composer applies functions, folds among them, to values.
-type Composer interface {
-	Apply(f *Function, t Elem, args ...Term) []Term
-}
+// The numbers of the folds.
+const (
+	sumOperation = iota
+	maxOperation
+	minOperation
+)
 
 // Composite reports whether the function is a reduction with no kernel of its own.
-func (f *Function) Composite() bool { return f.Reduction != nil && f.Reduction.Steps != nil }
+func (f *Function) Composite() bool { return f.Reduction != nil && f.Reduction.Combine == nil }
 
-// kernel returns a fold. Of a composite, it gives the signature only.
+// kernel returns the kernel of a fold. That of a composite serves only as its signature.
 func (r *Reduction) kernel(name string, v Variant) *Kernel {
-	if r.Steps == nil {
+	if r.Combine != nil {
 		return Fold(name+"Rows", v.T, FoldRows, FoldColumns, r.Combine)
 	}
 	k := Trace(name, v, func(c *Call) {
@@ -43,40 +43,46 @@ func (r *Reduction) kernel(name string, v Variant) *Kernel {
 	return k
 }
 
-var sumFunction = define(Function{
+// SumFunction is Sum.
+var SumFunction = define(Function{
 	Name: "Sum", Family: ReduceFamily, Doc: "the sum of the elements of x, which is 0 if there are none",
 	Note: "It lays x out in rows of 16 and adds neighbouring rows in pairs, then those sums in pairs, " +
 		"and so on; a value with no partner moves up unchanged. The 16 columns of the last row are " +
 		"added in the same way. So the error grows with the logarithm of the length.",
-	T: floatTypes, Reduction: &Reduction{Identity: NegZero, Combine: func(v ...Float) Float { return inPairs(Add[Float, Float], v) }},
+	T: floatTypes, Reduction: &Reduction{Operation: sumOperation, Combine: sumOf, Identity: NegZero},
 })
 
-var _ = define(Function{
+// DotFunction is Dot.
+var DotFunction = define(Function{
 	Name: "Dot", Family: ReduceFamily, Doc: "the sum of the products of the elements of x and y",
 	Note: "It has the bits of [Mul] followed by [Sum].",
-	T:    floatTypes, Reduction: &Reduction{Inputs: []string{"x", "y"}, Steps: func(c Composer, t Elem, inputs []Term) Term {
-		return c.Apply(sumFunction, t, c.Apply(Named("Mul"), t, inputs...)...)[0]
-	}},
+	T:    floatTypes, Reduction: &Reduction{Inputs: []string{"x", "y"}},
 })
 
-var maxOfFunction = define(Function{
+// MaxOfFunction is MaxOf.
+var MaxOfFunction = define(Function{
 	Name: "MaxOf", Family: ReduceFamily, Doc: "the largest element of x, which is NaN if there are none",
 	Note: "Like [Fmax], it ignores NaNs unless all are, and takes -0 for less than +0.",
-	T:    floatTypes, Reduction: &Reduction{Combine: greatestOf, Identity: NaN, Empty: NaN},
+	T:    floatTypes, Reduction: &Reduction{Operation: maxOperation, Combine: greatestOf, Identity: NaN, Empty: NaN},
 })
 
 var _ = define(Function{
 	Name: "MinOf", Family: ReduceFamily, Doc: "the smallest element of x, which is NaN if there are none",
 	Note: "Like [Fmin], it ignores NaNs unless all are, and takes -0 for less than +0.",
-	T:    floatTypes, Reduction: &Reduction{Identity: NaN, Empty: NaN, Combine: func(v ...Float) Float { return Neg(greatestOf(mapped(Neg, v)...)) }},
+	T:    floatTypes, Reduction: &Reduction{Operation: minOperation, Combine: leastOf, Identity: NaN, Empty: NaN},
 })
 
-// greatestOf compares encodings as signed integers. The greatest of those that are numbers is the answer.
-// If that is negative, the least is, which is a NaN only if all are.
+func sumOf(v ...Float) Float { return inPairs(Add[Float, Float], v) }
+
+// greatestOf compares encodings as signed integers, which puts -0 below +0 and the positive numbers in order.
+// So with -Inf in place of each NaN, the greatest encoding is the answer, unless it is negative. Then all the
+// numbers are, and their order is reversed: the least encoding is the answer, which is a NaN only if all are.
 func greatestOf(v ...Float) Float {
 	greatest := inPairs(IMax[Int, Int], mapped(func(x Float) Int { return Bits(Max(x, -Inf)) }, v))
 	return FromBits(ISelect(ILess(greatest, 0), inPairs(IMin[Int, Int], mapped(Bits, v)), greatest))
 }
+
+func leastOf(v ...Float) Float { return Neg(greatestOf(mapped(Neg, v)...)) }
 
 // inPairs combines neighbours in pairs, then those results in pairs, and so on.
 func inPairs[V any](combine func(a, b V) V, v []V) V {

@@ -4,47 +4,44 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// The length of a whole slice. Plain pairwise addition could lose half a last place at each
-// level, so float32 squares are added as float64, and float64 ones in three parts.
+// The length of a whole slice is sqrt(Σ x²). Plain pairwise addition could lose half a last place at each
+// of its levels, so float32 squares are added as float64, and float64 ones in three parts. The peak is the
+// largest magnitude of an element. Package formula joins the steps below with the folds between them.
 
-func init() {
-	for result, f := range []Function{
-		{Name: "Norm", Device: "norm", Doc: "the Euclidean length of x", Special: []string{"Norm(x) = +Inf if any element is infinite, even beside a NaN"}},
-		{Name: "Rnorm", Device: "rnorm", Doc: "1/Norm(x)", Special: []string{"Rnorm(x) = 0 if any element is infinite, even beside a NaN"}},
-	} {
-		f.Family, f.T, f.MaxULP, f.Note = ReduceFamily, floatTypes, 4, "No step on the way overflows or underflows."
-		f.Reduction = &Reduction{Inputs: []string{"x"}, Steps: func(c Composer, t Elem, x []Term) Term { return normSteps(c, t, x[0])[result] }}
-		define(f)
-	}
+// NormFunction is Norm.
+var NormFunction = defineLength(Function{
+	Name: "Norm", Device: "norm", Doc: "the Euclidean length of x",
+	Special: []string{"Norm(x) = +Inf if any element is infinite, even beside a NaN"},
+})
+
+// RnormFunction is Rnorm.
+var RnormFunction = defineLength(Function{
+	Name: "Rnorm", Device: "rnorm", Doc: "1/Norm(x)",
+	Special: []string{"Rnorm(x) = 0 if any element is infinite, even beside a NaN"},
+})
+
+func defineLength(f Function) *Function {
+	f.Family, f.T, f.Reduction = ReduceFamily, floatTypes, &Reduction{Inputs: []string{"x"}}
+	f.MaxULP, f.Note = 4, "No step on the way overflows or underflows."
+	return define(f)
 }
 
-// normSteps returns the length and its reciprocal.
-func normSteps(c Composer, t Elem, x Term) []Term {
-	peak := c.Apply(maxOfFunction, t, c.Apply(Named("Abs"), t, x)...)[0]
-	if t == Float32 {
-		sum := c.Apply(sumFunction, Float64, c.Apply(wideSquare, t, x)...)[0]
-		return c.Apply(wideRoot, t, sum, peak)
-	}
-	var sums []Term
-	for _, part := range c.Apply(splitSquare, t, x, peak) {
-		sums = append(sums, c.Apply(sumFunction, t, part)...)
-	}
-	return c.Apply(splitRoot, t, append(sums, peak)...)
-}
-
-var wideSquare = internal("WideSquare", Float32, func(c *Call) {
+// WideSquareFunction squares a float32 as a float64, which is exact.
+var WideSquareFunction = internal("WideSquare", Float32, func(c *Call) {
 	x := c.Float("x").To(W64)
 	c.Output("dst", Float64, Mul(x, x).Node)
 })
 
-var wideRoot = internal("WideRoot", Float32, func(c *Call) {
+// WideRootFunction takes the sum of those squares, and the peak, to the length and its reciprocal.
+var WideRootFunction = internal("WideRoot", Float32, func(c *Call) {
 	root := Sqrt(Float{Node: c.Input("sum", Float64)})
 	setNorms(c, root.To(W32), Div(1, root).To(W32), c.Float("peak"))
 })
 
-// splitSquare scales the largest element into [1, 2), and cuts each square at the places 2**-17 and 2**-37.
-// For 2**34 elements the sums of the first two parts are still exact, and that of the third is under 1/16 of all.
-var splitSquare = internal("SplitSquare", Float64, func(c *Call) {
+// SplitSquareFunction scales an element by the power of two that takes the peak into [1, 2), and cuts
+// its square into three parts, at the places 2**-17 and 2**-37. For 2**34 elements the sums of the first
+// two parts are still exact, and that of the third is under 1/16 of all, so its errors hardly count.
+var SplitSquareFunction = internal("SplitSquare", Float64, func(c *Call) {
 	x := Scale(c.Float("x"), Neg(peakExponent(c.Scalar("peak"))))
 	square := Mul(x, x)
 	coarse := Nearest(square, 1, 17).Value
@@ -54,12 +51,14 @@ var splitSquare = internal("SplitSquare", Float64, func(c *Call) {
 	c.SetFloat("rest", Sub(Sub(square, coarse), fine))
 })
 
-var splitRoot = internal("SplitRoot", Float64, func(c *Call) {
+// SplitRootFunction takes the sums of those parts, and the peak, to the length and its reciprocal.
+var SplitRootFunction = internal("SplitRoot", Float64, func(c *Call) {
 	root := Sqrt(Add(c.Float("coarse"), Add(c.Float("fine"), c.Float("rest"))))
 	peak := c.Float("peak")
 	setNorms(c, Scale(root, peakExponent(peak)), Scale(Div(1, root), Neg(peakExponent(peak))), peak)
 })
 
+// peakExponent is finite even for a peak that is zero or infinite.
 func peakExponent(peak Float) Float { return Exponent(Clamp(peak, W64.Value(1), W64.MaxFinite())) }
 
 // setNorms lets an infinity win over a NaN.

@@ -4,23 +4,17 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var exchange = define(Function{
+// ExchangeFunction swaps the parts of a complex number.
+var ExchangeFunction = define(Function{
 	Name: "Exchange", Family: InternalFamily, T: complexTypes, Body: complexUnary(exchanged), Exact: "xi, xr", CarriesNaN: true,
 })
 
 func exchanged(z Complex) Complex { return Complex{Re: z.Im, Im: z.Re} }
 
 // defineRotated defines -i·g(iz), for an odd g that is real on the real axis. That is g with the
-// parts of its argument and of its result exchanged, so on a CPU it needs no kernel of its own.
+// parts of its argument and of its result exchanged.
 func defineRotated(f Function, g *Function) *Function {
-	f.plan = func(v Variant) *Plan {
-		p := &Plan{}
-		z := p.scratch(v.T)
-		p.add(exchange.Instance(v), z, "x")
-		p.add(g.Instance(v), z, z)
-		p.add(exchange.Instance(v), "dst", z)
-		return p
-	}
+	f.RotationOf = g
 	return defineByParts(f, func(z Complex) Complex {
 		t := ByWidth(z.Re.Width, Complex64, Complex128)
 		parts := g.Instance(Variant{T: t}).Apply(z.Im.Node, z.Re.Node)

@@ -5,28 +5,18 @@ import (
 )
 
 func init() {
-	arithmetic := func(op func(x, c Float) Float) func(x, c Float) Float {
-		return func(x, c Float) Float { return RarelyNaN(op(x, c)) }
-	}
-	defineScalar("Add", arithmetic(Add[Float, Float]), Function{Doc: "x + c", Exact: "x + c", MaxULP: 0.5})
-	defineScalar("Mul", arithmetic(Mul[Float, Float]), Function{Doc: "x * c", Exact: "x * c", MaxULP: 0.5})
-	defineScalar("Div", arithmetic(Div[Float, Float]), Function{Doc: "x / c", Exact: "x / c", MaxULP: 0.5})
-	defineScalar("Pow", pow, Function{
-		Doc: "x**c", Exact: "pow(x, c)", MaxULP: 1, KeepsExact: true,
-		// A second copy of so long a kernel would save little.
-		plan: func(v Variant) *Plan {
-			plan := &Plan{}
-			y := plan.scratch(v.T)
-			plan.add(Named("Fill").Instance(v), y, "c")
-			plan.add(powFunction.Instance(v), "dst", "x", y)
-			return plan
-		},
-	})
+	defineScalarForm(AddFunction, "x + c", "x + c", func(x, c Float) Float { return RarelyNaN(Add(x, c)) })
+	defineScalarForm(MulFunction, "x * c", "x * c", func(x, c Float) Float { return RarelyNaN(Mul(x, c)) })
+	defineScalarForm(DivFunction, "x / c", "x / c", func(x, c Float) Float { return RarelyNaN(Div(x, c)) })
+	defineScalarForm(powFunction, "x**c", "pow(x, c)", pow)
 }
 
-// defineScalar adds the form of a function whose second operand is one value for all elements.
-func defineScalar(name string, op func(x, c Float) Float, f Function) {
-	f.Name, f.Family, f.T, f.Note = name+"Scalar", ScalarFamily, floatTypes, "It has the bits of ["+name+"]."
-	f.Body = func(c *Call) { c.SetFloat("dst", op(c.Float("x"), c.Scalar("c"))) }
-	define(f)
+// defineScalarForm adds the form of f whose second operand is one value, c, for all elements.
+func defineScalarForm(f *Function, doc, exact string, operation func(x, c Float) Float) {
+	f.ScalarForm = define(Function{
+		Name: f.Name + "Scalar", Family: ScalarFamily, T: floatTypes, VectorForm: f,
+		Doc: doc, Note: "It has the bits of [" + f.Name + "].",
+		Exact: exact, MaxULP: f.MaxULP, KeepsExact: f.KeepsExact,
+		Body: func(c *Call) { c.SetFloat("dst", operation(c.Float("x"), c.Scalar("c"))) },
+	})
 }

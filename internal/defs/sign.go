@@ -6,14 +6,16 @@ import (
 
 const keepsNaN = "It changes only the sign bit, of a NaN too."
 
-var _ = define(Function{
+// AbsFunction is Abs.
+var AbsFunction = define(Function{
 	Name: "Abs", Family: ExactFamily, Device: "fabs abs fabsbf16", Doc: "the absolute value of x", Note: keepsNaN,
 	OwnHalf: true,
 	Body:    func(c *Call) { c.SetEncoding("dst", And(c.Encoding("x"), c.T.Format().SignBit()-1)) },
 	Exact:   "abs(x)", CarriesNaN: true,
 })
 
-var _ = define(Function{
+// NegFunction is Neg.
+var NegFunction = define(Function{
 	Name: "Neg", Family: ExactFamily, Doc: "-x", Note: keepsNaN,
 	OwnHalf: true,
 	Body:    func(c *Call) { c.SetEncoding("dst", Xor(c.Encoding("x"), c.T.Format().SignBit())) },

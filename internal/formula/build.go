@@ -24,56 +24,58 @@ func (g *Graph) Constant(e ir.Elem, bits uint64) *Node {
 	return g.add(Attrs{Kind: Constant, Elem: e, Bits: bits})
 }
 
-// Call returns the results of a function.
+// Call returns the results of a function. A composite reduction becomes its steps.
 func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
-	like := func(name string) *defs.Instance { return defs.Named(name).Instance(in.Variant) }
 	kind := Apply
 	switch f := in.Function; {
 	case f.Composite():
-		result := f.Reduction.Steps(composer{g}, in.T, termsOf(args))
-		return []*Node{g.Nodes[result]}
+		results, _ := g.reduction(in, args)
+		return results
 	case f.Reduction != nil:
 		kind = Reduce
-	case f.Name == "Sub" && args[1].Shape < args[0].Shape:
-		// The bits are the same, and addition has a kernel for a scalar.
-		return g.Call(like("Add"), args[0], g.Call(like("Neg"), args[1])[0])
-	case (f.Name == "Add" || f.Name == "Mul") && swapped(args[0], args[1]):
+	case f == defs.SubFunction && args[1].Shape < args[0].Shape:
+		// The bits are the same, and addition has a scalar form.
+		return g.Call(defs.AddFunction.Instance(in.Variant), args[0], g.step(defs.NegFunction, in.T, args[1]))
+	case f.Commutes && swapped(args[0], args[1]):
 		args = []*Node{args[1], args[0]}
 	}
 	return g.Results(g.add(Attrs{Kind: kind, Elem: in.Params[0].Elem, Instance: in}, args...))
 }
 
-// swapped orders the operands of a function that commutes, with any scalar last.
+// steps is Call for a function that has one instance for each type.
+func (g *Graph) steps(f *defs.Function, t ir.Elem, args ...*Node) []*Node {
+	return g.Call(f.Instance(ir.Variant{T: t}), args...)
+}
+
+// step returns the first result of [Graph.steps].
+func (g *Graph) step(f *defs.Function, t ir.Elem, args ...*Node) *Node {
+	return g.steps(f, t, args...)[0]
+}
+
+// swapped reports whether the operands of a function that commutes should change places. One order
+// makes x+y and y+x the same node, and it has any scalar last, where a scalar form takes it.
 func swapped(a, b *Node) bool { return a.Shape < b.Shape || a.Shape == b.Shape && a.ID > b.ID }
 
-// Of returns the graph of one function, with ports named as its parameters.
+// Of returns the graph that calls one function, with ports named as its parameters.
 func Of(in *defs.Instance) *Graph {
 	g := &Graph{}
-	var args []*Node
-	for _, p := range in.Inputs() {
-		args = append(args, g.Input(p.Name, p.Elem, map[bool]Shape{true: Uniform, false: PerElement}[p.Scalar]))
-	}
-	for i, n := range g.Call(in, args...) {
-		g.Output(in.Params[i].Name, n)
-	}
+	g.declareOutputs(in, g.Call(in, g.declareInputs(in)...))
 	return g.Pruned()
 }
 
-// A composer lets a definition write its steps. A term is the ID of a node.
-type composer struct{ *Graph }
-
-func (c composer) Apply(f *defs.Function, t ir.Elem, terms ...defs.Term) []defs.Term {
-	args := make([]*Node, len(terms))
-	for i, term := range terms {
-		args[i] = c.Nodes[term]
+func (g *Graph) declareInputs(in *defs.Instance) (args []*Node) {
+	for _, p := range in.Inputs() {
+		shape := PerElement
+		if p.Scalar {
+			shape = Uniform
+		}
+		args = append(args, g.Input(p.Name, p.Elem, shape))
 	}
-	return termsOf(c.Call(f.Instance(ir.Variant{T: t}), args...))
+	return args
 }
 
-func termsOf(nodes []*Node) []defs.Term {
-	terms := make([]defs.Term, len(nodes))
-	for i, n := range nodes {
-		terms[i] = defs.Term(n.ID)
+func (g *Graph) declareOutputs(in *defs.Instance, results []*Node) {
+	for i, p := range in.Outputs() {
+		g.Output(p.Name, results[i])
 	}
-	return terms
 }

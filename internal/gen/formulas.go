@@ -9,9 +9,12 @@ import (
 
 // formulas writes the functions of package expr, and the tables by which it finds kernels and folds.
 func (g *generator) formulas() {
-	var public, runnable, folds page
+	var everything, public, runnable, folds, composites page
 	for _, definition := range defs.All() {
 		f := function{definition}
+		if f.Family != defs.InternalFamily {
+			everything.Functions = append(everything.Functions, f)
+		}
 		if f.Family == defs.ComplexFamily || definition == defs.Probe {
 			continue
 		}
@@ -22,13 +25,17 @@ func (g *generator) formulas() {
 		}
 		if f.Reduction == nil {
 			runnable.Functions = append(runnable.Functions, f)
-		} else if !f.Composite() {
+		} else if f.Composite() {
+			composites.Functions = append(composites.Functions, f)
+		} else {
 			folds.Functions = append(folds.Functions, f)
 		}
 	}
+	g.source("vecmath/stack_gen_test.go", "stack", everything)
 	g.source("expr/functions.go", "expr", public)
 	g.source("internal/run/kernels_gen.go", "cpu", runnable)
 	g.source("internal/kernels/reduce/operations_gen.go", "reduce", folds)
+	g.source("internal/kernels/reduce/composite_gen.go", "composite", composites)
 }
 
 // Operands returns the inputs of a function of package expr, each with a type parameter of its own.

@@ -38,6 +38,21 @@ func TestOutdated(t *testing.T) {
 	}
 }
 
+func TestImportsFollowUse(t *testing.T) {
+	const body = `
+var text = "see math.Pi" // and unsafe.Pointer
+
+func f(num struct{ X int }) int {
+	return num.X + int(
+		isa.Active)
+}
+`
+	got, err := withImports([]byte("package p\n" + body))
+	if want := "package p\n\nimport (\n\t\"" + module + "internal/kernels/isa\"\n)\n" + body; err != nil || string(got) != want {
+		t.Errorf("got %s (%v), want %s", got, err, want)
+	}
+}
+
 // Every word of the NEON kernels must disassemble to its comment.
 func TestNEONEncoding(t *testing.T) {
 	files, _ := generated()

@@ -8,13 +8,14 @@ import (
 
 	"github.com/devmath-go/devmath/internal/codegen/golang"
 	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
 // templateFuncs are what the templates may call.
 var templateFuncs = template.FuncMap{
 	"each":          each,
-	"list":          func(params []ir.Param, pattern string) string { return each(params, pattern, ", ") },
+	"list":          list,
 	"declare":       declare,
 	"pointerParams": pointerParams,
 	"asmParams":     asmParams,
@@ -24,8 +25,9 @@ var templateFuncs = template.FuncMap{
 	"serving":       serving,
 	"own":           own,
 	"slicesOf":      slicesOf,
-	"join":          func(names []string) string { return strings.Join(names, ", ") },
-	"redo":          redo,
+	"tiled":         formula.Tiled,
+	"tileBody":      tileBodyOf,
+	"reductionBody": reductionBody,
 	"halves":        halves,
 	"scalar":        golang.Scalar,
 	"columns": func(in *defs.Instance) *ir.Kernel {

@@ -23,6 +23,9 @@ func each(params []ir.Param, pattern, separator string) string {
 	return strings.Join(texts, separator)
 }
 
+// list is [each] with commas.
+func list(params []ir.Param, pattern string) string { return each(params, pattern, ", ") }
+
 // declare returns a parameter list, in which neighbours of one type share it.
 func declare(params []ir.Param, typePattern string) string {
 	texts := make([]string, len(params))

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir/format"
 )
 
@@ -42,25 +43,17 @@ func own(f function) []*defs.Instance {
 	if f.Composite() {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(f.Instances()), func(in *defs.Instance) bool { return in.Plan != nil || serving(in) != in })
+	return slices.DeleteFunc(slices.Clone(f.Instances()), func(in *defs.Instance) bool { return formula.Tiled(in) || serving(in) != in })
 }
 
 // slicesOf returns the function that computes an instance on slices, as package from names it.
 func slicesOf(from string, in *defs.Instance) string {
 	in = serving(in)
-	return strings.TrimPrefix(map[bool]string{true: "dispatch.", false: "tiled."}[in.Plan == nil], from+".") + in.Name
-}
-
-// redo returns the statements that compute element j of one output again.
-func redo(in *defs.Instance, output int) string {
-	r, results := in.Plan.Redo, slices.Repeat([]string{"_"}, len(in.Outputs()))
-	results[output] = "y"
-	value := "y"
-	for _, stage := range r.Narrow.Plan.Stages {
-		value = "portable." + serving(stage.Instance).Name + "(" + value + ")"
+	pkg := "dispatch."
+	if formula.Tiled(in) {
+		pkg = "tiled."
 	}
-	return fmt.Sprintf("%s := portable.%s(float64(*operand.At(%s, j)))\n*operand.At(%s, j) = %s",
-		strings.Join(results, ", "), serving(r.Instance).Name, r.Args[len(r.Args)-1], in.Params[output].Name, value)
+	return strings.TrimPrefix(pkg, from+".") + in.Name
 }
 
 // A half is a 16-bit type of package num.

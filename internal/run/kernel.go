@@ -67,7 +67,7 @@ func copying(size int) kernel {
 
 // filling returns the kernel that sets every element to a scalar.
 func filling(e ir.Elem) kernel {
-	if in := defs.Named("Fill").Instance(ir.Variant{T: e}); in != nil {
+	if in := defs.FillFunction.Instance(ir.Variant{T: e}); in != nil {
 		return kernelNamed(in.Name)
 	}
 	size := e.Size()
@@ -92,7 +92,7 @@ type fold interface {
 }
 
 func foldOf(in *defs.Instance) fold {
-	op := reduce.Named(in.Function.Name)
+	op := reduce.Operation(in.Function.Reduction.Operation)
 	return ir.ByWidth[fold](in.T.Width(), &foldOver[float32]{op}, &foldOver[float64]{op})
 }
 

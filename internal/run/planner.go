@@ -203,7 +203,7 @@ func actionFor(result, scalar formula.Shape) action {
 
 // scalarForm returns the instance for a node, preferring one that takes its last operand as a scalar.
 func scalarForm(n *formula.Node) *defs.Instance {
-	if f := defs.Named(n.Instance.Function.Name + "Scalar"); f != nil && n.Args[1].Shape < n.Shape {
+	if f := n.Instance.Function.ScalarForm; f != nil && n.Args[1].Shape < n.Shape {
 		if in := f.Instance(n.Instance.Variant); in != nil {
 			return in
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/kernels/race"
 	"github.com/devmath-go/devmath/math"
 	"github.com/devmath-go/devmath/math/cmplx"
 	"github.com/devmath-go/devmath/vecmath"
@@ -95,6 +96,26 @@ func TestDigests(t *testing.T) {
 		}
 		if got := suite.Digest([]suite.Slice{results}); got != want {
 			t.Errorf("digest %s, want %s", got, want)
+		}
+	}
+}
+
+func TestNoAllocation(t *testing.T) {
+	if race.Enabled {
+		t.Skip("what the race detector is shown moves to the heap")
+	}
+	functions := []func(complex128) complex128{
+		cmplx.Sqrt, cmplx.Conj, cmplx.Exp, cmplx.Log, cmplx.Log10, cmplx.Cot,
+		cmplx.Sin, cmplx.Cos, cmplx.Tan, cmplx.Asin, cmplx.Acos, cmplx.Atan,
+		cmplx.Sinh, cmplx.Cosh, cmplx.Tanh, cmplx.Asinh, cmplx.Acosh, cmplx.Atanh,
+		func(z complex128) complex128 { return cmplx.Pow(z, z) },
+		func(z complex128) complex128 { return cmplx.Rect(cmplx.Polar(z)) },
+	}
+	for _, z := range []complex128{0, 0.5 - 3i, 1e300 + 1e300i, cmplx.Inf(), cmplx.NaN()} {
+		for i, f := range functions {
+			if allocations := testing.AllocsPerRun(3, func() { f(z) }); allocations > 0 {
+				t.Errorf("function %d of %v: %v allocations", i, z, allocations)
+			}
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
@@ -26,10 +27,11 @@ func TestAnyPlace(t *testing.T) {
 		cases := slices.Concat(k.Cases(Typical, r, maxLength), k.HalfSpecial(r, 20), k.Cases(Typical, r, 100), k.Cases(Mixed, r, 100))
 		want := k.Arguments(cases)
 		k.Scalar(want)
+		tiled := formula.Tiled(k.Instance)
 		for _, level := range isa.Available() {
 			for trial := range 3 * (maxLength + 1) {
 				n := trial / 3
-				if k.Plan != nil && r.IntN(6) > 0 {
+				if tiled && r.IntN(6) > 0 {
 					continue // the kernels that it calls have had every trial
 				}
 				first := r.IntN(len(cases) - n + 1)

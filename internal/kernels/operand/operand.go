@@ -57,8 +57,7 @@ func Check(names []string, outputs int, spans ...Span) error {
 			switch other := spans[j]; {
 			case Apart(out, other) || j >= outputs && out == other:
 			case out.Len != other.Len:
-				return errors.New("lengths differ: " + names[i] + " has " + strconv.Itoa(out.Len) +
-					" elements and " + names[j] + " has " + strconv.Itoa(other.Len))
+				return LengthsDiffer(names[i], out.Len, names[j], other.Len)
 			case j < outputs:
 				return errors.New("the outputs " + names[i] + " and " + names[j] + " overlap")
 			default:
@@ -67,6 +66,12 @@ func Check(names []string, outputs int, spans ...Span) error {
 		}
 	}
 	return nil
+}
+
+// LengthsDiffer returns the error for two arguments that should have one length.
+func LengthsDiffer(name string, length int, other string, otherLength int) error {
+	return errors.New("lengths differ: " + name + " has " + strconv.Itoa(length) +
+		" elements and " + other + " has " + strconv.Itoa(otherLength))
 }
 
 // NoKernel returns the error of a call that has no kernel: its mode is unknown, or its types do not go together.

@@ -14,15 +14,10 @@ import (
 
 // The operations.
 const (
-	MaxOf Operation = 0
-	MinOf Operation = 1
-	Sum   Operation = 2
+	MaxOf Operation = 1
+	MinOf Operation = 2
+	Sum   Operation = 0
 )
-
-// Named returns the operation of a function.
-func Named(name string) Operation {
-	return map[string]Operation{"MaxOf": MaxOf, "MinOf": MinOf, "Sum": Sum}[name]
-}
 
 // constants holds, for each operation, its identity and its result for no elements.
 var constants = [...]struct{ identity, empty float64 }{

@@ -31,7 +31,7 @@ func Of[T num.Float](op Operation, x []T) T {
 	}
 	w := borrow()
 	defer w.release()
-	return treeOf[T](w, 0, op).Of(x)
+	return Start[T](&w.trees[0], op).Of(x)
 }
 
 // finish reduces the few rows in x, and overwrites them. It needs room for whole groups.

@@ -22,10 +22,5 @@ func borrow() *workspace { return workspaces.Get().(*workspace) }
 
 func (w *workspace) release() { workspaces.Put(w) }
 
-func treeOf[T num.Float](w *workspace, i int, op Operation) *Tree[T] {
-	return Start[T](&w.trees[i], op)
-}
-
-func tileOf[T num.Float](w *workspace, i, length int) []T {
-	return (*[tileLength]T)(unsafe.Pointer(&w.tiles[i]))[:length]
-}
+// tile returns the start of tile i, as elements of type T.
+func tile[T num.Float](w *workspace, i int) *T { return (*T)(unsafe.Pointer(&w.tiles[i])) }

@@ -11,12 +11,12 @@ import (
 
 func Atan2F16(dst, y, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, y, x, count := operand.At(dst, i), operand.At(y, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, y, count)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.Atan2F32(t0, t1, t2, count)
+		dispatch.WidenF16(t0, y, count)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.Atan2F32(t0, t0, t1, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -24,12 +24,12 @@ func Atan2F16(dst, y, x *num.Float16, count int) {
 
 func Atan2BF16(dst, y, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, y, x, count := operand.At(dst, i), operand.At(y, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, y, count)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.Atan2F32(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, y, count)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.Atan2F32(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -37,15 +37,14 @@ func Atan2BF16(dst, y, x *num.BFloat16, count int) {
 
 func CosF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.CosF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.CosF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.CosF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.CosF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -53,15 +52,14 @@ func CosF16(dst, x *num.Float16, count int) {
 
 func CosBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.CosF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.CosF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.CosF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.CosF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -69,15 +67,14 @@ func CosBF16(dst, x *num.BFloat16, count int) {
 
 func ErfF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.ErfF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ErfF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ErfF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ErfF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -85,15 +82,14 @@ func ErfF16(dst, x *num.Float16, count int) {
 
 func ErfBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.ErfF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ErfF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ErfF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ErfF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -101,15 +97,14 @@ func ErfBF16(dst, x *num.BFloat16, count int) {
 
 func ExpF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.ExpF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ExpF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ExpF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ExpF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -117,15 +112,14 @@ func ExpF16(dst, x *num.Float16, count int) {
 
 func ExpBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.ExpF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ExpF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ExpF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ExpF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -133,15 +127,14 @@ func ExpBF16(dst, x *num.BFloat16, count int) {
 
 func Exp2F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.Exp2F32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Exp2F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.Exp2F32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Exp2F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -149,15 +142,14 @@ func Exp2F16(dst, x *num.Float16, count int) {
 
 func Exp2BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.Exp2F32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Exp2F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.Exp2F32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Exp2F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -165,15 +157,14 @@ func Exp2BF16(dst, x *num.BFloat16, count int) {
 
 func LogF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.LogF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.LogF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.LogF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.LogF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -181,15 +172,14 @@ func LogF16(dst, x *num.Float16, count int) {
 
 func LogBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.LogF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.LogF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.LogF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.LogF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -197,15 +187,14 @@ func LogBF16(dst, x *num.BFloat16, count int) {
 
 func Log2F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.Log2F32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Log2F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.Log2F32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Log2F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -213,15 +202,14 @@ func Log2F16(dst, x *num.Float16, count int) {
 
 func Log2BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.Log2F32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Log2F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.Log2F32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Log2F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -229,12 +217,12 @@ func Log2BF16(dst, x *num.BFloat16, count int) {
 
 func PowF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.PowF32(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.PowF32(t0, t0, t1, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -242,12 +230,12 @@ func PowF16(dst, x, y *num.Float16, count int) {
 
 func PowBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.PowF32(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.PowF32(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -255,15 +243,14 @@ func PowBF16(dst, x, y *num.BFloat16, count int) {
 
 func SinF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.SinF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.SinF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.SinF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.SinF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -271,15 +258,14 @@ func SinF16(dst, x *num.Float16, count int) {
 
 func SinBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.SinF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.SinF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.SinF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.SinF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -287,15 +273,14 @@ func SinBF16(dst, x *num.BFloat16, count int) {
 
 func TanhF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.TanhF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.TanhF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.TanhF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.TanhF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -303,15 +288,14 @@ func TanhF16(dst, x *num.Float16, count int) {
 
 func TanhBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.TanhF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.TanhF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.TanhF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.TanhF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()

@@ -11,15 +11,14 @@ import (
 
 func AcosF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.AcosF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AcosF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.AcosF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AcosF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -27,15 +26,14 @@ func AcosF16(dst, x *num.Float16, count int) {
 
 func AcosBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.AcosF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AcosF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.AcosF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AcosF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -43,15 +41,14 @@ func AcosBF16(dst, x *num.BFloat16, count int) {
 
 func AcosPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.AcosPiF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AcosPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.AcosPiF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AcosPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -59,15 +56,14 @@ func AcosPiF16(dst, x *num.Float16, count int) {
 
 func AcosPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.AcosPiF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AcosPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.AcosPiF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AcosPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -75,15 +71,14 @@ func AcosPiBF16(dst, x *num.BFloat16, count int) {
 
 func AcoshF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.AcoshF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AcoshF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.AcoshF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AcoshF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -91,15 +86,14 @@ func AcoshF16(dst, x *num.Float16, count int) {
 
 func AcoshBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.AcoshF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AcoshF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.AcoshF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AcoshF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -107,15 +101,14 @@ func AcoshBF16(dst, x *num.BFloat16, count int) {
 
 func AsinF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.AsinF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AsinF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.AsinF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AsinF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -123,15 +116,14 @@ func AsinF16(dst, x *num.Float16, count int) {
 
 func AsinBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.AsinF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AsinF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.AsinF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AsinF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -139,15 +131,14 @@ func AsinBF16(dst, x *num.BFloat16, count int) {
 
 func AsinPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.AsinPiF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AsinPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.AsinPiF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AsinPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -155,15 +146,14 @@ func AsinPiF16(dst, x *num.Float16, count int) {
 
 func AsinPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.AsinPiF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AsinPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.AsinPiF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AsinPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -171,15 +161,14 @@ func AsinPiBF16(dst, x *num.BFloat16, count int) {
 
 func AsinhF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.AsinhF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AsinhF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.AsinhF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AsinhF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -187,15 +176,14 @@ func AsinhF16(dst, x *num.Float16, count int) {
 
 func AsinhBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.AsinhF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AsinhF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.AsinhF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AsinhF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -203,15 +191,14 @@ func AsinhBF16(dst, x *num.BFloat16, count int) {
 
 func AtanF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.AtanF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AtanF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.AtanF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AtanF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -219,15 +206,14 @@ func AtanF16(dst, x *num.Float16, count int) {
 
 func AtanBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.AtanF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AtanF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.AtanF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AtanF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -235,12 +221,12 @@ func AtanBF16(dst, x *num.BFloat16, count int) {
 
 func Atan2PiF16(dst, y, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, y, x, count := operand.At(dst, i), operand.At(y, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, y, count)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.Atan2PiF32(t0, t1, t2, count)
+		dispatch.WidenF16(t0, y, count)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.Atan2PiF32(t0, t0, t1, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -248,12 +234,12 @@ func Atan2PiF16(dst, y, x *num.Float16, count int) {
 
 func Atan2PiBF16(dst, y, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, y, x, count := operand.At(dst, i), operand.At(y, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, y, count)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.Atan2PiF32(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, y, count)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.Atan2PiF32(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -261,15 +247,14 @@ func Atan2PiBF16(dst, y, x *num.BFloat16, count int) {
 
 func AtanPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.AtanPiF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AtanPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.AtanPiF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AtanPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -277,15 +262,14 @@ func AtanPiF16(dst, x *num.Float16, count int) {
 
 func AtanPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.AtanPiF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AtanPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.AtanPiF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AtanPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -293,15 +277,14 @@ func AtanPiBF16(dst, x *num.BFloat16, count int) {
 
 func AtanhF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.AtanhF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AtanhF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.AtanhF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AtanhF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -309,15 +292,14 @@ func AtanhF16(dst, x *num.Float16, count int) {
 
 func AtanhBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.AtanhF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.AtanhF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.AtanhF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.AtanhF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -325,15 +307,14 @@ func AtanhBF16(dst, x *num.BFloat16, count int) {
 
 func CbrtF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.CbrtF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.CbrtF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.CbrtF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.CbrtF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -341,15 +322,14 @@ func CbrtF16(dst, x *num.Float16, count int) {
 
 func CbrtBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.CbrtF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.CbrtF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.CbrtF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.CbrtF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -357,15 +337,14 @@ func CbrtBF16(dst, x *num.BFloat16, count int) {
 
 func CosPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.CosPiF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.CosPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.CosPiF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.CosPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -373,15 +352,14 @@ func CosPiF16(dst, x *num.Float16, count int) {
 
 func CosPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.CosPiF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.CosPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.CosPiF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.CosPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -389,15 +367,14 @@ func CosPiBF16(dst, x *num.BFloat16, count int) {
 
 func CoshF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.CoshF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.CoshF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.CoshF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.CoshF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -405,15 +382,14 @@ func CoshF16(dst, x *num.Float16, count int) {
 
 func CoshBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.CoshF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.CoshF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.CoshF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.CoshF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -421,15 +397,14 @@ func CoshBF16(dst, x *num.BFloat16, count int) {
 
 func Exp10F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.Exp10F32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Exp10F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.Exp10F32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Exp10F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -437,15 +412,14 @@ func Exp10F16(dst, x *num.Float16, count int) {
 
 func Exp10BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.Exp10F32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Exp10F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.Exp10F32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Exp10F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -453,15 +427,14 @@ func Exp10BF16(dst, x *num.BFloat16, count int) {
 
 func Expm1F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.Expm1F32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Expm1F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.Expm1F32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Expm1F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -469,15 +442,14 @@ func Expm1F16(dst, x *num.Float16, count int) {
 
 func Expm1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.Expm1F32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Expm1F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.Expm1F32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Expm1F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -485,12 +457,12 @@ func Expm1BF16(dst, x *num.BFloat16, count int) {
 
 func HypotF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.HypotF32(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.HypotF32(t0, t0, t1, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -498,12 +470,12 @@ func HypotF16(dst, x, y *num.Float16, count int) {
 
 func HypotBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.HypotF32(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.HypotF32(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -511,15 +483,14 @@ func HypotBF16(dst, x, y *num.BFloat16, count int) {
 
 func Log10F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.Log10F32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Log10F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.Log10F32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Log10F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -527,15 +498,14 @@ func Log10F16(dst, x *num.Float16, count int) {
 
 func Log10BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.Log10F32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Log10F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.Log10F32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Log10F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -543,15 +513,14 @@ func Log10BF16(dst, x *num.BFloat16, count int) {
 
 func Log1pF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.Log1pF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Log1pF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.Log1pF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Log1pF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -559,15 +528,14 @@ func Log1pF16(dst, x *num.Float16, count int) {
 
 func Log1pBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.Log1pF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.Log1pF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.Log1pF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Log1pF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -575,13 +543,13 @@ func Log1pBF16(dst, x *num.BFloat16, count int) {
 
 func Norm3F16(dst, x, y, z *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.WidenF16(t3, z, count)
-		dispatch.Norm3F32(t0, t1, t2, t3, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.WidenF16(t2, z, count)
+		dispatch.Norm3F32(t0, t0, t1, t2, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -589,13 +557,13 @@ func Norm3F16(dst, x, y, z *num.Float16, count int) {
 
 func Norm3BF16(dst, x, y, z *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.WidenBF16(t3, z, count)
-		dispatch.Norm3F32(t0, t1, t2, t3, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.WidenBF16(t2, z, count)
+		dispatch.Norm3F32(t0, t0, t1, t2, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -603,14 +571,14 @@ func Norm3BF16(dst, x, y, z *num.BFloat16, count int) {
 
 func Norm4F16(dst, x, y, z, w *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, w, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), operand.At(w, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.WidenF16(t3, z, count)
-		dispatch.WidenF16(t4, w, count)
-		dispatch.Norm4F32(t0, t1, t2, t3, t4, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.WidenF16(t2, z, count)
+		dispatch.WidenF16(t3, w, count)
+		dispatch.Norm4F32(t0, t0, t1, t2, t3, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -618,14 +586,14 @@ func Norm4F16(dst, x, y, z, w *num.Float16, count int) {
 
 func Norm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, w, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), operand.At(w, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.WidenBF16(t3, z, count)
-		dispatch.WidenBF16(t4, w, count)
-		dispatch.Norm4F32(t0, t1, t2, t3, t4, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.WidenBF16(t2, z, count)
+		dispatch.WidenBF16(t3, w, count)
+		dispatch.Norm4F32(t0, t0, t1, t2, t3, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -633,11 +601,11 @@ func Norm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
 
 func PownF16(dst, x *num.Float16, n *int32, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, n, count := operand.At(dst, i), operand.At(x, i), operand.At(n, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.PownF32(t0, t1, n, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.PownF32(t0, t0, n, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -645,11 +613,11 @@ func PownF16(dst, x *num.Float16, n *int32, count int) {
 
 func PownBF16(dst, x *num.BFloat16, n *int32, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, n, count := operand.At(dst, i), operand.At(x, i), operand.At(n, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.PownF32(t0, t1, n, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.PownF32(t0, t0, n, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -657,12 +625,12 @@ func PownBF16(dst, x *num.BFloat16, n *int32, count int) {
 
 func PowrF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.PowrF32(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.PowrF32(t0, t0, t1, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -670,12 +638,12 @@ func PowrF16(dst, x, y *num.Float16, count int) {
 
 func PowrBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.PowrF32(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.PowrF32(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -683,15 +651,14 @@ func PowrBF16(dst, x, y *num.BFloat16, count int) {
 
 func RcbrtF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.RcbrtF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.RcbrtF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.RcbrtF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.RcbrtF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -699,15 +666,14 @@ func RcbrtF16(dst, x *num.Float16, count int) {
 
 func RcbrtBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.RcbrtF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.RcbrtF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.RcbrtF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.RcbrtF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -715,12 +681,12 @@ func RcbrtBF16(dst, x *num.BFloat16, count int) {
 
 func RhypotF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.RhypotF32(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.RhypotF32(t0, t0, t1, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -728,12 +694,12 @@ func RhypotF16(dst, x, y *num.Float16, count int) {
 
 func RhypotBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.RhypotF32(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.RhypotF32(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -741,13 +707,13 @@ func RhypotBF16(dst, x, y *num.BFloat16, count int) {
 
 func Rnorm3F16(dst, x, y, z *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.WidenF16(t3, z, count)
-		dispatch.Rnorm3F32(t0, t1, t2, t3, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.WidenF16(t2, z, count)
+		dispatch.Rnorm3F32(t0, t0, t1, t2, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -755,13 +721,13 @@ func Rnorm3F16(dst, x, y, z *num.Float16, count int) {
 
 func Rnorm3BF16(dst, x, y, z *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.WidenBF16(t3, z, count)
-		dispatch.Rnorm3F32(t0, t1, t2, t3, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.WidenBF16(t2, z, count)
+		dispatch.Rnorm3F32(t0, t0, t1, t2, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -769,14 +735,14 @@ func Rnorm3BF16(dst, x, y, z *num.BFloat16, count int) {
 
 func Rnorm4F16(dst, x, y, z, w *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, w, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), operand.At(w, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.WidenF16(t3, z, count)
-		dispatch.WidenF16(t4, w, count)
-		dispatch.Rnorm4F32(t0, t1, t2, t3, t4, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.WidenF16(t2, z, count)
+		dispatch.WidenF16(t3, w, count)
+		dispatch.Rnorm4F32(t0, t0, t1, t2, t3, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -784,14 +750,14 @@ func Rnorm4F16(dst, x, y, z, w *num.Float16, count int) {
 
 func Rnorm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, w, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), operand.At(w, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.WidenBF16(t3, z, count)
-		dispatch.WidenBF16(t4, w, count)
-		dispatch.Rnorm4F32(t0, t1, t2, t3, t4, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.WidenBF16(t2, z, count)
+		dispatch.WidenBF16(t3, w, count)
+		dispatch.Rnorm4F32(t0, t0, t1, t2, t3, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -799,11 +765,11 @@ func Rnorm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
 
 func RootnF16(dst, x *num.Float16, n *int32, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, n, count := operand.At(dst, i), operand.At(x, i), operand.At(n, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.RootnF32(t0, t1, n, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.RootnF32(t0, t0, n, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -811,11 +777,11 @@ func RootnF16(dst, x *num.Float16, n *int32, count int) {
 
 func RootnBF16(dst, x *num.BFloat16, n *int32, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, n, count := operand.At(dst, i), operand.At(x, i), operand.At(n, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.RootnF32(t0, t1, n, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.RootnF32(t0, t0, n, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -823,15 +789,14 @@ func RootnBF16(dst, x *num.BFloat16, n *int32, count int) {
 
 func RsqrtF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.RsqrtF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.RsqrtF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.RsqrtF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.RsqrtF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -839,15 +804,14 @@ func RsqrtF16(dst, x *num.Float16, count int) {
 
 func RsqrtBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.RsqrtF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.RsqrtF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.RsqrtF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.RsqrtF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -855,15 +819,14 @@ func RsqrtBF16(dst, x *num.BFloat16, count int) {
 
 func SinPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.SinPiF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.SinPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.SinPiF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.SinPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -871,15 +834,14 @@ func SinPiF16(dst, x *num.Float16, count int) {
 
 func SinPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.SinPiF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.SinPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.SinPiF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.SinPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -887,20 +849,20 @@ func SinPiBF16(dst, x *num.BFloat16, count int) {
 
 func SincosF16(sin, cos, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2, t3, t4 := tile[float32](work), tile[bool](work), tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t4, x, count)
-		dispatch.SincosF32(t0, t2, t4, count)
-		dispatch.NarrowChecked0F16(sin, t1, t0, count)
-		dispatch.NarrowChecked0F16(cos, t3, t2, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y, _ := portable.SincosF64(float64(*operand.At(t4, j)))
-			*operand.At(sin, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
-		}
+		dispatch.WidenF16(t0, x, count)
+		dispatch.SincosF32(t1, t2, t0, count)
+		dispatch.NarrowChecked0F16(sin, t3, t1, count)
+		dispatch.NarrowChecked0F16(cos, t4, t2, count)
 		for j := nextTrue(t3, 0, count); j < count; j = nextTrue(t3, j+1, count) {
-			_, y := portable.SincosF64(float64(*operand.At(t4, j)))
-			*operand.At(cos, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+			v9, _ := portable.SincosF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))
+			*operand.At(sin, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(v9))
+		}
+		for j := nextTrue(t4, 0, count); j < count; j = nextTrue(t4, j+1, count) {
+			_, v10 := portable.SincosF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))
+			*operand.At(cos, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(v10))
 		}
 	}
 	work.release()
@@ -908,20 +870,20 @@ func SincosF16(sin, cos, x *num.Float16, count int) {
 
 func SincosBF16(sin, cos, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2, t3, t4 := tile[float32](work), tile[bool](work), tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t4, x, count)
-		dispatch.SincosF32(t0, t2, t4, count)
-		dispatch.NarrowChecked0BF16(sin, t1, t0, count)
-		dispatch.NarrowChecked0BF16(cos, t3, t2, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y, _ := portable.SincosF64(float64(*operand.At(t4, j)))
-			*operand.At(sin, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
-		}
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.SincosF32(t1, t2, t0, count)
+		dispatch.NarrowChecked0BF16(sin, t3, t1, count)
+		dispatch.NarrowChecked0BF16(cos, t4, t2, count)
 		for j := nextTrue(t3, 0, count); j < count; j = nextTrue(t3, j+1, count) {
-			_, y := portable.SincosF64(float64(*operand.At(t4, j)))
-			*operand.At(cos, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+			v9, _ := portable.SincosF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))
+			*operand.At(sin, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(v9))
+		}
+		for j := nextTrue(t4, 0, count); j < count; j = nextTrue(t4, j+1, count) {
+			_, v10 := portable.SincosF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))
+			*operand.At(cos, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(v10))
 		}
 	}
 	work.release()
@@ -929,20 +891,20 @@ func SincosBF16(sin, cos, x *num.BFloat16, count int) {
 
 func SincosPiF16(sin, cos, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2, t3, t4 := tile[float32](work), tile[bool](work), tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t4, x, count)
-		dispatch.SincosPiF32(t0, t2, t4, count)
-		dispatch.NarrowChecked0F16(sin, t1, t0, count)
-		dispatch.NarrowChecked0F16(cos, t3, t2, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y, _ := portable.SincosPiF64(float64(*operand.At(t4, j)))
-			*operand.At(sin, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
-		}
+		dispatch.WidenF16(t0, x, count)
+		dispatch.SincosPiF32(t1, t2, t0, count)
+		dispatch.NarrowChecked0F16(sin, t3, t1, count)
+		dispatch.NarrowChecked0F16(cos, t4, t2, count)
 		for j := nextTrue(t3, 0, count); j < count; j = nextTrue(t3, j+1, count) {
-			_, y := portable.SincosPiF64(float64(*operand.At(t4, j)))
-			*operand.At(cos, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+			v9, _ := portable.SincosPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))
+			*operand.At(sin, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(v9))
+		}
+		for j := nextTrue(t4, 0, count); j < count; j = nextTrue(t4, j+1, count) {
+			_, v10 := portable.SincosPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))
+			*operand.At(cos, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(v10))
 		}
 	}
 	work.release()
@@ -950,20 +912,20 @@ func SincosPiF16(sin, cos, x *num.Float16, count int) {
 
 func SincosPiBF16(sin, cos, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2, t3, t4 := tile[float32](work), tile[bool](work), tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t4, x, count)
-		dispatch.SincosPiF32(t0, t2, t4, count)
-		dispatch.NarrowChecked0BF16(sin, t1, t0, count)
-		dispatch.NarrowChecked0BF16(cos, t3, t2, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y, _ := portable.SincosPiF64(float64(*operand.At(t4, j)))
-			*operand.At(sin, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
-		}
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.SincosPiF32(t1, t2, t0, count)
+		dispatch.NarrowChecked0BF16(sin, t3, t1, count)
+		dispatch.NarrowChecked0BF16(cos, t4, t2, count)
 		for j := nextTrue(t3, 0, count); j < count; j = nextTrue(t3, j+1, count) {
-			_, y := portable.SincosPiF64(float64(*operand.At(t4, j)))
-			*operand.At(cos, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+			v9, _ := portable.SincosPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))
+			*operand.At(sin, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(v9))
+		}
+		for j := nextTrue(t4, 0, count); j < count; j = nextTrue(t4, j+1, count) {
+			_, v10 := portable.SincosPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))
+			*operand.At(cos, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(v10))
 		}
 	}
 	work.release()
@@ -971,15 +933,14 @@ func SincosPiBF16(sin, cos, x *num.BFloat16, count int) {
 
 func SinhF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.SinhF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.SinhF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.SinhF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.SinhF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -987,15 +948,14 @@ func SinhF16(dst, x *num.Float16, count int) {
 
 func SinhBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.SinhF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.SinhF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.SinhF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.SinhF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -1003,15 +963,14 @@ func SinhBF16(dst, x *num.BFloat16, count int) {
 
 func TanF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.TanF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.TanF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.TanF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.TanF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -1019,15 +978,14 @@ func TanF16(dst, x *num.Float16, count int) {
 
 func TanBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.TanF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.TanF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.TanF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.TanF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -1035,15 +993,14 @@ func TanBF16(dst, x *num.BFloat16, count int) {
 
 func TanPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.TanPiF32(t0, t2, count)
-		dispatch.NarrowChecked0F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.TanPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.TanPiF32(t1, t0, count)
+		dispatch.NarrowChecked0F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.TanPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -1051,15 +1008,14 @@ func TanPiF16(dst, x *num.Float16, count int) {
 
 func TanPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.TanPiF32(t0, t2, count)
-		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.TanPiF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.TanPiF32(t1, t0, count)
+		dispatch.NarrowChecked0BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.TanPiF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()

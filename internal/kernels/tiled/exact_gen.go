@@ -10,11 +10,11 @@ import (
 
 func FrexpF16(frac *num.Float16, exp *int32, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		frac, exp, x, count := operand.At(frac, i), operand.At(exp, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FrexpF32(t0, exp, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FrexpF32(t0, exp, t0, count)
 		dispatch.NarrowF16ToZero(frac, t0, count)
 	}
 	work.release()
@@ -22,11 +22,11 @@ func FrexpF16(frac *num.Float16, exp *int32, x *num.Float16, count int) {
 
 func FrexpBF16(frac *num.BFloat16, exp *int32, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		frac, exp, x, count := operand.At(frac, i), operand.At(exp, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FrexpF32(t0, exp, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FrexpF32(t0, exp, t0, count)
 		dispatch.NarrowBF16ToZero(frac, t0, count)
 	}
 	work.release()
@@ -34,12 +34,12 @@ func FrexpBF16(frac *num.BFloat16, exp *int32, x *num.BFloat16, count int) {
 
 func ModF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.ModF32(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.ModF32(t0, t0, t1, count)
 		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -47,12 +47,12 @@ func ModF16(dst, x, y *num.Float16, count int) {
 
 func ModBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.ModF32(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.ModF32(t0, t0, t1, count)
 		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -60,12 +60,12 @@ func ModBF16(dst, x, y *num.BFloat16, count int) {
 
 func RemainderF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.RemainderF32(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.RemainderF32(t0, t0, t1, count)
 		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -73,12 +73,12 @@ func RemainderF16(dst, x, y *num.Float16, count int) {
 
 func RemainderBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.RemainderF32(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.RemainderF32(t0, t0, t1, count)
 		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -86,12 +86,12 @@ func RemainderBF16(dst, x, y *num.BFloat16, count int) {
 
 func RemquoF16(rem *num.Float16, quo *int32, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		rem, quo, x, y, count := operand.At(rem, i), operand.At(quo, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.RemquoF32(t0, quo, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.RemquoF32(t0, quo, t0, t1, count)
 		dispatch.NarrowF16ToZero(rem, t0, count)
 	}
 	work.release()
@@ -99,12 +99,12 @@ func RemquoF16(rem *num.Float16, quo *int32, x, y *num.Float16, count int) {
 
 func RemquoBF16(rem *num.BFloat16, quo *int32, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		rem, quo, x, y, count := operand.At(rem, i), operand.At(quo, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.RemquoF32(t0, quo, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.RemquoF32(t0, quo, t0, t1, count)
 		dispatch.NarrowBF16ToZero(rem, t0, count)
 	}
 	work.release()

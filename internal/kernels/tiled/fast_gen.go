@@ -10,11 +10,11 @@ import (
 
 func FastCosF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastCosF32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastCosF32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -22,11 +22,11 @@ func FastCosF16(dst, x *num.Float16, count int) {
 
 func FastCosBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastCosF32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastCosF32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -34,11 +34,11 @@ func FastCosBF16(dst, x *num.BFloat16, count int) {
 
 func FastExpF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastExpF32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastExpF32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -46,11 +46,11 @@ func FastExpF16(dst, x *num.Float16, count int) {
 
 func FastExpBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastExpF32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastExpF32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -58,11 +58,11 @@ func FastExpBF16(dst, x *num.BFloat16, count int) {
 
 func FastExp10F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastExp10F32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastExp10F32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -70,11 +70,11 @@ func FastExp10F16(dst, x *num.Float16, count int) {
 
 func FastExp10BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastExp10F32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastExp10F32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -82,11 +82,11 @@ func FastExp10BF16(dst, x *num.BFloat16, count int) {
 
 func FastExp2F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastExp2F32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastExp2F32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -94,11 +94,11 @@ func FastExp2F16(dst, x *num.Float16, count int) {
 
 func FastExp2BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastExp2F32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastExp2F32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -106,11 +106,11 @@ func FastExp2BF16(dst, x *num.BFloat16, count int) {
 
 func FastLogF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastLogF32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastLogF32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -118,11 +118,11 @@ func FastLogF16(dst, x *num.Float16, count int) {
 
 func FastLogBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastLogF32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastLogF32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -130,11 +130,11 @@ func FastLogBF16(dst, x *num.BFloat16, count int) {
 
 func FastLog10F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastLog10F32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastLog10F32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -142,11 +142,11 @@ func FastLog10F16(dst, x *num.Float16, count int) {
 
 func FastLog10BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastLog10F32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastLog10F32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -154,11 +154,11 @@ func FastLog10BF16(dst, x *num.BFloat16, count int) {
 
 func FastLog2F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastLog2F32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastLog2F32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -166,11 +166,11 @@ func FastLog2F16(dst, x *num.Float16, count int) {
 
 func FastLog2BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastLog2F32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastLog2F32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -178,12 +178,12 @@ func FastLog2BF16(dst, x *num.BFloat16, count int) {
 
 func FastPowF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.FastPowF32(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.FastPowF32(t0, t0, t1, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -191,12 +191,12 @@ func FastPowF16(dst, x, y *num.Float16, count int) {
 
 func FastPowBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.FastPowF32(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.FastPowF32(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -204,11 +204,11 @@ func FastPowBF16(dst, x, y *num.BFloat16, count int) {
 
 func FastRecipF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastRecipF32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastRecipF32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -216,11 +216,11 @@ func FastRecipF16(dst, x *num.Float16, count int) {
 
 func FastRecipBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastRecipF32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastRecipF32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -228,11 +228,11 @@ func FastRecipBF16(dst, x *num.BFloat16, count int) {
 
 func FastRsqrtF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastRsqrtF32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastRsqrtF32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -240,11 +240,11 @@ func FastRsqrtF16(dst, x *num.Float16, count int) {
 
 func FastRsqrtBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastRsqrtF32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastRsqrtF32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -252,11 +252,11 @@ func FastRsqrtBF16(dst, x *num.BFloat16, count int) {
 
 func FastSinF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastSinF32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastSinF32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -264,11 +264,11 @@ func FastSinF16(dst, x *num.Float16, count int) {
 
 func FastSinBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastSinF32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastSinF32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -276,11 +276,11 @@ func FastSinBF16(dst, x *num.BFloat16, count int) {
 
 func FastSincosF16(sin, cos, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.FastSincosF32(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastSincosF32(t0, t1, t0, count)
 		dispatch.NarrowF16ToNearestEven(sin, t0, count)
 		dispatch.NarrowF16ToNearestEven(cos, t1, count)
 	}
@@ -289,11 +289,11 @@ func FastSincosF16(sin, cos, x *num.Float16, count int) {
 
 func FastSincosBF16(sin, cos, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.FastSincosF32(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastSincosF32(t0, t1, t0, count)
 		dispatch.NarrowBF16ToNearestEven(sin, t0, count)
 		dispatch.NarrowBF16ToNearestEven(cos, t1, count)
 	}
@@ -302,11 +302,11 @@ func FastSincosBF16(sin, cos, x *num.BFloat16, count int) {
 
 func FastSqrtF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastSqrtF32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastSqrtF32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -314,11 +314,11 @@ func FastSqrtF16(dst, x *num.Float16, count int) {
 
 func FastSqrtBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastSqrtF32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastSqrtF32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -326,11 +326,11 @@ func FastSqrtBF16(dst, x *num.BFloat16, count int) {
 
 func FastTanF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastTanF32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastTanF32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -338,11 +338,11 @@ func FastTanF16(dst, x *num.Float16, count int) {
 
 func FastTanBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastTanF32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastTanF32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -350,11 +350,11 @@ func FastTanBF16(dst, x *num.BFloat16, count int) {
 
 func FastTanhF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.FastTanhF32(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.FastTanhF32(t0, t0, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -362,11 +362,11 @@ func FastTanhF16(dst, x *num.Float16, count int) {
 
 func FastTanhBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.FastTanhF32(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.FastTanhF32(t0, t0, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()

@@ -10,12 +10,12 @@ import (
 
 func AddRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.AddRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.AddRoundedF32ToZero(t0, t0, t1, count)
 		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -23,12 +23,12 @@ func AddRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 
 func AddRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.AddRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.AddRoundedF32ToNegativeInf(t0, t0, t1, count)
 		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -36,12 +36,12 @@ func AddRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 
 func AddRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.AddRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.AddRoundedF32ToPositiveInf(t0, t0, t1, count)
 		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -49,12 +49,12 @@ func AddRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 
 func AddRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.AddRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.AddRoundedF32ToZero(t0, t0, t1, count)
 		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -62,12 +62,12 @@ func AddRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 
 func AddRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.AddRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.AddRoundedF32ToNegativeInf(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -75,12 +75,12 @@ func AddRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 
 func AddRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.AddRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.AddRoundedF32ToPositiveInf(t0, t0, t1, count)
 		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -88,12 +88,12 @@ func AddRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 
 func DivRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.DivRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.DivRoundedF32ToZero(t0, t0, t1, count)
 		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -101,12 +101,12 @@ func DivRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 
 func DivRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.DivRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.DivRoundedF32ToNegativeInf(t0, t0, t1, count)
 		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -114,12 +114,12 @@ func DivRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 
 func DivRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.DivRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.DivRoundedF32ToPositiveInf(t0, t0, t1, count)
 		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -127,12 +127,12 @@ func DivRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 
 func DivRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.DivRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.DivRoundedF32ToZero(t0, t0, t1, count)
 		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -140,12 +140,12 @@ func DivRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 
 func DivRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.DivRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.DivRoundedF32ToNegativeInf(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -153,12 +153,12 @@ func DivRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 
 func DivRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.DivRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.DivRoundedF32ToPositiveInf(t0, t0, t1, count)
 		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -166,13 +166,13 @@ func DivRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 
 func FMARoundedF16ToZero(dst, x, y, z *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.WidenF16(t3, z, count)
-		dispatch.FMARoundedF32ToZero(t0, t1, t2, t3, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.WidenF16(t2, z, count)
+		dispatch.FMARoundedF32ToZero(t0, t0, t1, t2, count)
 		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -180,13 +180,13 @@ func FMARoundedF16ToZero(dst, x, y, z *num.Float16, count int) {
 
 func FMARoundedF16ToNegativeInf(dst, x, y, z *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.WidenF16(t3, z, count)
-		dispatch.FMARoundedF32ToNegativeInf(t0, t1, t2, t3, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.WidenF16(t2, z, count)
+		dispatch.FMARoundedF32ToNegativeInf(t0, t0, t1, t2, count)
 		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -194,13 +194,13 @@ func FMARoundedF16ToNegativeInf(dst, x, y, z *num.Float16, count int) {
 
 func FMARoundedF16ToPositiveInf(dst, x, y, z *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.WidenF16(t3, z, count)
-		dispatch.FMARoundedF32ToPositiveInf(t0, t1, t2, t3, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.WidenF16(t2, z, count)
+		dispatch.FMARoundedF32ToPositiveInf(t0, t0, t1, t2, count)
 		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -208,13 +208,13 @@ func FMARoundedF16ToPositiveInf(dst, x, y, z *num.Float16, count int) {
 
 func FMARoundedBF16ToZero(dst, x, y, z *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.WidenBF16(t3, z, count)
-		dispatch.FMARoundedF32ToZero(t0, t1, t2, t3, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.WidenBF16(t2, z, count)
+		dispatch.FMARoundedF32ToZero(t0, t0, t1, t2, count)
 		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -222,13 +222,13 @@ func FMARoundedBF16ToZero(dst, x, y, z *num.BFloat16, count int) {
 
 func FMARoundedBF16ToNegativeInf(dst, x, y, z *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.WidenBF16(t3, z, count)
-		dispatch.FMARoundedF32ToNegativeInf(t0, t1, t2, t3, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.WidenBF16(t2, z, count)
+		dispatch.FMARoundedF32ToNegativeInf(t0, t0, t1, t2, count)
 		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -236,13 +236,13 @@ func FMARoundedBF16ToNegativeInf(dst, x, y, z *num.BFloat16, count int) {
 
 func FMARoundedBF16ToPositiveInf(dst, x, y, z *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.WidenBF16(t3, z, count)
-		dispatch.FMARoundedF32ToPositiveInf(t0, t1, t2, t3, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.WidenBF16(t2, z, count)
+		dispatch.FMARoundedF32ToPositiveInf(t0, t0, t1, t2, count)
 		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -250,12 +250,12 @@ func FMARoundedBF16ToPositiveInf(dst, x, y, z *num.BFloat16, count int) {
 
 func MulRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.MulRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.MulRoundedF32ToZero(t0, t0, t1, count)
 		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -263,12 +263,12 @@ func MulRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 
 func MulRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.MulRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.MulRoundedF32ToNegativeInf(t0, t0, t1, count)
 		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -276,12 +276,12 @@ func MulRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 
 func MulRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.MulRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.MulRoundedF32ToPositiveInf(t0, t0, t1, count)
 		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -289,12 +289,12 @@ func MulRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 
 func MulRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.MulRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.MulRoundedF32ToZero(t0, t0, t1, count)
 		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -302,12 +302,12 @@ func MulRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 
 func MulRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.MulRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.MulRoundedF32ToNegativeInf(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -315,12 +315,12 @@ func MulRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 
 func MulRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.MulRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.MulRoundedF32ToPositiveInf(t0, t0, t1, count)
 		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -328,11 +328,11 @@ func MulRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 
 func RecipRoundedF16ToZero(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.RecipRoundedF32ToZero(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.RecipRoundedF32ToZero(t0, t0, count)
 		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -340,11 +340,11 @@ func RecipRoundedF16ToZero(dst, x *num.Float16, count int) {
 
 func RecipRoundedF16ToNegativeInf(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.RecipRoundedF32ToNegativeInf(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.RecipRoundedF32ToNegativeInf(t0, t0, count)
 		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -352,11 +352,11 @@ func RecipRoundedF16ToNegativeInf(dst, x *num.Float16, count int) {
 
 func RecipRoundedF16ToPositiveInf(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.RecipRoundedF32ToPositiveInf(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.RecipRoundedF32ToPositiveInf(t0, t0, count)
 		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -364,11 +364,11 @@ func RecipRoundedF16ToPositiveInf(dst, x *num.Float16, count int) {
 
 func RecipRoundedBF16ToZero(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.RecipRoundedF32ToZero(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.RecipRoundedF32ToZero(t0, t0, count)
 		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -376,11 +376,11 @@ func RecipRoundedBF16ToZero(dst, x *num.BFloat16, count int) {
 
 func RecipRoundedBF16ToNegativeInf(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.RecipRoundedF32ToNegativeInf(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.RecipRoundedF32ToNegativeInf(t0, t0, count)
 		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -388,11 +388,11 @@ func RecipRoundedBF16ToNegativeInf(dst, x *num.BFloat16, count int) {
 
 func RecipRoundedBF16ToPositiveInf(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.RecipRoundedF32ToPositiveInf(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.RecipRoundedF32ToPositiveInf(t0, t0, count)
 		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -400,11 +400,11 @@ func RecipRoundedBF16ToPositiveInf(dst, x *num.BFloat16, count int) {
 
 func SqrtRoundedF16ToZero(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.SqrtRoundedF32ToZero(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.SqrtRoundedF32ToZero(t0, t0, count)
 		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -412,11 +412,11 @@ func SqrtRoundedF16ToZero(dst, x *num.Float16, count int) {
 
 func SqrtRoundedF16ToNegativeInf(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.SqrtRoundedF32ToNegativeInf(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.SqrtRoundedF32ToNegativeInf(t0, t0, count)
 		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -424,11 +424,11 @@ func SqrtRoundedF16ToNegativeInf(dst, x *num.Float16, count int) {
 
 func SqrtRoundedF16ToPositiveInf(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.SqrtRoundedF32ToPositiveInf(t0, t1, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.SqrtRoundedF32ToPositiveInf(t0, t0, count)
 		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -436,11 +436,11 @@ func SqrtRoundedF16ToPositiveInf(dst, x *num.Float16, count int) {
 
 func SqrtRoundedBF16ToZero(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.SqrtRoundedF32ToZero(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.SqrtRoundedF32ToZero(t0, t0, count)
 		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -448,11 +448,11 @@ func SqrtRoundedBF16ToZero(dst, x *num.BFloat16, count int) {
 
 func SqrtRoundedBF16ToNegativeInf(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.SqrtRoundedF32ToNegativeInf(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.SqrtRoundedF32ToNegativeInf(t0, t0, count)
 		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -460,11 +460,11 @@ func SqrtRoundedBF16ToNegativeInf(dst, x *num.BFloat16, count int) {
 
 func SqrtRoundedBF16ToPositiveInf(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
+	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.SqrtRoundedF32ToPositiveInf(t0, t1, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.SqrtRoundedF32ToPositiveInf(t0, t0, count)
 		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -472,12 +472,12 @@ func SqrtRoundedBF16ToPositiveInf(dst, x *num.BFloat16, count int) {
 
 func SubRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.SubRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.SubRoundedF32ToZero(t0, t0, t1, count)
 		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -485,12 +485,12 @@ func SubRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 
 func SubRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.SubRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.SubRoundedF32ToNegativeInf(t0, t0, t1, count)
 		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -498,12 +498,12 @@ func SubRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 
 func SubRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenF16(t1, x, count)
-		dispatch.WidenF16(t2, y, count)
-		dispatch.SubRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.SubRoundedF32ToPositiveInf(t0, t0, t1, count)
 		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -511,12 +511,12 @@ func SubRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 
 func SubRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.SubRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.SubRoundedF32ToZero(t0, t0, t1, count)
 		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
@@ -524,12 +524,12 @@ func SubRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 
 func SubRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.SubRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.SubRoundedF32ToNegativeInf(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
@@ -537,12 +537,12 @@ func SubRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 
 func SubRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
+	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
-		dispatch.WidenBF16(t1, x, count)
-		dispatch.WidenBF16(t2, y, count)
-		dispatch.SubRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.SubRoundedF32ToPositiveInf(t0, t0, t1, count)
 		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()

@@ -11,15 +11,14 @@ import (
 
 func ErfcF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.ErfcF32(t0, t2, count)
-		dispatch.NarrowChecked1F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ErfcF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ErfcF32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ErfcF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -27,15 +26,14 @@ func ErfcF16(dst, x *num.Float16, count int) {
 
 func ErfcBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.ErfcF32(t0, t2, count)
-		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ErfcF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ErfcF32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ErfcF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -43,15 +41,14 @@ func ErfcBF16(dst, x *num.BFloat16, count int) {
 
 func ErfcinvF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.ErfcinvF32(t0, t2, count)
-		dispatch.NarrowChecked1F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ErfcinvF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ErfcinvF32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ErfcinvF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -59,15 +56,14 @@ func ErfcinvF16(dst, x *num.Float16, count int) {
 
 func ErfcinvBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.ErfcinvF32(t0, t2, count)
-		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ErfcinvF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ErfcinvF32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ErfcinvF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -75,15 +71,14 @@ func ErfcinvBF16(dst, x *num.BFloat16, count int) {
 
 func ErfcxF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.ErfcxF32(t0, t2, count)
-		dispatch.NarrowChecked1F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ErfcxF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ErfcxF32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ErfcxF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -91,15 +86,14 @@ func ErfcxF16(dst, x *num.Float16, count int) {
 
 func ErfcxBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.ErfcxF32(t0, t2, count)
-		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ErfcxF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ErfcxF32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ErfcxF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -107,15 +101,14 @@ func ErfcxBF16(dst, x *num.BFloat16, count int) {
 
 func ErfinvF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.ErfinvF32(t0, t2, count)
-		dispatch.NarrowChecked1F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ErfinvF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ErfinvF32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ErfinvF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -123,15 +116,14 @@ func ErfinvF16(dst, x *num.Float16, count int) {
 
 func ErfinvBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.ErfinvF32(t0, t2, count)
-		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.ErfinvF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ErfinvF32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ErfinvF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -139,15 +131,14 @@ func ErfinvBF16(dst, x *num.BFloat16, count int) {
 
 func GammaF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.GammaF32(t0, t2, count)
-		dispatch.NarrowChecked1F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.GammaF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.GammaF32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.GammaF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -155,15 +146,14 @@ func GammaF16(dst, x *num.Float16, count int) {
 
 func GammaBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.GammaF32(t0, t2, count)
-		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.GammaF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.GammaF32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.GammaF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -171,15 +161,14 @@ func GammaBF16(dst, x *num.BFloat16, count int) {
 
 func I0F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.I0F32(t0, t2, count)
-		dispatch.NarrowChecked1F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.I0F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.I0F32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.I0F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -187,15 +176,14 @@ func I0F16(dst, x *num.Float16, count int) {
 
 func I0BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.I0F32(t0, t2, count)
-		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.I0F64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.I0F32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.I0F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -203,139 +191,158 @@ func I0BF16(dst, x *num.BFloat16, count int) {
 
 func I1F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64F16ToNearestEven(t1, x, count)
-		dispatch.I1F64(t0, t1, count)
-		dispatch.GrowF64(t0, t0, count)
-		ConvertF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.I1F64(t1, t1, count)
+		dispatch.GrowF64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func I1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64BF16ToNearestEven(t1, x, count)
-		dispatch.I1F64(t0, t1, count)
-		dispatch.GrowF64(t0, t0, count)
-		ConvertBF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.I1F64(t1, t1, count)
+		dispatch.GrowF64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func J0F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64F16ToNearestEven(t1, x, count)
-		dispatch.J0F64(t0, t1, count)
-		ConvertF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.J0F64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func J0BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64BF16ToNearestEven(t1, x, count)
-		dispatch.J0F64(t0, t1, count)
-		ConvertBF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.J0F64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func J1F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64F16ToNearestEven(t1, x, count)
-		dispatch.J1F64(t0, t1, count)
-		dispatch.ShrinkF64(t0, t0, count)
-		ConvertF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.J1F64(t1, t1, count)
+		dispatch.ShrinkF64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func J1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64BF16ToNearestEven(t1, x, count)
-		dispatch.J1F64(t0, t1, count)
-		dispatch.ShrinkF64(t0, t0, count)
-		ConvertBF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.J1F64(t1, t1, count)
+		dispatch.ShrinkF64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func LgammaF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64F16ToNearestEven(t1, x, count)
-		dispatch.LgammaF64(t0, t1, count)
-		ConvertF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.LgammaF64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func LgammaBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64BF16ToNearestEven(t1, x, count)
-		dispatch.LgammaF64(t0, t1, count)
-		ConvertBF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.LgammaF64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func LgammaSignF16(dst *num.Float16, sign *int32, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, sign, x, count := operand.At(dst, i), operand.At(sign, i), operand.At(x, i), min(length, count-i)
-		ConvertF64F16ToNearestEven(t1, x, count)
-		dispatch.LgammaSignF64(t0, sign, t1, count)
-		ConvertF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.LgammaSignF64(t1, sign, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func LgammaSignBF16(dst *num.BFloat16, sign *int32, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, sign, x, count := operand.At(dst, i), operand.At(sign, i), operand.At(x, i), min(length, count-i)
-		ConvertF64BF16ToNearestEven(t1, x, count)
-		dispatch.LgammaSignF64(t0, sign, t1, count)
-		ConvertBF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.LgammaSignF64(t1, sign, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func NormCDFF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.NormCDFF32(t0, t2, count)
-		dispatch.NarrowChecked1F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.NormCDFF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.NormCDFF32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.NormCDFF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -343,15 +350,14 @@ func NormCDFF16(dst, x *num.Float16, count int) {
 
 func NormCDFBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.NormCDFF32(t0, t2, count)
-		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.NormCDFF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.NormCDFF32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.NormCDFF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -359,15 +365,14 @@ func NormCDFBF16(dst, x *num.BFloat16, count int) {
 
 func NormCDFInvF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenF16(t2, x, count)
-		dispatch.NormCDFInvF32(t0, t2, count)
-		dispatch.NarrowChecked1F16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.NormCDFInvF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenF16(t0, x, count)
+		dispatch.NormCDFInvF32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.NormCDFInvF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -375,15 +380,14 @@ func NormCDFInvF16(dst, x *num.Float16, count int) {
 
 func NormCDFInvBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		dispatch.WidenBF16(t2, x, count)
-		dispatch.NormCDFInvF32(t0, t2, count)
-		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
-		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
-			y := portable.NormCDFInvF64(float64(*operand.At(t2, j)))
-			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.NormCDFInvF32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.NormCDFInvF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
 		}
 	}
 	work.release()
@@ -391,48 +395,56 @@ func NormCDFInvBF16(dst, x *num.BFloat16, count int) {
 
 func Y0F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64F16ToNearestEven(t1, x, count)
-		dispatch.Y0F64(t0, t1, count)
-		ConvertF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.Y0F64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func Y0BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64BF16ToNearestEven(t1, x, count)
-		dispatch.Y0F64(t0, t1, count)
-		ConvertBF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.Y0F64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func Y1F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64F16ToNearestEven(t1, x, count)
-		dispatch.Y1F64(t0, t1, count)
-		ConvertF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.Y1F64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }
 
 func Y1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1 := tile[float64](work), tile[float64](work)
+	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
-		ConvertF64BF16ToNearestEven(t1, x, count)
-		dispatch.Y1F64(t0, t1, count)
-		ConvertBF16F64ToNearestEven(dst, t0, count)
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.Y1F64(t1, t1, count)
+		dispatch.ConvertToOddF32F64(t2, t1, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
 	}
 	work.release()
 }

@@ -1,0 +1,98 @@
+package formula
+
+import (
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// A Composite is a function of the catalog, written as a graph of other functions.
+// Its ports have the names of the function's parameters. The generator turns it into Go.
+type Composite struct {
+	*Graph
+	// Shortcuts has one element for each output, or none at all.
+	Shortcuts []Shortcut
+}
+
+// A Shortcut is a cheaper way to an output. Its Value has the bits of the output wherever Doubt is false,
+// which is nearly everywhere. So the steps that only the output needs can wait until there is a doubt.
+type Shortcut struct {
+	Value, Doubt *Node
+}
+
+// CompositeOf returns the steps in which a CPU computes an instance, or nil if it has kernels of its own.
+func CompositeOf(in *defs.Instance) *Composite {
+	if !in.Function.Composite() && !Tiled(in) {
+		return nil
+	}
+	c := &Composite{Graph: &Graph{}}
+	args := c.declareInputs(in)
+	var results []*Node
+	switch f := in.Function; {
+	case f.Composite():
+		results, c.Shortcuts = c.reduction(in, args)
+	case in.Widening != nil:
+		results, c.Shortcuts = c.widened(in, args)
+	case f.VectorForm != nil:
+		results = c.steps(f.VectorForm, in.T, args[0], c.step(defs.FillFunction, in.T, args[1]))
+	case f.RotationOf != nil:
+		exchanged := c.step(defs.ExchangeFunction, in.T, args[0])
+		results = c.steps(defs.ExchangeFunction, in.T, c.step(f.RotationOf, in.T, exchanged))
+	default:
+		results = []*Node{c.converted(args[0], in.T, in.Mode)}
+	}
+	c.declareOutputs(in, results)
+	return c
+}
+
+// Tiled reports whether a CPU computes an element-wise instance by calling the kernels of others, a tile at a time.
+// A kernel of its own would be hardly faster, unless it is short, and would make every download and build longer.
+func Tiled(in *defs.Instance) bool {
+	switch f := in.Function; {
+	case in.Widening != nil:
+		// Nor does a directed mode earn a kernel: it is seldom used, and there are three.
+		return !short(in.Widening.Inner) || in.Widening.NearTies != nil || in.Mode != f.Rounds
+	case f.VectorForm != nil, f.RotationOf != nil:
+		return !short(in)
+	case f == defs.ConvertFunction:
+		return defs.Hub(in.I, in.T) != in.T
+	}
+	return false
+}
+
+// short reports whether a kernel has so few operations that passing tiles to and from it would be much of its time.
+func short(in *defs.Instance) bool {
+	const ordinary, withRarePaths = 18, 36
+	return len(in.Ordinary().Live()) <= ordinary && len(in.Live()) <= withRarePaths
+}
+
+// reduction adds the steps of a composite reduction.
+func (g *Graph) reduction(in *defs.Instance, args []*Node) ([]*Node, []Shortcut) {
+	const norm, reciprocal = 0, 1 // the results of a root
+	switch in.Function {
+	case defs.DotFunction:
+		return []*Node{g.sum(g.step(defs.MulFunction, in.T, args...))}, nil
+	case defs.NormFunction:
+		return g.length(args[0], norm)
+	case defs.RnormFunction:
+		return g.length(args[0], reciprocal)
+	}
+	panic("formula: no steps for " + in.Name)
+}
+
+// length adds the steps of Norm and Rnorm, and returns one of the two results of the last.
+func (g *Graph) length(x *Node, result int) ([]*Node, []Shortcut) {
+	t := x.Elem
+	peak := g.step(defs.MaxOfFunction, t, g.step(defs.AbsFunction, t, x))
+	if t == ir.Float64 {
+		parts := g.steps(defs.SplitSquareFunction, t, x, peak)
+		roots := g.steps(defs.SplitRootFunction, t, g.sum(parts[0]), g.sum(parts[1]), g.sum(parts[2]), peak)
+		return []*Node{roots[result]}, nil
+	}
+	sum := g.sum(g.step(defs.WideSquareFunction, t, x))
+	root := func(peak *Node) *Node { return g.steps(defs.WideRootFunction, t, sum, peak)[result] }
+	// Here the peak only tells whether an infinity lies beside a NaN.
+	withoutPeak := Shortcut{Value: root(g.Constant(t, 0)), Doubt: g.step(defs.IsNaNFunction, sum.Elem, sum)}
+	return []*Node{root(peak)}, []Shortcut{withoutPeak}
+}
+
+func (g *Graph) sum(x *Node) *Node { return g.step(defs.SumFunction, x.Elem, x) }
