@@ -22,7 +22,13 @@ const (
 )
 
 func (s Side) String() string {
-	return map[Side]string{Either: "either side", CPU: "CPU", GPU: "GPU"}[s]
+	switch s {
+	case CPU:
+		return "CPU"
+	case GPU:
+		return "GPU"
+	}
+	return "either side"
 }
 
 // A Reason says why a run took its side.
@@ -57,8 +63,8 @@ func (c Choice) String() string { return c.Side.String() + ": " + string(c.Reaso
 // Any goroutine may use it. The zero Auto has no GPU.
 type Auto struct {
 	device   *Device
-	unusable atomic.Pointer[error]
-	forced   atomic.Uint32
+	unusable atomic.Pointer[error] // why the device takes no more work
+	forced   atomic.Uint32         // a Side
 	costs    costs
 }
 
@@ -107,7 +113,10 @@ func (a *Auto) run(ctx context.Context, r *run.Run) (Choice, error) {
 	case forced == CPU:
 		return Choice{Side: CPU, Reason: Forced}, r.Compute(0, r.Rows)
 	case forced == GPU || resident != nil:
-		choice := Choice{Side: GPU, Reason: map[bool]Reason{true: Forced, false: DataOnDevice}[forced == GPU]}
+		choice := Choice{Side: GPU, Reason: DataOnDevice}
+		if forced == GPU {
+			choice.Reason = Forced
+		}
 		if unusable != nil {
 			return choice, unusable
 		}
@@ -130,6 +139,7 @@ func (a *Auto) whyUnusable() error {
 	return nil
 }
 
+// offload runs on the GPU, and gives that up for good if it is lost or closed.
 func (a *Auto) offload(o *offload) error {
 	o.device = a.device
 	err := a.device.use("Run", o.compute)
@@ -139,6 +149,7 @@ func (a *Auto) offload(o *offload) error {
 	return err
 }
 
+// runTimed takes the side that the history of such runs suggests, and adds this run to it.
 func (a *Auto) runTimed(ctx context.Context, r *run.Run) (choice Choice, err error) {
 	past, n := a.costs.of(r, a.device.pinnedBytes(r)), r.Rows*r.Columns
 	choice = past.choose(n)

@@ -18,7 +18,8 @@ type Buffer[T Element] struct {
 	err           error
 }
 
-// A bufferRoot is what a buffer and its sub-slices share. Its allocation is freed when it is unreachable.
+// A bufferRoot is what a buffer and its sub-slices share. When it is unreachable, its allocation is freed.
+// The two are separate objects because the device and that cleanup must hold the allocation without keeping the root alive.
 type bufferRoot struct{ *allocation }
 
 type allocation struct {
@@ -54,6 +55,7 @@ func Alloc[T Element](dev *Device, n int) (*Buffer[T], error) {
 		return nil, err
 	}
 	root := &bufferRoot{a}
+	// Freeing waits for running calls, which must not hold up other cleanups.
 	runtime.AddCleanup(root, func(a *allocation) { go a.device.release("Free", a.free) }, a)
 	return &Buffer[T]{root: root, count: n}, nil
 }

@@ -24,7 +24,8 @@ func (d *Device) check(v view) error {
 	return v.err
 }
 
-// flows checks the arguments of a call, and finds the route of each.
+// flows checks the arguments of a call, and finds the route of each. The first so many are outputs.
+// Their names, for error messages, are separated by spaces.
 func (d *Device) flows(names string, outputs int, views ...view) ([]flow, error) {
 	flows, spans := make([]flow, len(views)), make([]operand.Span, len(views))
 	for i, v := range views {
@@ -48,7 +49,7 @@ func instance(name string, mode num.Rounding, views ...view) (*defs.Instance, er
 	return nil, operand.NoKernel(mode)
 }
 
-// apply is every function that works element by element.
+// apply is the body of every public function that works element by element.
 func (d *Device) apply(name, names string, outputs int, mode num.Rounding, views ...view) error {
 	return d.use(name, func() error {
 		flows, err := d.flows(names, outputs, views...)
@@ -82,7 +83,8 @@ func Copy[T Element](dev *Device, dst, src Array[T]) error {
 	})
 }
 
-// fold is every reduction. Each pass on the device leaves one row of many, and the CPU finishes.
+// fold is the body of Sum, MaxOf and MinOf. Each pass on the device combines many
+// rows of 16 elements into one, and the CPU reduces the few that are left.
 func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) (result T, err error) {
 	err = d.use(name, func() error {
 		flows, err := d.flows("x", 0, viewOf(x))
@@ -94,9 +96,13 @@ func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) 
 		if err != nil {
 			return err
 		}
-		// Pieces of resident data are long enough for a third pass.
+		passes := 2
+		if flows[0].route == resident {
+			passes = 3 // as its pieces are not limited by the staging memory
+		}
+		// After the input comes a flow for the output of each pass. Only the last returns to the host.
 		n, shrink := flows[0].Len, kernel.Rows
-		for range map[bool]int{false: 1, true: 2}[flows[0].route == resident] {
+		for range passes - 1 {
 			flows = append(flows, flow{view: viewOf(Host[T](nil)), route: scratch, shrink: shrink})
 			shrink *= kernel.Rows
 		}

@@ -25,7 +25,7 @@ type workload struct {
 	cores                     int
 }
 
-// sizeClass keeps the two highest bits.
+// sizeClass rounds down to two significant bits, so that similar sizes share a history.
 func sizeClass(n int) int {
 	dropped := max(bits.Len(uint(n))-2, 0)
 	return n >> dropped << dropped
@@ -58,6 +58,7 @@ func (c *costs) of(r *run.Run, pinnedBytes int) *history {
 // samples is how many recent runs a side is judged by. The best counts, as a first one is always slow.
 const samples = 3
 
+// A history is how long the recent runs of a workload took on each side.
 type history struct {
 	mutex sync.Mutex
 	sides [GPU + 1]struct {
@@ -67,6 +68,7 @@ type history struct {
 	}
 }
 
+// expected returns the time for n elements, or zero if the side has not run.
 func (h *history) expected(s Side, n int) time.Duration {
 	side := &h.sides[s]
 	if side.runs == 0 {
@@ -75,6 +77,8 @@ func (h *history) expected(s Side, n int) time.Duration {
 	return time.Duration(slices.Min(side.recent[:min(side.runs, samples)]) * float64(n))
 }
 
+// choose measures the CPU first, and the GPU once the CPU has taken as long as compiling would.
+// From then on it takes the faster side, and now and then the slower, in case the load on either has changed.
 func (h *history) choose(n int) Choice {
 	const patience = 50 // how many times its own cost the slower side waits for another try
 	h.mutex.Lock()
@@ -108,7 +112,11 @@ func (h *history) record(s Side, n int, took time.Duration) {
 	side.recent[side.runs%samples] = float64(took) / float64(n)
 	side.runs++
 	side.idle = 0
-	h.sides[CPU+GPU-s].idle += took
+	other := CPU
+	if s == CPU {
+		other = GPU
+	}
+	h.sides[other].idle += took
 }
 
 // recordFailure makes the GPU look slow, so that it is left alone for a while.

@@ -48,10 +48,11 @@ func WithStaging(bytes int) Option { return func(s *settings) { s.staging = byte
 type Device struct {
 	info   Info
 	driver driver.Device
-	// Many short lanes serve the cores that copy Go slices. Pinned slices fill the bus only in longer pieces.
+	// Go slices take many short lanes, so that many cores can copy them to pinned memory.
+	// Pinned slices need no such copy, and fill the bus only in longer pieces.
 	lanes, longLanes *lanePool
 
-	// Calls share this lock. Whatever takes memory away from them holds it alone.
+	// Calls hold this lock for reading. Free, Pin, Unpin and Close, which change what they may use, hold it for writing.
 	mutex  sync.RWMutex
 	closed bool
 	pins   map[*pin]bool
@@ -60,7 +61,7 @@ type Device struct {
 	kernels     sync.Map // from instances and formulas to *compiled
 }
 
-// openDevices keeps a device that was never closed from the collector, which must not find its pins.
+// openDevices keeps each device reachable until it is closed. The collector panics on finding a runtime.Pinner that still has a pin.
 var openDevices sync.Map
 
 // Open opens the first GPU. Without one, or without a driver or cgo, its error matches [ErrNoDevice].

@@ -1,7 +1,8 @@
 // Package gpu runs the functions of package vecmath on NVIDIA and AMD GPUs, with the same bits.
 //
 // It builds everywhere, with no toolkit. To reach a GPU it needs cgo on Linux and, at run
-// time, NVIDIA's driver or ROCm; [Open] says what is missing.
+// time, NVIDIA's driver for CUDA 11 or later, or ROCm 5 or later; [Open] says what is missing.
+// A call leaves its thread's CUDA context or HIP device as it was, so other GPU libraries can share the process.
 //
 // # Arguments
 //
@@ -21,10 +22,12 @@
 //
 // # Errors
 //
-// After a fault in the arguments, or [ErrClosed], [ErrFreed], [ErrWrongDevice] or [ErrCompile],
-// nothing was written. After any other error, each element of an output holds either its old value or
+// After a fault in the arguments, or [ErrNoDevice], [ErrClosed], [ErrFreed], [ErrWrongDevice] or
+// [ErrCompile], which comes with the compiler's log, nothing was written.
+// After any other error, each element of an output holds either its old value or
 // its result; a call in place must not simply be repeated. After [ErrDeviceLost], buffers are gone,
 // an output that is pinned may hold anything, and the device can only be closed.
+// On ROCm a fault of the device is no error: AMD's runtime aborts the process.
 package gpu
 
 import (

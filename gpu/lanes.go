@@ -8,13 +8,13 @@ import (
 	"github.com/devmath-go/devmath/internal/driver"
 )
 
-// A lane is a stream with its staging memory. A piece of work has one to itself,
-// so the copies of one piece overlap the kernels and copies of the others.
+// A lane is a stream with its staging memory, like a lane of a road: one piece of a job passes through it at
+// a time. With several lanes, the copies of one piece overlap the kernels and copies of the others.
 type lane struct {
 	stream    driver.Stream
 	hasStream bool
-	host      []byte
-	device    driver.Pointer
+	host      []byte         // pinned memory
+	device    driver.Pointer // as much on the device
 }
 
 const leastStaging = 1 << 20
@@ -26,15 +26,17 @@ type lanePool struct {
 	pinned bool          // whether a lane has that on the host as well as on the device
 	turns  chan struct{} // holds a token for each lane in use
 	mutex  sync.Mutex
-	idle   []*lane // the last used last, so that a lone caller keeps to one lane
+	idle   []*lane // a stack, so that a lone caller keeps to one lane, and no other gets memory
 }
 
+// newLanePool divides the staging memory among so many lanes, or fewer if they would be small. Each gets whole pages.
 func newLanePool(d driver.Device, staging, lanes int, pinned bool) *lanePool {
 	lanes = min(lanes, staging/(leastStaging/2))
 	return &lanePool{driver: d, bytes: staging / lanes &^ 4095, pinned: pinned, turns: make(chan struct{}, lanes)}
 }
 
 // run takes a lane, has enqueue fill its stream, waits for that, and if all went well calls finish.
+// The lane need have memory only if staging is true.
 func (p *lanePool) run(staging bool, enqueue func(*lane) error, finish func(*lane)) error {
 	l := p.take()
 	defer p.put(l)
@@ -71,6 +73,7 @@ func (p *lanePool) put(l *lane) {
 	<-p.turns
 }
 
+// prepare makes what the lane still lacks.
 func (p *lanePool) prepare(l *lane, staging bool) error {
 	if !l.hasStream {
 		stream, err := p.driver.NewStream()
@@ -96,7 +99,7 @@ func (p *lanePool) prepare(l *lane, staging bool) error {
 	return nil
 }
 
-// close needs every lane to be idle.
+// close frees the lanes, which must all be idle.
 func (p *lanePool) close() (err error) {
 	for _, l := range p.idle {
 		if l.host != nil {

@@ -30,7 +30,7 @@ type flow struct {
 	view
 	output bool
 	route  route
-	shrink int  // if not zero, it has one row for every so many rows of the job
+	shrink int  // if not zero, it holds partial reductions: one row of 16 for every so many rows of the job
 	width  int  // if not zero, it has so many elements for each of the job's
 	whole  bool // every piece needs all of it
 	slot   int  // its offset in a lane's memory
@@ -109,6 +109,20 @@ func (j *job) layOut(n int) (bytes int) {
 	return bytes
 }
 
+// pieceLength returns the largest power of two that fits a lane and, if the job is worth splitting, keeps half the lanes busy.
+// For a fold that is always a multiple of the elements that give one row of its output, as the least lane holds more.
+func (j *job) pieceLength(pool *lanePool) int {
+	piece := cmp.Or(j.largest, largestPiece)
+	for ; piece > max(j.least, 1); piece /= 2 {
+		bytes := j.layOut(piece)
+		leavesLanesIdle := bytes > leastWorthSplitting && piece*cap(pool.turns)/2 > j.n
+		if bytes <= pool.bytes && !leavesLanesIdle {
+			break
+		}
+	}
+	return piece
+}
+
 func (d *Device) run(j job) error {
 	_, err := d.runPieces(context.Background(), j)
 	return err
@@ -120,16 +134,11 @@ func (d *Device) runPieces(ctx context.Context, j job) (left spans, err error) {
 	if err := d.checkWritable(j.flows); err != nil {
 		return spans{{0, j.n}}, err
 	}
-	// A piece is a power of two, small enough for a lane, and for a short job to use several.
-	// No limit here takes that of a fold below the elements that give one whole row.
 	pool := d.lanes
 	if j.layOut(1) > 0 && !slices.ContainsFunc(j.flows, func(f flow) bool { return f.route == staged }) {
 		pool = d.longLanes
 	}
-	lanes, piece := cap(pool.turns), cmp.Or(j.largest, largestPiece)
-	for piece > max(j.least, 1) && (j.layOut(piece) > pool.bytes || j.layOut(piece) > leastWorthSplitting && piece*lanes/2 > j.n) {
-		piece /= 2
-	}
+	lanes, piece := cap(pool.turns), j.pieceLength(pool)
 	pieces := ceilDiv(j.n, piece)
 	bytes := j.layOut(min(piece, j.n))
 	switch {
@@ -147,6 +156,7 @@ func (d *Device) runPieces(ctx context.Context, j job) (left spans, err error) {
 		return nil, nil
 	}
 
+	// Each goroutine takes the next piece until none is left, or one has failed.
 	var next atomic.Int64
 	done := make([]bool, pieces)
 	group, failed := errgroup.WithContext(ctx)
@@ -168,6 +178,7 @@ func (d *Device) runPieces(ctx context.Context, j job) (left spans, err error) {
 	return left, err
 }
 
+// runPiece takes count elements through one lane: it copies the inputs in, enqueues the work, and copies the outputs back.
 func (d *Device) runPiece(pool *lanePool, j job, first, count, stagingBytes int) error {
 	direct := stagingBytes <= directBytes
 	return pool.run(stagingBytes > 0, func(l *lane) error {
