@@ -5,135 +5,150 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"iter"
+	"os/exec"
 	"runtime"
 	"slices"
+	"strings"
+	"time"
 
-	"github.com/devmath-go/devmath/bench/peers"
+	"github.com/devmath-go/devmath/bench/workload"
 	"github.com/devmath-go/devmath/expr"
-	"github.com/devmath-go/devmath/internal/check/suite"
-	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
-func runFormulas(o options, out io.Writer) (err error) {
-	suite.On(o.levels[0], func() {
-		for _, n := range o.fused {
-			err = errors.Join(err, oneCore(o, out, n))
+// A study is what the reports on formulas share.
+type study struct {
+	out       io.Writer
+	workloads []*workload.Workload
+	levels    []isa.Level // the peers in Python and MKL run on the first
+	budget    time.Duration
+	python    string // the interpreter
+	mkl       string // the folder
+}
+
+// A report is one part of "bench formulas".
+type report struct {
+	name  string
+	sizes []int // unless -sizes gives others
+	run   func(s *study, sizes []int) error
+}
+
+// The time of compiling comes first, as a program that is like an earlier one shares its code.
+var reports = []report{
+	{"compile", []int{4 << 10}, (*study).compileTimes},
+	{"speed", []int{256, 4 << 10, 64 << 10, 16 << 20}, (*study).speed},
+	{"rows", []int{4 << 10}, (*study).shortRows},
+	{"nan", []int{64 << 10}, (*study).unusualInputs},
+	{"calls", []int{16}, (*study).calls},
+	{"tiles", []int{4 << 10, 64 << 10}, (*study).tiles},
+	{"reductions", []int{1, 2, 3, 4, 7, 8, 15, 16, 17, 32, 33, 64, 100, 256, 1024}, (*study).reductions},
+	{"scaling", []int{16 << 20}, (*study).scaling},
+}
+
+// vectorLevels returns the back ends that have vectors, or else portable Go.
+func vectorLevels() []isa.Level {
+	levels := usableLevels()
+	return levels[:max(len(levels)-1, 1)]
+}
+
+func formulas(f *flags, out io.Writer) error {
+	s := &study{out: out}
+	var known, only []string
+	var sizes []int
+	for _, r := range reports {
+		known = append(known, r.name)
+	}
+	f.workloads(&s.workloads, ".*")
+	declare(f, &only, "only", strings.Join(known, ","), "the reports to make", listOf(oneOf(known)))
+	declare(f, &sizes, "sizes", "", "numbers of elements, such as 256,4K,16M (default: each report's own)", func(list string) ([]int, error) {
+		if list == "" {
+			return nil, nil
 		}
-		for _, n := range o.scaling {
-			err = errors.Join(err, scaling(o, out, n))
-		}
-		if o.auto != nil || o.torch != nil {
-			err = errors.Join(err, formulasOnGPU(o, out))
-		}
+		return listOf(readLength)(list)
 	})
-	return err
-}
-
-func (w workload) onCores(err *error, data []suite.Slice, cores int) *contender {
-	args := w.arguments(data, onHost, expr.Cores(cores))
-	return failing(w.name, err, func() error { return w.program.Run(context.Background(), args...) })
-}
-
-// oneCore times each formula beside plain Go and a chain of MKL's calls.
-func oneCore(o options, out io.Writer, n int) (err error) {
-	fmt.Fprintf(out, "\nFormulas on one core, %d elements: nanoseconds an element\n%-14s%9s%9s%9s%9s%9s\n", n, "formula", "devmath", "math", "ratio", "MKL HA", "ratio")
-	var overMKL []float64
-	for _, w := range o.formulas {
-		// The plain loop is too slow to wait for memory, or for us to wait for it.
-		data, few := w.data(n), min(n, 1<<16)
-		ours, plain := w.onCores(&err, data, 1), &contender{name: "math", repeat: repeating(w.plain, suite.Cut(data, 0, few))}
-		all := []*contender{ours, plain}
-		if chain := peers.Chain(w.name, data, rowLength, o.levels[0], o.peers); chain != nil && o.peers != "" {
-			all = append(all, &contender{name: "MKL", repeat: chain})
-		}
-		for _, other := range all[1:] {
-			err = errors.Join(err, agree(ours, other, suite.Cut(data[len(w.inputs):], 0, few)))
-		}
-		timed := all
-		if w.name == "Softmax" {
-			timed = append(slices.Clone(all), w.onCores(&err, halfMasked(w.data(n)), 1))
-		}
-		race(o.budget, timed...)
-
-		each := ours.perCall() / float64(n)
-		fmt.Fprintf(out, "%-14s%9.3f%9.2f%8.1fx", w.name, each, plain.perCall()/float64(few), plain.perCall()/float64(few)/each)
-		for _, mkl := range all[2:] {
-			overMKL = append(overMKL, mkl.perCall()/ours.perCall())
-			fmt.Fprintf(out, "%9.3f%8.2fx", mkl.perCall()/float64(n), mkl.perCall()/ours.perCall())
-		}
-		for _, masked := range timed[len(all):] {
-			fmt.Fprintf(out, "   half -Inf takes %.2fx", masked.perCall()/ours.perCall())
-		}
-		fmt.Fprintln(out)
+	f.levels(&s.levels, vectorLevels())
+	f.budget(&s.budget)
+	declare(f, &s.python, "python", defaultPython, "the `interpreter` that has JAX, PyTorch or Numba; empty to leave them out", readInterpreter)
+	f.peers(&s.mkl)
+	if err := f.parse(); err != nil {
+		return err
 	}
-	if overMKL != nil {
-		fmt.Fprintf(out, "Geometric mean over chains of MKL HA calls: %.2fx\n", geometricMean(overMKL))
-	}
-	return err
-}
 
-// halfMasked sets a random half of the first slice to -Inf.
-func halfMasked(data []suite.Slice) []suite.Slice {
-	r, x, masked := suite.Seeded(14), suite.View[uint16](data[0]), uint16(suite.Encode(data[0].Elem, -ir.Inf))
-	for i := range x {
-		if r.IntN(2) == 0 {
-			x[i] = masked
+	for _, n := range sizes {
+		if !slices.ContainsFunc(s.workloads, func(w *workload.Workload) bool { return w.Fit(n) > 0 }) {
+			return fmt.Errorf("-sizes: no formula fits a row in %d elements", n)
 		}
 	}
-	return data
+
+	var chosen []report
+	for _, r := range reports {
+		if sizes != nil {
+			r.sizes = sizes
+		}
+		if slices.Contains(only, r.name) {
+			if err := workloadsFit(s.workloads, r.sizes); err != nil {
+				return err
+			}
+			chosen = append(chosen, r)
+		}
+	}
+	printMachine(out)
+	var faults []error
+	for _, r := range chosen {
+		faults = append(faults, r.run(s, r.sizes))
+	}
+	return errors.Join(faults...)
 }
 
-// agree checks that another contender computes the same formula.
-func agree(ours, other *contender, outputs []suite.Slice) error {
-	results := func(c *contender) (all []uint64) {
-		for _, s := range outputs {
-			clear(s.Bytes)
-		}
-		c.repeat(1)
-		for _, s := range outputs {
-			bits := make([]uint64, s.Len())
-			s.ReadBits(bits)
-			all = append(all, bits...)
-		}
-		return all
+const defaultPython = "python3"
+
+// readInterpreter refuses one that is named but does not exist. A machine may well lack the default.
+func readInterpreter(name string) (string, error) {
+	if name == "" || name == defaultPython {
+		return name, nil
 	}
-	e, want := outputs[0].Elem, results(ours)
-	for i, bits := range results(other) {
-		if a, b := suite.Decode(e, want[i]), suite.Decode(e, bits); !(math.Abs(a-b) <= math.Abs(a)/100+1e-6) {
-			return fmt.Errorf("%s gives %v, but %s gives %v", ours.name, a, other.name, b)
+	return exec.LookPath(name)
+}
+
+// each yields the workloads of which n elements hold at least a row, with their data.
+func each(workloads []*workload.Workload, n int) iter.Seq[*workload.Data] {
+	return func(yield func(*workload.Data) bool) {
+		for _, w := range workloads {
+			if w.Fit(n) == 0 {
+				continue
+			}
+			if n > workload.LongestRun {
+				runtime.GC() // so that the new arrays take the place of the last, and no collection runs during a race
+			}
+			if !yield(w.NewData(n)) {
+				return
+			}
 		}
+	}
+}
+
+// bound returns a contender that runs a new program of the workload, whose arguments it has checked once.
+// It keeps its first error in err.
+func bound(err *error, d *workload.Data, level isa.Level, cores int) *contender {
+	program, args := d.Compile(), append(d.Arguments(), expr.Cores(cores))
+	return failing(level.String(), err, func() error { return program.Run(context.Background(), args...) }).on(level)
+}
+
+// agree returns an error unless the results of another contender are close to ours.
+func agree(d *workload.Data, ours [][]byte, name string, theirs [][]byte) error {
+	if err := d.Compare(ours, theirs); err != nil {
+		return fmt.Errorf("%s on %d elements, by %s: %w", d.Title(), d.N, name, err)
 	}
 	return nil
 }
 
-// negation does so little that memory limits it.
-var negation = workload{name: "memory alone", elem: ir.Float64, inputs: []input{{"x", 0, 1}}, outputs: []string{"y"},
-	program: expr.MustCompile(func(f *expr.Formula) { f.Output("y", expr.Neg(expr.Input[float64](f, "x"))) })}
-
-// scaling times each formula on twice as many cores each time.
-func scaling(o options, out io.Writer, n int) (err error) {
-	var counts []int
-	for cores := 1; cores < runtime.GOMAXPROCS(0); cores *= 2 {
-		counts = append(counts, cores)
+// raceChecked races contenders that must all agree with the first.
+func raceChecked(budget time.Duration, d *workload.Data, contenders ...*contender) (err error) {
+	ours := d.Results(contenders[0].once)
+	for _, c := range contenders[1:] {
+		err = errors.Join(err, agree(d, ours, c.name, d.Results(c.once)))
 	}
-	counts = append(counts, runtime.GOMAXPROCS(0))
-	fmt.Fprintf(out, "\nFormulas by cores, %d elements: GB/s read and written, and parallel efficiency\n%-14s", n, "formula")
-	for _, cores := range counts {
-		fmt.Fprintf(out, "%13d", cores)
-	}
-	for _, w := range append(slices.Clone(o.formulas), negation) {
-		fmt.Fprintf(out, "\n%-14s", w.name)
-		var alone float64
-		data := w.data(n)
-		for _, cores := range counts {
-			c := w.onCores(&err, data, cores)
-			if race(4*o.budget, c); cores == 1 {
-				alone = c.perCall()
-			}
-			fmt.Fprintf(out, "%8.1f%4.0f%%", float64(n*w.bytes())/c.perCall(), 100*alone/c.perCall()/float64(cores))
-		}
-	}
-	fmt.Fprintln(out)
+	race(budget, contenders...)
 	return err
 }

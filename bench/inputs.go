@@ -7,6 +7,15 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
+// inputs says how to make the arguments of a kernel.
+type inputs struct {
+	kind   string // a key of drawers
+	offset int    // of the slices from a cache line, in elements
+}
+
+var typical = inputs{kind: "typical"}
+
+// A drawer draws so many cases for a kernel.
 type drawer func(suite.Kernel, *rand.Rand, int) []suite.Case
 
 func byPart(draw suite.Draw) drawer {
@@ -32,12 +41,12 @@ func tiny(k suite.Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
 
 // arguments returns slices of n elements. Long ones repeat a run that no branch predictor can learn.
 // Each has a vector of spare inputs after it, for peers that take only whole vectors.
-func (o options) arguments(k suite.Kernel, n int) []suite.Slice {
+func (in inputs) arguments(k suite.Kernel, n int) []suite.Slice {
 	const longestRun, spare = 1 << 17, 16
-	run := k.Arguments(drawers[o.inputs](k, suite.Seeded(11), min(n+spare, longestRun)))
+	run := k.Arguments(drawers[in.kind](k, suite.Seeded(11), min(n+spare, longestRun)))
 	args := make([]suite.Slice, len(run))
 	for i, s := range run {
-		whole := suite.NewSlice(s.Elem, o.offset+n+spare).Cut(o.offset, o.offset+n+spare)
+		whole := suite.NewSlice(s.Elem, in.offset+n+spare).Cut(in.offset, in.offset+n+spare)
 		for rest := whole.Bytes; len(rest) > 0; {
 			rest = rest[copy(rest, s.Bytes):]
 		}

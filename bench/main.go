@@ -1,35 +1,74 @@
-// Bench times every function on each back end that the machine has, beside Go's math
-// package and any peers, and shows that the back ends return the same bits.
-// If there is a GPU, it also shows from what size offloading pays.
+// Bench times devmath beside Go's math package and other peers, and checks that all agree.
 //
-//	go run ./bench [flags]
+//	go run ./bench                    one screen of the main figures
+//	go run ./bench <command> [flags]  one report in full
+//	go run ./bench help               the commands; "<command> -h" gives the flags of one
 package main
 
 import (
-	"log"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
 	"os"
+	"runtime"
+	"strings"
+
+	"github.com/klauspost/cpuid/v2"
 )
 
+// A command is one report. It declares its flags, parses them, and prints.
+type command struct {
+	name, about string
+	run         func(f *flags, out io.Writer) error
+}
+
+var commands = []command{
+	{"functions", "every function on each back end, beside Go's math, MKL, SVML and SLEEF", functions},
+	{"scalar", "single calls of the drop-in and of package generic, beside Go's math", scalar},
+	{"formulas", "whole formulas, beside Go loops, fused C, JAX, torch.compile and Numba", formulas},
+	{"offload", "from what size a function is faster on the GPU", offload},
+	{"resident", "every function on data that is on the GPU, beside CUDA's library", resident},
+	{"transfers", "1 GiB through the GPU, beside a plain round trip, PyTorch and the bus", transfers},
+	{"torch", "formulas on data that is on the GPU, and Black-Scholes beside PyTorch", torch},
+	{"auto", "the automatic choice of a side for formulas, against both sides", automatic},
+}
+
 func main() {
-	log.SetFlags(0)
-	log.SetPrefix("bench: ")
-	o, err := parseFlags()
-	for i := 0; i < o.count && err == nil; i++ {
-		if o.scalar {
-			runScalar(o, os.Stdout)
-			continue
-		}
-		if o.cpu {
-			err = runCPU(o, os.Stdout)
-		}
-		if o.gpu && err == nil {
-			err = runGPU(o, os.Stdout)
-		}
-		if err == nil {
-			err = runFormulas(o, os.Stdout)
+	if err := run(os.Args[1:], os.Stdout); err != nil && !errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string, out io.Writer) error {
+	if len(args) == 0 {
+		return summary(out)
+	}
+	switch args[0] {
+	case "help", "-h", "-help", "--help":
+		fmt.Fprintln(out, usage())
+		return nil
+	}
+	for _, c := range commands {
+		if c.name == args[0] {
+			return c.run(newFlags(c, args[1:], out), out)
 		}
 	}
-	if err != nil {
-		log.Fatal(err)
+	return fmt.Errorf("there is no command %q\n%s", args[0], usage())
+}
+
+func usage() string {
+	var text strings.Builder
+	text.WriteString("usage: bench [command [flags]]\n\n")
+	for _, c := range commands {
+		fmt.Fprintf(&text, "  %-11s%s\n", c.name, c.about)
 	}
+	text.WriteString("\nWith no command it prints one screen of the main figures. \"bench <command> -h\" lists the flags of one.")
+	return text.String()
+}
+
+// printMachine writes the heading of Go's benchmark format.
+func printMachine(out io.Writer) {
+	fmt.Fprintf(out, "goos: %s\ngoarch: %s\ncpu: %s\n", runtime.GOOS, runtime.GOARCH, cpuid.CPU.BrandName)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/devmath-go/devmath/bench/peers"
 	"github.com/devmath-go/devmath/gpu"
@@ -12,23 +13,44 @@ import (
 	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
 )
 
+type residentOptions struct {
+	kernels   []suite.Kernel
+	n         int
+	budget    time.Duration
+	benchstat bool
+	count     int
+}
+
 // resident times each kernel beside a copy on the device, and beside CUDA's own function if nvcc is there.
-func resident(o options, out io.Writer, dev *gpu.Device) error {
+func resident(f *flags, out io.Writer) error {
+	var o residentOptions
+	f.kernels(&o.kernels, suite.All(), ".*")
+	declare(f, &o.n, "size", "128M", "the number of elements", readLength)
+	f.budget(&o.budget)
+	f.benchstat(&o.benchstat, &o.count)
+	if err := f.parse(); err != nil {
+		return err
+	}
+	o.n = (o.n + 3) &^ 3 // as CUDA's kernels take four elements at once
+	return withGPU(out, o.report)
+}
+
+func (o residentOptions) report(out io.Writer, dev *gpu.Device) error {
 	vendor, err := peers.OpenCUDA(dev.Info(), o.kernels)
 	if err != nil {
 		fmt.Fprintf(out, "Not timing CUDA's math library: %v\n", err)
 	}
 	defer vendor.Close()
-	fmt.Fprintf(out, "\nResident data, %d elements: GB/s read and written\n%-28s%-11s%9s%9s%9s%9s%9s\n", o.resident,
+	fmt.Fprintf(out, "\nResident data, %d elements: GB/s read and written\n%-28s%-11s%9s%9s%9s%9s%9s\n", o.n,
 		"function", "type", "devmath", "copy", "ratio", "CUDA", "ratio")
 	var ratios []float64
-	for _, k := range o.kernels {
+	for _, k := range slices.Repeat(o.kernels, o.count) {
 		contenders, bytes, err := residentContenders(o, dev, vendor, k)
 		if err != nil {
 			return err
 		}
 		if o.benchstat {
-			printBenchmarks(out, "Resident/"+k.Title(), k, o.resident, contenders...)
+			printBenchmarks(out, "Resident/"+k.Title(), k, o.n, contenders...)
 			continue
 		}
 		fmt.Fprintf(out, "%-28s%-11s%9.0f", k.Title(), k.Type(), bytes/contenders[0].perCall())
@@ -45,16 +67,16 @@ func resident(o options, out io.Writer, dev *gpu.Device) error {
 	return nil
 }
 
-func residentContenders(o options, dev *gpu.Device, vendor *peers.CUDA, k suite.Kernel) (all []*contender, bytes float64, err error) {
+func residentContenders(o residentOptions, dev *gpu.Device, vendor *peers.CUDA, k suite.Kernel) (all []*contender, bytes float64, err error) {
 	const run = 1 << 17 // which fills the buffers by repetition
-	args := o.arguments(k, min(run, o.resident))
-	call, err := ongpu.Tile(dev, k, args, o.resident)
+	args := typical.arguments(k, min(run, o.n))
+	call, err := ongpu.Tile(dev, k, args, o.n)
 	if err != nil {
 		return nil, 0, err
 	}
 	size := 0
 	for _, p := range k.Slices()[min(k.Rows, 1):] {
-		size += p.Elem.Size() * o.resident
+		size += p.Elem.Size() * o.n
 	}
 	both, err := gpu.Alloc[uint8](dev, size)
 	defer func() { err = errors.Join(err, call.Close(), both.Free()) }()
@@ -64,7 +86,7 @@ func residentContenders(o options, dev *gpu.Device, vendor *peers.CUDA, k suite.
 	}
 	if vendor.Has(k) && err == nil {
 		var theirs *peers.CUDACall
-		if theirs, err = vendor.Bind(k, args, o.resident); err != nil {
+		if theirs, err = vendor.Bind(k, args, o.n); err != nil {
 			return nil, 0, err
 		}
 		defer theirs.Close()

@@ -5,10 +5,12 @@ import (
 	"io"
 	std "math"
 	"slices"
+	"time"
 
 	"github.com/devmath-go/devmath/generic"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/math"
 	"github.com/devmath-go/devmath/num"
 )
@@ -130,22 +132,36 @@ func inPieces(loop func([]suite.Slice), args []suite.Slice) *contender {
 	}, args)}
 }
 
-// runScalar times single calls beside Go's math package.
-func runScalar(o options, out io.Writer) {
-	fmt.Fprintf(out, "Nanoseconds a call, on %s inputs, with %v.\n", o.inputs, o.levels[0])
+// scalar times single calls beside Go's math package.
+func scalar(f *flags, out io.Writer) error {
+	var (
+		kernels []suite.Kernel
+		level   isa.Level
+		in      inputs
+		budget  time.Duration
+	)
+	lacksLoops := func(k suite.Kernel) bool { _, _, ok := scalarLoops(k); return !ok }
+	f.kernels(&kernels, slices.DeleteFunc(suite.All(), lacksLoops), ".*")
+	declare(f, &level, "isa", isa.Active.String(), "the back end", readLevel)
+	f.inputs(&in)
+	f.budget(&budget)
+	if err := f.parse(); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Nanoseconds a call, on %s inputs, with %v.\n", in.kind, level)
 	for _, t := range []ir.Elem{ir.Float64, ir.Float32} {
 		fmt.Fprintf(out, "\n%-10s%27s%27s\n", t, "throughput", "chain")
 		fmt.Fprintf(out, "%-10s%9s%9s%9s%9[2]s%9s%9s\n", "function", "math", "devmath", "ratio")
 		var throughput, chain []float64
 		compare := func(standard, ours func([]suite.Slice), args []suite.Slice) float64 {
 			a, b := inPieces(standard, args), inPieces(ours, args)
-			suite.On(o.levels[0], func() { race(o.budget, a, b) })
+			suite.On(level, func() { race(budget, a, b) })
 			fmt.Fprintf(out, "%9.2f%9.2f%8.2fx", a.perCall()/scalarPiece, b.perCall()/scalarPiece, a.perCall()/b.perCall())
 			return a.perCall() / b.perCall()
 		}
-		for _, k := range o.kernels {
+		for _, k := range kernels {
 			if standard, ours, ok := scalarLoops(k); ok && k.T == t {
-				args := o.arguments(k, scalarInputs)
+				args := in.arguments(k, scalarInputs)
 				fmt.Fprintf(out, "%-10s", k.Title())
 				throughput = append(throughput, compare(standard.throughput, ours.throughput, args))
 				chain = append(chain, compare(standard.chain, ours.chain, args))
@@ -157,4 +173,5 @@ func runScalar(o options, out io.Writer) {
 			fmt.Fprintf(out, "%-16s%20.2fx%26.2fx\n", "least", slices.Min(throughput), slices.Min(chain))
 		}
 	}
+	return nil
 }

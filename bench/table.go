@@ -4,31 +4,27 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
-	"runtime"
 	"slices"
-
-	"github.com/klauspost/cpuid/v2"
 
 	"github.com/devmath-go/devmath/internal/check/suite"
 )
 
-// A table prints each result as it comes, which also shows the progress of a long run.
+// A table prints the result of each function as it comes, which also shows the progress of a long run.
 type table struct {
-	options
+	functionOptions
 	out io.Writer
 	// The ratios since the last summary.
 	overStandard, overPeer []float64
-	slowest                string // against its peer
+	slowest                string // the function with the least ratio to its peer, in words
 }
 
-func newTable(o options, out io.Writer) *table {
-	t := &table{options: o, out: out}
-	fmt.Fprintf(out, "goos: %s\ngoarch: %s\ncpu: %s\n", runtime.GOOS, runtime.GOARCH, cpuid.CPU.BrandName)
+func newTable(o functionOptions, out io.Writer) *table {
+	t := &table{functionOptions: o, out: out}
+	printMachine(out)
 	if o.benchstat {
 		return t
 	}
-	fmt.Fprintf(out, "\nNanoseconds an element, on %s inputs. Ratios are for %v.\n\n", o.inputs, o.levels[0])
+	fmt.Fprintf(out, "\nNanoseconds an element, on %s inputs. Ratios are for %v.\n\n", o.inputs.kind, o.levels[0])
 	fmt.Fprintf(out, "%-26s%-11s%9s%9s", "function", "type", "n", "math")
 	for _, level := range o.levels {
 		fmt.Fprintf(out, "%9v", level)
@@ -86,14 +82,6 @@ func (t *table) summarize() {
 		fmt.Fprintf(t.out, "No library in %s has these functions for %v.\n", t.peers, t.levels[0])
 	}
 	t.overStandard, t.overPeer = nil, nil
-}
-
-func geometricMean(ratios []float64) float64 {
-	sum := 0.0
-	for _, r := range ratios {
-		sum += math.Log(r)
-	}
-	return math.Exp(sum / float64(len(ratios)))
 }
 
 // printBenchmarks writes Go's benchmark format.

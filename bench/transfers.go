@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/devmath-go/devmath/bench/peers"
 	"github.com/devmath-go/devmath/gpu"
@@ -11,11 +12,20 @@ import (
 )
 
 // transfers times Exp on 1 GiB of host memory, beside the plain ways to do that and the limit of the bus.
-func transfers(o options, out io.Writer, dev *gpu.Device) (err error) {
+func transfers(f *flags, out io.Writer) error {
+	var budget time.Duration
+	f.budget(&budget)
+	if err := f.parse(); err != nil {
+		return err
+	}
+	return withGPU(out, func(out io.Writer, dev *gpu.Device) error { return timeTransfers(budget, out, dev) })
+}
+
+func timeTransfers(budget time.Duration, out io.Writer, dev *gpu.Device) (err error) {
 	const bytes = 1 << 30
 	kernels, _ := suite.Matching("Exp")
 	k := kernels[0]
-	args := o.arguments(k, bytes/k.T.Size())
+	args := typical.arguments(k, bytes/k.T.Size())
 	dst, x := suite.View[float32](args[0]), suite.View[float32](args[1])
 	plain, err := peers.OpenBus(dev.Info(), k, args)
 	if err != nil {
@@ -32,7 +42,7 @@ func transfers(o options, out io.Writer, dev *gpu.Device) (err error) {
 
 	fmt.Fprintln(out, "\nExp on 1 GiB of float32: GB/s of input")
 	pageable := []*contender{failing("Go slices", &err, exp), failing("a plain copy, launch and copy back", &err, plain.RoundTrip)}
-	race(50*o.budget, pageable...)
+	race(50*budget, pageable...)
 	if best, problem := peers.TorchRoundTrip(len(x)); problem == nil {
 		pageable = append(pageable, &contender{name: "PyTorch, from pageable memory and back", times: 1, best: best})
 	} else {
@@ -46,7 +56,7 @@ func transfers(o options, out io.Writer, dev *gpu.Device) (err error) {
 		err = errors.Join(err, problem)
 	}
 	pinned := []*contender{failing("pinned slices", &err, exp), failing("the bus, both ways at once", &err, plain.BothWays)}
-	race(50*o.budget, pinned...)
+	race(50*budget, pinned...)
 	report(pinned[0], pinned[1])
 	return err
 }

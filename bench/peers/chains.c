@@ -1,6 +1,6 @@
 //go:build cgo && linux && amd64
 
-// The formulas of package examples, as a careful user of MKL would write them: a call for each step, in place
+// Four of the workloads, as a careful user of MKL would write them: a call for each step, in place
 // where it can be, on temporaries that already exist. What MKL's vector math lacks is a vectorized loop.
 
 #pragma GCC optimize("O3")

@@ -3,6 +3,9 @@
 package peers
 
 import (
+	"fmt"
+
+	"github.com/devmath-go/devmath/bench/workload"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
@@ -11,6 +14,9 @@ import (
 func For(suite.Kernel, isa.Level, string) []Peer { return nil }
 
 // Chain returns nil on this platform.
-func Chain(formula string, args []suite.Slice, rowLength int, level isa.Level, folder string) func(times int) {
-	return nil
+func Chain(*workload.Data, isa.Level, string) func(times int) { return nil }
+
+// CompileFused returns [ErrAbsent] on this platform.
+func CompileFused(*workload.Workload, isa.Level) ([]Fused, error) {
+	return nil, fmt.Errorf("%w: it needs cgo on linux/amd64", ErrAbsent)
 }

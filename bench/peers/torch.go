@@ -7,6 +7,9 @@ import (
 	"time"
 )
 
+// TorchWorkload is the name of the workload that [TorchBlackScholes] computes.
+const TorchWorkload = "BlackScholes"
+
 const torchBlackScholes = `
 import sys, timeit, torch
 
@@ -34,8 +37,7 @@ func TorchBlackScholes(mode string, lengths []int) (times []time.Duration, err e
 	command.Stderr = &complaints
 	out, err := command.Output()
 	if err != nil {
-		text := complaints.String()
-		return nil, fmt.Errorf("python3 with torch: %w: %s", err, text[max(0, len(text)-300):])
+		return nil, fmt.Errorf("python3 with torch: %w: %s", err, lastPart(complaints.String()))
 	}
 	for field := range strings.FieldsSeq(string(out)) {
 		if best, err := time.ParseDuration(field); err == nil {

@@ -1,4 +1,4 @@
-// Chart reads the output of "go run ./bench -benchstat", and writes its offload figures as SVG.
+// Chart reads the output of "go run ./bench offload -benchstat", and writes its offload figures as SVG.
 package main
 
 import (

@@ -5,11 +5,24 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/devmath-go/devmath/bench/peers"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
+
+type functionOptions struct {
+	kernels   []suite.Kernel
+	sizes     []int
+	levels    []isa.Level // the peers run on the first
+	inputs    inputs
+	peers     string // their folder
+	budget    time.Duration
+	benchstat bool
+	count     int
+}
 
 // A result is one row of the table.
 type result struct {
@@ -22,28 +35,49 @@ type result struct {
 
 const digestsDiffer = "DIFFER"
 
-func runCPU(o options, out io.Writer) (err error) {
+func (r result) disagreement() error {
+	if r.digest == digestsDiffer {
+		return fmt.Errorf("the back ends disagree on %s", r.Name)
+	}
+	return nil
+}
+
+// functions times each function on each back end, and checks that all give the same bits.
+func functions(f *flags, out io.Writer) (err error) {
+	var o functionOptions
+	f.kernels(&o.kernels, suite.All(), ".*")
+	f.sizes(&o.sizes, "2048")
+	f.levels(&o.levels, usableLevels())
+	f.inputs(&o.inputs)
+	declare(f, &o.inputs.offset, "offset", "0", "start the slices this many elements after a cache line", between(0, 4096))
+	f.peers(&o.peers)
+	f.budget(&o.budget)
+	f.benchstat(&o.benchstat, &o.count)
+	if err := f.parse(); err != nil {
+		return err
+	}
+	if err := kernelsFit(o.kernels, o.sizes); err != nil {
+		return err
+	}
 	table := newTable(o, out)
-	for _, n := range o.sizes {
+	for _, n := range slices.Repeat(o.sizes, o.count) {
 		for _, k := range o.kernels {
 			r := measure(o, k, n)
-			if r.digest == digestsDiffer {
-				err = errors.Join(err, fmt.Errorf("the back ends disagree on %s", k.Name))
-			}
 			table.add(r)
+			err = errors.Join(err, r.disagreement())
 		}
 		table.summarize()
 	}
 	return err
 }
 
-func measure(o options, k suite.Kernel, n int) result {
-	args := o.arguments(k, n)
+func measure(o functionOptions, k suite.Kernel, n int) result {
+	args := o.inputs.arguments(k, n)
 	r := result{Kernel: k, n: n}
 	for _, level := range o.levels {
 		c := &contender{name: level.String(), repeat: func(times int) { suite.On(level, func() { k.Repeat(args, times) }) }}
 		r.ours = append(r.ours, c)
-		c.repeat(1)
+		c.once()
 		if digest := suite.Digest(args[:len(k.Outputs())]); r.digest == "" {
 			r.digest = digest
 		} else if digest != r.digest {

@@ -1,0 +1,197 @@
+package peers
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/devmath-go/devmath/bench/workload"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
+)
+
+//go:embed fused/worker.py
+var workerScript string
+
+// Python runs formulas with JAX, torch.compile and Numba. Compiling takes them
+// seconds, so there is a process for each core; each then times what it compiled.
+type Python struct {
+	// Loaded says of each peer which version it is, or why it is missing.
+	Loaded []Reply
+
+	workers []*worker
+	mutex   sync.Mutex
+	owners  map[string]*worker // by the key of a formula and size
+}
+
+// A Reply is what one peer says to a request.
+type Reply struct {
+	Peer, Version, Error string
+	Nanoseconds          float64  // of a run
+	Results              [][]byte // as from [workload.Data.Results]
+}
+
+type request struct {
+	Do      string // "load", "compile" or "time"
+	Key     string
+	Formula pythonFormula // to compile
+	Runs    [][]byte      // to time: what each array repeats
+	Seconds float64       // to time each peer for
+}
+
+type pythonFormula struct {
+	Source   string
+	Bits     int
+	Arrays   []pythonArray
+	Returned int // the most values of an output that a reply holds
+}
+
+type pythonArray struct {
+	Input, Output bool
+	Shape         []int
+}
+
+// StartPython compiles every workload at every size, for an instruction set.
+// Its error matches [ErrAbsent] if the interpreter or NumPy is missing.
+func StartPython(interpreter string, level isa.Level, workloads []*workload.Workload, sizes []int) (*Python, error) {
+	if runtime.GOOS != "linux" {
+		return nil, fmt.Errorf("%w: only on Linux can they be held to one core", ErrAbsent)
+	}
+	if err := exec.Command(interpreter, "-c", "import numpy").Run(); err != nil {
+		return nil, fmt.Errorf("%w: %s with NumPy: %w", ErrAbsent, interpreter, err)
+	}
+	queue := make(chan *workload.Workload, len(workloads))
+	for _, w := range slices.Backward(workloads) { // the last take the longest
+		queue <- w
+	}
+	close(queue)
+
+	p := &Python{owners: map[string]*worker{}}
+	var group errgroup.Group
+	for number := range min(runtime.GOMAXPROCS(0), len(workloads)) {
+		w, err := startWorker(interpreter, number, level)
+		if err != nil {
+			group.Go(func() error { return err })
+			break
+		}
+		p.workers = append(p.workers, w)
+		group.Go(func() error { return p.compileAll(w, queue, sizes) })
+	}
+	if err := group.Wait(); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Python) compileAll(worker *worker, queue <-chan *workload.Workload, sizes []int) error {
+	loaded, err := worker.ask(request{Do: "load"})
+	if err != nil {
+		return err
+	}
+	p.mutex.Lock()
+	p.Loaded = loaded
+	p.mutex.Unlock()
+	for w := range queue {
+		for _, size := range sizes {
+			if n := w.Fit(size); n > 0 {
+				if err := p.compile(worker, w, n); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Python) compile(worker *worker, w *workload.Workload, n int) error {
+	s := source{Workload: w}
+	text, err := s.write("formula.py.tmpl")
+	if err != nil {
+		return err
+	}
+	formula := pythonFormula{Source: text, Bits: s.Bits(), Returned: workload.LongestRun}
+	for _, a := range w.Arrays {
+		shape := []int{w.Length(a, n)}
+		if w.Columns > 0 && !a.Column {
+			rows := n / w.Columns
+			shape = []int{rows, w.Length(a, n) / rows}
+		}
+		formula.Arrays = append(formula.Arrays, pythonArray{a.Input, a.Result != nil, shape})
+	}
+	failures, err := worker.ask(request{Do: "compile", Key: key(w, n), Formula: formula})
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.owners[key(w, n)] = worker
+	worker.failures[key(w, n)] = failures
+	return err
+}
+
+func key(w *workload.Workload, n int) string { return fmt.Sprintf("%s on %d", w.Title(), n) }
+
+// Time runs each peer on a copy of the data, for about the budget. One that could not compile the formula has an Error.
+func (p *Python) Time(d *workload.Data, budget time.Duration) ([]Reply, error) {
+	r := request{Do: "time", Key: key(d.Workload, d.N), Seconds: budget.Seconds()}
+	for _, run := range d.Runs {
+		r.Runs = append(r.Runs, run.Bytes)
+	}
+	worker := p.owners[r.Key]
+	replies, err := worker.ask(r)
+	return append(replies, worker.failures[r.Key]...), err
+}
+
+// Close ends the processes.
+func (p *Python) Close() {
+	for _, w := range p.workers {
+		w.process.Process.Kill()
+		w.process.Wait()
+	}
+}
+
+// A worker is one process that runs worker.py.
+type worker struct {
+	process    *exec.Cmd
+	requests   *json.Encoder
+	replies    *json.Decoder
+	complaints bytes.Buffer
+	failures   map[string][]Reply // to compile, by key
+}
+
+func startWorker(interpreter string, number int, level isa.Level) (*worker, error) {
+	w := &worker{process: exec.Command(interpreter, "-c", workerScript, strconv.Itoa(number), level.String()), failures: map[string][]Reply{}}
+	// With these, a peer's temporaries come from memory that it has touched before, in large pages if the system has them.
+	w.process.Env = append(os.Environ(), "GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x4000000000:glibc.malloc.arena_max=1:glibc.malloc.hugetlb=1")
+	w.process.Stderr, w.process.WaitDelay = &w.complaints, time.Second
+	in, inErr := w.process.StdinPipe()
+	out, outErr := w.process.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return nil, err
+	}
+	w.requests, w.replies = json.NewEncoder(in), json.NewDecoder(out)
+	return w, w.process.Start()
+}
+
+func (w *worker) ask(r request) (replies []Reply, err error) {
+	if err = w.requests.Encode(r); err == nil {
+		err = w.replies.Decode(&replies)
+	}
+	if errors.Is(err, io.EOF) {
+		err = w.process.Wait()
+		return nil, fmt.Errorf("the Python peers ended (%v) when asked to %s %s: %s", err, r.Do, r.Key, lastPart(w.complaints.String()))
+	}
+	return replies, err
+}
+
+// lastPart returns the end of what Python printed, where it names the cause of a failure.
+func lastPart(complaints string) string { return complaints[max(0, len(complaints)-500):] }

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/num"
+	"github.com/devmath-go/devmath/vecmath"
+)
+
+// sink takes each result, so that the compiler keeps the call.
+var sink float64
+
+// reductions times those of vecmath on short slices, where a plain loop is hard to beat.
+func (s *study) reductions(sizes []int) error {
+	reductionsOf[float32](s, sizes)
+	reductionsOf[float64](s, sizes)
+	return nil
+}
+
+func reductionsOf[T num.Float](s *study, sizes []int) {
+	title := fmt.Sprintf("Reductions of %T on %v: nanoseconds a call, each beside a Go loop", T(0), s.levels[0])
+	g := newGrid(s.out, title, "elements", "Sum", "Go Sum", "Dot", "Go Dot", "MaxOf", "Go MaxOf", "Norm", "Go Norm")
+	random := suite.Seeded(15)
+	for _, n := range sizes {
+		x, y := make([]T, n), make([]T, n)
+		for i := range x {
+			x[i], y[i] = T(random.NormFloat64()), T(random.NormFloat64())
+		}
+		all := []*contender{
+			calling("Sum", func() { sink = float64(vecmath.Sum(x)) }),
+			calling("Go Sum", func() { sink = float64(plainSum(x)) }),
+			calling("Dot", func() { sink = float64(vecmath.Dot(x, y)) }),
+			calling("Go Dot", func() { sink = float64(plainDot(x, y)) }),
+			calling("MaxOf", func() { sink = float64(vecmath.MaxOf(x)) }),
+			calling("Go MaxOf", func() { sink = float64(plainMax(x)) }),
+			calling("Norm", func() { sink = float64(vecmath.Norm(x)) }),
+			calling("Go Norm", func() { sink = math.Sqrt(float64(plainDot(x, x))) }),
+		}
+		suite.On(s.levels[0], func() { race(s.budget, all...) })
+		r := row{}
+		for _, c := range all {
+			r[c.name] = figure(c.perCall())
+		}
+		g.add(strconv.Itoa(n), r)
+	}
+}
+
+func plainSum[T num.Float](x []T) (sum T) {
+	for _, v := range x {
+		sum += v
+	}
+	return sum
+}
+
+func plainDot[T num.Float](x, y []T) (sum T) {
+	for i, v := range x {
+		sum += v * y[i]
+	}
+	return sum
+}
+
+func plainMax[T num.Float](x []T) T {
+	largest := x[0]
+	for _, v := range x {
+		if v > largest {
+			largest = v
+		}
+	}
+	return largest
+}
