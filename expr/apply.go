@@ -2,7 +2,6 @@ package expr
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -10,23 +9,22 @@ import (
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/run/kernel"
 	"github.com/devmath-go/devmath/num"
 )
 
 func valueOf[A Operand](a A) Value {
-	switch a := any(a).(type) {
-	case float64:
-		return Value{constant: &a}
-	case int:
-		return valueOf(float64(a))
+	if v, ok := any(a).(Value); ok {
+		return v
 	}
-	return any(a).(Value)
+	return Value{constant: new(formula.NumberOf(a))}
 }
 
-// apply is every function whose types follow from its operands.
-func apply(name string, mode num.Rounding, args ...Value) []Value {
+// apply is every function whose types follow from its operands. As the
+// caller brings the kernels, a program links only those of the functions that it names.
+func apply(name string, kernels kernel.Set, mode num.Rounding, args ...Value) []Value {
 	function, f := defs.Named(name), formulaOf(name, args)
-	types := map[string]ir.Elem{}
+	types := map[string]ir.Elem{} // for each type parameter, that of the first value that has it
 	for i, p := range function.Instances()[0].Inputs() {
 		if args[i].constant == nil {
 			types[p.Decl] = cmp.Or(types[p.Decl], f.nodeOf(name, args[i]).Elem)
@@ -42,7 +40,7 @@ func apply(name string, mode num.Rounding, args ...Value) []Value {
 	if v.T == "" {
 		refuse("%s: nothing gives the result a type: make an operand with Constant", name)
 	}
-	return f.call(function, v, args)
+	return f.call(function, kernels, v, args)
 }
 
 // formulaOf returns the formula that the first value among args belongs to.
@@ -58,7 +56,7 @@ func formulaOf(name string, args []Value) *Formula {
 }
 
 // call adds a step, once it has checked the operands.
-func (f *Formula) call(function *defs.Function, v ir.Variant, args []Value) (results []Value) {
+func (f *Formula) call(function *defs.Function, kernels kernel.Set, v ir.Variant, args []Value) (results []Value) {
 	name := function.Name
 	if !function.Rounded() {
 		v.Mode = function.Rounds
@@ -83,21 +81,27 @@ func (f *Formula) call(function *defs.Function, v ir.Variant, args []Value) (res
 	if function.Reduction != nil && !slices.ContainsFunc(nodes, func(n *formula.Node) bool { return n.Shape == formula.PerElement }) {
 		refuse("%s: its operand does not vary along a row", name)
 	}
+
+	before := len(f.graph.Nodes)
 	for _, n := range f.graph.Call(in, nodes...) {
 		results = append(results, Value{formula: f, node: n})
+	}
+	if len(f.graph.Nodes) > before {
+		if f.steps++; f.steps > MaxSteps {
+			refuse("%s: the formula has more than %d steps", name, MaxSteps)
+		}
+	}
+	if !f.functions[function] {
+		f.functions[function], f.library = true, append(f.library, kernels)
 	}
 	return results
 }
 
-func (f *Formula) constant(user string, e ir.Elem, v float64) *formula.Node {
+func (f *Formula) constant(user string, e ir.Elem, v formula.Number) *formula.Node {
 	f.checkOpen(user)
-	if e.Kind() == ir.KindFloat {
-		return f.graph.Constant(e, e.Format().Bits(v))
-	}
-	// From 2**53 on, an int may have been rounded on its way here.
-	bits := uint64(int64(v)) & (1<<(8*e.Size()) - 1)
-	if !(math.Abs(v) < 1<<53) || float64(int64(e.Extend(bits))) != v || v < 0 && e.Unsigned() {
-		refuse("%s: the constant %v must be a whole number that %s holds, below 2**53", user, v, e)
+	bits, err := v.As(e)
+	if err != nil {
+		refuse("%s: the constant %v", user, err)
 	}
 	return f.graph.Constant(e, bits)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/run"
 )
@@ -20,13 +21,13 @@ func Compile(write func(f *Formula)) (p *Program, err error) {
 	if write == nil {
 		return nil, errors.New("expr.Compile: the function is nil")
 	}
-	f := &Formula{graph: &formula.Graph{}, names: map[string]bool{}}
+	f := &Formula{graph: &formula.Graph{}, names: map[string]bool{}, functions: map[*defs.Function]bool{}}
 	defer func() {
 		f.graph = nil
 		switch cause := recover().(type) {
 		case nil:
 		case misuse:
-			err = fmt.Errorf("expr.Compile: %w", cause)
+			err = failed("Compile", cause)
 		default:
 			panic(cause)
 		}
@@ -38,7 +39,7 @@ func Compile(write func(f *Formula)) (p *Program, err error) {
 	case !slices.ContainsFunc(f.graph.Ports, func(p formula.Port) bool { return p.Shape == formula.PerElement }):
 		refuse("no input or output has a value for each element")
 	}
-	return new(Program(formula.Hide(run.Compile(f.graph.Pruned())))), nil
+	return &Program{run.Compile(f.graph, f.library)}, nil
 }
 
 // MustCompile is [Compile], but panics on an error. It suits package-level variables.

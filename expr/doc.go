@@ -16,8 +16,14 @@
 // # Types
 //
 // Every [Value] has an element type, and nothing is converted unasked: use [To] or [Convert].
-// A Go constant takes the type of the operands beside it. It, or a [Parameter], may stand for
-// any operand, so Add serves for vecmath's AddScalar. There are no complex values.
+// There are no complex values.
+//
+// # Constants
+//
+// A Go number, or a [Parameter], may stand for any operand, so Add serves for vecmath's AddScalar.
+// A number takes the type of the operands beside it, or in [Scalar] that of the parameter, with one
+// rounding. It is an error if it overflows that type, or is not zero and rounds to zero. For an
+// integer type it must be whole. An untyped constant is first an int or a float64, as always in Go.
 //
 // # Rows
 //

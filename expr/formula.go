@@ -1,8 +1,10 @@
 package expr
 
 import (
+	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/run/kernel"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -10,18 +12,35 @@ import (
 type Formula struct {
 	graph *formula.Graph // nil once it is compiled
 	names map[string]bool
+	steps int
+	// The functions of its steps, and their kernels.
+	functions map[*defs.Function]bool
+	library   kernel.Library
 }
+
+// The limits of a formula, on the CPU and the GPU alike. [Compile] refuses one as soon as it passes them.
+const (
+	// MaxSteps is the most calls of this package's functions. Those that are alike count once.
+	MaxSteps = 1 << 16
+	// MaxPorts is the most inputs, parameters and outputs together.
+	MaxPorts = 1 << 12
+)
 
 // A Value stands for what a step of a formula computes.
 type Value struct {
 	formula *Formula
 	node    *formula.Node
 	// A Go constant has no formula, and no type yet.
-	constant *float64
+	constant *formula.Number
 }
 
-// An Operand is a [Value], or a constant, which is rounded to the type that its place asks for.
-type Operand interface{ Value | float64 | int }
+// An Operand is a [Value], or a constant, which takes the type that its place asks for.
+type Operand interface{ Value | Number }
+
+// Number is the types that a constant can be given as: all of Go's real numbers, and the 16-bit floats.
+type Number interface {
+	num.Number | ~int | ~int8 | ~uint | ~uint8 | ~uintptr
+}
 
 // Element is the types that a value can have. A uint8 is a [num.Class].
 type Element interface{ num.Number | ~bool | ~uint8 }
@@ -47,8 +66,8 @@ func Parameter[T Element](f *Formula, name string) Value {
 }
 
 // Constant returns v as a value of type T, for where no other operand gives it a type.
-func Constant[T num.Number](f *Formula, v float64) Value {
-	return Value{formula: f, node: f.constant("Constant", formula.ElemOf[T](), v)}
+func Constant[T num.Number, V Number](f *Formula, v V) Value {
+	return Value{formula: f, node: f.constant("Constant", formula.ElemOf[T](), formula.NumberOf(v))}
 }
 
 // Output declares a slice that receives v. It has one value for each element,
@@ -71,6 +90,9 @@ func (f *Formula) declare(name string) {
 	f.checkOpen(name)
 	if f.names[name] {
 		refuse("the name %q is declared twice", name)
+	}
+	if len(f.names) == MaxPorts {
+		refuse("%s: the formula has more than %d inputs, parameters and outputs", name, MaxPorts)
 	}
 	f.names[name] = true
 }

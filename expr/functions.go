@@ -3,681 +3,682 @@
 package expr
 
 import (
+	"github.com/devmath-go/devmath/internal/run/kernel"
 	"github.com/devmath-go/devmath/num"
 )
 
 // Abs returns the absolute value of x.
 func Abs(x Value) Value {
-	return apply("Abs", 0, x)[0]
+	return apply("Abs", kernel.Abs, 0, x)[0]
 }
 
 // Acos returns the arccosine of x, in radians.
 func Acos(x Value) Value {
-	return apply("Acos", 0, x)[0]
+	return apply("Acos", kernel.Acos, 0, x)[0]
 }
 
 // AcosPi returns the arccosine of x, divided by Pi.
 func AcosPi(x Value) Value {
-	return apply("AcosPi", 0, x)[0]
+	return apply("AcosPi", kernel.AcosPi, 0, x)[0]
 }
 
 // Acosh returns the inverse hyperbolic cosine of x.
 func Acosh(x Value) Value {
-	return apply("Acosh", 0, x)[0]
+	return apply("Acosh", kernel.Acosh, 0, x)[0]
 }
 
 // Add returns x + y.
 func Add[A, B Operand](x A, y B) Value {
-	return apply("Add", 0, valueOf(x), valueOf(y))[0]
+	return apply("Add", kernel.Add, 0, valueOf(x), valueOf(y))[0]
 }
 
 // AddRounded returns x + y, rounded in the given mode.
 func AddRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply("AddRounded", mode, valueOf(x), valueOf(y))[0]
+	return apply("AddRounded", kernel.AddRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // Asin returns the arcsine of x, in radians.
 func Asin(x Value) Value {
-	return apply("Asin", 0, x)[0]
+	return apply("Asin", kernel.Asin, 0, x)[0]
 }
 
 // AsinPi returns the arcsine of x, divided by Pi.
 func AsinPi(x Value) Value {
-	return apply("AsinPi", 0, x)[0]
+	return apply("AsinPi", kernel.AsinPi, 0, x)[0]
 }
 
 // Asinh returns the inverse hyperbolic sine of x.
 func Asinh(x Value) Value {
-	return apply("Asinh", 0, x)[0]
+	return apply("Asinh", kernel.Asinh, 0, x)[0]
 }
 
 // Atan returns the arctangent of x, in radians.
 func Atan(x Value) Value {
-	return apply("Atan", 0, x)[0]
+	return apply("Atan", kernel.Atan, 0, x)[0]
 }
 
 // Atan2 returns the angle of the point (x, y), in [-Pi, Pi].
 func Atan2[A, B Operand](y A, x B) Value {
-	return apply("Atan2", 0, valueOf(y), valueOf(x))[0]
+	return apply("Atan2", kernel.Atan2, 0, valueOf(y), valueOf(x))[0]
 }
 
 // Atan2Pi returns the angle of the point (x, y) divided by Pi, in [-1, 1].
 func Atan2Pi[A, B Operand](y A, x B) Value {
-	return apply("Atan2Pi", 0, valueOf(y), valueOf(x))[0]
+	return apply("Atan2Pi", kernel.Atan2Pi, 0, valueOf(y), valueOf(x))[0]
 }
 
 // AtanPi returns the arctangent of x, divided by Pi.
 func AtanPi(x Value) Value {
-	return apply("AtanPi", 0, x)[0]
+	return apply("AtanPi", kernel.AtanPi, 0, x)[0]
 }
 
 // Atanh returns the inverse hyperbolic tangent of x.
 func Atanh(x Value) Value {
-	return apply("Atanh", 0, x)[0]
+	return apply("Atanh", kernel.Atanh, 0, x)[0]
 }
 
 // Cbrt returns the cube root of x.
 func Cbrt(x Value) Value {
-	return apply("Cbrt", 0, x)[0]
+	return apply("Cbrt", kernel.Cbrt, 0, x)[0]
 }
 
 // Ceil returns the least whole number that is at least x.
 func Ceil(x Value) Value {
-	return apply("Ceil", 0, x)[0]
+	return apply("Ceil", kernel.Ceil, 0, x)[0]
 }
 
 // Classify returns the class of x.
 func Classify(x Value) Value {
-	return apply("Classify", 0, x)[0]
+	return apply("Classify", kernel.Classify, 0, x)[0]
 }
 
 // Copysign returns the magnitude of x with the sign of y.
 func Copysign[A, B Operand](x A, y B) Value {
-	return apply("Copysign", 0, valueOf(x), valueOf(y))[0]
+	return apply("Copysign", kernel.Copysign, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Cos returns the cosine of x, in radians.
 func Cos(x Value) Value {
-	return apply("Cos", 0, x)[0]
+	return apply("Cos", kernel.Cos, 0, x)[0]
 }
 
 // CosPi returns the cosine of Pi·x.
 func CosPi(x Value) Value {
-	return apply("CosPi", 0, x)[0]
+	return apply("CosPi", kernel.CosPi, 0, x)[0]
 }
 
 // Cosh returns the hyperbolic cosine of x.
 func Cosh(x Value) Value {
-	return apply("Cosh", 0, x)[0]
+	return apply("Cosh", kernel.Cosh, 0, x)[0]
 }
 
 // Dim returns x - y where that is positive, and otherwise +0.
 func Dim[A, B Operand](x A, y B) Value {
-	return apply("Dim", 0, valueOf(x), valueOf(y))[0]
+	return apply("Dim", kernel.Dim, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Div returns x / y.
 func Div[A, B Operand](x A, y B) Value {
-	return apply("Div", 0, valueOf(x), valueOf(y))[0]
+	return apply("Div", kernel.Div, 0, valueOf(x), valueOf(y))[0]
 }
 
 // DivRounded returns x / y, rounded in the given mode.
 func DivRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply("DivRounded", mode, valueOf(x), valueOf(y))[0]
+	return apply("DivRounded", kernel.DivRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // Dot returns the sum of the products of the elements of x and y. It gives one value
 // for each row.
 func Dot[A, B Operand](x A, y B) Value {
-	return apply("Dot", 0, valueOf(x), valueOf(y))[0]
+	return apply("Dot", kernel.Dot, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Erf returns the error function of x.
 func Erf(x Value) Value {
-	return apply("Erf", 0, x)[0]
+	return apply("Erf", kernel.Erf, 0, x)[0]
 }
 
 // Erfc returns 1 - Erf(x), the complementary error function of x.
 func Erfc(x Value) Value {
-	return apply("Erfc", 0, x)[0]
+	return apply("Erfc", kernel.Erfc, 0, x)[0]
 }
 
 // Erfcinv returns the inverse of Erfc at x.
 func Erfcinv(x Value) Value {
-	return apply("Erfcinv", 0, x)[0]
+	return apply("Erfcinv", kernel.Erfcinv, 0, x)[0]
 }
 
 // Erfcx returns Exp(x*x) * Erfc(x), the scaled complementary error function of x.
 func Erfcx(x Value) Value {
-	return apply("Erfcx", 0, x)[0]
+	return apply("Erfcx", kernel.Erfcx, 0, x)[0]
 }
 
 // Erfinv returns the inverse error function of x.
 func Erfinv(x Value) Value {
-	return apply("Erfinv", 0, x)[0]
+	return apply("Erfinv", kernel.Erfinv, 0, x)[0]
 }
 
 // Exp returns e**x, the base-e exponential of x.
 func Exp(x Value) Value {
-	return apply("Exp", 0, x)[0]
+	return apply("Exp", kernel.Exp, 0, x)[0]
 }
 
 // Exp10 returns 10**x, the base-10 exponential of x.
 func Exp10(x Value) Value {
-	return apply("Exp10", 0, x)[0]
+	return apply("Exp10", kernel.Exp10, 0, x)[0]
 }
 
 // Exp2 returns 2**x, the base-2 exponential of x.
 func Exp2(x Value) Value {
-	return apply("Exp2", 0, x)[0]
+	return apply("Exp2", kernel.Exp2, 0, x)[0]
 }
 
 // Expm1 returns e**x - 1.
 func Expm1(x Value) Value {
-	return apply("Expm1", 0, x)[0]
+	return apply("Expm1", kernel.Expm1, 0, x)[0]
 }
 
 // FMA returns x*y + z as one operation.
 func FMA[A, B, C Operand](x A, y B, z C) Value {
-	return apply("FMA", 0, valueOf(x), valueOf(y), valueOf(z))[0]
+	return apply("FMA", kernel.FMA, 0, valueOf(x), valueOf(y), valueOf(z))[0]
 }
 
 // FMARounded returns x*y + z as one operation, rounded in the given mode.
 func FMARounded[A, B, C Operand](x A, y B, z C, mode num.Rounding) Value {
-	return apply("FMARounded", mode, valueOf(x), valueOf(y), valueOf(z))[0]
+	return apply("FMARounded", kernel.FMARounded, mode, valueOf(x), valueOf(y), valueOf(z))[0]
 }
 
 // FastCos returns the cosine of x, in radians.
 func FastCos(x Value) Value {
-	return apply("FastCos", 0, x)[0]
+	return apply("FastCos", kernel.FastCos, 0, x)[0]
 }
 
 // FastDiv returns x/y.
 func FastDiv[A, B Operand](x A, y B) Value {
-	return apply("FastDiv", 0, valueOf(x), valueOf(y))[0]
+	return apply("FastDiv", kernel.FastDiv, 0, valueOf(x), valueOf(y))[0]
 }
 
 // FastExp returns e**x, the base-e exponential of x.
 func FastExp(x Value) Value {
-	return apply("FastExp", 0, x)[0]
+	return apply("FastExp", kernel.FastExp, 0, x)[0]
 }
 
 // FastExp10 returns 10**x, the base-10 exponential of x.
 func FastExp10(x Value) Value {
-	return apply("FastExp10", 0, x)[0]
+	return apply("FastExp10", kernel.FastExp10, 0, x)[0]
 }
 
 // FastExp2 returns 2**x, the base-2 exponential of x.
 func FastExp2(x Value) Value {
-	return apply("FastExp2", 0, x)[0]
+	return apply("FastExp2", kernel.FastExp2, 0, x)[0]
 }
 
 // FastLog returns the natural logarithm of x.
 func FastLog(x Value) Value {
-	return apply("FastLog", 0, x)[0]
+	return apply("FastLog", kernel.FastLog, 0, x)[0]
 }
 
 // FastLog10 returns the base-10 logarithm of x.
 func FastLog10(x Value) Value {
-	return apply("FastLog10", 0, x)[0]
+	return apply("FastLog10", kernel.FastLog10, 0, x)[0]
 }
 
 // FastLog2 returns the base-2 logarithm of x.
 func FastLog2(x Value) Value {
-	return apply("FastLog2", 0, x)[0]
+	return apply("FastLog2", kernel.FastLog2, 0, x)[0]
 }
 
 // FastPow returns x**y.
 func FastPow[A, B Operand](x A, y B) Value {
-	return apply("FastPow", 0, valueOf(x), valueOf(y))[0]
+	return apply("FastPow", kernel.FastPow, 0, valueOf(x), valueOf(y))[0]
 }
 
 // FastRecip returns 1/x.
 func FastRecip(x Value) Value {
-	return apply("FastRecip", 0, x)[0]
+	return apply("FastRecip", kernel.FastRecip, 0, x)[0]
 }
 
 // FastRsqrt returns the reciprocal of the square root of x.
 func FastRsqrt(x Value) Value {
-	return apply("FastRsqrt", 0, x)[0]
+	return apply("FastRsqrt", kernel.FastRsqrt, 0, x)[0]
 }
 
 // FastSin returns the sine of x, in radians.
 func FastSin(x Value) Value {
-	return apply("FastSin", 0, x)[0]
+	return apply("FastSin", kernel.FastSin, 0, x)[0]
 }
 
 // FastSincos returns the sine and the cosine of x, in radians.
 func FastSincos(x Value) (sin, cos Value) {
-	results := apply("FastSincos", 0, x)
+	results := apply("FastSincos", kernel.FastSincos, 0, x)
 	return results[0], results[1]
 }
 
 // FastSqrt returns the square root of x.
 func FastSqrt(x Value) Value {
-	return apply("FastSqrt", 0, x)[0]
+	return apply("FastSqrt", kernel.FastSqrt, 0, x)[0]
 }
 
 // FastTan returns the tangent of x, in radians.
 func FastTan(x Value) Value {
-	return apply("FastTan", 0, x)[0]
+	return apply("FastTan", kernel.FastTan, 0, x)[0]
 }
 
 // FastTanh returns the hyperbolic tangent of x.
 func FastTanh(x Value) Value {
-	return apply("FastTanh", 0, x)[0]
+	return apply("FastTanh", kernel.FastTanh, 0, x)[0]
 }
 
 // Floor returns the greatest whole number that is at most x.
 func Floor(x Value) Value {
-	return apply("Floor", 0, x)[0]
+	return apply("Floor", kernel.Floor, 0, x)[0]
 }
 
 // Fmax returns the larger of x and y.
 func Fmax[A, B Operand](x A, y B) Value {
-	return apply("Fmax", 0, valueOf(x), valueOf(y))[0]
+	return apply("Fmax", kernel.Fmax, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Fmin returns the smaller of x and y.
 func Fmin[A, B Operand](x A, y B) Value {
-	return apply("Fmin", 0, valueOf(x), valueOf(y))[0]
+	return apply("Fmin", kernel.Fmin, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Fract returns x - Floor(x), kept below 1, and Floor(x).
 func Fract(x Value) (frac, floor Value) {
-	results := apply("Fract", 0, x)
+	results := apply("Fract", kernel.Fract, 0, x)
 	return results[0], results[1]
 }
 
 // Frexp returns the fraction, of magnitude in [1/2, 1), and the power of two whose
 // product is x.
 func Frexp(x Value) (frac, exp Value) {
-	results := apply("Frexp", 0, x)
+	results := apply("Frexp", kernel.Frexp, 0, x)
 	return results[0], results[1]
 }
 
 // Gamma returns the Gamma function of x.
 func Gamma(x Value) Value {
-	return apply("Gamma", 0, x)[0]
+	return apply("Gamma", kernel.Gamma, 0, x)[0]
 }
 
 // Hypot returns Sqrt(x*x + y*y).
 func Hypot[A, B Operand](x A, y B) Value {
-	return apply("Hypot", 0, valueOf(x), valueOf(y))[0]
+	return apply("Hypot", kernel.Hypot, 0, valueOf(x), valueOf(y))[0]
 }
 
 // I0 returns the order-zero modified Bessel function of the first kind.
 func I0(x Value) Value {
-	return apply("I0", 0, x)[0]
+	return apply("I0", kernel.I0, 0, x)[0]
 }
 
 // I1 returns the order-one modified Bessel function of the first kind.
 func I1(x Value) Value {
-	return apply("I1", 0, x)[0]
+	return apply("I1", kernel.I1, 0, x)[0]
 }
 
 // Ilogb returns the binary exponent of x.
 func Ilogb(x Value) Value {
-	return apply("Ilogb", 0, x)[0]
+	return apply("Ilogb", kernel.Ilogb, 0, x)[0]
 }
 
 // IntAbs returns the absolute value of x.
 func IntAbs(x Value) Value {
-	return apply("IntAbs", 0, x)[0]
+	return apply("IntAbs", kernel.IntAbs, 0, x)[0]
 }
 
 // IntMax returns the larger of x and y.
 func IntMax[A, B Operand](x A, y B) Value {
-	return apply("IntMax", 0, valueOf(x), valueOf(y))[0]
+	return apply("IntMax", kernel.IntMax, 0, valueOf(x), valueOf(y))[0]
 }
 
 // IntMin returns the smaller of x and y.
 func IntMin[A, B Operand](x A, y B) Value {
-	return apply("IntMin", 0, valueOf(x), valueOf(y))[0]
+	return apply("IntMin", kernel.IntMin, 0, valueOf(x), valueOf(y))[0]
 }
 
 // IsFinite returns whether x is neither an infinity nor a NaN.
 func IsFinite(x Value) Value {
-	return apply("IsFinite", 0, x)[0]
+	return apply("IsFinite", kernel.IsFinite, 0, x)[0]
 }
 
 // IsInf returns whether x is an infinity.
 func IsInf(x Value) Value {
-	return apply("IsInf", 0, x)[0]
+	return apply("IsInf", kernel.IsInf, 0, x)[0]
 }
 
 // IsNaN returns whether x is a NaN.
 func IsNaN(x Value) Value {
-	return apply("IsNaN", 0, x)[0]
+	return apply("IsNaN", kernel.IsNaN, 0, x)[0]
 }
 
 // IsNormal returns whether x is finite, and neither zero nor subnormal.
 func IsNormal(x Value) Value {
-	return apply("IsNormal", 0, x)[0]
+	return apply("IsNormal", kernel.IsNormal, 0, x)[0]
 }
 
 // J0 returns the order-zero Bessel function of the first kind.
 func J0(x Value) Value {
-	return apply("J0", 0, x)[0]
+	return apply("J0", kernel.J0, 0, x)[0]
 }
 
 // J1 returns the order-one Bessel function of the first kind.
 func J1(x Value) Value {
-	return apply("J1", 0, x)[0]
+	return apply("J1", kernel.J1, 0, x)[0]
 }
 
 // Ldexp returns x * 2**n.
 func Ldexp[A, B Operand](x A, n B) Value {
-	return apply("Ldexp", 0, valueOf(x), valueOf(n))[0]
+	return apply("Ldexp", kernel.Ldexp, 0, valueOf(x), valueOf(n))[0]
 }
 
 // Lgamma returns the natural logarithm of |Gamma(x)|.
 func Lgamma(x Value) Value {
-	return apply("Lgamma", 0, x)[0]
+	return apply("Lgamma", kernel.Lgamma, 0, x)[0]
 }
 
 // LgammaSign returns Lgamma(x) and the sign of Gamma(x), -1 or 1.
 func LgammaSign(x Value) (dst, sign Value) {
-	results := apply("LgammaSign", 0, x)
+	results := apply("LgammaSign", kernel.LgammaSign, 0, x)
 	return results[0], results[1]
 }
 
 // Log returns the natural logarithm of x.
 func Log(x Value) Value {
-	return apply("Log", 0, x)[0]
+	return apply("Log", kernel.Log, 0, x)[0]
 }
 
 // Log10 returns the base-10 logarithm of x.
 func Log10(x Value) Value {
-	return apply("Log10", 0, x)[0]
+	return apply("Log10", kernel.Log10, 0, x)[0]
 }
 
 // Log1p returns the natural logarithm of 1+x.
 func Log1p(x Value) Value {
-	return apply("Log1p", 0, x)[0]
+	return apply("Log1p", kernel.Log1p, 0, x)[0]
 }
 
 // Log2 returns the base-2 logarithm of x.
 func Log2(x Value) Value {
-	return apply("Log2", 0, x)[0]
+	return apply("Log2", kernel.Log2, 0, x)[0]
 }
 
 // Logb returns the binary exponent of x.
 func Logb(x Value) Value {
-	return apply("Logb", 0, x)[0]
+	return apply("Logb", kernel.Logb, 0, x)[0]
 }
 
 // MaxMag returns that of x and y which has the larger magnitude, or Fmax(x, y) if
 // neither has.
 func MaxMag[A, B Operand](x A, y B) Value {
-	return apply("MaxMag", 0, valueOf(x), valueOf(y))[0]
+	return apply("MaxMag", kernel.MaxMag, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MaxOf returns the largest element of x, which is NaN if there are none. It gives one
 // value for each row.
 func MaxOf(x Value) Value {
-	return apply("MaxOf", 0, x)[0]
+	return apply("MaxOf", kernel.MaxOf, 0, x)[0]
 }
 
 // MinMag returns that of x and y which has the smaller magnitude, or Fmin(x, y) if
 // neither has.
 func MinMag[A, B Operand](x A, y B) Value {
-	return apply("MinMag", 0, valueOf(x), valueOf(y))[0]
+	return apply("MinMag", kernel.MinMag, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MinOf returns the smallest element of x, which is NaN if there are none. It gives one
 // value for each row.
 func MinOf(x Value) Value {
-	return apply("MinOf", 0, x)[0]
+	return apply("MinOf", kernel.MinOf, 0, x)[0]
 }
 
 // Mod returns the remainder x - n*y, where n is x/y rounded toward zero.
 func Mod[A, B Operand](x A, y B) Value {
-	return apply("Mod", 0, valueOf(x), valueOf(y))[0]
+	return apply("Mod", kernel.Mod, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Modf returns the whole part of x and the rest, both with the sign of x.
 func Modf(x Value) (whole, frac Value) {
-	results := apply("Modf", 0, x)
+	results := apply("Modf", kernel.Modf, 0, x)
 	return results[0], results[1]
 }
 
 // Mul returns x * y.
 func Mul[A, B Operand](x A, y B) Value {
-	return apply("Mul", 0, valueOf(x), valueOf(y))[0]
+	return apply("Mul", kernel.Mul, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MulRounded returns x * y, rounded in the given mode.
 func MulRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply("MulRounded", mode, valueOf(x), valueOf(y))[0]
+	return apply("MulRounded", kernel.MulRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // Neg returns -x.
 func Neg(x Value) Value {
-	return apply("Neg", 0, x)[0]
+	return apply("Neg", kernel.Neg, 0, x)[0]
 }
 
 // NextDown returns the greatest value below x.
 func NextDown(x Value) Value {
-	return apply("NextDown", 0, x)[0]
+	return apply("NextDown", kernel.NextDown, 0, x)[0]
 }
 
 // NextUp returns the least value above x.
 func NextUp(x Value) Value {
-	return apply("NextUp", 0, x)[0]
+	return apply("NextUp", kernel.NextUp, 0, x)[0]
 }
 
 // Nextafter returns the next value after x in the direction of y.
 func Nextafter[A, B Operand](x A, y B) Value {
-	return apply("Nextafter", 0, valueOf(x), valueOf(y))[0]
+	return apply("Nextafter", kernel.Nextafter, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Norm returns the Euclidean length of x. It gives one value for each row.
 func Norm(x Value) Value {
-	return apply("Norm", 0, x)[0]
+	return apply("Norm", kernel.Norm, 0, x)[0]
 }
 
 // Norm3 returns Sqrt(x*x + y*y + z*z).
 func Norm3[A, B, C Operand](x A, y B, z C) Value {
-	return apply("Norm3", 0, valueOf(x), valueOf(y), valueOf(z))[0]
+	return apply("Norm3", kernel.Norm3, 0, valueOf(x), valueOf(y), valueOf(z))[0]
 }
 
 // Norm4 returns Sqrt(x*x + y*y + z*z + w*w).
 func Norm4[A, B, C, D Operand](x A, y B, z C, w D) Value {
-	return apply("Norm4", 0, valueOf(x), valueOf(y), valueOf(z), valueOf(w))[0]
+	return apply("Norm4", kernel.Norm4, 0, valueOf(x), valueOf(y), valueOf(z), valueOf(w))[0]
 }
 
 // NormCDF returns the probability that a standard normal variable is below x.
 func NormCDF(x Value) Value {
-	return apply("NormCDF", 0, x)[0]
+	return apply("NormCDF", kernel.NormCDF, 0, x)[0]
 }
 
 // NormCDFInv returns the inverse of NormCDF at x, the standard normal quantile.
 func NormCDFInv(x Value) Value {
-	return apply("NormCDFInv", 0, x)[0]
+	return apply("NormCDFInv", kernel.NormCDFInv, 0, x)[0]
 }
 
 // Pow returns x**y.
 func Pow[A, B Operand](x A, y B) Value {
-	return apply("Pow", 0, valueOf(x), valueOf(y))[0]
+	return apply("Pow", kernel.Pow, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Pown returns x**n.
 func Pown[A, B Operand](x A, n B) Value {
-	return apply("Pown", 0, valueOf(x), valueOf(n))[0]
+	return apply("Pown", kernel.Pown, 0, valueOf(x), valueOf(n))[0]
 }
 
 // Powr returns x**y, defined as Exp(y*Log(x)).
 func Powr[A, B Operand](x A, y B) Value {
-	return apply("Powr", 0, valueOf(x), valueOf(y))[0]
+	return apply("Powr", kernel.Powr, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Rcbrt returns the reciprocal of the cube root of x.
 func Rcbrt(x Value) Value {
-	return apply("Rcbrt", 0, x)[0]
+	return apply("Rcbrt", kernel.Rcbrt, 0, x)[0]
 }
 
 // Recip returns 1 / x.
 func Recip(x Value) Value {
-	return apply("Recip", 0, x)[0]
+	return apply("Recip", kernel.Recip, 0, x)[0]
 }
 
 // RecipRounded returns 1 / x, rounded in the given mode.
 func RecipRounded(x Value, mode num.Rounding) Value {
-	return apply("RecipRounded", mode, x)[0]
+	return apply("RecipRounded", kernel.RecipRounded, mode, x)[0]
 }
 
 // Remainder returns the remainder x - n*y, where n is x/y rounded to even.
 func Remainder[A, B Operand](x A, y B) Value {
-	return apply("Remainder", 0, valueOf(x), valueOf(y))[0]
+	return apply("Remainder", kernel.Remainder, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Remquo returns the remainder x - n*y, where n is x/y rounded to even, and the low 7
 // bits of |n| with the sign of x/y.
 func Remquo[A, B Operand](x A, y B) (rem, quo Value) {
-	results := apply("Remquo", 0, valueOf(x), valueOf(y))
+	results := apply("Remquo", kernel.Remquo, 0, valueOf(x), valueOf(y))
 	return results[0], results[1]
 }
 
 // Rhypot returns 1/Sqrt(x*x + y*y).
 func Rhypot[A, B Operand](x A, y B) Value {
-	return apply("Rhypot", 0, valueOf(x), valueOf(y))[0]
+	return apply("Rhypot", kernel.Rhypot, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Rnorm returns 1/Norm(x). It gives one value for each row.
 func Rnorm(x Value) Value {
-	return apply("Rnorm", 0, x)[0]
+	return apply("Rnorm", kernel.Rnorm, 0, x)[0]
 }
 
 // Rnorm3 returns 1/Sqrt(x*x + y*y + z*z).
 func Rnorm3[A, B, C Operand](x A, y B, z C) Value {
-	return apply("Rnorm3", 0, valueOf(x), valueOf(y), valueOf(z))[0]
+	return apply("Rnorm3", kernel.Rnorm3, 0, valueOf(x), valueOf(y), valueOf(z))[0]
 }
 
 // Rnorm4 returns 1/Sqrt(x*x + y*y + z*z + w*w).
 func Rnorm4[A, B, C, D Operand](x A, y B, z C, w D) Value {
-	return apply("Rnorm4", 0, valueOf(x), valueOf(y), valueOf(z), valueOf(w))[0]
+	return apply("Rnorm4", kernel.Rnorm4, 0, valueOf(x), valueOf(y), valueOf(z), valueOf(w))[0]
 }
 
 // Rootn returns x**(1/n), the nth root of x.
 func Rootn[A, B Operand](x A, n B) Value {
-	return apply("Rootn", 0, valueOf(x), valueOf(n))[0]
+	return apply("Rootn", kernel.Rootn, 0, valueOf(x), valueOf(n))[0]
 }
 
 // Round returns the nearest whole number to x, with halves going away from zero.
 func Round(x Value) Value {
-	return apply("Round", 0, x)[0]
+	return apply("Round", kernel.Round, 0, x)[0]
 }
 
 // RoundToEven returns the nearest whole number to x, with halves going to the even one.
 func RoundToEven(x Value) Value {
-	return apply("RoundToEven", 0, x)[0]
+	return apply("RoundToEven", kernel.RoundToEven, 0, x)[0]
 }
 
 // RoundToInt returns the nearest integer to x, with halves going away from zero.
 func RoundToInt(x Value) Value {
-	return apply("RoundToInt", 0, x)[0]
+	return apply("RoundToInt", kernel.RoundToInt, 0, x)[0]
 }
 
 // Rsqrt returns the reciprocal of the square root of x.
 func Rsqrt(x Value) Value {
-	return apply("Rsqrt", 0, x)[0]
+	return apply("Rsqrt", kernel.Rsqrt, 0, x)[0]
 }
 
 // Saturate returns x limited to [+0, 1].
 func Saturate(x Value) Value {
-	return apply("Saturate", 0, x)[0]
+	return apply("Saturate", kernel.Saturate, 0, x)[0]
 }
 
 // Scalb returns x * 2**n, where n is y rounded to the nearest even whole number.
 func Scalb[A, B Operand](x A, y B) Value {
-	return apply("Scalb", 0, valueOf(x), valueOf(y))[0]
+	return apply("Scalb", kernel.Scalb, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Signbit returns whether the sign bit of x is set.
 func Signbit(x Value) Value {
-	return apply("Signbit", 0, x)[0]
+	return apply("Signbit", kernel.Signbit, 0, x)[0]
 }
 
 // Sin returns the sine of x, in radians.
 func Sin(x Value) Value {
-	return apply("Sin", 0, x)[0]
+	return apply("Sin", kernel.Sin, 0, x)[0]
 }
 
 // SinPi returns the sine of Pi·x.
 func SinPi(x Value) Value {
-	return apply("SinPi", 0, x)[0]
+	return apply("SinPi", kernel.SinPi, 0, x)[0]
 }
 
 // Sincos returns the sine and the cosine of x, in radians.
 func Sincos(x Value) (sin, cos Value) {
-	results := apply("Sincos", 0, x)
+	results := apply("Sincos", kernel.Sincos, 0, x)
 	return results[0], results[1]
 }
 
 // SincosPi returns the sine and the cosine of Pi·x.
 func SincosPi(x Value) (sin, cos Value) {
-	results := apply("SincosPi", 0, x)
+	results := apply("SincosPi", kernel.SincosPi, 0, x)
 	return results[0], results[1]
 }
 
 // Sinh returns the hyperbolic sine of x.
 func Sinh(x Value) Value {
-	return apply("Sinh", 0, x)[0]
+	return apply("Sinh", kernel.Sinh, 0, x)[0]
 }
 
 // Sqrt returns the square root of x.
 func Sqrt(x Value) Value {
-	return apply("Sqrt", 0, x)[0]
+	return apply("Sqrt", kernel.Sqrt, 0, x)[0]
 }
 
 // SqrtRounded returns the square root of x, rounded in the given mode.
 func SqrtRounded(x Value, mode num.Rounding) Value {
-	return apply("SqrtRounded", mode, x)[0]
+	return apply("SqrtRounded", kernel.SqrtRounded, mode, x)[0]
 }
 
 // Sub returns x - y.
 func Sub[A, B Operand](x A, y B) Value {
-	return apply("Sub", 0, valueOf(x), valueOf(y))[0]
+	return apply("Sub", kernel.Sub, 0, valueOf(x), valueOf(y))[0]
 }
 
 // SubRounded returns x - y, rounded in the given mode.
 func SubRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply("SubRounded", mode, valueOf(x), valueOf(y))[0]
+	return apply("SubRounded", kernel.SubRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // Sum returns the sum of the elements of x, which is 0 if there are none. It gives one
 // value for each row.
 func Sum(x Value) Value {
-	return apply("Sum", 0, x)[0]
+	return apply("Sum", kernel.Sum, 0, x)[0]
 }
 
 // Tan returns the tangent of x, in radians.
 func Tan(x Value) Value {
-	return apply("Tan", 0, x)[0]
+	return apply("Tan", kernel.Tan, 0, x)[0]
 }
 
 // TanPi returns the tangent of Pi·x.
 func TanPi(x Value) Value {
-	return apply("TanPi", 0, x)[0]
+	return apply("TanPi", kernel.TanPi, 0, x)[0]
 }
 
 // Tanh returns the hyperbolic tangent of x.
 func Tanh(x Value) Value {
-	return apply("Tanh", 0, x)[0]
+	return apply("Tanh", kernel.Tanh, 0, x)[0]
 }
 
 // Trunc returns the whole part of x.
 func Trunc(x Value) Value {
-	return apply("Trunc", 0, x)[0]
+	return apply("Trunc", kernel.Trunc, 0, x)[0]
 }
 
 // Y0 returns the order-zero Bessel function of the second kind.
 func Y0(x Value) Value {
-	return apply("Y0", 0, x)[0]
+	return apply("Y0", kernel.Y0, 0, x)[0]
 }
 
 // Y1 returns the order-one Bessel function of the second kind.
 func Y1(x Value) Value {
-	return apply("Y1", 0, x)[0]
+	return apply("Y1", kernel.Y1, 0, x)[0]
 }

@@ -94,7 +94,7 @@ func (a *Auto) Force(s Side) { a.forced.Store(uint32(s)) }
 // just the pieces that were not written, so a run in place is applied once to every element.
 // Only the GPU can take a [Buffer].
 func (a *Auto) Run(ctx context.Context, p *expr.Program, args ...expr.Arg) (Choice, error) {
-	r, err := start(ctx, p, args)
+	r, err := start(ctx, compiledOf(p), args)
 	if err != nil {
 		return Choice{}, fmt.Errorf("gpu.Auto.Run: %w", err)
 	}
@@ -107,11 +107,11 @@ func (a *Auto) Run(ctx context.Context, p *expr.Program, args ...expr.Arg) (Choi
 }
 
 func (a *Auto) run(ctx context.Context, r *run.Run) (Choice, error) {
-	switch forced, resident, unusable := Side(a.forced.Load()), r.Resident(), a.whyUnusable(); {
+	switch forced, resident, unusable := Side(a.forced.Load()), r.CheckOnHost(), a.whyUnusable(); {
 	case forced == CPU && resident != nil:
 		return Choice{Side: CPU, Reason: Forced}, resident
 	case forced == CPU:
-		return Choice{Side: CPU, Reason: Forced}, r.Compute(0, r.Rows)
+		return Choice{Side: CPU, Reason: Forced}, r.Compute(ctx)
 	case forced == GPU || resident != nil:
 		choice := Choice{Side: GPU, Reason: DataOnDevice}
 		if forced == GPU {
@@ -120,11 +120,11 @@ func (a *Auto) run(ctx context.Context, r *run.Run) (Choice, error) {
 		if unusable != nil {
 			return choice, unusable
 		}
-		return choice, a.offload(&offload{Run: r, ctx: ctx})
+		return choice, a.offload(newOffload(ctx, a.device, r))
 	case unusable != nil:
-		return Choice{Side: CPU, Reason: NoDevice, Cause: unusable}, r.Compute(0, r.Rows)
+		return Choice{Side: CPU, Reason: NoDevice, Cause: unusable}, r.Compute(ctx)
 	case r.Estimate() < notWorthTiming:
-		return Choice{Side: CPU, Reason: TooSmall}, r.Compute(0, r.Rows)
+		return Choice{Side: CPU, Reason: TooSmall}, r.Compute(ctx)
 	}
 	return a.runTimed(ctx, r)
 }
@@ -141,7 +141,6 @@ func (a *Auto) whyUnusable() error {
 
 // offload runs on the GPU, and gives that up for good if it is lost or closed.
 func (a *Auto) offload(o *offload) error {
-	o.device = a.device
 	err := a.device.use("Run", o.compute)
 	if errors.Is(err, ErrDeviceLost) || errors.Is(err, ErrClosed) {
 		a.unusable.CompareAndSwap(nil, new(err))
@@ -151,13 +150,14 @@ func (a *Auto) offload(o *offload) error {
 
 // runTimed takes the side that the history of such runs suggests, and adds this run to it.
 func (a *Auto) runTimed(ctx context.Context, r *run.Run) (choice Choice, err error) {
-	past, n := a.costs.of(r, a.device.pinnedBytes(r)), r.Rows*r.Columns
+	past, n := a.costs.of(&r.Binding, a.device.pinnedBytes(&r.Binding)), r.Rows*r.Columns
 	choice = past.choose(n)
 	began := time.Now()
 	if choice.Side == CPU {
-		err = r.Compute(0, r.Rows)
+		err = r.Compute(ctx)
 	} else {
-		o := &offload{Run: r, ctx: ctx, resumable: true, rest: func() error { return r.Compute(0, r.Rows) }}
+		o := newOffload(ctx, a.device, r)
+		o.resumable = true
 		if err = a.offload(o); err != nil && ctx.Err() == nil {
 			past.recordFailure(n)
 			choice.Side, choice.Reason, choice.Cause = CPU, DeviceFailed, err

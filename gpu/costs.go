@@ -8,7 +8,7 @@ import (
 	"time"
 	"weak"
 
-	"github.com/devmath-go/devmath/internal/run"
+	"github.com/devmath-go/devmath/internal/formula"
 )
 
 // What an NVIDIA H100 takes. These decide only when the GPU is worth measuring.
@@ -20,7 +20,7 @@ const (
 
 // A workload is the runs that should take about the same time for each element.
 type workload struct {
-	program                   weak.Pointer[run.Program]
+	program                   weak.Pointer[formula.Program]
 	elements, columns, pinned int // as sizeClass gives them
 	cores                     int
 }
@@ -38,8 +38,8 @@ type costs struct {
 	sweepAt   int // the size at which those of collected programs are next dropped
 }
 
-func (c *costs) of(r *run.Run, pinnedBytes int) *history {
-	key := workload{weak.Make(r.Program), sizeClass(r.Rows * r.Columns), sizeClass(r.Columns), sizeClass(pinnedBytes), r.Cores}
+func (c *costs) of(b *formula.Binding, pinnedBytes int) *history {
+	key := workload{weak.Make(b.Program), sizeClass(b.Rows * b.Columns), sizeClass(b.Columns), sizeClass(pinnedBytes), b.Cores}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.histories == nil {

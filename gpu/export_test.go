@@ -31,14 +31,14 @@ func Probe[T num.Float](dev *Device, dst []T, op []int32, x, y, z []T) error {
 
 // RunFavouringGPU is a.Run, with a history in which the CPU is slow and the GPU untried.
 func RunFavouringGPU(ctx context.Context, a *Auto, p *expr.Program, args ...expr.Arg) (Choice, error) {
-	r, err := start(ctx, p, args)
+	r, err := start(ctx, compiledOf(p), args)
 	if err != nil {
 		return Choice{}, err
 	}
 	defer r.Release()
 	clear(a.costs.histories)
 	for range samples {
-		a.costs.of(r, a.device.pinnedBytes(r)).record(CPU, 1, compileTime)
+		a.costs.of(&r.Binding, a.device.pinnedBytes(&r.Binding)).record(CPU, 1, compileTime)
 	}
 	return a.runTimed(ctx, r)
 }

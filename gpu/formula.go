@@ -10,41 +10,57 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/run"
+	"github.com/devmath-go/devmath/internal/run/kernel"
 	"github.com/devmath-go/devmath/num"
 )
 
 // Bind gives any kind of array as the named input or output of a formula. For a Go slice, [expr.Slice] does too.
 func Bind[T Element](name string, a Array[T]) expr.Arg {
 	v := viewOf(a)
-	arg := formula.Arg{Role: formula.Array, Name: name, Elem: v.elem, Span: v.Span, Err: v.err}
-	if v.buffer != nil {
-		arg.Buffer = v.buffer
+	arg := formula.Arg{Role: formula.Slice, Name: name, Type: formula.TypeOf[T](), Base: v.Base, Value: uint64(v.Len)}
+	if v.buffer != nil || v.err != nil {
+		arg.Device = &formula.DeviceSlice{Address: v.Offset, Buffer: v.buffer, Err: v.err}
 	}
-	return expr.Arg(formula.Hide(arg))
+	return operand.Cast[expr.Arg](arg)
 }
 
 // OnDevice makes it a formula.Buffer.
 func (*bufferRoot) OnDevice() {}
 
-// Run computes a formula on the device, with the arguments and the bits of [expr.Program.Run].
+// Run computes a formula on the device, with the arguments, the limits and the bits of [expr.Program.Run].
 //
-// The formula is one kernel, which is compiled on its first use with rows of about that length.
-// A lone row, as when a whole slice is reduced, or a very long one, takes a pass for each stage of reductions.
+// The formula is one kernel, which is compiled on its first use with rows of about that length; a very large
+// one is several. A lone row, as when a whole slice is reduced, or a very long one, takes a pass for each
+// stage of reductions.
 func Run(ctx context.Context, dev *Device, p *expr.Program, args ...expr.Arg) error {
-	return dev.use("Run", func() error { return dev.runFormula(ctx, p, args) })
+	return dev.runFormula(ctx, "Run", compiledOf(p), args)
 }
 
-func start(ctx context.Context, p *expr.Program, args []expr.Arg) (*run.Run, error) {
-	return run.Start(ctx, (*formula.Opaque[*run.Program])(p), operand.As[formula.Arg](args))
-}
-
-func (d *Device) runFormula(ctx context.Context, p *expr.Program, args []expr.Arg) error {
-	r, err := start(ctx, p, args)
-	if err != nil {
-		return err
+// compiledOf returns the only field of a program, or nil.
+func compiledOf(p *expr.Program) *run.Program {
+	if p == nil {
+		return nil
 	}
-	defer r.Release()
-	return (&offload{Run: r, ctx: ctx, device: d}).compute()
+	return operand.Cast[*run.Program](*p)
+}
+
+// start binds the arguments to a run on the CPU, which computes what is uniform. The run must be released.
+func start(ctx context.Context, p *run.Program, args []expr.Arg) (*run.Run, error) {
+	if ctx == nil {
+		return nil, run.ErrNilContext
+	}
+	return p.Bind(operand.As[formula.Arg](args))
+}
+
+func (d *Device) runFormula(ctx context.Context, function string, p *run.Program, args []expr.Arg) error {
+	return d.use(function, func() error {
+		r, err := start(ctx, p, args)
+		if err != nil {
+			return err
+		}
+		defer r.Release()
+		return newOffload(ctx, d, r).compute()
+	})
 }
 
 var functionPrograms sync.Map // from instances
@@ -52,15 +68,15 @@ var functionPrograms sync.Map // from instances
 func programOf(in *defs.Instance) *run.Program {
 	p, known := functionPrograms.Load(in)
 	if !known {
-		p, _ = functionPrograms.LoadOrStore(in, run.Compile(formula.Of(in)))
+		p, _ = functionPrograms.LoadOrStore(in, run.Compile(formula.Of(in), kernel.OfGPU()))
 	}
 	return p.(*run.Program)
 }
 
 // asFormula is every function that takes a scalar, or is made of several folds.
 func asFormula[T num.Float](d *Device, name string, args ...expr.Arg) error {
-	p := expr.Program(formula.Hide(programOf(defs.Named(name).Instance(ir.Variant{T: formula.ElemOf[T]()}))))
-	return d.use(name, func() error { return d.runFormula(context.Background(), &p, args) })
+	in := defs.Named(name).Instance(ir.Variant{T: formula.ElemOf[T]()})
+	return d.runFormula(context.Background(), name, programOf(in), args)
 }
 
 func composite[T num.Float](d *Device, name string, inputs ...expr.Arg) (T, error) {

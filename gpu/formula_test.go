@@ -20,10 +20,12 @@ import (
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
-func reveal(a expr.Arg) formula.Arg { return formula.Reveal(formula.Opaque[formula.Arg](a)) }
+func reveal(a expr.Arg) formula.Arg { return operand.Cast[formula.Arg](a) }
 
 // relocate moves the arrays among args to the places that where gives. The result brings them back.
 func relocate(t *testing.T, dev *gpu.Device, args []expr.Arg, where func() ongpu.Place) (restore func()) {
@@ -31,8 +33,8 @@ func relocate(t *testing.T, dev *gpu.Device, args []expr.Arg, where func() ongpu
 	moved := map[unsafe.Pointer]formula.Arg{}
 	for i := range args {
 		a := reveal(args[i])
-		if _, known := moved[a.Base]; !known && a.Role == formula.Array {
-			bytes := unsafe.Slice((*byte)(a.Base), a.Len*a.Size)
+		if _, known := moved[a.Base]; !known && a.Role == formula.Slice {
+			bytes := unsafe.Slice((*byte)(a.Base), a.Value*uint64(formula.GoType(ir.Elem(a.Type.String())).Size()))
 			switch moved[a.Base] = a; where() {
 			case ongpu.Pinned:
 				undo = append(undo, must(gpu.Pin(dev, bytes)).Unpin)
@@ -43,8 +45,8 @@ func relocate(t *testing.T, dev *gpu.Device, args []expr.Arg, where func() ongpu
 			}
 		}
 		to := moved[a.Base]
-		a.Base, a.Offset, a.Buffer = to.Base, to.Offset, to.Buffer
-		args[i] = expr.Arg(formula.Hide(a))
+		a.Base, a.Device = to.Base, to.Device
+		args[i] = operand.Cast[expr.Arg](a)
 	}
 	return func() {
 		for _, step := range undo {

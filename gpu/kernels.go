@@ -10,7 +10,6 @@ import (
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
-	"github.com/devmath-go/devmath/internal/run"
 )
 
 // compiled is a kernel on one device. A failure is not kept, as it may pass.
@@ -53,7 +52,7 @@ func (d *Device) compile(in *defs.Instance) (*compiled, error) {
 }
 
 // compileFormula keeps the kernel for as long as its program is reachable.
-func (d *Device) compileFormula(owner *run.Program, f codegen.Formula) (*compiled, error) {
+func (d *Device) compileFormula(owner *formula.Program, f codegen.Formula) (*compiled, error) {
 	return cached(d, f, func(c *compiled) codegen.Source {
 		c.eviction.Stop()
 		c.eviction = runtime.AddCleanup(owner, func(f codegen.Formula) {
@@ -115,15 +114,20 @@ func (d *Device) prepare(in *defs.Instance) error {
 		_, err := d.compile(in)
 		return err
 	}
-	p := programOf(in)
-	for _, g := range p.Passes().Reducing {
-		if _, err := d.compileFormula(p, codegen.FormulaFor(g, reducingSegment)); err != nil {
-			return err
+	p := programOf(in).Formula
+	for _, pass := range p.Passes {
+		if pass.Elements == nil {
+			continue
 		}
-	}
-	if g := p.Passes().Elements; g.Outputs != nil {
-		_, err := d.compileFormula(p, codegen.FormulaFor(g, outputSegment))
-		return err
+		segment := outputSegment
+		if pass.Elements.Reduces() {
+			segment = reducingSegment
+		}
+		for _, k := range p.Chain(pass.Elements).Kernels {
+			if _, err := d.compileFormula(p, codegen.FormulaFor(k.Graph, segment)); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -1,25 +1,32 @@
 package gpu
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"errors"
+	"unsafe"
 
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/run"
 )
 
 // An offload is one run of a formula on a device.
 type offload struct {
-	*run.Run
+	*formula.Binding
 	ctx    context.Context
 	device *Device
+	// cpu has the same binding. It computes the scalars between the passes of a long row.
+	cpu *run.Run
 	// resumable asks that a failure leave the inputs of unfinished pieces as they were.
 	resumable bool
 	// rest computes on the CPU what a failure left undone.
 	rest func() error
+}
+
+func newOffload(ctx context.Context, d *Device, cpu *run.Run) *offload {
+	return &offload{Binding: &cpu.Binding, ctx: ctx, device: d, cpu: cpu, rest: func() error { return cpu.Compute(ctx) }}
 }
 
 // The elements that a team of threads takes of a long row.
@@ -29,8 +36,8 @@ const (
 )
 
 func (o *offload) compute() error {
-	for i := range o.Args {
-		if err := o.device.check(o.view(i)); err != nil {
+	for _, a := range o.Arrays {
+		if err := o.device.check(viewOfArray(a)); err != nil {
 			return err
 		}
 	}
@@ -39,135 +46,127 @@ func (o *offload) compute() error {
 	}
 	// One block takes about as long for this many elements as the launches of a long row do.
 	const columnsPerLaunch = 32 << 10
-	g := o.Program.Graph
 	if o.Rows > 1 && o.Columns/columnsPerLaunch < o.Rows {
-		if j := o.rowsJob(g); j.layOut(1) <= o.device.lanes.bytes {
-			left, err := o.launch(j, g, o.Columns, o.Columns)
-			o.rest = func() error { return left.each(o.Compute) }
+		if j := o.rowsJob(); j.layOut(1) <= o.device.lanes.bytes {
+			left, err := o.launch(j, o.Columns)
+			o.rest = func() error {
+				return left.each(func(first, end int) error { return o.cpu.ComputeRows(o.ctx, first, end) })
+			}
 			return err
 		}
 	}
-	for row := range o.Rows {
-		if err := o.longRow(row); err != nil {
-			return err
-		}
-	}
-	return nil
+	return o.longRows()
 }
 
-func (o *offload) view(port int) view {
-	a := &o.Args[port]
+func viewOfArray(a formula.Array) view {
 	root, _ := a.Buffer.(*bufferRoot)
-	return view{Span: a.Span, elem: a.Elem, buffer: root}
+	return view{Span: a.Span, buffer: root}
 }
 
-// arrays returns the ports that a graph uses, but for scalars.
-func arrays(g *formula.Graph) []int {
-	return slices.DeleteFunc(g.Used(), func(port int) bool { return g.Ports[port].Shape == formula.Uniform })
-}
-
-func (o *offload) flow(port int, v view) flow {
-	f := o.device.flowOf(v, o.Program.Graph.Ports[port].Output)
-	if f.output && o.resumable && o.InPlace {
-		f.route = staged // which writes a piece only once it has succeeded
-	}
-	return f
-}
-
-// rowsJob counts in rows.
-func (o *offload) rowsJob(g *formula.Graph) job {
-	j := job{n: o.Rows, largest: largestPiece / codegen.Threads}
-	for _, port := range arrays(g) {
-		f := o.flow(port, o.view(port))
-		if f.whole = g.Ports[port].Shape == formula.PerColumn; g.Ports[port].Shape == formula.PerElement {
+// rowsJob returns the job for the whole formula, which counts in rows.
+func (o *offload) rowsJob() *graphJob {
+	j := &graphJob{job: job{n: o.Rows, largest: largestPiece / codegen.Threads}, memory: &o.Memory, unit: o.Columns}
+	o.addFlows(j, o.Program.Body, func(f *flow, shape formula.Shape) {
+		if f.whole = shape == formula.PerColumn; shape == formula.PerElement {
 			f.width = o.Columns
 		}
-		j.flows = append(j.flows, f)
-	}
+	})
 	return j
 }
 
-// partJob counts in the first n columns of a row.
-func (o *offload) partJob(g *formula.Graph, row, n int) job {
-	j := job{n: n}
-	for _, port := range arrays(g) {
-		shape := g.Ports[port].Shape
-		whole, length := shape == formula.PerRow, n
-		if whole {
-			length = 1
+// passJob returns the job for one pass over a row, which counts in columns.
+func (o *offload) passJob(g *formula.Graph, m *formula.Memory, row int) *graphJob {
+	j := &graphJob{job: job{n: o.Columns}, memory: m, unit: 1}
+	o.addFlows(j, g, func(f *flow, shape formula.Shape) {
+		if f.route != scratch {
+			f.view = f.cut(m.Index(shape, row, 0), o.Columns)
 		}
-		f := o.flow(port, o.view(port).cut(o.Index(shape, row, 0), length))
-		f.whole = whole
-		j.flows = append(j.flows, f)
-	}
+	})
 	return j
 }
 
-// kernel returns what enqueues a graph, given the address of each array that it uses and the number of elements.
-func (o *offload) kernel(g *formula.Graph, length int) (enqueuer, error) {
-	source := codegen.FormulaFor(g, length)
-	c, err := o.device.compileFormula(o.Program, source)
-	if err != nil {
-		return nil, err
-	}
-	used, cells := g.Used(), map[int]formula.Cell{}
-	for _, port := range used[len(g.Outputs):] {
-		if port >= len(o.Args) {
-			cells[port] = o.Reduced()[port]
-		} else if g.Ports[port].Shape == formula.Uniform {
-			cells[port] = o.Args[port].Cell
-		}
-	}
-	return func(s driver.Stream, addresses []driver.Pointer, count int) error {
-		var args []uint64
-		for _, port := range used {
-			if cell, scalar := cells[port]; scalar {
-				args = append(args, uint64(cell))
-			} else {
-				args, addresses = append(args, uint64(addresses[0])), addresses[1:]
-			}
-		}
-		blocks, sizes := source.Grid(count, length)
-		return o.device.launchBlocks(c, s, blocks, append(args, sizes...))
-	}, nil
-}
-
-// launch does a job that counts in units of so many elements, and returns what it left undone.
-func (o *offload) launch(j job, g *formula.Graph, length, unit int) (left spans, err error) {
-	enqueue, err := o.kernel(g, length)
-	if err != nil {
+// launch does a job in rows or segments of the given length, and returns what it left undone.
+func (o *offload) launch(j *graphJob, length int) (left spans, err error) {
+	if err := o.compile(j, length); err != nil {
 		return spans{{0, j.n}}, err
 	}
-	j.enqueue = func(s driver.Stream, at []driver.Pointer, count int) error { return enqueue(s, at, count*unit) }
-	return o.device.runPieces(o.ctx, j)
+	return o.device.runPieces(o.ctx, j.job)
 }
 
-// longRow computes a row in passes.
-func (o *offload) longRow(row int) (err error) {
-	passes := o.Program.Passes()
-	o.rest = func() error { return o.Compute(row, o.Rows) }
-	for _, g := range passes.Reducing {
-		if err := o.reduce(g, row); err != nil {
-			return err
+// longRows computes one row after another, each in passes. Their temporaries lie where the
+// arrays do: on the host, a row may exceed the device's memory, and the CPU can take over.
+func (o *offload) longRows() (err error) {
+	m := new(formula.RowMemory)
+	if bytes := m.Reset(o.Binding); bytes == 0 || !o.OnDevice() {
+		m.PlaceOnHost(bytes)
+	} else {
+		address, allocErr := o.device.driver.Alloc(bytes)
+		if allocErr != nil {
+			return allocErr
 		}
+		defer func() { err = errors.Join(err, o.device.driver.Free(address)) }()
+		m.PlaceOnDevice(&bufferRoot{&allocation{device: o.device, address: address}}, uintptr(address))
 	}
-	var left spans
-	onCPU := func(g *formula.Graph) func(first, end int) error {
-		return func(first, end int) error { return o.ComputePass(g, row, first, end) }
+	for row := 0; row < o.Rows && err == nil; row++ {
+		err = o.longRow(m, row)
 	}
-	o.rest = func() error {
-		return cmp.Or(left.each(onCPU(passes.Elements)), onCPU(passes.Row)(0, 1), o.Compute(row+1, o.Rows))
-	}
-	if g := passes.Elements; g.Outputs != nil && o.Columns > 0 {
-		if left, err = o.launch(o.partJob(g, row, o.Columns), g, outputSegment, 1); err != nil {
-			return err
-		}
-	}
-	j := o.partJob(passes.Row, row, 1)
-	if !slices.ContainsFunc(j.flows, func(f flow) bool { return f.route == resident }) {
-		// It fails only by being cancelled, after which nothing is resumed.
-		return onCPU(passes.Row)(0, 1)
-	}
-	_, err = o.launch(j, passes.Row, 1, 1)
 	return err
+}
+
+func (o *offload) longRow(m *formula.RowMemory, row int) error {
+	o.rest = func() error { return o.cpu.ComputeRows(o.ctx, row, o.Rows) }
+	m.Load(row)
+	if err := o.moveRowValues(m, row, false); err != nil {
+		return err
+	}
+	last := len(o.Program.Passes) - 1
+	for i, pass := range o.Program.Passes[:last] {
+		o.cpu.ComputeScalars(i, &m.Memory)
+		if err := o.reduce(pass.Elements, &m.Memory, row); err != nil {
+			return err
+		}
+	}
+	o.cpu.ComputeScalars(last, &m.Memory)
+	if g := o.Program.Passes[last].Elements; g != nil && o.Columns > 0 {
+		if left, err := o.launch(o.passJob(g, &m.Memory, row), outputSegment); err != nil {
+			o.rest = func() error { return o.finishOnCPU(m, row, left) }
+			return err
+		}
+	}
+	m.Store(row)
+	return o.moveRowValues(m, row, true)
+}
+
+// finishOnCPU computes what is left of a row's last pass, and the rows after it.
+func (o *offload) finishOnCPU(m *formula.RowMemory, row int, left spans) error {
+	err := left.each(func(first, end int) error { return o.cpu.ComputeColumns(o.ctx, &m.Memory, row, first, end) })
+	if err != nil {
+		return err
+	}
+	m.Store(row)
+	return o.cpu.ComputeRows(o.ctx, row+1, o.Rows)
+}
+
+// moveRowValues does for the arrays on the device what Load or Store does for those on the host.
+func (o *offload) moveRowValues(m *formula.RowMemory, row int, outputs bool) error {
+	var flows []flow // each element on the device, and then its cell
+	for i, p := range o.Program.Ports {
+		if a := o.Arrays[i]; p.Shape == formula.PerRow && p.Output == outputs && a.Buffer != nil {
+			cell := view{Span: operand.Span{Base: unsafe.Pointer(&m.Cells[i]), Len: 1, Size: a.Size}}
+			flows = append(flows, o.device.flowOf(viewOfArray(a).cut(row, 1), outputs), o.device.flowOf(cell, !outputs))
+		}
+	}
+	if flows == nil {
+		return nil
+	}
+	return o.device.run(job{n: 1, flows: flows, enqueue: func(s driver.Stream, at []driver.Pointer, _ int) (err error) {
+		for i := 0; i < len(at) && err == nil; i += 2 {
+			to, from := at[i+1], at[i]
+			if outputs {
+				to, from = from, to
+			}
+			err = o.device.driver.Copy(s, to, from, flows[i].Size)
+		}
+		return err
+	}})
 }

@@ -9,68 +9,76 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/reduce"
-	"github.com/devmath-go/devmath/num"
 )
 
-// reduce makes the reductions of a pass. The device leaves rows of 16, and the CPU finishes.
-func (o *offload) reduce(g *formula.Graph, row int) error {
-	j, err := o.reducingJob(g, row)
+// reduce makes a pass that has reductions. The device leaves 16 partial
+// results of each for every segment of the row, and the CPU finishes.
+func (o *offload) reduce(g *formula.Graph, m *formula.Memory, row int) error {
+	reductions := slices.DeleteFunc(slices.Clone(g.Outputs), func(out formula.Output) bool { return out.Kind != formula.Reduce })
+	j, err := o.reducingJob(o.passJob(g, m, row), reductions)
 	if err != nil {
 		return err
 	}
-	var rows []view
-	for i, f := range j.flows {
-		if f.output {
-			j.flows[i].Base, j.flows[i].Len = operand.Of(make([]float64, f.length(j.n))).Base, f.length(j.n)
-			rows = append(rows, j.flows[i].view)
-		}
+	partials := j.flows[len(j.flows)-len(reductions):]
+	for i := range partials {
+		f := &partials[i]
+		f.Base, f.Len = operand.Of(make([]float64, f.length(j.n))).Base, f.length(j.n)
 	}
 	if _, err := o.device.runPieces(o.ctx, j); err != nil {
 		return err
 	}
-	for i, out := range g.Outputs {
-		o.Reduced()[out.Port] = ir.ByWidth(out.Elem.Width(), finish[float32], finish[float64])(out.Node, rows[i])
+	for i, out := range reductions {
+		m.Cells[out.Port] = finish(out.Node, partials[i].Span)
 	}
 	return nil
 }
 
-func finish[T num.Float](n *formula.Node, rows view) formula.Cell {
-	return formula.CellOf(reduce.Of(reduce.Operation(n.Instance.Function.Reduction.Operation), operand.Slice[T](rows.Span)))
+func finish(reduction *formula.Node, partials operand.Span) formula.Cell {
+	op := reduce.Operation(reduction.Instance.Function.Reduction.Operation)
+	if reduction.Elem == ir.Float32 {
+		return formula.CellOf(reduce.Of(op, operand.Slice[float32](partials)))
+	}
+	return formula.CellOf(reduce.Of(op, operand.Slice[float64](partials)))
 }
 
-// reducingJob leaves a row for each segment and reduction, in outputs that have no memory yet.
-func (o *offload) reducingJob(g *formula.Graph, row int) (j job, err error) {
-	j = o.partJob(g, row, o.Columns)
+// reducingJob completes the job of a pass. Its last flows are the partial results, which have no memory yet.
+func (o *offload) reducingJob(j *graphJob, reductions []formula.Output) (job, error) {
 	allResident, segment := j.layOut(1) == 0, reducingSegment
 	for segment > ir.FoldColumns && j.layOut(segment) > o.device.lanes.bytes/2 {
 		segment /= 2
 	}
-	j.least, j.flows = segment, append(rowsOf(g, segment), j.flows...)
-	j.enqueue, err = o.kernel(g, segment)
-
-	// Resident data leaves so many rows in so little time that they are worth a second kernel.
-	const worthFolding = 4 << 20
-	if err == nil && allResident && j.n >= worthFolding {
-		return o.foldedFurther(j, g)
+	for i, out := range reductions {
+		j.flowOf[out.Port] = len(j.flows) + i
 	}
-	return j, err
+	j.least, j.flows = segment, append(j.flows, partialsOf(reductions, segment)...)
+	if err := o.compile(j, segment); err != nil {
+		return job{}, err
+	}
+
+	// Resident data leaves so many partial results in so little time that they are worth a second kernel.
+	const worthFolding = 4 << 20
+	if allResident && j.n >= worthFolding {
+		return o.foldedFurther(j.job, reductions)
+	}
+	return j.job, nil
 }
 
-// rowsOf returns an output for each of the graph's reductions, with a row for each segment.
-func rowsOf(g *formula.Graph, segment int) (flows []flow) {
-	for _, out := range g.Outputs {
+// partialsOf returns an output for each reduction, with 16 elements for each segment.
+func partialsOf(reductions []formula.Output, segment int) (flows []flow) {
+	for _, out := range reductions {
 		flows = append(flows, flow{view: view{Span: operand.Span{Size: out.Elem.Size()}}, output: true, route: staged, shrink: segment / ir.FoldColumns})
 	}
 	return flows
 }
 
-// foldedFurther keeps the rows of a reducing job on the device, and takes them through the folds' own kernels.
-func (o *offload) foldedFurther(first job, g *formula.Graph) (j job, err error) {
+// foldedFurther keeps the partial results of a job on the device, and takes them through the folds' own kernels.
+func (o *offload) foldedFurther(first job, reductions []formula.Output) (j job, err error) {
 	j = job{n: first.n, least: first.least * codegen.FoldRows}
-	j.flows = slices.Concat(first.flows, rowsOf(g, j.least))
-	folds := make([]*compiled, len(g.Outputs))
-	for i, out := range g.Outputs {
-		j.flows[i].route, j.flows[i].output = scratch, false
+	j.flows = slices.Concat(first.flows, partialsOf(reductions, j.least))
+	from, to := len(first.flows)-len(reductions), len(first.flows)
+	folds := make([]*compiled, len(reductions))
+	for i, out := range reductions {
+		j.flows[from+i].route, j.flows[from+i].output = scratch, false
 		if folds[i], err = o.device.compile(out.Instance); err != nil {
 			return j, err
 		}
@@ -78,7 +86,7 @@ func (o *offload) foldedFurther(first job, g *formula.Graph) (j job, err error) 
 	j.enqueue = func(s driver.Stream, at []driver.Pointer, count int) error {
 		err := first.enqueue(s, at, count)
 		for i := 0; i < len(folds) && err == nil; i++ {
-			err = o.device.launch(folds[i], s, []driver.Pointer{at[len(first.flows)+i], at[i]}, first.flows[i].length(count))
+			err = o.device.launch(folds[i], s, []driver.Pointer{at[to+i], at[from+i]}, j.flows[from+i].length(count))
 		}
 		return err
 	}

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
-	"github.com/devmath-go/devmath/internal/run"
 )
 
 // Pinned is a Go slice that a device reads and writes directly, at the full speed of the bus.
@@ -111,11 +111,11 @@ func (d *Device) checkWritable(flows []flow) error {
 }
 
 // pinnedBytes returns how much of a run's arguments is pinned.
-func (d *Device) pinnedBytes(r *run.Run) (bytes int) {
+func (d *Device) pinnedBytes(b *formula.Binding) (bytes int) {
 	d.mutex.RLock()
 	defer d.mutex.RUnlock()
-	for i := range r.Args {
-		if s := r.Args[i].Span; d.isPinned(s) {
+	for _, a := range b.Arrays {
+		if s := a.Span; d.isPinned(s) {
 			bytes += s.Len * s.Size
 		}
 	}

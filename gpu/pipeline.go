@@ -13,6 +13,7 @@ import (
 
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/run/relay"
 )
 
 // A route is how an array reaches a kernel.
@@ -160,16 +161,21 @@ func (d *Device) runPieces(ctx context.Context, j job) (left spans, err error) {
 	var next atomic.Int64
 	done := make([]bool, pieces)
 	group, failed := errgroup.WithContext(ctx)
+	var panics relay.Relay
+	panics.Begin()
 	for range min(pieces, lanes, max(4, runtime.GOMAXPROCS(0))) {
 		group.Go(func() (err error) {
-			for i := int(next.Add(1) - 1); i < pieces && err == nil && failed.Err() == nil; i = int(next.Add(1) - 1) {
-				err = d.runPiece(pool, j, i*piece, min(piece, j.n-i*piece), bytes)
-				done[i] = err == nil
-			}
+			panics.Help(func() {
+				for i := int(next.Add(1) - 1); i < pieces && err == nil && failed.Err() == nil && !panics.Failed(); i = int(next.Add(1) - 1) {
+					err = d.runPiece(pool, j, i*piece, min(piece, j.n-i*piece), bytes)
+					done[i] = err == nil
+				}
+			})
 			return err
 		})
 	}
 	err = group.Wait()
+	panics.End()
 	for i := range done {
 		if !done[i] {
 			left, err = append(left, spans{{i * piece, min((i+1)*piece, j.n)}}...), cmp.Or(err, ctx.Err())

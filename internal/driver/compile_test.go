@@ -21,6 +21,7 @@ import (
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/run"
 )
 
@@ -35,25 +36,34 @@ func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 					test(t, codegen.ProgramOf(in))
 					return
 				}
-				eachKernelOf(t, formula.Of(in), test)
+				eachKernelOf(t, formula.NewProgram(formula.Of(in)), test)
 			})
 		}
 	}
 	for seed := range uint64(6) {
 		t.Run(fmt.Sprint("Formula", seed), func(t *testing.T) {
 			t.Parallel()
-			eachKernelOf(t, formula.Reveal(formula.Opaque[*run.Program](*random.New(seed).Program)).Graph, test)
+			eachKernelOf(t, operand.Cast[*run.Program](*random.New(seed).Program).Formula, test)
 		})
 	}
 }
 
-func eachKernelOf(t *testing.T, g *formula.Graph, test func(*testing.T, codegen.Source)) {
-	passes := g.Passes()
-	test(t, codegen.FormulaFor(g, 9))
-	for _, g := range append(passes.Reducing, g, passes.Elements, passes.Row) {
-		if g.Outputs != nil {
-			test(t, codegen.FormulaFor(g, 8192))
+func eachKernelOf(t *testing.T, p *formula.Program, test func(*testing.T, codegen.Source)) {
+	sources := map[codegen.Formula]bool{}
+	add := func(g *formula.Graph, length int) {
+		for _, k := range p.Chain(g).Kernels {
+			sources[codegen.FormulaFor(k.Graph, length)] = true
 		}
+	}
+	add(p.Body, 9)
+	add(p.Body, 8192)
+	for _, pass := range p.Passes {
+		if pass.Elements != nil {
+			add(pass.Elements, 8192)
+		}
+	}
+	for source := range sources {
+		test(t, source)
 	}
 }
 

@@ -1,151 +1,221 @@
 package formula
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 )
 
-// A Binding is the checked arguments of one run. It can be used again for the next.
+// A Binding is the checked arguments of a program. It can be bound again and again, and then allocates nothing.
+// Its Arrays are those of the declared ports. Its Cells have room for what [Program.Uniforms] computes.
 type Binding struct {
-	Args          []Arg // by port
-	Rows, Columns int
-	Cores         int  // zero if there is no limit
-	InPlace       bool // whether an output is also an input
+	Program *Program
+	Memory
+	Cores int // zero if there is no limit
 
-	ports  []Port
-	byName map[string]int
-	flat   bool // whether rows make no difference
+	rowLength int    // as it was given, or zero
+	onDevice  int    // how many of the arrays
+	given     []bool // by port, in the latest list of arguments
+	outputs   []int  // those that have elements, by address
 }
 
-// NewBinding returns a binding for runs of g.
-func NewBinding(g *Graph) Binding {
-	b := Binding{Args: make([]Arg, len(g.Ports)), ports: g.Ports, byName: map[string]int{}}
-	b.flat = !slices.ContainsFunc(g.Nodes, func(n *Node) bool {
-		return n.Shape == PerRow || n.Kind == Read && g.Ports[n.Port].Shape == PerColumn
-	})
-	for i, p := range g.Ports {
-		b.byName[p.Name] = i
+// NewBinding returns a binding that has no arguments yet.
+func NewBinding(p *Program) Binding {
+	b := Binding{Program: p, given: make([]bool, len(p.Ports))}
+	b.Arrays, b.Cells = make([]Array, len(p.Ports)), make([]Cell, len(p.Body.Ports))
+	for i, port := range p.Ports {
+		b.Arrays[i].Size = port.Elem.Size()
 	}
 	return b
 }
 
-// Bind takes the arguments of a run, or returns the first fault in them.
+// Bind takes all the arguments of a run, or returns the first fault in them.
 func (b *Binding) Bind(args []Arg) error {
-	clear(b.Args)
-	b.Cores, b.Columns, b.InPlace = 0, 0, false
-	for i := range args {
-		if err := b.take(&args[i], i); err != nil {
-			return err
+	b.Cores, b.rowLength = 0, 0
+	if err := b.take(args); err != nil {
+		return err
+	}
+	for i, given := range b.given {
+		if !given {
+			return fmt.Errorf("%s is not given", b.Program.Ports[i].Name)
 		}
 	}
+	return b.check()
+}
+
+// Set replaces some arguments. After a fault, the binding must be bound again, or overwritten by [Binding.CopyFrom].
+func (b *Binding) Set(args []Arg) error {
+	if err := b.take(args); err != nil {
+		return err
+	}
+	return b.check()
+}
+
+// CopyFrom gives b the arguments of another binding, and keeps b's own room for them.
+func (b *Binding) CopyFrom(other *Binding) {
+	arrays, cells, given, outputs := b.Arrays, b.Cells, b.given, b.outputs
+	*b = *other
+	b.Arrays, b.Cells = append(arrays[:0], other.Arrays...), append(cells[:0], other.Cells...)
+	b.given, b.outputs = append(given[:0], other.given...), outputs
+}
+
+// OnDevice reports whether any array is in the memory of a GPU.
+func (b *Binding) OnDevice() bool { return b.onDevice > 0 }
+
+// CheckOnHost returns an error that names an array in the memory of a GPU, if there is one.
+func (b *Binding) CheckOnHost() error {
+	if !b.OnDevice() {
+		return nil
+	}
+	return b.errOnDevice()
+}
+
+func (b *Binding) errOnDevice() error {
+	port := slices.IndexFunc(b.Arrays, func(a Array) bool { return a.Buffer != nil })
+	return fmt.Errorf("%s is in the memory of a GPU", b.Program.Ports[port].Name)
+}
+
+func (b *Binding) take(args []Arg) (err error) {
+	clear(b.given)
+	for i := 0; i < len(args) && err == nil; i++ {
+		switch a := &args[i]; a.Role {
+		case Slice, Scalar:
+			err = b.takeNamed(a, i)
+		case RowLength:
+			err = takeSetting(&b.rowLength, a, "row length")
+		case Cores:
+			err = takeSetting(&b.Cores, a, "number of cores")
+		default:
+			err = errors.New("an argument is the zero Arg")
+		}
+	}
+	return err
+}
+
+func takeSetting(setting *int, a *Arg, what string) error {
+	if *setting = int(a.Value); *setting <= 0 {
+		return fmt.Errorf("the %s is %d, but must be positive", what, *setting)
+	}
+	return nil
+}
+
+// takeNamed accepts a slice or a scalar. Most callers give them in the order of the ports, so that port is tried first.
+func (b *Binding) takeNamed(a *Arg, port int) error {
+	ports, index := b.Program.Ports, &b.Program.index
+	if port >= len(ports) || ports[port].Name != a.Name {
+		var known bool
+		if port, known = index.byName[a.Name]; !known {
+			return fmt.Errorf("the formula has nothing named %q", a.Name)
+		}
+	}
+	p := &ports[port]
+	if b.given[port] {
+		return fmt.Errorf("%s is given twice", p.Name)
+	}
+	b.given[port] = true
+
+	switch {
+	case a.Role == Scalar && p.Shape != Uniform:
+		return fmt.Errorf("%s needs a slice, but is given a scalar", p.Name)
+	case a.Role == Scalar:
+		bits, err := Number{a.Type, a.Value}.As(p.Elem)
+		if err != nil {
+			return fmt.Errorf("%s: %w", p.Name, err)
+		}
+		b.Cells[port] = CellOfBits(p.Elem, bits)
+		return nil
+	case p.Shape == Uniform:
+		return fmt.Errorf("%s is a parameter, but is given a slice", p.Name)
+	case a.Device != nil && a.Device.Err != nil:
+		return fmt.Errorf("%s: %w", p.Name, a.Device.Err)
+	case a.Type != index.types[port]:
+		return fmt.Errorf("%s is %s in the formula, but is given as %s", p.Name, p.Elem, a.Type)
+	}
+
+	array := &b.Arrays[port]
+	array.Base, array.Len = a.Base, int(a.Value)
+	if array.Buffer != nil {
+		array.Offset, array.Buffer = 0, nil
+		b.onDevice--
+	}
+	if a.Device != nil {
+		array.Offset, array.Buffer = a.Device.Address, a.Device.Buffer
+		b.onDevice++
+	}
+	return nil
+}
+
+func (b *Binding) check() error {
 	if err := b.measure(); err != nil {
 		return err
 	}
 	return b.checkOverlap()
 }
 
-// take accepts one argument. Most callers give them in the order of the ports.
-func (b *Binding) take(a *Arg, port int) error {
-	switch {
-	case a.Role == 0:
-		return errors.New("an argument is the zero Arg")
-	case a.Role == RowLength && a.Setting <= 0:
-		return fmt.Errorf("the row length is %d, but must be positive", a.Setting)
-	case a.Role == Cores && a.Setting <= 0:
-		return fmt.Errorf("the number of cores is %d, but must be positive", a.Setting)
-	case a.Role == RowLength:
-		b.Columns = a.Setting
-		return nil
-	case a.Role == Cores:
-		b.Cores = a.Setting
-		return nil
-	case a.Err != nil:
-		return fmt.Errorf("%s: %w", a.Name, a.Err)
-	}
-	known := port < len(b.ports) && b.ports[port].Name == a.Name
-	if !known {
-		port, known = b.byName[a.Name]
-	}
-	if !known {
-		return fmt.Errorf("the formula has nothing named %q", a.Name)
-	}
-	switch p := &b.ports[port]; {
-	case b.Args[port].Role != 0:
-		return fmt.Errorf("%s is given twice", p.Name)
-	case p.Shape == Uniform && a.Role != Scalar:
-		return fmt.Errorf("%s is a parameter, but is given a slice", p.Name)
-	case p.Shape != Uniform && a.Role == Scalar:
-		return fmt.Errorf("%s needs a slice, but is given a scalar", p.Name)
-	case p.Elem != a.Elem:
-		return fmt.Errorf("%s is %s in the formula, but is given as %s", p.Name, p.Elem, a.Elem)
-	}
-	b.Args[port] = *a
-	return nil
-}
-
 // measure finds the rows and columns, and checks every length against them.
 func (b *Binding) measure() error {
-	first := -1
-	for i := range b.ports {
-		if b.Args[i].Role == 0 {
-			return fmt.Errorf("%s is not given", b.ports[i].Name)
-		}
-		if first < 0 && b.ports[i].Shape == PerElement {
-			first = i
-		}
-	}
-	n := b.Args[first].Len
+	ports, first := b.Program.Ports, b.Program.index.measured
+	n := b.Arrays[first].Len
 	switch {
-	case b.Columns == 0:
+	case b.rowLength == 0:
 		b.Rows, b.Columns = 1, n
-	case n%b.Columns != 0:
-		return fmt.Errorf("%s has %d elements, which is no whole number of rows of %d", b.ports[first].Name, n, b.Columns)
+	case n%b.rowLength != 0:
+		return fmt.Errorf("%s has %d elements, which is no whole number of rows of %d", ports[first].Name, n, b.rowLength)
 	default:
-		b.Rows = n / b.Columns
+		b.Rows, b.Columns = n/b.rowLength, b.rowLength
 	}
-	for i := range b.ports {
-		switch a, shape := &b.Args[i], b.ports[i].Shape; {
-		case shape == PerElement && a.Len != n:
-			return fmt.Errorf("lengths differ: %s has %d elements and %s has %d", b.ports[first].Name, n, a.Name, a.Len)
-		case shape == PerRow && a.Len != b.Rows:
-			return fmt.Errorf("%s has %d elements, but needs one for each row, of which there are %d", a.Name, a.Len, b.Rows)
-		case shape == PerColumn && a.Len != b.Columns:
-			return fmt.Errorf("%s has %d elements, but needs one for each column, of which there are %d", a.Name, a.Len, b.Columns)
+	for i := range ports {
+		switch p, length := &ports[i], b.Arrays[i].Len; {
+		case p.Shape == PerElement && length != n:
+			return fmt.Errorf("lengths differ: %s has %d elements and %s has %d", ports[first].Name, n, p.Name, length)
+		case p.Shape == PerRow && length != b.Rows:
+			return fmt.Errorf("%s has %d elements, but needs one for each row, of which there are %d", p.Name, length, b.Rows)
+		case p.Shape == PerColumn && length != b.Columns:
+			return fmt.Errorf("%s has %d elements, but needs one for each column, of which there are %d", p.Name, length, b.Columns)
 		}
 	}
-	if b.flat {
+	if b.Program.Flat {
 		b.Rows, b.Columns = 1, n
 	}
 	return nil
 }
 
+func (a *Array) start() uintptr { return uintptr(a.Base) + a.Offset }
+
+func (a *Array) end() uintptr { return a.start() + uintptr(a.Len*a.Size) }
+
+// checkOverlap lets an output share memory only with inputs that are the very same array.
+// With the outputs in order, each need be compared only with the next, and each input with one of them.
 func (b *Binding) checkOverlap() error {
-	for i := range b.ports {
-		for j := 0; j < len(b.ports) && b.ports[i].Output; j++ {
-			switch out, other := &b.Args[i], &b.Args[j]; {
-			case i == j || !out.Overlaps(other.Span):
-			case b.ports[j].Output:
-				return fmt.Errorf("the outputs %s and %s overlap", out.Name, other.Name)
-			case out.Span != other.Span || b.ports[i].Shape != b.ports[j].Shape:
-				return fmt.Errorf("%s overlaps %s without being the same slice, of the same shape", out.Name, other.Name)
-			default:
-				b.InPlace = true
-			}
+	ports, arrays := b.Program.Ports, b.Arrays
+	outputs := b.Program.index.outputs
+	if len(outputs) > 1 {
+		b.outputs = slices.DeleteFunc(append(b.outputs[:0], outputs...), func(port int) bool { return arrays[port].Len == 0 })
+		outputs = b.outputs
+		slices.SortFunc(outputs, func(i, j int) int { return cmp.Compare(arrays[i].start(), arrays[j].start()) })
+	}
+	for i := 1; i < len(outputs); i++ {
+		if one, next := outputs[i-1], outputs[i]; arrays[one].end() > arrays[next].start() {
+			return fmt.Errorf("the outputs %s and %s overlap", ports[min(one, next)].Name, ports[max(one, next)].Name)
+		}
+	}
+
+	b.InPlace = false
+	for _, input := range b.Program.index.inputs {
+		in := &arrays[input]
+		nearest := sort.Search(len(outputs), func(i int) bool { return arrays[outputs[i]].end() > in.start() })
+		if nearest == len(outputs) {
+			continue
+		}
+		switch output := outputs[nearest]; {
+		case in.Len == 0 || arrays[output].Len == 0 || arrays[output].start() >= in.end():
+		case arrays[output].Span != in.Span || ports[output].Shape != ports[input].Shape:
+			return fmt.Errorf("%s overlaps %s without being the same slice, of the same shape", ports[output].Name, ports[input].Name)
+		default:
+			b.InPlace = true
 		}
 	}
 	return nil
-}
-
-// Index returns where an array of the given shape has its value for a row and a column.
-func (b *Binding) Index(s Shape, row, column int) int {
-	switch s {
-	case PerElement:
-		return row*b.Columns + column
-	case PerColumn:
-		return column
-	case PerRow:
-		return row
-	}
-	return 0
 }

@@ -52,6 +52,17 @@ func (g *Graph) step(f *defs.Function, t ir.Elem, args ...*Node) *Node {
 	return g.steps(f, t, args...)[0]
 }
 
+// OnCPU returns the instance whose kernel a CPU calls for a node that applies
+// a function: if it can, one that takes the last operand as a scalar.
+func (n *Node) OnCPU() *defs.Instance {
+	if f := n.Instance.Function.ScalarForm; f != nil && n.Args[1].Shape < n.Shape {
+		if in := f.Instance(n.Instance.Variant); in != nil {
+			return in
+		}
+	}
+	return n.Instance
+}
+
 // swapped reports whether the operands of a function that commutes should change places. One order
 // makes x+y and y+x the same node, and it has any scalar last, where a scalar form takes it.
 func swapped(a, b *Node) bool { return a.Shape < b.Shape || a.Shape == b.Shape && a.ID > b.ID }

@@ -1,5 +1,7 @@
 // Package formula holds what a formula of package expr means, for the CPU and the GPU alike:
-// its graph of functions, the passes in which a long row is computed, and the rules for its arguments.
+// its graph of functions, the ways in which that is divided, and the rules for its arguments.
+//
+// Nothing here recurses on a graph, and all takes time in proportion to its nodes and ports.
 package formula
 
 import (
@@ -13,7 +15,8 @@ import (
 // A Shape says how often a value changes. Of two operands, the greater shape is that of the result.
 type Shape uint8
 
-// The shapes. Only a port can be PerColumn: reading it gives a value for each element.
+// The shapes. A Uniform value is the same throughout a run. Only a port can be PerColumn:
+// reading it gives a value for each element.
 const (
 	Uniform Shape = iota
 	PerRow
@@ -21,9 +24,9 @@ const (
 	PerElement
 )
 
-// A Port is an argument of a run.
+// A Port is an array or a single value that a graph reads or writes.
 type Port struct {
-	Name   string
+	Name   string // empty for a temporary, which carries a value from one graph to another
 	Elem   ir.Elem
 	Shape  Shape
 	Output bool
@@ -70,7 +73,8 @@ type Graph struct {
 	Ports   []Port
 	Nodes   []*Node
 	Outputs []Output
-	// Part says that the graph works on a part of one row, and so reduces only as far as a row of 16.
+	// Part says that the graph works on some columns of one long row. It cannot finish a reduction,
+	// so it leaves 16 partial results of each. These reductions are its first outputs, in their order.
 	Part bool
 
 	known map[nodeKey]*Node
@@ -81,43 +85,53 @@ type nodeKey struct {
 	args string // their IDs
 }
 
-// add returns the node with these attributes and operands.
+// add returns the node with these attributes and operands, which it makes if there is none.
 func (g *Graph) add(attrs Attrs, args ...*Node) *Node {
-	n := &Node{Attrs: attrs, Args: args, ID: len(g.Nodes)}
 	var ids []byte
 	for _, a := range args {
 		ids = binary.AppendUvarint(ids, uint64(a.ID))
-		n.Shape, n.Stage = max(n.Shape, a.Shape), max(n.Stage, a.Stage)
 	}
 	key := nodeKey{attrs, string(ids)}
-	if old := g.known[key]; old != nil {
-		return old
-	}
 	if g.known == nil {
 		g.known = map[nodeKey]*Node{}
 	}
-	g.known[key], g.Nodes = n, append(g.Nodes, n)
+	if g.known[key] == nil {
+		g.known[key] = g.addNew(attrs, args...)
+	}
+	return g.known[key]
+}
+
+// addNew appends a node that is known to be unlike the others, and after it any further results.
+func (g *Graph) addNew(attrs Attrs, args ...*Node) *Node {
+	n := &Node{Attrs: attrs, Args: args, ID: len(g.Nodes)}
+	for _, a := range args {
+		n.Shape, n.Stage = max(n.Shape, a.Shape), max(n.Stage, a.Stage)
+	}
+	g.Nodes = append(g.Nodes, n)
 	switch n.Kind {
 	case Read:
-		n.Shape = g.shapeRead(g.Ports[n.Port].Shape)
+		if n.Shape = g.Ports[n.Port].Shape; n.Shape == PerColumn {
+			n.Shape = PerElement
+		}
 	case Reduce:
 		n.Shape, n.Stage = PerRow, n.Stage+1
 	case Apply:
 		for i, p := range n.Instance.Outputs()[1:] {
-			g.add(Attrs{Kind: Further, Elem: p.Elem, Bits: uint64(i)}, n)
+			g.addNew(Attrs{Kind: Further, Elem: p.Elem, Bits: uint64(i)}, n)
 		}
 	}
 	return n
 }
 
-func (g *Graph) shapeRead(port Shape) Shape {
-	switch {
-	case port == PerColumn:
-		return PerElement
-	case port == PerRow && g.Part:
-		return Uniform
+// step returns the node that computes n, or nil if n is read or constant.
+func (n *Node) step() *Node {
+	switch n.Kind {
+	case Read, Constant:
+		return nil
+	case Further:
+		return n.Args[0]
 	}
-	return port
+	return n
 }
 
 // Results returns all the values that a node makes.
@@ -159,31 +173,50 @@ func (g *Graph) Stages() (stages [][]*Node) {
 	return stages
 }
 
-// extract fills g with what the outputs of another graph need. It reads each node that given names a port for.
-func (g *Graph) extract(outputs []Output, given func(*Node) (port int, ok bool)) *Graph {
-	copies := map[*Node]*Node{}
-	var copyOf func(*Node) *Node
-	copyOf = func(n *Node) *Node {
-		if port, ok := given(n); ok {
-			return g.add(Attrs{Kind: Read, Elem: n.Elem, Port: port})
-		}
-		if copies[n] == nil {
-			args := make([]*Node, len(n.Args))
-			for i, a := range n.Args {
-				args[i] = copyOf(a)
+// stepsFor returns the steps that compute some values, each after those for its operands, and
+// depth first, so that few values are alive at once. It visits a step only if enter says so,
+// which must be at most once.
+func stepsFor(values []*Node, enter func(step *Node) bool) (steps []*Node) {
+	type visit struct {
+		step    *Node
+		pending []*Node // operands
+	}
+	path := []visit{{pending: values}}
+	for {
+		switch last := &path[len(path)-1]; {
+		case len(last.pending) > 0:
+			step := last.pending[0].step()
+			last.pending = last.pending[1:]
+			if step != nil && enter(step) {
+				path = append(path, visit{step, step.Args})
 			}
-			copies[n] = g.add(n.Attrs, args...)
+		case last.step == nil:
+			return steps
+		default:
+			steps, path = append(steps, last.step), path[:len(path)-1]
 		}
-		return copies[n]
 	}
-	for _, o := range outputs {
-		g.Outputs = append(g.Outputs, Output{o.Port, copyOf(o.Node)})
+}
+
+// liveSteps returns the steps that the outputs need.
+func (g *Graph) liveSteps() []*Node {
+	seen := make([]bool, len(g.Nodes))
+	return stepsFor(valuesOf(g.Outputs), func(step *Node) bool {
+		first := !seen[step.ID]
+		seen[step.ID] = true
+		return first
+	})
+}
+
+func valuesOf(outputs []Output) []*Node {
+	values := make([]*Node, len(outputs))
+	for i, o := range outputs {
+		values[i] = o.Node
 	}
-	g.known = nil
-	return g
+	return values
 }
 
 // Pruned returns the graph without what its outputs do not need.
 func (g *Graph) Pruned() *Graph {
-	return (&Graph{Ports: g.Ports}).extract(g.Outputs, func(*Node) (int, bool) { return 0, false })
+	return g.divide(g.Ports, []share{{steps: g.liveSteps(), outputs: g.Outputs}}, nil)[0]
 }

@@ -1,38 +1,107 @@
 package formula
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
-// Passes compute a row that is too long to keep anything about each element. Every pass starts from the
-// inputs again. Each reduction has a further port, which one pass writes and the later ones read as a scalar.
-type Passes struct {
-	Ports    []Port
-	Reducing []*Graph
-	// These write the outputs of each shape. As they come last, a run may be in place.
-	Elements, Row *Graph
+// A row that is too long for the cache, or for one block of a GPU, is computed in passes. A reduction
+// is known only when its pass has ended, so whatever uses it must wait for a later one.
+//
+// A later pass often needs a value that an earlier one had: softmax needs its exponentials for their sum,
+// and again to divide them by it. Computing those again from the inputs takes no memory, and is usually as
+// fast as loading them. But with k reductions in a chain, it would take time in proportion to k². So where
+// recomputing is too costly, values are kept in temporaries the length of the row.
+
+const (
+	// mostRecomputing is how many times its own steps a formula may take, so as to keep no temporary.
+	mostRecomputing = 4
+	// Beyond that, a step is computed at most timesBeforeKept times, and its value is then kept.
+	timesBeforeKept = 2
+	// mostReductions bounds those of one pass, as each needs memory for its partial results.
+	mostReductions = 16
+)
+
+// A Pass is two graphs, either of which may be nil. Within a row, all that does not vary along it is Uniform.
+type Pass struct {
+	Scalars  *Graph // is computed first, and once
+	Elements *Graph // is computed on the columns of the row, in any number of parts
 }
 
-// Passes splits the graph.
-func (g *Graph) Passes() *Passes {
-	p, portOf := &Passes{Ports: slices.Clone(g.Ports)}, map[*Node]int{}
-	stages := g.Stages()
-	for _, n := range slices.Concat(stages...) {
-		portOf[n], p.Ports = len(p.Ports), append(p.Ports, Port{Elem: n.Elem})
+// passes divides the graph, and returns the ports that its passes have. Only the last pass writes
+// outputs, so they may be in place. A temporary that is as long as the row has the shape PerColumn.
+func (g *Graph) passes() ([]Pass, []Port) {
+	shares, affordable := g.passShares(math.MaxInt, mostRecomputing*len(g.Nodes))
+	if !affordable {
+		shares, _ = g.passShares(timesBeforeKept, math.MaxInt)
 	}
-	pass := func(stagesDone int, outputs []Output) *Graph {
-		return (&Graph{Ports: p.Ports, Part: true}).extract(outputs, func(n *Node) (int, bool) {
-			return portOf[n], n.Kind == Reduce && n.Stage <= stagesDone
+	ports := slices.Clone(g.Ports)
+	for i, p := range ports {
+		if p.Shape == PerRow {
+			ports[i].Shape = Uniform
+		}
+	}
+	graphs := g.divide(ports, shares, func(s Shape) Shape {
+		if s == PerElement {
+			return PerColumn
+		}
+		return Uniform
+	})
+	var passes []Pass
+	for pair := range slices.Chunk(graphs, 2) {
+		passes = append(passes, Pass{unlessIdle(pair[0]), unlessIdle(pair[1])})
+	}
+	return passes, graphs[0].Ports
+}
+
+// passShares returns the scalars and the elements of each pass in turn. It computes no step
+// more than mostTimes, and gives up once the passes have more than mostSteps in all.
+func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
+	stages := g.Stages()
+	scalars := make([]share, len(stages)+1) // by stage
+	for _, n := range g.Nodes {
+		if n.Kind == Apply && n.Shape != PerElement {
+			scalars[n.Stage].steps = append(scalars[n.Stage].steps, n)
+		}
+	}
+
+	// stepsOfPass returns the steps along the row that the values need, and that may still be computed.
+	times, lastPass := make([]int, len(g.Nodes)), make([]int, len(g.Nodes))
+	stepsOfPass := func(values []*Node) []*Node {
+		pass := len(shares) + 1
+		return stepsFor(values, func(step *Node) bool {
+			if step.Shape != PerElement || lastPass[step.ID] == pass || times[step.ID] == mostTimes {
+				return false
+			}
+			lastPass[step.ID] = pass
+			times[step.ID]++
+			return true
 		})
 	}
-	for done, stage := range stages {
-		var outputs []Output
-		for _, n := range stage {
-			outputs = append(outputs, Output{portOf[n], n})
+
+	for stage, all := range stages {
+		for reductions := range slices.Chunk(all, mostReductions) {
+			var steps []*Node
+			for _, n := range reductions {
+				// A reduction follows its operand closely, which then need not stay alive.
+				steps = append(append(steps, stepsOfPass(n.Args)...), n)
+			}
+			if mostSteps -= len(steps); mostSteps < 0 {
+				return nil, false
+			}
+			shares = append(shares, scalars[stage], share{steps: steps, part: true})
+			scalars[stage] = share{}
 		}
-		p.Reducing = append(p.Reducing, pass(done, outputs))
 	}
-	shaped := func(s Shape) []Output {
-		return slices.DeleteFunc(slices.Clone(g.Outputs), func(o Output) bool { return o.Shape != s })
+
+	lastScalars, last := scalars[len(stages)], share{part: true}
+	for _, o := range g.Outputs {
+		if o.Shape == PerElement {
+			last.outputs = append(last.outputs, o)
+		} else {
+			lastScalars.outputs = append(lastScalars.outputs, o)
+		}
 	}
-	p.Elements, p.Row = pass(len(stages), shaped(PerElement)), pass(len(stages), shaped(PerRow))
-	return p
+	last.steps = stepsOfPass(valuesOf(last.outputs))
+	return append(shares, lastScalars, last), true
 }

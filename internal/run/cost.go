@@ -11,6 +11,20 @@ func (p *plan) time(rows, columns int) float64 {
 	return float64(rows) * (float64(columns)*p.cost + p.rowCost)
 }
 
+// addOverheads adds to the costs of the arithmetic those of memory, and of the calls for each row.
+func (p *plan) addOverheads() {
+	const bytesPerNanosecond, perCall, perFold = 20, 5, 20
+	p.cost += float64(p.streamed) / bytesPerNanosecond
+	for _, s := range p.steps {
+		switch s.action {
+		case callByRow:
+			p.rowCost += perCall
+		case foldRows:
+			p.rowCost += perFold
+		}
+	}
+}
+
 var costs sync.Map // from instances to nanoseconds
 
 // costOf estimates an instance's time for one element, from the length of its ordinary path.

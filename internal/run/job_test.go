@@ -7,10 +7,11 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/run/kernel"
 )
 
 // A meeting holds each worker at its first chunk until all have one. With too few, the test deadlocks.
@@ -33,21 +34,20 @@ func (m *meeting) Err() error {
 func TestWorkersAreAsManyAsAllowed(t *testing.T) {
 	const procs, n = 4, 1 << 22
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(procs))
-	x := make([]float32, n)
+	x := suite.NewSlice(ir.Float32, n)
 	for _, columns := range []int{64, n / 32, n} {
 		for cores, want := range map[int]int{1: 1, 3: 3, 100: procs} {
 			ctx := &meeting{Context: t.Context(), workers: int64(want)}
 			ctx.missing.Add(want)
-			p := Compile(formula.Of(defs.Named("Norm").Instance(ir.Variant{T: ir.Float32})))
-			r, err := Start(ctx, new(formula.Hide(p)), []formula.Arg{
-				{Role: formula.Array, Name: "x", Elem: ir.Float32, Span: operand.Of(x)},
-				{Role: formula.Array, Name: "dst", Elem: ir.Float32, Span: operand.Of(make([]float32, n/columns))},
-				{Role: formula.RowLength, Setting: columns}, {Role: formula.Cores, Setting: cores},
+			p := Compile(formula.Of(defs.Named("Norm").Instance(ir.Variant{T: ir.Float32})), kernel.Library{kernel.Norm})
+			r, err := p.Bind([]formula.Arg{
+				x.Arg("x", false), suite.NewSlice(ir.Float32, n/columns).Arg("dst", false),
+				{Role: formula.RowLength, Value: uint64(columns)}, {Role: formula.Cores, Value: uint64(cores)},
 			})
 			if err != nil {
 				t.Fatal(err)
 			}
-			if err := r.Compute(0, r.Rows); err != nil || len(r.workers) != want {
+			if err := r.Compute(ctx); err != nil || len(r.workers) != want {
 				t.Errorf("rows of %d on %d cores: %d workers (%v)", columns, cores, len(r.workers), err)
 			}
 		}

@@ -9,55 +9,55 @@ import (
 // Most steps touch no array, so memory would idle while they run. Instead, each
 // asks for a share of the next tile, which arrives while this one is computed.
 
-const (
-	secondCache = 1 << 20
-	mostAhead   = 24 << 10 // half the first cache
-)
+// streams reports whether the arrays are too long for the caches near the core.
+func (p *plan) streams(m *formula.Memory) bool {
+	return int64(m.Rows*m.Columns)*int64(p.streamed) > secondCache
+}
 
-// streams reports whether the run's arrays are too long for the caches near the core.
-func (r *Run) streams(p *plan) bool { return int64(r.Rows*r.Columns)*int64(p.streamed) > secondCache }
-
-// tileLength is shorter for streams, to leave room for the next tile.
-func (r *Run) tileLength(p *plan) int {
+// tileLength returns the elements in a tile. They are fewer for streams, to leave room in the first cache for the next tile.
+func (p *plan) tileLength(m *formula.Memory) int {
+	const mostAhead = 24 << 10 // bytes
 	tile := p.tile
-	for r.streams(p) && tile > shortestTile && tile*p.streamed > mostAhead {
+	for p.streams(m) && tile > shortestTile && tile*p.streamed > mostAhead {
 		tile /= 2
 	}
 	return tile
 }
 
-// A lookahead is one of some equal shares of an array's next tile.
+// A lookahead is one of some equal shares of a port's next tile.
 type lookahead struct {
-	array         *array
+	port          *port
 	share, shares int
 }
 
+// shareLookahead spreads the shares of all the ports evenly over the steps.
 func (p *plan) shareLookahead() {
-	var arrays []*array
-	for i, a := range p.arrays {
-		if a.Shape == formula.PerElement {
-			arrays = append(arrays, &p.arrays[i])
+	var ports []*port
+	for i := range p.ports {
+		if p.ports[i].shape == formula.PerElement {
+			ports = append(ports, &p.ports[i])
 		}
 	}
 	var steps []*step
-	for i, s := range p.steps {
-		if s.shape == formula.PerElement {
+	for i := range p.steps {
+		if p.steps[i].shape == formula.PerElement {
 			steps = append(steps, &p.steps[i])
 		}
 	}
 	// With fewer steps, memory is the limit anyway.
-	if len(arrays) == 0 || len(steps) < 2*len(arrays) {
+	if len(ports) == 0 || len(steps) < 2*len(ports) {
 		return
 	}
-	shares := len(steps) / len(arrays)
-	for i := range shares * len(arrays) {
-		steps[i*len(steps)/(shares*len(arrays))].ahead = lookahead{arrays[i/shares], i % shares, shares}
+	shares := len(steps) / len(ports)
+	all := shares * len(ports)
+	for i := range all {
+		steps[int64(i)*int64(len(steps))/int64(all)].ahead = lookahead{ports[i/shares], i % shares, shares}
 	}
 }
 
-// fetch takes the current tile's start and its number of elements.
+// fetch takes the present tile's start and its number of elements.
 func (l *lookahead) fetch(tile unsafe.Pointer, elements int) {
-	bytes := elements * l.array.size
+	bytes := elements * l.port.size
 	share := bytes/l.shares + 1
 	prefetch(uintptr(tile)+uintptr(bytes+l.share*share), share)
 }

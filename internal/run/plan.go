@@ -4,41 +4,63 @@ import (
 	"math/bits"
 
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/run/kernel"
 )
 
-// A place is where a value is: in an argument, in a cell if it is uniform, or in a slot the size of a tile.
-type place int32
-
-// A plan is the kernel calls that compute a graph on one tile.
+// A plan is the kernel calls that compute a graph on one tile. It never changes.
 type plan struct {
-	graph       *formula.Graph
-	once, steps []step // for uniform values, and for each tile
-	arrays      []array
-	cells       []cell
-	slots       []place
-	places      int
-	folds       []fold // of a part of a row: one for each output
-	trees       int    // that its folds need
+	steps     []step
+	operands  []place        // those of all the steps, one after another
+	ports     []port         // those that the graph uses, its outputs first
+	constants []formula.Cell // which every frame reads from here
+	slots     int
+	repeats   []int  // the ports that have a value for each column, unless the graph is a part of a row
+	spares    []int  // the outputs that wait in a slot, in a run in place
+	folds     []fold // if the graph is a part of a row: for each of its reductions
+	results   []int  // the port of the graph for each of those
+	trees     int    // that its reductions need
 
+	// direct says that there is one step, which needs no slot. Then a tile may have any length.
+	direct   bool
+	tile     int // elements, a power of two
 	widest   int // the size of the largest element
 	streamed int // the bytes of arrays for each element
-	tile     int // the elements in a tile, a power of two
 	// Roughly, in nanoseconds for each element and each row:
 	cost, rowCost float64
 }
 
-// An array is a port that the plan uses.
-type array struct {
-	formula.Port
-	index, size int
-	place       place
-	// spare holds an output until the tile's inputs have been read, or the repeats of a column input.
-	spare place
+// A place is where a value is.
+type place struct {
+	kind  placeKind
+	index int // among those of its kind
 }
 
-type cell struct {
-	place place
-	first formula.Cell
+type placeKind uint8
+
+const (
+	inPort placeKind = iota
+	inConstant
+	inSlot // which has room for a tile
+)
+
+// A port is one of the graph's, as a plan uses it.
+type port struct {
+	index    int // in the graph
+	shape    formula.Shape
+	size     int
+	operands []int // those that are the port
+}
+
+// A step is one call, or one for each row.
+type step struct {
+	action     action
+	shape      formula.Shape // of its elements
+	first, end int           // of its operands
+	kernel     kernel.Func
+	sizes      []int // of the operands' elements, for callByRow
+	fold       fold
+	tree       int // for foldPart
+	ahead      lookahead
 }
 
 // An action is how a step calls its kernel or fold.
@@ -47,26 +69,26 @@ type action uint8
 const (
 	callOnce  action = iota
 	callByRow        // its last operand is a scalar that changes with the row
-	foldRows
-	foldPart
+	foldRows         // from its second operand to its first
+	foldPart         // from its only operand into a tree
 )
 
-type step struct {
-	action   action
-	shape    formula.Shape
-	operands []place
-	sizes    []int // of their elements
-	kernel   kernel
-	fold     fold
-	tree     int // for foldPart
-	ahead    lookahead
+const (
+	shortestTile, longestTile = 256, 4096
+	firstCache, secondCache   = 64 << 10, 1 << 20 // bytes, in a recent core
+)
+
+// fittingTile returns the most elements for which the values of neighbouring steps stay
+// in the first cache, and the spares in the second.
+func (p *plan) fittingTile() int {
+	const arrays = 2 // that a step may touch beside the slots
+	elements := min(firstCache/(p.slots+arrays), secondCache/(len(p.spares)+1)) / p.widest
+	return min(max(1<<bits.Len(uint(elements))/2, shortestTile), longestTile)
 }
 
-const shortestTile, longestTile = 256, 4096
-
-// tileLength returns the most elements for which the values of neighbouring steps stay in the first cache.
-func (p *plan) tileLength(outputs int) int {
-	const cache = 64 << 10
-	bytes := p.widest * (len(p.slots) - outputs + 2)
-	return min(max(1<<bits.Len(uint(cache/bytes))/2, shortestTile), longestTile)
+// holdsRows reports whether a tile should be whole rows of the given length. To spare
+// a reduction its passes, such a tile may be longer than usual, and fill half the second cache.
+func (p *plan) holdsRows(columns int) bool {
+	const arrays = 2
+	return columns > 0 && (columns <= p.tile || p.trees > 0 && columns <= secondCache/2/(p.widest*(p.slots+len(p.repeats)+len(p.spares)+arrays)))
 }

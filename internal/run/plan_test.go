@@ -8,7 +8,7 @@ import (
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/run/kernel"
 )
 
 func TestEveryFunction(t *testing.T) {
@@ -27,14 +27,11 @@ func TestEveryFunction(t *testing.T) {
 			if p.Output {
 				got[i] = suite.NewSlice(p.Elem, want[i].Len())
 			}
-			span := operand.Span{Base: operand.Of(got[i].Bytes).Base, Len: got[i].Len(), Size: p.Elem.Size()}
-			if args = append(args, formula.Arg{Role: formula.Array, Name: p.Name, Elem: p.Elem, Span: span}); p.Scalar {
-				args[i].Role, args[i].Cell = formula.Scalar, formula.CellOfBits(p.Elem, got[i].At(0))
-			}
+			args = append(args, got[i].Arg(p.Name, p.Scalar))
 		}
-		r, err := Start(t.Context(), new(formula.Hide(Compile(formula.Of(k.Instance)))), args)
+		r, err := Compile(formula.Of(k.Instance), kernel.Library{sets[k.Function.Name]}).Bind(args)
 		if err == nil {
-			err = r.Compute(0, r.Rows)
+			err = r.Compute(t.Context())
 		}
 		if err != nil || suite.Digest(got) != suite.Digest(want) {
 			t.Errorf("%s differs from vecmath (%v)", k.Name, err)
@@ -54,7 +51,7 @@ func TestStepsAreSharedAndSlotsReused(t *testing.T) {
 		x = call("Mul", call("Exp", call("Add", x, y)), call("Exp", call("Add", y, x)))
 	}
 	g.Output("dst", x)
-	if p := newPlan(g.Pruned()); len(p.steps) != 3*rounds || len(p.slots) > 2 {
-		t.Errorf("%d steps and %d slots", len(p.steps), len(p.slots))
+	if p := newPlan(g.Pruned(), kernel.Library{kernel.Add, kernel.Mul, kernel.Exp}); len(p.steps) != 3*rounds || p.slots > 2 {
+		t.Errorf("%d steps and %d slots", len(p.steps), p.slots)
 	}
 }

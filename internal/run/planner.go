@@ -3,121 +3,143 @@ package run
 import (
 	"slices"
 
-	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/run/kernel"
 )
 
-// A planner gives a slot to each value for as long as it is needed.
+// A planner makes a step of each node, and gives a slot to each value for as long as it is needed.
 type planner struct {
 	*plan
-	placeOf []place // by node
-	uses    []int   // how many are still to come
-	inSlot  []bool
-	free    []place
-	outputs map[*formula.Node]place
+	graph   *formula.Graph
+	library kernel.Library
+	values  []value // by node
+	free    []place // slots
 }
 
-func newPlan(g *formula.Graph) *plan {
-	n := len(g.Nodes)
-	p := &planner{&plan{graph: g, widest: 1}, make([]place, n), make([]int, n), make([]bool, n), nil, map[*formula.Node]place{}}
+type value struct {
+	place     place
+	uses      int  // how many are still to come
+	isOutput  bool // whether it is computed straight into a port
+	holdsSlot bool
+}
+
+// newPlan returns the plan that calls a kernel of vecmath for each node.
+func newPlan(g *formula.Graph, library kernel.Library) *plan {
+	p := &planner{plan: &plan{widest: 1}, graph: g, library: library, values: make([]value, len(g.Nodes))}
 	for _, n := range g.Nodes {
 		for _, a := range n.Args {
 			if n.Kind != formula.Further {
-				p.uses[a.ID]++
+				p.values[a.ID].uses++
 			}
 		}
 		p.widest = max(p.widest, n.Elem.Size())
 	}
-	var outputs []formula.Output
-	for _, o := range g.Outputs {
-		if !g.Part || o.Kind != formula.Reduce {
-			outputs = append(outputs, o)
-			p.outputs[o.Node] = p.addArray(o.Port)
-			p.uses[o.ID]++
-		}
+
+	// A partial reduction goes to a tree, and not to its port.
+	outputs := slices.DeleteFunc(slices.Clone(g.Outputs), func(o formula.Output) bool { return g.Part && o.Kind == formula.Reduce })
+	for _, o := range outputs {
+		v := &p.values[o.ID]
+		v.place, v.isOutput = p.addPort(o.Port), true
+		v.uses++
 	}
 	for _, n := range g.Nodes {
 		p.compute(n)
 	}
+	// What is an input, or another output too, is not yet in its port.
 	for i, o := range outputs {
-		if to := p.arrays[i].place; p.placeOf[o.ID] != to {
-			p.steps = append(p.steps, step{shape: o.Shape, operands: []place{to, p.placeOf[o.ID]}, kernel: copying(o.Elem.Size())})
+		if to, from := (place{inPort, i}), p.values[o.ID].place; to != from {
+			p.addStep(step{shape: o.Shape, kernel: copying(o.Elem.Size())}, to, from)
 		}
 	}
-	for _, s := range p.steps {
-		p.rowCost += []float64{callByRow: 5, foldRows: 20, foldPart: 0}[s.action]
-	}
-	p.tile = p.tileLength(len(outputs))
-	p.shareLookahead()
+	p.finish(g, len(outputs))
 	return p.plan
 }
 
-func (p *planner) newPlace() place {
-	p.places++
-	return place(p.places - 1)
+// finish derives the rest of a plan from its steps and its ports, of which so many are outputs.
+func (p *plan) finish(g *formula.Graph, outputs int) {
+	lastRead := 0 // the last step that reads an array
+	firstWrite := slices.Repeat([]int{len(p.steps)}, outputs)
+	for s, step := range p.steps {
+		for i := step.first; i < step.end; i++ {
+			at := p.operands[i]
+			if at.kind != inPort {
+				continue
+			}
+			p.ports[at.index].operands = append(p.ports[at.index].operands, i)
+			if at.index < outputs {
+				firstWrite[at.index] = min(firstWrite[at.index], s)
+			} else if p.ports[at.index].shape != formula.Uniform {
+				lastRead = s
+			}
+		}
+	}
+	for i, port := range p.ports {
+		switch {
+		case i < outputs && firstWrite[i] < lastRead && g.Ports[port.index].Output && port.shape != formula.Uniform:
+			p.spares = append(p.spares, i)
+		case port.shape == formula.PerColumn && !g.Part:
+			p.repeats = append(p.repeats, i)
+		}
+		if port.shape == formula.PerElement {
+			p.streamed += port.size
+		}
+	}
+	p.direct = len(p.steps) == 1 && p.slots == 0 && len(p.repeats) == 0
+	p.tile = p.fittingTile()
+	p.addOverheads()
+	p.shareLookahead()
 }
 
-func (p *planner) newSlot() place {
-	p.slots = append(p.slots, p.newPlace())
-	return p.slots[len(p.slots)-1]
+func (p *plan) addStep(s step, operands ...place) {
+	s.first, s.end = len(p.operands), len(p.operands)+len(operands)
+	p.steps, p.operands = append(p.steps, s), append(p.operands, operands...)
+}
+
+func (p *planner) addPort(index int) place {
+	declared := p.graph.Ports[index]
+	p.ports = append(p.ports, port{index: index, shape: declared.Shape, size: declared.Elem.Size()})
+	return place{inPort, len(p.ports) - 1}
 }
 
 // takeSlot returns the slot that was freed last, which is the likeliest to be in the cache.
 func (p *planner) takeSlot() (slot place) {
 	if len(p.free) == 0 {
-		return p.newSlot()
+		p.slots++
+		return place{inSlot, p.slots - 1}
 	}
 	slot, p.free = p.free[len(p.free)-1], p.free[:len(p.free)-1]
 	return slot
 }
 
-func (p *planner) newCell(first formula.Cell) place {
-	p.cells = append(p.cells, cell{p.newPlace(), first})
-	return p.cells[len(p.cells)-1].place
-}
-
-func (p *planner) addArray(port int) place {
-	a := array{Port: p.graph.Ports[port], index: port, size: p.graph.Ports[port].Elem.Size(), place: p.newPlace()}
-	if a.Output || a.Shape == formula.PerColumn && !p.graph.Part {
-		a.spare = p.newSlot()
-	}
-	if a.Shape == formula.PerElement {
-		const bytesPerNanosecond = 20
-		p.streamed += a.size
-		p.cost += float64(a.size) / bytesPerNanosecond
-	}
-	p.arrays = append(p.arrays, a)
-	return a.place
-}
-
 // allocate finds the place for a value that is about to be computed.
 func (p *planner) allocate(n *formula.Node) place {
-	output, isOutput := p.outputs[n]
-	switch {
-	case n.Shape == formula.Uniform:
-		p.placeOf[n.ID] = p.newCell(0)
-	case isOutput:
-		p.placeOf[n.ID] = output
-	default:
-		p.placeOf[n.ID], p.inSlot[n.ID] = p.takeSlot(), true
+	v := &p.values[n.ID]
+	if !v.isOutput {
+		v.place, v.holdsSlot = p.takeSlot(), true
 	}
-	return p.placeOf[n.ID]
+	return v.place
 }
 
-// release counts some uses of a value as past.
-func (p *planner) release(n *formula.Node, uses int) {
-	if p.uses[n.ID] -= uses; p.uses[n.ID] == 0 && p.inSlot[n.ID] {
-		p.free, p.inSlot[n.ID] = append(p.free, p.placeOf[n.ID]), false
+// use counts one use of a value as past.
+func (p *planner) use(n *formula.Node) {
+	p.values[n.ID].uses--
+	p.freeIfDead(n)
+}
+
+func (p *planner) freeIfDead(n *formula.Node) {
+	if v := &p.values[n.ID]; v.uses == 0 && v.holdsSlot {
+		p.free, v.holdsSlot = append(p.free, v.place), false
 	}
 }
 
 func (p *planner) compute(n *formula.Node) {
 	switch n.Kind {
 	case formula.Read:
-		p.placeOf[n.ID] = p.addArray(n.Port)
+		p.values[n.ID].place = p.addPort(n.Port)
 	case formula.Constant:
-		p.placeOf[n.ID] = p.newCell(formula.CellOfBits(n.Elem, n.Bits))
+		p.values[n.ID].place = place{inConstant, len(p.constants)}
+		p.constants = append(p.constants, formula.CellOfBits(n.Elem, n.Bits))
 	case formula.Reduce:
 		p.reduce(n)
 	case formula.Apply:
@@ -126,87 +148,78 @@ func (p *planner) compute(n *formula.Node) {
 }
 
 func (p *planner) reduce(n *formula.Node) {
-	x := n.Args[0]
-	s := step{action: foldRows, shape: formula.PerElement, fold: foldOf(n.Instance), operands: []place{p.placeOf[x.ID]}}
+	x, f := n.Args[0], foldOf(n.Instance)
 	if p.graph.Part {
-		s.action, s.tree, p.folds = foldPart, len(p.folds), append(p.folds, s.fold)
+		tree := len(p.folds)
+		p.addStep(step{action: foldPart, shape: formula.PerElement, fold: f, tree: tree}, p.values[x.ID].place)
+		p.folds, p.results = append(p.folds, f), append(p.results, p.graph.Outputs[tree].Port)
 	} else {
-		s.operands = append(s.operands, p.allocate(n))
+		p.addStep(step{action: foldRows, shape: formula.PerElement, fold: f}, p.allocate(n), p.values[x.ID].place)
 	}
-	p.release(x, 1)
-	p.trees = s.tree + 1
-	p.steps, p.cost = append(p.steps, s), p.cost+costOf(n.Instance)/ir.FoldRows
+	p.use(x)
+	p.trees = max(len(p.folds), 1)
+	p.cost += costOf(n.Instance) / ir.FoldRows
 }
 
 func (p *planner) apply(n *formula.Node) {
-	in, results := scalarForm(n), p.graph.Results(n)
-	s := step{shape: n.Shape, kernel: kernelNamed(in.Name), operands: make([]place, len(results))}
+	in, results := n.OnCPU(), p.graph.Results(n)
+	s := step{shape: n.Shape, kernel: p.library.Find(in.Name)}
 	for _, param := range in.Params {
 		s.sizes = append(s.sizes, param.Elem.Size())
 	}
-	var spreads []place
+	operands := make([]place, len(results), len(in.Params))
+	var broadcasts []place
 	for i, a := range n.Args {
-		at := p.placeOf[a.ID]
+		at := p.values[a.ID].place
 		if in.Inputs()[i].Scalar {
 			s.action = actionFor(n.Shape, a.Shape)
 		} else if a.Shape < n.Shape {
-			at = p.spread(a, n.Shape)
-			spreads = append(spreads, at)
+			at = p.broadcast(a, n.Shape)
+			broadcasts = append(broadcasts, at)
 		}
-		s.operands = append(s.operands, at)
+		operands = append(operands, at)
 	}
 
 	// A result may take the slot of an operand, if their elements lie in the same places.
 	var later []*formula.Node
 	for _, a := range n.Args {
 		if a.Shape == n.Shape && !slices.ContainsFunc(results, func(r *formula.Node) bool { return r.Elem.Size() != a.Elem.Size() }) {
-			p.release(a, 1)
+			p.use(a)
 		} else {
 			later = append(later, a)
 		}
 	}
 	for i, r := range results {
-		s.operands[i] = p.allocate(r)
+		operands[i] = p.allocate(r)
 	}
-	p.free = append(p.free, spreads...)
+	p.free = append(p.free, broadcasts...)
 	for _, a := range later {
-		p.release(a, 1)
+		p.use(a)
 	}
 	for _, r := range results {
-		p.release(r, 0)
+		p.freeIfDead(r)
 	}
 
-	if n.Shape == formula.Uniform {
-		p.once = append(p.once, s)
-		return
-	}
-	if p.steps = append(p.steps, s); n.Shape == formula.PerElement {
+	p.addStep(s, operands...)
+	if n.Shape == formula.PerElement {
 		p.cost += costOf(in)
 	} else {
 		p.rowCost += costOf(in)
 	}
 }
 
-// spread copies a value into a slot, to give it a greater shape.
-func (p *planner) spread(n *formula.Node, to formula.Shape) place {
+// broadcast copies a value into a slot, to give it a greater shape.
+func (p *planner) broadcast(n *formula.Node, to formula.Shape) place {
 	slot, size := p.takeSlot(), n.Elem.Size()
-	p.steps = append(p.steps, step{action: actionFor(to, n.Shape), shape: to, operands: []place{slot, p.placeOf[n.ID]}, sizes: []int{size, size}, kernel: filling(n.Elem)})
+	s := step{action: actionFor(to, n.Shape), shape: to, sizes: []int{size, size}, kernel: filling(n.Elem)}
+	p.addStep(s, slot, p.values[n.ID].place)
 	return slot
 }
 
+// actionFor returns how to call a kernel that takes a scalar.
 func actionFor(result, scalar formula.Shape) action {
 	if result == formula.PerElement && scalar == formula.PerRow {
 		return callByRow
 	}
 	return callOnce
-}
-
-// scalarForm returns the instance for a node, preferring one that takes its last operand as a scalar.
-func scalarForm(n *formula.Node) *defs.Instance {
-	if f := n.Instance.Function.ScalarForm; f != nil && n.Args[1].Shape < n.Shape {
-		if in := f.Instance(n.Instance.Variant); in != nil {
-			return in
-		}
-	}
-	return n.Instance
 }

@@ -4,27 +4,118 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/formula"
-	"github.com/devmath-go/devmath/internal/kernels/reduce"
+	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// A worker is the memory with which one goroutine computes tiles.
+// A worker is the memory of one of a run's goroutines.
 type worker struct {
-	run      *Run
-	at       []unsafe.Pointer // by place
-	operands operands
-	cells    []formula.Cell
-	slots    []byte
-	trees    []reduce.Room
-
-	row, column int // where the current tile starts
-	streaming   bool
+	run   *Run
+	frame frame
+	help  func() // made once, so that starting a goroutine allocates nothing
 
 	// For a long row that the worker is in charge of:
-	own      job
-	reduced  []formula.Cell // by port
-	partials []float64      // for each fold of a pass, a row for each chunk
+	rowMemory formula.RowMemory
+	own       job
+	partials  []float64 // for each reduction of a pass, the ir.FoldColumns results that each chunk leaves
+}
 
-	help func() // made once, so that starting a goroutine allocates nothing
+// work takes chunks until there are none, or the run should stop.
+func (w *worker) work(j *job) {
+	if j.unit == longRows {
+		w.resetRowMemory()
+	} else {
+		w.frame.load(j.plan, j.memory, j.tileRows, j.tileColumns)
+		w.frame.repeatColumns()
+	}
+	for end := j.first; end < j.end; {
+		chunk := int(j.taken.Add(1) - 1)
+		first := j.first + chunk*j.chunk
+		if end = min(first+j.chunk, j.end); first >= end || w.run.shouldStop() {
+			return
+		}
+		switch j.unit {
+		case shortRows:
+			w.chunkOfRows(j, first, end)
+		case longRows:
+			w.computeLongRow(first, 1)
+		case columns:
+			w.chunkOfColumns(j, chunk, first, end)
+		}
+	}
+}
+
+// tile computes one, and reports whether the run went on to its end.
+func (w *worker) tile(row, rows, column, columns int) bool {
+	w.frame.moveTo(row, column)
+	if w.frame.compute(w.run.ctx, rows, columns) != nil {
+		w.run.stopped.Store(true)
+		return false
+	}
+	return true
+}
+
+func (w *worker) chunkOfRows(j *job, first, end int) {
+	for row := first; row < end; row += j.tileRows {
+		if !w.tile(row, min(j.tileRows, end-row), 0, j.tileColumns) {
+			return
+		}
+	}
+}
+
+// chunkOfColumns leaves the partial results of any reductions with the leader.
+func (w *worker) chunkOfColumns(j *job, chunk, first, end int) {
+	w.frame.startReductions()
+	for column := first; column < end; column += j.tileColumns {
+		if !w.tile(j.row, 1, column, min(j.tileColumns, end-column)) {
+			return
+		}
+	}
+	for i := range j.plan.folds {
+		w.frame.endReduction(i, j.partials(i), chunk)
+	}
+}
+
+// partials returns where the chunks leave their results for one reduction.
+func (t *task) partials(reduction int) unsafe.Pointer {
+	return unsafe.Pointer(unsafe.SliceData(t.leader.partials[reduction*t.chunks()*ir.FoldColumns:]))
+}
+
+func (w *worker) resetRowMemory() { w.rowMemory.PlaceOnHost(w.rowMemory.Reset(&w.run.Binding)) }
+
+// computeLongRow leads so many workers through the passes of a row.
+func (w *worker) computeLongRow(row, workers int) {
+	r, m := w.run, &w.rowMemory
+	m.Load(row)
+	for _, pass := range r.program.passes {
+		if pass.scalars != nil {
+			w.frame.computeScalars(r.planFor(pass.scalars), &m.Memory)
+		}
+		if pass.elements != nil {
+			w.computeColumns(r.planFor(pass.elements), &m.Memory, row, 0, r.Columns, workers)
+		}
+		if r.stopped.Load() {
+			return
+		}
+	}
+	m.Store(row)
+}
+
+// computeColumns leads so many workers through some columns of a row, and finishes the plan's reductions.
+func (w *worker) computeColumns(p *plan, m *formula.Memory, row, first, end, workers int) {
+	tile := p.tileLength(m)
+	chunk := tile * tilesPerChunk((end-first)/tile, p.time(1, tile), workers)
+	if p.direct {
+		tile = chunk
+	}
+	t := task{
+		unit: columns, leader: w, plan: p, memory: m, row: row,
+		first: first, end: end, chunk: chunk, tileRows: 1, tileColumns: min(tile, end-first),
+	}
+	w.partials = grown(w.partials, len(p.folds)*t.chunks()*ir.FoldColumns)
+	w.run.do(&w.own, t, workers)
+	for i := 0; i < len(p.folds) && !w.run.stopped.Load(); i++ {
+		w.frame.finishReduction(i, t.partials(i), t.chunks())
+	}
 }
 
 // grown returns s with the given length, and any contents.
@@ -33,103 +124,4 @@ func grown[T any](s []T, length int) []T {
 		return make([]T, length)
 	}
 	return s[:length]
-}
-
-// prepare lays out the memory for a job, and computes its uniform values.
-func (w *worker) prepare(j *job) {
-	const line = 64
-	p := j.plan
-	w.streaming = w.run.streams(p)
-	w.at, w.cells, w.trees = grown(w.at, p.places), grown(w.cells, len(p.cells)), grown(w.trees, p.trees)
-	for i, c := range p.cells {
-		w.cells[i], w.at[c.place] = c.first, unsafe.Pointer(&w.cells[i])
-	}
-	stride := (j.tileRows*j.tileColumns*p.widest + line - 1) &^ (line - 1)
-	w.slots = grown(w.slots, len(p.slots)*stride+line)
-	start := int(-uintptr(unsafe.Pointer(&w.slots[0])) % line)
-	for i, slot := range p.slots {
-		w.at[slot] = unsafe.Pointer(&w.slots[start+i*stride])
-	}
-
-	for i := range p.arrays {
-		switch a := &p.arrays[i]; {
-		case a.index >= len(w.run.Args):
-			w.at[a.place] = unsafe.Pointer(&j.leader.reduced[a.index])
-		case a.Shape == formula.Uniform:
-			w.at[a.place] = unsafe.Pointer(&w.run.Args[a.index].Cell)
-		case a.Shape == formula.PerColumn && j.tileRows > 1:
-			w.at[a.place] = w.at[a.spare]
-			bytes := j.tileColumns * a.size
-			repeat(slice[byte](w.at[a.spare], j.tileRows*bytes), slice[byte](w.address(a, 0, 0), bytes))
-		default:
-			w.at[a.place] = w.address(a, j.row, 0)
-		}
-	}
-	w.execute(p.once, 1, 1)
-}
-
-func (w *worker) address(a *array, row, column int) unsafe.Pointer {
-	return unsafe.Add(w.run.Args[a.index].Base, w.run.Index(a.Shape, row, column)*a.size)
-}
-
-// tile computes some whole rows, or some columns of one.
-func (w *worker) tile(p *plan, row, rows, column, columns int) {
-	inPlace := w.run.InPlace
-	w.row, w.column = row, column
-	for i := range p.arrays {
-		switch a := &p.arrays[i]; {
-		case a.Output && inPlace:
-			w.at[a.place] = w.at[a.spare]
-		case a.Shape == formula.Uniform, a.Shape == formula.PerColumn && !p.graph.Part:
-		default:
-			w.at[a.place] = w.address(a, row, column)
-		}
-	}
-	w.execute(p.steps, rows, columns)
-	for i := 0; inPlace && i < len(p.arrays) && p.arrays[i].Output; i++ {
-		a := &p.arrays[i]
-		bytes := count(a.Shape, rows, columns) * a.size
-		copy(slice[byte](w.address(a, row, column), bytes), slice[byte](w.at[a.spare], bytes))
-	}
-}
-
-// count returns how many values of a shape a tile has.
-func count(s formula.Shape, rows, columns int) int {
-	switch s {
-	case formula.Uniform:
-		return 1
-	case formula.PerRow:
-		return rows
-	}
-	return rows * columns
-}
-
-func (w *worker) execute(steps []step, rows, columns int) {
-	at := &w.operands
-	for i := range steps {
-		s := &steps[i]
-		if w.streaming && s.ahead.array != nil {
-			s.ahead.fetch(w.address(s.ahead.array, w.row, w.column), rows*columns)
-		}
-		for j, place := range s.operands {
-			at[j] = w.at[place]
-		}
-		switch s.action {
-		case callOnce:
-			s.kernel(at, count(s.shape, rows, columns))
-		case callByRow:
-			s.kernel(at, columns)
-			for scalar, row := len(s.sizes)-1, 1; row < rows; row++ {
-				for j, size := range s.sizes[:scalar] {
-					at[j] = unsafe.Add(at[j], columns*size)
-				}
-				at[scalar] = unsafe.Add(at[scalar], s.sizes[scalar])
-				s.kernel(at, columns)
-			}
-		case foldRows:
-			s.fold.each(&w.trees[0], at[1], at[0], rows, columns)
-		case foldPart:
-			s.fold.add(&w.trees[s.tree], at[0], columns)
-		}
-	}
 }

@@ -79,11 +79,7 @@ func (t *Trial) Arguments(inPlace bool) (args []expr.Arg, check func() error) {
 		} else if inPlace && twin >= 0 {
 			given[i], taken[t.ports[twin].Name] = given[twin], true
 		}
-		arg := formula.Arg{Role: formula.Array, Name: p.Name, Elem: p.Elem, Span: operand.Of(given[i].Bytes)}
-		if arg.Len, arg.Size = given[i].Len(), p.Elem.Size(); p.Shape == formula.Uniform {
-			arg = formula.Arg{Role: formula.Scalar, Name: p.Name, Elem: p.Elem, Cell: formula.CellOfBits(p.Elem, given[i].At(0))}
-		}
-		args = append(args, expr.Arg(formula.Hide(arg)))
+		args = append(args, operand.Cast[expr.Arg](given[i].Arg(p.Name, p.Shape == formula.Uniform)))
 	}
 	return append(args, expr.RowLength(t.Columns)), func() error {
 		for i, p := range t.ports {

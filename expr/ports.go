@@ -1,0 +1,39 @@
+package expr
+
+import (
+	"reflect"
+
+	"github.com/devmath-go/devmath/internal/formula"
+)
+
+// A Port is an input, a parameter or an output of a program.
+type Port struct {
+	Name   string
+	Type   reflect.Type // of an element; any type that is defined from it will do too
+	Shape  Shape
+	Output bool
+}
+
+// A Shape says how many values a port has.
+type Shape string
+
+// The shapes.
+const (
+	PerRun     Shape = "per run" // a parameter, which [Scalar] gives
+	PerRow     Shape = "per row"
+	PerColumn  Shape = "per column"
+	PerElement Shape = "per element"
+)
+
+var shapes = [...]Shape{formula.Uniform: PerRun, formula.PerRow: PerRow, formula.PerColumn: PerColumn, formula.PerElement: PerElement}
+
+// Ports returns what a run must be given, in the order in which the formula declared it.
+func (p *Program) Ports() (ports []Port) {
+	if p.orNil() == nil {
+		return nil
+	}
+	for _, port := range p.compiled.Formula.Ports {
+		ports = append(ports, Port{port.Name, formula.GoType(port.Elem), shapes[port.Shape], port.Output})
+	}
+	return ports
+}

@@ -1,0 +1,100 @@
+package gpu
+
+import (
+	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
+	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/kernels/operand"
+)
+
+// A graphJob takes each of its pieces through the kernels of a graph.
+type graphJob struct {
+	job
+	memory *formula.Memory
+	unit   int // the elements in each of the job's n
+	chain  *formula.Chain
+	flowOf map[int]int // by port; one that has none is a cell of the memory
+	// late has the outputs that reach their arrays only after the last kernel.
+	late []struct{ from, to int }
+}
+
+// addFlows gives the job a flow for each array of a graph, and for each temporary between its kernels.
+// The function fit adapts one to what the job counts in.
+func (o *offload) addFlows(j *graphJob, g *formula.Graph, fit func(*flow, formula.Shape)) {
+	j.chain, j.flowOf = o.Program.Chain(g), map[int]int{}
+	add := func(port int, f flow) {
+		fit(&f, j.chain.Ports[port].Shape)
+		j.flowOf[port], j.flows = len(j.flows), append(j.flows, f)
+	}
+	addScratch := func(port int) {
+		add(port, flow{view: view{Span: operand.Span{Size: j.chain.Ports[port].Elem.Size()}}, route: scratch})
+	}
+
+	for i, port := range g.Used() {
+		if g.Ports[port].Shape == formula.Uniform {
+			continue
+		}
+		f := o.device.flowOf(viewOfArray(j.memory.Arrays[port]), i < len(g.Outputs))
+		inPlace := o.InPlace && g.Ports[port].Output
+		if inPlace && o.resumable {
+			f.route = staged // which writes a piece only once it has succeeded
+		}
+		add(port, f)
+		// An early kernel must not overwrite what a later one reads. On other routes, the input has a copy of its own.
+		if inPlace && f.route == resident && len(j.chain.Kernels) > 1 {
+			j.late = append(j.late, struct{ from, to int }{len(j.flows), j.flowOf[port]})
+			addScratch(port)
+		}
+	}
+	for port := len(g.Ports); port < len(j.chain.Ports); port++ {
+		addScratch(port)
+	}
+}
+
+// compile sets the job's enqueuer, for rows or segments of the given length.
+func (o *offload) compile(j *graphJob, length int) error {
+	kernels := j.chain.Kernels
+	sources, code := make([]codegen.Formula, len(kernels)), make([]*compiled, len(kernels))
+	for i, k := range kernels {
+		err := o.ctx.Err()
+		if err == nil {
+			sources[i] = codegen.FormulaFor(k.Graph, length)
+			code[i], err = o.device.compileFormula(o.Program, sources[i])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	j.enqueue = func(s driver.Stream, at []driver.Pointer, count int) error {
+		for i, k := range kernels {
+			if err := o.ctx.Err(); err != nil {
+				return err
+			}
+			blocks, sizes := sources[i].Grid(count*j.unit, length)
+			if err := o.device.launchBlocks(code[i], s, blocks, append(j.arguments(k, at), sizes...)); err != nil {
+				return err
+			}
+		}
+		for _, late := range j.late {
+			f := j.flows[late.to]
+			if err := o.device.driver.Copy(s, at[late.to], at[late.from], f.length(count)*f.Size); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return nil
+}
+
+// arguments returns the address or the cell of each of a kernel's ports.
+func (j *graphJob) arguments(k formula.Kernel, at []driver.Pointer) []uint64 {
+	args := make([]uint64, len(k.Ports))
+	for i, port := range k.Ports {
+		if flow, isArray := j.flowOf[port]; isArray {
+			args[i] = uint64(at[flow])
+		} else {
+			args[i] = uint64(j.memory.Cells[port])
+		}
+	}
+	return args
+}

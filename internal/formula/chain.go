@@ -1,0 +1,179 @@
+package formula
+
+import "fmt"
+
+// The bounds on one GPU kernel.
+const (
+	// CUDA takes 4 KB of arguments, but a thread that holds so many values has run out of registers long before.
+	mostKernelPorts = 120
+	// The time to compile a kernel grows faster than its length, which is counted in operations of package ir.
+	mostKernelOperations = 5000
+	// Each stage of reductions in a kernel starts from the kernel's inputs again.
+	mostKernelStages = 6
+)
+
+// A Chain is a graph as GPU kernels of bounded size, which run in order on the same elements.
+// Nearly every formula makes a chain of one. In a longer one, an output may be written before the last input is read.
+type Chain struct {
+	Kernels []Kernel
+	// Ports has those of the graph, and then the temporaries that carry values between the kernels.
+	Ports []Port
+}
+
+// A Kernel is a link of a chain.
+type Kernel struct {
+	// Graph is shared by the kernels of a program that differ only in their ports, so it is compiled once.
+	Graph *Graph
+	// Ports stand for those that [Graph.Used] lists.
+	Ports []int
+}
+
+// Chain returns the kernels for the program's body, or for the elements of one of its passes.
+func (p *Program) Chain(g *Graph) *Chain {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.chains == nil {
+		p.chains, p.kernels = map[*Graph]*Chain{}, map[string]*Graph{}
+	}
+	if p.chains[g] != nil {
+		return p.chains[g]
+	}
+	graphs := []*Graph{g}
+	if shares := g.kernelShares(); len(shares) > 1 {
+		graphs = g.divide(g.Ports, shares, sameShape)
+	}
+	c := &Chain{Ports: graphs[0].Ports}
+	for _, link := range graphs {
+		key := link.signature()
+		if p.kernels[key] == nil {
+			p.kernels[key] = link
+		}
+		c.Kernels = append(c.Kernels, Kernel{p.kernels[key], link.Used()})
+	}
+	p.chains[g] = c
+	return c
+}
+
+// signature returns a text that is equal for graphs that do the same to their ports, whichever those are.
+func (g *Graph) signature() string {
+	text := fmt.Append(nil, g.Part)
+	for _, n := range g.Nodes {
+		text = fmt.Appendf(text, ";%d %s %p %d", n.Kind, n.Elem, n.Instance, n.Bits)
+		if n.Kind == Read {
+			text = fmt.Append(text, " ", g.Ports[n.Port].Shape)
+		}
+		for _, a := range n.Args {
+			text = fmt.Append(text, " ", a.ID)
+		}
+	}
+	for _, o := range g.Outputs {
+		text = fmt.Appendf(text, ">%d %d", o.ID, g.Ports[o.Port].Shape)
+	}
+	return string(text)
+}
+
+// kernelShares takes the steps in order, each followed by its outputs, and starts a kernel whenever one is full.
+func (g *Graph) kernelShares() []share {
+	c := &kernelCutter{graph: g, uses: make([]int, len(g.Nodes))}
+	outputsOf := make([][]Output, len(g.Nodes))
+	for _, o := range g.Outputs {
+		outputsOf[o.ID] = append(outputsOf[o.ID], o)
+		c.uses[o.ID]++
+	}
+	for _, n := range g.Nodes {
+		for _, a := range n.Args {
+			if n.step() == n {
+				c.uses[a.ID]++
+			}
+		}
+	}
+	c.startKernel()
+	for _, n := range g.Nodes {
+		if n.step() == n {
+			c.addStep(n)
+		}
+		for _, o := range outputsOf[n.ID] {
+			c.addOutput(o)
+		}
+	}
+	return c.shares
+}
+
+type kernelCutter struct {
+	graph  *Graph
+	shares []share
+	uses   []int // by node: how many are still to come
+
+	// Of the last kernel:
+	ports      int // if it ended now: for what it reads, its outputs, and its values that are still needed
+	operations int
+	read       map[*Node]bool
+	stages     map[*Node]int // for each value that it computes, the most of its reductions on a path there
+}
+
+func (c *kernelCutter) startKernel() {
+	c.shares = append(c.shares, share{part: c.graph.Part})
+	c.ports, c.operations, c.read, c.stages = 0, 0, map[*Node]bool{}, map[*Node]int{}
+}
+
+// outputPorts is the most ports that an output adds to a kernel: its own, and one to read its value.
+const outputPorts = 2
+
+func (c *kernelCutter) addStep(n *Node) {
+	const operationsToReduce = 200 // about those of the trees and the exchange between threads
+	results, operations := c.graph.Results(n), operationsToReduce
+	if n.Kind != Reduce {
+		operations = len(n.Instance.Live())
+	}
+	// Room is left for an output, since a partial reduction cannot be handed to another kernel.
+	ports := len(n.Args) + len(results) + outputPorts
+	overlong := c.operations > 0 && c.operations+operations > mostKernelOperations
+	if overlong || c.ports+ports > mostKernelPorts || c.stageOf(n) > mostKernelStages {
+		c.startKernel()
+	}
+
+	stage := c.stageOf(n)
+	for _, a := range n.Args {
+		c.use(a)
+	}
+	for _, r := range results {
+		if c.stages[r] = stage; c.uses[r.ID] > 0 {
+			c.ports++
+		}
+	}
+	c.operations += operations
+	last := &c.shares[len(c.shares)-1]
+	last.steps = append(last.steps, n)
+}
+
+func (c *kernelCutter) stageOf(n *Node) (stage int) {
+	for _, a := range n.Args {
+		stage = max(stage, c.stages[a])
+	}
+	if n.Kind == Reduce {
+		stage++
+	}
+	return stage
+}
+
+func (c *kernelCutter) addOutput(o Output) {
+	if c.ports+outputPorts > mostKernelPorts {
+		c.startKernel()
+	}
+	c.ports++
+	c.use(o.Node)
+	last := &c.shares[len(c.shares)-1]
+	last.outputs = append(last.outputs, o)
+}
+
+// use counts one use of a value by the last kernel.
+func (c *kernelCutter) use(n *Node) {
+	c.uses[n.ID]--
+	switch _, computed := c.stages[n]; {
+	case computed && c.uses[n.ID] == 0:
+		c.ports--
+	case !computed && n.Kind != Constant && !c.read[n]:
+		c.read[n] = true
+		c.ports++
+	}
+}

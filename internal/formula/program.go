@@ -1,0 +1,73 @@
+package formula
+
+import (
+	"slices"
+	"sync"
+)
+
+// A Program is a finished formula, divided by how often its steps are computed. Any goroutine may use it.
+type Program struct {
+	Ports []Port // as they were declared
+
+	// Uniforms computes what depends only on parameters and constants, and leaves that in temporaries.
+	// It is nil if there is no such step.
+	Uniforms *Graph
+	// Body computes the rest, on whole rows.
+	Body *Graph
+	// Passes computes the same on one long row.
+	Passes []Pass
+	// Flat says that rows make no difference. Then a run is one row, and its only pass is the Body.
+	Flat bool
+
+	passPorts []Port // those of the Body, and then the temporaries of the Passes
+	index     portIndex
+
+	mutex   sync.Mutex
+	chains  map[*Graph]*Chain
+	kernels map[string]*Graph // by signature
+}
+
+// NewProgram returns the program of what g's outputs need. Some port of g must have a value for each element.
+func NewProgram(g *Graph) *Program {
+	uniforms, body := share{}, share{outputs: g.Outputs}
+	for _, step := range g.liveSteps() {
+		if step.Shape == Uniform {
+			uniforms.steps = append(uniforms.steps, step)
+		} else {
+			body.steps = append(body.steps, step)
+		}
+	}
+	graphs := g.divide(g.Ports, []share{uniforms, body}, sameShape)
+	p := &Program{Ports: g.Ports, Uniforms: unlessIdle(graphs[0]), Body: graphs[1], index: newPortIndex(g.Ports)}
+	p.Flat = !slices.ContainsFunc(p.Body.Nodes, func(n *Node) bool {
+		return n.Shape == PerRow || n.Kind == Read && p.Body.Ports[n.Port].Shape == PerColumn
+	})
+	if p.Flat {
+		p.Passes, p.passPorts = []Pass{{Elements: p.Body}}, p.Body.Ports
+	} else {
+		p.Passes, p.passPorts = p.Body.passes()
+	}
+	return p
+}
+
+// A portIndex is what makes binding quick.
+type portIndex struct {
+	byName          map[string]int
+	types           []Type
+	inputs, outputs []int // the arrays
+	measured        int   // the first array with a value for each element
+}
+
+func newPortIndex(ports []Port) portIndex {
+	index := portIndex{byName: make(map[string]int, len(ports)), types: make([]Type, len(ports))}
+	index.measured = slices.IndexFunc(ports, func(p Port) bool { return p.Shape == PerElement })
+	for i, p := range ports {
+		index.byName[p.Name], index.types[i] = i, TypeOfElem(p.Elem)
+		if p.Output {
+			index.outputs = append(index.outputs, i)
+		} else if p.Shape != Uniform {
+			index.inputs = append(index.inputs, i)
+		}
+	}
+	return index
+}

@@ -1,0 +1,190 @@
+package run
+
+import (
+	"context"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/kernels/reduce"
+)
+
+// A frame is the memory in which one goroutine follows a plan, on one tile after another.
+type frame struct {
+	plan   *plan
+	memory *formula.Memory
+	at     []unsafe.Pointer // the address of each of the plan's operands
+	ofRow  []unsafe.Pointer // those of one step, as it goes from row to row
+	trees  []reduce.Room
+
+	// The slots are the plan's own, then one for each of its repeats, and then for each of its spares.
+	slots           []byte
+	stride          int
+	repeats, spares []int // as many of the plan's as this run needs
+
+	rows, columns int // of the largest tile
+	row, column   int // where the present tile starts
+	streaming     bool
+}
+
+const cacheLine = 64
+
+// load readies the frame for tiles of up to so many rows and columns.
+func (f *frame) load(p *plan, m *formula.Memory, rows, columns int) {
+	f.memory, f.streaming = m, p.streams(m)
+	f.repeats, f.spares = nil, nil
+	if rows > 1 {
+		f.repeats = p.repeats
+	}
+	if m.InPlace {
+		f.spares = p.spares
+	}
+	slots := p.slots + len(f.repeats) + len(f.spares)
+	if p == f.plan && rows == f.rows && columns == f.columns && slots*f.stride <= len(f.slots) {
+		return
+	}
+
+	f.plan, f.rows, f.columns = p, rows, columns
+	f.at, f.trees = grown(f.at, len(p.operands)), grown(f.trees, p.trees)
+	f.stride = (rows*columns*p.widest/cacheLine + 1) * cacheLine
+	if bytes := slots * f.stride; bytes > len(f.slots) {
+		room := make([]byte, bytes+cacheLine)
+		f.slots = room[-uintptr(unsafe.Pointer(&room[0]))%cacheLine:]
+	}
+	for i, place := range p.operands {
+		switch place.kind {
+		case inConstant:
+			f.at[i] = unsafe.Pointer(&p.constants[place.index])
+		case inSlot:
+			f.at[i] = f.slot(place.index)
+		}
+	}
+}
+
+func (f *frame) slot(i int) unsafe.Pointer { return unsafe.Pointer(&f.slots[i*f.stride]) }
+
+func (f *frame) repeatSlot(i int) unsafe.Pointer { return f.slot(f.plan.slots + i) }
+
+func (f *frame) spareSlot(i int) unsafe.Pointer { return f.repeatSlot(len(f.repeats) + i) }
+
+// repeatColumns copies each input that has a value for each column, once for every row of a tile.
+// It must follow load, and any change to those inputs.
+func (f *frame) repeatColumns() {
+	for i, index := range f.repeats {
+		f.repeatPort(f.repeatSlot(i), &f.plan.ports[index])
+	}
+}
+
+func (f *frame) repeatPort(slot unsafe.Pointer, p *port) {
+	size := f.columns * p.size
+	repeat(bytesAt(slot, f.rows*size), bytesAt(f.memory.Arrays[p.index].Base, size))
+}
+
+// moveTo points the operands at the tile that starts at a row and a column.
+func (f *frame) moveTo(row, column int) {
+	f.row, f.column = row, column
+	ports := f.plan.ports
+	for i := range ports {
+		f.point(&ports[i], f.address(&ports[i]))
+	}
+	for i, index := range f.repeats {
+		f.point(&ports[index], f.repeatSlot(i))
+	}
+	for i, index := range f.spares {
+		f.point(&ports[index], f.spareSlot(i))
+	}
+}
+
+func (f *frame) point(p *port, address unsafe.Pointer) {
+	for _, operand := range p.operands {
+		f.at[operand] = address
+	}
+}
+
+// address returns where a port has its values for the present tile.
+func (f *frame) address(p *port) unsafe.Pointer {
+	if p.shape == formula.Uniform {
+		return unsafe.Pointer(&f.memory.Cells[p.index])
+	}
+	return unsafe.Add(f.memory.Arrays[p.index].Base, f.memory.Index(p.shape, f.row, f.column)*p.size)
+}
+
+// compute computes the present tile: some whole rows, or some columns of one.
+// A long plan takes a while even on one tile, so it stops between two steps if ctx is cancelled.
+func (f *frame) compute(ctx context.Context, rows, columns int) error {
+	const stepsPerCheck = 16
+	steps := f.plan.steps
+	for i := range steps {
+		if (i+1)%stepsPerCheck == 0 {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+		}
+		s := &steps[i]
+		if f.streaming && s.ahead.port != nil {
+			s.ahead.fetch(f.address(s.ahead.port), rows*columns)
+		}
+		switch at := f.at[s.first:s.end]; s.action {
+		case callOnce:
+			s.kernel(at, count(s.shape, rows, columns))
+		case callByRow:
+			f.callByRow(s, rows, columns)
+		case foldRows:
+			s.fold.each(&f.trees[0], at[0], at[1], rows, columns)
+		case foldPart:
+			s.fold.add(&f.trees[s.tree], at[0], columns)
+		}
+	}
+	for i, index := range f.spares {
+		p := &f.plan.ports[index]
+		size := count(p.shape, rows, columns) * p.size
+		copy(bytesAt(f.address(p), size), bytesAt(f.spareSlot(i), size))
+	}
+	return nil
+}
+
+// count returns how many values of a shape a tile has.
+func count(s formula.Shape, rows, columns int) int {
+	if s == formula.PerElement {
+		return rows * columns
+	}
+	return rows // a graph with Uniform steps is computed as one row
+}
+
+func (f *frame) callByRow(s *step, rows, columns int) {
+	f.ofRow = append(f.ofRow[:0], f.at[s.first:s.end]...)
+	at, scalar := f.ofRow, len(s.sizes)-1
+	s.kernel(at, columns)
+	for range rows - 1 {
+		for i, size := range s.sizes[:scalar] {
+			at[i] = unsafe.Add(at[i], columns*size)
+		}
+		at[scalar] = unsafe.Add(at[scalar], s.sizes[scalar])
+		s.kernel(at, columns)
+	}
+}
+
+// computeScalars follows a plan in which every value is Uniform.
+func (f *frame) computeScalars(p *plan, m *formula.Memory) {
+	f.load(p, m, 1, 1)
+	f.moveTo(0, 0)
+	f.compute(context.Background(), 1, 1) // which is never cancelled, and takes some nanoseconds a step
+}
+
+// startReductions begins a subtree of each reduction of a part of a row.
+func (f *frame) startReductions() {
+	for i, fold := range f.plan.folds {
+		fold.start(&f.trees[i])
+	}
+}
+
+// endReduction ends a subtree, and writes its ir.FoldColumns results as one row of partials.
+func (f *frame) endReduction(i int, partials unsafe.Pointer, row int) {
+	f.plan.folds[i].end(&f.trees[i], partials, row)
+}
+
+// finishReduction reduces so many rows of partials to the reduction's cell.
+func (f *frame) finishReduction(i int, partials unsafe.Pointer, rows int) {
+	result := unsafe.Pointer(&f.memory.Cells[f.plan.results[i]])
+	f.plan.folds[i].each(&f.trees[0], result, partials, 1, rows*ir.FoldColumns)
+}

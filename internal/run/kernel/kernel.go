@@ -1,0 +1,27 @@
+// Package kernel gives the kernels of vecmath the one signature by which a formula calls them.
+//
+// There is no table of them all, which would link them all. Instead, each function of the
+// catalog has a generated [Set] here, and the function of that name in package expr hands it on.
+package kernel
+
+import "unsafe"
+
+// A Func computes n elements. It takes the addresses of its outputs, and then those of its inputs.
+type Func func(at []unsafe.Pointer, n int)
+
+// A Set holds every kernel that one function can become in a formula: its own for each type, those
+// that take a scalar, and those of any steps that it is made of. It returns nil for any other instance.
+type Set func(instance string) Func
+
+// A Library is the sets of all the functions in a formula.
+type Library []Set
+
+// Find returns the kernel of an instance.
+func (l Library) Find(instance string) Func {
+	for _, set := range l {
+		if f := set(instance); f != nil {
+			return f
+		}
+	}
+	panic("no set has the kernel " + instance)
+}

@@ -1,0 +1,181 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/run/relay"
+)
+
+// A Run is a program with its arguments, and the memory to compute it. One goroutine may use it at a time.
+type Run struct {
+	formula.Binding
+	program  *Program
+	previous *formula.Binding // what Set falls back on
+
+	// A short run is one tile, for which a frame stands ready.
+	short    bool
+	whole    frame
+	uniforms frame
+
+	// While a longer one is computed:
+	ctx     context.Context
+	stopped atomic.Bool
+	workers []*worker // the first is the caller
+	rows    job
+	shared  *job // the one that the helpers work on
+	helpers sync.WaitGroup
+	relay   relay.Relay
+}
+
+// ErrNilContext is the error of a run that is given no context.
+var ErrNilContext = errors.New("the context is nil")
+
+// Release keeps the run's memory for another.
+func (r *Run) Release() { r.program.idle.Put(r) }
+
+// Set replaces some arguments with others on the host. After a fault, the run is as it was.
+func (r *Run) Set(args []formula.Arg) error {
+	if r.previous == nil {
+		r.previous = new(formula.Binding)
+	}
+	r.previous.CopyFrom(&r.Binding)
+	err := r.Binding.Set(args)
+	if err == nil {
+		err = r.CheckOnHost()
+	}
+	if err != nil {
+		r.CopyFrom(r.previous)
+		return err
+	}
+	r.prepare()
+	return nil
+}
+
+// planFor returns the plan by which the run should compute a routine now.
+func (r *Run) planFor(rt *routine) *plan { return rt.plan.Load() }
+
+// prepare does all that depends on the arguments, but not on the contents of their arrays.
+func (r *Run) prepare() {
+	if r.program.uniforms != nil {
+		r.uniforms.computeScalars(r.planFor(r.program.uniforms), &r.Memory)
+	}
+	p, n := r.planFor(r.program.body), r.Rows*r.Columns
+	r.short = n > 0 && (n <= p.tile || p.direct) && p.time(r.Rows, r.Columns) < 2*leastPerWorker && !r.OnDevice()
+	if r.short {
+		r.whole.load(p, &r.Memory, r.Rows, r.Columns)
+		r.whole.moveTo(0, 0)
+	}
+}
+
+// Estimate returns a rough time for the run on one fast core.
+func (r *Run) Estimate() time.Duration {
+	return time.Duration(r.planFor(r.program.body).time(r.Rows, r.Columns))
+}
+
+// Compute computes all the outputs. Like the methods below, it needs its arrays to be on the host.
+func (r *Run) Compute(ctx context.Context) error {
+	if ctx == nil {
+		return ErrNilContext
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if !r.short {
+		return r.ComputeRows(ctx, 0, r.Rows)
+	}
+	r.whole.repeatColumns()
+	return r.whole.compute(ctx, r.Rows, r.Columns)
+}
+
+// ComputeRows computes rows first to end-1.
+func (r *Run) ComputeRows(ctx context.Context, first, end int) error {
+	r.begin(ctx)
+	switch p := r.planFor(r.program.body); {
+	case first == end:
+	case r.Program.Flat:
+		r.worker(0).computeColumns(p, &r.Memory, 0, 0, r.Columns, r.workersFor(p.time(1, r.Columns)))
+	case p.holdsRows(r.Columns):
+		r.computeShortRows(p, first, end)
+	default:
+		r.computeLongRows(first, end)
+	}
+	return r.end()
+}
+
+// ComputeScalars computes those of one pass, for a row whose elements a GPU computes.
+func (r *Run) ComputeScalars(pass int, m *formula.Memory) {
+	if scalars := r.program.passes[pass].scalars; scalars != nil {
+		r.worker(0).frame.computeScalars(r.planFor(scalars), m)
+	}
+}
+
+// ComputeColumns computes columns first to end-1 of the last pass, for a row that a GPU left unfinished.
+func (r *Run) ComputeColumns(ctx context.Context, m *formula.Memory, row, first, end int) error {
+	r.begin(ctx)
+	p := r.planFor(r.program.passes[len(r.program.passes)-1].elements)
+	r.worker(0).computeColumns(p, m, row, first, end, r.workersFor(p.time(1, end-first)))
+	return r.end()
+}
+
+func (r *Run) begin(ctx context.Context) {
+	r.ctx = ctx
+	r.stopped.Store(false)
+}
+
+// end returns why work was left undone, or nil.
+func (r *Run) end() (err error) {
+	if r.stopped.Load() {
+		err = r.ctx.Err()
+	}
+	r.ctx = nil
+	return err
+}
+
+// shouldStop reports whether the run was cancelled, or one of its goroutines has panicked.
+func (r *Run) shouldStop() bool {
+	if r.ctx.Err() != nil || r.relay.Failed() {
+		r.stopped.Store(true)
+	}
+	return r.stopped.Load()
+}
+
+// computeShortRows takes one or more whole rows as a tile.
+func (r *Run) computeShortRows(p *plan, first, end int) {
+	rows := end - first
+	tileRows := min(max(1, p.tileLength(&r.Memory)/r.Columns), rows)
+	workers := r.workersFor(p.time(rows, r.Columns))
+	chunk := tileRows * tilesPerChunk(rows/tileRows, p.time(tileRows, r.Columns), workers)
+	if p.direct {
+		tileRows = chunk
+	}
+	r.do(&r.rows, task{
+		unit: shortRows, leader: r.worker(0), plan: p, memory: &r.Memory,
+		first: first, end: end, chunk: chunk, tileRows: tileRows, tileColumns: r.Columns,
+	}, workers)
+}
+
+// computeLongRows shares out the rows if there are enough, and otherwise the columns of each.
+func (r *Run) computeLongRows(first, end int) {
+	const rowsEach = 4 // with fewer, a worker that has one more than the others would keep them waiting
+	rows, rowTime := end-first, 0.0
+	for _, pass := range r.program.passes {
+		if pass.elements != nil {
+			rowTime += r.planFor(pass.elements).time(1, r.Columns)
+		}
+	}
+	leader := r.worker(0)
+	overRows, withinRow := min(r.workersFor(float64(rows)*rowTime), rows), r.workersFor(rowTime)
+	if overRows > withinRow || overRows > 1 && rows >= rowsEach*overRows {
+		r.do(&r.rows, task{unit: longRows, leader: leader, first: first, end: end, chunk: 1}, overRows)
+		return
+	}
+	leader.resetRowMemory()
+	for row := first; row < end && !r.stopped.Load(); row++ {
+		leader.computeLongRow(row, withinRow)
+	}
+}
