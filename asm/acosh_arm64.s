@@ -181,14 +181,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -197,7 +197,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -288,12 +288,12 @@ usual7:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -303,7 +303,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -313,7 +313,7 @@ copy8:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 464(R12), F6
 	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
 	WORD $0x6ea31c46 // bit v6.16b, v2.16b, v3.16b
@@ -322,14 +322,14 @@ rare2:
 	VMOV V6.B16, V2.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 496(R12), F9
 	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
 	VMOV V9.B16, V7.B16
 	B usual5
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
 	FMOVQ 192(R12), F4
 	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
@@ -448,28 +448,28 @@ block:
 	FMOVQ 80(R12), F15
 	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
 	VMOV V12.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F16
 	VMOV V12.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F17
 	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	VMOV V13.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 96(R21), F19
 	VMOV V13.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 96(R22), F20
 	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
 	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	VMOV V14.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 96(R23), F15
 	VMOV V14.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 96(R24), F22
 	WORD $0x4ed639f7 // zip1 v23.2d, v15.2d, v22.2d
 	FMOVQ 352(R12), F24
@@ -569,14 +569,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -585,7 +585,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -635,10 +635,10 @@ usual5:
 	FMOVQ 80(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	VMOV V8.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F9
 	VMOV V8.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
 	FMOVQ 352(R12), F12
@@ -683,12 +683,12 @@ usual7:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -698,7 +698,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -708,7 +708,7 @@ copy8:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 816(R12), F6
 	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
 	WORD $0x6ea31c46 // bit v6.16b, v2.16b, v3.16b
@@ -717,14 +717,14 @@ rare2:
 	VMOV V6.B16, V2.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 848(R12), F9
 	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
 	VMOV V9.B16, V7.B16
 	B usual5
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
 	FMOVQ 352(R12), F4
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d

@@ -16,29 +16,29 @@ blocks:
 	BLT singles
 block:
 	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	FMOVS 4(R5), F1
-	VUXTL V1.B8, V1.H8
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
 	FMOVS 8(R5), F2
-	VUXTL V2.B8, V2.H8
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	FMOVS 12(R5), F3
-	VUXTL V3.B8, V3.H8
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
 	FMOVS 0(R6), F4
-	VUXTL V4.B8, V4.H8
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	FMOVS 4(R6), F5
-	VUXTL V5.B8, V5.H8
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	FMOVS 8(R6), F6
-	VUXTL V6.B8, V6.H8
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	FMOVS 12(R6), F7
-	VUXTL V7.B8, V7.H8
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -59,14 +59,14 @@ next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -77,7 +77,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<0, R5, R13
 	MOVB 0(R13), R14
 	ADD R2<<0, R3, R13
@@ -93,11 +93,11 @@ copy1:
 	ADD $48, R3, R6
 single:
 	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	FMOVS 0(R6), F1
-	VUXTL V1.B8, V1.H8
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VUZP1 V0.H8, V0.H8, V1.H8
 	VUZP1 V1.B16, V1.B16, V1.B16
@@ -105,12 +105,12 @@ single:
 	ADD $4, R4, R4
 	ADD $4, R5, R5
 	ADD $4, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -120,7 +120,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy2:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<0, R3, R13
 	MOVB 16(R13), R14
 	ADD R2<<0, R4, R13

@@ -177,14 +177,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -193,7 +193,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -253,12 +253,12 @@ usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -268,7 +268,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -278,7 +278,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 0(R12), F0
 	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
 	FMOVQ 256(R12), F1
@@ -518,14 +518,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -534,7 +534,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -609,12 +609,12 @@ usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -624,7 +624,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -634,7 +634,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 0(R12), F0
 	WORD $0x6e61e400 // fcmge v0.2d, v0.2d, v1.2d
 	FMOVQ 368(R12), F1

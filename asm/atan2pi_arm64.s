@@ -173,14 +173,14 @@ next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -191,7 +191,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -280,12 +280,12 @@ usual5:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -295,7 +295,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -305,7 +305,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 368(R12), F6
 	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
 	FMOVQ 384(R12), F7
@@ -327,7 +327,7 @@ rare2:
 	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
@@ -445,28 +445,28 @@ block:
 	FMOVQ 112(R12), F12
 	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 128(R19), F13
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 128(R20), F3
 	WORD $0x4ec339ae // zip1 v14.2d, v13.2d, v3.2d
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
 	VMOV V4.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 128(R21), F18
 	VMOV V4.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 128(R22), F4
 	WORD $0x4ec43a53 // zip1 v19.2d, v18.2d, v4.2d
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 	VMOV V5.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 128(R23), F12
 	VMOV V5.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 128(R24), F5
 	WORD $0x4ec53994 // zip1 v20.2d, v12.2d, v5.2d
 	VMOV V15.B16, V21.B16
@@ -555,14 +555,14 @@ next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -573,7 +573,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -625,10 +625,10 @@ usual3:
 	FMOVQ 112(R12), F7
 	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 128(R19), F7
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 128(R20), F4
 	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
 	VMOV V5.B16, V9.B16
@@ -669,12 +669,12 @@ usual5:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -684,7 +684,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -694,7 +694,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 528(R12), F6
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
 	FMOVQ 544(R12), F7
@@ -716,7 +716,7 @@ rare2:
 	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b

@@ -194,14 +194,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -210,7 +210,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -298,12 +298,12 @@ usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -313,7 +313,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -323,7 +323,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e24e421 // fcmeq v1.4s, v1.4s, v4.4s
 	FMOVQ 160(R12), F4
 	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
@@ -419,19 +419,19 @@ block:
 	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
 	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
 	VMOV V10.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F14
 	VMOV V10.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F15
 	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
 	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
 	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
 	VMOV V11.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 96(R21), F17
 	VMOV V11.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 96(R22), F18
 	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
 	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
@@ -512,14 +512,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -528,7 +528,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -565,10 +565,10 @@ single:
 	FMOVQ 48(R12), F8
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F8
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	FMOVQ 64(R12), F11
@@ -623,12 +623,12 @@ usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -638,7 +638,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -648,7 +648,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e64e421 // fcmeq v1.2d, v1.2d, v4.2d
 	FMOVQ 64(R12), F4
 	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b

@@ -148,14 +148,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -164,7 +164,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -228,12 +228,12 @@ usual5:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -243,7 +243,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -253,7 +253,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 80(R12), F5
 	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
 	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
@@ -261,7 +261,7 @@ rare2:
 	VMOV V5.B16, V1.B16
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	FMOVQ 352(R12), F1
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
@@ -345,37 +345,37 @@ block:
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
 	VMOV V8.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F12
 	VMOV V8.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F8
 	WORD $0x4ec8398d // zip1 v13.2d, v12.2d, v8.2d
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
 	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
 	VMOV V9.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 96(R21), F14
 	VMOV V9.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 96(R22), F9
 	WORD $0x4ec939cf // zip1 v15.2d, v14.2d, v9.2d
 	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
 	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
 	VMOV V10.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 96(R23), F16
 	VMOV V10.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 96(R24), F10
 	WORD $0x4eca3a11 // zip1 v17.2d, v16.2d, v10.2d
 	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
 	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
 	VMOV V11.S[0], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 96(R25), F18
 	VMOV V11.S[2], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 96(R26), F11
 	WORD $0x4ecb3a53 // zip1 v19.2d, v18.2d, v11.2d
 	WORD $0x4ec87988 // zip2 v8.2d, v12.2d, v8.2d
@@ -468,14 +468,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -484,7 +484,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -516,10 +516,10 @@ usual3:
 	FMOVQ 32(R12), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F5
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F2
 	WORD $0x4ec238a6 // zip1 v6.2d, v5.2d, v2.2d
 	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
@@ -553,12 +553,12 @@ usual5:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -568,7 +568,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -578,7 +578,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 80(R12), F5
 	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
 	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
@@ -586,7 +586,7 @@ rare2:
 	VMOV V5.B16, V1.B16
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 496(R12), F1
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b

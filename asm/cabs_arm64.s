@@ -92,14 +92,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $128, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -110,7 +110,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -168,12 +168,12 @@ usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -183,7 +183,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -193,7 +193,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 112(R12), F13
 	FMOVQ 128(R12), F14
 	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
@@ -216,7 +216,7 @@ rare4:
 	VMOV V11.B16, V13.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	VMOV V11.B16, V13.B16
@@ -229,7 +229,7 @@ usual5:
 	VMOV V13.B16, V1.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 128(R12), F1
 	FMOVQ 112(R12), F2
 	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
@@ -237,7 +237,7 @@ rare8:
 	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e29e481 // fcmeq v1.4s, v4.4s, v9.4s
 	FMOVQ 144(R12), F2
 	WORD $0x6eea1c45 // bif v5.16b, v2.16b, v10.16b
@@ -347,14 +347,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $128, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -365,7 +365,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -423,12 +423,12 @@ usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -438,7 +438,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -448,7 +448,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 112(R12), F13
 	FMOVQ 128(R12), F14
 	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
@@ -471,7 +471,7 @@ rare4:
 	VMOV V11.B16, V13.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	VMOV V11.B16, V13.B16
@@ -484,7 +484,7 @@ usual5:
 	VMOV V13.B16, V1.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 128(R12), F1
 	FMOVQ 112(R12), F2
 	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
@@ -492,7 +492,7 @@ rare8:
 	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e69e481 // fcmeq v1.2d, v4.2d, v9.2d
 	FMOVQ 144(R12), F2
 	WORD $0x6eea1c45 // bif v5.16b, v2.16b, v10.16b

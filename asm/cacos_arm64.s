@@ -190,14 +190,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -208,7 +208,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -429,12 +429,12 @@ usual13:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -444,7 +444,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -454,7 +454,7 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 352(R12), F14
 	WORD $0x4e2e1caf // and v15.16b, v5.16b, v14.16b
 	FMOVQ 832(R12), F16
@@ -484,7 +484,7 @@ rare2:
 	VMOV V4.B16, V0.B16
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x6eef1c17 // bif v23.16b, v0.16b, v15.16b
 	WORD $0x6eaf1e40 // bit v0.16b, v18.16b, v15.16b
@@ -492,7 +492,7 @@ rare4:
 	VMOV V0.B16, V18.B16
 	B usual5
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb484a5 // sub v5.4s, v5.4s, v20.4s
@@ -504,7 +504,7 @@ rare6:
 	VMOV V5.B16, V17.B16
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2d1d60 // and v0.16b, v11.16b, v13.16b
 	WORD $0x4e2ee5c7 // fcmeq v7.4s, v14.4s, v14.4s
 	FMOVQ 880(R12), F11
@@ -523,7 +523,7 @@ rare8:
 	VMOV V0.B16, V3.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 896(R12), F9
 	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
 	FMOVQ 912(R12), F11
@@ -544,7 +544,7 @@ rare10:
 	VMOV V12.B16, V0.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2ee5c2 // fcmeq v2.4s, v14.4s, v14.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
@@ -695,10 +695,10 @@ block:
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
 	VMOV V8.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 272(R19), F11
 	VMOV V8.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 272(R20), F13
 	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
 	FMOVQ 528(R12), F15
@@ -752,10 +752,10 @@ block:
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
 	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
 	VMOV V1.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 992(R21), F2
 	VMOV V1.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 992(R22), F1
 	WORD $0x4ec13845 // zip1 v5.2d, v2.2d, v1.2d
 	VMOV V3.B16, V6.B16
@@ -791,14 +791,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -809,7 +809,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -925,10 +925,10 @@ usual7:
 	FMOVQ 64(R12), F20
 	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 272(R19), F23
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 272(R20), F24
 	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
 	FMOVQ 528(R12), F26
@@ -1005,10 +1005,10 @@ usual11:
 	WORD $0x4f445522 // shl v2.2d, v9.2d, #4
 	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 992(R19), F9
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 992(R20), F2
 	WORD $0x4ec2392a // zip1 v10.2d, v9.2d, v2.2d
 	VMOV V6.B16, V11.B16
@@ -1047,12 +1047,12 @@ usual13:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1062,7 +1062,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -1072,7 +1072,7 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 528(R12), F14
 	WORD $0x4e2e1caf // and v15.16b, v5.16b, v14.16b
 	FMOVQ 1376(R12), F16
@@ -1102,7 +1102,7 @@ rare2:
 	VMOV V4.B16, V0.B16
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x6eef1c17 // bif v23.16b, v0.16b, v15.16b
 	WORD $0x6eaf1e40 // bit v0.16b, v18.16b, v15.16b
@@ -1110,7 +1110,7 @@ rare4:
 	VMOV V0.B16, V18.B16
 	B usual5
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef484a5 // sub v5.2d, v5.2d, v20.2d
@@ -1122,7 +1122,7 @@ rare6:
 	VMOV V5.B16, V17.B16
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2d1d60 // and v0.16b, v11.16b, v13.16b
 	WORD $0x4e6ee5c7 // fcmeq v7.2d, v14.2d, v14.2d
 	FMOVQ 1424(R12), F11
@@ -1141,7 +1141,7 @@ rare8:
 	VMOV V0.B16, V3.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1440(R12), F9
 	WORD $0x6ee0e529 // fcmgt v9.2d, v9.2d, v0.2d
 	FMOVQ 1456(R12), F11
@@ -1162,7 +1162,7 @@ rare10:
 	VMOV V12.B16, V0.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e6ee5c2 // fcmeq v2.2d, v14.2d, v14.2d
 	WORD $0x4e64e484 // fcmeq v4.2d, v4.2d, v4.2d
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b

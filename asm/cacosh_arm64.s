@@ -190,14 +190,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -208,7 +208,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -430,12 +430,12 @@ usual13:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -445,7 +445,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -455,7 +455,7 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 352(R12), F13
 	WORD $0x4e2d1c8e // and v14.16b, v4.16b, v13.16b
 	FMOVQ 832(R12), F15
@@ -485,7 +485,7 @@ rare2:
 	VMOV V1.B16, V13.B16
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	WORD $0x6eef1c37 // bif v23.16b, v1.16b, v15.16b
 	WORD $0x6eaf1e41 // bit v1.16b, v18.16b, v15.16b
@@ -493,7 +493,7 @@ rare4:
 	VMOV V1.B16, V18.B16
 	B usual5
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb48484 // sub v4.4s, v4.4s, v20.4s
@@ -505,7 +505,7 @@ rare6:
 	VMOV V4.B16, V17.B16
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2c1d41 // and v1.16b, v10.16b, v12.16b
 	WORD $0x4e2de5a6 // fcmeq v6.4s, v13.4s, v13.4s
 	FMOVQ 880(R12), F10
@@ -523,7 +523,7 @@ rare8:
 	VMOV V1.B16, V3.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 896(R12), F8
 	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
 	FMOVQ 912(R12), F10
@@ -544,7 +544,7 @@ rare10:
 	VMOV V11.B16, V0.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2de5a2 // fcmeq v2.4s, v13.4s, v13.4s
 	WORD $0x4e2ee5c4 // fcmeq v4.4s, v14.4s, v14.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
@@ -695,10 +695,10 @@ block:
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
 	VMOV V8.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 272(R19), F11
 	VMOV V8.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 272(R20), F12
 	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
 	FMOVQ 528(R12), F14
@@ -752,10 +752,10 @@ block:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
 	VMOV V2.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 992(R21), F3
 	VMOV V2.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 992(R22), F2
 	WORD $0x4ec23865 // zip1 v5.2d, v3.2d, v2.2d
 	VMOV V0.B16, V6.B16
@@ -791,14 +791,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -809,7 +809,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -925,10 +925,10 @@ usual7:
 	FMOVQ 64(R12), F20
 	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 272(R19), F23
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 272(R20), F24
 	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
 	FMOVQ 528(R12), F26
@@ -1006,10 +1006,10 @@ usual11:
 	WORD $0x4f445502 // shl v2.2d, v8.2d, #4
 	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 992(R19), F8
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 992(R20), F2
 	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
 	VMOV V5.B16, V10.B16
@@ -1048,12 +1048,12 @@ usual13:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1063,7 +1063,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -1073,7 +1073,7 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 528(R12), F13
 	WORD $0x4e2d1c8e // and v14.16b, v4.16b, v13.16b
 	FMOVQ 1376(R12), F15
@@ -1103,7 +1103,7 @@ rare2:
 	VMOV V1.B16, V13.B16
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
 	WORD $0x6eef1c37 // bif v23.16b, v1.16b, v15.16b
 	WORD $0x6eaf1e41 // bit v1.16b, v18.16b, v15.16b
@@ -1111,7 +1111,7 @@ rare4:
 	VMOV V1.B16, V18.B16
 	B usual5
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6ef48484 // sub v4.2d, v4.2d, v20.2d
@@ -1123,7 +1123,7 @@ rare6:
 	VMOV V4.B16, V17.B16
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2c1d41 // and v1.16b, v10.16b, v12.16b
 	WORD $0x4e6de5a6 // fcmeq v6.2d, v13.2d, v13.2d
 	FMOVQ 1424(R12), F10
@@ -1141,7 +1141,7 @@ rare8:
 	VMOV V1.B16, V3.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1440(R12), F8
 	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
 	FMOVQ 1456(R12), F10
@@ -1162,7 +1162,7 @@ rare10:
 	VMOV V11.B16, V0.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e6de5a2 // fcmeq v2.2d, v13.2d, v13.2d
 	WORD $0x4e6ee5c4 // fcmeq v4.2d, v14.2d, v14.2d
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b

@@ -166,14 +166,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $96, R5, R5
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -184,7 +184,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -264,12 +264,12 @@ usual5:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -279,7 +279,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -289,7 +289,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 336(R12), F7
 	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
 	FMOVQ 352(R12), F8
@@ -313,7 +313,7 @@ rare2:
 	VMOV V11.B16, V1.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
@@ -428,28 +428,28 @@ block:
 	FMOVQ 96(R12), F12
 	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 112(R19), F13
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 112(R20), F2
 	WORD $0x4ec239ae // zip1 v14.2d, v13.2d, v2.2d
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 	VMOV V5.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 112(R21), F18
 	VMOV V5.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 112(R22), F5
 	WORD $0x4ec53a53 // zip1 v19.2d, v18.2d, v5.2d
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
 	VMOV V8.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 112(R23), F12
 	VMOV V8.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 112(R24), F8
 	WORD $0x4ec83994 // zip1 v20.2d, v12.2d, v8.2d
 	VMOV V9.B16, V21.B16
@@ -534,14 +534,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $96, R5, R5
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -552,7 +552,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -598,10 +598,10 @@ usual3:
 	FMOVQ 96(R12), F8
 	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 112(R19), F8
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 112(R20), F4
 	WORD $0x4ec43909 // zip1 v9.2d, v8.2d, v4.2d
 	VMOV V5.B16, V10.B16
@@ -639,12 +639,12 @@ usual5:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -654,7 +654,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -664,7 +664,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 496(R12), F7
 	WORD $0x6ee1e4e7 // fcmgt v7.2d, v7.2d, v1.2d
 	FMOVQ 512(R12), F8
@@ -688,7 +688,7 @@ rare2:
 	VMOV V11.B16, V1.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b

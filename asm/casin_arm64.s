@@ -189,14 +189,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -207,7 +207,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -428,12 +428,12 @@ usual13:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -443,7 +443,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -453,7 +453,7 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 352(R12), F13
 	WORD $0x4e2d1c8e // and v14.16b, v4.16b, v13.16b
 	FMOVQ 832(R12), F15
@@ -483,7 +483,7 @@ rare2:
 	VMOV V1.B16, V13.B16
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	WORD $0x6eef1c37 // bif v23.16b, v1.16b, v15.16b
 	WORD $0x6eaf1e41 // bit v1.16b, v18.16b, v15.16b
@@ -491,7 +491,7 @@ rare4:
 	VMOV V1.B16, V18.B16
 	B usual5
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb48484 // sub v4.4s, v4.4s, v20.4s
@@ -503,7 +503,7 @@ rare6:
 	VMOV V4.B16, V17.B16
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2c1d41 // and v1.16b, v10.16b, v12.16b
 	WORD $0x4e2de5a6 // fcmeq v6.4s, v13.4s, v13.4s
 	FMOVQ 880(R12), F10
@@ -522,7 +522,7 @@ rare8:
 	VMOV V1.B16, V3.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 896(R12), F8
 	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
 	FMOVQ 912(R12), F10
@@ -543,7 +543,7 @@ rare10:
 	VMOV V11.B16, V0.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2ee5c2 // fcmeq v2.4s, v14.4s, v14.4s
 	WORD $0x4e2de5a4 // fcmeq v4.4s, v13.4s, v13.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
@@ -693,10 +693,10 @@ block:
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
 	VMOV V8.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 272(R19), F11
 	VMOV V8.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 272(R20), F13
 	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
 	FMOVQ 528(R12), F15
@@ -750,10 +750,10 @@ block:
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
 	VMOV V3.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 992(R21), F5
 	VMOV V3.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 992(R22), F3
 	WORD $0x4ec338a6 // zip1 v6.2d, v5.2d, v3.2d
 	VMOV V1.B16, V7.B16
@@ -789,14 +789,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -807,7 +807,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -923,10 +923,10 @@ usual7:
 	FMOVQ 64(R12), F20
 	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 272(R19), F23
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 272(R20), F24
 	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
 	FMOVQ 528(R12), F26
@@ -1003,10 +1003,10 @@ usual11:
 	WORD $0x4f445502 // shl v2.2d, v8.2d, #4
 	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 992(R19), F8
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 992(R20), F2
 	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
 	VMOV V5.B16, V10.B16
@@ -1045,12 +1045,12 @@ usual13:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1060,7 +1060,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -1070,7 +1070,7 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 528(R12), F13
 	WORD $0x4e2d1c8e // and v14.16b, v4.16b, v13.16b
 	FMOVQ 1376(R12), F15
@@ -1100,7 +1100,7 @@ rare2:
 	VMOV V1.B16, V13.B16
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
 	WORD $0x6eef1c37 // bif v23.16b, v1.16b, v15.16b
 	WORD $0x6eaf1e41 // bit v1.16b, v18.16b, v15.16b
@@ -1108,7 +1108,7 @@ rare4:
 	VMOV V1.B16, V18.B16
 	B usual5
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6ef48484 // sub v4.2d, v4.2d, v20.2d
@@ -1120,7 +1120,7 @@ rare6:
 	VMOV V4.B16, V17.B16
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2c1d41 // and v1.16b, v10.16b, v12.16b
 	WORD $0x4e6de5a6 // fcmeq v6.2d, v13.2d, v13.2d
 	FMOVQ 1424(R12), F10
@@ -1139,7 +1139,7 @@ rare8:
 	VMOV V1.B16, V3.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1440(R12), F8
 	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
 	FMOVQ 1456(R12), F10
@@ -1160,7 +1160,7 @@ rare10:
 	VMOV V11.B16, V0.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e6ee5c2 // fcmeq v2.2d, v14.2d, v14.2d
 	WORD $0x4e6de5a4 // fcmeq v4.2d, v13.2d, v13.2d
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b

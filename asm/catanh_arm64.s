@@ -184,14 +184,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -202,7 +202,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -400,12 +400,12 @@ usual13:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -415,7 +415,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -425,7 +425,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 800(R12), F12
 	WORD $0x6e2cdc4d // fmul v13.4s, v2.4s, v12.4s
 	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
@@ -439,7 +439,7 @@ rare4:
 	WORD $0x6eaa1dc4 // bit v4.16b, v14.16b, v10.16b
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ea3642a // smax v10.4s, v1.4s, v3.4s
 	FMOVQ 272(R12), F11
 	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
@@ -450,7 +450,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 288(R12), F13
 	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
 	VMOV V11.B16, V17.B16
@@ -461,7 +461,7 @@ rare6:
 	VMOV V13.B16, V10.B16
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 832(R12), F23
 	WORD $0x6eb2e6f7 // fcmgt v23.4s, v23.4s, v18.4s
 	FMOVQ 848(R12), F24
@@ -483,7 +483,7 @@ rare8:
 	VMOV V5.B16, V18.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
 	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
@@ -493,7 +493,7 @@ rare10:
 	VMOV V10.B16, V5.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2be460 // fcmeq v0.4s, v3.4s, v11.4s
 	FMOVQ 896(R12), F7
 	WORD $0x4e2acd27 // fmla v7.4s, v9.4s, v10.4s
@@ -653,10 +653,10 @@ block:
 	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
 	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
 	VMOV V12.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F13
 	VMOV V12.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
 	FMOVQ 448(R12), F16
@@ -713,10 +713,10 @@ block:
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
 	VMOV V4.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 944(R21), F5
 	VMOV V4.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 944(R22), F4
 	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
 	VMOV V8.B16, V7.B16
@@ -756,14 +756,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -774,7 +774,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -833,10 +833,10 @@ usual3:
 	FMOVQ 32(R12), F15
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	VMOV V14.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F16
 	VMOV V14.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F17
 	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	FMOVQ 448(R12), F19
@@ -938,10 +938,10 @@ usual9:
 	WORD $0x4f4456b2 // shl v18.2d, v21.2d, #4
 	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
 	VMOV V15.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 944(R19), F18
 	VMOV V15.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 944(R20), F15
 	WORD $0x4ecf3a55 // zip1 v21.2d, v18.2d, v15.2d
 	VMOV V19.B16, V22.B16
@@ -988,12 +988,12 @@ usual13:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1003,7 +1003,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -1013,7 +1013,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1344(R12), F13
 	WORD $0x6e6ddc4e // fmul v14.2d, v2.2d, v13.2d
 	WORD $0x6e6ddc0f // fmul v15.2d, v0.2d, v13.2d
@@ -1027,7 +1027,7 @@ rare4:
 	WORD $0x6eab1de4 // bit v4.16b, v15.16b, v11.16b
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	VMOV V1.B16, V11.B16
 	WORD $0x6eaa1c6b // bit v11.16b, v3.16b, v10.16b
 	FMOVQ 448(R12), F12
@@ -1039,7 +1039,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 464(R12), F13
 	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
 	VMOV V11.B16, V14.B16
@@ -1050,7 +1050,7 @@ rare6:
 	VMOV V13.B16, V10.B16
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1376(R12), F21
 	WORD $0x6ef0e6b5 // fcmgt v21.2d, v21.2d, v16.2d
 	FMOVQ 1392(R12), F22
@@ -1072,7 +1072,7 @@ rare8:
 	VMOV V5.B16, V16.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
 	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
@@ -1082,7 +1082,7 @@ rare10:
 	VMOV V10.B16, V5.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e6be460 // fcmeq v0.2d, v3.2d, v11.2d
 	FMOVQ 1440(R12), F7
 	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d

@@ -148,14 +148,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -164,7 +164,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -229,12 +229,12 @@ usual7:
 	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -244,7 +244,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -254,7 +254,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 240(R12), F8
 	FMOVQ 256(R12), F9
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
@@ -263,7 +263,7 @@ rare4:
 	VMOV V6.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	VMOV V6.B16, V8.B16
@@ -272,7 +272,7 @@ usual5:
 	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 288(R12), F1
 	FMOVQ 304(R12), F3
 	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
@@ -280,7 +280,7 @@ rare8:
 	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6e24e421 // fcmge v1.4s, v1.4s, v4.4s
 	FMOVQ 272(R12), F3
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
@@ -454,14 +454,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -470,7 +470,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -538,12 +538,12 @@ usual7:
 	FMOVQ F9, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -553,7 +553,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -563,7 +563,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 272(R12), F8
 	FMOVQ 288(R12), F9
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
@@ -572,7 +572,7 @@ rare4:
 	VMOV V6.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	VMOV V6.B16, V8.B16
@@ -581,7 +581,7 @@ usual5:
 	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 320(R12), F1
 	FMOVQ 336(R12), F3
 	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
@@ -589,7 +589,7 @@ rare8:
 	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6e64e421 // fcmge v1.2d, v1.2d, v4.2d
 	FMOVQ 304(R12), F3
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b

@@ -160,14 +160,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -178,7 +178,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -348,12 +348,12 @@ usual11:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -363,7 +363,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy12:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -373,19 +373,19 @@ copy12:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 800(R12), F9
 	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
 	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
 	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 816(R12), F6
 	WORD $0x6ee51ccb // bif v11.16b, v6.16b, v5.16b
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x0e6178f1 // fcvtl v17.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x6f480632 // ushr v18.2d, v17.2d, #56
@@ -545,7 +545,7 @@ rare8:
 	FMOVQ 128(R3), F0
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
@@ -553,7 +553,7 @@ rare6:
 usual9:
 	B usual7
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 64(R12), F7
 	WORD $0x4e27e421 // fcmeq v1.4s, v1.4s, v7.4s
 	FMOVQ 1232(R12), F9
@@ -786,10 +786,10 @@ block:
 	FMOVQ 544(R12), F8
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	VMOV V7.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 560(R19), F8
 	VMOV V7.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 560(R20), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
@@ -822,14 +822,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -840,7 +840,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -983,10 +983,10 @@ usual7:
 	FMOVQ 544(R12), F11
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	VMOV V10.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 560(R19), F11
 	VMOV V10.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 560(R20), F14
 	WORD $0x4ece3973 // zip1 v19.2d, v11.2d, v14.2d
 	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
@@ -1022,12 +1022,12 @@ usual11:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1037,7 +1037,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy12:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -1047,19 +1047,19 @@ copy12:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1344(R12), F9
 	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
 	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
 	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1360(R12), F6
 	WORD $0x6ee51ccb // bif v11.16b, v6.16b, v5.16b
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6f4804f3 // ushr v19.2d, v7.2d, #56
 	FMOVQ 1376(R12), F20
 	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
@@ -1148,7 +1148,7 @@ rare8:
 	WORD $0x6eab1d4f // bit v15.16b, v10.16b, v11.16b
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
@@ -1156,7 +1156,7 @@ rare6:
 usual9:
 	B usual7
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e71e421 // fcmeq v1.2d, v1.2d, v17.2d
 	FMOVQ 1456(R12), F7
 	WORD $0x6ee11cf1 // bif v17.16b, v7.16b, v1.16b

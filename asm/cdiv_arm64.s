@@ -173,14 +173,14 @@ next:
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $128, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -195,7 +195,7 @@ tail:
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -257,12 +257,12 @@ usual3:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -272,7 +272,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -282,7 +282,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ef01ece // bif v14.16b, v22.16b, v16.16b
 	FMOVQ 128(R12), F3
 	WORD $0x6ea3e5c8 // fcmgt v8.4s, v14.4s, v3.4s
@@ -396,7 +396,7 @@ rare4:
 	WORD $0x6eb41c58 // bit v24.16b, v2.16b, v20.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
 	WORD $0x4ea0f80d // fabs v13.4s, v0.4s
 	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
@@ -624,14 +624,14 @@ next:
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $128, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -646,7 +646,7 @@ tail:
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -708,12 +708,12 @@ usual3:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -723,7 +723,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -733,7 +733,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ef01ece // bif v14.16b, v22.16b, v16.16b
 	FMOVQ 128(R12), F3
 	WORD $0x6ee3e5c8 // fcmgt v8.2d, v14.2d, v3.2d
@@ -847,7 +847,7 @@ rare4:
 	WORD $0x6eb41c58 // bit v24.16b, v2.16b, v20.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4ee0f84c // fabs v12.2d, v2.2d
 	WORD $0x4ee0f80d // fabs v13.2d, v0.2d
 	WORD $0x4eec35ae // cmgt v14.2d, v13.2d, v12.2d

@@ -203,14 +203,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -221,7 +221,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -363,12 +363,12 @@ usual11:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -378,7 +378,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy12:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -388,7 +388,7 @@ copy12:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x0e61782a // fcvtl v10.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f48054b // ushr v11.2d, v10.2d, #56
@@ -536,7 +536,7 @@ rare4:
 	FMOVQ 96(R3), F3
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e281c69 // and v9.16b, v3.16b, v8.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
@@ -544,7 +544,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1264(R12), F4
 	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
 	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
@@ -555,13 +555,13 @@ rare6:
 	VMOV V5.B16, V4.B16
 	B usual7
 rare8:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1296(R12), F6
 	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
 	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
 	B usual9
 rare10:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1312(R12), F4
 	WORD $0x4e24e444 // fcmeq v4.4s, v2.4s, v4.4s
 	FMOVQ 848(R12), F7
@@ -734,10 +734,10 @@ block:
 	WORD $0x4f445466 // shl v6.2d, v3.2d, #4
 	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 320(R19), F7
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 320(R20), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
@@ -784,10 +784,10 @@ block:
 	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
 	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
 	VMOV V1.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 1232(R21), F5
 	VMOV V1.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 1232(R22), F1
 	WORD $0x4ec138a6 // zip1 v6.2d, v5.2d, v1.2d
 	WORD $0x4ec178a1 // zip2 v1.2d, v5.2d, v1.2d
@@ -805,14 +805,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -823,7 +823,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -887,10 +887,10 @@ usual3:
 	FMOVQ 32(R12), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 320(R19), F11
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 320(R20), F12
 	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
 	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
@@ -949,10 +949,10 @@ usual7:
 	WORD $0x4f4454e8 // shl v8.2d, v7.2d, #4
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 1232(R19), F8
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 1232(R20), F6
 	WORD $0x4ec6390d // zip1 v13.2d, v8.2d, v6.2d
 	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
@@ -977,12 +977,12 @@ usual11:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -992,7 +992,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy12:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -1002,7 +1002,7 @@ copy12:
 done:
 	RET
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6f48042c // ushr v12.2d, v1.2d, #56
 	FMOVQ 1520(R12), F13
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
@@ -1091,7 +1091,7 @@ rare4:
 	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2a1cab // and v11.16b, v5.16b, v10.16b
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
@@ -1099,7 +1099,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1600(R12), F4
 	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
@@ -1110,13 +1110,13 @@ rare6:
 	VMOV V5.B16, V4.B16
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1632(R12), F6
 	WORD $0x6e66dda6 // fmul v6.2d, v13.2d, v6.2d
 	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1648(R12), F4
 	WORD $0x4e64e444 // fcmeq v4.2d, v2.2d, v4.2d
 	WORD $0x4e69e447 // fcmeq v7.2d, v2.2d, v9.2d

@@ -152,14 +152,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -170,7 +170,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -352,12 +352,12 @@ usual13:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -367,7 +367,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -377,7 +377,7 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 176(R12), F15
 	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
 	FMOVQ 816(R12), F17
@@ -395,7 +395,7 @@ rare2:
 	VMOV V18.B16, V15.B16
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
 	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
@@ -407,7 +407,7 @@ rare4:
 	VMOV V25.B16, V22.B16
 	B usual5
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4eb2d636 // fsub v22.4s, v17.4s, v18.4s
 	WORD $0x4eb6d637 // fsub v23.4s, v17.4s, v22.4s
 	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
@@ -423,7 +423,7 @@ rare6:
 	WORD $0x6eb51df4 // bit v20.16b, v15.16b, v21.16b
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6eaee428 // fcmgt v8.4s, v1.4s, v14.4s
 	WORD $0x6e6e1c28 // bsl v8.16b, v1.16b, v14.16b
 	WORD $0x6ea8e470 // fcmgt v16.4s, v3.4s, v8.4s
@@ -445,7 +445,7 @@ rare8:
 	VMOV V16.B16, V15.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 896(R12), F7
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
 	FMOVQ 912(R12), F8
@@ -463,7 +463,7 @@ rare10:
 	VMOV V12.B16, V5.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
@@ -574,10 +574,10 @@ block:
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
 	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F10
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
@@ -629,10 +629,10 @@ block:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
 	VMOV V2.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 912(R21), F4
 	VMOV V2.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 912(R22), F2
 	WORD $0x4ec23887 // zip1 v7.2d, v4.2d, v2.2d
 	VMOV V5.B16, V8.B16
@@ -670,14 +670,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -688,7 +688,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -760,10 +760,10 @@ usual5:
 	FMOVQ 16(R12), F23
 	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
 	VMOV V11.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F24
 	VMOV V11.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F25
 	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
 	FMOVQ 144(R12), F27
@@ -840,10 +840,10 @@ usual11:
 	WORD $0x4f445504 // shl v4.2d, v8.2d, #4
 	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 912(R19), F8
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 912(R20), F4
 	WORD $0x4ec43909 // zip1 v9.2d, v8.2d, v4.2d
 	VMOV V5.B16, V10.B16
@@ -884,12 +884,12 @@ usual13:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -899,7 +899,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -909,7 +909,7 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 144(R12), F15
 	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
 	FMOVQ 1344(R12), F17
@@ -927,7 +927,7 @@ rare2:
 	VMOV V18.B16, V15.B16
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
 	WORD $0x6ef7856b // sub v11.2d, v11.2d, v23.2d
@@ -939,7 +939,7 @@ rare4:
 	VMOV V25.B16, V22.B16
 	B usual5
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ef2d635 // fsub v21.2d, v17.2d, v18.2d
 	WORD $0x4ef5d636 // fsub v22.2d, v17.2d, v21.2d
 	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
@@ -955,7 +955,7 @@ rare6:
 	WORD $0x6eb41deb // bit v11.16b, v15.16b, v20.16b
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6eeee428 // fcmgt v8.2d, v1.2d, v14.2d
 	WORD $0x6e6e1c28 // bsl v8.16b, v1.16b, v14.16b
 	WORD $0x6ee8e46f // fcmgt v15.2d, v3.2d, v8.2d
@@ -977,7 +977,7 @@ rare8:
 	VMOV V15.B16, V11.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1424(R12), F7
 	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
 	FMOVQ 1440(R12), F8
@@ -995,7 +995,7 @@ rare10:
 	VMOV V12.B16, V5.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b

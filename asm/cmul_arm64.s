@@ -104,14 +104,14 @@ next:
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $128, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -126,7 +126,7 @@ tail:
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -170,12 +170,12 @@ usual3:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -185,7 +185,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -195,7 +195,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 80(R12), F19
 	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
 	WORD $0x6e33dc15 // fmul v21.4s, v0.4s, v19.4s
@@ -264,7 +264,7 @@ rare4:
 	WORD $0x6eac1e32 // bit v18.16b, v17.16b, v12.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
 	FMOVQ 32(R12), F8
 	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
@@ -409,14 +409,14 @@ next:
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $128, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -431,7 +431,7 @@ tail:
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -475,12 +475,12 @@ usual3:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -490,7 +490,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -500,7 +500,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 80(R12), F19
 	WORD $0x6e73dc54 // fmul v20.2d, v2.2d, v19.2d
 	WORD $0x6e73dc15 // fmul v21.2d, v0.2d, v19.2d
@@ -569,7 +569,7 @@ rare4:
 	WORD $0x6eac1e32 // bit v18.16b, v17.16b, v12.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
 	FMOVQ 32(R12), F8
 	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d

@@ -181,14 +181,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -197,7 +197,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -276,12 +276,12 @@ usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -291,7 +291,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -301,7 +301,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x0e617807 // fcvtl v7.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x6f4804e8 // ushr v8.2d, v7.2d, #56
@@ -445,7 +445,7 @@ rare4:
 	WORD $0x6ea61d23 // bit v3.16b, v9.16b, v6.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e251c26 // and v6.16b, v1.16b, v5.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
@@ -453,7 +453,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 880(R12), F1
 	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
 	B usual7
@@ -605,28 +605,28 @@ block:
 	FMOVQ 256(R12), F13
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	VMOV V12.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 272(R19), F14
 	VMOV V12.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 272(R20), F15
 	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
 	WORD $0x4f4454b1 // shl v17.2d, v5.2d, #4
 	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
 	VMOV V17.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 272(R21), F18
 	VMOV V17.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 272(R22), F19
 	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
 	WORD $0x4f4454d5 // shl v21.2d, v6.2d, #4
 	WORD $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
 	VMOV V13.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 272(R23), F21
 	VMOV V13.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 272(R24), F22
 	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
 	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
@@ -669,14 +669,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -685,7 +685,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -746,10 +746,10 @@ usual3:
 	FMOVQ 256(R12), F4
 	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
 	VMOV V1.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 272(R19), F4
 	VMOV V1.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 272(R20), F8
 	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
 	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
@@ -771,12 +771,12 @@ usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -786,7 +786,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -796,7 +796,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x6f480409 // ushr v9.2d, v0.2d, #56
 	FMOVQ 832(R12), F10
 	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
@@ -885,7 +885,7 @@ rare4:
 	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e271c68 // and v8.16b, v3.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
@@ -893,7 +893,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 912(R12), F1
 	WORD $0x6ee71c20 // bif v0.16b, v1.16b, v7.16b
 	B usual7

@@ -161,14 +161,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -177,7 +177,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -244,12 +244,12 @@ usual5:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -259,7 +259,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -269,7 +269,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 352(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
@@ -277,7 +277,7 @@ rare2:
 	VMOV V4.B16, V1.B16
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
 	WORD $0x4e219883 // frintm v3.4s, v4.4s
@@ -387,37 +387,37 @@ block:
 	WORD $0x4f445488 // shl v8.2d, v4.2d, #4
 	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
 	VMOV V8.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 112(R19), F9
 	VMOV V8.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 112(R20), F8
 	WORD $0x4ec8392a // zip1 v10.2d, v9.2d, v8.2d
 	WORD $0x4f4454ab // shl v11.2d, v5.2d, #4
 	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
 	VMOV V11.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 112(R21), F12
 	VMOV V11.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 112(R22), F11
 	WORD $0x4ecb398d // zip1 v13.2d, v12.2d, v11.2d
 	WORD $0x4f4454ce // shl v14.2d, v6.2d, #4
 	WORD $0x4e371dce // and v14.16b, v14.16b, v23.16b
 	VMOV V14.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 112(R23), F15
 	VMOV V14.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 112(R24), F14
 	WORD $0x4ece39f0 // zip1 v16.2d, v15.2d, v14.2d
 	WORD $0x4f4454f1 // shl v17.2d, v7.2d, #4
 	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
 	VMOV V17.S[0], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 112(R25), F18
 	VMOV V17.S[2], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 112(R26), F17
 	WORD $0x4ed13a53 // zip1 v19.2d, v18.2d, v17.2d
 	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
@@ -525,14 +525,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -541,7 +541,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -573,10 +573,10 @@ usual3:
 	FMOVQ 64(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 112(R19), F7
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 112(R20), F6
 	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
 	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
@@ -613,12 +613,12 @@ usual5:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -628,7 +628,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -638,7 +638,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 512(R12), F4
 	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
@@ -646,7 +646,7 @@ rare2:
 	VMOV V4.B16, V1.B16
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
 	WORD $0x4e619883 // frintm v3.2d, v4.2d

@@ -165,14 +165,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -181,7 +181,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -245,12 +245,12 @@ usual5:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -260,7 +260,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -270,7 +270,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 32(R12), F3
 	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
 	WORD $0x4ea19884 // frintz v4.4s, v4.4s
@@ -281,7 +281,7 @@ rare2:
 	VMOV V6.B16, V3.B16
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 224(R12), F2
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
 	FMOVQ 240(R12), F2
@@ -447,14 +447,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -463,7 +463,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -536,12 +536,12 @@ usual5:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -551,7 +551,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -561,7 +561,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 32(R12), F3
 	WORD $0x6e63dc04 // fmul v4.2d, v0.2d, v3.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
@@ -572,7 +572,7 @@ rare2:
 	VMOV V6.B16, V3.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 288(R12), F2
 	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
 	FMOVQ 304(R12), F2

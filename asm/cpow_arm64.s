@@ -349,14 +349,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -371,7 +371,7 @@ tail:
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -758,12 +758,12 @@ usual19:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -773,7 +773,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy20:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -783,7 +783,7 @@ copy20:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1568(R12), F12
 	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
 	FMOVQ 1584(R12), F16
@@ -805,7 +805,7 @@ rare2:
 	VMOV V19.B16, V7.B16
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6eb8e5ce // fcmgt v14.4s, v14.4s, v24.4s
 	FMOVQ 1600(R12), F17
 	WORD $0x6eee1db1 // bif v17.16b, v13.16b, v14.16b
@@ -831,7 +831,7 @@ rare6:
 	WORD $0x6eb01dd6 // bit v22.16b, v14.16b, v16.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ea0fa78 // fabs v24.4s, v19.4s
 	FMOVQ 0(R12), F25
 	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
@@ -848,7 +848,7 @@ rare4:
 usual7:
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
 	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
 	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
@@ -869,7 +869,7 @@ rare8:
 	VMOV V15.B16, V14.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 0(R12), F16
 	WORD $0x6eb0e473 // fcmgt v19.4s, v3.4s, v16.4s
 	WORD $0x6e701c73 // bsl v19.16b, v3.16b, v16.16b
@@ -892,7 +892,7 @@ rare10:
 	VMOV V21.B16, V12.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1664(R12), F16
 	WORD $0x6eb0e6f3 // fcmgt v19.4s, v23.4s, v16.4s
 	WORD $0x6eb31ef0 // bit v16.16b, v23.16b, v19.16b
@@ -903,13 +903,13 @@ rare12:
 	VMOV V19.B16, V16.B16
 	B usual13
 rare14:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1696(R12), F14
 	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
 	WORD $0x6ea61dc8 // bit v8.16b, v14.16b, v6.16b
 	B usual15
 rare16:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1648(R12), F8
 	WORD $0x4e28e6e8 // fcmeq v8.4s, v23.4s, v8.4s
 	WORD $0x4e2be6ef // fcmeq v15.4s, v23.4s, v11.4s
@@ -964,7 +964,7 @@ rare16:
 	WORD $0x6ea61e45 // bit v5.16b, v18.16b, v6.16b
 	B usual17
 rare18:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e35e442 // fcmeq v2.4s, v2.4s, v21.4s
 	WORD $0x4e35e400 // fcmeq v0.4s, v0.4s, v21.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
@@ -1119,10 +1119,10 @@ block:
 	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
 	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
 	VMOV V10.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F14
 	VMOV V10.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F15
 	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
 	FMOVQ 464(R12), F17
@@ -1227,10 +1227,10 @@ block:
 	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
 	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
 	VMOV V11.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 1072(R21), F13
 	VMOV V11.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 1072(R22), F11
 	WORD $0x4ecb39ae // zip1 v14.2d, v13.2d, v11.2d
 	WORD $0x4e6cd5cf // fadd v15.2d, v14.2d, v12.2d
@@ -1354,10 +1354,10 @@ block:
 	WORD $0x4f445464 // shl v4.2d, v3.2d, #4
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	VMOV V4.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 1616(R23), F6
 	VMOV V4.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 1616(R24), F8
 	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
 	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
@@ -1407,10 +1407,10 @@ block:
 	WORD $0x4f445443 // shl v3.2d, v2.2d, #4
 	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
 	VMOV V3.S[0], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 2528(R25), F5
 	VMOV V3.S[2], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 2528(R26), F3
 	WORD $0x4ec338a7 // zip1 v7.2d, v5.2d, v3.2d
 	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
@@ -1429,14 +1429,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1451,7 +1451,7 @@ tail:
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -1535,10 +1535,10 @@ usual5:
 	FMOVQ 16(R12), F17
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
 	VMOV V16.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F18
 	VMOV V16.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F20
 	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
 	FMOVQ 464(R12), F24
@@ -1655,10 +1655,10 @@ usual11:
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 1072(R19), F18
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 1072(R20), F5
 	WORD $0x4ec53a54 // zip1 v20.2d, v18.2d, v5.2d
 	WORD $0x4e70d695 // fadd v21.2d, v20.2d, v16.2d
@@ -1768,10 +1768,10 @@ usual11:
 	WORD $0x4f4455f0 // shl v16.2d, v15.2d, #4
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
 	VMOV V16.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 1616(R21), F20
 	VMOV V16.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 1616(R22), F22
 	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
 	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
@@ -1835,10 +1835,10 @@ usual13:
 	WORD $0x4f44564e // shl v14.2d, v18.2d, #4
 	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
 	VMOV V14.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2528(R19), F17
 	VMOV V14.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2528(R20), F14
 	WORD $0x4ece3a34 // zip1 v20.2d, v17.2d, v14.2d
 	WORD $0x4ece7a2e // zip2 v14.2d, v17.2d, v14.2d
@@ -1868,12 +1868,12 @@ usual19:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1883,7 +1883,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy20:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -1893,7 +1893,7 @@ copy20:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2800(R12), F12
 	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
 	FMOVQ 2816(R12), F16
@@ -1915,7 +1915,7 @@ rare2:
 	VMOV V19.B16, V7.B16
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ef8e5ce // fcmgt v14.2d, v14.2d, v24.2d
 	FMOVQ 2832(R12), F17
 	WORD $0x6eee1db1 // bif v17.16b, v13.16b, v14.16b
@@ -1941,7 +1941,7 @@ rare6:
 	WORD $0x6eb01dd6 // bit v22.16b, v14.16b, v16.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0fa78 // fabs v24.2d, v19.2d
 	FMOVQ 0(R12), F25
 	WORD $0x6ef9e71a // fcmgt v26.2d, v24.2d, v25.2d
@@ -1958,7 +1958,7 @@ rare4:
 usual7:
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
 	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
 	WORD $0x6ef785ef // sub v15.2d, v15.2d, v23.2d
@@ -1979,7 +1979,7 @@ rare8:
 	VMOV V15.B16, V14.B16
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 0(R12), F16
 	WORD $0x6ef0e472 // fcmgt v18.2d, v3.2d, v16.2d
 	WORD $0x6e701c72 // bsl v18.16b, v3.16b, v16.16b
@@ -2002,7 +2002,7 @@ rare10:
 	VMOV V19.B16, V12.B16
 	B usual11
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2896(R12), F16
 	WORD $0x6ef0e6b2 // fcmgt v18.2d, v21.2d, v16.2d
 	WORD $0x6eb21eb0 // bit v16.16b, v21.16b, v18.16b
@@ -2013,13 +2013,13 @@ rare12:
 	VMOV V18.B16, V16.B16
 	B usual13
 rare14:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2832(R12), F14
 	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
 	WORD $0x6ea61dc8 // bit v8.16b, v14.16b, v6.16b
 	B usual15
 rare16:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2880(R12), F8
 	WORD $0x4e68e6a8 // fcmeq v8.2d, v21.2d, v8.2d
 	WORD $0x4e6be6af // fcmeq v15.2d, v21.2d, v11.2d
@@ -2074,7 +2074,7 @@ rare16:
 	WORD $0x6ea61e45 // bit v5.16b, v18.16b, v6.16b
 	B usual17
 rare18:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e73e442 // fcmeq v2.2d, v2.2d, v19.2d
 	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b

@@ -160,14 +160,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -178,7 +178,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -347,12 +347,12 @@ usual11:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -362,7 +362,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy12:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -372,19 +372,19 @@ copy12:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 800(R12), F7
 	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
 	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
 	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 816(R12), F4
 	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x0e6178af // fcvtl v15.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
 	WORD $0x6f4805f0 // ushr v16.2d, v15.2d, #56
@@ -542,7 +542,7 @@ rare8:
 	FMOVQ 128(R3), F1
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
@@ -550,7 +550,7 @@ rare6:
 usual9:
 	B usual7
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1232(R12), F5
 	WORD $0x4e25e448 // fcmeq v8.4s, v2.4s, v5.4s
 	FMOVQ 64(R12), F9
@@ -781,10 +781,10 @@ block:
 	FMOVQ 544(R12), F8
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	VMOV V7.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 560(R19), F8
 	VMOV V7.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 560(R20), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
@@ -818,14 +818,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -836,7 +836,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -977,10 +977,10 @@ usual7:
 	FMOVQ 544(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	VMOV V8.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 560(R19), F9
 	VMOV V8.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 560(R20), F12
 	WORD $0x4ecc3931 // zip1 v17.2d, v9.2d, v12.2d
 	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
@@ -1018,12 +1018,12 @@ usual11:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1033,7 +1033,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy12:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -1043,19 +1043,19 @@ copy12:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1344(R12), F7
 	WORD $0x6ee1e4e8 // fcmgt v8.2d, v7.2d, v1.2d
 	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
 	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1360(R12), F4
 	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6f4804b1 // ushr v17.2d, v5.2d, #56
 	FMOVQ 1376(R12), F18
 	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
@@ -1144,7 +1144,7 @@ rare8:
 	WORD $0x6ea91d0d // bit v13.16b, v8.16b, v9.16b
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
@@ -1152,7 +1152,7 @@ rare6:
 usual9:
 	B usual7
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1456(R12), F5
 	WORD $0x4e65e448 // fcmeq v8.2d, v2.2d, v5.2d
 	WORD $0x4e6fe421 // fcmeq v1.2d, v1.2d, v15.2d

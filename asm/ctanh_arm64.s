@@ -202,14 +202,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -220,7 +220,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -432,12 +432,12 @@ usual11:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -447,7 +447,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy12:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -457,19 +457,19 @@ copy12:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 608(R12), F5
 	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
 	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 624(R12), F13
 	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x0e617972 // fcvtl v18.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	WORD $0x6f480653 // ushr v19.2d, v18.2d, #56
@@ -633,7 +633,7 @@ rare8:
 	FMOVQ 96(R3), F1
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
@@ -641,7 +641,7 @@ rare6:
 usual9:
 	B usual7
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1056(R12), F6
 	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
 	WORD $0x6ea31dc6 // bit v6.16b, v14.16b, v3.16b
@@ -860,10 +860,10 @@ block:
 	FMOVQ 512(R12), F8
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	VMOV V7.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 528(R19), F8
 	VMOV V7.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 528(R20), F7
 	WORD $0x4ec7390a // zip1 v10.2d, v8.2d, v7.2d
 	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
@@ -945,14 +945,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -963,7 +963,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R5, R13
 	FMOVQ 0(R13), F0
 	ADD R2<<4, R3, R13
@@ -1096,10 +1096,10 @@ usual7:
 	FMOVQ 512(R12), F11
 	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 528(R19), F11
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 528(R20), F6
 	WORD $0x4ec6396d // zip1 v13.2d, v11.2d, v6.2d
 	WORD $0x4ec67966 // zip2 v6.2d, v11.2d, v6.2d
@@ -1188,12 +1188,12 @@ usual11:
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1203,7 +1203,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy12:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
@@ -1213,19 +1213,19 @@ copy12:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 816(R12), F5
 	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
 	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 832(R12), F13
 	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6f480574 // ushr v20.2d, v11.2d, #56
 	FMOVQ 864(R12), F21
 	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
@@ -1314,7 +1314,7 @@ rare8:
 	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e321d93 // and v19.16b, v12.16b, v18.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
@@ -1322,7 +1322,7 @@ rare6:
 usual9:
 	B usual7
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 944(R12), F6
 	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
 	WORD $0x6ea31dc6 // bit v6.16b, v14.16b, v3.16b

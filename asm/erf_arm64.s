@@ -51,51 +51,51 @@ block:
 	FMOVQ 48(R12), F9
 	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 64(R19), F10
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 64(R20), F11
 	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
 	VMOV V5.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 64(R21), F13
 	VMOV V5.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 64(R22), F14
 	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
 	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
 	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	VMOV V7.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 64(R23), F17
 	VMOV V7.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 64(R24), F18
 	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
 	VMOV V7.S[1], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 64(R25), F20
 	VMOV V7.S[3], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 64(R26), F21
 	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
 	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
 	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	VMOV V8.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 64(R19), F9
 	VMOV V8.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 64(R20), F24
 	WORD $0x4e983939 // zip1 v25.4s, v9.4s, v24.4s
 	VMOV V8.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 64(R21), F26
 	VMOV V8.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 64(R22), F27
 	FMOVQ F2, 48(R3)
 	WORD $0x4e9b3b42 // zip1 v2.4s, v26.4s, v27.4s
@@ -126,48 +126,48 @@ block:
 	WORD $0x4e37ce4a // fmla v10.4s, v18.4s, v23.4s
 	WORD $0x4e21ce89 // fmla v9.4s, v20.4s, v1.4s
 	VMOV V5.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 576(R23), F11
 	VMOV V5.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 576(R24), F12
 	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
 	VMOV V5.S[1], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 576(R25), F14
 	VMOV V5.S[3], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 576(R26), F5
 	WORD $0x4e8539cf // zip1 v15.4s, v14.4s, v5.4s
 	WORD $0x4e8f39b1 // zip1 v17.4s, v13.4s, v15.4s
 	VMOV V7.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 576(R19), F18
 	VMOV V7.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 576(R20), F19
 	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
 	VMOV V7.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 576(R21), F21
 	VMOV V7.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 576(R22), F7
 	WORD $0x4e873ab6 // zip1 v22.4s, v21.4s, v7.4s
 	WORD $0x4e963a98 // zip1 v24.4s, v20.4s, v22.4s
 	VMOV V8.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 576(R23), F25
 	VMOV V8.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 576(R24), F26
 	WORD $0x4e9a3b3b // zip1 v27.4s, v25.4s, v26.4s
 	FMOVQ F0, 80(R3)
 	VMOV V8.S[1], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 576(R25), F0
 	VMOV V8.S[3], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 576(R26), F8
 	FMOVQ F25, 96(R3)
 	WORD $0x4e883819 // zip1 v25.4s, v0.4s, v8.4s
@@ -215,14 +215,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -231,7 +231,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -254,17 +254,17 @@ single:
 	FMOVQ 48(R12), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	VMOV V1.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 64(R19), F3
 	VMOV V1.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 64(R20), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
 	VMOV V1.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 64(R21), F6
 	VMOV V1.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 64(R22), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
@@ -303,12 +303,12 @@ usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -318,7 +318,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -328,7 +328,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 1120(R12), F0
 	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
 	B usual3
@@ -412,19 +412,19 @@ block:
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 80(R19), F6
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 80(R20), F7
 	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
 	VMOV V5.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 80(R21), F9
 	VMOV V5.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 80(R22), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
 	WORD $0x4ee8d448 // fsub v8.2d, v2.2d, v8.2d
@@ -514,14 +514,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -530,7 +530,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -553,10 +553,10 @@ single:
 	FMOVQ 48(R12), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	VMOV V1.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 80(R19), F3
 	VMOV V1.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 80(R20), F4
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ee5d445 // fsub v5.2d, v2.2d, v5.2d
@@ -610,12 +610,12 @@ usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -625,7 +625,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -635,7 +635,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1888(R12), F0
 	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
 	B usual3

@@ -46,34 +46,34 @@ block:
 	FMOVQ 64(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 80(R19), F8
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 80(R20), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	VMOV V6.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 80(R21), F11
 	VMOV V6.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 80(R22), F12
 	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
 	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
 	WORD $0x4f2454af // shl v15.4s, v5.4s, #4
 	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
 	VMOV V7.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 80(R23), F15
 	VMOV V7.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 80(R24), F16
 	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
 	VMOV V7.S[1], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 80(R25), F18
 	VMOV V7.S[3], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 80(R26), F19
 	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
 	WORD $0x4e943a35 // zip1 v21.4s, v17.4s, v20.4s
@@ -172,14 +172,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -188,7 +188,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -213,17 +213,17 @@ single:
 	FMOVQ 64(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 80(R19), F6
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 80(R20), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	VMOV V5.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 80(R21), F9
 	VMOV V5.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 80(R22), F10
 	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
 	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
@@ -285,12 +285,12 @@ usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -300,7 +300,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -310,7 +310,7 @@ copy10:
 done:
 	RET
 rare8:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1392(R12), F12
 	WORD $0x6ea3e58c // fcmgt v12.4s, v12.4s, v3.4s
 	FMOVQ 1456(R12), F13
@@ -337,7 +337,7 @@ rare8:
 	WORD $0x6eaa1c70 // bit v16.16b, v3.16b, v10.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6ea9e472 // fcmgt v18.4s, v3.4s, v9.4s
 	FMOVQ 1360(R12), F19
@@ -354,7 +354,7 @@ rare6:
 usual9:
 	B usual7
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1392(R12), F10
 	WORD $0x6eaa846c // sub v12.4s, v3.4s, v10.4s
 	FMOVQ 1408(R12), F13
@@ -460,7 +460,7 @@ usual7:
 	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1344(R12), F9
 	WORD $0x4e29e46a // fcmeq v10.4s, v3.4s, v9.4s
 	FMOVQ 1360(R12), F11
@@ -577,10 +577,10 @@ block:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 112(R19), F3
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 112(R20), F4
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
@@ -655,14 +655,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -671,7 +671,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -696,10 +696,10 @@ single:
 	FMOVQ 80(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 112(R19), F6
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 112(R20), F7
 	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
@@ -782,12 +782,12 @@ usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -797,7 +797,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -807,7 +807,7 @@ copy10:
 done:
 	RET
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2992(R12), F11
 	WORD $0x6ee3e56b // fcmgt v11.2d, v11.2d, v3.2d
 	FMOVQ 3056(R12), F12
@@ -834,7 +834,7 @@ rare8:
 	WORD $0x6ea91c6f // bit v15.16b, v3.16b, v9.16b
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x6ee8e471 // fcmgt v17.2d, v3.2d, v8.2d
 	FMOVQ 2960(R12), F18
@@ -851,7 +851,7 @@ rare6:
 usual9:
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2992(R12), F9
 	WORD $0x6ee9846b // sub v11.2d, v3.2d, v9.2d
 	FMOVQ 3008(R12), F12
@@ -876,10 +876,10 @@ usual7:
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 3120(R19), F8
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 3120(R20), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	FMOVQ 3376(R12), F12
@@ -951,51 +951,63 @@ usual7:
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
 	ADD $4096, R12, R13
+	ADD $0, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
 	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $4128, R12, R13
+	ADD $4096, R12, R13
+	ADD $32, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4160, R12, R13
+	ADD $4096, R12, R13
+	ADD $64, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
 	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $4192, R12, R13
+	ADD $4096, R12, R13
+	ADD $96, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4224, R12, R13
+	ADD $4096, R12, R13
+	ADD $128, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
 	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $4256, R12, R13
+	ADD $4096, R12, R13
+	ADD $160, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4288, R12, R13
+	ADD $4096, R12, R13
+	ADD $192, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
 	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $4320, R12, R13
+	ADD $4096, R12, R13
+	ADD $224, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4352, R12, R13
+	ADD $4096, R12, R13
+	ADD $256, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
 	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $4384, R12, R13
+	ADD $4096, R12, R13
+	ADD $288, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4416, R12, R13
+	ADD $4096, R12, R13
+	ADD $320, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
 	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $4448, R12, R13
+	ADD $4096, R12, R13
+	ADD $352, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
 	WORD $0x4e68cdc9 // fmla v9.2d, v14.2d, v8.2d
@@ -1008,7 +1020,7 @@ usual7:
 	WORD $0x6ea71c2a // bit v10.16b, v1.16b, v7.16b
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2944(R12), F8
 	WORD $0x4e68e469 // fcmeq v9.2d, v3.2d, v8.2d
 	FMOVQ 2960(R12), F10

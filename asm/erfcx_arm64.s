@@ -47,34 +47,34 @@ block:
 	FMOVQ 32(R12), F7
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 48(R19), F12
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 48(R20), F13
 	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
 	VMOV V5.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 48(R21), F15
 	VMOV V5.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 48(R22), F16
 	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
 	WORD $0x4e9139d2 // zip1 v18.4s, v14.4s, v17.4s
 	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 48(R23), F7
 	VMOV V6.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 48(R24), F19
 	WORD $0x4e9338f4 // zip1 v20.4s, v7.4s, v19.4s
 	VMOV V6.S[1], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 48(R25), F21
 	VMOV V6.S[3], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 48(R26), F22
 	WORD $0x4e963ab7 // zip1 v23.4s, v21.4s, v22.4s
 	WORD $0x4e973a98 // zip1 v24.4s, v20.4s, v23.4s
@@ -212,14 +212,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -228,7 +228,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -254,17 +254,17 @@ single:
 	FMOVQ 32(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 48(R19), F4
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 48(R20), F7
 	WORD $0x4e873888 // zip1 v8.4s, v4.4s, v7.4s
 	VMOV V3.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 48(R21), F9
 	VMOV V3.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 48(R22), F10
 	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
 	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
@@ -349,12 +349,12 @@ usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -364,7 +364,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -374,7 +374,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1408(R12), F2
 	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
 	B usual3
@@ -470,10 +470,10 @@ block:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F5
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
@@ -545,10 +545,10 @@ block:
 	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
 	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
 	VMOV V8.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2288(R21), F9
 	VMOV V8.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2288(R22), F8
 	WORD $0x4ec8392a // zip1 v10.2d, v9.2d, v8.2d
 	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
@@ -570,14 +570,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -586,7 +586,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -612,10 +612,10 @@ single:
 	FMOVQ 48(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F7
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
@@ -694,10 +694,10 @@ single:
 	WORD $0x4f445547 // shl v7.2d, v10.2d, #4
 	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
 	VMOV V4.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2288(R21), F7
 	VMOV V4.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2288(R22), F4
 	WORD $0x4ec438ec // zip1 v12.2d, v7.2d, v4.2d
 	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
@@ -724,12 +724,12 @@ usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -739,7 +739,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -749,7 +749,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2576(R12), F2
 	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
 	B usual3

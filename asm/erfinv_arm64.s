@@ -41,34 +41,34 @@ block:
 	FMOVQ 48(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	VMOV V8.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 64(R19), F10
 	VMOV V8.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 64(R20), F11
 	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
 	VMOV V8.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 64(R21), F13
 	VMOV V8.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 64(R22), F14
 	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
 	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
 	WORD $0x4f2454f1 // shl v17.4s, v7.4s, #4
 	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
 	VMOV V9.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 64(R23), F17
 	VMOV V9.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 64(R24), F18
 	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
 	VMOV V9.S[1], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 64(R25), F20
 	VMOV V9.S[3], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 64(R26), F21
 	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
 	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
@@ -169,14 +169,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -185,7 +185,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -207,17 +207,17 @@ single:
 	FMOVQ 48(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 64(R19), F7
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 64(R20), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	VMOV V6.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 64(R21), F10
 	VMOV V6.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 64(R22), F11
 	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
 	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
@@ -278,12 +278,12 @@ usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -293,7 +293,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -303,7 +303,7 @@ copy10:
 done:
 	RET
 rare8:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1376(R12), F12
 	WORD $0x6ea3e58c // fcmgt v12.4s, v12.4s, v3.4s
 	FMOVQ 1440(R12), F13
@@ -330,7 +330,7 @@ rare8:
 	WORD $0x6eaa1c70 // bit v16.16b, v3.16b, v10.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6ea9e472 // fcmgt v18.4s, v3.4s, v9.4s
 	FMOVQ 1344(R12), F19
@@ -347,7 +347,7 @@ rare6:
 usual9:
 	B usual7
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1376(R12), F10
 	WORD $0x6eaa846c // sub v12.4s, v3.4s, v10.4s
 	FMOVQ 1392(R12), F13
@@ -453,7 +453,7 @@ usual7:
 	WORD $0x6ea61c4b // bit v11.16b, v2.16b, v6.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1328(R12), F9
 	WORD $0x4e29e46a // fcmeq v10.4s, v3.4s, v9.4s
 	FMOVQ 1344(R12), F11
@@ -566,10 +566,10 @@ block:
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F4
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
@@ -643,14 +643,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -659,7 +659,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -681,10 +681,10 @@ single:
 	FMOVQ 64(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F7
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
@@ -766,12 +766,12 @@ usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -781,7 +781,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -791,7 +791,7 @@ copy10:
 done:
 	RET
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2976(R12), F11
 	WORD $0x6ee3e56b // fcmgt v11.2d, v11.2d, v3.2d
 	FMOVQ 3040(R12), F12
@@ -818,7 +818,7 @@ rare8:
 	WORD $0x6ea91c6f // bit v15.16b, v3.16b, v9.16b
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x6ee8e471 // fcmgt v17.2d, v3.2d, v8.2d
 	FMOVQ 2944(R12), F18
@@ -835,7 +835,7 @@ rare6:
 usual9:
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2976(R12), F9
 	WORD $0x6ee9846b // sub v11.2d, v3.2d, v9.2d
 	FMOVQ 2992(R12), F12
@@ -860,10 +860,10 @@ usual7:
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 3104(R19), F8
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 3104(R20), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	FMOVQ 3360(R12), F12
@@ -939,47 +939,58 @@ usual7:
 	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
 	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $4112, R12, R13
+	ADD $4096, R12, R13
+	ADD $16, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4144, R12, R13
+	ADD $4096, R12, R13
+	ADD $48, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
 	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $4176, R12, R13
+	ADD $4096, R12, R13
+	ADD $80, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4208, R12, R13
+	ADD $4096, R12, R13
+	ADD $112, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
 	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $4240, R12, R13
+	ADD $4096, R12, R13
+	ADD $144, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4272, R12, R13
+	ADD $4096, R12, R13
+	ADD $176, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
 	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $4304, R12, R13
+	ADD $4096, R12, R13
+	ADD $208, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4336, R12, R13
+	ADD $4096, R12, R13
+	ADD $240, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
 	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $4368, R12, R13
+	ADD $4096, R12, R13
+	ADD $272, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4400, R12, R13
+	ADD $4096, R12, R13
+	ADD $304, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
 	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $4432, R12, R13
+	ADD $4096, R12, R13
+	ADD $336, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
 	WORD $0x4e68cdc9 // fmla v9.2d, v14.2d, v8.2d
@@ -992,7 +1003,7 @@ usual7:
 	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2928(R12), F8
 	WORD $0x4e68e469 // fcmeq v9.2d, v3.2d, v8.2d
 	FMOVQ 2944(R12), F10

@@ -126,14 +126,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -142,7 +142,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -200,12 +200,12 @@ usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -215,7 +215,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -225,7 +225,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 256(R12), F3
 	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
@@ -236,7 +236,7 @@ rare2:
 	VMOV V4.B16, V3.B16
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	FMOVQ 288(R12), F2
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
@@ -387,37 +387,37 @@ block:
 	FMOVQ 176(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F14
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F9
 	WORD $0x4ec939cf // zip1 v15.2d, v14.2d, v9.2d
 	WORD $0x4f4454b0 // shl v16.2d, v5.2d, #4
 	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
 	VMOV V16.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 192(R21), F17
 	VMOV V16.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 192(R22), F16
 	WORD $0x4ed03a32 // zip1 v18.2d, v17.2d, v16.2d
 	WORD $0x4f4454d3 // shl v19.2d, v6.2d, #4
 	WORD $0x4e2d1e73 // and v19.16b, v19.16b, v13.16b
 	VMOV V19.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 192(R23), F20
 	VMOV V19.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 192(R24), F19
 	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
 	WORD $0x4f4454f6 // shl v22.2d, v7.2d, #4
 	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
 	VMOV V13.S[0], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 192(R25), F22
 	VMOV V13.S[2], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 192(R26), F13
 	WORD $0x4ecd3ad7 // zip1 v23.2d, v22.2d, v13.2d
 	WORD $0x4ec979c9 // zip2 v9.2d, v14.2d, v9.2d
@@ -451,14 +451,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -467,7 +467,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -511,10 +511,10 @@ usual3:
 	FMOVQ 176(R12), F8
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F8
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F6
 	WORD $0x4ec63909 // zip1 v9.2d, v8.2d, v6.2d
 	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
@@ -530,12 +530,12 @@ usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -545,7 +545,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -555,7 +555,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 464(R12), F3
 	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
@@ -566,7 +566,7 @@ rare2:
 	VMOV V4.B16, V3.B16
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 496(R12), F2
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d

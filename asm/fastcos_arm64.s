@@ -132,14 +132,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -148,7 +148,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -198,12 +198,12 @@ usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -213,7 +213,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -223,7 +223,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x6f480485 // ushr v5.2d, v4.2d, #56
@@ -400,7 +400,7 @@ rare4:
 	VMOV V0.B16, V4.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 208(R12), F4
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
@@ -599,14 +599,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -615,7 +615,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -671,12 +671,12 @@ usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -686,7 +686,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -696,7 +696,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6f480404 // ushr v4.2d, v0.2d, #56
 	FMOVQ 288(R12), F5
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
@@ -804,10 +804,10 @@ rare4:
 	FMOVQ 528(R12), F8
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	VMOV V7.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 544(R19), F8
 	VMOV V7.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 544(R20), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
@@ -827,7 +827,7 @@ rare4:
 	VMOV V0.B16, V4.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 256(R12), F4
 	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b

@@ -144,14 +144,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -160,7 +160,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -222,12 +222,12 @@ usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -237,7 +237,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -247,7 +247,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 0(R12), F3
 	WORD $0x6ea8e463 // fcmgt v3.4s, v3.4s, v8.4s
 	FMOVQ 400(R12), F10
@@ -275,7 +275,7 @@ rare4:
 	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
 	FMOVQ 368(R12), F9
 	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
@@ -293,7 +293,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 368(R12), F2
 	WORD $0x4e22e403 // fcmeq v3.4s, v0.4s, v2.4s
 	FMOVQ 384(R12), F4
@@ -396,37 +396,37 @@ block:
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
 	VMOV V0.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 112(R19), F12
 	VMOV V0.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 112(R20), F0
 	WORD $0x4ec0398d // zip1 v13.2d, v12.2d, v0.2d
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
 	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
 	VMOV V1.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 112(R21), F14
 	VMOV V1.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 112(R22), F1
 	WORD $0x4ec139cf // zip1 v15.2d, v14.2d, v1.2d
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
 	VMOV V2.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 112(R23), F16
 	VMOV V2.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 112(R24), F2
 	WORD $0x4ec23a11 // zip1 v17.2d, v16.2d, v2.2d
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
 	VMOV V3.S[0], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 112(R25), F18
 	VMOV V3.S[2], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 112(R26), F3
 	WORD $0x4ec33a53 // zip1 v19.2d, v18.2d, v3.2d
 	FMOVQ 368(R12), F20
@@ -516,14 +516,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -532,7 +532,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -568,10 +568,10 @@ usual3:
 	FMOVQ 80(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 112(R19), F4
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 112(R20), F3
 	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
 	FMOVQ 368(R12), F7
@@ -604,12 +604,12 @@ usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -619,7 +619,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -629,7 +629,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 0(R12), F3
 	WORD $0x6ee8e463 // fcmgt v3.2d, v3.2d, v8.2d
 	FMOVQ 576(R12), F10
@@ -657,7 +657,7 @@ rare4:
 	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
 	FMOVQ 544(R12), F9
 	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
@@ -675,7 +675,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 544(R12), F2
 	WORD $0x4e62e403 // fcmeq v3.2d, v0.2d, v2.2d
 	FMOVQ 560(R12), F4

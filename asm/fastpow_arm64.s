@@ -209,14 +209,14 @@ next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -227,7 +227,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -341,12 +341,12 @@ usual7:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -356,7 +356,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -366,7 +366,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 32(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 	FMOVQ 608(R12), F14
@@ -394,7 +394,7 @@ rare4:
 	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e271c6e // and v14.16b, v3.16b, v7.16b
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
 	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
@@ -406,7 +406,7 @@ rare2:
 usual5:
 	B usual3
 rare8:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 720(R12), F17
 	FMOVQ 736(R12), F18
 	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
@@ -486,7 +486,7 @@ rare8:
 	WORD $0x6eb01c43 // bit v3.16b, v2.16b, v16.16b
 	B usual9
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e219a03 // frintm v3.4s, v16.4s
 	FMOVQ 656(R12), F15
 	WORD $0x6eafe470 // fcmgt v16.4s, v3.4s, v15.4s
@@ -639,19 +639,19 @@ block:
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
 	VMOV V0.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 160(R19), F10
 	VMOV V0.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
 	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
 	VMOV V1.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 160(R21), F13
 	VMOV V1.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 160(R22), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
 	VMOV V20.B16, V16.B16
@@ -801,14 +801,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -819,7 +819,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -867,10 +867,10 @@ usual3:
 	FMOVQ 96(R12), F10
 	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 160(R19), F10
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
 	FMOVQ 112(R12), F14
@@ -958,12 +958,12 @@ usual7:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -973,7 +973,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -983,7 +983,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 16(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
 	FMOVQ 1168(R12), F14
@@ -1011,7 +1011,7 @@ rare4:
 	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e271c6e // and v14.16b, v3.16b, v7.16b
 	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
@@ -1023,7 +1023,7 @@ rare2:
 usual5:
 	B usual3
 rare8:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1280(R12), F16
 	FMOVQ 1296(R12), F17
 	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
@@ -1125,7 +1125,7 @@ rare8:
 	WORD $0x6eaf1c43 // bit v3.16b, v2.16b, v15.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e6199e3 // frintm v3.2d, v15.2d
 	FMOVQ 1216(R12), F13
 	WORD $0x6eede46f // fcmgt v15.2d, v3.2d, v13.2d

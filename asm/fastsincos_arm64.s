@@ -184,14 +184,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -201,7 +201,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R6, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -273,12 +273,12 @@ usual3:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -289,7 +289,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -303,7 +303,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x0e617967 // fcvtl v7.2d, v11.2s
 	WORD $0x4e61796a // fcvtl2 v10.2d, v11.4s
 	WORD $0x6f4804eb // ushr v11.2d, v7.2d, #56
@@ -494,7 +494,7 @@ rare4:
 	VMOV V0.B16, V7.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 384(R12), F7
 	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
@@ -684,37 +684,37 @@ block:
 	FMOVQ 240(R12), F12
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	VMOV V11.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 256(R19), F13
 	VMOV V11.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 256(R20), F11
 	WORD $0x4ecb39ae // zip1 v14.2d, v13.2d, v11.2d
 	WORD $0x4f4454d0 // shl v16.2d, v6.2d, #4
 	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
 	VMOV V16.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 256(R21), F17
 	VMOV V16.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 256(R22), F16
 	WORD $0x4ed03a32 // zip1 v18.2d, v17.2d, v16.2d
 	WORD $0x4f4454f3 // shl v19.2d, v7.2d, #4
 	WORD $0x4e2c1e73 // and v19.16b, v19.16b, v12.16b
 	VMOV V19.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 256(R23), F20
 	VMOV V19.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 256(R24), F19
 	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
 	WORD $0x4f445516 // shl v22.2d, v8.2d, #4
 	WORD $0x4e2c1ecc // and v12.16b, v22.16b, v12.16b
 	VMOV V12.S[0], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 256(R25), F22
 	VMOV V12.S[2], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 256(R26), F12
 	WORD $0x4ecc3ad7 // zip1 v23.2d, v22.2d, v12.2d
 	WORD $0x4ecb79ab // zip2 v11.2d, v13.2d, v11.2d
@@ -774,14 +774,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -791,7 +791,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -839,10 +839,10 @@ single:
 	FMOVQ 240(R12), F7
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 256(R19), F9
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 256(R20), F3
 	WORD $0x4ec3392a // zip1 v10.2d, v9.2d, v3.2d
 	WORD $0x4ec37923 // zip2 v3.2d, v9.2d, v3.2d
@@ -870,12 +870,12 @@ usual3:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -886,7 +886,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -900,7 +900,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6f480528 // ushr v8.2d, v9.2d, #56
 	FMOVQ 576(R12), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
@@ -1004,10 +1004,10 @@ rare4:
 	WORD $0x4f4455a6 // shl v6.2d, v13.2d, #4
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 672(R19), F7
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 672(R20), F9
 	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
 	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
@@ -1039,7 +1039,7 @@ rare4:
 	VMOV V0.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 544(R12), F8
 	WORD $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
 	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b

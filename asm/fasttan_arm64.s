@@ -132,14 +132,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -148,7 +148,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -204,12 +204,12 @@ usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -219,7 +219,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -229,7 +229,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x0e617889 // fcvtl v9.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
@@ -411,7 +411,7 @@ rare4:
 	VMOV V0.B16, V9.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 320(R12), F9
 	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
@@ -558,37 +558,37 @@ block:
 	FMOVQ 176(R12), F8
 	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F9
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F4
 	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
 	VMOV V5.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 192(R21), F11
 	VMOV V5.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 192(R22), F5
 	WORD $0x4ec5396c // zip1 v12.2d, v11.2d, v5.2d
 	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	VMOV V6.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 192(R23), F13
 	VMOV V6.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 192(R24), F6
 	WORD $0x4ec639ae // zip1 v14.2d, v13.2d, v6.2d
 	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	VMOV V7.S[0], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 192(R25), F8
 	VMOV V7.S[2], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 192(R26), F7
 	WORD $0x4ec7390f // zip1 v15.2d, v8.2d, v7.2d
 	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
@@ -618,14 +618,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -634,7 +634,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -673,10 +673,10 @@ single:
 	FMOVQ 176(R12), F3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F4
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F2
 	WORD $0x4ec23887 // zip1 v7.2d, v4.2d, v2.2d
 	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
@@ -695,12 +695,12 @@ usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -710,7 +710,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -720,7 +720,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6f480488 // ushr v8.2d, v4.2d, #56
 	FMOVQ 496(R12), F9
 	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
@@ -819,10 +819,10 @@ rare4:
 	WORD $0x4f445546 // shl v6.2d, v10.2d, #4
 	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F6
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F3
 	WORD $0x4ec338c8 // zip1 v8.2d, v6.2d, v3.2d
 	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
@@ -853,7 +853,7 @@ rare4:
 	VMOV V0.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 464(R12), F8
 	WORD $0x6ee4e508 // fcmgt v8.2d, v8.2d, v4.2d
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b

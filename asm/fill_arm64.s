@@ -13,41 +13,41 @@ blocks:
 	CMP $16, R0
 	BLT singles
 block:
-	VLD1R 0(R5), [V0.S4]
+	VLD1R (R5), [V0.S4]
 	FMOVQ F0, 0(R4)
 	FMOVQ F0, 16(R4)
 	FMOVQ F0, 32(R4)
 	FMOVQ F0, 48(R4)
 next:
 	ADD $64, R4, R4
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
 	MOVD R4, 0(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	CMP $1, R2
 	BGE copy1
 	ADD $16, R3, R4
 single:
-	VLD1R 0(R5), [V0.S4]
+	VLD1R (R5), [V0.S4]
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -57,7 +57,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy2:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -76,41 +76,41 @@ blocks:
 	CMP $8, R0
 	BLT singles
 block:
-	VLD1R 0(R5), [V0.D2]
+	VLD1R (R5), [V0.D2]
 	FMOVQ F0, 0(R4)
 	FMOVQ F0, 16(R4)
 	FMOVQ F0, 32(R4)
 	FMOVQ F0, 48(R4)
 next:
 	ADD $64, R4, R4
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
 	MOVD R4, 0(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	CMP $1, R2
 	BGE copy1
 	ADD $16, R3, R4
 single:
-	VLD1R 0(R5), [V0.D2]
+	VLD1R (R5), [V0.D2]
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -120,7 +120,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy2:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13

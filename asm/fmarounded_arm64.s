@@ -158,14 +158,14 @@ next:
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $48, R7, R7
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -178,7 +178,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -264,12 +264,12 @@ usual5:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -279,7 +279,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -289,7 +289,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	FMOVQ 48(R12), F7
 	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
@@ -449,7 +449,7 @@ rare2:
 	VMOV V9.B16, V6.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 288(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	B usual5
@@ -647,14 +647,14 @@ next:
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $48, R7, R7
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -667,7 +667,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -762,12 +762,12 @@ usual5:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -777,7 +777,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -787,7 +787,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
 	FMOVQ 48(R12), F7
 	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
@@ -947,7 +947,7 @@ rare2:
 	VMOV V9.B16, V6.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 288(R12), F2
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	B usual5
@@ -1136,14 +1136,14 @@ next:
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $48, R7, R7
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -1156,7 +1156,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -1248,12 +1248,12 @@ usual5:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1263,7 +1263,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -1273,7 +1273,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	FMOVQ 48(R12), F7
 	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
@@ -1433,7 +1433,7 @@ rare2:
 	VMOV V9.B16, V6.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 288(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	B usual5
@@ -1606,14 +1606,14 @@ next:
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $48, R7, R7
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1626,7 +1626,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -1712,12 +1712,12 @@ usual5:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1727,7 +1727,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -1737,7 +1737,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	FMOVQ 48(R12), F7
 	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
@@ -1897,7 +1897,7 @@ rare2:
 	VMOV V9.B16, V6.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 288(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	B usual5
@@ -2095,14 +2095,14 @@ next:
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $48, R7, R7
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -2115,7 +2115,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -2210,12 +2210,12 @@ usual5:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -2225,7 +2225,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -2235,7 +2235,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
 	FMOVQ 48(R12), F7
 	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
@@ -2395,7 +2395,7 @@ rare2:
 	VMOV V9.B16, V6.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 288(R12), F2
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	B usual5
@@ -2584,14 +2584,14 @@ next:
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $48, R7, R7
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -2604,7 +2604,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -2696,12 +2696,12 @@ usual5:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -2711,7 +2711,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -2721,7 +2721,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	FMOVQ 48(R12), F7
 	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
@@ -2881,7 +2881,7 @@ rare2:
 	VMOV V9.B16, V6.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 288(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	B usual5

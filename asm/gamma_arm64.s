@@ -50,17 +50,17 @@ block:
 	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
 	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F4
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
 	VMOV V2.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 224(R21), F7
 	VMOV V2.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 224(R22), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
@@ -169,14 +169,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -185,7 +185,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -222,17 +222,17 @@ usual3:
 	FMOVQ 192(R12), F7
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F7
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F10
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
 	VMOV V5.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 224(R21), F12
 	VMOV V5.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 224(R22), F13
 	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
 	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
@@ -368,12 +368,12 @@ usual17:
 	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -383,7 +383,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy18:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -393,7 +393,7 @@ copy18:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 112(R12), F4
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
@@ -404,7 +404,7 @@ rare2:
 	VMOV V6.B16, V4.B16
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 144(R12), F19
 	WORD $0x6ea4e675 // fcmgt v21.4s, v19.4s, v4.4s
 	FMOVQ 1888(R12), F22
@@ -431,7 +431,7 @@ rare6:
 	WORD $0x6eab1c90 // bit v16.16b, v4.16b, v11.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	FMOVQ 1856(R12), F18
 	WORD $0x6eb2e493 // fcmgt v19.4s, v4.4s, v18.4s
@@ -449,7 +449,7 @@ rare4:
 usual7:
 	B usual5
 rare14:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 144(R12), F22
 	WORD $0x6ea7e6d6 // fcmgt v22.4s, v22.4s, v7.4s
 	FMOVQ 1888(R12), F24
@@ -475,7 +475,7 @@ rare14:
 	WORD $0x6ea61cec // bit v12.16b, v7.16b, v6.16b
 	B usual15
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6eaee4f6 // fcmgt v22.4s, v7.4s, v14.4s
 	FMOVQ 1872(R12), F24
 	WORD $0x6ea7e718 // fcmgt v24.4s, v24.4s, v7.4s
@@ -488,7 +488,7 @@ rare12:
 usual15:
 	B usual13
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e218819 // frintn v25.4s, v0.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
@@ -579,7 +579,7 @@ usual13:
 	VMOV V7.B16, V25.B16
 	B usual11
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1920(R12), F23
 	WORD $0x6ea0e6f7 // fcmgt v23.4s, v23.4s, v0.4s
 	WORD $0x4e371d77 // and v23.16b, v11.16b, v23.16b
@@ -598,7 +598,7 @@ usual11:
 	VMOV V27.B16, V5.B16
 	B usual9
 rare16:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2064(R12), F2
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
 	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
@@ -768,10 +768,10 @@ block:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 240(R19), F4
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 240(R20), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
@@ -833,10 +833,10 @@ block:
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
 	VMOV V0.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2304(R21), F5
 	VMOV V0.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2304(R22), F7
 	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
 	VMOV V24.B16, V9.B16
@@ -900,10 +900,10 @@ block:
 	WORD $0x4f4454a0 // shl v0.2d, v5.2d, #4
 	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
 	VMOV V0.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 3136(R23), F3
 	VMOV V0.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 3136(R24), F0
 	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
 	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
@@ -916,14 +916,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -932,7 +932,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -969,10 +969,10 @@ usual3:
 	FMOVQ 32(R12), F7
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 240(R19), F10
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 240(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
@@ -1049,10 +1049,10 @@ usual5:
 	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
 	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
 	VMOV V16.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2304(R19), F20
 	VMOV V16.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2304(R20), F21
 	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
 	VMOV V11.B16, V23.B16
@@ -1126,10 +1126,10 @@ usual9:
 	WORD $0x4f445526 // shl v6.2d, v9.2d, #4
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 3136(R19), F7
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 3136(R20), F6
 	WORD $0x4ec638eb // zip1 v11.2d, v7.2d, v6.2d
 	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
@@ -1145,12 +1145,12 @@ usual17:
 	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1160,7 +1160,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy18:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -1170,7 +1170,7 @@ copy18:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 80(R12), F4
 	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
@@ -1181,7 +1181,7 @@ rare2:
 	VMOV V6.B16, V4.B16
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 112(R12), F20
 	WORD $0x6ee4e696 // fcmgt v22.2d, v20.2d, v4.2d
 	FMOVQ 3456(R12), F23
@@ -1208,7 +1208,7 @@ rare6:
 	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	FMOVQ 3424(R12), F19
 	WORD $0x6ef3e494 // fcmgt v20.2d, v4.2d, v19.2d
@@ -1226,7 +1226,7 @@ rare4:
 usual7:
 	B usual5
 rare14:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 112(R12), F24
 	WORD $0x6ee9e718 // fcmgt v24.2d, v24.2d, v9.2d
 	FMOVQ 3456(R12), F25
@@ -1252,7 +1252,7 @@ rare14:
 	WORD $0x6ea61d35 // bit v21.16b, v9.16b, v6.16b
 	B usual15
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ef0e538 // fcmgt v24.2d, v9.2d, v16.2d
 	FMOVQ 3440(R12), F25
 	WORD $0x6ee9e739 // fcmgt v25.2d, v25.2d, v9.2d
@@ -1265,7 +1265,7 @@ rare12:
 usual15:
 	B usual13
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e618817 // frintn v23.2d, v0.2d
 	WORD $0x4ef7d417 // fsub v23.2d, v0.2d, v23.2d
 	WORD $0x6e77def8 // fmul v24.2d, v23.2d, v23.2d
@@ -1327,10 +1327,10 @@ usual13:
 	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2304(R19), F9
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2304(R20), F14
 	WORD $0x4ece392f // zip1 v15.2d, v9.2d, v14.2d
 	WORD $0x4e6fcc8b // fmla v11.2d, v4.2d, v15.2d
@@ -1372,7 +1372,7 @@ usual13:
 	VMOV V9.B16, V23.B16
 	B usual11
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 3488(R12), F22
 	WORD $0x6ee0e6d6 // fcmgt v22.2d, v22.2d, v0.2d
 	WORD $0x4e361db6 // and v22.16b, v13.16b, v22.16b
@@ -1391,7 +1391,7 @@ usual11:
 	VMOV V25.B16, V5.B16
 	B usual9
 rare16:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 3760(R12), F2
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
 	WORD $0x6ea21e0b // bit v11.16b, v16.16b, v2.16b

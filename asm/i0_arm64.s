@@ -51,17 +51,17 @@ block:
 	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
 	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
 	VMOV V1.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F4
 	VMOV V1.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
 	VMOV V1.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 224(R21), F7
 	VMOV V1.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 224(R22), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
@@ -161,14 +161,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -177,7 +177,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -212,17 +212,17 @@ usual3:
 	FMOVQ 160(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F6
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F9
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
 	VMOV V5.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 224(R21), F11
 	VMOV V5.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 224(R22), F12
 	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
 	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
@@ -341,12 +341,12 @@ usual9:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -356,7 +356,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -366,7 +366,7 @@ copy10:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1808(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
@@ -374,7 +374,7 @@ rare2:
 	VMOV V4.B16, V1.B16
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 128(R12), F9
 	WORD $0x6eb0e529 // fcmgt v9.4s, v9.4s, v16.4s
 	FMOVQ 1840(R12), F10
@@ -401,7 +401,7 @@ rare6:
 	WORD $0x6ea61d2d // bit v13.16b, v9.16b, v6.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ea0f830 // fabs v16.4s, v1.4s
 	WORD $0x6ea8e611 // fcmgt v17.4s, v16.4s, v8.4s
 	FMOVQ 1824(R12), F18
@@ -418,7 +418,7 @@ rare4:
 usual7:
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e28e403 // fcmeq v3.4s, v0.4s, v8.4s
 	WORD $0x4e2198c5 // frintm v5.4s, v6.4s
 	FMOVQ 1872(R12), F6
@@ -568,10 +568,10 @@ block:
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
 	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
 	VMOV V1.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 240(R19), F4
 	VMOV V1.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 240(R20), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
@@ -628,10 +628,10 @@ block:
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
 	VMOV V3.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2288(R21), F7
 	VMOV V3.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2288(R22), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	FMOVQ 2544(R12), F10
@@ -688,10 +688,10 @@ block:
 	WORD $0x4f445481 // shl v1.2d, v4.2d, #4
 	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
 	VMOV V1.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 3104(R23), F3
 	VMOV V1.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 3104(R24), F1
 	WORD $0x4ec13865 // zip1 v5.2d, v3.2d, v1.2d
 	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
@@ -704,14 +704,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -720,7 +720,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -756,10 +756,10 @@ usual3:
 	FMOVQ 32(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 240(R19), F9
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 240(R20), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
 	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
@@ -831,10 +831,10 @@ usual5:
 	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
 	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
 	VMOV V10.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2288(R19), F12
 	VMOV V10.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2288(R20), F13
 	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
 	FMOVQ 2544(R12), F16
@@ -892,10 +892,10 @@ usual5:
 	WORD $0x4f445544 // shl v4.2d, v10.2d, #4
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	VMOV V4.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 3104(R21), F5
 	VMOV V4.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 3104(R22), F4
 	WORD $0x4ec438ab // zip1 v11.2d, v5.2d, v4.2d
 	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
@@ -911,12 +911,12 @@ usual9:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -926,7 +926,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -936,7 +936,7 @@ copy10:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 3360(R12), F4
 	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
@@ -944,7 +944,7 @@ rare2:
 	VMOV V4.B16, V1.B16
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 96(R12), F10
 	WORD $0x6ef1e54a // fcmgt v10.2d, v10.2d, v17.2d
 	FMOVQ 3392(R12), F12
@@ -971,7 +971,7 @@ rare6:
 	WORD $0x6ea81d4f // bit v15.16b, v10.16b, v8.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f831 // fabs v17.2d, v1.2d
 	WORD $0x6ee9e632 // fcmgt v18.2d, v17.2d, v9.2d
 	FMOVQ 3376(R12), F19
@@ -988,7 +988,7 @@ rare4:
 usual7:
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e69e403 // fcmeq v3.2d, v0.2d, v9.2d
 	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
 	FMOVQ 3424(R12), F5

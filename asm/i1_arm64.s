@@ -50,17 +50,17 @@ block:
 	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
 	WORD $0x4e311c42 // and v2.16b, v2.16b, v17.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F5
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F6
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
 	VMOV V2.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 208(R21), F8
 	VMOV V2.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 208(R22), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
@@ -163,14 +163,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -179,7 +179,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -214,17 +214,17 @@ usual3:
 	FMOVQ 160(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F6
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F9
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
 	VMOV V5.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 208(R21), F11
 	VMOV V5.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 208(R22), F12
 	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
 	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
@@ -344,12 +344,12 @@ usual9:
 	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -359,7 +359,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -369,7 +369,7 @@ copy10:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1808(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
@@ -377,7 +377,7 @@ rare2:
 	VMOV V4.B16, V1.B16
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 128(R12), F8
 	WORD $0x6eafe508 // fcmgt v8.4s, v8.4s, v15.4s
 	FMOVQ 1856(R12), F9
@@ -404,7 +404,7 @@ rare6:
 	WORD $0x6ea61d0c // bit v12.16b, v8.16b, v6.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ea0f82f // fabs v15.4s, v1.4s
 	FMOVQ 1824(R12), F16
 	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
@@ -422,7 +422,7 @@ rare4:
 usual7:
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1824(R12), F3
 	WORD $0x4e23e405 // fcmeq v5.4s, v0.4s, v3.4s
 	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
@@ -573,10 +573,10 @@ block:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F5
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
@@ -633,10 +633,10 @@ block:
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
 	VMOV V4.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2272(R21), F8
 	VMOV V4.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2272(R22), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	FMOVQ 2528(R12), F11
@@ -693,10 +693,10 @@ block:
 	WORD $0x4f4454a2 // shl v2.2d, v5.2d, #4
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
 	VMOV V2.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 3088(R23), F4
 	VMOV V2.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 3088(R24), F2
 	WORD $0x4ec23886 // zip1 v6.2d, v4.2d, v2.2d
 	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
@@ -712,14 +712,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -728,7 +728,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -764,10 +764,10 @@ usual3:
 	FMOVQ 32(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F9
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
 	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
@@ -838,10 +838,10 @@ usual5:
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
 	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2272(R19), F10
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2272(R20), F12
 	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
 	FMOVQ 2528(R12), F15
@@ -899,10 +899,10 @@ usual5:
 	WORD $0x4f445524 // shl v4.2d, v9.2d, #4
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	VMOV V4.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 3088(R21), F5
 	VMOV V4.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 3088(R22), F4
 	WORD $0x4ec438a8 // zip1 v8.2d, v5.2d, v4.2d
 	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
@@ -921,12 +921,12 @@ usual9:
 	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -936,7 +936,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -946,7 +946,7 @@ copy10:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 3360(R12), F4
 	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
@@ -954,7 +954,7 @@ rare2:
 	VMOV V4.B16, V1.B16
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 96(R12), F9
 	WORD $0x6ef0e529 // fcmgt v9.2d, v9.2d, v16.2d
 	FMOVQ 3408(R12), F10
@@ -981,7 +981,7 @@ rare6:
 	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f830 // fabs v16.2d, v1.2d
 	FMOVQ 3376(R12), F17
 	WORD $0x6ef1e612 // fcmgt v18.2d, v16.2d, v17.2d
@@ -999,7 +999,7 @@ rare4:
 usual7:
 	B usual5
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 3376(R12), F3
 	WORD $0x4e63e405 // fcmeq v5.2d, v0.2d, v3.2d
 	WORD $0x4e6198c6 // frintm v6.2d, v6.2d

@@ -195,18 +195,6 @@ func OrBoolAVX512(dst *bool, x, y *num.Class, count int)
 func OrBoolAVX2(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
-func ProbeF32AVX512(dst *float32, op *int32, x, y, z *float32, count int)
-
-//go:noescape
-func ProbeF32AVX2(dst *float32, op *int32, x, y, z *float32, count int)
-
-//go:noescape
-func ProbeF64AVX512(dst *float64, op *int32, x, y, z *float64, count int)
-
-//go:noescape
-func ProbeF64AVX2(dst *float64, op *int32, x, y, z *float64, count int)
-
-//go:noescape
 func SelectF32AVX512(dst *float32, condition *num.Class, x, y *float32, count int)
 
 //go:noescape

@@ -102,12 +102,6 @@ func NotBoolNEON(dst *bool, x *num.Class, count int)
 func OrBoolNEON(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
-func ProbeF32NEON(dst *float32, op *int32, x, y, z *float32, count int)
-
-//go:noescape
-func ProbeF64NEON(dst *float64, op *int32, x, y, z *float64, count int)
-
-//go:noescape
 func SelectF32NEON(dst *float32, condition *num.Class, x, y *float32, count int)
 
 //go:noescape

@@ -41,17 +41,17 @@ block:
 	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
 	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F3
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
 	VMOV V2.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 224(R21), F6
 	VMOV V2.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 224(R22), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
@@ -163,14 +163,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -179,7 +179,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -199,17 +199,17 @@ single:
 	FMOVQ 128(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F4
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
 	VMOV V2.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 224(R21), F7
 	VMOV V2.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 224(R22), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
@@ -344,12 +344,12 @@ usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -359,7 +359,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -369,7 +369,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
 	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
 	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
@@ -529,7 +529,7 @@ rare4:
 	FMOVQ 80(R3), F0
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
 	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
@@ -537,7 +537,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	FMOVQ 2128(R12), F2
 	FMOVQ 2144(R12), F3
@@ -654,10 +654,10 @@ block:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F3
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F4
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
@@ -764,10 +764,10 @@ block:
 	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
 	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
 	VMOV V8.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2320(R21), F11
 	VMOV V8.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2320(R22), F12
 	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
 	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
@@ -823,14 +823,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -839,7 +839,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -859,10 +859,10 @@ single:
 	FMOVQ 32(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F5
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
@@ -988,10 +988,10 @@ usual3:
 	FMOVQ 32(R12), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2320(R19), F10
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2320(R20), F11
 	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
@@ -1050,12 +1050,12 @@ usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1065,7 +1065,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -1075,7 +1075,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
 	FMOVQ 3088(R12), F21
 	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
@@ -1164,7 +1164,7 @@ rare4:
 	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
@@ -1172,7 +1172,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 3168(R12), F2
 	FMOVQ 3184(R12), F3

@@ -40,17 +40,17 @@ block:
 	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
 	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F4
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
 	VMOV V3.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 208(R21), F7
 	VMOV V3.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 208(R22), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
@@ -168,14 +168,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -184,7 +184,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -204,17 +204,17 @@ single:
 	FMOVQ 144(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F4
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
 	VMOV V2.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 208(R21), F7
 	VMOV V2.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 208(R22), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
@@ -356,12 +356,12 @@ usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -371,7 +371,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -381,7 +381,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
 	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
 	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
@@ -541,7 +541,7 @@ rare4:
 	FMOVQ 96(R3), F0
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
 	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
@@ -549,7 +549,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	FMOVQ 2144(R12), F3
 	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
@@ -666,10 +666,10 @@ block:
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 176(R19), F4
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 176(R20), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
@@ -782,10 +782,10 @@ block:
 	WORD $0x4f4454e9 // shl v9.2d, v7.2d, #4
 	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
 	VMOV V9.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2352(R21), F12
 	VMOV V9.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2352(R22), F13
 	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
 	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
@@ -842,14 +842,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -858,7 +858,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -878,10 +878,10 @@ single:
 	FMOVQ 32(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 176(R19), F5
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 176(R20), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
@@ -1012,10 +1012,10 @@ usual3:
 	FMOVQ 32(R12), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2352(R19), F10
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2352(R20), F11
 	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
@@ -1076,12 +1076,12 @@ usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1091,7 +1091,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -1101,7 +1101,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
 	FMOVQ 3104(R12), F21
 	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
@@ -1190,7 +1190,7 @@ rare4:
 	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
@@ -1198,7 +1198,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 3184(R12), F3
 	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b

@@ -45,17 +45,17 @@ block:
 	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
 	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F5
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F6
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
 	VMOV V4.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 208(R21), F8
 	VMOV V4.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 208(R22), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
@@ -145,14 +145,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -161,7 +161,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -198,17 +198,17 @@ usual3:
 	FMOVQ 112(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F13
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F14
 	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
 	VMOV V9.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 208(R21), F16
 	VMOV V9.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 208(R22), F17
 	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
 	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
@@ -313,12 +313,12 @@ usual9:
 	FMOVQ F10, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -328,7 +328,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy16:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -338,12 +338,12 @@ copy16:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	VMOV V5.B16, V6.B16
 	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 80(R12), F20
 	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
 	FMOVQ 1632(R12), F22
@@ -370,7 +370,7 @@ rare6:
 	WORD $0x6eb11caf // bit v15.16b, v5.16b, v17.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ea8e4b1 // fcmgt v17.4s, v5.4s, v8.4s
 	FMOVQ 1616(R12), F18
 	WORD $0x6ea5e654 // fcmgt v20.4s, v18.4s, v5.4s
@@ -386,7 +386,7 @@ rare4:
 usual7:
 	B usual5
 rare14:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 80(R12), F13
 	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
 	FMOVQ 1632(R12), F24
@@ -412,7 +412,7 @@ rare14:
 	WORD $0x6ea11d13 // bit v19.16b, v8.16b, v1.16b
 	B usual15
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ea8e5f8 // fcmgt v24.4s, v15.4s, v8.4s
 	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
 	WORD $0x4e2d1f0d // and v13.16b, v24.16b, v13.16b
@@ -424,7 +424,7 @@ rare12:
 usual15:
 	B usual13
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6e2fdcce // fmul v14.4s, v6.4s, v15.4s
 	WORD $0x6ea0f9d3 // fneg v19.4s, v14.4s
 	WORD $0x4e2fccd3 // fmla v19.4s, v6.4s, v15.4s
@@ -517,7 +517,7 @@ usual13:
 	WORD $0x6ea41c11 // bit v17.16b, v0.16b, v4.16b
 	B usual11
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
 	FMOVQ 1616(R12), F13
 	WORD $0x6ea0e5ae // fcmgt v14.4s, v13.4s, v0.4s
@@ -645,10 +645,10 @@ block:
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F5
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
@@ -715,10 +715,10 @@ block:
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	VMOV V0.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2288(R21), F8
 	VMOV V0.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2288(R22), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	VMOV V23.B16, V11.B16
@@ -765,14 +765,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -781,7 +781,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -818,10 +818,10 @@ usual3:
 	FMOVQ 48(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F14
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F15
 	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
 	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
@@ -900,10 +900,10 @@ usual5:
 	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
 	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
 	VMOV V15.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2288(R19), F21
 	VMOV V15.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2288(R20), F22
 	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
 	VMOV V7.B16, V24.B16
@@ -954,12 +954,12 @@ usual9:
 	FMOVQ F10, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -969,7 +969,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy16:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -979,12 +979,12 @@ copy16:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	VMOV V5.B16, V6.B16
 	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 96(R12), F21
 	WORD $0x6ee5e6b6 // fcmgt v22.2d, v21.2d, v5.2d
 	FMOVQ 3008(R12), F23
@@ -1011,7 +1011,7 @@ rare6:
 	WORD $0x6eb31cb1 // bit v17.16b, v5.16b, v19.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ee8e4b3 // fcmgt v19.2d, v5.2d, v8.2d
 	FMOVQ 2992(R12), F20
 	WORD $0x6ee5e695 // fcmgt v21.2d, v20.2d, v5.2d
@@ -1027,7 +1027,7 @@ rare4:
 usual7:
 	B usual5
 rare14:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 96(R12), F14
 	WORD $0x6ef1e5ce // fcmgt v14.2d, v14.2d, v17.2d
 	FMOVQ 3008(R12), F23
@@ -1053,7 +1053,7 @@ rare14:
 	WORD $0x6ea11d13 // bit v19.16b, v8.16b, v1.16b
 	B usual15
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ee8e637 // fcmgt v23.2d, v17.2d, v8.2d
 	WORD $0x6ef1e5ce // fcmgt v14.2d, v14.2d, v17.2d
 	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
@@ -1065,7 +1065,7 @@ rare12:
 usual15:
 	B usual13
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6e71dccf // fmul v15.2d, v6.2d, v17.2d
 	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
 	WORD $0x4e71ccd3 // fmla v19.2d, v6.2d, v17.2d
@@ -1131,10 +1131,10 @@ usual13:
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2288(R19), F5
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2288(R20), F8
 	WORD $0x4ec838ab // zip1 v11.2d, v5.2d, v8.2d
 	WORD $0x4e6bcc27 // fmla v7.2d, v1.2d, v11.2d
@@ -1175,7 +1175,7 @@ usual13:
 	WORD $0x6ea41c10 // bit v16.16b, v0.16b, v4.16b
 	B usual11
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ee8e404 // fcmgt v4.2d, v0.2d, v8.2d
 	FMOVQ 2992(R12), F14
 	WORD $0x6ee0e5cf // fcmgt v15.2d, v14.2d, v0.2d

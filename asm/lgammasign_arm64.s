@@ -46,17 +46,17 @@ block:
 	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
 	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F5
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F6
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
 	VMOV V4.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 208(R21), F8
 	VMOV V4.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 208(R22), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
@@ -149,14 +149,14 @@ next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -166,7 +166,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R6, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -204,17 +204,17 @@ usual3:
 	FMOVQ 112(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 208(R19), F13
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 208(R20), F14
 	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
 	VMOV V9.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 208(R21), F16
 	VMOV V9.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 208(R22), F17
 	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
 	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
@@ -331,12 +331,12 @@ usual17:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -347,7 +347,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
 copy18:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -361,12 +361,12 @@ copy18:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	VMOV V5.B16, V6.B16
 	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 80(R12), F21
 	WORD $0x6ea5e6b6 // fcmgt v22.4s, v21.4s, v5.4s
 	FMOVQ 1648(R12), F23
@@ -393,7 +393,7 @@ rare6:
 	WORD $0x6eb21cb0 // bit v16.16b, v5.16b, v18.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6eace4b2 // fcmgt v18.4s, v5.4s, v12.4s
 	FMOVQ 1632(R12), F20
 	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
@@ -409,7 +409,7 @@ rare4:
 usual7:
 	B usual5
 rare14:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 80(R12), F16
 	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
 	FMOVQ 1648(R12), F18
@@ -435,7 +435,7 @@ rare14:
 	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
 	B usual15
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6eace4f0 // fcmgt v16.4s, v7.4s, v12.4s
 	WORD $0x6ea7e652 // fcmgt v18.4s, v18.4s, v7.4s
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
@@ -447,7 +447,7 @@ rare12:
 usual15:
 	B usual13
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6e30dcdb // fmul v27.4s, v6.4s, v16.4s
 	WORD $0x6ea0fb68 // fneg v8.4s, v27.4s
 	WORD $0x4e30ccc8 // fmla v8.4s, v6.4s, v16.4s
@@ -543,7 +543,7 @@ usual13:
 	WORD $0x6eb31c39 // bit v25.16b, v1.16b, v19.16b
 	B usual11
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 1632(R12), F18
 	WORD $0x6ea0e653 // fcmgt v19.4s, v18.4s, v0.4s
 	WORD $0x4e331db3 // and v19.16b, v13.16b, v19.16b
@@ -563,7 +563,7 @@ usual11:
 	VMOV V25.B16, V10.B16
 	B usual9
 rare16:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 160(R12), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	WORD $0x4e218821 // frintn v1.4s, v1.4s
@@ -685,10 +685,10 @@ block:
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F5
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
@@ -755,10 +755,10 @@ block:
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	VMOV V0.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2288(R21), F8
 	VMOV V0.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2288(R22), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	VMOV V23.B16, V11.B16
@@ -809,14 +809,14 @@ next:
 	ADD $16, R4, R4
 	ADD $8, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -826,7 +826,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -864,10 +864,10 @@ usual3:
 	FMOVQ 48(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F14
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F15
 	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
 	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
@@ -946,10 +946,10 @@ usual5:
 	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
 	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
 	VMOV V17.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2288(R19), F21
 	VMOV V17.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2288(R20), F22
 	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
 	VMOV V7.B16, V24.B16
@@ -1013,12 +1013,12 @@ usual17:
 	ADD $16, R4, R4
 	ADD $8, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1029,7 +1029,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
 copy18:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -1043,12 +1043,12 @@ copy18:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	VMOV V5.B16, V6.B16
 	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 96(R12), F22
 	WORD $0x6ee5e6d7 // fcmgt v23.2d, v22.2d, v5.2d
 	FMOVQ 3024(R12), F24
@@ -1075,7 +1075,7 @@ rare6:
 	WORD $0x6eb41cb2 // bit v18.16b, v5.16b, v20.16b
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6eece4b4 // fcmgt v20.2d, v5.2d, v12.2d
 	FMOVQ 3008(R12), F21
 	WORD $0x6ee5e6b6 // fcmgt v22.2d, v21.2d, v5.2d
@@ -1091,7 +1091,7 @@ rare4:
 usual7:
 	B usual5
 rare14:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 96(R12), F17
 	WORD $0x6eeae631 // fcmgt v17.2d, v17.2d, v10.2d
 	FMOVQ 3024(R12), F22
@@ -1117,7 +1117,7 @@ rare14:
 	WORD $0x6ea11d55 // bit v21.16b, v10.16b, v1.16b
 	B usual15
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6eece556 // fcmgt v22.2d, v10.2d, v12.2d
 	WORD $0x6eeae631 // fcmgt v17.2d, v17.2d, v10.2d
 	WORD $0x4e311ed1 // and v17.16b, v22.16b, v17.16b
@@ -1129,7 +1129,7 @@ rare12:
 usual15:
 	B usual13
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6e6adcd8 // fmul v24.2d, v6.2d, v10.2d
 	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
 	WORD $0x4e6accd9 // fmla v25.2d, v6.2d, v10.2d
@@ -1195,10 +1195,10 @@ usual13:
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2288(R19), F5
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2288(R20), F10
 	WORD $0x4eca38ad // zip1 v13.2d, v5.2d, v10.2d
 	WORD $0x4e6dcc27 // fmla v7.2d, v1.2d, v13.2d
@@ -1241,7 +1241,7 @@ usual13:
 	WORD $0x6eb21c37 // bit v23.16b, v1.16b, v18.16b
 	B usual11
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 3008(R12), F17
 	WORD $0x6ee0e632 // fcmgt v18.2d, v17.2d, v0.2d
 	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
@@ -1261,7 +1261,7 @@ usual11:
 	VMOV V23.B16, V8.B16
 	B usual9
 rare16:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 160(R12), F1
 	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
 	WORD $0x4e618821 // frintn v1.2d, v1.2d

@@ -200,14 +200,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -216,7 +216,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -300,12 +300,12 @@ usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -315,7 +315,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -325,7 +325,7 @@ copy8:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 480(R12), F5
 	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
@@ -333,14 +333,14 @@ rare2:
 	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 512(R12), F9
 	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
 	VMOV V9.B16, V7.B16
 	B usual5
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 496(R12), F0
 	WORD $0x4e20e443 // fcmeq v3.4s, v2.4s, v0.4s
 	FMOVQ 192(R12), F4
@@ -437,28 +437,28 @@ block:
 	FMOVQ 80(R12), F18
 	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
 	VMOV V15.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F19
 	VMOV V15.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F20
 	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
 	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	VMOV V16.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 96(R21), F22
 	VMOV V16.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 96(R22), F23
 	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
 	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	VMOV V17.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 96(R23), F18
 	VMOV V17.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 96(R24), F25
 	WORD $0x4ed93a5a // zip1 v26.2d, v18.2d, v25.2d
 	FMOVQ 352(R12), F27
@@ -562,14 +562,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -578,7 +578,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -619,10 +619,10 @@ usual5:
 	FMOVQ 80(R12), F8
 	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F8
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	FMOVQ 352(R12), F11
@@ -669,12 +669,12 @@ usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -684,7 +684,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -694,7 +694,7 @@ copy8:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 832(R12), F5
 	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
@@ -702,14 +702,14 @@ rare2:
 	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 864(R12), F9
 	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
 	VMOV V9.B16, V7.B16
 	B usual5
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 848(R12), F0
 	WORD $0x4e60e443 // fcmeq v3.2d, v2.2d, v0.2d
 	FMOVQ 352(R12), F4

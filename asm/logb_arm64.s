@@ -56,14 +56,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -72,7 +72,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -100,12 +100,12 @@ usual3:
 	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -115,7 +115,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -125,7 +125,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 64(R12), F3
 	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
 	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
@@ -217,14 +217,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -233,7 +233,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -261,12 +261,12 @@ usual3:
 	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -276,7 +276,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -286,7 +286,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 64(R12), F3
 	WORD $0x4e63e400 // fcmeq v0.2d, v0.2d, v3.2d
 	WORD $0x4e61e426 // fcmeq v6.2d, v1.2d, v1.2d
@@ -431,14 +431,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -447,7 +447,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
@@ -489,12 +489,12 @@ usual3:
 	FMOVD F1, 0(R4)
 	ADD $8, R4, R4
 	ADD $8, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -504,7 +504,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
@@ -514,7 +514,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 64(R12), F3
 	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
 	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
@@ -613,14 +613,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -629,7 +629,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
@@ -661,12 +661,12 @@ usual3:
 	FMOVD F1, 0(R4)
 	ADD $8, R4, R4
 	ADD $8, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -676,7 +676,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
@@ -686,7 +686,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 80(R12), F3
 	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
 	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s

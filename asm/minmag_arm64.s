@@ -81,14 +81,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -99,7 +99,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -135,12 +135,12 @@ usual3:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -150,7 +150,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -160,7 +160,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	FMOVQ 16(R12), F2
@@ -251,14 +251,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -269,7 +269,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -305,12 +305,12 @@ usual3:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -320,7 +320,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -330,7 +330,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	FMOVQ 16(R12), F2
@@ -486,14 +486,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -504,7 +504,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
@@ -557,12 +557,12 @@ usual3:
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $8, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -572,7 +572,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
@@ -582,7 +582,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	FMOVQ 16(R12), F2
@@ -682,14 +682,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -700,7 +700,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
@@ -742,12 +742,12 @@ usual3:
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $8, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -757,7 +757,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
@@ -767,7 +767,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	FMOVQ 32(R12), F2

@@ -101,14 +101,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -119,7 +119,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -166,18 +166,18 @@ usual3:
 	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare7
-usual8:
+	CBNZ R15, rare5
+usual6:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -186,18 +186,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy9:
-	ADD $-1, R2, R2
+copy7:
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy9
+	BGE copy7
 done:
 	RET
-rare4:
-	MOVD $4, R1
+rare2:
+	MOVZ $4, R1
+	FMOVQ 80(R12), F9
+	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x6e26e56b // fcmge v11.4s, v11.4s, v6.4s
 	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
 	FMOVQ 96(R12), F13
 	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
@@ -213,96 +220,79 @@ rare4:
 	FMOVQ 144(R12), F17
 	WORD $0x6e651e2e // bsl v14.16b, v17.16b, v5.16b
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	VMOV V10.B16, V14.B16
-repeat6:
-	WORD $0x4ea0f9c5 // fabs v5.4s, v14.4s
-	WORD $0x6e26e4ad // fcmge v13.4s, v5.4s, v6.4s
-	FMOVQ 96(R12), F15
-	WORD $0x6ea5e5ef // fcmgt v15.4s, v15.4s, v5.4s
-	FMOVQ 112(R12), F16
-	FMOVQ 80(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+repeat4:
+	WORD $0x4ea0f945 // fabs v5.4s, v10.4s
+	FMOVQ 96(R12), F13
+	WORD $0x6ea5e5ad // fcmgt v13.4s, v13.4s, v5.4s
+	FMOVQ 112(R12), F14
+	FMOVQ 80(R12), F15
+	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	FMOVQ 128(R12), F16
-	WORD $0x6eb084a5 // sub v5.4s, v5.4s, v16.4s
+	FMOVQ 128(R12), F14
+	WORD $0x6eae84a5 // sub v5.4s, v5.4s, v14.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 144(R12), F16
-	FMOVQ 32(R12), F17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	FMOVQ 144(R12), F14
+	FMOVQ 32(R12), F15
+	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
 	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	FMOVQ 160(R12), F15
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	FMOVQ 176(R12), F15
-	WORD $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
-	WORD $0x6eb01caf // bit v15.16b, v5.16b, v16.16b
-	WORD $0x4e2199e5 // frintm v5.4s, v15.4s
-	FMOVQ 192(R12), F15
-	WORD $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
-	WORD $0x6e6f1cb0 // bsl v16.16b, v5.16b, v15.16b
-	FMOVQ 208(R12), F18
-	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
-	WORD $0x6ef31e50 // bif v16.16b, v18.16b, v19.16b
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
-	WORD $0x6eafe4b3 // fcmgt v19.4s, v5.4s, v15.4s
-	WORD $0x6e6f1cb3 // bsl v19.16b, v5.16b, v15.16b
-	WORD $0x6eb3e654 // fcmgt v20.4s, v18.4s, v19.4s
-	WORD $0x6ef41e53 // bif v19.16b, v18.16b, v20.16b
-	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
-	WORD $0x6eafe4b4 // fcmgt v20.4s, v5.4s, v15.4s
-	WORD $0x6eb41caf // bit v15.16b, v5.16b, v20.16b
-	WORD $0x6eafe645 // fcmgt v5.4s, v18.4s, v15.4s
-	WORD $0x6ea51df2 // bit v18.16b, v15.16b, v5.16b
+	FMOVQ 160(R12), F13
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	FMOVQ 176(R12), F13
+	WORD $0x6eade4ae // fcmgt v14.4s, v5.4s, v13.4s
+	WORD $0x6eae1cad // bit v13.16b, v5.16b, v14.16b
+	WORD $0x4e2199a5 // frintm v5.4s, v13.4s
+	FMOVQ 192(R12), F13
+	WORD $0x6eade4ae // fcmgt v14.4s, v5.4s, v13.4s
+	WORD $0x6e6d1cae // bsl v14.16b, v5.16b, v13.16b
+	FMOVQ 208(R12), F16
+	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
+	WORD $0x6ef11e0e // bif v14.16b, v16.16b, v17.16b
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x6eade4b1 // fcmgt v17.4s, v5.4s, v13.4s
+	WORD $0x6e6d1cb1 // bsl v17.16b, v5.16b, v13.16b
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	WORD $0x6ef21e11 // bif v17.16b, v16.16b, v18.16b
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x6eade4b2 // fcmgt v18.4s, v5.4s, v13.4s
+	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
+	WORD $0x6eade605 // fcmgt v5.4s, v16.4s, v13.4s
+	WORD $0x6ea51db0 // bit v16.16b, v13.16b, v5.16b
 	FMOVQ 224(R12), F5
-	WORD $0x4e25d64f // fadd v15.4s, v18.4s, v5.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x4e25d672 // fadd v18.4s, v19.4s, v5.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
+	WORD $0x4e25d60d // fadd v13.4s, v16.4s, v5.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	WORD $0x4e25d630 // fadd v16.4s, v17.4s, v5.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
-	WORD $0x6e25fdcf // fdiv v15.4s, v14.4s, v5.4s
-	WORD $0x4e2189ef // frintn v15.4s, v15.4s
-	VMOV V14.B16, V16.B16
-	WORD $0x4ea5cdf0 // fmls v16.4s, v15.4s, v5.4s
-	WORD $0x6ead1e0e // bit v14.16b, v16.16b, v13.16b
-	WORD $0x4ea0f9c5 // fabs v5.4s, v14.4s
-	WORD $0x6e26e4a5 // fcmge v5.4s, v5.4s, v6.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat6
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	WORD $0x6e25fd4d // fdiv v13.4s, v10.4s, v5.4s
+	WORD $0x4e2189ad // frintn v13.4s, v13.4s
+	VMOV V10.B16, V14.B16
+	WORD $0x4ea5cdae // fmls v14.4s, v13.4s, v5.4s
 	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
-	B usual5
-rare2:
-	MOVD $4, R1
-	FMOVQ 80(R12), F9
-	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
-	VMOV V5.B16, V10.B16
-	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x6e26e56b // fcmge v11.4s, v11.4s, v6.4s
+	WORD $0x4ea0f945 // fabs v5.4s, v10.4s
+	WORD $0x6e26e4ab // fcmge v11.4s, v5.4s, v6.4s
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, repeat4
 	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
 	WORD $0x6ea71c29 // bit v9.16b, v1.16b, v7.16b
 	VMOV V10.B16, V2.B16
 	VMOV V9.B16, V1.B16
 	B usual3
-rare7:
-	MOVD $4, R1
+rare5:
+	MOVZ $4, R1
 	FMOVQ 240(R12), F2
 	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
 	VMOV V0.B16, V1.B16
-	B usual8
+	B usual6
 
 #define AT(offset, word) DATA ModF32<>+offset(SB)/8, $word
 AT(0,0x4a0000004a000000); AT(8,0x4a0000004a000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
@@ -413,14 +403,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -431,7 +421,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -478,18 +468,18 @@ usual3:
 	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare7
-usual8:
+	CBNZ R15, rare5
+usual6:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -498,18 +488,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy9:
-	ADD $-1, R2, R2
+copy7:
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy9
+	BGE copy7
 done:
 	RET
-rare4:
-	MOVD $4, R1
+rare2:
+	MOVZ $4, R1
+	FMOVQ 80(R12), F9
+	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x6e66dd26 // fmul v6.2d, v9.2d, v6.2d
+	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
 	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
 	FMOVQ 96(R12), F13
 	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
@@ -525,96 +522,79 @@ rare4:
 	FMOVQ 144(R12), F17
 	WORD $0x6e651e2e // bsl v14.16b, v17.16b, v5.16b
 	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	VMOV V10.B16, V14.B16
-repeat6:
-	WORD $0x4ee0f9c5 // fabs v5.2d, v14.2d
-	WORD $0x6e66e4ad // fcmge v13.2d, v5.2d, v6.2d
-	FMOVQ 96(R12), F15
-	WORD $0x6ee5e5ef // fcmgt v15.2d, v15.2d, v5.2d
-	FMOVQ 112(R12), F16
-	FMOVQ 80(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
+repeat4:
+	WORD $0x4ee0f945 // fabs v5.2d, v10.2d
+	FMOVQ 96(R12), F13
+	WORD $0x6ee5e5ad // fcmgt v13.2d, v13.2d, v5.2d
+	FMOVQ 112(R12), F14
+	FMOVQ 80(R12), F15
+	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
+	WORD $0x6e6fdca5 // fmul v5.2d, v5.2d, v15.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	FMOVQ 128(R12), F16
-	WORD $0x6ef084a5 // sub v5.2d, v5.2d, v16.2d
+	FMOVQ 128(R12), F14
+	WORD $0x6eee84a5 // sub v5.2d, v5.2d, v14.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 144(R12), F16
-	FMOVQ 32(R12), F17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	FMOVQ 144(R12), F14
+	FMOVQ 32(R12), F15
+	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
+	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
 	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
-	FMOVQ 160(R12), F15
-	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	FMOVQ 176(R12), F15
-	WORD $0x6eefe4b0 // fcmgt v16.2d, v5.2d, v15.2d
-	WORD $0x6eb01caf // bit v15.16b, v5.16b, v16.16b
-	WORD $0x4e6199e5 // frintm v5.2d, v15.2d
-	FMOVQ 192(R12), F15
-	WORD $0x6eefe4b0 // fcmgt v16.2d, v5.2d, v15.2d
-	WORD $0x6e6f1cb0 // bsl v16.16b, v5.16b, v15.16b
-	FMOVQ 208(R12), F18
-	WORD $0x6ef0e653 // fcmgt v19.2d, v18.2d, v16.2d
-	WORD $0x6ef31e50 // bif v16.16b, v18.16b, v19.16b
-	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
-	WORD $0x6eefe4b3 // fcmgt v19.2d, v5.2d, v15.2d
-	WORD $0x6e6f1cb3 // bsl v19.16b, v5.16b, v15.16b
-	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
-	WORD $0x6ef41e53 // bif v19.16b, v18.16b, v20.16b
-	WORD $0x4ef3d4a5 // fsub v5.2d, v5.2d, v19.2d
-	WORD $0x6eefe4b4 // fcmgt v20.2d, v5.2d, v15.2d
-	WORD $0x6eb41caf // bit v15.16b, v5.16b, v20.16b
-	WORD $0x6eefe645 // fcmgt v5.2d, v18.2d, v15.2d
-	WORD $0x6ea51df2 // bit v18.16b, v15.16b, v5.16b
+	FMOVQ 160(R12), F13
+	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	FMOVQ 176(R12), F13
+	WORD $0x6eede4ae // fcmgt v14.2d, v5.2d, v13.2d
+	WORD $0x6eae1cad // bit v13.16b, v5.16b, v14.16b
+	WORD $0x4e6199a5 // frintm v5.2d, v13.2d
+	FMOVQ 192(R12), F13
+	WORD $0x6eede4ae // fcmgt v14.2d, v5.2d, v13.2d
+	WORD $0x6e6d1cae // bsl v14.16b, v5.16b, v13.16b
+	FMOVQ 208(R12), F16
+	WORD $0x6eeee611 // fcmgt v17.2d, v16.2d, v14.2d
+	WORD $0x6ef11e0e // bif v14.16b, v16.16b, v17.16b
+	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
+	WORD $0x6eede4b1 // fcmgt v17.2d, v5.2d, v13.2d
+	WORD $0x6e6d1cb1 // bsl v17.16b, v5.16b, v13.16b
+	WORD $0x6ef1e612 // fcmgt v18.2d, v16.2d, v17.2d
+	WORD $0x6ef21e11 // bif v17.16b, v16.16b, v18.16b
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x6eede4b2 // fcmgt v18.2d, v5.2d, v13.2d
+	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
+	WORD $0x6eede605 // fcmgt v5.2d, v16.2d, v13.2d
+	WORD $0x6ea51db0 // bit v16.16b, v13.16b, v5.16b
 	FMOVQ 224(R12), F5
-	WORD $0x4e65d64f // fadd v15.2d, v18.2d, v5.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdd2f // fmul v15.2d, v9.2d, v15.2d
-	WORD $0x4e65d672 // fadd v18.2d, v19.2d, v5.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
+	WORD $0x4e65d60d // fadd v13.2d, v16.2d, v5.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
+	WORD $0x4e65d630 // fadd v16.2d, v17.2d, v5.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
+	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
-	WORD $0x6e65fdcf // fdiv v15.2d, v14.2d, v5.2d
-	WORD $0x4e6189ef // frintn v15.2d, v15.2d
-	VMOV V14.B16, V16.B16
-	WORD $0x4ee5cdf0 // fmls v16.2d, v15.2d, v5.2d
-	WORD $0x6ead1e0e // bit v14.16b, v16.16b, v13.16b
-	WORD $0x4ee0f9c5 // fabs v5.2d, v14.2d
-	WORD $0x6e66e4a5 // fcmge v5.2d, v5.2d, v6.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat6
+	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
+	WORD $0x6e65fd4d // fdiv v13.2d, v10.2d, v5.2d
+	WORD $0x4e6189ad // frintn v13.2d, v13.2d
+	VMOV V10.B16, V14.B16
+	WORD $0x4ee5cdae // fmls v14.2d, v13.2d, v5.2d
 	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
-	B usual5
-rare2:
-	MOVD $4, R1
-	FMOVQ 80(R12), F9
-	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
-	VMOV V5.B16, V10.B16
-	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
-	WORD $0x6e66dd26 // fmul v6.2d, v9.2d, v6.2d
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
+	WORD $0x4ee0f945 // fabs v5.2d, v10.2d
+	WORD $0x6e66e4ab // fcmge v11.2d, v5.2d, v6.2d
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, repeat4
 	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
 	WORD $0x6ea71c29 // bit v9.16b, v1.16b, v7.16b
 	VMOV V10.B16, V2.B16
 	VMOV V9.B16, V1.B16
 	B usual3
-rare7:
-	MOVD $4, R1
+rare5:
+	MOVZ $4, R1
 	FMOVQ 240(R12), F2
 	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
 	VMOV V0.B16, V1.B16
-	B usual8
+	B usual6
 
 #define AT(offset, word) DATA ModF64<>+offset(SB)/8, $word
 AT(0,0x4310000000000000); AT(8,0x4310000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)

@@ -56,14 +56,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -73,7 +73,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R6, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -100,12 +100,12 @@ usual3:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -116,7 +116,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -130,7 +130,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	FMOVQ 32(R12), F6
 	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
@@ -202,14 +202,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -219,7 +219,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -246,12 +246,12 @@ usual3:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -262,7 +262,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -276,7 +276,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	FMOVQ 32(R12), F6
 	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
@@ -441,14 +441,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -458,7 +458,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R6, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
@@ -509,12 +509,12 @@ usual3:
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $8, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -525,7 +525,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
@@ -539,7 +539,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	FMOVQ 32(R12), F6
 	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
@@ -622,14 +622,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -639,7 +639,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R6, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
@@ -672,12 +672,12 @@ usual3:
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $8, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -688,7 +688,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
@@ -702,7 +702,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	FMOVQ 48(R12), F6
 	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b

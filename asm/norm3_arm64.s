@@ -149,14 +149,14 @@ next:
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -169,7 +169,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -256,12 +256,12 @@ usual7:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -271,7 +271,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -281,7 +281,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 128(R12), F15
 	FMOVQ 144(R12), F16
 	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
@@ -314,7 +314,7 @@ rare4:
 	VMOV V13.B16, V15.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	VMOV V13.B16, V15.B16
@@ -327,7 +327,7 @@ usual5:
 	VMOV V15.B16, V3.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 144(R12), F1
 	FMOVQ 128(R12), F2
 	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
@@ -335,7 +335,7 @@ rare8:
 	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e2be4a1 // fcmeq v1.4s, v5.4s, v11.4s
 	FMOVQ 160(R12), F2
 	WORD $0x6eec1c47 // bif v7.16b, v2.16b, v12.16b
@@ -503,14 +503,14 @@ next:
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -523,7 +523,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -610,12 +610,12 @@ usual7:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -625,7 +625,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -635,7 +635,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 128(R12), F15
 	FMOVQ 144(R12), F16
 	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
@@ -668,7 +668,7 @@ rare4:
 	VMOV V13.B16, V15.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	VMOV V13.B16, V15.B16
@@ -681,7 +681,7 @@ usual5:
 	VMOV V15.B16, V3.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 144(R12), F1
 	FMOVQ 128(R12), F2
 	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
@@ -689,7 +689,7 @@ rare8:
 	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e6be4a1 // fcmeq v1.2d, v5.2d, v11.2d
 	FMOVQ 160(R12), F2
 	WORD $0x6eec1c47 // bif v7.16b, v2.16b, v12.16b

@@ -179,14 +179,14 @@ next:
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	ADD $64, R8, R8
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -201,7 +201,7 @@ tail:
 	FMOVQ F0, 80(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -304,12 +304,12 @@ usual7:
 	ADD $16, R6, R6
 	ADD $16, R7, R7
 	ADD $16, R8, R8
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -319,7 +319,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -329,7 +329,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 128(R12), F16
 	FMOVQ 144(R12), F17
 	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
@@ -369,7 +369,7 @@ rare4:
 	VMOV V14.B16, V16.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	VMOV V14.B16, V16.B16
@@ -382,7 +382,7 @@ usual5:
 	VMOV V16.B16, V4.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 144(R12), F1
 	FMOVQ 128(R12), F2
 	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
@@ -390,7 +390,7 @@ rare8:
 	WORD $0x6eab1c28 // bit v8.16b, v1.16b, v11.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e2ce4e1 // fcmeq v1.4s, v7.4s, v12.4s
 	FMOVQ 160(R12), F2
 	WORD $0x6eed1c48 // bif v8.16b, v2.16b, v13.16b
@@ -588,14 +588,14 @@ next:
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	ADD $64, R8, R8
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -610,7 +610,7 @@ tail:
 	FMOVQ F0, 80(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -713,12 +713,12 @@ usual7:
 	ADD $16, R6, R6
 	ADD $16, R7, R7
 	ADD $16, R8, R8
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -728,7 +728,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -738,7 +738,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 128(R12), F16
 	FMOVQ 144(R12), F17
 	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
@@ -778,7 +778,7 @@ rare4:
 	VMOV V14.B16, V16.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	VMOV V14.B16, V16.B16
@@ -791,7 +791,7 @@ usual5:
 	VMOV V16.B16, V4.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 144(R12), F1
 	FMOVQ 128(R12), F2
 	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
@@ -799,7 +799,7 @@ rare8:
 	WORD $0x6eab1c28 // bit v8.16b, v1.16b, v11.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e6ce4e1 // fcmeq v1.2d, v7.2d, v12.2d
 	FMOVQ 160(R12), F2
 	WORD $0x6eed1c48 // bif v8.16b, v2.16b, v13.16b

@@ -41,34 +41,34 @@ block:
 	FMOVQ 80(R12), F6
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F7
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	VMOV V4.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 96(R21), F10
 	VMOV V4.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 96(R22), F11
 	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
 	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
 	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	VMOV V5.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 96(R23), F6
 	VMOV V5.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 96(R24), F14
 	WORD $0x4e8e38cf // zip1 v15.4s, v6.4s, v14.4s
 	VMOV V5.S[1], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 96(R25), F16
 	VMOV V5.S[3], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 96(R26), F17
 	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
 	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
@@ -183,14 +183,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -199,7 +199,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -228,17 +228,17 @@ usual3:
 	FMOVQ 80(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F7
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	VMOV V6.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 96(R21), F10
 	VMOV V6.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 96(R22), F11
 	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
 	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
@@ -310,12 +310,12 @@ usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -325,7 +325,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -335,7 +335,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1408(R12), F6
 	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
 	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
@@ -343,7 +343,7 @@ rare2:
 	VMOV V6.B16, V3.B16
 	B usual3
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	FMOVQ 1424(R12), F5
 	WORD $0x6ea8e4a5 // fcmgt v5.4s, v5.4s, v8.4s
@@ -471,10 +471,10 @@ block:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 240(R19), F3
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 240(R20), F4
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
@@ -542,10 +542,10 @@ block:
 	WORD $0x4f4454c3 // shl v3.2d, v6.2d, #4
 	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
 	VMOV V3.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2304(R21), F4
 	VMOV V3.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2304(R22), F3
 	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
 	WORD $0x4ec37883 // zip2 v3.2d, v4.2d, v3.2d
@@ -560,14 +560,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -576,7 +576,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -605,10 +605,10 @@ usual3:
 	FMOVQ 16(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 240(R19), F8
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 240(R20), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
@@ -682,10 +682,10 @@ usual3:
 	WORD $0x4f445586 // shl v6.2d, v12.2d, #4
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2304(R21), F7
 	VMOV V6.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2304(R22), F6
 	WORD $0x4ec638ea // zip1 v10.2d, v7.2d, v6.2d
 	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
@@ -704,12 +704,12 @@ usual5:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -719,7 +719,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy6:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -729,7 +729,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2576(R12), F6
 	WORD $0x6ee3e4c7 // fcmgt v7.2d, v6.2d, v3.2d
 	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
@@ -737,7 +737,7 @@ rare2:
 	VMOV V6.B16, V3.B16
 	B usual3
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 2592(R12), F5
 	WORD $0x6ee9e4a5 // fcmgt v5.2d, v5.2d, v9.2d

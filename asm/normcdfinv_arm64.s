@@ -52,34 +52,34 @@ block:
 	FMOVQ 80(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F8
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	VMOV V6.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 96(R21), F11
 	VMOV V6.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 96(R22), F12
 	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
 	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
 	WORD $0x4f24548f // shl v15.4s, v4.4s, #4
 	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
 	VMOV V7.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 96(R23), F15
 	VMOV V7.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 96(R24), F16
 	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
 	VMOV V7.S[1], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 96(R25), F18
 	VMOV V7.S[3], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 96(R26), F19
 	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
 	WORD $0x4e943a35 // zip1 v21.4s, v17.4s, v20.4s
@@ -178,14 +178,14 @@ block:
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -194,7 +194,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -222,17 +222,17 @@ single:
 	FMOVQ 80(R12), F6
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 96(R19), F6
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 96(R20), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	VMOV V4.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 96(R21), F9
 	VMOV V4.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 96(R22), F10
 	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
 	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
@@ -294,12 +294,12 @@ usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -309,7 +309,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -319,7 +319,7 @@ copy10:
 done:
 	RET
 rare8:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1408(R12), F12
 	WORD $0x6ea5e58c // fcmgt v12.4s, v12.4s, v5.4s
 	FMOVQ 1472(R12), F13
@@ -347,7 +347,7 @@ rare8:
 	WORD $0x6eaa1cb0 // bit v16.16b, v5.16b, v10.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6ea9e4b2 // fcmgt v18.4s, v5.4s, v9.4s
 	FMOVQ 1376(R12), F19
@@ -364,7 +364,7 @@ rare6:
 usual9:
 	B usual7
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1408(R12), F10
 	WORD $0x6eaa84ac // sub v12.4s, v5.4s, v10.4s
 	FMOVQ 1424(R12), F13
@@ -470,7 +470,7 @@ usual7:
 	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1360(R12), F9
 	WORD $0x4e29e4aa // fcmeq v10.4s, v5.4s, v9.4s
 	FMOVQ 1376(R12), F11
@@ -591,10 +591,10 @@ block:
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
 	VMOV V0.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 128(R19), F3
 	VMOV V0.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 128(R20), F4
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
@@ -669,14 +669,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -685,7 +685,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -713,10 +713,10 @@ single:
 	FMOVQ 96(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	VMOV V3.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 128(R19), F6
 	VMOV V3.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 128(R20), F7
 	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
@@ -799,12 +799,12 @@ usual3:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -814,7 +814,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -824,7 +824,7 @@ copy10:
 done:
 	RET
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 3008(R12), F11
 	WORD $0x6ee5e56b // fcmgt v11.2d, v11.2d, v5.2d
 	FMOVQ 3072(R12), F12
@@ -852,7 +852,7 @@ rare8:
 	WORD $0x6ea91caf // bit v15.16b, v5.16b, v9.16b
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6ee8e4b1 // fcmgt v17.2d, v5.2d, v8.2d
 	FMOVQ 2976(R12), F18
@@ -869,7 +869,7 @@ rare6:
 usual9:
 	B usual7
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 3008(R12), F9
 	WORD $0x6ee984ab // sub v11.2d, v5.2d, v9.2d
 	FMOVQ 3024(R12), F12
@@ -894,10 +894,10 @@ usual7:
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 3152(R19), F8
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 3152(R20), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	FMOVQ 80(R12), F12
@@ -968,52 +968,64 @@ usual7:
 	ADD $4080, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4112, R12, R13
+	ADD $4096, R12, R13
+	ADD $16, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
 	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $4144, R12, R13
+	ADD $4096, R12, R13
+	ADD $48, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4176, R12, R13
+	ADD $4096, R12, R13
+	ADD $80, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
 	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $4208, R12, R13
+	ADD $4096, R12, R13
+	ADD $112, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4240, R12, R13
+	ADD $4096, R12, R13
+	ADD $144, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
 	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $4272, R12, R13
+	ADD $4096, R12, R13
+	ADD $176, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4304, R12, R13
+	ADD $4096, R12, R13
+	ADD $208, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
 	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $4336, R12, R13
+	ADD $4096, R12, R13
+	ADD $240, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4368, R12, R13
+	ADD $4096, R12, R13
+	ADD $272, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
 	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $4400, R12, R13
+	ADD $4096, R12, R13
+	ADD $304, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	ADD $4432, R12, R13
+	ADD $4096, R12, R13
+	ADD $336, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
 	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $4464, R12, R13
+	ADD $4096, R12, R13
+	ADD $368, R13, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
 	WORD $0x4e68cdc9 // fmla v9.2d, v14.2d, v8.2d
@@ -1026,7 +1038,7 @@ usual7:
 	WORD $0x6ea71c2a // bit v10.16b, v1.16b, v7.16b
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2960(R12), F8
 	WORD $0x4e68e4a9 // fcmeq v9.2d, v5.2d, v8.2d
 	FMOVQ 2976(R12), F10

@@ -16,17 +16,17 @@ blocks:
 	FMOVQ 0(R12), F27
 block:
 	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	FMOVS 4(R5), F1
-	VUXTL V1.B8, V1.H8
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
 	FMOVS 8(R5), F2
-	VUXTL V2.B8, V2.H8
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	FMOVS 12(R5), F3
-	VUXTL V3.B8, V3.H8
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
 	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
 	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
 	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
@@ -46,14 +46,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -62,7 +62,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<0, R5, R13
 	MOVB 0(R13), R14
 	ADD R2<<0, R3, R13
@@ -73,8 +73,8 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	FMOVQ 0(R12), F1
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	VUZP1 V0.H8, V0.H8, V1.H8
@@ -82,12 +82,12 @@ single:
 	FMOVS F1, 0(R4)
 	ADD $4, R4, R4
 	ADD $4, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -97,7 +97,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy2:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<0, R3, R13
 	MOVB 16(R13), R14
 	ADD R2<<0, R4, R13

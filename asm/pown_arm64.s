@@ -184,14 +184,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -202,7 +202,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -337,12 +337,12 @@ usual9:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -352,7 +352,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy12:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -362,7 +362,7 @@ copy12:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 80(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 	FMOVQ 768(R12), F13
@@ -390,7 +390,7 @@ rare4:
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
 	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
@@ -402,7 +402,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4f30042d // sshr v13.4s, v1.4s, #16
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	FMOVQ 816(R12), F16
@@ -419,7 +419,7 @@ rare6:
 	VMOV V17.B16, V15.B16
 	B usual7
 rare10:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 912(R12), F20
 	FMOVQ 928(R12), F21
 	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
@@ -503,7 +503,7 @@ rare10:
 	WORD $0x6eb11c43 // bit v3.16b, v2.16b, v17.16b
 	B usual11
 rare8:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e219a83 // frintm v3.4s, v20.4s
 	FMOVQ 848(R12), F19
 	WORD $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
@@ -648,19 +648,19 @@ block:
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
 	VMOV V0.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 160(R19), F10
 	VMOV V0.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
 	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
 	VMOV V1.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 160(R21), F13
 	VMOV V1.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 160(R22), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
 	VMOV V19.B16, V16.B16
@@ -784,19 +784,19 @@ block:
 	WORD $0x4f445502 // shl v2.2d, v8.2d, #4
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
 	VMOV V2.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 960(R23), F3
 	VMOV V2.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 960(R24), F2
 	WORD $0x4ec23867 // zip1 v7.2d, v3.2d, v2.2d
 	WORD $0x4f4454c9 // shl v9.2d, v6.2d, #4
 	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
 	VMOV V9.S[0], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 960(R25), F10
 	VMOV V9.S[2], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 960(R26), F9
 	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
 	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
@@ -817,14 +817,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -835,7 +835,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -884,10 +884,10 @@ usual3:
 	FMOVQ 0(R12), F9
 	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 160(R19), F10
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 160(R20), F12
 	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
 	FMOVQ 128(R12), F14
@@ -948,10 +948,10 @@ usual3:
 	WORD $0x4f445634 // shl v20.2d, v17.2d, #4
 	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
 	VMOV V20.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 960(R21), F21
 	VMOV V20.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 960(R22), F20
 	WORD $0x4ed43ab6 // zip1 v22.2d, v21.2d, v20.2d
 	WORD $0x4ed47ab4 // zip2 v20.2d, v21.2d, v20.2d
@@ -978,12 +978,12 @@ usual7:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $8, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -993,7 +993,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -1003,7 +1003,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 48(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
 	FMOVQ 1280(R12), F13
@@ -1031,7 +1031,7 @@ rare4:
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
 	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
@@ -1043,7 +1043,7 @@ rare2:
 usual5:
 	B usual3
 rare8:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1392(R12), F18
 	FMOVQ 1408(R12), F19
 	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
@@ -1106,10 +1106,10 @@ rare8:
 	WORD $0x4f44558b // shl v11.2d, v12.2d, #4
 	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 960(R19), F11
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 960(R20), F9
 	WORD $0x4ec9396c // zip1 v12.2d, v11.2d, v9.2d
 	WORD $0x4ec97969 // zip2 v9.2d, v11.2d, v9.2d
@@ -1142,7 +1142,7 @@ rare8:
 	WORD $0x6eaf1c83 // bit v3.16b, v4.16b, v15.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e619a43 // frintm v3.2d, v18.2d
 	FMOVQ 1328(R12), F17
 	WORD $0x6ef1e472 // fcmgt v18.2d, v3.2d, v17.2d

@@ -132,14 +132,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -148,7 +148,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -209,12 +209,12 @@ usual7:
 	FMOVQ F9, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -224,7 +224,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -234,7 +234,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 240(R12), F9
 	FMOVQ 256(R12), F10
 	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
@@ -243,7 +243,7 @@ rare4:
 	VMOV V7.B16, V9.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	VMOV V7.B16, V9.B16
@@ -252,7 +252,7 @@ usual5:
 	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 288(R12), F0
 	FMOVQ 304(R12), F1
 	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
@@ -260,7 +260,7 @@ rare8:
 	WORD $0x6ea51c06 // bit v6.16b, v0.16b, v5.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e24e403 // fcmeq v3.4s, v0.4s, v4.4s
 	WORD $0x6ee31c86 // bif v6.16b, v4.16b, v3.16b
 	WORD $0x6eab1c06 // bit v6.16b, v0.16b, v11.16b
@@ -436,14 +436,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -452,7 +452,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -520,12 +520,12 @@ usual7:
 	FMOVQ F9, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -535,7 +535,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -545,7 +545,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 272(R12), F9
 	FMOVQ 288(R12), F10
 	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
@@ -554,7 +554,7 @@ rare4:
 	VMOV V7.B16, V9.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	VMOV V7.B16, V9.B16
@@ -563,7 +563,7 @@ usual5:
 	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 320(R12), F0
 	FMOVQ 336(R12), F1
 	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
@@ -571,7 +571,7 @@ rare8:
 	WORD $0x6ea51c06 // bit v6.16b, v0.16b, v5.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e64e403 // fcmeq v3.2d, v0.2d, v4.2d
 	WORD $0x6ee31c86 // bif v6.16b, v4.16b, v3.16b
 	WORD $0x6eab1c06 // bit v6.16b, v0.16b, v11.16b

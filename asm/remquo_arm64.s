@@ -163,14 +163,14 @@ next:
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -182,7 +182,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R6, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -240,8 +240,8 @@ usual3:
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, rare7
-usual8:
+	CBNZ R15, rare5
+usual6:
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	FMOVQ 80(R12), F1
 	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
@@ -253,12 +253,12 @@ usual8:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -268,8 +268,8 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy9:
-	ADD $-1, R2, R2
+copy7:
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -279,11 +279,18 @@ copy9:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy9
+	BGE copy7
 done:
 	RET
-rare4:
-	MOVD $4, R1
+rare2:
+	MOVZ $4, R1
+	FMOVQ 48(R12), F10
+	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
+	VMOV V6.B16, V11.B16
+	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	WORD $0x6e27e58c // fcmge v12.4s, v12.4s, v7.4s
 	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
 	FMOVQ 112(R12), F14
 	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
@@ -299,96 +306,79 @@ rare4:
 	FMOVQ 144(R12), F18
 	WORD $0x6e661e4f // bsl v15.16b, v18.16b, v6.16b
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	VMOV V11.B16, V15.B16
-repeat6:
-	WORD $0x4ea0f9e6 // fabs v6.4s, v15.4s
-	WORD $0x6e27e4ce // fcmge v14.4s, v6.4s, v7.4s
-	FMOVQ 112(R12), F16
-	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
-	FMOVQ 128(R12), F17
-	FMOVQ 48(R12), F18
-	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+repeat4:
+	WORD $0x4ea0f966 // fabs v6.4s, v11.4s
+	FMOVQ 112(R12), F14
+	WORD $0x6ea6e5ce // fcmgt v14.4s, v14.4s, v6.4s
+	FMOVQ 128(R12), F15
+	FMOVQ 48(R12), F16
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
 	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
 	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	FMOVQ 64(R12), F17
-	WORD $0x6eb184c6 // sub v6.4s, v6.4s, v17.4s
+	FMOVQ 64(R12), F15
+	WORD $0x6eaf84c6 // sub v6.4s, v6.4s, v15.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 144(R12), F18
-	FMOVQ 80(R12), F19
-	WORD $0x6e731e50 // bsl v16.16b, v18.16b, v19.16b
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
+	FMOVQ 144(R12), F16
+	FMOVQ 80(R12), F17
+	WORD $0x6e711e0e // bsl v14.16b, v16.16b, v17.16b
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
 	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	FMOVQ 160(R12), F16
+	FMOVQ 160(R12), F14
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	FMOVQ 176(R12), F14
+	WORD $0x6eaee4d0 // fcmgt v16.4s, v6.4s, v14.4s
+	WORD $0x6eb01cce // bit v14.16b, v6.16b, v16.16b
+	WORD $0x4e2199c6 // frintm v6.4s, v14.4s
+	FMOVQ 192(R12), F14
+	WORD $0x6eaee4d0 // fcmgt v16.4s, v6.4s, v14.4s
+	WORD $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
+	FMOVQ 208(R12), F17
+	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
 	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	FMOVQ 176(R12), F16
-	WORD $0x6eb0e4d2 // fcmgt v18.4s, v6.4s, v16.4s
-	WORD $0x6eb21cd0 // bit v16.16b, v6.16b, v18.16b
-	WORD $0x4e219a06 // frintm v6.4s, v16.4s
-	FMOVQ 192(R12), F16
-	WORD $0x6eb0e4d2 // fcmgt v18.4s, v6.4s, v16.4s
-	WORD $0x6e701cd2 // bsl v18.16b, v6.16b, v16.16b
-	FMOVQ 208(R12), F19
-	WORD $0x6eb2e674 // fcmgt v20.4s, v19.4s, v18.4s
-	WORD $0x6ef41e72 // bif v18.16b, v19.16b, v20.16b
+	WORD $0x6eaee4d2 // fcmgt v18.4s, v6.4s, v14.4s
+	WORD $0x6e6e1cd2 // bsl v18.16b, v6.16b, v14.16b
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
+	WORD $0x6ef31e32 // bif v18.16b, v17.16b, v19.16b
 	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
-	WORD $0x6eb0e4d4 // fcmgt v20.4s, v6.4s, v16.4s
-	WORD $0x6e701cd4 // bsl v20.16b, v6.16b, v16.16b
-	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
-	WORD $0x6ef51e74 // bif v20.16b, v19.16b, v21.16b
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	WORD $0x6eb0e4d5 // fcmgt v21.4s, v6.4s, v16.4s
-	WORD $0x6eb51cd0 // bit v16.16b, v6.16b, v21.16b
-	WORD $0x6eb0e666 // fcmgt v6.4s, v19.4s, v16.4s
-	WORD $0x6ea61e13 // bit v19.16b, v16.16b, v6.16b
+	WORD $0x6eaee4d3 // fcmgt v19.4s, v6.4s, v14.4s
+	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
+	WORD $0x6eaee626 // fcmgt v6.4s, v17.4s, v14.4s
+	WORD $0x6ea61dd1 // bit v17.16b, v14.16b, v6.16b
 	FMOVQ 224(R12), F6
-	WORD $0x4e26d670 // fadd v16.4s, v19.4s, v6.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
-	WORD $0x4e26d693 // fadd v19.4s, v20.4s, v6.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
+	WORD $0x4e26d62e // fadd v14.4s, v17.4s, v6.4s
+	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	WORD $0x4e26d651 // fadd v17.4s, v18.4s, v6.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
 	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x6e26fdf0 // fdiv v16.4s, v15.4s, v6.4s
-	WORD $0x4e218a10 // frintn v16.4s, v16.4s
-	VMOV V15.B16, V18.B16
-	WORD $0x4ea6ce12 // fmls v18.4s, v16.4s, v6.4s
-	WORD $0x6eae1e4f // bit v15.16b, v18.16b, v14.16b
-	WORD $0x4ea0f9e6 // fabs v6.4s, v15.4s
-	WORD $0x6e27e4c6 // fcmge v6.4s, v6.4s, v7.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat6
-	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
-	B usual5
-rare2:
-	MOVD $4, R1
-	FMOVQ 48(R12), F10
-	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
-	VMOV V6.B16, V11.B16
-	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6e27e58c // fcmge v12.4s, v12.4s, v7.4s
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x6e26fd6e // fdiv v14.4s, v11.4s, v6.4s
+	WORD $0x4e2189ce // frintn v14.4s, v14.4s
+	VMOV V11.B16, V16.B16
+	WORD $0x4ea6cdd0 // fmls v16.4s, v14.4s, v6.4s
+	WORD $0x6eac1e0b // bit v11.16b, v16.16b, v12.16b
+	WORD $0x4ea0f966 // fabs v6.4s, v11.4s
+	WORD $0x6e27e4cc // fcmge v12.4s, v6.4s, v7.4s
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, repeat4
 	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
 	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
 	VMOV V10.B16, V3.B16
 	VMOV V11.B16, V2.B16
 	B usual3
-rare7:
-	MOVD $4, R1
+rare5:
+	MOVZ $4, R1
 	FMOVQ 240(R12), F3
 	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
 	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
 	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
 	VMOV V5.B16, V2.B16
-	B usual8
+	B usual6
 
 #define AT(offset, word) DATA RemquoF32<>+offset(SB)/8, $word
 AT(0,0x4a0000004a000000); AT(8,0x4a0000004a000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
@@ -565,14 +555,14 @@ next:
 	ADD $32, R5, R5
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -584,7 +574,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -642,8 +632,8 @@ usual3:
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, rare7
-usual8:
+	CBNZ R15, rare5
+usual6:
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	FMOVQ 80(R12), F1
 	WORD $0x4ee03420 // cmgt v0.2d, v1.2d, v0.2d
@@ -656,12 +646,12 @@ usual8:
 	ADD $8, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -671,8 +661,8 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy9:
-	ADD $-1, R2, R2
+copy7:
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -682,11 +672,18 @@ copy9:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy9
+	BGE copy7
 done:
 	RET
-rare4:
-	MOVD $4, R1
+rare2:
+	MOVZ $4, R1
+	FMOVQ 48(R12), F10
+	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
+	VMOV V6.B16, V11.B16
+	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD $0x6e67e58c // fcmge v12.2d, v12.2d, v7.2d
 	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
 	FMOVQ 112(R12), F14
 	WORD $0x6eede5cf // fcmgt v15.2d, v14.2d, v13.2d
@@ -702,96 +699,79 @@ rare4:
 	FMOVQ 160(R12), F18
 	WORD $0x6e661e4f // bsl v15.16b, v18.16b, v6.16b
 	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	VMOV V11.B16, V15.B16
-repeat6:
-	WORD $0x4ee0f9e6 // fabs v6.2d, v15.2d
-	WORD $0x6e67e4ce // fcmge v14.2d, v6.2d, v7.2d
-	FMOVQ 112(R12), F16
-	WORD $0x6ee6e610 // fcmgt v16.2d, v16.2d, v6.2d
-	FMOVQ 128(R12), F17
-	FMOVQ 48(R12), F18
-	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
-	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
+repeat4:
+	WORD $0x4ee0f966 // fabs v6.2d, v11.2d
+	FMOVQ 112(R12), F14
+	WORD $0x6ee6e5ce // fcmgt v14.2d, v14.2d, v6.2d
+	FMOVQ 128(R12), F15
+	FMOVQ 48(R12), F16
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
 	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	FMOVQ 144(R12), F17
-	WORD $0x6ef184c6 // sub v6.2d, v6.2d, v17.2d
+	FMOVQ 144(R12), F15
+	WORD $0x6eef84c6 // sub v6.2d, v6.2d, v15.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	FMOVQ 160(R12), F17
-	FMOVQ 80(R12), F18
-	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
+	FMOVQ 160(R12), F15
+	FMOVQ 80(R12), F16
+	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
+	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
 	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
-	FMOVQ 176(R12), F16
-	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
-	FMOVQ 192(R12), F16
-	WORD $0x6ef0e4d1 // fcmgt v17.2d, v6.2d, v16.2d
-	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
-	WORD $0x4e619a06 // frintm v6.2d, v16.2d
-	FMOVQ 208(R12), F16
-	WORD $0x6ef0e4d1 // fcmgt v17.2d, v6.2d, v16.2d
-	WORD $0x6e701cd1 // bsl v17.16b, v6.16b, v16.16b
-	FMOVQ 224(R12), F18
-	WORD $0x6ef1e653 // fcmgt v19.2d, v18.2d, v17.2d
-	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	FMOVQ 176(R12), F14
+	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	FMOVQ 192(R12), F14
+	WORD $0x6eeee4cf // fcmgt v15.2d, v6.2d, v14.2d
+	WORD $0x6eaf1cce // bit v14.16b, v6.16b, v15.16b
+	WORD $0x4e6199c6 // frintm v6.2d, v14.2d
+	FMOVQ 208(R12), F14
+	WORD $0x6eeee4cf // fcmgt v15.2d, v6.2d, v14.2d
+	WORD $0x6e6e1ccf // bsl v15.16b, v6.16b, v14.16b
+	FMOVQ 224(R12), F16
+	WORD $0x6eefe611 // fcmgt v17.2d, v16.2d, v15.2d
+	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
+	WORD $0x4eefd4c6 // fsub v6.2d, v6.2d, v15.2d
+	WORD $0x6eeee4d1 // fcmgt v17.2d, v6.2d, v14.2d
+	WORD $0x6e6e1cd1 // bsl v17.16b, v6.16b, v14.16b
+	WORD $0x6ef1e612 // fcmgt v18.2d, v16.2d, v17.2d
+	WORD $0x6ef21e11 // bif v17.16b, v16.16b, v18.16b
 	WORD $0x4ef1d4c6 // fsub v6.2d, v6.2d, v17.2d
-	WORD $0x6ef0e4d3 // fcmgt v19.2d, v6.2d, v16.2d
-	WORD $0x6e701cd3 // bsl v19.16b, v6.16b, v16.16b
-	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
-	WORD $0x6ef41e53 // bif v19.16b, v18.16b, v20.16b
-	WORD $0x4ef3d4c6 // fsub v6.2d, v6.2d, v19.2d
-	WORD $0x6ef0e4d4 // fcmgt v20.2d, v6.2d, v16.2d
-	WORD $0x6eb41cd0 // bit v16.16b, v6.16b, v20.16b
-	WORD $0x6ef0e646 // fcmgt v6.2d, v18.2d, v16.2d
-	WORD $0x6ea61e12 // bit v18.16b, v16.16b, v6.16b
+	WORD $0x6eeee4d2 // fcmgt v18.2d, v6.2d, v14.2d
+	WORD $0x6eb21cce // bit v14.16b, v6.16b, v18.16b
+	WORD $0x6eeee606 // fcmgt v6.2d, v16.2d, v14.2d
+	WORD $0x6ea61dd0 // bit v16.16b, v14.16b, v6.16b
 	FMOVQ 240(R12), F6
-	WORD $0x4e66d650 // fadd v16.2d, v18.2d, v6.2d
+	WORD $0x4e66d60e // fadd v14.2d, v16.2d, v6.2d
+	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
+	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
+	WORD $0x4e66d630 // fadd v16.2d, v17.2d, v6.2d
 	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70dd50 // fmul v16.2d, v10.2d, v16.2d
-	WORD $0x4e66d672 // fadd v18.2d, v19.2d, v6.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
-	WORD $0x6e66fdf0 // fdiv v16.2d, v15.2d, v6.2d
-	WORD $0x4e618a10 // frintn v16.2d, v16.2d
-	VMOV V15.B16, V17.B16
-	WORD $0x4ee6ce11 // fmls v17.2d, v16.2d, v6.2d
-	WORD $0x6eae1e2f // bit v15.16b, v17.16b, v14.16b
-	WORD $0x4ee0f9e6 // fabs v6.2d, v15.2d
-	WORD $0x6e67e4c6 // fcmge v6.2d, v6.2d, v7.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat6
+	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
+	WORD $0x6e66fd6e // fdiv v14.2d, v11.2d, v6.2d
+	WORD $0x4e6189ce // frintn v14.2d, v14.2d
+	VMOV V11.B16, V15.B16
+	WORD $0x4ee6cdcf // fmls v15.2d, v14.2d, v6.2d
 	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
-	B usual5
-rare2:
-	MOVD $4, R1
-	FMOVQ 48(R12), F10
-	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
-	VMOV V6.B16, V11.B16
-	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
-	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
-	WORD $0x6e67e58c // fcmge v12.2d, v12.2d, v7.2d
+	WORD $0x4ee0f966 // fabs v6.2d, v11.2d
+	WORD $0x6e67e4cc // fcmge v12.2d, v6.2d, v7.2d
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, repeat4
 	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
 	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
 	VMOV V10.B16, V3.B16
 	VMOV V11.B16, V2.B16
 	B usual3
-rare7:
-	MOVD $4, R1
+rare5:
+	MOVZ $4, R1
 	FMOVQ 256(R12), F3
 	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
 	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
 	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
 	VMOV V5.B16, V2.B16
-	B usual8
+	B usual6
 
 #define AT(offset, word) DATA RemquoF64<>+offset(SB)/8, $word
 AT(0,0x4310000000000000); AT(8,0x4310000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)

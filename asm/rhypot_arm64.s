@@ -160,14 +160,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -178,7 +178,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -261,12 +261,12 @@ usual7:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -276,7 +276,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -286,7 +286,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	VMOV V4.B16, V13.B16
 	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
 	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
@@ -308,7 +308,7 @@ rare4:
 	VMOV V11.B16, V13.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	VMOV V11.B16, V13.B16
@@ -321,12 +321,12 @@ usual5:
 	VMOV V13.B16, V6.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6e2cdc01 // fmul v1.4s, v0.4s, v12.4s
 	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e29e441 // fcmeq v1.4s, v2.4s, v9.4s
 	FMOVQ 240(R12), F2
 	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b
@@ -522,14 +522,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -540,7 +540,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -627,12 +627,12 @@ usual7:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -642,7 +642,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -652,7 +652,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	VMOV V4.B16, V13.B16
 	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
 	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
@@ -674,7 +674,7 @@ rare4:
 	VMOV V11.B16, V13.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	VMOV V11.B16, V13.B16
@@ -687,12 +687,12 @@ usual5:
 	VMOV V13.B16, V6.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6e6cdc01 // fmul v1.2d, v0.2d, v12.2d
 	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e69e441 // fcmeq v1.2d, v2.2d, v9.2d
 	FMOVQ 272(R12), F2
 	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b

@@ -196,14 +196,14 @@ next:
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -216,7 +216,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -320,12 +320,12 @@ usual7:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -335,7 +335,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -345,7 +345,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	VMOV V7.B16, V15.B16
 	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
@@ -376,7 +376,7 @@ rare4:
 	VMOV V13.B16, V15.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	VMOV V13.B16, V15.B16
@@ -389,12 +389,12 @@ usual5:
 	VMOV V15.B16, V3.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6e2edc01 // fmul v1.4s, v0.4s, v14.4s
 	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e2be4a1 // fcmeq v1.4s, v5.4s, v11.4s
 	FMOVQ 256(R12), F2
 	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
@@ -628,14 +628,14 @@ next:
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -648,7 +648,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -756,12 +756,12 @@ usual7:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -771,7 +771,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -781,7 +781,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	VMOV V7.B16, V15.B16
 	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
 	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
@@ -812,7 +812,7 @@ rare4:
 	VMOV V13.B16, V15.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	VMOV V13.B16, V15.B16
@@ -825,12 +825,12 @@ usual5:
 	VMOV V15.B16, V3.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6e6edc01 // fmul v1.2d, v0.2d, v14.2d
 	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e6be4a1 // fcmeq v1.2d, v5.2d, v11.2d
 	FMOVQ 288(R12), F2
 	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b

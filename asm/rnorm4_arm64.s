@@ -179,14 +179,14 @@ next:
 	ADD $48, R6, R6
 	ADD $48, R7, R7
 	ADD $48, R8, R8
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -201,7 +201,7 @@ tail:
 	FMOVQ F0, 80(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -321,12 +321,12 @@ usual7:
 	ADD $16, R6, R6
 	ADD $16, R7, R7
 	ADD $16, R8, R8
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -336,7 +336,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -346,7 +346,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	VMOV V8.B16, V16.B16
 	WORD $0x6eab1df0 // bit v16.16b, v15.16b, v11.16b
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
@@ -384,7 +384,7 @@ rare4:
 	VMOV V14.B16, V16.B16
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	VMOV V14.B16, V16.B16
@@ -397,12 +397,12 @@ usual5:
 	VMOV V16.B16, V4.B16
 	B usual3
 rare8:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x6e2fdc01 // fmul v1.4s, v0.4s, v15.4s
 	WORD $0x6eab1c2c // bit v12.16b, v1.16b, v11.16b
 	B usual9
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e2ce4e1 // fcmeq v1.4s, v7.4s, v12.4s
 	FMOVQ 256(R12), F2
 	WORD $0x6eed1c4c // bif v12.16b, v2.16b, v13.16b
@@ -615,14 +615,14 @@ next:
 	ADD $48, R6, R6
 	ADD $48, R7, R7
 	ADD $48, R8, R8
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -637,7 +637,7 @@ tail:
 	FMOVQ F0, 80(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -761,12 +761,12 @@ usual7:
 	ADD $16, R6, R6
 	ADD $16, R7, R7
 	ADD $16, R8, R8
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -776,7 +776,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -786,7 +786,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	VMOV V8.B16, V16.B16
 	WORD $0x6eab1df0 // bit v16.16b, v15.16b, v11.16b
 	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
@@ -824,7 +824,7 @@ rare4:
 	VMOV V14.B16, V16.B16
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	VMOV V14.B16, V16.B16
@@ -837,12 +837,12 @@ usual5:
 	VMOV V16.B16, V4.B16
 	B usual3
 rare8:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x6e6fdc01 // fmul v1.2d, v0.2d, v15.2d
 	WORD $0x6eab1c2c // bit v12.16b, v1.16b, v11.16b
 	B usual9
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e6ce4e1 // fcmeq v1.2d, v7.2d, v12.2d
 	FMOVQ 288(R12), F2
 	WORD $0x6eed1c4c // bif v12.16b, v2.16b, v13.16b

@@ -165,14 +165,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -183,7 +183,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -306,12 +306,12 @@ usual9:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -321,7 +321,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -331,7 +331,7 @@ copy10:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4f300423 // sshr v3.4s, v1.4s, #16
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	FMOVQ 720(R12), F5
@@ -349,7 +349,7 @@ rare2:
 	VMOV V6.B16, V4.B16
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 80(R12), F5
 	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
 	FMOVQ 768(R12), F14
@@ -377,7 +377,7 @@ rare6:
 	WORD $0x6ea21cac // bit v12.16b, v5.16b, v2.16b
 	B usual7
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e281c6e // and v14.16b, v3.16b, v8.16b
 	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
 	WORD $0x6ea234a2 // cmhi v2.4s, v5.4s, v2.4s
@@ -389,7 +389,7 @@ rare4:
 usual7:
 	B usual5
 rare8:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
 	FMOVQ 800(R12), F5
 	WORD $0x6ea5e46a // fcmgt v10.4s, v3.4s, v5.4s
@@ -527,19 +527,19 @@ block:
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
 	VMOV V0.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 160(R19), F10
 	VMOV V0.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
 	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
 	VMOV V1.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 160(R21), F13
 	VMOV V1.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 160(R22), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
 	VMOV V20.B16, V16.B16
@@ -644,19 +644,19 @@ block:
 	WORD $0x4f445584 // shl v4.2d, v12.2d, #4
 	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
 	VMOV V4.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 928(R23), F5
 	VMOV V4.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 928(R24), F4
 	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
 	WORD $0x4f445547 // shl v7.2d, v10.2d, #4
 	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
 	VMOV V7.S[0], R25
-	ADD R12, R25
+	ADD R12, R25, R25
 	FMOVQ 928(R25), F8
 	VMOV V7.S[2], R26
-	ADD R12, R26
+	ADD R12, R26, R26
 	FMOVQ 928(R26), F7
 	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
 	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
@@ -677,14 +677,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -695,7 +695,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -745,10 +745,10 @@ usual3:
 	FMOVQ 0(R12), F10
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
 	VMOV V5.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 160(R19), F11
 	VMOV V5.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 160(R20), F13
 	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
 	FMOVQ 112(R12), F15
@@ -801,10 +801,10 @@ usual3:
 	WORD $0x4f4455c5 // shl v5.2d, v14.2d, #4
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
 	VMOV V5.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 928(R21), F10
 	VMOV V5.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 928(R22), F5
 	WORD $0x4ec5394f // zip1 v15.2d, v10.2d, v5.2d
 	WORD $0x4ec57945 // zip2 v5.2d, v10.2d, v5.2d
@@ -826,12 +826,12 @@ usual7:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $8, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -841,7 +841,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -851,7 +851,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 32(R12), F5
 	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
 	FMOVQ 1248(R12), F14
@@ -879,7 +879,7 @@ rare4:
 	WORD $0x6ea31cac // bit v12.16b, v5.16b, v3.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e281c8e // and v14.16b, v4.16b, v8.16b
 	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
 	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
@@ -891,7 +891,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e6199a4 // frintm v4.2d, v13.2d
 	FMOVQ 1280(R12), F5
 	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d

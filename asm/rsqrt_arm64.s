@@ -139,14 +139,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -155,7 +155,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -217,12 +217,12 @@ usual7:
 	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -232,7 +232,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -242,7 +242,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 224(R12), F8
 	FMOVQ 240(R12), F9
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
@@ -251,7 +251,7 @@ rare4:
 	VMOV V6.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V6.B16, V8.B16
@@ -260,7 +260,7 @@ usual5:
 	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 288(R12), F0
 	FMOVQ 304(R12), F2
 	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
@@ -268,7 +268,7 @@ rare8:
 	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e23e402 // fcmeq v2.4s, v0.4s, v3.4s
 	WORD $0x6ee21c65 // bif v5.16b, v3.16b, v2.16b
 	FMOVQ 256(R12), F2
@@ -418,14 +418,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -434,7 +434,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -493,12 +493,12 @@ usual7:
 	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -508,7 +508,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -518,7 +518,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 240(R12), F8
 	FMOVQ 256(R12), F9
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
@@ -527,7 +527,7 @@ rare4:
 	VMOV V6.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V6.B16, V8.B16
@@ -536,7 +536,7 @@ usual5:
 	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 304(R12), F0
 	FMOVQ 320(R12), F2
 	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
@@ -544,7 +544,7 @@ rare8:
 	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e63e402 // fcmeq v2.2d, v0.2d, v3.2d
 	WORD $0x6ee21c65 // bif v5.16b, v3.16b, v2.16b
 	FMOVQ 272(R12), F2

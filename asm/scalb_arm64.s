@@ -175,14 +175,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -193,7 +193,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -259,12 +259,12 @@ usual3:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -274,7 +274,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -284,7 +284,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 112(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
@@ -475,14 +475,14 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -493,7 +493,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -559,12 +559,12 @@ usual3:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -574,7 +574,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -584,7 +584,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 112(R12), F4
 	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
 	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
@@ -766,14 +766,14 @@ next:
 	ADD $24, R4, R4
 	ADD $24, R5, R5
 	ADD $24, R6, R6
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -784,7 +784,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
@@ -859,12 +859,12 @@ usual3:
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $8, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -874,7 +874,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
@@ -884,7 +884,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 112(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
@@ -1017,14 +1017,14 @@ next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -1035,7 +1035,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
@@ -1113,12 +1113,12 @@ usual3:
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $8, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1128,7 +1128,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy4:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
@@ -1138,7 +1138,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 144(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b

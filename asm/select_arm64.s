@@ -18,17 +18,17 @@ blocks:
 	FMOVQ 0(R12), F27
 block:
 	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	FMOVS 4(R5), F1
-	VUXTL V1.B8, V1.H8
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
 	FMOVS 8(R5), F2
-	VUXTL V2.B8, V2.H8
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	FMOVS 12(R5), F3
-	VUXTL V3.B8, V3.H8
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
 	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
 	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
 	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
@@ -54,14 +54,14 @@ next:
 	ADD $16, R5, R5
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -74,7 +74,7 @@ tail:
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<0, R5, R13
 	MOVB 0(R13), R14
 	ADD R2<<0, R3, R13
@@ -95,8 +95,8 @@ copy1:
 	ADD $64, R3, R7
 single:
 	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	FMOVQ 0(R12), F1
 	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
 	FMOVQ 0(R6), F1
@@ -107,12 +107,12 @@ single:
 	ADD $4, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -122,7 +122,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy2:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -151,17 +151,17 @@ blocks:
 	FMOVQ 0(R12), F27
 block:
 	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	FMOVS 4(R5), F1
-	VUXTL V1.B8, V1.H8
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
 	FMOVS 8(R5), F2
-	VUXTL V2.B8, V2.H8
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	FMOVS 12(R5), F3
-	VUXTL V3.B8, V3.H8
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
 	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
 	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
 	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
@@ -211,14 +211,14 @@ next:
 	ADD $16, R5, R5
 	ADD $128, R6, R6
 	ADD $128, R7, R7
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -235,7 +235,7 @@ tail:
 	FMOVQ F0, 112(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<0, R5, R13
 	MOVB 0(R13), R14
 	ADD R2<<0, R3, R13
@@ -256,8 +256,8 @@ copy1:
 	ADD $96, R3, R7
 single:
 	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	FMOVQ 0(R12), F1
 	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
 	FMOVQ 0(R6), F1
@@ -274,12 +274,12 @@ single:
 	ADD $4, R5, R5
 	ADD $32, R6, R6
 	ADD $32, R7, R7
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -289,7 +289,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy2:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13

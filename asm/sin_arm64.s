@@ -197,14 +197,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -213,7 +213,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -294,12 +294,12 @@ usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -309,7 +309,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -319,7 +319,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x0e617828 // fcvtl v8.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
@@ -465,7 +465,7 @@ rare4:
 	FMOVQ 48(R3), F6
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVZ $4, R1
 	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -473,7 +473,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $4, R1
+	MOVZ $4, R1
 	FMOVQ 880(R12), F1
 	WORD $0x6ee61c20 // bif v0.16b, v1.16b, v6.16b
 	B usual7
@@ -625,28 +625,28 @@ block:
 	FMOVQ 256(R12), F16
 	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
 	VMOV V15.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 272(R19), F17
 	VMOV V15.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 272(R20), F18
 	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
 	WORD $0x4f445514 // shl v20.2d, v8.2d, #4
 	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
 	VMOV V20.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 272(R21), F21
 	VMOV V20.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 272(R22), F22
 	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
 	WORD $0x4f445538 // shl v24.2d, v9.2d, #4
 	WORD $0x4e301f10 // and v16.16b, v24.16b, v16.16b
 	VMOV V16.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 272(R23), F24
 	VMOV V16.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 272(R24), F25
 	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
 	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
@@ -695,14 +695,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -711,7 +711,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -772,10 +772,10 @@ usual3:
 	FMOVQ 256(R12), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 272(R19), F5
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 272(R20), F9
 	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
 	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
@@ -799,12 +799,12 @@ usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -814,7 +814,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -824,7 +824,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
 	FMOVQ 832(R12), F11
 	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
@@ -913,7 +913,7 @@ rare4:
 	WORD $0x6ea91c46 // bit v6.16b, v2.16b, v9.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
@@ -921,7 +921,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 912(R12), F1
 	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
 	B usual7

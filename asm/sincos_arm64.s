@@ -182,14 +182,14 @@ next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -199,7 +199,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R6, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -298,12 +298,12 @@ usual9:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -314,7 +314,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -328,7 +328,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x0e617828 // fcvtl v8.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
@@ -474,7 +474,7 @@ rare4:
 	FMOVQ 64(R3), F6
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -482,12 +482,12 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 1008(R12), F8
 	WORD $0x6ee61d00 // bif v0.16b, v8.16b, v6.16b
 	B usual7
 rare8:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 1008(R12), F2
 	WORD $0x6ee61c41 // bif v1.16b, v2.16b, v6.16b
 	B usual9
@@ -616,19 +616,19 @@ block:
 	FMOVQ 272(R12), F11
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	VMOV V10.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 288(R19), F12
 	VMOV V10.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 288(R20), F13
 	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
 	WORD $0x4f4454af // shl v15.2d, v5.2d, #4
 	WORD $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
 	VMOV V11.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 288(R21), F15
 	VMOV V11.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 288(R22), F16
 	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
 	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
@@ -683,14 +683,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -700,7 +700,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -762,10 +762,10 @@ usual3:
 	FMOVQ 272(R12), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 288(R19), F5
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 288(R20), F9
 	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
 	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
@@ -788,10 +788,10 @@ usual3:
 usual7:
 	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 800(R19), F10
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 800(R20), F2
 	WORD $0x4ec23942 // zip1 v2.2d, v10.2d, v2.2d
 	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
@@ -808,12 +808,12 @@ usual9:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -824,7 +824,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
 copy10:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -838,7 +838,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
 	FMOVQ 1088(R12), F11
 	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
@@ -927,7 +927,7 @@ rare4:
 	WORD $0x6ea91c46 // bit v6.16b, v2.16b, v9.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
@@ -935,12 +935,12 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1168(R12), F10
 	WORD $0x6ee81d40 // bif v0.16b, v10.16b, v8.16b
 	B usual7
 rare8:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 1168(R12), F2
 	WORD $0x6ee81c41 // bif v1.16b, v2.16b, v8.16b
 	B usual9

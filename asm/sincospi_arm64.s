@@ -196,14 +196,14 @@ next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -213,7 +213,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R6, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -306,12 +306,12 @@ usual7:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -322,7 +322,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -336,7 +336,7 @@ copy8:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 160(R12), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
 	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
@@ -347,12 +347,12 @@ rare2:
 	VMOV V7.B16, V4.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 240(R12), F5
 	WORD $0x6ee11ca0 // bif v0.16b, v5.16b, v1.16b
 	B usual5
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 240(R12), F3
 	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	B usual7
@@ -534,14 +534,14 @@ next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVZ $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -551,7 +551,7 @@ tail:
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -659,12 +659,12 @@ usual7:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -675,7 +675,7 @@ finish:
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -689,7 +689,7 @@ copy8:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 224(R12), F4
 	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
 	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
@@ -700,12 +700,12 @@ rare2:
 	VMOV V7.B16, V4.B16
 	B usual3
 rare4:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 304(R12), F5
 	WORD $0x6ee11ca0 // bif v0.16b, v5.16b, v1.16b
 	B usual5
 rare6:
-	MOVD $2, R1
+	MOVZ $2, R1
 	FMOVQ 304(R12), F3
 	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	B usual7

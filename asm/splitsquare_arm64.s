@@ -34,7 +34,7 @@ block:
 	FMOVQ 16(R7), F1
 	FMOVQ 32(R7), F2
 	FMOVQ 48(R7), F3
-	VLD1R 0(R8), [V4.D2]
+	VLD1R (R8), [V4.D2]
 	WORD $0x6ef6e485 // fcmgt v5.2d, v4.2d, v22.2d
 	WORD $0x6ee51ec4 // bif v4.16b, v22.16b, v5.16b
 	WORD $0x6ee4e6a5 // fcmgt v5.2d, v21.2d, v4.2d
@@ -129,14 +129,14 @@ next:
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	ADD $-8, R0, R0
+	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -147,7 +147,7 @@ tail:
 	FMOVQ F0, 80(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R7, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -160,7 +160,7 @@ copy1:
 	ADD $80, R3, R7
 single:
 	FMOVQ 0(R7), F0
-	VLD1R 0(R8), [V1.D2]
+	VLD1R (R8), [V1.D2]
 	FMOVQ 80(R12), F2
 	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
@@ -227,12 +227,12 @@ single:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -244,7 +244,7 @@ finish:
 	MOVD 16(R3), R6
 	ADD $2, R0, R2
 copy2:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 32(R13), F0
 	ADD R2<<3, R4, R13

@@ -85,7 +85,7 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $512, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
@@ -300,7 +300,7 @@ block:
 next:
 	ADD $128, R4, R4
 	ADD $1024, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:

@@ -171,14 +171,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -187,7 +187,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -273,12 +273,12 @@ usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -288,7 +288,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -298,7 +298,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x0e617828 // fcvtl v8.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
@@ -444,7 +444,7 @@ rare4:
 	FMOVQ 48(R3), F6
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -452,7 +452,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 800(R12), F1
 	WORD $0x6ee61c20 // bif v0.16b, v1.16b, v6.16b
 	B usual7
@@ -586,28 +586,28 @@ block:
 	FMOVQ 208(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F10
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F6
 	WORD $0x4ec6394b // zip1 v11.2d, v10.2d, v6.2d
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
 	VMOV V8.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 224(R21), F15
 	VMOV V8.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 224(R22), F8
 	WORD $0x4ec839f0 // zip1 v16.2d, v15.2d, v8.2d
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	VMOV V7.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 224(R23), F9
 	VMOV V7.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 224(R24), F7
 	WORD $0x4ec73931 // zip1 v17.2d, v9.2d, v7.2d
 	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
@@ -681,14 +681,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -697,7 +697,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -752,10 +752,10 @@ usual3:
 	FMOVQ 208(R12), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	VMOV V1.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F2
 	VMOV V1.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F1
 	WORD $0x4ec13843 // zip1 v3.2d, v2.2d, v1.2d
 	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
@@ -788,12 +788,12 @@ usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -803,7 +803,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -813,7 +813,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
 	FMOVQ 544(R12), F11
 	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
@@ -902,7 +902,7 @@ rare4:
 	WORD $0x6ea91c46 // bit v6.16b, v2.16b, v9.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
@@ -910,7 +910,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 624(R12), F1
 	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
 	B usual7

@@ -168,14 +168,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-12, R0, R0
+	SUB $12, R0, R0
 	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -184,7 +184,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -268,12 +268,12 @@ usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -283,7 +283,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -293,7 +293,7 @@ copy8:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 336(R12), F4
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
 	WORD $0x4ea19884 // frintz v4.4s, v4.4s
@@ -304,7 +304,7 @@ rare2:
 	VMOV V6.B16, V4.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 368(R12), F9
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
 	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
@@ -331,7 +331,7 @@ rare4:
 	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
 	B usual5
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 416(R12), F2
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
 	FMOVQ 464(R12), F2
@@ -453,28 +453,28 @@ block:
 	FMOVQ 160(R12), F9
 	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
 	VMOV V6.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 176(R19), F10
 	VMOV V6.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 176(R20), F6
 	WORD $0x4ec6394b // zip1 v11.2d, v10.2d, v6.2d
 	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	VMOV V7.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 176(R21), F15
 	VMOV V7.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 176(R22), F7
 	WORD $0x4ec739f0 // zip1 v16.2d, v15.2d, v7.2d
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	VMOV V8.S[0], R23
-	ADD R12, R23
+	ADD R12, R23, R23
 	FMOVQ 176(R23), F9
 	VMOV V8.S[2], R24
-	ADD R12, R24
+	ADD R12, R24, R24
 	FMOVQ 176(R24), F8
 	WORD $0x4ec83931 // zip1 v17.2d, v9.2d, v8.2d
 	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
@@ -548,14 +548,14 @@ block:
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
-	ADD $-6, R0, R0
+	SUB $6, R0, R0
 	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVZ $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -564,7 +564,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -610,10 +610,10 @@ usual3:
 	FMOVQ 160(R12), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	VMOV V9.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 176(R19), F10
 	VMOV V9.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 176(R20), F9
 	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
 	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
@@ -653,12 +653,12 @@ usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -668,7 +668,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy8:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -678,7 +678,7 @@ copy8:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 480(R12), F4
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
@@ -689,7 +689,7 @@ rare2:
 	VMOV V6.B16, V4.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 512(R12), F9
 	WORD $0x6e69dc49 // fmul v9.2d, v2.2d, v9.2d
 	WORD $0x6e69dc8a // fmul v10.2d, v4.2d, v9.2d
@@ -716,7 +716,7 @@ rare4:
 	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
 	B usual5
 rare6:
-	MOVD $3, R1
+	MOVZ $3, R1
 	FMOVQ 560(R12), F2
 	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
 	FMOVQ 608(R12), F2

@@ -37,14 +37,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -53,7 +53,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
@@ -70,12 +70,12 @@ single:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $8, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -85,7 +85,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy2:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -129,14 +129,14 @@ block:
 next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
-	ADD $-16, R0, R0
+	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVZ $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -145,7 +145,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
@@ -161,12 +161,12 @@ single:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $8, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -176,7 +176,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy2:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13

@@ -43,17 +43,17 @@ block:
 	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
 	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F3
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
 	VMOV V2.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 224(R21), F6
 	VMOV V2.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 224(R22), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
@@ -168,14 +168,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -184,7 +184,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
@@ -203,17 +203,17 @@ single:
 	FMOVQ 128(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 224(R19), F5
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 224(R20), F6
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
 	VMOV V4.S[1], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 224(R21), F8
 	VMOV V4.S[3], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 224(R22), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
@@ -354,12 +354,12 @@ usual7:
 	FMOVQ F8, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-4, R0, R0
+	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $4, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -369,7 +369,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
@@ -379,7 +379,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
 	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
 	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
@@ -535,7 +535,7 @@ rare4:
 	FMOVQ 64(R3), F0
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
@@ -543,7 +543,7 @@ rare2:
 usual5:
 	B usual3
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2320(R12), F10
 	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
 	FMOVQ 2384(R12), F13
@@ -571,7 +571,7 @@ rare12:
 	WORD $0x6ea31c32 // bit v18.16b, v1.16b, v3.16b
 	B usual13
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ea4e434 // fcmgt v20.4s, v1.4s, v4.4s
 	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
 	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
@@ -585,7 +585,7 @@ rare10:
 usual13:
 	B usual11
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6e20dc0a // fmul v10.4s, v0.4s, v0.4s
 	FMOVQ 2192(R12), F13
 	FMOVQ 2208(R12), F14
@@ -655,7 +655,7 @@ usual11:
 	WORD $0x6ea51de7 // bit v7.16b, v15.16b, v5.16b
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 2144(R12), F4
 	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
 	FMOVQ 1728(R12), F7
@@ -803,10 +803,10 @@ block:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
 	VMOV V2.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F3
 	VMOV V2.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F4
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
@@ -921,10 +921,10 @@ block:
 	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
 	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
 	VMOV V8.S[0], R21
-	ADD R12, R21
+	ADD R12, R21, R21
 	FMOVQ 2592(R21), F11
 	VMOV V8.S[2], R22
-	ADD R12, R22
+	ADD R12, R22, R22
 	FMOVQ 2592(R22), F12
 	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
 	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
@@ -980,14 +980,14 @@ block:
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -996,7 +996,7 @@ tail:
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
@@ -1015,10 +1015,10 @@ single:
 	FMOVQ 16(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	VMOV V4.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 192(R19), F6
 	VMOV V4.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 192(R20), F7
 	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
@@ -1148,10 +1148,10 @@ usual3:
 	FMOVQ 16(R12), F11
 	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
 	VMOV V7.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 2592(R19), F12
 	VMOV V7.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 2592(R20), F13
 	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
 	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
@@ -1216,12 +1216,12 @@ usual7:
 	FMOVQ F8, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
-	ADD $-2, R0, R0
+	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
 	CMP $2, R0
 	BLT tail
-	ADD $-1, R1, R1
+	SUB $1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
@@ -1231,7 +1231,7 @@ finish:
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
 copy14:
-	ADD $-1, R2, R2
+	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
@@ -1241,7 +1241,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
 	FMOVQ 3360(R12), F21
 	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
@@ -1330,7 +1330,7 @@ rare4:
 	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
 	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
@@ -1338,7 +1338,7 @@ rare2:
 usual5:
 	B usual3
 rare12:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 3712(R12), F9
 	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
 	FMOVQ 3776(R12), F10
@@ -1366,7 +1366,7 @@ rare12:
 	WORD $0x6ea31c30 // bit v16.16b, v1.16b, v3.16b
 	B usual13
 rare10:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6ee4e432 // fcmgt v18.2d, v1.2d, v4.2d
 	WORD $0x4e231e43 // and v3.16b, v18.16b, v3.16b
 	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
@@ -1380,7 +1380,7 @@ rare10:
 usual13:
 	B usual11
 rare8:
-	MOVD $1, R1
+	MOVZ $1, R1
 	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	FMOVQ 3488(R12), F12
@@ -1433,10 +1433,10 @@ usual11:
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
 	VMOV V0.S[0], R19
-	ADD R12, R19
+	ADD R12, R19, R19
 	FMOVQ 3840(R19), F3
 	VMOV V0.S[2], R20
-	ADD R12, R20
+	ADD R12, R20, R20
 	FMOVQ 3840(R20), F4
 	WORD $0x4ec43869 // zip1 v9.2d, v3.2d, v4.2d
 	FMOVQ 4096(R12), F10
@@ -1472,7 +1472,7 @@ usual11:
 	WORD $0x6ea61d87 // bit v7.16b, v12.16b, v6.16b
 	B usual9
 rare6:
-	MOVD $1, R1
+	MOVZ $1, R1
 	FMOVQ 3440(R12), F4
 	WORD $0x4e64e406 // fcmeq v6.2d, v0.2d, v4.2d
 	FMOVQ 3344(R12), F7

@@ -492,42 +492,6 @@ func OrBool(dst *bool, x, y *num.Class, count int) {
 	}
 }
 
-func ProbeF32(dst *float32, op *int32, x, y, z *float32, count int) {
-	race.Read(op, count)
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Read(z, count)
-	race.Write(dst, count)
-	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(op) && dst != x && dst != y && dst != z); p.next(); {
-			ProbeF32(operand.At(dst, p.start), operand.At(op, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
-		}
-	case isa.Active == isa.NEON:
-		asm.ProbeF32NEON(dst, op, x, y, z, count)
-	default:
-		portable.ProbeF32Slice(dst, op, x, y, z, count)
-	}
-}
-
-func ProbeF64(dst *float64, op *int32, x, y, z *float64, count int) {
-	race.Read(op, count)
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Read(z, count)
-	race.Write(dst, count)
-	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
-			ProbeF64(operand.At(dst, p.start), operand.At(op, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
-		}
-	case isa.Active == isa.NEON:
-		asm.ProbeF64NEON(dst, op, x, y, z, count)
-	default:
-		portable.ProbeF64Slice(dst, op, x, y, z, count)
-	}
-}
-
 func SelectF32(dst *float32, condition *num.Class, x, y *float32, count int) {
 	race.Read(condition, count)
 	race.Read(x, count)

@@ -133,14 +133,6 @@ func OrBool(dst *bool, x, y *num.Class, count int) {
 	portable.OrBoolSlice(dst, x, y, count)
 }
 
-func ProbeF32(dst *float32, op *int32, x, y, z *float32, count int) {
-	portable.ProbeF32Slice(dst, op, x, y, z, count)
-}
-
-func ProbeF64(dst *float64, op *int32, x, y, z *float64, count int) {
-	portable.ProbeF64Slice(dst, op, x, y, z, count)
-}
-
 func SelectF32(dst *float32, condition *num.Class, x, y *float32, count int) {
 	portable.SelectF32Slice(dst, condition, x, y, count)
 }

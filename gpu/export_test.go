@@ -6,7 +6,6 @@ import (
 
 	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/internal/driver"
-	"github.com/devmath-go/devmath/num"
 )
 
 // UseFakeDevices makes Open and Devices see only the given fakes, for the rest of the test.
@@ -23,11 +22,6 @@ func UseFakeDevices(t *testing.T, fakes ...driver.Device) {
 
 // ForgetSelfChecks makes the next Open check its device again.
 func ForgetSelfChecks() { passedSelfCheck.Clear() }
-
-// Probe runs the function that tests each operation.
-func Probe[T num.Float](dev *Device, dst []T, op []int32, x, y, z []T) error {
-	return dev.apply("Probe", "dst op x y z", 1, 0, viewOf(Host(dst)), viewOf(Host(op)), viewOf(Host(x)), viewOf(Host(y)), viewOf(Host(z)))
-}
 
 // RunFavouringGPU is a.Run, with a history in which the CPU is slow and the GPU untried.
 func RunFavouringGPU(ctx context.Context, a *Auto, p *expr.Program, args ...expr.Arg) (Choice, error) {

@@ -11,8 +11,6 @@ import (
 	"github.com/devmath-go/devmath/gpu"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
-	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
 	"github.com/devmath-go/devmath/vecmath"
 )
@@ -31,28 +29,6 @@ func TestDigests(t *testing.T) {
 				t.Errorf("digest %s, want %s", got, want)
 			}
 		})
-	}
-}
-
-func probe[T num.Float](dev *gpu.Device, a []suite.Slice) error {
-	view := suite.View[T]
-	return gpu.Probe(dev, view(a[0]), suite.View[int32](a[1]), view(a[2]), view(a[3]), view(a[4]))
-}
-
-func TestOperations(t *testing.T) {
-	dev := openReal(t)
-	for _, k := range suite.Of(defs.Probe) {
-		cases := k.Cases(suite.Mixed, suite.Seeded(2), 500*defs.ProbeCount)
-		for i, c := range cases {
-			c[0] = uint64(i % defs.ProbeCount)
-		}
-		call := ir.ByWidth(k.T.Width(), probe[float32], probe[float64])
-		outputs := k.Run(func(args []suite.Slice) { check(t, call(dev, args)) }, cases)
-		for i, c := range cases {
-			if want, defined := k.Eval(c); defined && !slices.Equal(suite.Row(outputs, i), want) {
-				t.Fatalf("%s(%s) = %x, want %x", k.Name, suite.Describe(k.Inputs(), c), suite.Row(outputs, i), want)
-			}
-		}
 	}
 }
 

@@ -80,10 +80,11 @@ func shortQuotientBits(w Width) int { return w.FractionBits() - 2 }
 // shorten subtracts multiples of 128·b from a, exactly, until the quotient is short.
 func shorten(a, b Float) Float {
 	bits := shortQuotientBits(a.Width)
-	long := func(rest []Float) Mask { return GreaterEq(Abs(rest[0]), Mul(b, Pow2(bits))) }
-	return While([]Float{a}, long, func(rest []Float) []Float {
-		gap := Sub(Exponent(rest[0]), Exponent(b))
+	rest := a
+	While(func() Mask { return GreaterEq(Abs(rest), Mul(b, Pow2(bits))) }, func() {
+		gap := Sub(Exponent(rest), Exponent(b))
 		multiple := Scale(b, Max(Sub(gap, bits), quotientBits))
-		return []Float{FMA(Neg(Round(Div(rest[0], multiple), num.ToNearestEven)), multiple, rest[0])}
-	})[0]
+		rest = FMA(Neg(Round(Div(rest, multiple), num.ToNearestEven)), multiple, rest)
+	}, &rest)
+	return rest
 }

@@ -16,7 +16,7 @@ func (g *generator) formulas() {
 		if f.Family != defs.InternalFamily {
 			everything.Functions = append(everything.Functions, f)
 		}
-		if f.Family == defs.ComplexFamily || definition == defs.Probe {
+		if f.Family == defs.ComplexFamily {
 			continue
 		}
 		// Those whose type no operand shows are written by hand.

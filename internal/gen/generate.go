@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/devmath-go/devmath/internal/codegen/arm64"
 	"github.com/devmath-go/devmath/internal/codegen/vector"
-	"github.com/devmath-go/devmath/internal/codegen/x86"
 	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/gen/assembly"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -23,7 +22,7 @@ type arch struct {
 }
 
 var arches = []arch{
-	{"amd64", x86.Constraint, []string{"AVX512", "AVX2"}},
+	{"amd64", assembly.X86Constraint, []string{"AVX512", "AVX2"}},
 	{"arm64", "!purego", []string{"NEON"}},
 	{"other", "purego || !(amd64 && !openbsd || arm64)", nil},
 }
@@ -46,6 +45,7 @@ type generator struct {
 }
 
 func generate() (files, error) {
+	ir.Verifying = true
 	g := &generator{files: files{}}
 	families := map[defs.Family][]function{}
 	tables := map[string]table{}
@@ -76,23 +76,22 @@ func generate() (files, error) {
 	return g.files, g.err
 }
 
-// builtinTypes spells a signature for avo, which cannot import.
-var builtinTypes = strings.NewReplacer(string(ir.Class), "uint8", string(ir.Float16), "uint16", string(ir.BFloat16), "uint16")
+func kernelsOf(instances []*defs.Instance) (kernels []*ir.Kernel) {
+	for _, in := range instances {
+		kernels = append(kernels, in.Kernel)
+	}
+	return kernels
+}
 
 func (g *generator) kernels(f function) {
-	name := strings.ToLower(f.Name)
-	amd64, neon := &x86.File{}, &arm64.File{}
-	if len(own(f)) == 0 {
+	name, kernels := strings.ToLower(f.Name), kernelsOf(own(f))
+	if len(kernels) == 0 {
 		return
 	}
-	for _, in := range own(f) {
-		g.err = errors.Join(g.err, amd64.Add(in.Kernel, "func("+builtinTypes.Replace(asmParams(in))+")"))
-		neon.Add(in.Kernel)
-	}
-	text, err := amd64.Text()
+	amd64, err := assembly.X86(kernels...)
 	g.err = errors.Join(g.err, err)
-	g.assembly("asm/"+name+"_amd64.s", x86.Constraint, x86.Macros+text)
-	g.assembly("asm/"+name+"_arm64.s", "!purego", neon.String())
+	g.assembly("asm/"+name+"_amd64.s", assembly.X86Constraint, amd64)
+	g.assembly("asm/"+name+"_arm64.s", assembly.NEONConstraint, assembly.NEON(kernels...))
 	g.source("internal/kernels/portable/"+name+"_gen.go", "portable", page{Functions: []function{f}})
 }
 
@@ -123,7 +122,7 @@ func (g *generator) tables(byName map[string]table) {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		t := byName[name]
 		if all.Tables = append(all.Tables, t); len(t.Table) > vector.MaxRegisterTable {
-			gathered.WriteString(vector.Data("·"+name, t.Table))
+			gathered.WriteString(assembly.Data("·"+name, t.Table))
 		}
 	}
 	g.source("internal/kernels/portable/tables_gen.go", "tables", all)

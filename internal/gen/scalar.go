@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/devmath-go/devmath/internal/codegen/x86"
 	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/gen/assembly"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -41,17 +41,14 @@ func scalarSignature(in *defs.Instance) string {
 func (g *generator) scalars() {
 	var all []function
 	for _, definition := range defs.All() {
-		f, file := function{definition}, &x86.File{}
+		f := function{definition}
 		if len(scalars(f)) == 0 {
 			continue
 		}
 		all = append(all, f)
-		for _, in := range scalars(f) {
-			g.err = errors.Join(g.err, file.AddScalar(in.Kernel, "func"+scalarSignature(in)))
-		}
-		text, err := file.Text()
+		text, err := assembly.X86Scalar(kernelsOf(scalars(f))...)
 		g.err = errors.Join(g.err, err)
-		g.assembly("internal/kernels/scalar/"+strings.ToLower(f.Name)+"_amd64.s", x86.Constraint, text)
+		g.assembly("internal/kernels/scalar/"+strings.ToLower(f.Name)+"_amd64.s", assembly.X86Constraint, text)
 	}
 	for _, a := range scalarArches {
 		g.source("internal/kernels/scalar/functions_"+a.Name+".go", "scalar", page{Functions: all, Arch: a})

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -21,16 +20,9 @@ var servers = sync.OnceValue(func() map[*defs.Instance]*defs.Instance {
 	slices.SortStableFunc(all, func(a, b *defs.Instance) int { return cmp.Compare(len(a.Function.Name), len(b.Function.Name)) })
 	byProgram, servers := map[string]*defs.Instance{}, map[*defs.Instance]*defs.Instance{}
 	for _, in := range all {
-		// Rewriting numbers the nodes afresh.
-		program := fmt.Append(nil, each(in.Params, "$elem|scalar", " "), in.Rows)
-		for _, n := range in.Rewrite(nil).Graph.Nodes {
-			program = fmt.Append(program, n.Attrs)
-			for _, a := range n.Args {
-				program = fmt.Append(program, " ", a.ID)
-			}
-		}
-		servers[in] = cmp.Or(byProgram[string(program)], in)
-		byProgram[string(program)] = servers[in]
+		program := in.Key()
+		servers[in] = cmp.Or(byProgram[program], in)
+		byProgram[program] = servers[in]
 	}
 	return servers
 })

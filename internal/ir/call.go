@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/devmath-go/devmath/num"
@@ -20,31 +19,33 @@ type Call struct {
 	Variant
 	graph           *Graph
 	inputs, outputs []Param
-	stores          []*Node
+	stores          []*Node // held back, to follow all the loads
 }
 
 // Trace runs a definition and returns the kernel that it describes.
 func Trace(name string, v Variant, body func(*Call)) *Kernel {
 	c := &Call{Variant: v, graph: &Graph{}}
 	body(c)
+	for _, store := range c.stores {
+		c.graph.append(store)
+	}
+	// The outputs come first, and only now is their number known. Nothing is added after this.
 	for _, n := range c.graph.Nodes {
 		if n.Op == OpLoad {
 			n.Param += len(c.outputs)
 		}
 	}
-	for i, s := range c.stores {
-		c.stores[i] = c.graph.Add(s.Attrs, s.Args...)
-	}
+	c.graph.known = nil
 	k := &Kernel{Name: name, Params: slices.Concat(c.outputs, c.inputs), Graph: c.graph, Stores: c.stores}
-	k.statements()
-	return k
+	return k.After("trace")
 }
 
+// load declares an input, and returns its parts in lanes of at least the given width.
 func (c *Call) load(p Param, least Width) []*Node {
 	parts := make([]*Node, p.Elem.Parts())
 	for i := range parts {
 		t := Type{p.Elem.Lane().Kind, max(p.Elem.Width(), least)}
-		parts[i] = c.graph.Add(Attrs{Op: OpLoad, Type: t, Param: len(c.inputs), Imm: uint64(i)})
+		parts[i] = c.graph.Add(Attrs{Op: OpLoad, Type: t, Param: len(c.inputs), Offset: i, Size: p.Elem.PartSize()})
 	}
 	c.inputs = append(c.inputs, p)
 	return parts
@@ -52,8 +53,8 @@ func (c *Call) load(p Param, least Width) []*Node {
 
 func (c *Call) store(p Param, parts ...*Node) {
 	for i, part := range parts {
-		attrs := Attrs{Op: OpStore, Type: Type{Width: part.Width}, Param: len(c.outputs), Imm: uint64(i)}
-		c.stores = append(c.stores, &Node{Attrs: attrs, Args: []*Node{part}})
+		attrs := Attrs{Op: OpStore, Type: Type{Width: part.Width}, Param: len(c.outputs), Offset: i, Size: p.Elem.PartSize()}
+		c.stores = append(c.stores, &Node{Attrs: attrs, Args: []*Node{part}, Graph: c.graph})
 	}
 	p.Output = true
 	c.outputs = append(c.outputs, p)
@@ -66,7 +67,14 @@ const (
 )
 
 func (c *Call) param(name string, e Elem) Param {
-	return Param{Name: name, Elem: cmp.Or(map[Elem]Elem{TypeT: c.T, TypeI: c.I}[e], e), Decl: string(e)}
+	p := Param{Name: name, Elem: e, Decl: string(e)}
+	switch e {
+	case TypeT:
+		p.Elem = c.T
+	case TypeI:
+		p.Elem = c.I
+	}
+	return p
 }
 
 // Input declares an input of type e, and returns it as it is stored: a 16-bit float as its encoding.

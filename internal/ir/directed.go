@@ -5,17 +5,27 @@ import "github.com/devmath-go/devmath/num"
 // directed rounds to nearest, finds on which side the exact result lies, and
 // steps to the neighbour if the mode says so. No control register is touched.
 func directed(op Op, a, b, c Float, mode num.Rounding) Float {
-	if mode == num.ToNegativeInf && op == OpAdd {
+	if mode == num.ToNegativeInf && op == OpAddRounded {
 		// The mirror image also gives a sum that cancels its negative zero.
 		return Neg(directed(op, Neg(a), Neg(b), c, num.ToPositiveInf))
 	}
-	if mode == num.ToNegativeInf && op == OpFMA {
+	if mode == num.ToNegativeInf && op == OpFMARounded {
 		return Neg(directed(op, Neg(a), b, Neg(c), num.ToPositiveInf))
 	}
 	// The shortfall has the sign of |exact| - |y|. It is NaN or zero if y is exact.
-	y, shortfall := map[Op]func(a, b, c Float) (y, shortfall Float){
-		OpAdd: sumShortfall, OpMul: productShortfall, OpDiv: quotientShortfall, OpSqrt: rootShortfall, OpFMA: fmaShortfall,
-	}[op](a, b, c)
+	var y, shortfall Float
+	switch op {
+	case OpAddRounded:
+		y, shortfall = sumShortfall(a, b)
+	case OpMulRounded:
+		y, shortfall = productShortfall(a, b)
+	case OpDivRounded:
+		y, shortfall = quotientShortfall(a, b)
+	case OpSqrtRounded:
+		y, shortfall = rootShortfall(a)
+	default:
+		y, shortfall = fmaShortfall(a, b, c)
+	}
 	bits := Redirect(Bits(y), Signbit(y), Greater(shortfall, 0), Less(shortfall, 0), mode)
 	return Select(IsNaN(y), y, FromBits(bits))
 }
@@ -38,7 +48,7 @@ func Redirect(bits Int, negative, short, long Mask, mode num.Rounding) Int {
 	return ISelect(short.Or(long), Or(inward, 1), bits)
 }
 
-func sumShortfall(a, b, _ Float) (y, shortfall Float) {
+func sumShortfall(a, b Float) (y, shortfall Float) {
 	swap := Less(Abs(a), Abs(b))
 	large, small := Select(swap, b, a), Select(swap, a, b)
 	y = Add(large, small)
@@ -51,20 +61,20 @@ func lift(x Float) Float {
 	return Select(Less(Abs(x), Pow2(x.Width.MinExp()+2*precision)), Pow2(precision+1), 1)
 }
 
-func productShortfall(a, b, _ Float) (y, shortfall Float) {
+func productShortfall(a, b Float) (y, shortfall Float) {
 	y = Mul(a, b)
 	s := lift(y)
 	residual := FMA(Mul(Abs(a), s), Mul(Abs(b), s), Neg(Mul(Abs(y), Mul(s, s))))
 	return y, Select(Equal(y, 0), Min(Abs(a), Abs(b)), residual)
 }
 
-func quotientShortfall(a, b, _ Float) (y, shortfall Float) {
+func quotientShortfall(a, b Float) (y, shortfall Float) {
 	y = Div(a, b)
 	s := Mul(lift(a), lift(a))
 	return y, FMA(Neg(Mul(Abs(y), s)), Abs(b), Mul(Abs(a), s))
 }
 
-func rootShortfall(a, _, _ Float) (y, shortfall Float) {
+func rootShortfall(a Float) (y, shortfall Float) {
 	y = Sqrt(a)
 	s := lift(a)
 	return y, FMA(Neg(Mul(y, s)), Mul(y, s), Mul(a, Mul(s, s)))

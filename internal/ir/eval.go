@@ -1,7 +1,8 @@
 package ir
 
 // Eval interprets the kernel on one element. It takes and returns the bits of each part of
-// each parameter, in order. It reports whether the operation set fixes every bit of the results.
+// each parameter, in order. It reports whether the operation set fixes every bit of the results,
+// which it does not if an exit is taken.
 func (k *Kernel) Eval(inputs []uint64) (outputs []uint64, defined bool) {
 	e := &evaluator{kernel: k, lanes: make([]lane, len(k.Graph.Nodes)), defined: true}
 	e.inputs = make([][]uint64, len(k.Params))
@@ -24,7 +25,7 @@ type evaluator struct {
 
 func (e *evaluator) value(n *Node) lane {
 	if n.Op == OpConst {
-		return lane{bits: n.Imm}
+		return lane{bits: n.Bits}
 	}
 	return e.lanes[n.ID]
 }
@@ -46,10 +47,14 @@ func (e *evaluator) observe(n *Node) uint64 {
 func (e *evaluator) Compute(n *Node) {
 	switch n.Op {
 	case OpLoad:
-		e.lanes[n.ID] = lane{bits: e.kernel.Params[n.Param].Elem.Extend(e.inputs[n.Param][n.Imm]) & n.Width.allBits()}
+		e.lanes[n.ID] = lane{bits: e.kernel.Params[n.Param].Elem.Extend(e.inputs[n.Param][n.Offset]) & n.Width.allBits()}
 	case OpStore:
-		stored := Width(8 * e.kernel.Params[n.Param].Elem.PartSize())
-		e.outputs = append(e.outputs, e.observe(n.Args[0])&stored.allBits())
+		// An integer is cut to the size of its element, but the encoding of a 16-bit float must fit.
+		bits := e.observe(n.Args[0])
+		e.defined = e.defined && (bits>>16 == 0 || !e.kernel.Params[n.Param].Elem.Half())
+		e.outputs = append(e.outputs, bits&Width(8*n.Size).allBits())
+	case OpExit:
+		e.defined = e.observe(n.Args[0]) == 0 && e.defined
 	default:
 		e.lanes[n.ID] = apply(n, e.values(n.Args))
 	}
@@ -70,7 +75,8 @@ func (e *evaluator) If(cond *Node, body func()) {
 }
 
 func (e *evaluator) Repeat(cond *Node, body func()) {
-	for again := true; again; again = e.observe(cond) != 0 {
+	// On undefined values a loop need not end.
+	for again := true; again; again = e.observe(cond) != 0 && e.defined {
 		body()
 	}
 }

@@ -25,44 +25,43 @@ func Expand(n *Node) *Node {
 		return Select(Less(x, y), x, y).Node
 	case OpMax:
 		return Select(Greater(x, y), x, y).Node
-	case OpExtreme:
-		return extreme(Extreme(n.Imm), x, y).Node
+	case OpLeast, OpGreatest, OpLeastMagnitude, OpGreatestMagnitude:
+		return extreme(Extreme(n.Op), x, y).Node
 	case OpUnordered:
 		if x == y {
 			return Equal(x, x).Not().Node
 		}
 		return Equal(x, x).And(Equal(y, y)).Not().Node
-	case OpDirected:
-		return directed(n.Base, x, y, Float{operands[2]}, num.Rounding(n.Imm)).Node
+	case OpAddRounded, OpMulRounded, OpDivRounded, OpSqrtRounded, OpFMARounded:
+		return directed(n.Op, x, y, Float{operands[2]}, n.Mode).Node
 	case OpScale:
 		return scaleInSteps(x, y).Node
 	case OpScaleNormal:
-		whole := Shr(Int{operands[2]}, int(n.Imm))
+		whole := Shr(Int{operands[2]}, n.Shift)
 		return FromBits(IAdd(Bits(x), Shl(whole, w.FractionBits()))).Node
+	case OpNormalExponent:
+		return ToFloat(ISub(Shr(Bits(Abs(x)), w.FractionBits()), w.MaxExp())).Node
 	case OpExponent:
-		if n.Imm == normalOnly {
-			return ToFloat(ISub(Shr(Bits(Abs(x)), w.FractionBits()), w.MaxExp())).Node
-		}
 		normal, subnormal := normalize(x)
 		return Sub(NormalExponent(normal), Select(subnormal, int(w), 0)).Node
 	case OpMantissa:
 		normal, _ := normalize(x)
 		return FromBits(Or(And(Bits(normal), w.FractionMask()), w.Bits(1))).Node
+	case OpToAnyInt:
+		half := int(w) / 2
+		high := Round(Mul(x, Pow2(-half)), num.ToZero)
+		return IAdd(Shl(ToInt(high), half), ToInt(FMA(high, -Pow2(half), x))).Node
 	case OpToInt:
-		if half := int(w) / 2; n.Imm == anyMagnitude {
-			high := Round(Mul(x, Pow2(-half)), num.ToZero)
-			return IAdd(Shl(ToInt(high), half), ToInt(FMA(high, -Pow2(half), x))).Node
-		}
 		return ISub(Bits(Add(x, wholeShift(w))), w.Bits(wholeShift(w))).Node
 	case OpToFloat:
 		return Sub(FromBits(IAdd(i, w.Bits(wholeShift(w)))), wholeShift(w)).Node
 	case OpFromFloat16:
 		return fromFloat16(i).Node
 	case OpToFloat16:
-		return toFloat16(x, num.Rounding(n.Imm)).Node
+		return toFloat16(x, n.Mode).Node
 	case OpSar:
-		sign := w.SignBit() >> n.Imm
-		return ISub(Xor(Shr(i, int(n.Imm)), sign), sign).Node
+		sign := w.SignBit() >> n.Shift
+		return ISub(Xor(Shr(i, n.Shift), sign), sign).Node
 	case OpULess:
 		return ILess(Xor(i, w.SignBit()), Xor(j, w.SignBit())).Node
 	case OpAnyBits:
@@ -75,7 +74,8 @@ func Expand(n *Node) *Node {
 	return nil
 }
 
-// extreme uses that Min and Max give their second operand for a tie: so in both orders, both zeros.
+// extreme orders the zeros too. Min and Max give their second operand for a tie, so taken in both
+// orders they give both zeros, and a bit operation then picks the sign.
 func extreme(e Extreme, x, y Float) Float {
 	switch e {
 	case Least:

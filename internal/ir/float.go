@@ -30,12 +30,17 @@ func Rounded(x Float, mode num.Rounding) Float {
 	if x.Op == OpSub {
 		x = Add(Float{x.Args[0]}, Neg(Float{x.Args[1]}))
 	}
-	return Float{x.Graph.Add(Attrs{Op: OpDirected, Base: x.Op, Type: x.Type, Imm: uint64(mode)}, x.Args...)}
+	for _, pair := range roundedOps {
+		if pair.nearest == x.Op {
+			return Float{BuildWith(Attrs{Op: pair.rounded, Mode: mode}, KindFloat, x.Args...)}
+		}
+	}
+	panic("ir: " + x.Op.String() + " has no rounded form")
 }
 
 // Round rounds x to a whole number.
 func Round(x Float, mode num.Rounding) Float {
-	return Float{Build(OpRound, KindFloat, int(mode), x.Node)}
+	return Float{BuildWith(Attrs{Op: OpRound, Mode: mode}, KindFloat, x.Node)}
 }
 
 // Neg flips the sign bit.
@@ -58,20 +63,18 @@ func Max[A, B Real](a A, b B) Float { return floatOp(OpMax, floats(a, b)...) }
 
 // An Extreme picks one of two numbers, neither of them NaN.
 // It takes -0 for less than +0, and of two equal magnitudes the negative for the less.
-type Extreme uint8
+type Extreme Op
 
 // The extremes.
 const (
-	Least Extreme = iota
-	Greatest
-	LeastMagnitude
-	GreatestMagnitude
+	Least             = Extreme(OpLeast)
+	Greatest          = Extreme(OpGreatest)
+	LeastMagnitude    = Extreme(OpLeastMagnitude)
+	GreatestMagnitude = Extreme(OpGreatestMagnitude)
 )
 
 // Of returns the extreme of a and b.
-func (e Extreme) Of(a, b Float) Float {
-	return Float{Build(OpExtreme, KindFloat, int(e), floats(a, b)...)}
-}
+func (e Extreme) Of(a, b Float) Float { return floatOp(Op(e), floats(a, b)...) }
 
 // Clamp limits x to [lo, hi]. NaN gives lo.
 func Clamp(x Float, lo, hi float64) Float { return Min(Max(x, lo), hi) }
@@ -83,9 +86,7 @@ func Scale[A, B Real](x A, n B) Float { return floatOp(OpScale, floats(x, n)...)
 func Exponent(x Float) Float { return floatOp(OpExponent, x.Node) }
 
 // NormalExponent is [Exponent] for normal x only, which is cheaper on most machines.
-func NormalExponent(x Float) Float { return Float{Build(OpExponent, KindFloat, normalOnly, x.Node)} }
-
-const normalOnly = 1
+func NormalExponent(x Float) Float { return floatOp(OpNormalExponent, x.Node) }
 
 // Mantissa returns |x|/2**Exponent(x), in [1, 2), for finite x other than zero.
 func Mantissa(x Float) Float { return floatOp(OpMantissa, x.Node) }
@@ -100,9 +101,7 @@ func FromBits(i Int) Float { return floatOp(OpBitcast, i.Node) }
 func ToInt(x Float) Int { return intOp(OpToInt, x.Node) }
 
 // ToAnyInt converts any whole number that the signed integer can hold.
-func ToAnyInt(x Float) Int { return Int{Build(OpToInt, KindInt, anyMagnitude, x.Node)} }
-
-const anyMagnitude = 1
+func ToAnyInt(x Float) Int { return intOp(OpToAnyInt, x.Node) }
 
 // ToFloat converts an integer, below 2**22 (float64: 2**51) in magnitude.
 func ToFloat(i Int) Float { return floatOp(OpToFloat, i.Node) }
@@ -129,5 +128,5 @@ func Nearest[F Real](x Float, factor F, bits int) Step {
 
 // Scale returns y·2**floor(s.Value), where both y and the result are normal.
 func (s Step) Scale(y Float) Float {
-	return Float{Build(OpScaleNormal, KindFloat, s.Bits, y.Node, s.Value.Node, s.Index.Node)}
+	return Float{BuildWith(Attrs{Op: OpScaleNormal, Shift: s.Bits}, KindFloat, y.Node, s.Value.Node, s.Index.Node)}
 }

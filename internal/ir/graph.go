@@ -1,16 +1,21 @@
 package ir
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"fmt"
 
-// Kind says what the bits of a lane mean.
+	"github.com/devmath-go/devmath/num"
+)
+
+// Kind says what the bits of a lane mean. Each kind is one bit, so that a Kind can also be a set.
 type Kind uint8
 
-// The kinds of value. A store or a construct with several results has none.
+// The kinds of value. A store, an exit, a rare path and a loop have no value of their own.
 const (
-	KindNone Kind = iota
-	KindFloat
-	KindInt
-	KindMask
+	KindNone  Kind = 0
+	KindFloat Kind = 1
+	KindInt   Kind = 2
+	KindMask  Kind = 4
 )
 
 // Type is the type of a node's value.
@@ -19,56 +24,75 @@ type Type struct {
 	Width Width
 }
 
-// Attrs is all that describes a node, but for its operands.
+// name returns one such as f32, i64 or m32.
+func (t Type) name() string {
+	return fmt.Sprint([]string{KindFloat: "f", KindInt: "i", KindMask: "m"}[t.Kind], t.Width)
+}
+
+// Attrs is all that describes a node, but for its operands. [Operation.Attributes] says which fields apply.
 type Attrs struct {
-	Op, Base Op
 	Type
-	Imm   uint64
-	Param int
+	Bits uint64 // of a constant
+
+	// A load or store moves Size bytes for each lane. They lie Offset parts after the current
+	// element of parameter Param, where a part is a real element or half a complex one.
+	Param, Offset, Size int
+
+	Index int // which of several results, variables or halves
+	Shift int // by how many bits
 	Table Table
+	Op    Op
+	Mode  num.Rounding
 }
 
 // A Node is one operation and its value.
 type Node struct {
 	Attrs
-	Args  []*Node
-	ID    int // position in the graph
-	Graph *Graph
+	Args    []*Node
+	Results []*Node // of a rare path or a loop
+	ID      int     // position in the graph
+	Graph   *Graph
 }
 
 // A Graph holds nodes, each after its operands, and no two alike.
 type Graph struct {
 	Nodes []*Node
-	// Lower, if set, may give a replacement for each node about to be added, or nil.
-	Lower func(*Node) *Node
+	// Untyped says that floats and integers may stand for each other, as they do in a vector register.
+	Untyped bool
 
+	rule     Rule // is offered each node that is about to be added
 	known    map[nodeKey]*Node
-	loopVars uint64
+	loopVars int
 }
+
+// A Rule returns a replacement for a node, or nil to keep it. It may add to the node's graph.
+type Rule func(*Node) *Node
 
 type nodeKey struct {
 	Attrs
-	args string // their IDs
+	firstArgs [3]*Node
+	otherArgs string // their IDs
 }
 
-// Add returns the node with these attributes and operands.
+// Add returns the node with these attributes and operands, or a simpler one with the same value.
 func (g *Graph) Add(attrs Attrs, args ...*Node) *Node {
-	n := &Node{Attrs: attrs, Args: args, Graph: g}
+	key := nodeKey{Attrs: attrs}
 	var ids []byte
-	for _, a := range args {
+	for _, a := range args[copy(key.firstArgs[:], args):] {
 		ids = binary.AppendUvarint(ids, uint64(a.ID))
 	}
-	key := nodeKey{attrs, string(ids)}
+	key.otherArgs = string(ids)
 	if old := g.known[key]; old != nil {
 		return old
 	}
+
+	n := &Node{Attrs: attrs, Args: args, Graph: g}
 	result := simplify(n)
-	if result == nil && g.Lower != nil {
-		result = g.Lower(n)
+	if result == nil && g.rule != nil {
+		result = g.rule(n)
 	}
 	if result == nil {
-		result, n.ID = n, len(g.Nodes)
-		g.Nodes = append(g.Nodes, n)
+		result = g.append(n)
 	}
 	if g.known == nil {
 		g.known = map[nodeKey]*Node{}
@@ -77,58 +101,29 @@ func (g *Graph) Add(attrs Attrs, args ...*Node) *Node {
 	return result
 }
 
+// append adds n, and after it any results that it has.
+func (g *Graph) append(n *Node) *Node {
+	n.ID, g.Nodes = len(g.Nodes), append(g.Nodes, n)
+	var models []*Node
+	switch n.Op {
+	case OpRare:
+		_, models, _ = n.Branch()
+	case OpLoop:
+		_, models, _, _ = n.Loop()
+	}
+	for i, model := range models {
+		result := &Node{Attrs: Attrs{Op: OpResult, Type: model.Type, Index: i}, Args: []*Node{n}, Graph: g}
+		n.Results = append(n.Results, g.append(result))
+	}
+	return n
+}
+
+// Repeat adds a node like n, which must have no results, for a scheduler that computes a value twice.
+func (g *Graph) Repeat(n *Node) *Node { return g.append(&Node{Attrs: n.Attrs, Args: n.Args, Graph: g}) }
+
 // Const returns the constant with the given bits.
 func (g *Graph) Const(t Type, bits uint64) *Node {
-	return g.Add(Attrs{Op: OpConst, Type: t, Imm: bits & t.Width.allBits()})
-}
-
-// simplify returns a cheaper node with the same value, or nil.
-func simplify(n *Node) *Node {
-	if folded := fold(n); folded != nil {
-		return folded
-	}
-	switch n.Op {
-	case OpBitcast, OpNeg, OpNot:
-		if n.Args[0].Op == n.Op {
-			return n.Args[0].Args[0]
-		}
-	case OpAbs:
-		if inner := n.Args[0]; inner.Op == OpAbs {
-			return inner
-		}
-	case OpIAdd:
-		if inner := n.Args[0]; inner.Op == OpISub && inner.Args[1].Op == OpConst && n.Args[1].Op == OpConst {
-			return IAdd(Int{inner.Args[0]}, n.Args[1].Imm-inner.Args[1].Imm).Node
-		}
-	case OpShl, OpShr, OpSar:
-		if n.Imm == 0 {
-			return n.Args[0]
-		}
-		if inner, low := n.Args[0], uint64(1)<<(uint64(n.Width)-n.Imm)-1; n.Op == OpShl {
-			switch {
-			case inner.Op == OpShr && inner.Imm == n.Imm:
-				return And(Int{inner.Args[0]}, low<<n.Imm).Node
-			case inner.Op == OpAnd && inner.Args[1].Op == OpConst && inner.Args[1].Imm == low:
-				return Shl(Int{inner.Args[0]}, int(n.Imm)).Node
-			}
-		}
-	}
-	return nil
-}
-
-// fold evaluates an operation on constants.
-func fold(n *Node) *Node {
-	if len(n.Args) == 0 || n.Op >= OpTarget || n.Op == OpResult || n.Kind != KindFloat && n.Kind != KindInt {
-		return nil
-	}
-	args := make([]lane, len(n.Args))
-	for i, a := range n.Args {
-		if a.Op != OpConst {
-			return nil
-		}
-		args[i].bits = a.Imm
-	}
-	return n.Graph.Const(n.Type, apply(n, args).bits)
+	return g.Add(Attrs{Op: OpConst, Type: t, Bits: bits & t.Width.allBits()})
 }
 
 // Live returns, in order, the nodes that the roots depend on, and the roots.
@@ -137,18 +132,54 @@ func (g *Graph) Live(roots ...*Node) []*Node {
 	for _, n := range roots {
 		needed[n.ID] = true
 	}
+	count := 0
 	for id := len(g.Nodes) - 1; id >= 0; id-- {
 		if needed[id] {
+			count++
 			for _, a := range g.Nodes[id].Args {
 				needed[a.ID] = true
 			}
 		}
 	}
-	var live []*Node
+	live := make([]*Node, 0, count)
 	for id, n := range g.Nodes {
 		if needed[id] {
 			live = append(live, n)
 		}
 	}
 	return live
+}
+
+// Users returns, by ID, how often each node of the graph is an operand of the given ones.
+func (g *Graph) Users(nodes []*Node) []int {
+	users := make([]int, len(g.Nodes))
+	for _, n := range nodes {
+		for _, a := range n.Args {
+			users[a.ID]++
+		}
+	}
+	return users
+}
+
+// copies holds, by ID, what the nodes of one graph have become in another.
+type copies []*Node
+
+func (c copies) of(nodes []*Node) []*Node {
+	out := make([]*Node, len(nodes))
+	for i, n := range nodes {
+		out[i] = c[n.ID]
+	}
+	return out
+}
+
+// add copies n, whose operands have been copied, into g.
+func (c copies) add(g *Graph, n *Node) {
+	switch n.Op {
+	case OpLoopVar:
+		c[n.ID] = g.LoopVar(n.Type)
+	case OpResult:
+		c[n.ID] = c[n.Args[0].ID].Results[n.Index]
+	default:
+		c[n.ID] = g.Add(n.Attrs, c.of(n.Args)...)
+	}
 }

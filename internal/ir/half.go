@@ -22,7 +22,7 @@ func Decode(encoding Int, e Elem) Float {
 func Encode(x Float, e Elem, mode num.Rounding) Int {
 	switch e {
 	case Float16:
-		return Int{Build(OpToFloat16, KindInt, int(mode), x.Node)}
+		return Int{BuildWith(Attrs{Op: OpToFloat16, Mode: mode}, KindInt, x.Node)}
 	case BFloat16:
 		// What is added carries into the upper half just where the magnitude rounds up.
 		const low = 0xFFFF

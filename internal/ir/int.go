@@ -25,10 +25,10 @@ func Xor[B Integer](a Int, b B) Int { return intOp(OpXor, ints(a, b)...) }
 func AndNot[A Integer](a A, b Int) Int { return intOp(OpAndNot, ints(a, b)...) }
 
 // Shl shifts left by n, which is less than the width.
-func Shl(a Int, n int) Int { return Int{Build(OpShl, KindInt, n, a.Node)} }
+func Shl(a Int, n int) Int { return Int{BuildWith(Attrs{Op: OpShl, Shift: n}, KindInt, a.Node)} }
 
 // Shr shifts right, filling with zeros.
-func Shr(a Int, n int) Int { return Int{Build(OpShr, KindInt, n, a.Node)} }
+func Shr(a Int, n int) Int { return Int{BuildWith(Attrs{Op: OpShr, Shift: n}, KindInt, a.Node)} }
 
 // Sar shifts right, filling with the sign.
-func Sar(a Int, n int) Int { return Int{Build(OpSar, KindInt, n, a.Node)} }
+func Sar(a Int, n int) Int { return Int{BuildWith(Attrs{Op: OpSar, Shift: n}, KindInt, a.Node)} }

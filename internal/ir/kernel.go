@@ -1,10 +1,13 @@
 package ir
 
 import (
+	"encoding/binary"
+	"fmt"
 	"slices"
+	"sync"
 )
 
-// A Param is one slice of a kernel.
+// A Param is one slice or scalar of a kernel.
 type Param struct {
 	Name   string
 	Elem   Elem
@@ -20,15 +23,23 @@ type Kernel struct {
 	Params []Param // the outputs, then the inputs
 	Graph  *Graph
 	Stores []*Node
+	// Exits are empty, except after [Kernel.Ordinary].
+	Exits []*Node
 	// Rows is zero, except in a kernel that [Fold] made.
 	Rows int
 
-	program []Statement
+	// The statements that [Kernel.Walk] goes through, made on first use.
+	walkOnce sync.Once
+	walked   []laneStatement
 }
 
 // Outputs returns the parameters that the kernel writes.
 func (k *Kernel) Outputs() []Param {
-	return k.Params[:slices.IndexFunc(k.Params, func(p Param) bool { return !p.Output })]
+	count := 0
+	for count < len(k.Params) && k.Params[count].Output {
+		count++
+	}
+	return k.Params[:count]
 }
 
 // Inputs returns the parameters that the kernel reads.
@@ -39,49 +50,68 @@ func (k *Kernel) Slices() []Param {
 	return slices.DeleteFunc(slices.Clone(k.Params), func(p Param) bool { return p.Scalar })
 }
 
-// Live returns the nodes that the results depend on.
-func (k *Kernel) Live() []*Node { return k.Graph.Live(k.Stores...) }
+// Roots returns the nodes that have an effect: the exits, then the stores.
+func (k *Kernel) Roots() []*Node { return slices.Concat(k.Exits, k.Stores) }
 
-func (k *Kernel) statements() []Statement {
-	if k.program == nil {
-		k.program = k.Graph.Structure(k.Stores...)
-	}
-	return k.program
+// Live returns the roots and the nodes that they depend on, in order.
+func (k *Kernel) Live() []*Node { return k.Graph.Live(k.Roots()...) }
+
+// Has reports whether a live node has one of the operations.
+func (k *Kernel) Has(ops ...Op) bool {
+	return slices.ContainsFunc(k.Live(), func(n *Node) bool { return slices.Contains(ops, n.Op) })
 }
 
-// Rewrite copies the kernel. For each node, lower may return a replacement, or nil;
-// it also sees the nodes that it adds.
-func (k *Kernel) Rewrite(lower func(*Node) *Node) *Kernel {
-	g := &Graph{Lower: lower, loopVars: k.Graph.loopVars}
-	copies := map[*Node]*Node{}
-	for _, n := range k.Live() {
-		copies[n] = g.Add(n.Attrs, lookUpAll(copies, n.Args)...)
-	}
-	g.Lower = nil
-	return &Kernel{Name: k.Name, Params: k.Params, Graph: g, Stores: lookUpAll(copies, k.Stores), Rows: k.Rows}
+// With returns a kernel with the signature of k and another body.
+func (k *Kernel) With(g *Graph, exits, stores []*Node) *Kernel {
+	return &Kernel{Name: k.Name, Params: k.Params, Rows: k.Rows, Graph: g, Exits: exits, Stores: stores}
 }
 
-// Apply copies the kernel's work into the graph of the inputs, which are the
-// parts of its own in order, and returns the parts of its outputs.
+// Renamed returns the same kernel under another name.
+func (k *Kernel) Renamed(name string) *Kernel {
+	renamed := k.With(k.Graph, k.Exits, k.Stores)
+	renamed.Name = name
+	return renamed
+}
+
+// Key returns a text that two kernels share exactly if they differ in nothing but names.
+func (k *Kernel) Key() string {
+	key := binary.AppendUvarint(nil, uint64(k.Rows))
+	for _, p := range k.Params {
+		key = fmt.Append(key, p.Elem, p.Output, p.Scalar, ";")
+	}
+	position := make([]int, len(k.Graph.Nodes))
+	for i, n := range k.Live() {
+		position[n.ID] = i
+		fields := []int{int(n.Op), int(n.Kind), int(n.Width), n.Param, n.Offset, n.Size, n.Index, n.Shift, int(n.Mode), len(n.Table), len(n.Args)}
+		for _, a := range n.Args {
+			fields = append(fields, position[a.ID])
+		}
+		for _, field := range fields {
+			key = binary.AppendUvarint(key, uint64(field))
+		}
+		key = append(binary.AppendUvarint(key, n.Bits), n.Table...)
+	}
+	return string(key)
+}
+
+// Apply inlines the kernel in the graph of the given nodes, which stand for
+// the parts of its inputs in order. It returns the parts of its outputs.
 func (k *Kernel) Apply(inputs ...*Node) (outputs []*Node) {
-	g, copies := inputs[0].Graph, map[*Node]*Node{}
-	firstPart := make([]int, len(k.Params)+1)
+	g, copied := inputs[0].Graph, make(copies, len(k.Graph.Nodes))
+	partsOf := make([][]*Node, len(k.Params))
 	for i, p := range k.Params {
-		firstPart[i+1] = firstPart[i] + map[bool]int{false: p.Elem.Parts()}[p.Output]
+		if !p.Output {
+			partsOf[i], inputs = inputs[:p.Elem.Parts()], inputs[p.Elem.Parts():]
+		}
 	}
 	for _, n := range k.Live() {
 		switch n.Op {
 		case OpLoad:
-			copies[n] = resize(inputs[firstPart[n.Param]+int(n.Imm)], n.Width)
-		case OpLoopVar:
-			copies[n] = g.LoopVar(n.Type)
+			copied[n.ID] = resize(partsOf[n.Param][n.Offset], n.Width)
 		case OpStore:
-			outputs = append(outputs, copies[n.Args[0]])
-		case OpRare, OpLoop:
-			copies[n] = g.Add(n.Attrs, lookUpAll(copies, n.Args)...)
-			results(copies[n])
+			outputs = append(outputs, copied[n.Args[0].ID])
 		default:
-			copies[n] = g.Add(n.Attrs, lookUpAll(copies, n.Args)...)
+			copied.add(g, n)
 		}
 	}
 	return outputs
@@ -97,12 +127,11 @@ const (
 // the given number of columns. It combines the rows of a group into one.
 func Fold(name string, t Elem, rows, columns int, combine func(...Float) Float) *Kernel {
 	k := Trace(name, Variant{T: t}, func(c *Call) {
-		first := c.Float("x")
+		load := c.Float("x").Attrs
 		column := make([]Float, rows)
 		for row := range column {
-			attrs := first.Attrs
-			attrs.Imm = uint64(row * columns)
-			column[row] = Float{c.graph.Add(attrs)}
+			load.Offset = row * columns
+			column[row] = Float{c.graph.Add(load)}
 		}
 		c.SetFloat("dst", combine(column...))
 	})
@@ -117,12 +146,4 @@ func Padding(t Type) uint64 {
 		return t.Width.Bits(0.75)
 	}
 	return 1
-}
-
-func lookUpAll(copies map[*Node]*Node, nodes []*Node) []*Node {
-	out := make([]*Node, len(nodes))
-	for i, n := range nodes {
-		out[i] = copies[n]
-	}
-	return out
 }

@@ -85,8 +85,15 @@ func ISelect[A, B Integer](m Mask, a A, b B) Int {
 	return Int{m.choose(arms[0], arms[1])}
 }
 
+// choose selects between values of any kind.
 func (m Mask) choose(a, b *Node) *Node {
-	return Build(OpSelect, a.Kind, 0, resize(m.Node, a.Width), a, b)
+	if a.Kind != KindMask {
+		return Build(OpSelect, a.Kind, resize(m.Node, a.Width), a, b)
+	}
+	if a == b {
+		return a
+	}
+	return Mask{a}.And(m).Or(Mask{b}.AndNot(m)).Node
 }
 
 // Canonical replaces any NaN by the one that every function returns.

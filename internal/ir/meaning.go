@@ -18,6 +18,7 @@ const (
 	undefined           // anything
 )
 
+// A lane is a value as the interpreter holds it.
 type lane struct {
 	bits uint64
 	certainty
@@ -30,12 +31,23 @@ func truth(b bool) lane {
 	return lane{}
 }
 
+// computed returns the lane that holds v, rounded to w. If that is a NaN, its bits are open.
+func computed(w Width, v float64) lane {
+	if v != v {
+		return lane{w.Bits(v), someNaN}
+	}
+	return lane{bits: w.Bits(v)}
+}
+
 // apply is the meaning of every operation.
 func apply(n *Node, args []lane) lane {
 	switch n.Op {
 	case OpSelect:
-		if args[0].certainty == known {
-			return args[2-args[0].bits]
+		switch args[0] {
+		case truth(true):
+			return args[1]
+		case truth(false):
+			return args[2]
 		}
 	case OpAnd, OpOr, OpAndNot:
 		// One known operand may settle a condition.
@@ -65,22 +77,18 @@ func apply(n *Node, args []lane) lane {
 
 func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
 	x, y, z := w.Value(bits[0]), w.Value(bits[1]), w.Value(bits[2])
-	rounded := func(v float64) lane {
-		if v != v {
-			return lane{n.Width.Bits(v), someNaN}
-		}
-		return lane{bits: n.Width.Bits(v)}
-	}
+	rounded := func(v float64) lane { return computed(n.Width, v) }
 	normal := func(v float64) bool { return w.MinNormal() <= math.Abs(v) && math.Abs(v) <= w.MaxFinite() }
 	fraction, exponent := math.Frexp(math.Abs(x))
 
 	switch n.Op {
 	case OpAdd, OpSub, OpMul, OpDiv, OpSqrt, OpFMA:
 		return rounded(nearest(n.Op, w, x, y, z))
-	case OpDirected:
-		return rounded(inMode(n.Base, w, x, y, z, num.Rounding(n.Imm)))
+	case OpAddRounded, OpMulRounded, OpDivRounded, OpSqrtRounded, OpFMARounded:
+		op, _ := n.Op.Nearest()
+		return rounded(inMode(op, w, x, y, z, n.Mode))
 	case OpRound:
-		return rounded([]func(float64) float64{math.RoundToEven, math.Trunc, math.Floor, math.Ceil}[n.Imm](x))
+		return rounded(roundToWhole[n.Mode](x))
 	case OpResize:
 		return rounded(x)
 	case OpLess:
@@ -96,13 +104,9 @@ func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
 			return args[0]
 		}
 		return args[1]
-	case OpExtreme:
-		if byMagnitude := Extreme(n.Imm) >= LeastMagnitude; x == x && y == y {
-			less := x < y || x == y && math.Signbit(x)
-			if byMagnitude && math.Abs(x) != math.Abs(y) {
-				less = math.Abs(x) < math.Abs(y)
-			}
-			return map[bool]lane{true: args[0], false: args[1]}[less == (Extreme(n.Imm)%2 == Least)]
+	case OpLeast, OpGreatest, OpLeastMagnitude, OpGreatestMagnitude:
+		if x == x && y == y {
+			return rounded(Extreme(n.Op).pick(x, y))
 		}
 	case OpNeg:
 		return lane{bits[0] ^ w.SignBit(), args[0].certainty}
@@ -127,8 +131,8 @@ func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
 				return rounded(scaled)
 			}
 		}
-	case OpExponent:
-		if 0.5 <= fraction && fraction < 1 && (n.Imm != normalOnly || normal(x)) {
+	case OpExponent, OpNormalExponent:
+		if 0.5 <= fraction && fraction < 1 && (n.Op == OpExponent || normal(x)) {
 			return rounded(float64(exponent - 1))
 		}
 	case OpMantissa:
@@ -137,17 +141,32 @@ func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
 		}
 	case OpToFloat16:
 		if x == x || args[0] == (lane{bits: w.Bits(NaN)}) {
-			return lane{bits: BitsIn(format.Float16, x, num.Rounding(n.Imm))}
+			return lane{bits: BitsIn(format.Float16, x, n.Mode)}
 		}
-	case OpToInt:
-		fits := math.Abs(x) < Pow2(w.FractionBits()-1) || n.Imm == anyMagnitude && -Pow2(int(w)-1) <= x && x < Pow2(int(w)-1)
+	case OpToInt, OpToAnyInt:
+		fits := math.Abs(x) < Pow2(w.FractionBits()-1) || n.Op == OpToAnyInt && -Pow2(int(w)-1) <= x && x < Pow2(int(w)-1)
 		if x == math.Trunc(x) && fits {
 			return lane{bits: uint64(int64(x)) & w.allBits()}
 		}
 	default:
-		panic(fmt.Sprintf("ir: operation %d on floats", n.Op))
+		panic(fmt.Sprintf("ir: %v on floats", n.Op))
 	}
 	return lane{certainty: undefined}
+}
+
+var roundToWhole = [...]func(float64) float64{
+	num.ToNearestEven: math.RoundToEven, num.ToZero: math.Trunc, num.ToNegativeInf: math.Floor, num.ToPositiveInf: math.Ceil,
+}
+
+func (e Extreme) pick(x, y float64) float64 {
+	lesser, greater := min(x, y), max(x, y)
+	if (e == LeastMagnitude || e == GreatestMagnitude) && math.Abs(lesser) > math.Abs(greater) {
+		lesser, greater = greater, lesser
+	}
+	if e == Least || e == LeastMagnitude {
+		return lesser
+	}
+	return greater
 }
 
 // applyToBound knows enough of a lower bound to see that any NaN is [Beyond] and [Outside].
@@ -175,11 +194,11 @@ func applyInt(n *Node, w Width, a, b uint64) lane {
 	case OpIMax:
 		return lane{bits: uint64(max(i, j))}
 	case OpShl:
-		return lane{bits: a << n.Imm}
+		return lane{bits: a << n.Shift}
 	case OpShr:
-		return lane{bits: a >> n.Imm}
+		return lane{bits: a >> n.Shift}
 	case OpSar:
-		return lane{bits: uint64(i >> n.Imm)}
+		return lane{bits: uint64(i >> n.Shift)}
 	case OpAnd:
 		return lane{bits: a & b}
 	case OpOr:
@@ -203,8 +222,8 @@ func applyInt(n *Node, w Width, a, b uint64) lane {
 	case OpLookup:
 		return lane{bits: n.Table.At(w, int(a%uint64(n.Table.Len(w))))}
 	case OpFromFloat16:
-		if v := format.Float16.Value(a); a>>16 == 0 {
-			return lane{w.Bits(v), map[bool]certainty{true: someNaN}[v != v]}
+		if a>>16 == 0 {
+			return computed(w, format.Float16.Value(a))
 		}
 		return lane{certainty: undefined}
 	case OpToFloat:
@@ -213,5 +232,5 @@ func applyInt(n *Node, w Width, a, b uint64) lane {
 		}
 		return lane{certainty: undefined}
 	}
-	panic(fmt.Sprintf("ir: operation %d on integers", n.Op))
+	panic(fmt.Sprintf("ir: %v on integers", n.Op))
 }

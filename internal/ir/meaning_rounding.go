@@ -32,7 +32,7 @@ func nearest(op Op, w Width, x, y, z float64) float64 {
 	return float64(narrow)
 }
 
-// inMode is the meaning of OpDirected.
+// inMode is the meaning of the arithmetic operations in a directed mode.
 func inMode(op Op, w Width, x, y, z float64, mode num.Rounding) float64 {
 	result := nearest(op, w, x, y, z)
 	if !finite(x) || !finite(y) || !finite(z) || result != result || op == OpDiv && y == 0 {
@@ -67,9 +67,10 @@ func BitsIn(f format.Format, v float64, mode num.Rounding) uint64 {
 
 // stepped turns the encoding of a nearest value into that for a mode, given the sign of what it misses.
 func stepped(bits uint64, negative bool, missing int, mode num.Rounding) uint64 {
-	outward := missing < 0 == negative
+	outward := missing < 0 == negative // the exact value has the greater magnitude
+	wanted := mode == num.ToZero && !outward || mode == num.ToNegativeInf && missing < 0 || mode == num.ToPositiveInf && missing > 0
 	switch {
-	case missing == 0 || ![...]bool{num.ToZero: !outward, num.ToNegativeInf: missing < 0, num.ToPositiveInf: missing > 0}[mode]:
+	case missing == 0 || !wanted:
 		return bits
 	case outward:
 		return bits + 1

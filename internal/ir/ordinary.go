@@ -2,56 +2,65 @@ package ir
 
 import "slices"
 
-// Ordinary returns the kernel without its rare paths. Its first roots are an OpExit
-// for each condition under which it is wrong, and the whole kernel is needed.
+// Ordinary is the pass that removes rare paths. In their place the result has an exit for each
+// condition under which it is wrong, so that a back end can turn to the whole kernel instead.
+//
+// A rare path stays if a loop depends on it, as on wrong values that loop might never end.
 func (k *Kernel) Ordinary() *Kernel {
-	needed := map[*Node]bool{}
-	var visit func(...*Node)
-	visit = func(nodes ...*Node) {
-		for _, n := range nodes {
-			if needed[n] {
-				continue
-			}
-			needed[n] = true
-			if n.Op == OpRare {
-				cond, _, skipped := n.Branch()
-				visit(cond)
-				visit(skipped...)
-			} else {
-				visit(n.Args...)
-			}
-		}
-	}
-	visit(k.Stores...)
-
-	g, copies := &Graph{}, map[*Node]*Node{}
+	needed, feedsLoop := k.ordinaryNodes()
+	g, copied := &Graph{}, make(copies, len(k.Graph.Nodes))
 	var exits []*Node
-	for _, n := range k.Live() {
+	for _, n := range k.Graph.Nodes {
 		switch {
-		case !needed[n]:
-		case n.Op == OpRare:
-			for _, term := range terms(copies[n.Args[0]]) {
-				if exit := g.Add(Attrs{Op: OpExit}, term); !slices.Contains(exits, exit) {
-					exits = append(exits, exit)
+		case !needed[n.ID]:
+		case n.Op == OpRare && !feedsLoop[n.ID]:
+			cond, _, _ := n.Branch()
+			for _, term := range disjuncts(copied[cond.ID]) {
+				// An exit that is not new to the graph is in the list already.
+				if next := len(g.Nodes); Build(OpExit, KindNone, term).ID == next {
+					exits = append(exits, g.Nodes[next])
 				}
 			}
-		case n.Op == OpResult:
+		case n.Op == OpResult && n.Args[0].Op == OpRare && !feedsLoop[n.Args[0].ID]:
 			_, _, skipped := n.Args[0].Branch()
-			copies[n] = copies[skipped[n.Imm]]
+			copied[n.ID] = copied[skipped[n.Index].ID]
 		default:
-			copies[n] = g.Add(n.Attrs, lookUpAll(copies, n.Args)...)
+			copied.add(g, n)
 		}
 	}
-	return &Kernel{Name: k.Name, Params: k.Params, Graph: g, Stores: append(exits, lookUpAll(copies, k.Stores)...), Rows: k.Rows}
+	return k.With(g, exits, copied.of(k.Stores)).After("ordinary")
 }
 
-// terms returns the conditions of which mask is the disjunction.
-func terms(mask *Node) []*Node {
+// ordinaryNodes reports, by ID, which nodes the ordinary path needs, and on which of those a loop depends.
+func (k *Kernel) ordinaryNodes() (needed, feedsLoop []bool) {
+	needed, feedsLoop = make([]bool, len(k.Graph.Nodes)), make([]bool, len(k.Graph.Nodes))
+	for _, n := range k.Stores {
+		needed[n.ID] = true
+	}
+	for _, n := range slices.Backward(k.Graph.Nodes) {
+		if !needed[n.ID] {
+			continue
+		}
+		operands := n.Args
+		if n.Op == OpRare && !feedsLoop[n.ID] {
+			cond, _, skipped := n.Branch()
+			operands = append([]*Node{cond}, skipped...)
+		}
+		for _, a := range operands {
+			needed[a.ID] = true
+			feedsLoop[a.ID] = feedsLoop[a.ID] || feedsLoop[n.ID] || n.Op == OpLoop
+		}
+	}
+	return needed, feedsLoop
+}
+
+// disjuncts returns the conditions of which mask is the "or".
+func disjuncts(mask *Node) []*Node {
 	switch mask.Op {
 	case OpOr:
-		return append(terms(mask.Args[0]), terms(mask.Args[1])...)
+		return append(disjuncts(mask.Args[0]), disjuncts(mask.Args[1])...)
 	case OpResize:
-		return terms(mask.Args[0])
+		return disjuncts(mask.Args[0])
 	}
 	return []*Node{mask}
 }

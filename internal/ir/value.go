@@ -80,13 +80,17 @@ func ints[A, B Integer](a A, b B) []*Node {
 }
 
 // Build adds an operation whose result is as wide as its first operand.
-func Build(op Op, kind Kind, imm int, args ...*Node) *Node {
-	return args[0].Graph.Add(Attrs{Op: op, Type: Type{kind, args[0].Width}, Imm: uint64(imm)}, args...)
+func Build(op Op, kind Kind, args ...*Node) *Node { return BuildWith(Attrs{Op: op}, kind, args...) }
+
+// BuildWith is [Build] for an operation that has attributes.
+func BuildWith(attrs Attrs, kind Kind, args ...*Node) *Node {
+	attrs.Type = Type{kind, args[0].Width}
+	return args[0].Graph.Add(attrs, args...)
 }
 
-func floatOp(op Op, args ...*Node) Float { return Float{Build(op, KindFloat, 0, args...)} }
-func intOp(op Op, args ...*Node) Int     { return Int{Build(op, KindInt, 0, args...)} }
-func maskOp(op Op, args ...*Node) Mask   { return Mask{Build(op, KindMask, 0, args...)} }
+func floatOp(op Op, args ...*Node) Float { return Float{Build(op, KindFloat, args...)} }
+func intOp(op Op, args ...*Node) Int     { return Int{Build(op, KindInt, args...)} }
+func maskOp(op Op, args ...*Node) Mask   { return Mask{Build(op, KindMask, args...)} }
 
 // resize converts n to width w.
 func resize(n *Node, w Width) *Node {

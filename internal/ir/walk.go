@@ -4,81 +4,90 @@ import "slices"
 
 // A Walker is given a program for one lane, a step at a time.
 type Walker interface {
-	// Compute defines a node from its operands, or carries out a store.
+	// Compute defines a node from its operands, or carries out a store or an exit.
 	Compute(n *Node)
 	// Declare defines a variable with a first value, which Assign may later replace.
 	Declare(variable, value *Node)
 	// Assign sets all the variables at once.
 	Assign(variables, values []*Node)
+	// If runs body if cond is true.
 	If(cond *Node, body func())
 	// Repeat runs body, and again for as long as it leaves cond true.
 	Repeat(cond *Node, body func())
 }
 
 // Walk hands the kernel to w. The interpreter and every back end with scalar code are walkers.
-func (k *Kernel) Walk(w Walker) { walk(w, k.statements()) }
+func (k *Kernel) Walk(w Walker) {
+	k.walkOnce.Do(func() { k.walked = forOneLane(k.Structure(), k.Graph.Users(k.Live())) })
+	walk(w, k.walked)
+}
 
-func walk(w Walker, program []Statement) {
+// A laneStatement is a [Statement] of a program for one lane.
+type laneStatement struct {
+	*Node
+	body  []laneStatement
+	taken []*Node // the results of a rare path that is taken
+}
+
+func walk(w Walker, program []laneStatement) {
 	for _, s := range program {
 		switch s.Op {
 		case OpRare:
-			cond, taken, skipped := s.Branch()
-			results := declareResults(w, s.Node, skipped)
+			cond, _, skipped := s.Branch()
+			declareAll(w, s.Results, skipped)
 			w.If(cond, func() {
-				// With one lane the condition is known here, so nothing is blended.
-				body, values := s.Body, slices.Clone(taken)
-				for i, t := range taken {
-					if arm := armTaken(t, cond); arm != nil && madeIn(body, t) && !usedIn(body, t) {
-						values[i] = arm
-						body = slices.DeleteFunc(slices.Clone(body), func(s Statement) bool { return s.Node == t })
-					}
-				}
-				walk(w, body)
-				w.Assign(results, values)
+				walk(w, s.body)
+				w.Assign(s.Results, s.taken)
 			})
 		case OpLoop:
 			again, vars, first, next := s.Loop()
-			for i, v := range vars {
-				w.Declare(v, first[i])
-			}
+			declareAll(w, vars, first)
 			w.Repeat(again, func() {
-				walk(w, s.Body)
+				walk(w, s.body)
 				w.Assign(vars, next)
 			})
-			declareResults(w, s.Node, vars)
+			declareAll(w, s.Results, vars)
 		default:
 			w.Compute(s.Node)
 		}
 	}
 }
 
-func declareResults(w Walker, construct *Node, values []*Node) []*Node {
-	results := make([]*Node, len(values))
-	for i, v := range values {
-		results[i] = construct.Result(i)
-		w.Declare(results[i], v)
+func declareAll(w Walker, variables, values []*Node) {
+	for i, v := range variables {
+		w.Declare(v, values[i])
 	}
-	return results
 }
 
-// armTaken returns the operand that the selection n gives when cond is true, or nil.
-func armTaken(n, cond *Node) *Node {
+// forOneLane drops the selections with which rare paths end. A vector needs them for its
+// usual lanes, but a single lane is on a rare path only if the condition is true.
+func forOneLane(program []Statement, users []int) []laneStatement {
+	out := make([]laneStatement, len(program))
+	for i, s := range program {
+		out[i] = laneStatement{Node: s.Node, body: forOneLane(s.Body, users)}
+		if s.Op != OpRare {
+			continue
+		}
+		cond, taken, skipped := s.Branch()
+		out[i].taken = slices.Clone(taken)
+		for j, t := range taken {
+			if unusual, usual := armsBy(cond, t); usual == skipped[j] && users[t.ID] == 1 {
+				out[i].taken[j] = unusual
+				out[i].body = slices.DeleteFunc(out[i].body, func(s laneStatement) bool { return s.Node == t })
+			}
+		}
+	}
+	return out
+}
+
+// armsBy returns what n gives where cond is true and where it is false, if n selects by cond.
+func armsBy(cond, n *Node) (ifTrue, ifFalse *Node) {
 	switch {
 	case n.Op != OpSelect:
 	case n.Args[0] == cond:
-		return n.Args[1]
+		return n.Args[1], n.Args[2]
 	case cond.Op == OpNot && n.Args[0] == cond.Args[0]:
-		return n.Args[2]
+		return n.Args[2], n.Args[1]
 	}
-	return nil
-}
-
-func madeIn(program []Statement, n *Node) bool {
-	return slices.ContainsFunc(program, func(s Statement) bool { return s.Node == n })
-}
-
-func usedIn(program []Statement, n *Node) bool {
-	return slices.ContainsFunc(program, func(s Statement) bool {
-		return slices.Contains(s.Args, n) || usedIn(s.Body, n)
-	})
+	return nil, nil
 }

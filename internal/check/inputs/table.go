@@ -123,7 +123,6 @@ var byFunction = map[string]entry{
 	"I1":         {around(50), hardBesselI},
 
 	// The kernel that tries each operation.
-	"Probe": {typical: around(300)},
 
 	// Complex functions.
 	"CMul":   {hard: hardCMul},

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/vecmath"
@@ -74,21 +73,6 @@ func TestDefinitions(t *testing.T) {
 		// A float32 kernel may look at the bits of a NaN, which a widened Float16 does not fix: it is checked by itself.
 		if open := agreeWithInterpreter(t, k, cases); open != nil && k.T != ir.Float16 {
 			t.Errorf("f(%s) depends on the bits of a computed NaN, or on an operation outside its domain", Describe(k.Inputs(), open[0]))
-		}
-	})
-}
-
-func TestOperations(t *testing.T) {
-	eachKernel(t, Of(defs.Probe), func(t *testing.T, k Kernel) {
-		const each = 1000
-		for op := range uint64(defs.ProbeCount) {
-			cases := k.Cases(Mixed, Seeded(op), each)
-			for _, c := range cases {
-				c[0] = op
-			}
-			if open := agreeWithInterpreter(t, k, cases); len(open) > each*3/4 {
-				t.Errorf("operation %d is defined for only %d inputs", op, each-len(open))
-			}
 		}
 	})
 }

@@ -36,8 +36,8 @@ func (k Kernel) branchPoints() []uint64 {
 	for _, n := range k.Live() {
 		for _, a := range n.Args {
 			compares := n.Kind == ir.KindMask || n.Op == ir.OpMin || n.Op == ir.OpMax
-			if compares && a.Op == ir.OpConst && a.Width == w && !slices.Contains(points, a.Imm) {
-				points = append(points, a.Imm)
+			if compares && a.Op == ir.OpConst && a.Width == w && !slices.Contains(points, a.Bits) {
+				points = append(points, a.Bits)
 			}
 		}
 	}

@@ -227,20 +227,6 @@ func init() {
 			}
 		},
 	}
-	entries["ProbeF32"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, op, x, y, z := View[float32](a[0]), View[int32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4]); times > 0; times-- {
-				dispatch.ProbeF32(unsafe.SliceData(dst), unsafe.SliceData(op), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-			}
-		},
-	}
-	entries["ProbeF64"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, op, x, y, z := View[float64](a[0]), View[int32](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]); times > 0; times-- {
-				dispatch.ProbeF64(unsafe.SliceData(dst), unsafe.SliceData(op), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-			}
-		},
-	}
 	entries["SelectF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, condition, x, y := View[float32](a[0]), View[num.Class](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {

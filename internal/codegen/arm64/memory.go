@@ -1,95 +1,110 @@
 package arm64
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
+	"math/bits"
 
 	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// element returns the address of a load or store, and the number of bytes that it touches.
-func (m *machine) element(n *ir.Node) (at string, bytes int) {
-	return address(vector.AddressOf(m.kernel, n, 0)), 16 / n.Width.Bytes() * vector.StoredSize(m.kernel, n)
+// element returns the address of a load or store.
+func (m *machine) element(n *ir.Node) (base, offset int) {
+	if n.Param >= m.convention.Pointers(m.kernel) {
+		return block, 8 * n.Param
+	}
+	a := vector.AddressOf(m.kernel, n, 0)
+	return m.read(a.Base), a.Offset
 }
 
-func (m *machine) load(n *ir.Node) vector.Inst {
-	at, bytes := m.element(n)
-	return vector.Inst{Emit: func(o vector.Operands) {
-		if m.kernel.Params[n.Param].Scalar {
-			m.emit(fmt.Sprintf("VLD1R %s, [V%d.%s]", at, o.Def.Index, ir.ByWidth(n.Width, "S4", "D2")))
-			return
+// loadVector loads the elements, and doubles their size until they fill their lanes.
+func (m *machine) loadVector(n *ir.Node) vector.Selection {
+	by, extend := sizedMoves[NEON.Lanes(n.Width)*n.Size], extendZero
+	if m.kernel.Params[n.Param].Elem.Signed() {
+		extend = extendSign
+	}
+	return vector.Selection{Emit: func(o vector.Operands) {
+		if base, offset := m.element(n); by.size >= 4 {
+			m.load(by, o.Def.Index, base, offset)
+		} else {
+			m.load(by, scratch, base, offset)
+			m.emit(Instruction{Opcode: lowWordIn, D: o.Def.Index, N: scratch})
 		}
-		m.emit(sizedMoves[bytes] + " " + at + ", " + m.operand(o.Def))
-		if m.kernel.Params[n.Param].Elem.Size() == 1 {
-			m.emit(fmt.Sprintf("VUXTL V%[1]d.B8, V%[1]d.H8", o.Def.Index))
-		}
-		if bytes < 16 {
-			extend := map[ir.Elem]string{ir.Int32: "sxtl", ir.Int16: "sxtl.h"}[m.kernel.Params[n.Param].Elem]
-			m.word(cmp.Or(extend, "uxtl.h"), n.Width, 0, o.Def, o.Def)
+		for size := n.Size; size < n.Width.Bytes(); size *= 2 {
+			m.op(extend[size], o.Def, o.Def)
 		}
 	}}
 }
 
-func (m *machine) store(n *ir.Node) vector.Inst {
-	at, bytes := m.element(n)
-	if bytes == 16 {
-		return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) { m.emit("FMOVQ " + m.operand(o.Uses[0]) + ", " + at) }}
+// storeVector keeps the low half of each lane until they have the size of an element, and stores them.
+func (m *machine) storeVector(n *ir.Node) vector.Selection {
+	by, s := sizedMoves[NEON.Lanes(n.Width)*n.Size], vector.Selection{Uses: n.Args}
+	if by.size < NEON.Bytes {
+		s.Temps = 1
 	}
-	return vector.Inst{Uses: n.Args, Temps: 1, Emit: func(o vector.Operands) {
-		// Each step keeps the low half of every lane.
-		from, to := o.Uses[0].Index, o.Temps[0].Index
-		for lane, left := n.Width.Bytes(), 16; left > bytes; lane, left = lane/2, left/2 {
-			halves := map[int]string{8: "S4", 4: "H8", 2: "B16"}[lane]
-			m.emit(fmt.Sprintf("VUZP1 V%[1]d.%[3]s, V%[1]d.%[3]s, V%[2]d.%[3]s", from, to, halves))
-			from = to
+	s.Emit = func(o vector.Operands) {
+		from := o.Uses[0]
+		for size := n.Width.Bytes() / 2; size >= n.Size; size /= 2 {
+			m.op(keepEvenLanes(size), o.Temps[0], from, from)
+			from = o.Temps[0]
 		}
-		source := m.operand(o.Temps[0])
-		if bytes < 4 {
-			m.emit("FMOVS " + source + ", " + scratch)
-			source = scratch
+		if by.size < 4 {
+			m.emit(Instruction{Opcode: lowWordOut, D: scratch, N: from.Index})
+			from.Index = scratch
 		}
-		m.emit(sizedMoves[bytes] + " " + source + ", " + at)
+		base, offset := m.element(n)
+		m.store(by, from.Index, base, offset)
+	}
+	return s
+}
+
+func (m *machine) splat(n *ir.Node) vector.Selection {
+	return vector.Selection{Emit: func(o vector.Operands) {
+		base, offset := m.element(n)
+		if offset != 0 {
+			m.add(scratch, base, offset)
+			base = scratch
+		}
+		m.emit(Instruction{Opcode: loadRepeated(n.Size), D: o.Def.Index, N: base})
 	}}
 }
 
-func (m *machine) tableBytes(n *ir.Node) vector.Inst {
-	var names []string
-	for i := range len(n.Table) / 16 {
-		names = append(names, fmt.Sprintf("V%d.B16", firstTable+i))
-	}
-	registers := "[" + strings.Join(names, ", ") + "]"
-	return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) {
+func (m *machine) tableBytes(n *ir.Node) vector.Selection {
+	load, lookUp := tableOpcodes(len(n.Table) / NEON.Bytes)
+	return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
 		if m.loadedTable != n.Table {
-			m.emit(fmt.Sprintf("ADD $%d, %s, %s", m.pool.Offset(n.Table, 16), poolBase, scratch))
-			m.emit("VLD1 (" + scratch + "), " + registers)
+			m.add(scratch, poolBase, m.constant(n.Table))
+			m.emit(Instruction{Opcode: load, N: scratch})
 			m.loadedTable = n.Table
 		}
-		m.emit(fmt.Sprintf("VTBL V%d.B16, %s, V%d.B16", o.Uses[0].Index, registers, o.Def.Index))
+		m.emit(Instruction{Opcode: lookUp, D: o.Def.Index, M: o.Uses[0].Index})
 	}}
 }
 
-func (m *machine) gather(n *ir.Node) vector.Inst {
-	return vector.Inst{Uses: n.Args, EarlyClobber: true, Emit: func(o vector.Operands) {
-		m.emit("MOVD $·" + n.Table.Name() + "(SB), " + scratch2)
-		for i := range 16 / n.Width.Bytes() {
-			lane := fmt.Sprintf(".%s[%d]", ir.ByWidth(n.Width, "S", "D"), i)
-			m.emit(fmt.Sprintf("VMOV V%d%s, %s", o.Uses[0].Index, lane, scratch))
-			m.emit(fmt.Sprintf("ADD %s<<%d, %s, %[1]s", scratch, ir.ByWidth(n.Width, 2, 3), scratch2))
-			m.emit(fmt.Sprintf("VLD1 (%s), V%d%s", scratch, o.Def.Index, lane))
+// gather loads a lane at a time.
+func (m *machine) gather(n *ir.Node) vector.Selection {
+	return vector.Selection{Uses: n.Args, EarlyClobber: true, Emit: func(o vector.Operands) {
+		if m.convention == vector.Native {
+			m.add(scratch2, poolBase, m.constant(n.Table))
+		} else {
+			m.emit(Instruction{Opcode: symbolAddress, D: scratch2, Name: n.Table.Name()})
+		}
+		for lane := range NEON.Lanes(n.Width) {
+			m.emit(Instruction{Opcode: laneOut.of(n.Width), D: scratch, N: o.Uses[0].Index, Number: lane})
+			m.emit(Instruction{Opcode: addShifted, D: scratch, N: scratch2, M: scratch, Number: bits.TrailingZeros(uint(n.Width.Bytes()))})
+			m.emit(Instruction{Opcode: loadLane.of(n.Width), D: o.Def.Index, N: scratch, Number: lane})
 		}
 	}}
 }
 
-func (m *machine) row(n *ir.Node) vector.Inst {
-	const firstSpare, spares = 19, 8
-	return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) {
-		i, held := m.rows.Find(n.Args[0], int(n.Imm), spares)
+func (m *machine) loadRecord(n *ir.Node) vector.Selection {
+	return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
+		i, held := m.records.Find(n.Args[0], n.Index, records)
+		r := firstRecord + i
 		if !held {
-			m.emit(fmt.Sprintf("VMOV V%d.S[%d], R%d", o.Uses[0].Index, int(n.Imm)*n.Width.Bytes()/4, firstSpare+i))
-			m.emit(fmt.Sprintf("ADD %s, R%d", poolBase, firstSpare+i))
+			// An offset fits in the low word of its lane.
+			m.emit(Instruction{Opcode: laneOut.of(ir.W32), D: r, N: o.Uses[0].Index, Number: n.Index * n.Width.Bytes() / 4})
+			m.emit(Instruction{Opcode: addRegister, D: r, N: r, M: poolBase})
 		}
-		m.emit(fmt.Sprintf("FMOVQ %d(R%d), %s", m.pool.Offset(n.Table, 16), firstSpare+i, m.operand(o.Def)))
+		m.load(sizedMoves[NEON.Bytes], o.Def.Index, r, m.constant(n.Table))
 	}}
 }

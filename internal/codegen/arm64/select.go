@@ -1,7 +1,6 @@
 package arm64
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/devmath-go/devmath/internal/codegen/vector"
@@ -9,146 +8,130 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var target = vector.Target{Name: "NEON", Bytes: 16, Vectors: firstTable, BlockLimit: 150, Rows: true, Lower: lower}
-
-const (
-	opTableBytes  = vector.OpMachine + iota // the bytes of Table that Args[0] names, or zero past its end
-	opCopyLowWord                           // each lane's low word in both its halves
-	opMulWords
-)
-
-func lower(n *ir.Node) *ir.Node {
-	switch n.Op {
-	case ir.OpNeg, ir.OpAbs, ir.OpToInt, ir.OpToFloat, ir.OpSar, ir.OpULess, ir.OpAnyBits, ir.OpFromFloat16:
-		return nil
-	case ir.OpToFloat16:
-		if num.Rounding(n.Imm) == num.ToNearestEven {
-			return nil
-		}
-	case ir.OpIMin, ir.OpIMax:
-		if n.Width == ir.W32 {
-			return nil
-		}
-	case ir.OpCopysign:
-		// Selection goes bit by bit here.
-		sign := vector.Constant(n, vector.Repeat(ir.NewTable(n.Width, n.Width.SignBit()), 16))
-		return ir.Build(ir.OpSelect, n.Kind, 0, sign, n.Args[1], n.Args[0])
-	case ir.OpLookup:
-		if len(n.Table) > vector.MaxRegisterTable {
-			return vector.Gather(n)
-		}
-		return lookUpBytes(n)
-	}
-	return ir.Expand(n)
-}
-
-// lookUpBytes turns an index into the numbers of its entry's bytes, and looks those up.
-func lookUpBytes(n *ir.Node) *ir.Node {
-	w := n.Width
-	index := ir.And(ir.Int{Node: n.Args[0]}, n.Table.Len(w)-1).Node
-	if w == ir.W64 {
-		index = ir.Build(opCopyLowWord, ir.KindInt, 0, index, index)
-	}
-	stride := n.Graph.Const(index.Type, 0x0101010101010101*uint64(w.Bytes()))
-	bytes := ir.Or(ir.Int{Node: ir.Build(opMulWords, ir.KindInt, 0, index, stride)}, uint64(0x0706050403020100))
-	look := func(table ir.Table, bytes ir.Int) ir.Int {
-		attrs := ir.Attrs{Op: opTableBytes, Type: index.Type, Table: vector.Repeat(table, 16)}
-		return ir.Int{Node: n.Graph.Add(attrs, bytes.Node)}
-	}
-	if len(n.Table) <= 64 {
-		return ir.FromBits(look(n.Table, bytes)).Node
-	}
-	return ir.FromBits(ir.Or(look(n.Table[:64], bytes), look(n.Table[64:], ir.Xor(bytes, uint64(0x4040404040404040))))).Node
-}
-
-// These instructions take the operands of their nodes: in order, reversed, or as 32-bit words.
 var (
-	inOrder = map[ir.Op]string{
-		ir.OpAdd: "fadd", ir.OpSub: "fsub", ir.OpMul: "fmul", ir.OpDiv: "fdiv", ir.OpSqrt: "fsqrt",
-		ir.OpAbs: "fabs", ir.OpNeg: "fneg", ir.OpEqual: "fcmeq", ir.OpToInt: "fcvtzs", ir.OpToFloat: "scvtf",
-		ir.OpIAdd: "add", ir.OpISub: "sub", ir.OpIMin: "smin", ir.OpIMax: "smax", ir.OpIEqual: "cmeq", ir.OpAnyBits: "cmtst",
-		ir.OpShl: "shl", ir.OpShr: "ushr", ir.OpSar: "sshr",
-		ir.OpAnd: "and", ir.OpOr: "orr", ir.OpXor: "eor", ir.OpAndNot: "bic", ir.OpNot: "mvn",
-	}
-	reversed = map[ir.Op]string{ir.OpLess: "fcmgt", ir.OpLessEq: "fcmge", ir.OpILess: "cmgt", ir.OpULess: "cmhi"}
-	onWords  = map[ir.Op]string{vector.OpUMaxWords: "umax", opCopyLowWord: "trn1", opMulWords: "mul"}
+	fcvtzs, orr = lanewise("fcvtzs", 0x4EA1B800, 1), bitwise("orr", 0x4EA01C00, 2)
 
-	// byImm has one instruction for each Imm.
-	byImm = map[ir.Op][]string{
-		ir.OpRound:       {num.ToNearestEven: "frintn", num.ToZero: "frintz", num.ToNegativeInf: "frintm", num.ToPositiveInf: "frintp"},
-		vector.OpUnzip:   {"uzp1", "uzp2"},
-		vector.OpZipRows: {"zip1", "zip2"},
-		vector.OpZip:     {"zip1", "zip2"},
+	// inOrder has the instructions whose sources are the operands of their nodes.
+	inOrder = map[ir.Op]byWidth{
+		ir.OpAdd: lanewise("fadd", 0x4E20D400, 2), ir.OpSub: lanewise("fsub", 0x4EA0D400, 2),
+		ir.OpMul: lanewise("fmul", 0x6E20DC00, 2), ir.OpDiv: lanewise("fdiv", 0x6E20FC00, 2),
+		ir.OpSqrt: lanewise("fsqrt", 0x6EA1F800, 1), ir.OpEqual: lanewise("fcmeq", 0x4E20E400, 2),
+		ir.OpAbs: lanewise("fabs", 0x4EA0F800, 1), ir.OpNeg: lanewise("fneg", 0x6EA0F800, 1),
+		ir.OpToInt: fcvtzs, ir.OpToAnyInt: fcvtzs, ir.OpToFloat: lanewise("scvtf", 0x4E21D800, 1),
+
+		ir.OpIAdd: lanewise("add", 0x4EA08400, 2), ir.OpISub: lanewise("sub", 0x6EA08400, 2),
+		ir.OpIMin: lanewise("smin", 0x4EA06C00, 2), ir.OpIMax: lanewise("smax", 0x4EA06400, 2),
+		ir.OpIEqual: lanewise("cmeq", 0x6EA08C00, 2), ir.OpAnyBits: lanewise("cmtst", 0x4EA08C00, 2),
+		ir.OpShl: shift("shl", 0x4F005400, true), ir.OpShr: shift("ushr", 0x6F000400, false), ir.OpSar: shift("sshr", 0x4F000400, false),
+
+		ir.OpAnd: bitwise("and", 0x4E201C00, 2), ir.OpAndNot: bitwise("bic", 0x4E601C00, 2), ir.OpOr: orr, vector.OpEither: orr,
+		ir.OpXor: bitwise("eor", 0x6E201C00, 2), ir.OpNot: bitwise("mvn", 0x6E205800, 1),
+
+		vector.OpMaxWords: onWords("umax", 0x6EA06400), opEvenWords: onWords("trn1", 0x4E802800), opMulWords: onWords("mul", 0x4EA09C00),
+	}
+	// reversed has those that take them in the other order: NEON compares only for "greater".
+	reversed = map[ir.Op]byWidth{
+		ir.OpLess: lanewise("fcmgt", 0x6EA0E400, 2), ir.OpLessEq: lanewise("fcmge", 0x6E20E400, 2),
+		ir.OpILess: lanewise("cmgt", 0x4EA03400, 2), ir.OpULess: lanewise("cmhi", 0x6EA03400, 2),
+	}
+	// byIndex has one instruction for each Index.
+	byIndex = map[ir.Op][2]byWidth{vector.OpUnzip: {uzp1, uzp2}, vector.OpZip: {zip1, zip2}, vector.OpZipSegments: {zip1, zip2}}
+
+	roundings = [...]byWidth{
+		num.ToNearestEven: lanewise("frintn", 0x4E218800, 1), num.ToZero: lanewise("frintz", 0x4EA19800, 1),
+		num.ToNegativeInf: lanewise("frintm", 0x4E219800, 1), num.ToPositiveInf: lanewise("frintp", 0x4EA18800, 1),
 	}
 )
 
-func (m *machine) Select(n *ir.Node, _ vector.Context) vector.Inst {
-	plain := func(name string, w ir.Width, uses ...*ir.Node) vector.Inst {
-		return vector.Inst{Uses: uses, Emit: func(o vector.Operands) {
-			m.word(name, w, int(n.Imm), append([]vector.Place{o.Def}, o.Uses...)...)
+func (m *machine) Select(n *ir.Node, _ vector.Context) vector.Selection {
+	if o, ok := inOrder[n.Op]; ok {
+		return vector.Selection{Uses: n.Args, Emit: func(at vector.Operands) {
+			m.op(o.of(n.Width), at.Def, at.Uses...)
+			m.code[len(m.code)-1].Number = n.Shift
 		}}
 	}
-	switch {
-	case inOrder[n.Op] != "":
-		return plain(inOrder[n.Op], n.Width, n.Args...)
-	case reversed[n.Op] != "":
-		return plain(reversed[n.Op], n.Width, n.Args[1], n.Args[0])
-	case onWords[n.Op] != "":
-		return plain(onWords[n.Op], ir.W32, n.Args...)
-	case byImm[n.Op] != nil:
-		return plain(byImm[n.Op][n.Imm], n.Width, n.Args...)
+	if o, ok := reversed[n.Op]; ok {
+		return m.chain([]*ir.Node{n.Args[1], n.Args[0]}, o.of(n.Width))
+	}
+	if o, ok := byIndex[n.Op]; ok {
+		return m.chain(n.Args, o[n.Index].of(n.Width))
 	}
 	switch n.Op {
 	case ir.OpLoad:
-		return m.load(n)
+		return m.loadVector(n)
 	case ir.OpStore:
-		return m.store(n)
+		return m.storeVector(n)
+	case vector.OpSplat:
+		return m.splat(n)
+	case ir.OpRound:
+		return m.chain(n.Args, roundings[n.Mode].of(n.Width))
 	case ir.OpFMA:
 		return m.fma(n)
-	case ir.OpSelect:
-		return vector.Inst{Uses: n.Args, Tied: []int{2, 1, 0}, Emit: func(o vector.Operands) {
-			mask, yes, no := o.Uses[0], o.Uses[1], o.Uses[2]
-			sources := [][]vector.Place{{yes, no}, {no, mask}, {yes, mask}}[o.Tied]
-			m.word([]string{"bsl", "bif", "bit"}[o.Tied], n.Width, 0, o.Def, sources[0], sources[1])
-		}}
-	case ir.OpFromFloat16, ir.OpToFloat16:
-		steps := map[ir.Op][2]string{ir.OpFromFloat16: {"xtn", "fcvtl.h"}, ir.OpToFloat16: {"fcvtn.h", "uxtl.h"}}[n.Op]
-		return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) {
-			m.word(steps[0], n.Width, 0, o.Def, o.Uses[0])
-			m.word(steps[1], n.Width, 0, o.Def, o.Def)
-		}}
-	case vector.OpRows:
-		return m.row(n)
+	case ir.OpSelect, opSelectBits:
+		return m.blend(n)
+	case ir.OpFromFloat16:
+		return m.chain(n.Args, packHalves, fromFloat16)
+	case ir.OpToFloat16:
+		return m.chain(n.Args, toFloat16, extendZero[2])
+	case vector.OpLoadRecords:
+		return m.loadRecord(n)
 	case opTableBytes:
 		return m.tableBytes(n)
-	case ir.OpLookup:
+	case vector.OpGather:
 		return m.gather(n)
 	case vector.OpWiden:
 		if n.Kind == ir.KindFloat {
-			return plain([]string{"fcvtl", "fcvtl2"}[n.Imm], n.Width, n.Args...)
+			return m.chain(n.Args, widenFloats[n.Index])
 		}
-		return plain([]string{"sxtl", "sxtl2"}[n.Imm], n.Width, n.Args...)
+		return m.chain(n.Args, widenInts[n.Index])
 	case vector.OpNarrow:
-		if n.Kind != ir.KindFloat {
-			return plain("uzp1", ir.W32, n.Args...)
-		}
-		return vector.Inst{Uses: n.Args, EarlyClobber: true, Emit: func(o vector.Operands) {
-			m.word("fcvtn", n.Width, 0, o.Def, o.Uses[0])
-			m.word("fcvtn2", n.Width, 0, o.Def, o.Uses[1])
-		}}
+		return m.narrow(n)
 	}
-	panic(fmt.Sprintf("neon: no instruction for operation %d", n.Op))
+	panic("arm64: no instruction for " + n.Op.String())
+}
+
+// chain selects an instruction on the uses, and any further ones, each on the result of the one before.
+func (m *machine) chain(uses []*ir.Node, first *Opcode, further ...*Opcode) vector.Selection {
+	return vector.Selection{Uses: uses, Emit: func(o vector.Operands) {
+		m.op(first, o.Def, o.Uses...)
+		for _, next := range further {
+			m.op(next, o.Def, o.Def)
+		}
+	}}
 }
 
 // fma absorbs a negated factor. It always overwrites the addend.
-func (m *machine) fma(n *ir.Node) vector.Inst {
-	uses, subtract := slices.Clone(n.Args), false
+func (m *machine) fma(n *ir.Node) vector.Selection {
+	uses, chosen, other := slices.Clone(n.Args), fmla, fmls
 	for i, u := range uses[:2] {
 		if u.Op == ir.OpNeg {
-			uses[i], subtract = u.Args[0], !subtract
+			uses[i], chosen, other = u.Args[0], other, chosen
 		}
 	}
-	return vector.Inst{Uses: uses, Tied: []int{2}, Emit: func(o vector.Operands) {
-		m.word(map[bool]string{false: "fmla", true: "fmls"}[subtract], n.Width, 0, o.Def, o.Uses[0], o.Uses[1])
+	return vector.Selection{Uses: uses, Tied: []int{2}, Emit: func(o vector.Operands) {
+		m.op(chosen.of(n.Width), o.Def, o.Uses[0], o.Uses[1])
+	}}
+}
+
+func (m *machine) blend(n *ir.Node) vector.Selection {
+	return vector.Selection{Uses: n.Args, Tied: []int{2, 1, 0}, Emit: func(o vector.Operands) {
+		switch mask, yes, no := o.Uses[0], o.Uses[1], o.Uses[2]; o.Tied {
+		case 0:
+			m.op(bsl.of(n.Width), mask, yes, no)
+		case 1:
+			m.op(bif.of(n.Width), yes, no, mask)
+		default:
+			m.op(bit.of(n.Width), no, yes, mask)
+		}
+	}}
+}
+
+func (m *machine) narrow(n *ir.Node) vector.Selection {
+	if n.Kind != ir.KindFloat {
+		return m.chain(n.Args, uzp1.of(ir.W32))
+	}
+	return vector.Selection{Uses: n.Args, EarlyClobber: true, Emit: func(o vector.Operands) {
+		m.op(narrowFloats[0], o.Def, o.Uses[0])
+		m.op(narrowFloats[1], o.Def, o.Uses[1])
 	}}
 }

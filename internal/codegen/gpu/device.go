@@ -88,8 +88,8 @@ func entries(t ir.Table, w ir.Width) string {
 
 // lowered returns the kernel with all operations expanded but the native ones.
 func lowered(k *ir.Kernel, native ...ir.Op) *ir.Kernel {
-	return k.Rewrite(func(n *ir.Node) *ir.Node {
-		if n.Op == ir.OpLessEq && n.Args[0].Op == ir.OpConst && n.Width.Value(n.Args[0].Imm) <= 0 && n.Args[1].Op == ir.OpAbs {
+	return k.Rewrite("lower", func(n *ir.Node) *ir.Node {
+		if n.Op == ir.OpLessEq && n.Args[0].Op == ir.OpConst && n.Width.Value(n.Args[0].Bits) <= 0 && n.Args[1].Op == ir.OpAbs {
 			// ptxas 13 takes 0 ≤ |x| for true, which it is not for a NaN.
 			return ir.IsNaN(ir.Float{Node: n.Args[1].Args[0]}).Not().Node
 		}
@@ -101,9 +101,9 @@ func lowered(k *ir.Kernel, native ...ir.Op) *ir.Kernel {
 }
 
 // expand fills in a template. In one, $0, $1 and $2 are the operands, $W the width,
-// $A that of the first operand, and $N the node's Imm.
+// $A that of the first operand, and $N the node's shift or offset.
 func expand(template string, n *ir.Node, operand func(*ir.Node) string) string {
-	pairs := []string{"$W", strconv.Itoa(int(n.Width)), "$N", strconv.FormatUint(n.Imm, 10)}
+	pairs := []string{"$W", strconv.Itoa(int(n.Width)), "$N", strconv.Itoa(n.Shift + n.Offset)}
 	for i, a := range n.Args {
 		pairs = append(pairs, "$"+strconv.Itoa(i), operand(a), "$A", strconv.Itoa(int(n.Args[0].Width)))
 	}

@@ -52,7 +52,7 @@ $body}
 }
 `
 
-var hipNative = []ir.Op{ir.OpNeg, ir.OpAbs, ir.OpToInt, ir.OpToFloat, ir.OpSar, ir.OpULess}
+var hipNative = []ir.Op{ir.OpNeg, ir.OpAbs, ir.OpToInt, ir.OpToAnyInt, ir.OpToFloat, ir.OpSar, ir.OpULess}
 
 // HIP returns the source for ROCm. It needs no header, so a host compiler can take it too.
 func (p Program) HIP() string {
@@ -116,7 +116,7 @@ func hipConstant(t ir.Type, bits uint64) string {
 
 func (w *hip) value(n *ir.Node) string {
 	if n.Op == ir.OpConst {
-		return hipConstant(n.Type, n.Imm)
+		return hipConstant(n.Type, n.Bits)
 	}
 	return fmt.Sprint("v", n.ID)
 }
@@ -128,10 +128,10 @@ func (w *hip) template(n *ir.Node) string {
 	case ir.OpAndNot:
 		return map[ir.Kind]string{ir.KindInt: "$0 & ~$1", ir.KindMask: "$0 && !$1"}[n.Kind]
 	case ir.OpRound:
-		return "__builtin_" + hipRounders[n.Imm] + "$F($0)"
+		return "__builtin_" + hipRounders[n.Mode] + "$F($0)"
 	case ir.OpResize:
 		return map[ir.Kind]string{ir.KindFloat: "($T)$0", ir.KindInt: "(s$A)$0", ir.KindMask: "$0"}[n.Kind]
-	case ir.OpToInt:
+	case ir.OpToInt, ir.OpToAnyInt:
 		// Out of range the conversion is undefined in C++, even if the lane is then dropped.
 		return "$0 >= -0x1p" + fmt.Sprint(n.Width-1) + "$F && $0 < 0x1p" + fmt.Sprint(n.Width-1) + "$F ? (s$W)$0 : 0"
 	case ir.OpLookup:
@@ -151,13 +151,13 @@ func (w *hip) load(n *ir.Node) string {
 	}
 	e := w.Params[n.Param].Elem
 	fmt.Fprintf(&w.loads, "%s in%d[$count] = {}; EACH if (i < n) in%[2]d[e] = %sarg%d[i * %d + %d];\n",
-		hipType(n.Type), n.ID, hipExtension(e), n.Param, e.Parts(), n.Imm)
+		hipType(n.Type), n.ID, hipExtension(e), n.Param, e.Parts(), n.Offset)
 	return fmt.Sprintf("in%d[e]", n.ID)
 }
 
 func (w *hip) Compute(n *ir.Node) {
 	if n.Op == ir.OpStore {
-		fmt.Fprintf(&w.body, "arg%d[i * %d + %d] = %s;\n", n.Param, w.Params[n.Param].Elem.Parts(), n.Imm, w.value(n.Args[0]))
+		fmt.Fprintf(&w.body, "arg%d[i * %d + %d] = %s;\n", n.Param, w.Params[n.Param].Elem.Parts(), n.Offset, w.value(n.Args[0]))
 		return
 	}
 	template := strings.NewReplacer("$T", hipType(n.Type), "$F", ir.ByWidth(n.Width, "f", "")).Replace(w.template(n))

@@ -22,7 +22,7 @@ func (p Program) PTX() string {
 	}
 	w.locate(count)
 	code := w.elements(ordinary, count)
-	if ordinary.Stores[0].Op == ir.OpExit {
+	if len(ordinary.Exits) > 0 {
 		code += "next:\nsetp.eq.u32 %inside, %pending, 0;\n@%inside ret;\n" +
 			"and.b32 %word, %pending, 1;\nsetp.eq.u32 %inside, %word, 0;\n@%inside bra skip;\n" + w.elements(k, 1) +
 			fmt.Sprintf("skip:\nshr.u32 %%pending, %%pending, 1;\nsub.s32 %%left, %%left, %d;\n", Threads)
@@ -35,7 +35,8 @@ func (p Program) PTX() string {
 }
 
 var ptxNative = []ir.Op{
-	ir.OpNeg, ir.OpAbs, ir.OpUnordered, ir.OpDirected, ir.OpToInt, ir.OpToFloat,
+	ir.OpNeg, ir.OpAbs, ir.OpUnordered, ir.OpToInt, ir.OpToAnyInt, ir.OpToFloat,
+	ir.OpAddRounded, ir.OpMulRounded, ir.OpDivRounded, ir.OpSqrtRounded, ir.OpFMARounded,
 	ir.OpSar, ir.OpULess, ir.OpIMin, ir.OpIMax, ir.OpFromFloat16, ir.OpToFloat16,
 }
 
@@ -110,9 +111,9 @@ func (w *ptx) newRegister(t ir.Type) string {
 func (w *ptx) value(n *ir.Node) string {
 	switch {
 	case n.Op == ir.OpConst && n.Kind == ir.KindFloat:
-		return fmt.Sprintf(ir.ByWidth(n.Width, "0f%08X", "0d%016X"), n.Imm)
+		return fmt.Sprintf(ir.ByWidth(n.Width, "0f%08X", "0d%016X"), n.Bits)
 	case n.Op == ir.OpConst:
-		return fmt.Sprintf("%#x", n.Imm)
+		return fmt.Sprintf("%#x", n.Bits)
 	case w.names[n] == "":
 		w.names[n] = w.newRegister(n.Type)
 	}
@@ -135,7 +136,7 @@ func (w *ptx) line(text string) { w.body.WriteString(text + ";\n") }
 
 func (w *ptx) access(n *ir.Node) {
 	e := w.Params[n.Param].Elem
-	element, part, padding := w.element*Threads, int(n.Imm), ir.Padding(n.Type)
+	element, part, padding := w.element*Threads, n.Offset, ir.Padding(n.Type)
 	switch {
 	case w.Rows > 0 && n.Op == ir.OpLoad:
 		element, part, padding = part, 0, n.Width.Bits(w.Identity)

@@ -12,7 +12,7 @@ import (
 var ptxArithmetic = map[ir.Op]string{
 	ir.OpAdd: "add.$R.f$W $D, $0, $1", ir.OpSub: "sub.$R.f$W $D, $0, $1", ir.OpMul: "mul.$R.f$W $D, $0, $1",
 	ir.OpDiv: "div.$R.f$W $D, $0, $1", ir.OpSqrt: "sqrt.$R.f$W $D, $0", ir.OpFMA: "fma.$R.f$W $D, $0, $1, $2",
-	ir.OpRound: "cvt.$Ri.f$W.f$W $D, $0", ir.OpToInt: "cvt.rzi.s$W.f$W $D, $0",
+	ir.OpRound: "cvt.$Ri.f$W.f$W $D, $0", ir.OpToInt: "cvt.rzi.s$W.f$W $D, $0", ir.OpToAnyInt: "cvt.rzi.s$W.f$W $D, $0",
 	ir.OpToFloat16: "cvt.$R.f16.f32 %half, $0;\ncvt.u32.u16 $D, %half;\nsetp.nan.f32 %inside, $0, $0;\n@%inside mov.b32 $D, 0x7E00",
 	ir.OpLess:      "setp.lt.f$W $D, $0, $1", ir.OpLessEq: "setp.le.f$W $D, $0, $1",
 	ir.OpEqual: "setp.eq.f$W $D, $0, $1", ir.OpUnordered: "setp.nan.f$W $D, $0, $1",
@@ -40,7 +40,7 @@ func ptxType(t ir.Type) string {
 }
 
 func (w *ptx) Compute(n *ir.Node) {
-	op, mode := n.Op, num.ToNearestEven
+	op, _ := n.Op.Nearest()
 	template, operand := ptxOthers[op], w.value
 	switch op {
 	case ir.OpLoad, ir.OpStore:
@@ -51,10 +51,6 @@ func (w *ptx) Compute(n *ir.Node) {
 		w.line(fmt.Sprintf("or.pred %s, %s, %s", either, w.value(n.Args[0]), cmp.Or(w.rare, w.value(n.Args[0]))))
 		w.rare = either
 		return
-	case ir.OpDirected:
-		op, mode = n.Base, num.Rounding(n.Imm)
-	case ir.OpRound, ir.OpToFloat16:
-		mode = num.Rounding(n.Imm)
 	case ir.OpResize:
 		template = map[ir.Kind]string{
 			ir.KindFloat: ir.ByWidth(n.Width, "cvt.rn.f32.f64 $D, $0", "cvt.f64.f32 $D, $0"),
@@ -68,5 +64,5 @@ func (w *ptx) Compute(n *ir.Node) {
 	if ptxArithmetic[op] != "" {
 		template, operand = ptxArithmetic[op], w.number
 	}
-	w.line(strings.NewReplacer("$D", w.value(n), "$R", ptxModes[mode], "$B", ptxType(n.Type)).Replace(expand(template, n, operand)))
+	w.line(strings.NewReplacer("$D", w.value(n), "$R", ptxModes[n.Mode], "$B", ptxType(n.Type)).Replace(expand(template, n, operand)))
 }

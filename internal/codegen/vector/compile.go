@@ -8,120 +8,147 @@ import (
 
 // The labels of a kernel's loops.
 const (
-	blocks  = "blocks"
-	block   = "block"
-	next    = "next"
-	leave   = "leave"
-	singles = "singles"
-	single  = "single"
-	tail    = "tail"
-	finish  = "finish"
-	done    = "done"
+	blocksLabel  = "blocks"  // before the block loop
+	blockLabel   = "block"   // its first instruction
+	streamLabel  = "stream"  // its stores, in their streaming form
+	nextLabel    = "next"    // the end of one of its steps
+	leaveLabel   = "leave"   // after it
+	singlesLabel = "singles" // before the general loop
+	singleLabel  = "single"  // its first instruction
+	tailLabel    = "tail"    // before the last, partial vector
+	finishLabel  = "finish"  // after the general loop
+	doneLabel    = "done"
 )
 
+// A compiler is the state of one kernel's translation for one target.
 type compiler struct {
 	kernel     *ir.Kernel
 	target     *Target
 	machine    Machine
-	lanes      int // elements in one vector of the narrowest lanes
-	interleave int // vectors in a block
-	stages     int // of a block
-	spillArea  int // where spill slots start in the frame
-	frame      Layout
-	labels     int
+	convention Convention
+	lanes      int   // elements in one vector of the narrowest lanes
+	interleave int   // vectors in a block
+	stages     int   // of a block
+	tailBuffer []int // see layOutTailBuffer
+	spillArea  int   // where spill slots start in the frame
+	frame      Frame
+	labels     int // how many have been numbered
 }
 
-// A Layout describes the frame that a kernel needs.
-type Layout struct{ Size, Align int }
+func newCompiler(k *ir.Kernel, t *Target, m Machine) *compiler {
+	return &compiler{kernel: k, target: t, machine: m, stages: 1, frame: Frame{Align: t.Bytes}}
+}
 
-// Compile writes the body of a kernel.
-//
-// The block loop takes several vectors a step, interleaved, with no rare path. A block that needs
-// one falls to the general loop, which takes single vectors until they are ordinary again.
-// It also takes what is left at the end.
-func Compile(k *ir.Kernel, t *Target, m Machine) Layout {
-	// What stands for a directed operation may have a rare path, which the loops must know of.
-	k = k.Rewrite(func(n *ir.Node) *ir.Node {
-		if n.Op == ir.OpDirected {
-			return t.Lower(n)
-		}
-		return nil
-	})
-	c := &compiler{kernel: k, target: t, machine: m, stages: 1, frame: Layout{Align: t.Bytes}}
-	for _, n := range k.Live() {
+// Compile has m list the instructions of a kernel, all but its prologue, and returns the frame that they need.
+func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
+	c := newCompiler(expandRounded(k.Renamed(k.Name+t.Name), t), t, m)
+	c.convention = convention
+	for _, n := range c.kernel.Live() {
 		if n.Kind != ir.KindNone {
-			c.lanes = max(c.lanes, t.Bytes/n.Width.Bytes())
+			c.lanes = max(c.lanes, t.Lanes(n.Width))
 		}
 	}
 	if k.Rows > 0 {
-		c.blockLoop(c.program(k, ir.FoldColumns, false), ir.FoldColumns)
+		// A fold is called on whole rows only, and has no rare path.
+		c.blockLoop(c.body(c.kernel, "block", ir.FoldColumns, false), ir.FoldColumns)
 		m.Return()
 		return c.frame
 	}
 
 	if _, canMask := m.(MaskingMachine); !canMask {
-		c.spillArea = c.stagingSize()
-		c.frame.Size = c.spillArea
+		c.layOutTailBuffer()
 	}
-	body := c.chooseBlock()
-	m.Label(blocks)
-	m.JumpIf(Count, Below, c.interleave*c.lanes, singles)
-	c.blockLoop(body, c.interleave*c.lanes)
+	block := c.chooseBlock()
+	m.Label(blocksLabel)
+	m.JumpIf(Count, Below, c.interleave*c.lanes, singlesLabel)
+	c.blockLoop(block, c.interleave*c.lanes)
 	c.generalLoop()
 	return c.frame
 }
 
-func (c *compiler) program(k *ir.Kernel, elements int, partial bool) *program {
-	return newProgram(spread(k, c.target, elements), c.machine, partial)
+// CompileOnce lists the instructions of a kernel that is already lowered, and has
+// no rare path, to run once and in no loop. It returns the frame that they need.
+func CompileOnce(k *ir.Kernel, t *Target, m Machine) Frame {
+	c := newCompiler(k, t, m)
+	a := c.newAllocator(selectInstructions(k, m, false), nil)
+	a.run(a.steps)
+	return c.frame
+}
+
+// blockLoop lists the loop whose steps take so many elements. There must be enough for one step.
+func (c *compiler) blockLoop(body *schedule, elements int) {
+	m, a := c.machine, c.newAllocator(body, body.constants())
+	if c.stages > 1 {
+		c.startPipeline()
+	}
+	m.Label(blockLabel)
+	c.enterStage(0)
+	c.trafficOf(body, elements).run(a)
+	m.Label(nextLabel)
+	if c.stages > 1 {
+		m.Offset(Streak, Streak, c.target.Bytes)
+	}
+	c.advance(elements)
+	m.JumpIf(Count, AtLeast, elements, blockLabel)
+	c.drainPipeline(elements)
+	m.Label(leaveLabel)
+	if c.stages > 1 {
+		c.abandonPipeline(elements)
+	}
 }
 
 // generalLoop is all that a short slice runs, so it sets up nothing that it can do without.
 func (c *compiler) generalLoop() {
 	m := c.machine
 	masking, canMask := m.(MaskingMachine)
-	m.Label(singles)
-	m.JumpIf(Count, Below, 1, done)
+	m.Label(singlesLabel)
+	m.JumpIf(Count, Below, 1, doneLabel)
 	m.Set(Streak, c.streak())
 	if canMask {
 		masking.LimitLanes(false)
 	}
-	m.JumpIf(Count, AtLeast, c.lanes, single)
-	m.Label(tail)
+	m.JumpIf(Count, AtLeast, c.lanes, singleLabel)
+	m.Label(tailLabel)
 	if canMask {
 		masking.LimitLanes(true)
 	} else {
-		c.stageInputs()
+		c.enterTailBuffer()
 	}
 
-	m.Label(single)
-	one := c.newAllocator(c.program(c.kernel, c.lanes, canMask), nil)
-	one.run(one.steps)
+	m.Label(singleLabel)
+	a := c.newAllocator(c.body(c.kernel, "general", c.lanes, canMask), nil)
+	a.run(a.steps)
+	if c.convention == Native {
+		m.AddToArgument(len(c.kernel.Params)+1, 1)
+	}
 	c.advance(c.lanes)
-	m.JumpIf(Count, Below, 1, finish)
-	m.JumpIf(Count, Below, c.lanes, tail)
+	m.JumpIf(Count, Below, 1, finishLabel)
+	m.JumpIf(Count, Below, c.lanes, tailLabel)
 	m.Offset(Streak, Streak, -1)
-	m.JumpIf(Streak, AtLeast, 0, single)
-	m.Jump(blocks)
+	m.JumpIf(Streak, AtLeast, 0, singleLabel)
+	m.Jump(blocksLabel)
 
-	m.Label(finish)
+	m.Label(finishLabel)
 	if !canMask {
-		m.JumpIf(Count, AtLeast, 0, done)
-		c.unstageOutputs()
+		// Only a partial vector leaves the count below zero.
+		m.JumpIf(Count, AtLeast, 0, doneLabel)
+		c.leaveTailBuffer()
 	}
-	m.Label(done)
+	m.Label(doneLabel)
 	m.Return()
 }
 
 // streak returns how many vectors take the general loop past all the blocks that were under way.
 func (c *compiler) streak() int { return c.stages * c.interleave }
 
+// advance moves every pointer on by so many elements, and takes those from the count.
 func (c *compiler) advance(elements int) {
 	for i, p := range c.kernel.Slices() {
 		bytes := elements * p.Elem.Size()
 		if c.kernel.Rows > 0 && !p.Output {
 			bytes *= c.kernel.Rows
 		}
-		c.machine.Offset(Pointer+Scalar(i), Pointer+Scalar(i), bytes)
+		c.machine.Offset(Pointer(i), Pointer(i), bytes)
 	}
 	c.machine.Offset(Count, Count, -elements)
 }

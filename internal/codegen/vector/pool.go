@@ -1,21 +1,20 @@
 package vector
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// A Pool is the constants of a kernel.
+// A Pool is the constants of a kernel, each stored once. It is made of cells, whose size is the machine's choice.
 type Pool struct {
-	data []byte
+	data    []byte
+	offsets map[ir.Table]int
 	// The unused rest of the last cell that short constants were put in.
 	next, end int
-	offsets   map[ir.Table]int
 }
 
-// Offset returns where the pool holds data, aligned to its size or to a cell.
+// Offset returns where the pool holds data, whose size is a power of two. It is aligned to that size or to a cell.
 func (p *Pool) Offset(data ir.Table, cell int) int {
 	offset, known := p.offsets[data]
 	if known {
@@ -57,12 +56,10 @@ func Lanes(w ir.Width, bytes int, lane func(i int) int) ir.Table {
 	return ir.NewTable(w, entries...)
 }
 
-// Data returns the assembly for a read-only symbol, which is the same on every architecture.
-func Data(symbol string, data ir.Table) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "\n#define AT(offset, word) DATA %s+offset(SB)/8, $word", symbol)
-	for i := range data.Len(ir.W64) {
-		fmt.Fprintf(&text, "%sAT(%d,%#x)", map[bool]string{true: "\n", false: "; "}[i%4 == 0], 8*i, data.At(ir.W64, i))
+// Contents returns the lanes of the constant n, in a vector of the given size.
+func Contents(n *ir.Node, bytes int) ir.Table {
+	if n.Op == OpVector {
+		return n.Table
 	}
-	return fmt.Sprintf("%s\n#undef AT\nGLOBL %s(SB), RODATA|NOPTR, $%d\n", &text, symbol, len(data))
+	return Repeat(ir.NewTable(n.Width, n.Bits), bytes)
 }

@@ -1,12 +1,11 @@
 package x86
 
 import (
-	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
 // opEstimateRsqrt is within 2**-14 of 1/√x.
-const opEstimateRsqrt = vector.OpMachine
+var opEstimateRsqrt = ir.NewOp(ir.Operation{Name: "estimatersqrt", Result: ir.KindFloat, Operands: []ir.Kind{ir.KindFloat}})
 
 // sqrtByFMA returns a float64 square root without the divider, and a mask of the lanes in which it may be wrong.
 //
@@ -16,7 +15,7 @@ const opEstimateRsqrt = vector.OpMachine
 func sqrtByFMA(x ir.Float) (root ir.Float, doubt ir.Mask) {
 	// Below this x - g² may underflow. From the estimate 1, only a zero reaches a fixed point.
 	const least = 0x1p-900
-	y := ir.Select(ir.LessEq(least, x), ir.Float{Node: ir.Build(opEstimateRsqrt, ir.KindFloat, 0, x.Node)}, 1)
+	y := ir.Select(ir.LessEq(least, x), ir.Float{Node: ir.Build(opEstimateRsqrt, ir.KindFloat, x.Node)}, 1)
 	g, h := ir.Mul(x, y), ir.Mul(y, 0.5+0x1p-34)
 	r := ir.FMA(ir.Neg(g), y, 1)
 	q := ir.Mul(r, ir.FMA(r, 0.375, 0.5))

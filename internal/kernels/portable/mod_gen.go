@@ -37,94 +37,92 @@ func ModF32(x float32, y float32) float32 {
 	if v15 {
 		v19 := choose32(v16, v7, 1)
 		v20 := choose32(v16, v4, 0)
-		v21 := float32(v19 * 2.097152e+06)
-		v22 := math.Float32bits(v20)
-		v23 := v22 & 0x7fffffff
-		v24 := math.Float32frombits(v23)
-		v25 := v21 <= v24
-		v26 := v20
-		if v25 {
-			v27 := math.Float32bits(v19)
-			v28 := v27 & 0x7fffffff
-			v29 := math.Float32frombits(v28)
-			v30 := v29 < 1.1754944e-38
-			v31 := choose32(v30, 4.2949673e+09, 1)
-			v32 := float32(v29 * v31)
-			v33 := math.Float32bits(v32)
-			v34 := v33 & 0x7fffffff
-			v35 := v34 >> 23
-			v36 := v35 - 0x7f
-			v37 := float32(int32(v36))
-			v38 := choose32(v30, 32, 0)
-			v39 := v37 - v38
-			v40 := v20
-			for {
-				v41 := math.Float32bits(v40)
-				v42 := v41 & 0x7fffffff
-				v43 := math.Float32frombits(v42)
-				v44 := v21 <= v43
-				v45 := v43 < 1.1754944e-38
-				v46 := choose32(v45, 4.2949673e+09, 1)
-				v47 := float32(v43 * v46)
-				v48 := math.Float32bits(v47)
-				v49 := v48 & 0x7fffffff
-				v50 := v49 >> 23
-				v51 := v50 - 0x7f
-				v52 := float32(int32(v51))
-				v53 := choose32(v45, 32, 0)
-				v54 := v52 - v53
-				v55 := v54 - v39
-				v56 := v55 - 21
-				v57 := 7 < v56
-				v58 := choose32(v57, v56, 7)
-				v59 := float32(math.Floor(float64(v58)))
-				v60 := -126 < v59
-				v61 := choose32(v60, v59, -126)
-				v62 := v61 < 127
-				v63 := choose32(v62, v61, 127)
-				v64 := v59 - v63
-				v65 := -126 < v64
-				v66 := choose32(v65, v64, -126)
-				v67 := v66 < 127
-				v68 := choose32(v67, v66, 127)
-				v69 := v64 - v68
-				v70 := -126 < v69
-				v71 := choose32(v70, v69, -126)
-				v72 := v71 < 127
-				v73 := choose32(v72, v71, 127)
-				v74 := v73 + 1.2583039e+07
-				v75 := math.Float32bits(v74)
-				v76 := v75 << 23
-				v77 := math.Float32frombits(v76)
-				v78 := float32(v19 * v77)
-				v79 := v68 + 1.2583039e+07
-				v80 := math.Float32bits(v79)
-				v81 := v80 << 23
-				v82 := math.Float32frombits(v81)
-				v83 := float32(v78 * v82)
-				v84 := v63 + 1.2583039e+07
-				v85 := math.Float32bits(v84)
-				v86 := v85 << 23
-				v87 := math.Float32frombits(v86)
-				v88 := float32(v83 * v87)
-				v89 := float32(v40 / v88)
-				v90 := float32(math.RoundToEven(float64(v89)))
-				v91 := -v90
-				v92 := fma32(v91, v88, v40)
-				v93 := choose32(v44, v92, v40)
-				v94 := math.Float32bits(v93)
-				v95 := v94 & 0x7fffffff
-				v96 := math.Float32frombits(v95)
-				v97 := v21 <= v96
-				v40 = v93
-				if !v97 {
-					break
-				}
+		v21 := math.Float32bits(v20)
+		v22 := v21 & 0x7fffffff
+		v23 := math.Float32frombits(v22)
+		v24 := float32(v19 * 2.097152e+06)
+		v25 := v24 <= v23
+		v26 := math.Float32bits(v19)
+		v27 := v26 & 0x7fffffff
+		v28 := math.Float32frombits(v27)
+		v29 := v28 < 1.1754944e-38
+		v30 := choose32(v29, 4.2949673e+09, 1)
+		v31 := float32(v28 * v30)
+		v32 := math.Float32bits(v31)
+		v33 := v32 & 0x7fffffff
+		v34 := v33 >> 23
+		v35 := v34 - 0x7f
+		v36 := float32(int32(v35))
+		v37 := choose32(v29, 32, 0)
+		v38 := v36 - v37
+		v39 := v20
+		v40 := v25
+		for {
+			v41 := math.Float32bits(v39)
+			v42 := v41 & 0x7fffffff
+			v43 := math.Float32frombits(v42)
+			v44 := v43 < 1.1754944e-38
+			v45 := choose32(v44, 4.2949673e+09, 1)
+			v46 := float32(v43 * v45)
+			v47 := math.Float32bits(v46)
+			v48 := v47 & 0x7fffffff
+			v49 := v48 >> 23
+			v50 := v49 - 0x7f
+			v51 := float32(int32(v50))
+			v52 := choose32(v44, 32, 0)
+			v53 := v51 - v52
+			v54 := v53 - v38
+			v55 := v54 - 21
+			v56 := 7 < v55
+			v57 := choose32(v56, v55, 7)
+			v58 := float32(math.Floor(float64(v57)))
+			v59 := -126 < v58
+			v60 := choose32(v59, v58, -126)
+			v61 := v60 < 127
+			v62 := choose32(v61, v60, 127)
+			v63 := v58 - v62
+			v64 := -126 < v63
+			v65 := choose32(v64, v63, -126)
+			v66 := v65 < 127
+			v67 := choose32(v66, v65, 127)
+			v68 := v63 - v67
+			v69 := -126 < v68
+			v70 := choose32(v69, v68, -126)
+			v71 := v70 < 127
+			v72 := choose32(v71, v70, 127)
+			v73 := v72 + 1.2583039e+07
+			v74 := math.Float32bits(v73)
+			v75 := v74 << 23
+			v76 := math.Float32frombits(v75)
+			v77 := float32(v19 * v76)
+			v78 := v67 + 1.2583039e+07
+			v79 := math.Float32bits(v78)
+			v80 := v79 << 23
+			v81 := math.Float32frombits(v80)
+			v82 := float32(v77 * v81)
+			v83 := v62 + 1.2583039e+07
+			v84 := math.Float32bits(v83)
+			v85 := v84 << 23
+			v86 := math.Float32frombits(v85)
+			v87 := float32(v82 * v86)
+			v88 := float32(v39 / v87)
+			v89 := float32(math.RoundToEven(float64(v88)))
+			v90 := -v89
+			v91 := fma32(v90, v87, v39)
+			v92 := choose32(v40, v91, v39)
+			v93 := math.Float32bits(v92)
+			v94 := v93 & 0x7fffffff
+			v95 := math.Float32frombits(v94)
+			v96 := v24 <= v95
+			v39, v40 = v92, v96
+			if !v96 {
+				break
 			}
-			v98 := v40
-			v26 = v98
 		}
-		v17, v18 = v26, v19
+		v97 := v39
+		v98 := v40
+		_ = v98
+		v17, v18 = v97, v19
 	}
 	v99 := float32(v17 / v18)
 	v100 := float32(math.RoundToEven(float64(v99)))
@@ -178,94 +176,92 @@ func ModF64(x float64, y float64) float64 {
 	if v15 {
 		v19 := choose64(v16, v7, 1)
 		v20 := choose64(v16, v4, 0)
-		v21 := float64(v19 * 1.125899906842624e+15)
-		v22 := math.Float64bits(v20)
-		v23 := v22 & 0x7fffffffffffffff
-		v24 := math.Float64frombits(v23)
-		v25 := v21 <= v24
-		v26 := v20
-		if v25 {
-			v27 := math.Float64bits(v19)
-			v28 := v27 & 0x7fffffffffffffff
-			v29 := math.Float64frombits(v28)
-			v30 := v29 < 2.2250738585072014e-308
-			v31 := choose64(v30, 1.8446744073709552e+19, 1)
-			v32 := float64(v29 * v31)
-			v33 := math.Float64bits(v32)
-			v34 := v33 & 0x7fffffffffffffff
-			v35 := v34 >> 52
-			v36 := v35 - 0x3ff
-			v37 := float64(int64(v36))
-			v38 := choose64(v30, 64, 0)
-			v39 := v37 - v38
-			v40 := v20
-			for {
-				v41 := math.Float64bits(v40)
-				v42 := v41 & 0x7fffffffffffffff
-				v43 := math.Float64frombits(v42)
-				v44 := v21 <= v43
-				v45 := v43 < 2.2250738585072014e-308
-				v46 := choose64(v45, 1.8446744073709552e+19, 1)
-				v47 := float64(v43 * v46)
-				v48 := math.Float64bits(v47)
-				v49 := v48 & 0x7fffffffffffffff
-				v50 := v49 >> 52
-				v51 := v50 - 0x3ff
-				v52 := float64(int64(v51))
-				v53 := choose64(v45, 64, 0)
-				v54 := v52 - v53
-				v55 := v54 - v39
-				v56 := v55 - 50
-				v57 := 7 < v56
-				v58 := choose64(v57, v56, 7)
-				v59 := float64(math.Floor(float64(v58)))
-				v60 := -1022 < v59
-				v61 := choose64(v60, v59, -1022)
-				v62 := v61 < 1023
-				v63 := choose64(v62, v61, 1023)
-				v64 := v59 - v63
-				v65 := -1022 < v64
-				v66 := choose64(v65, v64, -1022)
-				v67 := v66 < 1023
-				v68 := choose64(v67, v66, 1023)
-				v69 := v64 - v68
-				v70 := -1022 < v69
-				v71 := choose64(v70, v69, -1022)
-				v72 := v71 < 1023
-				v73 := choose64(v72, v71, 1023)
-				v74 := v73 + 6.755399441056767e+15
-				v75 := math.Float64bits(v74)
-				v76 := v75 << 52
-				v77 := math.Float64frombits(v76)
-				v78 := float64(v19 * v77)
-				v79 := v68 + 6.755399441056767e+15
-				v80 := math.Float64bits(v79)
-				v81 := v80 << 52
-				v82 := math.Float64frombits(v81)
-				v83 := float64(v78 * v82)
-				v84 := v63 + 6.755399441056767e+15
-				v85 := math.Float64bits(v84)
-				v86 := v85 << 52
-				v87 := math.Float64frombits(v86)
-				v88 := float64(v83 * v87)
-				v89 := float64(v40 / v88)
-				v90 := float64(math.RoundToEven(float64(v89)))
-				v91 := -v90
-				v92 := math.FMA(v91, v88, v40)
-				v93 := choose64(v44, v92, v40)
-				v94 := math.Float64bits(v93)
-				v95 := v94 & 0x7fffffffffffffff
-				v96 := math.Float64frombits(v95)
-				v97 := v21 <= v96
-				v40 = v93
-				if !v97 {
-					break
-				}
+		v21 := math.Float64bits(v20)
+		v22 := v21 & 0x7fffffffffffffff
+		v23 := math.Float64frombits(v22)
+		v24 := float64(v19 * 1.125899906842624e+15)
+		v25 := v24 <= v23
+		v26 := math.Float64bits(v19)
+		v27 := v26 & 0x7fffffffffffffff
+		v28 := math.Float64frombits(v27)
+		v29 := v28 < 2.2250738585072014e-308
+		v30 := choose64(v29, 1.8446744073709552e+19, 1)
+		v31 := float64(v28 * v30)
+		v32 := math.Float64bits(v31)
+		v33 := v32 & 0x7fffffffffffffff
+		v34 := v33 >> 52
+		v35 := v34 - 0x3ff
+		v36 := float64(int64(v35))
+		v37 := choose64(v29, 64, 0)
+		v38 := v36 - v37
+		v39 := v20
+		v40 := v25
+		for {
+			v41 := math.Float64bits(v39)
+			v42 := v41 & 0x7fffffffffffffff
+			v43 := math.Float64frombits(v42)
+			v44 := v43 < 2.2250738585072014e-308
+			v45 := choose64(v44, 1.8446744073709552e+19, 1)
+			v46 := float64(v43 * v45)
+			v47 := math.Float64bits(v46)
+			v48 := v47 & 0x7fffffffffffffff
+			v49 := v48 >> 52
+			v50 := v49 - 0x3ff
+			v51 := float64(int64(v50))
+			v52 := choose64(v44, 64, 0)
+			v53 := v51 - v52
+			v54 := v53 - v38
+			v55 := v54 - 50
+			v56 := 7 < v55
+			v57 := choose64(v56, v55, 7)
+			v58 := float64(math.Floor(float64(v57)))
+			v59 := -1022 < v58
+			v60 := choose64(v59, v58, -1022)
+			v61 := v60 < 1023
+			v62 := choose64(v61, v60, 1023)
+			v63 := v58 - v62
+			v64 := -1022 < v63
+			v65 := choose64(v64, v63, -1022)
+			v66 := v65 < 1023
+			v67 := choose64(v66, v65, 1023)
+			v68 := v63 - v67
+			v69 := -1022 < v68
+			v70 := choose64(v69, v68, -1022)
+			v71 := v70 < 1023
+			v72 := choose64(v71, v70, 1023)
+			v73 := v72 + 6.755399441056767e+15
+			v74 := math.Float64bits(v73)
+			v75 := v74 << 52
+			v76 := math.Float64frombits(v75)
+			v77 := float64(v19 * v76)
+			v78 := v67 + 6.755399441056767e+15
+			v79 := math.Float64bits(v78)
+			v80 := v79 << 52
+			v81 := math.Float64frombits(v80)
+			v82 := float64(v77 * v81)
+			v83 := v62 + 6.755399441056767e+15
+			v84 := math.Float64bits(v83)
+			v85 := v84 << 52
+			v86 := math.Float64frombits(v85)
+			v87 := float64(v82 * v86)
+			v88 := float64(v39 / v87)
+			v89 := float64(math.RoundToEven(float64(v88)))
+			v90 := -v89
+			v91 := math.FMA(v90, v87, v39)
+			v92 := choose64(v40, v91, v39)
+			v93 := math.Float64bits(v92)
+			v94 := v93 & 0x7fffffffffffffff
+			v95 := math.Float64frombits(v94)
+			v96 := v24 <= v95
+			v39, v40 = v92, v96
+			if !v96 {
+				break
 			}
-			v98 := v40
-			v26 = v98
 		}
-		v17, v18 = v26, v19
+		v97 := v39
+		v98 := v40
+		_ = v98
+		v17, v18 = v97, v19
 	}
 	v99 := float64(v17 / v18)
 	v100 := float64(math.RoundToEven(float64(v99)))

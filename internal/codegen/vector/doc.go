@@ -1,0 +1,8 @@
+// Package vector compiles kernels for SIMD machines. It lays out the loops, interleaves vectors,
+// schedules, and allocates registers. A [Machine] only picks instructions and lists them.
+//
+// A kernel gets two loops. The block loop takes several vectors a step, and has no rare path: if a
+// lane needs one, it leaves. The general loop takes one vector a step, with every rare path, until
+// vectors are ordinary again. It also takes what is left at the end. passes.go lists what
+// turns a kernel for one lane into the body of either loop.
+package vector

@@ -1,0 +1,93 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// access returns a load or store like n, of the vector that starts so many parts after the pointer.
+func (v *vectorizer) access(n *ir.Node, offset int, stored ...*ir.Node) *ir.Node {
+	attrs := n.Attrs
+	attrs.Offset = offset
+	return v.graph.Add(attrs, stored...)
+}
+
+// load returns vector i of the load n.
+func (v *vectorizer) load(n *ir.Node, i int) *ir.Node {
+	lanes := v.target.Lanes(n.Width)
+	switch p := v.kernel.Params[n.Param]; {
+	case p.Scalar:
+		return v.splat(n, n.Offset)
+	case v.paired:
+		words := ir.Int{Node: v.graph.Add(v.pairAccess(n, i))}
+		if i%2 == 0 {
+			return ir.And(words, 0xFFFF).Node
+		}
+		return ir.Shr(words, 16).Node
+	case p.Elem.Parts() == 2:
+		return pick(OpUnzip, n.Offset, v.access(n, 2*i*lanes), v.access(n, (2*i+1)*lanes))
+	}
+	return v.access(n, n.Offset+i*lanes)
+}
+
+// splat returns the vector whose every lane holds the element at an offset, of the parameter that n loads.
+func (v *vectorizer) splat(n *ir.Node, offset int) *ir.Node {
+	attrs := n.Attrs
+	attrs.Op, attrs.Offset = OpSplat, offset
+	repeats, spare := v.graph.Add(attrs), int(n.Width)-8*n.Size
+	// Of an element that is narrower than its lane, keep the topmost copy.
+	switch {
+	case spare == 0:
+		return repeats
+	case v.kernel.Params[n.Param].Elem.Signed():
+		return ir.Sar(ir.Int{Node: repeats}, spare).Node
+	}
+	return ir.Shr(ir.Int{Node: repeats}, spare).Node
+}
+
+// store returns vector i of the store n.
+func (v *vectorizer) store(n *ir.Node, i int) *ir.Node {
+	lanes, values := v.target.Lanes(n.Width), v.vectors[n.Args[0].ID]
+	switch {
+	case v.paired:
+		even, odd := ir.Int{Node: values[i&^1]}, ir.Int{Node: values[i|1]}
+		return v.graph.Add(v.pairAccess(n, i), ir.Or(even, ir.Shl(odd, 16)).Node)
+	case v.kernel.Params[n.Param].Elem.Parts() == 2:
+		// The store of the real parts writes the first half of the numbers, and that of the imaginary parts the second.
+		half := n.Offset
+		parts := v.kernel.Stores[slices.Index(v.kernel.Stores, n)-half:]
+		re, im := v.vectors[parts[0].Args[0].ID][i], v.vectors[parts[1].Args[0].ID][i]
+		return v.access(n, (2*i+half)*lanes, v.zip(half, re, im))
+	}
+	return v.access(n, i*lanes, values[i])
+}
+
+// zip returns one half of some complex numbers. Those that are only conjugated need not be taken apart.
+func (v *vectorizer) zip(half int, re, im *ir.Node) *ir.Node {
+	isPart := func(n *ir.Node, part int) bool {
+		return n.Op == OpUnzip && n.Index == part && slices.Equal(n.Args, re.Args)
+	}
+	if isPart(re, 0) && im.Op == ir.OpNeg && isPart(im.Args[0], 1) {
+		signs := Constant(re, Repeat(ir.NewTable(re.Width, 0, re.Width.SignBit()), v.target.Bytes))
+		return ir.FromBits(ir.Xor(ir.Bits(ir.Float{Node: re.Args[half]}), ir.Int{Node: signs})).Node
+	}
+	return pick(OpZip, half, re, im)
+}
+
+// inPairs reports whether the kernel can take its elements two to a 32-bit word: the even ones in
+// one vector and the odd ones in the next, which needs no shuffle. All its slices must have 16-bit
+// elements, which it takes apart by integer operations.
+func inPairs(k *ir.Kernel) bool {
+	return !slices.ContainsFunc(k.Slices(), func(p ir.Param) bool { return !p.Elem.Half() }) &&
+		!slices.ContainsFunc(k.Live(), func(n *ir.Node) bool {
+			return n.Op == ir.OpFromFloat16 || n.Op == ir.OpToFloat16 || n.Op == ir.OpRare || n.Width == ir.W64
+		})
+}
+
+// pairAccess describes the access to whole words that serves vector i of a load or store, and its neighbour.
+func (v *vectorizer) pairAccess(n *ir.Node, i int) ir.Attrs {
+	attrs := n.Attrs
+	attrs.Offset, attrs.Size = i&^1*v.target.Lanes(ir.W32), 4
+	return attrs
+}

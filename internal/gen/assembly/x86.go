@@ -1,0 +1,71 @@
+package assembly
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mmcloughlin/avo/attr"
+
+	"github.com/devmath-go/devmath/internal/codegen/vector"
+	"github.com/devmath-go/devmath/internal/codegen/x86"
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// poolMacros spell 32 bytes of a pool.
+const poolMacros = `
+#define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
+#define ALL(a) ROW(a, a, a, a)
+`
+
+// X86 returns the kernels for amd64. Each is two Go functions that have the kernel's name and the
+// suffixes AVX512 and AVX2, and take the address of each parameter and then an int, count.
+func X86(kernels ...*ir.Kernel) (string, error) {
+	var file avoFile
+	var pools strings.Builder
+	for _, k := range kernels {
+		var pool vector.Pool
+		signature := "func(" + strings.Repeat("uintptr, ", len(k.Params)) + "int)"
+		for _, target := range []*vector.Target{x86.AVX512, x86.AVX2} {
+			file.add(x86.Compile(k, target, vector.Assembly, &pool), signature, 0)
+		}
+		pools.WriteString(poolAsCode(k.Name, pool.Data()))
+	}
+	text, err := file.print()
+	return poolMacros + text + pools.String(), err
+}
+
+// poolAsCode lays a pool out as a function, since the linker aligns no data to a cache line.
+func poolAsCode(name string, data ir.Table) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "\nTEXT %s<>(SB), NOSPLIT, $0\n\tPCALIGN $64", name)
+	for i := 0; i < data.Len(ir.W64); i += 4 {
+		words := []uint64{data.At(ir.W64, i), data.At(ir.W64, i+1), data.At(ir.W64, i+2), data.At(ir.W64, i+3)}
+		if slices.Min(words) == slices.Max(words) {
+			fmt.Fprintf(&text, "\n\tALL(%#x)", words[0])
+		} else {
+			fmt.Fprintf(&text, "\n\tROW(%#x,%#x,%#x,%#x)", words[0], words[1], words[2], words[3])
+		}
+	}
+	return text.String() + "\n\tRET\n"
+}
+
+// X86Scalar returns the kernels as functions of one element: see [x86.CompileScalar].
+func X86Scalar(kernels ...*ir.Kernel) (string, error) {
+	types := func(params []ir.Param) (list string) {
+		for _, p := range params {
+			list += string(p.Elem) + ", "
+		}
+		return "(" + list + ")"
+	}
+	var file avoFile
+	var pools strings.Builder
+	for _, k := range kernels {
+		var pool vector.Pool
+		file.add(x86.CompileScalar(k, &pool), "func"+types(k.Inputs())+types(k.Outputs()), attr.NOSPLIT)
+		// A bit operation reads a whole register's worth, even of the last constant.
+		pools.WriteString(Data(k.Name+"<>", pool.Data()+ir.NewTable(ir.W64, 0, 0)))
+	}
+	text, err := file.print()
+	return text + pools.String(), err
+}

@@ -1,0 +1,43 @@
+package cost
+
+import "github.com/devmath-go/devmath/internal/ir"
+
+// MostInterleaved is the most vectors that a block, one step of a kernel's main loop, computes side by side.
+const MostInterleaved = 4
+
+// A Pressure is a number of vector registers and of mask registers.
+type Pressure struct{ Vectors, Masks int }
+
+// NearlyFits reports whether a block that needs so many registers should run on a machine
+// that has so many. A few spills cost less than waiting for the results of fewer vectors.
+func NearlyFits(needs, has Pressure) bool {
+	return 4*needs.Vectors <= 5*has.Vectors && needs.Masks <= 2*has.Masks
+}
+
+// WorthPrefetching reports whether a block with so many instructions for each cache line that it
+// touches should ask for lines ahead of time. In the cache, one with little to do has no load to spare.
+func WorthPrefetching(instructionsPerLine int) bool { return instructionsPerLine >= 6 }
+
+// WorthStreaming reports whether such a block would gain from storing past
+// the cache. One with much to do does not wait for memory anyway.
+func WorthStreaming(instructionsPerLine int) bool { return instructionsPerLine < 32 }
+
+// RootsOnMultipliers returns for how many of a block's vectors a float64 square root should be
+// computed by multiplications. The multipliers would otherwise wait for the divider, above all
+// on Intel's cores, unless the kernel has much other arithmetic for them.
+func RootsOnMultipliers(k *ir.Kernel, vectors int) int {
+	const much = 16
+	arithmetic := 0
+	for _, n := range k.Live() {
+		if n.Op == ir.OpAdd || n.Op == ir.OpSub || n.Op == ir.OpMul || n.Op == ir.OpFMA {
+			arithmetic++
+		}
+	}
+	switch {
+	case arithmetic == 0:
+		return vectors / 2
+	case arithmetic < much:
+		return min(vectors/2, 1)
+	}
+	return 0
+}
