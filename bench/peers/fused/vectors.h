@@ -66,7 +66,8 @@ INLINE Vector in_order(Vector rows, int width) {
 		UNROLLED for (int r = 0; r < WIDTH; r++) { \
 			if (READY) parts[r] = block[r]; \
 			UNROLLED for (int j = 0; !READY && j < COLUMNS; j += LANES) { \
-				Vector x = *(Vector *)((float *)block + r * COLUMNS + j); \
+				int at = r * COLUMNS + j; \
+				Vector x = __builtin_shuffle(block[at / LANES], block[at / LANES + 1], LANE_NUMBERS + at % LANES); \
 				Integers inside = LANE_NUMBERS + j < COLUMNS; \
 				x = (Vector)(((Integers)x & inside) | ((Integers)vector_constant(start_##op) & ~inside)); \
 				if (j == 0) parts[r] = x; \

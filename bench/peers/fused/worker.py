@@ -102,24 +102,27 @@ class Inductor:
         torch.set_grad_enabled(False)
         if not pick_vec_isa():
             raise RuntimeError("Inductor would write scalar code")
+        self.count = 0
         self.version = f"PyTorch {torch.__version__} with vectors of {pick_vec_isa().bit_width()} bits"
 
     def compile(self, formula, shapes):
         stored = {16: torch.bfloat16, 32: torch.float32, 64: torch.float64}[formula["Bits"]]
         real = torch.promote_types(stored, torch.float32)
         compute = define(formula, "on_arrays", dict(
-            {name: getattr(torch, name) for name in FUNCTIONS + ["abs", "where", "rsqrt", "erf"]},
+            {f: getattr(torch, f) for f in FUNCTIONS + ["abs", "where", "rsqrt", "erf"]},
             max=torch.clamp_min, min=torch.clamp_max, normcdf=torch.special.ndtr,
             sum=lambda x: x.sum(-1, keepdim=True), largest=lambda x: x.amax(-1, keepdim=True),
             constant=float, widen=lambda x: x.to(real), narrow=lambda x: x.to(stored)))
 
-        # Dynamo keeps its compiled forms with a function's code, so each formula and size gets code of its own.
+        # Dynamo keeps what it compiles by a function's code, and tries each in turn. So each formula and size gets its own.
+        self.count += 1
+        name = f"store{self.count}"
         names = [f"a{i}" for i in range(len(shapes))]
+        outputs, inputs = ", ".join(outputs_of(formula, names)), ", ".join(inputs_of(formula, names))
+        source = f"def {name}({', '.join(names)}):\n    for output, result in zip([{outputs}], compute({inputs})): output.copy_(result)"
         scope = dict(compute=compute)
-        exec(f"def store({', '.join(names)}):\n"
-             f"    for output, result in zip([{', '.join(outputs_of(formula, names))}], compute({', '.join(inputs_of(formula, names))})):\n"
-             f"        output.copy_(result)", scope)
-        compiled = torch.compile(scope["store"], dynamic=False, fullgraph=True)
+        exec(compile(source, name + ".py", "exec"), scope)
+        compiled = torch.compile(scope[name], dynamic=False, fullgraph=True)
 
         def bind(arrays):
             tensors = [torch.from_numpy(x).view(stored) for x in arrays]
