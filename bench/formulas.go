@@ -14,6 +14,7 @@ import (
 
 	"github.com/devmath-go/devmath/bench/workload"
 	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
@@ -131,8 +132,22 @@ func each(workloads []*workload.Workload, n int) iter.Seq[*workload.Data] {
 // bound returns a contender that runs a new program of the workload, whose arguments it has checked once.
 // It keeps its first error in err.
 func bound(err *error, d *workload.Data, level isa.Level, cores int) *contender {
-	program, args := d.Compile(), append(d.Arguments(), expr.Cores(cores))
-	return failing(level.String(), err, func() error { return program.Run(context.Background(), args...) }).on(level)
+	var call *expr.Call
+	suite.On(level, func() {
+		var fault error
+		call, fault = d.Compile().Bind(append(d.Arguments(), expr.Cores(cores))...)
+		*err = errors.Join(*err, fault)
+	})
+	// This loop is spelt out, as a call through a func value would show in the time of a short run.
+	c := &contender{name: level.String(), repeat: func(times int) {
+		ctx := context.Background()
+		for i := 0; i < times && *err == nil; i++ {
+			if fault := call.Run(ctx); fault != nil {
+				*err = fault
+			}
+		}
+	}}
+	return c.on(level)
 }
 
 // agree returns an error unless the results of another contender are close to ours.
