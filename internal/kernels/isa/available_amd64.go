@@ -2,15 +2,17 @@
 
 package isa
 
-import "github.com/klauspost/cpuid/v2"
+import "golang.org/x/sys/cpu"
 
 // Available returns the levels that this program can run here, the best last.
-// cpuid reports a vector extension only if the operating system saves its registers.
+//
+// Package cpu reports a vector extension only if the operating system keeps its registers safe, which macOS
+// before 12.2 does not for AVX-512, and only if GODEBUG has not turned it off.
 func Available() []Level {
-	switch cpu := &cpuid.CPU; {
-	case !cpu.Supports(cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.F16C):
+	switch x86 := &cpu.X86; {
+	case !(x86.HasAVX && x86.HasAVX2 && x86.HasFMA && x86.HasF16C):
 		return []Level{Generic}
-	case !cpu.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.BMI2):
+	case !(x86.HasAVX512 && x86.HasAVX512F && x86.HasAVX512DQ && x86.HasAVX512BW && x86.HasAVX512VL && x86.HasBMI2):
 		return []Level{Generic, AVX2}
 	}
 	return []Level{Generic, AVX2, AVX512}

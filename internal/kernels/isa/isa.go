@@ -3,6 +3,7 @@ package isa
 
 import (
 	"os"
+	"strings"
 )
 
 // A Level is an instruction set.
@@ -28,17 +29,18 @@ var StreamFrom = 32 << 20
 // Streams reports whether an output of so many bytes is written past the cache.
 func Streams(bytes int) bool { return bytes >= StreamFrom && (Active == AVX2 || Active == AVX512) }
 
-// choose returns the requested level, or else the best, which is the last.
+// choose returns the requested level, or else the best, which is the last. It warns of a request that it cannot meet.
 func choose(requested string, available []Level) Level {
 	best := available[len(available)-1]
-	names := ""
+	var names []string
 	for _, l := range available {
-		if names += " " + l.String(); l.String() == requested {
+		if l.String() == requested {
 			return l
 		}
+		names = append(names, l.String())
 	}
 	if requested != "" {
-		os.Stderr.WriteString("devmath: DEVMATH_ISA=" + requested + " is none of those that can run here (" + names[1:] + "); using " + best.String() + "\n")
+		os.Stderr.WriteString("devmath: DEVMATH_ISA=" + requested + " is none of those that can run here (" + strings.Join(names, " ") + "); using " + best.String() + "\n")
 	}
 	return best
 }
