@@ -3,6 +3,7 @@
 package num
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"unsafe"
@@ -14,7 +15,12 @@ import (
 //
 // It is a struct so that arithmetic on its bits does not compile. The operator == compares
 // bits: use [Float16.Equal]. The zero value is +0.
-type Float16 struct{ ieee uint16 }
+//
+// To [encoding/binary] it is its 16 bits, as it is to [encoding/gob]. In JSON and other text it is a number.
+type Float16 struct{ ieee }
+
+// Package encoding/binary can set only exported fields. This one is hidden behind the method of the same name.
+type ieee struct{ Bits uint16 }
 
 // Limits of [Float16]. Epsilon is the distance from 1 to the next value.
 const (
@@ -25,10 +31,12 @@ const (
 )
 
 // NewFloat16 returns the value nearest to x. It rounds once, to even.
-func NewFloat16[T Float](x T) Float16 { return Float16{uint16(format.Float16.Bits(float64(x)))} }
+func NewFloat16[T Float](x T) Float16 {
+	return Float16FromBits(uint16(format.Float16.Bits(float64(x))))
+}
 
 // Float16FromBits returns the value with the given encoding.
-func Float16FromBits(bits uint16) Float16 { return Float16{bits} }
+func Float16FromBits(bits uint16) Float16 { return Float16{ieee{bits}} }
 
 // Float16Inf returns +Inf if sign >= 0, and otherwise -Inf.
 func Float16Inf(sign int) Float16 { return NewFloat16(math.Inf(sign)) }
@@ -40,7 +48,7 @@ func Float16NaN() Float16 { return NewFloat16(math.NaN()) }
 // A finite number that would round to an infinity is an error.
 func ParseFloat16(s string) (Float16, error) {
 	bits, err := parse("ParseFloat16", format.Float16, s)
-	return Float16{bits}, err
+	return Float16FromBits(bits), err
 }
 
 // Float16Slice returns the same memory as a slice of Float16.
@@ -49,14 +57,18 @@ func Float16Slice[U ~uint16](bits []U) []Float16 { return *(*[]Float16)(unsafe.P
 // Float16Bits returns the same memory as a slice of encodings.
 func Float16Bits(s []Float16) []uint16 { return *(*[]uint16)(unsafe.Pointer(&s)) }
 
+// Float16FromBytes returns the same memory as a slice of Float16, each with its low byte first, as files of weights
+// have them. It is an error if the length or the address is odd, or the machine is big-endian.
+func Float16FromBytes(b []byte) ([]Float16, error) { return fromBytes[Float16]("Float16FromBytes", b) }
+
 // Bits returns the encoding of x.
-func (x Float16) Bits() uint16 { return x.ieee }
+func (x Float16) Bits() uint16 { return x.ieee.Bits }
 
 // Float32 returns x, exactly.
 func (x Float16) Float32() float32 { return float32(x.Float64()) }
 
 // Float64 returns x, exactly.
-func (x Float16) Float64() float64 { return format.Float16.Value(uint64(x.ieee)) }
+func (x Float16) Float64() float64 { return format.Float16.Value(uint64(x.Bits())) }
 
 // Equal reports whether x = y as numbers: the zeros are equal, and a NaN equals nothing.
 func (x Float16) Equal(y Float16) bool { return x.Float64() == y.Float64() }
@@ -79,13 +91,23 @@ func (x Float16) IsNormal() bool {
 }
 
 // Signbit reports whether the sign bit of x is set.
-func (x Float16) Signbit() bool { return int16(x.ieee) < 0 }
+func (x Float16) Signbit() bool { return int16(x.Bits()) < 0 }
 
 // String returns the shortest decimal that reads back as x.
 func (x Float16) String() string { return string(text(format.Float16, x.Float64())) }
 
 // Format gives x the verbs of package fmt for floating-point values.
 func (x Float16) Format(s fmt.State, verb rune) { printFloat(s, verb, format.Float16, x.Float64()) }
+
+// MarshalBinary returns the two bytes of the encoding, the low one first.
+func (x Float16) MarshalBinary() ([]byte, error) {
+	return binary.LittleEndian.AppendUint16(nil, x.Bits()), nil
+}
+
+// UnmarshalBinary is the inverse of [Float16.MarshalBinary]. After an error x is unchanged.
+func (x *Float16) UnmarshalBinary(data []byte) error {
+	return unmarshalBits(&x.ieee.Bits, "Float16", data)
+}
 
 // MarshalText returns what [Float16.String] does. A NaN loses its sign and payload.
 func (x Float16) MarshalText() ([]byte, error) { return text(format.Float16, x.Float64()), nil }
@@ -109,7 +131,12 @@ func (x *Float16) UnmarshalJSON(data []byte) error { return fromJSON(data, x.Unm
 //
 // It is a struct so that arithmetic on its bits does not compile. The operator == compares
 // bits: use [BFloat16.Equal]. The zero value is +0.
-type BFloat16 struct{ brain uint16 }
+//
+// To [encoding/binary] it is its 16 bits, as it is to [encoding/gob]. In JSON and other text it is a number.
+type BFloat16 struct{ brain }
+
+// Package encoding/binary can set only exported fields. This one is hidden behind the method of the same name.
+type brain struct{ Bits uint16 }
 
 // Limits of [BFloat16]. Epsilon is the distance from 1 to the next value.
 const (
@@ -120,10 +147,12 @@ const (
 )
 
 // NewBFloat16 returns the value nearest to x. It rounds once, to even.
-func NewBFloat16[T Float](x T) BFloat16 { return BFloat16{uint16(format.BFloat16.Bits(float64(x)))} }
+func NewBFloat16[T Float](x T) BFloat16 {
+	return BFloat16FromBits(uint16(format.BFloat16.Bits(float64(x))))
+}
 
 // BFloat16FromBits returns the value with the given encoding.
-func BFloat16FromBits(bits uint16) BFloat16 { return BFloat16{bits} }
+func BFloat16FromBits(bits uint16) BFloat16 { return BFloat16{brain{bits}} }
 
 // BFloat16Inf returns +Inf if sign >= 0, and otherwise -Inf.
 func BFloat16Inf(sign int) BFloat16 { return NewBFloat16(math.Inf(sign)) }
@@ -135,7 +164,7 @@ func BFloat16NaN() BFloat16 { return NewBFloat16(math.NaN()) }
 // A finite number that would round to an infinity is an error.
 func ParseBFloat16(s string) (BFloat16, error) {
 	bits, err := parse("ParseBFloat16", format.BFloat16, s)
-	return BFloat16{bits}, err
+	return BFloat16FromBits(bits), err
 }
 
 // BFloat16Slice returns the same memory as a slice of BFloat16.
@@ -144,14 +173,20 @@ func BFloat16Slice[U ~uint16](bits []U) []BFloat16 { return *(*[]BFloat16)(unsaf
 // BFloat16Bits returns the same memory as a slice of encodings.
 func BFloat16Bits(s []BFloat16) []uint16 { return *(*[]uint16)(unsafe.Pointer(&s)) }
 
+// BFloat16FromBytes returns the same memory as a slice of BFloat16, each with its low byte first, as files of weights
+// have them. It is an error if the length or the address is odd, or the machine is big-endian.
+func BFloat16FromBytes(b []byte) ([]BFloat16, error) {
+	return fromBytes[BFloat16]("BFloat16FromBytes", b)
+}
+
 // Bits returns the encoding of x.
-func (x BFloat16) Bits() uint16 { return x.brain }
+func (x BFloat16) Bits() uint16 { return x.brain.Bits }
 
 // Float32 returns x, exactly.
 func (x BFloat16) Float32() float32 { return float32(x.Float64()) }
 
 // Float64 returns x, exactly.
-func (x BFloat16) Float64() float64 { return format.BFloat16.Value(uint64(x.brain)) }
+func (x BFloat16) Float64() float64 { return format.BFloat16.Value(uint64(x.Bits())) }
 
 // Equal reports whether x = y as numbers: the zeros are equal, and a NaN equals nothing.
 func (x BFloat16) Equal(y BFloat16) bool { return x.Float64() == y.Float64() }
@@ -174,13 +209,23 @@ func (x BFloat16) IsNormal() bool {
 }
 
 // Signbit reports whether the sign bit of x is set.
-func (x BFloat16) Signbit() bool { return int16(x.brain) < 0 }
+func (x BFloat16) Signbit() bool { return int16(x.Bits()) < 0 }
 
 // String returns the shortest decimal that reads back as x.
 func (x BFloat16) String() string { return string(text(format.BFloat16, x.Float64())) }
 
 // Format gives x the verbs of package fmt for floating-point values.
 func (x BFloat16) Format(s fmt.State, verb rune) { printFloat(s, verb, format.BFloat16, x.Float64()) }
+
+// MarshalBinary returns the two bytes of the encoding, the low one first.
+func (x BFloat16) MarshalBinary() ([]byte, error) {
+	return binary.LittleEndian.AppendUint16(nil, x.Bits()), nil
+}
+
+// UnmarshalBinary is the inverse of [BFloat16.MarshalBinary]. After an error x is unchanged.
+func (x *BFloat16) UnmarshalBinary(data []byte) error {
+	return unmarshalBits(&x.brain.Bits, "BFloat16", data)
+}
 
 // MarshalText returns what [BFloat16.String] does. A NaN loses its sign and payload.
 func (x BFloat16) MarshalText() ([]byte, error) { return text(format.BFloat16, x.Float64()), nil }

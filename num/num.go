@@ -9,7 +9,7 @@ type Float interface{ constraints.Float }
 
 // Half is [Float16], [BFloat16] and the types defined from them.
 type Half interface {
-	~struct{ ieee uint16 } | ~struct{ brain uint16 }
+	~struct{ ieee } | ~struct{ brain }
 }
 
 // Real is the element type of the real functions.

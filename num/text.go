@@ -9,9 +9,11 @@ import (
 	"github.com/devmath-go/devmath/internal/ir/format"
 )
 
+func isFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
 // shortest returns the float64 that prints with the fewest digits and still reads back as v in format f.
 func shortest(f format.Format, v float64) float64 {
-	for digits := 0; v-v == 0; digits++ {
+	for digits := 0; isFinite(v); digits++ {
 		// Above a power of two the gap is wider, so a decimal on the far side may serve where the nearest does not.
 		for _, near := range []float64{v, v * (1 + math.Ldexp(1, -f.FractionBits-3))} {
 			if short, _ := strconv.ParseFloat(strconv.FormatFloat(near, 'e', digits, 64), 64); f.Round(short) == v {
@@ -22,6 +24,7 @@ func shortest(f format.Format, v float64) float64 {
 	return v
 }
 
+// text returns the shortest decimal that reads back as v in format f.
 func text(f format.Format, v float64) []byte {
 	return strconv.AppendFloat(nil, shortest(f, v), 'g', -1, 64)
 }
@@ -48,7 +51,12 @@ func parse(function string, f format.Format, s string) (uint16, error) {
 	bits := f.Bits(v)
 	if v != 0 && f.Bits(below) != f.Bits(above) {
 		if exact, ok := new(big.Rat).SetString(s); ok {
-			bits = f.Bits([]float64{below, v, above}[1+exact.Cmp(new(big.Rat).SetFloat64(v))])
+			switch exact.Cmp(new(big.Rat).SetFloat64(v)) {
+			case -1:
+				bits = f.Bits(below)
+			case +1:
+				bits = f.Bits(above)
+			}
 		}
 	}
 	if math.IsInf(f.Value(bits), 0) && !math.IsInf(v, 0) {
@@ -59,12 +67,13 @@ func parse(function string, f format.Format, s string) (uint16, error) {
 
 // jsonText quotes what JSON has no number for.
 func jsonText(f format.Format, v float64) []byte {
-	if v-v != 0 {
+	if !isFinite(v) {
 		return strconv.AppendQuote(nil, string(text(f, v)))
 	}
 	return text(f, v)
 }
 
+// fromJSON reads a number or a string. As for any Go value, null changes nothing.
 func fromJSON(data []byte, unmarshalText func([]byte) error) error {
 	if string(data) == "null" {
 		return nil
