@@ -9,7 +9,8 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-// An angle is steps·π/16 + r, with |r| about π/32 at most. Only the low five bits of steps count.
+// An angle is steps·π/16 + r, with |r| about π/32 at most. Only the low five bits of steps count:
+// four pick an entry of a table for half a turn, and the fifth tells the half turns apart.
 type angle struct {
 	steps Int
 	r     wide
@@ -24,10 +25,15 @@ func largestSquare(w Width) float64 { return ByWidth(w, 0.0105, 0.00965) }
 // halfTurns returns a word whose sign bit tells whether the number of half turns is odd.
 func (a angle) halfTurns() Int { return Shl(a.steps, int(a.steps.Width)-5) }
 
+// largeAngle reports whether x is NaN, or too large for the usual reduction.
 func largeAngle(x Float) Mask { return Beyond(x, ByWidth(x.Width, 0x1p17, 0x1p40)) }
 
-// reduceAngle reduces |x|, with π/16 in three words. The first product leaves an exact difference.
-// The second is split at that difference's last place, so that subtracting it is exact too.
+// reduceAngle reduces |x| by the method of Cody and Waite, with π/16 = s₀ + s₁ + s₂ in three words:
+//
+//	r = ((|x| - n·s₀) - n·s₁) - n·s₂.
+//
+// The inner difference is exact. The product n·s₁ is split at that difference's last place,
+// so that subtracting its upper part is exact too. What remains is the low word of r.
 func reduceAngle(x Float) angle {
 	w := x.Width
 	step := fit.Parts(w, "pi/16", 3)
@@ -44,14 +50,18 @@ func reduceAngle(x Float) angle {
 	return angle{Bits(reduced[0]), wide{reduced[1], reduced[2]}}
 }
 
-// reduceHugeAngle is the method of Payne and Hanek, in float64. With x = m·2**(16j) and m in
-// [2, 2**17), the bits of 2**(16j)·16/π above 2**56 add only whole turns.
-// A table holds the 212 bits below those, as four digits.
+// reduceHugeAngle is the method of Payne and Hanek, in float64 for both widths. It multiplies x by 16/π,
+// with only those bits of the constant that matter: the whole part modulo 32 is the steps, and the rest gives r.
+//
+// With x = m·2**(16j) and m in [2, 2**17), m is a multiple of 2**-51. So the bits of 2**(16j)·16/π from 2**56
+// up add only multiples of 32, which are whole turns. A table holds the 212 bits below those, as four digits.
 func reduceHugeAngle(x Float) angle {
 	bits := Bits(x.To(W64))
+	// The top bit of the exponent field is set, as x > 2. The next six are j, and the last four stay with m.
 	j := Shr(bits, W64.FractionBits()+4)
 	m := FromBits(And(bits, uint64(1<<62|1<<56-1)))
 	digit := func(k int) Float {
+		// The difference of two such remainders is the 53 bits between them.
 		down := func(k int) string { return fmt.Sprintf("remainder(exp2(16*j)*16/pi, 0x1p%d)", 56-53*k) }
 		return Lookup(fit.Table(W64, down(k)+"-"+down(k+1), ByWidth(x.Width, 8, 64)), j)
 	}
@@ -64,6 +74,7 @@ func reduceHugeAngle(x Float) angle {
 	fraction := twoSum(upper.hi, lower.hi)
 	fraction.lo = Add(Add(fraction.lo, upper.lo), Add(lower.lo, FMA(m, digit(3), p2.lo)))
 
+	// That fraction of a step becomes radians.
 	step := wideConst(m, "pi/16")
 	r := twoProduct(fraction.hi, step.hi)
 	r = fastTwoSum(r.hi, FMA(fraction.lo, step.hi, FMA(fraction.hi, step.lo, r.lo)))

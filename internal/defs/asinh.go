@@ -25,12 +25,25 @@ var _ = define(Function{
 // squareLimit is a magnitude below which squares cannot overflow.
 func squareLimit(w Width) float64 { return Pow2(w.MaxExp() / 2) }
 
-// asinh is log(a + √(a²+1)) for a = |x|, and log 2a where a is huge.
+// asinh takes the logarithm of a double word, a [logOperand]. For a = |x|,
+//
+//	asinh a = log(a + √(a²+1)),
+//
+// or log 2a where a² would overflow. The low word holds the error of the sum, and a step of Newton's method for the root.
+//
+// Error budget of Asinh, in ULP:
+//
+//	                                             float32  float64
+//	the fit in the logarithm, there                 0.01     0.08
+//	roundings in the low word and the curvature     0.04     0.04
+//	rounding the sum of the small terms             0.25     0.25
+//	the last rounding                               0.50     0.50
+//	total                                           0.80     0.87
+//	where a is about half a last place of 1         1.00     1.00
 func asinh(x Float) Float {
 	w, a := x.Width, Abs(x)
 	root, residual := rootOfSquarePlus(a, x.Const(1))
-	// This estimate of 1/(2·root) is exact at 1, where the result is small and needs it to be.
-	halfInverse := FromBits(ISub(w.Bits(1)+w.Bits(0.5), Bits(root)))
+	halfInverse := halfReciprocalNearOne(root)
 	u := fastTwoSum(root, a)
 	u.lo = FMA(residual, halfInverse, u.lo)
 
@@ -39,7 +52,20 @@ func asinh(x Float) Float {
 	return Rare(unusual, Select(IsFinite(x), y, Canonical(x)), y)
 }
 
-// acosh is log(x + √(t²+2t)) for t = x-1, and log 2x where x is huge.
+// acosh is as [asinh]. With t = x - 1, which is exact where it matters,
+//
+//	acosh x = log(x + √(t² + 2t)),
+//
+// or log 2x where t² would overflow.
+//
+// Error budget of Acosh, in ULP, near x = 1.001:
+//
+//	                                             float32  float64
+//	the fit in the logarithm, there                 0.01     0.08
+//	roundings in the low word and the curvature     0.06     0.04
+//	rounding the sum of the small terms             0.25     0.25
+//	the last rounding                               0.50     0.50
+//	total                                           0.82     0.87
 func acosh(x Float) Float {
 	t := Sub(x, 1)
 	root, residual := rootOfSquarePlus(t, Add(t, t))
@@ -57,7 +83,20 @@ func rootOfSquarePlus(a, b Float) (root, residual Float) {
 	return root, FMA(a, a, FMA(Neg(root), root, b))
 }
 
-// atanh is ½·log(1 + 2a/(1-a)) for a = |x|.
+// atanh takes the logarithm of a double word, a [logOperand]. For a = |x|,
+//
+//	atanh a = ½·log(1 + 2a/(1-a)).
+//
+// The low word is the remainder of the division, over the divisor.
+//
+// Error budget of Atanh, in ULP:
+//
+//	                                             float32  float64
+//	the fit in the logarithm                        0.01     0.20
+//	roundings in the low word and the curvature     0.03     0.03
+//	rounding the sum of the small terms             0.25     0.25
+//	the last rounding                               0.50     0.50
+//	total                                           0.79     0.98
 func atanh(x Float) Float {
 	a := Abs(x)
 	twice, divisor := Add(a, a), fastTwoSum(x.Const(1), Neg(a))

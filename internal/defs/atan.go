@@ -19,14 +19,29 @@ var _ = define(Function{
 	Special: []string{"AtanPi(±0) = ±0", "AtanPi(±1) = ±0.25", "AtanPi(±Inf) = ±0.5", "AtanPi(NaN) = NaN"},
 })
 
-// atan takes c from a table, two to a binade, where atan c is all but exact:
+// atan cuts up |x| into 16 pieces, two to a binade. Each has a point c whose arctangent needs
+// no low word, a [fit.Anchor], and the first has c = 0. Then
 //
-//	atan x = atan c + atan t,  t = (x - c)/(1 + c·x).
+//	atan|x| = atan c + t + t³·p(t²),  t = (|x| - c)/(1 + c·|x|).
 //
-// Unless c is zero, t is so small beside the result that it needs no low word.
+// Unless c is zero, and t exact, t is so small beside the result that it needs no low word either.
+//
+// Error budget of Atan and AtanPi, in ULP, at the start of a piece:
+//
+//	                                float32  float64
+//	the fit of p, there                0.01     0.02
+//	rounding t and its denominator     0.30     0.30
+//	rounding t + t³·p(t²)              0.13     0.13
+//	the last rounding                  0.50     0.50
+//	total                              0.94     0.95
 func (u angleUnit) atan(x Float) Float {
-	// The pieces start above the powers of two, so that t is small where the result's last place halves.
-	const pieces, start, flat = 16, 0x1.ap-5, 0x1p60
+	const (
+		pieces = 16
+		// The edges lie above the powers of two, so that t is small where the result's last place halves.
+		start         = 0x1.ap-5
+		flat          = 0x1p60 // from here on the result is a right angle, and c·|x| must not overflow
+		largestSquare = 0.0078 // of t
+	)
 	w := x.Width
 	pieceBits := w.FractionBits() - 1
 	edge := func(j int) float64 { return w.Value(w.Bits(start) + uint64(j)<<pieceBits) }
@@ -46,7 +61,7 @@ func (u angleUnit) atan(x Float) Float {
 	c, anchor := Lookup(tangents, index), Lookup(angles, index)
 	t := Div(Sub(a, c), FMA(c, a, 1))
 	square := Mul(t, t)
-	series := u.series(square, "atan", 0.0078, ByWidth(w, 2, 5))
+	series := u.series(square, "atan", largestSquare, ByWidth(w, 2, 5))
 
 	y := Add(anchor, FMA(Mul(t, square), series, t))
 	if u == inHalfTurns {

@@ -37,18 +37,35 @@ var _ = define(Function{
 
 func atan2(y, x Float) Float { return inRadians.atan2(y, x) }
 
-// atan2 finds atan(a/b) in the first octant, and adds a multiple of a right angle that is
-// signed so that the sum has the magnitude of the result.
+// atan2 finds the angle atan(a/b) in the first octant, where a is the smaller of |x| and |y|, and b the larger.
+// The magnitude of the result is that of this angle plus a base of 0, -1, +1 or -2 right angles:
+//
+//	atan(a/b),  π/2 - atan(a/b),  π/2 + atan(a/b),  π - atan(a/b).
+//
+// Error budget of Atan2, Atan2Pi and CArg, in ULP, for a/b near 0.09:
+//
+//	                                             float32  float64
+//	the fit of atan t, there                        0.01     0.01
+//	rounding the numerator and denominator of t     0.21     0.21
+//	rounding atan t                                 0.13     0.13
+//	the last rounding                               0.50     0.50
+//	total                                           0.85     0.85
+//	where the remainder of t underflows             1.00     1.00
+//
+// A remainder that underflows keeps its sign, so the correction moves t the right way, by one last place at most.
 func (u angleUnit) atan2(y, x Float) Float {
 	w := x.Width
 	steep := ILess(Bits(Abs(x)), Bits(Abs(y)))
 	a, b := Select(steep, Abs(x), Abs(y)), Select(steep, Abs(y), Abs(x))
 
-	unusual := Outside(b, ByWidth(w, 0x1p-80, 0x1p-900), Pow2(w.MaxExp()-4))
+	// A tiny b would make the remainder underflow, and a huge one the denominator overflow.
+	tiny := ByWidth(w, 0x1p-80, 0x1p-900)
+	unusual := Outside(b, tiny, Pow2(w.MaxExp()-4))
 	if u == inHalfTurns {
 		// Even a tiny quotient needs its remainder, which must not underflow.
-		unusual = unusual.Or(Less(a, ByWidth(w, 0x1p-80, 0x1p-900)))
+		unusual = unusual.Or(Less(a, tiny))
 	}
+	// Those lanes are scaled by a power of two. Where b is zero or infinite, a/b becomes 0/1, or 1/1 for two infinities.
 	factor := Select(Less(b, ByWidth(w, 0x1p40, 0x1p800)), ByWidth(w, 0x1p80, 0x1p200), 0x1p-8)
 	degenerate := Less(0, b).And(Less(b, Inf)).Not()
 	scaled := RareAll(unusual, []Float{
@@ -57,7 +74,7 @@ func (u angleUnit) atan2(y, x Float) Float {
 	}, []Float{a, b})
 
 	right := u.rightAngle(w)
-	flat := FromBits(And(Sar(Bits(x), int(w)-1), w.Bits(-2*right)))
+	flat := whereNegative(x, -2*right)
 	base := Select(steep, MulSign(x.Const(-right), x), flat)
 	angle := Copysign(u.atanRatio(scaled[0], scaled[1], base), y)
 	return Rare(unusual, Select(Unordered(x, y), NaN, angle), angle)
@@ -67,10 +84,15 @@ func (u angleUnit) atan2(y, x Float) Float {
 //
 //	atan(a/b) = atan c + atan t,  t = (a - c·b)/(b + c·a).
 //
-// The difference of the encodings of b and a is 2**FractionBits·log2(b/a) to within 0.09, which picks
-// c, one of four to a binade. Each atan c lies on the angleGrid, so it adds exactly.
+// The difference of the encodings of b and a approximates log2(b/a), and picks c with no division:
+// one of four to a binade, and 0 for the last piece. Each atan c lies on the angleGrid, so it adds to
+// the base exactly. The quotient t is corrected by its remainder.
 func (u angleUnit) atanRatio(a, b, base Float) Float {
-	const pieces, perBinadeBits, slack = 16, 2, 0.086
+	const (
+		pieces, perBinadeBits = 16, 2
+		slack                 = 0.086  // the error of that logarithm: the largest log2(1+f) - f for f in [0, 1]
+		largestSquare         = 0.0065 // of t
+	)
 	w := a.Width
 	tangents, angles := make([]float64, pieces), make([]float64, pieces)
 	for j := range pieces - 1 {
@@ -86,7 +108,7 @@ func (u angleUnit) atanRatio(a, b, base Float) Float {
 	remainder := FMA(Neg(t), denominator, numerator)
 	anchor := Add(base, Lookup(angles, index))
 	square := Mul(t, t)
-	series := u.series(square, "atan", 0.0065, ByWidth(w, 2, 5))
+	series := u.series(square, "atan", largestSquare, ByWidth(w, 2, 5))
 	if u == inRadians {
 		low := FMA(remainder, roughReciprocal(denominator), rightAngleError(base))
 		return Add(anchor, Add(t, FMA(Mul(t, square), series, low)))

@@ -43,10 +43,21 @@ const (
 	besselNear = 0.5 // up to here the error is relative
 	besselFar  = 8.0 // from here on the functions are taken as waves
 
+	// overAmplitude weights a fit by the reciprocal of the amplitude, in whose ULP the error is measured.
 	overAmplitude = "max(1, sqrt(pi*x/2))"
 )
 
-// besselJ is a curve up to besselFar, with the zero of J1 at 0 taken out.
+// besselJ fits J piece by piece up to besselFar, and takes [besselWave] beyond.
+// Below besselNear it fits J1(x)/x, which takes out the zero at 0.
+//
+// Error budget of J0, J1, Y0 and Y1, in ULP, of the amplitude, for x near 41:
+//
+//	                                                          float32  float64
+//	the fits of m and p, and the tables of the cosine, there     0.21     0.36
+//	rounding the phase                                           0.05     0.05
+//	roundings in the cosine                                      0.60     0.60
+//	the last rounding                                            0.50     0.50
+//	total                                                        1.36     1.51
 func besselJ(order int, x Float) Float {
 	a := Abs(x)
 	p := widening(a, besselFar, 1)
@@ -66,7 +77,8 @@ func besselJ(order int, x Float) Float {
 	return Rare(largeAngle(x), Select(IsFinite(x), y, special), y)
 }
 
-// besselY is a curve from besselNear to besselFar, whose pieces shrink toward the pole.
+// besselY fits Y from besselNear to besselFar, on pieces that shrink toward the pole, and takes [besselWave] beyond.
+// Below besselNear it takes the value nearPole, on a rare path.
 func besselY(order int, x, nearPole Float) Float {
 	curve := geometric(x, -1, 4, mostPieces(x.Width)).curve(ByWidth(x.Width, 6, 14), func(_, _ float64) target {
 		return target{fmt.Sprintf("y%d(x)", order), overAmplitude}
@@ -88,6 +100,15 @@ func y0NearPole(x Float) Float {
 }
 
 // y1NearPole is (-2/π + x²·((2/π)·J1(x)/x·log x + b(x²)))/x.
+//
+// Error budget of Y1, in ULP, near x = 0.35:
+//
+//	                           float32  float64
+//	the fits, there               0.04     0.02
+//	evaluating the term in x²     0.40     0.40
+//	rounding the numerator        0.71     0.71
+//	the last rounding             0.50     0.50
+//	total                         1.65     1.63
 func y1NearPole(x Float) Float {
 	a := evenNearZero(x, "2/pi*j1(x)/x", "x*x", 3, 6)
 	b := evenNearZero(x, "(y1(x)+2/pi/x-2/pi*j1(x)*log(x))/x", "2*x*x", 4, 6)
@@ -102,9 +123,11 @@ func evenNearZero(x Float, of, weight string, terms32, terms64 int) Float {
 	})
 }
 
-// besselWave returns J at a = |x|, or Y, which lags a quarter turn. Both have the form
+// besselWave returns J at a = |x|, or Y, which lags a quarter turn. Both are a modulus times the cosine of a phase:
 //
-//	√(2/(πa))·(1 + m(1/a²))·cos(a - (2·order+1)·π/4 - lag·π/2 + p(1/a²)/a).
+//	√(2/(πa))·(1 + m(1/a²)) · cos(a - (2·order+1)·π/4 - lag·π/2 + p(1/a²)/a).
+//
+// The multiples of π/4 are whole steps of an [angle], so they add no error.
 func besselWave(order int, x Float, lag int) Float {
 	w := x.Width
 	a := Abs(x)
@@ -129,7 +152,7 @@ func besselWave(order int, x Float, lag int) Float {
 	return FMA(root, cosine, Mul(Mul(root, FMA(residual, 0.5/c, m)), cosine))
 }
 
-// turnedBy adds a small product to the angle. It keeps the absolute accuracy only.
+// turnedBy adds the small product u·v to the angle. That keeps its absolute accuracy only, which suits an error in ULP of the amplitude.
 func (a angle) turnedBy(u, v Float) angle {
 	const step = math.Pi / angleSteps
 	sum := FMA(u, v, a.r.hi)

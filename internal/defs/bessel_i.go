@@ -20,11 +20,29 @@ var _ = define(Function{
 
 // besselI is the exponential of
 //
-//	log I(a) = a + power·log a + s(a),  a = |x|,
+//	log I(a) = a + power·log a + s(a),  a = |x|.
 //
-// where the power is -1/2 in the last piece and the order elsewhere, so that s is smooth at both ends.
+// I(a) starts as a**order and ends as e**a/√a. So with the power -½ in the last piece and the order
+// elsewhere, s is smooth at both ends, and is fitted piece by piece. The terms are coarse numbers.
+//
+// Error budget of I0, in ULP:
+//
+//	                                          float32  float64
+//	the fits of s and the exponential, there     0.34     0.84
+//	roundings in log I and the exponential       0.08     0.09
+//	the last rounding                            0.50     0.50
+//	total                                        0.92     1.43
+//
+// Error budget of I1, in ULP:
+//
+//	                                          float32  float64
+//	the fits of s and the exponential, there     0.26     0.37
+//	roundings in log I and the exponential       0.18     0.45
+//	the last rounding                            0.50     0.50
+//	total                                        0.94     1.32
 func besselI(order int, x Float) Float {
 	w := x.Width
+	// Both functions overflow from about 91.9 (float64: 713.99) on, and I1(x) ≈ x/2 may underflow.
 	unusual := Outside(Abs(x), 4*w.MinNormal(), ByWidth(w, 91.0, 713))
 	a := Rare(unusual, Min(Abs(x), ByWidth(w, 93.0, 715)), Abs(x))
 	p := halfLine(a, ByWidth(w, 15.0, 20))

@@ -28,6 +28,30 @@ var _ = defineByParts(Function{
 	Special: []string{"CAcosh(1±0i) = 0±0i", "CAcosh(0±0i) = 0±Pi/2*i", "CAcosh(+Inf±1i) = +Inf±0i", "CAcosh(NaN±Infi) = +Inf+NaNi"},
 }, cacosh)
 
+// casin is u + iv, for the [ellipticCoordinates] of z, with u = atan2(sin u, cos u).
+// The other three functions arrange the same quantities otherwise.
+//
+// Error budget of CAsin and CAsinh, in ULP, of the angle:
+//
+//	                                               float32  float64
+//	the method, there                                 0.01     0.25
+//	roundings in the root                             1.02     0.50
+//	roundings in cosh v                               0.25     0.50
+//	rounding the product cos u·cosh v                 0.99     1.00
+//	atan2                                             0.53     0.56
+//	total                                             2.80     2.81
+//	where a part is tiny, and low words underflow     2.93     2.84
+//
+// Error budget of CAcos and CAcosh, in ULP, of the angle:
+//
+//	                                               float32  float64
+//	rounding |z|² - 1, twice                          0.60     0.76
+//	roundings in the root                             0.53     0.55
+//	roundings in cosh v                               0.18     0.18
+//	rounding the product cos u·cosh v                 0.87     0.89
+//	atan2                                             0.70     0.51
+//	total                                             2.88     2.89
+//	where a part is tiny, and low words underflow     3.41     3.28
 func casin(z Complex) Complex {
 	sin, cos, v := ellipticCoordinates(z, z.Im)
 	return Complex{Re: atan2(sin, cos), Im: v}
@@ -43,15 +67,14 @@ func cacosh(z Complex) Complex {
 	return Complex{Re: v, Im: atan2(Copysign(cos, z.Im), sin)}
 }
 
-// ellipticCoordinates solves z = sin(u+iv) for |u| ≤ π/2. It returns a positive multiple of
-// sin u and cos u, and |v| with the given sign. From x = sin u·cosh v and y = cos u·sinh v,
+// ellipticCoordinates solves z = sin(u+iv) for |u| ≤ π/2. It returns sin u and cos u, both times cosh v,
+// and |v| with the given sign. From x = sin u·cosh v and y = cos u·sinh v,
 //
 //	sinh|v| + i·cos u = √(|z|² - 1 + 2i|y|),  |v| = log(sinh|v| + cosh v).
 //
-// Halving a huge z keeps u, and takes log 2 from |v|.
+// A huge z is first halved, as often as it takes. Each halving keeps u, and takes log 2 from |v|.
 func ellipticCoordinates(z Complex, sign Float) (sin, cos, v Float) {
-	const largestKept = 27 // of the exponents
-	w := z.Re.Width
+	const largestKept = 27 // the exponent from which 1 is lost beside |z|², even in a float64
 	size := sizeOf(z)
 	huge, infinite := Beyond(size, Pow2(largestKept+1)), isInfinity(z)
 	e, inverse := binade(size)
@@ -65,7 +88,7 @@ func ellipticCoordinates(z Complex, sign Float) (sin, cos, v Float) {
 	// Taking cosh v from the square spares it the wait for a root and a quotient.
 	cosh := exactly(Sqrt(Add(square, 1)))
 	residual := FMA(sinh.hi, sinh.hi, FMA(Neg(cosh.hi), cosh.hi, 1))
-	halfInverse := FromBits(ISub(w.Bits(1)+w.Bits(0.5), Bits(cosh.hi))) // exact at 1, as in [asinh]
+	halfInverse := halfReciprocalNearOne(cosh.hi)
 	cosh.lo = Mul(FMA(Add(sinh.hi, sinh.hi), sinh.lo, residual), halfInverse)
 
 	power := fastTwoSum(cosh.hi, sinh.hi)

@@ -18,11 +18,20 @@ var _ = defineRotated(Function{
 	Special: []string{"CAtan(x) = -i*CAtanh(i*x) for imag(x) that is not NaN", "CAtan(±0±0i) = ±0±0i", "CAtan(±0±1i) = ±0±Infi", "CAtan(NaN±Infi) = NaN±0i"},
 }, catanhFunction)
 
-// catanh works in the first quadrant, where
+// catanh works in the first quadrant, and copies the signs of z = x + iy. There
 //
 //	atanh z = ¼·log(1 + 4x/|1-z|²) + ½i·atan2(2y, 1-|z|²).
 //
 // Where |1-z|² is out of range, it takes x/|z|² + iπ/2 for a huge z, and ½·log(2/y) for the real part at x = 1.
+//
+// Error budget of CAtanh and CAtan, in ULP, of the real part:
+//
+//	                          float32  float64
+//	two roundings in |1-z|²      1.95     1.95
+//	rounding the quotient        0.97     0.97
+//	evaluating the logarithm     0.05     0.05
+//	the last rounding            0.50     0.50
+//	total                        3.47     3.47
 func catanh(z Complex) Complex {
 	w, x, y := z.Re.Width, Abs(z.Re), Abs(z.Im)
 	limit := Pow2(w.MaxExp() - 7)

@@ -16,11 +16,22 @@ var _ = define(Function{
 	Special: []string{"Rcbrt(±0) = ±Inf", "Rcbrt(±Inf) = ±0", "Rcbrt(NaN) = NaN"},
 })
 
+// cbrt returns x·y²·(1+r)**(-2/3), for an [inverseRoot] y of degree 3. For float32 the first guess
+// serves, with a long polynomial. For float64 it is improved once.
+//
+// Error budget of Cbrt, in ULP:
+//
+//	                                           float32  float64
+//	the fit of (1+r)**(-2/3)                      0.03     0.04
+//	rounding r, and evaluating the correction     0.25     0.00
+//	a third of the rounding of x·y²               0.00     0.34
+//	the last rounding                             0.50     0.50
+//	total                                         0.78     0.88
 func cbrt(x Float) Float {
 	return rootAnywhere(x, 3, ByWidth(x.Width, cbrtFromGuess, cbrtFromEstimate))
 }
 
-// cbrtFromGuess is x·y²·(1+r)**(-2/3), with the first product in two words.
+// cbrtFromGuess keeps x·y² in two words.
 func cbrtFromGuess(x Float) Float {
 	e := guessInverseCbrt(Abs(x))
 	r, root := e.residual(), twoProduct(x, e.yPower(2))
@@ -35,6 +46,15 @@ func cbrtFromEstimate(x Float) Float {
 	return FMA(Mul(root, r), e.slope(r, 2, 3), root)
 }
 
+// rcbrt returns y·(1+r)**(-1/3), for an [inverseRoot] y whose cube is exact.
+//
+// Error budget of Rcbrt, in ULP:
+//
+//	                                           float32  float64
+//	the fit of (1+r)**(-1/3)                      0.14     0.03
+//	rounding r, and evaluating the correction     0.08     0.01
+//	the last rounding                             0.50     0.50
+//	total                                         0.72     0.54
 func rcbrt(x Float) Float {
 	return rootAnywhere(x, -3, func(x Float) Float {
 		e, terms := guessInverseCbrt(Abs(x)), 5

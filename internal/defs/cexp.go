@@ -14,7 +14,17 @@ var _ = defineByParts(Function{
 	},
 }, cexp)
 
-// cexp is e**x·(cos y + i·sin y).
+// cexp is e**x·(cos y + i·sin y), for z = x + iy. Each factor comes from the method of the real function.
+// A relative error of half a last place in a factor can be a whole last place of the product.
+//
+// Error budget of CExp, in ULP:
+//
+//	                                 float32  float64
+//	fits and tables, there              0.31     0.14
+//	roundings in the sine or cosine     1.50     1.43
+//	roundings in e**x                   0.55     0.56
+//	the last rounding                   0.50     0.50
+//	total                               2.86     2.63
 func cexp(z Complex) Complex {
 	return expTimes(z, cis(z.Im), func(r Float) Float { return r })
 }
@@ -25,17 +35,15 @@ func cis(y Float) Complex {
 	return Complex{Re: a.cos(), Im: MulSign(a.sin(), y)}
 }
 
-// largeExponent reports whether e**x may be out of the normal range, or NaN.
-func largeExponent(x Float) Mask { return Beyond(x, ByWidth(x.Width, 86.0, 707)) }
-
-// productLimit is a magnitude beyond which e**x times any float is zero or infinite.
+// productLimit is a magnitude of x beyond which e**x times any float is zero or infinite.
 func productLimit(w Width) float64 { return ByWidth(w, 200.0, 1500) }
 
 // headroom is the exponent of an exponential that stands in for one out of range.
 // Its product with a subnormal sine is normal.
 const headroom = 64
 
-// expTimes returns e**z, given its direction. It passes the remainder of the real part through refine.
+// expTimes returns e**z, given its direction cos y + i·sin y. It passes the remainder r of the real part
+// through refine. Where e**x alone is out of range, a part may not be, so the power of two is applied last.
 func expTimes(z, direction Complex, refine func(r Float) Float) Complex {
 	x, y, w := z.Re, z.Im, z.Re.Width
 	unusual := largeExponent(x).Or(largeAngle(y))

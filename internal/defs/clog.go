@@ -9,8 +9,15 @@ var _ = defineByParts(Function{
 	Special: []string{"CLog(1±0i) = 0±0i", "CLog(-1±0i) = 0±Pi*i", "CLog(+0±0i) = -Inf±0i", "CLog(+Inf±1i) = +Inf±0i", "CLog(NaN±Infi) = +Inf+NaNi"},
 }, clog)
 
-// clog is ½·log(x²+y²) + i·atan2(y, x). Two words serve for the sum, unless it is 1+d with d
-// a few last places, where the logarithm is d - d²/2.
+// clog is ½·log(x²+y²) + i·atan2(y, x), for z = x + iy. The sum of squares is a double word, a [logOperand].
+// Where it is 1+d, with d under 64 last places, two words hold too little of d. Then d comes from
+// the exact squares, and the logarithm is d - d²/2. The imaginary part has the error of [angleUnit.atan2].
+//
+// Error budget of CLog, in ULP, of the real part, on the unit circle:
+//
+//	                             float32  float64
+//	the last two additions in d     2.00     2.00
+//	total                           2.00     2.00
 func clog(z Complex) Complex {
 	p := balance(z)
 	s := squaresOf(p.small, p.large)
@@ -23,8 +30,8 @@ func clog(z Complex) Complex {
 	return Complex{Re: p.logAtEdges(Mul(log, 0.5)), Im: atan2(z.Im, z.Re)}
 }
 
-// A balanced is the magnitudes of the parts of z, over 2**e in the unusual lanes, so that their squares are in range.
-// Where z is zero or not finite, they keep only its direction.
+// A balanced holds the magnitudes of the parts of z. In the unusual lanes they are divided by 2**e,
+// so that their squares are in range. Where z is zero or not finite, they keep only its direction.
 type balanced struct {
 	z               Complex
 	small, large, e Float
@@ -48,7 +55,7 @@ func (p balanced) logAtEdges(log Float) Float {
 	return Rare(p.unusual, Select(isInfinity(p.z), Inf, logAtEdges(sizeOf(p.z), log)), log)
 }
 
-// squares are two squares, exactly: the sum of their high words, and their low words.
+// A squares is the sum of two squares, exactly: the sum of their high words as a double word, and their two low words.
 type squares struct {
 	high       wide
 	low1, low2 Float

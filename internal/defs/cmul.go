@@ -13,7 +13,15 @@ var _ = define(Function{
 	Special: []string{"CMul(+Inf+NaNi, 2+3i) = +Inf+Infi", "CMul(+Inf+Infi, 1+0i) = +Inf+Infi", "CMul(+Inf+0i, 0+0i) = NaN+NaNi"},
 })
 
-// cmul is the schoolbook product. Where that is not finite, it may be done again with other operands.
+// cmul is the schoolbook product, with one product of each part rounded and the other in an FMA.
+// Where the result is not finite, it may be done again with other operands.
+//
+// Error budget of CMul, in ULP, of the modulus:
+//
+//	                      float32  float64
+//	rounding one product     0.50     0.50
+//	the last rounding        0.50     0.50
+//	total                    1.00     1.00
 func cmul(x, y Complex) Complex {
 	z := schoolbook(x, y)
 	unusual := Beyond(Add(z.Re, z.Im), Inf)

@@ -60,6 +60,7 @@ func convert(x *Node, from, to Elem, mode num.Rounding) *Node {
 	case to.Half():
 		return Encode(Canonical(v), to, mode).Node
 	case w < v.Width && mode != num.ToNearestEven:
+		// Round to nearest, and step to the neighbour where that went against the mode.
 		nearest := Abs(Canonical(v.To(w)).To(W64))
 		bits := Redirect(Bits(Canonical(v.To(w))), Less(v, 0), Less(nearest, Abs(v)), Greater(nearest, Abs(v)), mode)
 		return FromBits(bits).Node
@@ -67,17 +68,21 @@ func convert(x *Node, from, to Elem, mode num.Rounding) *Node {
 	return Canonical(v.To(w)).Node
 }
 
-// intToFloat converts the two halves of a long integer, which is exact, and adds them.
+// intToFloat converts an integer. If the format cannot hold it, its two halves are converted exactly, and their sum is the one rounding.
 func intToFloat(i Int, from Elem, w Width, mode num.Rounding) Float {
 	bits, half := 8*from.Size(), int(w)/2
-	if i = i.To(w); bits == half && from == Uint32 {
-		i = And(i, uint64(1)<<half-1)
+	i = i.To(w)
+	if bits == half && from == Uint32 {
+		i = And(i, uint64(1)<<half-1) // widening copied the top bit
 	}
 	if bits == half {
 		return ToFloat(i)
 	}
-	upper := map[bool]func(Int, int) Int{true: Shr, false: Sar}[from.Unsigned()](i, half)
-	hi, lo := Mul(ToFloat(upper), Pow2(half)), ToFloat(And(i, uint64(1)<<half-1))
+	shift := Sar
+	if from.Unsigned() {
+		shift = Shr
+	}
+	hi, lo := Mul(ToFloat(shift(i, half)), Pow2(half)), ToFloat(And(i, uint64(1)<<half-1))
 	if mode == ToOdd {
 		return fastTwoSum(hi, lo).toOdd()
 	}
@@ -102,11 +107,16 @@ func floatToInt(x Float, to Elem) Int {
 	case bits < int(w):
 		i = ToInt(Clamp(x, lo, end-1))
 	case to.Unsigned():
+		// The upper half of the range is converted without its top bit.
 		upper := GreaterEq(x, end/2)
 		i = saturatedInt(Select(upper, Sub(x, end/2), Max(x, 0)))
 		i = ISelect(upper, Or(i, w.SignBit()), i)
 	default:
 		i = saturatedInt(x)
 	}
-	return ISelect(IsNaN(x), map[bool]uint64{true: 1 << 63}[bits == 64], i)
+	var forNaN uint64 // as in CUDA
+	if bits == 64 {
+		forNaN = 1 << 63
+	}
+	return ISelect(IsNaN(x), forNaN, i)
 }

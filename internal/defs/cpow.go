@@ -23,7 +23,18 @@ var _ = define(Function{
 	},
 })
 
-// cpow is e**(y·log x). The error of the logarithm is multiplied by up to 700, so it has two words.
+// cpow is e**(y·log x). The error of the logarithm is multiplied by up to 700,
+// so its parts log|x| and arg x, and their products with y, are double words.
+//
+// Error budget of CPow, in ULP, of the modulus:
+//
+//	                                 float32  float64
+//	fits and tables, there              0.04     0.11
+//	roundings in y·log x                0.18     0.02
+//	roundings in the sine or cosine     0.53     0.59
+//	roundings in the exponential        0.57     0.50
+//	the last rounding                   0.50     0.50
+//	total                               1.82     1.72
 func cpow(x, y Complex) Complex {
 	p := balance(x)
 	log, arg := p.wideLog(), p.wideArg()

@@ -24,7 +24,17 @@ var _ = defineByParts(Function{
 	Special: []string{"CCos(x) = CCosh(i*x)", "CCos(0+0i) = 1-0i", "CCos(0+Infi) = +Inf-0i", "CCos(NaN±Infi) = +Inf+NaNi"},
 }, func(z Complex) Complex { return ccosh(Complex{Re: Neg(z.Im), Im: z.Re}) })
 
-// csinh is sinh x·cos y + i·cosh x·sin y.
+// csinh is sinh x·cos y + i·cosh x·sin y, for z = x + iy. Each factor comes from the method of the real function.
+//
+// Error budget of CSinh, CCosh, CSin and CCos, in ULP:
+//
+//	                                        float32  float64
+//	fits and tables, there                     0.29     0.13
+//	roundings in sin y or cos y                1.52     1.38
+//	roundings in sinh x or cosh x              0.51     0.80
+//	the last rounding                          0.50     0.50
+//	total                                      2.82     2.81
+//	where the error crosses a power of two     3.07        -
 func csinh(z Complex) Complex {
 	x, y := z.Re, z.Im
 	edge := Complex{Re: Select(Equal(x, 0).Or(IsInf(x)), x, NaN), Im: Select(Equal(y, 0), y, NaN)}
@@ -38,7 +48,8 @@ func ccosh(z Complex) Complex {
 	return hyperbolicWave(z, edge, func(sinh, cosh Float) (Float, Float) { return cosh, sinh })
 }
 
-// hyperbolicWave returns a·cos y + i·b·sin y for the given amplitudes, or else the edge value.
+// hyperbolicWave returns a·cos y + i·b·sin y, where amplitudes picks a and b from sinh x and cosh x.
+// It returns edge where x is NaN or y is not finite.
 func hyperbolicWave(z, edge Complex, amplitudes func(sinh, cosh Float) (a, b Float)) Complex {
 	far := largeExponent(z.Re)
 	unusual := far.Or(Beyond(z.Im, Inf))

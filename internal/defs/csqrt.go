@@ -12,7 +12,21 @@ var _ = defineByParts(Function{
 	},
 }, csqrt)
 
-// csqrt takes the root of a z whose square is out of range from z over an even power of two.
+// csqrt finds the part of larger magnitude by a formula in which nothing cancels, and the other by a division:
+//
+//	large = √((|z| + |x|)/2),  small = |y|/(2·large).
+//
+// The root of z = x + iy is large ± i·small for x ≥ 0, and small ± i·large otherwise, with the sign of y.
+// Where |z|² is out of range, z is first scaled by an even power of two.
+//
+// Error budget of CSqrt, in ULP, of the smaller part:
+//
+//	                          float32  float64
+//	roundings in |z|             1.00     1.00
+//	rounding |z| + |x|           0.50     0.50
+//	rounding the larger part     1.00     1.00
+//	the last rounding            0.50     0.50
+//	total                        3.00     3.00
 func csqrt(z Complex) Complex {
 	exponents := z.Re.Width.MaxExp() + 1
 	limit, shift := Pow2(exponents*5/8), exponents*3/4
@@ -32,5 +46,5 @@ func csqrt(z Complex) Complex {
 	return rareComplex(unusual, eachPart(edge, Canonical), arranged(usual[0], usual[1]))
 }
 
-// largerRootPart returns √((|z| + |x|)/2), in which nothing cancels. The smaller part of √z is |y| over twice that.
+// largerRootPart returns √((|z| + |x|)/2).
 func largerRootPart(z Complex) Float { return Sqrt(Mul(Add(Sqrt(squaredModulus(z)), Abs(z.Re)), 0.5)) }

@@ -14,9 +14,20 @@ var _ = defineRotated(Function{
 	Special: []string{"CTan(x) = -i*CTanh(i*x)", "CTan(±0±0i) = ±0±0i", "CTan(±1±Infi) = ±0±1i", "CTan(+Inf±0i) = NaN±0i"},
 }, ctanhFunction)
 
-// ctanh uses Kahan's form, in which nothing cancels. With t = tan y and β = 1 + t²,
+// ctanh uses Kahan's form, in which nothing cancels. With z = x + iy, t = tan y and β = 1 + t²,
 //
 //	tanh z = (β·sinh x·cosh x + i·t)/(1 + β·sinh² x).
+//
+// All but t is computed in double words. The rounding of t counts twice in β.
+//
+// Error budget of CTanh and CTan, in ULP:
+//
+//	                                       float32  float64
+//	fits, there                               0.07     0.01
+//	roundings in t, doubled                   2.13     2.10
+//	the last rounding                         0.50     0.50
+//	total                                     2.70     2.61
+//	tiny x, where the low words underflow     3.20     2.93
 func ctanh(z Complex) Complex {
 	// From 20 on, the real part rounds to ±1, and only the imaginary one needs the excess.
 	const flat, standIn = 20, 29

@@ -26,6 +26,16 @@ var _ = define(Function{
 	Special: []string{"Erfcx(±0) = 1", "Erfcx(+Inf) = 0", "Erfcx(-Inf) = +Inf", "Erfcx(NaN) = NaN"},
 })
 
+// erfc is the [gaussianTail] for x ≥ 0, and 2 less that for x < 0.
+//
+// Error budget of Erfc and NormCDF, in ULP, in the tail for float64, and just past the middle for float32:
+//
+//	                                          float32  float64
+//	the fits of g and the exponential, there     0.02     0.29
+//	evaluating g                                 0.11     0.24
+//	roundings in the exponential                 0.30     0.17
+//	the last rounding                            0.50     0.50
+//	total                                        0.93     1.20
 func erfc(x Float) Float { return gaussianTail(x, Less(x, 0), 1, 2) }
 
 func normCDF(x Float) Float { return gaussianTail(x, Greater(x, 0), 0.5, 1) }
@@ -35,12 +45,14 @@ func normCDF(x Float) Float { return gaussianTail(x, Greater(x, 0), 0.5, 1) }
 //
 //	exp(-k·x² + g(|x|)),  g(a) = log(erfcx(√k·a)·total/2),
 //
-// where g varies slowly, and k is a power of two.
+// where g varies slowly, and is fitted piece by piece. As k is a power of two,
+// [coarseExp] takes the large term k·x² without rounding it.
 func gaussianTail(x Float, complement Mask, k, total float64) Float {
 	w := x.Width
 	at := func(unscaled float64) float64 { return unscaled / math.Sqrt(k) }
-	unusual := Beyond(x, math.Floor(at(ByWidth(w, 9.0, 26))))
-	vanishes := ByWidth(w, 10.1, 27.3) // where erfc rounds to zero
+	normalUpTo := ByWidth(w, 9.0, 26)  // where erfc is still a normal number
+	vanishes := ByWidth(w, 10.1, 27.3) // where it rounds to zero
+	unusual := Beyond(x, math.Floor(at(normalUpTo)))
 	a := Rare(unusual, Min(Abs(x), at(vanishes)), Abs(x))
 	g := widening(a, at(vanishes+0.01), ByWidth(w, 2, 4)).curve(ByWidth(w, 5, 13), func(_, _ float64) target {
 		return absolutely(fmt.Sprintf("log(erfcx(sqrt(%v)*x)*%v)", k, total/2))
@@ -54,11 +66,22 @@ func gaussianTail(x Float, complement Mask, k, total float64) Float {
 	return Select(complement, Sub(total, tail), tail)
 }
 
-// erfcx fits the function itself, or x·erfcx(x) for large x, and reflects it by
+// erfcx fits the function of a = |x| piece by piece. In the last piece it fits a·erfcx(a), which tends to 1/√π,
+// and divides by a. For x < 0 it reflects:
 //
 //	erfcx(-a) = 2·exp(a²) - erfcx(a).
 //
-// For large a, the second term is too small to count, with or without its factor a.
+// For a large a, the second term is too small to count, with or without its factor a.
+//
+// Error budget of Erfcx, in ULP, for a small x < 0, where the terms cancel by half:
+//
+//	                                    float32  float64
+//	the fits, there                        0.03     0.05
+//	evaluating the curve                   0.09     0.17
+//	roundings in the exponential           0.05     0.08
+//	rounding exp(a²), which is doubled     1.00     1.00
+//	the last rounding                      0.50     0.50
+//	total                                  1.67     1.80
 func erfcx(x Float) Float {
 	w := x.Width
 	a := Abs(x)

@@ -38,12 +38,26 @@ func normCDFInv(x Float) Float {
 }
 
 // gaussianQuantile returns √k·erfinv(x), given also q = 1 - |x|. The smaller of |x| and q must be exact.
+// For q ≥ 2**-16, it is
 //
-// But for the far tails, it is min(|x|, 1/2) times a curve in q, whose pieces shrink toward the pole at q = 0.
+//	√k·erfinv|x| = min(|x|, ½) · R(q).
+//
+// The first factor takes out the zero at x = 0. R is fitted on pieces that shrink toward the pole at q = 0.
+// A smaller q takes [farQuantile], on a rare path.
+//
+// Error budget of Erfinv, Erfcinv and NormCDFInv, in ULP, in the far tail for float32, and at q = ½ for float64:
+//
+//	                                                  float32  float64
+//	the fits, there                                      0.07     0.16
+//	evaluating the curve                                 0.06     0.77
+//	rounding the square of the result                    0.33     0.00
+//	the last rounding                                    0.50     0.50
+//	total                                                0.96     1.43
+//	for a tiny x, where the low product is subnormal     1.03        -
 func gaussianQuantile(x, q Float, k float64) Float {
 	const binades = 16
 	w := x.Width
-	belowOne := 1 - Pow2(-w.FractionBits()-1)
+	belowOne := 1 - Pow2(-w.FractionBits()-1) // which keeps q = 1 in the last piece
 	ratio := geometric(Min(q, belowOne), -binades, binades, mostPieces(w)).curve(ByWidth(w, 7, 20), func(_, _ float64) target {
 		return relatively(fmt.Sprintf("sqrt(%v)*erfcinv(x)/min(1-x, 0.5)", k))
 	})
@@ -55,9 +69,11 @@ func gaussianQuantile(x, q Float, k float64) Float {
 	return Rare(unusual, Rare(unusual.And(Less(0, q)), Copysign(farQuantile(q, k), x), special), y)
 }
 
-// farQuantile returns √k·erfcinv(q) for q < exp(-11), from
+// farQuantile returns √k·erfcinv(q) for q < 2**-16, from
 //
 //	erfcinv(q)² = L + h(√L),  L = -log q,  h(√L) ≈ -log(π·L)/2.
+//
+// An error in h counts with 1/(2·erfcinv(q)²), which the weight of its fit approximates. L is at least 11.
 func farQuantile(q Float, k float64) Float {
 	w := q.Width
 	l := coarseLog(q).neg()

@@ -63,10 +63,12 @@ var _ = define(Function{
 // beyondAnyScale is a power of two that takes every finite number out of range.
 const beyondAnyScale = 4096
 
+// zeroOrNotFinite takes one comparison: less 1, the encoding of zero wraps around to the largest of all.
 func zeroOrNotFinite(x Float) Mask { return ULess(ISub(Bits(Abs(x)), 1), x.Width.Bits(Inf)-1).Not() }
 
 func scalb(x, y Float) Float {
 	scaled := Scale(x, Round(Clamp(y, -beyondAnyScale, beyondAnyScale), num.ToNearestEven))
 	unusual := Beyond(y, Inf).Or(IsNaN(x))
+	// For an infinite y, 2**y is Max(0, y).
 	return Rare(unusual, Canonical(Mul(x, Max(0, y))), scaled)
 }

@@ -11,20 +11,49 @@ var (
 	_ = fasterThan(powFunction, "__powf", 3.5, binary(fastPow))
 )
 
-// roughExp ignores the table's rounding errors.
-var roughExp = expMethod{
-	tableBits: func(w Width) int { return ByWidth(w, 3, 4) },
-	fraction: func(b radix, n Step, r Float) Float {
-		t, _ := tabledPower(n, 1)
-		return FMA(Mul(t, r), b.expSlope(n, r, expTerms(r.Width)), t)
-	},
+// fastExp is [radix.exponential] without ε, which saves a look-up:
+//
+//	b**x = 2**k · (t + (t·r)·q(r)).
+//
+// Error budget of FastExp, FastExp2 and FastExp10, in ULP:
+//
+//	                                        float32  float64
+//	the fit of q, and leaving out ε, there     0.63     0.55
+//	rounding r, t·r and q                      0.05     0.06
+//	the last rounding                          0.50     0.50
+//	total                                      1.18     1.11
+func (b radix) fastExp(x Float) Float {
+	a, unusual := b.clampExpArgument(x)
+	n := Nearest(a, b.log2, roughTableBits(x.Width))
+	return scaleExpResult(x, b.roughFraction(n, b.remainder(a, n)), n, unusual)
 }
 
-func (b radix) fastExp(x Float) Float { return b.exponential(x, roughExp) }
+// roughTableBits is log2 N.
+func roughTableBits(w Width) int { return ByWidth(w, 3, 4) }
 
-// fastPow is as pow, with a cheaper logarithm that serves a smaller range of y.
+// roughFraction returns 2**(j/N) · b**r.
+func (b radix) roughFraction(n Step, r Float) Float {
+	t, _ := tabledPower(n, 1)
+	return FMA(Mul(t, r), b.expSlope(n, r), t)
+}
+
+// fastPow is [pow] with the exponential above, and with a logarithm L that has no exact product.
+// As y multiplies the absolute error of L, that serves only up to |y| = 16.
+//
+// Error budget of FastPow, in ULP, for |y| near 16:
+//
+//	                                    float32  float64
+//	the fits, and leaving out ε, there     0.66     0.61
+//	roundings in L, times y                0.60     0.65
+//	rounding y·L - n                       0.35     0.35
+//	roundings in the exponential           0.05     0.03
+//	the last rounding                      0.50     0.50
+//	total                                  2.16     2.14
 func fastPow(x, y Float) Float {
+	const largeY = 16
 	a := reduceLog(x)
-	p := exp2OfProduct(x, y, a.absoluteLog2(), a.preciseLog2(), fastPowLargeY, roughExp)
+	log, precise := a.absoluteLog2(), a.preciseLog2()
+	exp2 := func(log wide) power { return exp2OfProduct(x, y, log, roughTableBits(x.Width), base2.roughFraction) }
+	p := exp2(log).redoneFor(Beyond(y, largeY), x, func() power { return exp2(precise) })
 	return p.result(p.signed(x, y))
 }

@@ -34,14 +34,34 @@ var _ = define(Function{
 	Special: []string{"FastTan(±0) = ±0", "FastTan(±Inf) = NaN", "FastTan(NaN) = NaN"},
 })
 
-// fastSin uses sin x = (-1)**n·sin(x - nπ).
+// fastSin needs no table. It takes r = x - nπ in one word, and a polynomial over a whole half turn:
+//
+//	sin x = (-1)**n · (r + r³·p(r²)).
+//
+// Error budget of FastSin, in ULP, where the result is near 1:
+//
+//	                     float32  float64
+//	the fit of p, there     0.28     1.58
+//	rounding r              0.06     0.11
+//	evaluating r³·p(r²)     1.21     1.14
+//	the last rounding       0.50     0.50
+//	total                   2.05     3.33
 func fastSin(x Float) Float {
 	n := Nearest(x, 1/math.Pi, 0)
 	y := halfWave(subtractMultiple(x, n.Value, "pi"), n.Index)
 	return unlessLarge(x, []Float{y}, MulSign(reduceHugeAngle(Abs(x)).sin(), x))[0]
 }
 
-// fastCos uses cos x = (-1)**n·sin((n + ½)π - |x|).
+// fastCos is [fastSin] for cos x = (-1)**n·sin((n + ½)π - |x|).
+//
+// Error budget of FastCos, in ULP, at x = 0.57 for float32, and near 0 for float64:
+//
+//	                     float32  float64
+//	the fit of p, there     0.13     1.58
+//	rounding r              1.08     0.17
+//	evaluating r³·p(r²)     0.45     1.14
+//	the last rounding       0.50     0.50
+//	total                   2.16     3.39
 func fastCos(x Float) Float {
 	// As in [Nearest], but the shift holds the ½. The sum must not fall below the power of two.
 	shift := Pow2(x.Width.FractionBits()) - 0.5
@@ -52,8 +72,9 @@ func fastCos(x Float) Float {
 
 // halfWave returns (-1)**n·sin r, for |r| about π/2 at most.
 //
-// It needs no clamp. The end of the fit and its slight lowering are such that, with the roundings
-// of Horner's rule, the float nearest π/2 gives 1, and a search of all those around it finds no more.
+// The result never passes 1, though nothing clamps it. The constant subtracted from the fitted function, and the
+// end of the fit's interval, are tuned for that: with the roundings of Horner's rule, the float nearest to π/2
+// gives 1, and a search of all those around it finds nothing larger.
 func halfWave(r Float, n Int) Float {
 	w := r.Width
 	c := fit.Minimax{
@@ -68,7 +89,17 @@ func halfWave(r Float, n Int) Float {
 	return FMA(positiveZeroProduct(r, square), series, r)
 }
 
-// fastSincos is [angle.wave] without the low words.
+// fastSincos is [sincos] with r and V in one word each: V·(cos r - 1) + (S·sin r + V).
+//
+// Error budget of FastSincos, in ULP, beside a zero, for j = ±1:
+//
+//	                                          float32  float64
+//	V and S in one word, and the fits, there     0.51     0.67
+//	rounding r                                   0.56     0.50
+//	rounding sin r                               0.50     0.50
+//	rounding the bracket                         1.00     1.00
+//	the last rounding                            0.50     0.50
+//	total                                        3.07     3.17
 func fastSincos(x Float) (sin, cos Float) {
 	w := x.Width
 	steps, r := reduceAngleRoughly(x)
@@ -87,7 +118,15 @@ func fastSincos(x Float) (sin, cos Float) {
 	return both[0], both[1]
 }
 
-// fastTan is [angle.tan] without the low words.
+// fastTan is [tan] in single words, with no correction of the quotient.
+//
+// Error budget of FastTan, in ULP, beside a pole:
+//
+//	                   float32  float64
+//	rounding r, twice     2.00     2.00
+//	rounding t            1.00     1.00
+//	the last rounding     0.50     0.50
+//	total                 3.50     3.50
 func fastTan(x Float) Float {
 	steps, r := reduceAngleRoughly(x)
 	square := Mul(r, r)

@@ -49,7 +49,25 @@ func defineNorm(f Function, norm func(...Float) Float, inputs ...string) *Functi
 	return define(f)
 }
 
-// euclideanNorm corrects the root of the sum of squares by a step of Newton's method.
+// euclideanNorm takes the sum of squares in two words, S = hi + lo, and corrects its root by a step of Newton's method:
+//
+//	√S ≈ root + (S - root²)/(2·root),  root = √hi.
+//
+// Error budget of Hypot and CAbs, in ULP:
+//
+//	                      float32  float64
+//	the error of S           0.41     0.41
+//	the rough 1/(2·root)     0.03     0.03
+//	the last rounding        0.50     0.50
+//	total                    0.94     0.94
+//
+// Error budget of Norm3 and Norm4, in ULP:
+//
+//	                                            float32  float64
+//	the rough 1/(2·root)                           0.10     0.10
+//	the last rounding                              0.50     0.50
+//	total                                          0.60     0.60
+//	subnormal result: half the total, plus 0.5     0.80     0.80
 func euclideanNorm(v ...Float) Float {
 	return normAnywhere(v, 1, quickSumOfSquares(v), func(s wide) Float {
 		root := Sqrt(s.hi)
@@ -57,6 +75,24 @@ func euclideanNorm(v ...Float) Float {
 	})
 }
 
+// reciprocalNorm takes the sum of squares in two words, S, and is then as [rsqrt], with r = S·y² - 1.
+//
+// Error budget of Rhypot, in ULP:
+//
+//	                                            float32  float64
+//	the polynomial in r                            0.03     0.01
+//	the error of S                                 0.25     0.25
+//	the last rounding                              0.50     0.50
+//	total                                          0.78     0.76
+//	subnormal result: half the total, plus 0.5     0.89     0.88
+//
+// Error budget of Rnorm3 and Rnorm4, in ULP:
+//
+//	                                            float32  float64
+//	the polynomial in r                            0.03     0.01
+//	the last rounding                              0.50     0.50
+//	total                                          0.53     0.51
+//	subnormal result: half the total, plus 0.5     0.77     0.76
 func reciprocalNorm(v ...Float) Float {
 	return normAnywhere(v, -1, sumOfSquares(v), func(s wide) Float {
 		e, terms := shortInverseSqrt(s.hi)
@@ -68,6 +104,7 @@ func reciprocalNorm(v ...Float) Float {
 // Where that is too near an end of the range, it sums again with v scaled by a power of two.
 func normAnywhere(v []Float, power int, sum wide, root func(wide) Float) Float {
 	exponents := sum.hi.Width.MaxExp() + 1
+	// Within the limit, the low word of the sum is normal. The shift brings the sum of any other v into the normal range.
 	limit, shift := Pow2(exponents*5/8), exponents*3/4
 
 	// Max drops a NaN in its first operand, so an infinity wins.
@@ -108,7 +145,7 @@ func sumOfSquares(v []Float) wide {
 	return wide{sum, Add(FMA(sum, -2, twice.hi), twice.lo)}
 }
 
-// quickSumOfSquares leaves a pair unsorted, which costs its root 0.35 of a last place instead of 0.18.
+// quickSumOfSquares leaves a pair unsorted, which doubles the error of the sum.
 // A reciprocal root, or one that is rounded again to a subnormal number, has no room for that.
 func quickSumOfSquares(v []Float) wide {
 	if len(v) == 2 {

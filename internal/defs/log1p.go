@@ -11,7 +11,17 @@ var _ = define(Function{
 	Special: []string{"Log1p(±0) = ±0", "Log1p(+Inf) = +Inf", "Log1p(-1) = -Inf", "Log1p(x) = NaN for x < -1", "Log1p(NaN) = NaN"},
 })
 
-// log1p takes the logarithm of 1+x in two words. The low word is wrong only where x is so large that it has no effect.
+// log1p takes the logarithm of 1+x as a double word, a [logOperand], so that a small x is not rounded away.
+// The low word is wrong only where x is so large that it has no effect.
+//
+// Error budget of Log1p, in ULP:
+//
+//	                                     float32  float64
+//	the fit of p                            0.01     0.20
+//	evaluating the curvature                0.03     0.03
+//	rounding the sum of the small terms     0.25     0.25
+//	the last rounding                       0.50     0.50
+//	total                                   0.79     0.98
 func log1p(x Float) Float {
 	w := x.Width
 	u := fastTwoSum(x.Const(1), x)

@@ -7,14 +7,15 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// A logOperand is a double word, whose low word is a few last places at most.
-// Its high word is positive, normal, and below 2**(MaxExp-2).
+// A logOperand is a double word u whose logarithm is wanted. Its high word is positive, normal,
+// and below 2**(MaxExp-2), and its low word is a few last places at most.
 type logOperand struct {
 	wide
 	moreExponent func(e Float) Float // if set, gives back to e a power of two that was taken out
 }
 
-// orHuge replaces u by 2**k·x in the lanes of m, for an x that may be too large itself.
+// orHuge replaces u by 2**k·x in the lanes of m. As that may be too large for a logOperand,
+// it takes out a power of two, which log adds to the exponent again.
 func (u logOperand) orHuge(m Mask, x Float, k int) logOperand {
 	const takenOut = 4
 	return logOperand{
@@ -23,9 +24,9 @@ func (u logOperand) orHuge(m Mask, x Float, k int) logOperand {
 	}
 }
 
-// log reduces the high word exactly, as [reduceLog] does. With δ = u.lo·inverse / 2**e,
+// log reduces the high word exactly, to 2**e · (1+r)/c as in [reduceLog]. With δ = u.lo·c/2**e,
 //
-//	log u = log(2**e / inverse) + r + δ + (r+δ)²·p(r+δ).
+//	log u = log(2**e/c) + r + δ + (r+δ)²·p(r+δ).
 func (u logOperand) log() Float {
 	w := u.hi.Width
 	shifted := IAdd(Bits(u.hi), logOffset(w, 0))
@@ -33,11 +34,11 @@ func (u logOperand) log() Float {
 	if u.moreExponent != nil {
 		e = u.moreExponent(e)
 	}
-	// Subtracting the biased exponent leaves inverse / 2**e.
+	// The table holds c·2**bias, so subtracting the exponent field of u leaves c/2**e.
 	biased := Lookup(fit.Table(w, fmt.Sprintf("0x1p%d*%s", w.MaxExp(), logInverses), logPieces), index)
 	factor := FromBits(ISub(Bits(biased), And(shifted, w.Bits(Inf))))
 
 	a := logArgument{e, FMA(u.hi, factor, -1), index}
-	tabled := a.tabled("log")
+	tabled := a.tabled(baseE)
 	return Add(tabled.hi, Add(a.r, logCurvature(FMA(u.lo, factor, a.r), FMA(u.lo, factor, tabled.lo))))
 }

@@ -25,9 +25,11 @@ var _ = define(Function{
 	Special: []string{"Nextafter(x, y) = y for x = y", "Nextafter(0, -0) = -0", "Nextafter(x, y) = NaN if either is NaN"},
 })
 
-// above steps up from a finite x other than -0. Neighbouring magnitudes have neighbouring encodings.
+// above steps up from a finite x other than -0, which the callers turn into +0 by an addition.
+// Neighbouring magnitudes have neighbouring encodings, so it adds 1, or -1 where x is negative.
 func above(x Float) Float { return FromBits(IAdd(Bits(x), Or(Sar(Bits(x), int(x.Width)-1), 1))) }
 
+// nextAtInfinity steps from an x that is not finite, up for the direction 1 and down for -1.
 func nextAtInfinity(x Float, direction float64) Float {
 	return Select(Equal(x, -direction*Inf), -direction*x.Width.MaxFinite(), Canonical(x))
 }
@@ -39,7 +41,8 @@ func nextafter(c *Call) {
 	fromZero := Or(And(to, f.SignBit()), 1)
 	anywhere := ISelect(Unordered(x, y), f.Bits(NaN), ISelect(Equal(x, y), to, ISelect(Equal(x, 0), fromZero, stepped)))
 
-	// The magnitude grows where this is positive, and shrinks where it is negative.
+	// The magnitude grows where this is positive, and shrinks where it is negative. Where it is
+	// zero or NaN, as when the product underflows, the general steps above decide.
 	outward := Mul(Sub(y, x), x)
 	usual := IAdd(from, Or(Sar(Bits(outward), int(x.Width)-1), 1))
 	c.SetEncoding("dst", RareInt(Less(0, Abs(outward)).Not(), anywhere, usual))

@@ -8,8 +8,9 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// A partition cuts the range of x into pieces that widen as floats do:
-// the leading bits of key = scale·x + offset name the piece.
+// A partition cuts the range of x into pieces for [partition.curve] to fit. The pieces widen as the gaps
+// between floats do, as each is named by the leading bits of key = scale·x + offset: the low bits of
+// its exponent and the high bits of its fraction. So finding the piece takes one FMA and one shift.
 type partition struct {
 	x, key          Float
 	scale, offset   float64
@@ -31,6 +32,7 @@ func widening(x Float, limit float64, binades int) partition {
 	return scaledBy(x, x.Width.Round((Pow2(binades)-1)/limit), binades)
 }
 
+// scaledBy cuts up x ≥ 0 by the key 1 + scale·x, for as long as that is below 2**binades.
 func scaledBy(x Float, scale float64, binades int) partition {
 	return partition{x: x, key: FMA(x, scale, 1), scale: scale, offset: 1, binades: binades, pieces: mostPieces(x.Width)}
 }
@@ -48,6 +50,7 @@ func (p partition) firstKey(j int) float64 {
 	return Pow2(p.lowest+j/perBinade) * float64(perBinade+j%perBinade) / float64(perBinade)
 }
 
+// start returns the least x of piece j.
 func (p partition) start(j int) float64 { return (p.firstKey(j) - p.offset) / p.scale }
 
 // index returns the place in a table of the piece that has the key.
@@ -70,13 +73,15 @@ func (p partition) inLast() Mask { return GreaterEq(p.key, p.firstKey(p.pieces-1
 // A target is a formula to fit, with the weight of its error as in [fit.Minimax].
 type target struct{ of, weight string }
 
+// relatively is the target of a small relative error.
 func relatively(formula string) target { return target{formula, "1/(" + formula + ")"} }
 
+// absolutely is the target of a small absolute error.
 func absolutely(formula string) target { return target{formula, "1"} }
 
 // curve approximates a function whose formula may differ from one piece [lo, hi) to the next.
-// The result is coarse: its high word is a constant for the piece, and its low word a
-// polynomial in the distance from the middle, or in 1/x for a piece that reaches infinity.
+// The result is a coarse number. Its high word is a constant for the piece, a multiple of 2**-12. Its low word
+// is a polynomial in the distance from the piece's middle, or in 1/x for a piece that reaches infinity.
 func (p partition) curve(terms int, on func(lo, hi float64) target) wide {
 	w, n := p.x.Width, p.pieces
 	x, key := p.x, p.key
@@ -96,7 +101,8 @@ func (p partition) curve(terms int, on func(lo, hi float64) target) wide {
 	return wide{Lookup(levels, index), piecewise(Sub(x, Lookup(centers, index)), rows, index, true)}
 }
 
-// expand fits level + p(x - center) on [lo, hi]. The center is such that the difference is exact.
+// expand fits level + p(x - center) on [lo, hi]. The center is the middle, or 0 for a piece that starts at 0,
+// so that the difference is exact.
 func (f target) expand(w Width, lo, hi float64, terms int) (center, level float64, p []float64) {
 	middle := W32.Round((lo + hi) / 2)
 	if lo > 0 {

@@ -18,8 +18,8 @@ func piecewise(x Float, rows [][]float64, index Int, inPairs bool) Float {
 	return horner(x, len(rows[0]), func(k int) Float { return Lookup(columnOf(rows, k), index) }, inPairs)
 }
 
-// horner may take the higher terms of a long polynomial in pairs,
-// which halves the wait for the result, but needs more registers.
+// horner evaluates the polynomial with the coefficients c(0) to c(terms-1). With inPairs, it takes the higher
+// terms of a long one two at a time, as a polynomial in x². That halves the wait for the result, but needs more registers.
 func horner(x Float, terms int, c func(k int) Float, inPairs bool) Float {
 	const long = 7
 	k := terms - 1

@@ -31,73 +31,91 @@ var _ = define(Function{
 	},
 })
 
+// pow returns x**y = ±2**(y·L), where L = log2|x|. As in [radix.logarithm] and [radix.exponential],
+//
+//	|x|    = 2**e · (1+r)/c,  L = log2(2**e/c) + r·s(r),
+//	y·L    = n + f,           n = k + j/16,  |f| ≤ 1/32,
+//	|x|**y = 2**k · 2**(j/16) · 2**f.
+//
+// An absolute error in y·L becomes a relative one in the result, so L has two words, and n leaves the
+// product in an FMA. The usual L serves up to |y| = 128. A larger y takes a costlier one, on a rare path.
+//
+// Error budget of Pow, Powr, Pown and PowScalar, in ULP, for |y| near 128:
+//
+//	                                            float32  float64
+//	the fits of s and 2**f, together               0.06     0.11
+//	roundings in L, times y                        0.15     0.21
+//	rounding f                                     0.06     0.06
+//	evaluating 2**f                                0.03     0.04
+//	the last rounding                              0.50     0.50
+//	total                                          0.80     0.92
+//	subnormal result: half the total, plus 0.5     0.90     0.96
 func pow(x, y Float) Float {
 	a := reduceLog(x)
 	p := a.raise(x, y, a.preciseLog2())
 	return p.result(p.signed(x, y))
 }
 
+// powr differs from [pow] only in its special cases, which are those of exp(y·log x).
 func powr(x, y Float) Float {
 	a := reduceLog(x)
 	p := a.raise(x, y, a.preciseLog2())
-	// Where x is 0, 1 or Inf, the logarithm's kind is all that counts.
+	// Like log x, this is -Inf, 0 and +Inf at 0, 1 and +Inf, so that its product with y is NaN in the same cases.
 	log := Select(Equal(x, 0), -Inf, Sub(x, 1))
 	undefined := Less(x, 0).Or(IsNaN(Mul(y, log)))
 	return p.result(Select(undefined, NaN, p.magnitude(x, y)))
 }
 
-// A powerParts is |x|**y = fraction·2**floor(n), which is normal except in unusual lanes.
-// Those take careful, which is the power wherever that is within the reach of the exponentials.
-type powerParts struct {
-	fraction, careful Float
-	n                 Step
-	unusual           Mask
+// raise returns |x|**y. The precise logarithm is computed only if a lane has a large y.
+func (a logArgument) raise(x, y Float, precise wide) power {
+	const largeY = 128
+	log := a.slope(base2, ByWidth(x.Width, 5, 10)).mulAdd(a.r, a.tabled(base2))
+	exp2 := func(log wide) power { return exp2OfProduct(x, y, log, expTableBits, base2.fraction) }
+	return exp2(log).redoneFor(Beyond(y, largeY), x, func() power { return exp2(precise) })
 }
 
-func newPowerParts(x, fraction Float, n Step) powerParts {
+// A power is |x|**y = fraction·2**floor(n).
+type power struct {
+	fraction Float
+	n        Step
+	unusual  Mask  // where x or the result may not be a positive normal number, or y is large
+	careful  Float // the value for those lanes, if they are [power.withinReach]
+}
+
+func newPower(x, fraction Float, n Step) power {
 	unusual := logUnusual(x).Or(Beyond(n.Value, float64(-x.Width.MinExp()-1)))
-	return powerParts{fraction, Scale(fraction, n.Value), n, unusual}
+	return power{fraction, n, unusual, Scale(fraction, n.Value)}
 }
 
-func (p powerParts) withinReach(x Float) Mask {
-	return isRegular(x).And(Less(Abs(p.n.Value), expLimit(x.Width)))
+// exp2OfProduct returns 2**(y·log), where log is that of x. It takes 2**(j/N) · 2**f from fraction, for N = 2**tableBits.
+func exp2OfProduct(x, y Float, log wide, tableBits int, fraction func(n Step, f Float) Float) power {
+	n := Nearest(y, log.rounded(), tableBits)
+	f := FMA(y, log.lo, FMA(y, log.hi, Neg(n.Value)))
+	return newPower(x, fraction(n, f), n)
 }
 
-// The sizes of y from which Pow and FastPow need the precise logarithm.
-const powLargeY, fastPowLargeY = 128, 16
-
-// raise returns |x|**y = 2**(y·log2|x|), with the logarithm in two words.
-func (a logArgument) raise(x, y Float, precise wide) powerParts {
-	log := a.slope("log2", ByWidth(x.Width, 5, 10)).mulAdd(a.r, a.tabled("log2"))
-	return exp2OfProduct(x, y, log, precise, powLargeY, accurateExp)
-}
-
-// exp2OfProduct returns 2**(y·log), for a logarithm of x. Its error is multiplied
-// by y, so a y from the given size on takes the precise one.
-func exp2OfProduct(x, y Float, log, precise wide, large float64, method expMethod) powerParts {
-	with := func(log wide) powerParts {
-		n := Nearest(y, log.rounded(), method.tableBits(x.Width))
-		return newPowerParts(x, method.fraction(base2, n, FMA(y, log.lo, FMA(y, log.hi, Neg(n.Value)))), n)
-	}
-	p, largeY := with(log), Beyond(y, large)
-	p.unusual = p.unusual.Or(largeY)
-	p.careful = Rare(largeY.And(p.withinReach(x)), with(precise).careful, p.careful)
+// redoneFor makes the lanes of m unusual, and gives them the careful value of a better power.
+func (p power) redoneFor(m Mask, x Float, better func() power) power {
+	p.unusual = p.unusual.Or(m)
+	p.careful = Rare(m.And(p.withinReach(x)), better().careful, p.careful)
 	return p
 }
 
-// result returns the power, given a costlier value that is right in every lane.
-func (p powerParts) result(anywhere Float) Float {
+// withinReach reports whether x has a finite logarithm, and the power is not far outside the range.
+func (p power) withinReach(x Float) Mask {
+	return isRegular(x).And(Less(Abs(p.n.Value), expLimit(x.Width)))
+}
+
+// result returns the power, given a costlier value that is right in every lane, for the unusual ones.
+func (p power) result(anywhere Float) Float {
 	return Mend(p.unusual, anywhere, p.n.Scale(p.fraction))
 }
 
-// absoluteLog2 returns log2|x| to a tenth of the last place of numbers just below 1. The words are not normalized.
-func (a logArgument) absoluteLog2() wide {
-	tabled := a.tabled("log2")
-	slope := fit.Minimax{Of: "log2(1+x)/x", Weight: "x", Lo: -logRadius, Hi: logRadius, Terms: ByWidth(a.r.Width, 4, 9)}
-	return wide{tabled.hi, FMA(a.r, polynomial(a.r, slope), tabled.lo)}
-}
-
-// preciseLog2 carries the first three terms of the series of log2(1+r) in two words.
+// preciseLog2 returns L for any y. It sums the first three terms of the series in double words:
+//
+//	log2(1+r) = r·(1 - r·(1/2 - r·(1/3 + r·p(r))))/log 2.
+//
+// The weight of the fit is about y·r⁴ where that is largest: for x = 1+r, and a y·r that nears the largest exponent.
 func (a logArgument) preciseLog2() wide {
 	r := a.r
 	rest := polynomial(r, fit.Minimax{
@@ -106,18 +124,18 @@ func (a logArgument) preciseLog2() wide {
 	})
 	third := wideConst(r, "1/(3*log(2))")
 	sum := fastTwoSum(third.hi, FMA(rest, r, third.lo))
-	return sum.mulAdd(r, wideConst(r, "-1/(2*log(2))")).mulAdd(r, wideConst(r, "1/log(2)")).mulAdd(r, a.tabled("log2"))
+	return sum.mulAdd(r, wideConst(r, "-1/(2*log(2))")).mulAdd(r, wideConst(r, "1/log(2)")).mulAdd(r, a.tabled(base2))
 }
 
 // magnitude returns |x|**y for any x and y.
-func (p powerParts) magnitude(x, y Float) Float {
-	// Out of reach the sign of (|x|-1)·y decides, and where that is zero or has none the result is 1.
+func (p power) magnitude(x, y Float) Float {
+	// Out of reach the result is infinite or zero, by the sign of (|x|-1)·y. Where that is zero or NaN, it is 1.
 	direction := Mul(Sub(Abs(x), 1), y)
 	return Select(p.withinReach(x), p.careful, Select(Greater(direction, 0), Inf, Select(Less(direction, 0), 0, 1)))
 }
 
-// signed gives the magnitude the sign of x**y, or makes it NaN.
-func (p powerParts) signed(x, y Float) Float {
+// signed returns x**y for any x and y: the magnitude, with the sign of x if y is odd, or else NaN.
+func (p power) signed(x, y Float) Float {
 	parity := Abs(FMA(Round(Mul(y, 0.5), num.ToNearestEven), -2, y)) // the distance to an even number
 	odd := Equal(parity, 1)
 	invalid := Less(x, 0).And(IsFinite(x)).And(Less(0, parity)).AndNot(odd)

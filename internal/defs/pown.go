@@ -1,6 +1,7 @@
 package defs
 
 import (
+	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -32,7 +33,8 @@ func withWholeN(f func(x Float, n Int) Float) func(*Call) {
 	return func(c *Call) { c.SetFloat("dst", f(c.Float("x"), c.Int("n", Int32))) }
 }
 
-// pown is as pow. The part of n that a float32 cannot hold goes into the precise logarithm, as a relative change.
+// pown is [pow] for a whole exponent. A float32 may not hold n, so that n = y + δ. As such a y is
+// large, it is enough to change the precise logarithm: n·L = y·(L + L·δ/y).
 func pown(x Float, n Int) Float {
 	a, y := reduceLog(x), int32AsWide(n)
 	precise := a.preciseLog2()
@@ -43,26 +45,39 @@ func pown(x Float, n Int) Float {
 	return p.result(Select(IsNaN(x).AndNot(IEqual(n, 0)), NaN, p.withOddSign(x, y.hi, n)))
 }
 
-// rootn is 2**(L/n) for L = log2|x|. With a step s near that quotient, the remainder is (L - s·n)/n.
+// rootn returns ±2**(L/n), for L = log2|x|. Dividing by n shrinks the error of L, so a cheap one serves.
+// With s the multiple of 1/16 that is nearest to the quotient,
+//
+//	|x|**(1/n) = 2**s · 2**r,  r = (L - s·n)/n.
+//
+// Error budget of Rootn, in ULP:
+//
+//	                                            float32  float64
+//	the fits of L and 2**r, together               0.04     0.08
+//	roundings in L and r                           0.05     0.05
+//	evaluating 2**r                                0.04     0.04
+//	the last rounding                              0.50     0.50
+//	total                                          0.63     0.67
+//	subnormal result: half the total, plus 0.5     0.82     0.84
 func rootn(x Float, n Int) Float {
 	y, log := int32AsWide(n).hi, reduceLog(x).absoluteLog2()
 	inverse := Div(1, y)
 	step := Nearest(log.rounded(), inverse, expTableBits)
 	r := Mul(Add(FMA(Neg(step.Value), y, log.hi), log.lo), inverse)
-	// A zero n leaves the step infinite or NaN.
-	p := newPowerParts(x, exp2Fraction(step, r), step)
+	// A zero n leaves the step infinite or NaN, which makes its lane unusual.
+	p := newPower(x, base2.fraction(step, r), step)
 
 	undefined := IsNaN(x).Or(IEqual(n, 0)).Or(Less(x, 0).AndNot(AnyBits(n, 1)))
 	return p.result(Select(undefined, NaN, p.withOddSign(x, y, n)))
 }
 
 // withOddSign returns the magnitude, with the sign of x if n is odd.
-func (p powerParts) withOddSign(x, y Float, n Int) Float {
+func (p power) withOddSign(x, y Float, n Int) Float {
 	result := p.magnitude(x, y)
 	return Select(AnyBits(n, 1), Copysign(result, x), result)
 }
 
-// int32AsWide converts any int32 exactly.
+// int32AsWide converts any int32 exactly. One that is too large for [ToFloat] is converted in two halves.
 func int32AsWide(n Int) wide {
 	if n.Width == W64 {
 		return exactly(ToFloat(n))
@@ -70,4 +85,12 @@ func int32AsWide(n Int) wide {
 	const lowBits, convertible = 16, 1 << 21
 	sum := fastTwoSum(Mul(ToFloat(Sar(n, lowBits)), 1<<lowBits), ToFloat(And(n, 1<<lowBits-1)))
 	return rareWide(ULess(IAdd(n, convertible), 2*convertible).Not(), sum, exactly(ToFloat(n)))
+}
+
+// absoluteLog2 returns log2|x| with a small absolute error: about a tenth of the last place of numbers just
+// below 1. The low word holds all of log2(1+r), so the words are not normalized.
+func (a logArgument) absoluteLog2() wide {
+	tabled := a.tabled(base2)
+	slope := fit.Minimax{Of: "log2(1+x)/x", Weight: "x", Lo: -logRadius, Hi: logRadius, Terms: ByWidth(a.r.Width, 4, 9)}
+	return wide{tabled.hi, FMA(a.r, polynomial(a.r, slope), tabled.lo)}
 }

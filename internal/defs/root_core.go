@@ -8,11 +8,12 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// The roots of degree d start from an estimate y of x**(-1/d). With r = x·y**d - 1,
+// The roots of degree d start from an estimate y of x**(-1/d). Its residual r = x·y**d - 1 is small, and
 //
 //	x**(-1/d) = y·(1+r)**(-1/d),  x**(1/d) = x·y**(d-1)·(1+r)**(1/d-1).
 //
-// They need no table, division or square root.
+// The powers of 1+r are polynomials, so the roots need no table, division or square root.
+// An estimate is guessed from the encoding of x, may be improved, and may be shortened so that y**d is exact.
 
 // An inverseRoot is such an estimate, for a positive x that is not [rootUnusual].
 type inverseRoot struct {
@@ -25,6 +26,9 @@ type inverseRoot struct {
 // a bias from it that centres the range of r on zero, or makes it narrowest.
 
 // guessOrigin returns the guess for a zero encoding, in units of the exponent field.
+//
+// An encoding, read as an integer, approximates a logarithm. So a guess is the origin less the encoding of x over d.
+// The bias moves the range of r, to centre it on zero or to make it narrowest.
 func guessOrigin(w Width, degree int, bias float64) float64 {
 	return float64(w.MaxExp())*(1+1/float64(degree)) - bias
 }
@@ -34,7 +38,8 @@ func guessInverseSqrt(x Float) inverseRoot {
 	return inverseRoot{x, FromBits(ISub(origin, Shr(Bits(x), 1))), 2, -0.0683, 0.0683}
 }
 
-// guessInverseCbrt divides the leading bits as a float. For float32, r is centred and y³ is exact.
+// guessInverseCbrt divides the leading bits of the encoding by 3 as a float, since vectors have no integer division.
+// For float32 it keeps 8 bits, so that y³ is exact, and r is centred. For float64 an improvement follows, and r is narrowest.
 func guessInverseCbrt(x Float) inverseRoot {
 	w := x.Width
 	kept, bias := ByWidth(w, 7, 20), ByWidth(w, 0.0677, 0.225)
@@ -51,7 +56,8 @@ func (e inverseRoot) yPower(n int) Float {
 	return Mul(e.yPower(n-1), e.y)
 }
 
-// improved multiplies y by a polynomial of 1+r, which brings |r| within the given radius.
+// improved multiplies y by a fit of (1+r)**(-1/d). The caller states the radius that this brings |r|
+// within, which is d times the fit's relative error, and a margin for rounding.
 func (e inverseRoot) improved(terms int, radius float64) inverseRoot {
 	p := polynomial(Mul(Mul(e.x, e.y), e.yPower(e.degree-1)), fit.Minimax{
 		Of: fmt.Sprintf("pow(x, -1/%d)", e.degree), Weight: fmt.Sprintf("pow(x, 1/%d)", e.degree),
@@ -60,7 +66,7 @@ func (e inverseRoot) improved(terms int, radius float64) inverseRoot {
 	return inverseRoot{e.x, Mul(e.y, p), e.degree, -radius, radius}
 }
 
-// shortened cuts y to so few bits that y**n is exact.
+// shortened cuts y to so few bits that y**n is exact. That lowers y, and so widens the range of r downward.
 func (e inverseRoot) shortened(n int) inverseRoot {
 	w := e.x.Width
 	kept := (w.FractionBits()+1)/n - 1
@@ -89,6 +95,7 @@ func rootUnusual(x Float) Mask {
 }
 
 // rootAnywhere extends root, which gives x**(1/n) for the usual x, to all x. The size of n is 2 or 3.
+// A tiny or huge x is scaled by a power of two whose root is exact.
 func rootAnywhere(x Float, n int, root func(Float) Float) Float {
 	degree := max(n, -n)
 	a := x // negative only outside the domain
@@ -109,9 +116,4 @@ func rootAnywhere(x Float, n int, root func(Float) Float) Float {
 	}
 	edge = Select(GreaterEq(a, 0), edge, NaN)
 	return Rare(unusual, Rare(extreme, Mul(y, towardOne(-shift*degree/n)), edge), y)
-}
-
-// roughHalfReciprocal returns 1/(2x) as [roughReciprocal] does.
-func roughHalfReciprocal(x Float) Float {
-	return FromBits(ISub(x.Width.Bits(0.5)+x.Width.Bits(0.95), Bits(x)))
 }

@@ -11,6 +11,14 @@ var rsqrtFunction = define(Function{
 	Special: []string{"Rsqrt(±0) = ±Inf", "Rsqrt(+Inf) = 0", "Rsqrt(x) = NaN for x < 0", "Rsqrt(NaN) = NaN"},
 })
 
+// rsqrt returns y·(1+r)**(-1/2), for an [inverseRoot] y of degree 2, where r is all but exact.
+//
+// Error budget of Rsqrt, in ULP:
+//
+//	                     float32  float64
+//	the polynomial in r     0.00     0.01
+//	the last rounding       0.50     0.50
+//	total                   0.50     0.51
 func rsqrt(x Float) Float { return rootAnywhere(x, -2, ByWidth(x.Width, nearestRsqrt, usualRsqrt)) }
 
 func usualRsqrt(x Float) Float {

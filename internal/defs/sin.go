@@ -32,6 +32,22 @@ func sineAndCosine(f func(x Float) (sin, cos Float)) func(*Call) {
 	}
 }
 
+// sincos reduces |x| to an [angle], jπ/16 + r and a number of half turns, which give the sign.
+// Tables hold the value V of the function at jπ/16, in two words, and its slope S, in one. Then
+//
+//	V·cos r + S·sin r = V + (S·r + S·(sin r - r) + V·(cos r - 1)).
+//
+// At the zeros of the function V is 0 and S is ±1, so the result is as accurate as r. Rounding the
+// bracket costs a quarter of a last place, except where it is as large as the result, and adding V is exact.
+//
+// Error budget of Sin, Cos and Sincos, in ULP, beside a zero, for j = ±1:
+//
+//	                                    float32  float64
+//	S in one word, and the fits, there     0.41     0.05
+//	evaluating the two series              0.04     0.02
+//	rounding the bracket                   0.50     0.25
+//	adding V                               0.00     0.50
+//	total                                  0.95     0.82
 func sincos(x Float) (sin, cos Float) {
 	a := reduceAngle(x)
 	return finiteOnly(x, MulSign(a.sin(), x)), finiteOnly(x, a.cos())
@@ -55,11 +71,7 @@ func (a angle) cos() Float {
 	return MulSign(a.wave("cospi(j/16)", "-sinpi(j/16)"), FromBits(a.halfTurns()))
 }
 
-// wave evaluates the sinusoid that has the given value V and slope S at jπ/16, half turns aside:
-//
-//	V·cos r + S·sin r = V + (S·r + S·(sin r - r) + V·(cos r - 1)).
-//
-// Rounding the bracket costs a quarter of a last place at most, unless adding V is exact.
+// wave evaluates the formula at [sincos], given those of V and S for each j.
 func (a angle) wave(value, slope string) Float {
 	r := a.r.hi
 	square := Mul(r, r)

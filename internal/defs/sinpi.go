@@ -38,15 +38,29 @@ var _ = define(Function{
 
 func sincosPi(x Float) (sin, cos Float) { return sinPi(x), cosPi(x) }
 
-// sinPi is ±sin πf, for |x| = n + f. Here and in cosPi, adding 0 makes a zero positive.
+// sinPi writes |x| = n + f exactly, with a whole n and |f| ≤ ½, so that
+//
+//	sin π|x| = (-1)**n · f · (sin(πf)/f),
+//
+// where the last factor is a double word from [sincPi]. Here and in cosPi, adding 0 makes a zero positive.
+//
+// Error budget of SinPi, CosPi and SincosPi, in ULP, where the result is near 1:
+//
+//	                                               float32  float64
+//	the fit of p                                      0.13     0.01
+//	evaluating the low word of the factor             0.20     0.25
+//	multiplying that low word                         0.07     0.07
+//	the last rounding                                 0.50     0.50
+//	total                                             0.90     0.83
+//	for a tiny x, where that product is subnormal     0.97     0.86
 func sinPi(x Float) Float {
 	n, f := reduceHalfTurns(x, 0)
 	factor, signed := sincPi(f), alternating(n, f)
 	return finiteHalfTurnsOnly(x, MulSign(FMA(signed, factor.hi, FMA(signed, factor.lo, 0)), x))
 }
 
-// cosPi is ±sin πg, for |x| = n + f and g = ½ - |f|. Where g is
-// rounded, |f| is below ¼, and the slope π·sin π|f| within 6% of 9.4·|f|.
+// cosPi is (-1)**n·sin πg, for |x| = n + f and g = ½ - |f|. Where g is rounded, |f| is below ¼. What
+// the rounding loses is added back, times the slope π·sin π|f|, which is within 6% of 9.4·|f|.
 func cosPi(x Float) Float {
 	n, f := reduceHalfTurns(x, 0)
 	g := Sub(0.5, Abs(f))
@@ -68,6 +82,16 @@ func sincPi(f Float) wide {
 // alternating returns y·(-1)**n.
 func alternating(n Int, y Float) Float { return MulSign(y, FromBits(Shl(n, int(n.Width)-1))) }
 
+// tanPi writes |x| = j/16 + f exactly, and takes the tangent of the [angle] jπ/16 + πf, with πf in two words.
+//
+// Error budget of TanPi, in ULP:
+//
+//	                                              float32  float64
+//	the fit of tan r                                 0.05     0.02
+//	evaluating t, and what the correction misses     0.11     0.11
+//	the last rounding                                0.50     0.50
+//	total                                            0.66     0.63
+//	subnormal result, which is rounded twice         0.75     0.75
 func tanPi(x Float) Float {
 	steps, f := reduceHalfTurns(x, 4)
 	pi := wideConst(x, "pi")
@@ -75,7 +99,7 @@ func tanPi(x Float) Float {
 	y := a.tan()
 
 	// Where the low word of πf underflows, the result is πf itself, or a zero or a pole.
-	const boost = 0x1p32
+	const boost = 0x1p32 // which keeps that low word normal
 	tiny := Mul(pi.times(Mul(f, boost)).rounded(), 1/boost)
 	zeroOrPole := MulSign(Select(AnyBits(steps, angleSteps/2), Inf, 0), FromBits(a.halfTurns()))
 	unusual := Less(Abs(f), 0x1p8*x.Width.MinNormal())
@@ -95,6 +119,7 @@ func reduceHalfTurns(x Float, bits int) (steps Int, f Float) {
 // manyHalfTurns reports whether x is too large for [Nearest], or NaN.
 func manyHalfTurns(x Float) Mask { return Beyond(x, Pow2(x.Width.FractionBits()-5)) }
 
+// finiteHalfTurnsOnly returns y, or NaN where x is not finite.
 func finiteHalfTurnsOnly(x, y Float) Float {
 	return Mend(manyHalfTurns(x), Select(IsFinite(x), y, NaN), y)
 }

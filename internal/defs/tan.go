@@ -14,12 +14,24 @@ var _ = define(Function{
 	Special: []string{"Tan(±0) = ±0", "Tan(±Inf) = NaN", "Tan(NaN) = NaN"},
 })
 
-func tan(x Float) Float { return finiteOnly(x, MulSign(reduceAngle(x).tan(), x)) }
-
-// tan applies the addition theorem in double words, and corrects the quotient by its remainder.
-// With tan(jπ/16) = p/q and t = tan r = r + tail,
+// tan reduces |x| to an [angle], jπ/16 + r. With tan(jπ/16) = p/q from tables, and t = tan r = r + tail,
 //
 //	tan(jπ/16 + r) = (p + q·t)/(q - p·t).
+//
+// At the poles q is 0, so they need no path of their own. The numerator and the denominator
+// are double words, and the quotient is corrected by its remainder, over a rough divisor.
+//
+// Error budget of Tan, in ULP:
+//
+//	                                                   float32  float64
+//	the fit of tan r                                      0.05     0.02
+//	evaluating t, and what the correction misses          0.11     0.11
+//	the last rounding                                     0.50     0.50
+//	total                                                 0.66     0.63
+//	beside a pole, where r may be all in its low word        -     0.91
+func tan(x Float) Float { return finiteOnly(x, MulSign(reduceAngle(x).tan(), x)) }
+
+// tan evaluates the formula at [tan].
 func (a angle) tan() Float {
 	r := a.r.hi
 	square := Mul(r, r)
@@ -52,7 +64,7 @@ func tangentAsRatio(steps Int) (p, q Float) {
 		q := 0.96 * math.Cos(float64(j)*math.Pi/angleSteps)
 		qs[j], ps[j] = fit.Anchor{Of: fmt.Sprintf("x*tanpi(%d/16)", j), Lo: 0.999 * q, Hi: q}.Point(steps.Width)
 	}
-	for j := range quarter {
+	for j := range quarter { // tan(α + π/2) = -1/tan α
 		ps[quarter+j], qs[quarter+j] = qs[j], -ps[j]
 	}
 	return Lookup(ps, steps), Lookup(qs, steps)

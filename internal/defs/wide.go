@@ -5,7 +5,7 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// A wide is a double-word number, the unevaluated sum hi+lo.
+// A wide is a double word: the unevaluated sum hi+lo, which has up to twice the precision of one float.
 type wide struct{ hi, lo Float }
 
 // wideConst returns a formula's value in two words of the format of like.
@@ -16,13 +16,13 @@ func wideConst(like Float, formula string) wide {
 
 func (a wide) rounded() Float { return Add(a.hi, a.lo) }
 
-// twoSum returns a+b exactly.
+// twoSum returns a+b exactly, by the method of Knuth.
 func twoSum(a, b Float) wide {
 	sum, err := TwoSum(a, b)
 	return wide{sum, err}
 }
 
-// fastTwoSum returns a+b exactly, if a is zero or |a| ≥ |b|.
+// fastTwoSum returns a+b exactly, by the method of Dekker, if a is zero or |a| ≥ |b|.
 func fastTwoSum(a, b Float) wide {
 	sum := Add(a, b)
 	return wide{sum, Add(Sub(a, sum), b)}
@@ -76,11 +76,6 @@ func (a wide) div(b wide) wide {
 	reciprocal := Div(1, b.hi)
 	q := Mul(a.hi, reciprocal)
 	return wide{q, Mul(FMA(Neg(q), b.lo, Add(FMA(Neg(q), b.hi, a.hi), a.lo)), reciprocal)}
-}
-
-// roughReciprocal returns 1/x to within 6%, by negating the logarithm that the encoding approximates.
-func roughReciprocal(x Float) Float {
-	return FromBits(ISub(x.Width.Bits(1)+x.Width.Bits(0.95), Bits(x)))
 }
 
 func selectWide(m Mask, a, b wide) wide { return wide{Select(m, a.hi, b.hi), Select(m, a.lo, b.lo)} }
