@@ -101,10 +101,10 @@ func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) 
 			passes = 3 // as its pieces are not limited by the staging memory
 		}
 		// After the input comes a flow for the output of each pass. Only the last returns to the host.
-		n, shrink := flows[0].Len, kernel.Rows
+		n, shrink := flows[0].Len, codegen.FoldRows
 		for range passes - 1 {
 			flows = append(flows, flow{view: viewOf(Host[T](nil)), route: scratch, shrink: shrink})
-			shrink *= kernel.Rows
+			shrink *= codegen.FoldRows
 		}
 		rows := make([]T, codegen.Folded(n, shrink))
 		flows = append(flows, flow{view: viewOf(Host(rows)), route: staged, shrink: shrink, output: true})

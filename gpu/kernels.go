@@ -17,11 +17,8 @@ type compiled struct {
 	mutex    sync.Mutex
 	ready    bool
 	function driver.Function
-	// Of a function:
-	codegen.Program
-	perBlock int
-	// Of a formula:
-	eviction runtime.Cleanup
+	perBlock int             // of a function: how many input elements a block takes
+	eviction runtime.Cleanup // of a formula: unloads the kernel when its program is collected
 }
 
 // cached returns the kernel for a key. If it must be compiled, describe gives its source.
@@ -43,11 +40,17 @@ func cached[K *defs.Instance | codegen.Formula](d *Device, key K, describe func(
 	return c, nil
 }
 
+// compile returns the kernel of an element-wise function or a fold.
 func (d *Device) compile(in *defs.Instance) (*compiled, error) {
 	return cached(d, in, func(c *compiled) codegen.Source {
-		c.Program = codegen.ProgramOf(in)
-		c.perBlock = c.PerBlock()
-		return c.Program
+		if r := in.Function.Reduction; r != nil {
+			fold := codegen.Fold{Name: in.Name, Reducer: codegen.Reducer{Elem: in.T, Combine: r.Combine, Identity: r.Identity}}
+			c.perBlock = fold.PerBlock()
+			return fold
+		}
+		program := codegen.Program{Kernel: in.Kernel}
+		c.perBlock = program.PerBlock()
+		return program
 	})
 }
 
@@ -72,12 +75,13 @@ func (c *compiled) unload(d driver.Device) error {
 	return d.Unload(c.function)
 }
 
+// launch enqueues the kernel of a function, given the address of each slice and the number of input elements.
 func (d *Device) launch(c *compiled, s driver.Stream, addresses []driver.Pointer, count int) error {
 	args := make([]uint64, 0, len(addresses)+1)
 	for _, a := range addresses {
 		args = append(args, uint64(a))
 	}
-	return d.launchBlocks(c, s, ceilDiv(codegen.Folded(count, c.Rows), c.perBlock), append(args, uint64(count)))
+	return d.launchBlocks(c, s, ceilDiv(count, c.perBlock), append(args, uint64(count)))
 }
 
 func (d *Device) launchBlocks(c *compiled, s driver.Stream, blocks int, args []uint64) error {

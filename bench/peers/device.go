@@ -76,7 +76,7 @@ type Bus struct {
 // OpenBus allocates the device's side of the arguments.
 func OpenBus(info gpu.Info, k suite.Kernel, args []suite.Slice) (*Bus, error) {
 	s := openSession(info)
-	b := &Bus{session: s, args: args, program: codegen.ProgramOf(k.Instance), back: s.newStream()}
+	b := &Bus{session: s, args: args, program: codegen.Program{Kernel: k.Instance.Kernel}, back: s.newStream()}
 	if b.dst, b.x = s.alloc(len(args[0].Bytes)), s.alloc(len(args[1].Bytes)); s.err == nil {
 		b.function, s.err = s.Compile(b.program)
 	}

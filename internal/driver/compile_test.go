@@ -32,11 +32,14 @@ func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 		for _, in := range f.Instances() {
 			t.Run(in.Name, func(t *testing.T) {
 				t.Parallel()
-				if !f.Composite() && f.Family != defs.ScalarFamily {
-					test(t, codegen.ProgramOf(in))
-					return
+				switch r := f.Reduction; {
+				case f.Composite() || f.Family == defs.ScalarFamily:
+					eachKernelOf(t, formula.NewProgram(formula.Of(in)), test)
+				case r != nil:
+					test(t, codegen.Fold{Name: in.Name, Reducer: codegen.Reducer{Elem: in.T, Combine: r.Combine, Identity: r.Identity}})
+				default:
+					test(t, codegen.Program{Kernel: in.Kernel})
 				}
-				eachKernelOf(t, formula.NewProgram(formula.Of(in)), test)
 			})
 		}
 	}
@@ -89,7 +92,7 @@ func TestPTX(t *testing.T) {
 		t.Log("not assembling: DEVMATH_PTXAS does not name ptxas")
 	}
 	eachProgram(t, func(t *testing.T, p codegen.Source) {
-		ptx := p.PTX()
+		ptx := codegen.PTX(p)
 		if found := unrounded.FindString(ptx); found != "" {
 			t.Errorf("the PTX has %q", found)
 		}
@@ -173,7 +176,7 @@ func TestROCm(t *testing.T) {
 				t.Error("x*y+z was contracted")
 			}
 			eachProgram(t, func(t *testing.T, p codegen.Source) {
-				source := p.HIP()
+				source := codegen.HIP(p)
 				if testing.Short() && !hasRootOrQuotient.MatchString(source) {
 					return
 				}

@@ -38,7 +38,7 @@ var cuda = &platform{
 		return context, err
 	},
 	release:          func(b *binding, ordinal int) error { return b.do("release", uintptr(ordinal)) },
-	image:            func(_ *device, s codegen.Source) ([]byte, error) { return []byte(s.PTX()), nil },
+	image:            func(_ *device, s codegen.Source) ([]byte, error) { return []byte(codegen.PTX(s)), nil },
 	copyArguments:    func(s Stream) []uintptr { return []uintptr{uintptr(s)} },
 	registerReadOnly: 0x08,
 	errorText: func(l library, code uintptr) string {

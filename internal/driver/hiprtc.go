@@ -48,7 +48,7 @@ func compileHIP(current selection, s codegen.Source, architecture string) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	program, err := c.create(s.Entry(), s.HIP())
+	program, err := c.create(s.Entry(), codegen.HIP(s))
 	if err != nil {
 		return nil, err
 	}

@@ -4,29 +4,32 @@ import (
 	"math/bits"
 
 	"github.com/devmath-go/devmath/internal/formula"
-	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// A Formula is a whole graph as one kernel. A team of threads takes each row: it makes the reductions
-// of one stage after another, from the inputs each time, and then the outputs. For a part of a long
-// row, a team takes a segment instead, and writes each reduction as a row of 16.
+// A Formula is a whole graph as one kernel. A team takes each row: it makes the reductions of one
+// stage after another, from the inputs each time, and then the outputs. If the graph works on
+// a part of a long row, a team takes a segment of that, and leaves a line of 16 for each reduction.
 //
-// The kernel takes the address or the cell of each port that the graph uses, and then [Formula.Grid]'s arguments.
+// Its arguments are the address or the bits of each port that the graph uses, and then those of [Formula.Grid].
 type Formula struct {
 	Graph *formula.Graph
-	team  int // threads, from 16 to a block
-	depth int // how many elements of its column a thread reduces
+	team  int // its size
+	depth int // the most columns that a thread takes; if nothing is reduced, only up to mostBatch
 }
 
-// FormulaFor returns the kernel for rows or segments of at most the given length.
+// mostBatch is the longest batch of a formula.
+const mostBatch = 4
+
+// FormulaFor returns the kernel for rows or segments of at most the given length, which must be below 2**30.
+// Lengths that round up to the same power of two share a kernel.
 func FormulaFor(g *formula.Graph, length int) Formula {
-	const leastDepth = 16 // which repays the exchange between threads
-	rows := 1 << bits.Len(uint(length-1)/ir.FoldColumns)
-	groups := min(max(rows/leastDepth, 1), Threads/ir.FoldColumns)
-	if !g.Reduces() {
-		return Formula{g, min(max(rows*ir.FoldColumns/mostAtOnce, ir.FoldColumns), Threads), 0}
+	const leastDepth = 16 // of a reduction, to repay the exchange between threads
+	columns := lanes << bits.Len(uint(length-1)/lanes)
+	teamFor := func(depth int) int { return min(max(columns/depth, lanes), Threads) }
+	if g.Reduces() {
+		return Formula{g, teamFor(leastDepth), columns / teamFor(leastDepth)}
 	}
-	return Formula{g, groups * ir.FoldColumns, rows / groups}
+	return Formula{g, teamFor(mostBatch), min(columns/teamFor(mostBatch), mostBatch)}
 }
 
 // Entry returns the name of the kernel.
@@ -35,152 +38,140 @@ func (Formula) Entry() string { return "formula" }
 // Grid returns the blocks to launch for n elements in rows or segments of the given length, and the last arguments.
 func (f Formula) Grid(n, length int) (blocks int, args []uint64) {
 	teams, perBlock := (n+length-1)/length, Threads/f.team
-	return (teams + perBlock - 1) / perBlock, []uint64{uint64(n), uint64(length), uint64(teams - 1)}
+	return (teams + perBlock - 1) / perBlock, []uint64{uint64(n), uint64(length)}
 }
 
-func (f Formula) arguments() int { return len(f.Graph.Used()) + 3 }
+// A formulaWriter writes a formula for one team.
+type formulaWriter struct {
+	*team
+	depth int
+	graph *formula.Graph
+	ports map[int]value           // the address of each array, and the bits of each scalar
+	known map[*formula.Node]value // the values so far that are the same along the row
+}
 
-// mostAtOnce is the most elements that a thread loads before it computes, to keep the memory busy.
-const mostAtOnce = 4
-
-// atOnce returns fewer for a kernel that is long.
-func atOnce(k *ir.Kernel) int {
-	const mostNodes = 1600
-	count := mostAtOnce
-	for count > 1 && count*len(k.Live()) > mostNodes {
-		count /= 2
+func (f Formula) write(thread *thread) {
+	g, ports := f.Graph, map[int]value{}
+	for i, port := range g.Used() {
+		if isOutput := i < len(g.Outputs); isOutput || g.Ports[port].Shape != formula.Uniform {
+			ports[port] = thread.argument(addressIn(global))
+		} else {
+			ports[port] = thread.argument(int64Type)
+		}
 	}
-	return count
-}
+	n, length := thread.argument(int64Type), thread.argument(int64Type)
+	w := &formulaWriter{thread.teams(f.team, n, length), f.depth, g, ports, map[*formula.Node]value{}}
+	w.ragged = !g.Part
 
-// A member is one thread of a team, as its code is written.
-type member struct {
-	thread
-	Formula
-	ports map[int]value
-	known map[*formula.Node]value // those that are the same along the row
-
-	inBlock, inTeam value // the thread's numbers
-	row, start      value // the row's number and first element
-	length          value // not positive if the team is past the last row
-}
-
-func (f Formula) write(t thread) {
-	m := &member{thread: t, Formula: f, ports: map[int]value{}, known: map[*formula.Node]value{}}
-	m.locate()
-	stages := f.Graph.Stages()
-	alongRow := make([][]*formula.Node, len(stages)+1)
-	for _, n := range f.Graph.Nodes {
+	stages := g.Stages()
+	steps := make([][]*formula.Node, len(stages)+1) // those that are the same along the row, by stage
+	for _, n := range g.Nodes {
 		switch {
 		case n.Shape == formula.PerElement || n.Kind == formula.Reduce:
 		case n.Kind == formula.Constant:
-			m.known[n] = fromWord(t, n.Elem, literal(n.Bits))
+			w.known[n] = w.fromBits(n.Elem, w.constant(int64Type.Type, n.Bits))
+		case n.Kind == formula.Read && g.Ports[n.Port].Shape == formula.Uniform:
+			w.known[n] = w.fromBits(n.Elem, ports[n.Port])
 		case n.Kind == formula.Read:
-			m.known[n] = m.read(n, literal(0))
+			w.known[n] = w.load(w.hasRow(), n.Elem.Lane(), w.placeInRow(n.Port))
 		default:
-			alongRow[n.Stage] = append(alongRow[n.Stage], n)
+			steps[n.Stage] = append(steps[n.Stage], n)
 		}
 	}
-	for stage, nodes := range alongRow {
-		if nodes != nil {
-			k, inputs := fuse(f.Graph, nodes, m.known)
-			for i, v := range m.inline(k, m.valuesOf(inputs, literal(0))...) {
-				m.known[nodes[i]] = v
-			}
-		}
+	for stage := range steps {
+		w.computeOnce(steps[stage])
 		if stage < len(stages) {
-			m.reduce(stages[stage])
+			w.reduce(stages[stage])
 		}
 	}
-	m.writeOutputs()
+	w.writeOutputs()
 }
 
-func (m *member) locate() {
-	used := m.Graph.Used()
-	for i, port := range used {
-		m.ports[port] = m.argument(i)
+// placeInRow returns where a port that is the same along a row has its value for the team's.
+func (w *formulaWriter) placeInRow(port int) place {
+	p, address := w.graph.Ports[port], w.ports[port]
+	if p.Shape == formula.PerRow && !w.graph.Part {
+		address = w.advance(address, p.Elem, w.row)
 	}
-	n, length, last := m.argument(len(used)), m.argument(len(used)+1), m.argument(len(used)+2)
-	block, inBlock := m.position()
-	inGrid := m.integer(plus, m.integer(times, block, literal(Threads)), inBlock)
-	team := m.integer(shiftRight, inGrid, literal(bits.TrailingZeros(uint(m.team))))
-	m.inBlock, m.inTeam = inBlock, m.integer(bitAnd, inBlock, literal(m.team-1))
-	m.row, m.start = m.integer(least, team, last), m.integer(times, team, length)
-	m.length = m.integer(least, m.integer(minus, n, m.start), length)
+	return place{elem: p.Elem, address: address}
 }
 
-// index returns where a port has its value for a column of the team's row or segment.
-func (m *member) index(port int, column value) value {
-	switch shape := m.Graph.Ports[port].Shape; {
-	case shape == formula.PerRow && m.Graph.Part:
-		return m.variable(literal(0))
-	case shape == formula.PerRow:
-		return m.row
-	case shape == formula.PerColumn && !m.Graph.Part:
-		return column
-	}
-	return m.integer(plus, m.start, column)
+// array returns the operand for a port that varies along a row. Segments of one row do not start its columns anew.
+func (w *formulaWriter) array(port int) operand {
+	return operand{w.ports[port], w.graph.Ports[port].Shape == formula.PerColumn && !w.graph.Part}
 }
 
-func (m *member) read(n *formula.Node, column value) value {
-	if m.Graph.Ports[n.Port].Shape == formula.Uniform {
-		return fromWord(m.thread, n.Elem, m.ports[n.Port])
-	}
-	return m.load(n.Elem, m.ports[n.Port], m.index(n.Port, column))
+func (w *formulaWriter) isKnown(n *formula.Node) bool {
+	_, known := w.known[n]
+	return known
 }
 
-func (m *member) valuesOf(nodes []*formula.Node, column value) (values []value) {
-	for _, n := range nodes {
-		v, known := m.known[n]
-		if !known {
-			v = m.read(n, column)
-		}
-		values = append(values, v)
-	}
-	return values
-}
-
-// elements computes a fused kernel on count columns, a stride apart, of which the first is in the row.
-// It calls use where the others are too.
-func (m *member) elements(k *ir.Kernel, inputs []*formula.Node, first value, stride, count int, use func(i int, column value, results []value)) {
-	columns, values := make([]value, count), make([][]value, count)
-	last := m.integer(minus, m.length, literal(1))
-	for i := range count {
-		columns[i] = m.integer(plus, first, literal(i*stride))
-		values[i] = m.valuesOf(inputs, m.integer(least, columns[i], last))
-	}
-	for i := range count {
-		m.ifLess(columns[i], m.length, func() { use(i, columns[i], m.inline(k, values[i]...)) })
-	}
-}
-
-// inFirst writes code for the first threads of a team that has a row.
-func (m *member) inFirst(threads int, body func()) {
-	m.ifLess(m.inTeam, m.integer(least, m.integer(times, m.length, literal(threads)), literal(threads)), body)
-}
-
-func (m *member) writeOutputs() {
-	var ports []int
-	var nodes []*formula.Node
-	for _, o := range m.Graph.Outputs {
-		if o.Shape == formula.PerElement {
-			ports, nodes = append(ports, o.Port), append(nodes, o.Node)
-		} else if v, known := m.known[o.Node]; known {
-			m.barrier() // the output may be an input, which other threads have yet to read
-			m.inFirst(1, func() { m.store(o.Elem, m.ports[o.Port], m.index(o.Port, literal(0)), v) })
+// workFor returns the work that computes some values along the row, given the operands of its outputs.
+func (w *formulaWriter) workFor(values []*formula.Node, operands []operand) *work {
+	const mostNodes = 1600 // in the code of a batch
+	k, inputs := fuse(w.graph, values, w.isKnown)
+	for _, n := range inputs {
+		if w.isKnown(n) {
+			operands = append(operands, operand{value: w.known[n]})
+		} else {
+			operands = append(operands, w.array(n.Port))
 		}
 	}
-	if nodes == nil {
+	batch, nodes := min(mostBatch, w.depth), len(k.Ordinary().Live())
+	for batch > 1 && batch*nodes > mostNodes {
+		batch /= 2
+	}
+	return w.newWork(k, operands, batch)
+}
+
+// computeOnce computes values that are the same along the row.
+func (w *formulaWriter) computeOnce(values []*formula.Node) {
+	if values == nil {
 		return
 	}
-	k, inputs := fuse(m.Graph, nodes, m.known)
-	first, count := m.variable(m.inTeam), atOnce(k)
-	m.whileLess(first, m.length, func() {
-		m.elements(k, inputs, first, m.team, count, func(_ int, column value, results []value) {
-			for i, port := range ports {
-				m.store(nodes[i].Elem, m.ports[port], m.index(port, column), results[i])
+	k, inputs := fuse(w.graph, values, w.isKnown)
+	operands := make([]value, len(inputs))
+	for i, n := range inputs {
+		operands[i] = w.known[n]
+	}
+	for i, v := range w.evaluate(k, operands...) {
+		w.known[values[i]] = v
+	}
+}
+
+// reduce makes the reductions of one stage.
+func (w *formulaWriter) reduce(reductions []*formula.Node) {
+	var terms []*formula.Node
+	var reducers []Reducer
+	for _, n := range reductions {
+		r := n.Instance.Function.Reduction
+		terms, reducers = append(terms, n.Args[0]), append(reducers, Reducer{n.Elem, r.Combine, r.Identity})
+	}
+	for i, ofLane := range w.reduceLanes(w.workFor(terms, make([]operand, len(terms))), reducers, w.depth) {
+		if w.graph.Part {
+			w.storeLine(w.ports[w.graph.Outputs[i].Port], reducers[i].Elem, ofLane)
+		} else {
+			w.known[reductions[i]] = w.finish(reducers[i], ofLane)
+		}
+	}
+}
+
+func (w *formulaWriter) writeOutputs() {
+	var values []*formula.Node
+	var arrays []operand
+	waited := false
+	for _, o := range w.graph.Outputs {
+		if o.Shape == formula.PerElement {
+			values, arrays = append(values, o.Node), append(arrays, w.array(o.Port))
+		} else if v, known := w.known[o.Node]; known {
+			if !waited {
+				w.barrier() // as the output may be an input, which other threads have yet to read
+				waited = true
 			}
-		})
-		m.assign(first, m.integer(plus, first, literal(count*m.team)))
-	})
+			w.store(w.inFirst(1), w.placeInRow(o.Port), v)
+		}
+	}
+	if values != nil {
+		w.writeRow(w.workFor(values, arrays))
+	}
 }

@@ -2,81 +2,266 @@ package gpu
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// A value is a register, a variable or a literal in the source of a kernel.
+// A value is a variable or a literal.
 type value struct {
 	name string
+	storage
+}
+
+// A storage is the type of a value: one of the IR, or an address in some space.
+type storage struct {
 	ir.Type
-	shared bool // whether it is an address in the block's shared memory
+	space space
 }
 
-// word is the type of arguments, addresses and indexes. Comparisons take it as signed.
-var word = ir.Type{Kind: ir.KindInt, Width: ir.W64}
-
-func literal[I int | uint64](i I) value {
-	return value{name: fmt.Sprintf("%#x", uint64(i)), Type: word}
-}
-
-// An integerOp is an operation on words. A shift's count must be a literal.
-type integerOp uint8
+// A space is a kind of memory.
+type space uint8
 
 const (
-	plus integerOp = iota
-	minus
-	times
-	least
-	bitAnd
-	shiftRight
+	none     space = iota // the value is no address
+	global                // the device's memory, or pinned memory
+	readOnly              // global, and not written while the kernel runs
+	shared                // the block's own
 )
 
-// areaBytes is the size of each of the two areas of shared memory: a float64 for each thread.
-const areaBytes = 8 * Threads
+// The types of counts and indexes, which are compared as signed.
+var (
+	int32Type = storage{Type: ir.Type{Kind: ir.KindInt, Width: ir.W32}}
+	int64Type = storage{Type: ir.Type{Kind: ir.KindInt, Width: ir.W64}}
+)
 
-// A thread writes the code that each thread of a kernel runs. PTX and HIP
-// differ only in these few statements, so the logic of a [Formula] is written once.
-type thread interface {
-	argument(i int) value
-	position() (block, thread value)
-	area(i int) value
+func addressIn(s space) storage { return storage{int64Type.Type, s} }
 
-	variable(first value) value
-	assign(variable, v value)
-	integer(op integerOp, a, b value) value
-	// inline computes a kernel on one element. No input may be a literal.
-	inline(k *ir.Kernel, inputs ...value) []value
+// always stands for a condition that is true.
+var always value
 
-	load(e ir.Elem, base, index value) value
-	store(e ir.Elem, base, index, v value)
-	barrier()
+// A thread writes the code that each thread of a kernel runs, and gathers what that needs declared.
+type thread struct {
+	dialect *dialect
+	code    strings.Builder
+	names   int // how many variables and labels there are
 
-	ifLess(a, b value, body func())
-	whileLess(a, b value, body func())
+	parameters  []string
+	variables   map[string][]string // by the name of their type
+	tables      []byte              // all of them, as one array
+	tableOffset map[ir.Table]int
+	tablesAt    value // their address, which is taken once, before all code
+	sharedBytes int
 }
 
-// A scalarWriter is a back end's walker, with what inlining needs.
-type scalarWriter interface {
-	ir.Walker
-	value(*ir.Node) string
+func newThread(d *dialect) *thread {
+	t := &thread{dialect: d, variables: map[string][]string{}, tableOffset: map[ir.Table]int{}}
+	t.tablesAt = t.newVariable(addressIn(readOnly))
+	return t
 }
 
-// An inliner walks a kernel whose inputs and outputs are values, not memory.
-type inliner struct {
-	scalarWriter
-	inputs, outputs []value
-	alias           func(load *ir.Node, input value)
-	assign          func(variable, v value)
-}
-
-func (in *inliner) Compute(n *ir.Node) {
-	switch n.Op {
-	case ir.OpLoad:
-		in.alias(n, in.inputs[n.Param-len(in.outputs)])
-	case ir.OpStore:
-		in.assign(in.outputs[n.Param], value{name: in.value(n.Args[0]), Type: n.Args[0].Type})
-	default:
-		in.scalarWriter.Compute(n)
+// module puts the code together with its declarations.
+func (t *thread) module(name string) *strings.Builder {
+	d := t.dialect
+	parts := map[string]string{
+		"name": name, "threads": strconv.Itoa(Threads), "parameters": strings.Join(t.parameters, ", "), "code": t.code.String(),
 	}
+	for _, typeName := range slices.Sorted(maps.Keys(t.variables)) {
+		parts["variables"] += fillWith(d.variables, map[string]string{"type": typeName, "list": strings.Join(t.variables[typeName], ", ")})
+	}
+	if all := ir.Table(t.tables); all != "" {
+		words := make([]string, all.Len(ir.W32))
+		for i := range words {
+			words[i] = fmt.Sprintf("%#x", all.At(ir.W32, i))
+		}
+		parts["tables"] = fillWith(d.tables, map[string]string{"list": strings.Join(words, ", ")})
+		parts["code"] = d.fill(d.addressOf, statement{result: t.tablesAt, name: "tables"}) + "\n" + parts["code"]
+	}
+	if t.sharedBytes > 0 {
+		parts["shared"] = d.fill(d.shared, statement{n: t.sharedBytes})
+	}
+	var module strings.Builder
+	module.WriteString(fillWith(d.module, parts))
+	return &module
+}
+
+func (t *thread) newName(prefix string) string {
+	t.names++
+	return prefix + strconv.Itoa(t.names)
+}
+
+func (t *thread) newVariable(s storage) value {
+	v, typeName := value{t.newName("v"), s}, t.dialect.typeName(s)
+	t.variables[typeName] = append(t.variables[typeName], v.name)
+	return v
+}
+
+// emit writes a statement that runs only if cond is true.
+func (t *thread) emit(cond value, template string, s statement) {
+	if cond != always {
+		t.code.WriteString(t.dialect.fill(t.dialect.guard, statement{operands: []value{cond}}))
+	}
+	t.code.WriteString(t.dialect.fill(template, s))
+	t.code.WriteByte('\n')
+}
+
+// define writes a statement whose result is a new variable.
+func (t *thread) define(result storage, template string, s statement) value {
+	s.result = t.newVariable(result)
+	t.emit(always, template, s)
+	return s.result
+}
+
+func on(operands ...value) statement { return statement{operands: operands} }
+
+// Values.
+
+func (t *thread) constant(of ir.Type, bits uint64) value {
+	return value{t.dialect.constant(of, bits), storage{Type: of}}
+}
+
+// int32 and int64 return literals, which must not be negative.
+func (t *thread) int32(i int) value { return t.constant(int32Type.Type, uint64(i)) }
+func (t *thread) int64(i int) value { return t.constant(int64Type.Type, uint64(i)) }
+
+// argument declares the kernel's next argument, and returns it.
+func (t *thread) argument(s storage) value {
+	next := statement{result: value{storage: s}, n: len(t.parameters)}
+	t.parameters = append(t.parameters, t.dialect.fill(t.dialect.parameter, next))
+	return t.define(s, t.dialect.argument, next)
+}
+
+// variable returns a new variable with a first value.
+func (t *thread) variable(first value) value {
+	return t.define(first.storage, t.dialect.move, on(first))
+}
+
+// assign sets a variable, if cond is true.
+func (t *thread) assign(cond, variable, v value) {
+	t.emit(cond, t.dialect.move, statement{result: variable, operands: []value{v}})
+}
+
+// op applies an operation of the IR to two integers or two masks.
+func (t *thread) op(op ir.Op, a, b value) value {
+	result := a.storage
+	if op.Operation().Result == ir.KindMask {
+		result.Kind = ir.KindMask
+	}
+	return t.define(result, t.dialect.operations[op], on(a, b))
+}
+
+func (t *thread) add(a, b value) value      { return t.op(ir.OpIAdd, a, b) }
+func (t *thread) subtract(a, b value) value { return t.op(ir.OpISub, a, b) }
+func (t *thread) less(a, b value) value     { return t.op(ir.OpILess, a, b) }
+func (t *thread) and(a, b value) value      { return t.op(ir.OpAnd, a, b) }
+func (t *thread) multiply(a, b value) value { return t.define(a.storage, t.dialect.multiply, on(a, b)) }
+
+func (t *thread) shiftRight(a value, bits int) value {
+	return t.define(a.storage, t.dialect.operations[ir.OpShr], statement{operands: []value{a}, n: bits})
+}
+
+// widenIndex is resize to 64 bits for an integer that is not negative, which costs less.
+func (t *thread) widenIndex(v value) value { return t.define(int64Type, t.dialect.widenIndex, on(v)) }
+
+// resize converts a value to a width.
+func (t *thread) resize(v value, w ir.Width) value {
+	template := t.dialect.resizeInt
+	switch {
+	case v.Width == w:
+		return v
+	case v.Kind == ir.KindMask:
+		template = t.dialect.move
+	case v.Kind == ir.KindFloat:
+		template = ir.ByWidth(w, t.dialect.narrowFloat, t.dialect.widenFloat)
+	}
+	return t.define(storage{Type: ir.Type{Kind: v.Kind, Width: w}}, template, on(v))
+}
+
+// Memory.
+
+// A place is a number, or one part of a complex one, in memory.
+type place struct {
+	elem    ir.Elem
+	address value
+	offset  int // in bytes
+}
+
+// advance returns the address that is so many elements further on.
+func (t *thread) advance(address value, e ir.Elem, count value) value {
+	template := ir.ByWidth(count.Width, t.dialect.advance32, t.dialect.advance64)
+	return t.define(address.storage, template, statement{operands: []value{address, count}, n: e.Size()})
+}
+
+// loadInto sets a variable to what a place holds, if cond is true.
+func (t *thread) loadInto(cond, variable value, p place) {
+	t.emit(cond, t.dialect.load, statement{result: variable, operands: []value{p.address}, n: p.offset, elem: p.elem})
+}
+
+// load returns what a place holds, in a lane of the given type. Unless cond is true, it reads nothing and returns [ir.Padding].
+func (t *thread) load(cond value, lane ir.Type, p place) value {
+	v := t.newVariable(storage{Type: lane})
+	if cond != always {
+		t.assign(always, v, t.constant(lane, ir.Padding(lane)))
+	}
+	t.loadInto(cond, v, p)
+	return v
+}
+
+func (t *thread) store(cond value, p place, v value) {
+	t.emit(cond, t.dialect.store, statement{operands: []value{v, p.address}, n: p.offset, elem: p.elem})
+}
+
+// lookUp returns the entry of a table at an index, modulo its length.
+func (t *thread) lookUp(table ir.Table, lane ir.Type, index value) value {
+	const cacheLine = 128
+	offset, known := t.tableOffset[table]
+	if !known {
+		// Tables are aligned so that none spans more cache lines than it must.
+		padding := -len(t.tables) & (min(len(table), cacheLine) - 1)
+		offset = len(t.tables) + padding
+		t.tableOffset[table], t.tables = offset, append(append(t.tables, make([]byte, padding)...), table...)
+	}
+	entry := ir.ByWidth(lane.Width, ir.Float32, ir.Float64)
+	index = t.and(t.resize(index, ir.W32), t.int32(table.Len(lane.Width)-1))
+	return t.load(always, lane, place{entry, t.advance(t.tablesAt, entry, index), offset})
+}
+
+// sharedMemory returns the address of the block's shared memory, which will have at least so many bytes.
+func (t *thread) sharedMemory(bytes int) value {
+	t.sharedBytes = max(t.sharedBytes, bytes)
+	return t.define(addressIn(shared), t.dialect.addressOf, statement{name: "areas"})
+}
+
+// Control.
+
+// barrier waits for all the threads of the block, so it must not be within when or a loop.
+func (t *thread) barrier() { t.emit(always, t.dialect.barrier, statement{}) }
+
+// when writes code that runs only if cond is true.
+func (t *thread) when(cond value, body func()) {
+	s := statement{operands: []value{cond}, name: t.newName("skip")}
+	t.emit(always, t.dialect.beginIf, s)
+	body()
+	t.emit(always, t.dialect.endIf, s)
+}
+
+// repeat writes code that runs once, and again for as long as the condition that body returns is true.
+func (t *thread) repeat(body func() (again value)) {
+	s := statement{name: t.newName("loop")}
+	t.emit(always, t.dialect.beginRepeat, s)
+	s.operands = []value{body()}
+	t.emit(always, t.dialect.repeatWhile, s)
+}
+
+// while writes code that runs for as long as cond is true.
+func (t *thread) while(cond func() value, body func()) {
+	t.when(cond(), func() {
+		t.repeat(func() value {
+			body()
+			return cond()
+		})
+	})
 }

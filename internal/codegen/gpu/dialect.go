@@ -1,0 +1,119 @@
+package gpu
+
+import (
+	"os"
+	"strconv"
+
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
+)
+
+// A dialect is how a platform spells each statement. Its strings are templates: see [dialect.fill].
+type dialect struct {
+	name string
+
+	// module has the placeholders $name, $parameters, $variables and $code, and $tables and $shared for the next two.
+	module         string
+	tables, shared string // declare the array "tables" with the words $list, and "areas" with $n bytes
+	parameter      string // declares argument $n
+	variables      string // declares the variables $list
+
+	typeName func(storage) string
+	constant func(t ir.Type, bits uint64) string
+	modes    map[num.Rounding]string
+	spaces   map[space]string
+
+	// The operations of the IR that the platform has; any other is expanded into these.
+	// Those in arithmetic may do as they like with the bits of a NaN operand.
+	arithmetic, operations map[ir.Op]string
+	// modifiers are cheaper forms of operations, which lose the bits of a NaN, and so serve only arithmetic.
+	modifiers map[ir.Op]string
+	// workaround, if set, replaces nodes that the platform's compiler gets wrong.
+	workaround ir.Rule
+
+	move, multiply                     string
+	narrowFloat, widenFloat, resizeInt string
+	widenIndex                         string // which is not negative
+
+	argument                 string // reads argument $n
+	blockIndex, threadIndex  string
+	addressOf                string // the array $name
+	advance32, advance64     string // the address $0, plus $1 elements of $n bytes
+	load, store              string // $bits at $n bytes after the address, which is the last operand
+	barrier                  string
+	guard                    string // goes before a statement that runs only if $0
+	beginIf, endIf           string // around code that runs only if $0
+	beginRepeat, repeatWhile string // around code that runs again if $0
+}
+
+// A statement is what fills in a template.
+type statement struct {
+	result   value   // $dst; its type is $type, and its width $width
+	operands []value // $0, $1 and $2; the width of the first is $from, and the space of the last $space
+	n        int     // $n: a shift, a size or an offset
+	mode     num.Rounding
+	elem     ir.Elem // in memory: a part has $bits, and $sign is s if it is signed, else u
+	name     string  // $name: a label or an array
+}
+
+// fill expands a template. Beside the placeholders of a statement, $f is f for a result of 32 bits, as in C's fmaf.
+func (d *dialect) fill(template string, s statement) string {
+	return os.Expand(template, func(placeholder string) string {
+		switch placeholder {
+		case "dst":
+			return s.result.name
+		case "type":
+			return d.typeName(s.result.storage)
+		case "width":
+			return strconv.Itoa(int(s.result.Width))
+		case "f":
+			return ir.ByWidth(s.result.Width, "f", "")
+		case "0", "1", "2":
+			return s.operands[placeholder[0]-'0'].name
+		case "from":
+			return strconv.Itoa(int(s.operands[0].Width))
+		case "space":
+			return d.spaces[s.operands[len(s.operands)-1].space]
+		case "n":
+			return strconv.Itoa(s.n)
+		case "mode":
+			return d.modes[s.mode]
+		case "bits":
+			return strconv.Itoa(8 * s.elem.PartSize())
+		case "sign":
+			if s.elem.Signed() {
+				return "s"
+			}
+			return "u"
+		case "name":
+			return s.name
+		}
+		panic("gpu: no placeholder $" + placeholder)
+	})
+}
+
+// fillWith expands a template of a declaration, whose placeholders are its own.
+func fillWith(template string, texts map[string]string) string {
+	return os.Expand(template, func(placeholder string) string { return texts[placeholder] })
+}
+
+// template returns that of an operation, or "" if the platform lacks it.
+func (d *dialect) template(op ir.Op) string {
+	if template := d.arithmetic[op]; template != "" {
+		return template
+	}
+	return d.operations[op]
+}
+
+// lower is the pass that leaves only operations that the platform has.
+func (d *dialect) lower(k *ir.Kernel) *ir.Kernel {
+	return k.Rewrite("lower-"+d.name, func(n *ir.Node) *ir.Node {
+		switch {
+		case d.template(n.Op) == "":
+			return ir.Expand(n)
+		case d.workaround != nil:
+			return d.workaround(n)
+		}
+		return nil
+	})
+}
