@@ -38,6 +38,9 @@ var hiprtc = sync.OnceValues(func() (c hipCompiler, err error) {
 	return c, keepSignalsFromCompiler()
 })
 
+// compiling keeps to one compile at a time. hiprtc would make a second wait anyway, and in ROCm 5.2 that wait can crash.
+var compiling sync.Mutex
+
 // CompileHIP returns the code object for an AMD architecture, such as gfx942. It needs no device.
 func CompileHIP(s codegen.Source, architecture string) ([]byte, error) {
 	return compileHIP(selection{}, s, architecture)
@@ -48,7 +51,10 @@ func compileHIP(current selection, s codegen.Source, architecture string) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	program, err := c.create(s.Entry(), codegen.HIP(s))
+	source := codegen.HIP(s)
+	compiling.Lock()
+	defer compiling.Unlock()
+	program, err := c.create(s.Entry(), source)
 	if err != nil {
 		return nil, err
 	}
