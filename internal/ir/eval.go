@@ -15,6 +15,15 @@ func (k *Kernel) Eval(inputs []uint64) (outputs []uint64, defined bool) {
 	return e.outputs, e.defined
 }
 
+// Eval interprets the node's operation on the bits of its operands. A mask is 0 or 1.
+func (n *Node) Eval(operands ...uint64) uint64 {
+	lanes := make([]lane, len(operands))
+	for i, bits := range operands {
+		lanes[i].bits = bits
+	}
+	return apply(n, lanes).bits
+}
+
 type evaluator struct {
 	kernel  *Kernel
 	lanes   []lane // by node

@@ -101,9 +101,15 @@ func (g *Graph) Add(attrs Attrs, args ...*Node) *Node {
 	return result
 }
 
+// OnRecord, if set, is called with each new node, so that a tool can note the line of source that made it.
+var OnRecord func(*Node)
+
 // append adds n, and after it any results that it has.
 func (g *Graph) append(n *Node) *Node {
 	n.ID, g.Nodes = len(g.Nodes), append(g.Nodes, n)
+	if OnRecord != nil {
+		OnRecord(n)
+	}
 	var models []*Node
 	switch n.Op {
 	case OpRare:

@@ -3,6 +3,7 @@ package ir
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/devmath-go/devmath/internal/ir/format"
 	"github.com/devmath-go/devmath/num"
@@ -48,6 +49,15 @@ func apply(n *Node, args []lane) lane {
 			return args[1]
 		case truth(false):
 			return args[2]
+		}
+		// An open condition does no harm between values that are alike.
+		if args[1] == args[2] || args[1].certainty == someNaN && args[2].certainty == someNaN {
+			return args[1]
+		}
+	case OpAdd, OpSub, OpMul, OpDiv, OpFMA:
+		// A NaN gives a NaN, whatever the other operands are.
+		if slices.ContainsFunc(args, func(a lane) bool { return a.certainty == someNaN }) {
+			return computed(n.Width, NaN)
 		}
 	case OpAnd, OpOr, OpAndNot:
 		// One known operand may settle a condition.
@@ -120,7 +130,7 @@ func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
 		if args[0].certainty == known {
 			return args[0]
 		}
-		return lane{w.Bits(Inf), atLeast}
+		return lane{w.Bits(Inf) + 1, atLeast}
 	case OpScale:
 		if math.Abs(y) < 1<<20 {
 			return rounded(math.Ldexp(x, int(math.Floor(y))))
@@ -169,8 +179,17 @@ func (e Extreme) pick(x, y float64) float64 {
 	return greater
 }
 
-// applyToBound knows enough of a lower bound to see that any NaN is [Beyond] and [Outside].
+// applyToBound knows enough of a lower bound to see that any NaN is [Beyond] and [Outside],
+// and that its magnitude has a greater encoding than that of any number.
 func applyToBound(n *Node, args []lane) lane {
+	if n.Op == OpILess && encodesMagnitude(n.Args[0]) && encodesMagnitude(n.Args[1]) {
+		switch {
+		case args[0].certainty == known && args[0].bits < args[1].bits:
+			return truth(true)
+		case args[1].certainty == known && args[1].bits <= args[0].bits:
+			return truth(false)
+		}
+	}
 	if len(args) == 2 && args[1].certainty == known && args[1].bits <= args[0].bits {
 		switch n.Op {
 		case OpISub:
@@ -181,6 +200,8 @@ func applyToBound(n *Node, args []lane) lane {
 	}
 	return lane{certainty: undefined}
 }
+
+func encodesMagnitude(n *Node) bool { return n.Op == OpBitcast && n.Args[0].Op == OpAbs }
 
 func applyInt(n *Node, w Width, a, b uint64) lane {
 	i, j := w.Signed(a), w.Signed(b)

@@ -8,6 +8,10 @@
 //	go run ./internal/check/accuracy measure [-run pattern] [-samples n] [-sweep=false] [-write]
 //
 // finds each function's largest error, and fails if one is over its bound.
+//
+//	go run ./internal/check/accuracy budget -run pattern [-samples n] [-from x] [-to x]
+//
+// says where a function's error comes from, by line of its definition.
 package main
 
 import (
@@ -21,19 +25,26 @@ import (
 
 // withMPFR is the work that needs the build tag mpfr. It is there once mpfr.Require has returned.
 var withMPFR struct {
-	references func(suite.Kernel) []suite.Reference
-	measure    func(args []string) error
+	references      func(suite.Kernel) []suite.Reference
+	measure, budget func(args []string) error
 }
 
 func main() {
 	log.SetFlags(0)
-	err := errors.New("usage: accuracy update | accuracy measure [flags]")
-	switch args := append(os.Args[1:], ""); args[0] {
+	const usage = "usage: accuracy update | accuracy measure [flags] | accuracy budget [flags]"
+	if len(os.Args) < 2 {
+		log.Fatal(usage)
+	}
+	err := errors.New(usage)
+	switch os.Args[1] {
 	case "update":
 		err = errors.Join(updateReferences(), updateDigests(), updatePages())
 	case "measure":
 		mpfr.Require()
 		err = withMPFR.measure(os.Args[2:])
+	case "budget":
+		mpfr.Require()
+		err = withMPFR.budget(os.Args[2:])
 	}
 	if err != nil {
 		log.Fatal(err)

@@ -19,7 +19,9 @@ import (
 	"github.com/devmath-go/devmath/internal/defs"
 )
 
-func init() { withMPFR.references, withMPFR.measure = references, measure }
+func init() {
+	withMPFR.references, withMPFR.measure, withMPFR.budget = references, measure, printBudgets
+}
 
 func measure(args []string) error {
 	flags := flag.NewFlagSet("measure", flag.ExitOnError)

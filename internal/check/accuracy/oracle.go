@@ -14,6 +14,7 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+// precision is the number of bits with which true results are computed.
 const precision = 192
 
 // An oracle knows a kernel's true results.
@@ -25,8 +26,10 @@ type oracle struct {
 func newOracle(k suite.Kernel) oracle {
 	var variables []string
 	for _, p := range k.Inputs() {
-		for _, suffix := range [][]string{1: {""}, 2: {"r", "i"}}[p.Elem.Parts()] {
-			variables = append(variables, p.Name+suffix)
+		if p.Elem.Parts() == 2 {
+			variables = append(variables, p.Name+"r", p.Name+"i")
+		} else {
+			variables = append(variables, p.Name)
 		}
 	}
 	parse := func(formula string) *mpfr.Formula {
@@ -52,6 +55,7 @@ func (o oracle) covers(c suite.Case) bool {
 	return !twoComplex || !math.IsNaN(o.scale.Eval(o.arguments(c)...)[0].Float64())
 }
 
+// arguments returns the inputs exactly. A 64-bit integer is put together from halves, which a float64 holds.
 func (o oracle) arguments(c suite.Case) (args []mpfr.Real) {
 	for i, e := range suite.Parts(o.Inputs()) {
 		v := mpfr.New(suite.Decode(e, c[i]), precision)
@@ -63,6 +67,10 @@ func (o oracle) arguments(c suite.Case) (args []mpfr.Real) {
 	return args
 }
 
+var roundingFunctions = map[num.Rounding]string{
+	num.ToNearestEven: "rint_roundeven", num.ToZero: "rint_trunc", num.ToNegativeInf: "rint_floor", num.ToPositiveInf: "rint_ceil",
+}
+
 // converted rounds v to an integer type, as Convert must.
 func converted(e ir.Elem, v mpfr.Real, mode num.Rounding) mpfr.Real {
 	bits := 8 * e.Size()
@@ -71,9 +79,12 @@ func converted(e ir.Elem, v mpfr.Real, mode num.Rounding) mpfr.Real {
 		lo, end = 0, 2*end
 	}
 	if math.IsNaN(v.Float64()) {
-		return v.Const(map[bool]float64{true: -0x1p63}[bits == 64])
+		if bits == 64 {
+			return v.Const(-0x1p63)
+		}
+		return v.Const(0)
 	}
-	v = v.Apply([]string{"rint_roundeven", "rint_trunc", "rint_floor", "rint_ceil"}[mode])
+	v = v.Apply(roundingFunctions[mode])
 	return v.Apply("max", v.Const(lo)).Apply("min", v.Const(end).Sub(v.Const(1)))
 }
 
@@ -84,6 +95,7 @@ func integerBits(e ir.Elem, v mpfr.Real) uint64 {
 	return bits & (1<<(8*e.PartSize()) - 1)
 }
 
+// want returns the true value of each part of the results.
 func (o oracle) want(c suite.Case) (wants []suite.Want) {
 	args := o.arguments(c)
 	values, scale := o.exact.Eval(args...), o.scale.Eval(args...)[0]
@@ -103,6 +115,7 @@ func (o oracle) want(c suite.Case) (wants []suite.Want) {
 	return wants
 }
 
+// wantFloat rounds a true value. Its ULP is that of the value or of the scale, whichever is larger.
 func (o oracle) wantFloat(w format.Format, exact, scale mpfr.Real) suite.Want {
 	rounded := exact.Round(w, o.Mode)
 	if o.MaxULP == 0 {
@@ -134,7 +147,7 @@ func (o oracle) wantFloat(w format.Format, exact, scale mpfr.Real) suite.Want {
 // references returns the special values, hard cases, and the worst that a short search finds.
 func references(k suite.Kernel) (all []suite.Reference) {
 	o := newOracle(k)
-	// What is made from other kernels needs fewer, and only an inexact one has worst cases.
+	// The 16-bit kernels and the conversions are many, and share their work with others, so they get fewer.
 	cases := slices.Concat(k.Grid(70), k.Hard(suite.Seeded(9), 24))
 	if !k.T.Half() && k.Function.Family != defs.ConvertFamily {
 		cases = slices.Concat(k.Grid(330), k.Hard(suite.Seeded(9), 100))

@@ -32,7 +32,10 @@ var inFormat = map[string]func(f format.Format, args []Real) Real{
 	"stored": func(f format.Format, a []Real) Real { return a[0].Const(a[0].Round(f, num.ToNearestEven)) },
 	"nextafter": func(f format.Format, a []Real) Real {
 		from, to := a[0].Float64(), a[1].Float64()
-		mode := map[bool]num.Rounding{true: num.ToPositiveInf, false: num.ToNegativeInf}[from < to]
+		mode := num.ToNegativeInf
+		if from < to {
+			mode = num.ToPositiveInf
+		}
 		if from == to {
 			return a[1]
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/vecmath"
 )
@@ -70,8 +69,7 @@ func agreeWithInterpreter(t *testing.T, k Kernel, cases []Case) (open []Case) {
 func TestDefinitions(t *testing.T) {
 	eachKernel(t, Elementwise(), func(t *testing.T, k Kernel) {
 		cases := slices.Concat(k.Cases(Typical, Seeded(2), 128), k.Hard(Seeded(3), 600), k.Grid(400))
-		// A float32 kernel may look at the bits of a NaN, which a widened Float16 does not fix: it is checked by itself.
-		if open := agreeWithInterpreter(t, k, cases); open != nil && k.T != ir.Float16 {
+		if open := agreeWithInterpreter(t, k, cases); open != nil {
 			t.Errorf("f(%s) depends on the bits of a computed NaN, or on an operation outside its domain", Describe(k.Inputs(), open[0]))
 		}
 	})

@@ -17,8 +17,10 @@ func inPairs(values []uint64, combine func(a, b uint64) uint64) uint64 {
 	for len(values) > 1 {
 		var next []uint64
 		for pair := range slices.Chunk(values, 2) {
-			if next = append(next, pair[0]); len(pair) == 2 {
-				next[len(next)-1] = combine(pair[0], pair[1])
+			if len(pair) == 2 {
+				next = append(next, combine(pair[0], pair[1]))
+			} else {
+				next = append(next, pair[0])
 			}
 		}
 		values = next
@@ -129,7 +131,9 @@ func TestDot(t *testing.T) {
 func normInputs(w ir.Width) (vectors [][]float64) {
 	r, bottom := Seeded(11), w.MinExp()-w.FractionBits()
 	for trial := range 300 {
-		x, exponent := make([]float64, 1+r.IntN(3000)), []int{bottom + r.IntN(40), w.MaxExp() - r.IntN(12), bottom + r.IntN(w.MaxExp()-bottom)}[trial%3]
+		x := make([]float64, 1+r.IntN(3000))
+		exponents := []int{bottom + r.IntN(40), w.MaxExp() - r.IntN(12), bottom + r.IntN(w.MaxExp()-bottom)} // tiny, huge, any
+		exponent := exponents[trial%len(exponents)]
 		for i := range x {
 			x[i] = w.Round(math.Ldexp(r.Float64()*2-1, exponent+1-r.IntN(1+trial%40)))
 		}
@@ -162,7 +166,8 @@ func TestNorms(t *testing.T) {
 					exact.Add(exact, new(big.Float).SetPrec(106).Mul(big.NewFloat(v), big.NewFloat(v)))
 				}
 			}
-			if exact.Sqrt(exact); reciprocal {
+			exact.Sqrt(exact)
+			if reciprocal {
 				exact.Quo(big.NewFloat(1), exact)
 			}
 			nearest, _ := exact.Float64()
@@ -174,7 +179,11 @@ func TestNorms(t *testing.T) {
 			x    []float64
 			norm float64
 		}{{nil, 0}, {[]float64{ir.NegZero}, 0}, {[]float64{0, -4}, 4}, {[]float64{1, ir.NaN}, ir.NaN}, {[]float64{ir.NaN, -ir.Inf}, ir.Inf}, {[]float64{ir.Inf}, ir.Inf}} {
-			if want := map[bool]float64{false: c.norm, true: 1 / c.norm}[reciprocal]; of(c.x...) != w.Bits(want) {
+			want := c.norm
+			if reciprocal {
+				want = 1 / c.norm
+			}
+			if of(c.x...) != w.Bits(want) {
 				t.Errorf("%v gives %x, want %v", c.x, of(c.x...), want)
 			}
 		}
