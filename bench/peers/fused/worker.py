@@ -4,7 +4,7 @@ Arguments: the number of this worker, and the instruction set. Each line of inpu
 in JSON, and gets one line in reply. python.go has the types of both.
 """
 
-import base64, ctypes, json, math, operator, os, sys, time
+import base64, ctypes, json, linecache, math, operator, os, sys, time
 
 number, level = int(sys.argv[1]), sys.argv[2]
 
@@ -115,11 +115,13 @@ class Inductor:
             constant=float, widen=lambda x: x.to(real), narrow=lambda x: x.to(stored)))
 
         # Dynamo keeps what it compiles by a function's code, and tries each in turn. So each formula and size gets its own.
+        # It must find the source, or else it calls the function through a wrapper, whose code all would share.
         self.count += 1
         name = f"store{self.count}"
         names = [f"a{i}" for i in range(len(shapes))]
         outputs, inputs = ", ".join(outputs_of(formula, names)), ", ".join(inputs_of(formula, names))
         source = f"def {name}({', '.join(names)}):\n    for output, result in zip([{outputs}], compute({inputs})): output.copy_(result)"
+        linecache.cache[name + ".py"] = len(source), None, source.splitlines(True), name + ".py"
         scope = dict(compute=compute)
         exec(compile(source, name + ".py", "exec"), scope)
         compiled = torch.compile(scope[name], dynamic=False, fullgraph=True)
