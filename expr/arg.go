@@ -13,20 +13,17 @@ type Arg struct {
 
 // Slice gives the named input or output.
 func Slice[T Element](name string, s []T) Arg {
-	return Arg{formula.Arg{
-		Role: formula.Slice, Name: name, Type: formula.TypeOf[T](), Base: unsafe.Pointer(unsafe.SliceData(s)), Value: uint64(len(s)),
-	}}
+	return Arg{formula.SliceArg(name, formula.TypeOf[T](), unsafe.Pointer(unsafe.SliceData(s)), len(s))}
 }
 
 // Scalar gives the named parameter. A number of another type is converted to
 // that of the parameter by the rules for constants, which the package's doc states.
 func Scalar[T Number | ~bool](name string, v T) Arg {
-	n := formula.NumberOf(v)
-	return Arg{formula.Arg{Role: formula.Scalar, Name: name, Type: n.Type, Value: n.Bits}}
+	return Arg{formula.ScalarArg(name, formula.NumberOf(v))}
 }
 
 // RowLength makes the run see its elements as rows of n columns. Without it they are one row.
-func RowLength(n int) Arg { return Arg{formula.Arg{Role: formula.RowLength, Value: uint64(n)}} }
+func RowLength(n int) Arg { return Arg{formula.RowLengthArg(n)} }
 
 // Cores limits the run to n goroutines, the caller's among them. It never uses more than GOMAXPROCS.
-func Cores(n int) Arg { return Arg{formula.Arg{Role: formula.Cores, Value: uint64(n)}} }
+func Cores(n int) Arg { return Arg{formula.CoresArg(n)} }

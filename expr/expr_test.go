@@ -185,30 +185,3 @@ func TestCancel(t *testing.T) {
 		}
 	}
 }
-
-// Work is counted in bytes allocated, which every part of the compiler does in proportion.
-func TestLongFormula(t *testing.T) {
-	compile := func(steps int) (*Program, uint64) {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		p := MustCompile(func(f *Formula) {
-			x := Input[float32](f, "x")
-			for i := range steps / 4 {
-				x = Add(Sub(x, MinOf(x)), Constant[float32](f, float64(i)))
-			}
-			f.Output("y", x)
-		})
-		runtime.ReadMemStats(&after)
-		return p, after.TotalAlloc - before.TotalAlloc
-	}
-	compile(4)
-	_, short := compile(1000)
-	p, long := compile(10_000)
-	if long > 20*short {
-		t.Errorf("ten times the steps take %d bytes, not %d", long, short)
-	}
-	x := []float32{5, 7}
-	if check(t, p.Run(t.Context(), Slice("x", x), Slice("y", x))); x[0] != 2499 || x[1] != 2501 {
-		t.Error(x)
-	}
-}

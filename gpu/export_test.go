@@ -6,6 +6,7 @@ import (
 
 	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/formula"
 )
 
 // UseFakeDevices makes Open and Devices see only the given fakes, for the rest of the test.
@@ -22,6 +23,9 @@ func UseFakeDevices(t *testing.T, fakes ...driver.Device) {
 
 // ForgetSelfChecks makes the next Open check its device again.
 func ForgetSelfChecks() { passedSelfCheck.Clear() }
+
+// DeviceSliceOf lets a buffer of bytes be given to a formula as any type.
+func DeviceSliceOf(b *Buffer[byte]) *formula.DeviceSlice { return viewOf(b).deviceSlice() }
 
 // RunFavouringGPU is a.Run, with a history in which the CPU is slow and the GPU untried.
 func RunFavouringGPU(ctx context.Context, a *Auto, p *expr.Program, args ...expr.Arg) (Choice, error) {

@@ -16,12 +16,15 @@ import (
 
 // Bind gives any kind of array as the named input or output of a formula. For a Go slice, [expr.Slice] does too.
 func Bind[T Element](name string, a Array[T]) expr.Arg {
-	v := viewOf(a)
-	arg := formula.Arg{Role: formula.Slice, Name: name, Type: formula.TypeOf[T](), Base: v.Base, Value: uint64(v.Len)}
-	if v.buffer != nil || v.err != nil {
-		arg.Device = &formula.DeviceSlice{Address: v.Offset, Buffer: v.buffer, Err: v.err}
+	v, t := viewOf(a), formula.TypeOf[T]()
+	if v.buffer == nil && v.err == nil {
+		return operand.Cast[expr.Arg](formula.SliceArg(name, t, v.Base, v.Len))
 	}
-	return operand.Cast[expr.Arg](arg)
+	return operand.Cast[expr.Arg](formula.DeviceArg(name, t, v.deviceSlice(), v.Len))
+}
+
+func (v view) deviceSlice() *formula.DeviceSlice {
+	return &formula.DeviceSlice{Address: v.Offset, Buffer: v.buffer, Err: v.err}
 }
 
 // OnDevice makes it a formula.Buffer.

@@ -3,53 +3,53 @@ package gpu_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
-	"unsafe"
 
 	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/gpu"
 	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/check/suite/fault"
 	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
 	"github.com/devmath-go/devmath/internal/check/suite/random"
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
-	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
-func reveal(a expr.Arg) formula.Arg { return operand.Cast[formula.Arg](a) }
-
-// relocate moves the arrays among args to the places that where gives. The result brings them back.
-func relocate(t *testing.T, dev *gpu.Device, args []expr.Arg, where func() ongpu.Place) (restore func()) {
+// relocated returns the arguments of a trial, with its arrays in the places that
+// where gives, and a function that brings them back and checks the outputs.
+func relocated(t *testing.T, dev *gpu.Device, trial *random.Trial, inPlace bool, where func() ongpu.Place) (args []expr.Arg, verify func()) {
 	var undo []func() error
-	moved := map[unsafe.Pointer]formula.Arg{}
-	for i := range args {
-		a := reveal(args[i])
-		if _, known := moved[a.Base]; !known && a.Role == formula.Slice {
-			bytes := unsafe.Slice((*byte)(a.Base), a.Value*uint64(formula.GoType(ir.Elem(a.Type.String())).Size()))
-			switch moved[a.Base] = a; where() {
+	moved := map[*byte]*gpu.Buffer[byte]{} // nil for an array that stays on the host
+	args, compare := trial.ArgumentsBy(inPlace, func(name string, s suite.Slice) formula.Arg {
+		b, known := moved[&s.Bytes[0]]
+		if !known {
+			switch where() {
 			case ongpu.Pinned:
-				undo = append(undo, must(gpu.Pin(dev, bytes)).Unpin)
+				undo = append(undo, must(gpu.Pin(dev, s.Bytes)).Unpin)
 			case ongpu.Resident:
-				b := must(gpu.Upload(dev, bytes))
-				moved[a.Base] = reveal(gpu.Bind("", b))
-				undo = append(undo, func() error { return errors.Join(gpu.Copy(dev, gpu.Host(bytes), b), b.Free()) })
+				b = must(gpu.Upload(dev, s.Bytes))
+				undo = append(undo, func() error { return errors.Join(gpu.Copy(dev, gpu.Host(s.Bytes), b), b.Free()) })
 			}
+			moved[&s.Bytes[0]] = b
 		}
-		to := moved[a.Base]
-		a.Base, a.Device = to.Base, to.Device
-		args[i] = operand.Cast[expr.Arg](a)
-	}
-	return func() {
-		for _, step := range undo {
+		if b == nil {
+			return s.Arg(name, false)
+		}
+		return formula.DeviceArg(name, formula.TypeOfElem(s.Elem), gpu.DeviceSliceOf(b), s.Len())
+	})
+	return args, func() {
+		t.Helper()
+		for _, step := range append(undo, compare) {
 			check(t, step())
 		}
 	}
@@ -61,15 +61,63 @@ func TestRandomFormulas(t *testing.T) {
 	for seed := range uint64(14) {
 		f, r := random.New(seed), suite.Seeded(seed)
 		for _, size := range [][2]int{sizes[seed%7], sizes[(seed+3)%7]} {
-			trial := f.Trial(random.Matrix{Rows: size[0], Columns: size[1]})
-			for round := range 4 {
-				args, verify := trial.Arguments(round%2 == 1)
-				restore := relocate(t, dev, args, func() ongpu.Place { return allPlaces[max(r.IntN(3), round-1)] })
-				check(t, gpu.Run(t.Context(), dev, f.Program, args...))
-				restore()
-				check(t, verify())
-			}
+			runEverywhere(t, dev, r, f.Trial(random.Matrix{Rows: size[0], Columns: size[1]}))
 		}
+	}
+}
+
+// runEverywhere makes a trial in place and not, first with its arrays in a mixture of places, and then on the device.
+func runEverywhere(t *testing.T, dev *gpu.Device, r *rand.Rand, trial *random.Trial) {
+	t.Helper()
+	for round := range 4 {
+		args, verify := relocated(t, dev, trial, round%2 == 1, func() ongpu.Place { return allPlaces[max(r.IntN(3), round-1)] })
+		check(t, gpu.Run(t.Context(), dev, trial.Program, args...))
+		verify()
+	}
+}
+
+// Each of these takes several kernels, and the long rows of the deep one keep temporaries.
+func TestLargeFormulas(t *testing.T) {
+	dev := openReal(t)
+	short, long := random.Matrix{Rows: 70, Columns: 33}, random.Matrix{Rows: 1, Columns: 20_001}
+	wide, deep := random.Wide(0, 542), random.Deep(0, 14)
+	for _, trial := range []*random.Trial{wide.Trial(short), random.Wide(1, 250).Trial(long), deep.Trial(short), deep.Trial(long)} {
+		runEverywhere(t, dev, suite.Seeded(1), trial)
+	}
+}
+
+func TestFormulaWithTheMostPorts(t *testing.T) {
+	const pairs = expr.MaxPorts / 2
+	dev, x := openReal(t), suite.Ramp(pairs*100)
+	var args []expr.Arg
+	p := expr.MustCompile(func(f *expr.Formula) {
+		for i := range pairs {
+			in, out := fmt.Sprint("x", i), fmt.Sprint("y", i)
+			f.Output(out, expr.Neg(expr.Input[float32](f, in)))
+			args = append(args, expr.Slice(in, x[i*100:][:100]), expr.Slice(out, x[i*100:][:100]))
+		}
+	})
+	check(t, gpu.Run(t.Context(), dev, p, args...))
+	if vecmath.Neg(x, x); !slices.Equal(x, suite.Ramp(len(x))) {
+		t.Error("wrong results")
+	}
+}
+
+// Its passes are alike, so a long chain of reductions takes no more kernels than a short one.
+func TestChainOfReductions(t *testing.T) {
+	auto, w := openWatched(t)
+	p := expr.MustCompile(func(f *expr.Formula) {
+		v := expr.Input[float32](f, "x")
+		for range 300 {
+			v = expr.Div(v, expr.Sum(v))
+		}
+		f.Output("y", v)
+	})
+	x, got, want := suite.Ramp(1000), make([]float32, 1000), make([]float32, 1000)
+	check(t, p.Run(t.Context(), expr.Slice("x", x), expr.Slice("y", want)))
+	check(t, gpu.Run(t.Context(), auto.Device(), p, expr.Slice("x", x), expr.Slice("y", got)))
+	if !slices.Equal(got, want) || w.loaded.Load() > 8 {
+		t.Errorf("%d kernels give %v, want %v", w.loaded.Load(), got[1], want[1])
 	}
 }
 
@@ -170,15 +218,15 @@ func openWatched(t *testing.T) (*gpu.Auto, *watched) {
 func TestAutoResumesOnCPU(t *testing.T) {
 	auto, w := openWatched(t)
 	f := random.New(1)
-	for _, m := range []random.Matrix{{Rows: 100, Columns: 300}, {Rows: 2, Columns: 66_000}} {
-		trial := f.Trial(m)
+	for _, trial := range []*random.Trial{
+		f.Trial(random.Matrix{Rows: 100, Columns: 300}), f.Trial(random.Matrix{Rows: 2, Columns: 66_000}),
+		random.Deep(0, 14).Trial(random.Matrix{Rows: 1, Columns: 40_000}),
+	} {
 		for waits := int64(0); ; waits += 1 + waits/4 {
-			args, verify := trial.Arguments(true)
-			restore := relocate(t, auto.Device(), args, func() ongpu.Place { return allPlaces[waits%2] })
+			args, verify := relocated(t, auto.Device(), trial, true, func() ongpu.Place { return allPlaces[waits%2] })
 			w.waitsLeft.Store(waits)
-			choice := must(gpu.RunFavouringGPU(t.Context(), auto, f.Program, args...))
-			restore()
-			if check(t, verify()); choice.Side == gpu.GPU && waits > 1 {
+			choice := must(gpu.RunFavouringGPU(t.Context(), auto, trial.Program, args...))
+			if verify(); choice.Side == gpu.GPU && waits > 1 {
 				break
 			}
 			if choice.Reason != gpu.DeviceFailed || !errors.Is(choice.Cause, gpu.ErrOutOfMemory) {
@@ -242,4 +290,17 @@ func TestKernelOfForgottenProgramIsUnloaded(t *testing.T) {
 			t.Fatal("the kernel is still loaded")
 		}
 	}
+}
+
+// Goroutines of their own copy the pieces of a Go slice.
+func TestFaultReachesTheCaller(t *testing.T) {
+	onEach(t, func(t *testing.T, dev *gpu.Device) {
+		const n = 1 << 20
+		y := make([]float32, n)
+		fault.Expect(t, n, func(x []float32) error { return gpu.Exp(dev, gpu.Host(y), gpu.Host(x)) })
+		x := suite.Ramp(n)
+		if check(t, gpu.Exp(dev, gpu.Host(y), gpu.Host(x))); !slices.Equal(y, expOf(x)) {
+			t.Error("wrong results after a fault")
+		}
+	})
 }

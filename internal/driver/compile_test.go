@@ -43,10 +43,14 @@ func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 			})
 		}
 	}
+	formulas := map[string]*random.Formula{"DeepFormula": random.Deep(0, 14), "WideFormula": random.Wide(0, 542)}
 	for seed := range uint64(6) {
-		t.Run(fmt.Sprint("Formula", seed), func(t *testing.T) {
+		formulas[fmt.Sprint("Formula", seed)] = random.New(seed)
+	}
+	for name, f := range formulas {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			eachKernelOf(t, operand.Cast[*run.Program](*random.New(seed).Program).Formula, test)
+			eachKernelOf(t, operand.Cast[*run.Program](*f.Program).Formula, test)
 		})
 	}
 }

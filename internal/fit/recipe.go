@@ -7,7 +7,8 @@ package fit
 
 import (
 	"fmt"
-	"regexp"
+	"strings"
+	"unicode"
 
 	"github.com/devmath-go/devmath/internal/ir"
 )
@@ -83,9 +84,19 @@ func (a Anchor) String() string {
 	return fmt.Sprintf("anchor of %s in [%.6g, %.6g], grid %x", a.Of, a.Lo, a.Hi, a.Grid)
 }
 
-var variableX = regexp.MustCompile(`\bx\b`)
-
 // At returns a formula of x with another formula in the place of x.
+// It does without package regexp, which would add 300 kB to every program that runs a formula.
 func At(formula, argument string) string {
-	return variableX.ReplaceAllLiteralString(formula, "("+argument+")")
+	inWord := func(i int) bool {
+		return 0 <= i && i < len(formula) && (unicode.IsLetter(rune(formula[i])) || unicode.IsDigit(rune(formula[i])))
+	}
+	var text strings.Builder
+	for i, c := range formula {
+		if c == 'x' && !inWord(i-1) && !inWord(i+1) {
+			text.WriteString("(" + argument + ")")
+		} else {
+			text.WriteRune(c)
+		}
+	}
+	return text.String()
 }

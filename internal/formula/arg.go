@@ -2,32 +2,63 @@ package formula
 
 import "unsafe"
 
-// A Role says what an argument is.
-type Role uint8
-
-// The roles.
-const (
-	Slice Role = iota + 1
-	Scalar
-	RowLength
-	Cores
-)
-
-// An Arg is an argument or a setting of a run. It is kept small, as a short run spends much of its time on these.
+// An Arg is an argument or a setting of a run.
+//
+// A short run spends much of its time on these. So an Arg is packed into four fields
+// of one word each, which is the most that Go's compiler keeps in registers.
 type Arg struct {
-	Name   string
-	Base   unsafe.Pointer // of a slice on the host
-	Value  uint64         // a slice's length, a scalar's [Number.Bits], or a setting
-	Device *DeviceSlice   // nil on the host
-	Role   Role
-	Type   Type
+	header
+	nameData *byte
+	pointer  unsafe.Pointer // to the elements, or to a DeviceSlice
+	value    uint64         // a slice's length, a scalar's Number.Bits, or a setting
 }
 
-// A DeviceSlice is what package gpu adds to an argument.
+type header struct {
+	nameLength uint32
+	role       role
+	typ        Type
+}
+
+type role uint8
+
+const (
+	hostSlice role = iota + 1
+	deviceSlice
+	scalar
+	rowLength
+	cores
+)
+
+func namedArg(r role, name string, t Type, pointer unsafe.Pointer, value uint64) Arg {
+	return Arg{header{uint32(len(name)), r, t}, unsafe.StringData(name), pointer, value}
+}
+
+func (a *Arg) name() string { return unsafe.String(a.nameData, a.nameLength) }
+
+// SliceArg gives n elements on the host.
+func SliceArg(name string, t Type, elements unsafe.Pointer, n int) Arg {
+	return namedArg(hostSlice, name, t, elements, uint64(n))
+}
+
+// DeviceArg gives n elements on a device.
+func DeviceArg(name string, t Type, s *DeviceSlice, n int) Arg {
+	return namedArg(deviceSlice, name, t, unsafe.Pointer(s), uint64(n))
+}
+
+// ScalarArg gives a parameter.
+func ScalarArg(name string, n Number) Arg { return namedArg(scalar, name, n.Type, nil, n.Bits) }
+
+// RowLengthArg sets the number of columns.
+func RowLengthArg(n int) Arg { return Arg{header: header{role: rowLength}, value: uint64(n)} }
+
+// CoresArg limits the goroutines of a run.
+func CoresArg(n int) Arg { return Arg{header: header{role: cores}, value: uint64(n)} }
+
+// A DeviceSlice is where an array of package gpu is.
 type DeviceSlice struct {
 	Address uintptr
 	Buffer  Buffer
-	Err     error // what makes the slice unusable
+	Err     error // what makes the array unusable
 }
 
 // A Buffer owns memory on a device.

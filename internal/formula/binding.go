@@ -19,6 +19,10 @@ type Binding struct {
 	onDevice  int    // how many of the arrays
 	given     []bool // by port, in the latest list of arguments
 	outputs   []int  // those that have elements, by address
+
+	// A loop often gives the same arrays again, or changes only a scalar. Then these spare it the checks.
+	checked          bool
+	checkedRowLength int
 }
 
 // NewBinding returns a binding that has no arguments yet.
@@ -80,12 +84,12 @@ func (b *Binding) errOnDevice() error {
 func (b *Binding) take(args []Arg) (err error) {
 	clear(b.given)
 	for i := 0; i < len(args) && err == nil; i++ {
-		switch a := &args[i]; a.Role {
-		case Slice, Scalar:
+		switch a := &args[i]; a.role {
+		case hostSlice, deviceSlice, scalar:
 			err = b.takeNamed(a, i)
-		case RowLength:
+		case rowLength:
 			err = takeSetting(&b.rowLength, a, "row length")
-		case Cores:
+		case cores:
 			err = takeSetting(&b.Cores, a, "number of cores")
 		default:
 			err = errors.New("an argument is the zero Arg")
@@ -95,7 +99,7 @@ func (b *Binding) take(args []Arg) (err error) {
 }
 
 func takeSetting(setting *int, a *Arg, what string) error {
-	if *setting = int(a.Value); *setting <= 0 {
+	if *setting = int(a.value); *setting <= 0 {
 		return fmt.Errorf("the %s is %d, but must be positive", what, *setting)
 	}
 	return nil
@@ -103,11 +107,11 @@ func takeSetting(setting *int, a *Arg, what string) error {
 
 // takeNamed accepts a slice or a scalar. Most callers give them in the order of the ports, so that port is tried first.
 func (b *Binding) takeNamed(a *Arg, port int) error {
-	ports, index := b.Program.Ports, &b.Program.index
-	if port >= len(ports) || ports[port].Name != a.Name {
+	name, ports, index := a.name(), b.Program.Ports, &b.Program.index
+	if port >= len(ports) || ports[port].Name != name {
 		var known bool
-		if port, known = index.byName[a.Name]; !known {
-			return fmt.Errorf("the formula has nothing named %q", a.Name)
+		if port, known = index.byName[name]; !known {
+			return fmt.Errorf("the formula has nothing named %q", name)
 		}
 	}
 	p := &ports[port]
@@ -117,10 +121,10 @@ func (b *Binding) takeNamed(a *Arg, port int) error {
 	b.given[port] = true
 
 	switch {
-	case a.Role == Scalar && p.Shape != Uniform:
+	case a.role == scalar && p.Shape != Uniform:
 		return fmt.Errorf("%s needs a slice, but is given a scalar", p.Name)
-	case a.Role == Scalar:
-		bits, err := Number{a.Type, a.Value}.As(p.Elem)
+	case a.role == scalar:
+		bits, err := Number{a.typ, a.value}.As(p.Elem)
 		if err != nil {
 			return fmt.Errorf("%s: %w", p.Name, err)
 		}
@@ -128,30 +132,41 @@ func (b *Binding) takeNamed(a *Arg, port int) error {
 		return nil
 	case p.Shape == Uniform:
 		return fmt.Errorf("%s is a parameter, but is given a slice", p.Name)
-	case a.Device != nil && a.Device.Err != nil:
-		return fmt.Errorf("%s: %w", p.Name, a.Device.Err)
-	case a.Type != index.types[port]:
-		return fmt.Errorf("%s is %s in the formula, but is given as %s", p.Name, p.Elem, a.Type)
+	case a.typ != index.types[port]:
+		return fmt.Errorf("%s is %s in the formula, but is given as %s", p.Name, p.Elem, a.typ)
 	}
 
 	array := &b.Arrays[port]
-	array.Base, array.Len = a.Base, int(a.Value)
+	if a.role == hostSlice && array.Buffer == nil && array.Base == a.pointer && array.Len == int(a.value) {
+		return nil
+	}
+	b.checked = false
+	array.Base, array.Len = a.pointer, int(a.value)
 	if array.Buffer != nil {
 		array.Offset, array.Buffer = 0, nil
 		b.onDevice--
 	}
-	if a.Device != nil {
-		array.Offset, array.Buffer = a.Device.Address, a.Device.Buffer
+	if a.role == deviceSlice {
+		s := (*DeviceSlice)(a.pointer)
+		if s.Err != nil {
+			return fmt.Errorf("%s: %w", p.Name, s.Err)
+		}
+		array.Base, array.Offset, array.Buffer = nil, s.Address, s.Buffer
 		b.onDevice++
 	}
 	return nil
 }
 
 func (b *Binding) check() error {
-	if err := b.measure(); err != nil {
-		return err
+	if b.checked && b.rowLength == b.checkedRowLength {
+		return nil
 	}
-	return b.checkOverlap()
+	err := b.measure()
+	if err == nil {
+		err = b.checkOverlap()
+	}
+	b.checked, b.checkedRowLength = err == nil, b.rowLength
+	return err
 }
 
 // measure finds the rows and columns, and checks every length against them.
@@ -205,7 +220,8 @@ func (b *Binding) checkOverlap() error {
 	b.InPlace = false
 	for _, input := range b.Program.index.inputs {
 		in := &arrays[input]
-		nearest := sort.Search(len(outputs), func(i int) bool { return arrays[outputs[i]].end() > in.start() })
+		start := in.start()
+		nearest := sort.Search(len(outputs), func(i int) bool { return arrays[outputs[i]].end() > start })
 		if nearest == len(outputs) {
 			continue
 		}

@@ -30,6 +30,12 @@ var elems = [...]ir.Elem{
 
 // TypeOf returns the underlying type of T.
 func TypeOf[T any]() Type {
+	switch any((*T)(nil)).(type) { // for the commonest, which this finds sooner than reflection
+	case *float32:
+		return Type(reflect.Float32)
+	case *float64:
+		return Type(reflect.Float64)
+	}
 	if kind := reflect.TypeFor[T]().Kind(); kind != reflect.Struct {
 		return Type(kind)
 	}

@@ -42,7 +42,7 @@ func TestWorkersAreAsManyAsAllowed(t *testing.T) {
 			p := Compile(formula.Of(defs.Named("Norm").Instance(ir.Variant{T: ir.Float32})), kernel.Library{kernel.Norm})
 			r, err := p.Bind([]formula.Arg{
 				x.Arg("x", false), suite.NewSlice(ir.Float32, n/columns).Arg("dst", false),
-				{Role: formula.RowLength, Value: uint64(columns)}, {Role: formula.Cores, Value: uint64(cores)},
+				formula.RowLengthArg(columns), formula.CoresArg(cores),
 			})
 			if err != nil {
 				t.Fatal(err)

@@ -18,6 +18,7 @@ type Run struct {
 	previous *formula.Binding // what Set falls back on
 
 	// A short run is one tile, for which a frame stands ready.
+	layout   layout
 	short    bool
 	whole    frame
 	uniforms frame
@@ -30,6 +31,13 @@ type Run struct {
 	shared  *job // the one that the helpers work on
 	helpers sync.WaitGroup
 	relay   relay.Relay
+}
+
+// A layout is what decides whether a run is short, and how its frame is laid out. Most runs have that of the last.
+type layout struct {
+	plan          *plan
+	rows, columns int
+	inPlace       bool
 }
 
 // ErrNilContext is the error of a run that is given no context.
@@ -64,10 +72,15 @@ func (r *Run) prepare() {
 	if r.program.uniforms != nil {
 		r.uniforms.computeScalars(r.planFor(r.program.uniforms), &r.Memory)
 	}
-	p, n := r.planFor(r.program.body), r.Rows*r.Columns
-	r.short = n > 0 && (n <= p.tile || p.direct) && p.time(r.Rows, r.Columns) < 2*leastPerWorker && !r.OnDevice()
+	p := r.planFor(r.program.body)
+	if now := (layout{p, r.Rows, r.Columns, r.InPlace}); now != r.layout {
+		n := r.Rows * r.Columns
+		r.layout, r.short = now, n > 0 && (n <= p.tile || p.direct) && p.time(r.Rows, r.Columns) < 2*leastPerWorker
+		if r.short {
+			r.whole.load(p, &r.Memory, r.Rows, r.Columns)
+		}
+	}
 	if r.short {
-		r.whole.load(p, &r.Memory, r.Rows, r.Columns)
 		r.whole.moveTo(0, 0)
 	}
 }

@@ -8,7 +8,7 @@ import (
 // Arg gives the slice to a formula, or else its first element as a scalar.
 func (s Slice) Arg(name string, scalar bool) formula.Arg {
 	if scalar {
-		return formula.Arg{Role: formula.Scalar, Name: name, Type: formula.TypeOfElem(s.Elem), Value: s.At(0)}
+		return formula.ScalarArg(name, formula.Number{Type: formula.TypeOfElem(s.Elem), Bits: s.At(0)})
 	}
-	return formula.Arg{Role: formula.Slice, Name: name, Type: formula.TypeOfElem(s.Elem), Base: operand.Of(s.Bytes).Base, Value: uint64(s.Len())}
+	return formula.SliceArg(name, formula.TypeOfElem(s.Elem), operand.Of(s.Bytes).Base, s.Len())
 }

@@ -43,11 +43,18 @@ type writer struct {
 	f *expr.Formula
 }
 
-// New returns the formula of a seed. A third have no reductions.
-func New(seed uint64) *Formula {
+func write(seed uint64, steps func(*writer)) *Formula {
 	w := &writer{Formula: &Formula{seed: seed}, Rand: suite.Seeded(seed)}
 	w.Program = expr.MustCompile(func(f *expr.Formula) {
 		w.f = f
+		steps(w)
+	})
+	return w.Formula
+}
+
+// New returns the formula of a seed. A third have no reductions.
+func New(seed uint64) *Formula {
+	return write(seed, func(w *writer) {
 		w.input(ir.Float32, formula.PerElement, expr.Input[float32])
 		w.input(ir.Float64, formula.PerElement, expr.Input[float64])
 		w.input(ir.BFloat16, formula.PerElement, expr.Input[num.BFloat16])
@@ -62,27 +69,32 @@ func New(seed uint64) *Formula {
 		for range 10 + w.IntN(15) {
 			oneOf(w, steps...)()
 		}
-		varying := slices.DeleteFunc(slices.Clone(w.values), func(v *value) bool { return v.shape == formula.Uniform })
+		varying := slices.DeleteFunc(slices.Clone(w.values), func(v *value) bool { return !varies(v) })
 		for _, v := range append(varying[len(varying)-3:], oneOf(w, varying...), oneOf(w, varying...)) {
-			name := fmt.Sprint("out", len(w.ports))
-			f.Output(name, v.Value)
-			w.ports = append(w.ports, port{formula.Port{Name: name, Elem: v.elem, Shape: v.shape, Output: true}, v})
+			w.output(v)
 		}
 	})
-	return w.Formula
 }
 
 func oneOf[T any](w *writer, choices ...T) T { return choices[w.IntN(len(choices))] }
 
-func (w *writer) input(e ir.Elem, s formula.Shape, declare func(*expr.Formula, string) expr.Value) {
+func (w *writer) input(e ir.Elem, s formula.Shape, declare func(*expr.Formula, string) expr.Value) *value {
 	name := fmt.Sprint("in", len(w.ports))
 	v := &value{Value: declare(w.f, name), elem: e, shape: s}
 	if s == formula.PerColumn {
 		v.shape = formula.PerElement
 	}
 	w.ports, w.values = append(w.ports, port{formula.Port{Name: name, Elem: e, Shape: s}, v}), append(w.values, v)
+	return v
 }
 
+func (w *writer) output(v *value) {
+	name := fmt.Sprint("out", len(w.ports))
+	w.f.Output(name, v.Value)
+	w.ports = append(w.ports, port{formula.Port{Name: name, Elem: v.elem, Shape: v.shape, Output: true}, v})
+}
+
+// add records a step, and the way to compute it unfused.
 func (w *writer) add(result expr.Value, e ir.Elem, unfused func(Matrix, suite.Slice, []suite.Slice), args ...*value) *value {
 	v := &value{Value: result, elem: e, args: args, unfused: unfused}
 	for _, a := range args {
@@ -116,6 +128,7 @@ func (w *writer) pick(suits func(*value) bool) *value {
 	return suitable[max(w.IntN(len(suitable)), w.IntN(len(suitable)))]
 }
 
+func varies(v *value) bool  { return v.shape != formula.Uniform }
 func isReal(v *value) bool  { return v.elem.Kind() == ir.KindFloat }
 func isFloat(v *value) bool { return isReal(v) && !v.elem.Half() }
 

@@ -78,7 +78,11 @@ func (w *writer) choose() {
 	w.add(expr.Select(written, x.Value, y.Value), x.elem, func(_ Matrix, dst suite.Slice, args []suite.Slice) {
 		for i := range dst.Len() {
 			row := suite.Row(args, i)
-			dst.Set(i, row[2-row[0]])
+			if holds := row[0] == 1; holds {
+				dst.Set(i, row[1])
+			} else {
+				dst.Set(i, row[2])
+			}
 		}
 	}, condition, x, y)
 }
@@ -94,8 +98,13 @@ func (w *writer) convert() {
 }
 
 func (w *writer) reduce() {
-	name, f := named(w, map[string]func(v) v{"Sum": expr.Sum, "MaxOf": expr.MaxOf, "MinOf": expr.MinOf, "Norm": expr.Norm, "Rnorm": expr.Rnorm, "Dot": nil})
 	x := w.pick(func(v *value) bool { return isFloat(v) && v.shape == formula.PerElement })
+	reduced := w.reductionOf(x)
+	w.call("Sub", x.variant(), 0, expr.Sub(x.Value, reduced.Value), x, reduced)
+}
+
+func (w *writer) reductionOf(x *value) *value {
+	name, f := named(w, map[string]func(v) v{"Sum": expr.Sum, "MaxOf": expr.MaxOf, "MinOf": expr.MinOf, "Norm": expr.Norm, "Rnorm": expr.Rnorm, "Dot": nil})
 	k, args := kernel(name, x.variant()), []*value{x}
 	if f == nil {
 		args = append(args, w.like(x))
@@ -110,5 +119,5 @@ func (w *writer) reduce() {
 		}
 	}, args...)
 	reduced.shape = formula.PerRow
-	w.call("Sub", x.variant(), 0, expr.Sub(x.Value, reduced.Value), x, reduced)
+	return reduced
 }

@@ -16,7 +16,15 @@ type Matrix struct{ Rows, Columns int }
 
 // index returns where an array of the given shape has its value for element i.
 func (m Matrix) index(s formula.Shape, i int) int {
-	return []int{formula.Uniform: 0, formula.PerRow: i / m.Columns, formula.PerColumn: i % m.Columns, formula.PerElement: i}[s]
+	switch s {
+	case formula.Uniform:
+		return 0
+	case formula.PerRow:
+		return i / m.Columns
+	case formula.PerColumn:
+		return i % m.Columns
+	}
+	return i
 }
 
 // A Trial is a formula's inputs for one size, and the outputs that separate calls give.
@@ -70,6 +78,11 @@ func (f *Formula) Trial(m Matrix) *Trial {
 // Arguments returns fresh ones, and a function that reports a wrong output among them.
 // In place, every output that can be is one of the inputs.
 func (t *Trial) Arguments(inPlace bool) (args []expr.Arg, check func() error) {
+	return t.ArgumentsBy(inPlace, func(name string, s suite.Slice) formula.Arg { return s.Arg(name, false) })
+}
+
+// ArgumentsBy is [Trial.Arguments] with a function that gives each array, and may move it first.
+func (t *Trial) ArgumentsBy(inPlace bool, give func(name string, s suite.Slice) formula.Arg) (args []expr.Arg, check func() error) {
 	given, taken := make([]suite.Slice, len(t.ports)), map[string]bool{}
 	for i, p := range t.ports {
 		given[i] = suite.NewSlice(p.Elem, t.data[i].Len())
@@ -79,7 +92,11 @@ func (t *Trial) Arguments(inPlace bool) (args []expr.Arg, check func() error) {
 		} else if inPlace && twin >= 0 {
 			given[i], taken[t.ports[twin].Name] = given[twin], true
 		}
-		args = append(args, operand.Cast[expr.Arg](given[i].Arg(p.Name, p.Shape == formula.Uniform)))
+		if p.Shape == formula.Uniform {
+			args = append(args, operand.Cast[expr.Arg](given[i].Arg(p.Name, true)))
+		} else {
+			args = append(args, operand.Cast[expr.Arg](give(p.Name, given[i])))
+		}
 	}
 	return append(args, expr.RowLength(t.Columns)), func() error {
 		for i, p := range t.ports {

@@ -1,0 +1,79 @@
+package random
+
+import (
+	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
+)
+
+// Over hundreds of steps, arbitrary functions would leave nothing but NaNs, which hide any mistake.
+// So these formulas keep their values small, in a way that depends on every bit.
+
+// Deep returns a formula with a chain of so many reductions, each of which needs the one before.
+// Along the way it changes type, and goes back to old values of every shape.
+func Deep(seed uint64, reductions int) *Formula {
+	return write(seed, func(w *writer) {
+		w.inputOfEachShape()
+		x := w.values[0]
+		for range reductions {
+			x = w.mix(x, w.mix(w.reductionOf(x), w.like(x)))
+			switch w.IntN(4) {
+			case 0:
+				x = w.inOtherType(x)
+			case 1:
+				w.output(w.pick(varies))
+			}
+		}
+		w.output(x)
+		w.output(w.reductionOf(x))
+	})
+}
+
+// Wide returns a formula with so many ports, of which about half are outputs.
+func Wide(seed uint64, ports int) *Formula {
+	return write(seed, func(w *writer) {
+		for len(w.ports) < ports/2 {
+			w.inputOfEachShape()
+		}
+		// Each input is mixed into one of two running values, from which the outputs branch off.
+		running := map[ir.Elem]*value{ir.Float32: w.values[0], ir.Float64: w.values[1]}
+		for _, in := range w.values[:len(w.ports)] {
+			running[in.elem] = w.sub(in, running[in.elem])
+		}
+		for len(w.ports) < ports {
+			x := w.pick(varies)
+			if x.shape == formula.PerElement && w.IntN(8) == 0 {
+				w.output(w.reductionOf(x))
+			} else {
+				w.output(w.sub(running[x.elem], x))
+			}
+		}
+	})
+}
+
+func (w *writer) inputOfEachShape() {
+	w.input(ir.Float32, formula.PerElement, expr.Input[float32])
+	w.input(ir.Float64, formula.PerElement, expr.Input[float64])
+	w.input(ir.Float32, formula.PerColumn, expr.ColumnInput[float32])
+	w.input(ir.Float64, formula.PerRow, expr.RowInput[float64])
+	w.input(ir.Float32, formula.Uniform, expr.Parameter[float32])
+}
+
+func (w *writer) sub(x, y *value) *value {
+	return w.call("Sub", x.variant(), 0, expr.Sub(x.Value, y.Value), x, y)
+}
+
+// mix returns the fraction of x - y.
+func (w *writer) mix(x, y *value) *value {
+	difference := w.sub(x, y)
+	_, fraction := expr.Modf(difference.Value)
+	return w.call("Modf", x.variant(), 1, fraction, difference)
+}
+
+func (w *writer) inOtherType(x *value) *value {
+	if x.elem == ir.Float32 {
+		return w.call("Convert", ir.Variant{T: ir.Float64, I: x.elem}, 0, expr.Convert[float64](x.Value, num.ToNearestEven), x)
+	}
+	return w.call("Convert", ir.Variant{T: ir.Float32, I: x.elem}, 0, expr.Convert[float32](x.Value, num.ToNearestEven), x)
+}
