@@ -143,6 +143,16 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 	return nil
 }
 
+// computeAll computes a run that is one tile. A lone kernel is called on the arrays with nothing in between.
+func (f *frame) computeAll(ctx context.Context) error {
+	if s := &f.plan.steps[0]; f.plan.direct && s.action == callOnce {
+		s.kernel(f.at, count(s.shape, f.rows, f.columns))
+		return nil
+	}
+	f.repeatColumns()
+	return f.compute(ctx, f.rows, f.columns)
+}
+
 // count returns how many values of a shape a tile has.
 func count(s formula.Shape, rows, columns int) int {
 	if s == formula.PerElement {

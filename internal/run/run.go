@@ -101,8 +101,7 @@ func (r *Run) Compute(ctx context.Context) error {
 	if !r.short {
 		return r.ComputeRows(ctx, 0, r.Rows)
 	}
-	r.whole.repeatColumns()
-	return r.whole.compute(ctx, r.Rows, r.Columns)
+	return r.whole.computeAll(ctx)
 }
 
 // ComputeRows computes rows first to end-1.
