@@ -88,7 +88,7 @@ func TestLargeFormulas(t *testing.T) {
 
 func TestFormulaWithTheMostPorts(t *testing.T) {
 	const pairs = expr.MaxPorts / 2
-	dev, x := openReal(t), suite.Ramp(pairs*100)
+	dev, x := openReal(t, gpu.WithStaging(1<<20)), suite.Ramp(pairs*100)
 	var args []expr.Arg
 	p := expr.MustCompile(func(f *expr.Formula) {
 		for i := range pairs {

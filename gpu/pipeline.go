@@ -100,7 +100,11 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // layOut gives each flow its slot for pieces of n elements, and returns the memory that they take.
 func (j *job) layOut(n int) (bytes int) {
-	const alignment = 256
+	// A formula may have thousands of flows, for whose padding a lane has no room.
+	alignment := 256
+	if len(j.flows) > 256 {
+		alignment = 16
+	}
 	for i, f := range j.flows {
 		if f.route != resident {
 			j.flows[i].slot = bytes

@@ -1,6 +1,10 @@
 package formula
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/devmath-go/devmath/internal/defs"
+)
 
 // The bounds on one GPU kernel.
 const (
@@ -74,7 +78,7 @@ func (g *Graph) signature() string {
 
 // kernelShares takes the steps in order, each followed by its outputs, and starts a kernel whenever one is full.
 func (g *Graph) kernelShares() []share {
-	c := &kernelCutter{graph: g, uses: make([]int, len(g.Nodes))}
+	c := &kernelCutter{graph: g, uses: make([]int, len(g.Nodes)), lengths: map[*defs.Instance]int{}}
 	outputsOf := make([][]Output, len(g.Nodes))
 	for _, o := range g.Outputs {
 		outputsOf[o.ID] = append(outputsOf[o.ID], o)
@@ -100,9 +104,10 @@ func (g *Graph) kernelShares() []share {
 }
 
 type kernelCutter struct {
-	graph  *Graph
-	shares []share
-	uses   []int // by node: how many are still to come
+	graph   *Graph
+	shares  []share
+	uses    []int // by node: how many are still to come
+	lengths map[*defs.Instance]int
 
 	// Of the last kernel:
 	ports      int // if it ended now: for what it reads, its outputs, and its values that are still needed
@@ -120,11 +125,7 @@ func (c *kernelCutter) startKernel() {
 const outputPorts = 2
 
 func (c *kernelCutter) addStep(n *Node) {
-	const operationsToReduce = 200 // about those of the trees and the exchange between threads
-	results, operations := c.graph.Results(n), operationsToReduce
-	if n.Kind != Reduce {
-		operations = len(n.Instance.Live())
-	}
+	results, operations := c.graph.Results(n), c.operationsOf(n)
 	// Room is left for an output, since a partial reduction cannot be handed to another kernel.
 	ports := len(n.Args) + len(results) + outputPorts
 	overlong := c.operations > 0 && c.operations+operations > mostKernelOperations
@@ -144,6 +145,16 @@ func (c *kernelCutter) addStep(n *Node) {
 	c.operations += operations
 	last := &c.shares[len(c.shares)-1]
 	last.steps = append(last.steps, n)
+}
+
+func (c *kernelCutter) operationsOf(n *Node) int {
+	if n.Kind == Reduce {
+		return 200 // about those of the trees and the exchange between threads
+	}
+	if c.lengths[n.Instance] == 0 {
+		c.lengths[n.Instance] = len(n.Instance.Live())
+	}
+	return c.lengths[n.Instance]
 }
 
 func (c *kernelCutter) stageOf(n *Node) (stage int) {
