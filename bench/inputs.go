@@ -43,7 +43,7 @@ func tiny(k suite.Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
 // Each has a vector of spare inputs after it, for peers that take only whole vectors.
 func (in inputs) arguments(k suite.Kernel, n int) []suite.Slice {
 	const longestRun, spare = 1 << 17, 16
-	run := k.Arguments(drawers[in.kind](k, suite.Seeded(11), min(n+spare, longestRun)))
+	run := suite.Arguments(k.Params, drawers[in.kind](k, suite.Seeded(11), min(n+spare, longestRun)))
 	args := make([]suite.Slice, len(run))
 	for i, s := range run {
 		whole := suite.NewSlice(s.Elem, in.offset+n+spare).Cut(in.offset, in.offset+n+spare)

@@ -34,7 +34,7 @@ func alike(e ir.Elem, a, b uint64) bool {
 // compare runs the cases on the CPU and in CUDA, and reports where they differ.
 func compare(t *testing.T, vendor *CUDA, k suite.Kernel, cases []suite.Case, same func(e ir.Elem, a, b uint64) bool) {
 	cases = append(cases, cases[:-len(cases)&(cudaPerThread-1)]...)
-	args := k.Arguments(cases)
+	args := suite.Arguments(k.Params, cases)
 	call, err := vendor.Bind(k, args, len(cases))
 	if err == nil {
 		err = errors.Join(call.Run(), call.Fetch())

@@ -135,7 +135,7 @@ func (w worker) check(k suite.Kernel, number int64, report bool) (mismatches int
 	case k.Rows > 0:
 		k.Fill(args, suite.Typical, r)
 	case number%32 == 0:
-		for i, s := range k.Arguments(k.Hard(r, batch/32))[len(want):] {
+		for i, s := range suite.Arguments(k.Params, k.Hard(r, batch/32))[len(want):] {
 			copy(inputs[i].Bytes, s.Bytes)
 		}
 		k.Fill(suite.Cut(args, batch/32, batch), suite.Mixed, r)

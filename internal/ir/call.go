@@ -60,6 +60,9 @@ func (c *Call) store(p Param, parts ...*Node) {
 	c.outputs = append(c.outputs, p)
 }
 
+// Const returns the constant with the given bits, for a kernel that has no input to give it a width.
+func (c *Call) Const(t Type, bits uint64) *Node { return c.graph.Const(t, bits) }
+
 // TypeT and TypeI stand for the type parameters where an element type is asked for.
 const (
 	TypeT Elem = "T"

@@ -16,7 +16,7 @@ func TestEveryFunction(t *testing.T) {
 		if k.T.Parts() == 2 {
 			continue
 		}
-		want := k.Arguments(k.Cases(suite.Mixed, suite.Seeded(1), 70))
+		want := suite.Arguments(k.Params, k.Cases(suite.Mixed, suite.Seeded(1), 70))
 		if k.Rows > 0 {
 			want[0] = want[0].Cut(0, 1)
 		}

@@ -16,7 +16,7 @@ func inputs(t *testing.T, name string) []complex128 {
 	kernels, err := suite.Matching(name)
 	for _, k := range kernels {
 		if k.T == ir.Complex128 {
-			return suite.View[complex128](k.Arguments(k.DigestCases())[1])
+			return suite.View[complex128](suite.Arguments(k.Params, k.DigestCases())[1])
 		}
 	}
 	t.Fatalf("no function %s (%v)", name, err)

@@ -28,7 +28,7 @@ func (o oracle) sweep(run int) []finding {
 	kernels := suite.Of(o.Function)
 	wide := kernels[slices.IndexFunc(kernels, func(k suite.Kernel) bool { return k.T == ir.Float64 && k.Mode == o.Mode })]
 	zeros := slices.Repeat([]suite.Case{{0}}, batch)
-	narrowArgs, wideArgs := o.Arguments(zeros), wide.Arguments(zeros)
+	narrowArgs, wideArgs := suite.Arguments(o.Params, zeros), suite.Arguments(wide.Params, zeros)
 	x32, x64 := suite.View[float32](narrowArgs[len(o.Outputs())]), suite.View[float64](wideArgs[len(o.Outputs())])
 
 	worst, worstULP, widened := uint64(run*perRun), 0.0, make([]float64, batch)
@@ -66,7 +66,7 @@ func (o oracle) sweep(run int) []finding {
 func (o oracle) changes(run int) iter.Seq2[uint32, uint64] {
 	return func(yield func(uint32, uint64) bool) {
 		const batch = 1 << 12
-		args := o.Arguments(slices.Repeat([]suite.Case{{0}}, batch))
+		args := suite.Arguments(o.Params, slices.Repeat([]suite.Case{{0}}, batch))
 		x, out, size := suite.View[uint32](args[len(args)-1]), args[0].Bytes, args[0].Elem.Size()
 		results := make([]uint64, batch)
 		for first := run * perRun; first < (run+1)*perRun; first += batch {

@@ -82,7 +82,17 @@ func specials(w format.Format) []float64 {
 
 // Mixed draws typical, special, whole, moderate and arbitrary values.
 func Mixed(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
-	switch r.IntN(8) {
+	if kind := r.IntN(8); kind < 6 {
+		return varied(r, e, kind)
+	}
+	return Typical(k, r, e, input)
+}
+
+// Varied is [Mixed] for no function in particular, and so without typical values.
+func Varied(r *rand.Rand, e ir.Elem) uint64 { return varied(r, e, r.IntN(6)) }
+
+func varied(r *rand.Rand, e ir.Elem, kind int) uint64 {
+	switch kind {
 	case 0:
 		values := specials(e.Format())
 		return Encode(e, values[r.IntN(len(values))])
@@ -90,10 +100,8 @@ func Mixed(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
 		return Encode(e, float64(r.IntN(161)-80)/4)
 	case 2, 3:
 		return Encode(e, (float64(2*r.Float64())-1)*ir.Pow2(r.IntN(48)-32))
-	case 4, 5:
-		return Wide(k, r, e, input)
 	}
-	return Typical(k, r, e, input)
+	return truncate(e, r.Uint64())
 }
 
 // HalfSpecial draws cases of which half have one input that is NaN, infinite, or far out of any range.

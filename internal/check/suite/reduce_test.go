@@ -60,7 +60,7 @@ func TestReductionOrder(t *testing.T) {
 			if row != nil {
 				want = inPairs(row, combine)
 			}
-			args := []Slice{NewSlice(k.T, 1), k.Arguments(cases)[1]}
+			args := []Slice{NewSlice(k.T, 1), Arguments(k.Params, cases)[1]}
 			eachBackEnd(k, func(backEnd string, call func([]Slice)) {
 				if call(args); args[0].part(0) != want {
 					t.Errorf("%s: %d elements give %x, want %x", backEnd, len(cases), args[0].part(0), want)
@@ -110,7 +110,7 @@ func TestDot(t *testing.T) {
 	eachKernel(t, Of(defs.Named("Dot")), func(t *testing.T, k Kernel) {
 		like := func(name string) Kernel { return Of(defs.Named(name))[ir.ByWidth(k.T.Width(), 0, 1)] }
 		for _, n := range []int{0, 1, 127, 1024, 1025, 40_001} {
-			args, got := k.Arguments(k.Cases(Typical, Seeded(10), n)), NewSlice(k.T, 1)
+			args, got := Arguments(k.Params, k.Cases(Typical, Seeded(10), n)), NewSlice(k.T, 1)
 			k.Vector([]Slice{got, args[1], args[2]})
 			want := NewSlice(k.T, 1)
 			like("Mul").Vector(args)

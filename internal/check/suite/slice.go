@@ -87,10 +87,10 @@ func (s Slice) ReadBits(bits []uint64) {
 type Case []uint64
 
 // Arguments returns the slices of a call, with the cases as its inputs.
-func (k Kernel) Arguments(cases []Case) []Slice {
-	args := make([]Slice, len(k.Params))
+func Arguments(params []ir.Param, cases []Case) []Slice {
+	args := make([]Slice, len(params))
 	column := 0
-	for i, p := range k.Params {
+	for i, p := range params {
 		args[i] = NewSlice(p.Elem, len(cases))
 		for part := 0; part < p.Elem.Parts() && !p.Output; part++ {
 			for j, c := range cases {
@@ -115,7 +115,7 @@ func Row(slices []Slice, i int) (bits []uint64) {
 
 // Run returns the outputs that call gives for the cases.
 func (k Kernel) Run(call func([]Slice), cases []Case) []Slice {
-	args := k.Arguments(cases)
+	args := Arguments(k.Params, cases)
 	call(args)
 	return args[:len(k.Outputs())]
 }

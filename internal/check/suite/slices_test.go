@@ -25,7 +25,7 @@ func TestAnyPlace(t *testing.T) {
 	eachKernel(t, Elementwise(), func(t *testing.T, k Kernel) {
 		r := Seeded(4)
 		cases := slices.Concat(k.Cases(Typical, r, maxLength), k.HalfSpecial(r, 20), k.Cases(Typical, r, 100), k.Cases(Mixed, r, 100))
-		want := k.Arguments(cases)
+		want := Arguments(k.Params, cases)
 		k.Scalar(want)
 		tiled := formula.Tiled(k.Instance)
 		for _, level := range isa.Available() {
@@ -67,7 +67,7 @@ func TestInPlace(t *testing.T) {
 		for _, c := range k.HalfSpecial(r, 30) {
 			cases[r.IntN(len(cases))] = c
 		}
-		original := k.Arguments(cases)
+		original := Arguments(k.Params, cases)
 		want := k.Run(k.Scalar, cases)
 		for out, output := range k.Outputs() {
 			for in, input := range k.Params {
@@ -95,7 +95,7 @@ func TestStreaming(t *testing.T) {
 		r := Seeded(7)
 		cases := slices.Concat(k.Cases(Typical, r, 700), k.HalfSpecial(r, 3))
 		const repeats = 25 // for three pieces
-		original, want := k.Arguments(slices.Repeat(cases, repeats)), k.Arguments(cases)
+		original, want := Arguments(k.Params, slices.Repeat(cases, repeats)), suite.Arguments(k.Params, cases)
 		k.HoldScalars(original, len(cases)*repeats)
 		k.HoldScalars(want, len(cases))
 		k.Scalar(want)
@@ -128,7 +128,7 @@ func TestBadSlices(t *testing.T) {
 		const n = 32
 		refused := func(cause string, change func(args []Slice)) {
 			t.Helper()
-			args := k.Arguments(k.Cases(Typical, Seeded(6), n))
+			args := Arguments(k.Params, k.Cases(Typical, Seeded(6), n))
 			change(args)
 			before := Digest(args)
 			defer func() {
@@ -161,7 +161,7 @@ func TestBadSlices(t *testing.T) {
 
 func TestNoAllocation(t *testing.T) {
 	eachKernel(t, All(), func(t *testing.T, k Kernel) {
-		args := k.Arguments(k.Cases(Mixed, Seeded(7), 333))
+		args := Arguments(k.Params, k.Cases(Mixed, Seeded(7), 333))
 		eachBackEnd(k, func(backEnd string, call func([]Slice)) {
 			if allocations := testing.AllocsPerRun(3, func() { call(args) }); allocations > 0 {
 				t.Errorf("%s: %v allocations", backEnd, allocations)
