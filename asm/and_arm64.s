@@ -16,29 +16,29 @@ blocks:
 	BLT singles
 block:
 	FMOVS 0(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	FMOVS 4(R5), F1
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	FMOVS 8(R5), F2
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	FMOVS 12(R5), F3
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	FMOVS 0(R6), F4
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	FMOVS 4(R6), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	FMOVS 8(R6), F6
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	FMOVS 12(R6), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -93,11 +93,11 @@ copy1:
 	ADD $48, R3, R6
 single:
 	FMOVS 0(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	FMOVS 0(R6), F1
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VUZP1 V0.H8, V0.H8, V1.H8
 	VUZP1 V1.B16, V1.B16, V1.B16

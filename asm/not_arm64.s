@@ -16,17 +16,17 @@ blocks:
 	FMOVQ 0(R12), F27
 block:
 	FMOVS 0(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	FMOVS 4(R5), F1
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	FMOVS 8(R5), F2
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	FMOVS 12(R5), F3
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
 	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
 	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
@@ -73,8 +73,8 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVS 0(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	FMOVQ 0(R12), F1
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	VUZP1 V0.H8, V0.H8, V1.H8

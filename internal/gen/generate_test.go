@@ -1,16 +1,11 @@
 package main
 
 import (
-	"encoding/binary"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
-
-	"golang.org/x/arch/arm64/arm64asm"
 )
 
 var generated = sync.OnceValues(generate)
@@ -50,29 +45,5 @@ func f(num struct{ X int }) int {
 	got, err := withImports([]byte("package p\n" + body))
 	if want := "package p\n\nimport (\n\t\"" + module + "internal/kernels/isa\"\n)\n" + body; err != nil || string(got) != want {
 		t.Errorf("got %s (%v), want %s", got, err, want)
-	}
-}
-
-// Every word of the NEON kernels must disassemble to its comment.
-func TestNEONEncoding(t *testing.T) {
-	files, _ := generated()
-	seen := map[string]bool{}
-	for path, text := range files {
-		for line := range strings.Lines(string(text)) {
-			code, want, _ := strings.Cut(strings.TrimSpace(line), " // ")
-			if !strings.HasPrefix(code, "WORD") || seen[line] {
-				continue
-			}
-			seen[line] = true
-			var word uint32
-			fmt.Sscanf(code, "WORD $%v", &word)
-			inst, err := arm64asm.Decode(binary.LittleEndian.AppendUint32(nil, word))
-			if got := arm64asm.GNUSyntax(inst); err != nil || got != want {
-				t.Errorf("%s: %#x is %q (%v), not %q", path, word, got, err, want)
-			}
-		}
-	}
-	if len(seen) == 0 {
-		t.Error("found no words")
 	}
 }

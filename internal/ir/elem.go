@@ -107,7 +107,7 @@ func (e Elem) Lane() Type {
 }
 
 // Signed reports whether loading an element into a wider lane extends its sign.
-func (e Elem) Signed() bool { return e.Kind() == KindInt && !e.Unsigned() }
+func (e Elem) Signed() bool { return e == Int16 || e == Int32 || e == Int64 }
 
 // Extend returns the bits of a part in 64.
 func (e Elem) Extend(bits uint64) uint64 {

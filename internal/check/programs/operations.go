@@ -55,6 +55,16 @@ func directed(op operation, want Op) operation {
 	}
 }
 
+// onFloat16 keeps 32-bit lanes out of a program that is to have none.
+func onFloat16(f func(b *builder) *Node) operation {
+	return func(b *builder, w Width) *Node {
+		if !slices.Contains(b.widths, W32) {
+			return b.float(w).Node
+		}
+		return f(b)
+	}
+}
+
 func fma(b *builder, w Width) *Node {
 	signed := func() Float {
 		x := b.float(w)
@@ -94,12 +104,8 @@ var operations = []operation{
 		return ISelect(Less(Abs(x), Pow2(int(w)-1)), ToAnyInt(x), 7).Node
 	},
 	func(b *builder, w Width) *Node { return ToFloat(Sar(b.int(w), int(w)-w.FractionBits()+2)).Node },
-	func(b *builder, w Width) *Node {
-		if !slices.Contains(b.widths, W32) {
-			return b.float(w).Node
-		}
-		return oneOf(b.random, Decode(And(b.int(W32), 0xFFFF), Float16).Node, Encode(b.seen(W32), Float16, b.mode()).Node)
-	},
+	onFloat16(func(b *builder) *Node { return Decode(And(b.int(W32), 0xFFFF), Float16).Node }),
+	onFloat16(func(b *builder) *Node { return Encode(b.seen(W32), Float16, b.mode()).Node }),
 
 	onInts(IAdd[Int, Int]), onInts(ISub[Int, Int]), onInts(IMin[Int, Int]), onInts(IMax[Int, Int]),
 	onInts(And[Int]), onInts(Or[Int]), onInts(Xor[Int]), onInts(AndNot[Int]),

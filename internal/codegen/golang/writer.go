@@ -63,6 +63,10 @@ func (w *writer) line(text string) { w.code.WriteString(text + "\n") }
 
 func (w *writer) Compute(n *ir.Node) {
 	switch {
+	case n.Op == ir.OpStore && n.Args[0].Op == ir.OpConst && n.Args[0].Kind == ir.KindInt:
+		// Go converts only a variable to a type that cannot hold its value.
+		w.line(w.value(n) + " := " + w.typed(n.Args[0]))
+		w.stored = append(w.stored, w.value(n))
 	case n.Op == ir.OpStore:
 		w.stored = append(w.stored, w.typed(n.Args[0]))
 	case n.Op == ir.OpSelect && slices.ContainsFunc(n.Args[1:], notFinite):

@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/devmath-go/devmath/internal/ir"
@@ -43,11 +44,12 @@ func (c *compiler) selectFor(k *ir.Kernel, partial bool) *schedule {
 // It interleaves as many vectors as the limit on code and the registers allow.
 func (c *compiler) chooseBlock() *schedule {
 	ordinary := c.kernel.Ordinary()
-	for c.interleave = cost.MostInterleaved; c.interleave > 1; c.interleave-- {
+	single := c.body(ordinary, "block1", c.lanes, false)
+	for c.interleave = cost.InterleavingToTry(single.size, c.target.BlockLimit); c.interleave > 1; c.interleave-- {
 		if c.interleave%2 == 1 && inPairs(ordinary) {
 			continue
 		}
-		s := c.body(ordinary, "block", c.interleave*c.lanes, false)
+		s := c.body(ordinary, fmt.Sprint("block", c.interleave), c.interleave*c.lanes, false)
 		// Stages only add instructions, so a block that is too long without them needs no search.
 		if s.size > c.target.BlockLimit {
 			continue
@@ -57,7 +59,7 @@ func (c *compiler) chooseBlock() *schedule {
 			return s
 		}
 	}
-	return c.pipelined(c.body(ordinary, "block", c.lanes, false))
+	return c.pipelined(single)
 }
 
 func (c *compiler) pipelined(s *schedule) *schedule {

@@ -26,7 +26,8 @@ type selector struct {
 }
 
 // steps goes backwards, and so drops each node that all its users have absorbed into their instructions.
-func (s *selector) steps(statements []ir.Statement) (steps []step) {
+func (s *selector) steps(statements []ir.Statement) []step {
+	steps := make([]step, 0, len(statements))
 	for _, statement := range slices.Backward(statements) {
 		n := statement.Node
 		if n.Op == OpVector || n.Kind != ir.KindNone && !s.needed[n.ID] {
@@ -54,7 +55,7 @@ func exitFirst(k *ir.Kernel, steps []step) []step {
 	for _, n := range k.Graph.Live(k.Exits...) {
 		forExit[n.ID] = true
 	}
-	var first, rest []step
+	first, rest := make([]step, 0, len(steps)), make([]step, 0, len(steps))
 	for _, s := range steps {
 		if forExit[s.ID] {
 			first = append(first, s)

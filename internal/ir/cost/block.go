@@ -2,8 +2,13 @@ package cost
 
 import "github.com/devmath-go/devmath/internal/ir"
 
-// MostInterleaved is the most vectors that a block, one step of a kernel's main loop, computes side by side.
-const MostInterleaved = 4
+// InterleavingToTry returns the most vectors that a block, one step of a kernel's main loop, might compute
+// side by side within a limit on its instructions. It is given the number that one vector takes.
+func InterleavingToTry(single, limit int) int {
+	// The vectors of a block share their test for rare lanes, so each takes somewhat fewer.
+	const most, sharedPercent = 4, 20
+	return max(1, min(most, limit*100/(single*(100-sharedPercent))))
+}
 
 // A Pressure is a number of vector registers and of mask registers.
 type Pressure struct{ Vectors, Masks int }
