@@ -70,7 +70,7 @@ func agree(t *testing.T, dev *gpu.Device, k suite.Kernel, n int, places ...ongpu
 	t.Helper()
 	const margin = 3
 	cases := k.Cases(suite.Typical, suite.Seeded(uint64(n)), n+2*margin)
-	got, want := suite.Arguments(k.Params, cases), k.Arguments(cases)
+	got, want := suite.Arguments(k.Params, cases), suite.Arguments(k.Params, cases)
 	inner := func(args []suite.Slice) []suite.Slice {
 		cut := suite.Cut(args, margin, margin+n)
 		if k.Rows > 0 {

@@ -60,6 +60,12 @@ func (c *Call) store(p Param, parts ...*Node) {
 	c.outputs = append(c.outputs, p)
 }
 
+// Load declares any input of a real type, and returns it as it is stored.
+func (c *Call) Load(p Param) *Node { return c.load(p, W32)[0] }
+
+// Store is the counterpart of [Call.Load].
+func (c *Call) Store(p Param, stored *Node) { c.store(p, stored) }
+
 // Const returns the constant with the given bits, for a kernel that has no input to give it a width.
 func (c *Call) Const(t Type, bits uint64) *Node { return c.graph.Const(t, bits) }
 

@@ -14,6 +14,31 @@ type Param struct {
 	Decl   string // the element type in the public signature: T, I, or Elem itself
 	Output bool
 	Scalar bool // one value serves all elements; scalars come last
+
+	// Only a kernel on rows, whose Columns is set, has these.
+	Extent Extent
+	Fold   *RowFold // of an output that receives what is stored to it reduced along each row
+
+	// Only a kernel that is made at run time has these.
+	Prefetch int  // if not zero, how many bytes ahead to ask for the slice, which the kernel need not touch otherwise
+	Streams  bool // whether the caller may ask for an output to be stored past the cache
+}
+
+// An Extent says what a slice has one value for.
+type Extent uint8
+
+// The extents.
+const (
+	EachElement Extent = iota
+	EachRow
+	EachColumn
+)
+
+// A RowFold is a reduction in the order of [FoldColumns].
+type RowFold struct {
+	Name     string               // which tells it from all others
+	Combine  func(...Float) Float // folds a number of neighbours that is a power of two
+	Identity float64
 }
 
 // A Kernel is one function for one element type and rounding mode.
@@ -27,6 +52,8 @@ type Kernel struct {
 	Exits []*Node
 	// Rows is zero, except in a kernel that [Fold] made.
 	Rows int
+	// Columns, if not zero, makes it a kernel on rows of that length. Its count is then one of rows.
+	Columns int
 
 	// The statements that [Kernel.Walk] goes through, made on first use.
 	walkOnce sync.Once
@@ -63,7 +90,7 @@ func (k *Kernel) Has(ops ...Op) bool {
 
 // With returns a kernel with the signature of k and another body.
 func (k *Kernel) With(g *Graph, exits, stores []*Node) *Kernel {
-	return &Kernel{Name: k.Name, Params: k.Params, Rows: k.Rows, Graph: g, Exits: exits, Stores: stores}
+	return &Kernel{Name: k.Name, Params: k.Params, Rows: k.Rows, Columns: k.Columns, Graph: g, Exits: exits, Stores: stores}
 }
 
 // Renamed returns the same kernel under another name.
@@ -75,9 +102,12 @@ func (k *Kernel) Renamed(name string) *Kernel {
 
 // Key returns a text that two kernels share exactly if they differ in nothing but names.
 func (k *Kernel) Key() string {
-	key := binary.AppendUvarint(nil, uint64(k.Rows))
+	key := fmt.Appendln(nil, k.Rows, k.Columns)
 	for _, p := range k.Params {
-		key = fmt.Append(key, p.Elem, p.Output, p.Scalar, ";")
+		if p.Fold != nil {
+			key = append(key, p.Fold.Name...)
+		}
+		key = fmt.Appendln(key, p.Elem, p.Output, p.Scalar, p.Extent, p.Prefetch, p.Streams)
 	}
 	position := make([]int, len(k.Graph.Nodes))
 	for i, n := range k.Live() {

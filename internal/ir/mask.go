@@ -99,5 +99,15 @@ func (m Mask) choose(a, b *Node) *Node {
 // Canonical replaces any NaN by the one that every function returns.
 func Canonical(x Float) Float { return Select(IsNaN(x), NaN, x) }
 
+// Uncanonical returns what x was before [Canonical] made it, or else x.
+func Uncanonical(x Float) Float {
+	if x.Op == OpSelect && x.Args[1].Op == OpConst && x.Args[1].Bits == x.Width.Bits(NaN) {
+		if test, value := x.Args[0], x.Args[2]; test.Op == OpUnordered && test.Args[0] == value && test.Args[1] == value {
+			return Float{value}
+		}
+	}
+	return x
+}
+
 // RarelyNaN is [Canonical] as a rare path, which is cheaper where NaN is seldom.
 func RarelyNaN(x Float) Float { return Rare(IsNaN(x), NaN, x) }

@@ -31,6 +31,22 @@ func (k *Kernel) Ordinary() *Kernel {
 	return k.With(g, exits, copied.of(k.Stores)).After("ordinary")
 }
 
+// Flatten is the pass that takes every rare path always, so that no branch is left.
+func (k *Kernel) Flatten() *Kernel {
+	g, copied := &Graph{}, make(copies, len(k.Graph.Nodes))
+	for _, n := range k.Live() {
+		switch {
+		case n.Op == OpRare:
+		case n.Op == OpResult && n.Args[0].Op == OpRare:
+			_, taken, _ := n.Args[0].Branch()
+			copied[n.ID] = copied[taken[n.Index].ID]
+		default:
+			copied.add(g, n)
+		}
+	}
+	return k.With(g, nil, copied.of(k.Stores)).After("flatten")
+}
+
 // ordinaryNodes reports, by ID, which nodes the ordinary path needs, and on which of those a loop depends.
 func (k *Kernel) ordinaryNodes() (needed, feedsLoop []bool) {
 	needed, feedsLoop = make([]bool, len(k.Graph.Nodes)), make([]bool, len(k.Graph.Nodes))

@@ -11,14 +11,26 @@ func (k *Kernel) String() string {
 	var text strings.Builder
 	params := make([]string, len(k.Params))
 	for i, p := range k.Params {
-		params[i] = p.Name + " []" + string(p.Elem)
-		if p.Scalar {
-			params[i] = p.Name + " " + string(p.Elem)
-		}
+		params[i] = p.String()
 	}
-	fmt.Fprintf(&text, "kernel %s(%s)\n", k.Name, strings.Join(params, ", "))
+	fmt.Fprintf(&text, "kernel %s(%s)", k.Name, strings.Join(params, ", "))
+	if k.Columns > 0 {
+		fmt.Fprintf(&text, " on rows of %d", k.Columns)
+	}
+	text.WriteString("\n")
 	k.print(&text, k.Structure(), "\t")
 	return text.String()
+}
+
+// String returns the parameter as a listing shows it.
+func (p Param) String() string {
+	switch {
+	case p.Scalar:
+		return p.Name + " " + string(p.Elem)
+	case p.Fold != nil:
+		return p.Name + " [" + p.Fold.Name + " of each row]" + string(p.Elem)
+	}
+	return p.Name + [...]string{EachElement: " []", EachRow: " [each row]", EachColumn: " [each column]"}[p.Extent] + string(p.Elem)
 }
 
 func (k *Kernel) print(text *strings.Builder, program []Statement, indent string) {

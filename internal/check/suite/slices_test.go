@@ -95,7 +95,7 @@ func TestStreaming(t *testing.T) {
 		r := Seeded(7)
 		cases := slices.Concat(k.Cases(Typical, r, 700), k.HalfSpecial(r, 3))
 		const repeats = 25 // for three pieces
-		original, want := Arguments(k.Params, slices.Repeat(cases, repeats)), suite.Arguments(k.Params, cases)
+		original, want := Arguments(k.Params, slices.Repeat(cases, repeats)), Arguments(k.Params, cases)
 		k.HoldScalars(original, len(cases)*repeats)
 		k.HoldScalars(want, len(cases))
 		k.Scalar(want)

@@ -42,6 +42,8 @@ func lower(n *ir.Node) *ir.Node {
 			return vector.Gather(n)
 		}
 		return lookUpBytes(n)
+	case vector.OpShuffle:
+		return lowerShuffle(n)
 	}
 	return ir.Expand(n)
 }

@@ -33,8 +33,10 @@ var (
 	subNumber   = &Opcode{"SUB $$I, R$N, R$D", 0xD1000000, at(10, 12, 1)}
 	addPages    = &Opcode{"ADD $$I, R$N, R$D", 0x91400000, at(10, 12, page)}
 	addRegister = &Opcode{text: "ADD R$M, R$N, R$D", word: 0x8B000000}
+	subPages    = &Opcode{"SUB $$I, R$N, R$D", 0xD1400000, at(10, 12, page)}
 	addShifted  = &Opcode{"ADD R$M<<$I, R$N, R$D", 0x8B000000, at(10, 6, 1)}
 
+	prefetch    = &Opcode{"PRFM $I(R$N), PLDL1KEEP", 0xF9800000, at(10, 12, 8)}
 	poolAddress = &Opcode{"MOVD $$S<>(SB), R$D", 0x10000000, at(5, 19, 4)} // at run time, ADR
 
 	// Only assembly has these, so they are never encoded.
@@ -161,6 +163,7 @@ var (
 	fmla, fmls = lanewise("fmla", 0x4E20CC00, 2), lanewise("fmls", 0x4EA0CC00, 2)
 	uzp1, uzp2 = lanewise("uzp1", 0x4E801800, 2), lanewise("uzp2", 0x4E805800, 2)
 	zip1, zip2 = lanewise("zip1", 0x4E803800, 2), lanewise("zip2", 0x4E807800, 2)
+	tbl        = &Opcode{text: "VTBL V$M.B16, [V$N.B16], V$D.B16", word: 0x4E000000}
 	umaxp      = arranged("umaxp", 0x6EA0A400, "4s", "4s", 2)
 
 	// These select bit by bit, and overwrite the mask, the true arm and the false arm.

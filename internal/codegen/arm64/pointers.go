@@ -66,18 +66,20 @@ func (m *machine) write(s vector.Scalar, compute func(r int)) {
 	m.storeArgument(int(s-vector.FirstPointer), farPointer)
 }
 
-// add sets register d to register n plus a number, which is above -4096 and below 2**24.
+// add sets register d to register n plus a number, whose magnitude is below 2**24.
 func (m *machine) add(d, n, number int) {
+	pages, rest := addPages, addNumber
 	if number < 0 {
-		m.emit(Instruction{Opcode: subNumber, D: d, N: n, Number: -number})
-		return
+		pages, rest, number = subPages, subNumber, -number
 	}
 	if number >= page {
-		m.emit(Instruction{Opcode: addPages, D: d, N: n, Number: number &^ (page - 1)})
+		m.emit(Instruction{Opcode: pages, D: d, N: n, Number: number &^ (page - 1)})
 		n = d
 	}
-	m.emit(Instruction{Opcode: addNumber, D: d, N: n, Number: number % page})
+	m.emit(Instruction{Opcode: rest, D: d, N: n, Number: number % page})
 }
+
+func (m *machine) Prefetch(a vector.Address) { m.access(prefetch, 8, 0, m.read(a.Base), a.Offset&^7) }
 
 func (m *machine) load(by move, r, base, offset int)  { m.access(by.load, by.size, r, base, offset) }
 func (m *machine) store(by move, r, base, offset int) { m.access(by.store, by.size, r, base, offset) }

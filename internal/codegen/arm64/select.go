@@ -75,6 +75,10 @@ func (m *machine) Select(n *ir.Node, _ vector.Context) vector.Selection {
 		return m.chain(n.Args, toFloat16, extendZero[2])
 	case vector.OpLoadRecords:
 		return m.loadRecord(n)
+	case vector.OpShuffle:
+		return m.chain(n.Args, fixedShuffle(vector.WordsOf(n)))
+	case opPermuteBytes:
+		return m.chain(n.Args, tbl)
 	case opTableBytes:
 		return m.tableBytes(n)
 	case vector.OpGather:

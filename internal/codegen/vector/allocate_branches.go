@@ -50,8 +50,12 @@ func (a *allocator) rare(s step) {
 		a.restore(join, s.Results, taken)
 	}
 	// A rare lane also keeps the general loop going for a while, as more such lanes are likely.
+	// A kernel on rows has no such loop.
+	streaks := a.schedule.kernel.Columns == 0
 	if cheaperThanJump(s.body) {
-		a.machine.SetIfAny(Streak, a.streak())
+		if streaks {
+			a.machine.SetIfAny(Streak, a.streak())
+		}
 		body()
 		return
 	}
@@ -59,7 +63,9 @@ func (a *allocator) rare(s step) {
 	a.machine.JumpIfAny(start)
 	a.machine.OutOfLine(func() {
 		a.machine.Label(start)
-		a.machine.Set(Streak, a.streak())
+		if streaks {
+			a.machine.Set(Streak, a.streak())
+		}
 		body()
 		a.machine.Jump(after)
 	})

@@ -43,10 +43,10 @@ func newCompiler(k *ir.Kernel, t *Target, m Machine) *compiler {
 func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	c := newCompiler(expandRounded(k.Renamed(k.Name+t.Name), t), t, m)
 	c.convention = convention
-	for _, n := range c.kernel.Live() {
-		if n.Kind != ir.KindNone {
-			c.lanes = max(c.lanes, t.Lanes(n.Width))
-		}
+	c.lanes = t.narrowestLanes(c.kernel)
+	if k.Columns > 0 {
+		c.rowLoops()
+		return c.frame
 	}
 	if k.Rows > 0 {
 		// A fold is called on whole rows only, and has no rare path.

@@ -28,6 +28,8 @@ type Machine interface {
 	Store(to Address, src Scalar)
 	// AddToArgument adds n to a word of the arguments.
 	AddToArgument(word, n int)
+	// Prefetch asks for a cache line. It is only a hint, so any address will do.
+	Prefetch(Address)
 	// CopyElement copies element Index of one array to another.
 	CopyElement(size int, to, from Address)
 }
@@ -55,14 +57,13 @@ type PipeliningMachine interface {
 	Lag(elements int)
 }
 
-// A StreamingMachine can prefetch, and store past the cache.
+// A StreamingMachine can store past the cache.
 type StreamingMachine interface {
 	Machine
-	Prefetch(Address)
 	// JumpIfStreaming jumps if the caller has asked for streaming stores.
 	JumpIfStreaming(label string)
-	// Stream makes the stores that are written during the call go past the cache.
-	Stream(write func())
+	// Stream makes the stores that are written during the call go past the cache, if they are to one of the given outputs.
+	Stream(outputs []bool, write func())
 }
 
 // A Context tells [Machine.Select] about a node's surroundings.
@@ -125,7 +126,7 @@ type Scalar int
 const (
 	Count Scalar = iota // the elements that are left
 	// Streak is how many vectors the general loop takes before blocks are tried again.
-	// A pipelined block loop counts its steps in it instead.
+	// A pipelined block loop counts its steps in it instead, and a kernel on long rows the segments of one.
 	Streak
 	Index        // of an element in the last, partial vector
 	FramePointer // the address of the frame, or of a bank in it

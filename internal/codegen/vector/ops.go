@@ -24,6 +24,9 @@ var (
 	OpZip         = ir.NewOp(ir.Operation{Name: "zip", Result: ir.AnyNumber, Operands: twoAlike, Attributes: ir.HasIndex})
 	OpZipSegments = ir.NewOp(ir.Operation{Name: "zipsegments", Result: ir.AnyNumber, Operands: twoAlike, Attributes: ir.HasIndex})
 
+	// OpShuffle takes each 32-bit word from one of its operands: see [Shuffle].
+	OpShuffle = ir.NewOp(ir.Operation{Name: "shuffle", Result: ir.AnyNumber, Operands: twoAlike, Attributes: ir.HasTable})
+
 	// OpLoadRecords fills each segment with the bytes of Table at the offset that its lane Index holds.
 	OpLoadRecords = ir.NewOp(ir.Operation{Name: "loadrecords", Result: ir.KindFloat, Operands: []ir.Kind{ir.KindInt}, Attributes: ir.HasIndex | ir.HasTable, Latency: 14})
 	// OpGather is ir.OpLookup for an index that is less than the table's length.

@@ -13,7 +13,7 @@ import (
 //
 //	expand-rounded  writes out directed rounding where the target lacks it, as that may add rare paths
 //	ordinary        replaces rare paths by exits (block loop only)
-//	vectorize       turns each lane into as many vectors as a step takes, interleaved
+//	vectorize       turns each lane into as many vectors as a step takes, interleaved, and folds any rows
 //	lower           writes out the other operations that the target lacks
 //	drop-bitcasts   forgets the difference between floats and integers
 //	select          picks the instructions, in their order

@@ -1,6 +1,10 @@
 package vector
 
-import "github.com/devmath-go/devmath/internal/ir"
+import (
+	"slices"
+
+	"github.com/devmath-go/devmath/internal/ir"
+)
 
 // A Target describes an instruction set.
 type Target struct {
@@ -20,6 +24,14 @@ type Target struct {
 
 // Lanes returns how many lanes of a width a vector has.
 func (t *Target) Lanes(w ir.Width) int { return t.Bytes / w.Bytes() }
+
+// narrowestLanes returns how many elements fill one vector of a kernel's narrowest values.
+func (t *Target) narrowestLanes(k *ir.Kernel) int {
+	if slices.ContainsFunc(k.Live(), func(n *ir.Node) bool { return n.Width == ir.W32 }) {
+		return t.Lanes(ir.W32)
+	}
+	return t.Lanes(ir.W64)
+}
 
 // inMask reports whether n belongs in a mask register.
 func (t *Target) inMask(n *ir.Node) bool { return n.Kind == ir.KindMask && t.Masks > 0 }

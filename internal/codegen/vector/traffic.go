@@ -7,55 +7,91 @@ import (
 	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
+const cacheLine = 64
+
 // traffic is what a block does to keep memory busy on a long slice.
 type traffic struct {
-	// The cache lines to ask for well ahead of their use, which Intel's cores need.
-	inputs, outputs []Address
-	streams         bool // whether the stores also get a streaming form
+	inputs, outputs []Address // the cache lines to ask for, well ahead of their use
+	streams         []bool    // by output, if any store also gets a streaming form
 }
 
-func (c *compiler) trafficOf(body *schedule, elements int) (t traffic) {
-	const ahead, line = 2048, 64
-	if _, ok := c.machine.(StreamingMachine); !ok || c.kernel.Rows > 0 {
-		return t
+// linesOf returns the cache lines of so many bytes of a parameter, from some way ahead of its pointer.
+func linesOf(param, ahead, bytes int) (lines []Address) {
+	for offset := 0; offset < bytes; offset += cacheLine {
+		lines = append(lines, Address{Pointer(param), ahead + offset})
 	}
-	for i, p := range c.kernel.Slices() {
-		for offset := 0; offset < elements*p.Elem.Size(); offset += line {
-			if at := (Address{Pointer(i), ahead + offset}); p.Output {
-				t.outputs = append(t.outputs, at)
-			} else {
-				t.inputs = append(t.inputs, at)
-			}
+	return lines
+}
+
+// trafficOf does as the parameters say for a native kernel. One that is
+// shipped must serve slices of any length, so there the cost model decides.
+func (c *compiler) trafficOf(body *schedule, elements int) (t traffic) {
+	_, canStream := c.machine.(StreamingMachine)
+	params, lines := c.kernel.Slices(), 0
+	for _, p := range params {
+		lines += (elements*p.Elem.Size() + cacheLine - 1) / cacheLine
+	}
+	if c.convention == Native {
+		t.streams = c.streamingOutputs()
+	} else if canStream && c.kernel.Rows == 0 {
+		instructionsPerLine := body.size * c.target.Bytes / cacheLine / lines
+		for i := range params {
+			params[i].Prefetch = cost.PrefetchDistance(instructionsPerLine)
+		}
+		if len(c.kernel.Outputs()) == 1 && cost.WorthStreaming(instructionsPerLine) && c.storesWholeLanes(0) {
+			t.streams = []bool{true}
 		}
 	}
-	instructionsPerLine := body.size * c.target.Bytes / line / (len(t.inputs) + len(t.outputs))
-	if !cost.WorthPrefetching(instructionsPerLine) {
-		t.inputs, t.outputs = nil, nil
+	if !canStream {
+		t.streams = nil
 	}
-	// Only whole, aligned vectors can stream, so the general loop must step by such too.
-	outputs := c.kernel.Outputs()
-	t.streams = cost.WorthStreaming(instructionsPerLine) && len(outputs) == 1 && !slices.ContainsFunc(body.steps, func(s step) bool {
-		return s.Op == ir.OpStore && outputs[0].Elem.PartSize() < s.Width.Bytes()
-	})
+
+	for i, p := range params {
+		switch ahead := linesOf(i, p.Prefetch, elements*p.Elem.Size()); {
+		case p.Prefetch == 0:
+		case p.Output:
+			t.outputs = append(t.outputs, ahead...)
+		default:
+			t.inputs = append(t.inputs, ahead...)
+		}
+	}
 	return t
+}
+
+// storesWholeLanes reports whether an output's elements fill their lanes. Only whole, aligned
+// vectors can stream, so that must hold in the general loop too, which sets the alignment.
+func (c *compiler) storesWholeLanes(output int) bool {
+	return !slices.ContainsFunc(c.kernel.Stores, func(n *ir.Node) bool { return n.Param == output && n.Size < n.Width.Bytes() })
+}
+
+// streamingOutputs says which outputs of a native kernel can stream, or is nil if none can.
+func (c *compiler) streamingOutputs() []bool {
+	streams := make([]bool, len(c.kernel.Outputs()))
+	for i, p := range c.kernel.Outputs() {
+		streams[i] = p.Streams && c.storesWholeLanes(i)
+	}
+	if !slices.Contains(streams, true) {
+		return nil
+	}
+	return streams
 }
 
 // run lists the steps of a block, with the prefetches and the streaming stores among them.
 func (t traffic) run(a *allocator) {
-	m, _ := a.machine.(StreamingMachine)
 	prefetch := func(lines []Address) {
 		for _, line := range lines {
-			m.Prefetch(line)
+			a.machine.Prefetch(line)
 		}
 	}
 	firstStore := slices.IndexFunc(a.steps, func(s step) bool { return s.Op == ir.OpStore })
 	prefetch(t.inputs)
 	a.run(a.steps[:firstStore])
-	if t.streams {
+	if t.streams != nil {
+		m := a.machine.(StreamingMachine)
 		m.JumpIfStreaming(streamLabel)
 		m.OutOfLine(func() {
 			m.Label(streamLabel)
-			m.Stream(func() { a.fork().run(a.steps[firstStore:]) })
+			m.Stream(t.streams, func() { a.fork().run(a.steps[firstStore:]) })
 			m.Jump(nextLabel)
 		})
 	}

@@ -20,8 +20,8 @@ type vectorizer struct {
 	records map[*ir.Node][]*ir.Node // see [recordsOf]
 }
 
-func newVectorizer(k *ir.Kernel, t *Target, g *ir.Graph, elements int) *vectorizer {
-	v := &vectorizer{kernel: k, target: t, graph: g, elements: elements, vectors: make([][]*ir.Node, len(k.Graph.Nodes))}
+func newVectorizer(k *ir.Kernel, t *Target, elements int) *vectorizer {
+	v := &vectorizer{kernel: k, target: t, graph: &ir.Graph{}, elements: elements, vectors: make([][]*ir.Node, len(k.Graph.Nodes))}
 	if t.LoadsRecords {
 		v.records = recordsOf(k)
 	}
@@ -30,7 +30,7 @@ func newVectorizer(k *ir.Kernel, t *Target, g *ir.Graph, elements int) *vectoriz
 
 // vectorize is the pass that makes the kernel for a run of elements. All its exits become one.
 func vectorize(k *ir.Kernel, t *Target, elements int) *ir.Kernel {
-	v := newVectorizer(k, t, &ir.Graph{}, elements)
+	v := newVectorizer(k, t, elements)
 	v.paired = elements%(2*t.Lanes(ir.W32)) == 0 && inPairs(k)
 	// A root that is in doubt needs an exit to take, and no loop that would hide it from that.
 	movedRoots := 0

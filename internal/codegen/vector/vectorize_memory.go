@@ -20,11 +20,7 @@ func (v *vectorizer) load(n *ir.Node, i int) *ir.Node {
 	case p.Scalar:
 		return v.splat(n, n.Offset)
 	case v.paired:
-		words := ir.Int{Node: v.graph.Add(v.pairAccess(n, i))}
-		if i%2 == 0 {
-			return ir.And(words, 0xFFFF).Node
-		}
-		return ir.Shr(words, 16).Node
+		return v.loadPaired(n, i&^1*lanes, i%2)
 	case p.Elem.Parts() == 2:
 		return pick(OpUnzip, n.Offset, v.access(n, 2*i*lanes), v.access(n, (2*i+1)*lanes))
 	}
@@ -51,8 +47,7 @@ func (v *vectorizer) store(n *ir.Node, i int) *ir.Node {
 	lanes, values := v.target.Lanes(n.Width), v.vectors[n.Args[0].ID]
 	switch {
 	case v.paired:
-		even, odd := ir.Int{Node: values[i&^1]}, ir.Int{Node: values[i|1]}
-		return v.graph.Add(v.pairAccess(n, i), ir.Or(even, ir.Shl(odd, 16)).Node)
+		return v.storePaired(n, i&^1*lanes, values[i&^1], values[i|1])
 	case v.kernel.Params[n.Param].Elem.Parts() == 2:
 		// The store of the real parts writes the first half of the numbers, and that of the imaginary parts the second.
 		half := n.Offset
@@ -79,15 +74,25 @@ func (v *vectorizer) zip(half int, re, im *ir.Node) *ir.Node {
 // one vector and the odd ones in the next, which needs no shuffle. All its slices must have 16-bit
 // elements, which it takes apart by integer operations.
 func inPairs(k *ir.Kernel) bool {
-	return !slices.ContainsFunc(k.Slices(), func(p ir.Param) bool { return !p.Elem.Half() }) &&
+	return !slices.ContainsFunc(k.Slices(), func(p ir.Param) bool { return !p.Elem.Half() && p.Extent != ir.EachRow }) &&
 		!slices.ContainsFunc(k.Live(), func(n *ir.Node) bool {
 			return n.Op == ir.OpFromFloat16 || n.Op == ir.OpToFloat16 || n.Op == ir.OpRare || n.Width == ir.W64
 		})
 }
 
-// pairAccess describes the access to whole words that serves vector i of a load or store, and its neighbour.
-func (v *vectorizer) pairAccess(n *ir.Node, i int) ir.Attrs {
+// loadPaired returns the even or the odd ones of two vectors' worth of 16-bit elements.
+func (v *vectorizer) loadPaired(n *ir.Node, offset, odd int) *ir.Node {
 	attrs := n.Attrs
-	attrs.Offset, attrs.Size = i&^1*v.target.Lanes(ir.W32), 4
-	return attrs
+	attrs.Offset, attrs.Size = offset, 4
+	words := ir.Int{Node: v.graph.Add(attrs)}
+	if odd == 0 {
+		return ir.And(words, 0xFFFF).Node
+	}
+	return ir.Shr(words, 16).Node
+}
+
+func (v *vectorizer) storePaired(n *ir.Node, offset int, even, odd *ir.Node) *ir.Node {
+	attrs := n.Attrs
+	attrs.Offset, attrs.Size = offset, 4
+	return v.graph.Add(attrs, ir.Or(ir.Int{Node: even}, ir.Shl(ir.Int{Node: odd}, 16)).Node)
 }

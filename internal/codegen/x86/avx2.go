@@ -40,6 +40,8 @@ func lowerAVX2(n *ir.Node) *ir.Node {
 			return vector.Gather(n)
 		}
 		return permuteAndBlend(n, n.Table)
+	case vector.OpShuffle:
+		return lowerShuffleAVX2(n)
 	}
 	return ir.Expand(n)
 }
@@ -91,6 +93,9 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 		return m.plain(form{name: "VPERMPS"}, n.Width, n.Args...)
 	case opCopyLowWord:
 		return m.plain(form{name: "VMOVSLDUP"}, n.Width, n.Args...)
+	case vector.OpShuffle:
+		f, _ := immediateShuffle(vector.WordsOf(n))
+		return m.plain(f, ir.W32, n.Args...)
 	case vector.OpGather:
 		return m.gather(n)
 	case vector.OpLoadRecords:

@@ -79,6 +79,8 @@ func (m avx512) Select(n *ir.Node, c vector.Context) vector.Selection {
 		return m.gather(n)
 	case vector.OpNarrow:
 		return m.narrow(n)
+	case vector.OpShuffle:
+		return m.anyShuffle(n)
 	case vector.OpUnzip:
 		return m.shuffle(n, func(i int) int { return 2*i + n.Index })
 	case vector.OpZip:
@@ -91,6 +93,9 @@ func (m avx512) Select(n *ir.Node, c vector.Context) vector.Selection {
 // blend selects by a write mask: on the instruction that computes the true arm, if it can.
 func (m avx512) blend(n *ir.Node, c vector.Context) vector.Selection {
 	mask, yes, no := n.Args[0], n.Args[1], n.Args[2]
+	if m.convention == vector.Native && ir.Uncanonical(ir.Float{Node: n}).Node != n && c.SingleUse(mask) {
+		return m.canonical(n)
+	}
 	// VPMAXUD has 32-bit lanes at any width, which the mask would not fit.
 	if f, ok := m.formOf(yes); ok && c.SingleUse(yes) && yes.Op != vector.OpMaxWords {
 		s := m.plain(f, n.Width, yes.Args...)
@@ -103,31 +108,41 @@ func (m avx512) blend(n *ir.Node, c vector.Context) vector.Selection {
 	return s
 }
 
+// canonical selects ir.Canonical as one instruction, which replaces the NaN in its result's
+// register by any operand that is no NaN. Shipped kernels have it only on their rare paths, and do without.
+func (m avx512) canonical(n *ir.Node) vector.Selection {
+	// Four bits for each class of operand, the two kinds of NaN first: 0 keeps the register, and 1 takes the operand.
+	choices := n.Graph.Const(ir.Type{Kind: ir.KindInt, Width: n.Width}, 0x11111100)
+	return vector.Selection{Uses: []*ir.Node{n.Args[1], n.Args[2], choices}, Tied: []int{0}, Memory: []int{2}, Emit: func(o vector.Operands) {
+		m.op(spell("VFIXUPIMM#", n.Width), []int{0}, o.Uses[2], o.Uses[1], o.Def)
+	}}
+}
+
 func (m avx512) lookup(n *ir.Node) vector.Selection {
 	index := n.Args[0]
 	if len(n.Table) <= 64 {
 		return m.plain(form{name: "VPERM#"}, n.Width, index, vector.Constant(n, vector.Repeat(n.Table, 64)))
 	}
-	return m.permute(n, index, vector.Constant(n, n.Table[:64]), vector.Constant(n, n.Table[64:]))
+	return m.permute(n.Width, index, vector.Constant(n, n.Table[:64]), vector.Constant(n, n.Table[64:]))
 }
 
-// permute picks lanes from two vectors. It overwrites the index or the first vector.
-func (m avx512) permute(n, index, first, second *ir.Node) vector.Selection {
+// permute picks lanes of a width from two vectors. It overwrites the index or the first vector.
+func (m avx512) permute(w ir.Width, index, first, second *ir.Node) vector.Selection {
 	s := vector.Selection{Uses: []*ir.Node{index, first, second}, Tied: []int{0, 1}}
-	// A constant is broadcast at the instruction's width, which is not its own if n narrows it.
-	if second.Op != ir.OpConst || second.Width == n.Width {
+	// A constant is broadcast at the instruction's width, which need not be its own.
+	if second.Op != ir.OpConst || second.Width == w {
 		s.Memory = []int{2}
 	}
 	s.Emit = func(o vector.Operands) {
 		overwriting := [...]string{"VPERMI2#", "VPERMT2#"}
-		m.op(spell(overwriting[o.Tied], n.Width), nil, o.Uses[2], o.Uses[1-o.Tied], o.Def)
+		m.op(spell(overwriting[o.Tied], w), nil, o.Uses[2], o.Uses[1-o.Tied], o.Def)
 	}
 	return s
 }
 
 // shuffle takes each lane from the two operands of n, which source numbers as one long vector.
 func (m avx512) shuffle(n *ir.Node, source func(lane int) int) vector.Selection {
-	return m.permute(n, vector.Constant(n, vector.Lanes(n.Width, 64, source)), n.Args[0], n.Args[1])
+	return m.permute(n.Width, vector.Constant(n, vector.Lanes(n.Width, 64, source)), n.Args[0], n.Args[1])
 }
 
 func (m avx512) narrow(n *ir.Node) vector.Selection {

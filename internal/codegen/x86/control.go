@@ -63,8 +63,8 @@ func (m *machine) JumpIfStreaming(label string) {
 	m.emit("JL", Label(label))
 }
 
-func (m *machine) Stream(write func()) {
-	m.streaming = true
+func (m *machine) Stream(outputs []bool, write func()) {
+	m.streaming = outputs
 	write()
-	m.streaming = false
+	m.streaming = nil
 }

@@ -70,7 +70,7 @@ func (m *machine) float16(n *ir.Node, c vector.Context) (vector.Selection, bool)
 func (m *machine) resizingMove(n *ir.Node) Mnemonic {
 	lane, stored := sizeLetter("BWDQ", n.Width.Bytes()), sizeLetter("BWDQ", n.Size)
 	switch {
-	case n.Op == ir.OpStore && m.streaming:
+	case n.Op == ir.OpStore && m.streaming != nil && m.streaming[n.Param]:
 		return "VMOVNTPS"
 	case lane == stored:
 		return spell("VMOVU#", n.Width)

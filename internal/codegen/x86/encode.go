@@ -218,13 +218,11 @@ func appendWithImmediate(code []byte, in Instruction) []byte {
 	o.scheme = legacy
 	register, _ := f.m.(Register)
 
-	switch moves := in.Mnemonic == "MOVQ" || in.Mnemonic == "MOVL"; {
-	case moves && n == 0:
-		return appendInstruction(code, Instruction{Mnemonic: "XORL", Operands: []Operand{register, register}})
+	switch {
 	case in.Mnemonic == "MOVL":
 		code = prefixBits{b: register.Number}.appendLegacy(code)
 		return append(append(code, 0xB8|byte(register.Number&7)), long...)
-	case moves:
+	case in.Mnemonic == "MOVQ":
 		o.code, o.wide = 0xC7, always
 	case in.Mnemonic == "IMUL3Q":
 		o.code, o.wide, f.r, f.immediate = 0x6B, always, operands[1].(Register), long[:1]

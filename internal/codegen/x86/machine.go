@@ -20,7 +20,7 @@ type machine struct {
 
 	code, outOfLine []Instruction
 	lag             int
-	streaming       bool
+	streaming       []bool // by output, while stores go past the cache
 
 	// What general-purpose registers hold for the moment. A label makes it unknown.
 	offsets       vector.LaneCache

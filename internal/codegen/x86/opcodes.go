@@ -144,6 +144,7 @@ func (t opcodeTable) addArithmetic() {
 	t.byW("VGETEXP#", opcode{space: space0F38, code: 0x42, layout: "mr", scheme: evex})
 	t.byW("VGETMANT#", opcode{space: space0F3A, code: 0x26, layout: "mr", scheme: evex})
 	t.byW("VRANGE#", opcode{space: space0F3A, code: 0x50, layout: "mvr", scheme: evex})
+	t.byW("VFIXUPIMM#", opcode{space: space0F3A, code: 0x54, layout: "mvr", scheme: evex})
 	t.byW("VRSQRT14#", opcode{space: space0F38, code: 0x4E, layout: "mr", scheme: evex})
 }
 
@@ -183,6 +184,8 @@ func (t opcodeTable) addShuffles() {
 	t.byW("VPERMT2#", opcode{space: space0F38, code: 0x7F, layout: "mvr", scheme: evex})
 	t.byW("VBLENDM#", opcode{space: space0F38, code: 0x65, layout: "mvr", scheme: evex})
 	t.byCode("VBLENDV#", 0x4A, 0x4B, opcode{space: space0F3A, layout: "imvr", scheme: vex})
+	t.add("VBLENDPS", opcode{prefix: prefix66, space: space0F3A, code: 0x0C, layout: "mvr", scheme: vex})
+	t.add("VPERM2F128", opcode{prefix: prefix66, space: space0F3A, code: 0x06, layout: "mvr", scheme: vex})
 	t.add("VMOVSLDUP", opcode{prefix: prefixF3, space: space0F, code: 0x12, layout: "mr"})
 	t.add("VINSERTF128", opcode{prefix: prefix66, space: space0F3A, code: 0x18, layout: "mvr", scheme: vex})
 	t.add("VEXTRACTF128", opcode{prefix: prefix66, space: space0F3A, code: 0x19, layout: "rm", scheme: vex})
@@ -272,7 +275,6 @@ func (t opcodeTable) addGeneral() {
 	for name, o := range map[Mnemonic]opcode{
 		"LEAQ":       {code: 0x8D, layout: "mr", wide: always},
 		"XORQ":       {code: 0x31, layout: "rm", wide: always},
-		"XORL":       {code: 0x31, layout: "rm"},
 		"TESTL":      {code: 0x85, layout: "rm"},
 		"CMPL":       {code: 0x3B, layout: "rm"},
 		"CMPQ":       {code: 0x3B, layout: "rm", wide: always},

@@ -10,6 +10,20 @@ func InterleavingToTry(single, limit int) int {
 	return max(1, min(most, limit*100/(single*(100-sharedPercent))))
 }
 
+// Operations returns the number of a kernel's nodes that take an instruction on most machines.
+func Operations(k *ir.Kernel) (count int) {
+	for _, n := range k.Live() {
+		if n.Op != ir.OpConst && n.Op != ir.OpBitcast && n.Op != ir.OpResult {
+			count++
+		}
+	}
+	return count
+}
+
+// VectorsToUnroll returns on how many vectors a kernel on rows may be written out
+// without a loop. Beyond that, compiling takes too long, and the code no longer stays decoded in the core.
+func VectorsToUnroll(k *ir.Kernel) int { return 320 / Operations(k) }
+
 // A Pressure is a number of vector registers and of mask registers.
 type Pressure struct{ Vectors, Masks int }
 
@@ -19,9 +33,14 @@ func NearlyFits(needs, has Pressure) bool {
 	return 4*needs.Vectors <= 5*has.Vectors && needs.Masks <= 2*has.Masks
 }
 
-// WorthPrefetching reports whether a block with so many instructions for each cache line that it
-// touches should ask for lines ahead of time. In the cache, one with little to do has no load to spare.
-func WorthPrefetching(instructionsPerLine int) bool { return instructionsPerLine >= 6 }
+// PrefetchDistance returns how many bytes ahead a block should ask for its slices, which Intel's cores need, given
+// its instructions for each cache line that it touches. In the cache, one with little to do has no load to spare.
+func PrefetchDistance(instructionsPerLine int) int {
+	if instructionsPerLine < 6 {
+		return 0
+	}
+	return 2048
+}
 
 // WorthStreaming reports whether such a block would gain from storing past
 // the cache. One with much to do does not wait for memory anyway.

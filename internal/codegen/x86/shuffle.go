@@ -1,0 +1,82 @@
+package x86
+
+import (
+	"github.com/devmath-go/devmath/internal/codegen/vector"
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// withinSegments returns the VSHUFPS that makes a shuffle, if there is one. In every segment alike,
+// that takes two words from the first operand's segment and then two from the second's.
+func withinSegments(words vector.Words) (form, bool) {
+	control := 0
+	for i, w := range words {
+		if w != vector.AnyWord {
+			control |= w % 4 << (i % 4 * 2)
+		}
+	}
+	fits := words.Matches(func(i int) int { return i%4/2*len(words) + i&^3 + control>>(i%4*2)&3 })
+	return form{name: "VSHUFPS", immediates: []int{control}}, fits
+}
+
+// immediateShuffle returns the AVX2 instruction that makes a shuffle with no vector of indexes, if there is one.
+func immediateShuffle(words vector.Words) (form, bool) {
+	fromSecond, segments := 0, 0
+	for i, w := range words {
+		if w != vector.AnyWord {
+			fromSecond, segments = fromSecond|w/8<<i, segments|w/4<<(i/4*4)
+		}
+	}
+	switch {
+	case words.Matches(func(i int) int { return i + fromSecond>>i&1*8 }):
+		return form{name: "VBLENDPS", immediates: []int{fromSecond}}, true
+	case words.Matches(func(i int) int { return i%4 + segments>>(i/4*4)&3*4 }):
+		return form{name: "VPERM2F128", immediates: []int{segments}}, true
+	}
+	return withinSegments(words)
+}
+
+// lowerShuffleAVX2 writes any other shuffle as permutes of one vector, and a blend.
+func lowerShuffleAVX2(n *ir.Node) *ir.Node {
+	words := vector.WordsOf(n)
+	if _, ok := immediateShuffle(words); ok {
+		return nil
+	}
+	permuted := func(x *ir.Node, words vector.Words) *ir.Node {
+		if words.Matches(func(i int) int { return i }) || x.Op == ir.OpConst {
+			return x
+		}
+		return ir.Build(opPermuteWords, n.Kind, vector.Constant(n, words.Indexes()), x)
+	}
+
+	// If no word is wanted from the same place in both operands, blending first leaves only one permute.
+	blend, places := vector.AnyWords(8), vector.AnyWords(8)
+	clash := false
+	for i, w := range words {
+		if w != vector.AnyWord {
+			clash = clash || blend[w%8] != vector.AnyWord && blend[w%8] != w
+			blend[w%8], places[i] = w, w%8
+		}
+	}
+	if !clash {
+		return permuted(vector.Shuffle(n.Args[0], n.Args[1], blend), places)
+	}
+	first, second, choice := words.Split()
+	return vector.Shuffle(permuted(n.Args[0], first), permuted(n.Args[1], second), choice)
+}
+
+func (m avx512) anyShuffle(n *ir.Node) vector.Selection {
+	words := vector.WordsOf(n)
+	// These work on words, so they could not broadcast a 64-bit constant.
+	if f, ok := withinSegments(words); ok {
+		s := m.plain(f, ir.W32, n.Args...)
+		s.Memory = nil
+		return s
+	}
+	indexes := vector.Constant(n, words.Indexes())
+	if n.Args[0] == n.Args[1] {
+		s := m.plain(form{name: "VPERMPS"}, ir.W32, indexes, n.Args[0])
+		s.Memory = nil
+		return s
+	}
+	return m.permute(ir.W32, indexes, n.Args[0], n.Args[1])
+}
