@@ -28,7 +28,10 @@ type pin struct {
 // pass over s, so it pays from the second use on.
 //
 // No part of s may be pinned for this device already. If part of it is pinned for another device,
-// s must lie within that device's slice. On CUDA, s may be a read-only mapping, which can then only be an input.
+// s must lie within that device's slice.
+//
+// The slice may be mapped read-only, and is then refused as an output. A driver can pin that only on CUDA, and
+// a file only if it is mapped with MAP_SHARED. Any other such slice works too, but at the speed of [Host].
 func Pin[T Element](dev *Device, s []T) (*Pinned[T], error) {
 	p := &pin{Span: operand.Of(s)}
 	err := dev.locked("Pin", (*sync.RWMutex).Lock, (*sync.RWMutex).Unlock, func() (err error) {
@@ -88,10 +91,10 @@ func (p *pin) contains(s operand.Span) bool {
 	return start <= from && to <= end
 }
 
-// isPinned reports whether the span lies within a pinned slice.
+// isPinned reports whether the span lies within a slice that the driver has pinned.
 func (d *Device) isPinned(s operand.Span) bool {
 	for p := range d.pins {
-		if p.contains(s) {
+		if p.contains(s) && !p.Pageable {
 			return true
 		}
 	}

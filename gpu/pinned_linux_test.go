@@ -12,9 +12,6 @@ import (
 
 func TestPinReadOnlyMapping(t *testing.T) {
 	dev := openReal(t)
-	if dev.Info().Platform != "CUDA" {
-		t.Skip("needs CUDA: HIP has no way to pin a read-only mapping")
-	}
 	weights := suite.NewSlice(ir.Float32, 1<<20)
 	copy(suite.View[float32](weights), suite.Ramp(weights.Len()))
 	path := filepath.Join(t.TempDir(), "weights")

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -60,6 +61,7 @@ static pthread_mutex_t regionsLock = PTHREAD_MUTEX_INITIALIZER;
 // The real library accepts overlapping regions, and goes wrong later.
 int hipHostRegister(char *p, size_t bytes, unsigned flags) {
 	ON_DEVICE;
+	if (madvise((void *)((uintptr_t)p & -4096), 1, MADV_POPULATE_WRITE)) return invalidValue; // it is read-only
 	pthread_mutex_lock(&regionsLock);
 	for (region *r = regions; r; r = r->next)
 		if (p < r->end && r->start < p + bytes) abort();

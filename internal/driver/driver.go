@@ -32,6 +32,8 @@ type Function struct {
 type Registration struct {
 	// ReadOnly says that the memory is mapped so, and that the device must not write it.
 	ReadOnly bool
+	// Pageable says that the platform cannot pin this read-only memory, which must be copied like any other.
+	Pageable bool
 	// Release ends the registration. It must be called once, before the device is closed.
 	Release func() error
 }

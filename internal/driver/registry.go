@@ -19,8 +19,8 @@ type registry struct {
 // A region is one registration with the platform. It lasts until its last user has released it.
 type region struct {
 	span
-	readOnly bool
-	users    []span
+	readOnly, pageable bool // see [Registration]
+	users              []span
 	// owner keeps the context alive through which the region was registered, as the region would end with it.
 	owner *device
 }
@@ -49,9 +49,10 @@ func (d *device) Register(p unsafe.Pointer, bytes int) (Registration, error) {
 	}
 	r := all.regions[i]
 	r.users = append(r.users, wanted)
-	return Registration{ReadOnly: r.readOnly, Release: func() error { return all.release(r, wanted) }}, nil
+	return Registration{ReadOnly: r.readOnly, Pageable: r.pageable, Release: func() error { return all.release(r, wanted) }}, nil
 }
 
+// newRegion returns a region with no users. It is pageable if it is read-only, and cannot be registered as such.
 func (d *device) newRegion(s span) (*region, error) {
 	const forAllDevices = 0x01
 	owner, err := d.binding.open(d.ordinal)
@@ -59,14 +60,19 @@ func (d *device) newRegion(s span) (*region, error) {
 		return nil, err
 	}
 	r := &region{span: s, owner: owner}
-	err = owner.do("register", s.start, s.end-s.start, forAllDevices)
-	if flag := d.binding.registerReadOnly; err != nil && flag != 0 && !errors.Is(err, ErrOutOfMemory) {
-		// No status says that the memory is mapped read-only, so the way to find out is to try.
-		r.readOnly, err = true, owner.do("register", s.start, s.end-s.start, forAllDevices|flag)
+	if err = owner.do("register", s.start, s.end-s.start, forAllDevices); err == nil {
+		return r, nil
 	}
-	if err != nil {
-		return nil, errors.Join(err, owner.Close())
+
+	// No status says that the memory is read-only.
+	m, problem := mappingOf(s)
+	if problem != nil || !m.readOnly || errors.Is(err, ErrDeviceLost) {
+		return nil, errors.Join(err, problem, owner.Close())
 	}
+	// NVIDIA's driver 580 never returns from registering a private mapping of a file as read-only.
+	flag := d.binding.registerReadOnly
+	r.readOnly = true
+	r.pageable = flag == 0 || m.privateFile || owner.do("register", s.start, s.end-s.start, forAllDevices|flag) != nil
 	return r, nil
 }
 
@@ -78,5 +84,8 @@ func (all *registry) release(r *region, user span) error {
 		return nil
 	}
 	all.regions = slices.DeleteFunc(all.regions, func(other *region) bool { return other == r })
+	if r.pageable {
+		return r.owner.Close()
+	}
 	return errors.Join(r.owner.do("unregister", r.start), r.owner.Close())
 }
