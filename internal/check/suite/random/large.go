@@ -43,7 +43,7 @@ func Wide(seed uint64, ports int) *Formula {
 		}
 		for len(w.ports) < ports {
 			x := w.pick(varies)
-			if x.shape == formula.PerElement && w.IntN(8) == 0 {
+			if x.shape == formula.PerElement && w.IntN(40) == 0 {
 				w.output(w.reductionOf(x))
 			} else {
 				w.output(w.sub(running[x.elem], x))
