@@ -16,6 +16,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/devmath-go/devmath/internal/check/programs"
 	"github.com/devmath-go/devmath/internal/check/suite/random"
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/defs"
@@ -44,6 +45,12 @@ func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 		}
 	}
 	formulas := map[string]*random.Formula{"DeepFormula": random.Deep(0, 14), "WideFormula": random.Wide(0, 542)}
+	for seed := range programs.Seeds(12) {
+		t.Run(fmt.Sprint("Program", seed), func(t *testing.T) {
+			t.Parallel()
+			test(t, codegen.Program{Kernel: programs.Random(seed)})
+		})
+	}
 	for seed := range uint64(6) {
 		formulas[fmt.Sprint("Formula", seed)] = random.New(seed)
 	}

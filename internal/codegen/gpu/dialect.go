@@ -33,7 +33,7 @@ type dialect struct {
 
 	move, multiply                     string
 	narrowFloat, widenFloat, resizeInt string
-	widenIndex                         string // which is not negative
+	zeroExtend                         string
 
 	argument                 string // reads argument $n
 	blockIndex, threadIndex  string

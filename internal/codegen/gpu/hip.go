@@ -91,7 +91,7 @@ $shared$variables$code}
 	narrowFloat: "$dst = $0;",
 	widenFloat:  "$dst = $0;",
 	resizeInt:   "$dst = (s$from)$0;",
-	widenIndex:  "$dst = $0;",
+	zeroExtend:  "$dst = $0;",
 
 	argument:    "$dst = arg$n;",
 	blockIndex:  "$dst = blockIdx.x;",
@@ -110,7 +110,7 @@ $shared$variables$code}
 }
 
 // Out of range a conversion is undefined in C++, even if its result is then dropped.
-const hipToInt = "$dst = $0 >= -0x1p$width$f / 2 && $0 < 0x1p$width$f / 2 ? (s$width)$0 : 0;"
+const hipToInt = "$dst = $0 >= -0.5f * 0x1p$width$f && $0 < 0.5f * 0x1p$width$f ? (s$width)$0 : 0;"
 
 // hipRoots defines the square root. Older releases of ROCm compile the built-in one to the card's bare estimate.
 //

@@ -23,7 +23,10 @@ func (p Program) batch() int {
 	if nodes < lightNodes {
 		enoughBytes = 16
 	}
-	batch, most := 1, ir.ByWidth(p.Inputs()[0].Elem.Width(), 16, 4)
+	batch, most := 1, 16
+	if bytes == 0 || p.Inputs()[0].Elem.Width() == ir.W64 {
+		most = 4
+	}
 	for batch*bytes < enoughBytes && batch < most && 2*batch*nodes <= mostNodes {
 		batch *= 2
 	}

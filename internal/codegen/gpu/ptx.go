@@ -94,7 +94,7 @@ $variables${code}ret;
 	narrowFloat: "cvt.rn.f32.f64 $dst, $0;",
 	widenFloat:  "cvt.f64.f32 $dst, $0;",
 	resizeInt:   "cvt.s$width.s$from $dst, $0;",
-	widenIndex:  "cvt.u64.u32 $dst, $0;",
+	zeroExtend:  "cvt.u64.u32 $dst, $0;",
 
 	argument:    "ld.param.u64 $dst, [arg$n];",
 	blockIndex:  "mov.u32 $dst, %ctaid.x;",

@@ -24,10 +24,10 @@ type team struct {
 // teams cuts n elements into rows of a length, both in 64 bits, and returns the thread's team.
 func (t *thread) teams(size int, n, length value) *team {
 	m := &team{thread: t, size: size, inBlock: t.define(int32Type, t.dialect.threadIndex, statement{})}
-	m.inTeam, m.row = m.inBlock, t.widenIndex(t.define(int32Type, t.dialect.blockIndex, statement{}))
+	m.inTeam, m.row = m.inBlock, t.zeroExtend(t.define(int32Type, t.dialect.blockIndex, statement{}))
 	if size < Threads {
 		m.inTeam = t.and(m.inBlock, t.int32(size-1))
-		m.row = t.add(t.multiply(m.row, t.int64(Threads/size)), t.widenIndex(t.shiftRight(m.inBlock, log2(size))))
+		m.row = t.add(t.multiply(m.row, t.int64(Threads/size)), t.zeroExtend(t.shiftRight(m.inBlock, log2(size))))
 	}
 	m.start = t.multiply(m.row, length)
 	m.length = t.resize(t.op(ir.OpIMin, t.subtract(n, m.start), length), ir.W32)
@@ -73,7 +73,7 @@ type cursor struct {
 }
 
 func (t *team) cursorAt(column value) cursor {
-	return cursor{column, t.add(t.start, t.widenIndex(column)), t.subtract(t.length, column)}
+	return cursor{column, t.add(t.start, t.zeroExtend(column)), t.subtract(t.length, column)}
 }
 
 // A position is a constant number of columns after a cursor. An instruction adds that to an address for free.
@@ -189,12 +189,16 @@ func (t *team) compute(w *work, k *ir.Kernel, batch []position, use sink, postpo
 func (t *team) loadAll(w *work, k *ir.Kernel, p position, inRow value) map[*ir.Node]value {
 	values := map[*ir.Node]value{}
 	for _, n := range k.Live() {
-		switch {
-		case n.Op != ir.OpLoad:
-		case w.operands[n.Param].space == none:
-			values[n] = w.operands[n.Param].value
-		default:
+		if n.Op != ir.OpLoad {
+			continue
+		}
+		switch o := w.operands[n.Param]; {
+		case o.space != none:
 			values[n] = t.load(inRow, n.Type, w.placeOf(n, p))
+		case o.Width < n.Width && w.whole.Params[n.Param].Elem.Unsigned():
+			values[n] = t.zeroExtend(o.value)
+		default:
+			values[n] = t.resize(o.value, n.Width)
 		}
 	}
 	return values

@@ -163,10 +163,10 @@ func (t *thread) shiftRight(a value, bits int) value {
 	return t.define(a.storage, t.dialect.operations[ir.OpShr], statement{operands: []value{a}, n: bits})
 }
 
-// widenIndex is resize to 64 bits for an integer that is not negative, which costs less.
-func (t *thread) widenIndex(v value) value { return t.define(int64Type, t.dialect.widenIndex, on(v)) }
+// zeroExtend widens an integer that is unsigned or not negative.
+func (t *thread) zeroExtend(v value) value { return t.define(int64Type, t.dialect.zeroExtend, on(v)) }
 
-// resize converts a value to a width.
+// resize converts a value to a width. It takes an integer as signed.
 func (t *thread) resize(v value, w ir.Width) value {
 	template := t.dialect.resizeInt
 	switch {
