@@ -12,7 +12,7 @@ import (
 type dialect struct {
 	name string
 
-	// module has the placeholders $name, $parameters, $variables and $code, and $tables and $shared for the next two.
+	// module is the whole text: $name, $threads, $parameters, $variables, $code, and $tables and $shared where needed.
 	module         string
 	tables, shared string // declare the array "tables" with the words $list, and "areas" with $n bytes
 	parameter      string // declares argument $n

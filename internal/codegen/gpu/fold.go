@@ -2,7 +2,7 @@ package gpu
 
 import "github.com/devmath-go/devmath/internal/ir"
 
-// FoldRows is how many lines of 16 a fold makes one of: more than on a CPU, to write less.
+// FoldRows is how many lines of 16 elements a fold combines into one: more than on a CPU, to write less.
 const FoldRows = 32
 
 // A Fold is one pass of a reduction, which leaves a line of 16 for every [FoldRows] lines of its input.

@@ -62,7 +62,11 @@ func (f Formula) write(thread *thread) {
 	n, length := thread.argument(int64Type), thread.argument(int64Type)
 	w := &formulaWriter{thread.teams(f.team, n, length), f.depth, g, ports, map[*formula.Node]value{}}
 	w.ragged = !g.Part
+	w.write()
+}
 
+func (w *formulaWriter) write() {
+	g := w.graph
 	stages := g.Stages()
 	steps := make([][]*formula.Node, len(stages)+1) // those that are the same along the row, by stage
 	for _, n := range g.Nodes {
@@ -71,7 +75,7 @@ func (f Formula) write(thread *thread) {
 		case n.Kind == formula.Constant:
 			w.known[n] = w.fromBits(n.Elem, w.constant(int64Type.Type, n.Bits))
 		case n.Kind == formula.Read && g.Ports[n.Port].Shape == formula.Uniform:
-			w.known[n] = w.fromBits(n.Elem, ports[n.Port])
+			w.known[n] = w.fromBits(n.Elem, w.ports[n.Port])
 		case n.Kind == formula.Read:
 			w.known[n] = w.load(w.hasRow(), n.Elem.Lane(), w.placeInRow(n.Port))
 		default:
@@ -96,7 +100,7 @@ func (w *formulaWriter) placeInRow(port int) place {
 	return place{elem: p.Elem, address: address}
 }
 
-// array returns the operand for a port that varies along a row. Segments of one row do not start its columns anew.
+// array returns the operand for a port that varies along a row. In a part of one row, each team has columns of its own.
 func (w *formulaWriter) array(port int) operand {
 	return operand{w.ports[port], w.graph.Ports[port].Shape == formula.PerColumn && !w.graph.Part}
 }

@@ -2,7 +2,7 @@
 //
 //   - A [Source] says what to compute: an element-wise [Program], a [Fold] or a whole [Formula].
 //   - All three are written on one skeleton. The elements are cut into rows or segments, and a team of
-//     threads takes each. A team computes elements in batches (team.go), and reduces them (reduce.go).
+//     threads takes each (team.go). It computes elements in batches (batch.go), and reduces them (reduce.go).
 //   - The skeleton is made of a few kinds of statement (thread.go, inline.go), which a dialect spells by
 //     its table (ptx.go, hip.go). Nothing else knows which platform it writes for.
 //
