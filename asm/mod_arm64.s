@@ -166,8 +166,8 @@ usual3:
 	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare5
-usual6:
+	CBNZ R15, rare7
+usual8:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -186,125 +186,215 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy7:
+copy9:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 done:
 	RET
+rare4:
+	MOVZ $4, R1
+	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
+	WORD $0x6eeb1d2a // bif v10.16b, v9.16b, v11.16b
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	FMOVQ 96(R12), F12
+	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
+	FMOVQ 112(R12), F15
+	FMOVQ 80(R12), F16
+	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	FMOVQ 128(R12), F16
+	WORD $0x4e301d71 // and v17.16b, v11.16b, v16.16b
+	FMOVQ 80(R12), F18
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	FMOVQ 144(R12), F19
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x6eaae58c // fcmgt v12.4s, v12.4s, v10.4s
+	FMOVQ 80(R12), F20
+	WORD $0x6eec1e8f // bif v15.16b, v20.16b, v12.16b
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x4ea0f94f // fabs v15.4s, v10.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	FMOVQ 160(R12), F21
+	WORD $0x6eb585ef // sub v15.4s, v15.4s, v21.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 176(R12), F22
+	WORD $0x6e651ecc // bsl v12.16b, v22.16b, v5.16b
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
+	WORD $0x6eb5856b // sub v11.4s, v11.4s, v21.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6eed1cb6 // bif v22.16b, v5.16b, v13.16b
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	FMOVQ 192(R12), F13
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x6ea5e58d // fcmgt v13.4s, v12.4s, v5.4s
+	WORD $0x6eed1cac // bif v12.16b, v5.16b, v13.16b
+	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e31fd4d // fdiv v13.4s, v10.4s, v17.4s
+	WORD $0x4e2189ad // frintn v13.4s, v13.4s
+	WORD $0x4eb1cdaa // fmls v10.4s, v13.4s, v17.4s
+	FMOVQ 208(R12), F13
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x6eb4e5af // fcmgt v15.4s, v13.4s, v20.4s
+	WORD $0x6eef1e8d // bif v13.16b, v20.16b, v15.16b
+	FMOVQ 16(R12), F15
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6e2dfd8f // fdiv v15.4s, v12.4s, v13.4s
+	WORD $0x4ea199ef // frintz v15.4s, v15.4s
+	WORD $0x4e2199f0 // frintm v16.4s, v15.4s
+	FMOVQ 224(R12), F18
+	WORD $0x6eb2e613 // fcmgt v19.4s, v16.4s, v18.4s
+	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
+	FMOVQ 240(R12), F21
+	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
+	WORD $0x6ef61eb3 // bif v19.16b, v21.16b, v22.16b
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x6eb2e616 // fcmgt v22.4s, v16.4s, v18.4s
+	WORD $0x6e721e16 // bsl v22.16b, v16.16b, v18.16b
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x6eb2e617 // fcmgt v23.4s, v16.4s, v18.4s
+	WORD $0x6ef71e50 // bif v16.16b, v18.16b, v23.16b
+	WORD $0x6eb0e6b7 // fcmgt v23.4s, v21.4s, v16.4s
+	WORD $0x6ef71eb0 // bif v16.16b, v21.16b, v23.16b
+	FMOVQ 256(R12), F23
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4eadcdec // fmls v12.4s, v15.4s, v13.4s
+	WORD $0x6eb4e5af // fcmgt v15.4s, v13.4s, v20.4s
+repeat6:
+	FMOVQ 272(R12), F5
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	WORD $0x6e25e592 // fcmge v18.4s, v12.4s, v5.4s
+	WORD $0x4ea5d593 // fsub v19.4s, v12.4s, v5.4s
+	WORD $0x6ef21d93 // bif v19.16b, v12.16b, v18.16b
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x6ea0fa95 // fneg v21.4s, v20.4s
+	WORD $0x4e30ce15 // fmla v21.4s, v16.4s, v16.4s
+	WORD $0x6e31fe96 // fdiv v22.4s, v20.4s, v17.4s
+	WORD $0x4e218ad6 // frintn v22.4s, v22.4s
+	WORD $0x4eb1ced4 // fmls v20.4s, v22.4s, v17.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 288(R12), F21
+	FMOVQ 80(R12), F22
+	WORD $0x6e761eb2 // bsl v18.16b, v21.16b, v22.16b
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e31fe54 // fdiv v20.4s, v18.4s, v17.4s
+	WORD $0x4e218a94 // frintn v20.4s, v20.4s
+	WORD $0x4eb1ce92 // fmls v18.4s, v20.4s, v17.4s
+	WORD $0x6eaf1cad // bit v13.16b, v5.16b, v15.16b
+	WORD $0x6eaf1e6c // bit v12.16b, v19.16b, v15.16b
+	WORD $0x6eaf1e50 // bit v16.16b, v18.16b, v15.16b
+	WORD $0x6eb6e5af // fcmgt v15.4s, v13.4s, v22.4s
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVD F28, R15
+	CBNZ R15, repeat6
+	WORD $0x6e30dd45 // fmul v5.4s, v10.4s, v16.4s
+	WORD $0x6ea0f8ac // fneg v12.4s, v5.4s
+	WORD $0x4e30cd4c // fmla v12.4s, v10.4s, v16.4s
+	WORD $0x6e31fcaa // fdiv v10.4s, v5.4s, v17.4s
+	WORD $0x4e21894a // frintn v10.4s, v10.4s
+	WORD $0x4eb1cd45 // fmls v5.4s, v10.4s, v17.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x6e31fcaa // fdiv v10.4s, v5.4s, v17.4s
+	WORD $0x4e21894a // frintn v10.4s, v10.4s
+	WORD $0x4eb1cd45 // fmls v5.4s, v10.4s, v17.4s
+	FMOVQ 304(R12), F10
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	WORD $0x4e21994a // frintm v10.4s, v10.4s
+	FMOVQ 224(R12), F11
+	WORD $0x6eabe54c // fcmgt v12.4s, v10.4s, v11.4s
+	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	FMOVQ 240(R12), F13
+	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
+	WORD $0x6eef1dac // bif v12.16b, v13.16b, v15.16b
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6eabe54f // fcmgt v15.4s, v10.4s, v11.4s
+	WORD $0x6e6b1d4f // bsl v15.16b, v10.16b, v11.16b
+	WORD $0x6eafe5b0 // fcmgt v16.4s, v13.4s, v15.4s
+	WORD $0x6ef01daf // bif v15.16b, v13.16b, v16.16b
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6eabe550 // fcmgt v16.4s, v10.4s, v11.4s
+	WORD $0x6eb01d4b // bit v11.16b, v10.16b, v16.16b
+	WORD $0x6eabe5aa // fcmgt v10.4s, v13.4s, v11.4s
+	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
+	FMOVQ 256(R12), F10
+	WORD $0x4e2ad5ab // fadd v11.4s, v13.4s, v10.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x4e2ad5eb // fadd v11.4s, v15.4s, v10.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6ea61cae // bit v14.16b, v5.16b, v6.16b
+	B usual5
 rare2:
 	MOVZ $4, R1
 	FMOVQ 80(R12), F9
 	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
 	VMOV V5.B16, V10.B16
 	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x6e26e56b // fcmge v11.4s, v11.4s, v6.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	FMOVQ 96(R12), F13
-	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
-	FMOVQ 112(R12), F15
-	FMOVQ 80(R12), F16
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 128(R12), F16
-	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 144(R12), F17
-	WORD $0x6e651e2e // bsl v14.16b, v17.16b, v5.16b
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-repeat4:
-	WORD $0x4ea0f945 // fabs v5.4s, v10.4s
-	FMOVQ 96(R12), F13
-	WORD $0x6ea5e5ad // fcmgt v13.4s, v13.4s, v5.4s
-	FMOVQ 112(R12), F14
-	FMOVQ 80(R12), F15
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	FMOVQ 128(R12), F14
-	WORD $0x6eae84a5 // sub v5.4s, v5.4s, v14.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 144(R12), F14
-	FMOVQ 32(R12), F15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	FMOVQ 160(R12), F13
-	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
-	FMOVQ 176(R12), F13
-	WORD $0x6eade4ae // fcmgt v14.4s, v5.4s, v13.4s
-	WORD $0x6eae1cad // bit v13.16b, v5.16b, v14.16b
-	WORD $0x4e2199a5 // frintm v5.4s, v13.4s
-	FMOVQ 192(R12), F13
-	WORD $0x6eade4ae // fcmgt v14.4s, v5.4s, v13.4s
-	WORD $0x6e6d1cae // bsl v14.16b, v5.16b, v13.16b
-	FMOVQ 208(R12), F16
-	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
-	WORD $0x6ef11e0e // bif v14.16b, v16.16b, v17.16b
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x6eade4b1 // fcmgt v17.4s, v5.4s, v13.4s
-	WORD $0x6e6d1cb1 // bsl v17.16b, v5.16b, v13.16b
-	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
-	WORD $0x6ef21e11 // bif v17.16b, v16.16b, v18.16b
-	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
-	WORD $0x6eade4b2 // fcmgt v18.4s, v5.4s, v13.4s
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eade605 // fcmgt v5.4s, v16.4s, v13.4s
-	WORD $0x6ea51db0 // bit v16.16b, v13.16b, v5.16b
-	FMOVQ 224(R12), F5
-	WORD $0x4e25d60d // fadd v13.4s, v16.4s, v5.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
-	WORD $0x4e25d630 // fadd v16.4s, v17.4s, v5.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	WORD $0x6e25fd4d // fdiv v13.4s, v10.4s, v5.4s
+	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
+	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
+	WORD $0x6e2bfd4d // fdiv v13.4s, v10.4s, v11.4s
 	WORD $0x4e2189ad // frintn v13.4s, v13.4s
 	VMOV V10.B16, V14.B16
-	WORD $0x4ea5cdae // fmls v14.4s, v13.4s, v5.4s
-	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
-	WORD $0x4ea0f945 // fabs v5.4s, v10.4s
-	WORD $0x6e26e4ab // fcmge v11.4s, v5.4s, v6.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x4eabcdae // fmls v14.4s, v13.4s, v11.4s
+	WORD $0x6eac1d4e // bit v14.16b, v10.16b, v12.16b
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x6e26e546 // fcmge v6.4s, v10.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, repeat4
-	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea71c4e // bit v14.16b, v2.16b, v7.16b
 	WORD $0x6ea71c29 // bit v9.16b, v1.16b, v7.16b
-	VMOV V10.B16, V2.B16
+	VMOV V14.B16, V2.B16
 	VMOV V9.B16, V1.B16
 	B usual3
-rare5:
+rare7:
 	MOVZ $4, R1
-	FMOVQ 240(R12), F2
+	FMOVQ 320(R12), F2
 	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
 	VMOV V0.B16, V1.B16
-	B usual6
+	B usual8
 
 #define AT(offset, word) DATA ModF32<>+offset(SB)/8, $word
 AT(0,0x4a0000004a000000); AT(8,0x4a0000004a000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
 AT(32,0x0); AT(40,0x0); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
 AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
 AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x4f8000004f800000); AT(120,0x4f8000004f800000)
-AT(128,0x7f0000007f); AT(136,0x7f0000007f); AT(144,0x4200000042000000); AT(152,0x4200000042000000)
-AT(160,0x41a8000041a80000); AT(168,0x41a8000041a80000); AT(176,0x40e0000040e00000); AT(184,0x40e0000040e00000)
-AT(192,0xc2fc0000c2fc0000); AT(200,0xc2fc0000c2fc0000); AT(208,0x42fe000042fe0000); AT(216,0x42fe000042fe0000)
-AT(224,0x4b40007f4b40007f); AT(232,0x4b40007f4b40007f); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
+AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x4b0000004b000000); AT(152,0x4b0000004b000000)
+AT(160,0x7f0000007f); AT(168,0x7f0000007f); AT(176,0x4200000042000000); AT(184,0x4200000042000000)
+AT(192,0x40e0000040e00000); AT(200,0x40e0000040e00000); AT(208,0x3dc30c313dc30c31); AT(216,0x3dc30c313dc30c31)
+AT(224,0xc2fc0000c2fc0000); AT(232,0xc2fc0000c2fc0000); AT(240,0x42fe000042fe0000); AT(248,0x42fe000042fe0000)
+AT(256,0x4b40007f4b40007f); AT(264,0x4b40007f4b40007f); AT(272,0x3f0000003f000000); AT(280,0x3f0000003f000000)
+AT(288,0x4000000040000000); AT(296,0x4000000040000000); AT(304,0xc1800000c1800000); AT(312,0xc1800000c1800000)
+AT(320,0x7fc000007fc00000); AT(328,0x7fc000007fc00000)
 #undef AT
-GLOBL ModF32<>(SB), RODATA|NOPTR, $256
+GLOBL ModF32<>(SB), RODATA|NOPTR, $336
 
 TEXT ·ModF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -468,8 +558,8 @@ usual3:
 	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, rare5
-usual6:
+	CBNZ R15, rare7
+usual8:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -488,122 +578,212 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy7:
+copy9:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 done:
 	RET
+rare4:
+	MOVZ $4, R1
+	WORD $0x6ee9e54b // fcmgt v11.2d, v10.2d, v9.2d
+	WORD $0x6eeb1d2a // bif v10.16b, v9.16b, v11.16b
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	FMOVQ 96(R12), F12
+	WORD $0x6eebe58d // fcmgt v13.2d, v12.2d, v11.2d
+	FMOVQ 112(R12), F15
+	FMOVQ 80(R12), F16
+	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	FMOVQ 128(R12), F16
+	WORD $0x4e301d71 // and v17.16b, v11.16b, v16.16b
+	FMOVQ 80(R12), F18
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	FMOVQ 144(R12), F19
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD $0x6eeae58c // fcmgt v12.2d, v12.2d, v10.2d
+	FMOVQ 80(R12), F20
+	WORD $0x6eec1e8f // bif v15.16b, v20.16b, v12.16b
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	WORD $0x4ee0f94f // fabs v15.2d, v10.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	FMOVQ 160(R12), F21
+	WORD $0x6ef585ef // sub v15.2d, v15.2d, v21.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	FMOVQ 176(R12), F22
+	WORD $0x6e651ecc // bsl v12.16b, v22.16b, v5.16b
+	WORD $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
+	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD $0x6ef5856b // sub v11.2d, v11.2d, v21.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x6eed1cb6 // bif v22.16b, v5.16b, v13.16b
+	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
+	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
+	FMOVQ 192(R12), F13
+	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	WORD $0x6ee5e58d // fcmgt v13.2d, v12.2d, v5.2d
+	WORD $0x6eed1cac // bif v12.16b, v5.16b, v13.16b
+	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
+	WORD $0x6e71fd4d // fdiv v13.2d, v10.2d, v17.2d
+	WORD $0x4e6189ad // frintn v13.2d, v13.2d
+	WORD $0x4ef1cdaa // fmls v10.2d, v13.2d, v17.2d
+	FMOVQ 208(R12), F13
+	WORD $0x6e6ddd8d // fmul v13.2d, v12.2d, v13.2d
+	WORD $0x6ef4e5af // fcmgt v15.2d, v13.2d, v20.2d
+	WORD $0x6eef1e8d // bif v13.16b, v20.16b, v15.16b
+	FMOVQ 16(R12), F15
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6e6dfd8f // fdiv v15.2d, v12.2d, v13.2d
+	WORD $0x4ee199ef // frintz v15.2d, v15.2d
+	WORD $0x4e6199f0 // frintm v16.2d, v15.2d
+	FMOVQ 224(R12), F18
+	WORD $0x6ef2e613 // fcmgt v19.2d, v16.2d, v18.2d
+	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
+	FMOVQ 240(R12), F21
+	WORD $0x6ef3e6b6 // fcmgt v22.2d, v21.2d, v19.2d
+	WORD $0x6ef61eb3 // bif v19.16b, v21.16b, v22.16b
+	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
+	WORD $0x6ef2e616 // fcmgt v22.2d, v16.2d, v18.2d
+	WORD $0x6e721e16 // bsl v22.16b, v16.16b, v18.16b
+	WORD $0x6ef6e6b7 // fcmgt v23.2d, v21.2d, v22.2d
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
+	WORD $0x6ef2e617 // fcmgt v23.2d, v16.2d, v18.2d
+	WORD $0x6ef71e50 // bif v16.16b, v18.16b, v23.16b
+	WORD $0x6ef0e6b7 // fcmgt v23.2d, v21.2d, v16.2d
+	WORD $0x6ef71eb0 // bif v16.16b, v21.16b, v23.16b
+	FMOVQ 256(R12), F23
+	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD $0x4eedcdec // fmls v12.2d, v15.2d, v13.2d
+	WORD $0x6ef4e5af // fcmgt v15.2d, v13.2d, v20.2d
+repeat6:
+	FMOVQ 272(R12), F5
+	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
+	WORD $0x6e65e592 // fcmge v18.2d, v12.2d, v5.2d
+	WORD $0x4ee5d593 // fsub v19.2d, v12.2d, v5.2d
+	WORD $0x6ef21d93 // bif v19.16b, v12.16b, v18.16b
+	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
+	WORD $0x6ee0fa95 // fneg v21.2d, v20.2d
+	WORD $0x4e70ce15 // fmla v21.2d, v16.2d, v16.2d
+	WORD $0x6e71fe96 // fdiv v22.2d, v20.2d, v17.2d
+	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
+	WORD $0x4ef1ced4 // fmls v20.2d, v22.2d, v17.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	FMOVQ 288(R12), F21
+	FMOVQ 80(R12), F22
+	WORD $0x6e761eb2 // bsl v18.16b, v21.16b, v22.16b
+	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
+	WORD $0x6e71fe54 // fdiv v20.2d, v18.2d, v17.2d
+	WORD $0x4e618a94 // frintn v20.2d, v20.2d
+	WORD $0x4ef1ce92 // fmls v18.2d, v20.2d, v17.2d
+	WORD $0x6eaf1cad // bit v13.16b, v5.16b, v15.16b
+	WORD $0x6eaf1e6c // bit v12.16b, v19.16b, v15.16b
+	WORD $0x6eaf1e50 // bit v16.16b, v18.16b, v15.16b
+	WORD $0x6ef6e5af // fcmgt v15.2d, v13.2d, v22.2d
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVD F28, R15
+	CBNZ R15, repeat6
+	WORD $0x6e70dd45 // fmul v5.2d, v10.2d, v16.2d
+	WORD $0x6ee0f8ac // fneg v12.2d, v5.2d
+	WORD $0x4e70cd4c // fmla v12.2d, v10.2d, v16.2d
+	WORD $0x6e71fcaa // fdiv v10.2d, v5.2d, v17.2d
+	WORD $0x4e61894a // frintn v10.2d, v10.2d
+	WORD $0x4ef1cd45 // fmls v5.2d, v10.2d, v17.2d
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x6e71fcaa // fdiv v10.2d, v5.2d, v17.2d
+	WORD $0x4e61894a // frintn v10.2d, v10.2d
+	WORD $0x4ef1cd45 // fmls v5.2d, v10.2d, v17.2d
+	FMOVQ 304(R12), F10
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	WORD $0x4e61994a // frintm v10.2d, v10.2d
+	FMOVQ 224(R12), F11
+	WORD $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	FMOVQ 240(R12), F13
+	WORD $0x6eece5af // fcmgt v15.2d, v13.2d, v12.2d
+	WORD $0x6eef1dac // bif v12.16b, v13.16b, v15.16b
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x6eebe54f // fcmgt v15.2d, v10.2d, v11.2d
+	WORD $0x6e6b1d4f // bsl v15.16b, v10.16b, v11.16b
+	WORD $0x6eefe5b0 // fcmgt v16.2d, v13.2d, v15.2d
+	WORD $0x6ef01daf // bif v15.16b, v13.16b, v16.16b
+	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
+	WORD $0x6eebe550 // fcmgt v16.2d, v10.2d, v11.2d
+	WORD $0x6eb01d4b // bit v11.16b, v10.16b, v16.16b
+	WORD $0x6eebe5aa // fcmgt v10.2d, v13.2d, v11.2d
+	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
+	FMOVQ 256(R12), F10
+	WORD $0x4e6ad5ab // fadd v11.2d, v13.2d, v10.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x4e6ad5eb // fadd v11.2d, v15.2d, v10.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
+	WORD $0x6ea61cae // bit v14.16b, v5.16b, v6.16b
+	B usual5
 rare2:
 	MOVZ $4, R1
 	FMOVQ 80(R12), F9
 	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
 	VMOV V5.B16, V10.B16
 	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	WORD $0x6e66dd26 // fmul v6.2d, v9.2d, v6.2d
-	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
-	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
-	FMOVQ 96(R12), F13
-	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
-	FMOVQ 112(R12), F15
-	FMOVQ 80(R12), F16
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	FMOVQ 128(R12), F16
-	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 144(R12), F17
-	WORD $0x6e651e2e // bsl v14.16b, v17.16b, v5.16b
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-repeat4:
-	WORD $0x4ee0f945 // fabs v5.2d, v10.2d
-	FMOVQ 96(R12), F13
-	WORD $0x6ee5e5ad // fcmgt v13.2d, v13.2d, v5.2d
-	FMOVQ 112(R12), F14
-	FMOVQ 80(R12), F15
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-	WORD $0x6e6fdca5 // fmul v5.2d, v5.2d, v15.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	FMOVQ 128(R12), F14
-	WORD $0x6eee84a5 // sub v5.2d, v5.2d, v14.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 144(R12), F14
-	FMOVQ 32(R12), F15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
-	FMOVQ 160(R12), F13
-	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	FMOVQ 176(R12), F13
-	WORD $0x6eede4ae // fcmgt v14.2d, v5.2d, v13.2d
-	WORD $0x6eae1cad // bit v13.16b, v5.16b, v14.16b
-	WORD $0x4e6199a5 // frintm v5.2d, v13.2d
-	FMOVQ 192(R12), F13
-	WORD $0x6eede4ae // fcmgt v14.2d, v5.2d, v13.2d
-	WORD $0x6e6d1cae // bsl v14.16b, v5.16b, v13.16b
-	FMOVQ 208(R12), F16
-	WORD $0x6eeee611 // fcmgt v17.2d, v16.2d, v14.2d
-	WORD $0x6ef11e0e // bif v14.16b, v16.16b, v17.16b
-	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
-	WORD $0x6eede4b1 // fcmgt v17.2d, v5.2d, v13.2d
-	WORD $0x6e6d1cb1 // bsl v17.16b, v5.16b, v13.16b
-	WORD $0x6ef1e612 // fcmgt v18.2d, v16.2d, v17.2d
-	WORD $0x6ef21e11 // bif v17.16b, v16.16b, v18.16b
-	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
-	WORD $0x6eede4b2 // fcmgt v18.2d, v5.2d, v13.2d
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eede605 // fcmgt v5.2d, v16.2d, v13.2d
-	WORD $0x6ea51db0 // bit v16.16b, v13.16b, v5.16b
-	FMOVQ 224(R12), F5
-	WORD $0x4e65d60d // fadd v13.2d, v16.2d, v5.2d
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
-	WORD $0x4e65d630 // fadd v16.2d, v17.2d, v5.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
-	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
-	WORD $0x6e65fd4d // fdiv v13.2d, v10.2d, v5.2d
+	WORD $0x6e66dd2b // fmul v11.2d, v9.2d, v6.2d
+	WORD $0x6eeae56c // fcmgt v12.2d, v11.2d, v10.2d
+	WORD $0x6e6bfd4d // fdiv v13.2d, v10.2d, v11.2d
 	WORD $0x4e6189ad // frintn v13.2d, v13.2d
 	VMOV V10.B16, V14.B16
-	WORD $0x4ee5cdae // fmls v14.2d, v13.2d, v5.2d
-	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
-	WORD $0x4ee0f945 // fabs v5.2d, v10.2d
-	WORD $0x6e66e4ab // fcmge v11.2d, v5.2d, v6.2d
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x4eebcdae // fmls v14.2d, v13.2d, v11.2d
+	WORD $0x6eac1d4e // bit v14.16b, v10.16b, v12.16b
+	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	WORD $0x6e66e546 // fcmge v6.2d, v10.2d, v6.2d
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, repeat4
-	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea71c4e // bit v14.16b, v2.16b, v7.16b
 	WORD $0x6ea71c29 // bit v9.16b, v1.16b, v7.16b
-	VMOV V10.B16, V2.B16
+	VMOV V14.B16, V2.B16
 	VMOV V9.B16, V1.B16
 	B usual3
-rare5:
+rare7:
 	MOVZ $4, R1
-	FMOVQ 240(R12), F2
+	FMOVQ 320(R12), F2
 	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
 	VMOV V0.B16, V1.B16
-	B usual6
+	B usual8
 
 #define AT(offset, word) DATA ModF64<>+offset(SB)/8, $word
 AT(0,0x4310000000000000); AT(8,0x4310000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)
 AT(32,0x0); AT(40,0x0); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
 AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
 AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x43f0000000000000); AT(120,0x43f0000000000000)
-AT(128,0x3ff); AT(136,0x3ff); AT(144,0x4050000000000000); AT(152,0x4050000000000000)
-AT(160,0x4049000000000000); AT(168,0x4049000000000000); AT(176,0x401c000000000000); AT(184,0x401c000000000000)
-AT(192,0xc08ff00000000000); AT(200,0xc08ff00000000000); AT(208,0x408ff80000000000); AT(216,0x408ff80000000000)
-AT(224,0x43380000000003ff); AT(232,0x43380000000003ff); AT(240,0x7ff8000000000000); AT(248,0x7ff8000000000000)
+AT(128,0xfffffffffffff); AT(136,0xfffffffffffff); AT(144,0x4330000000000000); AT(152,0x4330000000000000)
+AT(160,0x3ff); AT(168,0x3ff); AT(176,0x4050000000000000); AT(184,0x4050000000000000)
+AT(192,0x401c000000000000); AT(200,0x401c000000000000); AT(208,0x3fa47ae147ae147b); AT(216,0x3fa47ae147ae147b)
+AT(224,0xc08ff00000000000); AT(232,0xc08ff00000000000); AT(240,0x408ff80000000000); AT(248,0x408ff80000000000)
+AT(256,0x43380000000003ff); AT(264,0x43380000000003ff); AT(272,0x3fe0000000000000); AT(280,0x3fe0000000000000)
+AT(288,0x4000000000000000); AT(296,0x4000000000000000); AT(304,0xc046800000000000); AT(312,0xc046800000000000)
+AT(320,0x7ff8000000000000); AT(328,0x7ff8000000000000)
 #undef AT
-GLOBL ModF64<>(SB), RODATA|NOPTR, $256
+GLOBL ModF64<>(SB), RODATA|NOPTR, $336

@@ -240,8 +240,8 @@ usual3:
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, rare5
-usual6:
+	CBNZ R15, rare7
+usual8:
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	FMOVQ 80(R12), F1
 	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
@@ -268,7 +268,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy7:
+copy9:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -279,118 +279,208 @@ copy7:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 done:
 	RET
+rare4:
+	MOVZ $4, R1
+	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
+	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	FMOVQ 112(R12), F13
+	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
+	FMOVQ 128(R12), F16
+	FMOVQ 48(R12), F17
+	WORD $0x6eae1e11 // bit v17.16b, v16.16b, v14.16b
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	FMOVQ 144(R12), F17
+	WORD $0x4e311d92 // and v18.16b, v12.16b, v17.16b
+	FMOVQ 48(R12), F19
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	FMOVQ 160(R12), F20
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x6eabe5ad // fcmgt v13.4s, v13.4s, v11.4s
+	FMOVQ 48(R12), F21
+	WORD $0x6eed1eb0 // bif v16.16b, v21.16b, v13.16b
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x4ea0f970 // fabs v16.4s, v11.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	FMOVQ 64(R12), F22
+	WORD $0x6eb68610 // sub v16.4s, v16.4s, v22.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 176(R12), F23
+	WORD $0x6e661eed // bsl v13.16b, v23.16b, v6.16b
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	WORD $0x6eb6858c // sub v12.4s, v12.4s, v22.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6eee1cd7 // bif v23.16b, v6.16b, v14.16b
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	FMOVQ 192(R12), F14
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6ea6e5ae // fcmgt v14.4s, v13.4s, v6.4s
+	WORD $0x6eae1da6 // bit v6.16b, v13.16b, v14.16b
+	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x6e32fd6d // fdiv v13.4s, v11.4s, v18.4s
+	WORD $0x4e2189ad // frintn v13.4s, v13.4s
+	WORD $0x4eb2cdab // fmls v11.4s, v13.4s, v18.4s
+	FMOVQ 208(R12), F13
+	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
+	WORD $0x6eb5e5ae // fcmgt v14.4s, v13.4s, v21.4s
+	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
+	FMOVQ 16(R12), F14
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2dfcce // fdiv v14.4s, v6.4s, v13.4s
+	WORD $0x4ea199ce // frintz v14.4s, v14.4s
+	WORD $0x4e2199d0 // frintm v16.4s, v14.4s
+	FMOVQ 224(R12), F17
+	WORD $0x6eb1e613 // fcmgt v19.4s, v16.4s, v17.4s
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	FMOVQ 240(R12), F20
+	WORD $0x6eb3e697 // fcmgt v23.4s, v20.4s, v19.4s
+	WORD $0x6ef71e93 // bif v19.16b, v20.16b, v23.16b
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x6eb1e617 // fcmgt v23.4s, v16.4s, v17.4s
+	WORD $0x6e711e17 // bsl v23.16b, v16.16b, v17.16b
+	WORD $0x6eb7e698 // fcmgt v24.4s, v20.4s, v23.4s
+	WORD $0x6ef81e97 // bif v23.16b, v20.16b, v24.16b
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x6eb1e618 // fcmgt v24.4s, v16.4s, v17.4s
+	WORD $0x6ef81e30 // bif v16.16b, v17.16b, v24.16b
+	WORD $0x6eb0e698 // fcmgt v24.4s, v20.4s, v16.4s
+	WORD $0x6ef81e90 // bif v16.16b, v20.16b, v24.16b
+	FMOVQ 256(R12), F24
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4eadcdc6 // fmls v6.4s, v14.4s, v13.4s
+	WORD $0x6eb5e5ae // fcmgt v14.4s, v13.4s, v21.4s
+repeat6:
+	FMOVQ 272(R12), F17
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	WORD $0x6e31e4d3 // fcmge v19.4s, v6.4s, v17.4s
+	WORD $0x4eb1d4d4 // fsub v20.4s, v6.4s, v17.4s
+	WORD $0x6ef31cd4 // bif v20.16b, v6.16b, v19.16b
+	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
+	WORD $0x6ea0fab6 // fneg v22.4s, v21.4s
+	WORD $0x4e30ce16 // fmla v22.4s, v16.4s, v16.4s
+	WORD $0x6e32feb7 // fdiv v23.4s, v21.4s, v18.4s
+	WORD $0x4e218af7 // frintn v23.4s, v23.4s
+	WORD $0x4eb2cef5 // fmls v21.4s, v23.4s, v18.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 288(R12), F22
+	FMOVQ 48(R12), F23
+	WORD $0x6e771ed3 // bsl v19.16b, v22.16b, v23.16b
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e32fe75 // fdiv v21.4s, v19.4s, v18.4s
+	WORD $0x4e218ab5 // frintn v21.4s, v21.4s
+	WORD $0x4eb2ceb3 // fmls v19.4s, v21.4s, v18.4s
+	WORD $0x6eae1e2d // bit v13.16b, v17.16b, v14.16b
+	WORD $0x6eae1e86 // bit v6.16b, v20.16b, v14.16b
+	WORD $0x6eae1e70 // bit v16.16b, v19.16b, v14.16b
+	WORD $0x6eb7e5ae // fcmgt v14.4s, v13.4s, v23.4s
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	CBNZ R15, repeat6
+	WORD $0x6e30dd66 // fmul v6.4s, v11.4s, v16.4s
+	WORD $0x6ea0f8cd // fneg v13.4s, v6.4s
+	WORD $0x4e30cd6d // fmla v13.4s, v11.4s, v16.4s
+	WORD $0x6e32fccb // fdiv v11.4s, v6.4s, v18.4s
+	WORD $0x4e21896b // frintn v11.4s, v11.4s
+	WORD $0x4eb2cd66 // fmls v6.4s, v11.4s, v18.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x6e32fccb // fdiv v11.4s, v6.4s, v18.4s
+	WORD $0x4e21896b // frintn v11.4s, v11.4s
+	WORD $0x4eb2cd66 // fmls v6.4s, v11.4s, v18.4s
+	FMOVQ 304(R12), F11
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	FMOVQ 224(R12), F12
+	WORD $0x6eace56d // fcmgt v13.4s, v11.4s, v12.4s
+	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	FMOVQ 240(R12), F14
+	WORD $0x6eade5d0 // fcmgt v16.4s, v14.4s, v13.4s
+	WORD $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6eace570 // fcmgt v16.4s, v11.4s, v12.4s
+	WORD $0x6e6c1d70 // bsl v16.16b, v11.16b, v12.16b
+	WORD $0x6eb0e5d1 // fcmgt v17.4s, v14.4s, v16.4s
+	WORD $0x6ef11dd0 // bif v16.16b, v14.16b, v17.16b
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x6eace571 // fcmgt v17.4s, v11.4s, v12.4s
+	WORD $0x6eb11d6c // bit v12.16b, v11.16b, v17.16b
+	WORD $0x6eace5cb // fcmgt v11.4s, v14.4s, v12.4s
+	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
+	FMOVQ 256(R12), F11
+	WORD $0x4e2bd5cc // fadd v12.4s, v14.4s, v11.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x4e2bd60c // fadd v12.4s, v16.4s, v11.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6ea71ccf // bit v15.16b, v6.16b, v7.16b
+	B usual5
 rare2:
 	MOVZ $4, R1
 	FMOVQ 48(R12), F10
 	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
 	VMOV V6.B16, V11.B16
 	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x6e27e58c // fcmge v12.4s, v12.4s, v7.4s
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	FMOVQ 112(R12), F14
-	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
-	FMOVQ 128(R12), F16
-	FMOVQ 48(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	FMOVQ 64(R12), F17
-	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 144(R12), F18
-	WORD $0x6e661e4f // bsl v15.16b, v18.16b, v6.16b
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-repeat4:
-	WORD $0x4ea0f966 // fabs v6.4s, v11.4s
-	FMOVQ 112(R12), F14
-	WORD $0x6ea6e5ce // fcmgt v14.4s, v14.4s, v6.4s
-	FMOVQ 128(R12), F15
-	FMOVQ 48(R12), F16
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	FMOVQ 64(R12), F15
-	WORD $0x6eaf84c6 // sub v6.4s, v6.4s, v15.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 144(R12), F16
-	FMOVQ 80(R12), F17
-	WORD $0x6e711e0e // bsl v14.16b, v16.16b, v17.16b
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	FMOVQ 160(R12), F14
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	FMOVQ 176(R12), F14
-	WORD $0x6eaee4d0 // fcmgt v16.4s, v6.4s, v14.4s
-	WORD $0x6eb01cce // bit v14.16b, v6.16b, v16.16b
-	WORD $0x4e2199c6 // frintm v6.4s, v14.4s
-	FMOVQ 192(R12), F14
-	WORD $0x6eaee4d0 // fcmgt v16.4s, v6.4s, v14.4s
-	WORD $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
-	FMOVQ 208(R12), F17
-	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
-	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x6eaee4d2 // fcmgt v18.4s, v6.4s, v14.4s
-	WORD $0x6e6e1cd2 // bsl v18.16b, v6.16b, v14.16b
-	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
-	WORD $0x6ef31e32 // bif v18.16b, v17.16b, v19.16b
-	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
-	WORD $0x6eaee4d3 // fcmgt v19.4s, v6.4s, v14.4s
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eaee626 // fcmgt v6.4s, v17.4s, v14.4s
-	WORD $0x6ea61dd1 // bit v17.16b, v14.16b, v6.16b
-	FMOVQ 224(R12), F6
-	WORD $0x4e26d62e // fadd v14.4s, v17.4s, v6.4s
-	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	WORD $0x4e26d651 // fadd v17.4s, v18.4s, v6.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
-	WORD $0x6e26fd6e // fdiv v14.4s, v11.4s, v6.4s
+	WORD $0x6e27dd4c // fmul v12.4s, v10.4s, v7.4s
+	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
+	WORD $0x6e2cfd6e // fdiv v14.4s, v11.4s, v12.4s
 	WORD $0x4e2189ce // frintn v14.4s, v14.4s
-	VMOV V11.B16, V16.B16
-	WORD $0x4ea6cdd0 // fmls v16.4s, v14.4s, v6.4s
-	WORD $0x6eac1e0b // bit v11.16b, v16.16b, v12.16b
-	WORD $0x4ea0f966 // fabs v6.4s, v11.4s
-	WORD $0x6e27e4cc // fcmge v12.4s, v6.4s, v7.4s
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	VMOV V11.B16, V15.B16
+	WORD $0x4eaccdcf // fmls v15.4s, v14.4s, v12.4s
+	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x6e27e567 // fcmge v7.4s, v11.4s, v7.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	CBNZ R15, repeat4
-	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea81c4f // bit v15.16b, v2.16b, v8.16b
 	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
 	VMOV V10.B16, V3.B16
-	VMOV V11.B16, V2.B16
+	VMOV V15.B16, V2.B16
 	B usual3
-rare5:
+rare7:
 	MOVZ $4, R1
-	FMOVQ 240(R12), F3
+	FMOVQ 320(R12), F3
 	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
 	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
 	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
 	VMOV V5.B16, V2.B16
-	B usual6
+	B usual8
 
 #define AT(offset, word) DATA RemquoF32<>+offset(SB)/8, $word
 AT(0,0x4a0000004a000000); AT(8,0x4a0000004a000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
 AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
 AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x0); AT(88,0x0)
 AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x80000000800000); AT(120,0x80000000800000)
-AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x4200000042000000); AT(152,0x4200000042000000)
-AT(160,0x41a8000041a80000); AT(168,0x41a8000041a80000); AT(176,0x40e0000040e00000); AT(184,0x40e0000040e00000)
-AT(192,0xc2fc0000c2fc0000); AT(200,0xc2fc0000c2fc0000); AT(208,0x42fe000042fe0000); AT(216,0x42fe000042fe0000)
-AT(224,0x4b40007f4b40007f); AT(232,0x4b40007f4b40007f); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
+AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x7fffff007fffff); AT(152,0x7fffff007fffff)
+AT(160,0x4b0000004b000000); AT(168,0x4b0000004b000000); AT(176,0x4200000042000000); AT(184,0x4200000042000000)
+AT(192,0x40e0000040e00000); AT(200,0x40e0000040e00000); AT(208,0x3dc30c313dc30c31); AT(216,0x3dc30c313dc30c31)
+AT(224,0xc2fc0000c2fc0000); AT(232,0xc2fc0000c2fc0000); AT(240,0x42fe000042fe0000); AT(248,0x42fe000042fe0000)
+AT(256,0x4b40007f4b40007f); AT(264,0x4b40007f4b40007f); AT(272,0x3f0000003f000000); AT(280,0x3f0000003f000000)
+AT(288,0x4000000040000000); AT(296,0x4000000040000000); AT(304,0xc1800000c1800000); AT(312,0xc1800000c1800000)
+AT(320,0x7fc000007fc00000); AT(328,0x7fc000007fc00000)
 #undef AT
-GLOBL RemquoF32<>(SB), RODATA|NOPTR, $256
+GLOBL RemquoF32<>(SB), RODATA|NOPTR, $336
 
 TEXT ·RemquoF64NEON(SB), $112-40
 	MOVD rem+0(FP), R4
@@ -632,8 +722,8 @@ usual3:
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, rare5
-usual6:
+	CBNZ R15, rare7
+usual8:
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	FMOVQ 80(R12), F1
 	WORD $0x4ee03420 // cmgt v0.2d, v1.2d, v0.2d
@@ -661,7 +751,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy7:
+copy9:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -672,116 +762,205 @@ copy7:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 done:
 	RET
+rare4:
+	MOVZ $4, R1
+	WORD $0x6eeae56c // fcmgt v12.2d, v11.2d, v10.2d
+	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	FMOVQ 112(R12), F13
+	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
+	FMOVQ 128(R12), F16
+	FMOVQ 48(R12), F17
+	WORD $0x6eae1e11 // bit v17.16b, v16.16b, v14.16b
+	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
+	FMOVQ 144(R12), F17
+	WORD $0x4e311d92 // and v18.16b, v12.16b, v17.16b
+	FMOVQ 48(R12), F19
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	FMOVQ 160(R12), F20
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
+	WORD $0x6eebe5ad // fcmgt v13.2d, v13.2d, v11.2d
+	FMOVQ 48(R12), F21
+	WORD $0x6eed1eb0 // bif v16.16b, v21.16b, v13.16b
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	WORD $0x4ee0f970 // fabs v16.2d, v11.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	FMOVQ 176(R12), F22
+	WORD $0x6ef68610 // sub v16.2d, v16.2d, v22.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	FMOVQ 192(R12), F23
+	WORD $0x6e661eed // bsl v13.16b, v23.16b, v6.16b
+	WORD $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD $0x6ef6858c // sub v12.2d, v12.2d, v22.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x6eee1cd7 // bif v23.16b, v6.16b, v14.16b
+	WORD $0x4ef7d58c // fsub v12.2d, v12.2d, v23.2d
+	WORD $0x4eecd5ad // fsub v13.2d, v13.2d, v12.2d
+	FMOVQ 208(R12), F14
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD $0x6ee6e5ae // fcmgt v14.2d, v13.2d, v6.2d
+	WORD $0x6eae1da6 // bit v6.16b, v13.16b, v14.16b
+	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
+	WORD $0x6e72fd6d // fdiv v13.2d, v11.2d, v18.2d
+	WORD $0x4e6189ad // frintn v13.2d, v13.2d
+	WORD $0x4ef2cdab // fmls v11.2d, v13.2d, v18.2d
+	FMOVQ 224(R12), F13
+	WORD $0x6e6ddccd // fmul v13.2d, v6.2d, v13.2d
+	WORD $0x6ef5e5ae // fcmgt v14.2d, v13.2d, v21.2d
+	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
+	FMOVQ 16(R12), F14
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e6dfcce // fdiv v14.2d, v6.2d, v13.2d
+	WORD $0x4ee199ce // frintz v14.2d, v14.2d
+	WORD $0x4e6199d0 // frintm v16.2d, v14.2d
+	FMOVQ 240(R12), F17
+	WORD $0x6ef1e613 // fcmgt v19.2d, v16.2d, v17.2d
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	FMOVQ 256(R12), F20
+	WORD $0x6ef3e696 // fcmgt v22.2d, v20.2d, v19.2d
+	WORD $0x6ef61e93 // bif v19.16b, v20.16b, v22.16b
+	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
+	WORD $0x6ef1e616 // fcmgt v22.2d, v16.2d, v17.2d
+	WORD $0x6e711e16 // bsl v22.16b, v16.16b, v17.16b
+	WORD $0x6ef6e697 // fcmgt v23.2d, v20.2d, v22.2d
+	WORD $0x6ef71e96 // bif v22.16b, v20.16b, v23.16b
+	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
+	WORD $0x6ef1e617 // fcmgt v23.2d, v16.2d, v17.2d
+	WORD $0x6ef71e30 // bif v16.16b, v17.16b, v23.16b
+	WORD $0x6ef0e697 // fcmgt v23.2d, v20.2d, v16.2d
+	WORD $0x6ef71e90 // bif v16.16b, v20.16b, v23.16b
+	FMOVQ 272(R12), F23
+	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD $0x4eedcdc6 // fmls v6.2d, v14.2d, v13.2d
+	WORD $0x6ef5e5ae // fcmgt v14.2d, v13.2d, v21.2d
+repeat6:
+	FMOVQ 288(R12), F17
+	WORD $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
+	WORD $0x6e71e4d3 // fcmge v19.2d, v6.2d, v17.2d
+	WORD $0x4ef1d4d4 // fsub v20.2d, v6.2d, v17.2d
+	WORD $0x6ef31cd4 // bif v20.16b, v6.16b, v19.16b
+	WORD $0x6e70de15 // fmul v21.2d, v16.2d, v16.2d
+	WORD $0x6ee0fab6 // fneg v22.2d, v21.2d
+	WORD $0x4e70ce16 // fmla v22.2d, v16.2d, v16.2d
+	WORD $0x6e72feb7 // fdiv v23.2d, v21.2d, v18.2d
+	WORD $0x4e618af7 // frintn v23.2d, v23.2d
+	WORD $0x4ef2cef5 // fmls v21.2d, v23.2d, v18.2d
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	FMOVQ 304(R12), F22
+	FMOVQ 48(R12), F23
+	WORD $0x6e771ed3 // bsl v19.16b, v22.16b, v23.16b
+	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	WORD $0x6e72fe75 // fdiv v21.2d, v19.2d, v18.2d
+	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
+	WORD $0x4ef2ceb3 // fmls v19.2d, v21.2d, v18.2d
+	WORD $0x6eae1e2d // bit v13.16b, v17.16b, v14.16b
+	WORD $0x6eae1e86 // bit v6.16b, v20.16b, v14.16b
+	WORD $0x6eae1e70 // bit v16.16b, v19.16b, v14.16b
+	WORD $0x6ef7e5ae // fcmgt v14.2d, v13.2d, v23.2d
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	CBNZ R15, repeat6
+	WORD $0x6e70dd66 // fmul v6.2d, v11.2d, v16.2d
+	WORD $0x6ee0f8cd // fneg v13.2d, v6.2d
+	WORD $0x4e70cd6d // fmla v13.2d, v11.2d, v16.2d
+	WORD $0x6e72fccb // fdiv v11.2d, v6.2d, v18.2d
+	WORD $0x4e61896b // frintn v11.2d, v11.2d
+	WORD $0x4ef2cd66 // fmls v6.2d, v11.2d, v18.2d
+	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD $0x6e72fccb // fdiv v11.2d, v6.2d, v18.2d
+	WORD $0x4e61896b // frintn v11.2d, v11.2d
+	WORD $0x4ef2cd66 // fmls v6.2d, v11.2d, v18.2d
+	FMOVQ 320(R12), F11
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD $0x4e61996b // frintm v11.2d, v11.2d
+	FMOVQ 240(R12), F12
+	WORD $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	FMOVQ 256(R12), F14
+	WORD $0x6eede5d0 // fcmgt v16.2d, v14.2d, v13.2d
+	WORD $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	WORD $0x6eece570 // fcmgt v16.2d, v11.2d, v12.2d
+	WORD $0x6e6c1d70 // bsl v16.16b, v11.16b, v12.16b
+	WORD $0x6ef0e5d1 // fcmgt v17.2d, v14.2d, v16.2d
+	WORD $0x6ef11dd0 // bif v16.16b, v14.16b, v17.16b
+	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
+	WORD $0x6eece571 // fcmgt v17.2d, v11.2d, v12.2d
+	WORD $0x6eb11d6c // bit v12.16b, v11.16b, v17.16b
+	WORD $0x6eece5cb // fcmgt v11.2d, v14.2d, v12.2d
+	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
+	FMOVQ 272(R12), F11
+	WORD $0x4e6bd5cc // fadd v12.2d, v14.2d, v11.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x4e6bd60c // fadd v12.2d, v16.2d, v11.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6ea71ccf // bit v15.16b, v6.16b, v7.16b
+	B usual5
 rare2:
 	MOVZ $4, R1
 	FMOVQ 48(R12), F10
 	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
 	VMOV V6.B16, V11.B16
 	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
-	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD $0x6e67e58c // fcmge v12.2d, v12.2d, v7.2d
-	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
-	FMOVQ 112(R12), F14
-	WORD $0x6eede5cf // fcmgt v15.2d, v14.2d, v13.2d
-	FMOVQ 128(R12), F16
-	FMOVQ 48(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	FMOVQ 144(R12), F17
-	WORD $0x6ef185ad // sub v13.2d, v13.2d, v17.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 160(R12), F18
-	WORD $0x6e661e4f // bsl v15.16b, v18.16b, v6.16b
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-repeat4:
-	WORD $0x4ee0f966 // fabs v6.2d, v11.2d
-	FMOVQ 112(R12), F14
-	WORD $0x6ee6e5ce // fcmgt v14.2d, v14.2d, v6.2d
-	FMOVQ 128(R12), F15
-	FMOVQ 48(R12), F16
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	FMOVQ 144(R12), F15
-	WORD $0x6eef84c6 // sub v6.2d, v6.2d, v15.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	FMOVQ 160(R12), F15
-	FMOVQ 80(R12), F16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
-	FMOVQ 176(R12), F14
-	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	FMOVQ 192(R12), F14
-	WORD $0x6eeee4cf // fcmgt v15.2d, v6.2d, v14.2d
-	WORD $0x6eaf1cce // bit v14.16b, v6.16b, v15.16b
-	WORD $0x4e6199c6 // frintm v6.2d, v14.2d
-	FMOVQ 208(R12), F14
-	WORD $0x6eeee4cf // fcmgt v15.2d, v6.2d, v14.2d
-	WORD $0x6e6e1ccf // bsl v15.16b, v6.16b, v14.16b
-	FMOVQ 224(R12), F16
-	WORD $0x6eefe611 // fcmgt v17.2d, v16.2d, v15.2d
-	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
-	WORD $0x4eefd4c6 // fsub v6.2d, v6.2d, v15.2d
-	WORD $0x6eeee4d1 // fcmgt v17.2d, v6.2d, v14.2d
-	WORD $0x6e6e1cd1 // bsl v17.16b, v6.16b, v14.16b
-	WORD $0x6ef1e612 // fcmgt v18.2d, v16.2d, v17.2d
-	WORD $0x6ef21e11 // bif v17.16b, v16.16b, v18.16b
-	WORD $0x4ef1d4c6 // fsub v6.2d, v6.2d, v17.2d
-	WORD $0x6eeee4d2 // fcmgt v18.2d, v6.2d, v14.2d
-	WORD $0x6eb21cce // bit v14.16b, v6.16b, v18.16b
-	WORD $0x6eeee606 // fcmgt v6.2d, v16.2d, v14.2d
-	WORD $0x6ea61dd0 // bit v16.16b, v14.16b, v6.16b
-	FMOVQ 240(R12), F6
-	WORD $0x4e66d60e // fadd v14.2d, v16.2d, v6.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
-	WORD $0x4e66d630 // fadd v16.2d, v17.2d, v6.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
-	WORD $0x6e66fd6e // fdiv v14.2d, v11.2d, v6.2d
+	WORD $0x6e67dd4c // fmul v12.2d, v10.2d, v7.2d
+	WORD $0x6eebe58d // fcmgt v13.2d, v12.2d, v11.2d
+	WORD $0x6e6cfd6e // fdiv v14.2d, v11.2d, v12.2d
 	WORD $0x4e6189ce // frintn v14.2d, v14.2d
 	VMOV V11.B16, V15.B16
-	WORD $0x4ee6cdcf // fmls v15.2d, v14.2d, v6.2d
-	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
-	WORD $0x4ee0f966 // fabs v6.2d, v11.2d
-	WORD $0x6e67e4cc // fcmge v12.2d, v6.2d, v7.2d
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eeccdcf // fmls v15.2d, v14.2d, v12.2d
+	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
+	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
+	WORD $0x6e67e567 // fcmge v7.2d, v11.2d, v7.2d
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	CBNZ R15, repeat4
-	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea81c4f // bit v15.16b, v2.16b, v8.16b
 	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
 	VMOV V10.B16, V3.B16
-	VMOV V11.B16, V2.B16
+	VMOV V15.B16, V2.B16
 	B usual3
-rare5:
+rare7:
 	MOVZ $4, R1
-	FMOVQ 256(R12), F3
+	FMOVQ 336(R12), F3
 	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
 	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
 	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
 	VMOV V5.B16, V2.B16
-	B usual6
+	B usual8
 
 #define AT(offset, word) DATA RemquoF64<>+offset(SB)/8, $word
 AT(0,0x4310000000000000); AT(8,0x4310000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)
 AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
 AT(64,0x7f); AT(72,0x7f); AT(80,0x0); AT(88,0x0)
 AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x43f0000000000000); AT(136,0x43f0000000000000); AT(144,0x3ff); AT(152,0x3ff)
-AT(160,0x4050000000000000); AT(168,0x4050000000000000); AT(176,0x4049000000000000); AT(184,0x4049000000000000)
-AT(192,0x401c000000000000); AT(200,0x401c000000000000); AT(208,0xc08ff00000000000); AT(216,0xc08ff00000000000)
-AT(224,0x408ff80000000000); AT(232,0x408ff80000000000); AT(240,0x43380000000003ff); AT(248,0x43380000000003ff)
-AT(256,0x7ff8000000000000); AT(264,0x7ff8000000000000)
+AT(128,0x43f0000000000000); AT(136,0x43f0000000000000); AT(144,0xfffffffffffff); AT(152,0xfffffffffffff)
+AT(160,0x4330000000000000); AT(168,0x4330000000000000); AT(176,0x3ff); AT(184,0x3ff)
+AT(192,0x4050000000000000); AT(200,0x4050000000000000); AT(208,0x401c000000000000); AT(216,0x401c000000000000)
+AT(224,0x3fa47ae147ae147b); AT(232,0x3fa47ae147ae147b); AT(240,0xc08ff00000000000); AT(248,0xc08ff00000000000)
+AT(256,0x408ff80000000000); AT(264,0x408ff80000000000); AT(272,0x43380000000003ff); AT(280,0x43380000000003ff)
+AT(288,0x3fe0000000000000); AT(296,0x3fe0000000000000); AT(304,0x4000000000000000); AT(312,0x4000000000000000)
+AT(320,0xc046800000000000); AT(328,0xc046800000000000); AT(336,0x7ff8000000000000); AT(344,0x7ff8000000000000)
 #undef AT
-GLOBL RemquoF64<>(SB), RODATA|NOPTR, $272
+GLOBL RemquoF64<>(SB), RODATA|NOPTR, $352

@@ -1,0 +1,51 @@
+package cost
+
+import "github.com/devmath-go/devmath/internal/ir"
+
+// LongestUninterrupted is how many nanoseconds, by the estimates below, kernels may run before the
+// runtime can preempt them or a formula looks at its context. The aim is a millisecond; the
+// rest is a margin for errors of the estimates, slower cores, and those that are slow on subnormals.
+const LongestUninterrupted = 200e3
+
+// A Worst is a kernel's time for one element, in nanoseconds, on inputs that take every rare path.
+// BenchmarkSlowestInputs in package suite compares it with the measured time.
+type Worst struct {
+	Vector   float64 // with AVX2
+	Portable float64
+}
+
+// WorstOf estimates the worst times of a kernel.
+func WorstOf(k *ir.Kernel) Worst {
+	const perByteInVector, perPortableOperation = 0.018, 1.0
+	operations, bytes := count(k.Structure())
+	return Worst{Vector: float64(bytes) * perByteInVector, Portable: float64(operations) * perPortableOperation}
+}
+
+// count returns the instructions of a program, and the sum of the sizes of their lanes.
+func count(program []ir.Statement) (operations, bytes int) {
+	const mostRounds = 6 // of any loop in the catalog
+	for _, s := range program {
+		inner, innerBytes := count(s.Body)
+		if s.Op == ir.OpLoop {
+			inner, innerBytes = inner*mostRounds, innerBytes*mostRounds
+		}
+		own := instructions(s.Op)
+		operations, bytes = operations+own+inner, bytes+own*s.Width.Bytes()+innerBytes
+	}
+	return operations, bytes
+}
+
+// instructions returns roughly how many an operation takes where it has none of its own.
+func instructions(op ir.Op) int {
+	switch op {
+	case ir.OpFMARounded:
+		return 120
+	case ir.OpAddRounded, ir.OpMulRounded, ir.OpDivRounded, ir.OpSqrtRounded:
+		return 30
+	case ir.OpScale, ir.OpFromFloat16, ir.OpToFloat16:
+		return 15
+	case ir.OpExponent, ir.OpMantissa, ir.OpDiv, ir.OpSqrt:
+		return 5
+	}
+	return 1
+}
