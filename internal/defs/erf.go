@@ -19,6 +19,7 @@ var _ = define(Function{
 //	evaluating q                             0.18     0.17
 //	the last rounding                        0.50     0.50
 //	total                                    0.72     0.78
+//	beyond the limit                         0.76        -
 func erf(x Float) Float {
 	w := x.Width
 	return saturating{of: "erf(x)", limit: ByWidth(w, 4.0, 6), binades: ByWidth(w, 4, 2), terms: ByWidth(w, 5, 12)}.at(x)

@@ -44,6 +44,7 @@ var _ = define(Function{
 //	roundings in the exponential     0.07     0.01
 //	the last rounding                0.50     0.50
 //	total                            0.97     1.19
+//	near x = -173                       -     1.25
 func gamma(x Float) Float {
 	w := x.Width
 	finiteBelow := ByWidth(w, 35.0, 171)    // Γ overflows from 35.04 or 171.62 on

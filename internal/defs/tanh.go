@@ -19,6 +19,7 @@ var tanhFunction = define(Function{
 //	evaluating q                             0.11     0.13
 //	the last rounding                        0.50     0.50
 //	total                                    0.63     0.78
+//	beyond the limit                         0.81        -
 func tanh(x Float) Float {
 	w := x.Width
 	return saturating{of: "tanh(x)", limit: ByWidth(w, 9.25, 19.5), binades: 4, terms: ByWidth(w, 5, 14)}.at(x)

@@ -12,7 +12,7 @@ import (
 
 // repeated returns the arguments of a call on n elements that repeat the cases. All share the first scalar.
 func repeated(k Kernel, cases []Case, n int) []Slice {
-	args := k.Arguments(slices.Repeat(cases, n/len(cases)))
+	args := Arguments(k.Params, slices.Repeat(cases, n/len(cases)))
 	for i := len(k.Slices()); i < len(args); i++ {
 		args[i] = args[i].Cut(0, 1)
 	}
