@@ -15,130 +15,175 @@ TEXT ·SplitRootF64NEON(SB), $128-56
 	ADD $16, RSP, R3
 	MOVD $SplitRootF64<>(SB), R12
 blocks:
-	CMP $2, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
 block:
 	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	FMOVQ 32(R7), F6
+	FMOVQ 48(R7), F7
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F9
+	FMOVQ 32(R8), F10
+	FMOVQ 48(R8), F11
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 0(R9), F1
-	WORD $0x6ef8e422 // fcmgt v2.2d, v1.2d, v24.2d
-	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
-	WORD $0x6ee2e6e3 // fcmgt v3.2d, v23.2d, v2.2d
-	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6ee2e643 // fcmgt v3.2d, v18.2d, v2.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x6ea31e24 // bit v4.16b, v17.16b, v3.16b
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6ef08442 // sub v2.2d, v2.2d, v16.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x6e751de3 // bsl v3.16b, v15.16b, v21.16b
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e619843 // frintm v3.2d, v2.2d
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
-	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x6e60fec0 // fdiv v0.2d, v22.2d, v0.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee2e746 // fcmgt v6.2d, v26.2d, v2.2d
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e79d4a2 // fadd v2.2d, v5.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e79d482 // fadd v2.2d, v4.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e74e421 // fcmeq v1.2d, v1.2d, v20.2d
-	WORD $0x4e63e462 // fcmeq v2.2d, v3.2d, v3.2d
-	WORD $0x6ee21e63 // bif v3.16b, v19.16b, v2.16b
-	WORD $0x6ea11e83 // bit v3.16b, v20.16b, v1.16b
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6ee21e60 // bif v0.16b, v19.16b, v2.16b
-	WORD $0x6ea11ea0 // bit v0.16b, v21.16b, v1.16b
-	FMOVQ F3, 0(R4)
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F5
+	FMOVQ 32(R9), F6
+	FMOVQ 48(R9), F7
+	WORD $0x4ee43768 // cmgt v8.2d, v27.2d, v4.2d
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x4ee53769 // cmgt v9.2d, v27.2d, v5.2d
+	WORD $0x6e7b1ca9 // bsl v9.16b, v5.16b, v27.16b
+	WORD $0x4ee6376a // cmgt v10.2d, v27.2d, v6.2d
+	WORD $0x6e7b1cca // bsl v10.16b, v6.16b, v27.16b
+	WORD $0x4ee7376b // cmgt v11.2d, v27.2d, v7.2d
+	WORD $0x6e7b1ceb // bsl v11.16b, v7.16b, v27.16b
+	FMOVQ 80(R12), F12
+	WORD $0x4ee8358d // cmgt v13.2d, v12.2d, v8.2d
+	WORD $0x4ee9358e // cmgt v14.2d, v12.2d, v9.2d
+	WORD $0x4eea358f // cmgt v15.2d, v12.2d, v10.2d
+	WORD $0x4eeb358c // cmgt v12.2d, v12.2d, v11.2d
+	VMOV V25.B16, V16.B16
+	WORD $0x6ead1f50 // bit v16.16b, v26.16b, v13.16b
+	VMOV V25.B16, V17.B16
+	WORD $0x6eae1f51 // bit v17.16b, v26.16b, v14.16b
+	VMOV V25.B16, V18.B16
+	WORD $0x6eaf1f52 // bit v18.16b, v26.16b, v15.16b
+	VMOV V25.B16, V19.B16
+	WORD $0x6eac1f53 // bit v19.16b, v26.16b, v12.16b
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
+	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
+	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	FMOVQ 64(R12), F20
+	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
+	WORD $0x4e341d29 // and v9.16b, v9.16b, v20.16b
+	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
+	WORD $0x4ee83714 // cmgt v20.2d, v24.2d, v8.2d
+	WORD $0x6eb41f08 // bit v8.16b, v24.16b, v20.16b
+	WORD $0x4ee93714 // cmgt v20.2d, v24.2d, v9.2d
+	WORD $0x6eb41f09 // bit v9.16b, v24.16b, v20.16b
+	WORD $0x4eea3714 // cmgt v20.2d, v24.2d, v10.2d
+	WORD $0x6eb41f0a // bit v10.16b, v24.16b, v20.16b
+	WORD $0x4eeb3714 // cmgt v20.2d, v24.2d, v11.2d
+	WORD $0x6eb41f0b // bit v11.16b, v24.16b, v20.16b
+	WORD $0x6e7a1f2d // bsl v13.16b, v25.16b, v26.16b
+	WORD $0x6e7a1f2e // bsl v14.16b, v25.16b, v26.16b
+	WORD $0x6e7a1f2f // bsl v15.16b, v25.16b, v26.16b
+	WORD $0x6e7a1f2c // bsl v12.16b, v25.16b, v26.16b
+	WORD $0x6e6ddc0d // fmul v13.2d, v0.2d, v13.2d
+	WORD $0x6e6edc2e // fmul v14.2d, v1.2d, v14.2d
+	WORD $0x6e6fdc4f // fmul v15.2d, v2.2d, v15.2d
+	WORD $0x6e6cdc6c // fmul v12.2d, v3.2d, v12.2d
+	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
+	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
+	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	FMOVQ 80(R12), F20
+	WORD $0x6e60fe80 // fdiv v0.2d, v20.2d, v0.2d
+	WORD $0x6e61fe81 // fdiv v1.2d, v20.2d, v1.2d
+	WORD $0x6e62fe82 // fdiv v2.2d, v20.2d, v2.2d
+	WORD $0x6e63fe83 // fdiv v3.2d, v20.2d, v3.2d
+	FMOVQ 96(R12), F20
+	WORD $0x6ee88688 // sub v8.2d, v20.2d, v8.2d
+	WORD $0x6ee98689 // sub v9.2d, v20.2d, v9.2d
+	WORD $0x6eea868a // sub v10.2d, v20.2d, v10.2d
+	WORD $0x6eeb868b // sub v11.2d, v20.2d, v11.2d
+	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
+	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
+	WORD $0x6e72dc42 // fmul v2.2d, v2.2d, v18.2d
+	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD $0x4e77e484 // fcmeq v4.2d, v4.2d, v23.2d
+	WORD $0x4e77e4a5 // fcmeq v5.2d, v5.2d, v23.2d
+	WORD $0x4e77e4c6 // fcmeq v6.2d, v6.2d, v23.2d
+	WORD $0x4e77e4e7 // fcmeq v7.2d, v7.2d, v23.2d
+	WORD $0x4e6de5a8 // fcmeq v8.2d, v13.2d, v13.2d
+	WORD $0x4e6ee5c9 // fcmeq v9.2d, v14.2d, v14.2d
+	WORD $0x4e6fe5ea // fcmeq v10.2d, v15.2d, v15.2d
+	WORD $0x4e6ce58b // fcmeq v11.2d, v12.2d, v12.2d
+	FMOVQ 112(R12), F16
+	WORD $0x6ee81e0d // bif v13.16b, v16.16b, v8.16b
+	WORD $0x6ee91e0e // bif v14.16b, v16.16b, v9.16b
+	WORD $0x6eea1e0f // bif v15.16b, v16.16b, v10.16b
+	WORD $0x6eeb1e0c // bif v12.16b, v16.16b, v11.16b
+	WORD $0x6ea41eed // bit v13.16b, v23.16b, v4.16b
+	WORD $0x6ea51eee // bit v14.16b, v23.16b, v5.16b
+	WORD $0x6ea61eef // bit v15.16b, v23.16b, v6.16b
+	WORD $0x6ea71eec // bit v12.16b, v23.16b, v7.16b
+	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
+	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD $0x6ee81e00 // bif v0.16b, v16.16b, v8.16b
+	WORD $0x6ee91e01 // bif v1.16b, v16.16b, v9.16b
+	WORD $0x6eea1e02 // bif v2.16b, v16.16b, v10.16b
+	WORD $0x6eab1c70 // bit v16.16b, v3.16b, v11.16b
+	FMOVQ 128(R12), F3
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x6ea71c70 // bit v16.16b, v3.16b, v7.16b
+	FMOVQ F13, 0(R4)
+	FMOVQ F14, 16(R4)
+	FMOVQ F15, 32(R4)
+	FMOVQ F12, 48(R4)
 	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F16, 48(R5)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $64, R9, R9
+	SUB $8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVZ $1, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 208(R12), F0
+	FMOVQ 144(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 208(R12), F0
+	FMOVQ 144(R12), F0
 	FMOVQ F0, 64(R3)
-	FMOVQ 208(R12), F0
+	FMOVQ 144(R12), F0
 	FMOVQ F0, 80(R3)
-	FMOVQ 208(R12), F0
+	FMOVQ 144(R12), F0
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
 copy1:
@@ -175,93 +220,42 @@ single:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	FMOVQ 0(R9), F1
-	FMOVQ 48(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 64(R12), F3
-	WORD $0x6ee2e464 // fcmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x4ee0f862 // fabs v2.2d, v3.2d
-	FMOVQ 144(R12), F3
-	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FMOVQ 160(R12), F4
-	FMOVQ 80(R12), F5
+	FMOVQ 80(R12), F3
+	WORD $0x4ee23463 // cmgt v3.2d, v3.2d, v2.2d
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
 	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	FMOVQ 176(R12), F4
-	WORD $0x6ee48442 // sub v2.2d, v2.2d, v4.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	FMOVQ 192(R12), F4
-	FMOVQ 96(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e619843 // frintm v3.2d, v2.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee4e466 // fcmgt v6.2d, v3.2d, v4.2d
-	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	FMOVQ 16(R12), F7
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD $0x6ee4e468 // fcmgt v8.2d, v3.2d, v4.2d
-	WORD $0x6e641c68 // bsl v8.16b, v3.16b, v4.16b
-	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
-	WORD $0x6ee91ce8 // bif v8.16b, v7.16b, v9.16b
-	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	WORD $0x6ee4e469 // fcmgt v9.2d, v3.2d, v4.2d
-	WORD $0x6ee91c83 // bif v3.16b, v4.16b, v9.16b
-	WORD $0x6ee3e4e9 // fcmgt v9.2d, v7.2d, v3.2d
-	WORD $0x6ee91ce3 // bif v3.16b, v7.16b, v9.16b
-	FMOVQ 32(R12), F9
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	FMOVQ 80(R12), F6
-	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x6ee4e446 // fcmgt v6.2d, v2.2d, v4.2d
-	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x6ee4e448 // fcmgt v8.2d, v2.2d, v4.2d
-	WORD $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
-	WORD $0x6ee8e4ea // fcmgt v10.2d, v7.2d, v8.2d
-	WORD $0x6eea1ce8 // bif v8.16b, v7.16b, v10.16b
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x6ee4e44a // fcmgt v10.2d, v2.2d, v4.2d
-	WORD $0x6eaa1c44 // bit v4.16b, v2.16b, v10.16b
-	WORD $0x6ee4e4e2 // fcmgt v2.2d, v7.2d, v4.2d
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	WORD $0x4e69d4e2 // fadd v2.2d, v7.2d, v9.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	FMOVQ 64(R12), F6
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	FMOVQ 48(R12), F6
+	WORD $0x4ee234c7 // cmgt v7.2d, v6.2d, v2.2d
+	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
+	WORD $0x6e64dc03 // fmul v3.2d, v0.2d, v4.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	FMOVQ 80(R12), F4
+	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
+	FMOVQ 96(R12), F4
+	WORD $0x6ee28482 // sub v2.2d, v4.2d, v2.2d
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e69d502 // fadd v2.2d, v8.2d, v9.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e69d4c2 // fadd v2.2d, v6.2d, v9.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	FMOVQ 112(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
 	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 128(R12), F6
-	WORD $0x6ee41cc3 // bif v3.16b, v6.16b, v4.16b
+	FMOVQ 112(R12), F5
+	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
 	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
+	FMOVQ 128(R12), F0
+	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
 	FMOVQ F3, 0(R4)
-	FMOVQ F6, 0(R5)
+	FMOVQ F5, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -299,12 +293,10 @@ done:
 	RET
 
 #define AT(offset, word) DATA SplitRootF64<>+offset(SB)/8, $word
-AT(0,0xc08ff00000000000); AT(8,0xc08ff00000000000); AT(16,0x408ff80000000000); AT(24,0x408ff80000000000)
-AT(32,0x43380000000003ff); AT(40,0x43380000000003ff); AT(48,0x1); AT(56,0x1)
-AT(64,0x7fefffffffffffff); AT(72,0x7fefffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0x0); AT(104,0x0); AT(112,0x7ff0000000000000); AT(120,0x7ff0000000000000)
-AT(128,0x7ff8000000000000); AT(136,0x7ff8000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
-AT(160,0x43f0000000000000); AT(168,0x43f0000000000000); AT(176,0x3ff); AT(184,0x3ff)
-AT(192,0x4050000000000000); AT(200,0x4050000000000000); AT(208,0x3fe8000000000000); AT(216,0x3fe8000000000000)
+AT(0,0x7fefffffffffffff); AT(8,0x7fefffffffffffff); AT(16,0x43f0000000000000); AT(24,0x43f0000000000000)
+AT(32,0x3bf0000000000000); AT(40,0x3bf0000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
+AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
+AT(96,0x7fe0000000000000); AT(104,0x7fe0000000000000); AT(112,0x7ff8000000000000); AT(120,0x7ff8000000000000)
+AT(128,0x0); AT(136,0x0); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)
 #undef AT
-GLOBL SplitRootF64<>(SB), RODATA|NOPTR, $224
+GLOBL SplitRootF64<>(SB), RODATA|NOPTR, $160

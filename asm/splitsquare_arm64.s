@@ -14,7 +14,7 @@ TEXT ·SplitSquareF64NEON(SB), $128-48
 	ADD $16, RSP, R3
 	MOVD $SplitSquareF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -25,111 +25,89 @@ blocks:
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
 block:
 	FMOVQ 0(R7), F0
 	FMOVQ 16(R7), F1
 	FMOVQ 32(R7), F2
-	VLD1R (R8), [V3.D2]
-	WORD $0x6ef6e464 // fcmgt v4.2d, v3.2d, v22.2d
-	WORD $0x6ee41ec3 // bif v3.16b, v22.16b, v4.16b
-	WORD $0x6ee3e6a4 // fcmgt v4.2d, v21.2d, v3.2d
-	WORD $0x6ee41ea3 // bif v3.16b, v21.16b, v4.16b
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6ee3e684 // fcmgt v4.2d, v20.2d, v3.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x6ea41e65 // bit v5.16b, v19.16b, v4.16b
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef18463 // sub v3.2d, v3.2d, v17.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6e6f1e04 // bsl v4.16b, v16.16b, v15.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	FMOVQ 48(R7), F3
+	VLD1R (R8), [V4.D2]
+	WORD $0x4ee43725 // cmgt v5.2d, v25.2d, v4.2d
+	WORD $0x6ee51f24 // bif v4.16b, v25.16b, v5.16b
+	WORD $0x4ee436e5 // cmgt v5.2d, v23.2d, v4.2d
+	WORD $0x6e751ec5 // bsl v5.16b, v22.16b, v21.16b
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
+	WORD $0x6ea61f04 // bit v4.16b, v24.16b, v6.16b
+	WORD $0x6ee48664 // sub v4.2d, v19.2d, v4.2d
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	WORD $0x4e77d484 // fadd v4.2d, v4.2d, v23.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x4e79d403 // fadd v3.2d, v0.2d, v25.2d
-	WORD $0x4e79d424 // fadd v4.2d, v1.2d, v25.2d
-	WORD $0x4e79d445 // fadd v5.2d, v2.2d, v25.2d
-	WORD $0x4ef9d463 // fsub v3.2d, v3.2d, v25.2d
-	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
-	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4e78d406 // fadd v6.2d, v0.2d, v24.2d
-	WORD $0x4e78d427 // fadd v7.2d, v1.2d, v24.2d
-	WORD $0x4e78d448 // fadd v8.2d, v2.2d, v24.2d
-	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
-	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
-	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 0(R5)
-	FMOVQ F7, 16(R5)
-	FMOVQ F8, 32(R5)
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4e7bd404 // fadd v4.2d, v0.2d, v27.2d
+	WORD $0x4e7bd425 // fadd v5.2d, v1.2d, v27.2d
+	WORD $0x4e7bd446 // fadd v6.2d, v2.2d, v27.2d
+	WORD $0x4e7bd467 // fadd v7.2d, v3.2d, v27.2d
+	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a5 // fsub v5.2d, v5.2d, v27.2d
+	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
+	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD $0x4e7ad408 // fadd v8.2d, v0.2d, v26.2d
+	WORD $0x4e7ad429 // fadd v9.2d, v1.2d, v26.2d
+	WORD $0x4e7ad44a // fadd v10.2d, v2.2d, v26.2d
+	WORD $0x4e7ad46b // fadd v11.2d, v3.2d, v26.2d
+	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
+	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
+	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
+	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 48(R5)
 	FMOVQ F0, 0(R6)
 	FMOVQ F1, 16(R6)
 	FMOVQ F2, 32(R6)
+	FMOVQ F3, 48(R6)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVZ $3, R1
+	MOVZ $4, R1
 	CMP $2, R0
 	BGE single
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
 	MOVD R6, 16(R3)
-	FMOVQ 208(R12), F0
+	FMOVQ 144(R12), F0
 	FMOVQ F0, 80(R3)
 	ADD $0, R0, R2
 copy1:
@@ -147,62 +125,30 @@ copy1:
 single:
 	FMOVQ 0(R7), F0
 	VLD1R (R8), [V1.D2]
-	FMOVQ 80(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
+	FMOVQ 32(R12), F2
+	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 96(R12), F1
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 112(R12), F2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	FMOVQ 128(R12), F3
-	FMOVQ 144(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	FMOVQ 160(R12), F3
-	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 176(R12), F3
-	FMOVQ 192(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x6ee2e426 // fcmgt v6.2d, v1.2d, v2.2d
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ee2e481 // fcmgt v1.2d, v4.2d, v2.2d
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
 	FMOVQ 64(R12), F1
-	WORD $0x4e61d482 // fadd v2.2d, v4.2d, v1.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e61d4a2 // fadd v2.2d, v5.2d, v1.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	FMOVQ 80(R12), F3
+	FMOVQ 96(R12), F4
+	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	FMOVQ 112(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	FMOVQ 128(R12), F3
+	WORD $0x6ee28462 // sub v2.2d, v3.2d, v2.2d
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F1
+	FMOVQ 0(R12), F1
 	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
 	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 48(R12), F2
+	FMOVQ 16(R12), F2
 	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
 	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -249,12 +195,10 @@ done:
 	RET
 
 #define AT(offset, word) DATA SplitSquareF64<>+offset(SB)/8, $word
-AT(0,0xc08ff00000000000); AT(8,0xc08ff00000000000); AT(16,0x408ff80000000000); AT(24,0x408ff80000000000)
-AT(32,0x4228000000000000); AT(40,0x4228000000000000); AT(48,0x40e8000000000000); AT(56,0x40e8000000000000)
-AT(64,0x43380000000003ff); AT(72,0x43380000000003ff); AT(80,0x1); AT(88,0x1)
-AT(96,0x7fefffffffffffff); AT(104,0x7fefffffffffffff); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x43f0000000000000); AT(136,0x43f0000000000000); AT(144,0x3ff0000000000000); AT(152,0x3ff0000000000000)
-AT(160,0x3ff); AT(168,0x3ff); AT(176,0x4050000000000000); AT(184,0x4050000000000000)
-AT(192,0x0); AT(200,0x0); AT(208,0x3fe8000000000000); AT(216,0x3fe8000000000000)
+AT(0,0x4228000000000000); AT(8,0x4228000000000000); AT(16,0x40e8000000000000); AT(24,0x40e8000000000000)
+AT(32,0x7fefffffffffffff); AT(40,0x7fefffffffffffff); AT(48,0x10000000000000); AT(56,0x10000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x43f0000000000000); AT(88,0x43f0000000000000)
+AT(96,0x3bf0000000000000); AT(104,0x3bf0000000000000); AT(112,0x7ff0000000000000); AT(120,0x7ff0000000000000)
+AT(128,0x7fe0000000000000); AT(136,0x7fe0000000000000); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)
 #undef AT
-GLOBL SplitSquareF64<>(SB), RODATA|NOPTR, $224
+GLOBL SplitSquareF64<>(SB), RODATA|NOPTR, $160

@@ -5,7 +5,9 @@ package vecmath
 import (
 	"unsafe"
 
+	"github.com/devmath-go/devmath/dispatch"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/internal/kernels/reduce"
 	"github.com/devmath-go/devmath/num"
 )
@@ -18,8 +20,30 @@ func Dot[T num.Float](x, y []T) T {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
+		if 16 <= len(x) && len(x) <= 64 {
+			var dst [8]float32
+			if dispatch.DotF32Short(&dst[0], operand.Start[float32](x), operand.Start[float32](y), len(x)) {
+				result := dst[0]
+				return T(result)
+			}
+		}
+		if len(x) <= 15 {
+			result := portable.DotF32Unrolled(operand.As[float32](x), operand.As[float32](y))
+			return T(result)
+		}
 		return T(reduce.DotF32(operand.As[float32](x), operand.As[float32](y)))
 	default:
+		if 16 <= len(x) && len(x) <= 64 {
+			var dst [4]float64
+			if dispatch.DotF64Short(&dst[0], operand.Start[float64](x), operand.Start[float64](y), len(x)) {
+				result := dst[0]
+				return T(result)
+			}
+		}
+		if len(x) <= 15 {
+			result := portable.DotF64Unrolled(operand.As[float64](x), operand.As[float64](y))
+			return T(result)
+		}
 		return T(reduce.DotF64(operand.As[float64](x), operand.As[float64](y)))
 	}
 }
@@ -27,13 +51,67 @@ func Dot[T num.Float](x, y []T) T {
 // MaxOf returns the largest element of x, which is NaN if there are none.
 // Like [Fmax], it ignores NaNs unless all are, and takes -0 for less than +0.
 func MaxOf[T num.Float](x []T) T {
-	return reduce.Of(reduce.MaxOf, x)
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		if 13 <= len(x) && len(x) <= 64 {
+			var dst [8]float32
+			if dispatch.MaxOfF32Short(&dst[0], operand.Start[float32](x), len(x)) {
+				result := dst[0]
+				return T(result)
+			}
+		}
+		if len(x) <= 16 {
+			result := portable.MaxOfF32Unrolled(operand.As[float32](x))
+			return T(result)
+		}
+		return T(reduce.MaxOfF32(operand.As[float32](x)))
+	default:
+		if 13 <= len(x) && len(x) <= 64 {
+			var dst [4]float64
+			if dispatch.MaxOfF64Short(&dst[0], operand.Start[float64](x), len(x)) {
+				result := dst[0]
+				return T(result)
+			}
+		}
+		if len(x) <= 16 {
+			result := portable.MaxOfF64Unrolled(operand.As[float64](x))
+			return T(result)
+		}
+		return T(reduce.MaxOfF64(operand.As[float64](x)))
+	}
 }
 
 // MinOf returns the smallest element of x, which is NaN if there are none.
 // Like [Fmin], it ignores NaNs unless all are, and takes -0 for less than +0.
 func MinOf[T num.Float](x []T) T {
-	return reduce.Of(reduce.MinOf, x)
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		if 11 <= len(x) && len(x) <= 64 {
+			var dst [8]float32
+			if dispatch.MinOfF32Short(&dst[0], operand.Start[float32](x), len(x)) {
+				result := dst[0]
+				return T(result)
+			}
+		}
+		if len(x) <= 16 {
+			result := portable.MinOfF32Unrolled(operand.As[float32](x))
+			return T(result)
+		}
+		return T(reduce.MinOfF32(operand.As[float32](x)))
+	default:
+		if 11 <= len(x) && len(x) <= 64 {
+			var dst [4]float64
+			if dispatch.MinOfF64Short(&dst[0], operand.Start[float64](x), len(x)) {
+				result := dst[0]
+				return T(result)
+			}
+		}
+		if len(x) <= 16 {
+			result := portable.MinOfF64Unrolled(operand.As[float64](x))
+			return T(result)
+		}
+		return T(reduce.MinOfF64(operand.As[float64](x)))
+	}
 }
 
 // Norm returns the Euclidean length of x.
@@ -45,8 +123,34 @@ func MinOf[T num.Float](x []T) T {
 func Norm[T num.Float](x []T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
+		if 24 <= len(x) && len(x) <= 64 {
+			var dst [8]float32
+			if dispatch.NormF32Short(&dst[0], operand.Start[float32](x), len(x)) {
+				result := dst[0]
+				if result == result { // a NaN may stand for a doubt
+					return T(result)
+				}
+			}
+		}
+		if len(x) <= 23 {
+			result := portable.NormF32Unrolled(operand.As[float32](x))
+			if result == result { // a NaN may stand for a doubt
+				return T(result)
+			}
+		}
 		return T(reduce.NormF32(operand.As[float32](x)))
 	default:
+		if 13 <= len(x) && len(x) <= 64 {
+			var dst [4]float64
+			if dispatch.NormF64Short(&dst[0], operand.Start[float64](x), len(x)) {
+				result := dst[0]
+				return T(result)
+			}
+		}
+		if len(x) <= 12 {
+			result := portable.NormF64Unrolled(operand.As[float64](x))
+			return T(result)
+		}
 		return T(reduce.NormF64(operand.As[float64](x)))
 	}
 }
@@ -60,8 +164,34 @@ func Norm[T num.Float](x []T) T {
 func Rnorm[T num.Float](x []T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
+		if 24 <= len(x) && len(x) <= 64 {
+			var dst [8]float32
+			if dispatch.RnormF32Short(&dst[0], operand.Start[float32](x), len(x)) {
+				result := dst[0]
+				if result == result { // a NaN may stand for a doubt
+					return T(result)
+				}
+			}
+		}
+		if len(x) <= 23 {
+			result := portable.RnormF32Unrolled(operand.As[float32](x))
+			if result == result { // a NaN may stand for a doubt
+				return T(result)
+			}
+		}
 		return T(reduce.RnormF32(operand.As[float32](x)))
 	default:
+		if 13 <= len(x) && len(x) <= 64 {
+			var dst [4]float64
+			if dispatch.RnormF64Short(&dst[0], operand.Start[float64](x), len(x)) {
+				result := dst[0]
+				return T(result)
+			}
+		}
+		if len(x) <= 12 {
+			result := portable.RnormF64Unrolled(operand.As[float64](x))
+			return T(result)
+		}
 		return T(reduce.RnormF64(operand.As[float64](x)))
 	}
 }
@@ -72,5 +202,32 @@ func Rnorm[T num.Float](x []T) T {
 // last row are added in the same way. So the error grows with the logarithm of the
 // length.
 func Sum[T num.Float](x []T) T {
-	return reduce.Of(reduce.Sum, x)
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		if 31 <= len(x) && len(x) <= 64 {
+			var dst [8]float32
+			if dispatch.SumF32Short(&dst[0], operand.Start[float32](x), len(x)) {
+				result := dst[0]
+				return T(result)
+			}
+		}
+		if len(x) <= 30 {
+			result := portable.SumF32Unrolled(operand.As[float32](x))
+			return T(result)
+		}
+		return T(reduce.SumF32(operand.As[float32](x)))
+	default:
+		if 31 <= len(x) && len(x) <= 64 {
+			var dst [4]float64
+			if dispatch.SumF64Short(&dst[0], operand.Start[float64](x), len(x)) {
+				result := dst[0]
+				return T(result)
+			}
+		}
+		if len(x) <= 30 {
+			result := portable.SumF64Unrolled(operand.As[float64](x))
+			return T(result)
+		}
+		return T(reduce.SumF64(operand.As[float64](x)))
+	}
 }

@@ -138,29 +138,29 @@ var callsOnTheStack = map[string]func(count int){
 		var dst [stackLength]float32
 		var x [stackLength]float32
 		var y [stackLength]float32
-		vecmath.AddRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.AddRounded[float32](x[0], y[0], num.ToZero)
+		vecmath.AddRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.AddRounded[float32](x[0], y[0], num.ToNearestEven)
 	},
 	"AddRounded[float64]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]float64
 		var y [stackLength]float64
-		vecmath.AddRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.AddRounded[float64](x[0], y[0], num.ToZero)
+		vecmath.AddRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.AddRounded[float64](x[0], y[0], num.ToNearestEven)
 	},
 	"AddRounded[num.Float16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]num.Float16
 		var y [stackLength]num.Float16
-		vecmath.AddRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.AddRounded[num.Float16](x[0], y[0], num.ToZero)
+		vecmath.AddRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.AddRounded[num.Float16](x[0], y[0], num.ToNearestEven)
 	},
 	"AddRounded[num.BFloat16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]num.BFloat16
 		var y [stackLength]num.BFloat16
-		vecmath.AddRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.AddRounded[num.BFloat16](x[0], y[0], num.ToZero)
+		vecmath.AddRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.AddRounded[num.BFloat16](x[0], y[0], num.ToNearestEven)
 	},
 	"AddScalar[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -709,386 +709,386 @@ var callsOnTheStack = map[string]func(count int){
 	"Convert[float32, float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float32, float32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, float32](x[0], num.ToNearestEven)
 	},
 	"Convert[float32, float64]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float32, float64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, float64](x[0], num.ToNearestEven)
 	},
 	"Convert[float32, num.Float16]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]num.Float16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float32, num.Float16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, num.Float16](x[0], num.ToNearestEven)
 	},
 	"Convert[float32, num.BFloat16]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]num.BFloat16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float32, num.BFloat16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Convert[float32, int16]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]int16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float32, int16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, int16](x[0], num.ToNearestEven)
 	},
 	"Convert[float32, uint16]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]uint16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float32, uint16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, uint16](x[0], num.ToNearestEven)
 	},
 	"Convert[float32, int32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]int32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float32, int32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, int32](x[0], num.ToNearestEven)
 	},
 	"Convert[float32, uint32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]uint32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float32, uint32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, uint32](x[0], num.ToNearestEven)
 	},
 	"Convert[float32, int64]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]int64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float32, int64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, int64](x[0], num.ToNearestEven)
 	},
 	"Convert[float32, uint64]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]uint64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float32, uint64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, uint64](x[0], num.ToNearestEven)
 	},
 	"Convert[float64, float32]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]float32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float64, float32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, float32](x[0], num.ToNearestEven)
 	},
 	"Convert[float64, float64]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]float64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float64, float64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, float64](x[0], num.ToNearestEven)
 	},
 	"Convert[float64, num.Float16]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]num.Float16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float64, num.Float16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, num.Float16](x[0], num.ToNearestEven)
 	},
 	"Convert[float64, num.BFloat16]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]num.BFloat16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float64, num.BFloat16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Convert[float64, int16]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]int16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float64, int16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, int16](x[0], num.ToNearestEven)
 	},
 	"Convert[float64, uint16]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]uint16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float64, uint16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, uint16](x[0], num.ToNearestEven)
 	},
 	"Convert[float64, int32]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]int32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float64, int32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, int32](x[0], num.ToNearestEven)
 	},
 	"Convert[float64, uint32]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]uint32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float64, uint32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, uint32](x[0], num.ToNearestEven)
 	},
 	"Convert[float64, int64]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]int64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float64, int64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, int64](x[0], num.ToNearestEven)
 	},
 	"Convert[float64, uint64]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]uint64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[float64, uint64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, uint64](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, float32]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]float32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.Float16, float32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, float32](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, float64]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]float64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.Float16, float64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, float64](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, num.Float16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]num.Float16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.Float16, num.Float16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, num.Float16](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, num.BFloat16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]num.BFloat16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.Float16, num.BFloat16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, int16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]int16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.Float16, int16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, int16](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, uint16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]uint16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.Float16, uint16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, uint16](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, int32]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]int32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.Float16, int32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, int32](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, uint32]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]uint32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.Float16, uint32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, uint32](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, int64]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]int64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.Float16, int64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, int64](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, uint64]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]uint64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.Float16, uint64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, uint64](x[0], num.ToNearestEven)
 	},
 	"Convert[num.BFloat16, float32]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]float32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.BFloat16, float32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, float32](x[0], num.ToNearestEven)
 	},
 	"Convert[num.BFloat16, float64]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]float64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.BFloat16, float64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, float64](x[0], num.ToNearestEven)
 	},
 	"Convert[num.BFloat16, num.Float16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]num.Float16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.BFloat16, num.Float16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, num.Float16](x[0], num.ToNearestEven)
 	},
 	"Convert[num.BFloat16, num.BFloat16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]num.BFloat16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.BFloat16, num.BFloat16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Convert[num.BFloat16, int16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]int16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.BFloat16, int16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, int16](x[0], num.ToNearestEven)
 	},
 	"Convert[num.BFloat16, uint16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]uint16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.BFloat16, uint16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, uint16](x[0], num.ToNearestEven)
 	},
 	"Convert[num.BFloat16, int32]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]int32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.BFloat16, int32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, int32](x[0], num.ToNearestEven)
 	},
 	"Convert[num.BFloat16, uint32]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]uint32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.BFloat16, uint32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, uint32](x[0], num.ToNearestEven)
 	},
 	"Convert[num.BFloat16, int64]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]int64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.BFloat16, int64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, int64](x[0], num.ToNearestEven)
 	},
 	"Convert[num.BFloat16, uint64]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]uint64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[num.BFloat16, uint64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, uint64](x[0], num.ToNearestEven)
 	},
 	"Convert[int16, float32]": func(count int) {
 		var dst [stackLength]int16
 		var x [stackLength]float32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int16, float32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int16, float32](x[0], num.ToNearestEven)
 	},
 	"Convert[int16, float64]": func(count int) {
 		var dst [stackLength]int16
 		var x [stackLength]float64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int16, float64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int16, float64](x[0], num.ToNearestEven)
 	},
 	"Convert[int16, num.Float16]": func(count int) {
 		var dst [stackLength]int16
 		var x [stackLength]num.Float16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int16, num.Float16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int16, num.Float16](x[0], num.ToNearestEven)
 	},
 	"Convert[int16, num.BFloat16]": func(count int) {
 		var dst [stackLength]int16
 		var x [stackLength]num.BFloat16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int16, num.BFloat16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int16, num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Convert[uint16, float32]": func(count int) {
 		var dst [stackLength]uint16
 		var x [stackLength]float32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint16, float32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint16, float32](x[0], num.ToNearestEven)
 	},
 	"Convert[uint16, float64]": func(count int) {
 		var dst [stackLength]uint16
 		var x [stackLength]float64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint16, float64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint16, float64](x[0], num.ToNearestEven)
 	},
 	"Convert[uint16, num.Float16]": func(count int) {
 		var dst [stackLength]uint16
 		var x [stackLength]num.Float16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint16, num.Float16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint16, num.Float16](x[0], num.ToNearestEven)
 	},
 	"Convert[uint16, num.BFloat16]": func(count int) {
 		var dst [stackLength]uint16
 		var x [stackLength]num.BFloat16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint16, num.BFloat16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint16, num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Convert[int32, float32]": func(count int) {
 		var dst [stackLength]int32
 		var x [stackLength]float32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int32, float32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int32, float32](x[0], num.ToNearestEven)
 	},
 	"Convert[int32, float64]": func(count int) {
 		var dst [stackLength]int32
 		var x [stackLength]float64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int32, float64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int32, float64](x[0], num.ToNearestEven)
 	},
 	"Convert[int32, num.Float16]": func(count int) {
 		var dst [stackLength]int32
 		var x [stackLength]num.Float16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int32, num.Float16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int32, num.Float16](x[0], num.ToNearestEven)
 	},
 	"Convert[int32, num.BFloat16]": func(count int) {
 		var dst [stackLength]int32
 		var x [stackLength]num.BFloat16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int32, num.BFloat16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int32, num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Convert[uint32, float32]": func(count int) {
 		var dst [stackLength]uint32
 		var x [stackLength]float32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint32, float32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint32, float32](x[0], num.ToNearestEven)
 	},
 	"Convert[uint32, float64]": func(count int) {
 		var dst [stackLength]uint32
 		var x [stackLength]float64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint32, float64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint32, float64](x[0], num.ToNearestEven)
 	},
 	"Convert[uint32, num.Float16]": func(count int) {
 		var dst [stackLength]uint32
 		var x [stackLength]num.Float16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint32, num.Float16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint32, num.Float16](x[0], num.ToNearestEven)
 	},
 	"Convert[uint32, num.BFloat16]": func(count int) {
 		var dst [stackLength]uint32
 		var x [stackLength]num.BFloat16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint32, num.BFloat16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint32, num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Convert[int64, float32]": func(count int) {
 		var dst [stackLength]int64
 		var x [stackLength]float32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int64, float32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int64, float32](x[0], num.ToNearestEven)
 	},
 	"Convert[int64, float64]": func(count int) {
 		var dst [stackLength]int64
 		var x [stackLength]float64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int64, float64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int64, float64](x[0], num.ToNearestEven)
 	},
 	"Convert[int64, num.Float16]": func(count int) {
 		var dst [stackLength]int64
 		var x [stackLength]num.Float16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int64, num.Float16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int64, num.Float16](x[0], num.ToNearestEven)
 	},
 	"Convert[int64, num.BFloat16]": func(count int) {
 		var dst [stackLength]int64
 		var x [stackLength]num.BFloat16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[int64, num.BFloat16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int64, num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Convert[uint64, float32]": func(count int) {
 		var dst [stackLength]uint64
 		var x [stackLength]float32
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint64, float32](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint64, float32](x[0], num.ToNearestEven)
 	},
 	"Convert[uint64, float64]": func(count int) {
 		var dst [stackLength]uint64
 		var x [stackLength]float64
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint64, float64](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint64, float64](x[0], num.ToNearestEven)
 	},
 	"Convert[uint64, num.Float16]": func(count int) {
 		var dst [stackLength]uint64
 		var x [stackLength]num.Float16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint64, num.Float16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint64, num.Float16](x[0], num.ToNearestEven)
 	},
 	"Convert[uint64, num.BFloat16]": func(count int) {
 		var dst [stackLength]uint64
 		var x [stackLength]num.BFloat16
-		vecmath.Convert(dst[:count], x[:count], num.ToZero)
-		generic.Convert[uint64, num.BFloat16](x[0], num.ToZero)
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint64, num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Copysign[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -1250,29 +1250,29 @@ var callsOnTheStack = map[string]func(count int){
 		var dst [stackLength]float32
 		var x [stackLength]float32
 		var y [stackLength]float32
-		vecmath.DivRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.DivRounded[float32](x[0], y[0], num.ToZero)
+		vecmath.DivRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.DivRounded[float32](x[0], y[0], num.ToNearestEven)
 	},
 	"DivRounded[float64]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]float64
 		var y [stackLength]float64
-		vecmath.DivRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.DivRounded[float64](x[0], y[0], num.ToZero)
+		vecmath.DivRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.DivRounded[float64](x[0], y[0], num.ToNearestEven)
 	},
 	"DivRounded[num.Float16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]num.Float16
 		var y [stackLength]num.Float16
-		vecmath.DivRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.DivRounded[num.Float16](x[0], y[0], num.ToZero)
+		vecmath.DivRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.DivRounded[num.Float16](x[0], y[0], num.ToNearestEven)
 	},
 	"DivRounded[num.BFloat16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]num.BFloat16
 		var y [stackLength]num.BFloat16
-		vecmath.DivRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.DivRounded[num.BFloat16](x[0], y[0], num.ToZero)
+		vecmath.DivRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.DivRounded[num.BFloat16](x[0], y[0], num.ToNearestEven)
 	},
 	"DivScalar[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -1551,32 +1551,32 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]float32
 		var y [stackLength]float32
 		var z [stackLength]float32
-		vecmath.FMARounded(dst[:count], x[:count], y[:count], z[:count], num.ToZero)
-		generic.FMARounded[float32](x[0], y[0], z[0], num.ToZero)
+		vecmath.FMARounded(dst[:count], x[:count], y[:count], z[:count], num.ToNearestEven)
+		generic.FMARounded[float32](x[0], y[0], z[0], num.ToNearestEven)
 	},
 	"FMARounded[float64]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]float64
 		var y [stackLength]float64
 		var z [stackLength]float64
-		vecmath.FMARounded(dst[:count], x[:count], y[:count], z[:count], num.ToZero)
-		generic.FMARounded[float64](x[0], y[0], z[0], num.ToZero)
+		vecmath.FMARounded(dst[:count], x[:count], y[:count], z[:count], num.ToNearestEven)
+		generic.FMARounded[float64](x[0], y[0], z[0], num.ToNearestEven)
 	},
 	"FMARounded[num.Float16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]num.Float16
 		var y [stackLength]num.Float16
 		var z [stackLength]num.Float16
-		vecmath.FMARounded(dst[:count], x[:count], y[:count], z[:count], num.ToZero)
-		generic.FMARounded[num.Float16](x[0], y[0], z[0], num.ToZero)
+		vecmath.FMARounded(dst[:count], x[:count], y[:count], z[:count], num.ToNearestEven)
+		generic.FMARounded[num.Float16](x[0], y[0], z[0], num.ToNearestEven)
 	},
 	"FMARounded[num.BFloat16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]num.BFloat16
 		var y [stackLength]num.BFloat16
 		var z [stackLength]num.BFloat16
-		vecmath.FMARounded(dst[:count], x[:count], y[:count], z[:count], num.ToZero)
-		generic.FMARounded[num.BFloat16](x[0], y[0], z[0], num.ToZero)
+		vecmath.FMARounded(dst[:count], x[:count], y[:count], z[:count], num.ToNearestEven)
+		generic.FMARounded[num.BFloat16](x[0], y[0], z[0], num.ToNearestEven)
 	},
 	"FastCos[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -2834,29 +2834,29 @@ var callsOnTheStack = map[string]func(count int){
 		var dst [stackLength]float32
 		var x [stackLength]float32
 		var y [stackLength]float32
-		vecmath.MulRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.MulRounded[float32](x[0], y[0], num.ToZero)
+		vecmath.MulRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.MulRounded[float32](x[0], y[0], num.ToNearestEven)
 	},
 	"MulRounded[float64]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]float64
 		var y [stackLength]float64
-		vecmath.MulRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.MulRounded[float64](x[0], y[0], num.ToZero)
+		vecmath.MulRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.MulRounded[float64](x[0], y[0], num.ToNearestEven)
 	},
 	"MulRounded[num.Float16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]num.Float16
 		var y [stackLength]num.Float16
-		vecmath.MulRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.MulRounded[num.Float16](x[0], y[0], num.ToZero)
+		vecmath.MulRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.MulRounded[num.Float16](x[0], y[0], num.ToNearestEven)
 	},
 	"MulRounded[num.BFloat16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]num.BFloat16
 		var y [stackLength]num.BFloat16
-		vecmath.MulRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.MulRounded[num.BFloat16](x[0], y[0], num.ToZero)
+		vecmath.MulRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.MulRounded[num.BFloat16](x[0], y[0], num.ToNearestEven)
 	},
 	"MulScalar[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -3269,26 +3269,26 @@ var callsOnTheStack = map[string]func(count int){
 	"RecipRounded[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
-		vecmath.RecipRounded(dst[:count], x[:count], num.ToZero)
-		generic.RecipRounded[float32](x[0], num.ToZero)
+		vecmath.RecipRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.RecipRounded[float32](x[0], num.ToNearestEven)
 	},
 	"RecipRounded[float64]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]float64
-		vecmath.RecipRounded(dst[:count], x[:count], num.ToZero)
-		generic.RecipRounded[float64](x[0], num.ToZero)
+		vecmath.RecipRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.RecipRounded[float64](x[0], num.ToNearestEven)
 	},
 	"RecipRounded[num.Float16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]num.Float16
-		vecmath.RecipRounded(dst[:count], x[:count], num.ToZero)
-		generic.RecipRounded[num.Float16](x[0], num.ToZero)
+		vecmath.RecipRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.RecipRounded[num.Float16](x[0], num.ToNearestEven)
 	},
 	"RecipRounded[num.BFloat16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]num.BFloat16
-		vecmath.RecipRounded(dst[:count], x[:count], num.ToZero)
-		generic.RecipRounded[num.BFloat16](x[0], num.ToZero)
+		vecmath.RecipRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.RecipRounded[num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Remainder[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -3809,26 +3809,26 @@ var callsOnTheStack = map[string]func(count int){
 	"SqrtRounded[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
-		vecmath.SqrtRounded(dst[:count], x[:count], num.ToZero)
-		generic.SqrtRounded[float32](x[0], num.ToZero)
+		vecmath.SqrtRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.SqrtRounded[float32](x[0], num.ToNearestEven)
 	},
 	"SqrtRounded[float64]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]float64
-		vecmath.SqrtRounded(dst[:count], x[:count], num.ToZero)
-		generic.SqrtRounded[float64](x[0], num.ToZero)
+		vecmath.SqrtRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.SqrtRounded[float64](x[0], num.ToNearestEven)
 	},
 	"SqrtRounded[num.Float16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]num.Float16
-		vecmath.SqrtRounded(dst[:count], x[:count], num.ToZero)
-		generic.SqrtRounded[num.Float16](x[0], num.ToZero)
+		vecmath.SqrtRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.SqrtRounded[num.Float16](x[0], num.ToNearestEven)
 	},
 	"SqrtRounded[num.BFloat16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]num.BFloat16
-		vecmath.SqrtRounded(dst[:count], x[:count], num.ToZero)
-		generic.SqrtRounded[num.BFloat16](x[0], num.ToZero)
+		vecmath.SqrtRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.SqrtRounded[num.BFloat16](x[0], num.ToNearestEven)
 	},
 	"Sub[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -3862,29 +3862,29 @@ var callsOnTheStack = map[string]func(count int){
 		var dst [stackLength]float32
 		var x [stackLength]float32
 		var y [stackLength]float32
-		vecmath.SubRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.SubRounded[float32](x[0], y[0], num.ToZero)
+		vecmath.SubRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.SubRounded[float32](x[0], y[0], num.ToNearestEven)
 	},
 	"SubRounded[float64]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]float64
 		var y [stackLength]float64
-		vecmath.SubRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.SubRounded[float64](x[0], y[0], num.ToZero)
+		vecmath.SubRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.SubRounded[float64](x[0], y[0], num.ToNearestEven)
 	},
 	"SubRounded[num.Float16]": func(count int) {
 		var dst [stackLength]num.Float16
 		var x [stackLength]num.Float16
 		var y [stackLength]num.Float16
-		vecmath.SubRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.SubRounded[num.Float16](x[0], y[0], num.ToZero)
+		vecmath.SubRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.SubRounded[num.Float16](x[0], y[0], num.ToNearestEven)
 	},
 	"SubRounded[num.BFloat16]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]num.BFloat16
 		var y [stackLength]num.BFloat16
-		vecmath.SubRounded(dst[:count], x[:count], y[:count], num.ToZero)
-		generic.SubRounded[num.BFloat16](x[0], y[0], num.ToZero)
+		vecmath.SubRounded(dst[:count], x[:count], y[:count], num.ToNearestEven)
+		generic.SubRounded[num.BFloat16](x[0], y[0], num.ToNearestEven)
 	},
 	"Sum[float32]": func(count int) {
 		var x [stackLength]float32

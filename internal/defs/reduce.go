@@ -1,14 +1,19 @@
 package defs
 
 import (
+	"math/bits"
+
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
 // A Reduction combines all the elements of a slice. It is a fold, which has a way to Combine them,
 // or else a composite of folds and other functions, whose steps package formula writes.
 type Reduction struct {
-	// Combine folds a number of neighbours that is a power of two. The bits of a NaN that it gives are open.
-	Combine  func(...Float) Float
+	// Combine folds any positive number of neighbours. The bits of a NaN that it gives are open.
+	Combine func(...Float) Float
+	// AnyOrder is set if the order makes no difference. It is Combine, with the caller's choice of how values meet.
+	AnyOrder func(Join, []Float) Float
+
 	Identity float64 // changes no value that it is combined with, and so pads a short row
 	Empty    float64 // the result for no elements
 	// Operation is the fold's number, which is its reduce.Operation.
@@ -17,11 +22,15 @@ type Reduction struct {
 	Inputs []string // of a composite
 }
 
+// A Join combines some integers into one, by an operation that is associative and commutative.
+type Join func(operation func(a, b Int) Int, values []Int) Int
+
 // The numbers of the folds.
 const (
 	sumOperation = iota
 	maxOperation
 	minOperation
+	peakOperation
 )
 
 // Composite reports whether the function is a reduction with no kernel of its own.
@@ -59,41 +68,73 @@ var DotFunction = define(Function{
 	T:    floatTypes, Reduction: &Reduction{Inputs: []string{"x", "y"}},
 })
 
-// MaxOfFunction is MaxOf.
-var MaxOfFunction = define(Function{
+var _ = define(Function{
 	Name: "MaxOf", Family: ReduceFamily, Doc: "the largest element of x, which is NaN if there are none",
 	Note: "Like [Fmax], it ignores NaNs unless all are, and takes -0 for less than +0.",
-	T:    floatTypes, Reduction: &Reduction{Operation: maxOperation, Combine: greatestOf, Identity: NaN, Empty: NaN},
+	T:    floatTypes, Reduction: extremeOf(maxOperation, greatestOf),
 })
 
 var _ = define(Function{
 	Name: "MinOf", Family: ReduceFamily, Doc: "the smallest element of x, which is NaN if there are none",
 	Note: "Like [Fmin], it ignores NaNs unless all are, and takes -0 for less than +0.",
-	T:    floatTypes, Reduction: &Reduction{Operation: minOperation, Combine: leastOf, Identity: NaN, Empty: NaN},
+	T:    floatTypes, Reduction: extremeOf(minOperation, leastOf),
+})
+
+// PeakFunction is MaxOf the absolute values, in fewer operations.
+var PeakFunction = define(Function{
+	Name: "Peak", Family: InternalFamily,
+	T: floatTypes, Reduction: extremeOf(peakOperation, peakOf),
 })
 
 func sumOf(v ...Float) Float { return inPairs(Add[Float, Float], v) }
 
-// greatestOf compares encodings as signed integers, which puts -0 below +0 and the positive numbers in order.
-// So with -Inf in place of each NaN, the greatest encoding is the answer, unless it is negative. Then all the
-// numbers are, and their order is reversed: the least encoding is the answer, which is a NaN only if all are.
-func greatestOf(v ...Float) Float {
-	greatest := inPairs(IMax[Int, Int], mapped(func(x Float) Int { return Bits(Max(x, -Inf)) }, v))
-	return FromBits(ISelect(ILess(greatest, 0), inPairs(IMin[Int, Int], mapped(Bits, v)), greatest))
+// extremeOf returns a fold that picks one of its elements, and ignores NaNs.
+func extremeOf(operation uint8, pick func(Join, []Float) Float) *Reduction {
+	combine := func(v ...Float) Float { return pick(inPairs[Int], v) }
+	return &Reduction{Operation: operation, Combine: combine, AnyOrder: pick, Identity: NaN, Empty: NaN}
 }
 
-func leastOf(v ...Float) Float { return Neg(greatestOf(mapped(Neg, v)...)) }
+// The extremes compare encodings as signed integers, which every machine does quickly and alike.
+// In increasing order those are: -0, down to -Inf, the negative NaNs, +0, up to +Inf, the positive NaNs.
 
-// inPairs combines neighbours in pairs, then those results in pairs, and so on.
+// greatestUnsigned returns the greatest encoding of a number from +0 to +Inf. If there is none, it says so,
+// and returns one of the others. It shifts +Inf to the greatest integer, so the positive NaNs wrap around to the bottom.
+func greatestUnsigned(join Join, encodings []Int) (greatest Int, none Mask) {
+	shift := encodings[0].Width.FractionMask()
+	shifted := join(IMax[Int, Int], mapped(func(e Int) Int { return IAdd(e, shift) }, encodings))
+	return ISub(shifted, shift), ILess(shifted, shift)
+}
+
+// greatestEncoding returns that of the greatest number. If all numbers have a sign,
+// that is the least encoding, which is a NaN's only if there is nothing else.
+func greatestEncoding(join Join, encodings []Int) Int {
+	greatest, none := greatestUnsigned(join, encodings)
+	return ISelect(none, join(IMin[Int, Int], encodings), greatest)
+}
+
+func greatestOf(join Join, v []Float) Float { return FromBits(greatestEncoding(join, mapped(Bits, v))) }
+
+func leastOf(join Join, v []Float) Float {
+	negated := func(e Int) Int { return Xor(e, e.Width.SignBit()) }
+	return FromBits(negated(greatestEncoding(join, mapped(negated, mapped(Bits, v)))))
+}
+
+func peakOf(join Join, v []Float) Float {
+	greatest, _ := greatestUnsigned(join, mapped(func(x Float) Int { return And(Bits(x), x.Width.SignBit()-1) }, v))
+	return FromBits(greatest)
+}
+
+// inPairs combines neighbours in pairs, then those results in pairs, and so on. One with no partner moves up as it is.
 func inPairs[V any](combine func(a, b V) V, v []V) V {
 	if len(v) == 1 {
 		return v[0]
 	}
-	return combine(inPairs(combine, v[:len(v)/2]), inPairs(combine, v[len(v)/2:]))
+	left := 1 << (bits.Len(uint(len(v)-1)) - 1) // the greatest power of two below the length
+	return combine(inPairs(combine, v[:left]), inPairs(combine, v[left:]))
 }
 
-func mapped[V any](f func(Float) V, v []Float) []V {
-	results := make([]V, len(v))
+func mapped[From, To any](f func(From) To, v []From) []To {
+	results := make([]To, len(v))
 	for i, x := range v {
 		results[i] = f(x)
 	}

@@ -42,7 +42,8 @@ var WideRootFunction = internal("WideRoot", Float32, func(c *Call) {
 // its square into three parts, at the places 2**-17 and 2**-37. For 2**34 elements the sums of the first
 // two parts are still exact, and that of the third is under 1/16 of all, so its errors hardly count.
 var SplitSquareFunction = internal("SplitSquare", Float64, func(c *Call) {
-	x := Scale(c.Float("x"), Neg(peakExponent(c.Scalar("peak"))))
+	x := c.Float("x")
+	x = scaleOf(c.Scalar("peak")).divide(x)
 	square := Mul(x, x)
 	coarse := Nearest(square, 1, 17).Value
 	fine := Nearest(Sub(square, coarse), 1, 37).Value
@@ -55,11 +56,36 @@ var SplitSquareFunction = internal("SplitSquare", Float64, func(c *Call) {
 var SplitRootFunction = internal("SplitRoot", Float64, func(c *Call) {
 	root := Sqrt(Add(c.Float("coarse"), Add(c.Float("fine"), c.Float("rest"))))
 	peak := c.Float("peak")
-	setNorms(c, Scale(root, peakExponent(peak)), Scale(Div(1, root), Neg(peakExponent(peak))), peak)
+	scale := scaleOf(peak)
+	setNorms(c, scale.multiply(root), scale.divide(Div(1, root)), peak)
 })
 
-// peakExponent is finite even for a peak that is zero or infinite.
-func peakExponent(peak Float) Float { return Exponent(Clamp(peak, W64.Value(1), W64.MaxFinite())) }
+// A peakScale is the power of two at or below the peak. Neither that nor its reciprocal need be a normal
+// number, so it is kept as power/boost, where the boost is 2**64 for a peak below 1, and otherwise 2**-64.
+type peakScale struct {
+	power Int // the bits of a power of two
+	small Mask
+}
+
+// scaleOf returns a finite scale, even for a peak that is zero, infinite or NaN.
+func scaleOf(peak Float) peakScale {
+	finite := IMin(Bits(peak), W64.Bits(W64.MaxFinite()))
+	small := ILess(finite, W64.Bits(1))
+	boosted := Mul(FromBits(finite), Select(small, 0x1p64, 0x1p-64))
+	return peakScale{IMax(And(Bits(boosted), W64.Bits(Inf)), W64.Bits(W64.MinNormal())), small}
+}
+
+// multiply and divide round once, as their first product is exact. The one
+// exception is an element so far below the peak that its square is zero either way.
+
+func (s peakScale) multiply(x Float) Float {
+	return Mul(Mul(x, Select(s.small, 0x1p-64, 0x1p64)), FromBits(s.power))
+}
+
+func (s peakScale) divide(x Float) Float {
+	reciprocal := FromBits(ISub(2*W64.Bits(1), s.power)) // this negates the exponent
+	return Mul(Mul(x, Select(s.small, 0x1p64, 0x1p-64)), reciprocal)
+}
 
 // setNorms lets an infinity win over a NaN.
 func setNorms(c *Call, norm, reciprocal, peak Float) {

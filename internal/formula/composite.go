@@ -11,6 +11,8 @@ type Composite struct {
 	*Graph
 	// Shortcuts has one element for each output, or none at all.
 	Shortcuts []Shortcut
+	// Padding has, for each input of a reduction, a value that may be appended to it without changing the result.
+	Padding []float64
 }
 
 // A Shortcut is a cheaper way to an output. Its Value has the bits of the output wherever Doubt is false,
@@ -19,17 +21,20 @@ type Shortcut struct {
 	Value, Doubt *Node
 }
 
-// CompositeOf returns the steps in which a CPU computes an instance, or nil if it has kernels of its own.
+// CompositeOf returns the steps in which a CPU computes an instance, which must be a reduction or be [Tiled].
 func CompositeOf(in *defs.Instance) *Composite {
-	if !in.Function.Composite() && !Tiled(in) {
-		return nil
-	}
 	c := &Composite{Graph: &Graph{}}
 	args := c.declareInputs(in)
 	var results []*Node
 	switch f := in.Function; {
 	case f.Composite():
 		results, c.Shortcuts = c.reduction(in, args)
+		c.Padding = make([]float64, len(args))
+		if f == defs.DotFunction {
+			c.Padding[0] = ir.NegZero // as the product must be that, the identity of Sum
+		}
+	case f.Reduction != nil:
+		results, c.Padding = c.Call(in, args...), []float64{f.Reduction.Identity}
 	case in.Widening != nil:
 		results, c.Shortcuts = c.widened(in, args)
 	case f.VectorForm != nil:
@@ -82,7 +87,7 @@ func (g *Graph) reduction(in *defs.Instance, args []*Node) ([]*Node, []Shortcut)
 // length adds the steps of Norm and Rnorm, and returns one of the two results of the last.
 func (g *Graph) length(x *Node, result int) ([]*Node, []Shortcut) {
 	t := x.Elem
-	peak := g.step(defs.MaxOfFunction, t, g.step(defs.AbsFunction, t, x))
+	peak := g.step(defs.PeakFunction, t, x)
 	if t == ir.Float64 {
 		parts := g.steps(defs.SplitSquareFunction, t, x, peak)
 		roots := g.steps(defs.SplitRootFunction, t, g.sum(parts[0]), g.sum(parts[1]), g.sum(parts[2]), peak)

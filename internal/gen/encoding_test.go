@@ -18,7 +18,6 @@ import (
 	"github.com/devmath-go/devmath/internal/codegen/arm64"
 	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/codegen/x86"
-	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -27,10 +26,13 @@ import (
 
 // eachKernel visits every shipped kernel as it is shipped, and the random programs as native code.
 func eachKernel(visit func(*ir.Kernel, vector.Convention)) {
-	for _, f := range defs.All() {
-		for _, in := range own(function{f}) {
+	for _, f := range functions() {
+		for _, in := range f.WithKernels() {
 			visit(in.Kernel, vector.Assembly)
 		}
+	}
+	for _, k := range allReductions(functions()).kernels() {
+		visit(k, vector.Assembly)
 	}
 	for _, k := range programs.ForOperations() {
 		visit(k, vector.Native)
@@ -74,11 +76,13 @@ func TestX86Encoding(t *testing.T) {
 		listings = append(listings, listing{f.Name, f.String(), x86.Encode(f, 0)})
 	}
 	eachKernel(func(k *ir.Kernel, c vector.Convention) {
-		add(x86.Compile(k, x86.AVX512, c, new(vector.Pool)))
+		if !vector.IsPartial(k) {
+			add(x86.Compile(k, x86.AVX512, c, new(vector.Pool)))
+		}
 		add(x86.Compile(k, x86.AVX2, c, new(vector.Pool)))
 	})
-	for _, f := range defs.All() {
-		for _, in := range scalars(function{f}) {
+	for _, f := range functions() {
+		for _, in := range f.WithScalarAssembly() {
 			add(x86.CompileScalar(in.Kernel, new(vector.Pool)))
 		}
 	}

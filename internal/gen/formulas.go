@@ -8,35 +8,19 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// formulas writes the functions of package expr, their sets of kernels, and the reductions.
-func (g *generator) formulas() {
-	var everything, public, runnable, folds, composites page
-	for _, definition := range defs.All() {
-		f := function{definition}
-		if f.Family != defs.InternalFamily {
-			everything.Functions = append(everything.Functions, f)
-		}
-		if f.Family == defs.ComplexFamily {
-			continue
-		}
-		// Those whose type no operand shows are written by hand.
-		typed := slices.ContainsFunc(f.First().Inputs(), func(p ir.Param) bool { return p.Decl == string(ir.TypeT) })
-		if typed && f.Family != defs.InternalFamily && f.Family != defs.ScalarFamily {
-			public.Functions = append(public.Functions, f)
-		}
-		runnable.Functions = append(runnable.Functions, f)
-		if f.Composite() {
-			composites.Functions = append(composites.Functions, f)
-		} else if f.Reduction != nil {
-			folds.Functions = append(folds.Functions, f)
-		}
-	}
-	g.source("vecmath/stack_gen_test.go", "stack", everything)
-	g.source("expr/functions.go", "expr", public)
-	g.source("internal/run/kernel/sets_gen.go", "cpu", runnable)
-	g.source("internal/run/sets_gen_test.go", "cpu_test", runnable)
-	g.source("internal/kernels/reduce/operations_gen.go", "reduce", folds)
-	g.source("internal/kernels/reduce/composite_gen.go", "composite", composites)
+// formulas writes the functions of package expr, and their sets of kernels.
+func (g *generator) formulas(functions []function) {
+	runnable := filter(functions, func(f function) bool { return f.Family != defs.ComplexFamily })
+	g.source("expr/functions.go", "expr", page{Functions: filter(runnable, function.inExpr)})
+	g.source("internal/run/kernel/sets_gen.go", "cpu", page{Functions: runnable})
+	g.source("internal/run/sets_gen_test.go", "cpu_test", page{Functions: runnable})
+}
+
+// inExpr reports whether the function's wrapper in package expr is generated. One whose
+// type no operand shows is written by hand, and a scalar form needs none.
+func (f function) inExpr() bool {
+	typed := slices.ContainsFunc(f.First().Inputs(), func(p ir.Param) bool { return p.Decl == string(ir.TypeT) })
+	return typed && f.IsPublic() && f.VectorForm == nil
 }
 
 // FormulaKernels returns the instances whose kernels a call of f in a formula may need.

@@ -22,15 +22,16 @@ func inScalar(in *defs.Instance) bool {
 		slices.ContainsFunc(in.Ordinary().Live(), func(n *ir.Node) bool { return n.Op == ir.OpFMA })
 }
 
-// scalars returns the instances of f that package scalar has.
-func scalars(f function) []*defs.Instance {
-	return slices.DeleteFunc(own(f), func(in *defs.Instance) bool { return !inScalar(in) })
-}
+// WithScalarAssembly returns the instances of f that package scalar has.
+func (f function) WithScalarAssembly() []*defs.Instance { return filter(f.WithKernels(), inScalar) }
 
-// scalarOf returns the function that computes an instance for one element.
-func scalarOf(in *defs.Instance) string {
+// scalarFunc returns the Go function that computes an instance for one element.
+func scalarFunc(in *defs.Instance) string {
 	in = serving(in)
-	return map[bool]string{true: "scalar.", false: "portable."}[inScalar(in)] + in.Name
+	if inScalar(in) {
+		return "scalar." + in.Name
+	}
+	return "portable." + in.Name
 }
 
 func scalarSignature(in *defs.Instance) string {
@@ -38,19 +39,14 @@ func scalarSignature(in *defs.Instance) string {
 }
 
 // scalars writes package scalar.
-func (g *generator) scalars() {
-	var all []function
-	for _, definition := range defs.All() {
-		f := function{definition}
-		if len(scalars(f)) == 0 {
-			continue
-		}
-		all = append(all, f)
-		text, err := assembly.X86Scalar(kernelsOf(scalars(f))...)
+func (g *generator) scalars(functions []function) {
+	functions = filter(functions, func(f function) bool { return len(f.WithScalarAssembly()) > 0 })
+	for _, f := range functions {
+		text, err := assembly.X86Scalar(kernelsOf(f.WithScalarAssembly())...)
 		g.err = errors.Join(g.err, err)
 		g.assembly("internal/kernels/scalar/"+strings.ToLower(f.Name)+"_amd64.s", assembly.X86Constraint, text)
 	}
 	for _, a := range scalarArches {
-		g.source("internal/kernels/scalar/functions_"+a.Name+".go", "scalar", page{Functions: all, Arch: a})
+		g.source("internal/kernels/scalar/functions_"+a.Name+".go", "scalar", page{functions, a})
 	}
 }

@@ -20,7 +20,7 @@ var templateFiles embed.FS
 var templates = template.Must(template.New("").Funcs(templateFuncs).ParseFS(templateFiles, "templates/*"))
 
 // source writes a Go file from a template, which need not import what it uses.
-func (g *generator) source(path, templateName string, data page) {
+func (g *generator) source(path, templateName string, data any) {
 	text := bytes.NewBufferString(header)
 	err := templates.ExecuteTemplate(text, templateName+".tmpl", data)
 	if err == nil {

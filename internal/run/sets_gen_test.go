@@ -122,6 +122,7 @@ var sets = map[string]kernel.Set{
 	"NormCDFInv":     kernel.NormCDFInv,
 	"Not":            kernel.Not,
 	"Or":             kernel.Or,
+	"Peak":           kernel.Peak,
 	"Pow":            kernel.Pow,
 	"PowScalar":      kernel.PowScalar,
 	"Pown":           kernel.Pown,

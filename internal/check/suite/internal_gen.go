@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/reduce"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -224,6 +225,20 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2]); times > 0; times-- {
 				dispatch.OrBool(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["PeakF32Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dst[0] = reduce.PeakF32(x)
+			}
+		},
+	}
+	entries["PeakF64Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dst[0] = reduce.PeakF64(x)
 			}
 		},
 	}

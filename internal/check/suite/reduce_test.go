@@ -13,9 +13,9 @@ import (
 )
 
 // inPairs is the documented order: neighbours in pairs, level by level; one with no partner moves up.
-func inPairs(values []uint64, combine func(a, b uint64) uint64) uint64 {
+func inPairs[V any](values []V, combine func(a, b V) V) V {
 	for len(values) > 1 {
-		var next []uint64
+		var next []V
 		for pair := range slices.Chunk(values, 2) {
 			if len(pair) == 2 {
 				next = append(next, combine(pair[0], pair[1]))

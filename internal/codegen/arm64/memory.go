@@ -1,6 +1,7 @@
 package arm64
 
 import (
+	"fmt"
 	"math/bits"
 
 	"github.com/devmath-go/devmath/internal/codegen/vector"
@@ -32,6 +33,20 @@ func (m *machine) loadVector(n *ir.Node) vector.Selection {
 		for size := n.Size; size < n.Width.Bytes(); size *= 2 {
 			m.op(extend[size], o.Def, o.Def)
 		}
+	}}
+}
+
+// loadOr has no masked load to use. It replaces the padding a lane at a time, until the input ends.
+func (m *machine) loadOr(n *ir.Node) vector.Selection {
+	return vector.Selection{Uses: n.Args, Tied: []int{0}, Emit: func(o vector.Operands) {
+		base, offset := m.element(n)
+		end := fmt.Sprint("end", len(m.code))
+		for lane := range NEON.Lanes(n.Width) {
+			m.JumpIf(vector.Count, vector.Below, n.Offset+lane+1, end)
+			m.add(scratch, base, offset+lane*n.Size)
+			m.emit(Instruction{Opcode: loadLane.of(n.Width), D: o.Def.Index, N: scratch, Number: lane})
+		}
+		m.Label(end)
 	}}
 }
 

@@ -59,6 +59,8 @@ func (m *machine) Select(n *ir.Node, _ vector.Context) vector.Selection {
 	switch n.Op {
 	case ir.OpLoad:
 		return m.loadVector(n)
+	case vector.OpLoadOr:
+		return m.loadOr(n)
 	case ir.OpStore:
 		return m.storeVector(n)
 	case vector.OpSplat:

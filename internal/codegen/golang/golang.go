@@ -10,8 +10,26 @@ import (
 )
 
 // Scalar returns a Go function that computes the kernel for one element.
-// That of a fold takes a slice of the elements to combine.
+// That of a fold takes slices of the elements to combine.
 func Scalar(k *ir.Kernel) string {
+	var inputs, outputs []string
+	for _, p := range k.Inputs() {
+		if k.Rows > 0 && !p.Scalar {
+			inputs = append(inputs, p.Name+" []"+string(p.Elem))
+		} else {
+			inputs = append(inputs, p.Name+" "+string(p.Elem))
+		}
+	}
+	for _, p := range k.Outputs() {
+		outputs = append(outputs, string(p.Elem))
+	}
+	statements, results := Body(k)
+	return fmt.Sprintf("func %s(%s) (%s) {\n%sreturn %s\n}\n",
+		k.Name, strings.Join(inputs, ", "), strings.Join(outputs, ", "), statements, strings.Join(results, ", "))
+}
+
+// Body returns the statements of [Scalar], and an expression for each output.
+func Body(k *ir.Kernel) (statements string, results []string) {
 	k = k.Rewrite("lower-for-go", func(n *ir.Node) *ir.Node {
 		if templates[n.Op] != "" {
 			return nil
@@ -20,22 +38,11 @@ func Scalar(k *ir.Kernel) string {
 	})
 	w := &writer{kernel: k, users: k.Graph.Users(k.Live()), names: map[*ir.Node]string{}}
 	k.Walk(w)
-
-	var inputs, outputs, results []string
-	for _, p := range k.Inputs() {
-		if k.Rows > 0 {
-			inputs = append(inputs, p.Name+" []"+string(p.Elem))
-		} else {
-			inputs = append(inputs, p.Name+" "+string(p.Elem))
-		}
-	}
 	for _, p := range k.Outputs() {
-		parts := w.stored[:p.Elem.Parts()]
-		w.stored = w.stored[len(parts):]
-		outputs, results = append(outputs, string(p.Elem)), append(results, element(p.Elem, parts))
+		results = append(results, element(p.Elem, w.stored[:p.Elem.Parts()]))
+		w.stored = w.stored[p.Elem.Parts():]
 	}
-	return fmt.Sprintf("func %s(%s) (%s) {\n%sreturn %s\n}\n",
-		k.Name, strings.Join(inputs, ", "), strings.Join(outputs, ", "), &w.code, strings.Join(results, ", "))
+	return w.code.String(), results
 }
 
 // element returns the expression for an element, from those for its parts.

@@ -48,10 +48,15 @@ func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 		c.rowLoops()
 		return c.frame
 	}
-	if k.Rows > 0 {
-		// A fold is called on whole rows only, and has no rare path.
-		c.blockLoop(c.body(c.kernel, "block", ir.FoldColumns, false), ir.FoldColumns)
-		m.Return()
+	switch {
+	case k.Has(opUniform):
+		c.wholeReduction()
+		return c.frame
+	case IsPartial(k):
+		c.partialGroup()
+		return c.frame
+	case k.Rows > 0:
+		c.wholeGroups()
 		return c.frame
 	}
 

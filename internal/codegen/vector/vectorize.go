@@ -99,6 +99,12 @@ func (v *vectorizer) node(n *ir.Node) []*ir.Node {
 		return v.each(n.Width, func(int) *ir.Node { return v.graph.LoopVar(n.Type) })
 	case ir.OpLoad:
 		return v.each(n.Width, func(i int) *ir.Node { return v.load(n, i) })
+	case OpLoadOr:
+		return v.each(n.Width, func(i int) *ir.Node {
+			return v.access(n, n.Offset+i*v.target.Lanes(n.Width), v.vectors[n.Args[0].ID][i])
+		})
+	case opExchange, opUniform:
+		return v.each(n.Width, func(i int) *ir.Node { return v.across(n, i) })
 	case ir.OpStore:
 		return v.each(n.Width, func(i int) *ir.Node { return v.store(n, i) })
 	case ir.OpResize:

@@ -42,6 +42,8 @@ func lowerAVX2(n *ir.Node) *ir.Node {
 		return permuteAndBlend(n, n.Table)
 	case vector.OpShuffle:
 		return lowerShuffleAVX2(n)
+	case vector.OpLoadOr:
+		return lowerLoadOr(n)
 	}
 	return ir.Expand(n)
 }
@@ -74,6 +76,10 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 	switch n.Op {
 	case ir.OpLoad:
 		return vector.Selection{Emit: func(o vector.Operands) { m.emit(m.resizingMove(n), m.element(n), m.operand(o.Def)) }}
+	case opMaskedLoad:
+		return m.maskedLoad(n)
+	case opCount:
+		return m.count(n)
 	case ir.OpStore:
 		return m.store(n)
 	case ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpAndNot, vector.OpEither:

@@ -14,7 +14,8 @@ func withinSegments(words vector.Words) (form, bool) {
 			control |= w % 4 << (i % 4 * 2)
 		}
 	}
-	fits := words.Matches(func(i int) int { return i%4/2*len(words) + i&^3 + control>>(i%4*2)&3 })
+	ofOne := func(i int) int { return i&^3 + control>>(i%4*2)&3 } // where both operands are the same vector
+	fits := words.Matches(ofOne) || words.Matches(func(i int) int { return i%4/2*len(words) + ofOne(i) })
 	return form{name: "VSHUFPS", immediates: []int{control}}, fits
 }
 

@@ -20,15 +20,17 @@ const poolMacros = `
 
 // X86 returns the kernels for amd64. Each is two Go functions that have the kernel's name and the
 // suffixes AVX512 and AVX2, and take the address of each parameter and then an int, count.
+// A partial fold has only the second.
 func X86(kernels ...*ir.Kernel) (string, error) {
 	var file avoFile
 	var pools strings.Builder
 	for _, k := range kernels {
 		var pool vector.Pool
 		signature := "func(" + strings.Repeat("uintptr, ", len(k.Params)) + "int)"
-		for _, target := range []*vector.Target{x86.AVX512, x86.AVX2} {
-			file.add(x86.Compile(k, target, vector.Assembly, &pool), signature, 0)
+		if !vector.IsPartial(k) {
+			file.add(x86.Compile(k, x86.AVX512, vector.Assembly, &pool), signature, 0)
 		}
+		file.add(x86.Compile(k, x86.AVX2, vector.Assembly, &pool), signature, 0)
 		pools.WriteString(poolAsCode(k.Name, pool.Data()))
 	}
 	text, err := file.print()

@@ -22,100 +22,39 @@ func SplitRootF64(coarse float64, fine float64, rest float64, peak float64) (flo
 	v4 := v0 + v3
 	v5 := float64(math.Sqrt(float64(v4)))
 	v6 := float64(peak)
-	v7 := 5e-324 < v6
-	v8 := choose64(v7, v6, 5e-324)
-	v9 := v8 < 1.7976931348623157e+308
-	v10 := choose64(v9, v8, 1.7976931348623157e+308)
-	v11 := math.Float64bits(v10)
-	v12 := v11 & 0x7fffffffffffffff
-	v13 := math.Float64frombits(v12)
-	v14 := v13 < 2.2250738585072014e-308
-	v15 := choose64(v14, 1.8446744073709552e+19, 1)
-	v16 := float64(v13 * v15)
-	v17 := math.Float64bits(v16)
-	v18 := v17 & 0x7fffffffffffffff
-	v19 := v18 >> 52
-	v20 := v19 - 0x3ff
-	v21 := float64(int64(v20))
-	v22 := choose64(v14, 64, 0)
-	v23 := v21 - v22
-	v24 := float64(math.Floor(float64(v23)))
-	v25 := -1022 < v24
-	v26 := choose64(v25, v24, -1022)
-	v27 := v26 < 1023
-	v28 := choose64(v27, v26, 1023)
-	v29 := v24 - v28
-	v30 := -1022 < v29
-	v31 := choose64(v30, v29, -1022)
-	v32 := v31 < 1023
-	v33 := choose64(v32, v31, 1023)
-	v34 := v29 - v33
-	v35 := -1022 < v34
-	v36 := choose64(v35, v34, -1022)
-	v37 := v36 < 1023
-	v38 := choose64(v37, v36, 1023)
-	v39 := v38 + 6.755399441056767e+15
-	v40 := math.Float64bits(v39)
-	v41 := v40 << 52
-	v42 := math.Float64frombits(v41)
-	v43 := float64(v5 * v42)
-	v44 := v33 + 6.755399441056767e+15
-	v45 := math.Float64bits(v44)
-	v46 := v45 << 52
-	v47 := math.Float64frombits(v46)
-	v48 := float64(v43 * v47)
-	v49 := v28 + 6.755399441056767e+15
-	v50 := math.Float64bits(v49)
-	v51 := v50 << 52
-	v52 := math.Float64frombits(v51)
-	v53 := float64(v48 * v52)
-	v54 := float64(1 / v5)
-	v55 := -v23
-	v56 := float64(math.Floor(float64(v55)))
-	v57 := -1022 < v56
-	v58 := choose64(v57, v56, -1022)
-	v59 := v58 < 1023
-	v60 := choose64(v59, v58, 1023)
-	v61 := v56 - v60
-	v62 := -1022 < v61
-	v63 := choose64(v62, v61, -1022)
-	v64 := v63 < 1023
-	v65 := choose64(v64, v63, 1023)
-	v66 := v61 - v65
-	v67 := -1022 < v66
-	v68 := choose64(v67, v66, -1022)
-	v69 := v68 < 1023
-	v70 := choose64(v69, v68, 1023)
-	v71 := v70 + 6.755399441056767e+15
-	v72 := math.Float64bits(v71)
-	v73 := v72 << 52
-	v74 := math.Float64frombits(v73)
-	v75 := float64(v54 * v74)
-	v76 := v65 + 6.755399441056767e+15
-	v77 := math.Float64bits(v76)
-	v78 := v77 << 52
-	v79 := math.Float64frombits(v78)
-	v80 := float64(v75 * v79)
-	v81 := v60 + 6.755399441056767e+15
-	v82 := math.Float64bits(v81)
-	v83 := v82 << 52
-	v84 := math.Float64frombits(v83)
-	v85 := float64(v80 * v84)
-	v86 := v6 == math.Float64frombits(0x7ff0000000000000)
-	v87 := v53 == v53
-	v88 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v87 {
-		v88 = v53
+	v7 := math.Float64bits(v6)
+	v8 := uint64(min(int64(v7), 9218868437227405311))
+	v9 := int64(v8) < 4607182418800017408
+	v10 := math.Float64frombits(v8)
+	v11 := choose64(v9, 1.8446744073709552e+19, 5.421010862427522e-20)
+	v12 := float64(v10 * v11)
+	v13 := math.Float64bits(v12)
+	v14 := v13 & 0x7ff0000000000000
+	v15 := uint64(max(int64(v14), 4503599627370496))
+	v16 := choose64(v9, 5.421010862427522e-20, 1.8446744073709552e+19)
+	v17 := float64(v5 * v16)
+	v18 := math.Float64frombits(v15)
+	v19 := float64(v17 * v18)
+	v20 := float64(1 / v5)
+	v21 := 0x7fe0000000000000 - v15
+	v22 := math.Float64frombits(v21)
+	v23 := float64(v20 * v11)
+	v24 := float64(v23 * v22)
+	v25 := v6 == math.Float64frombits(0x7ff0000000000000)
+	v26 := v19 == v19
+	v27 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v26 {
+		v27 = v19
 	}
-	v89 := v88
-	if v86 {
-		v89 = math.Float64frombits(0x7ff0000000000000)
+	v28 := v27
+	if v25 {
+		v28 = math.Float64frombits(0x7ff0000000000000)
 	}
-	v90 := v85 == v85
-	v91 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v90 {
-		v91 = v85
+	v29 := v24 == v24
+	v30 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v29 {
+		v30 = v24
 	}
-	v92 := choose64(v86, 0, v91)
-	return v89, v92
+	v31 := choose64(v25, 0, v30)
+	return v28, v31
 }

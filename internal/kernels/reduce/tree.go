@@ -14,7 +14,6 @@ const (
 // A Tree reduces elements that come a piece at a time. A row of level i stands for 8**(i+1) of theirs.
 type Tree[T num.Float] struct {
 	rows [levels][levelLength]T
-	last [group]T
 	used [levels]int
 	top  int // the highest level in use
 	op   Operation
@@ -45,16 +44,13 @@ func (t *Tree[T]) add(level int, x []T) {
 			t.carry(level)
 		}
 		room := t.rows[level][t.used[level]:]
-		if len(x) < group {
-			x = padded(t.op, t.last[:copy(t.last[:], x)], group)
-		}
-		made := min(len(room), len(x)/group*columns)
-		foldRows(t.op, room[:made], x[:made*rows])
-		t.used[level] += made
-		x = x[made*rows:]
+		taken := min(len(x), len(room)*rows)
+		t.used[level] += len(foldRows(t.op, room, x[:taken]))
+		x = x[taken:]
 	}
 }
 
+// carry empties a level into the next.
 func (t *Tree[T]) carry(level int) {
 	t.add(level+1, t.rows[level][:t.used[level]])
 	t.used[level] = 0
@@ -69,45 +65,13 @@ func (t *Tree[T]) gather() []T {
 }
 
 // Row ends the reduction of a subtree, which must not be empty.
-func (t *Tree[T]) Row() []T { return toRow(t.op, t.gather()) }
+func (t *Tree[T]) Row() []T {
+	x := t.gather()
+	for len(x) > columns {
+		x = foldRows(t.op, x, x)
+	}
+	return x
+}
 
 // Result ends the reduction.
-func (t *Tree[T]) Result() T { return finish(t.op, t.gather()) }
-
-// Of reduces x in an empty tree.
-func (t *Tree[T]) Of(x []T) T {
-	if len(x) <= columns {
-		return finish(t.op, t.last[:copy(t.last[:], x)])
-	}
-	t.Add(x)
-	return t.Result()
-}
-
-// Each sets every element of dst to the reduction of one run of x, of the given length.
-func Each[T num.Float](r *Room, op Operation, dst, x []T, length int) {
-	const most = levelLength * rows
-	if length%group != 0 || length > most || length == 0 {
-		for i := range dst {
-			dst[i] = Start[T](r, op).Of(x[i*length:][:length])
-		}
-		return
-	}
-	// Runs of whole groups can share their calls of the kernel.
-	t := Resume[T](r)
-	for len(x) > 0 {
-		runs := min(len(dst), most/length)
-		batch, left := x[:runs*length], length
-		for ; left%group == 0; left /= rows {
-			foldRows(op, t.rows[0][:len(batch)/rows], batch)
-			batch = t.rows[0][:len(batch)/rows]
-		}
-		for i := range runs {
-			run := batch[i*left:][:left]
-			if left > columns {
-				run = toRow(op, t.rows[1][:copy(t.rows[1][:], run)])
-			}
-			dst[i] = canonical(foldColumns(op, run))
-		}
-		dst, x = dst[runs:], x[runs*length:]
-	}
-}
+func (t *Tree[T]) Result() T { return Of(t.op, t.gather()) }

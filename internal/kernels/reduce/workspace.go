@@ -7,10 +7,10 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-// tileLength is how many terms of a composite are made at once.
+// tileLength is how many elements one call of a kernel writes for each fold.
 const tileLength = 1024
 
-// A workspace is pooled, as clearing one costs more than most calls.
+// A workspace serves a pass with up to three folds. It is pooled, as clearing one costs more than most calls.
 type workspace struct {
 	tiles [3][tileLength]float64
 	trees [3]Room
@@ -22,5 +22,7 @@ func borrow() *workspace { return workspaces.Get().(*workspace) }
 
 func (w *workspace) release() { workspaces.Put(w) }
 
-// tile returns the start of tile i, as elements of type T.
-func tile[T num.Float](w *workspace, i int) *T { return (*T)(unsafe.Pointer(&w.tiles[i])) }
+// tile returns one of the tiles, as elements of type T.
+func tile[T num.Float](w *workspace, i int) *[tileLength]T {
+	return (*[tileLength]T)(unsafe.Pointer(&w.tiles[i]))
+}

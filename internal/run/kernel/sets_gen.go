@@ -3068,8 +3068,6 @@ func Nextafter(instance string) Func {
 // Norm is the [Set] of that function.
 func Norm(instance string) Func {
 	switch instance {
-	case "AbsF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AbsF32((*float32)(at[0]), (*float32)(at[1]), n) }
 	case "WideSquareF32":
 		return func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }
 	case "WideRootF32":
@@ -3078,8 +3076,6 @@ func Norm(instance string) Func {
 		}
 	case "IsNaNF64":
 		return func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }
-	case "AbsF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AbsF64((*float64)(at[0]), (*float64)(at[1]), n) }
 	case "SplitSquareF64":
 		return func(at []unsafe.Pointer, n int) {
 			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
@@ -3187,6 +3183,11 @@ func Or(instance string) Func {
 			dispatch.OrBool((*bool)(at[0]), (*num.Class)(at[1]), (*num.Class)(at[2]), n)
 		}
 	}
+	return nil
+}
+
+// Peak is the [Set] of that function.
+func Peak(instance string) Func {
 	return nil
 }
 
@@ -3451,8 +3452,6 @@ func Rhypot(instance string) Func {
 // Rnorm is the [Set] of that function.
 func Rnorm(instance string) Func {
 	switch instance {
-	case "AbsF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AbsF32((*float32)(at[0]), (*float32)(at[1]), n) }
 	case "WideSquareF32":
 		return func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }
 	case "WideRootF32":
@@ -3461,8 +3460,6 @@ func Rnorm(instance string) Func {
 		}
 	case "IsNaNF64":
 		return func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }
-	case "AbsF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AbsF64((*float64)(at[0]), (*float64)(at[1]), n) }
 	case "SplitSquareF64":
 		return func(at []unsafe.Pointer, n int) {
 			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)

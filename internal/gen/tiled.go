@@ -32,18 +32,12 @@ func newStepWriter(in *defs.Instance) *stepWriter {
 
 func (w *stepWriter) line(format string, args ...any) { fmt.Fprintf(&w.code, format+"\n", args...) }
 
-// flush returns the statements so far, and starts afresh.
-func (w *stepWriter) flush() string {
-	defer w.code.Reset()
-	return w.code.String()
-}
-
 // usual returns the node that gives output i wherever there is no doubt.
-func (w *stepWriter) usual(i int) *formula.Node {
-	if w.Shortcuts != nil {
-		return w.Shortcuts[i].Value
+func usual(c *formula.Composite, i int) *formula.Node {
+	if c.Shortcuts != nil {
+		return c.Shortcuts[i].Value
 	}
-	return w.Outputs[i].Node
+	return c.Outputs[i].Node
 }
 
 // tile writes what computes count elements of n, and returns the pointer to them.
@@ -65,7 +59,7 @@ func (w *stepWriter) tile(n *formula.Node) string {
 			w.tiles[result] = w.room(result)
 			outputs = append(outputs, w.tiles[result])
 		}
-		w.line("%s(%s, count)", slicesOf("tiled", call.Instance), strings.Join(slices.Concat(outputs, inputs), ", "))
+		w.line("%s(%s, count)", strings.TrimPrefix(sliceFunc(call.Instance), "tiled."), strings.Join(slices.Concat(outputs, inputs), ", "))
 	}
 	return w.tiles[n]
 }
@@ -144,68 +138,14 @@ type tileBody struct {
 func tileBodyOf(in *defs.Instance) tileBody {
 	w := newStepWriter(in)
 	for i, p := range in.Outputs() {
-		w.outputs[w.usual(i)] = p.Name
+		w.outputs[usual(w.Composite, i)] = p.Name
 	}
 	for i := range w.Outputs {
-		w.tile(w.usual(i))
+		w.tile(usual(w.Composite, i))
 	}
 	for i, shortcut := range w.Shortcuts {
 		w.line("for j := nextTrue(%s, 0, count); j < count; j = nextTrue(%[1]s, j+1, count) {", w.tile(shortcut.Doubt))
 		w.line("*operand.At(%s, j) = %s\n}", in.Params[i].Name, w.value(w.Outputs[i].Node))
 	}
-	return tileBody{w.scratch, w.flush()}
-}
-
-// reductionBody returns the statements of a composite reduction, which has borrowed a workspace, work.
-func reductionBody(in *defs.Instance) string {
-	w := newStepWriter(in)
-	result := func(n *formula.Node) {
-		w.reduceFor(in, n)
-		w.line("result = %s", w.value(n))
-	}
-	result(w.usual(0))
-	if w.Shortcuts != nil {
-		w.line("if %s {", w.value(w.Shortcuts[0].Doubt))
-		result(w.Outputs[0].Node)
-		w.line("}")
-	}
-	return w.flush()
-}
-
-// reduceFor writes a pass over the inputs for each stage of the folds that n needs, unless they are done.
-func (w *stepWriter) reduceFor(in *defs.Instance, n *formula.Node) {
-	for _, stage := range w.Stages() {
-		folds := slices.DeleteFunc(stage, func(fold *formula.Node) bool { return w.values[fold] != "" || !needs(n, fold) })
-		if len(folds) > 0 {
-			w.pass(in, folds)
-		}
-	}
-}
-
-func needs(n, other *formula.Node) bool {
-	return n == other || slices.ContainsFunc(n.Args, func(a *formula.Node) bool { return needs(a, other) })
-}
-
-// pass writes the loop that feeds some folds, a tile at a time.
-func (w *stepWriter) pass(in *defs.Instance, folds []*formula.Node) {
-	before := w.flush()
-	w.scratch = nil
-	clear(w.tiles)
-	for _, fold := range folds {
-		w.line("tree%d.Add(unsafe.Slice(%s, count))", fold.ID, w.tile(fold.Args[0]))
-	}
-	steps := w.flush()
-
-	w.code.WriteString(before)
-	for i, fold := range folds {
-		w.line("tree%d := Start[%s](&work.trees[%d], %s)", fold.ID, fold.Elem, i, fold.Instance.Function.Name)
-	}
-	w.line("for i := 0; i < len(%s); i += tileLength {", in.Inputs()[0].Name)
-	w.line("%s, count := %s, min(tileLength, len(%s)-i)", list(in.Inputs(), "$name"), list(in.Inputs(), "&$name[i]"), in.Inputs()[0].Name)
-	w.line("%s := %s", list(w.scratch, "$name"), list(w.scratch, "tile[$elem](work, $i)"))
-	w.line("%s}", steps)
-	for _, fold := range folds {
-		w.values[fold] = variableOf(fold)
-		w.line("%s := tree%d.Result()", variableOf(fold), fold.ID)
-	}
+	return tileBody{w.scratch, w.code.String()}
 }

@@ -1,0 +1,206 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/devmath-go/devmath/internal/codegen/vector"
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// A fuser inlines the steps of a reduction in one kernel, for a fixed set of elements.
+type fuser struct {
+	*formula.Composite
+	first []*ir.Node                 // by port: the load of the first element
+	known map[*formula.Node]*ir.Node // values that are the same for all elements
+}
+
+// newFuser declares the reduction's inputs as those of the kernel.
+func newFuser(c *ir.Call, steps *formula.Composite) *fuser {
+	f := &fuser{Composite: steps, known: map[*formula.Node]*ir.Node{}}
+	for _, p := range steps.Ports {
+		if !p.Output {
+			f.first = append(f.first, c.Float(p.Name).Node)
+		}
+	}
+	return f
+}
+
+// value returns n for the element at an offset. The folds that n needs must be known.
+func (f *fuser) value(n *formula.Node, offset int) *ir.Node {
+	switch {
+	case f.known[n] != nil:
+		return f.known[n]
+	case n.Kind == formula.Read:
+		load := f.first[n.Port].Attrs
+		load.Offset = offset
+		return f.first[0].Graph.Add(load)
+	case n.Kind == formula.Constant:
+		return f.first[0].Graph.Const(n.Elem.Lane(), n.Bits)
+	}
+	call := callOf(n)
+	var args []*ir.Node
+	for _, a := range call.Args {
+		args = append(args, f.value(a, offset))
+	}
+	return call.Instance.Apply(args...)[slices.Index(f.Results(call), n)]
+}
+
+// finish makes the last step the kernel's output. It takes any shortcut, and gives a NaN where that is in doubt.
+func (f *fuser) finish(c *ir.Call) {
+	n := usual(f.Composite, 0)
+	result := ir.Float{Node: f.value(n, 0)}
+	if n.Kind == formula.Reduce {
+		result = ir.Canonical(result)
+	}
+	for _, shortcut := range f.Shortcuts {
+		result = ir.Select(ir.IEqual(ir.Int{Node: f.value(shortcut.Doubt, 0)}, 0), result, ir.NaN)
+	}
+	c.SetFloat("dst", result)
+}
+
+// combine returns each of the folds over some leaves, where leaf(i) has a term for each fold.
+func combine(folds []*formula.Node, leaves int, leaf func(i int) []ir.Float) []ir.Float {
+	terms, results := make([][]ir.Float, len(folds)), make([]ir.Float, len(folds))
+	for i := range leaves {
+		for j, term := range leaf(i) {
+			terms[j] = append(terms[j], term)
+			// A graph keeps one copy of an operation, at its first place, and drops what no result needs.
+			// So combining at every leaf makes each subtree as soon as it is complete, which saves registers.
+			results[j] = folds[j].Instance.Function.Reduction.Combine(terms[j]...)
+		}
+	}
+	return results
+}
+
+// strided returns the folds of count elements, which start at an offset and lie a stride apart.
+func (f *fuser) strided(folds []*formula.Node, offset, stride, count int) []ir.Float {
+	return combine(folds, count, func(i int) (terms []ir.Float) {
+		for _, fold := range folds {
+			terms = append(terms, ir.Float{Node: f.value(fold.Args[0], offset+i*stride)})
+		}
+		return terms
+	})
+}
+
+// inOrder returns the folds of a whole input of the given length: down each column, and then across.
+func (f *fuser) inOrder(folds []*formula.Node, length int) (results []ir.Float) {
+	ordered := func(fold *formula.Node) bool { return fold.Instance.Function.Reduction.AnyOrder == nil }
+	switch {
+	case length == 0:
+		for _, fold := range folds {
+			empty := fold.Elem.Width().Bits(fold.Instance.Function.Reduction.Empty)
+			results = append(results, ir.Float{Node: f.first[0].Graph.Const(fold.Elem.Lane(), empty)})
+		}
+		return results
+	case !slices.ContainsFunc(folds, ordered):
+		return f.strided(folds, 0, 1, length)
+	}
+	return combine(folds, min(length, ir.FoldColumns), func(column int) []ir.Float {
+		return f.strided(folds, column, ir.FoldColumns, (length-column+ir.FoldColumns-1)/ir.FoldColumns)
+	})
+}
+
+// acrossLanes returns the folds of some rows, in a kernel whose lanes are the columns.
+func (f *fuser) acrossLanes(folds []*formula.Node, rows int) []ir.Float {
+	results := f.strided(folds, 0, ir.FoldColumns, rows)
+	for i, fold := range folds {
+		r := fold.Instance.Function.Reduction
+		if r.AnyOrder == nil {
+			pair := func(a, b *ir.Node) *ir.Node { return r.Combine(ir.Float{Node: a}, ir.Float{Node: b}).Node }
+			results[i].Node = vector.Across(results[i].Node, pair, false)
+			continue
+		}
+		// Joining the rows and the columns in one go prepares each value only once.
+		join := func(operation func(a, b ir.Int) ir.Int, values []ir.Int) ir.Int {
+			row := values[0]
+			for _, v := range values[1:] {
+				row = operation(row, v)
+			}
+			pair := func(a, b *ir.Node) *ir.Node { return operation(ir.Int{Node: a}, ir.Int{Node: b}).Node }
+			return ir.Int{Node: vector.Across(row.Node, pair, true)}
+		}
+		terms := make([]ir.Float, rows)
+		for row := range terms {
+			terms[row].Node = f.value(fold.Args[0], row*ir.FoldColumns)
+		}
+		results[i] = r.AnyOrder(join, terms)
+	}
+	return results
+}
+
+// whole returns the kernel for all the steps of a reduction. It has stage compute the folds of each stage.
+func whole(name string, in *defs.Instance, rows int, stage func(*fuser, []*formula.Node) []ir.Float) *ir.Kernel {
+	return asFold(rows, ir.Trace(name, in.Variant, func(c *ir.Call) {
+		f := newFuser(c, formula.CompositeOf(in))
+		for _, folds := range foldsFor(f.Graph, usual(f.Composite, 0)) {
+			for i, folded := range stage(f, folds) {
+				f.known[folds[i]] = folded.Node
+			}
+		}
+		f.finish(c)
+	}))
+}
+
+// unrolled returns the kernel, of one lane, that reduces inputs of one length.
+func unrolled(in *defs.Instance, length int) *ir.Kernel {
+	return whole(fmt.Sprint(shortName(in), "Of", length), in, 1, func(f *fuser, folds []*formula.Node) []ir.Float {
+		return f.inOrder(folds, length)
+	})
+}
+
+// shortRows is the most rows that a short kernel takes.
+const shortRows = 4
+
+// shortKernel returns the vector kernel that reduces inputs of a few rows.
+func shortKernel(in *defs.Instance) *ir.Kernel {
+	k := whole(shortName(in)+"Short", in, shortRows, func(f *fuser, folds []*formula.Node) []ir.Float {
+		return f.acrossLanes(folds, shortRows)
+	})
+	return vector.Partial(k, formula.CompositeOf(in).Padding)
+}
+
+// groupKernel returns the kernel that computes the terms of some folds for a group of rows, and
+// combines them into one row for each fold. It takes the earlier folds that it needs as scalars.
+func groupKernel(in *defs.Instance, steps *formula.Composite, folds, earlier []*formula.Node) *ir.Kernel {
+	return asFold(ir.FoldRows, ir.Trace(shortName(in)+"Rows", in.Variant, func(c *ir.Call) {
+		f := newFuser(c, steps)
+		for i, fold := range earlier {
+			f.known[fold] = c.Scalar(fmt.Sprint("c", i)).Node
+		}
+		for i, row := range f.strided(folds, 0, ir.FoldColumns, ir.FoldRows) {
+			c.Output(fmt.Sprint("dst", i), folds[i].Elem, row.Node)
+		}
+	}))
+}
+
+// asFold marks a kernel as one that reads so many rows, and drops its rare paths. Those
+// may only make NaNs canonical, which no term needs, as a fold leaves the bits of a NaN open.
+func asFold(rows int, k *ir.Kernel) *ir.Kernel {
+	k = k.Ordinary()
+	for _, exit := range k.Exits {
+		if exit.Args[0].Op != ir.OpUnordered {
+			panic(k.Name + ": a step of a reduction has a rare path")
+		}
+	}
+	k = k.With(k.Graph, nil, k.Stores)
+	k.Rows = rows
+	return k
+}
+
+// foldsFor returns the folds that n needs, by stages.
+func foldsFor(g *formula.Graph, n *formula.Node) (stages [][]*formula.Node) {
+	for _, stage := range g.Stages() {
+		if stage = slices.DeleteFunc(slices.Clone(stage), func(fold *formula.Node) bool { return !needs(n, fold) }); len(stage) > 0 {
+			stages = append(stages, stage)
+		}
+	}
+	return stages
+}
+
+// needs reports whether n is the other node, or depends on it.
+func needs(n, other *formula.Node) bool {
+	return n == other || slices.ContainsFunc(n.Args, func(a *formula.Node) bool { return needs(a, other) })
+}

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"text/template"
+
+	"github.com/devmath-go/devmath/internal/codegen/golang"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/format"
+)
+
+// templateFuncs are what the templates may call, beside the methods of their data.
+var templateFuncs = template.FuncMap{
+	// Lists of parameters: see params.go.
+	"each":          each,
+	"list":          list,
+	"declare":       declare,
+	"pointerParams": pointerParams,
+	"asmParams":     asmParams,
+	"streamable":    streamable,
+
+	// Where the code of an instance is: see serving.go and scalar.go.
+	"serving":         serving,
+	"tiled":           formula.Tiled,
+	"sliceFunc":       sliceFunc,
+	"scalarFunc":      scalarFunc,
+	"scalarSignature": scalarSignature,
+	"shortName":       shortName,
+
+	// Code and comments.
+	"goFunction":  golang.Scalar,
+	"reductionOf": reductionOf,
+	"tileBody":    tileBodyOf,
+	"wrap":        wrap,
+
+	"foldColumns": func() int { return ir.FoldColumns },
+	"foldGroup":   func() int { return ir.FoldRows * ir.FoldColumns },
+	"halves":      halves,
+}
+
+// A half is a 16-bit type of package num.
+type half struct {
+	Name, Field, Doc string
+	format.Format
+}
+
+func halves() []half {
+	return []half{
+		{"Float16", "ieee", "A Float16 is an IEEE 754 binary16 value: 5 bits of exponent and 11 of precision.", format.Float16},
+		{"BFloat16", "brain", "A BFloat16 is the upper half of a float32: 8 bits of exponent and 8 of precision.", format.BFloat16},
+	}
+}
