@@ -19,8 +19,8 @@ func TestLargeRandomFormulas(t *testing.T) {
 	withProcs(t, 3)
 	short, long, manyLong := random.Matrix{Rows: 50, Columns: 33}, random.Matrix{Rows: 1, Columns: 40_001}, random.Matrix{Rows: 8, Columns: 17_000}
 	for _, trial := range []*random.Trial{
-		random.Deep(0, 14).Trial(short), random.Deep(0, 14).Trial(manyLong), random.Deep(1, 30).Trial(long), random.Deep(2, 30).Trial(long),
-		random.Wide(0, 542).Trial(short), random.Wide(1, 542).Trial(random.Matrix{Rows: 2, Columns: 1500}),
+		random.Deep(0).Trial(short), random.Deep(0).Trial(manyLong), random.Deep(1).Trial(long), random.Deep(2).Trial(long),
+		random.Wide(0, 542, 3).Trial(short), random.Wide(1, 120, 40).Trial(random.Matrix{Rows: 2, Columns: 9000}),
 	} {
 		for i, cores := range []int{1, 1, 3, 3} {
 			args, verify := trial.Arguments(i%2 == 1)

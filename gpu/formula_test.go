@@ -80,8 +80,8 @@ func runEverywhere(t *testing.T, dev *gpu.Device, r *rand.Rand, trial *random.Tr
 func TestLargeFormulas(t *testing.T) {
 	dev := openReal(t)
 	short, long := random.Matrix{Rows: 70, Columns: 33}, random.Matrix{Rows: 1, Columns: 20_001}
-	wide, deep := random.Wide(0, 542), random.Deep(0, 14)
-	for _, trial := range []*random.Trial{wide.Trial(short), random.Wide(1, 250).Trial(long), deep.Trial(short), deep.Trial(long)} {
+	wide, deep := random.Wide(0, 542, 3), random.Deep(0)
+	for _, trial := range []*random.Trial{wide.Trial(short), random.Wide(1, 280, 3).Trial(long), deep.Trial(short), deep.Trial(long)} {
 		runEverywhere(t, dev, suite.Seeded(1), trial)
 	}
 }
@@ -220,7 +220,7 @@ func TestAutoResumesOnCPU(t *testing.T) {
 	f := random.New(1)
 	for _, trial := range []*random.Trial{
 		f.Trial(random.Matrix{Rows: 100, Columns: 300}), f.Trial(random.Matrix{Rows: 2, Columns: 66_000}),
-		random.Deep(0, 14).Trial(random.Matrix{Rows: 1, Columns: 40_000}),
+		random.Deep(0).Trial(random.Matrix{Rows: 1, Columns: 40_000}),
 	} {
 		for waits := int64(0); ; waits += 1 + waits/4 {
 			args, verify := relocated(t, auto.Device(), trial, true, func() ongpu.Place { return allPlaces[waits%2] })

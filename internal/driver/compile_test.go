@@ -44,7 +44,7 @@ func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 			})
 		}
 	}
-	formulas := map[string]*random.Formula{"DeepFormula": random.Deep(0, 14), "WideFormula": random.Wide(0, 542)}
+	formulas := map[string]*random.Formula{"DeepFormula": random.Deep(0), "WideFormula": random.Wide(0, 542, 3)}
 	for seed := range programs.Seeds(12) {
 		t.Run(fmt.Sprint("Program", seed), func(t *testing.T) {
 			t.Parallel()

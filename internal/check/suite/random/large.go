@@ -10,9 +10,10 @@ import (
 // Over hundreds of steps, arbitrary functions would leave nothing but NaNs, which hide any mistake.
 // So these formulas keep their values small, in a way that depends on every bit.
 
-// Deep returns a formula with a chain of so many reductions, each of which needs the one before.
+// Deep returns a formula with a chain of reductions, so long that its passes keep temporaries.
 // Along the way it changes type, and goes back to old values of every shape.
-func Deep(seed uint64, reductions int) *Formula {
+func Deep(seed uint64) *Formula {
+	const reductions = 22
 	return write(seed, func(w *writer) {
 		w.inputOfEachShape()
 		x := w.values[0]
@@ -30,8 +31,8 @@ func Deep(seed uint64, reductions int) *Formula {
 	})
 }
 
-// Wide returns a formula with so many ports, of which about half are outputs.
-func Wide(seed uint64, ports int) *Formula {
+// Wide returns a formula with so many ports, of which about half are outputs. So many of those are reductions.
+func Wide(seed uint64, ports, reductions int) *Formula {
 	return write(seed, func(w *writer) {
 		for len(w.ports) < ports/2 {
 			w.inputOfEachShape()
@@ -43,11 +44,10 @@ func Wide(seed uint64, ports int) *Formula {
 		}
 		for len(w.ports) < ports {
 			x := w.pick(varies)
-			if x.shape == formula.PerElement && w.IntN(40) == 0 {
-				w.output(w.reductionOf(x))
-			} else {
-				w.output(w.sub(running[x.elem], x))
+			if x = w.sub(running[x.elem], x); ports-len(w.ports) <= reductions {
+				x = w.reductionOf(x)
 			}
+			w.output(x)
 		}
 	})
 }
