@@ -76,10 +76,8 @@ func formulas(f *flags, out io.Writer) error {
 		return err
 	}
 
-	for _, n := range sizes {
-		if !slices.ContainsFunc(s.workloads, func(w *workload.Workload) bool { return w.Fit(n) > 0 }) {
-			return fmt.Errorf("-sizes: no formula fits a row in %d elements", n)
-		}
+	if err := holdRows(s.workloads, sizes); err != nil {
+		return err
 	}
 
 	var chosen []report
@@ -110,6 +108,16 @@ func readInterpreter(name string) (string, error) {
 		return name, nil
 	}
 	return exec.LookPath(name)
+}
+
+// holdRows refuses a size at which there would be nothing to time.
+func holdRows(workloads []*workload.Workload, sizes []int) error {
+	for _, n := range sizes {
+		if !slices.ContainsFunc(workloads, func(w *workload.Workload) bool { return w.Fit(n) > 0 }) {
+			return fmt.Errorf("-sizes: no formula fits a row in %d elements", n)
+		}
+	}
+	return nil
 }
 
 // each yields the workloads of which n elements hold at least a row, with their data.

@@ -27,14 +27,14 @@ func (s *study) compileTimes(sizes []int) (err error) {
 			start := time.Now()
 			bound(&err, d, level, 1)
 			milliseconds := time.Since(start).Seconds() * 1e3
-			r[level.String()], all[level.String()] = cell{value: milliseconds, format: "%.2f"}, append(all[level.String()], milliseconds)
+			r[level.String()], all[level.String()] = precise(milliseconds), append(all[level.String()], milliseconds)
 		}
 		g.add(d.Title(), r)
 	}
 	medians := row{}
 	for level, times := range all {
 		slices.Sort(times)
-		medians[level] = cell{value: times[len(times)/2], format: "%.2f"}
+		medians[level] = precise(times[len(times)/2])
 	}
 	g.add("median", medians)
 	return err

@@ -33,7 +33,7 @@ func (o *gpuFormulaOptions) parse(f *flags, sizes string) error {
 	if err := f.parse(); err != nil {
 		return err
 	}
-	return workloadsFit(o.workloads, o.sizes)
+	return errors.Join(holdRows(o.workloads, o.sizes), workloadsFit(o.workloads, o.sizes))
 }
 
 // bySize yields the data of a workload at each size that holds a row.

@@ -17,8 +17,8 @@ import (
 // A field is the peers of the report on speed, all compiled.
 type field struct {
 	*study
-	fused  map[isa.Level]map[*workload.Workload][]peers.Fused
-	python *peers.Python // or nil
+	fused   map[isa.Level]map[*workload.Workload][]peers.Fused
+	workers *peers.Python // or nil
 }
 
 // speed times each formula on one core, beside every peer that the machine has.
@@ -37,8 +37,8 @@ func (s *study) speed(sizes []int) error {
 	} else if err != nil {
 		return err
 	}
-	if f.python != nil {
-		defer f.python.Close()
+	if f.workers != nil {
+		defer f.workers.Close()
 	}
 
 	var faults []error
@@ -76,14 +76,14 @@ func (f *field) compileC(level isa.Level) error {
 }
 
 func (f *field) startPython(sizes []int) (err error) {
-	if f.study.python == "" {
+	if f.python == "" {
 		return nil
 	}
-	fmt.Fprintf(f.out, "Compiling the peers in %s for %v.\n", f.study.python, f.levels[0])
-	if f.python, err = peers.StartPython(f.study.python, f.levels[0], f.workloads, sizes); err != nil {
+	fmt.Fprintf(f.out, "Compiling the peers in %s for %v.\n", f.python, f.levels[0])
+	if f.workers, err = peers.StartPython(f.python, f.levels[0], f.workloads, sizes); err != nil {
 		return err
 	}
-	for _, peer := range f.python.Loaded {
+	for _, peer := range f.workers.Loaded {
 		fmt.Fprintf(f.out, "%s: %s\n", peer.Peer, cmp.Or(peer.Version, "left out, for "+peer.Error))
 	}
 	return nil
@@ -106,8 +106,8 @@ func (f *field) columns() (columns []string) {
 		}
 	}
 	addPeer("Go")
-	if f.python != nil {
-		for _, peer := range f.python.Loaded {
+	if f.workers != nil {
+		for _, peer := range f.workers.Loaded {
 			if peer.Error == "" {
 				addPeer(peer.Peer)
 			}
@@ -163,7 +163,7 @@ func (f *field) measure(d *workload.Data) (row, error) {
 	if theirs, present := times["MKL"]; present {
 		r.addPeer("MKL", theirs, ours)
 	}
-	if f.python != nil {
+	if f.workers != nil {
 		faults = append(faults, f.addPython(r, d, d.Results(all[0].once), ours))
 	}
 	return r, errors.Join(append(faults, failure)...)
@@ -172,7 +172,7 @@ func (f *field) measure(d *workload.Data) (row, error) {
 func slowestFirst(a, b *contender) int { return cmp.Compare(b.perCall(), a.perCall()) }
 
 func (f *field) addPython(r row, d *workload.Data, results [][]byte, ours float64) error {
-	replies, err := f.python.Time(d, f.budget)
+	replies, err := f.workers.Time(d, f.budget)
 	for _, reply := range replies {
 		if reply.Error != "" {
 			err = errors.Join(err, fmt.Errorf("%s cannot compile %s: %s", reply.Peer, d.Title(), reply.Error))

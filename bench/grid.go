@@ -26,6 +26,7 @@ type cell struct {
 
 func perElement(nanoseconds float64) cell { return cell{value: nanoseconds, format: "%.3f"} }
 func figure(value float64) cell           { return cell{value: value, format: "%.1f"} }
+func precise(value float64) cell          { return cell{value: value, format: "%.2f"} }
 func ratio(value float64) cell            { return cell{value: value, format: "%.2fx", isRatio: true} }
 func percent(share float64) cell          { return cell{value: 100 * share, format: "%.0f%%"} }
 

@@ -27,6 +27,7 @@ var commands = []command{
 	{"functions", "every function on each back end, beside Go's math, MKL, SVML and SLEEF", functions},
 	{"scalar", "single calls of the drop-in and of package generic, beside Go's math", scalar},
 	{"formulas", "whole formulas, beside Go loops, fused C, JAX, torch.compile and Numba", formulas},
+	{"neon", "the NEON kernels, as llvm-mca estimates them", estimateNEON},
 	{"offload", "from what size a function is faster on the GPU", offload},
 	{"resident", "every function on data that is on the GPU, beside CUDA's library", resident},
 	{"transfers", "1 GiB through the GPU, beside a plain round trip, PyTorch and the bus", transfers},

@@ -54,10 +54,13 @@ func TestBadArguments(t *testing.T) {
 		{"formulas -sizes 2000M", "is not a length"},
 		{"formulas -only speed -run Softmax -sizes 8", "no formula fits"},
 		{"formulas -python no/such/python", "-python"},
+		{"neon -run Exp,Lgo", `"Lgo"`},
+		{"neon -cores neoverse-n1,z80", "-cores"},
 		{"offload -run Sum", `"Sum"`},
 		{"offload -count 0", "-count"},
 		{"resident -size 1K,2K", "is not a length"},
 		{"torch -run Eve", `"Eve"`},
+		{"torch -run SoftmaxBF16 -sizes 4K,512", "no formula fits"},
 		{"auto -sizes -4", "is not a length"},
 		{"transfers -time 1", "-time"},
 	} {
@@ -91,7 +94,7 @@ func TestSelection(t *testing.T) {
 func TestHelp(t *testing.T) {
 	for _, c := range commands {
 		var out strings.Builder
-		if err := run([]string{c.name, "-h"}, &out); err != flag.ErrHelp || !strings.Contains(out.String(), "-time") {
+		if err := run([]string{c.name, "-h"}, &out); err != flag.ErrHelp || !strings.Contains(out.String(), " string") {
 			t.Errorf("bench %s -h: got %v and %q", c.name, err, &out)
 		}
 	}

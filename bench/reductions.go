@@ -10,9 +10,6 @@ import (
 	"github.com/devmath-go/devmath/vecmath"
 )
 
-// sink takes each result, so that the compiler keeps the call.
-var sink float64
-
 // reductions times those of vecmath on short slices, where a plain loop is hard to beat.
 func (s *study) reductions(sizes []int) error {
 	reductionsOf[float32](s, sizes)
@@ -23,6 +20,7 @@ func (s *study) reductions(sizes []int) error {
 func reductionsOf[T num.Float](s *study, sizes []int) {
 	title := fmt.Sprintf("Reductions of %T on %v: nanoseconds a call, each beside a Go loop", T(0), s.levels[0])
 	g := newGrid(s.out, title, "elements", "Sum", "Go Sum", "Dot", "Go Dot", "MaxOf", "Go MaxOf", "Norm", "Go Norm")
+	result := new(T) // storing each keeps the compiler from dropping the call
 	random := suite.Seeded(15)
 	for _, n := range sizes {
 		x, y := make([]T, n), make([]T, n)
@@ -30,14 +28,14 @@ func reductionsOf[T num.Float](s *study, sizes []int) {
 			x[i], y[i] = T(random.NormFloat64()), T(random.NormFloat64())
 		}
 		all := []*contender{
-			calling("Sum", func() { sink = float64(vecmath.Sum(x)) }),
-			calling("Go Sum", func() { sink = float64(plainSum(x)) }),
-			calling("Dot", func() { sink = float64(vecmath.Dot(x, y)) }),
-			calling("Go Dot", func() { sink = float64(plainDot(x, y)) }),
-			calling("MaxOf", func() { sink = float64(vecmath.MaxOf(x)) }),
-			calling("Go MaxOf", func() { sink = float64(plainMax(x)) }),
-			calling("Norm", func() { sink = float64(vecmath.Norm(x)) }),
-			calling("Go Norm", func() { sink = math.Sqrt(float64(plainDot(x, x))) }),
+			calling("Sum", func() { *result = vecmath.Sum(x) }),
+			calling("Go Sum", func() { *result = plainSum(x) }),
+			calling("Dot", func() { *result = vecmath.Dot(x, y) }),
+			calling("Go Dot", func() { *result = plainDot(x, y) }),
+			calling("MaxOf", func() { *result = vecmath.MaxOf(x) }),
+			calling("Go MaxOf", func() { *result = plainMax(x) }),
+			calling("Norm", func() { *result = vecmath.Norm(x) }),
+			calling("Go Norm", func() { *result = T(math.Sqrt(float64(plainDot(x, x)))) }),
 		}
 		suite.On(s.levels[0], func() { race(s.budget, all...) })
 		r := row{}

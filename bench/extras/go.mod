@@ -5,7 +5,6 @@ go 1.26.0
 require gonum.org/v1/plot v0.17.0
 
 require (
-	github.com/klauspost/cpuid/v2 v2.4.0 // indirect
 	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f // indirect
 	golang.org/x/sys v0.51.0 // indirect
 )

@@ -25,15 +25,14 @@ const (
 // Chain returns what repeats a workload as calls of MKL's high-accuracy kernels for AVX-512.
 // It returns nil if the folder lacks them, or chains.c the workload.
 func Chain(d *workload.Data, level isa.Level, folder string) func(times int) {
-	const highAccuracy = 2
 	path := filepath.Join(folder, "libmkl_vml_avx512.so.3")
 	number := slices.Index(strings.Fields(chainFormulas), d.Title())
 	if number < 0 || folder == "" || level != isa.AVX512 || symbol(path, "mkl_vml_kernel_SetMode") == nil {
 		return nil
 	}
-	c := C.chain{setMode: symbol(path, "mkl_vml_kernel_SetMode"), mode: highAccuracy | keepSubnormalsIgnoreErrors, rowLength: C.long(d.Columns)}
+	c := C.chain{setMode: symbol(path, "mkl_vml_kernel_SetMode"), mode: mklHighAccuracy | keepSubnormalsIgnoreErrors, rowLength: C.long(d.Columns)}
 	for i, name := range strings.Fields(chainKernels) {
-		c.mkl[i] = mklKernel(symbol(path, "mkl_vml_kernel_"+name+"_ttab"), highAccuracy)
+		c.mkl[i] = mklKernel(symbol(path, "mkl_vml_kernel_"+name+"_ttab"), mklHighAccuracy)
 	}
 	args := append(slices.Clone(d.Slices), suite.NewSlice(ir.Float64, 2*d.N))
 	for i, s := range args {

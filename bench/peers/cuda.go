@@ -36,11 +36,12 @@ const cudaNames = "Exp Exp2 Exp10 Expm1 Log Log2 Log10 Log1p Sin Cos Tan SinPi C
 	"Asinh Acosh Atanh Cbrt Rcbrt Rsqrt Sqrt FMA Pow Hypot Rhypot Floor Ceil Trunc Round Logb Ilogb Ldexp Copysign Fmax Fmin " +
 	"Nextafter Remainder Erf Erfc Erfcx Erfinv Erfcinv NormCDF NormCDFInv Lgamma J0 J1 Y0 Y1"
 
+// cudaModes gives the suffix of each num.Rounding.
 var cudaModes = []string{"rn", "rz", "rd", "ru"}
 
 // cudaTypes gives each type's name in C++, and in the names of conversions.
-var cudaTypes = map[ir.Elem][2]string{
-	ir.Float32: {"float", "float"}, ir.Float64: {"double", "double"}, ir.Bool: {"bool"},
+var cudaTypes = map[ir.Elem]struct{ declared, converted string }{
+	ir.Float32: {"float", "float"}, ir.Float64: {"double", "double"}, ir.Bool: {"bool", ""},
 	ir.Float16: {"__half", "half"}, ir.BFloat16: {"__nv_bfloat16", "bfloat16"},
 	ir.Int16: {"short", "short"}, ir.Int32: {"int", "int"}, ir.Int64: {"long long", "ll"},
 	ir.Uint16: {"unsigned short", "ushort"}, ir.Uint32: {"unsigned", "uint"}, ir.Uint64: {"unsigned long long", "ull"},
@@ -48,7 +49,7 @@ var cudaTypes = map[ir.Elem][2]string{
 
 // cudaConversion covers those between a 16-bit float and an integer or a float32.
 func cudaConversion(k suite.Kernel) string {
-	name := "dst = __" + cudaTypes[k.I][1] + "2" + cudaTypes[k.T][1]
+	name := "dst = __" + cudaTypes[k.I].converted + "2" + cudaTypes[k.T].converted
 	switch {
 	case k.T.Half() == k.I.Half() || k.T == ir.Float64 || k.I == ir.Float64:
 		return ""
@@ -58,6 +59,7 @@ func cudaConversion(k suite.Kernel) string {
 	return name + "_" + cudaModes[k.Mode] + "(x)"
 }
 
+// cudaStatement returns the C++ that computes one element, or "" if CUDA has no such function.
 func cudaStatement(k suite.Kernel) string {
 	if k.Function.Name == "Convert" {
 		return cudaConversion(k)
@@ -82,17 +84,18 @@ func cudaStatement(k suite.Kernel) string {
 // cudaPerThread elements go to a thread, in one wide access for each slice, as in PyTorch's kernels.
 const cudaPerThread = 4
 
+// cudaKernel returns the source of a kernel in which each thread loads a pack of each input, and stores one of each output.
 func cudaKernel(k suite.Kernel) string {
-	var params, loads, unpack, pack, stores strings.Builder
+	var params, loads, unpack, packs, stores strings.Builder
 	for _, p := range k.Params {
-		t := cudaTypes[p.Elem][0]
+		t := cudaTypes[p.Elem].declared
 		fmt.Fprintf(&params, "pack<%s> *%s_, ", t, p.Name)
-		fmt.Fprintf(&loads, "pack<%s> %ss;", t, p.Name)
+		fmt.Fprintf(&packs, "pack<%s> %ss;", t, p.Name)
 		fmt.Fprintf(&unpack, "%s &%s = %[2]ss.v[j];", t, p.Name)
 		if p.Output {
 			fmt.Fprintf(&stores, "%s_[i] = %[1]ss;", p.Name)
 		} else {
-			fmt.Fprintf(&pack, "%ss = %[1]s_[i];", p.Name)
+			fmt.Fprintf(&loads, "%ss = %[1]s_[i];", p.Name)
 		}
 	}
 	return fmt.Sprintf(`extern "C" __global__ void %s(%slong long n) {
@@ -103,7 +106,7 @@ func cudaKernel(k suite.Kernel) string {
 	for (int j = 0; j < %[3]d; j++) { %[6]s %s; }
 	%s
 }
-`, k.Name, &params, cudaPerThread, &loads, &pack, &unpack, cudaStatement(k), &stores)
+`, k.Name, &params, cudaPerThread, &packs, &loads, &unpack, cudaStatement(k), &stores)
 }
 
 // CUDA is the vendor's math library, compiled by nvcc with its default, accurate settings.

@@ -73,6 +73,7 @@ func symbol(library, name string) unsafe.Pointer {
 	return C.dlsym(handle, wanted)
 }
 
+// The rest of the mode that MKL's kernels are given.
 const keepSubnormalsIgnoreErrors = 0x140100
 
 // mklKernel picks from one of MKL's tables of real kernels: its public functions run generic code on AMD.
@@ -80,6 +81,7 @@ func mklKernel(table unsafe.Pointer, mode int) unsafe.Pointer {
 	return unsafe.Slice((*unsafe.Pointer)(table), 3)[mode-1]
 }
 
+// repeater returns the C loop that calls the kernel f in the way that its library expects.
 func repeater(k suite.Kernel, level isa.Level, path string, c candidate, f unsafe.Pointer) func([]suite.Slice, int) {
 	outputs, inputs := C.int(len(k.Outputs())), C.int(len(k.Inputs()))
 	setMode := symbol(path, "mkl_vml_kernel_SetMode")

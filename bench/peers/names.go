@@ -18,7 +18,7 @@ const libmvec = "libmvec.so.1"
 // A candidate is where a peer would be, if its library has the function.
 type candidate struct {
 	name, library, symbol string
-	mklMode               int // 1 for low accuracy, 2 for high
+	mklMode               int // 0 for the other libraries
 }
 
 // spellings gives a function's names in MKL, SVML and SLEEF, where they do not follow from ours.
@@ -33,6 +33,21 @@ var spellings = map[string]struct{ mkl, svml, sleef string }{
 	"NormCDF": {mkl: "CdfNorm", svml: "cdfnorm"}, "NormCDFInv": {mkl: "CdfNormInv", svml: "cdfnorminv"},
 }
 
+// MKL's numbers for its modes.
+const mklLowAccuracy, mklHighAccuracy = 1, 2
+
+var mklTypes = map[ir.Elem]string{ir.Float32: "s", ir.Float64: "d", ir.Complex64: "c", ir.Complex128: "z"}
+
+// targets gives the size of a level's vectors, and its tag in the symbols of each library.
+var targets = map[isa.Level]struct {
+	bytes                int
+	svml, sleef, libmvec string
+}{
+	isa.AVX512: {64, "z0", "avx512f", "e"},
+	isa.AVX2:   {32, "l9", "avx2", "d"},
+}
+
+// candidates returns the symbols to look for: those of 1 ULP, and for a Fast or complex function also those of 4.
 func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
 	f := k.Function
 	if k.Rows > 0 || k.T.Half() || f.Rounded() || slices.ContainsFunc(k.Params, func(p ir.Param) bool { return p.Elem.Kind() != ir.KindFloat }) {
@@ -44,30 +59,28 @@ func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
 		name = strings.TrimPrefix(name, "C")
 	}
 	spelling, lower := spellings[name], strings.ToLower(name)
-	wide := level == isa.AVX512
-	pick := func(avx512, avx2 string) string { return map[bool]string{true: avx512, false: avx2}[wide] }
-	lanes := map[bool]int{true: 64, false: 32}[wide] / k.T.Size()
+	target := targets[level]
+	lanes := target.bytes / k.T.Size()
 	suffix := ir.ByWidth(k.T.Width(), "f", "")
 
 	mkl := func(mode int, accuracy string) {
-		letter := map[ir.Elem]string{ir.Float32: "s", ir.Float64: "d", ir.Complex64: "c", ir.Complex128: "z"}[k.T]
-		table := "mkl_vml_kernel_" + letter + cmp.Or(spelling.mkl, name) + "_ttab"
+		table := "mkl_vml_kernel_" + mklTypes[k.T] + cmp.Or(spelling.mkl, name) + "_ttab"
 		all = append(all, candidate{"MKL-" + accuracy, "libmkl_vml_" + level.String() + ".so.3", table, mode})
 	}
 	svml := func(tag, accuracy string) {
-		symbol := fmt.Sprintf("__svml_%s%s%d%s_%s", cmp.Or(spelling.svml, lower), suffix, lanes, tag, pick("z0", "l9"))
+		symbol := fmt.Sprintf("__svml_%s%s%d%s_%s", cmp.Or(spelling.svml, lower), suffix, lanes, tag, target.svml)
 		all = append(all, candidate{name: "SVML-" + accuracy, library: "libsvml.so", symbol: symbol})
 	}
 	sleef := func(accuracies ...string) {
 		for _, accuracy := range accuracies {
-			symbol := fmt.Sprintf("Sleef_%s%s%d_%s%s", cmp.Or(spelling.sleef, lower), cmp.Or(suffix, "d"), lanes, accuracy, pick("avx512f", "avx2"))
+			symbol := fmt.Sprintf("Sleef_%s%s%d_%s%s", cmp.Or(spelling.sleef, lower), cmp.Or(suffix, "d"), lanes, accuracy, target.sleef)
 			all = append(all, candidate{name: strings.TrimSuffix("SLEEF-"+accuracy, "-"), library: "libsleef.so.3", symbol: symbol})
 		}
 	}
 
-	mkl(2, "HA")
+	mkl(mklHighAccuracy, "HA")
 	if fast || isComplex {
-		mkl(1, "LA")
+		mkl(mklLowAccuracy, "LA")
 	}
 	if isComplex {
 		return all
@@ -83,7 +96,7 @@ func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
 	}
 	if fast && single {
 		svml("", "la")
-		symbol := fmt.Sprintf("_ZGV%sN%d%s_%s%s", pick("e", "d"), lanes, strings.Repeat("v", len(k.Inputs())), lower, suffix)
+		symbol := fmt.Sprintf("_ZGV%sN%d%s_%s%s", target.libmvec, lanes, strings.Repeat("v", len(k.Inputs())), lower, suffix)
 		all = append(all, candidate{name: "libmvec", library: libmvec, symbol: symbol})
 	}
 	return all
