@@ -48,7 +48,7 @@ func TestPassesAreLinear(t *testing.T) {
 func TestUniformStepsLeaveTheBody(t *testing.T) {
 	g := &Graph{}
 	x, c := g.Input("x", ir.Float32, PerElement), g.Input("c", ir.Float32, Uniform)
-	g.Output("y", g.step(defs.MulFunction, c.Elem, x, g.step(defs.AbsFunction, c.Elem, g.step(defs.NegFunction, c.Elem, c))))
+	g.Output("y", g.step(defs.MulFunction, c.Elem, x, g.step(defs.Named("Abs"), c.Elem, g.step(defs.NegFunction, c.Elem, c))))
 	if p := NewProgram(g); countSteps(p.Uniforms) != 2 || countSteps(p.Body) != 1 {
 		t.Errorf("%d uniform steps, and %d others", countSteps(p.Uniforms), countSteps(p.Body))
 	}
