@@ -22,7 +22,7 @@ var _ = fasterThan(tanhFunction, "fast_tanhf", 3.5, unary(fastTanh))
 //	rounding the denominator                              0.86     0.86
 //	the last rounding                                     0.50     0.50
 //	total                                                 2.77     2.81
-//	where T+1 is first rounded, and tanh is all but 1     3.00     3.00
+//	where T+1 is first rounded, and tanh is all but 1     3.50     3.50
 func fastTanh(x Float) Float {
 	const radius = 0.1734 // just over log(2)/4
 	w := x.Width

@@ -46,6 +46,7 @@ var _ = define(Function{
 //	evaluating r³·p(r²)     1.21     1.14
 //	the last rounding       0.50     0.50
 //	total                   2.05     3.33
+//	for a result of 1       2.06        -
 func fastSin(x Float) Float {
 	n := Nearest(x, 1/math.Pi, 0)
 	y := halfWave(subtractMultiple(x, n.Value, "pi"), n.Index)

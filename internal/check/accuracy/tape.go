@@ -129,7 +129,11 @@ func (v *value) link(args []*value) {
 	case ir.OpNeg, ir.OpAbs, ir.OpCopysign, ir.OpScaleNormal, ir.OpMantissa:
 		v.proportionalTo(args[0])
 	case ir.OpMin, ir.OpMax:
-		v.proportionalTo(args[slices.IndexFunc(args, func(a *value) bool { return a.bits == v.bits })])
+		if v.bits == args[1].bits {
+			v.proportionalTo(args[1])
+		} else {
+			v.proportionalTo(args[0])
+		}
 	default:
 		if v.exact != nil && !slices.ContainsFunc(args, func(a *value) bool { return a.exact == nil }) {
 			v.linkArithmetic(args)

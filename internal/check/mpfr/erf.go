@@ -33,6 +33,7 @@ func erfinv(x Real) Real {
 	}
 }
 
+// erfcinv starts from the float64 inverse. That loses a tiny q, whose guess solves erfc y ≈ exp(-y²)/(√π·y) instead.
 func erfcinv(q Real) Real {
 	if q.Float64() >= 0.5 {
 		return erfinv(q.Const(1).Sub(q))

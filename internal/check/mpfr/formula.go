@@ -60,8 +60,13 @@ func (f *Formula) eval(e ast.Expr, args []Real) Real {
 		if i := slices.Index(f.variables, e.Name); i >= 0 {
 			return args[i]
 		}
-		if v, ok := map[string]float64{"inf": ir.Inf, "nan": ir.NaN, "minnormal": f.format.MinNormal()}[e.Name]; ok {
-			return like.Const(v)
+		switch e.Name {
+		case "inf":
+			return like.Const(ir.Inf)
+		case "nan":
+			return like.Const(ir.NaN)
+		case "minnormal":
+			return like.Const(f.format.MinNormal())
 		}
 		return call("const_"+e.Name, like.Precision(), modes[num.ToNearestEven])
 	case *ast.UnaryExpr:
@@ -101,17 +106,30 @@ func (x Real) truth(b bool) Real {
 	return x.Const(0)
 }
 
+// compare applies a comparison, && or ||.
 func compare(op token.Token, x, y Real) bool {
+	// Values that differ may round to one float64, so where it can, this compares their difference with 0.
 	a, b := x.Float64(), y.Float64()
 	if difference := x.Sub(y); difference.Regular() {
 		a, b = float64(difference.c.sign), 0
 	}
-	result, known := map[token.Token]bool{
-		token.LSS: a < b, token.LEQ: a <= b, token.GTR: a > b, token.GEQ: a >= b, token.EQL: a == b, token.NEQ: a != b,
-		token.LAND: x.Regular() && y.Regular(), token.LOR: x.Regular() || y.Regular(),
-	}[op]
-	if !known {
-		panic(fmt.Sprintf("mpfr: operator %v in a formula", op))
+	switch op {
+	case token.LSS:
+		return a < b
+	case token.LEQ:
+		return a <= b
+	case token.GTR:
+		return a > b
+	case token.GEQ:
+		return a >= b
+	case token.EQL:
+		return a == b
+	case token.NEQ:
+		return a != b
+	case token.LAND:
+		return x.Regular() && y.Regular()
+	case token.LOR:
+		return x.Regular() || y.Regular()
 	}
-	return result
+	panic(fmt.Sprintf("mpfr: operator %v in a formula", op))
 }

@@ -33,12 +33,12 @@ func (k Kernel) partError(e ir.Elem, bits uint64, want Want) float64 {
 		return 0
 	case bits == want.Bits:
 		return math.Abs(want.Offset)
-	case e.Kind() != ir.KindFloat, k.MaxULP <= 0.5, got != got, rounded != rounded,
-		exact && f.KeepsExact,
-		exact && (rounded == 0 || math.IsInf(rounded, 0)) && (relative || e.Parts() == 1),
-		relative && math.Signbit(got) != math.Signbit(rounded),
-		f.Limit != 0 && math.Abs(got) > f.Limit:
-		return ir.Inf
+	case e.Kind() != ir.KindFloat, k.MaxULP <= 0.5, got != got, rounded != rounded, exact && f.KeepsExact:
+		return ir.Inf // only one result is right
+	case exact && (rounded == 0 || math.IsInf(rounded, 0)) && (relative || e.Parts() == 1):
+		return ir.Inf // a true zero or pole is missed
+	case relative && math.Signbit(got) != math.Signbit(rounded), f.Limit != 0 && math.Abs(got) > f.Limit:
+		return ir.Inf // the sign is wrong, or the result is outside the function's range
 	}
 	// An infinity stands for the first power of two that overflows.
 	units := func(v float64) float64 {

@@ -50,11 +50,13 @@ func (k Kernel) Hard(r *rand.Rand, n int) []Case {
 	own := inputs.Hard(k.Function.Name)
 	cases := k.Cases(Mixed, r, n)
 	for _, c := range cases {
+		// Of eight cases, five are the function's own, one is near a branch point, and two stay mixed.
 		switch choice := r.IntN(8); {
 		case choice < 5 && own != nil:
 			for i, v := range own(r, w) {
-				// An integer can lie nearer to a tie than any float does.
-				if c[i] = Encode(elems[i], v); k.Function.Family == defs.ConvertFamily {
+				c[i] = Encode(elems[i], v)
+				if k.Function.Family == defs.ConvertFamily {
+					// A long integer can lie nearer to a tie than any float64 does, so move it by up to one.
 					c[i] = truncate(elems[i], c[i]+r.Uint64N(3)-1)
 				}
 			}

@@ -8,7 +8,8 @@ import (
 	"github.com/devmath-go/devmath/internal/ir/format"
 )
 
-// The cases drawn here are the same on every machine: no step of them may be fused or call package math.
+// Digests are taken over the cases drawn here, so they must be the same on every machine. No step may call
+// package math, and the conversions to float64 keep the compiler from fusing a product with a sum.
 
 // A Draw picks one part of one input. Input is the number of the input that it belongs to.
 type Draw func(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64
@@ -58,10 +59,10 @@ func Decode(e ir.Elem, bits uint64) float64 {
 
 func truncate(e ir.Elem, bits uint64) uint64 { return bits & (1<<(8*e.PartSize()) - 1) }
 
-// Typical draws from the function's range for benchmarks.
+// Typical draws from the range in which the input usually lies.
 func Typical(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
 	span := inputs.Typical(k.Function.Name, input)
-	if span.Log {
+	if span.Log { // encodings are spread about as logarithms are
 		lo, hi := Encode(e, span.Lo), Encode(e, span.Hi)
 		return lo + r.Uint64N(min(hi, Encode(e, e.Format().MaxFinite()))-lo)
 	}
@@ -127,6 +128,7 @@ func (k Kernel) Fill(args []Slice, draw Draw, r *rand.Rand) {
 		}
 		for i := drawn; i < parts; i++ {
 			random := r.Uint64()
+			// One random word gives the number of low bits to change, their values, and the drawn part to start from.
 			noise := random >> 32 & (1<<(random&31*uint64(s.Elem.PartSize())/8) - 1)
 			s.setPart(i, s.part(int(random>>5&(1<<24-1)*uint64(drawn)>>24))^noise)
 		}

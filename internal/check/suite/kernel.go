@@ -12,7 +12,7 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
-// An entry calls the public functions.
+// An entry calls one kernel through the public packages. The generated files fill in the map of them, by name.
 type entry struct {
 	repeat func(args []Slice, times int)
 	scalar func([]Slice)

@@ -39,7 +39,8 @@ func TestAnyPlace(t *testing.T) {
 				around, expected := make([][]byte, len(want)), make([][]byte, len(want))
 				for i, p := range k.Params {
 					final := want[i].Cut(first, first+n).Bytes
-					start := []int{0, room - len(final), r.IntN(64) * p.Elem.PartSize()}[trial%3]
+					starts := []int{0, room - len(final), r.IntN(64) * p.Elem.PartSize()}
+					start := starts[trial%len(starts)]
 					args[i] = Slice{p.Elem, arenas[i][start : start+len(final)]}
 					around[i] = arenas[i][max(0, start-128):min(room, start+len(final)+128)]
 					copy(around[i], bytes.Repeat([]byte{0xA5}, len(around[i])))
