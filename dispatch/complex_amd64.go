@@ -16,8 +16,8 @@ func CAbsC64F32(dst *float32, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			CAbsC64F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -33,8 +33,8 @@ func CAbsC128F64(dst *float64, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			CAbsC128F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -50,8 +50,8 @@ func CAcosC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CAcosC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -67,8 +67,8 @@ func CAcosC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			CAcosC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -84,8 +84,8 @@ func CAcoshC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CAcoshC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -101,8 +101,8 @@ func CAcoshC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			CAcoshC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -118,8 +118,8 @@ func CArgC64F32(dst *float32, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			CArgC64F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -135,8 +135,8 @@ func CArgC128F64(dst *float64, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			CArgC128F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -152,8 +152,8 @@ func CAsinC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CAsinC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -169,8 +169,8 @@ func CAsinC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			CAsinC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -186,8 +186,8 @@ func CAtanhC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CAtanhC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -203,8 +203,8 @@ func CAtanhC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			CAtanhC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -220,8 +220,8 @@ func CCosC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CCosC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -237,8 +237,8 @@ func CCosC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			CCosC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -254,8 +254,8 @@ func CCoshC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CCoshC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -271,8 +271,8 @@ func CCoshC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			CCoshC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -289,8 +289,8 @@ func CDivC64(dst, x, y *complex64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			CDivC64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -307,8 +307,8 @@ func CDivC128(dst, x, y *complex128, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x && dst != y); p.next(); {
 			CDivC128(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -324,8 +324,8 @@ func CExpC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CExpC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -341,8 +341,8 @@ func CExpC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			CExpC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -358,8 +358,8 @@ func CLogC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CLogC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -375,8 +375,8 @@ func CLogC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CLogC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -393,8 +393,8 @@ func CMulC64(dst, x, y *complex64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			CMulC64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -411,8 +411,8 @@ func CMulC128(dst, x, y *complex128, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			CMulC128(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -429,8 +429,8 @@ func CPowC64(dst, x, y *complex64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x && dst != y); p.next(); {
 			CPowC64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -447,8 +447,8 @@ func CPowC128(dst, x, y *complex128, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 2048:
+		for p := cut(count, 2048, dst, dst != x && dst != y); p.next(); {
 			CPowC128(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -464,8 +464,8 @@ func CSinhC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CSinhC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -481,8 +481,8 @@ func CSinhC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			CSinhC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -498,8 +498,8 @@ func CSqrtC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CSqrtC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -515,8 +515,8 @@ func CSqrtC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CSqrtC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -532,8 +532,8 @@ func CTanhC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CTanhC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -549,8 +549,8 @@ func CTanhC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			CTanhC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -566,8 +566,8 @@ func ConjC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ConjC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -583,8 +583,8 @@ func ConjC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ConjC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:

@@ -19,8 +19,8 @@ func ConvertF32F32ToNearestEven(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ConvertF32F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -34,8 +34,8 @@ func ConvertF32F64ToNearestEven(dst *float32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF32F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -49,8 +49,8 @@ func ConvertF32F64ToZero(dst *float32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF32F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -64,8 +64,8 @@ func ConvertF32F64ToNegativeInf(dst *float32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF32F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -79,8 +79,8 @@ func ConvertF32F64ToPositiveInf(dst *float32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF32F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -94,8 +94,8 @@ func ConvertF32F16ToNearestEven(dst *float32, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF32F16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -109,8 +109,8 @@ func ConvertF32BF16ToNearestEven(dst *float32, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF32BF16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -124,8 +124,8 @@ func ConvertF32I16ToNearestEven(dst *float32, x *int16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF32I16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -139,8 +139,8 @@ func ConvertF32U16ToNearestEven(dst *float32, x *uint16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF32U16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -154,8 +154,8 @@ func ConvertF32I32ToNearestEven(dst *float32, x *int32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF32I32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -169,8 +169,8 @@ func ConvertF32I32ToZero(dst *float32, x *int32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF32I32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -184,8 +184,8 @@ func ConvertF32I32ToNegativeInf(dst *float32, x *int32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF32I32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -199,8 +199,8 @@ func ConvertF32I32ToPositiveInf(dst *float32, x *int32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF32I32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -214,8 +214,8 @@ func ConvertF32U32ToNearestEven(dst *float32, x *uint32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF32U32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -229,8 +229,8 @@ func ConvertF32U32ToZero(dst *float32, x *uint32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF32U32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -244,8 +244,8 @@ func ConvertF32U32ToNegativeInf(dst *float32, x *uint32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF32U32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -259,8 +259,8 @@ func ConvertF32U32ToPositiveInf(dst *float32, x *uint32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF32U32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -274,8 +274,8 @@ func ConvertF64F32ToNearestEven(dst *float64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF64F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -289,8 +289,8 @@ func ConvertF64F64ToNearestEven(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ConvertF64F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -304,8 +304,8 @@ func ConvertF64I32ToNearestEven(dst *float64, x *int32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF64I32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -319,8 +319,8 @@ func ConvertF64U32ToNearestEven(dst *float64, x *uint32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF64U32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -334,8 +334,8 @@ func ConvertF64I64ToNearestEven(dst *float64, x *int64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF64I64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -349,8 +349,8 @@ func ConvertF64I64ToZero(dst *float64, x *int64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF64I64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -364,8 +364,8 @@ func ConvertF64I64ToNegativeInf(dst *float64, x *int64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF64I64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -379,8 +379,8 @@ func ConvertF64I64ToPositiveInf(dst *float64, x *int64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF64I64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -394,8 +394,8 @@ func ConvertF64U64ToNearestEven(dst *float64, x *uint64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF64U64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -409,8 +409,8 @@ func ConvertF64U64ToZero(dst *float64, x *uint64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF64U64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -424,8 +424,8 @@ func ConvertF64U64ToNegativeInf(dst *float64, x *uint64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF64U64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -439,8 +439,8 @@ func ConvertF64U64ToPositiveInf(dst *float64, x *uint64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertF64U64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -454,8 +454,8 @@ func ConvertF16F32ToNearestEven(dst *num.Float16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -469,8 +469,8 @@ func ConvertF16F32ToZero(dst *num.Float16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -484,8 +484,8 @@ func ConvertF16F32ToNegativeInf(dst *num.Float16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -499,8 +499,8 @@ func ConvertF16F32ToPositiveInf(dst *num.Float16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertF16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -514,8 +514,8 @@ func ConvertBF16F32ToNearestEven(dst *num.BFloat16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertBF16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -529,8 +529,8 @@ func ConvertBF16F32ToZero(dst *num.BFloat16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertBF16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -544,8 +544,8 @@ func ConvertBF16F32ToNegativeInf(dst *num.BFloat16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertBF16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -559,8 +559,8 @@ func ConvertBF16F32ToPositiveInf(dst *num.BFloat16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertBF16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -574,8 +574,8 @@ func ConvertI16F32ToNearestEven(dst *int16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -589,8 +589,8 @@ func ConvertI16F32ToZero(dst *int16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -604,8 +604,8 @@ func ConvertI16F32ToNegativeInf(dst *int16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -619,8 +619,8 @@ func ConvertI16F32ToPositiveInf(dst *int16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -634,8 +634,8 @@ func ConvertI16F64ToNearestEven(dst *int16, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI16F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -649,8 +649,8 @@ func ConvertI16F64ToZero(dst *int16, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI16F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -664,8 +664,8 @@ func ConvertI16F64ToNegativeInf(dst *int16, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI16F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -679,8 +679,8 @@ func ConvertI16F64ToPositiveInf(dst *int16, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI16F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -694,8 +694,8 @@ func ConvertU16F32ToNearestEven(dst *uint16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -709,8 +709,8 @@ func ConvertU16F32ToZero(dst *uint16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -724,8 +724,8 @@ func ConvertU16F32ToNegativeInf(dst *uint16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -739,8 +739,8 @@ func ConvertU16F32ToPositiveInf(dst *uint16, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -754,8 +754,8 @@ func ConvertU16F64ToNearestEven(dst *uint16, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU16F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -769,8 +769,8 @@ func ConvertU16F64ToZero(dst *uint16, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU16F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -784,8 +784,8 @@ func ConvertU16F64ToNegativeInf(dst *uint16, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU16F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -799,8 +799,8 @@ func ConvertU16F64ToPositiveInf(dst *uint16, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU16F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -814,8 +814,8 @@ func ConvertI32F32ToNearestEven(dst *int32, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertI32F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -829,8 +829,8 @@ func ConvertI32F32ToZero(dst *int32, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertI32F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -844,8 +844,8 @@ func ConvertI32F32ToNegativeInf(dst *int32, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertI32F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -859,8 +859,8 @@ func ConvertI32F32ToPositiveInf(dst *int32, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertI32F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -874,8 +874,8 @@ func ConvertI32F64ToNearestEven(dst *int32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI32F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -889,8 +889,8 @@ func ConvertI32F64ToZero(dst *int32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI32F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -904,8 +904,8 @@ func ConvertI32F64ToNegativeInf(dst *int32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI32F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -919,8 +919,8 @@ func ConvertI32F64ToPositiveInf(dst *int32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertI32F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -934,8 +934,8 @@ func ConvertU32F32ToNearestEven(dst *uint32, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertU32F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -949,8 +949,8 @@ func ConvertU32F32ToZero(dst *uint32, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertU32F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -964,8 +964,8 @@ func ConvertU32F32ToNegativeInf(dst *uint32, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertU32F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -979,8 +979,8 @@ func ConvertU32F32ToPositiveInf(dst *uint32, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertU32F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -994,8 +994,8 @@ func ConvertU32F64ToNearestEven(dst *uint32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU32F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1009,8 +1009,8 @@ func ConvertU32F64ToZero(dst *uint32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU32F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1024,8 +1024,8 @@ func ConvertU32F64ToNegativeInf(dst *uint32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU32F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1039,8 +1039,8 @@ func ConvertU32F64ToPositiveInf(dst *uint32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertU32F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1054,8 +1054,8 @@ func ConvertI64F64ToNearestEven(dst *int64, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertI64F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1069,8 +1069,8 @@ func ConvertI64F64ToZero(dst *int64, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertI64F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1084,8 +1084,8 @@ func ConvertI64F64ToNegativeInf(dst *int64, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertI64F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1099,8 +1099,8 @@ func ConvertI64F64ToPositiveInf(dst *int64, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertI64F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1114,8 +1114,8 @@ func ConvertU64F64ToNearestEven(dst *uint64, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertU64F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1129,8 +1129,8 @@ func ConvertU64F64ToZero(dst *uint64, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertU64F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1144,8 +1144,8 @@ func ConvertU64F64ToNegativeInf(dst *uint64, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertU64F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1159,8 +1159,8 @@ func ConvertU64F64ToPositiveInf(dst *uint64, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertU64F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:

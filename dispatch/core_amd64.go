@@ -18,8 +18,8 @@ func Atan2F32(dst, y, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != y && dst != x); p.next(); {
 			Atan2F32(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -36,8 +36,8 @@ func Atan2F64(dst, y, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != y && dst != x); p.next(); {
 			Atan2F64(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -53,8 +53,8 @@ func CosF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CosF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -70,8 +70,8 @@ func CosF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CosF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -87,8 +87,8 @@ func ErfF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ErfF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -104,8 +104,8 @@ func ErfF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ErfF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -121,8 +121,8 @@ func ExpF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ExpF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -138,8 +138,8 @@ func ExpF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ExpF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -155,8 +155,8 @@ func Exp2F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Exp2F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -172,8 +172,8 @@ func Exp2F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Exp2F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -191,8 +191,8 @@ func FMAF32(dst, x, y, z *float32, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMAF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -210,8 +210,8 @@ func FMAF64(dst, x, y, z *float64, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMAF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -229,8 +229,8 @@ func FMAF16(dst, x, y, z *num.Float16, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMAF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -248,8 +248,8 @@ func FMABF16(dst, x, y, z *num.BFloat16, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMABF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -265,8 +265,8 @@ func LogF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LogF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -282,8 +282,8 @@ func LogF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LogF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -299,8 +299,8 @@ func Log2F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Log2F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -316,8 +316,8 @@ func Log2F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Log2F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -334,8 +334,8 @@ func PowF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			PowF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -352,8 +352,8 @@ func PowF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x && dst != y); p.next(); {
 			PowF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -369,8 +369,8 @@ func SinF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SinF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -386,8 +386,8 @@ func SinF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SinF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -403,8 +403,8 @@ func SqrtF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -420,8 +420,8 @@ func SqrtF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -437,8 +437,8 @@ func SqrtF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -454,8 +454,8 @@ func SqrtBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -471,8 +471,8 @@ func TanhF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TanhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -488,8 +488,8 @@ func TanhF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TanhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:

@@ -18,8 +18,8 @@ func Atan2F32(dst, y, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != y && dst != x); p.next(); {
 			Atan2F32(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -34,8 +34,8 @@ func Atan2F64(dst, y, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != y && dst != x); p.next(); {
 			Atan2F64(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -49,8 +49,8 @@ func CosF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CosF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -64,8 +64,8 @@ func CosF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CosF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -79,8 +79,8 @@ func ErfF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ErfF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -94,8 +94,8 @@ func ErfF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ErfF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -109,8 +109,8 @@ func ExpF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ExpF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -124,8 +124,8 @@ func ExpF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ExpF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -139,8 +139,8 @@ func Exp2F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Exp2F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -154,8 +154,8 @@ func Exp2F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Exp2F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -171,8 +171,8 @@ func FMAF32(dst, x, y, z *float32, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMAF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -188,8 +188,8 @@ func FMAF64(dst, x, y, z *float64, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMAF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -205,8 +205,8 @@ func FMAF16(dst, x, y, z *num.Float16, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMAF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -222,8 +222,8 @@ func FMABF16(dst, x, y, z *num.BFloat16, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMABF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -237,8 +237,8 @@ func LogF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LogF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -252,8 +252,8 @@ func LogF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LogF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -267,8 +267,8 @@ func Log2F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Log2F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -282,8 +282,8 @@ func Log2F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Log2F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -298,8 +298,8 @@ func PowF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			PowF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -314,8 +314,8 @@ func PowF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x && dst != y); p.next(); {
 			PowF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -329,8 +329,8 @@ func SinF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SinF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -344,8 +344,8 @@ func SinF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SinF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -359,8 +359,8 @@ func SqrtF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -374,8 +374,8 @@ func SqrtF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -389,8 +389,8 @@ func SqrtF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -404,8 +404,8 @@ func SqrtBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -419,8 +419,8 @@ func TanhF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TanhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -434,8 +434,8 @@ func TanhF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TanhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:

@@ -18,8 +18,8 @@ func AcosF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AcosF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -33,8 +33,8 @@ func AcosF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AcosF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -48,8 +48,8 @@ func AcosPiF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AcosPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -63,8 +63,8 @@ func AcosPiF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AcosPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -78,8 +78,8 @@ func AcoshF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AcoshF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -93,8 +93,8 @@ func AcoshF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AcoshF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -108,8 +108,8 @@ func AsinF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AsinF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -123,8 +123,8 @@ func AsinF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AsinF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -138,8 +138,8 @@ func AsinPiF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AsinPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -153,8 +153,8 @@ func AsinPiF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AsinPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -168,8 +168,8 @@ func AsinhF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AsinhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -183,8 +183,8 @@ func AsinhF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AsinhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -198,8 +198,8 @@ func AtanF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AtanF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -213,8 +213,8 @@ func AtanF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AtanF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -229,8 +229,8 @@ func Atan2PiF32(dst, y, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != y && dst != x); p.next(); {
 			Atan2PiF32(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -245,8 +245,8 @@ func Atan2PiF64(dst, y, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != y && dst != x); p.next(); {
 			Atan2PiF64(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -260,8 +260,8 @@ func AtanPiF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AtanPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -275,8 +275,8 @@ func AtanPiF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AtanPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -290,8 +290,8 @@ func AtanhF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AtanhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -305,8 +305,8 @@ func AtanhF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AtanhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -320,8 +320,8 @@ func CbrtF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CbrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -335,8 +335,8 @@ func CbrtF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CbrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -350,8 +350,8 @@ func CosPiF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CosPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -365,8 +365,8 @@ func CosPiF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CosPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -380,8 +380,8 @@ func CoshF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CoshF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -395,8 +395,8 @@ func CoshF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CoshF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -410,8 +410,8 @@ func Exp10F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Exp10F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -425,8 +425,8 @@ func Exp10F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Exp10F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -440,8 +440,8 @@ func Expm1F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Expm1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -455,8 +455,8 @@ func Expm1F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Expm1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -471,8 +471,8 @@ func HypotF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			HypotF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -487,8 +487,8 @@ func HypotF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			HypotF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -502,8 +502,8 @@ func Log10F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Log10F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -517,8 +517,8 @@ func Log10F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Log10F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -532,8 +532,8 @@ func Log1pF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Log1pF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -547,8 +547,8 @@ func Log1pF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Log1pF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -564,8 +564,8 @@ func Norm3F32(dst, x, y, z *float32, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			Norm3F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -581,8 +581,8 @@ func Norm3F64(dst, x, y, z *float64, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			Norm3F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -599,8 +599,8 @@ func Norm4F32(dst, x, y, z, w *float32, count int) {
 	race.Read(w, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
 			Norm4F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -617,8 +617,8 @@ func Norm4F64(dst, x, y, z, w *float64, count int) {
 	race.Read(w, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
 			Norm4F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -633,8 +633,8 @@ func PownF32(dst, x *float32, n *int32, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
 			PownF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -649,8 +649,8 @@ func PownF64(dst, x *float64, n *int32, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			PownF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -665,8 +665,8 @@ func PowrF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			PowrF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -681,8 +681,8 @@ func PowrF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x && dst != y); p.next(); {
 			PowrF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -696,8 +696,8 @@ func RcbrtF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RcbrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -711,8 +711,8 @@ func RcbrtF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RcbrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -727,8 +727,8 @@ func RhypotF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			RhypotF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -743,8 +743,8 @@ func RhypotF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			RhypotF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -760,8 +760,8 @@ func Rnorm3F32(dst, x, y, z *float32, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			Rnorm3F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -777,8 +777,8 @@ func Rnorm3F64(dst, x, y, z *float64, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			Rnorm3F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -795,8 +795,8 @@ func Rnorm4F32(dst, x, y, z, w *float32, count int) {
 	race.Read(w, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
 			Rnorm4F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -813,8 +813,8 @@ func Rnorm4F64(dst, x, y, z, w *float64, count int) {
 	race.Read(w, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
 			Rnorm4F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -829,8 +829,8 @@ func RootnF32(dst, x *float32, n *int32, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
 			RootnF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -845,8 +845,8 @@ func RootnF64(dst, x *float64, n *int32, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RootnF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -860,8 +860,8 @@ func RsqrtF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RsqrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -875,8 +875,8 @@ func RsqrtF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RsqrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -890,8 +890,8 @@ func SinPiF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SinPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -905,8 +905,8 @@ func SinPiF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SinPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -921,8 +921,8 @@ func SincosF32(sin, cos, x *float32, count int) {
 	race.Write(sin, count)
 	race.Write(cos, count)
 	switch {
-	case count > piece:
-		for p := cut(count, sin, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, sin, false); p.next(); {
 			SincosF32(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -937,8 +937,8 @@ func SincosF64(sin, cos, x *float64, count int) {
 	race.Write(sin, count)
 	race.Write(cos, count)
 	switch {
-	case count > piece:
-		for p := cut(count, sin, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, sin, false); p.next(); {
 			SincosF64(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -953,8 +953,8 @@ func SincosPiF32(sin, cos, x *float32, count int) {
 	race.Write(sin, count)
 	race.Write(cos, count)
 	switch {
-	case count > piece:
-		for p := cut(count, sin, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, sin, false); p.next(); {
 			SincosPiF32(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -969,8 +969,8 @@ func SincosPiF64(sin, cos, x *float64, count int) {
 	race.Write(sin, count)
 	race.Write(cos, count)
 	switch {
-	case count > piece:
-		for p := cut(count, sin, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, sin, false); p.next(); {
 			SincosPiF64(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -984,8 +984,8 @@ func SinhF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SinhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -999,8 +999,8 @@ func SinhF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SinhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1014,8 +1014,8 @@ func TanF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TanF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1029,8 +1029,8 @@ func TanF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TanF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1044,8 +1044,8 @@ func TanPiF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TanPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -1059,8 +1059,8 @@ func TanPiF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TanPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:

@@ -19,8 +19,8 @@ func AbsF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AbsF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -36,8 +36,8 @@ func AbsF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AbsF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -53,8 +53,8 @@ func AbsF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AbsF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -70,8 +70,8 @@ func AbsBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AbsBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -88,8 +88,8 @@ func AddF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -106,8 +106,8 @@ func AddF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -124,8 +124,8 @@ func AddF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -142,8 +142,8 @@ func AddBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -159,8 +159,8 @@ func CeilF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CeilF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -176,8 +176,8 @@ func CeilF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CeilF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -193,8 +193,8 @@ func CeilF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CeilF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -210,8 +210,8 @@ func CeilBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			CeilBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -227,8 +227,8 @@ func ClassifyF32(dst *num.Class, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ClassifyF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -244,8 +244,8 @@ func ClassifyF64(dst *num.Class, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ClassifyF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -261,8 +261,8 @@ func ClassifyF16(dst *num.Class, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ClassifyF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -278,8 +278,8 @@ func ClassifyBF16(dst *num.Class, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ClassifyBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -296,8 +296,8 @@ func CopysignF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			CopysignF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -314,8 +314,8 @@ func CopysignF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			CopysignF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -332,8 +332,8 @@ func CopysignF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			CopysignF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -350,8 +350,8 @@ func CopysignBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			CopysignBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -368,8 +368,8 @@ func DimF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DimF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -386,8 +386,8 @@ func DimF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DimF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -404,8 +404,8 @@ func DimF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DimF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -422,8 +422,8 @@ func DimBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DimBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -440,8 +440,8 @@ func DivF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -458,8 +458,8 @@ func DivF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -476,8 +476,8 @@ func DivF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -494,8 +494,8 @@ func DivBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -511,8 +511,8 @@ func FloorF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			FloorF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -528,8 +528,8 @@ func FloorF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			FloorF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -545,8 +545,8 @@ func FloorF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			FloorF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -562,8 +562,8 @@ func FloorBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			FloorBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -580,8 +580,8 @@ func FmaxF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			FmaxF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -598,8 +598,8 @@ func FmaxF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			FmaxF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -616,8 +616,8 @@ func FmaxF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			FmaxF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -634,8 +634,8 @@ func FmaxBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			FmaxBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -652,8 +652,8 @@ func FminF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			FminF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -670,8 +670,8 @@ func FminF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			FminF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -688,8 +688,8 @@ func FminF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			FminF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -706,8 +706,8 @@ func FminBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			FminBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -724,8 +724,8 @@ func FractF32(frac, floor, x *float32, count int) {
 	race.Write(frac, count)
 	race.Write(floor, count)
 	switch {
-	case count > piece:
-		for p := cut(count, frac, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, frac, false); p.next(); {
 			FractF32(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -742,8 +742,8 @@ func FractF64(frac, floor, x *float64, count int) {
 	race.Write(frac, count)
 	race.Write(floor, count)
 	switch {
-	case count > piece:
-		for p := cut(count, frac, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, frac, false); p.next(); {
 			FractF64(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -760,8 +760,8 @@ func FractF16(frac, floor, x *num.Float16, count int) {
 	race.Write(frac, count)
 	race.Write(floor, count)
 	switch {
-	case count > piece:
-		for p := cut(count, frac, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, frac, false); p.next(); {
 			FractF16(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -778,8 +778,8 @@ func FractBF16(frac, floor, x *num.BFloat16, count int) {
 	race.Write(frac, count)
 	race.Write(floor, count)
 	switch {
-	case count > piece:
-		for p := cut(count, frac, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, frac, false); p.next(); {
 			FractBF16(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -796,8 +796,8 @@ func FrexpF32(frac *float32, exp *int32, x *float32, count int) {
 	race.Write(frac, count)
 	race.Write(exp, count)
 	switch {
-	case count > piece:
-		for p := cut(count, frac, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, frac, false); p.next(); {
 			FrexpF32(operand.At(frac, p.start), operand.At(exp, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -814,8 +814,8 @@ func FrexpF64(frac *float64, exp *int32, x *float64, count int) {
 	race.Write(frac, count)
 	race.Write(exp, count)
 	switch {
-	case count > piece:
-		for p := cut(count, frac, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, frac, false); p.next(); {
 			FrexpF64(operand.At(frac, p.start), operand.At(exp, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -831,8 +831,8 @@ func IlogbF32(dst *int32, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			IlogbF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -848,8 +848,8 @@ func IlogbF64(dst *int32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IlogbF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -865,8 +865,8 @@ func IlogbF16(dst *int32, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IlogbF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -882,8 +882,8 @@ func IlogbBF16(dst *int32, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IlogbBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -899,8 +899,8 @@ func IntAbsI32(dst, x *int32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			IntAbsI32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -916,8 +916,8 @@ func IntAbsI64(dst, x *int64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			IntAbsI64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -934,8 +934,8 @@ func IntMaxI32(dst, x, y *int32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			IntMaxI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -952,8 +952,8 @@ func IntMaxI64(dst, x, y *int64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			IntMaxI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -970,8 +970,8 @@ func IntMaxU32(dst, x, y *uint32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			IntMaxU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -988,8 +988,8 @@ func IntMaxU64(dst, x, y *uint64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			IntMaxU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1006,8 +1006,8 @@ func IntMinI32(dst, x, y *int32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			IntMinI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1024,8 +1024,8 @@ func IntMinI64(dst, x, y *int64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			IntMinI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1042,8 +1042,8 @@ func IntMinU32(dst, x, y *uint32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			IntMinU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1060,8 +1060,8 @@ func IntMinU64(dst, x, y *uint64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			IntMinU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1077,8 +1077,8 @@ func IsFiniteF32(dst *bool, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsFiniteF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1094,8 +1094,8 @@ func IsFiniteF64(dst *bool, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsFiniteF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1111,8 +1111,8 @@ func IsFiniteF16(dst *bool, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsFiniteF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1128,8 +1128,8 @@ func IsFiniteBF16(dst *bool, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsFiniteBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1145,8 +1145,8 @@ func IsInfF32(dst *bool, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsInfF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1162,8 +1162,8 @@ func IsInfF64(dst *bool, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsInfF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1179,8 +1179,8 @@ func IsInfF16(dst *bool, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsInfF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1196,8 +1196,8 @@ func IsInfBF16(dst *bool, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsInfBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1213,8 +1213,8 @@ func IsNaNF32(dst *bool, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsNaNF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1230,8 +1230,8 @@ func IsNaNF64(dst *bool, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsNaNF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1247,8 +1247,8 @@ func IsNaNF16(dst *bool, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsNaNF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1264,8 +1264,8 @@ func IsNaNBF16(dst *bool, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsNaNBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1281,8 +1281,8 @@ func IsNormalF32(dst *bool, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsNormalF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1298,8 +1298,8 @@ func IsNormalF64(dst *bool, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsNormalF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1315,8 +1315,8 @@ func IsNormalF16(dst *bool, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsNormalF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1332,8 +1332,8 @@ func IsNormalBF16(dst *bool, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			IsNormalBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1350,8 +1350,8 @@ func LdexpF32I32(dst, x *float32, n *int32, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
 			LdexpF32I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1368,8 +1368,8 @@ func LdexpF32I64(dst, x *float32, n *int64, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LdexpF32I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1386,8 +1386,8 @@ func LdexpF64I32(dst, x *float64, n *int32, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LdexpF64I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1404,8 +1404,8 @@ func LdexpF64I64(dst, x *float64, n *int64, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
 			LdexpF64I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1422,8 +1422,8 @@ func LdexpF16I32(dst, x *num.Float16, n *int32, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LdexpF16I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1440,8 +1440,8 @@ func LdexpF16I64(dst, x *num.Float16, n *int64, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LdexpF16I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1458,8 +1458,8 @@ func LdexpBF16I32(dst, x *num.BFloat16, n *int32, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LdexpBF16I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1476,8 +1476,8 @@ func LdexpBF16I64(dst, x *num.BFloat16, n *int64, count int) {
 	race.Read(n, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LdexpBF16I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1493,8 +1493,8 @@ func LogbF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LogbF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1510,8 +1510,8 @@ func LogbF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LogbF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1527,8 +1527,8 @@ func LogbF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LogbF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1544,8 +1544,8 @@ func LogbBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LogbBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1562,8 +1562,8 @@ func MaxMagF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MaxMagF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1580,8 +1580,8 @@ func MaxMagF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MaxMagF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1598,8 +1598,8 @@ func MaxMagF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MaxMagF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1616,8 +1616,8 @@ func MaxMagBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MaxMagBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1634,8 +1634,8 @@ func MinMagF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MinMagF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1652,8 +1652,8 @@ func MinMagF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MinMagF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1670,8 +1670,8 @@ func MinMagF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MinMagF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1688,8 +1688,8 @@ func MinMagBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MinMagBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1706,8 +1706,8 @@ func ModF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			ModF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1724,8 +1724,8 @@ func ModF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x && dst != y); p.next(); {
 			ModF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1742,8 +1742,8 @@ func ModfF32(whole, frac, x *float32, count int) {
 	race.Write(whole, count)
 	race.Write(frac, count)
 	switch {
-	case count > piece:
-		for p := cut(count, whole, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, whole, false); p.next(); {
 			ModfF32(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1760,8 +1760,8 @@ func ModfF64(whole, frac, x *float64, count int) {
 	race.Write(whole, count)
 	race.Write(frac, count)
 	switch {
-	case count > piece:
-		for p := cut(count, whole, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, whole, false); p.next(); {
 			ModfF64(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1778,8 +1778,8 @@ func ModfF16(whole, frac, x *num.Float16, count int) {
 	race.Write(whole, count)
 	race.Write(frac, count)
 	switch {
-	case count > piece:
-		for p := cut(count, whole, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, whole, false); p.next(); {
 			ModfF16(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1796,8 +1796,8 @@ func ModfBF16(whole, frac, x *num.BFloat16, count int) {
 	race.Write(whole, count)
 	race.Write(frac, count)
 	switch {
-	case count > piece:
-		for p := cut(count, whole, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, whole, false); p.next(); {
 			ModfBF16(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1814,8 +1814,8 @@ func MulF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1832,8 +1832,8 @@ func MulF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1850,8 +1850,8 @@ func MulF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1868,8 +1868,8 @@ func MulBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1885,8 +1885,8 @@ func NaNF32(dst *float32, payload *uint64, count int) {
 	race.Read(payload, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NaNF32(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1902,8 +1902,8 @@ func NaNF64(dst *float64, payload *uint64, count int) {
 	race.Read(payload, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(payload)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(payload)); p.next(); {
 			NaNF64(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1919,8 +1919,8 @@ func NaNF16(dst *num.Float16, payload *uint64, count int) {
 	race.Read(payload, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NaNF16(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1936,8 +1936,8 @@ func NaNBF16(dst *num.BFloat16, payload *uint64, count int) {
 	race.Read(payload, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NaNBF16(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1953,8 +1953,8 @@ func NegF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NegF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1970,8 +1970,8 @@ func NegF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NegF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -1987,8 +1987,8 @@ func NegF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NegF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2004,8 +2004,8 @@ func NegBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NegBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2021,8 +2021,8 @@ func NextDownF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NextDownF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2038,8 +2038,8 @@ func NextDownF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NextDownF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2055,8 +2055,8 @@ func NextDownF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NextDownF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2072,8 +2072,8 @@ func NextDownBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NextDownBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2089,8 +2089,8 @@ func NextUpF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NextUpF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2106,8 +2106,8 @@ func NextUpF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NextUpF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2123,8 +2123,8 @@ func NextUpF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NextUpF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2140,8 +2140,8 @@ func NextUpBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NextUpBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2158,8 +2158,8 @@ func NextafterF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			NextafterF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2176,8 +2176,8 @@ func NextafterF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			NextafterF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2194,8 +2194,8 @@ func NextafterF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			NextafterF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2212,8 +2212,8 @@ func NextafterBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			NextafterBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2229,8 +2229,8 @@ func RecipF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2246,8 +2246,8 @@ func RecipF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2263,8 +2263,8 @@ func RecipF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2280,8 +2280,8 @@ func RecipBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2298,8 +2298,8 @@ func RemainderF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			RemainderF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2316,8 +2316,8 @@ func RemainderF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x && dst != y); p.next(); {
 			RemainderF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2335,8 +2335,8 @@ func RemquoF32(rem *float32, quo *int32, x, y *float32, count int) {
 	race.Write(rem, count)
 	race.Write(quo, count)
 	switch {
-	case count > piece:
-		for p := cut(count, rem, false); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, rem, false); p.next(); {
 			RemquoF32(operand.At(rem, p.start), operand.At(quo, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2354,8 +2354,8 @@ func RemquoF64(rem *float64, quo *int32, x, y *float64, count int) {
 	race.Write(rem, count)
 	race.Write(quo, count)
 	switch {
-	case count > piece:
-		for p := cut(count, rem, false); p.next(); {
+	case count > 2048:
+		for p := cut(count, 2048, rem, false); p.next(); {
 			RemquoF64(operand.At(rem, p.start), operand.At(quo, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2371,8 +2371,8 @@ func RoundF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RoundF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2388,8 +2388,8 @@ func RoundF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RoundF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2405,8 +2405,8 @@ func RoundF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RoundF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2422,8 +2422,8 @@ func RoundBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RoundBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2439,8 +2439,8 @@ func RoundToEvenF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RoundToEvenF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2456,8 +2456,8 @@ func RoundToEvenF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RoundToEvenF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2473,8 +2473,8 @@ func RoundToEvenF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RoundToEvenF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2490,8 +2490,8 @@ func RoundToEvenBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RoundToEvenBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2507,8 +2507,8 @@ func RoundToIntF32(dst *int64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			RoundToIntF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2524,8 +2524,8 @@ func RoundToIntF64(dst *int64, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			RoundToIntF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2541,8 +2541,8 @@ func RoundToIntF16(dst *int64, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			RoundToIntF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2558,8 +2558,8 @@ func RoundToIntBF16(dst *int64, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			RoundToIntBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2575,8 +2575,8 @@ func SaturateF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SaturateF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2592,8 +2592,8 @@ func SaturateF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SaturateF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2609,8 +2609,8 @@ func SaturateF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SaturateF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2626,8 +2626,8 @@ func SaturateBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SaturateBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2644,8 +2644,8 @@ func ScalbF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			ScalbF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2662,8 +2662,8 @@ func ScalbF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			ScalbF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2680,8 +2680,8 @@ func ScalbF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			ScalbF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2698,8 +2698,8 @@ func ScalbBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			ScalbBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2715,8 +2715,8 @@ func SignbitF32(dst *bool, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			SignbitF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2732,8 +2732,8 @@ func SignbitF64(dst *bool, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			SignbitF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2749,8 +2749,8 @@ func SignbitF16(dst *bool, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			SignbitF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2766,8 +2766,8 @@ func SignbitBF16(dst *bool, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			SignbitBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2784,8 +2784,8 @@ func SubF32(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2802,8 +2802,8 @@ func SubF64(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2820,8 +2820,8 @@ func SubF16(dst, x, y *num.Float16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2838,8 +2838,8 @@ func SubBF16(dst, x, y *num.BFloat16, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2855,8 +2855,8 @@ func TruncF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TruncF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2872,8 +2872,8 @@ func TruncF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TruncF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2889,8 +2889,8 @@ func TruncF16(dst, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TruncF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -2906,8 +2906,8 @@ func TruncBF16(dst, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			TruncBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:

@@ -20,8 +20,8 @@ func AndBool(dst *bool, x, y *num.Class, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(y)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(y)); p.next(); {
 			AndBool(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -35,8 +35,8 @@ func ConvertToOddF32F64(dst *float32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			ConvertToOddF32F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -50,8 +50,8 @@ func ConvertToOddF32I32(dst *float32, x *int32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertToOddF32I32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -65,8 +65,8 @@ func ConvertToOddF32U32(dst *float32, x *uint32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertToOddF32U32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -80,8 +80,8 @@ func ConvertToOddF64I64(dst *float64, x *int64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertToOddF64I64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -95,8 +95,8 @@ func ConvertToOddF64U64(dst *float64, x *uint64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			ConvertToOddF64U64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -111,8 +111,8 @@ func EqualF32(dst *bool, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			EqualF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -127,8 +127,8 @@ func EqualF64(dst *bool, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			EqualF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -142,8 +142,8 @@ func ExchangeC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ExchangeC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -157,8 +157,8 @@ func ExchangeC128(dst, x *complex128, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ExchangeC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -172,8 +172,8 @@ func FillF32(dst *float32, c float32, count int) {
 
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			FillF32(operand.At(dst, p.start), c, p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -187,8 +187,8 @@ func FillF64(dst *float64, c float64, count int) {
 
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			FillF64(operand.At(dst, p.start), c, p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -202,8 +202,8 @@ func GrowF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			GrowF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -218,8 +218,8 @@ func LessF32(dst *bool, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			LessF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -234,8 +234,8 @@ func LessF64(dst *bool, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			LessF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -250,8 +250,8 @@ func LessEqF32(dst *bool, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			LessEqF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -266,8 +266,8 @@ func LessEqF64(dst *bool, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			LessEqF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -281,8 +281,8 @@ func NarrowF16ToNearestEven(dst *num.Float16, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NarrowF16ToNearestEven(operand.At(dst, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -296,8 +296,8 @@ func NarrowF16ToZero(dst *num.Float16, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NarrowF16ToZero(operand.At(dst, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -311,8 +311,8 @@ func NarrowF16ToNegativeInf(dst *num.Float16, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NarrowF16ToNegativeInf(operand.At(dst, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -326,8 +326,8 @@ func NarrowF16ToPositiveInf(dst *num.Float16, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NarrowF16ToPositiveInf(operand.At(dst, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -341,8 +341,8 @@ func NarrowBF16ToNearestEven(dst *num.BFloat16, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NarrowBF16ToNearestEven(operand.At(dst, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -356,8 +356,8 @@ func NarrowBF16ToZero(dst *num.BFloat16, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NarrowBF16ToZero(operand.At(dst, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -371,8 +371,8 @@ func NarrowBF16ToNegativeInf(dst *num.BFloat16, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NarrowBF16ToNegativeInf(operand.At(dst, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -386,8 +386,8 @@ func NarrowBF16ToPositiveInf(dst *num.BFloat16, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			NarrowBF16ToPositiveInf(operand.At(dst, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -402,8 +402,8 @@ func NarrowChecked0F16(dst *num.Float16, doubt *bool, y *float32, count int) {
 	race.Write(dst, count)
 	race.Write(doubt, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, false); p.next(); {
 			NarrowChecked0F16(operand.At(dst, p.start), operand.At(doubt, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -418,8 +418,8 @@ func NarrowChecked0BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
 	race.Write(dst, count)
 	race.Write(doubt, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, false); p.next(); {
 			NarrowChecked0BF16(operand.At(dst, p.start), operand.At(doubt, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -434,8 +434,8 @@ func NarrowChecked1F16(dst *num.Float16, doubt *bool, y *float32, count int) {
 	race.Write(dst, count)
 	race.Write(doubt, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, false); p.next(); {
 			NarrowChecked1F16(operand.At(dst, p.start), operand.At(doubt, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -450,8 +450,8 @@ func NarrowChecked1BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
 	race.Write(dst, count)
 	race.Write(doubt, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, false); p.next(); {
 			NarrowChecked1BF16(operand.At(dst, p.start), operand.At(doubt, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -465,8 +465,8 @@ func NotBool(dst *bool, x *num.Class, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
 			NotBool(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -481,8 +481,8 @@ func OrBool(dst *bool, x, y *num.Class, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(y)); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(y)); p.next(); {
 			OrBool(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -498,8 +498,8 @@ func SelectF32(dst *float32, condition *num.Class, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SelectF32(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -515,8 +515,8 @@ func SelectF64(dst *float64, condition *num.Class, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SelectF64(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -530,8 +530,8 @@ func ShrinkF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ShrinkF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -549,8 +549,8 @@ func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak *float64, count int
 	race.Write(norm, count)
 	race.Write(reciprocal, count)
 	switch {
-	case count > piece:
-		for p := cut(count, norm, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, norm, false); p.next(); {
 			SplitRootF64(operand.At(norm, p.start), operand.At(reciprocal, p.start), operand.At(coarse, p.start), operand.At(fine, p.start), operand.At(rest, p.start), operand.At(peak, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -566,8 +566,8 @@ func SplitSquareF64(coarse, fine, rest, x *float64, peak float64, count int) {
 	race.Write(fine, count)
 	race.Write(rest, count)
 	switch {
-	case count > piece:
-		for p := cut(count, coarse, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, coarse, false); p.next(); {
 			SplitSquareF64(operand.At(coarse, p.start), operand.At(fine, p.start), operand.At(rest, p.start), operand.At(x, p.start), peak, p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -583,8 +583,8 @@ func WideRootF32(norm, reciprocal *float32, sum *float64, peak *float32, count i
 	race.Write(norm, count)
 	race.Write(reciprocal, count)
 	switch {
-	case count > piece:
-		for p := cut(count, norm, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, norm, false); p.next(); {
 			WideRootF32(operand.At(norm, p.start), operand.At(reciprocal, p.start), operand.At(sum, p.start), operand.At(peak, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -598,8 +598,8 @@ func WideSquareF32(dst *float64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			WideSquareF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -613,8 +613,8 @@ func WidenF16(dst *float32, x *num.Float16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			WidenF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -628,8 +628,8 @@ func WidenBF16(dst *float32, x *num.BFloat16, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, true); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
 			WidenBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:

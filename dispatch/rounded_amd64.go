@@ -17,8 +17,8 @@ func AddRoundedF32ToZero(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -35,8 +35,8 @@ func AddRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -53,8 +53,8 @@ func AddRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -71,8 +71,8 @@ func AddRoundedF64ToZero(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -89,8 +89,8 @@ func AddRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -107,8 +107,8 @@ func AddRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -125,8 +125,8 @@ func DivRoundedF32ToZero(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -143,8 +143,8 @@ func DivRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -161,8 +161,8 @@ func DivRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -179,8 +179,8 @@ func DivRoundedF64ToZero(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -197,8 +197,8 @@ func DivRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -215,8 +215,8 @@ func DivRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -234,8 +234,8 @@ func FMARoundedF32ToZero(dst, x, y, z *float32, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -253,8 +253,8 @@ func FMARoundedF32ToNegativeInf(dst, x, y, z *float32, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -272,8 +272,8 @@ func FMARoundedF32ToPositiveInf(dst, x, y, z *float32, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -291,8 +291,8 @@ func FMARoundedF64ToZero(dst, x, y, z *float64, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -310,8 +310,8 @@ func FMARoundedF64ToNegativeInf(dst, x, y, z *float64, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -329,8 +329,8 @@ func FMARoundedF64ToPositiveInf(dst, x, y, z *float64, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -347,8 +347,8 @@ func MulRoundedF32ToZero(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -365,8 +365,8 @@ func MulRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -383,8 +383,8 @@ func MulRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -401,8 +401,8 @@ func MulRoundedF64ToZero(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -419,8 +419,8 @@ func MulRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -437,8 +437,8 @@ func MulRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -454,8 +454,8 @@ func RecipRoundedF32ToZero(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -471,8 +471,8 @@ func RecipRoundedF32ToNegativeInf(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -488,8 +488,8 @@ func RecipRoundedF32ToPositiveInf(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -505,8 +505,8 @@ func RecipRoundedF64ToZero(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -522,8 +522,8 @@ func RecipRoundedF64ToNegativeInf(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -539,8 +539,8 @@ func RecipRoundedF64ToPositiveInf(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -556,8 +556,8 @@ func SqrtRoundedF32ToZero(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -573,8 +573,8 @@ func SqrtRoundedF32ToNegativeInf(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -590,8 +590,8 @@ func SqrtRoundedF32ToPositiveInf(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -607,8 +607,8 @@ func SqrtRoundedF64ToZero(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -624,8 +624,8 @@ func SqrtRoundedF64ToNegativeInf(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -641,8 +641,8 @@ func SqrtRoundedF64ToPositiveInf(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -659,8 +659,8 @@ func SubRoundedF32ToZero(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -677,8 +677,8 @@ func SubRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -695,8 +695,8 @@ func SubRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -713,8 +713,8 @@ func SubRoundedF64ToZero(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -731,8 +731,8 @@ func SubRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -749,8 +749,8 @@ func SubRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:

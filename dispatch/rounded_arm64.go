@@ -17,8 +17,8 @@ func AddRoundedF32ToZero(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -33,8 +33,8 @@ func AddRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -49,8 +49,8 @@ func AddRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -65,8 +65,8 @@ func AddRoundedF64ToZero(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -81,8 +81,8 @@ func AddRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -97,8 +97,8 @@ func AddRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			AddRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -113,8 +113,8 @@ func DivRoundedF32ToZero(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -129,8 +129,8 @@ func DivRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -145,8 +145,8 @@ func DivRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -161,8 +161,8 @@ func DivRoundedF64ToZero(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -177,8 +177,8 @@ func DivRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -193,8 +193,8 @@ func DivRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			DivRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -210,8 +210,8 @@ func FMARoundedF32ToZero(dst, x, y, z *float32, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -227,8 +227,8 @@ func FMARoundedF32ToNegativeInf(dst, x, y, z *float32, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -244,8 +244,8 @@ func FMARoundedF32ToPositiveInf(dst, x, y, z *float32, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -261,8 +261,8 @@ func FMARoundedF64ToZero(dst, x, y, z *float64, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -278,8 +278,8 @@ func FMARoundedF64ToNegativeInf(dst, x, y, z *float64, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -295,8 +295,8 @@ func FMARoundedF64ToPositiveInf(dst, x, y, z *float64, count int) {
 	race.Read(z, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y && dst != z); p.next(); {
 			FMARoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -311,8 +311,8 @@ func MulRoundedF32ToZero(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -327,8 +327,8 @@ func MulRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -343,8 +343,8 @@ func MulRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -359,8 +359,8 @@ func MulRoundedF64ToZero(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -375,8 +375,8 @@ func MulRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -391,8 +391,8 @@ func MulRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			MulRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -406,8 +406,8 @@ func RecipRoundedF32ToZero(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -421,8 +421,8 @@ func RecipRoundedF32ToNegativeInf(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -436,8 +436,8 @@ func RecipRoundedF32ToPositiveInf(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -451,8 +451,8 @@ func RecipRoundedF64ToZero(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -466,8 +466,8 @@ func RecipRoundedF64ToNegativeInf(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -481,8 +481,8 @@ func RecipRoundedF64ToPositiveInf(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			RecipRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -496,8 +496,8 @@ func SqrtRoundedF32ToZero(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -511,8 +511,8 @@ func SqrtRoundedF32ToNegativeInf(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -526,8 +526,8 @@ func SqrtRoundedF32ToPositiveInf(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -541,8 +541,8 @@ func SqrtRoundedF64ToZero(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -556,8 +556,8 @@ func SqrtRoundedF64ToNegativeInf(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -571,8 +571,8 @@ func SqrtRoundedF64ToPositiveInf(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			SqrtRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -587,8 +587,8 @@ func SubRoundedF32ToZero(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -603,8 +603,8 @@ func SubRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -619,8 +619,8 @@ func SubRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -635,8 +635,8 @@ func SubRoundedF64ToZero(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -651,8 +651,8 @@ func SubRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -667,8 +667,8 @@ func SubRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
 			SubRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:

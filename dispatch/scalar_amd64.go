@@ -16,8 +16,8 @@ func AddScalarF32(dst, x *float32, c float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AddScalarF32(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -33,8 +33,8 @@ func AddScalarF64(dst, x *float64, c float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			AddScalarF64(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -50,8 +50,8 @@ func DivScalarF32(dst, x *float32, c float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			DivScalarF32(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -67,8 +67,8 @@ func DivScalarF64(dst, x *float64, c float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			DivScalarF64(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -84,8 +84,8 @@ func MulScalarF32(dst, x *float32, c float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			MulScalarF32(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -101,8 +101,8 @@ func MulScalarF64(dst, x *float64, c float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			MulScalarF64(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
 		}
 	case isa.Active == isa.AVX512:

@@ -16,8 +16,8 @@ func ErfcF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ErfcF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -33,8 +33,8 @@ func ErfcF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ErfcF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -50,8 +50,8 @@ func ErfcinvF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ErfcinvF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -67,8 +67,8 @@ func ErfcinvF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			ErfcinvF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -84,8 +84,8 @@ func ErfcxF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ErfcxF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -101,8 +101,8 @@ func ErfcxF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ErfcxF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -118,8 +118,8 @@ func ErfinvF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			ErfinvF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -135,8 +135,8 @@ func ErfinvF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			ErfinvF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -152,8 +152,8 @@ func GammaF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			GammaF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -169,8 +169,8 @@ func GammaF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			GammaF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -186,8 +186,8 @@ func I0F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			I0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -203,8 +203,8 @@ func I0F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			I0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -220,8 +220,8 @@ func I1F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			I1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -237,8 +237,8 @@ func I1F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			I1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -254,8 +254,8 @@ func J0F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			J0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -271,8 +271,8 @@ func J0F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			J0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -288,8 +288,8 @@ func J1F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			J1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -305,8 +305,8 @@ func J1F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			J1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -322,8 +322,8 @@ func LgammaF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			LgammaF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -339,8 +339,8 @@ func LgammaF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			LgammaF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -357,8 +357,8 @@ func LgammaSignF32(dst *float32, sign *int32, x *float32, count int) {
 	race.Write(dst, count)
 	race.Write(sign, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, false); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, false); p.next(); {
 			LgammaSignF32(operand.At(dst, p.start), operand.At(sign, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -375,8 +375,8 @@ func LgammaSignF64(dst *float64, sign *int32, x *float64, count int) {
 	race.Write(dst, count)
 	race.Write(sign, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, false); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, false); p.next(); {
 			LgammaSignF64(operand.At(dst, p.start), operand.At(sign, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -392,8 +392,8 @@ func NormCDFF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NormCDFF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -409,8 +409,8 @@ func NormCDFF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NormCDFF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -426,8 +426,8 @@ func NormCDFInvF32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			NormCDFInvF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -443,8 +443,8 @@ func NormCDFInvF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			NormCDFInvF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -460,8 +460,8 @@ func Y0F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Y0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -477,8 +477,8 @@ func Y0F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			Y0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -494,8 +494,8 @@ func Y1F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
 			Y1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -511,8 +511,8 @@ func Y1F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > piece:
-		for p := cut(count, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			Y1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:

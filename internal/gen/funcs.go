@@ -17,6 +17,7 @@ var templateFuncs = template.FuncMap{
 	"declare":       declare,
 	"pointerParams": pointerParams,
 	"asmParams":     asmParams,
+	"piece":         piece,
 	"streamable":    streamable,
 
 	// Where the code of an instance is: see serving.go and scalar.go.

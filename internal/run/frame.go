@@ -6,6 +6,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/kernels/reduce"
 )
 
@@ -14,7 +15,7 @@ type frame struct {
 	plan   *plan
 	memory *formula.Memory
 	at     []unsafe.Pointer // the address of each of the plan's operands
-	ofRow  []unsafe.Pointer // those of one step, as it goes from row to row
+	ofRow  []unsafe.Pointer // those of one step, as it goes from row to row or from piece to piece
 	trees  []reduce.Room
 
 	// The slots are the plan's own, then one for each of its repeats, and then for each of its spares.
@@ -25,6 +26,7 @@ type frame struct {
 	rows, columns int // of the largest tile
 	row, column   int // where the present tile starts
 	streaming     bool
+	unchecked     float64 // the worst time of the steps since the last look at the context
 }
 
 const cacheLine = 64
@@ -124,6 +126,16 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 		if f.streaming && s.ahead.port != nil {
 			s.ahead.fetch(f.address(s.ahead.port), rows*columns)
 		}
+		worst := s.worstTime(rows, columns)
+		if worst > cost.LongestUninterrupted && s.kernel != nil {
+			if err := f.callInPieces(ctx, s, rows, columns); err != nil {
+				return err
+			}
+			continue
+		}
+		if err := f.pace(ctx, worst); err != nil {
+			return err
+		}
 		switch at := f.at[s.first:s.end]; s.action {
 		case callOnce:
 			s.kernel(at, count(s.shape, rows, columns))
@@ -145,7 +157,7 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 
 // computeAll computes a run that is one tile. A lone kernel is called on the arrays with nothing in between.
 func (f *frame) computeAll(ctx context.Context) error {
-	if s := &f.plan.steps[0]; f.plan.direct && s.action == callOnce {
+	if s := &f.plan.steps[0]; f.plan.direct && s.action == callOnce && s.worstTime(f.rows, f.columns) <= cost.LongestUninterrupted {
 		s.kernel(f.at, count(s.shape, f.rows, f.columns))
 		return nil
 	}

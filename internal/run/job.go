@@ -11,7 +11,7 @@ import (
 // Times in nanoseconds, by the estimates of plans.
 const (
 	leastPerWorker = 30e3  // less would not repay waking a thread
-	longestChunk   = 100e3 // which is how long a cancelled run may go on
+	longestChunk   = 100e3 // which is how long a cancelled run usually goes on
 )
 
 // A unit is what a task counts in.

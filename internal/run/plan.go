@@ -53,14 +53,16 @@ type port struct {
 
 // A step is one call, or one for each row.
 type step struct {
-	action     action
-	shape      formula.Shape // of its elements
-	first, end int           // of its operands
-	kernel     kernel.Func
-	sizes      []int // of the operands' elements, for callByRow
-	fold       fold
-	tree       int // for foldPart
-	ahead      lookahead
+	action      action
+	shape       formula.Shape // of its elements
+	first, end  int           // of its operands
+	kernel      kernel.Func
+	sizes       []int   // of the operands' elements
+	takesScalar bool    // as its last operand
+	worst       float64 // nanoseconds for an element, on the slowest inputs
+	fold        fold
+	tree        int // for foldPart
+	ahead       lookahead
 }
 
 // An action is how a step calls its kernel or fold.

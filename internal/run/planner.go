@@ -163,7 +163,7 @@ func (p *planner) reduce(n *formula.Node) {
 
 func (p *planner) apply(n *formula.Node) {
 	in, results := n.OnCPU(), p.graph.Results(n)
-	s := step{shape: n.Shape, kernel: p.library.Find(in.Name)}
+	s := step{shape: n.Shape, kernel: p.library.Find(in.Name), worst: worstTimeOf(in)}
 	for _, param := range in.Params {
 		s.sizes = append(s.sizes, param.Elem.Size())
 	}
@@ -172,7 +172,7 @@ func (p *planner) apply(n *formula.Node) {
 	for i, a := range n.Args {
 		at := p.values[a.ID].place
 		if in.Inputs()[i].Scalar {
-			s.action = actionFor(n.Shape, a.Shape)
+			s.action, s.takesScalar = actionFor(n.Shape, a.Shape), true
 		} else if a.Shape < n.Shape {
 			at = p.broadcast(a, n.Shape)
 			broadcasts = append(broadcasts, at)

@@ -1,6 +1,10 @@
 package cost
 
-import "github.com/devmath-go/devmath/internal/ir"
+import (
+	"math/bits"
+
+	"github.com/devmath-go/devmath/internal/ir"
+)
 
 // LongestUninterrupted is how many nanoseconds, by the estimates below, kernels may run before the
 // runtime can preempt them or a formula looks at its context. The aim is a millisecond; the
@@ -19,6 +23,12 @@ func WorstOf(k *ir.Kernel) Worst {
 	const perByteInVector, perPortableOperation = 0.018, 1.0
 	operations, bytes := count(k.Structure())
 	return Worst{Vector: float64(bytes) * perByteInVector, Portable: float64(operations) * perPortableOperation}
+}
+
+// Piece returns the most elements, a power of two, that may run uninterrupted if each takes so many nanoseconds.
+func Piece(worst float64) int {
+	const fewest, most = 64, 1 << 20
+	return 1 << (bits.Len(uint(min(max(LongestUninterrupted/worst, fewest), most))) - 1)
 }
 
 // count returns the instructions of a program, and the sum of the sizes of their lanes.
