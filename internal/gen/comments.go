@@ -18,8 +18,11 @@ func (f function) Contract() string {
 		text = fmt.Sprintf("The error is at most %v ULP. %s", f.MaxULP, text)
 	}
 	if i := slices.IndexFunc(f.Instances(), func(in *defs.Instance) bool { return in.MaxULP != f.MaxULP && in.T.Half() }); i >= 0 {
-		bound := fmt.Sprint("within ", f.Instances()[i].MaxULP, " ULP")
-		text += " A 16-bit result is " + strings.Replace(bound, "within 0.5 ULP", "correctly rounded", 1) + "."
+		if bound := f.Instances()[i].MaxULP; bound == 0.5 {
+			text += " A 16-bit result is correctly rounded."
+		} else {
+			text += fmt.Sprintf(" A 16-bit result is within %v ULP.", bound)
+		}
 	}
 	if f.KeepsExact {
 		text += " A result that the type can hold is exact."

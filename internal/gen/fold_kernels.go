@@ -146,7 +146,7 @@ func whole(name string, in *defs.Instance, rows int, stage func(*fuser, []*formu
 
 // unrolled returns the kernel, of one lane, that reduces inputs of one length.
 func unrolled(in *defs.Instance, length int) *ir.Kernel {
-	return whole(fmt.Sprint(shortName(in), "Of", length), in, 1, func(f *fuser, folds []*formula.Node) []ir.Float {
+	return whole(fmt.Sprint(typedName(in), "Of", length), in, 1, func(f *fuser, folds []*formula.Node) []ir.Float {
 		return f.inOrder(folds, length)
 	})
 }
@@ -156,7 +156,7 @@ const shortRows = 4
 
 // shortKernel returns the vector kernel that reduces inputs of a few rows.
 func shortKernel(in *defs.Instance) *ir.Kernel {
-	k := whole(shortName(in)+"Short", in, shortRows, func(f *fuser, folds []*formula.Node) []ir.Float {
+	k := whole(typedName(in)+"Short", in, shortRows, func(f *fuser, folds []*formula.Node) []ir.Float {
 		return f.acrossLanes(folds, shortRows)
 	})
 	return vector.Partial(k, formula.CompositeOf(in).Padding)
@@ -165,7 +165,7 @@ func shortKernel(in *defs.Instance) *ir.Kernel {
 // groupKernel returns the kernel that computes the terms of some folds for a group of rows, and
 // combines them into one row for each fold. It takes the earlier folds that it needs as scalars.
 func groupKernel(in *defs.Instance, steps *formula.Composite, folds, earlier []*formula.Node) *ir.Kernel {
-	return asFold(ir.FoldRows, ir.Trace(shortName(in)+"Rows", in.Variant, func(c *ir.Call) {
+	return asFold(ir.FoldRows, ir.Trace(typedName(in)+"Rows", in.Variant, func(c *ir.Call) {
 		f := newFuser(c, steps)
 		for i, fold := range earlier {
 			f.known[fold] = c.Scalar(fmt.Sprint("c", i)).Node

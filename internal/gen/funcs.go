@@ -26,7 +26,7 @@ var templateFuncs = template.FuncMap{
 	"sliceFunc":       sliceFunc,
 	"scalarFunc":      scalarFunc,
 	"scalarSignature": scalarSignature,
-	"shortName":       shortName,
+	"typedName":       typedName,
 
 	// Code and comments.
 	"goFunction":  golang.Scalar,

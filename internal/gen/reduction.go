@@ -45,8 +45,8 @@ type pass struct {
 	Folds          []*defs.Instance
 }
 
-// shortName is the name of a reduction for one type.
-func shortName(in *defs.Instance) string { return in.Function.Name + in.T.Tag() }
+// typedName is the name of a reduction for one type.
+func typedName(in *defs.Instance) string { return in.Function.Name + in.T.Tag() }
 
 // Longest returns the greatest length that is unrolled.
 func (r reduction) Longest() int { return len(r.Unrolled) - 1 }
@@ -122,7 +122,7 @@ func reductionOf(in *defs.Instance) reduction {
 		longest = max(longest, ir.FoldColumns)
 	}
 	return reduction{
-		Instance: in, Name: shortName(in), Unrolled: unrolledUpTo(in, longest),
+		Instance: in, Name: typedName(in), Unrolled: unrolledUpTo(in, longest),
 		Short: short, ShortFrom: from, ShortTo: shortRows * ir.FoldColumns,
 	}
 }
@@ -178,7 +178,7 @@ func (r *reductions) passFor(in *defs.Instance, k *ir.Kernel, folds []*formula.N
 	if i := slices.IndexFunc(r.Passes, func(p *pass) bool { return p.Whole.Key() == k.Key() }); i >= 0 {
 		return r.Passes[i]
 	}
-	p := &pass{Name: fmt.Sprint("passOf", shortName(in)), Whole: k, Partial: vector.Partial(k, padding).Renamed(k.Name + "Partial")}
+	p := &pass{Name: fmt.Sprint("passOf", typedName(in)), Whole: k, Partial: vector.Partial(k, padding).Renamed(k.Name + "Partial")}
 	for _, fold := range folds {
 		p.Folds = append(p.Folds, fold.Instance)
 	}

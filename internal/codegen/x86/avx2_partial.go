@@ -28,7 +28,7 @@ func lowerLoadOr(n *ir.Node) *ir.Node {
 func (m avx2) count(n *ir.Node) vector.Selection {
 	return vector.Selection{Emit: func(o vector.Operands) {
 		m.emit("VMOVQ", scalars[vector.Count], low(o.Def, 16))
-		m.emit(spell("VPBROADCAST%", n.Width), low(o.Def, 16), m.operand(o.Def))
+		m.emit(ir.ByWidth[Mnemonic](n.Width, "VBROADCASTSS", "VBROADCASTSD"), low(o.Def, 16), m.operand(o.Def))
 	}}
 }
 

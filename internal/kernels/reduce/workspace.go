@@ -8,7 +8,7 @@ import (
 )
 
 // tileLength is how many elements one call of a kernel writes for each fold.
-const tileLength = 1024
+const tileLength = 512
 
 // A workspace serves a pass with up to three folds. It is pooled, as clearing one costs more than most calls.
 type workspace struct {
