@@ -25,6 +25,7 @@ type boundRun struct {
 }
 
 // Bind checks the arguments as [Program.Run] does, and computes the steps that depend only on parameters.
+// It also makes native code for these sizes, where it can, which takes some milliseconds the first time.
 func (p *Program) Bind(args ...Arg) (*Call, error) {
 	r, err := p.orNil().Bind(operand.As[formula.Arg](args))
 	if err == nil {
@@ -33,6 +34,7 @@ func (p *Program) Bind(args ...Arg) (*Call, error) {
 	if err != nil {
 		return nil, failed("Bind", err)
 	}
+	r.Compile()
 	return &Call{&boundRun{Run: r}}, nil
 }
 
@@ -46,6 +48,15 @@ func (c *Call) Run(ctx context.Context) error {
 		return failed("Call.Run", err)
 	}
 	return nil
+}
+
+// Native reports whether the call's next run would be in native code, and not in tiles. See [Program.Native].
+func (c *Call) Native() bool {
+	if !c.acquire() {
+		return false
+	}
+	defer c.bound.busy.Store(false)
+	return c.bound.Native()
 }
 
 // Set replaces the given arguments and settings, and keeps the others. Slices whose lengths

@@ -46,6 +46,11 @@ func (p *Program) Run(ctx context.Context, args ...Arg) error {
 	return nil
 }
 
+// Native reports whether the program has native code: kernels that were compiled for it, in which its steps
+// are fused. It gets those at [Program.Bind], or once its runs have taken longer than compiling would.
+// Until then, and on systems where no code can be made, it calls the kernels of vecmath on tiles. The bits are the same.
+func (p *Program) Native() bool { return p.orNil() != nil && p.compiled.Native() }
+
 func failed(function string, err error) error { return fmt.Errorf("expr.%s: %w", function, err) }
 
 // Map sets each element of dst to f of that of x, on all cores:

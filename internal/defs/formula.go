@@ -12,7 +12,7 @@ func init() {
 	defineComparison("Less", Less[Float, Float])
 	defineComparison("LessEq", LessEq[Float, Float])
 	defineComparison("Equal", Equal[Float, Float])
-	define(Function{Name: "Select", Family: InternalFamily, T: floatTypes, Body: func(c *Call) {
+	define(Function{Name: "Select", Family: InternalFamily, T: floatTypes, CarriesNaN: true, Body: func(c *Call) {
 		c.SetFloat("dst", Select(AnyBits(truth(c, "condition"), 1), c.Float("x"), c.Float("y")))
 	}})
 

@@ -61,8 +61,9 @@ type Function struct {
 	Exact string
 	// Rounds is the direction in which that formula is rounded, for a function that takes no mode.
 	Rounds num.Rounding
-	// CarriesNaN says that the result may be a NaN with a sign and a payload.
-	CarriesNaN bool
+	// CarriesNaN says that the result may be a NaN with a sign and a payload, and ReadsNaNSign that
+	// the sign of a NaN can decide a result that is none. Any other function treats all NaNs alike.
+	CarriesNaN, ReadsNaNSign bool
 	// ErrorScale, if set, is a formula: the error is in ULP of it where it exceeds the result.
 	ErrorScale string
 	// Special lists cases for the doc comment. Each is tested as written, in the

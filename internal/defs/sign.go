@@ -28,14 +28,14 @@ var _ = define(Function{
 		sign := c.T.Format().SignBit()
 		c.SetEncoding("dst", Or(And(c.Encoding("x"), ^sign), And(c.Encoding("y"), sign)))
 	},
-	Exact: "copysign(x, y)", CarriesNaN: true,
+	Exact: "copysign(x, y)", CarriesNaN: true, ReadsNaNSign: true,
 })
 
 var _ = define(Function{
 	Name: "Signbit", Family: ExactFamily, Device: "signbit __signbit", Doc: "whether the sign bit of x is set",
 	OwnHalf: true,
 	Body:    func(c *Call) { c.SetInt("dst", Bool, Shr(c.Encoding("x"), c.T.Format().Size-1)) },
-	Exact:   "signbit(x)", CarriesNaN: true,
+	Exact:   "signbit(x)", CarriesNaN: true, ReadsNaNSign: true,
 	Special: []string{"Signbit(-0) = true", "Signbit(+0) = false"},
 })
 

@@ -51,6 +51,8 @@ type Attrs struct {
 	Instance *defs.Instance
 	Port     int
 	Bits     uint64
+	// AnyNaN lets a step give any NaN for the canonical one, as nothing can tell them apart.
+	AnyNaN bool
 }
 
 // A Node is one step and its value.

@@ -17,7 +17,7 @@ func (p *plan) addOverheads() {
 	p.cost += float64(p.streamed) / bytesPerNanosecond
 	for _, s := range p.steps {
 		switch s.action {
-		case callByRow:
+		case callByRow, callNativeByRow:
 			p.rowCost += perCall
 		case foldRows:
 			p.rowCost += perFold

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"unsafe"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/kernels/reduce"
+	"github.com/devmath-go/devmath/internal/run/native"
 )
 
 // A frame is the memory in which one goroutine follows a plan, on one tile after another.
@@ -27,6 +29,12 @@ type frame struct {
 	row, column   int // where the present tile starts
 	streaming     bool
 	unchecked     float64 // the worst time of the steps since the last look at the context
+
+	// For native kernels:
+	block     native.Block
+	copies    []uint64    // of the last few packed rows
+	suspicion []suspicion // by step
+	streamed  bool        // whether stores have gone past the cache since the last flush
 }
 
 const cacheLine = 64
@@ -35,7 +43,7 @@ const cacheLine = 64
 func (f *frame) load(p *plan, m *formula.Memory, rows, columns int) {
 	f.memory, f.streaming = m, p.streams(m)
 	f.repeats, f.spares = nil, nil
-	if rows > 1 {
+	if rows > 1 || p.repeatedRows > 0 {
 		f.repeats = p.repeats
 	}
 	if m.InPlace {
@@ -46,9 +54,13 @@ func (f *frame) load(p *plan, m *formula.Memory, rows, columns int) {
 		return
 	}
 
+	if p != f.plan && p.fusedFor.target != nil {
+		f.suspicion = grown(f.suspicion, len(p.steps))
+		clear(f.suspicion)
+	}
 	f.plan, f.rows, f.columns = p, rows, columns
 	f.at, f.trees = grown(f.at, len(p.operands)), grown(f.trees, p.trees)
-	f.stride = (rows*columns*p.widest/cacheLine + 1) * cacheLine
+	f.stride = (max(rows, p.repeatedRows)*columns*p.widest/cacheLine + 1) * cacheLine
 	if bytes := slots * f.stride; bytes > len(f.slots) {
 		room := make([]byte, bytes+cacheLine)
 		f.slots = room[-uintptr(unsafe.Pointer(&room[0]))%cacheLine:]
@@ -79,7 +91,7 @@ func (f *frame) repeatColumns() {
 
 func (f *frame) repeatPort(slot unsafe.Pointer, p *port) {
 	size := f.columns * p.size
-	repeat(bytesAt(slot, f.rows*size), bytesAt(f.memory.Arrays[p.index].Base, size))
+	repeat(bytesAt(slot, cmp.Or(f.plan.repeatedRows, f.rows)*size), bytesAt(f.memory.Arrays[p.index].Base, size))
 }
 
 // moveTo points the operands at the tile that starts at a row and a column.
@@ -141,6 +153,10 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 			s.kernel(at, count(s.shape, rows, columns))
 		case callByRow:
 			f.callByRow(s, rows, columns)
+		case callNative:
+			f.callNative(i, s.native, at, s.native.count(s.shape, rows, columns))
+		case callNativeByRow:
+			f.callNativeByRow(i, s.native, at, rows, columns)
 		case foldRows:
 			s.fold.each(&f.trees[0], at[0], at[1], rows, columns)
 		case foldPart:
@@ -162,7 +178,17 @@ func (f *frame) computeAll(ctx context.Context) error {
 		return nil
 	}
 	f.repeatColumns()
-	return f.compute(ctx, f.rows, f.columns)
+	err := f.compute(ctx, f.rows, f.columns)
+	f.flush()
+	return err
+}
+
+// flush makes the stores that went past the cache visible to other goroutines.
+func (f *frame) flush() {
+	if f.streamed {
+		native.Fence()
+		f.streamed = false
+	}
 }
 
 // count returns how many values of a shape a tile has.

@@ -18,7 +18,7 @@ func (p *plan) streams(m *formula.Memory) bool {
 func (p *plan) tileLength(m *formula.Memory) int {
 	const mostAhead = 24 << 10 // bytes
 	tile := p.tile
-	for p.streams(m) && tile > shortestTile && tile*p.streamed > mostAhead {
+	for p.fusedFor.target == nil && p.streams(m) && tile > shortestTile && tile*p.streamed > mostAhead {
 		tile /= 2
 	}
 	return tile

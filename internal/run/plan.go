@@ -20,6 +20,11 @@ type plan struct {
 	results   []int  // the port of the graph for each of those
 	trees     int    // that its reductions need
 
+	// Of a fused plan:
+	fusedFor     variant
+	rowsPerStep  int // the most that one of its kernels takes at a time
+	repeatedRows int // for how many rows the repeats are needed
+
 	// direct says that there is one step, which needs no slot. Then a tile may have any length.
 	direct   bool
 	tile     int // elements, a power of two
@@ -60,6 +65,7 @@ type step struct {
 	sizes       []int   // of the operands' elements
 	takesScalar bool    // as its last operand
 	worst       float64 // nanoseconds for an element, on the slowest inputs
+	native      *nativeCall
 	fold        fold
 	tree        int // for foldPart
 	ahead       lookahead
@@ -73,6 +79,8 @@ const (
 	callByRow        // its last operand is a scalar that changes with the row
 	foldRows         // from its second operand to its first
 	foldPart         // from its only operand into a tree
+	callNative
+	callNativeByRow // as its kernel does not know the length of a row
 )
 
 const (
@@ -88,9 +96,19 @@ func (p *plan) fittingTile() int {
 	return min(max(1<<bits.Len(uint(elements))/2, shortestTile), longestTile)
 }
 
+// tileRows returns how many whole rows make a tile.
+func (p *plan) tileRows(m *formula.Memory) int {
+	return rowsIn(p.tileLength(m), m.Columns, p.rowsPerStep)
+}
+
+// rowsIn returns the rows in so many elements, as a whole number of steps that is at least one.
+func rowsIn(elements, columns, rowsPerStep int) int {
+	return max(1, elements/(columns*rowsPerStep)) * rowsPerStep
+}
+
 // holdsRows reports whether a tile should be whole rows of the given length. To spare
 // a reduction its passes, such a tile may be longer than usual, and fill half the second cache.
 func (p *plan) holdsRows(columns int) bool {
 	const arrays = 2
-	return columns > 0 && (columns <= p.tile || p.trees > 0 && columns <= secondCache/2/(p.widest*(p.slots+len(p.repeats)+len(p.spares)+arrays)))
+	return columns > 0 && (columns == p.fusedFor.columns || columns <= p.tile || p.trees > 0 && columns <= secondCache/2/(p.widest*(p.slots+len(p.repeats)+len(p.spares)+arrays)))
 }

@@ -26,7 +26,7 @@ type value struct {
 
 // newPlan returns the plan that calls a kernel of vecmath for each node.
 func newPlan(g *formula.Graph, library kernel.Library) *plan {
-	p := &planner{plan: &plan{widest: 1}, graph: g, library: library, values: make([]value, len(g.Nodes))}
+	p := &planner{plan: &plan{widest: 1, rowsPerStep: 1}, graph: g, library: library, values: make([]value, len(g.Nodes))}
 	for _, n := range g.Nodes {
 		for _, a := range n.Args {
 			if n.Kind != formula.Further {
@@ -40,7 +40,7 @@ func newPlan(g *formula.Graph, library kernel.Library) *plan {
 	outputs := slices.DeleteFunc(slices.Clone(g.Outputs), func(o formula.Output) bool { return g.Part && o.Kind == formula.Reduce })
 	for _, o := range outputs {
 		v := &p.values[o.ID]
-		v.place, v.isOutput = p.addPort(o.Port), true
+		v.place, v.isOutput = p.addPort(g, o.Port), true
 		v.uses++
 	}
 	for _, n := range g.Nodes {
@@ -52,12 +52,19 @@ func newPlan(g *formula.Graph, library kernel.Library) *plan {
 			p.addStep(step{shape: o.Shape, kernel: copying(o.Elem.Size())}, to, from)
 		}
 	}
-	p.finish(g, len(outputs))
+	p.linkPorts(g, len(outputs))
+	if !g.Part {
+		p.repeatColumnInputs()
+	}
+	p.direct = len(p.steps) == 1 && p.slots == 0 && len(p.repeats) == 0
+	p.tile = p.fittingTile()
+	p.addOverheads()
+	p.shareLookahead()
 	return p.plan
 }
 
-// finish derives the rest of a plan from its steps and its ports, of which so many are outputs.
-func (p *plan) finish(g *formula.Graph, outputs int) {
+// linkPorts tells each port which operands it is, and finds the spares. The first ports are so many outputs.
+func (p *plan) linkPorts(g *formula.Graph, outputs int) {
 	lastRead := 0 // the last step that reads an array
 	firstWrite := slices.Repeat([]int{len(p.steps)}, outputs)
 	for s, step := range p.steps {
@@ -67,28 +74,28 @@ func (p *plan) finish(g *formula.Graph, outputs int) {
 				continue
 			}
 			p.ports[at.index].operands = append(p.ports[at.index].operands, i)
-			if at.index < outputs {
+			switch {
+			case step.native != nil && step.native.params[i-step.first].untouched:
+			case at.index < outputs:
 				firstWrite[at.index] = min(firstWrite[at.index], s)
-			} else if p.ports[at.index].shape != formula.Uniform {
+			case p.ports[at.index].shape != formula.Uniform:
 				lastRead = s
 			}
 		}
 	}
-	for i, port := range p.ports {
-		switch {
-		case i < outputs && firstWrite[i] < lastRead && g.Ports[port.index].Output && port.shape != formula.Uniform:
+	for i, port := range p.ports[:outputs] {
+		if firstWrite[i] < lastRead && g.Ports[port.index].Output && port.shape != formula.Uniform {
 			p.spares = append(p.spares, i)
-		case port.shape == formula.PerColumn && !g.Part:
-			p.repeats = append(p.repeats, i)
-		}
-		if port.shape == formula.PerElement {
-			p.streamed += port.size
 		}
 	}
-	p.direct = len(p.steps) == 1 && p.slots == 0 && len(p.repeats) == 0
-	p.tile = p.fittingTile()
-	p.addOverheads()
-	p.shareLookahead()
+}
+
+func (p *plan) repeatColumnInputs() {
+	for i, port := range p.ports {
+		if port.shape == formula.PerColumn {
+			p.repeats = append(p.repeats, i)
+		}
+	}
 }
 
 func (p *plan) addStep(s step, operands ...place) {
@@ -96,9 +103,12 @@ func (p *plan) addStep(s step, operands ...place) {
 	p.steps, p.operands = append(p.steps, s), append(p.operands, operands...)
 }
 
-func (p *planner) addPort(index int) place {
-	declared := p.graph.Ports[index]
+func (p *plan) addPort(g *formula.Graph, index int) place {
+	declared := g.Ports[index]
 	p.ports = append(p.ports, port{index: index, shape: declared.Shape, size: declared.Elem.Size()})
+	if declared.Shape == formula.PerElement {
+		p.streamed += declared.Elem.Size()
+	}
 	return place{inPort, len(p.ports) - 1}
 }
 
@@ -136,7 +146,7 @@ func (p *planner) freeIfDead(n *formula.Node) {
 func (p *planner) compute(n *formula.Node) {
 	switch n.Kind {
 	case formula.Read:
-		p.values[n.ID].place = p.addPort(n.Port)
+		p.values[n.ID].place = p.addPort(p.graph, n.Port)
 	case formula.Constant:
 		p.values[n.ID].place = place{inConstant, len(p.constants)}
 		p.constants = append(p.constants, formula.CellOfBits(n.Elem, n.Bits))

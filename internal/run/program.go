@@ -4,14 +4,13 @@
 // passes of a long row, into chunks that workers take, and each chunk into tiles that fit the cache.
 //
 // The lower one computes a tile. A plan is the kernel calls for one graph, and a frame is the memory in
-// which one goroutine follows a plan. The upper layer gets each plan from [Run.planFor], asks it only
-// for its tile length and its time, and uses a frame only through its methods.
+// which one goroutine follows a plan. The upper layer asks a plan only for its
+// tile length and its time, and uses a frame only through its methods. A plan is tiled or fused: see routine.go.
 package run
 
 import (
 	"errors"
 	"sync"
-	"sync/atomic"
 
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/run/kernel"
@@ -24,36 +23,31 @@ type Program struct {
 	uniforms, body *routine
 	passes         []pass
 	idle           sync.Pool // of runs
+	// The bytes that all the arrays have for each element, and the most that one output has.
+	elementBytes struct{ all, output int64 }
 }
 
 // A pass has the routines of a [formula.Pass].
 type pass struct{ scalars, elements *routine }
 
-// A routine is a graph with the plan that computes it. As all plans for
-// a graph give the same bits, one may replace another while runs go on.
-type routine struct {
-	graph *formula.Graph
-	plan  atomic.Pointer[plan]
-}
-
 // Compile plans a graph. The library must have the kernels of its functions.
 func Compile(g *formula.Graph, library kernel.Library) *Program {
-	routineOf := func(g *formula.Graph) *routine {
-		if g == nil {
-			return nil
-		}
-		r := &routine{graph: g}
-		r.plan.Store(newPlan(g, library))
-		return r
-	}
 	f := formula.NewProgram(g)
-	p := &Program{Formula: f, uniforms: routineOf(f.Uniforms), body: routineOf(f.Body)}
+	p := &Program{Formula: f, uniforms: newRoutine(f.Uniforms, library), body: newRoutine(f.Body, library)}
+	for _, port := range f.Ports {
+		if size := int64(port.Elem.Size()); port.Shape == formula.PerElement {
+			p.elementBytes.all += size
+			if port.Output {
+				p.elementBytes.output = max(p.elementBytes.output, size)
+			}
+		}
+	}
 	if f.Flat {
 		p.passes = []pass{{elements: p.body}}
 		return p
 	}
 	for _, graphs := range f.Passes {
-		p.passes = append(p.passes, pass{routineOf(graphs.Scalars), routineOf(graphs.Elements)})
+		p.passes = append(p.passes, pass{newRoutine(graphs.Scalars, library), newRoutine(graphs.Elements, library)})
 	}
 	return p
 }

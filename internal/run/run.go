@@ -7,7 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/run/native"
 	"github.com/devmath-go/devmath/internal/run/relay"
 )
 
@@ -17,8 +19,12 @@ type Run struct {
 	program  *Program
 	previous *formula.Binding // what Set falls back on
 
+	layout  layout
+	body    *plan
+	general variant // of the fused plans that passes look for
+	settled bool    // whether no time spent could bring better plans
+
 	// A short run is one tile, for which a frame stands ready.
-	layout   layout
 	short    bool
 	whole    frame
 	uniforms frame
@@ -33,9 +39,9 @@ type Run struct {
 	relay   relay.Relay
 }
 
-// A layout is what decides whether a run is short, and how its frame is laid out. Most runs have that of the last.
+// A layout is what decides the plans of a run, and how its frame is laid out. Most runs have that of the last.
 type layout struct {
-	plan          *plan
+	target        *vector.Target
 	rows, columns int
 	inPlace       bool
 }
@@ -64,30 +70,33 @@ func (r *Run) Set(args []formula.Arg) error {
 	return nil
 }
 
-// planFor returns the plan by which the run should compute a routine now.
-func (r *Run) planFor(rt *routine) *plan { return rt.plan.Load() }
-
 // prepare does all that depends on the arguments, but not on the contents of their arrays.
 func (r *Run) prepare() {
 	if r.program.uniforms != nil {
-		r.uniforms.computeScalars(r.planFor(r.program.uniforms), &r.Memory)
+		r.uniforms.computeScalars(r.program.uniforms.tiled, &r.Memory)
 	}
-	p := r.planFor(r.program.body)
-	if now := (layout{p, r.Rows, r.Columns, r.InPlace}); now != r.layout {
-		n := r.Rows * r.Columns
-		r.layout, r.short = now, n > 0 && (n <= p.tile || p.direct) && p.time(r.Rows, r.Columns) < 2*leastPerWorker
-		if r.short {
-			r.whole.load(p, &r.Memory, r.Rows, r.Columns)
-		}
+	if now := (layout{native.Target(), r.Rows, r.Columns, r.InPlace}); now != r.layout || r.body == nil {
+		r.layout = now
+		r.arrange()
+	} else if r.short {
+		r.whole.moveTo(0, 0)
 	}
+}
+
+// arrange chooses the plans for the layout, and readies the frame of a short run.
+func (r *Run) arrange() {
+	r.choose()
+	p, n := r.body, r.Rows*r.Columns
+	r.short = n > 0 && (n <= p.tile || p.direct || r.Rows == 1 && p.fusedFor.columns > 0) && p.time(r.Rows, r.Columns) < 2*leastPerWorker
 	if r.short {
+		r.whole.load(p, &r.Memory, r.Rows, r.Columns)
 		r.whole.moveTo(0, 0)
 	}
 }
 
 // Estimate returns a rough time for the run on one fast core.
 func (r *Run) Estimate() time.Duration {
-	return time.Duration(r.planFor(r.program.body).time(r.Rows, r.Columns))
+	return time.Duration(r.body.time(r.Rows, r.Columns))
 }
 
 // Compute computes all the outputs. Like the methods below, it needs its arrays to be on the host.
@@ -98,6 +107,9 @@ func (r *Run) Compute(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if !r.settled {
+		r.warm(ctx, false)
+	}
 	if !r.short {
 		return r.ComputeRows(ctx, 0, r.Rows)
 	}
@@ -107,7 +119,7 @@ func (r *Run) Compute(ctx context.Context) error {
 // ComputeRows computes rows first to end-1.
 func (r *Run) ComputeRows(ctx context.Context, first, end int) error {
 	r.begin(ctx)
-	switch p := r.planFor(r.program.body); {
+	switch p := r.body; {
 	case first == end:
 	case r.Program.Flat:
 		r.worker(0).computeColumns(p, &r.Memory, 0, 0, r.Columns, r.workersFor(p.time(1, r.Columns)))
@@ -122,7 +134,7 @@ func (r *Run) ComputeRows(ctx context.Context, first, end int) error {
 // ComputeScalars computes those of one pass, for a row whose elements a GPU computes.
 func (r *Run) ComputeScalars(pass int, m *formula.Memory) {
 	if scalars := r.program.passes[pass].scalars; scalars != nil {
-		r.worker(0).frame.computeScalars(r.planFor(scalars), m)
+		r.worker(0).frame.computeScalars(scalars.tiled, m)
 	}
 }
 
@@ -159,7 +171,7 @@ func (r *Run) shouldStop() bool {
 // computeShortRows takes one or more whole rows as a tile.
 func (r *Run) computeShortRows(p *plan, first, end int) {
 	rows := end - first
-	tileRows := min(max(1, p.tileLength(&r.Memory)/r.Columns), rows)
+	tileRows := min(p.tileRows(&r.Memory), rows)
 	workers := r.workersFor(p.time(rows, r.Columns))
 	chunk := tileRows * tilesPerChunk(rows/tileRows, p.time(tileRows, r.Columns), workers)
 	if p.direct {

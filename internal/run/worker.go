@@ -27,6 +27,7 @@ func (w *worker) work(j *job) {
 		w.frame.load(j.plan, j.memory, j.tileRows, j.tileColumns)
 		w.frame.repeatColumns()
 	}
+	defer w.frame.flush()
 	for end := j.first; end < j.end; {
 		chunk := int(j.taken.Add(1) - 1)
 		first := j.first + chunk*j.chunk
@@ -88,7 +89,7 @@ func (w *worker) computeLongRow(row, workers int) {
 	m.Load(row)
 	for _, pass := range r.program.passes {
 		if pass.scalars != nil {
-			w.frame.computeScalars(r.planFor(pass.scalars), &m.Memory)
+			w.frame.computeScalars(pass.scalars.tiled, &m.Memory)
 		}
 		if pass.elements != nil {
 			w.computeColumns(r.planFor(pass.elements), &m.Memory, row, 0, r.Columns, workers)

@@ -68,22 +68,22 @@ var (
 	MappedBytes atomic.Int64
 )
 
-// Compile returns the code of a kernel, for the active instruction set.
-func Compile(k *ir.Kernel) (*Kernel, error) {
-	id := key{Target(), k.Key()}
-	if id.target == nil {
+// Compile returns the code of a kernel, for what [Target] has returned.
+func Compile(k *ir.Kernel, t *vector.Target) (*Kernel, error) {
+	if Disabled.Load() {
 		return nil, ErrUnavailable
 	}
+	id := key{t, k.Key()}
 	if entry, known := cache.Load(id); known {
 		if kernel := entry.(weak.Pointer[Kernel]).Value(); kernel != nil {
 			return kernel, nil
 		}
 	}
-	im, err := assemble(k, id.target)
+	im, err := assemble(k, t)
 	if err != nil {
 		return nil, err
 	}
-	ir.Dump(k.Name+id.target.Name, "encode", im)
+	ir.Dump(k.Name+t.Name, "encode", im)
 	pages, err := mapExecutable(append([]byte(im.pool), im.code...))
 	if err != nil {
 		// A policy that refuses once refuses always, and may log each attempt.

@@ -29,7 +29,7 @@ func eachTarget(t *testing.T, test func(t *testing.T)) {
 }
 
 func mustCompile(t *testing.T, k *ir.Kernel) *Kernel {
-	kernel, err := Compile(k)
+	kernel, err := Compile(k, Target())
 	if err != nil {
 		t.Fatal(err)
 	}

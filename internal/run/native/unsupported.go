@@ -16,5 +16,6 @@ func targetOf(isa.Level) *vector.Target { return nil }
 
 func assemble(*ir.Kernel, *vector.Target) (image, error) { return image{}, ErrUnavailable }
 func mapExecutable([]byte) ([]byte, error)               { return nil, ErrUnavailable }
+func Fence()                                             {}
 func unmap([]byte)                                       {}
 func call(uintptr, *uint64)                              {}

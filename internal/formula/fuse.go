@@ -1,0 +1,185 @@
+package formula
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
+)
+
+// A lean is an instance's kernel in the form that is inlined.
+type lean struct {
+	kernel *ir.Kernel
+	cost.Group
+}
+
+var leans sync.Map // from instances
+
+// leanOf flattens short rare paths, such as that which makes a NaN canonical: then unusual values cost no branch.
+func leanOf(in *defs.Instance) *lean {
+	l, known := leans.Load(in)
+	if !known {
+		k := in.Kernel
+		if cost.WorthFlattening(k) {
+			k = k.Flatten()
+		}
+		l, _ = leans.LoadOrStore(in, &lean{k, cost.GroupOf(k)})
+	}
+	return l.(*lean)
+}
+
+// Weight returns that of all the graph's steps.
+func (g *Graph) Weight() (weight cost.Group) {
+	for _, n := range g.Nodes {
+		switch n.Kind {
+		case Apply:
+			weight = weight.With(leanOf(n.Instance).Group)
+		case Reduce:
+			weight = weight.With(cost.Fold)
+		}
+	}
+	return weight
+}
+
+// Fusion says how a group becomes a kernel.
+type Fusion struct {
+	Name string
+	// Columns is the length of a row, or zero if that is not known. Then a
+	// group along rows takes one at a time, and its values for that row are scalars.
+	Columns int
+	// MissingValues makes a NaN an ordinary operand of costly functions, at the price of a few instructions.
+	MissingValues bool
+}
+
+// Kernel returns the kernel of the group, and the port for each of its parameters.
+// It also gets the further ports as inputs, unless it has them already, but does nothing with them.
+func (g Group) Kernel(f Fusion, further []int) (k *ir.Kernel, ports []int) {
+	onRows := g.AlongRows && f.Columns > 0
+	for _, o := range g.Outputs {
+		ports = append(ports, o.Port)
+	}
+	k = ir.Trace(f.Name, ir.Variant{}, func(c *ir.Call) {
+		lanes := make([]*ir.Node, len(g.Nodes))
+		for _, port := range further {
+			if !slices.Contains(g.Used(), port) {
+				c.Load(g.param(port, onRows))
+				ports = append(ports, port)
+			}
+		}
+		for _, n := range g.readsScalarsLast(onRows) {
+			lanes[n.ID], ports = c.Load(g.param(n.Port, onRows)), append(ports, n.Port)
+		}
+		for _, n := range g.Nodes {
+			switch n.Kind {
+			case Constant:
+				lanes[n.ID] = c.Const(n.Elem.Lane(), n.Elem.Extend(n.Bits))
+			case Apply:
+				copy(lanes[n.ID:], inline(n, lanes, f.MissingValues))
+			case Reduce:
+				lanes[n.ID] = lanes[n.Args[0].ID] // the store folds it
+			}
+		}
+		for _, o := range g.Outputs {
+			p := g.param(o.Port, onRows)
+			if o.Kind == Reduce {
+				r := o.Instance.Function.Reduction
+				p.Fold = &ir.RowFold{Name: o.Instance.Function.Name, Combine: r.Combine, Identity: r.Identity}
+			}
+			c.Store(p, lanes[o.ID])
+		}
+	})
+	if onRows {
+		k.Columns = f.Columns
+	}
+	return k.Rewrite("keep-masks", keepMasks), ports
+}
+
+func (g Group) readsScalarsLast(onRows bool) []*Node {
+	var arrays, scalars []*Node
+	for _, n := range g.Nodes {
+		switch {
+		case n.Kind != Read:
+		case g.param(n.Port, onRows).Scalar:
+			scalars = append(scalars, n)
+		default:
+			arrays = append(arrays, n)
+		}
+	}
+	return append(arrays, scalars...)
+}
+
+// param returns the parameter for a port.
+func (g Group) param(port int, onRows bool) ir.Param {
+	p := ir.Param{Name: g.portName(port), Elem: g.Ports[port].Elem}
+	switch shape := g.Ports[port].Shape; {
+	case shape == PerRow && onRows:
+		p.Extent = ir.EachRow
+	case shape == PerColumn && onRows:
+		p.Extent = ir.EachColumn
+	case shape == Uniform, shape == PerRow && g.Shape == PerElement:
+		p.Scalar = true
+	}
+	return p
+}
+
+// inline records a step, and returns its results as if they had been stored and loaded again.
+func inline(n *Node, lanes []*ir.Node, missingValues bool) []*ir.Node {
+	args := make([]*ir.Node, len(n.Args))
+	for i, a := range n.Args {
+		args[i] = lanes[a.ID]
+	}
+	k := leanOf(n.Instance).kernel
+	apply := k.Apply
+	if missingValues && k.Has(ir.OpRare) {
+		apply = func(args ...*ir.Node) []*ir.Node { return applyAroundNaNs(k, args) }
+	}
+	results := apply(args...)
+	for i, p := range k.Outputs() {
+		if results[i].Kind == ir.KindInt {
+			results[i] = ir.Int{Node: results[i]}.To(p.Elem.Width()).Node
+		} else if n.AnyNaN {
+			results[i] = ir.Uncanonical(ir.Float{Node: results[i]}).Node
+		}
+	}
+	return results
+}
+
+// keepMasks is the rule that lets a condition stay a mask from one step to the next, where a bool would be the integer 0 or 1.
+func keepMasks(n *ir.Node) *ir.Node {
+	if len(n.Args) == 0 {
+		return nil
+	}
+	if first := n.Args[0]; n.Op == ir.OpResize && n.Kind == ir.KindMask && first.Op == ir.OpResize {
+		return first.Args[0]
+	}
+	x, isBool := maskOf(n.Args[0])
+	y, bothBool := maskOf(n.Args[len(n.Args)-1])
+	withOne := len(n.Args) == 2 && isConstant(n.Args[1], 1)
+	asBool := func(m ir.Mask) *ir.Node { return ir.ISelect(m, ir.Int{Node: n}.Const(1), 0).Node }
+	switch {
+	case !isBool:
+	case n.Op == ir.OpResize:
+		return asBool(x)
+	case n.Op == ir.OpAnyBits && withOne:
+		return x.Node
+	case n.Op == ir.OpXor && withOne:
+		return asBool(x.Not())
+	case n.Op == ir.OpAnd && bothBool:
+		return asBool(x.And(y))
+	case n.Op == ir.OpOr && bothBool:
+		return asBool(x.Or(y))
+	}
+	return nil
+}
+
+// maskOf returns the mask that a bool was made from.
+func maskOf(n *ir.Node) (m ir.Mask, ok bool) {
+	if n.Op == ir.OpSelect && n.Kind == ir.KindInt && isConstant(n.Args[1], 1) && isConstant(n.Args[2], 0) {
+		return ir.Mask{Node: n.Args[0]}, true
+	}
+	return ir.Mask{}, false
+}
+
+func isConstant(n *ir.Node, bits uint64) bool { return n.Op == ir.OpConst && n.Bits == bits }

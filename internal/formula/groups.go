@@ -1,0 +1,170 @@
+package formula
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
+)
+
+// One loop for a whole formula is slower than several, once it has more than a costly function
+// or two: it runs out of registers, and a rare lane in any of them sends it all down the general loop.
+// So the CPU cuts a formula into groups, each about one such function with its cheap neighbours.
+// It computes them in turn on a tile, and they pass values through temporaries that stay in the cache.
+
+// A Group is the steps that one native kernel computes. It may have none, and only copy.
+type Group struct {
+	*Graph
+	// Shape is that of what it loops over: PerElement or PerRow.
+	Shape Shape
+	// AlongRows says that it must know where rows start: it reduces, or it
+	// combines elements with values for each row or each column.
+	AlongRows bool
+}
+
+// Groups cuts the graph, which has no Uniform step. The groups all have the same ports: those of the graph, and
+// then the temporaries. If the kernels are to know the length of a row, a reduction joins the group that feeds it.
+// Otherwise it is a group by itself.
+func (g *Graph) Groups(lengthKnown bool) []Group {
+	ir.Dump("formula", "graph", g)
+	g = g.withOpenNaNs()
+	ir.Dump("formula", "open-nans", g)
+	c := &groupCutter{graph: g, lengthKnown: lengthKnown, steps: make([]cutStep, len(g.Nodes))}
+
+	// A stage's reductions must end before the steps that use them can start.
+	stages := g.Stages()
+	perRow := make([][]*Node, len(stages)+1)
+	for _, n := range g.Nodes {
+		if n.Kind == Apply && n.Shape == PerRow {
+			perRow[n.Stage] = append(perRow[n.Stage], n)
+		}
+	}
+	for stage, reductions := range stages {
+		c.addPhase(perRow[stage])
+		c.addPhase(c.stepsAlongRow(reductions))
+	}
+	c.addPhase(perRow[len(stages)])
+	c.addPhase(c.stepsAlongRow(slices.DeleteFunc(valuesOf(g.Outputs), func(n *Node) bool { return n.Shape != PerElement })))
+	c.addOutputs()
+
+	shares := make([]share, len(c.groups))
+	for i := range shares {
+		shares[i] = c.groups[i].share
+	}
+	groups := make([]Group, len(shares))
+	for i, graph := range g.divide(g.Ports, shares, sameShape) {
+		groups[i] = Group{graph, c.groups[i].shape, c.groups[i].alongRows}
+		ir.Dump("formula", fmt.Sprint("group", i), graph)
+	}
+	return groups
+}
+
+type groupCutter struct {
+	graph       *Graph
+	lengthKnown bool
+	groups      []openGroup
+	steps       []cutStep // by node
+	phase       int
+}
+
+type openGroup struct {
+	share
+	cost.Group
+	shape     Shape
+	alongRows bool
+}
+
+type cutStep struct {
+	phase int // the last that computes it, counted from 1
+	group int // likewise, from 0
+	kept  bool
+}
+
+// stepsAlongRow returns the steps of the next phase, which computes some values from the elements.
+// It computes a trivial step again, where an earlier phase would otherwise have to store it.
+func (c *groupCutter) stepsAlongRow(values []*Node) []*Node {
+	c.phase++
+	return stepsFor(values, func(n *Node) bool {
+		s := &c.steps[n.ID]
+		enter := s.phase == 0 && (n.Shape == PerElement || n.Kind == Reduce) ||
+			s.phase != 0 && s.phase != c.phase && c.trivial(n, cost.TrivialDepth)
+		if enter {
+			s.phase = c.phase
+		}
+		return enter
+	})
+}
+
+// trivial reports whether a step is so few cheap ones away from a single array that is in memory anyway.
+func (c *groupCutter) trivial(n *Node, depth int) bool {
+	if depth == 0 || n.Kind != Apply || n.Shape != PerElement || c.steps[n.ID].kept || !leanOf(n.Instance).Trivial() {
+		return false
+	}
+	arrays := slices.Compact(slices.DeleteFunc(slices.Clone(n.Args), func(a *Node) bool { return a.Shape != PerElement }))
+	from := arrays[0].step()
+	return len(arrays) == 1 && (from == nil || c.steps[from.ID].kept || c.trivial(from, depth-1))
+}
+
+// addPhase cuts steps that may all share one loop.
+func (c *groupCutter) addPhase(steps []*Node) {
+	for i, n := range steps {
+		next := c.groupOf(n)
+		if i == 0 || !c.joins(&c.groups[len(c.groups)-1], &next) {
+			c.groups = append(c.groups, openGroup{shape: next.shape})
+		}
+		index := len(c.groups) - 1
+		last := &c.groups[index]
+		last.steps, last.Group, last.alongRows = append(last.steps, n), last.Group.With(next.Group), last.alongRows || next.alongRows
+		c.steps[n.ID].group = index
+		for _, a := range n.Args {
+			if from := a.step(); from != nil && c.steps[from.ID].group != index {
+				c.steps[from.ID].kept = true
+			}
+		}
+	}
+}
+
+// groupOf returns the group that has only one step.
+func (c *groupCutter) groupOf(n *Node) openGroup {
+	if n.Kind == Reduce {
+		return openGroup{share: share{steps: []*Node{n}}, Group: cost.Fold, shape: PerElement, alongRows: true}
+	}
+	alongRows := n.Shape == PerElement && slices.ContainsFunc(n.Args, func(a *Node) bool {
+		return a.Shape == PerRow || a.Kind == Read && c.graph.Ports[a.Port].Shape == PerColumn && !c.graph.Part
+	})
+	return openGroup{share: share{steps: []*Node{n}}, Group: leanOf(n.Instance).Group, shape: n.Shape, alongRows: alongRows}
+}
+
+// joins reports whether a group takes the one step of another.
+func (c *groupCutter) joins(g, next *openGroup) bool {
+	if !c.lengthKnown {
+		return g.steps[0].Kind != Reduce && next.steps[0].Kind != Reduce && g.Takes(next.Group)
+	}
+	// Only a kernel that is not on rows gets a block loop and stages, which a costly function needs.
+	if g.Costly && !g.alongRows && next.alongRows || next.Costly && !next.alongRows && g.alongRows {
+		return false
+	}
+	return g.Takes(next.Group)
+}
+
+// addOutputs gives each output to the group that computes it last. Further groups copy the others: inputs,
+// and the results of a fold within a kernel, which needs more room than an output has.
+func (c *groupCutter) addOutputs() {
+	copier := map[Shape]int{}
+	for _, o := range c.graph.Outputs {
+		step := o.step()
+		if step != nil && (step.Kind != Reduce || !c.lengthKnown) {
+			g := &c.groups[c.steps[step.ID].group]
+			g.outputs = append(g.outputs, o)
+			continue
+		}
+		// One kernel makes all the copies of a shape, so it loads them all before it stores.
+		if _, started := copier[o.Shape]; !started {
+			copier[o.Shape], c.groups = len(c.groups), append(c.groups, openGroup{shape: o.Shape})
+		}
+		g := &c.groups[copier[o.Shape]]
+		g.outputs = append(g.outputs, o)
+		g.alongRows = g.alongRows || step == nil && c.graph.Ports[o.Node.Port].Shape == PerColumn && !c.graph.Part
+	}
+}

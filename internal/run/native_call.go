@@ -1,0 +1,208 @@
+package run
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/codegen/vector"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/kernels/race"
+	"github.com/devmath-go/devmath/internal/run/native"
+)
+
+// A nativeCall is what a step needs to call a native kernel. Its operands are the kernel's parameters.
+type nativeCall struct {
+	kernel  *native.Kernel
+	params  []nativeParam
+	slices  int             // how many of the parameters; the others are scalars
+	shapes  []formula.Shape // of their ports
+	columns int             // if the kernel is on rows
+	layout  vector.RowLayout
+	piece   int // the most elements or rows for one call, as the runtime cannot interrupt it
+	lanes   int
+	streams bool
+	missing *missingValues // nil unless a NaN can lead it into a rare path
+}
+
+type nativeParam struct {
+	size      int  // of an element
+	stride    int  // the bytes for one unit of the kernel's count
+	output    bool // else an input, unless the kernel only prefetches it
+	untouched bool
+	streams   bool
+}
+
+func newNativeCall(k *ir.Kernel, t *vector.Target) (*nativeCall, error) {
+	const elementsPerCall = 8192
+	kernel, err := native.Compile(k, t)
+	c := &nativeCall{kernel: kernel, slices: len(k.Slices()), columns: k.Columns, piece: elementsPerCall, lanes: t.Lanes(ir.W32)}
+	if c.layout.Partials = 1; k.Columns > 0 {
+		c.layout = t.LayOutRows(k)
+		c.piece = max(1, elementsPerCall/(k.Columns*c.layout.Rows)) * c.layout.Rows
+	}
+	for _, p := range k.Params {
+		param := nativeParam{size: p.Elem.Size(), output: p.Output, untouched: true, streams: p.Streams}
+		switch {
+		case p.Fold != nil:
+			param.stride = param.size * c.layout.Partials
+		case p.Extent == ir.EachElement:
+			param.stride = param.size * max(k.Columns, 1)
+		case p.Extent == ir.EachRow:
+			param.stride = param.size
+		}
+		c.params, c.streams = append(c.params, param), c.streams || p.Streams
+	}
+	for _, n := range k.Live() {
+		if n.Op == ir.OpLoad || n.Op == ir.OpStore {
+			c.params[n.Param].untouched = false
+		}
+	}
+	return c, err
+}
+
+// count returns what the kernel counts in a tile: its rows if it is on rows, and else its values.
+func (c *nativeCall) count(s formula.Shape, rows, columns int) int {
+	if c.columns > 0 {
+		return rows
+	}
+	return count(s, rows, columns)
+}
+
+// callNative computes a step.
+func (f *frame) callNative(index int, c *nativeCall, at []unsafe.Pointer, count int) {
+	if count <= c.piece && c.missing == nil && !c.streams && !c.layout.Packed {
+		f.invoke(c.kernel, c, at, 0, count, false)
+		return
+	}
+	rest, done := 0, 0
+	if c.layout.Packed {
+		rest = count % c.layout.Rows
+	}
+	unaligned, streams := c.alignment(at, count)
+	for done < count-rest {
+		n := min(c.piece, count-rest-done)
+		if done < unaligned {
+			n = unaligned
+		}
+		kernel := c.kernel
+		if c.missing != nil {
+			kernel = c.missing.choose(kernel, &f.suspicion[index])
+		}
+		slow := f.invoke(kernel, c, at, done, n, streams && done >= unaligned)
+		if c.missing != nil && kernel == c.kernel {
+			c.missing.observe(slow, n/c.lanes, f.plan.fusedFor.target, &f.suspicion[index])
+		}
+		done += n
+	}
+	if rest > 0 {
+		f.callOnCopies(c, at, done, rest)
+	}
+	f.streamed = f.streamed || streams
+}
+
+// alignment reports whether the outputs that may stream all start a cache line after the same number of elements, and how many.
+func (c *nativeCall) alignment(at []unsafe.Pointer, count int) (unaligned int, streams bool) {
+	for i, p := range c.params {
+		if !p.streams {
+			continue
+		}
+		if !streams && c.columns == 0 {
+			unaligned = min(int(-uintptr(at[i])%cacheLine)/p.size, count)
+		}
+		if streams = true; (uintptr(at[i])+uintptr(unaligned*p.size))%cacheLine != 0 {
+			return 0, false
+		}
+	}
+	return unaligned, streams
+}
+
+// invoke calls a kernel once, from the given unit of its count on. It returns how many vectors took the general loop.
+//
+// It is not inlined, so that the runtime can preempt a goroutine that calls it again and again.
+//
+//go:noinline
+func (f *frame) invoke(k *native.Kernel, c *nativeCall, at []unsafe.Pointer, first, count int, stream bool) (slow int) {
+	if 8*len(f.block) < k.BlockBytes {
+		f.block = native.NewBlock(k.BlockBytes)
+	}
+	params, words := c.params[:len(at)], f.block[:len(at)+2]
+	for i, address := range at[:c.slices] {
+		words[i] = uint64(uintptr(address) + uintptr(first*params[i].stride))
+	}
+	for i := c.slices; i < len(at); i++ {
+		words[i] = scalarAt(at[i], params[i].size)
+	}
+	words[len(at)], words[len(at)+1] = uint64(count), 0
+	if stream {
+		words[len(at)] |= 1 << 63
+	}
+	if race.Enabled {
+		c.showAccesses(at, first, count)
+	}
+	k.Call(f.block)
+	return int(min(words[len(at)+1], math.MaxInt32))
+}
+
+func scalarAt(p unsafe.Pointer, size int) uint64 {
+	switch size {
+	case 4:
+		return uint64(*(*uint32)(p))
+	case 8:
+		return *(*uint64)(p)
+	case 2:
+		return uint64(*(*uint16)(p))
+	}
+	return uint64(*(*uint8)(p))
+}
+
+// showAccesses tells the race detector what a call reads and writes.
+func (c *nativeCall) showAccesses(at []unsafe.Pointer, first, count int) {
+	for i, p := range c.params[:c.slices] {
+		start, bytes := (*byte)(unsafe.Add(at[i], first*p.stride)), count*p.stride
+		if p.stride == 0 { // it has a value for each column
+			bytes = c.columns * p.size
+		}
+		if p.output {
+			race.Write(start, bytes)
+		} else if !p.untouched {
+			race.Read(start, bytes)
+		}
+	}
+}
+
+// callOnCopies computes the last few packed rows, which do not fill a step, on copies that have room for one.
+func (f *frame) callOnCopies(c *nativeCall, at []unsafe.Pointer, first, rows int) {
+	bytes := 0
+	for _, p := range c.params[:c.slices] {
+		bytes += c.layout.Rows * p.stride
+	}
+	f.ofRow, f.copies = append(f.ofRow[:0], at...), grown(f.copies, bytes/8+1)
+	room := unsafe.Pointer(&f.copies[0])
+	for i, p := range c.params[:c.slices] {
+		if p.stride == 0 {
+			continue
+		}
+		if !p.output && !p.untouched {
+			copy(bytesAt(room, rows*p.stride), bytesAt(unsafe.Add(at[i], first*p.stride), rows*p.stride))
+		}
+		f.ofRow[i], room = room, unsafe.Add(room, c.layout.Rows*p.stride)
+	}
+	f.invoke(c.kernel, c, f.ofRow, 0, c.layout.Rows, false)
+	for i, p := range c.params {
+		if p.output {
+			copy(bytesAt(unsafe.Add(at[i], first*p.stride), rows*p.stride), bytesAt(f.ofRow[i], rows*p.stride))
+		}
+	}
+}
+
+// callNativeByRow calls a kernel that does not know the length of a row on one row after another.
+func (f *frame) callNativeByRow(index int, c *nativeCall, at []unsafe.Pointer, rows, columns int) {
+	f.ofRow = append(f.ofRow[:0], at...)
+	for row := range rows {
+		for i, shape := range c.shapes {
+			f.ofRow[i] = unsafe.Add(at[i], f.memory.Index(shape, row, 0)*c.params[i].size)
+		}
+		f.callNative(index, c, f.ofRow, columns)
+	}
+}

@@ -1,0 +1,119 @@
+package run
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/devmath-go/devmath/internal/codegen/vector"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir/cost"
+	"github.com/devmath-go/devmath/internal/run/kernel"
+)
+
+// A routine is a graph with the plans that compute it. They all give the same bits.
+//
+// The tiled plan calls the kernels of vecmath, and is ready at once. A fused plan has native kernels, which take
+// milliseconds to compile. So it is made only once the routine has spent more than that on the runs that it would serve.
+type routine struct {
+	graph *formula.Graph
+	tiled *plan
+	fused atomic.Pointer[[]fusedPlan] // the newest last
+
+	mutex       sync.Mutex // held while an account changes, or a plan is made
+	accounts    []account  // the newest last
+	compileTime float64    // estimated, in nanoseconds; zero until it is needed
+}
+
+// A variant is what a fused plan is made for.
+type variant struct {
+	target *vector.Target
+	// columns is the length of a row, or zero for a plan that takes any.
+	columns int
+	// streaming says that the arrays are too long for the caches near the core, and pastCache that the outputs are for any cache.
+	streaming, pastCache bool
+}
+
+// A fusedPlan has no plan if making one has failed, which is not tried again.
+type fusedPlan struct {
+	variant
+	plan *plan
+}
+
+// An account is the nanoseconds that runs have taken for want of a variant.
+type account struct {
+	variant
+	spent float64
+}
+
+// mostVariants bounds the fused plans and the accounts of a routine. Beyond it, the oldest are forgotten.
+const mostVariants = 16
+
+func newRoutine(g *formula.Graph, library kernel.Library) *routine {
+	if g == nil {
+		return nil
+	}
+	return &routine{graph: g, tiled: newPlan(g, library)}
+}
+
+// find returns the fused plan for a variant, if any, and whether it has been tried.
+func (rt *routine) find(v variant) (p *plan, tried bool) {
+	if plans := rt.fused.Load(); plans != nil {
+		for i := range *plans {
+			if f := &(*plans)[i]; f.variant == v {
+				return f.plan, true
+			}
+		}
+	}
+	return nil, false
+}
+
+// spend adds a run's time to the account of a variant, and makes its plan if that now pays.
+// It returns at once if another goroutine is at work here, unless it is told to wait.
+func (rt *routine) spend(ctx context.Context, v variant, nanoseconds float64, wait bool) {
+	if wait {
+		rt.mutex.Lock()
+	} else if !rt.mutex.TryLock() {
+		return
+	}
+	defer rt.mutex.Unlock()
+	if _, tried := rt.find(v); tried {
+		return
+	}
+	a := rt.accountOf(v)
+	// The least time that any graph takes spares a program that runs once the weighing of its own.
+	if a.spent += nanoseconds; !cost.WorthCompiling(a.spent, cost.Group{}.CompileNanoseconds()) {
+		return
+	}
+	if rt.compileTime == 0 {
+		rt.compileTime = rt.graph.Weight().CompileNanoseconds()
+	}
+	if !cost.WorthCompiling(a.spent, rt.compileTime) {
+		return
+	}
+
+	a.spent = 0
+	p, _ := newFusedPlan(ctx, rt.graph, v) // where there is no native code, the tiles serve
+	if ctx.Err() != nil && p == nil {
+		return
+	}
+	var plans []fusedPlan
+	if old := rt.fused.Load(); old != nil {
+		plans = append(plans, (*old)[max(0, len(*old)+1-mostVariants):]...)
+	}
+	plans = append(plans, fusedPlan{v, p})
+	rt.fused.Store(&plans)
+}
+
+func (rt *routine) accountOf(v variant) *account {
+	for i := range rt.accounts {
+		if rt.accounts[i].variant == v {
+			return &rt.accounts[i]
+		}
+	}
+	if len(rt.accounts) == mostVariants {
+		rt.accounts = append(rt.accounts[:0], rt.accounts[1:]...)
+	}
+	rt.accounts = append(rt.accounts, account{variant: v})
+	return &rt.accounts[len(rt.accounts)-1]
+}
