@@ -3,13 +3,11 @@ package vecmath_test
 import (
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/devmath-go/devmath/generic"
+	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/kernels/race"
 	"github.com/devmath-go/devmath/vecmath"
 )
@@ -92,22 +90,5 @@ func TestKnownTraps(t *testing.T) {
 func BenchmarkStopTheWorld(b *testing.B) {
 	x := slices.Repeat([]float64{1e300}, 32<<20)
 	dst := slices.Clone(x)
-	var stop atomic.Bool
-	defer stop.Store(true)
-	go func() {
-		for !stop.Load() {
-			vecmath.Sin(dst, x)
-		}
-	}()
-	var waits []time.Duration
-	for b.Loop() {
-		time.Sleep(time.Millisecond)
-		start := time.Now()
-		runtime.ReadMemStats(new(runtime.MemStats))
-		waits = append(waits, time.Since(start))
-	}
-	slices.Sort(waits)
-	b.ReportMetric(float64(waits[len(waits)/2].Microseconds()), "µs-median")
-	b.ReportMetric(float64(waits[len(waits)*99/100].Microseconds()), "µs-p99")
-	b.ReportMetric(float64(waits[len(waits)-1].Microseconds()), "µs-max")
+	suite.MeasureStops(b, func() { vecmath.Sin(dst, x) })
 }

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -21,7 +22,7 @@ type routine struct {
 	fused atomic.Pointer[[]fusedPlan] // the newest last
 
 	mutex       sync.Mutex // held while an account changes, or a plan is made
-	accounts    []account  // the newest last
+	accounts    []account  // the last used last
 	compileTime float64    // estimated, in nanoseconds; zero until it is needed
 }
 
@@ -105,15 +106,15 @@ func (rt *routine) spend(ctx context.Context, v variant, nanoseconds float64, wa
 	rt.fused.Store(&plans)
 }
 
+// accountOf also makes the account the last to be forgotten.
 func (rt *routine) accountOf(v variant) *account {
-	for i := range rt.accounts {
-		if rt.accounts[i].variant == v {
-			return &rt.accounts[i]
-		}
+	found := account{variant: v}
+	if i := slices.IndexFunc(rt.accounts, func(a account) bool { return a.variant == v }); i >= 0 {
+		found = rt.accounts[i]
+		rt.accounts = slices.Delete(rt.accounts, i, i+1)
+	} else if len(rt.accounts) == mostVariants {
+		rt.accounts = slices.Delete(rt.accounts, 0, 1)
 	}
-	if len(rt.accounts) == mostVariants {
-		rt.accounts = append(rt.accounts[:0], rt.accounts[1:]...)
-	}
-	rt.accounts = append(rt.accounts, account{variant: v})
+	rt.accounts = append(rt.accounts, found)
 	return &rt.accounts[len(rt.accounts)-1]
 }

@@ -30,7 +30,7 @@ func (m *machine) JumpIf(s vector.Scalar, c vector.Comparison, n int, label stri
 
 // justAddedTo reports whether the flags already compare s with zero.
 func (m *machine) justAddedTo(s vector.Scalar) bool {
-	return m.last().Mnemonic == "ADDQ" && m.last().Operands[1] == scalars[s]
+	return len(m.code) > 0 && m.last().Mnemonic == "ADDQ" && m.last().Operands[1] == scalars[s]
 }
 
 func (m *machine) JumpIfAny(label string) { m.emit("JNE", Label(label)) }

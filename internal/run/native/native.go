@@ -64,8 +64,8 @@ type key struct {
 var (
 	// cache has a weak.Pointer[Kernel] for each key whose code is mapped.
 	cache sync.Map
-	// MappedBytes is the size of all code that has not been freed.
-	MappedBytes atomic.Int64
+	// Compiled counts the kernels that have been made, and MappedBytes the size of those that have not been freed.
+	Compiled, MappedBytes atomic.Int64
 )
 
 // Compile returns the code of a kernel, for what [Target] has returned.
@@ -96,6 +96,7 @@ func Compile(k *ir.Kernel, t *vector.Target) (*Kernel, error) {
 	kernel := &Kernel{entry: uintptr(unsafe.Pointer(&pages[len(im.pool)])), BlockBytes: im.blockBytes}
 	entry := weak.Make(kernel)
 	cache.Store(id, entry)
+	Compiled.Add(1)
 	MappedBytes.Add(int64(len(pages)))
 	runtime.AddCleanup(kernel, func(pages []byte) {
 		cache.CompareAndDelete(id, entry)

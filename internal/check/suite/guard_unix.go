@@ -9,7 +9,7 @@ import (
 )
 
 // guarded returns memory, a multiple of any page size, between two regions that fault when touched.
-func guarded(t *testing.T, size int) []byte {
+func guarded(t testing.TB, size int) []byte {
 	region, err := unix.Mmap(-1, 0, 3*size, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
 	if err == nil {
 		t.Cleanup(func() { unix.Munmap(region) })

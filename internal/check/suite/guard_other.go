@@ -4,7 +4,7 @@ package suite
 
 import "testing"
 
-func guarded(t *testing.T, size int) []byte {
+func guarded(t testing.TB, size int) []byte {
 	t.Log("no guard pages on this system")
 	return make([]byte, size)
 }

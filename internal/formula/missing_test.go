@@ -1,0 +1,95 @@
+package formula
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// realInstances returns those that can be an element-wise step of a formula.
+func realInstances() (instances []*defs.Instance) {
+	for _, f := range defs.All() {
+		for _, in := range f.Instances() {
+			if f.Reduction == nil && in.T.Parts() == 1 && f.Family != defs.InternalFamily {
+				instances = append(instances, in)
+			}
+		}
+	}
+	return instances
+}
+
+// besideNaNs returns operands of which one is a NaN, and the others are anything that could matter beside it.
+func besideNaNs(inputs []ir.Param) (cases [][]uint64) {
+	for at, p := range inputs {
+		if p.Elem.Kind() != ir.KindFloat {
+			continue
+		}
+		for _, other := range []float64{0, ir.NegZero, 1, -1, 2, -3, 0.5, 1e-40, 1e30, ir.Inf, -ir.Inf, ir.NaN} {
+			var operands []uint64
+			for _, q := range inputs {
+				if q.Elem.Kind() == ir.KindFloat {
+					operands = append(operands, q.Elem.Format().Bits(other))
+				} else {
+					operands = append(operands, uint64(int64(min(max(other, -99), 99)))&allBits(q.Elem))
+				}
+			}
+			operands[at] = p.Elem.Format().Bits(ir.NaN)
+			if cases = append(cases, operands); len(inputs) == 1 {
+				break
+			}
+		}
+	}
+	return cases
+}
+
+// The pass withOpenNaNs relies on this.
+func TestFunctionsTreatAllNaNsAlike(t *testing.T) {
+	for _, in := range realInstances() {
+		for _, operands := range besideNaNs(in.Inputs()) {
+			want, _ := in.Eval(operands)
+			for i, p := range in.Inputs() {
+				if f := p.Elem.Format(); p.Elem.Kind() == ir.KindFloat && operands[i] == f.Bits(ir.NaN) {
+					operands[i] = f.SignBit() | f.InfBits() | 5
+				}
+			}
+			got, _ := in.Eval(operands)
+			isNaN := func(bits []uint64) bool { v := in.T.Format().Value(bits[0]); return v != v }
+			if f := in.Function; !slices.Equal(got, want) && !f.ReadsNaNSign && !(f.CarriesNaN && isNaN(got) && isNaN(want)) {
+				t.Errorf("%s(%x) = %x, but %x for the canonical NaN", in.Name, operands, got, want)
+			}
+		}
+	}
+}
+
+func TestGoingAroundNaNsChangesNoResult(t *testing.T) {
+	spared := 0
+	for _, in := range realInstances() {
+		if !leanOf(in).Costly {
+			continue
+		}
+		around := ir.Trace(in.Name, in.Variant, func(c *ir.Call) {
+			var args []*ir.Node
+			for _, p := range in.Inputs() {
+				args = append(args, c.Load(p))
+			}
+			for i, result := range applyAroundNaNs(in.Kernel, args) {
+				c.Store(in.Params[i], result)
+			}
+		})
+		ordinary := around.Ordinary()
+		for _, operands := range besideNaNs(in.Inputs()) {
+			want, _ := in.Eval(operands)
+			if got, _ := around.Eval(operands); !slices.Equal(got, want) {
+				t.Errorf("%s(%x) = %x, want %x", in.Name, operands, got, want)
+			}
+			if _, noExit := ordinary.Eval(operands); noExit && len(operands) == 1 {
+				spared++
+			}
+		}
+	}
+	if spared < 150 {
+		t.Errorf("a NaN is ordinary for only %d functions of one operand", spared)
+	}
+}
