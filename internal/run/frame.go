@@ -154,9 +154,13 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 		case callByRow:
 			f.callByRow(s, rows, columns)
 		case callNative:
-			f.callNative(i, s.native, at, s.native.count(s.shape, rows, columns))
+			if err := f.callNative(ctx, i, s.native, at, s.native.count(s.shape, rows, columns)); err != nil {
+				return err
+			}
 		case callNativeByRow:
-			f.callNativeByRow(i, s.native, at, rows, columns)
+			if err := f.callNativeByRow(ctx, i, s.native, at, rows, columns); err != nil {
+				return err
+			}
 		case foldRows:
 			s.fold.each(&f.trees[0], at[0], at[1], rows, columns)
 		case foldPart:

@@ -47,6 +47,7 @@ func TestWorkersAreAsManyAsAllowed(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			r.Compile() // which would otherwise look at the context too
 			if err := r.Compute(ctx); err != nil || len(r.workers) != want {
 				t.Errorf("rows of %d on %d cores: %d workers (%v)", columns, cores, len(r.workers), err)
 			}

@@ -1,12 +1,15 @@
 package run
 
 import (
+	"context"
+	"errors"
 	"math"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/kernels/race"
 	"github.com/devmath-go/devmath/internal/run/native"
 )
@@ -19,7 +22,8 @@ type nativeCall struct {
 	shapes  []formula.Shape // of their ports
 	columns int             // if the kernel is on rows
 	layout  vector.RowLayout
-	piece   int // the most elements or rows for one call, as the runtime cannot interrupt it
+	piece   int     // the most elements or rows for one call, as the runtime cannot interrupt it
+	worst   float64 // the nanoseconds for one of those, on the slowest inputs
 	lanes   int
 	streams bool
 	missing *missingValues // nil unless a NaN can lead it into a rare path
@@ -33,13 +37,16 @@ type nativeParam struct {
 	streams   bool
 }
 
+var errRowTooLong = errors.New("one row could take too long")
+
 func newNativeCall(k *ir.Kernel, t *vector.Target) (*nativeCall, error) {
-	const elementsPerCall = 8192
-	kernel, err := native.Compile(k, t)
-	c := &nativeCall{kernel: kernel, slices: len(k.Slices()), columns: k.Columns, piece: elementsPerCall, lanes: t.Lanes(ir.W32)}
-	if c.layout.Partials = 1; k.Columns > 0 {
-		c.layout = t.LayOutRows(k)
-		c.piece = max(1, elementsPerCall/(k.Columns*c.layout.Rows)) * c.layout.Rows
+	c := &nativeCall{slices: len(k.Slices()), columns: k.Columns, lanes: t.Lanes(ir.W32), worst: cost.WorstOf(k).Vector}
+	c.piece, c.layout.Partials = cost.Piece(c.worst), 1
+	if k.Columns > 0 {
+		c.layout, c.worst = t.LayOutRows(k), c.worst*float64(k.Columns)
+		if c.piece = rowsIn(c.piece, k.Columns, c.layout.Rows); c.worst > 2*cost.LongestUninterrupted {
+			return nil, errRowTooLong
+		}
 	}
 	for _, p := range k.Params {
 		param := nativeParam{size: p.Elem.Size(), output: p.Output, untouched: true, streams: p.Streams}
@@ -58,6 +65,8 @@ func newNativeCall(k *ir.Kernel, t *vector.Target) (*nativeCall, error) {
 			c.params[n.Param].untouched = false
 		}
 	}
+	var err error
+	c.kernel, err = native.Compile(k, t)
 	return c, err
 }
 
@@ -70,20 +79,20 @@ func (c *nativeCall) count(s formula.Shape, rows, columns int) int {
 }
 
 // callNative computes a step.
-func (f *frame) callNative(index int, c *nativeCall, at []unsafe.Pointer, count int) {
-	if count <= c.piece && c.missing == nil && !c.streams && !c.layout.Packed {
-		f.invoke(c.kernel, c, at, 0, count, false)
-		return
-	}
+func (f *frame) callNative(ctx context.Context, index int, c *nativeCall, at []unsafe.Pointer, count int) error {
 	rest, done := 0, 0
 	if c.layout.Packed {
 		rest = count % c.layout.Rows
 	}
 	unaligned, streams := c.alignment(at, count)
+	f.streamed = f.streamed || streams
 	for done < count-rest {
 		n := min(c.piece, count-rest-done)
 		if done < unaligned {
 			n = unaligned
+		}
+		if err := f.pace(ctx, c.worst*float64(n)); err != nil {
+			return err
 		}
 		kernel := c.kernel
 		if c.missing != nil {
@@ -98,12 +107,13 @@ func (f *frame) callNative(index int, c *nativeCall, at []unsafe.Pointer, count 
 	if rest > 0 {
 		f.callOnCopies(c, at, done, rest)
 	}
-	f.streamed = f.streamed || streams
+	return nil
 }
 
 // alignment reports whether the outputs that may stream all start a cache line after the same number of elements, and how many.
 func (c *nativeCall) alignment(at []unsafe.Pointer, count int) (unaligned int, streams bool) {
-	for i, p := range c.params {
+	for i := 0; c.streams && i < len(c.params); i++ {
+		p := c.params[i]
 		if !p.streams {
 			continue
 		}
@@ -197,12 +207,15 @@ func (f *frame) callOnCopies(c *nativeCall, at []unsafe.Pointer, first, rows int
 }
 
 // callNativeByRow calls a kernel that does not know the length of a row on one row after another.
-func (f *frame) callNativeByRow(index int, c *nativeCall, at []unsafe.Pointer, rows, columns int) {
+func (f *frame) callNativeByRow(ctx context.Context, index int, c *nativeCall, at []unsafe.Pointer, rows, columns int) error {
 	f.ofRow = append(f.ofRow[:0], at...)
 	for row := range rows {
 		for i, shape := range c.shapes {
 			f.ofRow[i] = unsafe.Add(at[i], f.memory.Index(shape, row, 0)*c.params[i].size)
 		}
-		f.callNative(index, c, f.ofRow, columns)
+		if err := f.callNative(ctx, index, c, f.ofRow, columns); err != nil {
+			return err
+		}
 	}
+	return nil
 }
