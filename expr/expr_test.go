@@ -136,6 +136,8 @@ func TestNoAllocationOnceWarm(t *testing.T) {
 	withProcs(t, 2)
 	x, y, ctx := suite.Ramp(1<<20), make([]float32, 1<<20), t.Context()
 	for _, columns := range []int{16, 4096, 1 << 17, 1 << 20} {
+		_, err := softmax.Bind(Slice("x", x), Slice("y", y), RowLength(columns)) // which does any compiling
+		check(t, err)
 		fewest := uint64(math.MaxUint64)
 		// The runtime takes some dozens of goroutines to fill its own free lists.
 		for run := 0; run < 200 && fewest > 0; run++ {

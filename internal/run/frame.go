@@ -162,9 +162,9 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 				return err
 			}
 		case foldRows:
-			s.fold.each(&f.trees[0], at[0], at[1], rows, columns)
+			s.fold.Each(&f.trees[0], at[0], at[1], rows, columns)
 		case foldPart:
-			s.fold.add(&f.trees[s.tree], at[0], columns)
+			s.fold.Add(&f.trees[s.tree], at[0], columns)
 		}
 	}
 	for i, index := range f.spares {
@@ -226,17 +226,17 @@ func (f *frame) computeScalars(p *plan, m *formula.Memory) {
 // startReductions begins a subtree of each reduction of a part of a row.
 func (f *frame) startReductions() {
 	for i, fold := range f.plan.folds {
-		fold.start(&f.trees[i])
+		fold.Start(&f.trees[i])
 	}
 }
 
 // endReduction ends a subtree, and writes its ir.FoldColumns results as one row of partials.
 func (f *frame) endReduction(i int, partials unsafe.Pointer, row int) {
-	f.plan.folds[i].end(&f.trees[i], partials, row)
+	f.plan.folds[i].End(&f.trees[i], partials, row)
 }
 
 // finishReduction reduces so many rows of partials to the reduction's cell.
 func (f *frame) finishReduction(i int, partials unsafe.Pointer, rows int) {
 	result := unsafe.Pointer(&f.memory.Cells[f.plan.results[i]])
-	f.plan.folds[i].each(&f.trees[0], result, partials, 1, rows*ir.FoldColumns)
+	f.plan.folds[i].Each(&f.trees[0], result, partials, 1, rows*ir.FoldColumns)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
+	"github.com/devmath-go/devmath/internal/run/kernel"
 )
 
 // A fuser makes the plan whose steps are native kernels, one for each group of a graph.
@@ -16,6 +17,7 @@ type fuser struct {
 	*plan
 	variant
 	graph   *formula.Graph
+	library kernel.Library // for its folds
 	groups  []formula.Group
 	placeOf map[int]place // by port of the groups
 	// prefetches has, for each group, the ports whose next tile it asks for.
@@ -24,8 +26,8 @@ type fuser struct {
 
 // newFusedPlan returns nil if whole rows of the variant's length would not fit the cache.
 // It looks at ctx before it compiles each kernel.
-func newFusedPlan(ctx context.Context, g *formula.Graph, v variant) (*plan, error) {
-	f := &fuser{plan: &plan{widest: 1, rowsPerStep: 1}, variant: v, graph: g, groups: g.Groups(v.columns > 0), placeOf: map[int]place{}}
+func newFusedPlan(ctx context.Context, g *formula.Graph, library kernel.Library, v variant) (*plan, error) {
+	f := &fuser{plan: &plan{widest: 1, rowsPerStep: 1}, variant: v, graph: g, library: library, groups: g.Groups(v.columns > 0), placeOf: map[int]place{}}
 	outputs := f.addPorts()
 	if f.chooseTile(); v.columns*f.widest*f.elementSlots() > secondCache {
 		return nil, nil
@@ -54,7 +56,7 @@ func (f *fuser) addPorts() (outputs int) {
 	g := f.graph
 	for _, o := range g.Outputs {
 		if g.Part && o.Kind == formula.Reduce { // which goes to a tree, and not to its port
-			f.folds, f.results = append(f.folds, foldOf(o.Instance)), append(f.results, o.Port)
+			f.folds, f.results = append(f.folds, f.library.Find(o.Instance.Name).Fold), append(f.results, o.Port)
 			continue
 		}
 		f.placeOf[o.Port] = f.addPort(g, o.Port)
@@ -208,7 +210,7 @@ func (f *fuser) addLoneFold(g formula.Group) {
 			tree := slices.Index(f.results, o.Port)
 			f.addStep(step{action: foldPart, shape: formula.PerElement, fold: f.folds[tree], tree: tree}, from)
 		} else {
-			f.addStep(step{action: foldRows, shape: formula.PerElement, fold: foldOf(n.Instance)}, f.placeOf[o.Port], from)
+			f.addStep(step{action: foldRows, shape: formula.PerElement, fold: f.library.Find(n.Instance.Name).Fold}, f.placeOf[o.Port], from)
 		}
 	}
 }

@@ -20,7 +20,7 @@ func copying(size int) kernel.Func {
 // filling returns the kernel that sets every element to a scalar.
 func filling(e ir.Elem) kernel.Func {
 	if in := defs.FillFunction.Instance(ir.Variant{T: e}); in != nil {
-		return kernel.Fill(in.Name)
+		return kernel.Fill(in.Name).Func
 	}
 	size := e.Size()
 	return func(at []unsafe.Pointer, n int) { repeat(bytesAt(at[0], n*size), bytesAt(at[1], size)) }

@@ -14,11 +14,11 @@ type plan struct {
 	ports     []port         // those that the graph uses, its outputs first
 	constants []formula.Cell // which every frame reads from here
 	slots     int
-	repeats   []int  // the ports that have a value for each column, unless the graph is a part of a row
-	spares    []int  // the outputs that wait in a slot, in a run in place
-	folds     []fold // if the graph is a part of a row: for each of its reductions
-	results   []int  // the port of the graph for each of those
-	trees     int    // that its reductions need
+	repeats   []int         // the ports that have a value for each column, unless the graph is a part of a row
+	spares    []int         // the outputs that wait in a slot, in a run in place
+	folds     []kernel.Fold // if the graph is a part of a row: for each of its reductions
+	results   []int         // the port of the graph for each of those
+	trees     int           // that its reductions need
 
 	// Of a fused plan:
 	fusedFor     variant
@@ -66,7 +66,7 @@ type step struct {
 	takesScalar bool    // as its last operand
 	worst       float64 // nanoseconds for an element, on the slowest inputs
 	native      *nativeCall
-	fold        fold
+	fold        kernel.Fold
 	tree        int // for foldPart
 	ahead       lookahead
 }

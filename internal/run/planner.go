@@ -158,7 +158,7 @@ func (p *planner) compute(n *formula.Node) {
 }
 
 func (p *planner) reduce(n *formula.Node) {
-	x, f := n.Args[0], foldOf(n.Instance)
+	x, f := n.Args[0], p.library.Find(n.Instance.Name).Fold
 	if p.graph.Part {
 		tree := len(p.folds)
 		p.addStep(step{action: foldPart, shape: formula.PerElement, fold: f, tree: tree}, p.values[x.ID].place)
@@ -173,7 +173,7 @@ func (p *planner) reduce(n *formula.Node) {
 
 func (p *planner) apply(n *formula.Node) {
 	in, results := n.OnCPU(), p.graph.Results(n)
-	s := step{shape: n.Shape, kernel: p.library.Find(in.Name), worst: worstTimeOf(in)}
+	s := step{shape: n.Shape, kernel: p.library.Find(in.Name).Func, worst: worstTimeOf(in)}
 	for _, param := range in.Params {
 		s.sizes = append(s.sizes, param.Elem.Size())
 	}

@@ -17,9 +17,10 @@ import (
 // The tiled plan calls the kernels of vecmath, and is ready at once. A fused plan has native kernels, which take
 // milliseconds to compile. So it is made only once the routine has spent more than that on the runs that it would serve.
 type routine struct {
-	graph *formula.Graph
-	tiled *plan
-	fused atomic.Pointer[[]fusedPlan] // the newest last
+	graph   *formula.Graph
+	library kernel.Library
+	tiled   *plan
+	fused   atomic.Pointer[[]fusedPlan] // the newest last
 
 	mutex       sync.Mutex // held while an account changes, or a plan is made
 	accounts    []account  // the last used last
@@ -54,7 +55,7 @@ func newRoutine(g *formula.Graph, library kernel.Library) *routine {
 	if g == nil {
 		return nil
 	}
-	return &routine{graph: g, tiled: newPlan(g, library)}
+	return &routine{graph: g, library: library, tiled: newPlan(g, library)}
 }
 
 // find returns the fused plan for a variant, if any, and whether it has been tried.
@@ -94,7 +95,7 @@ func (rt *routine) spend(ctx context.Context, v variant, nanoseconds float64, wa
 	}
 
 	a.spent = 0
-	p, _ := newFusedPlan(ctx, rt.graph, v) // where there is no native code, the tiles serve
+	p, _ := newFusedPlan(ctx, rt.graph, rt.library, v) // where there is no native code, the tiles serve
 	if ctx.Err() != nil && p == nil {
 		return
 	}

@@ -9,18 +9,24 @@ import "unsafe"
 // A Func computes n elements. It takes the addresses of its outputs, and then those of its inputs.
 type Func func(at []unsafe.Pointer, n int)
 
+// A Kernel is the code of an instance: a Fold for a reduction, and otherwise a Func.
+type Kernel struct {
+	Func Func
+	Fold Fold
+}
+
 // A Set holds every kernel that one function can become in a formula: its own for each type, those
-// that take a scalar, and those of any steps that it is made of. It returns nil for any other instance.
-type Set func(instance string) Func
+// that take a scalar, and those of any steps that it is made of. It returns the zero Kernel for any other instance.
+type Set func(instance string) Kernel
 
 // A Library is the sets of all the functions in a formula.
 type Library []Set
 
 // Find returns the kernel of an instance.
-func (l Library) Find(instance string) Func {
+func (l Library) Find(instance string) Kernel {
 	for _, set := range l {
-		if f := set(instance); f != nil {
-			return f
+		if k := set(instance); k.Func != nil || k.Fold != nil {
+			return k
 		}
 	}
 	panic("no set has the kernel " + instance)

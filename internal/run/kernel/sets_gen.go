@@ -6,4131 +6,4172 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/reduce"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
 // Abs is the [Set] of that function.
-func Abs(instance string) Func {
+func Abs(instance string) Kernel {
 	switch instance {
 	case "AbsF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AbsF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AbsF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AbsF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AbsF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AbsF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AbsF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.AbsF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AbsF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AbsBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.AbsBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AbsBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Acos is the [Set] of that function.
-func Acos(instance string) Func {
+func Acos(instance string) Kernel {
 	switch instance {
 	case "AcosF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AcosF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AcosF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AcosF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AcosF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AcosF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AcosF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AcosF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AcosF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AcosBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AcosBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AcosBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // AcosPi is the [Set] of that function.
-func AcosPi(instance string) Func {
+func AcosPi(instance string) Kernel {
 	switch instance {
 	case "AcosPiF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AcosPiF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AcosPiF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AcosPiF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AcosPiF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AcosPiF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AcosPiF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AcosPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AcosPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AcosPiBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AcosPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AcosPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Acosh is the [Set] of that function.
-func Acosh(instance string) Func {
+func Acosh(instance string) Kernel {
 	switch instance {
 	case "AcoshF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AcoshF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AcoshF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AcoshF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AcoshF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AcoshF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AcoshF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AcoshF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AcoshF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AcoshBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AcoshBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AcoshBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Add is the [Set] of that function.
-func Add(instance string) Func {
+func Add(instance string) Kernel {
 	switch instance {
 	case "AddF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "AddScalarF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
-		}
+		}}
 	case "AddF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "AddScalarF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
-		}
+		}}
 	case "AddF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "AddBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // AddRounded is the [Set] of that function.
-func AddRounded(instance string) Func {
+func AddRounded(instance string) Kernel {
 	switch instance {
 	case "AddRoundedF32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddRoundedF64ToZero((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddRoundedF64ToNegativeInf((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddRoundedF64ToPositiveInf((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.AddRoundedF16ToZero((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.AddRoundedF16ToNegativeInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "AddRoundedF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.AddRoundedF16ToPositiveInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "AddRoundedBF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "AddRoundedBF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.AddRoundedBF16ToZero((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "AddRoundedBF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.AddRoundedBF16ToNegativeInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "AddRoundedBF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.AddRoundedBF16ToPositiveInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // AddScalar is the [Set] of that function.
-func AddScalar(instance string) Func {
+func AddScalar(instance string) Kernel {
 	switch instance {
 	case "AddScalarF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
-		}
+		}}
 	case "AddScalarF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // And is the [Set] of that function.
-func And(instance string) Func {
+func And(instance string) Kernel {
 	switch instance {
 	case "AndBool":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AndBool((*bool)(at[0]), (*num.Class)(at[1]), (*num.Class)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Asin is the [Set] of that function.
-func Asin(instance string) Func {
+func Asin(instance string) Kernel {
 	switch instance {
 	case "AsinF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AsinF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AsinF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AsinF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AsinF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AsinF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AsinF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AsinF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AsinF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AsinBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AsinBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AsinBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // AsinPi is the [Set] of that function.
-func AsinPi(instance string) Func {
+func AsinPi(instance string) Kernel {
 	switch instance {
 	case "AsinPiF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AsinPiF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AsinPiF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AsinPiF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AsinPiF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AsinPiF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AsinPiF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AsinPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AsinPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AsinPiBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AsinPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AsinPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Asinh is the [Set] of that function.
-func Asinh(instance string) Func {
+func Asinh(instance string) Kernel {
 	switch instance {
 	case "AsinhF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AsinhF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AsinhF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AsinhF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AsinhF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AsinhF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AsinhF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AsinhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AsinhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AsinhBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AsinhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AsinhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Atan is the [Set] of that function.
-func Atan(instance string) Func {
+func Atan(instance string) Kernel {
 	switch instance {
 	case "AtanF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AtanF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AtanF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AtanF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AtanF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AtanF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AtanF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AtanF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AtanF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AtanBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AtanBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AtanBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Atan2 is the [Set] of that function.
-func Atan2(instance string) Func {
+func Atan2(instance string) Kernel {
 	switch instance {
 	case "Atan2F32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Atan2F32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "Atan2F64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Atan2F64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "Atan2F16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Atan2F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "Atan2BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Atan2BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Atan2Pi is the [Set] of that function.
-func Atan2Pi(instance string) Func {
+func Atan2Pi(instance string) Kernel {
 	switch instance {
 	case "Atan2PiF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Atan2PiF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "Atan2PiF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Atan2PiF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "Atan2PiF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Atan2PiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "Atan2PiBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Atan2PiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // AtanPi is the [Set] of that function.
-func AtanPi(instance string) Func {
+func AtanPi(instance string) Kernel {
 	switch instance {
 	case "AtanPiF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AtanPiF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AtanPiF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AtanPiF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AtanPiF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AtanPiF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AtanPiF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AtanPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AtanPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AtanPiBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AtanPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AtanPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Atanh is the [Set] of that function.
-func Atanh(instance string) Func {
+func Atanh(instance string) Kernel {
 	switch instance {
 	case "AtanhF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.AtanhF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AtanhF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AtanhF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.AtanhF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AtanhF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AtanhF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AtanhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AtanhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AtanhBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.AtanhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AtanhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Cbrt is the [Set] of that function.
-func Cbrt(instance string) Func {
+func Cbrt(instance string) Kernel {
 	switch instance {
 	case "CbrtF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.CbrtF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CbrtF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "CbrtF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.CbrtF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CbrtF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "CbrtF16":
-		return func(at []unsafe.Pointer, n int) { tiled.CbrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CbrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "CbrtBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.CbrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CbrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Ceil is the [Set] of that function.
-func Ceil(instance string) Func {
+func Ceil(instance string) Kernel {
 	switch instance {
 	case "CeilF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.CeilF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CeilF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "CeilF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.CeilF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CeilF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "CeilF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.CeilF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CeilF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "CeilBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.CeilBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CeilBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Classify is the [Set] of that function.
-func Classify(instance string) Func {
+func Classify(instance string) Kernel {
 	switch instance {
 	case "ClassifyF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.ClassifyF32((*num.Class)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ClassifyF32((*num.Class)(at[0]), (*float32)(at[1]), n) }}
 	case "ClassifyF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ClassifyF64((*num.Class)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ClassifyF64((*num.Class)(at[0]), (*float64)(at[1]), n) }}
 	case "ClassifyF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.ClassifyF16((*num.Class)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ClassifyF16((*num.Class)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ClassifyBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ClassifyBF16((*num.Class)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Convert is the [Set] of that function.
-func Convert(instance string) Func {
+func Convert(instance string) Kernel {
 	switch instance {
 	case "ConvertF32F32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F64ToNearestEven((*float32)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F64ToZero((*float32)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F64ToNegativeInf((*float32)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F64ToPositiveInf((*float32)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F16ToNearestEven((*float32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F16ToNearestEven((*float32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F16ToNearestEven((*float32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32F16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32F16ToNearestEven((*float32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32BF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32BF16ToNearestEven((*float32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32BF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32BF16ToNearestEven((*float32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32BF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32BF16ToNearestEven((*float32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32BF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32BF16ToNearestEven((*float32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32I16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32I16ToNearestEven((*float32)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32I16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32I16ToNearestEven((*float32)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32I16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32I16ToNearestEven((*float32)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32I16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32I16ToNearestEven((*float32)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32U16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32U16ToNearestEven((*float32)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32U16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32U16ToNearestEven((*float32)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32U16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32U16ToNearestEven((*float32)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32U16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32U16ToNearestEven((*float32)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF32I32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32I32ToNearestEven((*float32)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertF32I32ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertF32I32ToZero((*float32)(at[0]), (*int32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertF32I32ToZero((*float32)(at[0]), (*int32)(at[1]), n) }}
 	case "ConvertF32I32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32I32ToNegativeInf((*float32)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertF32I32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32I32ToPositiveInf((*float32)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertF32U32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32U32ToNearestEven((*float32)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF32U32ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertF32U32ToZero((*float32)(at[0]), (*uint32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertF32U32ToZero((*float32)(at[0]), (*uint32)(at[1]), n) }}
 	case "ConvertF32U32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32U32ToNegativeInf((*float32)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF32U32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF32U32ToPositiveInf((*float32)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF32I64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF32I64ToNearestEven((*float32)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertF32I64ToZero":
-		return func(at []unsafe.Pointer, n int) { tiled.ConvertF32I64ToZero((*float32)(at[0]), (*int64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertF32I64ToZero((*float32)(at[0]), (*int64)(at[1]), n) }}
 	case "ConvertF32I64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF32I64ToNegativeInf((*float32)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertF32I64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF32I64ToPositiveInf((*float32)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertF32U64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF32U64ToNearestEven((*float32)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertF32U64ToZero":
-		return func(at []unsafe.Pointer, n int) { tiled.ConvertF32U64ToZero((*float32)(at[0]), (*uint64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertF32U64ToZero((*float32)(at[0]), (*uint64)(at[1]), n) }}
 	case "ConvertF32U64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF32U64ToNegativeInf((*float32)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertF32U64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF32U64ToPositiveInf((*float32)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64F32ToNearestEven((*float64)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64F32ToNearestEven((*float64)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64F32ToNearestEven((*float64)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64F32ToNearestEven((*float64)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64F64ToNearestEven((*float64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64F64ToNearestEven((*float64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64F64ToNearestEven((*float64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64F64ToNearestEven((*float64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64F16ToNearestEven((*float64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64F16ToNearestEven((*float64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64F16ToNearestEven((*float64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64F16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64F16ToNearestEven((*float64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64BF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64BF16ToNearestEven((*float64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64BF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64BF16ToNearestEven((*float64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64BF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64BF16ToNearestEven((*float64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64BF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64BF16ToNearestEven((*float64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64I16ToNearestEven((*float64)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64I16ToNearestEven((*float64)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64I16ToNearestEven((*float64)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64I16ToNearestEven((*float64)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64U16ToNearestEven((*float64)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64U16ToNearestEven((*float64)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64U16ToNearestEven((*float64)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF64U16ToNearestEven((*float64)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64I32ToNearestEven((*float64)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64I32ToNearestEven((*float64)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64I32ToNearestEven((*float64)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64I32ToNearestEven((*float64)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64U32ToNearestEven((*float64)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64U32ToNearestEven((*float64)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64U32ToNearestEven((*float64)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64U32ToNearestEven((*float64)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64I64ToNearestEven((*float64)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I64ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertF64I64ToZero((*float64)(at[0]), (*int64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertF64I64ToZero((*float64)(at[0]), (*int64)(at[1]), n) }}
 	case "ConvertF64I64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64I64ToNegativeInf((*float64)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertF64I64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64I64ToPositiveInf((*float64)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64U64ToNearestEven((*float64)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U64ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertF64U64ToZero((*float64)(at[0]), (*uint64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertF64U64ToZero((*float64)(at[0]), (*uint64)(at[1]), n) }}
 	case "ConvertF64U64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64U64ToNegativeInf((*float64)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertF64U64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64U64ToPositiveInf((*float64)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF16F32ToNearestEven((*num.Float16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF16F32ToZero((*num.Float16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF16F32ToNegativeInf((*num.Float16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF16F32ToPositiveInf((*num.Float16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16F64ToNearestEven((*num.Float16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16F64ToZero((*num.Float16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16F64ToNegativeInf((*num.Float16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16F64ToPositiveInf((*num.Float16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16F16ToNearestEven((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16F16ToZero((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16F16ToNegativeInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16F16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16F16ToPositiveInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16BF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16BF16ToNearestEven((*num.Float16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16BF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16BF16ToZero((*num.Float16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16BF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16BF16ToNegativeInf((*num.Float16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16BF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16BF16ToPositiveInf((*num.Float16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16I16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16I16ToNearestEven((*num.Float16)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16I16ToZero":
-		return func(at []unsafe.Pointer, n int) { tiled.ConvertF16I16ToZero((*num.Float16)(at[0]), (*int16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertF16I16ToZero((*num.Float16)(at[0]), (*int16)(at[1]), n) }}
 	case "ConvertF16I16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16I16ToNegativeInf((*num.Float16)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16I16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16I16ToPositiveInf((*num.Float16)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U16ToNearestEven((*num.Float16)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U16ToZero((*num.Float16)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U16ToNegativeInf((*num.Float16)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U16ToPositiveInf((*num.Float16)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertF16I32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16I32ToNearestEven((*num.Float16)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16I32ToZero":
-		return func(at []unsafe.Pointer, n int) { tiled.ConvertF16I32ToZero((*num.Float16)(at[0]), (*int32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertF16I32ToZero((*num.Float16)(at[0]), (*int32)(at[1]), n) }}
 	case "ConvertF16I32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16I32ToNegativeInf((*num.Float16)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16I32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16I32ToPositiveInf((*num.Float16)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U32ToNearestEven((*num.Float16)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U32ToZero((*num.Float16)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U32ToNegativeInf((*num.Float16)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U32ToPositiveInf((*num.Float16)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertF16I64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16I64ToNearestEven((*num.Float16)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16I64ToZero":
-		return func(at []unsafe.Pointer, n int) { tiled.ConvertF16I64ToZero((*num.Float16)(at[0]), (*int64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertF16I64ToZero((*num.Float16)(at[0]), (*int64)(at[1]), n) }}
 	case "ConvertF16I64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16I64ToNegativeInf((*num.Float16)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16I64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16I64ToPositiveInf((*num.Float16)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U64ToNearestEven((*num.Float16)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U64ToZero((*num.Float16)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U64ToNegativeInf((*num.Float16)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertF16U64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U64ToPositiveInf((*num.Float16)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertBF16F32ToNearestEven((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertBF16F32ToZero((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertBF16F32ToNegativeInf((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertBF16F32ToPositiveInf((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16F64ToNearestEven((*num.BFloat16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16F64ToZero((*num.BFloat16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16F64ToNegativeInf((*num.BFloat16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16F64ToPositiveInf((*num.BFloat16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16F16ToNearestEven((*num.BFloat16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16F16ToZero((*num.BFloat16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16F16ToNegativeInf((*num.BFloat16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16F16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16F16ToPositiveInf((*num.BFloat16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16BF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16BF16ToNearestEven((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16BF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16BF16ToZero((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16BF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16BF16ToNegativeInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16BF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16BF16ToPositiveInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I16ToNearestEven((*num.BFloat16)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I16ToZero((*num.BFloat16)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I16ToNegativeInf((*num.BFloat16)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I16ToPositiveInf((*num.BFloat16)(at[0]), (*int16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U16ToNearestEven((*num.BFloat16)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U16ToZero((*num.BFloat16)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U16ToNegativeInf((*num.BFloat16)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U16ToPositiveInf((*num.BFloat16)(at[0]), (*uint16)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I32ToNearestEven((*num.BFloat16)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I32ToZero((*num.BFloat16)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I32ToNegativeInf((*num.BFloat16)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I32ToPositiveInf((*num.BFloat16)(at[0]), (*int32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U32ToNearestEven((*num.BFloat16)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U32ToZero((*num.BFloat16)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U32ToNegativeInf((*num.BFloat16)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U32ToPositiveInf((*num.BFloat16)(at[0]), (*uint32)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I64ToNearestEven((*num.BFloat16)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I64ToZero((*num.BFloat16)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I64ToNegativeInf((*num.BFloat16)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16I64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16I64ToPositiveInf((*num.BFloat16)(at[0]), (*int64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U64ToNearestEven((*num.BFloat16)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U64ToZero((*num.BFloat16)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U64ToNegativeInf((*num.BFloat16)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertBF16U64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U64ToPositiveInf((*num.BFloat16)(at[0]), (*uint64)(at[1]), n)
-		}
+		}}
 	case "ConvertI16F32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI16F32ToNearestEven((*int16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertI16F32ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertI16F32ToZero((*int16)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertI16F32ToZero((*int16)(at[0]), (*float32)(at[1]), n) }}
 	case "ConvertI16F32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI16F32ToNegativeInf((*int16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertI16F32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI16F32ToPositiveInf((*int16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertI16F64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI16F64ToNearestEven((*int16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertI16F64ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertI16F64ToZero((*int16)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertI16F64ToZero((*int16)(at[0]), (*float64)(at[1]), n) }}
 	case "ConvertI16F64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI16F64ToNegativeInf((*int16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertI16F64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI16F64ToPositiveInf((*int16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertI16F16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI16F16ToNearestEven((*int16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertI16F16ToZero":
-		return func(at []unsafe.Pointer, n int) { tiled.ConvertI16F16ToZero((*int16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertI16F16ToZero((*int16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ConvertI16F16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI16F16ToNegativeInf((*int16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertI16F16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI16F16ToPositiveInf((*int16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertI16BF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI16BF16ToNearestEven((*int16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI16BF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI16BF16ToZero((*int16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI16BF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI16BF16ToNegativeInf((*int16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI16BF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI16BF16ToPositiveInf((*int16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU16F32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU16F32ToNearestEven((*uint16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertU16F32ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertU16F32ToZero((*uint16)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertU16F32ToZero((*uint16)(at[0]), (*float32)(at[1]), n) }}
 	case "ConvertU16F32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU16F32ToNegativeInf((*uint16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertU16F32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU16F32ToPositiveInf((*uint16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertU16F64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU16F64ToNearestEven((*uint16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertU16F64ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertU16F64ToZero((*uint16)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertU16F64ToZero((*uint16)(at[0]), (*float64)(at[1]), n) }}
 	case "ConvertU16F64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU16F64ToNegativeInf((*uint16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertU16F64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU16F64ToPositiveInf((*uint16)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertU16F16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU16F16ToNearestEven((*uint16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU16F16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU16F16ToZero((*uint16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU16F16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU16F16ToNegativeInf((*uint16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU16F16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU16F16ToPositiveInf((*uint16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU16BF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU16BF16ToNearestEven((*uint16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU16BF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU16BF16ToZero((*uint16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU16BF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU16BF16ToNegativeInf((*uint16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU16BF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU16BF16ToPositiveInf((*uint16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI32F32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI32F32ToNearestEven((*int32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertI32F32ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertI32F32ToZero((*int32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertI32F32ToZero((*int32)(at[0]), (*float32)(at[1]), n) }}
 	case "ConvertI32F32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI32F32ToNegativeInf((*int32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertI32F32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI32F32ToPositiveInf((*int32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertI32F64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI32F64ToNearestEven((*int32)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertI32F64ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertI32F64ToZero((*int32)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertI32F64ToZero((*int32)(at[0]), (*float64)(at[1]), n) }}
 	case "ConvertI32F64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI32F64ToNegativeInf((*int32)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertI32F64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI32F64ToPositiveInf((*int32)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertI32F16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI32F16ToNearestEven((*int32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertI32F16ToZero":
-		return func(at []unsafe.Pointer, n int) { tiled.ConvertI32F16ToZero((*int32)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertI32F16ToZero((*int32)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ConvertI32F16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI32F16ToNegativeInf((*int32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertI32F16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI32F16ToPositiveInf((*int32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertI32BF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI32BF16ToNearestEven((*int32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI32BF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI32BF16ToZero((*int32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI32BF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI32BF16ToNegativeInf((*int32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI32BF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI32BF16ToPositiveInf((*int32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU32F32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU32F32ToNearestEven((*uint32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertU32F32ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertU32F32ToZero((*uint32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertU32F32ToZero((*uint32)(at[0]), (*float32)(at[1]), n) }}
 	case "ConvertU32F32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU32F32ToNegativeInf((*uint32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertU32F32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU32F32ToPositiveInf((*uint32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertU32F64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU32F64ToNearestEven((*uint32)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertU32F64ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertU32F64ToZero((*uint32)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertU32F64ToZero((*uint32)(at[0]), (*float64)(at[1]), n) }}
 	case "ConvertU32F64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU32F64ToNegativeInf((*uint32)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertU32F64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU32F64ToPositiveInf((*uint32)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertU32F16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU32F16ToNearestEven((*uint32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU32F16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU32F16ToZero((*uint32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU32F16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU32F16ToNegativeInf((*uint32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU32F16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU32F16ToPositiveInf((*uint32)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU32BF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU32BF16ToNearestEven((*uint32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU32BF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU32BF16ToZero((*uint32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU32BF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU32BF16ToNegativeInf((*uint32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU32BF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU32BF16ToPositiveInf((*uint32)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI64F32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64F32ToNearestEven((*int64)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertI64F32ToZero":
-		return func(at []unsafe.Pointer, n int) { tiled.ConvertI64F32ToZero((*int64)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertI64F32ToZero((*int64)(at[0]), (*float32)(at[1]), n) }}
 	case "ConvertI64F32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64F32ToNegativeInf((*int64)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertI64F32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64F32ToPositiveInf((*int64)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertI64F64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI64F64ToNearestEven((*int64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertI64F64ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertI64F64ToZero((*int64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertI64F64ToZero((*int64)(at[0]), (*float64)(at[1]), n) }}
 	case "ConvertI64F64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI64F64ToNegativeInf((*int64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertI64F64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI64F64ToPositiveInf((*int64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertI64F16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64F16ToNearestEven((*int64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertI64F16ToZero":
-		return func(at []unsafe.Pointer, n int) { tiled.ConvertI64F16ToZero((*int64)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertI64F16ToZero((*int64)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ConvertI64F16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64F16ToNegativeInf((*int64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertI64F16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64F16ToPositiveInf((*int64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertI64BF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64BF16ToNearestEven((*int64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI64BF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64BF16ToZero((*int64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI64BF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64BF16ToNegativeInf((*int64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertI64BF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64BF16ToPositiveInf((*int64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU64F32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64F32ToNearestEven((*uint64)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertU64F32ToZero":
-		return func(at []unsafe.Pointer, n int) { tiled.ConvertU64F32ToZero((*uint64)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertU64F32ToZero((*uint64)(at[0]), (*float32)(at[1]), n) }}
 	case "ConvertU64F32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64F32ToNegativeInf((*uint64)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertU64F32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64F32ToPositiveInf((*uint64)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "ConvertU64F64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU64F64ToNearestEven((*uint64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertU64F64ToZero":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertU64F64ToZero((*uint64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertU64F64ToZero((*uint64)(at[0]), (*float64)(at[1]), n) }}
 	case "ConvertU64F64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU64F64ToNegativeInf((*uint64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertU64F64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertU64F64ToPositiveInf((*uint64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "ConvertU64F16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64F16ToNearestEven((*uint64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU64F16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64F16ToZero((*uint64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU64F16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64F16ToNegativeInf((*uint64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU64F16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64F16ToPositiveInf((*uint64)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "ConvertU64BF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64BF16ToNearestEven((*uint64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU64BF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64BF16ToZero((*uint64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU64BF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64BF16ToNegativeInf((*uint64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "ConvertU64BF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64BF16ToPositiveInf((*uint64)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // ConvertToOdd is the [Set] of that function.
-func ConvertToOdd(instance string) Func {
+func ConvertToOdd(instance string) Kernel {
 	switch instance {
 	case "ConvertToOddF32F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF32F64((*float32)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF32F64((*float32)(at[0]), (*float64)(at[1]), n) }}
 	case "ConvertToOddF32I32":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF32I32((*float32)(at[0]), (*int32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF32I32((*float32)(at[0]), (*int32)(at[1]), n) }}
 	case "ConvertToOddF32U32":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF32U32((*float32)(at[0]), (*uint32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF32U32((*float32)(at[0]), (*uint32)(at[1]), n) }}
 	case "ConvertToOddF64I64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF64I64((*float64)(at[0]), (*int64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF64I64((*float64)(at[0]), (*int64)(at[1]), n) }}
 	case "ConvertToOddF64U64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF64U64((*float64)(at[0]), (*uint64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF64U64((*float64)(at[0]), (*uint64)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Copysign is the [Set] of that function.
-func Copysign(instance string) Func {
+func Copysign(instance string) Kernel {
 	switch instance {
 	case "CopysignF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.CopysignF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "CopysignF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.CopysignF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "CopysignF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.CopysignF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "CopysignBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.CopysignBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Cos is the [Set] of that function.
-func Cos(instance string) Func {
+func Cos(instance string) Kernel {
 	switch instance {
 	case "CosF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.CosF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CosF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "CosF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.CosF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CosF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "CosF16":
-		return func(at []unsafe.Pointer, n int) { tiled.CosF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CosF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "CosBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.CosBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CosBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // CosPi is the [Set] of that function.
-func CosPi(instance string) Func {
+func CosPi(instance string) Kernel {
 	switch instance {
 	case "CosPiF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.CosPiF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CosPiF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "CosPiF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.CosPiF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CosPiF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "CosPiF16":
-		return func(at []unsafe.Pointer, n int) { tiled.CosPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CosPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "CosPiBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.CosPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CosPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Cosh is the [Set] of that function.
-func Cosh(instance string) Func {
+func Cosh(instance string) Kernel {
 	switch instance {
 	case "CoshF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.CoshF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CoshF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "CoshF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.CoshF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CoshF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "CoshF16":
-		return func(at []unsafe.Pointer, n int) { tiled.CoshF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CoshF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "CoshBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.CoshBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CoshBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Dim is the [Set] of that function.
-func Dim(instance string) Func {
+func Dim(instance string) Kernel {
 	switch instance {
 	case "DimF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DimF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "DimF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DimF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "DimF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DimF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "DimBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DimBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Div is the [Set] of that function.
-func Div(instance string) Func {
+func Div(instance string) Kernel {
 	switch instance {
 	case "DivF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "DivScalarF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
-		}
+		}}
 	case "DivF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "DivScalarF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
-		}
+		}}
 	case "DivF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "DivBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // DivRounded is the [Set] of that function.
-func DivRounded(instance string) Func {
+func DivRounded(instance string) Kernel {
 	switch instance {
 	case "DivRoundedF32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivRoundedF64ToZero((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivRoundedF64ToNegativeInf((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivRoundedF64ToPositiveInf((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.DivRoundedF16ToZero((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.DivRoundedF16ToNegativeInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "DivRoundedF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.DivRoundedF16ToPositiveInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "DivRoundedBF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "DivRoundedBF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.DivRoundedBF16ToZero((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "DivRoundedBF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.DivRoundedBF16ToNegativeInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "DivRoundedBF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.DivRoundedBF16ToPositiveInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // DivScalar is the [Set] of that function.
-func DivScalar(instance string) Func {
+func DivScalar(instance string) Kernel {
 	switch instance {
 	case "DivScalarF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
-		}
+		}}
 	case "DivScalarF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Dot is the [Set] of that function.
-func Dot(instance string) Func {
+func Dot(instance string) Kernel {
 	switch instance {
 	case "MulF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
+	case "SumF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.Sum}}
 	case "MulScalarF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
-		}
+		}}
 	case "MulF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
+	case "SumF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.Sum}}
 	case "MulScalarF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Equal is the [Set] of that function.
-func Equal(instance string) Func {
+func Equal(instance string) Kernel {
 	switch instance {
 	case "EqualF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.EqualF32((*bool)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "EqualF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.EqualF64((*bool)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Erf is the [Set] of that function.
-func Erf(instance string) Func {
+func Erf(instance string) Kernel {
 	switch instance {
 	case "ErfF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.ErfF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "ErfF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ErfF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "ErfF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ErfF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ErfBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ErfBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Erfc is the [Set] of that function.
-func Erfc(instance string) Func {
+func Erfc(instance string) Kernel {
 	switch instance {
 	case "ErfcF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.ErfcF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfcF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "ErfcF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ErfcF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfcF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "ErfcF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ErfcF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfcF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ErfcBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ErfcBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfcBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Erfcinv is the [Set] of that function.
-func Erfcinv(instance string) Func {
+func Erfcinv(instance string) Kernel {
 	switch instance {
 	case "ErfcinvF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.ErfcinvF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfcinvF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "ErfcinvF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ErfcinvF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfcinvF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "ErfcinvF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ErfcinvF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfcinvF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ErfcinvBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ErfcinvBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfcinvBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Erfcx is the [Set] of that function.
-func Erfcx(instance string) Func {
+func Erfcx(instance string) Kernel {
 	switch instance {
 	case "ErfcxF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.ErfcxF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfcxF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "ErfcxF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ErfcxF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfcxF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "ErfcxF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ErfcxF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfcxF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ErfcxBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ErfcxBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfcxBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Erfinv is the [Set] of that function.
-func Erfinv(instance string) Func {
+func Erfinv(instance string) Kernel {
 	switch instance {
 	case "ErfinvF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.ErfinvF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfinvF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "ErfinvF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ErfinvF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfinvF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "ErfinvF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ErfinvF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfinvF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ErfinvBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ErfinvBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfinvBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Exchange is the [Set] of that function.
-func Exchange(instance string) Func {
+func Exchange(instance string) Kernel {
 	switch instance {
 	case "ExchangeC64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ExchangeC64((*complex64)(at[0]), (*complex64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ExchangeC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
 	case "ExchangeC128":
-		return func(at []unsafe.Pointer, n int) { dispatch.ExchangeC128((*complex128)(at[0]), (*complex128)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ExchangeC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Exp is the [Set] of that function.
-func Exp(instance string) Func {
+func Exp(instance string) Kernel {
 	switch instance {
 	case "ExpF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.ExpF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ExpF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "ExpF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ExpF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ExpF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "ExpF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ExpF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ExpF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ExpBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.ExpBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ExpBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Exp10 is the [Set] of that function.
-func Exp10(instance string) Func {
+func Exp10(instance string) Kernel {
 	switch instance {
 	case "Exp10F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.Exp10F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Exp10F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "Exp10F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.Exp10F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Exp10F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "Exp10F16":
-		return func(at []unsafe.Pointer, n int) { tiled.Exp10F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Exp10F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "Exp10BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.Exp10BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Exp10BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Exp2 is the [Set] of that function.
-func Exp2(instance string) Func {
+func Exp2(instance string) Kernel {
 	switch instance {
 	case "Exp2F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.Exp2F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Exp2F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "Exp2F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.Exp2F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Exp2F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "Exp2F16":
-		return func(at []unsafe.Pointer, n int) { tiled.Exp2F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Exp2F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "Exp2BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.Exp2BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Exp2BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Expm1 is the [Set] of that function.
-func Expm1(instance string) Func {
+func Expm1(instance string) Kernel {
 	switch instance {
 	case "Expm1F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.Expm1F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Expm1F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "Expm1F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.Expm1F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Expm1F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "Expm1F16":
-		return func(at []unsafe.Pointer, n int) { tiled.Expm1F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Expm1F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "Expm1BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.Expm1BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Expm1BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FMA is the [Set] of that function.
-func FMA(instance string) Func {
+func FMA(instance string) Kernel {
 	switch instance {
 	case "FMAF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMAF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "FMAF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMAF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
-		}
+		}}
 	case "FMAF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMAF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), n)
-		}
+		}}
 	case "FMABF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMABF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FMARounded is the [Set] of that function.
-func FMARounded(instance string) Func {
+func FMARounded(instance string) Kernel {
 	switch instance {
 	case "FMARoundedF32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMAF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMARoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMARoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMARoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMAF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMARoundedF64ToZero((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMARoundedF64ToNegativeInf((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMARoundedF64ToPositiveInf((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMAF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FMARoundedF16ToZero((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FMARoundedF16ToNegativeInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), n)
-		}
+		}}
 	case "FMARoundedF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FMARoundedF16ToPositiveInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), n)
-		}
+		}}
 	case "FMARoundedBF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FMABF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), n)
-		}
+		}}
 	case "FMARoundedBF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FMARoundedBF16ToZero((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), n)
-		}
+		}}
 	case "FMARoundedBF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FMARoundedBF16ToNegativeInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), n)
-		}
+		}}
 	case "FMARoundedBF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FMARoundedBF16ToPositiveInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastCos is the [Set] of that function.
-func FastCos(instance string) Func {
+func FastCos(instance string) Kernel {
 	switch instance {
 	case "FastCosF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastCosF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastCosF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastCosF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastCosF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastCosF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastCosF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastCosF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastCosF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastCosBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastCosBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastCosBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastDiv is the [Set] of that function.
-func FastDiv(instance string) Func {
+func FastDiv(instance string) Kernel {
 	switch instance {
 	case "FastDivF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "FastDivF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "FastDivF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "FastDivBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastExp is the [Set] of that function.
-func FastExp(instance string) Func {
+func FastExp(instance string) Kernel {
 	switch instance {
 	case "FastExpF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastExpF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastExpF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastExpF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastExpF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastExpF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastExpF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastExpF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastExpF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastExpBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastExpBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastExpBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastExp10 is the [Set] of that function.
-func FastExp10(instance string) Func {
+func FastExp10(instance string) Kernel {
 	switch instance {
 	case "FastExp10F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastExp10F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastExp10F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastExp10F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastExp10F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastExp10F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastExp10F16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastExp10F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastExp10F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastExp10BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastExp10BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastExp2 is the [Set] of that function.
-func FastExp2(instance string) Func {
+func FastExp2(instance string) Kernel {
 	switch instance {
 	case "FastExp2F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastExp2F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastExp2F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastExp2F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastExp2F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastExp2F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastExp2F16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastExp2F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastExp2F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastExp2BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastExp2BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastLog is the [Set] of that function.
-func FastLog(instance string) Func {
+func FastLog(instance string) Kernel {
 	switch instance {
 	case "FastLogF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastLogF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastLogF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastLogF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastLogF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastLogF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastLogF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastLogF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastLogF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastLogBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastLogBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastLogBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastLog10 is the [Set] of that function.
-func FastLog10(instance string) Func {
+func FastLog10(instance string) Kernel {
 	switch instance {
 	case "FastLog10F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastLog10F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastLog10F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastLog10F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastLog10F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastLog10F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastLog10F16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastLog10F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastLog10F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastLog10BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastLog10BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastLog2 is the [Set] of that function.
-func FastLog2(instance string) Func {
+func FastLog2(instance string) Kernel {
 	switch instance {
 	case "FastLog2F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastLog2F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastLog2F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastLog2F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastLog2F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastLog2F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastLog2F16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastLog2F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastLog2F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastLog2BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastLog2BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastPow is the [Set] of that function.
-func FastPow(instance string) Func {
+func FastPow(instance string) Kernel {
 	switch instance {
 	case "FastPowF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FastPowF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "FastPowF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FastPowF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "FastPowF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastPowF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "FastPowBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastPowBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastRecip is the [Set] of that function.
-func FastRecip(instance string) Func {
+func FastRecip(instance string) Kernel {
 	switch instance {
 	case "FastRecipF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastRecipF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastRecipF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastRecipF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastRecipF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastRecipF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastRecipF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastRecipF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastRecipF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastRecipBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastRecipBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastRsqrt is the [Set] of that function.
-func FastRsqrt(instance string) Func {
+func FastRsqrt(instance string) Kernel {
 	switch instance {
 	case "FastRsqrtF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastRsqrtF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastRsqrtF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastRsqrtF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastRsqrtF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastRsqrtF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastRsqrtF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastRsqrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastRsqrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastRsqrtBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastRsqrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastSin is the [Set] of that function.
-func FastSin(instance string) Func {
+func FastSin(instance string) Kernel {
 	switch instance {
 	case "FastSinF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastSinF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastSinF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastSinF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastSinF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastSinF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastSinF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastSinF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastSinF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastSinBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastSinBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastSinBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastSincos is the [Set] of that function.
-func FastSincos(instance string) Func {
+func FastSincos(instance string) Kernel {
 	switch instance {
 	case "FastSincosF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FastSincosF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "FastSincosF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FastSincosF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "FastSincosF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastSincosF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "FastSincosBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastSincosBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastSqrt is the [Set] of that function.
-func FastSqrt(instance string) Func {
+func FastSqrt(instance string) Kernel {
 	switch instance {
 	case "FastSqrtF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastSqrtF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastSqrtF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastSqrtF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastSqrtF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastSqrtF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastSqrtF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastSqrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastSqrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastSqrtBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastSqrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastTan is the [Set] of that function.
-func FastTan(instance string) Func {
+func FastTan(instance string) Kernel {
 	switch instance {
 	case "FastTanF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastTanF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastTanF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastTanF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastTanF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastTanF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastTanF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastTanF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastTanF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastTanBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastTanBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastTanBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // FastTanh is the [Set] of that function.
-func FastTanh(instance string) Func {
+func FastTanh(instance string) Kernel {
 	switch instance {
 	case "FastTanhF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastTanhF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastTanhF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FastTanhF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FastTanhF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FastTanhF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FastTanhF16":
-		return func(at []unsafe.Pointer, n int) { tiled.FastTanhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.FastTanhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FastTanhBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FastTanhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Fill is the [Set] of that function.
-func Fill(instance string) Func {
+func Fill(instance string) Kernel {
 	switch instance {
 	case "FillF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FillF32((*float32)(at[0]), *(*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FillF32((*float32)(at[0]), *(*float32)(at[1]), n) }}
 	case "FillF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FillF64((*float64)(at[0]), *(*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FillF64((*float64)(at[0]), *(*float64)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Floor is the [Set] of that function.
-func Floor(instance string) Func {
+func Floor(instance string) Kernel {
 	switch instance {
 	case "FloorF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.FloorF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FloorF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "FloorF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.FloorF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FloorF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "FloorF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.FloorF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FloorF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "FloorBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FloorBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Fmax is the [Set] of that function.
-func Fmax(instance string) Func {
+func Fmax(instance string) Kernel {
 	switch instance {
 	case "FmaxF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FmaxF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "FmaxF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FmaxF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "FmaxF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FmaxF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "FmaxBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FmaxBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Fmin is the [Set] of that function.
-func Fmin(instance string) Func {
+func Fmin(instance string) Kernel {
 	switch instance {
 	case "FminF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FminF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "FminF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FminF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "FminF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FminF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "FminBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FminBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Fract is the [Set] of that function.
-func Fract(instance string) Func {
+func Fract(instance string) Kernel {
 	switch instance {
 	case "FractF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FractF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "FractF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FractF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "FractF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FractF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "FractBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FractBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Frexp is the [Set] of that function.
-func Frexp(instance string) Func {
+func Frexp(instance string) Kernel {
 	switch instance {
 	case "FrexpF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FrexpF32((*float32)(at[0]), (*int32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "FrexpF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.FrexpF64((*float64)(at[0]), (*int32)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "FrexpF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FrexpF16((*num.Float16)(at[0]), (*int32)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "FrexpBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.FrexpBF16((*num.BFloat16)(at[0]), (*int32)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Gamma is the [Set] of that function.
-func Gamma(instance string) Func {
+func Gamma(instance string) Kernel {
 	switch instance {
 	case "GammaF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.GammaF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.GammaF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "GammaF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.GammaF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.GammaF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "GammaF16":
-		return func(at []unsafe.Pointer, n int) { tiled.GammaF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.GammaF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "GammaBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.GammaBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.GammaBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Grow is the [Set] of that function.
-func Grow(instance string) Func {
+func Grow(instance string) Kernel {
 	switch instance {
 	case "GrowF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.GrowF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.GrowF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Hypot is the [Set] of that function.
-func Hypot(instance string) Func {
+func Hypot(instance string) Kernel {
 	switch instance {
 	case "HypotF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.HypotF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "HypotF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.HypotF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "HypotF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.HypotF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "HypotBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.HypotBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // I0 is the [Set] of that function.
-func I0(instance string) Func {
+func I0(instance string) Kernel {
 	switch instance {
 	case "I0F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.I0F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.I0F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "I0F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.I0F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.I0F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "I0F16":
-		return func(at []unsafe.Pointer, n int) { tiled.I0F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.I0F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "I0BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.I0BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.I0BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // I1 is the [Set] of that function.
-func I1(instance string) Func {
+func I1(instance string) Kernel {
 	switch instance {
 	case "I1F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.I1F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.I1F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "I1F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.I1F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.I1F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "I1F16":
-		return func(at []unsafe.Pointer, n int) { tiled.I1F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.I1F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "I1BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.I1BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.I1BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Ilogb is the [Set] of that function.
-func Ilogb(instance string) Func {
+func Ilogb(instance string) Kernel {
 	switch instance {
 	case "IlogbF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.IlogbF32((*int32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IlogbF32((*int32)(at[0]), (*float32)(at[1]), n) }}
 	case "IlogbF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.IlogbF64((*int32)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IlogbF64((*int32)(at[0]), (*float64)(at[1]), n) }}
 	case "IlogbF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.IlogbF16((*int32)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IlogbF16((*int32)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "IlogbBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.IlogbBF16((*int32)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IlogbBF16((*int32)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // IntAbs is the [Set] of that function.
-func IntAbs(instance string) Func {
+func IntAbs(instance string) Kernel {
 	switch instance {
 	case "IntAbsI32":
-		return func(at []unsafe.Pointer, n int) { dispatch.IntAbsI32((*int32)(at[0]), (*int32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntAbsI32((*int32)(at[0]), (*int32)(at[1]), n) }}
 	case "IntAbsI64":
-		return func(at []unsafe.Pointer, n int) { dispatch.IntAbsI64((*int64)(at[0]), (*int64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntAbsI64((*int64)(at[0]), (*int64)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // IntMax is the [Set] of that function.
-func IntMax(instance string) Func {
+func IntMax(instance string) Kernel {
 	switch instance {
 	case "IntMaxI32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMaxI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "IntMaxI64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMaxI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
-		}
+		}}
 	case "IntMaxU32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMaxU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
-		}
+		}}
 	case "IntMaxU64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMaxU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // IntMin is the [Set] of that function.
-func IntMin(instance string) Func {
+func IntMin(instance string) Kernel {
 	switch instance {
 	case "IntMinI32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMinI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "IntMinI64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMinI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
-		}
+		}}
 	case "IntMinU32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMinU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
-		}
+		}}
 	case "IntMinU64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMinU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // IsFinite is the [Set] of that function.
-func IsFinite(instance string) Func {
+func IsFinite(instance string) Kernel {
 	switch instance {
 	case "IsFiniteF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsFiniteF32((*bool)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsFiniteF32((*bool)(at[0]), (*float32)(at[1]), n) }}
 	case "IsFiniteF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsFiniteF64((*bool)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsFiniteF64((*bool)(at[0]), (*float64)(at[1]), n) }}
 	case "IsFiniteF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsFiniteF16((*bool)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsFiniteF16((*bool)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "IsFiniteBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsFiniteBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsFiniteBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // IsInf is the [Set] of that function.
-func IsInf(instance string) Func {
+func IsInf(instance string) Kernel {
 	switch instance {
 	case "IsInfF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsInfF32((*bool)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsInfF32((*bool)(at[0]), (*float32)(at[1]), n) }}
 	case "IsInfF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsInfF64((*bool)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsInfF64((*bool)(at[0]), (*float64)(at[1]), n) }}
 	case "IsInfF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsInfF16((*bool)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsInfF16((*bool)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "IsInfBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsInfBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsInfBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // IsNaN is the [Set] of that function.
-func IsNaN(instance string) Func {
+func IsNaN(instance string) Kernel {
 	switch instance {
 	case "IsNaNF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsNaNF32((*bool)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNaNF32((*bool)(at[0]), (*float32)(at[1]), n) }}
 	case "IsNaNF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }}
 	case "IsNaNF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsNaNF16((*bool)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNaNF16((*bool)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "IsNaNBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsNaNBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNaNBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // IsNormal is the [Set] of that function.
-func IsNormal(instance string) Func {
+func IsNormal(instance string) Kernel {
 	switch instance {
 	case "IsNormalF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsNormalF32((*bool)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNormalF32((*bool)(at[0]), (*float32)(at[1]), n) }}
 	case "IsNormalF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsNormalF64((*bool)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNormalF64((*bool)(at[0]), (*float64)(at[1]), n) }}
 	case "IsNormalF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsNormalF16((*bool)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNormalF16((*bool)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "IsNormalBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsNormalBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNormalBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // J0 is the [Set] of that function.
-func J0(instance string) Func {
+func J0(instance string) Kernel {
 	switch instance {
 	case "J0F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.J0F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.J0F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "J0F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.J0F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.J0F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "J0F16":
-		return func(at []unsafe.Pointer, n int) { tiled.J0F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.J0F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "J0BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.J0BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.J0BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // J1 is the [Set] of that function.
-func J1(instance string) Func {
+func J1(instance string) Kernel {
 	switch instance {
 	case "J1F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.J1F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.J1F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "J1F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.J1F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.J1F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "J1F16":
-		return func(at []unsafe.Pointer, n int) { tiled.J1F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.J1F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "J1BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.J1BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.J1BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Ldexp is the [Set] of that function.
-func Ldexp(instance string) Func {
+func Ldexp(instance string) Kernel {
 	switch instance {
 	case "LdexpF32I32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LdexpF32I32((*float32)(at[0]), (*float32)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "LdexpF32I64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LdexpF32I64((*float32)(at[0]), (*float32)(at[1]), (*int64)(at[2]), n)
-		}
+		}}
 	case "LdexpF64I32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LdexpF64I32((*float64)(at[0]), (*float64)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "LdexpF64I64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LdexpF64I64((*float64)(at[0]), (*float64)(at[1]), (*int64)(at[2]), n)
-		}
+		}}
 	case "LdexpF16I32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LdexpF16I32((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "LdexpF16I64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LdexpF16I64((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*int64)(at[2]), n)
-		}
+		}}
 	case "LdexpBF16I32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LdexpBF16I32((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "LdexpBF16I64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LdexpBF16I64((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*int64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Less is the [Set] of that function.
-func Less(instance string) Func {
+func Less(instance string) Kernel {
 	switch instance {
 	case "LessF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LessF32((*bool)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "LessF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LessF64((*bool)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // LessEq is the [Set] of that function.
-func LessEq(instance string) Func {
+func LessEq(instance string) Kernel {
 	switch instance {
 	case "LessEqF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LessEqF32((*bool)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "LessEqF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LessEqF64((*bool)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Lgamma is the [Set] of that function.
-func Lgamma(instance string) Func {
+func Lgamma(instance string) Kernel {
 	switch instance {
 	case "LgammaF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.LgammaF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LgammaF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "LgammaF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.LgammaF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LgammaF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "LgammaF16":
-		return func(at []unsafe.Pointer, n int) { tiled.LgammaF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.LgammaF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "LgammaBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.LgammaBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.LgammaBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // LgammaSign is the [Set] of that function.
-func LgammaSign(instance string) Func {
+func LgammaSign(instance string) Kernel {
 	switch instance {
 	case "LgammaSignF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LgammaSignF32((*float32)(at[0]), (*int32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "LgammaSignF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LgammaSignF64((*float64)(at[0]), (*int32)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "LgammaSignF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.LgammaSignF16((*num.Float16)(at[0]), (*int32)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "LgammaSignBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.LgammaSignBF16((*num.BFloat16)(at[0]), (*int32)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Log is the [Set] of that function.
-func Log(instance string) Func {
+func Log(instance string) Kernel {
 	switch instance {
 	case "LogF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.LogF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "LogF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.LogF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "LogF16":
-		return func(at []unsafe.Pointer, n int) { tiled.LogF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.LogF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "LogBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.LogBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.LogBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Log10 is the [Set] of that function.
-func Log10(instance string) Func {
+func Log10(instance string) Kernel {
 	switch instance {
 	case "Log10F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.Log10F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Log10F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "Log10F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.Log10F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Log10F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "Log10F16":
-		return func(at []unsafe.Pointer, n int) { tiled.Log10F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log10F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "Log10BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.Log10BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log10BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Log1p is the [Set] of that function.
-func Log1p(instance string) Func {
+func Log1p(instance string) Kernel {
 	switch instance {
 	case "Log1pF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.Log1pF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Log1pF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "Log1pF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.Log1pF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Log1pF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "Log1pF16":
-		return func(at []unsafe.Pointer, n int) { tiled.Log1pF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log1pF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "Log1pBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.Log1pBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log1pBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Log2 is the [Set] of that function.
-func Log2(instance string) Func {
+func Log2(instance string) Kernel {
 	switch instance {
 	case "Log2F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.Log2F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Log2F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "Log2F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.Log2F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Log2F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "Log2F16":
-		return func(at []unsafe.Pointer, n int) { tiled.Log2F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log2F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "Log2BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.Log2BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log2BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Logb is the [Set] of that function.
-func Logb(instance string) Func {
+func Logb(instance string) Kernel {
 	switch instance {
 	case "LogbF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.LogbF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogbF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "LogbF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.LogbF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogbF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "LogbF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.LogbF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogbF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "LogbBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.LogbBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogbBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // MaxMag is the [Set] of that function.
-func MaxMag(instance string) Func {
+func MaxMag(instance string) Kernel {
 	switch instance {
 	case "MaxMagF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MaxMagF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "MaxMagF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MaxMagF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "MaxMagF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MaxMagF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "MaxMagBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MaxMagBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // MaxOf is the [Set] of that function.
-func MaxOf(instance string) Func {
-	return nil
+func MaxOf(instance string) Kernel {
+	switch instance {
+	case "MaxOfF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.MaxOf}}
+	case "MaxOfF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.MaxOf}}
+	}
+	return Kernel{}
 }
 
 // MinMag is the [Set] of that function.
-func MinMag(instance string) Func {
+func MinMag(instance string) Kernel {
 	switch instance {
 	case "MinMagF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MinMagF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "MinMagF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MinMagF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "MinMagF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MinMagF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "MinMagBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MinMagBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // MinOf is the [Set] of that function.
-func MinOf(instance string) Func {
-	return nil
+func MinOf(instance string) Kernel {
+	switch instance {
+	case "MinOfF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.MinOf}}
+	case "MinOfF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.MinOf}}
+	}
+	return Kernel{}
 }
 
 // Mod is the [Set] of that function.
-func Mod(instance string) Func {
+func Mod(instance string) Kernel {
 	switch instance {
 	case "ModF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ModF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "ModF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ModF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "ModF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ModF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "ModBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ModBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Modf is the [Set] of that function.
-func Modf(instance string) Func {
+func Modf(instance string) Kernel {
 	switch instance {
 	case "ModfF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ModfF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "ModfF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ModfF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "ModfF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ModfF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "ModfBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ModfBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Mul is the [Set] of that function.
-func Mul(instance string) Func {
+func Mul(instance string) Kernel {
 	switch instance {
 	case "MulF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "MulScalarF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
-		}
+		}}
 	case "MulF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "MulScalarF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
-		}
+		}}
 	case "MulF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "MulBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // MulRounded is the [Set] of that function.
-func MulRounded(instance string) Func {
+func MulRounded(instance string) Kernel {
 	switch instance {
 	case "MulRoundedF32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulRoundedF64ToZero((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulRoundedF64ToNegativeInf((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulRoundedF64ToPositiveInf((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.MulRoundedF16ToZero((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.MulRoundedF16ToNegativeInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "MulRoundedF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.MulRoundedF16ToPositiveInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "MulRoundedBF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "MulRoundedBF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.MulRoundedBF16ToZero((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "MulRoundedBF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.MulRoundedBF16ToNegativeInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "MulRoundedBF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.MulRoundedBF16ToPositiveInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // MulScalar is the [Set] of that function.
-func MulScalar(instance string) Func {
+func MulScalar(instance string) Kernel {
 	switch instance {
 	case "MulScalarF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
-		}
+		}}
 	case "MulScalarF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // NaN is the [Set] of that function.
-func NaN(instance string) Func {
+func NaN(instance string) Kernel {
 	switch instance {
 	case "NaNF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.NaNF32((*float32)(at[0]), (*uint64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NaNF32((*float32)(at[0]), (*uint64)(at[1]), n) }}
 	case "NaNF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.NaNF64((*float64)(at[0]), (*uint64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NaNF64((*float64)(at[0]), (*uint64)(at[1]), n) }}
 	case "NaNF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.NaNF16((*num.Float16)(at[0]), (*uint64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NaNF16((*num.Float16)(at[0]), (*uint64)(at[1]), n) }}
 	case "NaNBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.NaNBF16((*num.BFloat16)(at[0]), (*uint64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NaNBF16((*num.BFloat16)(at[0]), (*uint64)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Narrow is the [Set] of that function.
-func Narrow(instance string) Func {
+func Narrow(instance string) Kernel {
 	switch instance {
 	case "NarrowF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowF16ToNearestEven((*num.Float16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "NarrowF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowF16ToZero((*num.Float16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "NarrowF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowF16ToNegativeInf((*num.Float16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "NarrowF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowF16ToPositiveInf((*num.Float16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "NarrowBF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowBF16ToNearestEven((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "NarrowBF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowBF16ToZero((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "NarrowBF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowBF16ToNegativeInf((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "NarrowBF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowBF16ToPositiveInf((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // NarrowChecked0 is the [Set] of that function.
-func NarrowChecked0(instance string) Func {
+func NarrowChecked0(instance string) Kernel {
 	switch instance {
 	case "NarrowChecked0F16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowChecked0F16((*num.Float16)(at[0]), (*bool)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "NarrowChecked0BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowChecked0BF16((*num.BFloat16)(at[0]), (*bool)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // NarrowChecked1 is the [Set] of that function.
-func NarrowChecked1(instance string) Func {
+func NarrowChecked1(instance string) Kernel {
 	switch instance {
 	case "NarrowChecked1F16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowChecked1F16((*num.Float16)(at[0]), (*bool)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "NarrowChecked1BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NarrowChecked1BF16((*num.BFloat16)(at[0]), (*bool)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Neg is the [Set] of that function.
-func Neg(instance string) Func {
+func Neg(instance string) Kernel {
 	switch instance {
 	case "NegF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.NegF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NegF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "NegF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.NegF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NegF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "NegF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.NegF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NegF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "NegBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.NegBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NegBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // NextDown is the [Set] of that function.
-func NextDown(instance string) Func {
+func NextDown(instance string) Kernel {
 	switch instance {
 	case "NextDownF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.NextDownF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NextDownF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "NextDownF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.NextDownF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NextDownF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "NextDownF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NextDownF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "NextDownBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NextDownBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // NextUp is the [Set] of that function.
-func NextUp(instance string) Func {
+func NextUp(instance string) Kernel {
 	switch instance {
 	case "NextUpF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.NextUpF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NextUpF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "NextUpF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.NextUpF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NextUpF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "NextUpF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.NextUpF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NextUpF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "NextUpBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NextUpBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Nextafter is the [Set] of that function.
-func Nextafter(instance string) Func {
+func Nextafter(instance string) Kernel {
 	switch instance {
 	case "NextafterF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NextafterF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "NextafterF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NextafterF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "NextafterF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NextafterF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "NextafterBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.NextafterBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Norm is the [Set] of that function.
-func Norm(instance string) Func {
+func Norm(instance string) Kernel {
 	switch instance {
+	case "PeakF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.Peak}}
 	case "WideSquareF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	case "SumF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.Sum}}
 	case "WideRootF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.WideRootF32((*float32)(at[0]), (*float32)(at[1]), (*float64)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "IsNaNF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }}
+	case "PeakF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.Peak}}
 	case "SplitSquareF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
-		}
+		}}
 	case "SplitRootF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SplitRootF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), (*float64)(at[4]), (*float64)(at[5]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Norm3 is the [Set] of that function.
-func Norm3(instance string) Func {
+func Norm3(instance string) Kernel {
 	switch instance {
 	case "Norm3F32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Norm3F32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "Norm3F64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Norm3F64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
-		}
+		}}
 	case "Norm3F16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Norm3F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), n)
-		}
+		}}
 	case "Norm3BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Norm3BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Norm4 is the [Set] of that function.
-func Norm4(instance string) Func {
+func Norm4(instance string) Kernel {
 	switch instance {
 	case "Norm4F32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Norm4F32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), (*float32)(at[4]), n)
-		}
+		}}
 	case "Norm4F64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Norm4F64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), (*float64)(at[4]), n)
-		}
+		}}
 	case "Norm4F16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Norm4F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), (*num.Float16)(at[4]), n)
-		}
+		}}
 	case "Norm4BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Norm4BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), (*num.BFloat16)(at[4]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // NormCDF is the [Set] of that function.
-func NormCDF(instance string) Func {
+func NormCDF(instance string) Kernel {
 	switch instance {
 	case "NormCDFF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.NormCDFF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NormCDFF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "NormCDFF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.NormCDFF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NormCDFF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "NormCDFF16":
-		return func(at []unsafe.Pointer, n int) { tiled.NormCDFF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.NormCDFF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "NormCDFBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.NormCDFBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.NormCDFBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // NormCDFInv is the [Set] of that function.
-func NormCDFInv(instance string) Func {
+func NormCDFInv(instance string) Kernel {
 	switch instance {
 	case "NormCDFInvF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.NormCDFInvF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NormCDFInvF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "NormCDFInvF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.NormCDFInvF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NormCDFInvF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "NormCDFInvF16":
-		return func(at []unsafe.Pointer, n int) { tiled.NormCDFInvF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.NormCDFInvF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "NormCDFInvBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.NormCDFInvBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Not is the [Set] of that function.
-func Not(instance string) Func {
+func Not(instance string) Kernel {
 	switch instance {
 	case "NotBool":
-		return func(at []unsafe.Pointer, n int) { dispatch.NotBool((*bool)(at[0]), (*num.Class)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NotBool((*bool)(at[0]), (*num.Class)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Or is the [Set] of that function.
-func Or(instance string) Func {
+func Or(instance string) Kernel {
 	switch instance {
 	case "OrBool":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.OrBool((*bool)(at[0]), (*num.Class)(at[1]), (*num.Class)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Peak is the [Set] of that function.
-func Peak(instance string) Func {
-	return nil
+func Peak(instance string) Kernel {
+	switch instance {
+	case "PeakF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.Peak}}
+	case "PeakF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.Peak}}
+	}
+	return Kernel{}
 }
 
 // Pow is the [Set] of that function.
-func Pow(instance string) Func {
+func Pow(instance string) Kernel {
 	switch instance {
 	case "PowF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.PowF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "PowScalarF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
-		}
+		}}
 	case "PowF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.PowF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "PowScalarF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
-		}
+		}}
 	case "PowF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "PowBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // PowScalar is the [Set] of that function.
-func PowScalar(instance string) Func {
+func PowScalar(instance string) Kernel {
 	switch instance {
 	case "PowScalarF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
-		}
+		}}
 	case "PowScalarF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Pown is the [Set] of that function.
-func Pown(instance string) Func {
+func Pown(instance string) Kernel {
 	switch instance {
 	case "PownF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.PownF32((*float32)(at[0]), (*float32)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "PownF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.PownF64((*float64)(at[0]), (*float64)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "PownF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PownF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "PownBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PownBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Powr is the [Set] of that function.
-func Powr(instance string) Func {
+func Powr(instance string) Kernel {
 	switch instance {
 	case "PowrF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.PowrF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "PowrF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.PowrF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "PowrF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowrF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "PowrBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowrBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Rcbrt is the [Set] of that function.
-func Rcbrt(instance string) Func {
+func Rcbrt(instance string) Kernel {
 	switch instance {
 	case "RcbrtF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.RcbrtF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RcbrtF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "RcbrtF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.RcbrtF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RcbrtF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "RcbrtF16":
-		return func(at []unsafe.Pointer, n int) { tiled.RcbrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.RcbrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "RcbrtBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.RcbrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.RcbrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Recip is the [Set] of that function.
-func Recip(instance string) Func {
+func Recip(instance string) Kernel {
 	switch instance {
 	case "RecipF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.RecipF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "RecipF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.RecipF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "RecipF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.RecipF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "RecipBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RecipBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // RecipRounded is the [Set] of that function.
-func RecipRounded(instance string) Func {
+func RecipRounded(instance string) Kernel {
 	switch instance {
 	case "RecipRoundedF32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) { dispatch.RecipF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "RecipRoundedF32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RecipRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedF32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RecipRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedF32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RecipRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedF64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) { dispatch.RecipF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "RecipRoundedF64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RecipRoundedF64ToZero((*float64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedF64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RecipRoundedF64ToNegativeInf((*float64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedF64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RecipRoundedF64ToPositiveInf((*float64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) { dispatch.RecipF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "RecipRoundedF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RecipRoundedF16ToZero((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RecipRoundedF16ToNegativeInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RecipRoundedF16ToPositiveInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedBF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RecipBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedBF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RecipRoundedBF16ToZero((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedBF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RecipRoundedBF16ToNegativeInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "RecipRoundedBF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RecipRoundedBF16ToPositiveInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Remainder is the [Set] of that function.
-func Remainder(instance string) Func {
+func Remainder(instance string) Kernel {
 	switch instance {
 	case "RemainderF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RemainderF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "RemainderF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RemainderF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "RemainderF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RemainderF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "RemainderBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RemainderBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Remquo is the [Set] of that function.
-func Remquo(instance string) Func {
+func Remquo(instance string) Kernel {
 	switch instance {
 	case "RemquoF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RemquoF32((*float32)(at[0]), (*int32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "RemquoF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RemquoF64((*float64)(at[0]), (*int32)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
-		}
+		}}
 	case "RemquoF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RemquoF16((*num.Float16)(at[0]), (*int32)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), n)
-		}
+		}}
 	case "RemquoBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RemquoBF16((*num.BFloat16)(at[0]), (*int32)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Rhypot is the [Set] of that function.
-func Rhypot(instance string) Func {
+func Rhypot(instance string) Kernel {
 	switch instance {
 	case "RhypotF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RhypotF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "RhypotF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RhypotF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "RhypotF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RhypotF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "RhypotBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RhypotBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Rnorm is the [Set] of that function.
-func Rnorm(instance string) Func {
+func Rnorm(instance string) Kernel {
 	switch instance {
+	case "PeakF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.Peak}}
 	case "WideSquareF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	case "SumF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.Sum}}
 	case "WideRootF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.WideRootF32((*float32)(at[0]), (*float32)(at[1]), (*float64)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "IsNaNF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }}
+	case "PeakF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.Peak}}
 	case "SplitSquareF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
-		}
+		}}
 	case "SplitRootF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SplitRootF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), (*float64)(at[4]), (*float64)(at[5]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Rnorm3 is the [Set] of that function.
-func Rnorm3(instance string) Func {
+func Rnorm3(instance string) Kernel {
 	switch instance {
 	case "Rnorm3F32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Rnorm3F32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "Rnorm3F64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Rnorm3F64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
-		}
+		}}
 	case "Rnorm3F16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Rnorm3F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), n)
-		}
+		}}
 	case "Rnorm3BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Rnorm3BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Rnorm4 is the [Set] of that function.
-func Rnorm4(instance string) Func {
+func Rnorm4(instance string) Kernel {
 	switch instance {
 	case "Rnorm4F32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Rnorm4F32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), (*float32)(at[4]), n)
-		}
+		}}
 	case "Rnorm4F64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.Rnorm4F64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), (*float64)(at[4]), n)
-		}
+		}}
 	case "Rnorm4F16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Rnorm4F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), (*num.Float16)(at[4]), n)
-		}
+		}}
 	case "Rnorm4BF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.Rnorm4BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), (*num.BFloat16)(at[4]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Rootn is the [Set] of that function.
-func Rootn(instance string) Func {
+func Rootn(instance string) Kernel {
 	switch instance {
 	case "RootnF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RootnF32((*float32)(at[0]), (*float32)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "RootnF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RootnF64((*float64)(at[0]), (*float64)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "RootnF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RootnF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	case "RootnBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.RootnBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*int32)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Round is the [Set] of that function.
-func Round(instance string) Func {
+func Round(instance string) Kernel {
 	switch instance {
 	case "RoundF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.RoundF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RoundF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "RoundF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.RoundF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RoundF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "RoundF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.RoundF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RoundF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "RoundBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RoundBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // RoundToEven is the [Set] of that function.
-func RoundToEven(instance string) Func {
+func RoundToEven(instance string) Kernel {
 	switch instance {
 	case "RoundToEvenF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.RoundToEvenF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RoundToEvenF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "RoundToEvenF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.RoundToEvenF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RoundToEvenF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "RoundToEvenF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RoundToEvenF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "RoundToEvenBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.RoundToEvenBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // RoundToInt is the [Set] of that function.
-func RoundToInt(instance string) Func {
+func RoundToInt(instance string) Kernel {
 	switch instance {
 	case "RoundToIntF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.RoundToIntF32((*int64)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RoundToIntF32((*int64)(at[0]), (*float32)(at[1]), n) }}
 	case "RoundToIntF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.RoundToIntF64((*int64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RoundToIntF64((*int64)(at[0]), (*float64)(at[1]), n) }}
 	case "RoundToIntF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.RoundToIntF16((*int64)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RoundToIntF16((*int64)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "RoundToIntBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.RoundToIntBF16((*int64)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RoundToIntBF16((*int64)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Rsqrt is the [Set] of that function.
-func Rsqrt(instance string) Func {
+func Rsqrt(instance string) Kernel {
 	switch instance {
 	case "RsqrtF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.RsqrtF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RsqrtF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "RsqrtF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.RsqrtF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RsqrtF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "RsqrtF16":
-		return func(at []unsafe.Pointer, n int) { tiled.RsqrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.RsqrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "RsqrtBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.RsqrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.RsqrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Saturate is the [Set] of that function.
-func Saturate(instance string) Func {
+func Saturate(instance string) Kernel {
 	switch instance {
 	case "SaturateF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.SaturateF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SaturateF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "SaturateF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.SaturateF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SaturateF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "SaturateF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SaturateF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "SaturateBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SaturateBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Scalb is the [Set] of that function.
-func Scalb(instance string) Func {
+func Scalb(instance string) Kernel {
 	switch instance {
 	case "ScalbF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ScalbF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "ScalbF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ScalbF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "ScalbF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ScalbF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "ScalbBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ScalbBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Select is the [Set] of that function.
-func Select(instance string) Func {
+func Select(instance string) Kernel {
 	switch instance {
 	case "SelectF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SelectF32((*float32)(at[0]), (*num.Class)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	case "SelectF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SelectF64((*float64)(at[0]), (*num.Class)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Shrink is the [Set] of that function.
-func Shrink(instance string) Func {
+func Shrink(instance string) Kernel {
 	switch instance {
 	case "ShrinkF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.ShrinkF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ShrinkF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Signbit is the [Set] of that function.
-func Signbit(instance string) Func {
+func Signbit(instance string) Kernel {
 	switch instance {
 	case "SignbitF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.SignbitF32((*bool)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SignbitF32((*bool)(at[0]), (*float32)(at[1]), n) }}
 	case "SignbitF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.SignbitF64((*bool)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SignbitF64((*bool)(at[0]), (*float64)(at[1]), n) }}
 	case "SignbitF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.SignbitF16((*bool)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SignbitF16((*bool)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "SignbitBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.SignbitBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SignbitBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Sin is the [Set] of that function.
-func Sin(instance string) Func {
+func Sin(instance string) Kernel {
 	switch instance {
 	case "SinF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.SinF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SinF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "SinF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.SinF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SinF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "SinF16":
-		return func(at []unsafe.Pointer, n int) { tiled.SinF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SinF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "SinBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.SinBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SinBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // SinPi is the [Set] of that function.
-func SinPi(instance string) Func {
+func SinPi(instance string) Kernel {
 	switch instance {
 	case "SinPiF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.SinPiF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SinPiF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "SinPiF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.SinPiF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SinPiF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "SinPiF16":
-		return func(at []unsafe.Pointer, n int) { tiled.SinPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SinPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "SinPiBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.SinPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SinPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Sincos is the [Set] of that function.
-func Sincos(instance string) Func {
+func Sincos(instance string) Kernel {
 	switch instance {
 	case "SincosF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SincosF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "SincosF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SincosF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "SincosF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SincosF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "SincosBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SincosBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // SincosPi is the [Set] of that function.
-func SincosPi(instance string) Func {
+func SincosPi(instance string) Kernel {
 	switch instance {
 	case "SincosPiF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SincosPiF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "SincosPiF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SincosPiF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "SincosPiF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SincosPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "SincosPiBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SincosPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Sinh is the [Set] of that function.
-func Sinh(instance string) Func {
+func Sinh(instance string) Kernel {
 	switch instance {
 	case "SinhF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.SinhF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SinhF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "SinhF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.SinhF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SinhF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "SinhF16":
-		return func(at []unsafe.Pointer, n int) { tiled.SinhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SinhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "SinhBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.SinhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SinhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // SplitRoot is the [Set] of that function.
-func SplitRoot(instance string) Func {
+func SplitRoot(instance string) Kernel {
 	switch instance {
 	case "SplitRootF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SplitRootF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), (*float64)(at[4]), (*float64)(at[5]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // SplitSquare is the [Set] of that function.
-func SplitSquare(instance string) Func {
+func SplitSquare(instance string) Kernel {
 	switch instance {
 	case "SplitSquareF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Sqrt is the [Set] of that function.
-func Sqrt(instance string) Func {
+func Sqrt(instance string) Kernel {
 	switch instance {
 	case "SqrtF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.SqrtF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SqrtF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "SqrtF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.SqrtF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SqrtF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "SqrtF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.SqrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SqrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "SqrtBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.SqrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SqrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // SqrtRounded is the [Set] of that function.
-func SqrtRounded(instance string) Func {
+func SqrtRounded(instance string) Kernel {
 	switch instance {
 	case "SqrtRoundedF32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) { dispatch.SqrtF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SqrtF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "SqrtRoundedF32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SqrtRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedF32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SqrtRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedF32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SqrtRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedF64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) { dispatch.SqrtF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SqrtF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "SqrtRoundedF64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SqrtRoundedF64ToZero((*float64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedF64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SqrtRoundedF64ToNegativeInf((*float64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedF64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SqrtRoundedF64ToPositiveInf((*float64)(at[0]), (*float64)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) { dispatch.SqrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SqrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "SqrtRoundedF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SqrtRoundedF16ToZero((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SqrtRoundedF16ToNegativeInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SqrtRoundedF16ToPositiveInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedBF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) { dispatch.SqrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SqrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	case "SqrtRoundedBF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SqrtRoundedBF16ToZero((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedBF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SqrtRoundedBF16ToNegativeInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	case "SqrtRoundedBF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SqrtRoundedBF16ToPositiveInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Sub is the [Set] of that function.
-func Sub(instance string) Func {
+func Sub(instance string) Kernel {
 	switch instance {
 	case "SubF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "NegF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.NegF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NegF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "AddF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "AddScalarF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
-		}
+		}}
 	case "SubF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "NegF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.NegF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NegF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "AddF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "AddScalarF64":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
-		}
+		}}
 	case "SubF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "NegF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.NegF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NegF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AddF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "SubBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "NegBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.NegBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NegBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	case "AddBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // SubRounded is the [Set] of that function.
-func SubRounded(instance string) Func {
+func SubRounded(instance string) Kernel {
 	switch instance {
 	case "SubRoundedF32ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF32ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF32ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF32ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF64ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF64ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubRoundedF64ToZero((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF64ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubRoundedF64ToNegativeInf((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF64ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubRoundedF64ToPositiveInf((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SubRoundedF16ToZero((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SubRoundedF16ToNegativeInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "SubRoundedF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SubRoundedF16ToPositiveInf((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
-		}
+		}}
 	case "SubRoundedBF16ToNearestEven":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "SubRoundedBF16ToZero":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SubRoundedBF16ToZero((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "SubRoundedBF16ToNegativeInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SubRoundedBF16ToNegativeInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	case "SubRoundedBF16ToPositiveInf":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.SubRoundedBF16ToPositiveInf((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Sum is the [Set] of that function.
-func Sum(instance string) Func {
-	return nil
+func Sum(instance string) Kernel {
+	switch instance {
+	case "SumF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.Sum}}
+	case "SumF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.Sum}}
+	}
+	return Kernel{}
 }
 
 // Tan is the [Set] of that function.
-func Tan(instance string) Func {
+func Tan(instance string) Kernel {
 	switch instance {
 	case "TanF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.TanF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TanF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "TanF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.TanF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TanF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "TanF16":
-		return func(at []unsafe.Pointer, n int) { tiled.TanF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.TanF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "TanBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.TanBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.TanBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // TanPi is the [Set] of that function.
-func TanPi(instance string) Func {
+func TanPi(instance string) Kernel {
 	switch instance {
 	case "TanPiF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.TanPiF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TanPiF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "TanPiF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.TanPiF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TanPiF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "TanPiF16":
-		return func(at []unsafe.Pointer, n int) { tiled.TanPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.TanPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "TanPiBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.TanPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.TanPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Tanh is the [Set] of that function.
-func Tanh(instance string) Func {
+func Tanh(instance string) Kernel {
 	switch instance {
 	case "TanhF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.TanhF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TanhF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "TanhF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.TanhF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TanhF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "TanhF16":
-		return func(at []unsafe.Pointer, n int) { tiled.TanhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.TanhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "TanhBF16":
-		return func(at []unsafe.Pointer, n int) { tiled.TanhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.TanhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Trunc is the [Set] of that function.
-func Trunc(instance string) Func {
+func Trunc(instance string) Kernel {
 	switch instance {
 	case "TruncF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.TruncF32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TruncF32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "TruncF64":
-		return func(at []unsafe.Pointer, n int) { dispatch.TruncF64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TruncF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "TruncF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.TruncF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TruncF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "TruncBF16":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.TruncBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // WideRoot is the [Set] of that function.
-func WideRoot(instance string) Func {
+func WideRoot(instance string) Kernel {
 	switch instance {
 	case "WideRootF32":
-		return func(at []unsafe.Pointer, n int) {
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.WideRootF32((*float32)(at[0]), (*float32)(at[1]), (*float64)(at[2]), (*float32)(at[3]), n)
-		}
+		}}
 	}
-	return nil
+	return Kernel{}
 }
 
 // WideSquare is the [Set] of that function.
-func WideSquare(instance string) Func {
+func WideSquare(instance string) Kernel {
 	switch instance {
 	case "WideSquareF32":
-		return func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Widen is the [Set] of that function.
-func Widen(instance string) Func {
+func Widen(instance string) Kernel {
 	switch instance {
 	case "WidenF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "WidenBF16":
-		return func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Y0 is the [Set] of that function.
-func Y0(instance string) Func {
+func Y0(instance string) Kernel {
 	switch instance {
 	case "Y0F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.Y0F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Y0F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "Y0F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.Y0F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Y0F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "Y0F16":
-		return func(at []unsafe.Pointer, n int) { tiled.Y0F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Y0F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "Y0BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.Y0BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Y0BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // Y1 is the [Set] of that function.
-func Y1(instance string) Func {
+func Y1(instance string) Kernel {
 	switch instance {
 	case "Y1F32":
-		return func(at []unsafe.Pointer, n int) { dispatch.Y1F32((*float32)(at[0]), (*float32)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Y1F32((*float32)(at[0]), (*float32)(at[1]), n) }}
 	case "Y1F64":
-		return func(at []unsafe.Pointer, n int) { dispatch.Y1F64((*float64)(at[0]), (*float64)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Y1F64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	case "Y1F16":
-		return func(at []unsafe.Pointer, n int) { tiled.Y1F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Y1F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "Y1BF16":
-		return func(at []unsafe.Pointer, n int) { tiled.Y1BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Y1BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
-	return nil
+	return Kernel{}
 }
 
 // OfGPU returns the sets of the functions that package gpu runs as formulas, some of whose steps fall to the CPU.
