@@ -77,40 +77,49 @@ func SumF64RowsAVX2(dst0, x *float64, count int)
 func SumF64RowsPartialAVX2(dst0, x *float64, count int)
 
 //go:noescape
-func DotF32RowsAVX512(dst0, x, y *float32, count int)
+func SumF32OfMulRowsAVX512(dst0, x, y *float32, count int)
 
 //go:noescape
-func DotF32RowsAVX2(dst0, x, y *float32, count int)
+func SumF32OfMulRowsAVX2(dst0, x, y *float32, count int)
 
 //go:noescape
-func DotF32RowsPartialAVX2(dst0, x, y *float32, count int)
+func SumF32OfMulRowsPartialAVX2(dst0, x, y *float32, count int)
 
 //go:noescape
-func DotF64RowsAVX512(dst0, x, y *float64, count int)
+func SumF64OfMulRowsAVX512(dst0, x, y *float64, count int)
 
 //go:noescape
-func DotF64RowsAVX2(dst0, x, y *float64, count int)
+func SumF64OfMulRowsAVX2(dst0, x, y *float64, count int)
 
 //go:noescape
-func DotF64RowsPartialAVX2(dst0, x, y *float64, count int)
+func SumF64OfMulRowsPartialAVX2(dst0, x, y *float64, count int)
 
 //go:noescape
-func NormF32RowsAVX512(dst0 *float64, x *float32, count int)
+func SumF64OfWideSquareRowsAVX512(dst0 *float64, x *float32, count int)
 
 //go:noescape
-func NormF32RowsAVX2(dst0 *float64, x *float32, count int)
+func SumF64OfWideSquareRowsAVX2(dst0 *float64, x *float32, count int)
 
 //go:noescape
-func NormF32RowsPartialAVX2(dst0 *float64, x *float32, count int)
+func SumF64OfWideSquareRowsPartialAVX2(dst0 *float64, x *float32, count int)
 
 //go:noescape
-func NormF64RowsAVX512(dst0, dst1, dst2, x, c0 *float64, count int)
+func SumF64OfMarkedSquareRowsAVX512(dst0 *float64, x *float32, count int)
 
 //go:noescape
-func NormF64RowsAVX2(dst0, dst1, dst2, x, c0 *float64, count int)
+func SumF64OfMarkedSquareRowsAVX2(dst0 *float64, x *float32, count int)
 
 //go:noescape
-func NormF64RowsPartialAVX2(dst0, dst1, dst2, x, c0 *float64, count int)
+func SumF64OfMarkedSquareRowsPartialAVX2(dst0 *float64, x *float32, count int)
+
+//go:noescape
+func SumF64OfSplitSquareRowsAVX512(dst0, dst1, dst2, x, c0 *float64, count int)
+
+//go:noescape
+func SumF64OfSplitSquareRowsAVX2(dst0, dst1, dst2, x, c0 *float64, count int)
+
+//go:noescape
+func SumF64OfSplitSquareRowsPartialAVX2(dst0, dst1, dst2, x, c0 *float64, count int)
 
 //go:noescape
 func MaxOfF32ShortAVX2(dst, x *float32, count int)

@@ -53,28 +53,34 @@ func SumF64RowsNEON(dst0, x *float64, count int)
 func SumF64RowsPartialNEON(dst0, x *float64, count int)
 
 //go:noescape
-func DotF32RowsNEON(dst0, x, y *float32, count int)
+func SumF32OfMulRowsNEON(dst0, x, y *float32, count int)
 
 //go:noescape
-func DotF32RowsPartialNEON(dst0, x, y *float32, count int)
+func SumF32OfMulRowsPartialNEON(dst0, x, y *float32, count int)
 
 //go:noescape
-func DotF64RowsNEON(dst0, x, y *float64, count int)
+func SumF64OfMulRowsNEON(dst0, x, y *float64, count int)
 
 //go:noescape
-func DotF64RowsPartialNEON(dst0, x, y *float64, count int)
+func SumF64OfMulRowsPartialNEON(dst0, x, y *float64, count int)
 
 //go:noescape
-func NormF32RowsNEON(dst0 *float64, x *float32, count int)
+func SumF64OfWideSquareRowsNEON(dst0 *float64, x *float32, count int)
 
 //go:noescape
-func NormF32RowsPartialNEON(dst0 *float64, x *float32, count int)
+func SumF64OfWideSquareRowsPartialNEON(dst0 *float64, x *float32, count int)
 
 //go:noescape
-func NormF64RowsNEON(dst0, dst1, dst2, x, c0 *float64, count int)
+func SumF64OfMarkedSquareRowsNEON(dst0 *float64, x *float32, count int)
 
 //go:noescape
-func NormF64RowsPartialNEON(dst0, dst1, dst2, x, c0 *float64, count int)
+func SumF64OfMarkedSquareRowsPartialNEON(dst0 *float64, x *float32, count int)
+
+//go:noescape
+func SumF64OfSplitSquareRowsNEON(dst0, dst1, dst2, x, c0 *float64, count int)
+
+//go:noescape
+func SumF64OfSplitSquareRowsPartialNEON(dst0, dst1, dst2, x, c0 *float64, count int)
 
 //go:noescape
 func MaxOfF32ShortNEON(dst, x *float32, count int)

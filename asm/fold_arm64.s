@@ -3458,7 +3458,7 @@ AT(0,0x8000000000000000); AT(8,0x8000000000000000)
 #undef AT
 GLOBL SumF64RowsPartial<>(SB), RODATA|NOPTR, $16
 
-TEXT ·DotF32RowsNEON(SB), $0-32
+TEXT ·SumF32OfMulRowsNEON(SB), $0-32
 	MOVD dst0+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -3602,12 +3602,12 @@ next:
 leave:
 	RET
 
-TEXT ·DotF32RowsPartialNEON(SB), $0-32
+TEXT ·SumF32OfMulRowsPartialNEON(SB), $0-32
 	MOVD dst0+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	MOVD $DotF32RowsPartial<>(SB), R12
+	MOVD $SumF32OfMulRowsPartial<>(SB), R12
 	CMP $33, R0
 	BGE longer1
 	FMOVQ 0(R12), F27
@@ -4022,12 +4022,12 @@ end383:
 	BGE columns7
 	RET
 
-#define AT(offset, word) DATA DotF32RowsPartial<>+offset(SB)/8, $word
+#define AT(offset, word) DATA SumF32OfMulRowsPartial<>+offset(SB)/8, $word
 AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x0); AT(24,0x0)
 #undef AT
-GLOBL DotF32RowsPartial<>(SB), RODATA|NOPTR, $32
+GLOBL SumF32OfMulRowsPartial<>(SB), RODATA|NOPTR, $32
 
-TEXT ·DotF64RowsNEON(SB), $0-32
+TEXT ·SumF64OfMulRowsNEON(SB), $0-32
 	MOVD dst0+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -4080,12 +4080,12 @@ columns1:
 	BGE block
 	RET
 
-TEXT ·DotF64RowsPartialNEON(SB), $0-32
+TEXT ·SumF64OfMulRowsPartialNEON(SB), $0-32
 	MOVD dst0+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	MOVD $DotF64RowsPartial<>(SB), R12
+	MOVD $SumF64OfMulRowsPartial<>(SB), R12
 	CMP $33, R0
 	BGE longer1
 	FMOVQ 0(R12), F27
@@ -4372,12 +4372,12 @@ end263:
 	BGE columns7
 	RET
 
-#define AT(offset, word) DATA DotF64RowsPartial<>+offset(SB)/8, $word
+#define AT(offset, word) DATA SumF64OfMulRowsPartial<>+offset(SB)/8, $word
 AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x0); AT(24,0x0)
 #undef AT
-GLOBL DotF64RowsPartial<>(SB), RODATA|NOPTR, $32
+GLOBL SumF64OfMulRowsPartial<>(SB), RODATA|NOPTR, $32
 
-TEXT ·NormF32RowsNEON(SB), $80-24
+TEXT ·SumF64OfWideSquareRowsNEON(SB), $80-24
 	MOVD dst0+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -4624,11 +4624,11 @@ next:
 leave:
 	RET
 
-TEXT ·NormF32RowsPartialNEON(SB), $0-24
+TEXT ·SumF64OfWideSquareRowsPartialNEON(SB), $0-24
 	MOVD dst0+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	MOVD $NormF32RowsPartial<>(SB), R12
+	MOVD $SumF64OfWideSquareRowsPartial<>(SB), R12
 	CMP $33, R0
 	BGE longer1
 	FMOVQ 0(R12), F27
@@ -4966,19 +4966,574 @@ end300:
 	BGE columns7
 	RET
 
-#define AT(offset, word) DATA NormF32RowsPartial<>+offset(SB)/8, $word
+#define AT(offset, word) DATA SumF64OfWideSquareRowsPartial<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0)
 #undef AT
-GLOBL NormF32RowsPartial<>(SB), RODATA|NOPTR, $16
+GLOBL SumF64OfWideSquareRowsPartial<>(SB), RODATA|NOPTR, $16
 
-TEXT ·NormF64RowsNEON(SB), $0-48
+TEXT ·SumF64OfMarkedSquareRowsNEON(SB), $0-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	MOVD $SumF64OfMarkedSquareRows<>(SB), R12
+block:
+	FMOVQ 0(R12), F27
+	MOVZ $4, R1
+columns1:
+	FMOVQ 0(R5), F0
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
+	WORD $0x6ee31f60 // bif v0.16b, v27.16b, v3.16b
+	FMOVQ 64(R5), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ 128(R5), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	FMOVQ 192(R5), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ 256(R5), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	FMOVQ 320(R5), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 384(R5), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	FMOVQ 448(R5), F6
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x6ee91f66 // bif v6.16b, v27.16b, v9.16b
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F1, 0(R4)
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	SUB $1, R1, R1
+	CMP $1, R1
+	BGE columns1
+	ADD $448, R5, R5
+	CMP $16, R0
+	BGE block
+	RET
+
+#define AT(offset, word) DATA SumF64OfMarkedSquareRows<>+offset(SB)/8, $word
+AT(0,0x6570000000000000); AT(8,0x6570000000000000)
+#undef AT
+GLOBL SumF64OfMarkedSquareRows<>(SB), RODATA|NOPTR, $16
+
+TEXT ·SumF64OfMarkedSquareRowsPartialNEON(SB), $0-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	MOVD $SumF64OfMarkedSquareRowsPartial<>(SB), R12
+	CMP $33, R0
+	BGE longer1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F25
+	MOVZ $4, R1
+columns2:
+	VMOV V25.B16, V0.B16
+	CMP $1, R0
+	BLT end8
+	ADD $0, R5, R13
+	VLD1 (R13), V0.S[0]
+	CMP $2, R0
+	BLT end8
+	ADD $4, R5, R13
+	VLD1 (R13), V0.S[1]
+	CMP $3, R0
+	BLT end8
+	ADD $8, R5, R13
+	VLD1 (R13), V0.S[2]
+	CMP $4, R0
+	BLT end8
+	ADD $12, R5, R13
+	VLD1 (R13), V0.S[3]
+end8:
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
+	WORD $0x6ee31f60 // bif v0.16b, v27.16b, v3.16b
+	VMOV V25.B16, V2.B16
+	CMP $17, R0
+	BLT end34
+	ADD $64, R5, R13
+	VLD1 (R13), V2.S[0]
+	CMP $18, R0
+	BLT end34
+	ADD $68, R5, R13
+	VLD1 (R13), V2.S[1]
+	CMP $19, R0
+	BLT end34
+	ADD $72, R5, R13
+	VLD1 (R13), V2.S[2]
+	CMP $20, R0
+	BLT end34
+	ADD $76, R5, R13
+	VLD1 (R13), V2.S[3]
+end34:
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e7ae742 // fcmeq v2.2d, v26.2d, v26.2d
+	WORD $0x6e7b1f42 // bsl v2.16b, v26.16b, v27.16b
+	WORD $0x4e62d442 // fadd v2.2d, v2.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e62d442 // fadd v2.2d, v2.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F1, 0(R4)
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	SUB $1, R1, R1
+	CMP $1, R1
+	BGE columns2
+	RET
+longer1:
+	CMP $65, R0
+	BGE longer3
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F25
+	MOVZ $4, R1
+columns4:
+	FMOVQ 0(R5), F0
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
+	WORD $0x6ee31f60 // bif v0.16b, v27.16b, v3.16b
+	FMOVQ 64(R5), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	VMOV V25.B16, V2.B16
+	CMP $33, R0
+	BLT end107
+	ADD $128, R5, R13
+	VLD1 (R13), V2.S[0]
+	CMP $34, R0
+	BLT end107
+	ADD $132, R5, R13
+	VLD1 (R13), V2.S[1]
+	CMP $35, R0
+	BLT end107
+	ADD $136, R5, R13
+	VLD1 (R13), V2.S[2]
+	CMP $36, R0
+	BLT end107
+	ADD $140, R5, R13
+	VLD1 (R13), V2.S[3]
+end107:
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	VMOV V25.B16, V4.B16
+	CMP $49, R0
+	BLT end133
+	ADD $192, R5, R13
+	VLD1 (R13), V4.S[0]
+	CMP $50, R0
+	BLT end133
+	ADD $196, R5, R13
+	VLD1 (R13), V4.S[1]
+	CMP $51, R0
+	BLT end133
+	ADD $200, R5, R13
+	VLD1 (R13), V4.S[2]
+	CMP $52, R0
+	BLT end133
+	ADD $204, R5, R13
+	VLD1 (R13), V4.S[3]
+end133:
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e7ae742 // fcmeq v2.2d, v26.2d, v26.2d
+	WORD $0x6e7b1f42 // bsl v2.16b, v26.16b, v27.16b
+	WORD $0x4e62d442 // fadd v2.2d, v2.2d, v2.2d
+	WORD $0x4e62d442 // fadd v2.2d, v2.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F1, 0(R4)
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	SUB $1, R1, R1
+	CMP $1, R1
+	BGE columns4
+	RET
+longer3:
+	CMP $97, R0
+	BGE longer5
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F25
+	MOVZ $4, R1
+columns6:
+	FMOVQ 0(R5), F0
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
+	WORD $0x6ee31f60 // bif v0.16b, v27.16b, v3.16b
+	FMOVQ 64(R5), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ 128(R5), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	FMOVQ 192(R5), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	VMOV V25.B16, V2.B16
+	CMP $65, R0
+	BLT end228
+	ADD $256, R5, R13
+	VLD1 (R13), V2.S[0]
+	CMP $66, R0
+	BLT end228
+	ADD $260, R5, R13
+	VLD1 (R13), V2.S[1]
+	CMP $67, R0
+	BLT end228
+	ADD $264, R5, R13
+	VLD1 (R13), V2.S[2]
+	CMP $68, R0
+	BLT end228
+	ADD $268, R5, R13
+	VLD1 (R13), V2.S[3]
+end228:
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	VMOV V25.B16, V4.B16
+	CMP $81, R0
+	BLT end254
+	ADD $320, R5, R13
+	VLD1 (R13), V4.S[0]
+	CMP $82, R0
+	BLT end254
+	ADD $324, R5, R13
+	VLD1 (R13), V4.S[1]
+	CMP $83, R0
+	BLT end254
+	ADD $328, R5, R13
+	VLD1 (R13), V4.S[2]
+	CMP $84, R0
+	BLT end254
+	ADD $332, R5, R13
+	VLD1 (R13), V4.S[3]
+end254:
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e7ae744 // fcmeq v4.2d, v26.2d, v26.2d
+	WORD $0x6e7b1f44 // bsl v4.16b, v26.16b, v27.16b
+	WORD $0x4e64d484 // fadd v4.2d, v4.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F1, 0(R4)
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	SUB $1, R1, R1
+	CMP $1, R1
+	BGE columns6
+	RET
+longer5:
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	MOVZ $4, R1
+columns7:
+	FMOVQ 0(R5), F0
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
+	WORD $0x6ee31f60 // bif v0.16b, v27.16b, v3.16b
+	FMOVQ 64(R5), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ 128(R5), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	FMOVQ 192(R5), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ 256(R5), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	FMOVQ 320(R5), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	VMOV V26.B16, V4.B16
+	CMP $97, R0
+	BLT end365
+	ADD $384, R5, R13
+	VLD1 (R13), V4.S[0]
+	CMP $98, R0
+	BLT end365
+	ADD $388, R5, R13
+	VLD1 (R13), V4.S[1]
+	CMP $99, R0
+	BLT end365
+	ADD $392, R5, R13
+	VLD1 (R13), V4.S[2]
+	CMP $100, R0
+	BLT end365
+	ADD $396, R5, R13
+	VLD1 (R13), V4.S[3]
+end365:
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	VMOV V26.B16, V6.B16
+	CMP $113, R0
+	BLT end391
+	ADD $448, R5, R13
+	VLD1 (R13), V6.S[0]
+	CMP $114, R0
+	BLT end391
+	ADD $452, R5, R13
+	VLD1 (R13), V6.S[1]
+	CMP $115, R0
+	BLT end391
+	ADD $456, R5, R13
+	VLD1 (R13), V6.S[2]
+	CMP $116, R0
+	BLT end391
+	ADD $460, R5, R13
+	VLD1 (R13), V6.S[3]
+end391:
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x6ee91f66 // bif v6.16b, v27.16b, v9.16b
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F1, 0(R4)
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	SUB $1, R1, R1
+	CMP $1, R1
+	BGE columns7
+	RET
+
+#define AT(offset, word) DATA SumF64OfMarkedSquareRowsPartial<>+offset(SB)/8, $word
+AT(0,0x6570000000000000); AT(8,0x6570000000000000); AT(16,0x0); AT(24,0x0)
+#undef AT
+GLOBL SumF64OfMarkedSquareRowsPartial<>(SB), RODATA|NOPTR, $32
+
+TEXT ·SumF64OfSplitSquareRowsNEON(SB), $0-48
 	MOVD dst0+0(FP), R4
 	MOVD dst1+8(FP), R5
 	MOVD dst2+16(FP), R6
 	MOVD x+24(FP), R7
 	MOVD c0+32(FP), R8
 	MOVD count+40(FP), R0
-	MOVD $NormF64Rows<>(SB), R12
+	MOVD $SumF64OfSplitSquareRows<>(SB), R12
 block:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -5118,23 +5673,23 @@ columns1:
 	BGE block
 	RET
 
-#define AT(offset, word) DATA NormF64Rows<>+offset(SB)/8, $word
+#define AT(offset, word) DATA SumF64OfSplitSquareRows<>+offset(SB)/8, $word
 AT(0,0x4228000000000000); AT(8,0x4228000000000000); AT(16,0x40e8000000000000); AT(24,0x40e8000000000000)
 AT(32,0x7fefffffffffffff); AT(40,0x7fefffffffffffff); AT(48,0x10000000000000); AT(56,0x10000000000000)
 AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x43f0000000000000); AT(88,0x43f0000000000000)
 AT(96,0x3bf0000000000000); AT(104,0x3bf0000000000000); AT(112,0x7ff0000000000000); AT(120,0x7ff0000000000000)
 AT(128,0x7fe0000000000000); AT(136,0x7fe0000000000000)
 #undef AT
-GLOBL NormF64Rows<>(SB), RODATA|NOPTR, $144
+GLOBL SumF64OfSplitSquareRows<>(SB), RODATA|NOPTR, $144
 
-TEXT ·NormF64RowsPartialNEON(SB), $0-48
+TEXT ·SumF64OfSplitSquareRowsPartialNEON(SB), $0-48
 	MOVD dst0+0(FP), R4
 	MOVD dst1+8(FP), R5
 	MOVD dst2+16(FP), R6
 	MOVD x+24(FP), R7
 	MOVD c0+32(FP), R8
 	MOVD count+40(FP), R0
-	MOVD $NormF64RowsPartial<>(SB), R12
+	MOVD $SumF64OfSplitSquareRowsPartial<>(SB), R12
 	CMP $33, R0
 	BGE longer1
 	FMOVQ 0(R12), F27
@@ -5655,14 +6210,14 @@ end480:
 	BGE columns7
 	RET
 
-#define AT(offset, word) DATA NormF64RowsPartial<>+offset(SB)/8, $word
+#define AT(offset, word) DATA SumF64OfSplitSquareRowsPartial<>+offset(SB)/8, $word
 AT(0,0x4228000000000000); AT(8,0x4228000000000000); AT(16,0x40e8000000000000); AT(24,0x40e8000000000000)
 AT(32,0x0); AT(40,0x0); AT(48,0x7fefffffffffffff); AT(56,0x7fefffffffffffff)
 AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
 AT(96,0x43f0000000000000); AT(104,0x43f0000000000000); AT(112,0x3bf0000000000000); AT(120,0x3bf0000000000000)
 AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x7fe0000000000000); AT(152,0x7fe0000000000000)
 #undef AT
-GLOBL NormF64RowsPartial<>(SB), RODATA|NOPTR, $160
+GLOBL SumF64OfSplitSquareRowsPartial<>(SB), RODATA|NOPTR, $160
 
 TEXT ·MaxOfF32ShortNEON(SB), $0-24
 	MOVD dst+0(FP), R4
@@ -13633,21 +14188,17 @@ end57:
 	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
 	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	FMOVQ 0(R12), F1
+	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
 	FMOVQ 32(R12), F3
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	FMOVQ 48(R12), F5
-	WORD $0x6ee41ca2 // bif v2.16b, v5.16b, v4.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 0(R12), F1
-	FMOVQ 64(R12), F3
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F4
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ F5, 0(R4)
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R4)
 	RET
 longer1:
 	CMP $33, R0
@@ -13674,76 +14225,76 @@ longer1:
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	FMOVQ 0(R12), F8
 	CMP $17, R0
-	BLT end174
+	BLT end170
 	ADD $64, R5, R13
 	VLD1 (R13), V8.S[0]
 	CMP $18, R0
-	BLT end174
+	BLT end170
 	ADD $68, R5, R13
 	VLD1 (R13), V8.S[1]
 	CMP $19, R0
-	BLT end174
+	BLT end170
 	ADD $72, R5, R13
 	VLD1 (R13), V8.S[2]
 	CMP $20, R0
-	BLT end174
+	BLT end170
 	ADD $76, R5, R13
 	VLD1 (R13), V8.S[3]
-end174:
+end170:
 	FMOVQ 0(R12), F9
 	CMP $21, R0
-	BLT end192
+	BLT end188
 	ADD $80, R5, R13
 	VLD1 (R13), V9.S[0]
 	CMP $22, R0
-	BLT end192
+	BLT end188
 	ADD $84, R5, R13
 	VLD1 (R13), V9.S[1]
 	CMP $23, R0
-	BLT end192
+	BLT end188
 	ADD $88, R5, R13
 	VLD1 (R13), V9.S[2]
 	CMP $24, R0
-	BLT end192
+	BLT end188
 	ADD $92, R5, R13
 	VLD1 (R13), V9.S[3]
-end192:
+end188:
 	FMOVQ 0(R12), F10
 	CMP $25, R0
-	BLT end210
+	BLT end206
 	ADD $96, R5, R13
 	VLD1 (R13), V10.S[0]
 	CMP $26, R0
-	BLT end210
+	BLT end206
 	ADD $100, R5, R13
 	VLD1 (R13), V10.S[1]
 	CMP $27, R0
-	BLT end210
+	BLT end206
 	ADD $104, R5, R13
 	VLD1 (R13), V10.S[2]
 	CMP $28, R0
-	BLT end210
+	BLT end206
 	ADD $108, R5, R13
 	VLD1 (R13), V10.S[3]
-end210:
+end206:
 	FMOVQ 0(R12), F11
 	CMP $29, R0
-	BLT end228
+	BLT end224
 	ADD $112, R5, R13
 	VLD1 (R13), V11.S[0]
 	CMP $30, R0
-	BLT end228
+	BLT end224
 	ADD $116, R5, R13
 	VLD1 (R13), V11.S[1]
 	CMP $31, R0
-	BLT end228
+	BLT end224
 	ADD $120, R5, R13
 	VLD1 (R13), V11.S[2]
 	CMP $32, R0
-	BLT end228
+	BLT end224
 	ADD $124, R5, R13
 	VLD1 (R13), V11.S[3]
-end228:
+end224:
 	WORD $0x0e61790c // fcvtl v12.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
@@ -13804,21 +14355,17 @@ end228:
 	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
 	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	FMOVQ 0(R12), F1
+	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
 	FMOVQ 32(R12), F3
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	FMOVQ 48(R12), F5
-	WORD $0x6ee41ca2 // bif v2.16b, v5.16b, v4.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 0(R12), F1
-	FMOVQ 64(R12), F3
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F4
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ F5, 0(R4)
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R4)
 	RET
 longer2:
 	CMP $49, R0
@@ -13873,76 +14420,76 @@ longer2:
 	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	FMOVQ 0(R12), F8
 	CMP $33, R0
-	BLT end373
+	BLT end365
 	ADD $128, R5, R13
 	VLD1 (R13), V8.S[0]
 	CMP $34, R0
-	BLT end373
+	BLT end365
 	ADD $132, R5, R13
 	VLD1 (R13), V8.S[1]
 	CMP $35, R0
-	BLT end373
+	BLT end365
 	ADD $136, R5, R13
 	VLD1 (R13), V8.S[2]
 	CMP $36, R0
-	BLT end373
+	BLT end365
 	ADD $140, R5, R13
 	VLD1 (R13), V8.S[3]
-end373:
+end365:
 	FMOVQ 0(R12), F9
 	CMP $37, R0
-	BLT end391
+	BLT end383
 	ADD $144, R5, R13
 	VLD1 (R13), V9.S[0]
 	CMP $38, R0
-	BLT end391
+	BLT end383
 	ADD $148, R5, R13
 	VLD1 (R13), V9.S[1]
 	CMP $39, R0
-	BLT end391
+	BLT end383
 	ADD $152, R5, R13
 	VLD1 (R13), V9.S[2]
 	CMP $40, R0
-	BLT end391
+	BLT end383
 	ADD $156, R5, R13
 	VLD1 (R13), V9.S[3]
-end391:
+end383:
 	FMOVQ 0(R12), F10
 	CMP $41, R0
-	BLT end409
+	BLT end401
 	ADD $160, R5, R13
 	VLD1 (R13), V10.S[0]
 	CMP $42, R0
-	BLT end409
+	BLT end401
 	ADD $164, R5, R13
 	VLD1 (R13), V10.S[1]
 	CMP $43, R0
-	BLT end409
+	BLT end401
 	ADD $168, R5, R13
 	VLD1 (R13), V10.S[2]
 	CMP $44, R0
-	BLT end409
+	BLT end401
 	ADD $172, R5, R13
 	VLD1 (R13), V10.S[3]
-end409:
+end401:
 	FMOVQ 0(R12), F11
 	CMP $45, R0
-	BLT end427
+	BLT end419
 	ADD $176, R5, R13
 	VLD1 (R13), V11.S[0]
 	CMP $46, R0
-	BLT end427
+	BLT end419
 	ADD $180, R5, R13
 	VLD1 (R13), V11.S[1]
 	CMP $47, R0
-	BLT end427
+	BLT end419
 	ADD $184, R5, R13
 	VLD1 (R13), V11.S[2]
 	CMP $48, R0
-	BLT end427
+	BLT end419
 	ADD $188, R5, R13
 	VLD1 (R13), V11.S[3]
-end427:
+end419:
 	WORD $0x0e61790c // fcvtl v12.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
@@ -14003,21 +14550,17 @@ end427:
 	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
 	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	FMOVQ 0(R12), F1
+	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
 	FMOVQ 32(R12), F3
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	FMOVQ 48(R12), F5
-	WORD $0x6ee41ca2 // bif v2.16b, v5.16b, v4.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 0(R12), F1
-	FMOVQ 64(R12), F3
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F4
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ F5, 0(R4)
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R4)
 	RET
 longer3:
 	FMOVQ 0(R5), F0
@@ -14090,76 +14633,76 @@ longer3:
 	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
 	FMOVQ 0(R12), F16
 	CMP $49, R0
-	BLT end590
+	BLT end578
 	ADD $192, R5, R13
 	VLD1 (R13), V16.S[0]
 	CMP $50, R0
-	BLT end590
+	BLT end578
 	ADD $196, R5, R13
 	VLD1 (R13), V16.S[1]
 	CMP $51, R0
-	BLT end590
+	BLT end578
 	ADD $200, R5, R13
 	VLD1 (R13), V16.S[2]
 	CMP $52, R0
-	BLT end590
+	BLT end578
 	ADD $204, R5, R13
 	VLD1 (R13), V16.S[3]
-end590:
+end578:
 	FMOVQ 0(R12), F17
 	CMP $53, R0
-	BLT end608
+	BLT end596
 	ADD $208, R5, R13
 	VLD1 (R13), V17.S[0]
 	CMP $54, R0
-	BLT end608
+	BLT end596
 	ADD $212, R5, R13
 	VLD1 (R13), V17.S[1]
 	CMP $55, R0
-	BLT end608
+	BLT end596
 	ADD $216, R5, R13
 	VLD1 (R13), V17.S[2]
 	CMP $56, R0
-	BLT end608
+	BLT end596
 	ADD $220, R5, R13
 	VLD1 (R13), V17.S[3]
-end608:
+end596:
 	FMOVQ 0(R12), F18
 	CMP $57, R0
-	BLT end626
+	BLT end614
 	ADD $224, R5, R13
 	VLD1 (R13), V18.S[0]
 	CMP $58, R0
-	BLT end626
+	BLT end614
 	ADD $228, R5, R13
 	VLD1 (R13), V18.S[1]
 	CMP $59, R0
-	BLT end626
+	BLT end614
 	ADD $232, R5, R13
 	VLD1 (R13), V18.S[2]
 	CMP $60, R0
-	BLT end626
+	BLT end614
 	ADD $236, R5, R13
 	VLD1 (R13), V18.S[3]
-end626:
+end614:
 	FMOVQ 0(R12), F19
 	CMP $61, R0
-	BLT end644
+	BLT end632
 	ADD $240, R5, R13
 	VLD1 (R13), V19.S[0]
 	CMP $62, R0
-	BLT end644
+	BLT end632
 	ADD $244, R5, R13
 	VLD1 (R13), V19.S[1]
 	CMP $63, R0
-	BLT end644
+	BLT end632
 	ADD $248, R5, R13
 	VLD1 (R13), V19.S[2]
 	CMP $64, R0
-	BLT end644
+	BLT end632
 	ADD $252, R5, R13
 	VLD1 (R13), V19.S[3]
-end644:
+end632:
 	WORD $0x0e617a14 // fcvtl v20.2d, v16.2s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	WORD $0x0e617a35 // fcvtl v21.2d, v17.2s
@@ -14219,29 +14762,24 @@ end644:
 	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
 	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	FMOVQ 0(R12), F1
+	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
 	FMOVQ 32(R12), F3
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	FMOVQ 48(R12), F5
-	WORD $0x6ee41ca2 // bif v2.16b, v5.16b, v4.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 0(R12), F1
-	FMOVQ 64(R12), F3
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F4
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ F5, 0(R4)
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R4)
 	RET
 
 #define AT(offset, word) DATA NormF32Short<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0xf0e0d0c0b0a0908); AT(24,0x706050403020100)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
-AT(64,0x1); AT(72,0x1)
+AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x1); AT(56,0x1)
 #undef AT
-GLOBL NormF32Short<>(SB), RODATA|NOPTR, $80
+GLOBL NormF32Short<>(SB), RODATA|NOPTR, $64
 
 TEXT ·NormF64ShortNEON(SB), $784-24
 	MOVD dst+0(FP), R4
@@ -14487,28 +15025,28 @@ end73:
 	WORD $0x4e78d45b // fadd v27.2d, v2.2d, v24.2d
 	WORD $0x4e78d46c // fadd v12.2d, v3.2d, v24.2d
 	WORD $0x4e78d488 // fadd v8.2d, v4.2d, v24.2d
-	FMOVQ F9, 0(R3)
-	WORD $0x4e78d4a9 // fadd v9.2d, v5.2d, v24.2d
-	FMOVQ F10, 16(R3)
-	WORD $0x4e78d4ca // fadd v10.2d, v6.2d, v24.2d
-	FMOVQ F11, 32(R3)
-	WORD $0x4e78d4eb // fadd v11.2d, v7.2d, v24.2d
+	FMOVQ F10, 0(R3)
+	WORD $0x4e78d4aa // fadd v10.2d, v5.2d, v24.2d
+	FMOVQ F11, 16(R3)
+	WORD $0x4e78d4cb // fadd v11.2d, v6.2d, v24.2d
+	FMOVQ F9, 32(R3)
+	WORD $0x4e78d4e9 // fadd v9.2d, v7.2d, v24.2d
 	WORD $0x4ef8d739 // fsub v25.2d, v25.2d, v24.2d
 	WORD $0x4ef8d75a // fsub v26.2d, v26.2d, v24.2d
 	WORD $0x4ef8d77b // fsub v27.2d, v27.2d, v24.2d
 	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
 	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
 	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
 	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
 	WORD $0x4ef9d400 // fsub v0.2d, v0.2d, v25.2d
 	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
 	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
 	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
 	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
 	FMOVQ F7, 48(R3)
 	FMOVQ 0(R12), F7
 	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
@@ -14533,9 +15071,9 @@ end73:
 	WORD $0x4e6ed779 // fadd v25.2d, v27.2d, v14.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
 	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
@@ -14560,9 +15098,9 @@ end73:
 	WORD $0x4e6ed738 // fadd v24.2d, v25.2d, v14.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
 	WORD $0x4e67d4e7 // fadd v7.2d, v7.2d, v7.2d
 	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
@@ -14606,21 +15144,21 @@ end73:
 	VTBL V14.B16, [V24.B16], V6.B16
 	VTBL V14.B16, [V12.B16], V7.B16
 	VTBL V14.B16, [V8.B16], V13.B16
-	VTBL V14.B16, [V9.B16], V15.B16
-	VTBL V14.B16, [V10.B16], V16.B16
-	VTBL V14.B16, [V11.B16], V17.B16
+	VTBL V14.B16, [V10.B16], V15.B16
+	VTBL V14.B16, [V11.B16], V16.B16
+	VTBL V14.B16, [V9.B16], V17.B16
 	WORD $0x4e64d6c4 // fadd v4.2d, v22.2d, v4.2d
 	WORD $0x4e65d6e5 // fadd v5.2d, v23.2d, v5.2d
 	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
 	WORD $0x4e67d587 // fadd v7.2d, v12.2d, v7.2d
 	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
-	WORD $0x4e69d506 // fadd v6.2d, v8.2d, v9.2d
-	WORD $0x4e6bd547 // fadd v7.2d, v10.2d, v11.2d
+	WORD $0x4e6ad506 // fadd v6.2d, v8.2d, v10.2d
+	WORD $0x4e69d567 // fadd v7.2d, v11.2d, v9.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
@@ -14656,15 +15194,15 @@ end73:
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	FMOVQ 32(R3), F1
-	FMOVQ 112(R12), F2
-	FMOVQ 96(R12), F3
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 16(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R3), F1
 	FMOVQ 128(R12), F2
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R3), F3
+	FMOVQ 112(R12), F4
+	FMOVQ 96(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	FMOVQ 0(R3), F3
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
 	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
 	FMOVQ 208(R12), F4
 	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
@@ -14938,29 +15476,29 @@ end522:
 	WORD $0x4e7ad41b // fadd v27.2d, v0.2d, v26.2d
 	WORD $0x4e7ad42c // fadd v12.2d, v1.2d, v26.2d
 	WORD $0x4e7ad448 // fadd v8.2d, v2.2d, v26.2d
-	FMOVQ F9, 96(R3)
-	WORD $0x4e7ad469 // fadd v9.2d, v3.2d, v26.2d
-	FMOVQ F10, 112(R3)
-	WORD $0x4e7ad48a // fadd v10.2d, v4.2d, v26.2d
-	FMOVQ F11, 128(R3)
-	WORD $0x4e7ad4ab // fadd v11.2d, v5.2d, v26.2d
+	FMOVQ F10, 96(R3)
+	WORD $0x4e7ad46a // fadd v10.2d, v3.2d, v26.2d
+	FMOVQ F11, 112(R3)
+	WORD $0x4e7ad48b // fadd v11.2d, v4.2d, v26.2d
+	FMOVQ F9, 128(R3)
+	WORD $0x4e7ad4a9 // fadd v9.2d, v5.2d, v26.2d
 	WORD $0x4e7ad4cf // fadd v15.2d, v6.2d, v26.2d
 	FMOVQ F25, 144(R3)
 	WORD $0x4e7ad4f9 // fadd v25.2d, v7.2d, v26.2d
 	WORD $0x4efad77b // fsub v27.2d, v27.2d, v26.2d
 	WORD $0x4efad58c // fsub v12.2d, v12.2d, v26.2d
 	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
 	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
 	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
+	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
 	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
 	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
 	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
 	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
 	WORD $0x4eefd4c6 // fsub v6.2d, v6.2d, v15.2d
 	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
 	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
@@ -15012,57 +15550,57 @@ end522:
 	WORD $0x4e6ed4b9 // fadd v25.2d, v5.2d, v14.2d
 	FMOVQ F15, 240(R3)
 	WORD $0x4e6ed48f // fadd v15.2d, v4.2d, v14.2d
-	FMOVQ F11, 256(R3)
-	WORD $0x4e6ed70b // fadd v11.2d, v24.2d, v14.2d
-	FMOVQ F10, 272(R3)
-	WORD $0x4e6ed46a // fadd v10.2d, v3.2d, v14.2d
+	FMOVQ F9, 256(R3)
+	WORD $0x4e6ed709 // fadd v9.2d, v24.2d, v14.2d
+	FMOVQ F11, 272(R3)
+	WORD $0x4e6ed46b // fadd v11.2d, v3.2d, v14.2d
 	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
 	WORD $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
 	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
 	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
 	WORD $0x4eeed739 // fsub v25.2d, v25.2d, v14.2d
 	WORD $0x4eeed5ef // fsub v15.2d, v15.2d, v14.2d
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
 	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
 	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
 	WORD $0x4ee2d75a // fsub v26.2d, v26.2d, v2.2d
 	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
 	WORD $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
 	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
 	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
-	WORD $0x4eebd718 // fsub v24.2d, v24.2d, v11.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4ee9d718 // fsub v24.2d, v24.2d, v9.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
 	FMOVQ 192(R12), F14
-	FMOVQ F9, 288(R3)
-	WORD $0x4e6ed649 // fadd v9.2d, v18.2d, v14.2d
+	FMOVQ F10, 288(R3)
+	WORD $0x4e6ed64a // fadd v10.2d, v18.2d, v14.2d
 	FMOVQ F8, 304(R3)
 	WORD $0x4e6ed748 // fadd v8.2d, v26.2d, v14.2d
 	FMOVQ F12, 320(R3)
 	WORD $0x4e6ed4ec // fadd v12.2d, v7.2d, v14.2d
 	FMOVQ F27, 336(R3)
 	WORD $0x4e6ed4db // fadd v27.2d, v6.2d, v14.2d
-	FMOVQ F10, 352(R3)
-	WORD $0x4e6ed4aa // fadd v10.2d, v5.2d, v14.2d
-	FMOVQ F11, 368(R3)
-	WORD $0x4e6ed48b // fadd v11.2d, v4.2d, v14.2d
+	FMOVQ F11, 352(R3)
+	WORD $0x4e6ed4ab // fadd v11.2d, v5.2d, v14.2d
+	FMOVQ F9, 368(R3)
+	WORD $0x4e6ed489 // fadd v9.2d, v4.2d, v14.2d
 	FMOVQ F23, 384(R3)
 	WORD $0x4e6ed717 // fadd v23.2d, v24.2d, v14.2d
 	FMOVQ F15, 400(R3)
 	WORD $0x4e6ed46f // fadd v15.2d, v3.2d, v14.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
+	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
 	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
 	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD $0x4eeed77b // fsub v27.2d, v27.2d, v14.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
 	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
 	WORD $0x4eeed6f7 // fsub v23.2d, v23.2d, v14.2d
 	WORD $0x4eeed5ef // fsub v15.2d, v15.2d, v14.2d
-	WORD $0x4ee9d652 // fsub v18.2d, v18.2d, v9.2d
+	WORD $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
 	WORD $0x4ee8d75a // fsub v26.2d, v26.2d, v8.2d
 	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
 	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
-	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
 	WORD $0x4ef7d718 // fsub v24.2d, v24.2d, v23.2d
 	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
 	WORD $0x4e6dd60d // fadd v13.2d, v16.2d, v13.2d
@@ -15079,7 +15617,7 @@ end522:
 	FMOVQ 352(R3), F21
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 	FMOVQ 336(R3), F21
-	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
+	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
 	FMOVQ 320(R3), F21
 	WORD $0x4e68d6a8 // fadd v8.2d, v21.2d, v8.2d
 	FMOVQ 304(R3), F21
@@ -15087,9 +15625,9 @@ end522:
 	FMOVQ 288(R3), F21
 	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
 	FMOVQ 272(R3), F22
-	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
-	FMOVQ 256(R3), F22
 	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
+	FMOVQ 256(R3), F22
+	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
 	FMOVQ 240(R3), F22
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	FMOVQ 224(R3), F23
@@ -15133,12 +15671,12 @@ end522:
 	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
 	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
 	WORD $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
-	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6ed6b5 // fadd v21.2d, v21.2d, v14.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
 	WORD $0x4e6ed6d6 // fadd v22.2d, v22.2d, v14.2d
 	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
 	WORD $0x4e79d72f // fadd v15.2d, v25.2d, v25.2d
@@ -15179,20 +15717,20 @@ end522:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	VTBL V15.B16, [V9.B16], V1.B16
+	VTBL V15.B16, [V10.B16], V1.B16
 	VTBL V15.B16, [V8.B16], V2.B16
 	VTBL V15.B16, [V12.B16], V3.B16
 	VTBL V15.B16, [V21.B16], V4.B16
-	VTBL V15.B16, [V10.B16], V5.B16
-	VTBL V15.B16, [V11.B16], V6.B16
+	VTBL V15.B16, [V11.B16], V5.B16
+	VTBL V15.B16, [V9.B16], V6.B16
 	VTBL V15.B16, [V22.B16], V13.B16
 	VTBL V15.B16, [V14.B16], V16.B16
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
 	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
 	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
 	WORD $0x4e64d6a4 // fadd v4.2d, v21.2d, v4.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
+	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
+	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
 	WORD $0x4e6dd6c8 // fadd v8.2d, v22.2d, v13.2d
 	WORD $0x4e70d5c9 // fadd v9.2d, v14.2d, v16.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
@@ -15234,15 +15772,15 @@ end522:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	FMOVQ 128(R3), F1
-	FMOVQ 112(R12), F2
-	FMOVQ 96(R12), F3
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 112(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 96(R3), F1
 	FMOVQ 128(R12), F2
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	FMOVQ 112(R3), F3
+	FMOVQ 112(R12), F4
+	FMOVQ 96(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	FMOVQ 96(R3), F3
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
 	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
 	FMOVQ 208(R12), F4
 	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
@@ -15548,29 +16086,29 @@ end1147:
 	WORD $0x4e7ad41b // fadd v27.2d, v0.2d, v26.2d
 	WORD $0x4e7ad42c // fadd v12.2d, v1.2d, v26.2d
 	WORD $0x4e7ad448 // fadd v8.2d, v2.2d, v26.2d
-	FMOVQ F9, 224(R3)
-	WORD $0x4e7ad469 // fadd v9.2d, v3.2d, v26.2d
-	FMOVQ F10, 240(R3)
-	WORD $0x4e7ad48a // fadd v10.2d, v4.2d, v26.2d
-	FMOVQ F11, 256(R3)
-	WORD $0x4e7ad4ab // fadd v11.2d, v5.2d, v26.2d
+	FMOVQ F10, 224(R3)
+	WORD $0x4e7ad46a // fadd v10.2d, v3.2d, v26.2d
+	FMOVQ F11, 240(R3)
+	WORD $0x4e7ad48b // fadd v11.2d, v4.2d, v26.2d
+	FMOVQ F9, 256(R3)
+	WORD $0x4e7ad4a9 // fadd v9.2d, v5.2d, v26.2d
 	WORD $0x4e7ad4cf // fadd v15.2d, v6.2d, v26.2d
 	FMOVQ F25, 272(R3)
 	WORD $0x4e7ad4f9 // fadd v25.2d, v7.2d, v26.2d
 	WORD $0x4efad77b // fsub v27.2d, v27.2d, v26.2d
 	WORD $0x4efad58c // fsub v12.2d, v12.2d, v26.2d
 	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
 	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
 	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
+	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
 	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
 	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
 	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
 	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
 	WORD $0x4eefd4c6 // fsub v6.2d, v6.2d, v15.2d
 	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
 	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
@@ -15622,28 +16160,28 @@ end1147:
 	WORD $0x4e6ed4d9 // fadd v25.2d, v6.2d, v14.2d
 	FMOVQ F15, 352(R3)
 	WORD $0x4e6ed4af // fadd v15.2d, v5.2d, v14.2d
-	FMOVQ F11, 368(R3)
-	WORD $0x4e6ed48b // fadd v11.2d, v4.2d, v14.2d
-	FMOVQ F10, 384(R3)
-	WORD $0x4e6ed46a // fadd v10.2d, v3.2d, v14.2d
-	FMOVQ F9, 400(R3)
-	WORD $0x4e6ed449 // fadd v9.2d, v2.2d, v14.2d
+	FMOVQ F9, 368(R3)
+	WORD $0x4e6ed489 // fadd v9.2d, v4.2d, v14.2d
+	FMOVQ F11, 384(R3)
+	WORD $0x4e6ed46b // fadd v11.2d, v3.2d, v14.2d
+	FMOVQ F10, 400(R3)
+	WORD $0x4e6ed44a // fadd v10.2d, v2.2d, v14.2d
 	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
 	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
 	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
 	WORD $0x4eeed739 // fsub v25.2d, v25.2d, v14.2d
 	WORD $0x4eeed5ef // fsub v15.2d, v15.2d, v14.2d
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
 	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
 	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
 	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
 	WORD $0x4ee1d75a // fsub v26.2d, v26.2d, v1.2d
 	WORD $0x4ee0d4e7 // fsub v7.2d, v7.2d, v0.2d
 	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
 	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
 	FMOVQ 192(R12), F14
 	FMOVQ F8, 416(R3)
 	WORD $0x4e6ed648 // fadd v8.2d, v18.2d, v14.2d
@@ -15651,32 +16189,32 @@ end1147:
 	WORD $0x4e6ed74c // fadd v12.2d, v26.2d, v14.2d
 	FMOVQ F27, 448(R3)
 	WORD $0x4e6ed4fb // fadd v27.2d, v7.2d, v14.2d
-	FMOVQ F9, 464(R3)
-	WORD $0x4e6ed4c9 // fadd v9.2d, v6.2d, v14.2d
+	FMOVQ F10, 464(R3)
+	WORD $0x4e6ed4ca // fadd v10.2d, v6.2d, v14.2d
 	FMOVQ F24, 480(R3)
 	WORD $0x4e6ed4b8 // fadd v24.2d, v5.2d, v14.2d
-	FMOVQ F10, 496(R3)
-	WORD $0x4e6ed48a // fadd v10.2d, v4.2d, v14.2d
+	FMOVQ F11, 496(R3)
+	WORD $0x4e6ed48b // fadd v11.2d, v4.2d, v14.2d
 	FMOVQ F23, 512(R3)
 	WORD $0x4e6ed477 // fadd v23.2d, v3.2d, v14.2d
-	FMOVQ F11, 528(R3)
-	WORD $0x4e6ed44b // fadd v11.2d, v2.2d, v14.2d
+	FMOVQ F9, 528(R3)
+	WORD $0x4e6ed449 // fadd v9.2d, v2.2d, v14.2d
 	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
 	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD $0x4eeed77b // fsub v27.2d, v27.2d, v14.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4eeed718 // fsub v24.2d, v24.2d, v14.2d
 	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4eeed6f7 // fsub v23.2d, v23.2d, v14.2d
+	WORD $0x4eeed718 // fsub v24.2d, v24.2d, v14.2d
 	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eeed6f7 // fsub v23.2d, v23.2d, v14.2d
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
 	WORD $0x4ee8d652 // fsub v18.2d, v18.2d, v8.2d
 	WORD $0x4eecd75a // fsub v26.2d, v26.2d, v12.2d
 	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
 	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
 	WORD $0x4ef7d463 // fsub v3.2d, v3.2d, v23.2d
-	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4e6dd60d // fadd v13.2d, v16.2d, v13.2d
 	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
 	WORD $0x4e60d660 // fadd v0.2d, v19.2d, v0.2d
@@ -15697,15 +16235,15 @@ end1147:
 	FMOVQ 416(R3), F21
 	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
 	FMOVQ 400(R3), F22
-	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
+	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
 	FMOVQ 384(R3), F22
 	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
 	FMOVQ 368(R3), F24
-	WORD $0x4e6ad70a // fadd v10.2d, v24.2d, v10.2d
+	WORD $0x4e6bd70b // fadd v11.2d, v24.2d, v11.2d
 	FMOVQ 352(R3), F24
 	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
 	FMOVQ 336(R3), F24
-	WORD $0x4e6bd70b // fadd v11.2d, v24.2d, v11.2d
+	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
 	FMOVQ 320(R3), F24
 	WORD $0x4e72d712 // fadd v18.2d, v24.2d, v18.2d
 	FMOVQ 304(R3), F24
@@ -15768,32 +16306,32 @@ end1147:
 	WORD $0x4e7ad778 // fadd v24.2d, v27.2d, v26.2d
 	FMOVQ F18, 128(R3)
 	WORD $0x4e7ad5d2 // fadd v18.2d, v14.2d, v26.2d
-	FMOVQ F11, 144(R3)
-	WORD $0x4e7ad44b // fadd v11.2d, v2.2d, v26.2d
+	FMOVQ F9, 144(R3)
+	WORD $0x4e7ad449 // fadd v9.2d, v2.2d, v26.2d
 	FMOVQ F23, 160(R3)
 	WORD $0x4e7ad477 // fadd v23.2d, v3.2d, v26.2d
-	FMOVQ F10, 176(R3)
-	WORD $0x4e7ad48a // fadd v10.2d, v4.2d, v26.2d
+	FMOVQ F11, 176(R3)
+	WORD $0x4e7ad48b // fadd v11.2d, v4.2d, v26.2d
 	FMOVQ F22, 192(R3)
 	WORD $0x4e7ad4b6 // fadd v22.2d, v5.2d, v26.2d
-	FMOVQ F9, 208(R3)
-	WORD $0x4e7ad4c9 // fadd v9.2d, v6.2d, v26.2d
+	FMOVQ F10, 208(R3)
+	WORD $0x4e7ad4ca // fadd v10.2d, v6.2d, v26.2d
 	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
 	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
 	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
-	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efad6d6 // fsub v22.2d, v22.2d, v26.2d
 	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
+	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
+	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
+	WORD $0x4efad6d6 // fsub v22.2d, v22.2d, v26.2d
+	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4ef8d77b // fsub v27.2d, v27.2d, v24.2d
 	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4ef7d463 // fsub v3.2d, v3.2d, v23.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
 	WORD $0x4ef6d4a5 // fsub v5.2d, v5.2d, v22.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
 	FMOVQ 192(R12), F26
 	FMOVQ F21, 272(R3)
 	WORD $0x4e7ad735 // fadd v21.2d, v25.2d, v26.2d
@@ -15846,20 +16384,20 @@ end1147:
 	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
 	WORD $0x4e64d718 // fadd v24.2d, v24.2d, v4.2d
 	WORD $0x4e64d652 // fadd v18.2d, v18.2d, v4.2d
-	WORD $0x4e64d56b // fadd v11.2d, v11.2d, v4.2d
+	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
 	WORD $0x4e64d6f7 // fadd v23.2d, v23.2d, v4.2d
-	WORD $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	WORD $0x4e64d56b // fadd v11.2d, v11.2d, v4.2d
 	WORD $0x4e64d6d6 // fadd v22.2d, v22.2d, v4.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
 	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
 	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
 	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
-	FMOVQ 400(R3), F9
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 384(R3), F11
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	FMOVQ 400(R3), F10
+	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	FMOVQ 384(R3), F10
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
 	FMOVQ 368(R3), F13
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
 	FMOVQ 352(R3), F13
 	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
 	FMOVQ 336(R3), F18
@@ -15922,9 +16460,9 @@ end1147:
 	FMOVQ F5, 0(R3)
 	VTBL V24.B16, [V9.B16], V5.B16
 	FMOVQ F23, 16(R3)
-	VTBL V24.B16, [V11.B16], V23.B16
+	VTBL V24.B16, [V10.B16], V23.B16
 	FMOVQ F22, 32(R3)
-	VTBL V24.B16, [V10.B16], V22.B16
+	VTBL V24.B16, [V11.B16], V22.B16
 	FMOVQ F3, 48(R3)
 	VTBL V24.B16, [V13.B16], V3.B16
 	FMOVQ F2, 64(R3)
@@ -15933,8 +16471,8 @@ end1147:
 	WORD $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
 	WORD $0x4e7bd400 // fadd v0.2d, v0.2d, v27.2d
 	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e77d569 // fadd v9.2d, v11.2d, v23.2d
-	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
+	WORD $0x4e77d549 // fadd v9.2d, v10.2d, v23.2d
+	WORD $0x4e76d56a // fadd v10.2d, v11.2d, v22.2d
 	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
@@ -15999,15 +16537,15 @@ end1147:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	FMOVQ 256(R3), F1
-	FMOVQ 112(R12), F2
-	FMOVQ 96(R12), F3
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 240(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 224(R3), F1
 	FMOVQ 128(R12), F2
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	FMOVQ 240(R3), F3
+	FMOVQ 112(R12), F4
+	FMOVQ 96(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	FMOVQ 224(R3), F3
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
 	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
 	FMOVQ 208(R12), F4
 	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
@@ -16343,29 +16881,29 @@ end1958:
 	WORD $0x4e7ad41b // fadd v27.2d, v0.2d, v26.2d
 	WORD $0x4e7ad42c // fadd v12.2d, v1.2d, v26.2d
 	WORD $0x4e7ad448 // fadd v8.2d, v2.2d, v26.2d
-	FMOVQ F9, 352(R3)
-	WORD $0x4e7ad469 // fadd v9.2d, v3.2d, v26.2d
-	FMOVQ F10, 368(R3)
-	WORD $0x4e7ad48a // fadd v10.2d, v4.2d, v26.2d
-	FMOVQ F11, 384(R3)
-	WORD $0x4e7ad4ab // fadd v11.2d, v5.2d, v26.2d
+	FMOVQ F10, 352(R3)
+	WORD $0x4e7ad46a // fadd v10.2d, v3.2d, v26.2d
+	FMOVQ F11, 368(R3)
+	WORD $0x4e7ad48b // fadd v11.2d, v4.2d, v26.2d
+	FMOVQ F9, 384(R3)
+	WORD $0x4e7ad4a9 // fadd v9.2d, v5.2d, v26.2d
 	FMOVQ F25, 400(R3)
 	WORD $0x4e7ad4d9 // fadd v25.2d, v6.2d, v26.2d
 	WORD $0x4e7ad4ef // fadd v15.2d, v7.2d, v26.2d
 	WORD $0x4efad77b // fsub v27.2d, v27.2d, v26.2d
 	WORD $0x4efad58c // fsub v12.2d, v12.2d, v26.2d
 	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
 	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
 	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
+	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
 	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
 	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
 	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
 	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
 	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
 	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
 	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
@@ -16417,28 +16955,28 @@ end1958:
 	WORD $0x4e6ed4cf // fadd v15.2d, v6.2d, v14.2d
 	FMOVQ F25, 480(R3)
 	WORD $0x4e6ed4b9 // fadd v25.2d, v5.2d, v14.2d
-	FMOVQ F11, 496(R3)
-	WORD $0x4e6ed48b // fadd v11.2d, v4.2d, v14.2d
-	FMOVQ F10, 512(R3)
-	WORD $0x4e6ed46a // fadd v10.2d, v3.2d, v14.2d
-	FMOVQ F9, 528(R3)
-	WORD $0x4e6ed449 // fadd v9.2d, v2.2d, v14.2d
+	FMOVQ F9, 496(R3)
+	WORD $0x4e6ed489 // fadd v9.2d, v4.2d, v14.2d
+	FMOVQ F11, 512(R3)
+	WORD $0x4e6ed46b // fadd v11.2d, v3.2d, v14.2d
+	FMOVQ F10, 528(R3)
+	WORD $0x4e6ed44a // fadd v10.2d, v2.2d, v14.2d
 	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
 	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
 	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
 	WORD $0x4eeed5ef // fsub v15.2d, v15.2d, v14.2d
 	WORD $0x4eeed739 // fsub v25.2d, v25.2d, v14.2d
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
 	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
 	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
 	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
 	WORD $0x4ee1d75a // fsub v26.2d, v26.2d, v1.2d
 	WORD $0x4ee0d4e7 // fsub v7.2d, v7.2d, v0.2d
 	WORD $0x4eefd4c6 // fsub v6.2d, v6.2d, v15.2d
 	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
 	FMOVQ 192(R12), F14
 	FMOVQ F8, 544(R3)
 	WORD $0x4e6ed648 // fadd v8.2d, v18.2d, v14.2d
@@ -16446,32 +16984,32 @@ end1958:
 	WORD $0x4e6ed74c // fadd v12.2d, v26.2d, v14.2d
 	FMOVQ F27, 576(R3)
 	WORD $0x4e6ed4fb // fadd v27.2d, v7.2d, v14.2d
-	FMOVQ F9, 592(R3)
-	WORD $0x4e6ed4c9 // fadd v9.2d, v6.2d, v14.2d
+	FMOVQ F10, 592(R3)
+	WORD $0x4e6ed4ca // fadd v10.2d, v6.2d, v14.2d
 	FMOVQ F24, 608(R3)
 	WORD $0x4e6ed4b8 // fadd v24.2d, v5.2d, v14.2d
-	FMOVQ F10, 624(R3)
-	WORD $0x4e6ed48a // fadd v10.2d, v4.2d, v14.2d
+	FMOVQ F11, 624(R3)
+	WORD $0x4e6ed48b // fadd v11.2d, v4.2d, v14.2d
 	FMOVQ F23, 640(R3)
 	WORD $0x4e6ed477 // fadd v23.2d, v3.2d, v14.2d
-	FMOVQ F11, 656(R3)
-	WORD $0x4e6ed44b // fadd v11.2d, v2.2d, v14.2d
+	FMOVQ F9, 656(R3)
+	WORD $0x4e6ed449 // fadd v9.2d, v2.2d, v14.2d
 	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
 	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD $0x4eeed77b // fsub v27.2d, v27.2d, v14.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4eeed718 // fsub v24.2d, v24.2d, v14.2d
 	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4eeed6f7 // fsub v23.2d, v23.2d, v14.2d
+	WORD $0x4eeed718 // fsub v24.2d, v24.2d, v14.2d
 	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eeed6f7 // fsub v23.2d, v23.2d, v14.2d
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
 	WORD $0x4ee8d652 // fsub v18.2d, v18.2d, v8.2d
 	WORD $0x4eecd75a // fsub v26.2d, v26.2d, v12.2d
 	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
 	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
 	WORD $0x4ef7d463 // fsub v3.2d, v3.2d, v23.2d
-	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4e6dd60d // fadd v13.2d, v16.2d, v13.2d
 	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
 	WORD $0x4e60d660 // fadd v0.2d, v19.2d, v0.2d
@@ -16492,15 +17030,15 @@ end1958:
 	FMOVQ 544(R3), F21
 	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
 	FMOVQ 528(R3), F22
-	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
+	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
 	FMOVQ 512(R3), F22
 	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
 	FMOVQ 496(R3), F24
-	WORD $0x4e6ad70a // fadd v10.2d, v24.2d, v10.2d
+	WORD $0x4e6bd70b // fadd v11.2d, v24.2d, v11.2d
 	FMOVQ 480(R3), F24
 	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
 	FMOVQ 464(R3), F24
-	WORD $0x4e6bd70b // fadd v11.2d, v24.2d, v11.2d
+	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
 	FMOVQ 448(R3), F24
 	WORD $0x4e72d712 // fadd v18.2d, v24.2d, v18.2d
 	FMOVQ 432(R3), F24
@@ -16562,33 +17100,33 @@ end1958:
 	WORD $0x4e7ad738 // fadd v24.2d, v25.2d, v26.2d
 	FMOVQ F18, 128(R3)
 	WORD $0x4e7ad772 // fadd v18.2d, v27.2d, v26.2d
-	FMOVQ F11, 144(R3)
-	WORD $0x4e7ad44b // fadd v11.2d, v2.2d, v26.2d
+	FMOVQ F9, 144(R3)
+	WORD $0x4e7ad449 // fadd v9.2d, v2.2d, v26.2d
 	FMOVQ F23, 160(R3)
 	WORD $0x4e7ad477 // fadd v23.2d, v3.2d, v26.2d
-	FMOVQ F10, 176(R3)
-	WORD $0x4e7ad48a // fadd v10.2d, v4.2d, v26.2d
+	FMOVQ F11, 176(R3)
+	WORD $0x4e7ad48b // fadd v11.2d, v4.2d, v26.2d
 	FMOVQ F22, 192(R3)
 	WORD $0x4e7ad4b6 // fadd v22.2d, v5.2d, v26.2d
-	FMOVQ F9, 208(R3)
-	WORD $0x4e7ad4c9 // fadd v9.2d, v6.2d, v26.2d
+	FMOVQ F10, 208(R3)
+	WORD $0x4e7ad4ca // fadd v10.2d, v6.2d, v26.2d
 	FMOVQ F21, 224(R3)
 	WORD $0x4e7ad4f5 // fadd v21.2d, v7.2d, v26.2d
 	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
 	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
-	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efad6d6 // fsub v22.2d, v22.2d, v26.2d
 	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
+	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
+	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
+	WORD $0x4efad6d6 // fsub v22.2d, v22.2d, v26.2d
+	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
 	WORD $0x4efad6b5 // fsub v21.2d, v21.2d, v26.2d
 	WORD $0x4ef8d739 // fsub v25.2d, v25.2d, v24.2d
 	WORD $0x4ef2d77b // fsub v27.2d, v27.2d, v18.2d
-	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4ef7d463 // fsub v3.2d, v3.2d, v23.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
 	WORD $0x4ef6d4a5 // fsub v5.2d, v5.2d, v22.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
 	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
 	WORD $0x4e6ed73a // fadd v26.2d, v25.2d, v14.2d
 	FMOVQ F12, 432(R3)
@@ -16707,8 +17245,8 @@ end1958:
 	WORD $0x4e7bd495 // fadd v21.2d, v4.2d, v27.2d
 	FMOVQ F26, 704(R3)
 	WORD $0x4e7bd47a // fadd v26.2d, v3.2d, v27.2d
-	FMOVQ F9, 720(R3)
-	WORD $0x4e7bd449 // fadd v9.2d, v2.2d, v27.2d
+	FMOVQ F10, 720(R3)
+	WORD $0x4e7bd44a // fadd v10.2d, v2.2d, v27.2d
 	FMOVQ F12, 736(R3)
 	WORD $0x4e7bd72c // fadd v12.2d, v25.2d, v27.2d
 	FMOVQ F8, 752(R3)
@@ -16718,7 +17256,7 @@ end1958:
 	WORD $0x4efbd5ad // fsub v13.2d, v13.2d, v27.2d
 	WORD $0x4efbd6b5 // fsub v21.2d, v21.2d, v27.2d
 	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	WORD $0x4efbd529 // fsub v9.2d, v9.2d, v27.2d
+	WORD $0x4efbd54a // fsub v10.2d, v10.2d, v27.2d
 	WORD $0x4efbd58c // fsub v12.2d, v12.2d, v27.2d
 	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
 	WORD $0x4ee0d5ce // fsub v14.2d, v14.2d, v0.2d
@@ -16726,14 +17264,14 @@ end1958:
 	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
 	WORD $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
 	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
 	WORD $0x4eecd739 // fsub v25.2d, v25.2d, v12.2d
 	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
 	WORD $0x4e6fd70f // fadd v15.2d, v24.2d, v15.2d
 	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	WORD $0x4e73d6f1 // fadd v17.2d, v23.2d, v19.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
 	FMOVQ 752(R3), F18
 	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
 	FMOVQ 720(R3), F19
@@ -16747,11 +17285,11 @@ end1958:
 	FMOVQ 656(R3), F22
 	WORD $0x4e70d6d0 // fadd v16.2d, v22.2d, v16.2d
 	FMOVQ 640(R3), F22
-	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
+	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
 	FMOVQ 528(R3), F22
 	WORD $0x4e71d6d1 // fadd v17.2d, v22.2d, v17.2d
 	FMOVQ 512(R3), F22
-	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
+	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
 	FMOVQ 496(R3), F22
 	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
 	FMOVQ 480(R3), F22
@@ -16769,7 +17307,7 @@ end1958:
 	FMOVQ 560(R3), F22
 	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
 	FMOVQ 416(R3), F23
-	WORD $0x4e69d6e9 // fadd v9.2d, v23.2d, v9.2d
+	WORD $0x4e6ad6ea // fadd v10.2d, v23.2d, v10.2d
 	FMOVQ 336(R3), F23
 	WORD $0x4e6cd6ec // fadd v12.2d, v23.2d, v12.2d
 	FMOVQ 96(R3), F23
@@ -16785,7 +17323,7 @@ end1958:
 	FMOVQ 192(R3), F23
 	WORD $0x4e76d6f6 // fadd v22.2d, v23.2d, v22.2d
 	FMOVQ 176(R3), F23
-	WORD $0x4e69d6e9 // fadd v9.2d, v23.2d, v9.2d
+	WORD $0x4e6ad6ea // fadd v10.2d, v23.2d, v10.2d
 	FMOVQ 160(R3), F23
 	WORD $0x4e6cd6ec // fadd v12.2d, v23.2d, v12.2d
 	FMOVQ 144(R3), F23
@@ -16825,11 +17363,11 @@ end1958:
 	FMOVQ 48(R12), F24
 	VTBL V24.B16, [V15.B16], V25.B16
 	VTBL V24.B16, [V16.B16], V26.B16
-	VTBL V24.B16, [V11.B16], V27.B16
+	VTBL V24.B16, [V9.B16], V27.B16
 	FMOVQ F7, 0(R3)
 	VTBL V24.B16, [V17.B16], V7.B16
 	FMOVQ F23, 16(R3)
-	VTBL V24.B16, [V10.B16], V23.B16
+	VTBL V24.B16, [V11.B16], V23.B16
 	FMOVQ F2, 32(R3)
 	VTBL V24.B16, [V18.B16], V2.B16
 	FMOVQ F3, 48(R3)
@@ -16838,15 +17376,15 @@ end1958:
 	VTBL V24.B16, [V20.B16], V4.B16
 	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
 	WORD $0x4e7ad610 // fadd v16.2d, v16.2d, v26.2d
-	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	WORD $0x4e7bd529 // fadd v9.2d, v9.2d, v27.2d
 	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
 	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
 	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
 	WORD $0x4e64d684 // fadd v4.2d, v20.2d, v4.2d
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0x4e67d5e4 // fadd v4.2d, v15.2d, v7.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
@@ -16854,17 +17392,17 @@ end1958:
 	VTBL V24.B16, [V0.B16], V3.B16
 	VTBL V24.B16, [V1.B16], V4.B16
 	VTBL V24.B16, [V13.B16], V7.B16
-	VTBL V24.B16, [V21.B16], V10.B16
+	VTBL V24.B16, [V21.B16], V9.B16
 	VTBL V24.B16, [V22.B16], V11.B16
-	VTBL V24.B16, [V9.B16], V15.B16
+	VTBL V24.B16, [V10.B16], V15.B16
 	VTBL V24.B16, [V12.B16], V16.B16
 	VTBL V24.B16, [V8.B16], V17.B16
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e67d5a3 // fadd v3.2d, v13.2d, v7.2d
-	WORD $0x4e6ad6a4 // fadd v4.2d, v21.2d, v10.2d
+	WORD $0x4e69d6a4 // fadd v4.2d, v21.2d, v9.2d
 	WORD $0x4e6bd6c7 // fadd v7.2d, v22.2d, v11.2d
-	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
+	WORD $0x4e6fd549 // fadd v9.2d, v10.2d, v15.2d
 	WORD $0x4e70d58a // fadd v10.2d, v12.2d, v16.2d
 	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -16906,15 +17444,15 @@ end1958:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	FMOVQ 384(R3), F1
-	FMOVQ 112(R12), F2
-	FMOVQ 96(R12), F3
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 368(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 352(R3), F1
 	FMOVQ 128(R12), F2
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	FMOVQ 368(R3), F3
+	FMOVQ 112(R12), F4
+	FMOVQ 96(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	FMOVQ 352(R3), F3
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
 	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
 	FMOVQ 208(R12), F4
 	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
@@ -17074,21 +17612,17 @@ end57:
 	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
 	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	FMOVQ 0(R12), F1
+	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
 	FMOVQ 48(R12), F3
-	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ee41ca2 // bif v2.16b, v5.16b, v4.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 0(R12), F1
-	FMOVQ 80(R12), F3
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ 64(R12), F4
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ F5, 0(R4)
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R4)
 	RET
 longer1:
 	CMP $33, R0
@@ -17115,76 +17649,76 @@ longer1:
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	FMOVQ 0(R12), F8
 	CMP $17, R0
-	BLT end176
+	BLT end172
 	ADD $64, R5, R13
 	VLD1 (R13), V8.S[0]
 	CMP $18, R0
-	BLT end176
+	BLT end172
 	ADD $68, R5, R13
 	VLD1 (R13), V8.S[1]
 	CMP $19, R0
-	BLT end176
+	BLT end172
 	ADD $72, R5, R13
 	VLD1 (R13), V8.S[2]
 	CMP $20, R0
-	BLT end176
+	BLT end172
 	ADD $76, R5, R13
 	VLD1 (R13), V8.S[3]
-end176:
+end172:
 	FMOVQ 0(R12), F9
 	CMP $21, R0
-	BLT end194
+	BLT end190
 	ADD $80, R5, R13
 	VLD1 (R13), V9.S[0]
 	CMP $22, R0
-	BLT end194
+	BLT end190
 	ADD $84, R5, R13
 	VLD1 (R13), V9.S[1]
 	CMP $23, R0
-	BLT end194
+	BLT end190
 	ADD $88, R5, R13
 	VLD1 (R13), V9.S[2]
 	CMP $24, R0
-	BLT end194
+	BLT end190
 	ADD $92, R5, R13
 	VLD1 (R13), V9.S[3]
-end194:
+end190:
 	FMOVQ 0(R12), F10
 	CMP $25, R0
-	BLT end212
+	BLT end208
 	ADD $96, R5, R13
 	VLD1 (R13), V10.S[0]
 	CMP $26, R0
-	BLT end212
+	BLT end208
 	ADD $100, R5, R13
 	VLD1 (R13), V10.S[1]
 	CMP $27, R0
-	BLT end212
+	BLT end208
 	ADD $104, R5, R13
 	VLD1 (R13), V10.S[2]
 	CMP $28, R0
-	BLT end212
+	BLT end208
 	ADD $108, R5, R13
 	VLD1 (R13), V10.S[3]
-end212:
+end208:
 	FMOVQ 0(R12), F11
 	CMP $29, R0
-	BLT end230
+	BLT end226
 	ADD $112, R5, R13
 	VLD1 (R13), V11.S[0]
 	CMP $30, R0
-	BLT end230
+	BLT end226
 	ADD $116, R5, R13
 	VLD1 (R13), V11.S[1]
 	CMP $31, R0
-	BLT end230
+	BLT end226
 	ADD $120, R5, R13
 	VLD1 (R13), V11.S[2]
 	CMP $32, R0
-	BLT end230
+	BLT end226
 	ADD $124, R5, R13
 	VLD1 (R13), V11.S[3]
-end230:
+end226:
 	WORD $0x0e61790c // fcvtl v12.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
@@ -17247,21 +17781,17 @@ end230:
 	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
 	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	FMOVQ 0(R12), F1
+	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
 	FMOVQ 48(R12), F3
-	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ee41ca2 // bif v2.16b, v5.16b, v4.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 0(R12), F1
-	FMOVQ 80(R12), F3
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ 64(R12), F4
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ F5, 0(R4)
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R4)
 	RET
 longer2:
 	CMP $49, R0
@@ -17316,76 +17846,76 @@ longer2:
 	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	FMOVQ 0(R12), F8
 	CMP $33, R0
-	BLT end377
+	BLT end369
 	ADD $128, R5, R13
 	VLD1 (R13), V8.S[0]
 	CMP $34, R0
-	BLT end377
+	BLT end369
 	ADD $132, R5, R13
 	VLD1 (R13), V8.S[1]
 	CMP $35, R0
-	BLT end377
+	BLT end369
 	ADD $136, R5, R13
 	VLD1 (R13), V8.S[2]
 	CMP $36, R0
-	BLT end377
+	BLT end369
 	ADD $140, R5, R13
 	VLD1 (R13), V8.S[3]
-end377:
+end369:
 	FMOVQ 0(R12), F9
 	CMP $37, R0
-	BLT end395
+	BLT end387
 	ADD $144, R5, R13
 	VLD1 (R13), V9.S[0]
 	CMP $38, R0
-	BLT end395
+	BLT end387
 	ADD $148, R5, R13
 	VLD1 (R13), V9.S[1]
 	CMP $39, R0
-	BLT end395
+	BLT end387
 	ADD $152, R5, R13
 	VLD1 (R13), V9.S[2]
 	CMP $40, R0
-	BLT end395
+	BLT end387
 	ADD $156, R5, R13
 	VLD1 (R13), V9.S[3]
-end395:
+end387:
 	FMOVQ 0(R12), F10
 	CMP $41, R0
-	BLT end413
+	BLT end405
 	ADD $160, R5, R13
 	VLD1 (R13), V10.S[0]
 	CMP $42, R0
-	BLT end413
+	BLT end405
 	ADD $164, R5, R13
 	VLD1 (R13), V10.S[1]
 	CMP $43, R0
-	BLT end413
+	BLT end405
 	ADD $168, R5, R13
 	VLD1 (R13), V10.S[2]
 	CMP $44, R0
-	BLT end413
+	BLT end405
 	ADD $172, R5, R13
 	VLD1 (R13), V10.S[3]
-end413:
+end405:
 	FMOVQ 0(R12), F11
 	CMP $45, R0
-	BLT end431
+	BLT end423
 	ADD $176, R5, R13
 	VLD1 (R13), V11.S[0]
 	CMP $46, R0
-	BLT end431
+	BLT end423
 	ADD $180, R5, R13
 	VLD1 (R13), V11.S[1]
 	CMP $47, R0
-	BLT end431
+	BLT end423
 	ADD $184, R5, R13
 	VLD1 (R13), V11.S[2]
 	CMP $48, R0
-	BLT end431
+	BLT end423
 	ADD $188, R5, R13
 	VLD1 (R13), V11.S[3]
-end431:
+end423:
 	WORD $0x0e61790c // fcvtl v12.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
@@ -17448,21 +17978,17 @@ end431:
 	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
 	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	FMOVQ 0(R12), F1
+	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
 	FMOVQ 48(R12), F3
-	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ee41ca2 // bif v2.16b, v5.16b, v4.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 0(R12), F1
-	FMOVQ 80(R12), F3
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ 64(R12), F4
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ F5, 0(R4)
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R4)
 	RET
 longer3:
 	FMOVQ 0(R5), F0
@@ -17535,76 +18061,76 @@ longer3:
 	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
 	FMOVQ 0(R12), F16
 	CMP $49, R0
-	BLT end596
+	BLT end584
 	ADD $192, R5, R13
 	VLD1 (R13), V16.S[0]
 	CMP $50, R0
-	BLT end596
+	BLT end584
 	ADD $196, R5, R13
 	VLD1 (R13), V16.S[1]
 	CMP $51, R0
-	BLT end596
+	BLT end584
 	ADD $200, R5, R13
 	VLD1 (R13), V16.S[2]
 	CMP $52, R0
-	BLT end596
+	BLT end584
 	ADD $204, R5, R13
 	VLD1 (R13), V16.S[3]
-end596:
+end584:
 	FMOVQ 0(R12), F17
 	CMP $53, R0
-	BLT end614
+	BLT end602
 	ADD $208, R5, R13
 	VLD1 (R13), V17.S[0]
 	CMP $54, R0
-	BLT end614
+	BLT end602
 	ADD $212, R5, R13
 	VLD1 (R13), V17.S[1]
 	CMP $55, R0
-	BLT end614
+	BLT end602
 	ADD $216, R5, R13
 	VLD1 (R13), V17.S[2]
 	CMP $56, R0
-	BLT end614
+	BLT end602
 	ADD $220, R5, R13
 	VLD1 (R13), V17.S[3]
-end614:
+end602:
 	FMOVQ 0(R12), F18
 	CMP $57, R0
-	BLT end632
+	BLT end620
 	ADD $224, R5, R13
 	VLD1 (R13), V18.S[0]
 	CMP $58, R0
-	BLT end632
+	BLT end620
 	ADD $228, R5, R13
 	VLD1 (R13), V18.S[1]
 	CMP $59, R0
-	BLT end632
+	BLT end620
 	ADD $232, R5, R13
 	VLD1 (R13), V18.S[2]
 	CMP $60, R0
-	BLT end632
+	BLT end620
 	ADD $236, R5, R13
 	VLD1 (R13), V18.S[3]
-end632:
+end620:
 	FMOVQ 0(R12), F19
 	CMP $61, R0
-	BLT end650
+	BLT end638
 	ADD $240, R5, R13
 	VLD1 (R13), V19.S[0]
 	CMP $62, R0
-	BLT end650
+	BLT end638
 	ADD $244, R5, R13
 	VLD1 (R13), V19.S[1]
 	CMP $63, R0
-	BLT end650
+	BLT end638
 	ADD $248, R5, R13
 	VLD1 (R13), V19.S[2]
 	CMP $64, R0
-	BLT end650
+	BLT end638
 	ADD $252, R5, R13
 	VLD1 (R13), V19.S[3]
-end650:
+end638:
 	WORD $0x0e617a14 // fcvtl v20.2d, v16.2s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	WORD $0x0e617a35 // fcvtl v21.2d, v17.2s
@@ -17666,29 +18192,25 @@ end650:
 	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
 	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	FMOVQ 0(R12), F1
+	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
 	FMOVQ 48(R12), F3
-	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ee41ca2 // bif v2.16b, v5.16b, v4.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 0(R12), F1
-	FMOVQ 80(R12), F3
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ 64(R12), F4
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ F5, 0(R4)
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R4)
 	RET
 
 #define AT(offset, word) DATA RnormF32Short<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0xf0e0d0c0b0a0908); AT(24,0x706050403020100)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x7f8000007f800000); AT(56,0x7f8000007f800000)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x1); AT(88,0x1)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
+AT(64,0x1); AT(72,0x1)
 #undef AT
-GLOBL RnormF32Short<>(SB), RODATA|NOPTR, $96
+GLOBL RnormF32Short<>(SB), RODATA|NOPTR, $80
 
 TEXT ·RnormF64ShortNEON(SB), $784-24
 	MOVD dst+0(FP), R4
@@ -18104,15 +18626,15 @@ end73:
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 80(R12), F1
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	FMOVQ 16(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	FMOVQ 0(R3), F1
 	FMOVQ 128(R12), F2
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	FMOVQ 80(R12), F2
+	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
+	FMOVQ 16(R3), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ 32(R3), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
 	FMOVQ 208(R12), F3
 	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
@@ -18680,15 +19202,15 @@ end524:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 80(R12), F1
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	FMOVQ 128(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 80(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	FMOVQ 96(R3), F1
 	FMOVQ 128(R12), F2
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	FMOVQ 80(R12), F2
+	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
+	FMOVQ 128(R3), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ 80(R3), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
 	FMOVQ 208(R12), F3
 	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
@@ -19443,15 +19965,15 @@ end1147:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 80(R12), F1
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	FMOVQ 256(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 96(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	FMOVQ 224(R3), F1
 	FMOVQ 128(R12), F2
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	FMOVQ 80(R12), F2
+	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
+	FMOVQ 256(R3), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ 96(R3), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
 	FMOVQ 208(R12), F3
 	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
@@ -20348,15 +20870,15 @@ end1956:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 80(R12), F1
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	FMOVQ 384(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 96(R3), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	FMOVQ 352(R3), F1
 	FMOVQ 128(R12), F2
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	FMOVQ 80(R12), F2
+	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
+	FMOVQ 384(R3), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ 96(R3), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
 	FMOVQ 208(R12), F3
 	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b

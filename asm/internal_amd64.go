@@ -111,6 +111,12 @@ func LessEqF64AVX512(dst *bool, x, y *float64, count int)
 func LessEqF64AVX2(dst *bool, x, y *float64, count int)
 
 //go:noescape
+func MarkedSquareF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func MarkedSquareF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
 func NarrowF16ToNearestEvenAVX512(dst *num.Float16, y *float32, count int)
 
 //go:noescape
@@ -225,10 +231,16 @@ func SplitSquareF64AVX512(coarse, fine, rest, x, peak *float64, count int)
 func SplitSquareF64AVX2(coarse, fine, rest, x, peak *float64, count int)
 
 //go:noescape
-func WideRootF32AVX512(norm, reciprocal *float32, sum *float64, peak *float32, count int)
+func UnmarkF64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func WideRootF32AVX2(norm, reciprocal *float32, sum *float64, peak *float32, count int)
+func UnmarkF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func WideRootF32AVX512(norm, reciprocal *float32, sum *float64, count int)
+
+//go:noescape
+func WideRootF32AVX2(norm, reciprocal *float32, sum *float64, count int)
 
 //go:noescape
 func WideSquareF32AVX512(dst *float64, x *float32, count int)

@@ -60,6 +60,9 @@ func LessEqF32NEON(dst *bool, x, y *float32, count int)
 func LessEqF64NEON(dst *bool, x, y *float64, count int)
 
 //go:noescape
+func MarkedSquareF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
 func NarrowF16ToNearestEvenNEON(dst *num.Float16, y *float32, count int)
 
 //go:noescape
@@ -117,7 +120,10 @@ func SplitRootF64NEON(norm, reciprocal, coarse, fine, rest, peak *float64, count
 func SplitSquareF64NEON(coarse, fine, rest, x, peak *float64, count int)
 
 //go:noescape
-func WideRootF32NEON(norm, reciprocal *float32, sum *float64, peak *float32, count int)
+func UnmarkF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func WideRootF32NEON(norm, reciprocal *float32, sum *float64, count int)
 
 //go:noescape
 func WideSquareF32NEON(dst *float64, x *float32, count int)

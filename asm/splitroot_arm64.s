@@ -19,9 +19,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
@@ -59,18 +56,18 @@ block:
 	WORD $0x6e7b1cca // bsl v10.16b, v6.16b, v27.16b
 	WORD $0x4ee7376b // cmgt v11.2d, v27.2d, v7.2d
 	WORD $0x6e7b1ceb // bsl v11.16b, v7.16b, v27.16b
-	FMOVQ 80(R12), F12
+	FMOVQ 32(R12), F12
 	WORD $0x4ee8358d // cmgt v13.2d, v12.2d, v8.2d
 	WORD $0x4ee9358e // cmgt v14.2d, v12.2d, v9.2d
 	WORD $0x4eea358f // cmgt v15.2d, v12.2d, v10.2d
 	WORD $0x4eeb358c // cmgt v12.2d, v12.2d, v11.2d
-	VMOV V25.B16, V16.B16
+	FMOVQ 48(R12), F16
 	WORD $0x6ead1f50 // bit v16.16b, v26.16b, v13.16b
-	VMOV V25.B16, V17.B16
+	FMOVQ 48(R12), F17
 	WORD $0x6eae1f51 // bit v17.16b, v26.16b, v14.16b
-	VMOV V25.B16, V18.B16
+	FMOVQ 48(R12), F18
 	WORD $0x6eaf1f52 // bit v18.16b, v26.16b, v15.16b
-	VMOV V25.B16, V19.B16
+	FMOVQ 48(R12), F19
 	WORD $0x6eac1f53 // bit v19.16b, v26.16b, v12.16b
 	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
 	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
@@ -81,32 +78,52 @@ block:
 	WORD $0x4e341d29 // and v9.16b, v9.16b, v20.16b
 	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
 	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
-	WORD $0x4ee83714 // cmgt v20.2d, v24.2d, v8.2d
-	WORD $0x6eb41f08 // bit v8.16b, v24.16b, v20.16b
-	WORD $0x4ee93714 // cmgt v20.2d, v24.2d, v9.2d
-	WORD $0x6eb41f09 // bit v9.16b, v24.16b, v20.16b
-	WORD $0x4eea3714 // cmgt v20.2d, v24.2d, v10.2d
-	WORD $0x6eb41f0a // bit v10.16b, v24.16b, v20.16b
-	WORD $0x4eeb3714 // cmgt v20.2d, v24.2d, v11.2d
-	WORD $0x6eb41f0b // bit v11.16b, v24.16b, v20.16b
-	WORD $0x6e7a1f2d // bsl v13.16b, v25.16b, v26.16b
-	WORD $0x6e7a1f2e // bsl v14.16b, v25.16b, v26.16b
-	WORD $0x6e7a1f2f // bsl v15.16b, v25.16b, v26.16b
-	WORD $0x6e7a1f2c // bsl v12.16b, v25.16b, v26.16b
-	WORD $0x6e6ddc0d // fmul v13.2d, v0.2d, v13.2d
-	WORD $0x6e6edc2e // fmul v14.2d, v1.2d, v14.2d
-	WORD $0x6e6fdc4f // fmul v15.2d, v2.2d, v15.2d
-	WORD $0x6e6cdc6c // fmul v12.2d, v3.2d, v12.2d
-	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
-	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
-	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
-	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
 	FMOVQ 80(R12), F20
+	WORD $0x4ee83695 // cmgt v21.2d, v20.2d, v8.2d
+	WORD $0x6eb51e88 // bit v8.16b, v20.16b, v21.16b
+	WORD $0x4ee93695 // cmgt v21.2d, v20.2d, v9.2d
+	WORD $0x6eb51e89 // bit v9.16b, v20.16b, v21.16b
+	WORD $0x4eea3695 // cmgt v21.2d, v20.2d, v10.2d
+	WORD $0x6eb51e8a // bit v10.16b, v20.16b, v21.16b
+	WORD $0x4eeb3695 // cmgt v21.2d, v20.2d, v11.2d
+	WORD $0x6eb51e8b // bit v11.16b, v20.16b, v21.16b
+	FMOVQ 64(R12), F20
+	WORD $0x4e74e484 // fcmeq v4.2d, v4.2d, v20.2d
+	WORD $0x4e74e4a5 // fcmeq v5.2d, v5.2d, v20.2d
+	WORD $0x4e74e4c6 // fcmeq v6.2d, v6.2d, v20.2d
+	WORD $0x4e74e4e7 // fcmeq v7.2d, v7.2d, v20.2d
+	FMOVQ 48(R12), F21
+	WORD $0x6e7a1ead // bsl v13.16b, v21.16b, v26.16b
+	WORD $0x6e7a1eae // bsl v14.16b, v21.16b, v26.16b
+	WORD $0x6e7a1eaf // bsl v15.16b, v21.16b, v26.16b
+	WORD $0x6eec1f55 // bif v21.16b, v26.16b, v12.16b
+	WORD $0x6e6ddc0c // fmul v12.2d, v0.2d, v13.2d
+	WORD $0x6e6edc2d // fmul v13.2d, v1.2d, v14.2d
+	WORD $0x6e6fdc4e // fmul v14.2d, v2.2d, v15.2d
+	WORD $0x6e75dc6f // fmul v15.2d, v3.2d, v21.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	WORD $0x4e6ce595 // fcmeq v21.2d, v12.2d, v12.2d
+	WORD $0x4e6de5b6 // fcmeq v22.2d, v13.2d, v13.2d
+	WORD $0x4e6ee5d7 // fcmeq v23.2d, v14.2d, v14.2d
+	WORD $0x4e6fe5f8 // fcmeq v24.2d, v15.2d, v15.2d
+	FMOVQ 96(R12), F25
+	WORD $0x6ef51f2c // bif v12.16b, v25.16b, v21.16b
+	WORD $0x6ef61f2d // bif v13.16b, v25.16b, v22.16b
+	WORD $0x6ef71f2e // bif v14.16b, v25.16b, v23.16b
+	WORD $0x6ef81f2f // bif v15.16b, v25.16b, v24.16b
+	WORD $0x6ea41e8c // bit v12.16b, v20.16b, v4.16b
+	WORD $0x6ea51e8d // bit v13.16b, v20.16b, v5.16b
+	WORD $0x6ea61e8e // bit v14.16b, v20.16b, v6.16b
+	WORD $0x6ea71e8f // bit v15.16b, v20.16b, v7.16b
+	FMOVQ 32(R12), F20
 	WORD $0x6e60fe80 // fdiv v0.2d, v20.2d, v0.2d
 	WORD $0x6e61fe81 // fdiv v1.2d, v20.2d, v1.2d
 	WORD $0x6e62fe82 // fdiv v2.2d, v20.2d, v2.2d
 	WORD $0x6e63fe83 // fdiv v3.2d, v20.2d, v3.2d
-	FMOVQ 96(R12), F20
+	FMOVQ 112(R12), F20
 	WORD $0x6ee88688 // sub v8.2d, v20.2d, v8.2d
 	WORD $0x6ee98689 // sub v9.2d, v20.2d, v9.2d
 	WORD $0x6eea868a // sub v10.2d, v20.2d, v10.2d
@@ -119,44 +136,27 @@ block:
 	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
 	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
 	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x4e77e484 // fcmeq v4.2d, v4.2d, v23.2d
-	WORD $0x4e77e4a5 // fcmeq v5.2d, v5.2d, v23.2d
-	WORD $0x4e77e4c6 // fcmeq v6.2d, v6.2d, v23.2d
-	WORD $0x4e77e4e7 // fcmeq v7.2d, v7.2d, v23.2d
-	WORD $0x4e6de5a8 // fcmeq v8.2d, v13.2d, v13.2d
-	WORD $0x4e6ee5c9 // fcmeq v9.2d, v14.2d, v14.2d
-	WORD $0x4e6fe5ea // fcmeq v10.2d, v15.2d, v15.2d
-	WORD $0x4e6ce58b // fcmeq v11.2d, v12.2d, v12.2d
-	FMOVQ 112(R12), F16
-	WORD $0x6ee81e0d // bif v13.16b, v16.16b, v8.16b
-	WORD $0x6ee91e0e // bif v14.16b, v16.16b, v9.16b
-	WORD $0x6eea1e0f // bif v15.16b, v16.16b, v10.16b
-	WORD $0x6eeb1e0c // bif v12.16b, v16.16b, v11.16b
-	WORD $0x6ea41eed // bit v13.16b, v23.16b, v4.16b
-	WORD $0x6ea51eee // bit v14.16b, v23.16b, v5.16b
-	WORD $0x6ea61eef // bit v15.16b, v23.16b, v6.16b
-	WORD $0x6ea71eec // bit v12.16b, v23.16b, v7.16b
 	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
 	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
 	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
 	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD $0x6ee81e00 // bif v0.16b, v16.16b, v8.16b
-	WORD $0x6ee91e01 // bif v1.16b, v16.16b, v9.16b
-	WORD $0x6eea1e02 // bif v2.16b, v16.16b, v10.16b
-	WORD $0x6eab1c70 // bit v16.16b, v3.16b, v11.16b
+	WORD $0x6ee81f20 // bif v0.16b, v25.16b, v8.16b
+	WORD $0x6ee91f21 // bif v1.16b, v25.16b, v9.16b
+	WORD $0x6eea1f22 // bif v2.16b, v25.16b, v10.16b
+	WORD $0x6eab1c79 // bit v25.16b, v3.16b, v11.16b
 	FMOVQ 128(R12), F3
 	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
 	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
-	WORD $0x6ea71c70 // bit v16.16b, v3.16b, v7.16b
-	FMOVQ F13, 0(R4)
-	FMOVQ F14, 16(R4)
-	FMOVQ F15, 32(R4)
-	FMOVQ F12, 48(R4)
+	WORD $0x6ea71c79 // bit v25.16b, v3.16b, v7.16b
+	FMOVQ F12, 0(R4)
+	FMOVQ F13, 16(R4)
+	FMOVQ F14, 32(R4)
+	FMOVQ F15, 48(R4)
 	FMOVQ F0, 0(R5)
 	FMOVQ F1, 16(R5)
 	FMOVQ F2, 32(R5)
-	FMOVQ F16, 48(R5)
+	FMOVQ F25, 48(R5)
 next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
@@ -223,39 +223,39 @@ single:
 	FMOVQ 0(R12), F2
 	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 80(R12), F3
+	FMOVQ 32(R12), F3
 	WORD $0x4ee23463 // cmgt v3.2d, v3.2d, v2.2d
 	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
+	FMOVQ 48(R12), F5
 	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 	FMOVQ 64(R12), F6
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	FMOVQ 48(R12), F6
+	FMOVQ 80(R12), F6
 	WORD $0x4ee234c7 // cmgt v7.2d, v6.2d, v2.2d
 	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
+	FMOVQ 64(R12), F6
+	WORD $0x4e66e421 // fcmeq v1.2d, v1.2d, v6.2d
+	FMOVQ 48(R12), F7
+	WORD $0x6ea31ce4 // bit v4.16b, v7.16b, v3.16b
 	WORD $0x6e64dc03 // fmul v3.2d, v0.2d, v4.2d
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	FMOVQ 80(R12), F4
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	FMOVQ 96(R12), F7
+	WORD $0x6ee41ce3 // bif v3.16b, v7.16b, v4.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	FMOVQ 32(R12), F4
 	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
-	FMOVQ 96(R12), F4
+	FMOVQ 112(R12), F4
 	WORD $0x6ee28482 // sub v2.2d, v4.2d, v2.2d
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	FMOVQ 64(R12), F2
-	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
-	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 112(R12), F5
-	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
+	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
 	FMOVQ 128(R12), F0
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
+	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
 	FMOVQ F3, 0(R4)
-	FMOVQ F5, 0(R5)
+	FMOVQ F7, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -294,9 +294,9 @@ done:
 
 #define AT(offset, word) DATA SplitRootF64<>+offset(SB)/8, $word
 AT(0,0x7fefffffffffffff); AT(8,0x7fefffffffffffff); AT(16,0x43f0000000000000); AT(24,0x43f0000000000000)
-AT(32,0x3bf0000000000000); AT(40,0x3bf0000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
-AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0x7fe0000000000000); AT(104,0x7fe0000000000000); AT(112,0x7ff8000000000000); AT(120,0x7ff8000000000000)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x3bf0000000000000); AT(56,0x3bf0000000000000)
+AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0x10000000000000); AT(88,0x10000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000); AT(112,0x7fe0000000000000); AT(120,0x7fe0000000000000)
 AT(128,0x0); AT(136,0x0); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)
 #undef AT
 GLOBL SplitRootF64<>(SB), RODATA|NOPTR, $160

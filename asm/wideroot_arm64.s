@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·WideRootF32NEON(SB), $112-40
+TEXT ·WideRootF32NEON(SB), $96-32
 	MOVD norm+0(FP), R4
 	MOVD reciprocal+8(FP), R5
 	MOVD sum+16(FP), R6
-	MOVD peak+24(FP), R7
-	MOVD count+32(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $WideRootF32<>(SB), R12
 blocks:
@@ -17,8 +16,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
@@ -44,14 +41,22 @@ block:
 	WORD $0x4e6168aa // fcvtn2 v10.4s, v5.2d
 	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
 	WORD $0x4e6168eb // fcvtn2 v11.4s, v7.2d
-	WORD $0x6e60ff60 // fdiv v0.2d, v27.2d, v0.2d
-	WORD $0x6e61ff61 // fdiv v1.2d, v27.2d, v1.2d
-	WORD $0x6e62ff62 // fdiv v2.2d, v27.2d, v2.2d
-	WORD $0x6e63ff63 // fdiv v3.2d, v27.2d, v3.2d
-	WORD $0x6e64ff64 // fdiv v4.2d, v27.2d, v4.2d
-	WORD $0x6e65ff65 // fdiv v5.2d, v27.2d, v5.2d
-	WORD $0x6e66ff66 // fdiv v6.2d, v27.2d, v6.2d
-	WORD $0x6e67ff67 // fdiv v7.2d, v27.2d, v7.2d
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x6eec1f68 // bif v8.16b, v27.16b, v12.16b
+	WORD $0x6eed1f69 // bif v9.16b, v27.16b, v13.16b
+	WORD $0x6eee1f6a // bif v10.16b, v27.16b, v14.16b
+	WORD $0x6eef1f6b // bif v11.16b, v27.16b, v15.16b
+	WORD $0x6e60ff40 // fdiv v0.2d, v26.2d, v0.2d
+	WORD $0x6e61ff41 // fdiv v1.2d, v26.2d, v1.2d
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
+	WORD $0x6e64ff44 // fdiv v4.2d, v26.2d, v4.2d
+	WORD $0x6e65ff45 // fdiv v5.2d, v26.2d, v5.2d
+	WORD $0x6e66ff46 // fdiv v6.2d, v26.2d, v6.2d
+	WORD $0x6e67ff47 // fdiv v7.2d, v26.2d, v7.2d
 	WORD $0x0e61680c // fcvtn v12.2s, v0.2d
 	WORD $0x4e61682c // fcvtn2 v12.4s, v1.2d
 	WORD $0x0e616840 // fcvtn v0.2s, v2.2d
@@ -60,38 +65,14 @@ block:
 	WORD $0x4e6168a1 // fcvtn2 v1.4s, v5.2d
 	WORD $0x0e6168c2 // fcvtn v2.2s, v6.2d
 	WORD $0x4e6168e2 // fcvtn2 v2.4s, v7.2d
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	FMOVQ 32(R7), F5
-	FMOVQ 48(R7), F6
-	WORD $0x4e3ae463 // fcmeq v3.4s, v3.4s, v26.4s
-	WORD $0x4e3ae484 // fcmeq v4.4s, v4.4s, v26.4s
-	WORD $0x4e3ae4a5 // fcmeq v5.4s, v5.4s, v26.4s
-	WORD $0x4e3ae4c6 // fcmeq v6.4s, v6.4s, v26.4s
-	WORD $0x4e28e507 // fcmeq v7.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6ee71f28 // bif v8.16b, v25.16b, v7.16b
-	WORD $0x6eed1f29 // bif v9.16b, v25.16b, v13.16b
-	WORD $0x6eee1f2a // bif v10.16b, v25.16b, v14.16b
-	WORD $0x6eef1f2b // bif v11.16b, v25.16b, v15.16b
-	WORD $0x6ea31f48 // bit v8.16b, v26.16b, v3.16b
-	WORD $0x6ea41f49 // bit v9.16b, v26.16b, v4.16b
-	WORD $0x6ea51f4a // bit v10.16b, v26.16b, v5.16b
-	WORD $0x6ea61f4b // bit v11.16b, v26.16b, v6.16b
-	WORD $0x4e2ce587 // fcmeq v7.4s, v12.4s, v12.4s
-	WORD $0x4e20e40d // fcmeq v13.4s, v0.4s, v0.4s
-	WORD $0x4e21e42e // fcmeq v14.4s, v1.4s, v1.4s
-	WORD $0x4e22e44f // fcmeq v15.4s, v2.4s, v2.4s
-	WORD $0x6ee71f2c // bif v12.16b, v25.16b, v7.16b
-	WORD $0x6eed1f20 // bif v0.16b, v25.16b, v13.16b
-	WORD $0x6eee1f21 // bif v1.16b, v25.16b, v14.16b
-	WORD $0x6eef1f22 // bif v2.16b, v25.16b, v15.16b
-	WORD $0x6ea31f0c // bit v12.16b, v24.16b, v3.16b
-	WORD $0x6ea41f00 // bit v0.16b, v24.16b, v4.16b
-	WORD $0x6ea51f01 // bit v1.16b, v24.16b, v5.16b
-	WORD $0x6ea61f02 // bit v2.16b, v24.16b, v6.16b
+	WORD $0x4e2ce583 // fcmeq v3.4s, v12.4s, v12.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x6ee31f6c // bif v12.16b, v27.16b, v3.16b
+	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
+	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
@@ -104,7 +85,6 @@ next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $128, R6, R6
-	ADD $64, R7, R7
 	SUB $16, R0, R0
 	CMP $16, R0
 	BGE block
@@ -118,12 +98,10 @@ singles:
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 64(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 80(R3)
 	ADD $0, R0, R2
 copy1:
 	SUB $1, R2, R2
@@ -131,16 +109,11 @@ copy1:
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
 	CMP $1, R2
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	ADD $80, R3, R7
 single:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
@@ -148,28 +121,21 @@ single:
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
 	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	FMOVQ 0(R12), F3
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
+	FMOVQ 16(R12), F3
 	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
 	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
 	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
 	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	FMOVQ 0(R7), F0
-	FMOVQ 16(R12), F1
-	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ee41ca2 // bif v2.16b, v5.16b, v4.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
-	FMOVQ 48(R12), F1
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
 	FMOVQ F2, 0(R4)
-	FMOVQ F5, 0(R5)
+	FMOVQ F4, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $32, R6, R6
-	ADD $16, R7, R7
 	SUB $4, R0, R0
 	CMP $1, R0
 	BLT finish
@@ -201,8 +167,7 @@ done:
 	RET
 
 #define AT(offset, word) DATA WideRootF32<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
-AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x0); AT(56,0x0)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
+AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
 #undef AT
-GLOBL WideRootF32<>(SB), RODATA|NOPTR, $96
+GLOBL WideRootF32<>(SB), RODATA|NOPTR, $48

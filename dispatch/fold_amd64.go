@@ -211,112 +211,137 @@ func SumF64RowsPartial(dst0, x *float64, count int) {
 	portable.SumF64RowsPartial(dst0, x, count)
 }
 
-// DotF32Rows folds whole groups of rows. The count is that of the elements that it writes.
-func DotF32Rows(dst0, x, y *float32, count int) {
+// SumF32OfMulRows folds whole groups of rows. The count is that of the elements that it writes.
+func SumF32OfMulRows(dst0, x, y *float32, count int) {
 	race.Read(x, count*8)
 	race.Read(y, count*8)
 	race.Write(dst0, count)
 	switch isa.Active {
 	case isa.AVX512:
-		asm.DotF32RowsAVX512(dst0, x, y, count)
+		asm.SumF32OfMulRowsAVX512(dst0, x, y, count)
 	case isa.AVX2:
-		asm.DotF32RowsAVX2(dst0, x, y, count)
+		asm.SumF32OfMulRowsAVX2(dst0, x, y, count)
 	default:
-		portable.DotF32RowsSlice(dst0, x, y, count)
+		portable.SumF32OfMulRowsSlice(dst0, x, y, count)
 	}
 }
 
-// DotF32RowsPartial folds count elements, at least one and at most a group, into one row.
-func DotF32RowsPartial(dst0, x, y *float32, count int) {
+// SumF32OfMulRowsPartial folds count elements, at least one and at most a group, into one row.
+func SumF32OfMulRowsPartial(dst0, x, y *float32, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
 	race.Write(dst0, 16)
 	if isa.Active != isa.Generic {
-		asm.DotF32RowsPartialAVX2(dst0, x, y, count)
+		asm.SumF32OfMulRowsPartialAVX2(dst0, x, y, count)
 		return
 	}
-	portable.DotF32RowsPartial(dst0, x, y, count)
+	portable.SumF32OfMulRowsPartial(dst0, x, y, count)
 }
 
-// DotF64Rows folds whole groups of rows. The count is that of the elements that it writes.
-func DotF64Rows(dst0, x, y *float64, count int) {
+// SumF64OfMulRows folds whole groups of rows. The count is that of the elements that it writes.
+func SumF64OfMulRows(dst0, x, y *float64, count int) {
 	race.Read(x, count*8)
 	race.Read(y, count*8)
 	race.Write(dst0, count)
 	switch isa.Active {
 	case isa.AVX512:
-		asm.DotF64RowsAVX512(dst0, x, y, count)
+		asm.SumF64OfMulRowsAVX512(dst0, x, y, count)
 	case isa.AVX2:
-		asm.DotF64RowsAVX2(dst0, x, y, count)
+		asm.SumF64OfMulRowsAVX2(dst0, x, y, count)
 	default:
-		portable.DotF64RowsSlice(dst0, x, y, count)
+		portable.SumF64OfMulRowsSlice(dst0, x, y, count)
 	}
 }
 
-// DotF64RowsPartial folds count elements, at least one and at most a group, into one row.
-func DotF64RowsPartial(dst0, x, y *float64, count int) {
+// SumF64OfMulRowsPartial folds count elements, at least one and at most a group, into one row.
+func SumF64OfMulRowsPartial(dst0, x, y *float64, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
 	race.Write(dst0, 16)
 	if isa.Active != isa.Generic {
-		asm.DotF64RowsPartialAVX2(dst0, x, y, count)
+		asm.SumF64OfMulRowsPartialAVX2(dst0, x, y, count)
 		return
 	}
-	portable.DotF64RowsPartial(dst0, x, y, count)
+	portable.SumF64OfMulRowsPartial(dst0, x, y, count)
 }
 
-// NormF32Rows folds whole groups of rows. The count is that of the elements that it writes.
-func NormF32Rows(dst0 *float64, x *float32, count int) {
+// SumF64OfWideSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+func SumF64OfWideSquareRows(dst0 *float64, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
 	switch isa.Active {
 	case isa.AVX512:
-		asm.NormF32RowsAVX512(dst0, x, count)
+		asm.SumF64OfWideSquareRowsAVX512(dst0, x, count)
 	case isa.AVX2:
-		asm.NormF32RowsAVX2(dst0, x, count)
+		asm.SumF64OfWideSquareRowsAVX2(dst0, x, count)
 	default:
-		portable.NormF32RowsSlice(dst0, x, count)
+		portable.SumF64OfWideSquareRowsSlice(dst0, x, count)
 	}
 }
 
-// NormF32RowsPartial folds count elements, at least one and at most a group, into one row.
-func NormF32RowsPartial(dst0 *float64, x *float32, count int) {
+// SumF64OfWideSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+func SumF64OfWideSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
 	if isa.Active != isa.Generic {
-		asm.NormF32RowsPartialAVX2(dst0, x, count)
+		asm.SumF64OfWideSquareRowsPartialAVX2(dst0, x, count)
 		return
 	}
-	portable.NormF32RowsPartial(dst0, x, count)
+	portable.SumF64OfWideSquareRowsPartial(dst0, x, count)
 }
 
-// NormF64Rows folds whole groups of rows. The count is that of the elements that it writes.
-func NormF64Rows(dst0, dst1, dst2, x *float64, c0 float64, count int) {
+// SumF64OfMarkedSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+func SumF64OfMarkedSquareRows(dst0 *float64, x *float32, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SumF64OfMarkedSquareRowsAVX512(dst0, x, count)
+	case isa.AVX2:
+		asm.SumF64OfMarkedSquareRowsAVX2(dst0, x, count)
+	default:
+		portable.SumF64OfMarkedSquareRowsSlice(dst0, x, count)
+	}
+}
+
+// SumF64OfMarkedSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+func SumF64OfMarkedSquareRowsPartial(dst0 *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst0, 16)
+	if isa.Active != isa.Generic {
+		asm.SumF64OfMarkedSquareRowsPartialAVX2(dst0, x, count)
+		return
+	}
+	portable.SumF64OfMarkedSquareRowsPartial(dst0, x, count)
+}
+
+// SumF64OfSplitSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+func SumF64OfSplitSquareRows(dst0, dst1, dst2, x *float64, c0 float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
 	race.Write(dst1, count)
 	race.Write(dst2, count)
 	switch isa.Active {
 	case isa.AVX512:
-		asm.NormF64RowsAVX512(dst0, dst1, dst2, x, &c0, count)
+		asm.SumF64OfSplitSquareRowsAVX512(dst0, dst1, dst2, x, &c0, count)
 	case isa.AVX2:
-		asm.NormF64RowsAVX2(dst0, dst1, dst2, x, &c0, count)
+		asm.SumF64OfSplitSquareRowsAVX2(dst0, dst1, dst2, x, &c0, count)
 	default:
-		portable.NormF64RowsSlice(dst0, dst1, dst2, x, c0, count)
+		portable.SumF64OfSplitSquareRowsSlice(dst0, dst1, dst2, x, c0, count)
 	}
 }
 
-// NormF64RowsPartial folds count elements, at least one and at most a group, into one row.
-func NormF64RowsPartial(dst0, dst1, dst2, x *float64, c0 float64, count int) {
+// SumF64OfSplitSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+func SumF64OfSplitSquareRowsPartial(dst0, dst1, dst2, x *float64, c0 float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
 	race.Write(dst1, 16)
 	race.Write(dst2, 16)
 	if isa.Active != isa.Generic {
-		asm.NormF64RowsPartialAVX2(dst0, dst1, dst2, x, &c0, count)
+		asm.SumF64OfSplitSquareRowsPartialAVX2(dst0, dst1, dst2, x, &c0, count)
 		return
 	}
-	portable.NormF64RowsPartial(dst0, dst1, dst2, x, c0, count)
+	portable.SumF64OfSplitSquareRowsPartial(dst0, dst1, dst2, x, c0, count)
 }
 
 // MaxOfF32Short reduces 1 to 64 elements in assembly, and reports whether there is any.

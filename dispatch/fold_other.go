@@ -88,44 +88,54 @@ func SumF64RowsPartial(dst0, x *float64, count int) {
 	portable.SumF64RowsPartial(dst0, x, count)
 }
 
-// DotF32Rows folds whole groups of rows. The count is that of the elements that it writes.
-func DotF32Rows(dst0, x, y *float32, count int) {
-	portable.DotF32RowsSlice(dst0, x, y, count)
+// SumF32OfMulRows folds whole groups of rows. The count is that of the elements that it writes.
+func SumF32OfMulRows(dst0, x, y *float32, count int) {
+	portable.SumF32OfMulRowsSlice(dst0, x, y, count)
 }
 
-// DotF32RowsPartial folds count elements, at least one and at most a group, into one row.
-func DotF32RowsPartial(dst0, x, y *float32, count int) {
-	portable.DotF32RowsPartial(dst0, x, y, count)
+// SumF32OfMulRowsPartial folds count elements, at least one and at most a group, into one row.
+func SumF32OfMulRowsPartial(dst0, x, y *float32, count int) {
+	portable.SumF32OfMulRowsPartial(dst0, x, y, count)
 }
 
-// DotF64Rows folds whole groups of rows. The count is that of the elements that it writes.
-func DotF64Rows(dst0, x, y *float64, count int) {
-	portable.DotF64RowsSlice(dst0, x, y, count)
+// SumF64OfMulRows folds whole groups of rows. The count is that of the elements that it writes.
+func SumF64OfMulRows(dst0, x, y *float64, count int) {
+	portable.SumF64OfMulRowsSlice(dst0, x, y, count)
 }
 
-// DotF64RowsPartial folds count elements, at least one and at most a group, into one row.
-func DotF64RowsPartial(dst0, x, y *float64, count int) {
-	portable.DotF64RowsPartial(dst0, x, y, count)
+// SumF64OfMulRowsPartial folds count elements, at least one and at most a group, into one row.
+func SumF64OfMulRowsPartial(dst0, x, y *float64, count int) {
+	portable.SumF64OfMulRowsPartial(dst0, x, y, count)
 }
 
-// NormF32Rows folds whole groups of rows. The count is that of the elements that it writes.
-func NormF32Rows(dst0 *float64, x *float32, count int) {
-	portable.NormF32RowsSlice(dst0, x, count)
+// SumF64OfWideSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+func SumF64OfWideSquareRows(dst0 *float64, x *float32, count int) {
+	portable.SumF64OfWideSquareRowsSlice(dst0, x, count)
 }
 
-// NormF32RowsPartial folds count elements, at least one and at most a group, into one row.
-func NormF32RowsPartial(dst0 *float64, x *float32, count int) {
-	portable.NormF32RowsPartial(dst0, x, count)
+// SumF64OfWideSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+func SumF64OfWideSquareRowsPartial(dst0 *float64, x *float32, count int) {
+	portable.SumF64OfWideSquareRowsPartial(dst0, x, count)
 }
 
-// NormF64Rows folds whole groups of rows. The count is that of the elements that it writes.
-func NormF64Rows(dst0, dst1, dst2, x *float64, c0 float64, count int) {
-	portable.NormF64RowsSlice(dst0, dst1, dst2, x, c0, count)
+// SumF64OfMarkedSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+func SumF64OfMarkedSquareRows(dst0 *float64, x *float32, count int) {
+	portable.SumF64OfMarkedSquareRowsSlice(dst0, x, count)
 }
 
-// NormF64RowsPartial folds count elements, at least one and at most a group, into one row.
-func NormF64RowsPartial(dst0, dst1, dst2, x *float64, c0 float64, count int) {
-	portable.NormF64RowsPartial(dst0, dst1, dst2, x, c0, count)
+// SumF64OfMarkedSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+func SumF64OfMarkedSquareRowsPartial(dst0 *float64, x *float32, count int) {
+	portable.SumF64OfMarkedSquareRowsPartial(dst0, x, count)
+}
+
+// SumF64OfSplitSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+func SumF64OfSplitSquareRows(dst0, dst1, dst2, x *float64, c0 float64, count int) {
+	portable.SumF64OfSplitSquareRowsSlice(dst0, dst1, dst2, x, c0, count)
+}
+
+// SumF64OfSplitSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+func SumF64OfSplitSquareRowsPartial(dst0, dst1, dst2, x *float64, c0 float64, count int) {
+	portable.SumF64OfSplitSquareRowsPartial(dst0, dst1, dst2, x, c0, count)
 }
 
 // MaxOfF32Short reduces 1 to 64 elements in assembly, and reports whether there is any.

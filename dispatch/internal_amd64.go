@@ -311,6 +311,23 @@ func LessEqF64(dst *bool, x, y *float64, count int) {
 	}
 }
 
+func MarkedSquareF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			MarkedSquareF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MarkedSquareF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.MarkedSquareF32AVX2(dst, x, count)
+	default:
+		portable.MarkedSquareF32Slice(dst, x, count)
+	}
+}
+
 func NarrowF16ToNearestEven(dst *num.Float16, y *float32, count int) {
 	race.Read(y, count)
 	race.Write(dst, count)
@@ -649,22 +666,38 @@ func SplitSquareF64(coarse, fine, rest, x *float64, peak float64, count int) {
 	}
 }
 
-func WideRootF32(norm, reciprocal *float32, sum *float64, peak *float32, count int) {
+func UnmarkF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			UnmarkF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.UnmarkF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.UnmarkF64AVX2(dst, x, count)
+	default:
+		portable.UnmarkF64Slice(dst, x, count)
+	}
+}
+
+func WideRootF32(norm, reciprocal *float32, sum *float64, count int) {
 	race.Read(sum, count)
-	race.Read(peak, count)
 	race.Write(norm, count)
 	race.Write(reciprocal, count)
 	switch {
 	case count > 8192:
 		for p := cut(count, 8192, norm, false); p.next(); {
-			WideRootF32(operand.At(norm, p.start), operand.At(reciprocal, p.start), operand.At(sum, p.start), operand.At(peak, p.start), p.count)
+			WideRootF32(operand.At(norm, p.start), operand.At(reciprocal, p.start), operand.At(sum, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
-		asm.WideRootF32AVX512(norm, reciprocal, sum, peak, count)
+		asm.WideRootF32AVX512(norm, reciprocal, sum, count)
 	case isa.Active == isa.AVX2:
-		asm.WideRootF32AVX2(norm, reciprocal, sum, peak, count)
+		asm.WideRootF32AVX2(norm, reciprocal, sum, count)
 	default:
-		portable.WideRootF32Slice(norm, reciprocal, sum, peak, count)
+		portable.WideRootF32Slice(norm, reciprocal, sum, count)
 	}
 }
 

@@ -77,6 +77,10 @@ func LessEqF64(dst *bool, x, y *float64, count int) {
 	portable.LessEqF64Slice(dst, x, y, count)
 }
 
+func MarkedSquareF32(dst *float64, x *float32, count int) {
+	portable.MarkedSquareF32Slice(dst, x, count)
+}
+
 func NarrowF16ToNearestEven(dst *num.Float16, y *float32, count int) {
 	portable.NarrowF16ToNearestEvenSlice(dst, y, count)
 }
@@ -153,8 +157,12 @@ func SplitSquareF64(coarse, fine, rest, x *float64, peak float64, count int) {
 	portable.SplitSquareF64Slice(coarse, fine, rest, x, peak, count)
 }
 
-func WideRootF32(norm, reciprocal *float32, sum *float64, peak *float32, count int) {
-	portable.WideRootF32Slice(norm, reciprocal, sum, peak, count)
+func UnmarkF64(dst, x *float64, count int) {
+	portable.UnmarkF64Slice(dst, x, count)
+}
+
+func WideRootF32(norm, reciprocal *float32, sum *float64, count int) {
+	portable.WideRootF32Slice(norm, reciprocal, sum, count)
 }
 
 func WideSquareF32(dst *float64, x *float32, count int) {

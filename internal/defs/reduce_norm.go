@@ -5,8 +5,8 @@ import (
 )
 
 // The length of a whole slice is sqrt(Σ x²). Plain pairwise addition could lose half a last place at each
-// of its levels, so float32 squares are added as float64, and float64 ones in three parts. The peak is the
-// largest magnitude of an element. Package formula joins the steps below with the folds between them.
+// of its levels, so float32 squares are added as float64, and float64 ones in three parts. Package
+// formula joins the steps below with the folds between them.
 
 // NormFunction is Norm.
 var NormFunction = defineLength(Function{
@@ -32,15 +32,31 @@ var WideSquareFunction = internal("WideSquare", Float32, func(c *Call) {
 	c.Output("dst", Float64, Mul(x, x).Node)
 })
 
-// WideRootFunction takes the sum of those squares, and the peak, to the length and its reciprocal.
-var WideRootFunction = internal("WideRoot", Float32, func(c *Call) {
-	root := Sqrt(Float{Node: c.Input("sum", Float64)})
-	setNorms(c, root.To(W32), Div(1, root).To(W32), c.Float("peak"))
+// nanMark stands for a NaN among those squares. It is far above any sum of true ones, yet
+// any sum of marks is finite. So an infinity wins over it, as it would not over a NaN.
+const nanMark = 0x1p600
+
+// MarkedSquareFunction is WideSquareFunction with the mark in place of a NaN.
+var MarkedSquareFunction = internal("MarkedSquare", Float32, func(c *Call) {
+	x := c.Float("x").To(W64)
+	c.Output("dst", Float64, Select(IsNaN(x), nanMark, Mul(x, x)).Node)
 })
 
-// SplitSquareFunction scales an element by the power of two that takes the peak into [1, 2), and cuts
-// its square into three parts, at the places 2**-17 and 2**-37. For 2**34 elements the sums of the first
-// two parts are still exact, and that of the third is under 1/16 of all, so its errors hardly count.
+// WideRootFunction takes a sum of squares to the length and its reciprocal.
+var WideRootFunction = internal("WideRoot", Float32, func(c *Call) {
+	root := Sqrt(Float{Node: c.Input("sum", Float64)})
+	c.SetFloat("norm", Canonical(root.To(W32)))
+	c.SetFloat("reciprocal", Canonical(Div(1, root).To(W32)))
+})
+
+// UnmarkFunction turns a sum that holds a mark, and no infinity, back into a NaN.
+var UnmarkFunction = internal("Unmark", Float64, unary(func(sum Float) Float {
+	return Select(GreaterEq(sum, nanMark).And(Less(sum, Inf)), NaN, sum)
+}))
+
+// SplitSquareFunction scales an element by the power of two that takes the peak, the largest magnitude, into
+// [1, 2). It cuts the square into three parts, at the places 2**-17 and 2**-37. For 2**34 elements the sums of the
+// first two parts are still exact, and that of the third is under 1/16 of all, so its errors hardly count.
 var SplitSquareFunction = internal("SplitSquare", Float64, func(c *Call) {
 	x := c.Float("x")
 	x = scaleOf(c.Scalar("peak")).divide(x)
@@ -57,7 +73,9 @@ var SplitRootFunction = internal("SplitRoot", Float64, func(c *Call) {
 	root := Sqrt(Add(c.Float("coarse"), Add(c.Float("fine"), c.Float("rest"))))
 	peak := c.Float("peak")
 	scale := scaleOf(peak)
-	setNorms(c, scale.multiply(root), scale.divide(Div(1, root)), peak)
+	infinite := Equal(peak, Inf) // which wins over a NaN
+	c.SetFloat("norm", Select(infinite, Inf, Canonical(scale.multiply(root))))
+	c.SetFloat("reciprocal", Select(infinite, 0, Canonical(scale.divide(Div(1, root)))))
 })
 
 // A peakScale is the power of two at or below the peak. Neither that nor its reciprocal need be a normal
@@ -85,10 +103,4 @@ func (s peakScale) multiply(x Float) Float {
 func (s peakScale) divide(x Float) Float {
 	reciprocal := FromBits(ISub(2*W64.Bits(1), s.power)) // this negates the exponent
 	return Mul(Mul(x, Select(s.small, 0x1p64, 0x1p-64)), reciprocal)
-}
-
-// setNorms lets an infinity win over a NaN.
-func setNorms(c *Call, norm, reciprocal, peak Float) {
-	c.SetFloat("norm", Select(Equal(peak, Inf), Inf, Canonical(norm)))
-	c.SetFloat("reciprocal", Select(Equal(peak, Inf), 0, Canonical(reciprocal)))
 }

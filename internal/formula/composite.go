@@ -87,17 +87,17 @@ func (g *Graph) reduction(in *defs.Instance, args []*Node) ([]*Node, []Shortcut)
 // length adds the steps of Norm and Rnorm, and returns one of the two results of the last.
 func (g *Graph) length(x *Node, result int) ([]*Node, []Shortcut) {
 	t := x.Elem
-	peak := g.step(defs.PeakFunction, t, x)
 	if t == ir.Float64 {
+		peak := g.step(defs.PeakFunction, t, x)
 		parts := g.steps(defs.SplitSquareFunction, t, x, peak)
 		roots := g.steps(defs.SplitRootFunction, t, g.sum(parts[0]), g.sum(parts[1]), g.sum(parts[2]), peak)
 		return []*Node{roots[result]}, nil
 	}
-	sum := g.sum(g.step(defs.WideSquareFunction, t, x))
-	root := func(peak *Node) *Node { return g.steps(defs.WideRootFunction, t, sum, peak)[result] }
-	// Here the peak only tells whether an infinity lies beside a NaN.
-	withoutPeak := Shortcut{Value: root(g.Constant(t, 0)), Doubt: g.step(defs.IsNaNFunction, sum.Elem, sum)}
-	return []*Node{root(peak)}, []Shortcut{withoutPeak}
+	root := func(sum *Node) *Node { return g.steps(defs.WideRootFunction, t, sum)[result] }
+	marked := g.step(defs.UnmarkFunction, ir.Float64, g.sum(g.step(defs.MarkedSquareFunction, t, x)))
+	// Without the marks, the sum is wrong only if an infinity lies beside a NaN.
+	plain := g.sum(g.step(defs.WideSquareFunction, t, x))
+	return []*Node{root(marked)}, []Shortcut{{Value: root(plain), Doubt: g.step(defs.IsNaNFunction, ir.Float64, plain)}}
 }
 
 func (g *Graph) sum(x *Node) *Node { return g.step(defs.SumFunction, x.Elem, x) }

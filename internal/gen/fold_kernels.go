@@ -37,8 +37,6 @@ func (f *fuser) value(n *formula.Node, offset int) *ir.Node {
 		load := f.first[n.Port].Attrs
 		load.Offset = offset
 		return f.first[0].Graph.Add(load)
-	case n.Kind == formula.Constant:
-		return f.first[0].Graph.Const(n.Elem.Lane(), n.Bits)
 	}
 	call := callOf(n)
 	var args []*ir.Node
@@ -165,7 +163,11 @@ func shortKernel(in *defs.Instance) *ir.Kernel {
 // groupKernel returns the kernel that computes the terms of some folds for a group of rows, and
 // combines them into one row for each fold. It takes the earlier folds that it needs as scalars.
 func groupKernel(in *defs.Instance, steps *formula.Composite, folds, earlier []*formula.Node) *ir.Kernel {
-	return asFold(ir.FoldRows, ir.Trace(typedName(in)+"Rows", in.Variant, func(c *ir.Call) {
+	name := typedName(folds[0].Instance)
+	if terms := callOf(folds[0].Args[0]); terms.Kind == formula.Apply {
+		name += "Of" + terms.Instance.Function.Name
+	}
+	return asFold(ir.FoldRows, ir.Trace(name+"Rows", in.Variant, func(c *ir.Call) {
 		f := newFuser(c, steps)
 		for i, fold := range earlier {
 			f.known[fold] = c.Scalar(fmt.Sprint("c", i)).Node

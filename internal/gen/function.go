@@ -22,9 +22,6 @@ func functions() (all []function) {
 // IsPublic reports whether package vecmath has the function.
 func (f function) IsPublic() bool { return f.Family != defs.InternalFamily }
 
-// IsFold reports whether the function is a reduction that is not made of others.
-func (f function) IsFold() bool { return f.Reduction != nil && !f.Composite() }
-
 // First returns an instance whose parameters stand for those of all.
 func (f function) First() *defs.Instance { return f.Instances()[0] }
 

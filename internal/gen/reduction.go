@@ -66,8 +66,9 @@ func (r reduction) ShortResult() string {
 }
 
 func allReductions(functions []function) (r reductions) {
-	// Folds come first, so that a composite with a pass like theirs finds that, under their name.
-	for _, f := range slices.Concat(filter(functions, function.IsFold), filter(functions, function.Composite)) {
+	// Folds come first, so that a pass which one shares with a composite is padded with its identity.
+	folds := filter(functions, func(f function) bool { return f.Reduction != nil && !f.Composite() })
+	for _, f := range append(folds, filter(functions, function.Composite)...) {
 		for _, in := range f.Instances() {
 			next := reductionOf(in)
 			next.Long = r.longMethod(in)
@@ -160,7 +161,7 @@ func (r *reductions) callPass(w *stepWriter, in *defs.Instance, folds []*formula
 	earlier := filter(w.Nodes, func(n *formula.Node) bool {
 		return n.Kind == formula.Reduce && slices.ContainsFunc(folds, func(fold *formula.Node) bool { return needs(fold.Args[0], n) })
 	})
-	p := r.passFor(in, groupKernel(in, w.Composite, folds, earlier), folds, w.Padding)
+	p := r.passFor(groupKernel(in, w.Composite, folds, earlier), folds, w.Padding)
 	args := []string{list(in.Inputs(), "$name")}
 	for _, fold := range earlier {
 		args = append(args, w.values[fold])
@@ -174,11 +175,11 @@ func (r *reductions) callPass(w *stepWriter, in *defs.Instance, folds []*formula
 }
 
 // passFor returns the pass that has the kernel, which it adds unless there is one like it.
-func (r *reductions) passFor(in *defs.Instance, k *ir.Kernel, folds []*formula.Node, padding []float64) *pass {
+func (r *reductions) passFor(k *ir.Kernel, folds []*formula.Node, padding []float64) *pass {
 	if i := slices.IndexFunc(r.Passes, func(p *pass) bool { return p.Whole.Key() == k.Key() }); i >= 0 {
 		return r.Passes[i]
 	}
-	p := &pass{Name: fmt.Sprint("passOf", typedName(in)), Whole: k, Partial: vector.Partial(k, padding).Renamed(k.Name + "Partial")}
+	p := &pass{Name: "pass" + strings.TrimSuffix(k.Name, "Rows"), Whole: k, Partial: vector.Partial(k, padding).Renamed(k.Name + "Partial")}
 	for _, fold := range folds {
 		p.Folds = append(p.Folds, fold.Instance)
 	}

@@ -99,8 +99,6 @@ func (w *stepWriter) value(n *formula.Node) string {
 		return "*operand.At(" + w.tiles[n] + ", j)"
 	case n.Kind == formula.Read:
 		return w.Ports[n.Port].Name
-	case n.Kind == formula.Constant:
-		return fmt.Sprint(n.Elem.Width().Value(n.Bits))
 	}
 	call := callOf(n)
 	var args []string

@@ -130,6 +130,13 @@ func init() {
 			}
 		},
 	}
+	entries["MarkedSquareF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.MarkedSquareF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
 	entries["NarrowF16ToNearestEven"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, y := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
@@ -277,10 +284,17 @@ func init() {
 			}
 		},
 	}
+	entries["UnmarkF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dispatch.UnmarkF64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
 	entries["WideRootF32"] = entry{
 		repeat: func(a []Slice, times int) {
-			for norm, reciprocal, sum, peak := View[float32](a[0]), View[float32](a[1]), View[float64](a[2]), View[float32](a[3]); times > 0; times-- {
-				dispatch.WideRootF32(unsafe.SliceData(norm), unsafe.SliceData(reciprocal), unsafe.SliceData(sum), unsafe.SliceData(peak), len(norm))
+			for norm, reciprocal, sum := View[float32](a[0]), View[float32](a[1]), View[float64](a[2]); times > 0; times-- {
+				dispatch.WideRootF32(unsafe.SliceData(norm), unsafe.SliceData(reciprocal), unsafe.SliceData(sum), len(norm))
 			}
 		},
 	}

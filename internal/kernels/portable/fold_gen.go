@@ -451,23 +451,23 @@ func SumF64Rows(x []float64) float64 {
 	return v14
 }
 
-func DotF32RowsSlice(dst0, x, y *float32, count int) {
+func SumF32OfMulRowsSlice(dst0, x, y *float32, count int) {
 	xRows, yRows := unsafe.Slice(x, count*8), unsafe.Slice(y, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = DotF32Rows(xRows[top:], yRows[top:])
+		*operand.At(dst0, i) = SumF32OfMulRows(xRows[top:], yRows[top:])
 	}
 }
 
-func DotF32RowsPartial(dst0, x, y *float32, count int) {
+func SumF32OfMulRowsPartial(dst0, x, y *float32, count int) {
 	var xGroup [128]float32
 	pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x80000000))
 	var yGroup [128]float32
 	pad(yGroup[:], unsafe.Slice(y, count), math.Float32frombits(0x0))
-	DotF32RowsSlice(dst0, &xGroup[0], &yGroup[0], 16)
+	SumF32OfMulRowsSlice(dst0, &xGroup[0], &yGroup[0], 16)
 }
 
-func DotF32Rows(x []float32, y []float32) float32 {
+func SumF32OfMulRows(x []float32, y []float32) float32 {
 	v0 := x[0]
 	v1 := y[0]
 	v2 := float32(v0 * v1)
@@ -502,23 +502,23 @@ func DotF32Rows(x []float32, y []float32) float32 {
 	return v30
 }
 
-func DotF64RowsSlice(dst0, x, y *float64, count int) {
+func SumF64OfMulRowsSlice(dst0, x, y *float64, count int) {
 	xRows, yRows := unsafe.Slice(x, count*8), unsafe.Slice(y, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = DotF64Rows(xRows[top:], yRows[top:])
+		*operand.At(dst0, i) = SumF64OfMulRows(xRows[top:], yRows[top:])
 	}
 }
 
-func DotF64RowsPartial(dst0, x, y *float64, count int) {
+func SumF64OfMulRowsPartial(dst0, x, y *float64, count int) {
 	var xGroup [128]float64
 	pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x8000000000000000))
 	var yGroup [128]float64
 	pad(yGroup[:], unsafe.Slice(y, count), math.Float64frombits(0x0))
-	DotF64RowsSlice(dst0, &xGroup[0], &yGroup[0], 16)
+	SumF64OfMulRowsSlice(dst0, &xGroup[0], &yGroup[0], 16)
 }
 
-func DotF64Rows(x []float64, y []float64) float64 {
+func SumF64OfMulRows(x []float64, y []float64) float64 {
 	v0 := x[0]
 	v1 := y[0]
 	v2 := float64(v0 * v1)
@@ -553,21 +553,21 @@ func DotF64Rows(x []float64, y []float64) float64 {
 	return v30
 }
 
-func NormF32RowsSlice(dst0 *float64, x *float32, count int) {
+func SumF64OfWideSquareRowsSlice(dst0 *float64, x *float32, count int) {
 	xRows := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = NormF32Rows(xRows[top:])
+		*operand.At(dst0, i) = SumF64OfWideSquareRows(xRows[top:])
 	}
 }
 
-func NormF32RowsPartial(dst0 *float64, x *float32, count int) {
+func SumF64OfWideSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	var xGroup [128]float32
 	pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x0))
-	NormF32RowsSlice(dst0, &xGroup[0], 16)
+	SumF64OfWideSquareRowsSlice(dst0, &xGroup[0], 16)
 }
 
-func NormF32Rows(x []float32) float64 {
+func SumF64OfWideSquareRows(x []float32) float64 {
 	v0 := x[0]
 	v1 := float64(v0)
 	v2 := float64(v1 * v1)
@@ -602,21 +602,86 @@ func NormF32Rows(x []float32) float64 {
 	return v30
 }
 
-func NormF64RowsSlice(dst0, dst1, dst2, x *float64, c0 float64, count int) {
+func SumF64OfMarkedSquareRowsSlice(dst0 *float64, x *float32, count int) {
 	xRows := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i), *operand.At(dst1, i), *operand.At(dst2, i) = NormF64Rows(xRows[top:], c0)
+		*operand.At(dst0, i) = SumF64OfMarkedSquareRows(xRows[top:])
 	}
 }
 
-func NormF64RowsPartial(dst0, dst1, dst2, x *float64, c0 float64, count int) {
-	var xGroup [128]float64
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x0))
-	NormF64RowsSlice(dst0, dst1, dst2, &xGroup[0], c0, 16)
+func SumF64OfMarkedSquareRowsPartial(dst0 *float64, x *float32, count int) {
+	var xGroup [128]float32
+	pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x0))
+	SumF64OfMarkedSquareRowsSlice(dst0, &xGroup[0], 16)
 }
 
-func NormF64Rows(x []float64, c0 float64) (float64, float64, float64) {
+func SumF64OfMarkedSquareRows(x []float32) float64 {
+	v0 := x[0]
+	v1 := float64(v0)
+	v2 := v1 == v1
+	v3 := float64(v1 * v1)
+	v4 := choose64(v2, v3, 4.149515568880993e+180)
+	v5 := x[16]
+	v6 := float64(v5)
+	v7 := v6 == v6
+	v8 := float64(v6 * v6)
+	v9 := choose64(v7, v8, 4.149515568880993e+180)
+	v10 := v4 + v9
+	v11 := x[32]
+	v12 := float64(v11)
+	v13 := v12 == v12
+	v14 := float64(v12 * v12)
+	v15 := choose64(v13, v14, 4.149515568880993e+180)
+	v16 := x[48]
+	v17 := float64(v16)
+	v18 := v17 == v17
+	v19 := float64(v17 * v17)
+	v20 := choose64(v18, v19, 4.149515568880993e+180)
+	v21 := v15 + v20
+	v22 := v10 + v21
+	v23 := x[64]
+	v24 := float64(v23)
+	v25 := v24 == v24
+	v26 := float64(v24 * v24)
+	v27 := choose64(v25, v26, 4.149515568880993e+180)
+	v28 := x[80]
+	v29 := float64(v28)
+	v30 := v29 == v29
+	v31 := float64(v29 * v29)
+	v32 := choose64(v30, v31, 4.149515568880993e+180)
+	v33 := v27 + v32
+	v34 := x[96]
+	v35 := float64(v34)
+	v36 := v35 == v35
+	v37 := float64(v35 * v35)
+	v38 := choose64(v36, v37, 4.149515568880993e+180)
+	v39 := x[112]
+	v40 := float64(v39)
+	v41 := v40 == v40
+	v42 := float64(v40 * v40)
+	v43 := choose64(v41, v42, 4.149515568880993e+180)
+	v44 := v38 + v43
+	v45 := v33 + v44
+	v46 := v22 + v45
+	return v46
+}
+
+func SumF64OfSplitSquareRowsSlice(dst0, dst1, dst2, x *float64, c0 float64, count int) {
+	xRows := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i), *operand.At(dst1, i), *operand.At(dst2, i) = SumF64OfSplitSquareRows(xRows[top:], c0)
+	}
+}
+
+func SumF64OfSplitSquareRowsPartial(dst0, dst1, dst2, x *float64, c0 float64, count int) {
+	var xGroup [128]float64
+	pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x0))
+	SumF64OfSplitSquareRowsSlice(dst0, dst1, dst2, &xGroup[0], c0, 16)
+}
+
+func SumF64OfSplitSquareRows(x []float64, c0 float64) (float64, float64, float64) {
 	v0 := x[0]
 	v1 := float64(c0)
 	v2 := math.Float64bits(v1)
@@ -9455,50 +9520,40 @@ func DotF64Unrolled(x, y []float64) (result float64) {
 func NormF32Unrolled(x []float32) (result float32) {
 	switch len(x) {
 	case 0:
-		v0 := 0 == math.Float32frombits(0x7f800000)
-		v1 := 0 == 0
-		v2 := float32(math.Float32frombits(0x7fc00000))
-		if v1 {
-			v2 = 0
-		}
-		v3 := v2
+		v0 := 0 == 0
+		v1 := float32(math.Float32frombits(0x7fc00000))
 		if v0 {
-			v3 = math.Float32frombits(0x7f800000)
+			v1 = 0
 		}
-		v4 := 0 == 0
-		v5 := choose[uint64](v4, 0x0, 0x1)
-		v6 := v5 == 0x0
-		v7 := v6
-		v8 := float32(math.Float32frombits(0x7fc00000))
-		if v7 {
-			v8 = v3
+		v2 := 0 == 0
+		v3 := choose[uint64](v2, 0x0, 0x1)
+		v4 := v3 == 0x0
+		v5 := v4
+		v6 := float32(math.Float32frombits(0x7fc00000))
+		if v5 {
+			v6 = v1
 		}
-		return v8
+		return v6
 	case 1:
 		v0 := x[0]
 		v1 := float64(v0)
 		v2 := float64(v1 * v1)
 		v3 := float64(math.Sqrt(float64(v2)))
 		v4 := float32(v3)
-		v5 := 0 == math.Float32frombits(0x7f800000)
-		v6 := v4 == v4
-		v7 := float32(math.Float32frombits(0x7fc00000))
-		if v6 {
-			v7 = v4
-		}
-		v8 := v7
+		v5 := v4 == v4
+		v6 := float32(math.Float32frombits(0x7fc00000))
 		if v5 {
-			v8 = math.Float32frombits(0x7f800000)
+			v6 = v4
 		}
-		v9 := v2 == v2
-		v10 := choose[uint64](v9, 0x0, 0x1)
-		v11 := v10 == 0x0
-		v12 := v11
-		v13 := float32(math.Float32frombits(0x7fc00000))
-		if v12 {
-			v13 = v8
+		v7 := v2 == v2
+		v8 := choose[uint64](v7, 0x0, 0x1)
+		v9 := v8 == 0x0
+		v10 := v9
+		v11 := float32(math.Float32frombits(0x7fc00000))
+		if v10 {
+			v11 = v6
 		}
-		return v13
+		return v11
 	case 2:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -9509,25 +9564,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v6 := v2 + v5
 		v7 := float64(math.Sqrt(float64(v6)))
 		v8 := float32(v7)
-		v9 := 0 == math.Float32frombits(0x7f800000)
-		v10 := v8 == v8
-		v11 := float32(math.Float32frombits(0x7fc00000))
-		if v10 {
-			v11 = v8
-		}
-		v12 := v11
+		v9 := v8 == v8
+		v10 := float32(math.Float32frombits(0x7fc00000))
 		if v9 {
-			v12 = math.Float32frombits(0x7f800000)
+			v10 = v8
 		}
-		v13 := v6 == v6
-		v14 := choose[uint64](v13, 0x0, 0x1)
-		v15 := v14 == 0x0
-		v16 := v15
-		v17 := float32(math.Float32frombits(0x7fc00000))
-		if v16 {
-			v17 = v12
+		v11 := v6 == v6
+		v12 := choose[uint64](v11, 0x0, 0x1)
+		v13 := v12 == 0x0
+		v14 := v13
+		v15 := float32(math.Float32frombits(0x7fc00000))
+		if v14 {
+			v15 = v10
 		}
-		return v17
+		return v15
 	case 3:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -9542,25 +9592,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v10 := v6 + v9
 		v11 := float64(math.Sqrt(float64(v10)))
 		v12 := float32(v11)
-		v13 := 0 == math.Float32frombits(0x7f800000)
-		v14 := v12 == v12
-		v15 := float32(math.Float32frombits(0x7fc00000))
-		if v14 {
-			v15 = v12
-		}
-		v16 := v15
+		v13 := v12 == v12
+		v14 := float32(math.Float32frombits(0x7fc00000))
 		if v13 {
-			v16 = math.Float32frombits(0x7f800000)
+			v14 = v12
 		}
-		v17 := v10 == v10
-		v18 := choose[uint64](v17, 0x0, 0x1)
-		v19 := v18 == 0x0
-		v20 := v19
-		v21 := float32(math.Float32frombits(0x7fc00000))
-		if v20 {
-			v21 = v16
+		v15 := v10 == v10
+		v16 := choose[uint64](v15, 0x0, 0x1)
+		v17 := v16 == 0x0
+		v18 := v17
+		v19 := float32(math.Float32frombits(0x7fc00000))
+		if v18 {
+			v19 = v14
 		}
-		return v21
+		return v19
 	case 4:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -9579,25 +9624,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v14 := v6 + v13
 		v15 := float64(math.Sqrt(float64(v14)))
 		v16 := float32(v15)
-		v17 := 0 == math.Float32frombits(0x7f800000)
-		v18 := v16 == v16
-		v19 := float32(math.Float32frombits(0x7fc00000))
-		if v18 {
-			v19 = v16
-		}
-		v20 := v19
+		v17 := v16 == v16
+		v18 := float32(math.Float32frombits(0x7fc00000))
 		if v17 {
-			v20 = math.Float32frombits(0x7f800000)
+			v18 = v16
 		}
-		v21 := v14 == v14
-		v22 := choose[uint64](v21, 0x0, 0x1)
-		v23 := v22 == 0x0
-		v24 := v23
-		v25 := float32(math.Float32frombits(0x7fc00000))
-		if v24 {
-			v25 = v20
+		v19 := v14 == v14
+		v20 := choose[uint64](v19, 0x0, 0x1)
+		v21 := v20 == 0x0
+		v22 := v21
+		v23 := float32(math.Float32frombits(0x7fc00000))
+		if v22 {
+			v23 = v18
 		}
-		return v25
+		return v23
 	case 5:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -9620,25 +9660,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v18 := v14 + v17
 		v19 := float64(math.Sqrt(float64(v18)))
 		v20 := float32(v19)
-		v21 := 0 == math.Float32frombits(0x7f800000)
-		v22 := v20 == v20
-		v23 := float32(math.Float32frombits(0x7fc00000))
-		if v22 {
-			v23 = v20
-		}
-		v24 := v23
+		v21 := v20 == v20
+		v22 := float32(math.Float32frombits(0x7fc00000))
 		if v21 {
-			v24 = math.Float32frombits(0x7f800000)
+			v22 = v20
 		}
-		v25 := v18 == v18
-		v26 := choose[uint64](v25, 0x0, 0x1)
-		v27 := v26 == 0x0
-		v28 := v27
-		v29 := float32(math.Float32frombits(0x7fc00000))
-		if v28 {
-			v29 = v24
+		v23 := v18 == v18
+		v24 := choose[uint64](v23, 0x0, 0x1)
+		v25 := v24 == 0x0
+		v26 := v25
+		v27 := float32(math.Float32frombits(0x7fc00000))
+		if v26 {
+			v27 = v22
 		}
-		return v29
+		return v27
 	case 6:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -9665,25 +9700,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v22 := v14 + v21
 		v23 := float64(math.Sqrt(float64(v22)))
 		v24 := float32(v23)
-		v25 := 0 == math.Float32frombits(0x7f800000)
-		v26 := v24 == v24
-		v27 := float32(math.Float32frombits(0x7fc00000))
-		if v26 {
-			v27 = v24
-		}
-		v28 := v27
+		v25 := v24 == v24
+		v26 := float32(math.Float32frombits(0x7fc00000))
 		if v25 {
-			v28 = math.Float32frombits(0x7f800000)
+			v26 = v24
 		}
-		v29 := v22 == v22
-		v30 := choose[uint64](v29, 0x0, 0x1)
-		v31 := v30 == 0x0
-		v32 := v31
-		v33 := float32(math.Float32frombits(0x7fc00000))
-		if v32 {
-			v33 = v28
+		v27 := v22 == v22
+		v28 := choose[uint64](v27, 0x0, 0x1)
+		v29 := v28 == 0x0
+		v30 := v29
+		v31 := float32(math.Float32frombits(0x7fc00000))
+		if v30 {
+			v31 = v26
 		}
-		return v33
+		return v31
 	case 7:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -9714,25 +9744,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v26 := v14 + v25
 		v27 := float64(math.Sqrt(float64(v26)))
 		v28 := float32(v27)
-		v29 := 0 == math.Float32frombits(0x7f800000)
-		v30 := v28 == v28
-		v31 := float32(math.Float32frombits(0x7fc00000))
-		if v30 {
-			v31 = v28
-		}
-		v32 := v31
+		v29 := v28 == v28
+		v30 := float32(math.Float32frombits(0x7fc00000))
 		if v29 {
-			v32 = math.Float32frombits(0x7f800000)
+			v30 = v28
 		}
-		v33 := v26 == v26
-		v34 := choose[uint64](v33, 0x0, 0x1)
-		v35 := v34 == 0x0
-		v36 := v35
-		v37 := float32(math.Float32frombits(0x7fc00000))
-		if v36 {
-			v37 = v32
+		v31 := v26 == v26
+		v32 := choose[uint64](v31, 0x0, 0x1)
+		v33 := v32 == 0x0
+		v34 := v33
+		v35 := float32(math.Float32frombits(0x7fc00000))
+		if v34 {
+			v35 = v30
 		}
-		return v37
+		return v35
 	case 8:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -9767,25 +9792,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v30 := v14 + v29
 		v31 := float64(math.Sqrt(float64(v30)))
 		v32 := float32(v31)
-		v33 := 0 == math.Float32frombits(0x7f800000)
-		v34 := v32 == v32
-		v35 := float32(math.Float32frombits(0x7fc00000))
-		if v34 {
-			v35 = v32
-		}
-		v36 := v35
+		v33 := v32 == v32
+		v34 := float32(math.Float32frombits(0x7fc00000))
 		if v33 {
-			v36 = math.Float32frombits(0x7f800000)
+			v34 = v32
 		}
-		v37 := v30 == v30
-		v38 := choose[uint64](v37, 0x0, 0x1)
-		v39 := v38 == 0x0
-		v40 := v39
-		v41 := float32(math.Float32frombits(0x7fc00000))
-		if v40 {
-			v41 = v36
+		v35 := v30 == v30
+		v36 := choose[uint64](v35, 0x0, 0x1)
+		v37 := v36 == 0x0
+		v38 := v37
+		v39 := float32(math.Float32frombits(0x7fc00000))
+		if v38 {
+			v39 = v34
 		}
-		return v41
+		return v39
 	case 9:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -9824,25 +9844,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v34 := v30 + v33
 		v35 := float64(math.Sqrt(float64(v34)))
 		v36 := float32(v35)
-		v37 := 0 == math.Float32frombits(0x7f800000)
-		v38 := v36 == v36
-		v39 := float32(math.Float32frombits(0x7fc00000))
-		if v38 {
-			v39 = v36
-		}
-		v40 := v39
+		v37 := v36 == v36
+		v38 := float32(math.Float32frombits(0x7fc00000))
 		if v37 {
-			v40 = math.Float32frombits(0x7f800000)
+			v38 = v36
 		}
-		v41 := v34 == v34
-		v42 := choose[uint64](v41, 0x0, 0x1)
-		v43 := v42 == 0x0
-		v44 := v43
-		v45 := float32(math.Float32frombits(0x7fc00000))
-		if v44 {
-			v45 = v40
+		v39 := v34 == v34
+		v40 := choose[uint64](v39, 0x0, 0x1)
+		v41 := v40 == 0x0
+		v42 := v41
+		v43 := float32(math.Float32frombits(0x7fc00000))
+		if v42 {
+			v43 = v38
 		}
-		return v45
+		return v43
 	case 10:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -9885,25 +9900,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v38 := v30 + v37
 		v39 := float64(math.Sqrt(float64(v38)))
 		v40 := float32(v39)
-		v41 := 0 == math.Float32frombits(0x7f800000)
-		v42 := v40 == v40
-		v43 := float32(math.Float32frombits(0x7fc00000))
-		if v42 {
-			v43 = v40
-		}
-		v44 := v43
+		v41 := v40 == v40
+		v42 := float32(math.Float32frombits(0x7fc00000))
 		if v41 {
-			v44 = math.Float32frombits(0x7f800000)
+			v42 = v40
 		}
-		v45 := v38 == v38
-		v46 := choose[uint64](v45, 0x0, 0x1)
-		v47 := v46 == 0x0
-		v48 := v47
-		v49 := float32(math.Float32frombits(0x7fc00000))
-		if v48 {
-			v49 = v44
+		v43 := v38 == v38
+		v44 := choose[uint64](v43, 0x0, 0x1)
+		v45 := v44 == 0x0
+		v46 := v45
+		v47 := float32(math.Float32frombits(0x7fc00000))
+		if v46 {
+			v47 = v42
 		}
-		return v49
+		return v47
 	case 11:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -9950,25 +9960,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v42 := v30 + v41
 		v43 := float64(math.Sqrt(float64(v42)))
 		v44 := float32(v43)
-		v45 := 0 == math.Float32frombits(0x7f800000)
-		v46 := v44 == v44
-		v47 := float32(math.Float32frombits(0x7fc00000))
-		if v46 {
-			v47 = v44
-		}
-		v48 := v47
+		v45 := v44 == v44
+		v46 := float32(math.Float32frombits(0x7fc00000))
 		if v45 {
-			v48 = math.Float32frombits(0x7f800000)
+			v46 = v44
 		}
-		v49 := v42 == v42
-		v50 := choose[uint64](v49, 0x0, 0x1)
-		v51 := v50 == 0x0
-		v52 := v51
-		v53 := float32(math.Float32frombits(0x7fc00000))
-		if v52 {
-			v53 = v48
+		v47 := v42 == v42
+		v48 := choose[uint64](v47, 0x0, 0x1)
+		v49 := v48 == 0x0
+		v50 := v49
+		v51 := float32(math.Float32frombits(0x7fc00000))
+		if v50 {
+			v51 = v46
 		}
-		return v53
+		return v51
 	case 12:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10019,25 +10024,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v46 := v30 + v45
 		v47 := float64(math.Sqrt(float64(v46)))
 		v48 := float32(v47)
-		v49 := 0 == math.Float32frombits(0x7f800000)
-		v50 := v48 == v48
-		v51 := float32(math.Float32frombits(0x7fc00000))
-		if v50 {
-			v51 = v48
-		}
-		v52 := v51
+		v49 := v48 == v48
+		v50 := float32(math.Float32frombits(0x7fc00000))
 		if v49 {
-			v52 = math.Float32frombits(0x7f800000)
+			v50 = v48
 		}
-		v53 := v46 == v46
-		v54 := choose[uint64](v53, 0x0, 0x1)
-		v55 := v54 == 0x0
-		v56 := v55
-		v57 := float32(math.Float32frombits(0x7fc00000))
-		if v56 {
-			v57 = v52
+		v51 := v46 == v46
+		v52 := choose[uint64](v51, 0x0, 0x1)
+		v53 := v52 == 0x0
+		v54 := v53
+		v55 := float32(math.Float32frombits(0x7fc00000))
+		if v54 {
+			v55 = v50
 		}
-		return v57
+		return v55
 	case 13:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10092,25 +10092,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v50 := v30 + v49
 		v51 := float64(math.Sqrt(float64(v50)))
 		v52 := float32(v51)
-		v53 := 0 == math.Float32frombits(0x7f800000)
-		v54 := v52 == v52
-		v55 := float32(math.Float32frombits(0x7fc00000))
-		if v54 {
-			v55 = v52
-		}
-		v56 := v55
+		v53 := v52 == v52
+		v54 := float32(math.Float32frombits(0x7fc00000))
 		if v53 {
-			v56 = math.Float32frombits(0x7f800000)
+			v54 = v52
 		}
-		v57 := v50 == v50
-		v58 := choose[uint64](v57, 0x0, 0x1)
-		v59 := v58 == 0x0
-		v60 := v59
-		v61 := float32(math.Float32frombits(0x7fc00000))
-		if v60 {
-			v61 = v56
+		v55 := v50 == v50
+		v56 := choose[uint64](v55, 0x0, 0x1)
+		v57 := v56 == 0x0
+		v58 := v57
+		v59 := float32(math.Float32frombits(0x7fc00000))
+		if v58 {
+			v59 = v54
 		}
-		return v61
+		return v59
 	case 14:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10169,25 +10164,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v54 := v30 + v53
 		v55 := float64(math.Sqrt(float64(v54)))
 		v56 := float32(v55)
-		v57 := 0 == math.Float32frombits(0x7f800000)
-		v58 := v56 == v56
-		v59 := float32(math.Float32frombits(0x7fc00000))
-		if v58 {
-			v59 = v56
-		}
-		v60 := v59
+		v57 := v56 == v56
+		v58 := float32(math.Float32frombits(0x7fc00000))
 		if v57 {
-			v60 = math.Float32frombits(0x7f800000)
+			v58 = v56
 		}
-		v61 := v54 == v54
-		v62 := choose[uint64](v61, 0x0, 0x1)
-		v63 := v62 == 0x0
-		v64 := v63
-		v65 := float32(math.Float32frombits(0x7fc00000))
-		if v64 {
-			v65 = v60
+		v59 := v54 == v54
+		v60 := choose[uint64](v59, 0x0, 0x1)
+		v61 := v60 == 0x0
+		v62 := v61
+		v63 := float32(math.Float32frombits(0x7fc00000))
+		if v62 {
+			v63 = v58
 		}
-		return v65
+		return v63
 	case 15:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10250,25 +10240,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v58 := v30 + v57
 		v59 := float64(math.Sqrt(float64(v58)))
 		v60 := float32(v59)
-		v61 := 0 == math.Float32frombits(0x7f800000)
-		v62 := v60 == v60
-		v63 := float32(math.Float32frombits(0x7fc00000))
-		if v62 {
-			v63 = v60
-		}
-		v64 := v63
+		v61 := v60 == v60
+		v62 := float32(math.Float32frombits(0x7fc00000))
 		if v61 {
-			v64 = math.Float32frombits(0x7f800000)
+			v62 = v60
 		}
-		v65 := v58 == v58
-		v66 := choose[uint64](v65, 0x0, 0x1)
-		v67 := v66 == 0x0
-		v68 := v67
-		v69 := float32(math.Float32frombits(0x7fc00000))
-		if v68 {
-			v69 = v64
+		v63 := v58 == v58
+		v64 := choose[uint64](v63, 0x0, 0x1)
+		v65 := v64 == 0x0
+		v66 := v65
+		v67 := float32(math.Float32frombits(0x7fc00000))
+		if v66 {
+			v67 = v62
 		}
-		return v69
+		return v67
 	case 16:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10335,25 +10320,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v62 := v30 + v61
 		v63 := float64(math.Sqrt(float64(v62)))
 		v64 := float32(v63)
-		v65 := 0 == math.Float32frombits(0x7f800000)
-		v66 := v64 == v64
-		v67 := float32(math.Float32frombits(0x7fc00000))
-		if v66 {
-			v67 = v64
-		}
-		v68 := v67
+		v65 := v64 == v64
+		v66 := float32(math.Float32frombits(0x7fc00000))
 		if v65 {
-			v68 = math.Float32frombits(0x7f800000)
+			v66 = v64
 		}
-		v69 := v62 == v62
-		v70 := choose[uint64](v69, 0x0, 0x1)
-		v71 := v70 == 0x0
-		v72 := v71
-		v73 := float32(math.Float32frombits(0x7fc00000))
-		if v72 {
-			v73 = v68
+		v67 := v62 == v62
+		v68 := choose[uint64](v67, 0x0, 0x1)
+		v69 := v68 == 0x0
+		v70 := v69
+		v71 := float32(math.Float32frombits(0x7fc00000))
+		if v70 {
+			v71 = v66
 		}
-		return v73
+		return v71
 	case 17:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10424,25 +10404,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v66 := v34 + v65
 		v67 := float64(math.Sqrt(float64(v66)))
 		v68 := float32(v67)
-		v69 := 0 == math.Float32frombits(0x7f800000)
-		v70 := v68 == v68
-		v71 := float32(math.Float32frombits(0x7fc00000))
-		if v70 {
-			v71 = v68
-		}
-		v72 := v71
+		v69 := v68 == v68
+		v70 := float32(math.Float32frombits(0x7fc00000))
 		if v69 {
-			v72 = math.Float32frombits(0x7f800000)
+			v70 = v68
 		}
-		v73 := v66 == v66
-		v74 := choose[uint64](v73, 0x0, 0x1)
-		v75 := v74 == 0x0
-		v76 := v75
-		v77 := float32(math.Float32frombits(0x7fc00000))
-		if v76 {
-			v77 = v72
+		v71 := v66 == v66
+		v72 := choose[uint64](v71, 0x0, 0x1)
+		v73 := v72 == 0x0
+		v74 := v73
+		v75 := float32(math.Float32frombits(0x7fc00000))
+		if v74 {
+			v75 = v70
 		}
-		return v77
+		return v75
 	case 18:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10517,25 +10492,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v70 := v38 + v69
 		v71 := float64(math.Sqrt(float64(v70)))
 		v72 := float32(v71)
-		v73 := 0 == math.Float32frombits(0x7f800000)
-		v74 := v72 == v72
-		v75 := float32(math.Float32frombits(0x7fc00000))
-		if v74 {
-			v75 = v72
-		}
-		v76 := v75
+		v73 := v72 == v72
+		v74 := float32(math.Float32frombits(0x7fc00000))
 		if v73 {
-			v76 = math.Float32frombits(0x7f800000)
+			v74 = v72
 		}
-		v77 := v70 == v70
-		v78 := choose[uint64](v77, 0x0, 0x1)
-		v79 := v78 == 0x0
-		v80 := v79
-		v81 := float32(math.Float32frombits(0x7fc00000))
-		if v80 {
-			v81 = v76
+		v75 := v70 == v70
+		v76 := choose[uint64](v75, 0x0, 0x1)
+		v77 := v76 == 0x0
+		v78 := v77
+		v79 := float32(math.Float32frombits(0x7fc00000))
+		if v78 {
+			v79 = v74
 		}
-		return v81
+		return v79
 	case 19:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10614,25 +10584,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v74 := v42 + v73
 		v75 := float64(math.Sqrt(float64(v74)))
 		v76 := float32(v75)
-		v77 := 0 == math.Float32frombits(0x7f800000)
-		v78 := v76 == v76
-		v79 := float32(math.Float32frombits(0x7fc00000))
-		if v78 {
-			v79 = v76
-		}
-		v80 := v79
+		v77 := v76 == v76
+		v78 := float32(math.Float32frombits(0x7fc00000))
 		if v77 {
-			v80 = math.Float32frombits(0x7f800000)
+			v78 = v76
 		}
-		v81 := v74 == v74
-		v82 := choose[uint64](v81, 0x0, 0x1)
-		v83 := v82 == 0x0
-		v84 := v83
-		v85 := float32(math.Float32frombits(0x7fc00000))
-		if v84 {
-			v85 = v80
+		v79 := v74 == v74
+		v80 := choose[uint64](v79, 0x0, 0x1)
+		v81 := v80 == 0x0
+		v82 := v81
+		v83 := float32(math.Float32frombits(0x7fc00000))
+		if v82 {
+			v83 = v78
 		}
-		return v85
+		return v83
 	case 20:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10715,25 +10680,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v78 := v46 + v77
 		v79 := float64(math.Sqrt(float64(v78)))
 		v80 := float32(v79)
-		v81 := 0 == math.Float32frombits(0x7f800000)
-		v82 := v80 == v80
-		v83 := float32(math.Float32frombits(0x7fc00000))
-		if v82 {
-			v83 = v80
-		}
-		v84 := v83
+		v81 := v80 == v80
+		v82 := float32(math.Float32frombits(0x7fc00000))
 		if v81 {
-			v84 = math.Float32frombits(0x7f800000)
+			v82 = v80
 		}
-		v85 := v78 == v78
-		v86 := choose[uint64](v85, 0x0, 0x1)
-		v87 := v86 == 0x0
-		v88 := v87
-		v89 := float32(math.Float32frombits(0x7fc00000))
-		if v88 {
-			v89 = v84
+		v83 := v78 == v78
+		v84 := choose[uint64](v83, 0x0, 0x1)
+		v85 := v84 == 0x0
+		v86 := v85
+		v87 := float32(math.Float32frombits(0x7fc00000))
+		if v86 {
+			v87 = v82
 		}
-		return v89
+		return v87
 	case 21:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10820,25 +10780,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v82 := v50 + v81
 		v83 := float64(math.Sqrt(float64(v82)))
 		v84 := float32(v83)
-		v85 := 0 == math.Float32frombits(0x7f800000)
-		v86 := v84 == v84
-		v87 := float32(math.Float32frombits(0x7fc00000))
-		if v86 {
-			v87 = v84
-		}
-		v88 := v87
+		v85 := v84 == v84
+		v86 := float32(math.Float32frombits(0x7fc00000))
 		if v85 {
-			v88 = math.Float32frombits(0x7f800000)
+			v86 = v84
 		}
-		v89 := v82 == v82
-		v90 := choose[uint64](v89, 0x0, 0x1)
-		v91 := v90 == 0x0
-		v92 := v91
-		v93 := float32(math.Float32frombits(0x7fc00000))
-		if v92 {
-			v93 = v88
+		v87 := v82 == v82
+		v88 := choose[uint64](v87, 0x0, 0x1)
+		v89 := v88 == 0x0
+		v90 := v89
+		v91 := float32(math.Float32frombits(0x7fc00000))
+		if v90 {
+			v91 = v86
 		}
-		return v93
+		return v91
 	case 22:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -10929,25 +10884,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v86 := v54 + v85
 		v87 := float64(math.Sqrt(float64(v86)))
 		v88 := float32(v87)
-		v89 := 0 == math.Float32frombits(0x7f800000)
-		v90 := v88 == v88
-		v91 := float32(math.Float32frombits(0x7fc00000))
-		if v90 {
-			v91 = v88
-		}
-		v92 := v91
+		v89 := v88 == v88
+		v90 := float32(math.Float32frombits(0x7fc00000))
 		if v89 {
-			v92 = math.Float32frombits(0x7f800000)
+			v90 = v88
 		}
-		v93 := v86 == v86
-		v94 := choose[uint64](v93, 0x0, 0x1)
-		v95 := v94 == 0x0
-		v96 := v95
-		v97 := float32(math.Float32frombits(0x7fc00000))
-		if v96 {
-			v97 = v92
+		v91 := v86 == v86
+		v92 := choose[uint64](v91, 0x0, 0x1)
+		v93 := v92 == 0x0
+		v94 := v93
+		v95 := float32(math.Float32frombits(0x7fc00000))
+		if v94 {
+			v95 = v90
 		}
-		return v97
+		return v95
 	case 23:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -11042,25 +10992,20 @@ func NormF32Unrolled(x []float32) (result float32) {
 		v90 := v58 + v89
 		v91 := float64(math.Sqrt(float64(v90)))
 		v92 := float32(v91)
-		v93 := 0 == math.Float32frombits(0x7f800000)
-		v94 := v92 == v92
-		v95 := float32(math.Float32frombits(0x7fc00000))
-		if v94 {
-			v95 = v92
-		}
-		v96 := v95
+		v93 := v92 == v92
+		v94 := float32(math.Float32frombits(0x7fc00000))
 		if v93 {
-			v96 = math.Float32frombits(0x7f800000)
+			v94 = v92
 		}
-		v97 := v90 == v90
-		v98 := choose[uint64](v97, 0x0, 0x1)
-		v99 := v98 == 0x0
-		v100 := v99
-		v101 := float32(math.Float32frombits(0x7fc00000))
-		if v100 {
-			v101 = v96
+		v95 := v90 == v90
+		v96 := choose[uint64](v95, 0x0, 0x1)
+		v97 := v96 == 0x0
+		v98 := v97
+		v99 := float32(math.Float32frombits(0x7fc00000))
+		if v98 {
+			v99 = v94
 		}
-		return v101
+		return v99
 	}
 	return result
 }
@@ -11075,18 +11020,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v3 := math.Float64bits(v2)
 		v4 := v3 & 0x7ff0000000000000
 		v5 := uint64(max(int64(v4), 4503599627370496))
-		v6 := choose64(v0, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v7 := float64(0 * v6)
-		v8 := math.Float64frombits(v5)
-		v9 := float64(v7 * v8)
-		v10 := math.Float64frombits(0x7ff8000000000000) == math.Float64frombits(0x7ff0000000000000)
-		v11 := v9 == v9
+		v6 := math.Float64frombits(0x7ff8000000000000) == math.Float64frombits(0x7ff0000000000000)
+		v7 := choose64(v0, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v8 := float64(0 * v7)
+		v9 := math.Float64frombits(v5)
+		v10 := float64(v8 * v9)
+		v11 := v10 == v10
 		v12 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v11 {
-			v12 = v9
+			v12 = v10
 		}
 		v13 := v12
-		if v10 {
+		if v6 {
 			v13 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v13
@@ -11119,18 +11064,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v25 := v23 + v24
 		v26 := v20 + v25
 		v27 := float64(math.Sqrt(float64(v26)))
-		v28 := choose64(v7, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v29 := float64(v27 * v28)
-		v30 := math.Float64frombits(v13)
-		v31 := float64(v29 * v30)
-		v32 := v5 == math.Float64frombits(0x7ff0000000000000)
-		v33 := v31 == v31
+		v28 := v5 == math.Float64frombits(0x7ff0000000000000)
+		v29 := choose64(v7, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v30 := float64(v27 * v29)
+		v31 := math.Float64frombits(v13)
+		v32 := float64(v30 * v31)
+		v33 := v32 == v32
 		v34 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v33 {
-			v34 = v31
+			v34 = v32
 		}
 		v35 := v34
-		if v32 {
+		if v28 {
 			v35 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v35
@@ -11180,18 +11125,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v42 := v40 + v41
 		v43 := v39 + v42
 		v44 := float64(math.Sqrt(float64(v43)))
-		v45 := choose64(v12, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v46 := float64(v44 * v45)
-		v47 := math.Float64frombits(v18)
-		v48 := float64(v46 * v47)
-		v49 := v10 == math.Float64frombits(0x7ff0000000000000)
-		v50 := v48 == v48
+		v45 := v10 == math.Float64frombits(0x7ff0000000000000)
+		v46 := choose64(v12, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v47 := float64(v44 * v46)
+		v48 := math.Float64frombits(v18)
+		v49 := float64(v47 * v48)
+		v50 := v49 == v49
 		v51 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v50 {
-			v51 = v48
+			v51 = v49
 		}
 		v52 := v51
-		if v49 {
+		if v45 {
 			v52 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v52
@@ -11258,18 +11203,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v59 := v57 + v58
 		v60 := v56 + v59
 		v61 := float64(math.Sqrt(float64(v60)))
-		v62 := choose64(v17, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v63 := float64(v61 * v62)
-		v64 := math.Float64frombits(v23)
-		v65 := float64(v63 * v64)
-		v66 := v15 == math.Float64frombits(0x7ff0000000000000)
-		v67 := v65 == v65
+		v62 := v15 == math.Float64frombits(0x7ff0000000000000)
+		v63 := choose64(v17, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v64 := float64(v61 * v63)
+		v65 := math.Float64frombits(v23)
+		v66 := float64(v64 * v65)
+		v67 := v66 == v66
 		v68 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v67 {
-			v68 = v65
+			v68 = v66
 		}
 		v69 := v68
-		if v66 {
+		if v62 {
 			v69 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v69
@@ -11353,18 +11298,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v76 := v73 + v75
 		v77 := v71 + v76
 		v78 := float64(math.Sqrt(float64(v77)))
-		v79 := choose64(v22, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v80 := float64(v78 * v79)
-		v81 := math.Float64frombits(v28)
-		v82 := float64(v80 * v81)
-		v83 := v20 == math.Float64frombits(0x7ff0000000000000)
-		v84 := v82 == v82
+		v79 := v20 == math.Float64frombits(0x7ff0000000000000)
+		v80 := choose64(v22, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v81 := float64(v78 * v80)
+		v82 := math.Float64frombits(v28)
+		v83 := float64(v81 * v82)
+		v84 := v83 == v83
 		v85 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v84 {
-			v85 = v82
+			v85 = v83
 		}
 		v86 := v85
-		if v83 {
+		if v79 {
 			v86 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v86
@@ -11465,18 +11410,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v93 := v91 + v92
 		v94 := v90 + v93
 		v95 := float64(math.Sqrt(float64(v94)))
-		v96 := choose64(v27, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v97 := float64(v95 * v96)
-		v98 := math.Float64frombits(v33)
-		v99 := float64(v97 * v98)
-		v100 := v25 == math.Float64frombits(0x7ff0000000000000)
-		v101 := v99 == v99
+		v96 := v25 == math.Float64frombits(0x7ff0000000000000)
+		v97 := choose64(v27, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v98 := float64(v95 * v97)
+		v99 := math.Float64frombits(v33)
+		v100 := float64(v98 * v99)
+		v101 := v100 == v100
 		v102 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v101 {
-			v102 = v99
+			v102 = v100
 		}
 		v103 := v102
-		if v100 {
+		if v96 {
 			v103 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v103
@@ -11594,18 +11539,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v110 := v107 + v109
 		v111 := v105 + v110
 		v112 := float64(math.Sqrt(float64(v111)))
-		v113 := choose64(v32, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v114 := float64(v112 * v113)
-		v115 := math.Float64frombits(v38)
-		v116 := float64(v114 * v115)
-		v117 := v30 == math.Float64frombits(0x7ff0000000000000)
-		v118 := v116 == v116
+		v113 := v30 == math.Float64frombits(0x7ff0000000000000)
+		v114 := choose64(v32, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v115 := float64(v112 * v114)
+		v116 := math.Float64frombits(v38)
+		v117 := float64(v115 * v116)
+		v118 := v117 == v117
 		v119 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v118 {
-			v119 = v116
+			v119 = v117
 		}
 		v120 := v119
-		if v117 {
+		if v113 {
 			v120 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v120
@@ -11740,18 +11685,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v127 := v124 + v126
 		v128 := v122 + v127
 		v129 := float64(math.Sqrt(float64(v128)))
-		v130 := choose64(v37, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v131 := float64(v129 * v130)
-		v132 := math.Float64frombits(v43)
-		v133 := float64(v131 * v132)
-		v134 := v35 == math.Float64frombits(0x7ff0000000000000)
-		v135 := v133 == v133
+		v130 := v35 == math.Float64frombits(0x7ff0000000000000)
+		v131 := choose64(v37, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v132 := float64(v129 * v131)
+		v133 := math.Float64frombits(v43)
+		v134 := float64(v132 * v133)
+		v135 := v134 == v134
 		v136 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v135 {
-			v136 = v133
+			v136 = v134
 		}
 		v137 := v136
-		if v134 {
+		if v130 {
 			v137 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v137
@@ -11903,18 +11848,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v144 := v140 + v143
 		v145 := v137 + v144
 		v146 := float64(math.Sqrt(float64(v145)))
-		v147 := choose64(v42, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v148 := float64(v146 * v147)
-		v149 := math.Float64frombits(v48)
-		v150 := float64(v148 * v149)
-		v151 := v40 == math.Float64frombits(0x7ff0000000000000)
-		v152 := v150 == v150
+		v147 := v40 == math.Float64frombits(0x7ff0000000000000)
+		v148 := choose64(v42, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v149 := float64(v146 * v148)
+		v150 := math.Float64frombits(v48)
+		v151 := float64(v149 * v150)
+		v152 := v151 == v151
 		v153 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v152 {
-			v153 = v150
+			v153 = v151
 		}
 		v154 := v153
-		if v151 {
+		if v147 {
 			v154 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v154
@@ -12083,18 +12028,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v161 := v159 + v160
 		v162 := v158 + v161
 		v163 := float64(math.Sqrt(float64(v162)))
-		v164 := choose64(v47, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v165 := float64(v163 * v164)
-		v166 := math.Float64frombits(v53)
-		v167 := float64(v165 * v166)
-		v168 := v45 == math.Float64frombits(0x7ff0000000000000)
-		v169 := v167 == v167
+		v164 := v45 == math.Float64frombits(0x7ff0000000000000)
+		v165 := choose64(v47, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v166 := float64(v163 * v165)
+		v167 := math.Float64frombits(v53)
+		v168 := float64(v166 * v167)
+		v169 := v168 == v168
 		v170 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v169 {
-			v170 = v167
+			v170 = v168
 		}
 		v171 := v170
-		if v168 {
+		if v164 {
 			v171 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v171
@@ -12280,18 +12225,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v178 := v175 + v177
 		v179 := v173 + v178
 		v180 := float64(math.Sqrt(float64(v179)))
-		v181 := choose64(v52, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v182 := float64(v180 * v181)
-		v183 := math.Float64frombits(v58)
-		v184 := float64(v182 * v183)
-		v185 := v50 == math.Float64frombits(0x7ff0000000000000)
-		v186 := v184 == v184
+		v181 := v50 == math.Float64frombits(0x7ff0000000000000)
+		v182 := choose64(v52, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v183 := float64(v180 * v182)
+		v184 := math.Float64frombits(v58)
+		v185 := float64(v183 * v184)
+		v186 := v185 == v185
 		v187 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v186 {
-			v187 = v184
+			v187 = v185
 		}
 		v188 := v187
-		if v185 {
+		if v181 {
 			v188 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v188
@@ -12494,18 +12439,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v195 := v192 + v194
 		v196 := v190 + v195
 		v197 := float64(math.Sqrt(float64(v196)))
-		v198 := choose64(v57, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v199 := float64(v197 * v198)
-		v200 := math.Float64frombits(v63)
-		v201 := float64(v199 * v200)
-		v202 := v55 == math.Float64frombits(0x7ff0000000000000)
-		v203 := v201 == v201
+		v198 := v55 == math.Float64frombits(0x7ff0000000000000)
+		v199 := choose64(v57, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v200 := float64(v197 * v199)
+		v201 := math.Float64frombits(v63)
+		v202 := float64(v200 * v201)
+		v203 := v202 == v202
 		v204 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v203 {
-			v204 = v201
+			v204 = v202
 		}
 		v205 := v204
-		if v202 {
+		if v198 {
 			v205 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v205
@@ -12725,18 +12670,18 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v212 := v208 + v211
 		v213 := v205 + v212
 		v214 := float64(math.Sqrt(float64(v213)))
-		v215 := choose64(v62, 5.421010862427522e-20, 1.8446744073709552e+19)
-		v216 := float64(v214 * v215)
-		v217 := math.Float64frombits(v68)
-		v218 := float64(v216 * v217)
-		v219 := v60 == math.Float64frombits(0x7ff0000000000000)
-		v220 := v218 == v218
+		v215 := v60 == math.Float64frombits(0x7ff0000000000000)
+		v216 := choose64(v62, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v217 := float64(v214 * v216)
+		v218 := math.Float64frombits(v68)
+		v219 := float64(v217 * v218)
+		v220 := v219 == v219
 		v221 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v220 {
-			v221 = v218
+			v221 = v219
 		}
 		v222 := v221
-		if v219 {
+		if v215 {
 			v222 = math.Float64frombits(0x7ff0000000000000)
 		}
 		return v222
@@ -12748,22 +12693,20 @@ func NormF64Unrolled(x []float64) (result float64) {
 func RnormF32Unrolled(x []float32) (result float32) {
 	switch len(x) {
 	case 0:
-		v0 := 0 == math.Float32frombits(0x7f800000)
-		v1 := math.Float32frombits(0x7f800000) == math.Float32frombits(0x7f800000)
-		v2 := float32(math.Float32frombits(0x7fc00000))
-		if v1 {
-			v2 = math.Float32frombits(0x7f800000)
+		v0 := math.Float32frombits(0x7f800000) == math.Float32frombits(0x7f800000)
+		v1 := float32(math.Float32frombits(0x7fc00000))
+		if v0 {
+			v1 = math.Float32frombits(0x7f800000)
 		}
-		v3 := choose32(v0, 0, v2)
-		v4 := 0 == 0
-		v5 := choose[uint64](v4, 0x0, 0x1)
-		v6 := v5 == 0x0
-		v7 := v6
-		v8 := float32(math.Float32frombits(0x7fc00000))
-		if v7 {
-			v8 = v3
+		v2 := 0 == 0
+		v3 := choose[uint64](v2, 0x0, 0x1)
+		v4 := v3 == 0x0
+		v5 := v4
+		v6 := float32(math.Float32frombits(0x7fc00000))
+		if v5 {
+			v6 = v1
 		}
-		return v8
+		return v6
 	case 1:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -12771,22 +12714,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v3 := float64(math.Sqrt(float64(v2)))
 		v4 := float64(1 / v3)
 		v5 := float32(v4)
-		v6 := 0 == math.Float32frombits(0x7f800000)
-		v7 := v5 == v5
-		v8 := float32(math.Float32frombits(0x7fc00000))
-		if v7 {
-			v8 = v5
+		v6 := v5 == v5
+		v7 := float32(math.Float32frombits(0x7fc00000))
+		if v6 {
+			v7 = v5
 		}
-		v9 := choose32(v6, 0, v8)
-		v10 := v2 == v2
-		v11 := choose[uint64](v10, 0x0, 0x1)
-		v12 := v11 == 0x0
-		v13 := v12
-		v14 := float32(math.Float32frombits(0x7fc00000))
-		if v13 {
-			v14 = v9
+		v8 := v2 == v2
+		v9 := choose[uint64](v8, 0x0, 0x1)
+		v10 := v9 == 0x0
+		v11 := v10
+		v12 := float32(math.Float32frombits(0x7fc00000))
+		if v11 {
+			v12 = v7
 		}
-		return v14
+		return v12
 	case 2:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -12798,22 +12739,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v7 := float64(math.Sqrt(float64(v6)))
 		v8 := float64(1 / v7)
 		v9 := float32(v8)
-		v10 := 0 == math.Float32frombits(0x7f800000)
-		v11 := v9 == v9
-		v12 := float32(math.Float32frombits(0x7fc00000))
-		if v11 {
-			v12 = v9
+		v10 := v9 == v9
+		v11 := float32(math.Float32frombits(0x7fc00000))
+		if v10 {
+			v11 = v9
 		}
-		v13 := choose32(v10, 0, v12)
-		v14 := v6 == v6
-		v15 := choose[uint64](v14, 0x0, 0x1)
-		v16 := v15 == 0x0
-		v17 := v16
-		v18 := float32(math.Float32frombits(0x7fc00000))
-		if v17 {
-			v18 = v13
+		v12 := v6 == v6
+		v13 := choose[uint64](v12, 0x0, 0x1)
+		v14 := v13 == 0x0
+		v15 := v14
+		v16 := float32(math.Float32frombits(0x7fc00000))
+		if v15 {
+			v16 = v11
 		}
-		return v18
+		return v16
 	case 3:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -12829,22 +12768,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v11 := float64(math.Sqrt(float64(v10)))
 		v12 := float64(1 / v11)
 		v13 := float32(v12)
-		v14 := 0 == math.Float32frombits(0x7f800000)
-		v15 := v13 == v13
-		v16 := float32(math.Float32frombits(0x7fc00000))
-		if v15 {
-			v16 = v13
+		v14 := v13 == v13
+		v15 := float32(math.Float32frombits(0x7fc00000))
+		if v14 {
+			v15 = v13
 		}
-		v17 := choose32(v14, 0, v16)
-		v18 := v10 == v10
-		v19 := choose[uint64](v18, 0x0, 0x1)
-		v20 := v19 == 0x0
-		v21 := v20
-		v22 := float32(math.Float32frombits(0x7fc00000))
-		if v21 {
-			v22 = v17
+		v16 := v10 == v10
+		v17 := choose[uint64](v16, 0x0, 0x1)
+		v18 := v17 == 0x0
+		v19 := v18
+		v20 := float32(math.Float32frombits(0x7fc00000))
+		if v19 {
+			v20 = v15
 		}
-		return v22
+		return v20
 	case 4:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -12864,22 +12801,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v15 := float64(math.Sqrt(float64(v14)))
 		v16 := float64(1 / v15)
 		v17 := float32(v16)
-		v18 := 0 == math.Float32frombits(0x7f800000)
-		v19 := v17 == v17
-		v20 := float32(math.Float32frombits(0x7fc00000))
-		if v19 {
-			v20 = v17
+		v18 := v17 == v17
+		v19 := float32(math.Float32frombits(0x7fc00000))
+		if v18 {
+			v19 = v17
 		}
-		v21 := choose32(v18, 0, v20)
-		v22 := v14 == v14
-		v23 := choose[uint64](v22, 0x0, 0x1)
-		v24 := v23 == 0x0
-		v25 := v24
-		v26 := float32(math.Float32frombits(0x7fc00000))
-		if v25 {
-			v26 = v21
+		v20 := v14 == v14
+		v21 := choose[uint64](v20, 0x0, 0x1)
+		v22 := v21 == 0x0
+		v23 := v22
+		v24 := float32(math.Float32frombits(0x7fc00000))
+		if v23 {
+			v24 = v19
 		}
-		return v26
+		return v24
 	case 5:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -12903,22 +12838,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v19 := float64(math.Sqrt(float64(v18)))
 		v20 := float64(1 / v19)
 		v21 := float32(v20)
-		v22 := 0 == math.Float32frombits(0x7f800000)
-		v23 := v21 == v21
-		v24 := float32(math.Float32frombits(0x7fc00000))
-		if v23 {
-			v24 = v21
+		v22 := v21 == v21
+		v23 := float32(math.Float32frombits(0x7fc00000))
+		if v22 {
+			v23 = v21
 		}
-		v25 := choose32(v22, 0, v24)
-		v26 := v18 == v18
-		v27 := choose[uint64](v26, 0x0, 0x1)
-		v28 := v27 == 0x0
-		v29 := v28
-		v30 := float32(math.Float32frombits(0x7fc00000))
-		if v29 {
-			v30 = v25
+		v24 := v18 == v18
+		v25 := choose[uint64](v24, 0x0, 0x1)
+		v26 := v25 == 0x0
+		v27 := v26
+		v28 := float32(math.Float32frombits(0x7fc00000))
+		if v27 {
+			v28 = v23
 		}
-		return v30
+		return v28
 	case 6:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -12946,22 +12879,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v23 := float64(math.Sqrt(float64(v22)))
 		v24 := float64(1 / v23)
 		v25 := float32(v24)
-		v26 := 0 == math.Float32frombits(0x7f800000)
-		v27 := v25 == v25
-		v28 := float32(math.Float32frombits(0x7fc00000))
-		if v27 {
-			v28 = v25
+		v26 := v25 == v25
+		v27 := float32(math.Float32frombits(0x7fc00000))
+		if v26 {
+			v27 = v25
 		}
-		v29 := choose32(v26, 0, v28)
-		v30 := v22 == v22
-		v31 := choose[uint64](v30, 0x0, 0x1)
-		v32 := v31 == 0x0
-		v33 := v32
-		v34 := float32(math.Float32frombits(0x7fc00000))
-		if v33 {
-			v34 = v29
+		v28 := v22 == v22
+		v29 := choose[uint64](v28, 0x0, 0x1)
+		v30 := v29 == 0x0
+		v31 := v30
+		v32 := float32(math.Float32frombits(0x7fc00000))
+		if v31 {
+			v32 = v27
 		}
-		return v34
+		return v32
 	case 7:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -12993,22 +12924,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v27 := float64(math.Sqrt(float64(v26)))
 		v28 := float64(1 / v27)
 		v29 := float32(v28)
-		v30 := 0 == math.Float32frombits(0x7f800000)
-		v31 := v29 == v29
-		v32 := float32(math.Float32frombits(0x7fc00000))
-		if v31 {
-			v32 = v29
+		v30 := v29 == v29
+		v31 := float32(math.Float32frombits(0x7fc00000))
+		if v30 {
+			v31 = v29
 		}
-		v33 := choose32(v30, 0, v32)
-		v34 := v26 == v26
-		v35 := choose[uint64](v34, 0x0, 0x1)
-		v36 := v35 == 0x0
-		v37 := v36
-		v38 := float32(math.Float32frombits(0x7fc00000))
-		if v37 {
-			v38 = v33
+		v32 := v26 == v26
+		v33 := choose[uint64](v32, 0x0, 0x1)
+		v34 := v33 == 0x0
+		v35 := v34
+		v36 := float32(math.Float32frombits(0x7fc00000))
+		if v35 {
+			v36 = v31
 		}
-		return v38
+		return v36
 	case 8:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13044,22 +12973,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v31 := float64(math.Sqrt(float64(v30)))
 		v32 := float64(1 / v31)
 		v33 := float32(v32)
-		v34 := 0 == math.Float32frombits(0x7f800000)
-		v35 := v33 == v33
-		v36 := float32(math.Float32frombits(0x7fc00000))
-		if v35 {
-			v36 = v33
+		v34 := v33 == v33
+		v35 := float32(math.Float32frombits(0x7fc00000))
+		if v34 {
+			v35 = v33
 		}
-		v37 := choose32(v34, 0, v36)
-		v38 := v30 == v30
-		v39 := choose[uint64](v38, 0x0, 0x1)
-		v40 := v39 == 0x0
-		v41 := v40
-		v42 := float32(math.Float32frombits(0x7fc00000))
-		if v41 {
-			v42 = v37
+		v36 := v30 == v30
+		v37 := choose[uint64](v36, 0x0, 0x1)
+		v38 := v37 == 0x0
+		v39 := v38
+		v40 := float32(math.Float32frombits(0x7fc00000))
+		if v39 {
+			v40 = v35
 		}
-		return v42
+		return v40
 	case 9:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13099,22 +13026,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v35 := float64(math.Sqrt(float64(v34)))
 		v36 := float64(1 / v35)
 		v37 := float32(v36)
-		v38 := 0 == math.Float32frombits(0x7f800000)
-		v39 := v37 == v37
-		v40 := float32(math.Float32frombits(0x7fc00000))
-		if v39 {
-			v40 = v37
+		v38 := v37 == v37
+		v39 := float32(math.Float32frombits(0x7fc00000))
+		if v38 {
+			v39 = v37
 		}
-		v41 := choose32(v38, 0, v40)
-		v42 := v34 == v34
-		v43 := choose[uint64](v42, 0x0, 0x1)
-		v44 := v43 == 0x0
-		v45 := v44
-		v46 := float32(math.Float32frombits(0x7fc00000))
-		if v45 {
-			v46 = v41
+		v40 := v34 == v34
+		v41 := choose[uint64](v40, 0x0, 0x1)
+		v42 := v41 == 0x0
+		v43 := v42
+		v44 := float32(math.Float32frombits(0x7fc00000))
+		if v43 {
+			v44 = v39
 		}
-		return v46
+		return v44
 	case 10:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13158,22 +13083,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v39 := float64(math.Sqrt(float64(v38)))
 		v40 := float64(1 / v39)
 		v41 := float32(v40)
-		v42 := 0 == math.Float32frombits(0x7f800000)
-		v43 := v41 == v41
-		v44 := float32(math.Float32frombits(0x7fc00000))
-		if v43 {
-			v44 = v41
+		v42 := v41 == v41
+		v43 := float32(math.Float32frombits(0x7fc00000))
+		if v42 {
+			v43 = v41
 		}
-		v45 := choose32(v42, 0, v44)
-		v46 := v38 == v38
-		v47 := choose[uint64](v46, 0x0, 0x1)
-		v48 := v47 == 0x0
-		v49 := v48
-		v50 := float32(math.Float32frombits(0x7fc00000))
-		if v49 {
-			v50 = v45
+		v44 := v38 == v38
+		v45 := choose[uint64](v44, 0x0, 0x1)
+		v46 := v45 == 0x0
+		v47 := v46
+		v48 := float32(math.Float32frombits(0x7fc00000))
+		if v47 {
+			v48 = v43
 		}
-		return v50
+		return v48
 	case 11:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13221,22 +13144,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v43 := float64(math.Sqrt(float64(v42)))
 		v44 := float64(1 / v43)
 		v45 := float32(v44)
-		v46 := 0 == math.Float32frombits(0x7f800000)
-		v47 := v45 == v45
-		v48 := float32(math.Float32frombits(0x7fc00000))
-		if v47 {
-			v48 = v45
+		v46 := v45 == v45
+		v47 := float32(math.Float32frombits(0x7fc00000))
+		if v46 {
+			v47 = v45
 		}
-		v49 := choose32(v46, 0, v48)
-		v50 := v42 == v42
-		v51 := choose[uint64](v50, 0x0, 0x1)
-		v52 := v51 == 0x0
-		v53 := v52
-		v54 := float32(math.Float32frombits(0x7fc00000))
-		if v53 {
-			v54 = v49
+		v48 := v42 == v42
+		v49 := choose[uint64](v48, 0x0, 0x1)
+		v50 := v49 == 0x0
+		v51 := v50
+		v52 := float32(math.Float32frombits(0x7fc00000))
+		if v51 {
+			v52 = v47
 		}
-		return v54
+		return v52
 	case 12:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13288,22 +13209,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v47 := float64(math.Sqrt(float64(v46)))
 		v48 := float64(1 / v47)
 		v49 := float32(v48)
-		v50 := 0 == math.Float32frombits(0x7f800000)
-		v51 := v49 == v49
-		v52 := float32(math.Float32frombits(0x7fc00000))
-		if v51 {
-			v52 = v49
+		v50 := v49 == v49
+		v51 := float32(math.Float32frombits(0x7fc00000))
+		if v50 {
+			v51 = v49
 		}
-		v53 := choose32(v50, 0, v52)
-		v54 := v46 == v46
-		v55 := choose[uint64](v54, 0x0, 0x1)
-		v56 := v55 == 0x0
-		v57 := v56
-		v58 := float32(math.Float32frombits(0x7fc00000))
-		if v57 {
-			v58 = v53
+		v52 := v46 == v46
+		v53 := choose[uint64](v52, 0x0, 0x1)
+		v54 := v53 == 0x0
+		v55 := v54
+		v56 := float32(math.Float32frombits(0x7fc00000))
+		if v55 {
+			v56 = v51
 		}
-		return v58
+		return v56
 	case 13:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13359,22 +13278,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v51 := float64(math.Sqrt(float64(v50)))
 		v52 := float64(1 / v51)
 		v53 := float32(v52)
-		v54 := 0 == math.Float32frombits(0x7f800000)
-		v55 := v53 == v53
-		v56 := float32(math.Float32frombits(0x7fc00000))
-		if v55 {
-			v56 = v53
+		v54 := v53 == v53
+		v55 := float32(math.Float32frombits(0x7fc00000))
+		if v54 {
+			v55 = v53
 		}
-		v57 := choose32(v54, 0, v56)
-		v58 := v50 == v50
-		v59 := choose[uint64](v58, 0x0, 0x1)
-		v60 := v59 == 0x0
-		v61 := v60
-		v62 := float32(math.Float32frombits(0x7fc00000))
-		if v61 {
-			v62 = v57
+		v56 := v50 == v50
+		v57 := choose[uint64](v56, 0x0, 0x1)
+		v58 := v57 == 0x0
+		v59 := v58
+		v60 := float32(math.Float32frombits(0x7fc00000))
+		if v59 {
+			v60 = v55
 		}
-		return v62
+		return v60
 	case 14:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13434,22 +13351,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v55 := float64(math.Sqrt(float64(v54)))
 		v56 := float64(1 / v55)
 		v57 := float32(v56)
-		v58 := 0 == math.Float32frombits(0x7f800000)
-		v59 := v57 == v57
-		v60 := float32(math.Float32frombits(0x7fc00000))
-		if v59 {
-			v60 = v57
+		v58 := v57 == v57
+		v59 := float32(math.Float32frombits(0x7fc00000))
+		if v58 {
+			v59 = v57
 		}
-		v61 := choose32(v58, 0, v60)
-		v62 := v54 == v54
-		v63 := choose[uint64](v62, 0x0, 0x1)
-		v64 := v63 == 0x0
-		v65 := v64
-		v66 := float32(math.Float32frombits(0x7fc00000))
-		if v65 {
-			v66 = v61
+		v60 := v54 == v54
+		v61 := choose[uint64](v60, 0x0, 0x1)
+		v62 := v61 == 0x0
+		v63 := v62
+		v64 := float32(math.Float32frombits(0x7fc00000))
+		if v63 {
+			v64 = v59
 		}
-		return v66
+		return v64
 	case 15:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13513,22 +13428,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v59 := float64(math.Sqrt(float64(v58)))
 		v60 := float64(1 / v59)
 		v61 := float32(v60)
-		v62 := 0 == math.Float32frombits(0x7f800000)
-		v63 := v61 == v61
-		v64 := float32(math.Float32frombits(0x7fc00000))
-		if v63 {
-			v64 = v61
+		v62 := v61 == v61
+		v63 := float32(math.Float32frombits(0x7fc00000))
+		if v62 {
+			v63 = v61
 		}
-		v65 := choose32(v62, 0, v64)
-		v66 := v58 == v58
-		v67 := choose[uint64](v66, 0x0, 0x1)
-		v68 := v67 == 0x0
-		v69 := v68
-		v70 := float32(math.Float32frombits(0x7fc00000))
-		if v69 {
-			v70 = v65
+		v64 := v58 == v58
+		v65 := choose[uint64](v64, 0x0, 0x1)
+		v66 := v65 == 0x0
+		v67 := v66
+		v68 := float32(math.Float32frombits(0x7fc00000))
+		if v67 {
+			v68 = v63
 		}
-		return v70
+		return v68
 	case 16:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13596,22 +13509,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v63 := float64(math.Sqrt(float64(v62)))
 		v64 := float64(1 / v63)
 		v65 := float32(v64)
-		v66 := 0 == math.Float32frombits(0x7f800000)
-		v67 := v65 == v65
-		v68 := float32(math.Float32frombits(0x7fc00000))
-		if v67 {
-			v68 = v65
+		v66 := v65 == v65
+		v67 := float32(math.Float32frombits(0x7fc00000))
+		if v66 {
+			v67 = v65
 		}
-		v69 := choose32(v66, 0, v68)
-		v70 := v62 == v62
-		v71 := choose[uint64](v70, 0x0, 0x1)
-		v72 := v71 == 0x0
-		v73 := v72
-		v74 := float32(math.Float32frombits(0x7fc00000))
-		if v73 {
-			v74 = v69
+		v68 := v62 == v62
+		v69 := choose[uint64](v68, 0x0, 0x1)
+		v70 := v69 == 0x0
+		v71 := v70
+		v72 := float32(math.Float32frombits(0x7fc00000))
+		if v71 {
+			v72 = v67
 		}
-		return v74
+		return v72
 	case 17:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13683,22 +13594,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v67 := float64(math.Sqrt(float64(v66)))
 		v68 := float64(1 / v67)
 		v69 := float32(v68)
-		v70 := 0 == math.Float32frombits(0x7f800000)
-		v71 := v69 == v69
-		v72 := float32(math.Float32frombits(0x7fc00000))
-		if v71 {
-			v72 = v69
+		v70 := v69 == v69
+		v71 := float32(math.Float32frombits(0x7fc00000))
+		if v70 {
+			v71 = v69
 		}
-		v73 := choose32(v70, 0, v72)
-		v74 := v66 == v66
-		v75 := choose[uint64](v74, 0x0, 0x1)
-		v76 := v75 == 0x0
-		v77 := v76
-		v78 := float32(math.Float32frombits(0x7fc00000))
-		if v77 {
-			v78 = v73
+		v72 := v66 == v66
+		v73 := choose[uint64](v72, 0x0, 0x1)
+		v74 := v73 == 0x0
+		v75 := v74
+		v76 := float32(math.Float32frombits(0x7fc00000))
+		if v75 {
+			v76 = v71
 		}
-		return v78
+		return v76
 	case 18:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13774,22 +13683,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v71 := float64(math.Sqrt(float64(v70)))
 		v72 := float64(1 / v71)
 		v73 := float32(v72)
-		v74 := 0 == math.Float32frombits(0x7f800000)
-		v75 := v73 == v73
-		v76 := float32(math.Float32frombits(0x7fc00000))
-		if v75 {
-			v76 = v73
+		v74 := v73 == v73
+		v75 := float32(math.Float32frombits(0x7fc00000))
+		if v74 {
+			v75 = v73
 		}
-		v77 := choose32(v74, 0, v76)
-		v78 := v70 == v70
-		v79 := choose[uint64](v78, 0x0, 0x1)
-		v80 := v79 == 0x0
-		v81 := v80
-		v82 := float32(math.Float32frombits(0x7fc00000))
-		if v81 {
-			v82 = v77
+		v76 := v70 == v70
+		v77 := choose[uint64](v76, 0x0, 0x1)
+		v78 := v77 == 0x0
+		v79 := v78
+		v80 := float32(math.Float32frombits(0x7fc00000))
+		if v79 {
+			v80 = v75
 		}
-		return v82
+		return v80
 	case 19:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13869,22 +13776,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v75 := float64(math.Sqrt(float64(v74)))
 		v76 := float64(1 / v75)
 		v77 := float32(v76)
-		v78 := 0 == math.Float32frombits(0x7f800000)
-		v79 := v77 == v77
-		v80 := float32(math.Float32frombits(0x7fc00000))
-		if v79 {
-			v80 = v77
+		v78 := v77 == v77
+		v79 := float32(math.Float32frombits(0x7fc00000))
+		if v78 {
+			v79 = v77
 		}
-		v81 := choose32(v78, 0, v80)
-		v82 := v74 == v74
-		v83 := choose[uint64](v82, 0x0, 0x1)
-		v84 := v83 == 0x0
-		v85 := v84
-		v86 := float32(math.Float32frombits(0x7fc00000))
-		if v85 {
-			v86 = v81
+		v80 := v74 == v74
+		v81 := choose[uint64](v80, 0x0, 0x1)
+		v82 := v81 == 0x0
+		v83 := v82
+		v84 := float32(math.Float32frombits(0x7fc00000))
+		if v83 {
+			v84 = v79
 		}
-		return v86
+		return v84
 	case 20:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -13968,22 +13873,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v79 := float64(math.Sqrt(float64(v78)))
 		v80 := float64(1 / v79)
 		v81 := float32(v80)
-		v82 := 0 == math.Float32frombits(0x7f800000)
-		v83 := v81 == v81
-		v84 := float32(math.Float32frombits(0x7fc00000))
-		if v83 {
-			v84 = v81
+		v82 := v81 == v81
+		v83 := float32(math.Float32frombits(0x7fc00000))
+		if v82 {
+			v83 = v81
 		}
-		v85 := choose32(v82, 0, v84)
-		v86 := v78 == v78
-		v87 := choose[uint64](v86, 0x0, 0x1)
-		v88 := v87 == 0x0
-		v89 := v88
-		v90 := float32(math.Float32frombits(0x7fc00000))
-		if v89 {
-			v90 = v85
+		v84 := v78 == v78
+		v85 := choose[uint64](v84, 0x0, 0x1)
+		v86 := v85 == 0x0
+		v87 := v86
+		v88 := float32(math.Float32frombits(0x7fc00000))
+		if v87 {
+			v88 = v83
 		}
-		return v90
+		return v88
 	case 21:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -14071,22 +13974,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v83 := float64(math.Sqrt(float64(v82)))
 		v84 := float64(1 / v83)
 		v85 := float32(v84)
-		v86 := 0 == math.Float32frombits(0x7f800000)
-		v87 := v85 == v85
-		v88 := float32(math.Float32frombits(0x7fc00000))
-		if v87 {
-			v88 = v85
+		v86 := v85 == v85
+		v87 := float32(math.Float32frombits(0x7fc00000))
+		if v86 {
+			v87 = v85
 		}
-		v89 := choose32(v86, 0, v88)
-		v90 := v82 == v82
-		v91 := choose[uint64](v90, 0x0, 0x1)
-		v92 := v91 == 0x0
-		v93 := v92
-		v94 := float32(math.Float32frombits(0x7fc00000))
-		if v93 {
-			v94 = v89
+		v88 := v82 == v82
+		v89 := choose[uint64](v88, 0x0, 0x1)
+		v90 := v89 == 0x0
+		v91 := v90
+		v92 := float32(math.Float32frombits(0x7fc00000))
+		if v91 {
+			v92 = v87
 		}
-		return v94
+		return v92
 	case 22:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -14178,22 +14079,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v87 := float64(math.Sqrt(float64(v86)))
 		v88 := float64(1 / v87)
 		v89 := float32(v88)
-		v90 := 0 == math.Float32frombits(0x7f800000)
-		v91 := v89 == v89
-		v92 := float32(math.Float32frombits(0x7fc00000))
-		if v91 {
-			v92 = v89
+		v90 := v89 == v89
+		v91 := float32(math.Float32frombits(0x7fc00000))
+		if v90 {
+			v91 = v89
 		}
-		v93 := choose32(v90, 0, v92)
-		v94 := v86 == v86
-		v95 := choose[uint64](v94, 0x0, 0x1)
-		v96 := v95 == 0x0
-		v97 := v96
-		v98 := float32(math.Float32frombits(0x7fc00000))
-		if v97 {
-			v98 = v93
+		v92 := v86 == v86
+		v93 := choose[uint64](v92, 0x0, 0x1)
+		v94 := v93 == 0x0
+		v95 := v94
+		v96 := float32(math.Float32frombits(0x7fc00000))
+		if v95 {
+			v96 = v91
 		}
-		return v98
+		return v96
 	case 23:
 		v0 := x[0]
 		v1 := float64(v0)
@@ -14289,22 +14188,20 @@ func RnormF32Unrolled(x []float32) (result float32) {
 		v91 := float64(math.Sqrt(float64(v90)))
 		v92 := float64(1 / v91)
 		v93 := float32(v92)
-		v94 := 0 == math.Float32frombits(0x7f800000)
-		v95 := v93 == v93
-		v96 := float32(math.Float32frombits(0x7fc00000))
-		if v95 {
-			v96 = v93
+		v94 := v93 == v93
+		v95 := float32(math.Float32frombits(0x7fc00000))
+		if v94 {
+			v95 = v93
 		}
-		v97 := choose32(v94, 0, v96)
-		v98 := v90 == v90
-		v99 := choose[uint64](v98, 0x0, 0x1)
-		v100 := v99 == 0x0
-		v101 := v100
-		v102 := float32(math.Float32frombits(0x7fc00000))
-		if v101 {
-			v102 = v97
+		v96 := v90 == v90
+		v97 := choose[uint64](v96, 0x0, 0x1)
+		v98 := v97 == 0x0
+		v99 := v98
+		v100 := float32(math.Float32frombits(0x7fc00000))
+		if v99 {
+			v100 = v95
 		}
-		return v102
+		return v100
 	}
 	return result
 }
@@ -14319,17 +14216,17 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v3 := math.Float64bits(v2)
 		v4 := v3 & 0x7ff0000000000000
 		v5 := uint64(max(int64(v4), 4503599627370496))
-		v6 := 0x7fe0000000000000 - v5
-		v7 := math.Float64frombits(v6)
-		v8 := float64(math.Float64frombits(0x7ff0000000000000) * v1)
-		v9 := float64(v8 * v7)
-		v10 := math.Float64frombits(0x7ff8000000000000) == math.Float64frombits(0x7ff0000000000000)
-		v11 := v9 == v9
+		v6 := math.Float64frombits(0x7ff8000000000000) == math.Float64frombits(0x7ff0000000000000)
+		v7 := 0x7fe0000000000000 - v5
+		v8 := math.Float64frombits(v7)
+		v9 := float64(math.Float64frombits(0x7ff0000000000000) * v1)
+		v10 := float64(v9 * v8)
+		v11 := v10 == v10
 		v12 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v11 {
-			v12 = v9
+			v12 = v10
 		}
-		v13 := choose64(v10, 0, v12)
+		v13 := choose64(v6, 0, v12)
 		return v13
 	case 1:
 		v0 := x[0]
@@ -14360,16 +14257,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v25 := v23 + v24
 		v26 := v20 + v25
 		v27 := float64(math.Sqrt(float64(v26)))
-		v28 := float64(1 / v27)
-		v29 := float64(v28 * v9)
-		v30 := float64(v29 * v15)
-		v31 := v5 == math.Float64frombits(0x7ff0000000000000)
-		v32 := v30 == v30
+		v28 := v5 == math.Float64frombits(0x7ff0000000000000)
+		v29 := float64(1 / v27)
+		v30 := float64(v29 * v9)
+		v31 := float64(v30 * v15)
+		v32 := v31 == v31
 		v33 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v32 {
-			v33 = v30
+			v33 = v31
 		}
-		v34 := choose64(v31, 0, v33)
+		v34 := choose64(v28, 0, v33)
 		return v34
 	case 2:
 		v0 := x[0]
@@ -14417,16 +14314,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v42 := v40 + v41
 		v43 := v39 + v42
 		v44 := float64(math.Sqrt(float64(v43)))
-		v45 := float64(1 / v44)
-		v46 := float64(v45 * v14)
-		v47 := float64(v46 * v20)
-		v48 := v10 == math.Float64frombits(0x7ff0000000000000)
-		v49 := v47 == v47
+		v45 := v10 == math.Float64frombits(0x7ff0000000000000)
+		v46 := float64(1 / v44)
+		v47 := float64(v46 * v14)
+		v48 := float64(v47 * v20)
+		v49 := v48 == v48
 		v50 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v49 {
-			v50 = v47
+			v50 = v48
 		}
-		v51 := choose64(v48, 0, v50)
+		v51 := choose64(v45, 0, v50)
 		return v51
 	case 3:
 		v0 := x[0]
@@ -14491,16 +14388,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v59 := v57 + v58
 		v60 := v56 + v59
 		v61 := float64(math.Sqrt(float64(v60)))
-		v62 := float64(1 / v61)
-		v63 := float64(v62 * v19)
-		v64 := float64(v63 * v25)
-		v65 := v15 == math.Float64frombits(0x7ff0000000000000)
-		v66 := v64 == v64
+		v62 := v15 == math.Float64frombits(0x7ff0000000000000)
+		v63 := float64(1 / v61)
+		v64 := float64(v63 * v19)
+		v65 := float64(v64 * v25)
+		v66 := v65 == v65
 		v67 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v66 {
-			v67 = v64
+			v67 = v65
 		}
-		v68 := choose64(v65, 0, v67)
+		v68 := choose64(v62, 0, v67)
 		return v68
 	case 4:
 		v0 := x[0]
@@ -14582,16 +14479,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v76 := v73 + v75
 		v77 := v71 + v76
 		v78 := float64(math.Sqrt(float64(v77)))
-		v79 := float64(1 / v78)
-		v80 := float64(v79 * v24)
-		v81 := float64(v80 * v30)
-		v82 := v20 == math.Float64frombits(0x7ff0000000000000)
-		v83 := v81 == v81
+		v79 := v20 == math.Float64frombits(0x7ff0000000000000)
+		v80 := float64(1 / v78)
+		v81 := float64(v80 * v24)
+		v82 := float64(v81 * v30)
+		v83 := v82 == v82
 		v84 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v83 {
-			v84 = v81
+			v84 = v82
 		}
-		v85 := choose64(v82, 0, v84)
+		v85 := choose64(v79, 0, v84)
 		return v85
 	case 5:
 		v0 := x[0]
@@ -14690,16 +14587,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v93 := v91 + v92
 		v94 := v90 + v93
 		v95 := float64(math.Sqrt(float64(v94)))
-		v96 := float64(1 / v95)
-		v97 := float64(v96 * v29)
-		v98 := float64(v97 * v35)
-		v99 := v25 == math.Float64frombits(0x7ff0000000000000)
-		v100 := v98 == v98
+		v96 := v25 == math.Float64frombits(0x7ff0000000000000)
+		v97 := float64(1 / v95)
+		v98 := float64(v97 * v29)
+		v99 := float64(v98 * v35)
+		v100 := v99 == v99
 		v101 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v100 {
-			v101 = v98
+			v101 = v99
 		}
-		v102 := choose64(v99, 0, v101)
+		v102 := choose64(v96, 0, v101)
 		return v102
 	case 6:
 		v0 := x[0]
@@ -14815,16 +14712,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v110 := v107 + v109
 		v111 := v105 + v110
 		v112 := float64(math.Sqrt(float64(v111)))
-		v113 := float64(1 / v112)
-		v114 := float64(v113 * v34)
-		v115 := float64(v114 * v40)
-		v116 := v30 == math.Float64frombits(0x7ff0000000000000)
-		v117 := v115 == v115
+		v113 := v30 == math.Float64frombits(0x7ff0000000000000)
+		v114 := float64(1 / v112)
+		v115 := float64(v114 * v34)
+		v116 := float64(v115 * v40)
+		v117 := v116 == v116
 		v118 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v117 {
-			v118 = v115
+			v118 = v116
 		}
-		v119 := choose64(v116, 0, v118)
+		v119 := choose64(v113, 0, v118)
 		return v119
 	case 7:
 		v0 := x[0]
@@ -14957,16 +14854,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v127 := v124 + v126
 		v128 := v122 + v127
 		v129 := float64(math.Sqrt(float64(v128)))
-		v130 := float64(1 / v129)
-		v131 := float64(v130 * v39)
-		v132 := float64(v131 * v45)
-		v133 := v35 == math.Float64frombits(0x7ff0000000000000)
-		v134 := v132 == v132
+		v130 := v35 == math.Float64frombits(0x7ff0000000000000)
+		v131 := float64(1 / v129)
+		v132 := float64(v131 * v39)
+		v133 := float64(v132 * v45)
+		v134 := v133 == v133
 		v135 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v134 {
-			v135 = v132
+			v135 = v133
 		}
-		v136 := choose64(v133, 0, v135)
+		v136 := choose64(v130, 0, v135)
 		return v136
 	case 8:
 		v0 := x[0]
@@ -15116,16 +15013,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v144 := v140 + v143
 		v145 := v137 + v144
 		v146 := float64(math.Sqrt(float64(v145)))
-		v147 := float64(1 / v146)
-		v148 := float64(v147 * v44)
-		v149 := float64(v148 * v50)
-		v150 := v40 == math.Float64frombits(0x7ff0000000000000)
-		v151 := v149 == v149
+		v147 := v40 == math.Float64frombits(0x7ff0000000000000)
+		v148 := float64(1 / v146)
+		v149 := float64(v148 * v44)
+		v150 := float64(v149 * v50)
+		v151 := v150 == v150
 		v152 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v151 {
-			v152 = v149
+			v152 = v150
 		}
-		v153 := choose64(v150, 0, v152)
+		v153 := choose64(v147, 0, v152)
 		return v153
 	case 9:
 		v0 := x[0]
@@ -15292,16 +15189,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v161 := v159 + v160
 		v162 := v158 + v161
 		v163 := float64(math.Sqrt(float64(v162)))
-		v164 := float64(1 / v163)
-		v165 := float64(v164 * v49)
-		v166 := float64(v165 * v55)
-		v167 := v45 == math.Float64frombits(0x7ff0000000000000)
-		v168 := v166 == v166
+		v164 := v45 == math.Float64frombits(0x7ff0000000000000)
+		v165 := float64(1 / v163)
+		v166 := float64(v165 * v49)
+		v167 := float64(v166 * v55)
+		v168 := v167 == v167
 		v169 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v168 {
-			v169 = v166
+			v169 = v167
 		}
-		v170 := choose64(v167, 0, v169)
+		v170 := choose64(v164, 0, v169)
 		return v170
 	case 10:
 		v0 := x[0]
@@ -15485,16 +15382,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v178 := v175 + v177
 		v179 := v173 + v178
 		v180 := float64(math.Sqrt(float64(v179)))
-		v181 := float64(1 / v180)
-		v182 := float64(v181 * v54)
-		v183 := float64(v182 * v60)
-		v184 := v50 == math.Float64frombits(0x7ff0000000000000)
-		v185 := v183 == v183
+		v181 := v50 == math.Float64frombits(0x7ff0000000000000)
+		v182 := float64(1 / v180)
+		v183 := float64(v182 * v54)
+		v184 := float64(v183 * v60)
+		v185 := v184 == v184
 		v186 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v185 {
-			v186 = v183
+			v186 = v184
 		}
-		v187 := choose64(v184, 0, v186)
+		v187 := choose64(v181, 0, v186)
 		return v187
 	case 11:
 		v0 := x[0]
@@ -15695,16 +15592,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v195 := v192 + v194
 		v196 := v190 + v195
 		v197 := float64(math.Sqrt(float64(v196)))
-		v198 := float64(1 / v197)
-		v199 := float64(v198 * v59)
-		v200 := float64(v199 * v65)
-		v201 := v55 == math.Float64frombits(0x7ff0000000000000)
-		v202 := v200 == v200
+		v198 := v55 == math.Float64frombits(0x7ff0000000000000)
+		v199 := float64(1 / v197)
+		v200 := float64(v199 * v59)
+		v201 := float64(v200 * v65)
+		v202 := v201 == v201
 		v203 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v202 {
-			v203 = v200
+			v203 = v201
 		}
-		v204 := choose64(v201, 0, v203)
+		v204 := choose64(v198, 0, v203)
 		return v204
 	case 12:
 		v0 := x[0]
@@ -15922,16 +15819,16 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v212 := v208 + v211
 		v213 := v205 + v212
 		v214 := float64(math.Sqrt(float64(v213)))
-		v215 := float64(1 / v214)
-		v216 := float64(v215 * v64)
-		v217 := float64(v216 * v70)
-		v218 := v60 == math.Float64frombits(0x7ff0000000000000)
-		v219 := v217 == v217
+		v215 := v60 == math.Float64frombits(0x7ff0000000000000)
+		v216 := float64(1 / v214)
+		v217 := float64(v216 * v64)
+		v218 := float64(v217 * v70)
+		v219 := v218 == v218
 		v220 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v219 {
-			v220 = v217
+			v220 = v218
 		}
-		v221 := choose64(v218, 0, v220)
+		v221 := choose64(v215, 0, v220)
 		return v221
 	}
 	return result

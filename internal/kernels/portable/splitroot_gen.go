@@ -31,30 +31,30 @@ func SplitRootF64(coarse float64, fine float64, rest float64, peak float64) (flo
 	v13 := math.Float64bits(v12)
 	v14 := v13 & 0x7ff0000000000000
 	v15 := uint64(max(int64(v14), 4503599627370496))
-	v16 := choose64(v9, 5.421010862427522e-20, 1.8446744073709552e+19)
-	v17 := float64(v5 * v16)
-	v18 := math.Float64frombits(v15)
-	v19 := float64(v17 * v18)
-	v20 := float64(1 / v5)
-	v21 := 0x7fe0000000000000 - v15
-	v22 := math.Float64frombits(v21)
-	v23 := float64(v20 * v11)
-	v24 := float64(v23 * v22)
-	v25 := v6 == math.Float64frombits(0x7ff0000000000000)
-	v26 := v19 == v19
-	v27 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v26 {
-		v27 = v19
+	v16 := v6 == math.Float64frombits(0x7ff0000000000000)
+	v17 := choose64(v9, 5.421010862427522e-20, 1.8446744073709552e+19)
+	v18 := float64(v5 * v17)
+	v19 := math.Float64frombits(v15)
+	v20 := float64(v18 * v19)
+	v21 := v20 == v20
+	v22 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v21 {
+		v22 = v20
 	}
-	v28 := v27
-	if v25 {
-		v28 = math.Float64frombits(0x7ff0000000000000)
+	v23 := v22
+	if v16 {
+		v23 = math.Float64frombits(0x7ff0000000000000)
 	}
-	v29 := v24 == v24
+	v24 := float64(1 / v5)
+	v25 := 0x7fe0000000000000 - v15
+	v26 := math.Float64frombits(v25)
+	v27 := float64(v24 * v11)
+	v28 := float64(v27 * v26)
+	v29 := v28 == v28
 	v30 := float64(math.Float64frombits(0x7ff8000000000000))
 	if v29 {
-		v30 = v24
+		v30 = v28
 	}
-	v31 := choose64(v25, 0, v30)
-	return v28, v31
+	v31 := choose64(v16, 0, v30)
+	return v23, v31
 }

@@ -8,34 +8,27 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
 
-func WideRootF32Slice(norm, reciprocal *float32, sum *float64, peak *float32, count int) {
+func WideRootF32Slice(norm, reciprocal *float32, sum *float64, count int) {
 	for i := range count {
-		*operand.At(norm, i), *operand.At(reciprocal, i) = WideRootF32(*operand.At(sum, i), *operand.At(peak, i))
+		*operand.At(norm, i), *operand.At(reciprocal, i) = WideRootF32(*operand.At(sum, i))
 	}
 }
 
-func WideRootF32(sum float64, peak float32) (float32, float32) {
+func WideRootF32(sum float64) (float32, float32) {
 	v0 := float64(sum)
 	v1 := float64(math.Sqrt(float64(v0)))
 	v2 := float32(v1)
-	v3 := float64(1 / v1)
-	v4 := float32(v3)
-	v5 := float32(peak)
-	v6 := v5 == math.Float32frombits(0x7f800000)
-	v7 := v2 == v2
+	v3 := v2 == v2
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v3 {
+		v4 = v2
+	}
+	v5 := float64(1 / v1)
+	v6 := float32(v5)
+	v7 := v6 == v6
 	v8 := float32(math.Float32frombits(0x7fc00000))
 	if v7 {
-		v8 = v2
+		v8 = v6
 	}
-	v9 := v8
-	if v6 {
-		v9 = math.Float32frombits(0x7f800000)
-	}
-	v10 := v4 == v4
-	v11 := float32(math.Float32frombits(0x7fc00000))
-	if v10 {
-		v11 = v4
-	}
-	v12 := choose32(v6, 0, v11)
-	return v9, v12
+	return v4, v8
 }

@@ -32,7 +32,7 @@ func MaxOfF32(x []float32) (result float32) {
 		result := portable.MaxOfF32Unrolled(operand.As[float32](x))
 		return result
 	}
-	v1 := passOfMaxOfF32(x)
+	v1 := passMaxOfF32(x)
 	result = v1
 	return result
 }
@@ -50,7 +50,7 @@ func MaxOfF64(x []float64) (result float64) {
 		result := portable.MaxOfF64Unrolled(operand.As[float64](x))
 		return result
 	}
-	v1 := passOfMaxOfF64(x)
+	v1 := passMaxOfF64(x)
 	result = v1
 	return result
 }
@@ -68,7 +68,7 @@ func MinOfF32(x []float32) (result float32) {
 		result := portable.MinOfF32Unrolled(operand.As[float32](x))
 		return result
 	}
-	v1 := passOfMinOfF32(x)
+	v1 := passMinOfF32(x)
 	result = v1
 	return result
 }
@@ -86,7 +86,7 @@ func MinOfF64(x []float64) (result float64) {
 		result := portable.MinOfF64Unrolled(operand.As[float64](x))
 		return result
 	}
-	v1 := passOfMinOfF64(x)
+	v1 := passMinOfF64(x)
 	result = v1
 	return result
 }
@@ -104,7 +104,7 @@ func PeakF32(x []float32) (result float32) {
 		result := portable.PeakF32Unrolled(operand.As[float32](x))
 		return result
 	}
-	v1 := passOfPeakF32(x)
+	v1 := passPeakF32(x)
 	result = v1
 	return result
 }
@@ -122,7 +122,7 @@ func PeakF64(x []float64) (result float64) {
 		result := portable.PeakF64Unrolled(operand.As[float64](x))
 		return result
 	}
-	v1 := passOfPeakF64(x)
+	v1 := passPeakF64(x)
 	result = v1
 	return result
 }
@@ -140,7 +140,7 @@ func SumF32(x []float32) (result float32) {
 		result := portable.SumF32Unrolled(operand.As[float32](x))
 		return result
 	}
-	v1 := passOfSumF32(x)
+	v1 := passSumF32(x)
 	result = v1
 	return result
 }
@@ -158,42 +158,42 @@ func SumF64(x []float64) (result float64) {
 		result := portable.SumF64Unrolled(operand.As[float64](x))
 		return result
 	}
-	v1 := passOfSumF64(x)
+	v1 := passSumF64(x)
 	result = v1
 	return result
 }
 
 // DotF32 is Dot for float32, of inputs that are not empty and have one length.
 func DotF32(x, y []float32) (result float32) {
-	v3 := passOfDotF32(x, y)
+	v3 := passSumF32OfMul(x, y)
 	result = v3
 	return result
 }
 
 // DotF64 is Dot for float64, of inputs that are not empty and have one length.
 func DotF64(x, y []float64) (result float64) {
-	v3 := passOfDotF64(x, y)
+	v3 := passSumF64OfMul(x, y)
 	result = v3
 	return result
 }
 
 // NormF32 is Norm for float32, of inputs that are not empty and have one length.
 func NormF32(x []float32) (result float32) {
-	v3 := passOfNormF32(x)
-	v5, _ := portable.WideRootF32(v3, 0)
-	result = v5
-	if portable.IsNaNF64(v3) {
-		v1 := passOfPeakF32(x)
-		v8, _ := portable.WideRootF32(v3, v1)
-		result = v8
+	v5 := passSumF64OfWideSquare(x)
+	v8, _ := portable.WideRootF32(v5)
+	result = v8
+	if portable.IsNaNF64(v5) {
+		v2 := passSumF64OfMarkedSquare(x)
+		v6, _ := portable.WideRootF32(portable.UnmarkF64(v2))
+		result = v6
 	}
 	return result
 }
 
 // NormF64 is Norm for float64, of inputs that are not empty and have one length.
 func NormF64(x []float64) (result float64) {
-	v1 := passOfPeakF64(x)
-	v5, v6, v7 := passOfNormF64(x, v1)
+	v1 := passPeakF64(x)
+	v5, v6, v7 := passSumF64OfSplitSquare(x, v1)
 	v8, _ := portable.SplitRootF64(v5, v6, v7, v1)
 	result = v8
 	return result
@@ -201,27 +201,27 @@ func NormF64(x []float64) (result float64) {
 
 // RnormF32 is Rnorm for float32, of inputs that are not empty and have one length.
 func RnormF32(x []float32) (result float32) {
-	v3 := passOfNormF32(x)
-	_, v6 := portable.WideRootF32(v3, 0)
-	result = v6
-	if portable.IsNaNF64(v3) {
-		v1 := passOfPeakF32(x)
-		_, v9 := portable.WideRootF32(v3, v1)
-		result = v9
+	v5 := passSumF64OfWideSquare(x)
+	_, v9 := portable.WideRootF32(v5)
+	result = v9
+	if portable.IsNaNF64(v5) {
+		v2 := passSumF64OfMarkedSquare(x)
+		_, v7 := portable.WideRootF32(portable.UnmarkF64(v2))
+		result = v7
 	}
 	return result
 }
 
 // RnormF64 is Rnorm for float64, of inputs that are not empty and have one length.
 func RnormF64(x []float64) (result float64) {
-	v1 := passOfPeakF64(x)
-	v5, v6, v7 := passOfNormF64(x, v1)
+	v1 := passPeakF64(x)
+	v5, v6, v7 := passSumF64OfSplitSquare(x, v1)
 	_, v9 := portable.SplitRootF64(v5, v6, v7, v1)
 	result = v9
 	return result
 }
 
-func passOfMaxOfF32(x []float32) (dst0 float32) {
+func passMaxOfF32(x []float32) (dst0 float32) {
 	if len(x) <= group {
 		var dst0 [columns]float32
 		dispatch.MaxOfF32RowsPartial(&dst0[0], &x[0], len(x))
@@ -229,14 +229,14 @@ func passOfMaxOfF32(x []float32) (dst0 float32) {
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float32
-		made := passOfMaxOfF32Rows(dst0[:], x)
+		made := passMaxOfF32Rows(dst0[:], x)
 		return MaxOfF32(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float32](&work.trees[0], MaxOf), tile[float32](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfMaxOfF32Rows(rows0[:], x[start:end])
+		made := passMaxOfF32Rows(rows0[:], x[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -244,7 +244,7 @@ func passOfMaxOfF32(x []float32) (dst0 float32) {
 	return dst0
 }
 
-func passOfMaxOfF32Rows(dst0, x []float32) (made int) {
+func passMaxOfF32Rows(dst0, x []float32) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
 		dispatch.MaxOfF32Rows(&dst0[0], &x[0], made)
@@ -256,7 +256,7 @@ func passOfMaxOfF32Rows(dst0, x []float32) (made int) {
 	return made
 }
 
-func passOfMaxOfF64(x []float64) (dst0 float64) {
+func passMaxOfF64(x []float64) (dst0 float64) {
 	if len(x) <= group {
 		var dst0 [columns]float64
 		dispatch.MaxOfF64RowsPartial(&dst0[0], &x[0], len(x))
@@ -264,14 +264,14 @@ func passOfMaxOfF64(x []float64) (dst0 float64) {
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float64
-		made := passOfMaxOfF64Rows(dst0[:], x)
+		made := passMaxOfF64Rows(dst0[:], x)
 		return MaxOfF64(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float64](&work.trees[0], MaxOf), tile[float64](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfMaxOfF64Rows(rows0[:], x[start:end])
+		made := passMaxOfF64Rows(rows0[:], x[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -279,7 +279,7 @@ func passOfMaxOfF64(x []float64) (dst0 float64) {
 	return dst0
 }
 
-func passOfMaxOfF64Rows(dst0, x []float64) (made int) {
+func passMaxOfF64Rows(dst0, x []float64) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
 		dispatch.MaxOfF64Rows(&dst0[0], &x[0], made)
@@ -291,7 +291,7 @@ func passOfMaxOfF64Rows(dst0, x []float64) (made int) {
 	return made
 }
 
-func passOfMinOfF32(x []float32) (dst0 float32) {
+func passMinOfF32(x []float32) (dst0 float32) {
 	if len(x) <= group {
 		var dst0 [columns]float32
 		dispatch.MinOfF32RowsPartial(&dst0[0], &x[0], len(x))
@@ -299,14 +299,14 @@ func passOfMinOfF32(x []float32) (dst0 float32) {
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float32
-		made := passOfMinOfF32Rows(dst0[:], x)
+		made := passMinOfF32Rows(dst0[:], x)
 		return MinOfF32(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float32](&work.trees[0], MinOf), tile[float32](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfMinOfF32Rows(rows0[:], x[start:end])
+		made := passMinOfF32Rows(rows0[:], x[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -314,7 +314,7 @@ func passOfMinOfF32(x []float32) (dst0 float32) {
 	return dst0
 }
 
-func passOfMinOfF32Rows(dst0, x []float32) (made int) {
+func passMinOfF32Rows(dst0, x []float32) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
 		dispatch.MinOfF32Rows(&dst0[0], &x[0], made)
@@ -326,7 +326,7 @@ func passOfMinOfF32Rows(dst0, x []float32) (made int) {
 	return made
 }
 
-func passOfMinOfF64(x []float64) (dst0 float64) {
+func passMinOfF64(x []float64) (dst0 float64) {
 	if len(x) <= group {
 		var dst0 [columns]float64
 		dispatch.MinOfF64RowsPartial(&dst0[0], &x[0], len(x))
@@ -334,14 +334,14 @@ func passOfMinOfF64(x []float64) (dst0 float64) {
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float64
-		made := passOfMinOfF64Rows(dst0[:], x)
+		made := passMinOfF64Rows(dst0[:], x)
 		return MinOfF64(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float64](&work.trees[0], MinOf), tile[float64](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfMinOfF64Rows(rows0[:], x[start:end])
+		made := passMinOfF64Rows(rows0[:], x[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -349,7 +349,7 @@ func passOfMinOfF64(x []float64) (dst0 float64) {
 	return dst0
 }
 
-func passOfMinOfF64Rows(dst0, x []float64) (made int) {
+func passMinOfF64Rows(dst0, x []float64) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
 		dispatch.MinOfF64Rows(&dst0[0], &x[0], made)
@@ -361,7 +361,7 @@ func passOfMinOfF64Rows(dst0, x []float64) (made int) {
 	return made
 }
 
-func passOfPeakF32(x []float32) (dst0 float32) {
+func passPeakF32(x []float32) (dst0 float32) {
 	if len(x) <= group {
 		var dst0 [columns]float32
 		dispatch.PeakF32RowsPartial(&dst0[0], &x[0], len(x))
@@ -369,14 +369,14 @@ func passOfPeakF32(x []float32) (dst0 float32) {
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float32
-		made := passOfPeakF32Rows(dst0[:], x)
+		made := passPeakF32Rows(dst0[:], x)
 		return PeakF32(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float32](&work.trees[0], Peak), tile[float32](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfPeakF32Rows(rows0[:], x[start:end])
+		made := passPeakF32Rows(rows0[:], x[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -384,7 +384,7 @@ func passOfPeakF32(x []float32) (dst0 float32) {
 	return dst0
 }
 
-func passOfPeakF32Rows(dst0, x []float32) (made int) {
+func passPeakF32Rows(dst0, x []float32) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
 		dispatch.PeakF32Rows(&dst0[0], &x[0], made)
@@ -396,7 +396,7 @@ func passOfPeakF32Rows(dst0, x []float32) (made int) {
 	return made
 }
 
-func passOfPeakF64(x []float64) (dst0 float64) {
+func passPeakF64(x []float64) (dst0 float64) {
 	if len(x) <= group {
 		var dst0 [columns]float64
 		dispatch.PeakF64RowsPartial(&dst0[0], &x[0], len(x))
@@ -404,14 +404,14 @@ func passOfPeakF64(x []float64) (dst0 float64) {
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float64
-		made := passOfPeakF64Rows(dst0[:], x)
+		made := passPeakF64Rows(dst0[:], x)
 		return PeakF64(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float64](&work.trees[0], Peak), tile[float64](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfPeakF64Rows(rows0[:], x[start:end])
+		made := passPeakF64Rows(rows0[:], x[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -419,7 +419,7 @@ func passOfPeakF64(x []float64) (dst0 float64) {
 	return dst0
 }
 
-func passOfPeakF64Rows(dst0, x []float64) (made int) {
+func passPeakF64Rows(dst0, x []float64) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
 		dispatch.PeakF64Rows(&dst0[0], &x[0], made)
@@ -431,7 +431,7 @@ func passOfPeakF64Rows(dst0, x []float64) (made int) {
 	return made
 }
 
-func passOfSumF32(x []float32) (dst0 float32) {
+func passSumF32(x []float32) (dst0 float32) {
 	if len(x) <= group {
 		var dst0 [columns]float32
 		dispatch.SumF32RowsPartial(&dst0[0], &x[0], len(x))
@@ -439,14 +439,14 @@ func passOfSumF32(x []float32) (dst0 float32) {
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float32
-		made := passOfSumF32Rows(dst0[:], x)
+		made := passSumF32Rows(dst0[:], x)
 		return SumF32(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float32](&work.trees[0], Sum), tile[float32](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfSumF32Rows(rows0[:], x[start:end])
+		made := passSumF32Rows(rows0[:], x[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -454,7 +454,7 @@ func passOfSumF32(x []float32) (dst0 float32) {
 	return dst0
 }
 
-func passOfSumF32Rows(dst0, x []float32) (made int) {
+func passSumF32Rows(dst0, x []float32) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
 		dispatch.SumF32Rows(&dst0[0], &x[0], made)
@@ -466,7 +466,7 @@ func passOfSumF32Rows(dst0, x []float32) (made int) {
 	return made
 }
 
-func passOfSumF64(x []float64) (dst0 float64) {
+func passSumF64(x []float64) (dst0 float64) {
 	if len(x) <= group {
 		var dst0 [columns]float64
 		dispatch.SumF64RowsPartial(&dst0[0], &x[0], len(x))
@@ -474,14 +474,14 @@ func passOfSumF64(x []float64) (dst0 float64) {
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float64
-		made := passOfSumF64Rows(dst0[:], x)
+		made := passSumF64Rows(dst0[:], x)
 		return SumF64(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfSumF64Rows(rows0[:], x[start:end])
+		made := passSumF64Rows(rows0[:], x[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -489,7 +489,7 @@ func passOfSumF64(x []float64) (dst0 float64) {
 	return dst0
 }
 
-func passOfSumF64Rows(dst0, x []float64) (made int) {
+func passSumF64Rows(dst0, x []float64) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
 		dispatch.SumF64Rows(&dst0[0], &x[0], made)
@@ -501,22 +501,22 @@ func passOfSumF64Rows(dst0, x []float64) (made int) {
 	return made
 }
 
-func passOfDotF32(x, y []float32) (dst0 float32) {
+func passSumF32OfMul(x, y []float32) (dst0 float32) {
 	if len(x) <= group {
 		var dst0 [columns]float32
-		dispatch.DotF32RowsPartial(&dst0[0], &x[0], &y[0], len(x))
+		dispatch.SumF32OfMulRowsPartial(&dst0[0], &x[0], &y[0], len(x))
 		return SumF32(dst0[:])
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float32
-		made := passOfDotF32Rows(dst0[:], x, y)
+		made := passSumF32OfMulRows(dst0[:], x, y)
 		return SumF32(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float32](&work.trees[0], Sum), tile[float32](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfDotF32Rows(rows0[:], x[start:end], y[start:end])
+		made := passSumF32OfMulRows(rows0[:], x[start:end], y[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -524,34 +524,34 @@ func passOfDotF32(x, y []float32) (dst0 float32) {
 	return dst0
 }
 
-func passOfDotF32Rows(dst0, x, y []float32) (made int) {
+func passSumF32OfMulRows(dst0, x, y []float32) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
-		dispatch.DotF32Rows(&dst0[0], &x[0], &y[0], made)
+		dispatch.SumF32OfMulRows(&dst0[0], &x[0], &y[0], made)
 	}
 	if done := made * rows; done < len(x) {
-		dispatch.DotF32RowsPartial(&dst0[made], &x[done], &y[done], len(x)-done)
+		dispatch.SumF32OfMulRowsPartial(&dst0[made], &x[done], &y[done], len(x)-done)
 		made += columns
 	}
 	return made
 }
 
-func passOfDotF64(x, y []float64) (dst0 float64) {
+func passSumF64OfMul(x, y []float64) (dst0 float64) {
 	if len(x) <= group {
 		var dst0 [columns]float64
-		dispatch.DotF64RowsPartial(&dst0[0], &x[0], &y[0], len(x))
+		dispatch.SumF64OfMulRowsPartial(&dst0[0], &x[0], &y[0], len(x))
 		return SumF64(dst0[:])
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float64
-		made := passOfDotF64Rows(dst0[:], x, y)
+		made := passSumF64OfMulRows(dst0[:], x, y)
 		return SumF64(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfDotF64Rows(rows0[:], x[start:end], y[start:end])
+		made := passSumF64OfMulRows(rows0[:], x[start:end], y[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -559,34 +559,34 @@ func passOfDotF64(x, y []float64) (dst0 float64) {
 	return dst0
 }
 
-func passOfDotF64Rows(dst0, x, y []float64) (made int) {
+func passSumF64OfMulRows(dst0, x, y []float64) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
-		dispatch.DotF64Rows(&dst0[0], &x[0], &y[0], made)
+		dispatch.SumF64OfMulRows(&dst0[0], &x[0], &y[0], made)
 	}
 	if done := made * rows; done < len(x) {
-		dispatch.DotF64RowsPartial(&dst0[made], &x[done], &y[done], len(x)-done)
+		dispatch.SumF64OfMulRowsPartial(&dst0[made], &x[done], &y[done], len(x)-done)
 		made += columns
 	}
 	return made
 }
 
-func passOfNormF32(x []float32) (dst0 float64) {
+func passSumF64OfWideSquare(x []float32) (dst0 float64) {
 	if len(x) <= group {
 		var dst0 [columns]float64
-		dispatch.NormF32RowsPartial(&dst0[0], &x[0], len(x))
+		dispatch.SumF64OfWideSquareRowsPartial(&dst0[0], &x[0], len(x))
 		return SumF64(dst0[:])
 	}
 	if len(x) <= stackRows*group {
 		var dst0 [stackRows * columns]float64
-		made := passOfNormF32Rows(dst0[:], x)
+		made := passSumF64OfWideSquareRows(dst0[:], x)
 		return SumF64(dst0[:made])
 	}
 	work := borrow()
 	tree0, rows0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfNormF32Rows(rows0[:], x[start:end])
+		made := passSumF64OfWideSquareRows(rows0[:], x[start:end])
 		tree0.Add(rows0[:made])
 	}
 	dst0 = tree0.Result()
@@ -594,27 +594,62 @@ func passOfNormF32(x []float32) (dst0 float64) {
 	return dst0
 }
 
-func passOfNormF32Rows(dst0 []float64, x []float32) (made int) {
+func passSumF64OfWideSquareRows(dst0 []float64, x []float32) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
-		dispatch.NormF32Rows(&dst0[0], &x[0], made)
+		dispatch.SumF64OfWideSquareRows(&dst0[0], &x[0], made)
 	}
 	if done := made * rows; done < len(x) {
-		dispatch.NormF32RowsPartial(&dst0[made], &x[done], len(x)-done)
+		dispatch.SumF64OfWideSquareRowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
 	return made
 }
 
-func passOfNormF64(x []float64, c0 float64) (dst0, dst1, dst2 float64) {
+func passSumF64OfMarkedSquare(x []float32) (dst0 float64) {
+	if len(x) <= group {
+		var dst0 [columns]float64
+		dispatch.SumF64OfMarkedSquareRowsPartial(&dst0[0], &x[0], len(x))
+		return SumF64(dst0[:])
+	}
+	if len(x) <= stackRows*group {
+		var dst0 [stackRows * columns]float64
+		made := passSumF64OfMarkedSquareRows(dst0[:], x)
+		return SumF64(dst0[:made])
+	}
+	work := borrow()
+	tree0, rows0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
+	for start := 0; start < len(x); start += tileLength * rows {
+		end := min(start+tileLength*rows, len(x))
+		made := passSumF64OfMarkedSquareRows(rows0[:], x[start:end])
+		tree0.Add(rows0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passSumF64OfMarkedSquareRows(dst0 []float64, x []float32) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.SumF64OfMarkedSquareRows(&dst0[0], &x[0], made)
+	}
+	if done := made * rows; done < len(x) {
+		dispatch.SumF64OfMarkedSquareRowsPartial(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passSumF64OfSplitSquare(x []float64, c0 float64) (dst0, dst1, dst2 float64) {
 	if len(x) <= group {
 		var dst0, dst1, dst2 [columns]float64
-		dispatch.NormF64RowsPartial(&dst0[0], &dst1[0], &dst2[0], &x[0], c0, len(x))
+		dispatch.SumF64OfSplitSquareRowsPartial(&dst0[0], &dst1[0], &dst2[0], &x[0], c0, len(x))
 		return SumF64(dst0[:]), SumF64(dst1[:]), SumF64(dst2[:])
 	}
 	if len(x) <= stackRows*group {
 		var dst0, dst1, dst2 [stackRows * columns]float64
-		made := passOfNormF64Rows(dst0[:], dst1[:], dst2[:], x, c0)
+		made := passSumF64OfSplitSquareRows(dst0[:], dst1[:], dst2[:], x, c0)
 		return SumF64(dst0[:made]), SumF64(dst1[:made]), SumF64(dst2[:made])
 	}
 	work := borrow()
@@ -623,7 +658,7 @@ func passOfNormF64(x []float64, c0 float64) (dst0, dst1, dst2 float64) {
 	tree2, rows2 := Start[float64](&work.trees[2], Sum), tile[float64](work, 2)
 	for start := 0; start < len(x); start += tileLength * rows {
 		end := min(start+tileLength*rows, len(x))
-		made := passOfNormF64Rows(rows0[:], rows1[:], rows2[:], x[start:end], c0)
+		made := passSumF64OfSplitSquareRows(rows0[:], rows1[:], rows2[:], x[start:end], c0)
 		tree0.Add(rows0[:made])
 		tree1.Add(rows1[:made])
 		tree2.Add(rows2[:made])
@@ -633,13 +668,13 @@ func passOfNormF64(x []float64, c0 float64) (dst0, dst1, dst2 float64) {
 	return dst0, dst1, dst2
 }
 
-func passOfNormF64Rows(dst0, dst1, dst2, x []float64, c0 float64) (made int) {
+func passSumF64OfSplitSquareRows(dst0, dst1, dst2, x []float64, c0 float64) (made int) {
 	made = len(x) / group * columns
 	if made > 0 {
-		dispatch.NormF64Rows(&dst0[0], &dst1[0], &dst2[0], &x[0], c0, made)
+		dispatch.SumF64OfSplitSquareRows(&dst0[0], &dst1[0], &dst2[0], &x[0], c0, made)
 	}
 	if done := made * rows; done < len(x) {
-		dispatch.NormF64RowsPartial(&dst0[made], &dst1[made], &dst2[made], &x[done], c0, len(x)-done)
+		dispatch.SumF64OfSplitSquareRowsPartial(&dst0[made], &dst1[made], &dst2[made], &x[done], c0, len(x)-done)
 		made += columns
 	}
 	return made
@@ -651,21 +686,21 @@ func foldRows[T num.Float](op Operation, dst, x []T) []T {
 	made := 0
 	switch {
 	case op == MaxOf && unsafe.Sizeof(x[0]) == 4:
-		made = passOfMaxOfF32Rows(operand.As[float32](dst), operand.As[float32](x))
+		made = passMaxOfF32Rows(operand.As[float32](dst), operand.As[float32](x))
 	case op == MaxOf && unsafe.Sizeof(x[0]) == 8:
-		made = passOfMaxOfF64Rows(operand.As[float64](dst), operand.As[float64](x))
+		made = passMaxOfF64Rows(operand.As[float64](dst), operand.As[float64](x))
 	case op == MinOf && unsafe.Sizeof(x[0]) == 4:
-		made = passOfMinOfF32Rows(operand.As[float32](dst), operand.As[float32](x))
+		made = passMinOfF32Rows(operand.As[float32](dst), operand.As[float32](x))
 	case op == MinOf && unsafe.Sizeof(x[0]) == 8:
-		made = passOfMinOfF64Rows(operand.As[float64](dst), operand.As[float64](x))
+		made = passMinOfF64Rows(operand.As[float64](dst), operand.As[float64](x))
 	case op == Peak && unsafe.Sizeof(x[0]) == 4:
-		made = passOfPeakF32Rows(operand.As[float32](dst), operand.As[float32](x))
+		made = passPeakF32Rows(operand.As[float32](dst), operand.As[float32](x))
 	case op == Peak && unsafe.Sizeof(x[0]) == 8:
-		made = passOfPeakF64Rows(operand.As[float64](dst), operand.As[float64](x))
+		made = passPeakF64Rows(operand.As[float64](dst), operand.As[float64](x))
 	case op == Sum && unsafe.Sizeof(x[0]) == 4:
-		made = passOfSumF32Rows(operand.As[float32](dst), operand.As[float32](x))
+		made = passSumF32Rows(operand.As[float32](dst), operand.As[float32](x))
 	case op == Sum && unsafe.Sizeof(x[0]) == 8:
-		made = passOfSumF64Rows(operand.As[float64](dst), operand.As[float64](x))
+		made = passSumF64Rows(operand.As[float64](dst), operand.As[float64](x))
 	}
 	return dst[:made]
 }

@@ -2693,6 +2693,15 @@ func Logb(instance string) Kernel {
 	return Kernel{}
 }
 
+// MarkedSquare is the [Set] of that function.
+func MarkedSquare(instance string) Kernel {
+	switch instance {
+	case "MarkedSquareF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.MarkedSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // MaxMag is the [Set] of that function.
 func MaxMag(instance string) Kernel {
 	switch instance {
@@ -3085,15 +3094,17 @@ func Nextafter(instance string) Kernel {
 // Norm is the [Set] of that function.
 func Norm(instance string) Kernel {
 	switch instance {
-	case "PeakF32Rows":
-		return Kernel{Fold: &foldOver[float32]{reduce.Peak}}
-	case "WideSquareF32":
-		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	case "MarkedSquareF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.MarkedSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	case "SumF64Rows":
 		return Kernel{Fold: &foldOver[float64]{reduce.Sum}}
+	case "UnmarkF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.UnmarkF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "WideSquareF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	case "WideRootF32":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
-			dispatch.WideRootF32((*float32)(at[0]), (*float32)(at[1]), (*float64)(at[2]), (*float32)(at[3]), n)
+			dispatch.WideRootF32((*float32)(at[0]), (*float32)(at[1]), (*float64)(at[2]), n)
 		}}
 	case "IsNaNF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }}
@@ -3481,15 +3492,17 @@ func Rhypot(instance string) Kernel {
 // Rnorm is the [Set] of that function.
 func Rnorm(instance string) Kernel {
 	switch instance {
-	case "PeakF32Rows":
-		return Kernel{Fold: &foldOver[float32]{reduce.Peak}}
-	case "WideSquareF32":
-		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	case "MarkedSquareF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.MarkedSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	case "SumF64Rows":
 		return Kernel{Fold: &foldOver[float64]{reduce.Sum}}
+	case "UnmarkF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.UnmarkF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "WideSquareF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WideSquareF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	case "WideRootF32":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
-			dispatch.WideRootF32((*float32)(at[0]), (*float32)(at[1]), (*float64)(at[2]), (*float32)(at[3]), n)
+			dispatch.WideRootF32((*float32)(at[0]), (*float32)(at[1]), (*float64)(at[2]), n)
 		}}
 	case "IsNaNF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }}
@@ -4113,12 +4126,21 @@ func Trunc(instance string) Kernel {
 	return Kernel{}
 }
 
+// Unmark is the [Set] of that function.
+func Unmark(instance string) Kernel {
+	switch instance {
+	case "UnmarkF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.UnmarkF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // WideRoot is the [Set] of that function.
 func WideRoot(instance string) Kernel {
 	switch instance {
 	case "WideRootF32":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
-			dispatch.WideRootF32((*float32)(at[0]), (*float32)(at[1]), (*float64)(at[2]), (*float32)(at[3]), n)
+			dispatch.WideRootF32((*float32)(at[0]), (*float32)(at[1]), (*float64)(at[2]), n)
 		}}
 	}
 	return Kernel{}
