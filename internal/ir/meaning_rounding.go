@@ -3,7 +3,6 @@ package ir
 import (
 	"cmp"
 	"math"
-	"math/big"
 
 	"github.com/devmath-go/devmath/internal/ir/format"
 	"github.com/devmath-go/devmath/num"
@@ -28,8 +27,15 @@ func nearest(op Op, w Width, x, y, z float64) float64 {
 	if w == W64 || result == 0 || !finite(result) {
 		return result
 	}
-	narrow, _ := exactFMA(x, y, z).Float32()
-	return float64(narrow)
+	// A second rounding can only go wrong from halfway between two float32 values, which takes
+	// at most 25 bits. From there, a step towards the exact result breaks the tie.
+	const belowHalfway = 1<<(53-25) - 1
+	if math.Float64bits(result)&belowHalfway == 0 {
+		if missing := compareFMA(x, y, z, result); missing != 0 {
+			result = math.Nextafter(result, math.Inf(missing))
+		}
+	}
+	return w.Round(result)
 }
 
 // inMode is the meaning of the arithmetic operations in a directed mode.
@@ -45,11 +51,11 @@ func inMode(op Op, w Width, x, y, z float64, mode num.Rounding) float64 {
 	case op == OpAdd:
 		return inMode(OpFMA, w, x, 1, y, mode)
 	case op == OpDiv:
-		missing = exactFMA(-result, y, x).Sign() * int(math.Copysign(1, y))
+		missing = compareFMA(-result, y, x, 0) * int(math.Copysign(1, y))
 	case op == OpSqrt:
-		missing = exactFMA(-result, result, x).Sign()
+		missing = compareFMA(-result, result, x, 0)
 	default:
-		missing = exactFMA(x, y, z).Cmp(big.NewFloat(result))
+		missing = compareFMA(x, y, z, result)
 	}
 	if op == OpFMA && missing == 0 && mode == num.ToNegativeInf {
 		return -nearest(op, w, -x, y, -z) // which differs in the sign of a zero
@@ -79,9 +85,3 @@ func stepped(bits uint64, negative bool, missing int, mode num.Rounding) uint64 
 }
 
 func finite(x float64) bool { return x-x == 0 }
-
-func exactFMA(x, y, z float64) *big.Float {
-	const enough = 4400 // bits between the least and the largest product
-	product := new(big.Float).SetPrec(enough).Mul(big.NewFloat(x), big.NewFloat(y))
-	return product.Add(product, big.NewFloat(z))
-}
