@@ -2,7 +2,8 @@
 //
 // A definition states each as a recipe, in the formulas of package mpfr, where stored(x) also
 // rounds x to the recipe's format. The results are kept in results.txt, so only a new
-// recipe needs MPFR; go generate then has internal/check/solve add it.
+// recipe needs MPFR; go generate then has internal/check/solve add it. Programs link results.bin,
+// which holds the same numbers in a fifth of the space.
 package fit
 
 import (

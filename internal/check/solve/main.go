@@ -1,10 +1,11 @@
-// Solve brings internal/fit/results.txt up to date. It solves the recipes that the file lacks,
-// and drops those that no definition uses. Run it from the root of the module.
+// Solve brings internal/fit/results.txt and results.bin up to date. It solves the recipes that
+// the text lacks, and drops those that no definition uses. Run it from the root of the module.
 //
 // Only a new recipe needs MPFR.
 package main
 
 import (
+	"errors"
 	"log"
 	"os"
 
@@ -18,7 +19,13 @@ func main() {
 			f.Instances()
 		}
 	}
-	if err := os.WriteFile("internal/fit/results.txt", fit.Record(traceAll, solve), 0o666); err != nil {
+	const textFile, packedFile = "internal/fit/results.txt", "internal/fit/results.bin"
+	old, err := os.ReadFile(textFile)
+	if err != nil {
+		log.Fatal(err)
+	}
+	text, packed := fit.Record(string(old), traceAll, solve)
+	if err := errors.Join(os.WriteFile(textFile, text, 0o666), os.WriteFile(packedFile, packed, 0o666)); err != nil {
 		log.Fatal(err)
 	}
 }
