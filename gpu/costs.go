@@ -9,14 +9,11 @@ import (
 	"weak"
 
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
-// What an NVIDIA H100 takes. These decide only when the GPU is worth measuring.
-const (
-	launchTime     = 10 * time.Microsecond
-	compileTime    = 100 * time.Millisecond
-	notWorthTiming = launchTime / 4 // by a rough estimate of the CPU's time
-)
+// notWorthTiming is the estimate of the CPU's time below which a run stays there, unmeasured.
+const notWorthTiming = cost.GPULaunch / 4
 
 // A workload is the runs that should take about the same time for each element.
 type workload struct {
@@ -91,9 +88,9 @@ func (h *history) choose(n int) Choice {
 	switch gpu := &h.sides[GPU]; {
 	case h.sides[CPU].runs < samples:
 		c.Side, c.Reason = CPU, Measuring
-	case c.OnCPU < launchTime:
+	case c.OnCPU < cost.GPULaunch:
 		c.Side, c.Reason = CPU, TooSmall
-	case gpu.runs == 0 && gpu.idle < compileTime:
+	case gpu.runs == 0 && gpu.idle < cost.GPUCompile:
 		c.Side, c.Reason = CPU, TooRare
 	case gpu.runs < samples:
 		c.Side, c.Reason = GPU, Measuring
@@ -122,7 +119,7 @@ func (h *history) record(s Side, n int, took time.Duration) {
 // recordFailure makes the GPU look slow, so that it is left alone for a while.
 func (h *history) recordFailure(n int) {
 	h.mutex.Lock()
-	slow := 2*h.expected(CPU, n) + compileTime
+	slow := 2*h.expected(CPU, n) + cost.GPUCompile
 	h.mutex.Unlock()
 	for range samples {
 		h.record(GPU, n, slow)

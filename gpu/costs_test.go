@@ -3,6 +3,8 @@ package gpu
 import (
 	"testing"
 	"time"
+
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // The runs are simulated: no clock is read.
@@ -27,7 +29,7 @@ func TestChoiceFollowsCosts(t *testing.T) {
 }
 
 func TestCompilingMustBeEarned(t *testing.T) {
-	for took, want := range map[time.Duration]Reason{launchTime / 2: TooSmall, compileTime / 50: TooRare, compileTime: Measuring} {
+	for took, want := range map[time.Duration]Reason{cost.GPULaunch / 2: TooSmall, cost.GPUCompile / 50: TooRare, cost.GPUCompile: Measuring} {
 		h := &history{}
 		for range 10 {
 			h.record(CPU, 1000, took)

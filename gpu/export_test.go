@@ -7,6 +7,7 @@ import (
 	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // UseFakeDevices makes Open and Devices see only the given fakes, for the rest of the test.
@@ -36,7 +37,7 @@ func RunFavouringGPU(ctx context.Context, a *Auto, p *expr.Program, args ...expr
 	defer r.Release()
 	clear(a.costs.histories)
 	for range samples {
-		a.costs.of(&r.Binding, a.device.pinnedBytes(&r.Binding)).record(CPU, 1, compileTime)
+		a.costs.of(&r.Binding, a.device.pinnedBytes(&r.Binding)).record(CPU, 1, cost.GPUCompile)
 	}
 	return a.runTimed(ctx, r)
 }

@@ -4,17 +4,12 @@ import (
 	"fmt"
 
 	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
-// The bounds on one GPU kernel.
-const (
-	// CUDA takes 4 KB of arguments, but a thread that holds so many values has run out of registers long before.
-	mostKernelPorts = 120
-	// The time to compile a kernel grows faster than its length, which is counted in operations of package ir.
-	mostKernelOperations = 5000
-	// Each stage of reductions in a kernel starts from the kernel's inputs again.
-	mostKernelStages = 6
-)
+// mostKernelPorts bounds the arguments of one GPU kernel. CUDA takes 4 KB of
+// them, but a thread that holds so many values has run out of registers long before.
+const mostKernelPorts = 120
 
 // A Chain is a graph as GPU kernels of bounded size, which run in order on the same elements.
 // Nearly every formula makes a chain of one. In a longer one, an output may be written before the last input is read.
@@ -128,8 +123,8 @@ func (c *kernelCutter) addStep(n *Node) {
 	results, operations := c.graph.Results(n), c.operationsOf(n)
 	// Room is left for an output, since a partial reduction cannot be handed to another kernel.
 	ports := len(n.Args) + len(results) + outputPorts
-	overlong := c.operations > 0 && c.operations+operations > mostKernelOperations
-	if overlong || c.ports+ports > mostKernelPorts || c.stageOf(n) > mostKernelStages {
+	overlong := c.operations > 0 && c.operations+operations > cost.MostGPUOperations
+	if overlong || c.ports+ports > mostKernelPorts || c.stageOf(n) > cost.MostGPULevels {
 		c.startKernel()
 	}
 
@@ -149,7 +144,7 @@ func (c *kernelCutter) addStep(n *Node) {
 
 func (c *kernelCutter) operationsOf(n *Node) int {
 	if n.Kind == Reduce {
-		return 200 // about those of the trees and the exchange between threads
+		return cost.GPUReductionOperations
 	}
 	if c.lengths[n.Instance] == 0 {
 		c.lengths[n.Instance] = len(n.Instance.Live())

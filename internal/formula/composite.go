@@ -3,6 +3,7 @@ package formula
 import (
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // A Composite is a function of the catalog, written as a graph of other functions.
@@ -55,19 +56,13 @@ func Tiled(in *defs.Instance) bool {
 	switch f := in.Function; {
 	case in.Widening != nil:
 		// Nor does a directed mode earn a kernel: it is seldom used, and there are three.
-		return !short(in.Widening.Inner) || in.Widening.NearTies != nil || in.Mode != f.Rounds
+		return !cost.WorthOwnKernel(in.Widening.Inner.Kernel) || in.Widening.NearTies != nil || in.Mode != f.Rounds
 	case f.VectorForm != nil, f.RotationOf != nil:
-		return !short(in)
+		return !cost.WorthOwnKernel(in.Kernel)
 	case f == defs.ConvertFunction:
 		return defs.Hub(in.I, in.T) != in.T
 	}
 	return false
-}
-
-// short reports whether a kernel has so few operations that passing tiles to and from it would be much of its time.
-func short(in *defs.Instance) bool {
-	const ordinary, withRarePaths = 18, 36
-	return len(in.Ordinary().Live()) <= ordinary && len(in.Live()) <= withRarePaths
 }
 
 // reduction adds the steps of a composite reduction.

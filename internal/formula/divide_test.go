@@ -6,6 +6,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // normalizing returns the program that divides by the sum so many times.
@@ -39,7 +40,7 @@ func TestPassesAreLinear(t *testing.T) {
 				rows++
 			}
 		}
-		if steps > (mostRecomputing+1)*2*times || rows != wantRows {
+		if steps > (cost.MostRecomputing+1)*2*times || rows != wantRows {
 			t.Errorf("%d reductions take %d steps, and %d temporaries the length of a row", times, steps, rows)
 		}
 	}
@@ -74,7 +75,7 @@ func TestKernelsAreBounded(t *testing.T) {
 			steps := 0
 			for _, k := range p.Chain(g).Kernels {
 				steps += countSteps(k.Graph)
-				if len(k.Ports) > mostKernelPorts || len(k.Graph.Stages()) > mostKernelStages {
+				if len(k.Ports) > mostKernelPorts || len(k.Graph.Stages()) > cost.MostGPULevels {
 					t.Fatalf("a kernel has %d ports and %d stages", len(k.Ports), len(k.Graph.Stages()))
 				}
 				if written := k.Ports[:len(k.Graph.Outputs)]; slices.ContainsFunc(k.Ports[len(written):], func(port int) bool { return slices.Contains(written, port) }) {

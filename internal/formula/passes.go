@@ -3,6 +3,8 @@ package formula
 import (
 	"math"
 	"slices"
+
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // A row that is too long for the cache, or for one block of a GPU, is computed in passes. A reduction
@@ -13,14 +15,8 @@ import (
 // fast as loading them. But with k reductions in a chain, it would take time in proportion to k². So where
 // recomputing is too costly, values are kept in temporaries the length of the row.
 
-const (
-	// mostRecomputing is how many times its own steps a formula may take, so as to keep no temporary.
-	mostRecomputing = 4
-	// Beyond that, a step is computed at most timesBeforeKept times, and its value is then kept.
-	timesBeforeKept = 2
-	// mostReductions bounds those of one pass, as each needs memory for its partial results.
-	mostReductions = 16
-)
+// mostReductions bounds those of one pass, as each needs memory for its partial results.
+const mostReductions = 16
 
 // A Pass is two graphs, either of which may be nil. Within a row, all that does not vary along it is Uniform.
 type Pass struct {
@@ -31,9 +27,9 @@ type Pass struct {
 // passes divides the graph, and returns the ports that its passes have. Only the last pass writes
 // outputs, so they may be in place. A temporary that is as long as the row has the shape PerColumn.
 func (g *Graph) passes() ([]Pass, []Port) {
-	shares, affordable := g.passShares(math.MaxInt, mostRecomputing*len(g.Nodes))
+	shares, affordable := g.passShares(math.MaxInt, cost.MostRecomputing*len(g.Nodes))
 	if !affordable {
-		shares, _ = g.passShares(timesBeforeKept, math.MaxInt)
+		shares, _ = g.passShares(cost.TimesBeforeKept, math.MaxInt)
 	}
 	ports := slices.Clone(g.Ports)
 	for i, p := range ports {

@@ -6,6 +6,7 @@ import (
 	"github.com/devmath-go/devmath/internal/codegen/golang"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/ir/format"
 )
 
@@ -17,7 +18,7 @@ var templateFuncs = template.FuncMap{
 	"declare":       declare,
 	"pointerParams": pointerParams,
 	"asmParams":     asmParams,
-	"piece":         piece,
+	"piece":         cost.CatalogPiece,
 	"streamable":    streamable,
 
 	// Where the code of an instance is: see serving.go and scalar.go.

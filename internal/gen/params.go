@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // each joins one text for each parameter. In the pattern, $name is its name, $elem its element type,
@@ -46,13 +45,6 @@ func pointerParams(k *ir.Kernel) string { return declare(k.Params, "*$elem|$elem
 
 // asmParams returns that of a kernel in assembly, which takes a scalar by its address too.
 func asmParams(k *ir.Kernel) string { return declare(k.Params, "*$elem") + ", count int" }
-
-// piece returns the most elements that go to a kernel's assembly at once. The estimate
-// knows nothing of memory, so no piece is longer than what a cheap kernel needs to run at full speed.
-func piece(k *ir.Kernel) int {
-	const longest = 8192
-	return min(cost.Piece(cost.WorstOf(k).Vector), longest)
-}
 
 // streamable returns the condition under which a kernel may write past the cache: it has one output, which is no input.
 func streamable(k *ir.Kernel) string {

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // time estimates the nanoseconds for some rows.
@@ -13,27 +14,24 @@ func (p *plan) time(rows, columns int) float64 {
 
 // addOverheads adds to the costs of the arithmetic those of memory, and of the calls for each row.
 func (p *plan) addOverheads() {
-	const bytesPerNanosecond, perCall, perFold = 20, 5, 20
-	p.cost += float64(p.streamed) / bytesPerNanosecond
+	p.cost += cost.MemoryNanoseconds(p.streamed)
 	for _, s := range p.steps {
 		switch s.action {
 		case callByRow, callNativeByRow:
-			p.rowCost += perCall
+			p.rowCost += cost.CallPerRow
 		case foldRows:
-			p.rowCost += perFold
+			p.rowCost += cost.FoldPerRow
 		}
 	}
 }
 
 var costs sync.Map // from instances to nanoseconds
 
-// costOf estimates an instance's time for one element, from the length of its ordinary path.
+// costOf estimates an instance's time for one ordinary element.
 func costOf(in *defs.Instance) float64 {
-	cost, known := costs.Load(in)
+	time, known := costs.Load(in)
 	if !known {
-		const perByteAndOperation = 0.001
-		cost = float64(len(in.Ordinary().Live())*in.T.Width().Bytes()) * perByteAndOperation
-		costs.Store(in, cost)
+		time, _ = costs.LoadOrStore(in, cost.TiledNanoseconds(in.Kernel, in.T.Width()))
 	}
-	return cost.(float64)
+	return time.(float64)
 }

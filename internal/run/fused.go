@@ -29,7 +29,7 @@ type fuser struct {
 func newFusedPlan(ctx context.Context, g *formula.Graph, library kernel.Library, v variant) (*plan, error) {
 	f := &fuser{plan: &plan{widest: 1, rowsPerStep: 1}, variant: v, graph: g, library: library, groups: g.Groups(v.columns > 0), placeOf: map[int]place{}}
 	outputs := f.addPorts()
-	if f.chooseTile(); v.columns*f.widest*f.elementSlots() > secondCache {
+	if f.chooseTile(); v.columns*f.widest*f.elementSlots() > cost.SecondCache {
 		return nil, nil
 	}
 	f.sharePrefetches()

@@ -1,17 +1,11 @@
 package run
 
 import (
-	"math/bits"
 	"runtime"
 	"sync/atomic"
 
 	"github.com/devmath-go/devmath/internal/formula"
-)
-
-// Times in nanoseconds, by the estimates of plans.
-const (
-	leastPerWorker = 30e3  // less would not repay waking a thread
-	longestChunk   = 100e3 // which is how long a cancelled run usually goes on
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // A unit is what a task counts in.
@@ -46,25 +40,14 @@ type job struct {
 
 // workersFor returns how many goroutines are worth using on work of the given time.
 func (r *Run) workersFor(time float64) int {
-	if time < 2*leastPerWorker || r.Cores == 1 {
+	if !cost.WorthSharing(time) || r.Cores == 1 {
 		return 1
 	}
-	workers := int(min(time/leastPerWorker, float64(runtime.GOMAXPROCS(0))))
+	workers := cost.Workers(time, runtime.GOMAXPROCS(0))
 	if r.Cores > 0 {
 		return min(workers, r.Cores)
 	}
 	return workers
-}
-
-// tilesPerChunk returns a power of two, so that a chunk of a row is a subtree of its
-// reductions. It is small enough for a run to stop soon, and for the workers to end together.
-func tilesPerChunk(tiles int, tileTime float64, workers int) int {
-	const chunksEach = 16
-	most := int(longestChunk / (tileTime + 1))
-	if workers > 1 {
-		most = min(most, tiles/(workers*chunksEach))
-	}
-	return 1 << bits.Len(uint(most/2))
 }
 
 // do has the leader of a task carry it out, with helpers if there is more than one worker.

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // Most steps touch no array, so memory would idle while they run. Instead, each
@@ -11,17 +12,15 @@ import (
 
 // streams reports whether the arrays are too long for the caches near the core.
 func (p *plan) streams(m *formula.Memory) bool {
-	return int64(m.Rows*m.Columns)*int64(p.streamed) > secondCache
+	return int64(m.Rows*m.Columns)*int64(p.streamed) > cost.SecondCache
 }
 
-// tileLength returns the elements in a tile. They are fewer for streams, to leave room in the first cache for the next tile.
+// tileLength returns the elements in a tile. A fused plan has allowed for streams already.
 func (p *plan) tileLength(m *formula.Memory) int {
-	const mostAhead = 24 << 10 // bytes
-	tile := p.tile
-	for p.fusedFor.target == nil && p.streams(m) && tile > shortestTile && tile*p.streamed > mostAhead {
-		tile /= 2
+	if p.fusedFor.target == nil && p.streams(m) {
+		return cost.StreamingTile(p.tile, p.streamed)
 	}
-	return tile
+	return p.tile
 }
 
 // A lookahead is one of some equal shares of a port's next tile.
@@ -44,8 +43,7 @@ func (p *plan) shareLookahead() {
 			steps = append(steps, &p.steps[i])
 		}
 	}
-	// With fewer steps, memory is the limit anyway.
-	if len(ports) == 0 || len(steps) < 2*len(ports) {
+	if !cost.WorthPrefetching(len(steps), len(ports)) {
 		return
 	}
 	shares := len(steps) / len(ports)

@@ -1,9 +1,8 @@
 package run
 
 import (
-	"math/bits"
-
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/run/kernel"
 )
 
@@ -83,19 +82,6 @@ const (
 	callNativeByRow // as its kernel does not know the length of a row
 )
 
-const (
-	shortestTile, longestTile = 256, 4096
-	firstCache, secondCache   = 64 << 10, 1 << 20 // bytes, in a recent core
-)
-
-// fittingTile returns the most elements for which the values of neighbouring steps stay
-// in the first cache, and the spares in the second.
-func (p *plan) fittingTile() int {
-	const arrays = 2 // that a step may touch beside the slots
-	elements := min(firstCache/(p.slots+arrays), secondCache/(len(p.spares)+1)) / p.widest
-	return min(max(1<<bits.Len(uint(elements))/2, shortestTile), longestTile)
-}
-
 // tileRows returns how many whole rows make a tile.
 func (p *plan) tileRows(m *formula.Memory) int {
 	return rowsIn(p.tileLength(m), m.Columns, p.rowsPerStep)
@@ -106,9 +92,11 @@ func rowsIn(elements, columns, rowsPerStep int) int {
 	return max(1, elements/(columns*rowsPerStep)) * rowsPerStep
 }
 
-// holdsRows reports whether a tile should be whole rows of the given length. To spare
-// a reduction its passes, such a tile may be longer than usual, and fill half the second cache.
+// holdsRows reports whether a tile should be whole rows of the given length.
+// To spare a reduction its passes, such a tile may be longer than usual.
 func (p *plan) holdsRows(columns int) bool {
-	const arrays = 2
-	return columns > 0 && (columns == p.fusedFor.columns || columns <= p.tile || p.trees > 0 && columns <= secondCache/2/(p.widest*(p.slots+len(p.repeats)+len(p.spares)+arrays)))
+	if columns == p.fusedFor.columns || columns <= p.tile {
+		return columns > 0
+	}
+	return p.trees > 0 && columns <= cost.LongestWholeRow(p.slots+len(p.repeats)+len(p.spares), p.widest)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/run/kernel"
 )
 
@@ -57,7 +58,7 @@ func newPlan(g *formula.Graph, library kernel.Library) *plan {
 		p.repeatColumnInputs()
 	}
 	p.direct = len(p.steps) == 1 && p.slots == 0 && len(p.repeats) == 0
-	p.tile = p.fittingTile()
+	p.tile = cost.Tile(p.slots, len(p.spares), p.widest)
 	p.addOverheads()
 	p.shareLookahead()
 	return p.plan

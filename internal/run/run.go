@@ -9,6 +9,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/run/native"
 	"github.com/devmath-go/devmath/internal/run/relay"
 )
@@ -87,7 +88,7 @@ func (r *Run) prepare() {
 func (r *Run) arrange() {
 	r.choose()
 	p, n := r.body, r.Rows*r.Columns
-	r.short = n > 0 && (n <= p.tile || p.direct || r.Rows == 1 && p.fusedFor.columns > 0) && p.time(r.Rows, r.Columns) < 2*leastPerWorker
+	r.short = n > 0 && (n <= p.tile || p.direct || r.Rows == 1 && p.fusedFor.columns > 0) && !cost.WorthSharing(p.time(r.Rows, r.Columns))
 	if r.short {
 		r.whole.load(p, &r.Memory, r.Rows, r.Columns)
 		r.whole.moveTo(0, 0)
@@ -173,7 +174,7 @@ func (r *Run) computeShortRows(p *plan, first, end int) {
 	rows := end - first
 	tileRows := min(p.tileRows(&r.Memory), rows)
 	workers := r.workersFor(p.time(rows, r.Columns))
-	chunk := tileRows * tilesPerChunk(rows/tileRows, p.time(tileRows, r.Columns), workers)
+	chunk := tileRows * cost.TilesPerChunk(rows/tileRows, p.time(tileRows, r.Columns), workers)
 	if p.direct {
 		tileRows = chunk
 	}
@@ -185,7 +186,6 @@ func (r *Run) computeShortRows(p *plan, first, end int) {
 
 // computeLongRows shares out the rows if there are enough, and otherwise the columns of each.
 func (r *Run) computeLongRows(first, end int) {
-	const rowsEach = 4 // with fewer, a worker that has one more than the others would keep them waiting
 	rows, rowTime := end-first, 0.0
 	for _, pass := range r.program.passes {
 		if pass.elements != nil {
@@ -194,7 +194,7 @@ func (r *Run) computeLongRows(first, end int) {
 	}
 	leader := r.worker(0)
 	overRows, withinRow := min(r.workersFor(float64(rows)*rowTime), rows), r.workersFor(rowTime)
-	if overRows > withinRow || overRows > 1 && rows >= rowsEach*overRows {
+	if cost.WorthSharingRows(rows, overRows, withinRow) {
 		r.do(&r.rows, task{unit: longRows, leader: leader, first: first, end: end, chunk: 1}, overRows)
 		return
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // A worker is the memory of one of a run's goroutines.
@@ -104,7 +105,7 @@ func (w *worker) computeLongRow(row, workers int) {
 // computeColumns leads so many workers through some columns of a row, and finishes the plan's reductions.
 func (w *worker) computeColumns(p *plan, m *formula.Memory, row, first, end, workers int) {
 	tile := p.tileLength(m)
-	chunk := tile * tilesPerChunk((end-first)/tile, p.time(1, tile), workers)
+	chunk := tile * cost.TilesPerChunk((end-first)/tile, p.time(1, tile), workers)
 	if p.direct {
 		tile = chunk
 	}

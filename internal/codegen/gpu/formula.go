@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // A Formula is a whole graph as one kernel. A team takes each row: it makes the reductions of one
@@ -14,22 +15,20 @@ import (
 type Formula struct {
 	Graph *formula.Graph
 	team  int // its size
-	depth int // the most columns that a thread takes; if nothing is reduced, only up to mostBatch
+	depth int // the most columns that a thread takes; if nothing is reduced, only those of one batch
 }
-
-// mostBatch is the longest batch of a formula.
-const mostBatch = 4
 
 // FormulaFor returns the kernel for rows or segments of at most the given length, which must be below 2**30.
 // Lengths that round up to the same power of two share a kernel.
 func FormulaFor(g *formula.Graph, length int) Formula {
-	const leastDepth = 16 // of a reduction, to repay the exchange between threads
 	columns := lanes << bits.Len(uint(length-1)/lanes)
 	teamFor := func(depth int) int { return min(max(columns/depth, lanes), Threads) }
 	if g.Reduces() {
-		return Formula{g, teamFor(leastDepth), columns / teamFor(leastDepth)}
+		team := teamFor(cost.LeastReducedColumns)
+		return Formula{g, team, columns / team}
 	}
-	return Formula{g, teamFor(mostBatch), min(columns/teamFor(mostBatch), mostBatch)}
+	team := teamFor(cost.LongestFormulaBatch)
+	return Formula{g, team, min(columns/team, cost.LongestFormulaBatch)}
 }
 
 // Entry returns the name of the kernel.
@@ -112,7 +111,6 @@ func (w *formulaWriter) isKnown(n *formula.Node) bool {
 
 // workFor returns the work that computes some values along the row, given the operands of its outputs.
 func (w *formulaWriter) workFor(values []*formula.Node, operands []operand) *work {
-	const mostNodes = 1600 // in the code of a batch
 	k, inputs := fuse(w.graph, values, w.isKnown)
 	for _, n := range inputs {
 		if w.isKnown(n) {
@@ -121,11 +119,7 @@ func (w *formulaWriter) workFor(values []*formula.Node, operands []operand) *wor
 			operands = append(operands, w.array(n.Port))
 		}
 	}
-	batch, nodes := min(mostBatch, w.depth), len(k.Ordinary().Live())
-	for batch > 1 && batch*nodes > mostNodes {
-		batch /= 2
-	}
-	return w.newWork(k, operands, batch)
+	return w.newWork(k, operands, cost.FormulaBatch(k, w.depth))
 }
 
 // computeOnce computes values that are the same along the row.

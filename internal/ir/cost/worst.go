@@ -31,6 +31,13 @@ func Piece(worst float64) int {
 	return 1 << (bits.Len(uint(min(max(LongestUninterrupted/worst, fewest), most))) - 1)
 }
 
+// CatalogPiece returns the most elements that go to a kernel's assembly at once. The estimate
+// knows nothing of memory, so no piece is longer than what a cheap kernel needs to run at full speed.
+func CatalogPiece(k *ir.Kernel) int {
+	const longest = 8192
+	return min(Piece(WorstOf(k).Vector), longest)
+}
+
 // count returns the instructions of a program, and the sum of the sizes of their lanes.
 func count(program []ir.Statement) (operations, bytes int) {
 	const mostRounds = 6 // of any loop in the catalog

@@ -1,0 +1,72 @@
+package cost
+
+import (
+	"math/bits"
+
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// The bytes in the caches of a recent core.
+const (
+	FirstCache  = 64 << 10
+	SecondCache = 1 << 20
+)
+
+// The nanoseconds that a step of a formula takes for each row, beside its arithmetic.
+const (
+	CallPerRow = 5
+	FoldPerRow = 20
+)
+
+// TiledNanoseconds estimates the time that a kernel of the catalog takes for one
+// ordinary element in the cache. Its type has the given width.
+func TiledNanoseconds(k *ir.Kernel, w ir.Width) float64 {
+	const perByteAndOperation = 0.001
+	return float64(len(k.Ordinary().Live())*w.Bytes()) * perByteAndOperation
+}
+
+// MemoryNanoseconds estimates the time that one core takes to read or write so many bytes of arrays.
+func MemoryNanoseconds(bytes int) float64 {
+	const bytesPerNanosecond = 20
+	return float64(bytes) / bytesPerNanosecond
+}
+
+const (
+	shortestTile, longestTile = 256, 4096
+	arraysPerStep             = 2 // that a step may touch beside the temporaries
+)
+
+// Tile returns how many elements, a power of two, a formula should take from one kernel of the catalog to
+// the next. Its temporaries then stay in the first cache, and in the second the outputs that wait
+// for the last read of an input. No element is larger than size.
+func Tile(temporaries, waiting, size int) int {
+	elements := min(FirstCache/(temporaries+arraysPerStep), SecondCache/(waiting+1)) / size
+	return min(max(1<<bits.Len(uint(elements))/2, shortestTile), longestTile)
+}
+
+// StreamingTile shortens a tile whose arrays, of so many bytes for each
+// element, come from far. That leaves room in the first cache for the next tile.
+func StreamingTile(tile, bytes int) int {
+	const mostAhead = 24 << 10 // bytes
+	for tile > shortestTile && tile*bytes > mostAhead {
+		tile /= 2
+	}
+	return tile
+}
+
+// LongestWholeRow returns the most columns that a formula with reductions should take as one tile, given
+// its buffers and the size of their elements. To spare the row its passes, these may fill half the second cache.
+func LongestWholeRow(buffers, size int) int {
+	return SecondCache / 2 / (size * (buffers + arraysPerStep))
+}
+
+// WorthPrefetching reports whether the steps of a formula should ask for the next
+// tile of its arrays. With few steps for each array, memory is the limit anyway.
+func WorthPrefetching(steps, arrays int) bool { return arrays > 0 && steps >= 2*arrays }
+
+// WorthOwnKernel reports whether a function that could call other kernels on
+// tiles has so few operations that passing the tiles would be much of its time.
+func WorthOwnKernel(k *ir.Kernel) bool {
+	const ordinary, withRarePaths = 18, 36
+	return len(k.Ordinary().Live()) <= ordinary && len(k.Live()) <= withRarePaths
+}
