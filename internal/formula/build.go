@@ -1,6 +1,8 @@
 package formula
 
 import (
+	"slices"
+
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
 )
@@ -33,6 +35,8 @@ func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 		return results
 	case f.Reduction != nil:
 		kind = Reduce
+	case !slices.ContainsFunc(args, func(a *Node) bool { return a.Kind != Constant }):
+		return g.evaluate(in, args)
 	case f == defs.SubFunction && args[1].Shape < args[0].Shape:
 		// The bits are the same, and addition has a scalar form.
 		return g.Call(defs.AddFunction.Instance(in.Variant), args[0], g.step(defs.NegFunction, in.T, args[1]))
@@ -40,6 +44,19 @@ func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 		args = []*Node{args[1], args[0]}
 	}
 	return g.Results(g.add(Attrs{Kind: kind, Elem: in.Params[0].Elem, Instance: in}, args...))
+}
+
+// evaluate returns the results of a function of constants, which the interpreter gives with the bits of any back end.
+func (g *Graph) evaluate(in *defs.Instance, constants []*Node) (results []*Node) {
+	operands := make([]uint64, len(constants))
+	for i, c := range constants {
+		operands[i] = c.Bits
+	}
+	bits, _ := in.Eval(operands)
+	for i, p := range in.Outputs() {
+		results = append(results, g.Constant(p.Elem, bits[i]))
+	}
+	return results
 }
 
 // steps is Call for a function that has one instance for each type.

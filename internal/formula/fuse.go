@@ -93,7 +93,7 @@ func (g Group) Kernel(f Fusion, further []int) (k *ir.Kernel, ports []int) {
 	if onRows {
 		k.Columns = f.Columns
 	}
-	return k.Rewrite("keep-masks", keepMasks), ports
+	return k.Rewrite("keep-masks", keepMasks).Rewrite("known-numbers", useKnownNumbers), ports
 }
 
 func (g Group) readsScalarsLast(onRows bool) []*Node {
@@ -145,41 +145,3 @@ func inline(n *Node, lanes []*ir.Node, missingValues bool) []*ir.Node {
 	}
 	return results
 }
-
-// keepMasks is the rule that lets a condition stay a mask from one step to the next, where a bool would be the integer 0 or 1.
-func keepMasks(n *ir.Node) *ir.Node {
-	if len(n.Args) == 0 {
-		return nil
-	}
-	if first := n.Args[0]; n.Op == ir.OpResize && n.Kind == ir.KindMask && first.Op == ir.OpResize {
-		return first.Args[0]
-	}
-	x, isBool := maskOf(n.Args[0])
-	y, bothBool := maskOf(n.Args[len(n.Args)-1])
-	withOne := len(n.Args) == 2 && isConstant(n.Args[1], 1)
-	asBool := func(m ir.Mask) *ir.Node { return ir.ISelect(m, ir.Int{Node: n}.Const(1), 0).Node }
-	switch {
-	case !isBool:
-	case n.Op == ir.OpResize:
-		return asBool(x)
-	case n.Op == ir.OpAnyBits && withOne:
-		return x.Node
-	case n.Op == ir.OpXor && withOne:
-		return asBool(x.Not())
-	case n.Op == ir.OpAnd && bothBool:
-		return asBool(x.And(y))
-	case n.Op == ir.OpOr && bothBool:
-		return asBool(x.Or(y))
-	}
-	return nil
-}
-
-// maskOf returns the mask that a bool was made from.
-func maskOf(n *ir.Node) (m ir.Mask, ok bool) {
-	if n.Op == ir.OpSelect && n.Kind == ir.KindInt && isConstant(n.Args[1], 1) && isConstant(n.Args[2], 0) {
-		return ir.Mask{Node: n.Args[0]}, true
-	}
-	return ir.Mask{}, false
-}
-
-func isConstant(n *ir.Node, bits uint64) bool { return n.Op == ir.OpConst && n.Bits == bits }

@@ -148,13 +148,11 @@ func (c *groupCutter) joins(g, next *openGroup) bool {
 	return g.Takes(next.Group)
 }
 
-// addOutputs gives each output to the group that computes it last. Further groups copy the others: inputs,
-// and the results of a fold within a kernel, which needs more room than an output has.
+// addOutputs gives each output to the group that computes it last. Further groups copy those that are inputs.
 func (c *groupCutter) addOutputs() {
 	copier := map[Shape]int{}
 	for _, o := range c.graph.Outputs {
-		step := o.step()
-		if step != nil && (step.Kind != Reduce || !c.lengthKnown) {
+		if step := o.step(); step != nil {
 			g := &c.groups[c.steps[step.ID].group]
 			g.outputs = append(g.outputs, o)
 			continue
@@ -165,6 +163,6 @@ func (c *groupCutter) addOutputs() {
 		}
 		g := &c.groups[copier[o.Shape]]
 		g.outputs = append(g.outputs, o)
-		g.alongRows = g.alongRows || step == nil && c.graph.Ports[o.Node.Port].Shape == PerColumn && !c.graph.Part
+		g.alongRows = g.alongRows || c.graph.Ports[o.Node.Port].Shape == PerColumn && !c.graph.Part
 	}
 }

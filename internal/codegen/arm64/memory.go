@@ -72,6 +72,13 @@ func (m *machine) storeVector(n *ir.Node) vector.Selection {
 	return s
 }
 
+func (m *machine) storeFirst(n *ir.Node) vector.Selection {
+	return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
+		base, offset := m.element(n)
+		m.store(sizedMoves[n.Index*n.Size], o.Uses[0].Index, base, offset)
+	}}
+}
+
 func (m *machine) splat(n *ir.Node) vector.Selection {
 	return vector.Selection{Emit: func(o vector.Operands) {
 		base, offset := m.element(n)

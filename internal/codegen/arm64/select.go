@@ -63,6 +63,8 @@ func (m *machine) Select(n *ir.Node, _ vector.Context) vector.Selection {
 		return m.loadOr(n)
 	case ir.OpStore:
 		return m.storeVector(n)
+	case vector.OpStoreFirst:
+		return m.storeFirst(n)
 	case vector.OpSplat:
 		return m.splat(n)
 	case ir.OpRound:

@@ -14,6 +14,9 @@ var (
 	// OpSplat loads one element, and repeats its bytes through the whole vector.
 	OpSplat = ir.NewOp(ir.Operation{Name: "splat", Result: ir.AnyNumber, Attributes: ir.HasAccess, Latency: 1})
 
+	// OpStoreFirst stores the first Index lanes, which are a power of two, and fewer than all.
+	OpStoreFirst = ir.NewOp(ir.Operation{Name: "storefirst", Operands: []ir.Kind{ir.AnyNumber}, Attributes: ir.HasAccess | ir.HasIndex})
+
 	// OpWiden converts half Index of its operand to 64-bit lanes, and OpNarrow both its operands to 32-bit lanes.
 	OpWiden  = ir.NewOp(ir.Operation{Name: "widen", Result: ir.AnyKind, Operands: oneAlike, Resizes: true, Attributes: ir.HasIndex, Latency: 5})
 	OpNarrow = ir.NewOp(ir.Operation{Name: "narrow", Result: ir.AnyKind, Operands: twoAlike, Resizes: true, Latency: 5})

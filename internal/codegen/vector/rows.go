@@ -26,8 +26,7 @@ type RowLayout struct {
 	Packed bool
 	// Rows is how many make a step.
 	Rows int
-	// Partials is how many values a fold leaves for each row. If that is 1, and the rows
-	// are not packed, the kernel may write anything to as much as a vector after the last.
+	// Partials is how many values a fold leaves for each row.
 	Partials int
 
 	// A segmented row is so many segments, and then a rest that is at least a vector, or nothing.

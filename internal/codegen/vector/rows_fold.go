@@ -135,7 +135,11 @@ func (f *folder) finish() {
 	}
 	for i, lanes := range slices.Collect(slices.Chunk(slices.Concat(rows...), f.width)) {
 		results := ir.Canonical(ir.Float{Node: f.target.assemble(lanes)})
-		f.stores = append(f.stores, f.access(f.store, i*f.width, results.Node))
+		store := f.store.Attrs
+		if store.Offset = i * f.width; len(lanes) < f.width {
+			store.Op, store.Index = OpStoreFirst, len(lanes)
+		}
+		f.stores = append(f.stores, f.graph.Add(store, results.Node))
 	}
 }
 

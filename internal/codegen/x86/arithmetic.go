@@ -184,6 +184,8 @@ func (m *machine) common(n *ir.Node, c vector.Context) (vector.Selection, bool) 
 	case n.Op == ir.OpNeg: // where no FMA has absorbed it
 		sign := n.Graph.Const(n.Type, n.Width.SignBit())
 		return m.plain(form{name: "VXOR#", commutative: true}, n.Width, n.Args[0], sign), true
+	case n.Op == vector.OpStoreFirst:
+		return m.storeFirst(n), true
 	case n.Op == vector.OpSplat:
 		return m.splat(n), true
 	case n.Op == vector.OpWiden && !(n.Kind == ir.KindMask && m.target == AVX512):

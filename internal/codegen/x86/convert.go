@@ -82,6 +82,16 @@ func (m *machine) resizingMove(n *ir.Node) Mnemonic {
 	return Mnemonic("VPMOVZX" + stored + lane)
 }
 
+func (m *machine) storeFirst(n *ir.Node) vector.Selection {
+	bytes, name := n.Index*n.Size, Mnemonic("VMOVUPS")
+	if bytes < vector.SegmentBytes {
+		name = moveLane(bytes)
+	}
+	return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
+		m.emit(name, low(o.Uses[0], max(bytes, vector.SegmentBytes)), m.element(n))
+	}}
+}
+
 func (m *machine) splat(n *ir.Node) vector.Selection {
 	name := map[int]Mnemonic{1: "VPBROADCASTB", 2: "VPBROADCASTW", 4: "VBROADCASTSS", 8: "VBROADCASTSD"}[n.Size]
 	return vector.Selection{Emit: func(o vector.Operands) { m.emit(name, m.element(n), m.operand(o.Def)) }}

@@ -200,9 +200,11 @@ func (t opcodeTable) addMoves() {
 	t.byPrefix("VMOVU", 0x10, "mr")
 	t.add("VMOVNTPS", opcode{space: space0F, code: 0x2B, layout: "rm"})
 	t.add("VMOVDQU8", opcode{prefix: prefixF2, space: space0F, code: 0x7F, layout: "rm", scheme: evex})
-	for name, p := range map[Mnemonic]prefix{"VMOVSS": prefixF3, "VMOVSD": prefixF2} {
-		t.add(name, opcode{prefix: p, space: space0F, code: 0x11, layout: "rm", scheme: vex})
-		t.add(name, opcode{prefix: p, space: space0F, code: 0x10, layout: "mr", scheme: vex})
+	for name, o := range map[Mnemonic]opcode{"VMOVSS": {prefix: prefixF3, memory: 4}, "VMOVSD": {prefix: prefixF2, memory: 8, wide: inEVEX}} {
+		o.space, o.code, o.layout = space0F, 0x11, "rm"
+		t.add(name, o)
+		o.code, o.layout = 0x10, "mr"
+		t.add(name, o)
 	}
 	t.add("VMOVD", opcode{prefix: prefix66, space: space0F, code: 0x7E, layout: "rm", memory: 4})
 	t.add("VMOVQ", opcode{prefix: prefix66, space: space0F, code: 0x7E, layout: "rm", wide: always, memory: 8})

@@ -1,0 +1,110 @@
+package formula
+
+import (
+	"math"
+
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// These rules remove what a function does only because it cannot know its operands or its users.
+
+// keepMasks lets a condition stay a mask from one step to the next, where a bool would be the integer 0 or 1.
+func keepMasks(n *ir.Node) *ir.Node {
+	if len(n.Args) == 0 {
+		return nil
+	}
+	if first := n.Args[0]; n.Op == ir.OpResize && n.Kind == ir.KindMask && first.Op == ir.OpResize {
+		return first.Args[0]
+	}
+	x, isBool := maskOf(n.Args[0])
+	y, bothBool := maskOf(n.Args[len(n.Args)-1])
+	withOne := len(n.Args) == 2 && isConstant(n.Args[1], 1)
+	asBool := func(m ir.Mask) *ir.Node { return ir.ISelect(m, ir.Int{Node: n}.Const(1), 0).Node }
+	switch {
+	case !isBool:
+	case n.Op == ir.OpResize:
+		return asBool(x)
+	case n.Op == ir.OpAnyBits && withOne:
+		return x.Node
+	case n.Op == ir.OpXor && withOne:
+		return asBool(x.Not())
+	case n.Op == ir.OpAnd && bothBool:
+		return asBool(x.And(y))
+	case n.Op == ir.OpOr && bothBool:
+		return asBool(x.Or(y))
+	}
+	return nil
+}
+
+// maskOf returns the mask that a bool was made from.
+func maskOf(n *ir.Node) (m ir.Mask, ok bool) {
+	if n.Op == ir.OpSelect && n.Kind == ir.KindInt && isConstant(n.Args[1], 1) && isConstant(n.Args[2], 0) {
+		return ir.Mask{Node: n.Args[0]}, true
+	}
+	return ir.Mask{}, false
+}
+
+func isConstant(n *ir.Node, bits uint64) bool { return n.Op == ir.OpConst && n.Bits == bits }
+
+// useKnownNumbers drops the handling of NaN where a value cannot be one. It makes a clamp or a ReLU one instruction a bound.
+func useKnownNumbers(n *ir.Node) *ir.Node {
+	switch {
+	case n.Op == ir.OpUnordered && n.Args[0] != n.Args[1]:
+		for i, a := range n.Args {
+			if isNumber(a) {
+				return ir.IsNaN(ir.Float{Node: n.Args[1-i]}).Node
+			}
+		}
+	case n.Op == ir.OpSelect && testedForNaN(n.Args[0]) != nil:
+		x := testedForNaN(n.Args[0])
+		if isNumber(x) {
+			return n.Args[2]
+		}
+		return bounded(x, forNaN(x, n.Args[1]), n.Args[2])
+	}
+	return nil
+}
+
+// testedForNaN returns x if the mask is IsNaN(x), and otherwise nil.
+func testedForNaN(mask *ir.Node) *ir.Node {
+	if mask.Op == ir.OpUnordered && mask.Args[0] == mask.Args[1] {
+		return mask.Args[0]
+	}
+	return nil
+}
+
+// isNumber reports whether a float is plainly never a NaN.
+func isNumber(n *ir.Node) bool {
+	switch n.Op {
+	case ir.OpConst:
+		return !math.IsNaN(n.Width.Value(n.Bits))
+	case ir.OpMin, ir.OpMax: // which give their second operand for a NaN
+		return n.Args[1].Op == ir.OpConst && isNumber(n.Args[1])
+	case ir.OpSelect:
+		return testedForNaN(n.Args[0]) == n.Args[2] && n.Args[1].Op == ir.OpConst && isNumber(n.Args[1])
+	}
+	return false
+}
+
+// forNaN returns what n is where x is a NaN.
+func forNaN(x, n *ir.Node) *ir.Node {
+	if n.Op == ir.OpSelect && testedForNaN(n.Args[0]) == x {
+		return n.Args[1]
+	}
+	return n
+}
+
+// bounded returns one operation for "c if x is a NaN, and otherwise the extreme of x and c", or nil.
+// Min and Max give c for a tie too, which is wrong only where c is the zero that should lose it.
+func bounded(x, c, extreme *ir.Node) *ir.Node {
+	if c.Op != ir.OpConst || !isNumber(c) || len(extreme.Args) != 2 || [2]*ir.Node(extreme.Args) != [2]*ir.Node{x, c} && [2]*ir.Node(extreme.Args) != [2]*ir.Node{c, x} {
+		return nil
+	}
+	switch {
+	case extreme.Op == ir.OpGreatest && c.Bits != c.Width.SignBit():
+		return ir.Build(ir.OpMax, ir.KindFloat, x, c)
+	case extreme.Op == ir.OpLeast && c.Bits != 0:
+		return ir.Build(ir.OpMin, ir.KindFloat, x, c)
+	}
+	return nil
+}
