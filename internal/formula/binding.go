@@ -14,6 +14,8 @@ type Binding struct {
 	Program *Program
 	Memory
 	Cores int // zero if there is no limit
+	// UniformsKnown is set by whoever computes them, and cleared when a parameter changes.
+	UniformsKnown bool
 
 	rowLength int    // as it was given, or zero
 	onDevice  int    // how many of the arrays
@@ -128,7 +130,9 @@ func (b *Binding) takeNamed(a *Arg, port int) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", p.Name, err)
 		}
-		b.Cells[port] = CellOfBits(p.Elem, bits)
+		if cell := CellOfBits(p.Elem, bits); cell != b.Cells[port] {
+			b.Cells[port], b.UniformsKnown = cell, false
+		}
 		return nil
 	case p.Shape == Uniform:
 		return fmt.Errorf("%s is a parameter, but is given a slice", p.Name)

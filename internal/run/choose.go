@@ -30,6 +30,7 @@ func (r *Run) choose() {
 	if exact.target == nil || r.Rows == 0 || r.Columns == 0 {
 		return
 	}
+	r.tiledTime = body.tiledTime(r.Rows, r.Columns)
 	tried := false
 	if exact.columns > 0 || r.Program.Flat {
 		var fused *plan
@@ -55,14 +56,22 @@ func (r *Run) planFor(rt *routine) *plan {
 	return rt.tiled
 }
 
-// warm counts the coming run towards the plans that it lacks, and takes any that there are by then.
+// count counts the coming run towards the plans that it lacks. Short runs are entered many at a time, which is cheaper.
+func (r *Run) count(ctx context.Context) {
+	if r.uncounted += r.tiledTime; r.uncounted >= cost.LeastEntered {
+		r.warm(ctx, r.uncounted/r.tiledTime, false)
+		r.uncounted = 0
+	}
+}
+
+// warm enters so many runs in the accounts, and takes any plans that there are by then.
 // An eager one counts for so much that all but huge formulas are compiled at once.
-func (r *Run) warm(ctx context.Context, eager bool) {
+func (r *Run) warm(ctx context.Context, runs float64, eager bool) {
 	spend := func(rt *routine, v variant, share float64) {
 		if _, tried := rt.find(v); tried {
 			return
 		}
-		time := share * (rt.tiled.time(r.Rows, r.Columns) + cost.NanosecondsPerCall*float64(len(rt.tiled.steps)))
+		time := share * runs * rt.tiledTime(r.Rows, r.Columns)
 		if eager {
 			time = cost.BoundNanoseconds / float64(len(r.program.passes))
 		}
@@ -92,7 +101,7 @@ func (r *Run) warm(ctx context.Context, eager bool) {
 // Compile makes the native code for a run that is going to be repeated.
 func (r *Run) Compile() {
 	if !r.settled {
-		r.warm(context.Background(), true)
+		r.warm(context.Background(), 1, true)
 	}
 }
 

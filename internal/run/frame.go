@@ -27,6 +27,7 @@ type frame struct {
 
 	rows, columns int // of the largest tile
 	row, column   int // where the present tile starts
+	lone          int // the count of the one call that is all of a run, or zero
 	streaming     bool
 	unchecked     float64 // the worst time of the steps since the last look at the context
 
@@ -175,16 +176,34 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 	return nil
 }
 
-// computeAll computes a run that is one tile. A lone kernel is called on the arrays with nothing in between.
-func (f *frame) computeAll(ctx context.Context) error {
-	if s := &f.plan.steps[0]; f.plan.direct && s.action == callOnce && s.worstTime(f.rows, f.columns) <= cost.LongestUninterrupted {
-		s.kernel(f.at, count(s.shape, f.rows, f.columns))
-		return nil
+// loadAll readies the frame for a run that is one tile.
+func (f *frame) loadAll(p *plan, m *formula.Memory) {
+	f.load(p, m, m.Rows, m.Columns)
+	f.moveTo(0, 0)
+	switch s := &p.steps[0]; {
+	case p.direct() && s.action == callOnce && s.worstTime(m.Rows, m.Columns) <= cost.LongestUninterrupted:
+		f.lone = count(s.shape, m.Rows, m.Columns)
+	case p.direct() && s.action == callNative && s.native.isOneCall(s.native.count(s.shape, m.Rows, m.Columns)):
+		f.lone = s.native.count(s.shape, m.Rows, m.Columns)
+	default:
+		f.lone = 0
 	}
-	f.repeatColumns()
-	err := f.compute(ctx, f.rows, f.columns)
-	f.flush()
-	return err
+}
+
+// computeAll follows loadAll. A lone kernel is called on the arrays with nothing in between.
+func (f *frame) computeAll(ctx context.Context) error {
+	switch s := &f.plan.steps[0]; {
+	case f.lone == 0:
+		f.repeatColumns()
+		err := f.compute(ctx, f.rows, f.columns)
+		f.flush()
+		return err
+	case s.native != nil:
+		f.invoke(s.native.kernel, s.native, f.at, 0, f.lone, false)
+	default:
+		s.kernel(f.at, f.lone)
+	}
+	return nil
 }
 
 // flush makes the stores that went past the cache visible to other goroutines.

@@ -78,6 +78,12 @@ func (c *nativeCall) count(s formula.Shape, rows, columns int) int {
 	return count(s, rows, columns)
 }
 
+// isOneCall reports whether [frame.callNative] would have nothing to do but invoke the usual kernel once.
+func (c *nativeCall) isOneCall(count int) bool {
+	vectors := count / c.lanes
+	return count <= c.piece && !c.streams && !c.layout.Packed && (c.missing == nil || !cost.ManySlowVectors(vectors, vectors))
+}
+
 // callNative computes a step.
 func (f *frame) callNative(ctx context.Context, index int, c *nativeCall, at []unsafe.Pointer, count int) error {
 	rest, done := 0, 0
@@ -104,7 +110,11 @@ func (f *frame) callNative(ctx context.Context, index int, c *nativeCall, at []u
 		}
 		done += n
 	}
-	if rest > 0 {
+	switch {
+	case rest == 0:
+	case done > 0 && !f.memory.InPlace: // a last step may compute some rows again
+		f.invoke(c.kernel, c, at, count-c.layout.Rows, c.layout.Rows, false)
+	default:
 		f.callOnCopies(c, at, done, rest)
 	}
 	return nil

@@ -24,8 +24,6 @@ type plan struct {
 	rowsPerStep  int // the most that one of its kernels takes at a time
 	repeatedRows int // for how many rows the repeats are needed
 
-	// direct says that there is one step, which needs no slot. Then a tile may have any length.
-	direct   bool
 	tile     int // elements, a power of two
 	widest   int // the size of the largest element
 	streamed int // the bytes of arrays for each element
@@ -81,6 +79,9 @@ const (
 	callNative
 	callNativeByRow // as its kernel does not know the length of a row
 )
+
+// direct reports whether there is one step, which needs no slot. Then a tile may have any length.
+func (p *plan) direct() bool { return len(p.steps) == 1 && p.slots == 0 && len(p.repeats) == 0 }
 
 // tileRows returns how many whole rows make a tile.
 func (p *plan) tileRows(m *formula.Memory) int {

@@ -57,7 +57,6 @@ func newPlan(g *formula.Graph, library kernel.Library) *plan {
 	if !g.Part {
 		p.repeatColumnInputs()
 	}
-	p.direct = len(p.steps) == 1 && p.slots == 0 && len(p.repeats) == 0
 	p.tile = cost.Tile(p.slots, len(p.spares), p.widest)
 	p.addOverheads()
 	p.shareLookahead()

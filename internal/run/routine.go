@@ -58,6 +58,11 @@ func newRoutine(g *formula.Graph, library kernel.Library) *routine {
 	return &routine{graph: g, library: library, tiled: newPlan(g, library)}
 }
 
+// tiledTime estimates the nanoseconds of a run without native code.
+func (rt *routine) tiledTime(rows, columns int) float64 {
+	return rt.tiled.time(rows, columns) + cost.NanosecondsPerCall*float64(len(rt.tiled.steps))
+}
+
 // find returns the fused plan for a variant, if any, and whether it has been tried.
 func (rt *routine) find(v variant) (p *plan, tried bool) {
 	if plans := rt.fused.Load(); plans != nil {

@@ -24,6 +24,8 @@ type Run struct {
 	body    *plan
 	general variant // of the fused plans that passes look for
 	settled bool    // whether no time spent could bring better plans
+	// Until then, the estimated nanoseconds of one run in tiles, and of the runs that no account has yet.
+	tiledTime, uncounted float64
 
 	// A short run is one tile, for which a frame stands ready.
 	short    bool
@@ -73,8 +75,9 @@ func (r *Run) Set(args []formula.Arg) error {
 
 // prepare does all that depends on the arguments, but not on the contents of their arrays.
 func (r *Run) prepare() {
-	if r.program.uniforms != nil {
+	if r.program.uniforms != nil && !r.UniformsKnown {
 		r.uniforms.computeScalars(r.program.uniforms.tiled, &r.Memory)
+		r.UniformsKnown = true
 	}
 	if now := (layout{native.Target(), r.Rows, r.Columns, r.InPlace}); now != r.layout || r.body == nil {
 		r.layout = now
@@ -88,10 +91,9 @@ func (r *Run) prepare() {
 func (r *Run) arrange() {
 	r.choose()
 	p, n := r.body, r.Rows*r.Columns
-	r.short = n > 0 && (n <= p.tile || p.direct || r.Rows == 1 && p.fusedFor.columns > 0) && !cost.WorthSharing(p.time(r.Rows, r.Columns))
+	r.short = n > 0 && (n <= p.tile || p.direct() || r.Rows == 1 && p.fusedFor.columns > 0) && !cost.WorthSharing(p.time(r.Rows, r.Columns))
 	if r.short {
-		r.whole.load(p, &r.Memory, r.Rows, r.Columns)
-		r.whole.moveTo(0, 0)
+		r.whole.loadAll(p, &r.Memory)
 	}
 }
 
@@ -109,7 +111,7 @@ func (r *Run) Compute(ctx context.Context) error {
 		return err
 	}
 	if !r.settled {
-		r.warm(ctx, false)
+		r.count(ctx)
 	}
 	if !r.short {
 		return r.ComputeRows(ctx, 0, r.Rows)
@@ -175,7 +177,7 @@ func (r *Run) computeShortRows(p *plan, first, end int) {
 	tileRows := min(p.tileRows(&r.Memory), rows)
 	workers := r.workersFor(p.time(rows, r.Columns))
 	chunk := tileRows * cost.TilesPerChunk(rows/tileRows, p.time(tileRows, r.Columns), workers)
-	if p.direct {
+	if p.direct() {
 		tileRows = chunk
 	}
 	r.do(&r.rows, task{

@@ -106,7 +106,7 @@ func (w *worker) computeLongRow(row, workers int) {
 func (w *worker) computeColumns(p *plan, m *formula.Memory, row, first, end, workers int) {
 	tile := p.tileLength(m)
 	chunk := tile * cost.TilesPerChunk((end-first)/tile, p.time(1, tile), workers)
-	if p.direct {
+	if p.direct() {
 		tile = chunk
 	}
 	t := task{

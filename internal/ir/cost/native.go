@@ -11,7 +11,9 @@ const (
 	// GeneralShare is how much of a run's time counts towards those kernels, if it could have its own.
 	GeneralShare = 0.25
 	// NanosecondsPerCall is what a step takes on however few elements.
-	NanosecondsPerCall = 8
+	NanosecondsPerCall = 15
+	// LeastEntered is the nanoseconds of runs that are worth the lock on the accounts.
+	LeastEntered = 10e3
 )
 
 // WorthCompiling reports whether runs have spent enough to pay for native code, which saves about half their time.
