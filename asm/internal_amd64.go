@@ -231,6 +231,12 @@ func SplitSquareF64AVX512(coarse, fine, rest, x, peak *float64, count int)
 func SplitSquareF64AVX2(coarse, fine, rest, x, peak *float64, count int)
 
 //go:noescape
+func SplitSquareScalarF64AVX512(coarse, fine, rest, x, peak *float64, count int)
+
+//go:noescape
+func SplitSquareScalarF64AVX2(coarse, fine, rest, x, peak *float64, count int)
+
+//go:noescape
 func UnmarkF64AVX512(dst, x *float64, count int)
 
 //go:noescape

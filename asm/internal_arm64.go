@@ -120,6 +120,9 @@ func SplitRootF64NEON(norm, reciprocal, coarse, fine, rest, peak *float64, count
 func SplitSquareF64NEON(coarse, fine, rest, x, peak *float64, count int)
 
 //go:noescape
+func SplitSquareScalarF64NEON(coarse, fine, rest, x, peak *float64, count int)
+
+//go:noescape
 func UnmarkF64NEON(dst, x *float64, count int)
 
 //go:noescape

@@ -30,48 +30,78 @@ block:
 	FMOVQ 16(R7), F1
 	FMOVQ 32(R7), F2
 	FMOVQ 48(R7), F3
-	VLD1R (R8), [V4.D2]
-	WORD $0x4ee43725 // cmgt v5.2d, v25.2d, v4.2d
-	WORD $0x6ee51f24 // bif v4.16b, v25.16b, v5.16b
-	WORD $0x4ee436e5 // cmgt v5.2d, v23.2d, v4.2d
-	WORD $0x6e751ec5 // bsl v5.16b, v22.16b, v21.16b
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 16(R8), F5
+	FMOVQ 32(R8), F6
+	FMOVQ 48(R8), F7
+	WORD $0x4ee43768 // cmgt v8.2d, v27.2d, v4.2d
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x4ee53768 // cmgt v8.2d, v27.2d, v5.2d
+	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
+	WORD $0x4ee63768 // cmgt v8.2d, v27.2d, v6.2d
+	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
+	WORD $0x4ee73768 // cmgt v8.2d, v27.2d, v7.2d
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x4ee436e8 // cmgt v8.2d, v23.2d, v4.2d
+	WORD $0x4ee536e9 // cmgt v9.2d, v23.2d, v5.2d
+	WORD $0x4ee636ea // cmgt v10.2d, v23.2d, v6.2d
+	WORD $0x4ee736eb // cmgt v11.2d, v23.2d, v7.2d
+	WORD $0x6e751ec8 // bsl v8.16b, v22.16b, v21.16b
+	WORD $0x6e751ec9 // bsl v9.16b, v22.16b, v21.16b
+	WORD $0x6e751eca // bsl v10.16b, v22.16b, v21.16b
+	WORD $0x6e751ecb // bsl v11.16b, v22.16b, v21.16b
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
 	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
-	WORD $0x6ea61f04 // bit v4.16b, v24.16b, v6.16b
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	WORD $0x4ee4374c // cmgt v12.2d, v26.2d, v4.2d
+	WORD $0x6eac1f44 // bit v4.16b, v26.16b, v12.16b
+	WORD $0x4ee5374c // cmgt v12.2d, v26.2d, v5.2d
+	WORD $0x6eac1f45 // bit v5.16b, v26.16b, v12.16b
+	WORD $0x4ee6374c // cmgt v12.2d, v26.2d, v6.2d
+	WORD $0x6eac1f46 // bit v6.16b, v26.16b, v12.16b
+	WORD $0x4ee7374c // cmgt v12.2d, v26.2d, v7.2d
+	WORD $0x6eac1f47 // bit v7.16b, v26.16b, v12.16b
 	WORD $0x6ee48664 // sub v4.2d, v19.2d, v4.2d
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x6ee58665 // sub v5.2d, v19.2d, v5.2d
+	WORD $0x6ee68666 // sub v6.2d, v19.2d, v6.2d
+	WORD $0x6ee78667 // sub v7.2d, v19.2d, v7.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4e7bd404 // fadd v4.2d, v0.2d, v27.2d
-	WORD $0x4e7bd425 // fadd v5.2d, v1.2d, v27.2d
-	WORD $0x4e7bd446 // fadd v6.2d, v2.2d, v27.2d
-	WORD $0x4e7bd467 // fadd v7.2d, v3.2d, v27.2d
-	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a5 // fsub v5.2d, v5.2d, v27.2d
-	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
-	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
+	WORD $0x4e79d404 // fadd v4.2d, v0.2d, v25.2d
+	WORD $0x4e79d425 // fadd v5.2d, v1.2d, v25.2d
+	WORD $0x4e79d446 // fadd v6.2d, v2.2d, v25.2d
+	WORD $0x4e79d467 // fadd v7.2d, v3.2d, v25.2d
+	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
+	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
+	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
 	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
 	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x4e7ad408 // fadd v8.2d, v0.2d, v26.2d
-	WORD $0x4e7ad429 // fadd v9.2d, v1.2d, v26.2d
-	WORD $0x4e7ad44a // fadd v10.2d, v2.2d, v26.2d
-	WORD $0x4e7ad46b // fadd v11.2d, v3.2d, v26.2d
-	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
+	WORD $0x4e78d408 // fadd v8.2d, v0.2d, v24.2d
+	WORD $0x4e78d429 // fadd v9.2d, v1.2d, v24.2d
+	WORD $0x4e78d44a // fadd v10.2d, v2.2d, v24.2d
+	WORD $0x4e78d46b // fadd v11.2d, v3.2d, v24.2d
+	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
+	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
+	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
 	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
 	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
 	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
@@ -93,6 +123,7 @@ next:
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $64, R7, R7
+	ADD $64, R8, R8
 	SUB $8, R0, R0
 	CMP $8, R0
 	BGE block
@@ -109,6 +140,8 @@ tail:
 	MOVD R6, 16(R3)
 	FMOVQ 144(R12), F0
 	FMOVQ F0, 80(R3)
+	FMOVQ 144(R12), F0
+	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
 copy1:
 	SUB $1, R2, R2
@@ -116,16 +149,21 @@ copy1:
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 80(R13)
+	ADD R2<<3, R8, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 96(R13)
 	CMP $1, R2
 	BGE copy1
 	ADD $32, R3, R4
 	ADD $48, R3, R5
 	ADD $64, R3, R6
 	ADD $80, R3, R7
+	ADD $96, R3, R8
 single:
 	FMOVQ 0(R7), F0
-	VLD1R (R8), [V1.D2]
-	FMOVQ 32(R12), F2
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R12), F2
 	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	FMOVQ 64(R12), F1
@@ -136,7 +174,7 @@ single:
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	FMOVQ 112(R12), F3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 48(R12), F3
+	FMOVQ 16(R12), F3
 	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	FMOVQ 128(R12), F3
@@ -144,11 +182,11 @@ single:
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F1
+	FMOVQ 32(R12), F1
 	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
 	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
 	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -159,6 +197,7 @@ single:
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $16, R7, R7
+	ADD $16, R8, R8
 	SUB $2, R0, R0
 	CMP $1, R0
 	BLT finish
@@ -195,8 +234,8 @@ done:
 	RET
 
 #define AT(offset, word) DATA SplitSquareF64<>+offset(SB)/8, $word
-AT(0,0x4228000000000000); AT(8,0x4228000000000000); AT(16,0x40e8000000000000); AT(24,0x40e8000000000000)
-AT(32,0x7fefffffffffffff); AT(40,0x7fefffffffffffff); AT(48,0x10000000000000); AT(56,0x10000000000000)
+AT(0,0x7fefffffffffffff); AT(8,0x7fefffffffffffff); AT(16,0x10000000000000); AT(24,0x10000000000000)
+AT(32,0x4228000000000000); AT(40,0x4228000000000000); AT(48,0x40e8000000000000); AT(56,0x40e8000000000000)
 AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x43f0000000000000); AT(88,0x43f0000000000000)
 AT(96,0x3bf0000000000000); AT(104,0x3bf0000000000000); AT(112,0x7ff0000000000000); AT(120,0x7ff0000000000000)
 AT(128,0x7fe0000000000000); AT(136,0x7fe0000000000000); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)

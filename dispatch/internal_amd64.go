@@ -647,7 +647,27 @@ func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak *float64, count int
 	}
 }
 
-func SplitSquareF64(coarse, fine, rest, x *float64, peak float64, count int) {
+func SplitSquareF64(coarse, fine, rest, x, peak *float64, count int) {
+	race.Read(x, count)
+	race.Read(peak, count)
+	race.Write(coarse, count)
+	race.Write(fine, count)
+	race.Write(rest, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, coarse, false); p.next(); {
+			SplitSquareF64(operand.At(coarse, p.start), operand.At(fine, p.start), operand.At(rest, p.start), operand.At(x, p.start), operand.At(peak, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SplitSquareF64AVX512(coarse, fine, rest, x, peak, count)
+	case isa.Active == isa.AVX2:
+		asm.SplitSquareF64AVX2(coarse, fine, rest, x, peak, count)
+	default:
+		portable.SplitSquareF64Slice(coarse, fine, rest, x, peak, count)
+	}
+}
+
+func SplitSquareScalarF64(coarse, fine, rest, x *float64, peak float64, count int) {
 	race.Read(x, count)
 	race.Write(coarse, count)
 	race.Write(fine, count)
@@ -655,14 +675,14 @@ func SplitSquareF64(coarse, fine, rest, x *float64, peak float64, count int) {
 	switch {
 	case count > 8192:
 		for p := cut(count, 8192, coarse, false); p.next(); {
-			SplitSquareF64(operand.At(coarse, p.start), operand.At(fine, p.start), operand.At(rest, p.start), operand.At(x, p.start), peak, p.count)
+			SplitSquareScalarF64(operand.At(coarse, p.start), operand.At(fine, p.start), operand.At(rest, p.start), operand.At(x, p.start), peak, p.count)
 		}
 	case isa.Active == isa.AVX512:
-		asm.SplitSquareF64AVX512(coarse, fine, rest, x, &peak, count)
+		asm.SplitSquareScalarF64AVX512(coarse, fine, rest, x, &peak, count)
 	case isa.Active == isa.AVX2:
-		asm.SplitSquareF64AVX2(coarse, fine, rest, x, &peak, count)
+		asm.SplitSquareScalarF64AVX2(coarse, fine, rest, x, &peak, count)
 	default:
-		portable.SplitSquareF64Slice(coarse, fine, rest, x, peak, count)
+		portable.SplitSquareScalarF64Slice(coarse, fine, rest, x, peak, count)
 	}
 }
 

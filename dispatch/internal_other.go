@@ -153,8 +153,12 @@ func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak *float64, count int
 	portable.SplitRootF64Slice(norm, reciprocal, coarse, fine, rest, peak, count)
 }
 
-func SplitSquareF64(coarse, fine, rest, x *float64, peak float64, count int) {
+func SplitSquareF64(coarse, fine, rest, x, peak *float64, count int) {
 	portable.SplitSquareF64Slice(coarse, fine, rest, x, peak, count)
+}
+
+func SplitSquareScalarF64(coarse, fine, rest, x *float64, peak float64, count int) {
+	portable.SplitSquareScalarF64Slice(coarse, fine, rest, x, peak, count)
 }
 
 func UnmarkF64(dst, x *float64, count int) {

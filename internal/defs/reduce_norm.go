@@ -57,16 +57,21 @@ var UnmarkFunction = internal("Unmark", Float64, unary(func(sum Float) Float {
 // SplitSquareFunction scales an element by the power of two that takes the peak, the largest magnitude, into
 // [1, 2). It cuts the square into three parts, at the places 2**-17 and 2**-37. For 2**34 elements the sums of the
 // first two parts are still exact, and that of the third is under 1/16 of all, so its errors hardly count.
-var SplitSquareFunction = internal("SplitSquare", Float64, func(c *Call) {
-	x := c.Float("x")
-	x = scaleOf(c.Scalar("peak")).divide(x)
+var SplitSquareFunction = internal("SplitSquare", Float64, func(c *Call) { splitSquare(c, c.Float("x"), c.Float("peak")) })
+
+func init() {
+	SplitSquareFunction.ScalarForm = internal("SplitSquareScalar", Float64, func(c *Call) { splitSquare(c, c.Float("x"), c.Scalar("peak")) })
+}
+
+func splitSquare(c *Call, x, peak Float) {
+	x = scaleOf(peak).divide(x)
 	square := Mul(x, x)
 	coarse := Nearest(square, 1, 17).Value
 	fine := Nearest(Sub(square, coarse), 1, 37).Value
 	c.SetFloat("coarse", coarse)
 	c.SetFloat("fine", fine)
 	c.SetFloat("rest", Sub(Sub(square, coarse), fine))
-})
+}
 
 // SplitRootFunction takes the sums of those parts, and the peak, to the length and its reciprocal.
 var SplitRootFunction = internal("SplitRoot", Float64, func(c *Call) {

@@ -17,7 +17,7 @@ func (p *plan) addOverheads() {
 	p.cost += cost.MemoryNanoseconds(p.streamed)
 	for _, s := range p.steps {
 		switch s.action {
-		case callByRow, callNativeByRow:
+		case callByRow, spreadRows, callNativeByRow:
 			p.rowCost += cost.CallPerRow
 		case foldRows:
 			p.rowCost += cost.FoldPerRow

@@ -23,7 +23,8 @@ type frame struct {
 	// The slots are the plan's own, then one for each of its repeats, and then for each of its spares.
 	slots           []byte
 	stride          int
-	repeats, spares []int // as many of the plan's as this run needs
+	repeats, spares []int          // as many of the plan's as this run needs
+	filled          []formula.Cell // what the fills hold
 
 	rows, columns int // of the largest tile
 	row, column   int // where the present tile starts
@@ -43,14 +44,14 @@ const cacheLine = 64
 // load readies the frame for tiles of up to so many rows and columns.
 func (f *frame) load(p *plan, m *formula.Memory, rows, columns int) {
 	f.memory, f.streaming = m, p.streams(m)
-	f.repeats, f.spares = nil, nil
+	f.repeats = nil
 	if rows > 1 || p.repeatedRows > 0 {
 		f.repeats = p.repeats
 	}
+	slots := p.slots + len(f.repeats)
 	if m.InPlace {
-		f.spares = p.spares
+		slots += len(p.spares)
 	}
-	slots := p.slots + len(f.repeats) + len(f.spares)
 	if p == f.plan && rows == f.rows && columns == f.columns && slots*f.stride <= len(f.slots) {
 		return
 	}
@@ -59,9 +60,9 @@ func (f *frame) load(p *plan, m *formula.Memory, rows, columns int) {
 		f.suspicion = grown(f.suspicion, len(p.steps))
 		clear(f.suspicion)
 	}
-	f.plan, f.rows, f.columns = p, rows, columns
+	f.plan, f.rows, f.columns, f.filled = p, rows, columns, f.filled[:0]
 	f.at, f.trees = grown(f.at, len(p.operands)), grown(f.trees, p.trees)
-	f.stride = (max(rows, p.repeatedRows)*columns*p.widest/cacheLine + 1) * cacheLine
+	f.stride = (max(rows, p.repeatedRows)*columns*p.widest + spreadSlack + cacheLine - 1) / cacheLine * cacheLine
 	if bytes := slots * f.stride; bytes > len(f.slots) {
 		room := make([]byte, bytes+cacheLine)
 		f.slots = room[-uintptr(unsafe.Pointer(&room[0]))%cacheLine:]
@@ -83,10 +84,32 @@ func (f *frame) repeatSlot(i int) unsafe.Pointer { return f.slot(f.plan.slots + 
 func (f *frame) spareSlot(i int) unsafe.Pointer { return f.repeatSlot(len(f.repeats) + i) }
 
 // repeatColumns copies each input that has a value for each column, once for every row of a tile.
-// It must follow load, and any change to those inputs.
+// It also renews the fills. It must follow load, and any change to the inputs.
 func (f *frame) repeatColumns() {
 	for i, index := range f.repeats {
 		f.repeatPort(f.repeatSlot(i), &f.plan.ports[index])
+	}
+	if f.plan.fills != nil {
+		f.refill()
+	}
+}
+
+// refill brings the plan's fills up to date.
+func (f *frame) refill() {
+	for i, fill := range f.plan.fills {
+		var value formula.Cell
+		if fill.from.kind == inConstant {
+			value = f.plan.constants[fill.from.index]
+		} else {
+			value = f.memory.Cells[f.plan.ports[fill.from.index].index]
+		}
+		if i == len(f.filled) {
+			f.filled = append(f.filled, ^value)
+		}
+		if f.filled[i] != value {
+			f.filled[i], f.ofRow = value, append(f.ofRow[:0], f.slot(fill.slot), unsafe.Pointer(&f.filled[i]))
+			fill.kernel(f.ofRow, f.rows*f.columns)
+		}
 	}
 }
 
@@ -105,9 +128,29 @@ func (f *frame) moveTo(row, column int) {
 	for i, index := range f.repeats {
 		f.point(&ports[index], f.repeatSlot(i))
 	}
-	for i, index := range f.spares {
-		f.point(&ports[index], f.spareSlot(i))
+	f.spares = f.spares[:0]
+	for i := 0; f.memory.InPlace && i < len(f.plan.spares); i++ {
+		if index := f.plan.spares[i]; f.overwritesInput(&ports[index]) {
+			f.point(&ports[index], f.spareSlot(len(f.spares)))
+			f.spares = append(f.spares, index)
+		}
 	}
+}
+
+// overwritesInput reports whether an output may be the same array as an input that a later step reads.
+func (f *frame) overwritesInput(output *port) bool {
+	const mostToSearch = 32 // beyond which searching for every output would cost more than copying it
+	if len(f.plan.ports) > mostToSearch {
+		return true
+	}
+	arrays := f.memory.Arrays
+	for i := range f.plan.ports {
+		// No other output is the same array.
+		if p := &f.plan.ports[i]; p.deadline > output.deadline && p.shape == output.shape && arrays[p.index].Base == arrays[output.index].Base {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *frame) point(p *port, address unsafe.Pointer) {
@@ -152,7 +195,7 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 		switch at := f.at[s.first:s.end]; s.action {
 		case callOnce:
 			s.kernel(at, count(s.shape, rows, columns))
-		case callByRow:
+		case callByRow, spreadRows:
 			f.callByRow(s, rows, columns)
 		case callNative:
 			if err := f.callNative(ctx, i, s.native, at, s.native.count(s.shape, rows, columns)); err != nil {
@@ -222,9 +265,22 @@ func count(s formula.Shape, rows, columns int) int {
 	return rows // a graph with Uniform steps is computed as one row
 }
 
+// callByRow takes a step whose scalar changes with the row. Short rows are not worth
+// a call each, so their scalars are spread over a slot, and any kernel takes the whole tile.
 func (f *frame) callByRow(s *step, rows, columns int) {
 	f.ofRow = append(f.ofRow[:0], f.at[s.first:s.end]...)
 	at, scalar := f.ofRow, len(s.sizes)-1
+	switch size := s.sizes[scalar]; {
+	case rows == 1 || columns*size > longestSpread:
+	case s.action == spreadRows:
+		spread(at[0], at[scalar], size, rows, columns)
+		return
+	case s.onTile != nil:
+		spread(at[scalar+1], at[scalar], size, rows, columns)
+		at[scalar] = at[scalar+1]
+		s.onTile(at, rows*columns)
+		return
+	}
 	s.kernel(at, columns)
 	for range rows - 1 {
 		for i, size := range s.sizes[:scalar] {

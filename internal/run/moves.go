@@ -1,6 +1,7 @@
 package run
 
 import (
+	"encoding/binary"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/defs"
@@ -30,5 +31,48 @@ func filling(e ir.Elem) kernel.Func {
 func repeat(dst, pattern []byte) {
 	for done := copy(dst, pattern); done < len(dst); done *= 2 {
 		copy(dst[done:], dst[:done])
+	}
+}
+
+// longestSpread is the bytes in the longest row for which [spread] is faster than a call of a kernel for each.
+const longestSpread = 256
+
+// spreadSlack is how many bytes [spread] may write after the last row.
+const spreadSlack = 31
+
+// spread fills each of so many rows of dst with its own value. It stores 8 bytes at a time, and lets them
+// run over into the next row, which is written later.
+func spread(dst, values unsafe.Pointer, size, rows, columns int) {
+	switch size {
+	case 1:
+		spreadWords(dst, unsafe.Slice((*uint8)(values), rows), 0x0101010101010101, columns)
+	case 2:
+		spreadWords(dst, unsafe.Slice((*uint16)(values), rows), 0x0001000100010001, 2*columns)
+	case 4:
+		spreadWords(dst, unsafe.Slice((*uint32)(values), rows), 0x0000000100000001, 4*columns)
+	default:
+		spreadWords(dst, unsafe.Slice((*uint64)(values), rows), 1, 8*columns)
+	}
+}
+
+// spreadWords takes the factor that repeats a value through a word, and the bytes in a row.
+func spreadWords[T uint8 | uint16 | uint32 | uint64](dst unsafe.Pointer, values []T, repeats uint64, length int) {
+	if length <= 16 {
+		for row, v := range values {
+			bytes, word := (*[16]byte)(unsafe.Add(dst, row*length)), uint64(v)*repeats
+			binary.NativeEndian.PutUint64(bytes[0:], word)
+			binary.NativeEndian.PutUint64(bytes[8:], word)
+		}
+		return
+	}
+	for row, v := range values {
+		word := uint64(v) * repeats
+		for at, end := row*length, (row+1)*length; at < end; at += 32 {
+			bytes := (*[32]byte)(unsafe.Add(dst, at))
+			binary.NativeEndian.PutUint64(bytes[0:], word)
+			binary.NativeEndian.PutUint64(bytes[8:], word)
+			binary.NativeEndian.PutUint64(bytes[16:], word)
+			binary.NativeEndian.PutUint64(bytes[24:], word)
+		}
 	}
 }

@@ -59,7 +59,7 @@ func (f *frame) callInPieces(ctx context.Context, s *step, rows, columns int) er
 			}
 			for i, size := range s.sizes {
 				index := row*columns + column
-				if s.takesScalar && i == len(whole)-1 {
+				if s.takesScalar && i == len(s.sizes)-1 {
 					index = row
 				}
 				f.ofRow[i] = unsafe.Add(whole[i], index*size)

@@ -15,6 +15,7 @@ type plan struct {
 	slots     int
 	repeats   []int         // the ports that have a value for each column, unless the graph is a part of a row
 	spares    []int         // the outputs that wait in a slot, in a run in place
+	fills     []fill        // of the uniform values that steps take as slices
 	folds     []kernel.Fold // if the graph is a part of a row: for each of its reductions
 	results   []int         // the port of the graph for each of those
 	trees     int           // that its reductions need
@@ -51,6 +52,15 @@ type port struct {
 	shape    formula.Shape
 	size     int
 	operands []int // those that are the port
+	// deadline is the step that first writes an output, or the last that reads an input.
+	deadline int
+}
+
+// A fill is a slot that has one value in every element, and keeps it from tile to tile.
+type fill struct {
+	slot   int
+	from   place // a constant, or a Uniform port
+	kernel kernel.Func
 }
 
 // A step is one call, or one for each row.
@@ -59,9 +69,10 @@ type step struct {
 	shape       formula.Shape // of its elements
 	first, end  int           // of its operands
 	kernel      kernel.Func
-	sizes       []int   // of the operands' elements
-	takesScalar bool    // as its last operand
-	worst       float64 // nanoseconds for an element, on the slowest inputs
+	sizes       []int       // of the operands' elements
+	takesScalar bool        // as its last operand
+	worst       float64     // nanoseconds for an element, on the slowest inputs
+	onTile      kernel.Func // for callByRow: if set, the kernel that takes the scalar as a slice
 	native      *nativeCall
 	fold        kernel.Fold
 	tree        int // for foldPart
@@ -72,10 +83,11 @@ type step struct {
 type action uint8
 
 const (
-	callOnce  action = iota
-	callByRow        // its last operand is a scalar that changes with the row
-	foldRows         // from its second operand to its first
-	foldPart         // from its only operand into a tree
+	callOnce   action = iota
+	callByRow         // its last input is a scalar that changes with the row; with onTile, a slot to spread that over follows
+	spreadRows        // it repeats each value of its second operand along a row of its first
+	foldRows          // from its second operand to its first
+	foldPart          // from its only operand into a tree
 	callNative
 	callNativeByRow // as its kernel does not know the length of a row
 )

@@ -78,8 +78,9 @@ func (p *plan) linkPorts(g *formula.Graph, outputs int) {
 			case step.native != nil && step.native.params[i-step.first].untouched:
 			case at.index < outputs:
 				firstWrite[at.index] = min(firstWrite[at.index], s)
+				p.ports[at.index].deadline = firstWrite[at.index]
 			case p.ports[at.index].shape != formula.Uniform:
-				lastRead = s
+				lastRead, p.ports[at.index].deadline = s, s
 			}
 		}
 	}
@@ -181,13 +182,23 @@ func (p *planner) apply(n *formula.Node) {
 	var broadcasts []place
 	for i, a := range n.Args {
 		at := p.values[a.ID].place
-		if in.Inputs()[i].Scalar {
-			s.action, s.takesScalar = actionFor(n.Shape, a.Shape), true
-		} else if a.Shape < n.Shape {
+		switch {
+		case in.Inputs()[i].Scalar:
+			s.takesScalar = true
+			if n.Shape == formula.PerElement && a.Shape == formula.PerRow {
+				s.action = callByRow
+			}
+		case a.Shape == formula.Uniform && n.Shape != formula.Uniform && p.canFill(at):
+			at = p.filled(at, a.Elem)
+		case a.Shape < n.Shape:
 			at = p.broadcast(a, n.Shape)
 			broadcasts = append(broadcasts, at)
 		}
 		operands = append(operands, at)
+	}
+	if s.action == callByRow && in != n.Instance {
+		slot := p.takeSlot()
+		s.onTile, operands, broadcasts = p.library.Find(n.Instance.Name).Func, append(operands, slot), append(broadcasts, slot)
 	}
 
 	// A result may take the slot of an operand, if their elements lie in the same places.
@@ -221,15 +232,26 @@ func (p *planner) apply(n *formula.Node) {
 // broadcast copies a value into a slot, to give it a greater shape.
 func (p *planner) broadcast(n *formula.Node, to formula.Shape) place {
 	slot, size := p.takeSlot(), n.Elem.Size()
-	s := step{action: actionFor(to, n.Shape), shape: to, sizes: []int{size, size}, kernel: filling(n.Elem)}
+	s := step{shape: to, sizes: []int{size, size}, kernel: filling(n.Elem)}
+	if n.Shape == formula.PerRow {
+		s.action = spreadRows
+	}
 	p.addStep(s, slot, p.values[n.ID].place)
 	return slot
 }
 
-// actionFor returns how to call a kernel that takes a scalar.
-func actionFor(result, scalar formula.Shape) action {
-	if result == formula.PerElement && scalar == formula.PerRow {
-		return callByRow
+// canFill reports whether a Uniform value may have a fill. There are few, as each takes room in the cache.
+func (p *planner) canFill(from place) bool {
+	const mostFills = 4
+	return from.kind != inSlot && (len(p.fills) < mostFills || slices.ContainsFunc(p.fills, func(f fill) bool { return f.from == from }))
+}
+
+// filled returns the slot of a value's fill.
+func (p *planner) filled(from place, e ir.Elem) place {
+	i := slices.IndexFunc(p.fills, func(f fill) bool { return f.from == from })
+	if i < 0 {
+		i, p.fills = len(p.fills), append(p.fills, fill{p.slots, from, filling(e)})
+		p.slots++
 	}
-	return callOnce
+	return place{inSlot, p.fills[i].slot}
 }

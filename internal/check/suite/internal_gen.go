@@ -280,7 +280,14 @@ func init() {
 	entries["SplitSquareF64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for coarse, fine, rest, x, peak := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]); times > 0; times-- {
-				dispatch.SplitSquareF64(unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(x), peak[0], len(coarse))
+				dispatch.SplitSquareF64(unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(x), unsafe.SliceData(peak), len(coarse))
+			}
+		},
+	}
+	entries["SplitSquareScalarF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for coarse, fine, rest, x, peak := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]); times > 0; times-- {
+				dispatch.SplitSquareScalarF64(unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(x), peak[0], len(coarse))
 			}
 		},
 	}

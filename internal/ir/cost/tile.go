@@ -15,7 +15,7 @@ const (
 // The nanoseconds that a step of a formula takes for each row, beside its arithmetic.
 const (
 	CallPerRow = 5
-	FoldPerRow = 20
+	FoldPerRow = 5
 )
 
 // TiledNanoseconds estimates the time that a kernel of the catalog takes for one

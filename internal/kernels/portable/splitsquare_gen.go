@@ -8,9 +8,9 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
 
-func SplitSquareF64Slice(coarse, fine, rest, x *float64, peak float64, count int) {
+func SplitSquareF64Slice(coarse, fine, rest, x, peak *float64, count int) {
 	for i := range count {
-		*operand.At(coarse, i), *operand.At(fine, i), *operand.At(rest, i) = SplitSquareF64(*operand.At(x, i), peak)
+		*operand.At(coarse, i), *operand.At(fine, i), *operand.At(rest, i) = SplitSquareF64(*operand.At(x, i), *operand.At(peak, i))
 	}
 }
 

@@ -4,32 +4,40 @@ import "github.com/devmath-go/devmath/num"
 
 // Each sets every element of dst to the reduction of the next length elements of x.
 func Each[T num.Float](r *Room, op Operation, dst, x []T, length int) {
-	switch {
-	case eachUnrolled(op, dst, x, length):
-	case length%group == 0 && length <= levelLength*rows:
-		// Runs of whole groups can share a call of the kernel, which leaves shorter runs.
-		room := Resume[T](r).rows[0][:]
-		for batch := levelLength * rows / length; len(dst) > 0; {
-			runs := min(len(dst), batch)
-			eachAlone(op, dst[:runs], foldRows(op, room, x[:runs*length]), length/rows)
-			dst, x = dst[runs:], x[runs*length:]
-		}
-	case length > stackRows*group:
-		// A pass would borrow a workspace for each run.
+	if eachShort(op, dst, x, length) {
+		return
+	}
+	if length > levelLength*rows {
 		for i := range dst {
 			t := Start[T](r, op)
 			t.Add(x[i*length:][:length])
 			dst[i] = t.Result()
 		}
-	default:
-		eachAlone(op, dst, x, length)
+		return
+	}
+	// A batch of runs goes down a level at a time, so that they share their calls where they can.
+	room := Resume[T](r).rows[0][:]
+	for batch := levelLength / foldedLength(length); len(dst) > 0; {
+		runs := min(len(dst), batch)
+		level, left := x[:runs*length], length
+		for !eachShort(op, dst[:runs], level, left) {
+			level, left = foldEach(op, room, level, left), foldedLength(left)
+		}
+		dst, x = dst[runs:], x[runs*length:]
 	}
 }
 
-func eachAlone[T num.Float](op Operation, dst, x []T, length int) {
-	if !eachUnrolled(op, dst, x, length) {
-		for i := range dst {
-			dst[i] = Of(op, x[i*length:][:length])
-		}
+// foldedLength returns how many elements [foldRows] makes of so many.
+func foldedLength(length int) int { return (length + group - 1) / group * columns }
+
+// foldEach is [foldRows] for each run of x, of the given length.
+func foldEach[T num.Float](op Operation, dst, x []T, length int) []T {
+	if length%group == 0 {
+		return foldRows(op, dst, x)
 	}
+	made := 0
+	for ; len(x) > 0; x = x[length:] {
+		made += len(foldRows(op, dst[made:], x[:length]))
+	}
+	return dst[:made]
 }

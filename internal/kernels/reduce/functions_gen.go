@@ -705,29 +705,141 @@ func foldRows[T num.Float](op Operation, dst, x []T) []T {
 	return dst[:made]
 }
 
-// eachUnrolled is [Each] for the lengths that have unrolled code. It reports whether this is one.
-func eachUnrolled[T num.Float](op Operation, dst, x []T, length int) bool {
+// eachShort is [Each] for the lengths that need no pass. It reports whether this is one.
+func eachShort[T num.Float](op Operation, dst, x []T, length int) bool {
 	switch {
-	case op == MaxOf && unsafe.Sizeof(x[0]) == 4 && length < 13:
-		portable.MaxOfF32Each(operand.As[float32](dst), operand.Start[float32](x), length)
-	case op == MaxOf && unsafe.Sizeof(x[0]) == 8 && length < 13:
-		portable.MaxOfF64Each(operand.As[float64](dst), operand.Start[float64](x), length)
-	case op == MinOf && unsafe.Sizeof(x[0]) == 4 && length < 11:
-		portable.MinOfF32Each(operand.As[float32](dst), operand.Start[float32](x), length)
-	case op == MinOf && unsafe.Sizeof(x[0]) == 8 && length < 11:
-		portable.MinOfF64Each(operand.As[float64](dst), operand.Start[float64](x), length)
-	case op == Peak && unsafe.Sizeof(x[0]) == 4 && length < 13:
-		portable.PeakF32Each(operand.As[float32](dst), operand.Start[float32](x), length)
-	case op == Peak && unsafe.Sizeof(x[0]) == 8 && length < 13:
-		portable.PeakF64Each(operand.As[float64](dst), operand.Start[float64](x), length)
-	case op == Sum && unsafe.Sizeof(x[0]) == 4 && length < 31:
-		portable.SumF32Each(operand.As[float32](dst), operand.Start[float32](x), length)
-	case op == Sum && unsafe.Sizeof(x[0]) == 8 && length < 31:
-		portable.SumF64Each(operand.As[float64](dst), operand.Start[float64](x), length)
+	case op == MaxOf && unsafe.Sizeof(x[0]) == 4 && length <= 64:
+		eachShortMaxOfF32(operand.As[float32](dst), operand.As[float32](x), length)
+	case op == MaxOf && unsafe.Sizeof(x[0]) == 8 && length <= 64:
+		eachShortMaxOfF64(operand.As[float64](dst), operand.As[float64](x), length)
+	case op == MinOf && unsafe.Sizeof(x[0]) == 4 && length <= 64:
+		eachShortMinOfF32(operand.As[float32](dst), operand.As[float32](x), length)
+	case op == MinOf && unsafe.Sizeof(x[0]) == 8 && length <= 64:
+		eachShortMinOfF64(operand.As[float64](dst), operand.As[float64](x), length)
+	case op == Peak && unsafe.Sizeof(x[0]) == 4 && length <= 64:
+		eachShortPeakF32(operand.As[float32](dst), operand.As[float32](x), length)
+	case op == Peak && unsafe.Sizeof(x[0]) == 8 && length <= 64:
+		eachShortPeakF64(operand.As[float64](dst), operand.As[float64](x), length)
+	case op == Sum && unsafe.Sizeof(x[0]) == 4 && length <= 64:
+		eachShortSumF32(operand.As[float32](dst), operand.As[float32](x), length)
+	case op == Sum && unsafe.Sizeof(x[0]) == 8 && length <= 64:
+		eachShortSumF64(operand.As[float64](dst), operand.As[float64](x), length)
 	default:
 		return false
 	}
 	return true
+}
+
+func eachShortMaxOfF32(dst, x []float32, length int) {
+	if length < 13 {
+		portable.MaxOfF32Each(dst, unsafe.SliceData(x), length)
+		return
+	}
+	var result [8]float32
+	for i := range dst {
+		if !dispatch.MaxOfF32Short(&result[0], &x[i*length], length) {
+			result[0] = MaxOfF32(x[i*length:][:length])
+		}
+		dst[i] = result[0]
+	}
+}
+
+func eachShortMaxOfF64(dst, x []float64, length int) {
+	if length < 13 {
+		portable.MaxOfF64Each(dst, unsafe.SliceData(x), length)
+		return
+	}
+	var result [4]float64
+	for i := range dst {
+		if !dispatch.MaxOfF64Short(&result[0], &x[i*length], length) {
+			result[0] = MaxOfF64(x[i*length:][:length])
+		}
+		dst[i] = result[0]
+	}
+}
+
+func eachShortMinOfF32(dst, x []float32, length int) {
+	if length < 11 {
+		portable.MinOfF32Each(dst, unsafe.SliceData(x), length)
+		return
+	}
+	var result [8]float32
+	for i := range dst {
+		if !dispatch.MinOfF32Short(&result[0], &x[i*length], length) {
+			result[0] = MinOfF32(x[i*length:][:length])
+		}
+		dst[i] = result[0]
+	}
+}
+
+func eachShortMinOfF64(dst, x []float64, length int) {
+	if length < 11 {
+		portable.MinOfF64Each(dst, unsafe.SliceData(x), length)
+		return
+	}
+	var result [4]float64
+	for i := range dst {
+		if !dispatch.MinOfF64Short(&result[0], &x[i*length], length) {
+			result[0] = MinOfF64(x[i*length:][:length])
+		}
+		dst[i] = result[0]
+	}
+}
+
+func eachShortPeakF32(dst, x []float32, length int) {
+	if length < 13 {
+		portable.PeakF32Each(dst, unsafe.SliceData(x), length)
+		return
+	}
+	var result [8]float32
+	for i := range dst {
+		if !dispatch.PeakF32Short(&result[0], &x[i*length], length) {
+			result[0] = PeakF32(x[i*length:][:length])
+		}
+		dst[i] = result[0]
+	}
+}
+
+func eachShortPeakF64(dst, x []float64, length int) {
+	if length < 13 {
+		portable.PeakF64Each(dst, unsafe.SliceData(x), length)
+		return
+	}
+	var result [4]float64
+	for i := range dst {
+		if !dispatch.PeakF64Short(&result[0], &x[i*length], length) {
+			result[0] = PeakF64(x[i*length:][:length])
+		}
+		dst[i] = result[0]
+	}
+}
+
+func eachShortSumF32(dst, x []float32, length int) {
+	if length < 31 {
+		portable.SumF32Each(dst, unsafe.SliceData(x), length)
+		return
+	}
+	var result [8]float32
+	for i := range dst {
+		if !dispatch.SumF32Short(&result[0], &x[i*length], length) {
+			result[0] = SumF32(x[i*length:][:length])
+		}
+		dst[i] = result[0]
+	}
+}
+
+func eachShortSumF64(dst, x []float64, length int) {
+	if length < 31 {
+		portable.SumF64Each(dst, unsafe.SliceData(x), length)
+		return
+	}
+	var result [4]float64
+	for i := range dst {
+		if !dispatch.SumF64Short(&result[0], &x[i*length], length) {
+			result[0] = SumF64(x[i*length:][:length])
+		}
+		dst[i] = result[0]
+	}
 }
 
 // Of reduces x.

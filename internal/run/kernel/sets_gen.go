@@ -3112,7 +3112,11 @@ func Norm(instance string) Kernel {
 		return Kernel{Fold: &foldOver[float64]{reduce.Peak}}
 	case "SplitSquareF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
-			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
+			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), (*float64)(at[4]), n)
+		}}
+	case "SplitSquareScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SplitSquareScalarF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
 		}}
 	case "SplitRootF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
@@ -3510,7 +3514,11 @@ func Rnorm(instance string) Kernel {
 		return Kernel{Fold: &foldOver[float64]{reduce.Peak}}
 	case "SplitSquareF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
-			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
+			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), (*float64)(at[4]), n)
+		}}
+	case "SplitSquareScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SplitSquareScalarF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
 		}}
 	case "SplitRootF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
@@ -3843,7 +3851,22 @@ func SplitSquare(instance string) Kernel {
 	switch instance {
 	case "SplitSquareF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
-			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
+			dispatch.SplitSquareF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), (*float64)(at[4]), n)
+		}}
+	case "SplitSquareScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SplitSquareScalarF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// SplitSquareScalar is the [Set] of that function.
+func SplitSquareScalar(instance string) Kernel {
+	switch instance {
+	case "SplitSquareScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SplitSquareScalarF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), *(*float64)(at[4]), n)
 		}}
 	}
 	return Kernel{}
