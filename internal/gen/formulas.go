@@ -12,6 +12,7 @@ import (
 func (g *generator) formulas(functions []function) {
 	runnable := filter(functions, func(f function) bool { return f.Family != defs.ComplexFamily })
 	g.source("expr/functions.go", "expr", page{Functions: filter(runnable, function.inExpr)})
+	g.source("internal/check/suite/random/functions_gen.go", "random", page{Functions: filter(runnable, function.inExpr)})
 	g.source("internal/run/kernel/sets_gen.go", "cpu", page{Functions: runnable})
 	g.source("internal/run/sets_gen_test.go", "cpu_test", page{Functions: runnable})
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/num"
 )
 
 // A Formula is a program, with what it takes to compute it unfused.
@@ -25,6 +24,7 @@ type Formula struct {
 type port struct {
 	formula.Port
 	value *value
+	draw  func(r *rand.Rand, i int) uint64 // for an input, unless any moderate values will do
 }
 
 // A value is a step. Unfused, it has an element for each of the run's, whatever its shape.
@@ -33,14 +33,17 @@ type value struct {
 	elem    ir.Elem
 	shape   formula.Shape
 	args    []*value
-	unfused func(m Matrix, dst suite.Slice, args []suite.Slice) // nil for an input
+	unfused computation // nil for an input
 }
+
+type computation func(m Matrix, dst suite.Slice, args []suite.Slice)
 
 // A writer draws the steps of a formula.
 type writer struct {
 	*Formula
 	*rand.Rand
-	f *expr.Formula
+	f      *expr.Formula
+	shapes []formula.Shape // that a further input may have
 }
 
 func write(seed uint64, steps func(*writer)) *Formula {
@@ -52,25 +55,29 @@ func write(seed uint64, steps func(*writer)) *Formula {
 	return w.Formula
 }
 
-// New returns the formula of a seed. A third have no reductions.
+// New returns the formula of a seed. It may have any function, at any type. A third have no reductions.
 func New(seed uint64) *Formula {
 	return write(seed, func(w *writer) {
-		w.input(ir.Float32, formula.PerElement, expr.Input[float32])
-		w.input(ir.Float64, formula.PerElement, expr.Input[float64])
-		w.input(ir.BFloat16, formula.PerElement, expr.Input[num.BFloat16])
-		w.input(ir.Float32, formula.Uniform, expr.Parameter[float32])
-		w.input(ir.Float16, formula.Uniform, expr.Parameter[num.Float16])
-		steps := []func(){w.unary, w.binary, w.binary, w.binary, w.withConstant, w.fma, w.split, w.choose, w.convert}
+		w.input(ir.Float32, formula.PerElement)
+		w.input(ir.Float64, formula.PerElement)
+		w.input(oneOf(w, ir.BFloat16, ir.Float16), formula.PerElement)
+		w.input(ir.Float32, formula.Uniform)
+		w.input(ir.Float16, formula.Uniform)
+		w.shapes = []formula.Shape{formula.Uniform, formula.PerElement}
+		steps := []func(){w.anyStep, w.anyStep, w.cheapStep, w.cheapStep, w.cheapStep, w.cheapStep, w.constantStep, w.choose, w.convert}
 		if seed%3 > 0 {
-			w.input(ir.Float32, formula.PerColumn, expr.ColumnInput[float32])
-			w.input(ir.Float64, formula.PerRow, expr.RowInput[float64])
-			steps = append(steps, w.reduce, w.reduce, w.reduce)
+			w.input(ir.Float32, formula.PerColumn)
+			w.input(ir.Float64, formula.PerRow)
+			w.shapes = append(w.shapes, formula.PerColumn, formula.PerRow)
+			steps = append(steps, w.reduce, w.reduce)
 		}
 		for range 10 + w.IntN(15) {
 			oneOf(w, steps...)()
 		}
+		// An output may be an input, or the same as another.
 		varying := slices.DeleteFunc(slices.Clone(w.values), func(v *value) bool { return !varies(v) })
-		for _, v := range append(varying[len(varying)-3:], oneOf(w, varying...), oneOf(w, varying...)) {
+		last := varying[len(varying)-3:]
+		for _, v := range append(last, oneOf(w, last...), oneOf(w, varying...), oneOf(w, varying...), oneOf(w, varying...)) {
 			w.output(v)
 		}
 	})
@@ -78,24 +85,24 @@ func New(seed uint64) *Formula {
 
 func oneOf[T any](w *writer, choices ...T) T { return choices[w.IntN(len(choices))] }
 
-func (w *writer) input(e ir.Elem, s formula.Shape, declare func(*expr.Formula, string) expr.Value) *value {
+func (w *writer) input(e ir.Elem, s formula.Shape) *value {
 	name := fmt.Sprint("in", len(w.ports))
-	v := &value{Value: declare(w.f, name), elem: e, shape: s}
+	v := &value{Value: types[e].declare[s](w.f, name), elem: e, shape: s}
 	if s == formula.PerColumn {
 		v.shape = formula.PerElement
 	}
-	w.ports, w.values = append(w.ports, port{formula.Port{Name: name, Elem: e, Shape: s}, v}), append(w.values, v)
+	w.ports, w.values = append(w.ports, port{Port: formula.Port{Name: name, Elem: e, Shape: s}, value: v}), append(w.values, v)
 	return v
 }
 
 func (w *writer) output(v *value) {
 	name := fmt.Sprint("out", len(w.ports))
 	w.f.Output(name, v.Value)
-	w.ports = append(w.ports, port{formula.Port{Name: name, Elem: v.elem, Shape: v.shape, Output: true}, v})
+	w.ports = append(w.ports, port{Port: formula.Port{Name: name, Elem: v.elem, Shape: v.shape, Output: true}, value: v})
 }
 
 // add records a step, and the way to compute it unfused.
-func (w *writer) add(result expr.Value, e ir.Elem, unfused func(Matrix, suite.Slice, []suite.Slice), args ...*value) *value {
+func (w *writer) add(result expr.Value, e ir.Elem, unfused computation, args ...*value) *value {
 	v := &value{Value: result, elem: e, args: args, unfused: unfused}
 	for _, a := range args {
 		v.shape = max(v.shape, a.shape)
@@ -104,22 +111,59 @@ func (w *writer) add(result expr.Value, e ir.Elem, unfused func(Matrix, suite.Sl
 	return v
 }
 
-func kernel(name string, v ir.Variant) suite.Kernel {
-	kernels := suite.Of(defs.Named(name))
-	return kernels[slices.IndexFunc(kernels, func(k suite.Kernel) bool { return k.Variant == v })]
+func (w *writer) constant(e ir.Elem, bits uint64) *value {
+	return &value{Value: types[e].constant(w.f, bits), elem: e, unfused: func(_ Matrix, dst suite.Slice, _ []suite.Slice) {
+		for i := range dst.Len() {
+			dst.Set(i, bits)
+		}
+	}}
 }
 
-// call adds one output of a function of vecmath.
-func (w *writer) call(name string, v ir.Variant, output int, result expr.Value, args ...*value) *value {
-	k := kernel(name, v)
-	return w.add(result, k.Params[output].Elem, func(_ Matrix, dst suite.Slice, inputs []suite.Slice) {
+// call is apply for a function with a name.
+func (w *writer) call(name string, v ir.Variant, args ...*value) []*value {
+	kernels := suite.Of(defs.Named(name))
+	return w.apply(kernels[slices.IndexFunc(kernels, func(k suite.Kernel) bool { return k.Variant == v })], args...)
+}
+
+// apply adds a step, and returns its results.
+func (w *writer) apply(k suite.Kernel, args ...*value) (values []*value) {
+	var operands []expr.Value
+	for _, a := range args {
+		operands = append(operands, a.Value)
+	}
+	for i, result := range functionOf(k)(operands, k.Mode) {
+		if k.Rows == 0 {
+			values = append(values, w.add(result, k.Params[i].Elem, elementwise(k, i), args...))
+		} else {
+			values = append(values, w.add(result, k.Params[i].Elem, alongRows(k), args...))
+			values[i].shape = formula.PerRow
+		}
+	}
+	return values
+}
+
+// elementwise computes one output of a kernel.
+func elementwise(k suite.Kernel, output int) computation {
+	return func(_ Matrix, dst suite.Slice, inputs []suite.Slice) {
 		var outputs []suite.Slice
 		for _, p := range k.Outputs() {
 			outputs = append(outputs, suite.NewSlice(p.Elem, dst.Len()))
 		}
 		outputs[output] = dst
 		k.Vector(append(outputs, inputs...))
-	}, args...)
+	}
+}
+
+// alongRows gives every element the reduction of its row.
+func alongRows(k suite.Kernel) computation {
+	return func(m Matrix, dst suite.Slice, inputs []suite.Slice) {
+		for first := 0; first < dst.Len(); first += m.Columns {
+			k.Vector(suite.Cut(append([]suite.Slice{dst}, inputs...), first, first+m.Columns))
+			for i := range m.Columns {
+				dst.Set(first+i, dst.At(first))
+			}
+		}
+	}
 }
 
 // pick returns a value that suits, most often a recent one.

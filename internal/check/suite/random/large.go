@@ -1,10 +1,8 @@
 package random
 
 import (
-	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
-	"github.com/devmath-go/devmath/num"
 )
 
 // Over hundreds of steps, arbitrary functions would leave nothing but NaNs, which hide any mistake.
@@ -53,27 +51,21 @@ func Wide(seed uint64, ports, reductions int) *Formula {
 }
 
 func (w *writer) inputOfEachShape() {
-	w.input(ir.Float32, formula.PerElement, expr.Input[float32])
-	w.input(ir.Float64, formula.PerElement, expr.Input[float64])
-	w.input(ir.Float32, formula.PerColumn, expr.ColumnInput[float32])
-	w.input(ir.Float64, formula.PerRow, expr.RowInput[float64])
-	w.input(ir.Float32, formula.Uniform, expr.Parameter[float32])
+	w.input(ir.Float32, formula.PerElement)
+	w.input(ir.Float64, formula.PerElement)
+	w.input(ir.Float32, formula.PerColumn)
+	w.input(ir.Float64, formula.PerRow)
+	w.input(ir.Float32, formula.Uniform)
 }
 
-func (w *writer) sub(x, y *value) *value {
-	return w.call("Sub", x.variant(), 0, expr.Sub(x.Value, y.Value), x, y)
-}
+func (w *writer) sub(x, y *value) *value { return w.call("Sub", x.variant(), x, y)[0] }
 
 // mix returns the fraction of x - y.
-func (w *writer) mix(x, y *value) *value {
-	difference := w.sub(x, y)
-	_, fraction := expr.Modf(difference.Value)
-	return w.call("Modf", x.variant(), 1, fraction, difference)
-}
+func (w *writer) mix(x, y *value) *value { return w.call("Modf", x.variant(), w.sub(x, y))[1] }
 
 func (w *writer) inOtherType(x *value) *value {
 	if x.elem == ir.Float32 {
-		return w.call("Convert", ir.Variant{T: ir.Float64, I: x.elem}, 0, expr.Convert[float64](x.Value, num.ToNearestEven), x)
+		return w.call("Convert", ir.Variant{T: ir.Float64, I: x.elem}, x)[0]
 	}
-	return w.call("Convert", ir.Variant{T: ir.Float32, I: x.elem}, 0, expr.Convert[float32](x.Value, num.ToNearestEven), x)
+	return w.call("Convert", ir.Variant{T: ir.Float32, I: x.elem}, x)[0]
 }

@@ -1,7 +1,6 @@
 package random
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/devmath-go/devmath/expr"
@@ -11,113 +10,110 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-type v = expr.Value
-
-func named[F any](w *writer, functions map[string]F) (string, F) {
-	name := oneOf(w, slices.Sorted(maps.Keys(functions))...)
-	return name, functions[name]
-}
-
-func (w *writer) unary() {
-	name, f := named(w, map[string]func(v) v{"Exp": expr.Exp, "Sin": expr.Sin, "Tanh": expr.Tanh, "Abs": expr.Abs, "Log1p": expr.Log1p, "Floor": expr.Floor})
-	x := w.pick(isReal)
-	w.call(name, x.variant(), 0, f(x.Value), x)
-}
-
-func (w *writer) binary() {
-	name, f := named(w, map[string]func(v, v) v{
-		"Add": expr.Add[v, v], "Sub": expr.Sub[v, v], "Mul": expr.Mul[v, v], "Div": expr.Div[v, v],
-		"Pow": expr.Pow[v, v], "Fmax": expr.Fmax[v, v], "Mod": expr.Mod[v, v],
-	})
-	x := w.pick(isReal)
-	y := w.like(x)
-	w.call(name, x.variant(), 0, f(x.Value, y.Value), x, y)
-}
-
-func (w *writer) withConstant() {
-	x, c := w.pick(isReal), w.Float64()*4-2
-	constant := &value{elem: x.elem, unfused: func(_ Matrix, dst suite.Slice, _ []suite.Slice) {
-		for i := range dst.Len() {
-			dst.Set(i, suite.Encode(x.elem, c))
+// kernelThat draws one that suits. Each function is as likely as any other, however many types and modes it has.
+func (w *writer) kernelThat(suits func(suite.Kernel) bool) (k suite.Kernel, ok bool) {
+	var byFunction [][]suite.Kernel
+	for _, k := range Kernels() {
+		switch last := len(byFunction) - 1; {
+		case !suits(k):
+		case last >= 0 && byFunction[last][0].Function == k.Function:
+			byFunction[last] = append(byFunction[last], k)
+		default:
+			byFunction = append(byFunction, []suite.Kernel{k})
 		}
-	}}
-	if w.IntN(2) == 0 {
-		w.call("Sub", x.variant(), 0, expr.Sub(c, x.Value), constant, x)
-	} else {
-		w.call("Mul", x.variant(), 0, expr.Mul(x.Value, c), x, constant)
+	}
+	if byFunction == nil {
+		return k, false
+	}
+	return oneOf(w, oneOf(w, byFunction...)...), true
+}
+
+// stepWith applies a kernel, with x in one of the places that have its type.
+func (w *writer) stepWith(k suite.Kernel, x *value, other func(ir.Elem) *value) []*value {
+	elems := operandsOf(k)
+	place := w.IntN(len(elems))
+	for elems[place] != x.elem {
+		place = (place + 1) % len(elems)
+	}
+	args := make([]*value, len(elems))
+	for i, e := range elems {
+		if args[i] = x; i != place {
+			args[i] = other(e)
+		}
+	}
+	return w.apply(k, args...)
+}
+
+// extend applies a suitable function to a recent value.
+func (w *writer) extend(suits func(suite.Kernel) bool) {
+	x := w.pick(func(*value) bool { return true })
+	if k, ok := w.kernelThat(func(k suite.Kernel) bool { return k.Rows == 0 && suits(k) && slices.Contains(operandsOf(k), x.elem) }); ok {
+		w.stepWith(k, x, w.valueOfType)
 	}
 }
 
-func (w *writer) fma() {
-	x, mode := w.pick(isReal), num.Rounding(w.IntN(4))
-	y, z := w.like(x), w.like(x)
-	w.call("FMARounded", ir.Variant{T: x.elem, Mode: mode}, 0, expr.FMARounded(x.Value, y.Value, z.Value, mode), x, y, z)
+// valueOfType is most often a value that the formula has, and otherwise a new constant or input.
+func (w *writer) valueOfType(e ir.Elem) *value {
+	suits := func(v *value) bool { return v.elem == e }
+	switch {
+	case e != ir.Bool && w.IntN(6) == 0:
+		return w.constant(e, suite.Encode(e, w.Float64()*4-2))
+	case slices.ContainsFunc(w.values, suits):
+		return w.pick(suits)
+	}
+	return w.input(e, oneOf(w, w.shapes...))
 }
 
-// split has two outputs, and lanes of mixed width.
-func (w *writer) split() {
-	x := w.pick(isReal)
-	fraction, exponent := expr.Frexp(x.Value)
-	w.call("Frexp", x.variant(), 0, fraction, x)
-	n, y := w.call("Frexp", x.variant(), 1, exponent, x), w.pick(isReal)
-	w.call("Ldexp", ir.Variant{T: y.elem, I: ir.Int32}, 0, expr.Ldexp(y.Value, exponent), y, n)
+func (w *writer) anyStep()   { w.extend(func(suite.Kernel) bool { return true }) }
+func (w *writer) cheapStep() { w.extend(isCheap) }
+
+// constantStep has only constants for operands.
+func (w *writer) constantStep() {
+	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Rows == 0 && !slices.Contains(operandsOf(k), ir.Bool) })
+	var args []*value
+	for _, e := range operandsOf(k) {
+		args = append(args, w.constant(e, suite.Varied(w.Rand, e)))
+	}
+	w.apply(k, args...)
 }
 
+// choose has a long condition, whose meaning is written here in Go.
 func (w *writer) choose() {
 	a, x := w.pick(isFloat), w.pick(isFloat)
 	b, y := w.like(a), w.like(x)
-	negative := w.call("Signbit", x.variant(), 0, expr.Signbit(x.Value), x)
+	negative := w.call("Signbit", x.variant(), x)[0]
 	written := expr.Or(expr.And(expr.Less(a.Value, b.Value), expr.Not(negative.Value)), expr.And(expr.GreaterEq(a.Value, 1), expr.NotEqual(a.Value, b.Value)))
 	condition := w.add(written, ir.Bool, func(_ Matrix, dst suite.Slice, args []suite.Slice) {
 		for i := range dst.Len() {
-			row := suite.Row(args, i)
-			p, q := suite.Decode(a.elem, row[0]), suite.Decode(a.elem, row[1])
-			suite.View[bool](dst)[i] = p < q && row[2] == 0 || p >= 1 && p != q
+			p, q := suite.Decode(a.elem, args[0].At(i)), suite.Decode(a.elem, args[1].At(i))
+			suite.View[bool](dst)[i] = p < q && args[2].At(i) == 0 || p >= 1 && p != q
 		}
 	}, a, b, negative)
 	w.add(expr.Select(written, x.Value, y.Value), x.elem, func(_ Matrix, dst suite.Slice, args []suite.Slice) {
 		for i := range dst.Len() {
-			row := suite.Row(args, i)
-			if holds := row[0] == 1; holds {
-				dst.Set(i, row[1])
+			if holds := args[0].At(i) == 1; holds {
+				dst.Set(i, args[1].At(i))
 			} else {
-				dst.Set(i, row[2])
+				dst.Set(i, args[2].At(i))
 			}
 		}
 	}, condition, x, y)
 }
 
+// convert goes to any type, and on to one that most functions take.
 func (w *writer) convert() {
-	name, f := named(w, map[string]func(v, num.Rounding) v{
-		string(ir.Float32): expr.Convert[float32], string(ir.Float64): expr.Convert[float64], string(ir.Int16): expr.Convert[int16],
-		string(ir.BFloat16): expr.Convert[num.BFloat16], string(ir.Float16): expr.Convert[num.Float16], string(ir.Uint32): expr.Convert[uint32],
-	})
-	x, mode := w.pick(isReal), num.Rounding(w.IntN(4))
-	y := w.call("Convert", ir.Variant{T: ir.Elem(name), I: x.elem, Mode: mode}, 0, f(x.Value, mode), x)
-	w.call("Convert", ir.Variant{T: ir.Float64, I: y.elem}, 0, expr.Convert[float64](y.Value, num.ToNearestEven), y)
+	x := w.pick(isReal)
+	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Function.Name == "Convert" && k.I == x.elem })
+	y := w.apply(k, x)[0]
+	w.call("Convert", ir.Variant{T: oneOf(w, ir.Float32, ir.Float64), I: y.elem, Mode: num.Rounding(w.IntN(4))}, y)
 }
 
 func (w *writer) reduce() {
 	x := w.pick(func(v *value) bool { return isFloat(v) && v.shape == formula.PerElement })
-	reduced := w.reductionOf(x)
-	w.call("Sub", x.variant(), 0, expr.Sub(x.Value, reduced.Value), x, reduced)
+	w.sub(x, w.reductionOf(x))
 }
 
 func (w *writer) reductionOf(x *value) *value {
-	name, f := named(w, map[string]func(v) v{"Sum": expr.Sum, "MaxOf": expr.MaxOf, "MinOf": expr.MinOf, "Norm": expr.Norm, "Rnorm": expr.Rnorm, "Dot": nil})
-	k, args := kernel(name, x.variant()), []*value{x}
-	if f == nil {
-		args = append(args, w.like(x))
-		f = func(x v) v { return expr.Dot(x, args[1].Value) }
-	}
-	reduced := w.add(f(x.Value), x.elem, func(m Matrix, dst suite.Slice, inputs []suite.Slice) {
-		for first := 0; first < dst.Len(); first += m.Columns {
-			k.Vector(suite.Cut(append([]suite.Slice{dst}, inputs...), first, first+m.Columns))
-			for i := range m.Columns {
-				dst.Set(first+i, dst.At(first))
-			}
-		}
-	}, args...)
-	reduced.shape = formula.PerRow
-	return reduced
+	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Rows > 0 && k.T == x.elem })
+	return w.stepWith(k, x, func(ir.Elem) *value { return w.like(x) })[0]
 }

@@ -1,7 +1,9 @@
 package random
 
 import (
+	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/devmath-go/devmath/expr"
@@ -31,12 +33,31 @@ func (m Matrix) index(s formula.Shape, i int) int {
 type Trial struct {
 	*Formula
 	Matrix
-	data []suite.Slice // by port
+	// Offsets are how many elements past the start of a cache line the arrays begin, in turn.
+	Offsets []int
+	data    []suite.Slice // by port
 }
 
-// Trial draws inputs, which for one seed in four include special values.
+// specials are the values that most functions treat apart.
+var specials = []float64{0, ir.NegZero, ir.Inf, -ir.Inf, ir.NaN, -ir.NaN, 1, -1, 2, 0.5, 1e30}
+
+// moderate draws an input, which for one seed in four may be special.
+func (f *Formula) moderate(r *rand.Rand, e ir.Elem) uint64 {
+	switch {
+	case e == ir.Bool:
+		return r.Uint64N(2)
+	case f.seed%4 == 3 && r.IntN(100) == 0:
+		return suite.Encode(e, specials[r.IntN(len(specials))])
+	case e.Kind() == ir.KindInt:
+		return suite.Encode(e, r.Float64()*20-8)
+	}
+	return suite.Encode(e, r.Float64()*3-0.9)
+}
+
+// Trial draws inputs, which depend on the seed and the size.
 func (f *Formula) Trial(m Matrix) *Trial {
-	t, r, n := &Trial{Formula: f, Matrix: m}, suite.Seeded(f.seed), m.Rows*m.Columns
+	t, n := &Trial{Formula: f, Matrix: m}, m.Rows*m.Columns
+	r := suite.Seeded(f.seed<<32 + uint64(n))
 	computed := map[*value]suite.Slice{}
 	var compute func(*value) suite.Slice
 	compute = func(v *value) suite.Slice {
@@ -60,11 +81,11 @@ func (f *Formula) Trial(m Matrix) *Trial {
 			continue
 		}
 		for i := range s.Len() {
-			x := r.Float64()*3 - 0.9
-			if f.seed%4 == 3 && r.IntN(100) == 0 {
-				x = []float64{0, ir.NegZero, ir.Inf, -ir.Inf, ir.NaN, 1e30}[r.IntN(6)]
+			if p.draw != nil {
+				s.Set(i, p.draw(r, i))
+			} else {
+				s.Set(i, f.moderate(r, p.Elem))
 			}
-			s.Set(i, suite.Encode(p.Elem, x))
 		}
 		all := suite.NewSlice(p.Elem, n)
 		for i := range n {
@@ -83,9 +104,16 @@ func (t *Trial) Arguments(inPlace bool) (args []expr.Arg, check func() error) {
 
 // ArgumentsBy is [Trial.Arguments] with a function that gives each array, and may move it first.
 func (t *Trial) ArgumentsBy(inPlace bool, give func(name string, s suite.Slice) formula.Arg) (args []expr.Arg, check func() error) {
-	given, taken := make([]suite.Slice, len(t.ports)), map[string]bool{}
+	const margin = 64 // zero elements after each array, which must stay so
+	given, rooms, taken := make([]suite.Slice, len(t.ports)), make([]suite.Slice, len(t.ports)), map[string]bool{}
 	for i, p := range t.ports {
-		given[i] = suite.NewSlice(p.Elem, t.data[i].Len())
+		offset := 0
+		if t.Offsets != nil {
+			offset = t.Offsets[i%len(t.Offsets)]
+		}
+		end := offset + t.data[i].Len()
+		rooms[i] = suite.NewSlice(p.Elem, end+margin)
+		given[i] = rooms[i].Cut(offset, end)
 		twin := slices.IndexFunc(t.ports, func(q port) bool { return !q.Output && !taken[q.Name] && q.Elem == p.Elem && q.Shape == p.Shape })
 		if !p.Output {
 			copy(given[i].Bytes, t.data[i].Bytes)
@@ -100,7 +128,13 @@ func (t *Trial) ArgumentsBy(inPlace bool, give func(name string, s suite.Slice) 
 	}
 	return append(args, expr.RowLength(t.Columns)), func() error {
 		for i, p := range t.ports {
-			for j := 0; p.Output && j < given[i].Len(); j++ {
+			if after := rooms[i].Cut(rooms[i].Len()-margin, rooms[i].Len()); slices.Max(after.Bytes) != 0 {
+				return fmt.Errorf("seed %d, %v, in place %v: something was written after %s", t.seed, t.Matrix, inPlace, p.Name)
+			}
+			if taken[p.Name] || bytes.Equal(given[i].Bytes, t.data[i].Bytes) {
+				continue
+			}
+			for j := range given[i].Len() {
 				if got, want := given[i].At(j), t.data[i].At(j); got != want {
 					return fmt.Errorf("seed %d, %v, in place %v: %s[%d] is %#x, want %#x", t.seed, t.Matrix, inPlace, p.Name, j, got, want)
 				}

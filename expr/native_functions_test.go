@@ -1,0 +1,73 @@
+package expr_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/devmath-go/devmath/internal/check/programs"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/check/suite/random"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
+	"github.com/devmath-go/devmath/internal/run/native"
+)
+
+// sample returns so many of the settings that suit, in a seeded order. A longer search takes more, and in the end all.
+func sample(usual uint64, suits func(random.Setting) bool) (settings []random.Setting) {
+	for _, k := range random.Kernels() {
+		settings = append(settings, random.Settings(k)...)
+	}
+	settings = slices.DeleteFunc(settings, func(s random.Setting) bool { return !suits(s) })
+	suite.Seeded(0).Shuffle(len(settings), func(i, j int) { settings[i], settings[j] = settings[j], settings[i] })
+	return settings[:min(programs.Seeds(usual), uint64(len(settings)))]
+}
+
+func TestFunctionsInNativeCode(t *testing.T) {
+	// Packed rows, unrolled ones with and without an overlap, and segmented ones.
+	lengths := []int{1, 2, 3, 5, 7, 11, 16, 21, 32, 64, 100, 530}
+	settings := sample(100, func(random.Setting) bool { return true })
+	eachTarget(t, func(t *testing.T) {
+		for seed, s := range settings {
+			f, columns := s.Formula(uint64(seed)), lengths[seed%len(lengths)]
+			for i, inPlace := range []bool{false, true} {
+				args, verify := f.Trial(random.Matrix{Rows: 1200/columns + 1 + i, Columns: columns}).Arguments(inPlace)
+				if runNative(t, f.Program, args...); verify() != nil {
+					t.Errorf("%v: %v", s, verify())
+				}
+			}
+		}
+	})
+}
+
+// The second kernel of a function, for missing values, has the same bits whatever stands beside a NaN.
+func TestFunctionsOfMissingValues(t *testing.T) {
+	settings := sample(20, func(s random.Setting) bool {
+		onRows := s.Rows > 0 || slices.Contains(s.Sources, random.Rows) || slices.Contains(s.Sources, random.Columns)
+		return s.Has(ir.OpRare) && !cost.WorthFlattening(s.Kernel.Kernel) && !onRows && slices.Contains(s.Sources, random.Elements)
+	})
+	eachTarget(t, func(t *testing.T) {
+		seconds := 0
+		for seed, s := range settings {
+			s.Missing = true
+			f := s.Formula(uint64(seed))
+			args, _ := f.Trial(random.Matrix{Rows: 1, Columns: 4096}).Arguments(false)
+			call, before := runNative(t, f.Program, args...), native.Compiled.Load()
+			for range 1 + cost.SlowVectorsToCompile/(4096/16) {
+				if check(t, call.Run(t.Context())); native.Compiled.Load() > before {
+					seconds++
+					break
+				}
+			}
+			for more := range 4 { // which draws other parameters
+				args, verify := f.Trial(random.Matrix{Rows: 1, Columns: 1201 + more}).Arguments(more == 0)
+				check(t, call.Set(args...))
+				if check(t, call.Run(t.Context())); verify() != nil {
+					t.Errorf("%v: %v", s, verify())
+				}
+			}
+		}
+		if seconds < len(settings)/2 {
+			t.Errorf("only %d of %d formulas got a second kernel", seconds, len(settings))
+		}
+	})
+}

@@ -1,0 +1,104 @@
+package random
+
+import (
+	"sync"
+
+	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
+)
+
+type v = expr.Value
+
+// A function calls one of package expr. Most have no use for the mode.
+type function func(args []v, mode num.Rounding) []v
+
+func results(values ...v) []v { return values }
+
+// logical has the functions that vecmath lacks.
+var logical = map[string]function{
+	"Less":   func(a []v, _ num.Rounding) []v { return results(expr.Less(a[0], a[1])) },
+	"LessEq": func(a []v, _ num.Rounding) []v { return results(expr.LessEq(a[0], a[1])) },
+	"Equal":  func(a []v, _ num.Rounding) []v { return results(expr.Equal(a[0], a[1])) },
+	"And":    func(a []v, _ num.Rounding) []v { return results(expr.And(a[0], a[1])) },
+	"Or":     func(a []v, _ num.Rounding) []v { return results(expr.Or(a[0], a[1])) },
+	"Not":    func(a []v, _ num.Rounding) []v { return results(expr.Not(a[0])) },
+	"Select": func(a []v, _ num.Rounding) []v { return results(expr.Select(a[0], a[1], a[2])) },
+}
+
+// functionOf returns nil for a kernel that a formula cannot name.
+func functionOf(k suite.Kernel) function {
+	switch name := k.Function.Name; {
+	case k.Function == defs.ConvertFunction:
+		return types[k.T].convert
+	case name == "NaN":
+		return types[k.T].nan
+	case k.Function.Family == defs.InternalFamily:
+		return logical[name]
+	default:
+		return generated[name]
+	}
+}
+
+// Kernels returns every function of package expr, at each of its types and rounding modes.
+var Kernels = sync.OnceValue(func() (kernels []suite.Kernel) {
+	for _, f := range defs.All() {
+		for _, k := range suite.Of(f) {
+			if functionOf(k) != nil {
+				kernels = append(kernels, k)
+			}
+		}
+	}
+	return kernels
+})
+
+// operandsOf returns the types of a kernel's inputs in a formula.
+func operandsOf(k suite.Kernel) (elems []ir.Elem) {
+	for _, p := range k.Inputs() {
+		if p.Elem == defs.Truth {
+			p.Elem = ir.Bool
+		}
+		elems = append(elems, p.Elem)
+	}
+	return elems
+}
+
+// A generics is the functions of package expr that take a type, for one type. Those that refuse it are nil.
+type generics struct {
+	declare      map[formula.Shape]func(f *expr.Formula, name string) v
+	constant     func(f *expr.Formula, bits uint64) v
+	convert, nan function
+}
+
+var types = map[ir.Elem]generics{
+	ir.Float32: ofReal[float32](), ir.Float64: ofReal[float64](), ir.Float16: ofReal[num.Float16](), ir.BFloat16: ofReal[num.BFloat16](),
+	ir.Int16: ofNumber[int16](), ir.Int32: ofNumber[int32](), ir.Int64: ofNumber[int64](),
+	ir.Uint16: ofNumber[uint16](), ir.Uint32: ofNumber[uint32](), ir.Uint64: ofNumber[uint64](),
+	ir.Bool: ofElement[bool](),
+}
+
+func ofElement[T expr.Element]() generics {
+	return generics{declare: map[formula.Shape]func(*expr.Formula, string) v{
+		formula.Uniform: expr.Parameter[T], formula.PerRow: expr.RowInput[T], formula.PerColumn: expr.ColumnInput[T], formula.PerElement: expr.Input[T],
+	}}
+}
+
+func ofNumber[T num.Number]() generics {
+	g := ofElement[T]()
+	g.constant = func(f *expr.Formula, bits uint64) v {
+		one := suite.NewSlice(formula.ElemOf[T](), 1)
+		one.Set(0, bits)
+		return expr.Constant[T](f, suite.View[T](one)[0])
+	}
+	g.convert = func(a []v, mode num.Rounding) []v { return results(expr.Convert[T](a[0], mode)) }
+	return g
+}
+
+func ofReal[T num.Real]() generics {
+	g := ofNumber[T]()
+	g.nan = func(a []v, _ num.Rounding) []v { return results(expr.NaN[T](a[0])) }
+	return g
+}
