@@ -14,12 +14,16 @@ import (
 
 // sample returns so many of the settings that suit, in a seeded order. A longer search takes more, and in the end all.
 func sample(usual uint64, suits func(random.Setting) bool) (settings []random.Setting) {
+	var all []random.Setting
 	for _, k := range random.Kernels() {
-		settings = append(settings, random.Settings(k)...)
+		all = append(all, random.Settings(k)...)
 	}
-	settings = slices.DeleteFunc(settings, func(s random.Setting) bool { return !suits(s) })
-	suite.Seeded(0).Shuffle(len(settings), func(i, j int) { settings[i], settings[j] = settings[j], settings[i] })
-	return settings[:min(programs.Seeds(usual), uint64(len(settings)))]
+	for _, i := range suite.Seeded(0).Perm(len(all)) {
+		if uint64(len(settings)) < programs.Seeds(usual) && suits(all[i]) {
+			settings = append(settings, all[i])
+		}
+	}
+	return settings
 }
 
 func TestFunctionsInNativeCode(t *testing.T) {
@@ -43,7 +47,7 @@ func TestFunctionsInNativeCode(t *testing.T) {
 func TestFunctionsOfMissingValues(t *testing.T) {
 	settings := sample(20, func(s random.Setting) bool {
 		onRows := s.Rows > 0 || slices.Contains(s.Sources, random.Rows) || slices.Contains(s.Sources, random.Columns)
-		return s.Has(ir.OpRare) && !cost.WorthFlattening(s.Kernel.Kernel) && !onRows && slices.Contains(s.Sources, random.Elements)
+		return !onRows && slices.Contains(s.Sources, random.Elements) && s.Has(ir.OpRare) && !cost.WorthFlattening(s.Kernel.Kernel)
 	})
 	eachTarget(t, func(t *testing.T) {
 		seconds := 0
