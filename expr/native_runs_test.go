@@ -163,11 +163,11 @@ func TestRotationInPlaceInNativeCode(t *testing.T) {
 // A run that is cancelled while it compiles leaves the program able to compile later.
 func TestCancelWhileCompiling(t *testing.T) {
 	eachTarget(t, func(t *testing.T) {
-		p := MustCompile(func(f *Formula) { f.Output("y", Tanh(Exp(Sin(Input[float32](f, "x"))))) })
+		p := MustCompile(func(f *Formula) { f.Output("y", Erf(Log(Tanh(Exp(Sin(Erfc(Input[float32](f, "x")))))))) })
 		x, y := suite.Ramp(1<<20), make([]float32, 1<<20)
-		for range 300 {
+		for range 30 {
 			ctx := &expiring{Context: t.Context()}
-			ctx.left.Store(2)
+			ctx.left.Store(2) // which lasts for the first kernel
 			if err := p.Run(ctx, Slice("x", x), Slice("y", y), Cores(1)); !errors.Is(err, context.Canceled) || p.Native() {
 				t.Fatalf("got %v, and native code: %v", err, p.Native())
 			}

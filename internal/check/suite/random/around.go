@@ -142,13 +142,18 @@ func (w *writer) operand(s Setting, place int, e ir.Elem, cases []suite.Case) *v
 	return x
 }
 
-// cheapStepOf returns the result of a step that takes x, and new inputs for its other operands. If there is none, it returns x.
+// cheapStepOf returns the result of a step that takes x, and new inputs or constants for its other operands. If there is none, it returns x.
 func (w *writer) cheapStepOf(x *value) *value {
 	k, ok := w.kernelThat(func(k suite.Kernel) bool { return isCheap(k) && slices.Contains(operandsOf(k), x.elem) })
 	if !ok {
 		return x
 	}
-	return w.stepWith(k, x, func(e ir.Elem) *value { return w.input(e, formula.PerElement) })[0]
+	return w.stepWith(k, x, func(e ir.Elem) *value {
+		if e != ir.Bool && varies(x) && w.IntN(3) == 0 {
+			return w.anyConstant(e)
+		}
+		return w.input(e, formula.PerElement)
+	})[0]
 }
 
 // cheapStepTo returns a value of the given type, from a step that takes x.

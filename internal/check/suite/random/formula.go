@@ -17,6 +17,7 @@ import (
 type Formula struct {
 	Program *expr.Program
 	seed    uint64
+	reduces bool
 	ports   []port
 	values  []*value
 }
@@ -136,7 +137,7 @@ func (w *writer) apply(k suite.Kernel, args ...*value) (values []*value) {
 			values = append(values, w.add(result, k.Params[i].Elem, elementwise(k, i), args...))
 		} else {
 			values = append(values, w.add(result, k.Params[i].Elem, alongRows(k), args...))
-			values[i].shape = formula.PerRow
+			values[i].shape, w.reduces = formula.PerRow, true
 		}
 	}
 	return values

@@ -56,12 +56,16 @@ func (w *writer) extend(suits func(suite.Kernel) bool) {
 func (w *writer) valueOfType(e ir.Elem) *value {
 	suits := func(v *value) bool { return v.elem == e }
 	switch {
-	case e != ir.Bool && w.IntN(6) == 0:
-		return w.constant(e, suite.Encode(e, w.Float64()*4-2))
+	case e != ir.Bool && w.IntN(4) == 0:
+		return w.anyConstant(e)
 	case slices.ContainsFunc(w.values, suits):
 		return w.pick(suits)
 	}
 	return w.input(e, oneOf(w, w.shapes...))
+}
+
+func (w *writer) anyConstant(e ir.Elem) *value {
+	return w.constant(e, suite.Encode(e, oneOf(w, w.Float64()*4-2, oneOf(w, specials...))))
 }
 
 func (w *writer) anyStep()   { w.extend(func(suite.Kernel) bool { return true }) }

@@ -41,12 +41,16 @@ type Trial struct {
 // specials are the values that most functions treat apart.
 var specials = []float64{0, ir.NegZero, ir.Inf, -ir.Inf, ir.NaN, -ir.NaN, 1, -1, 2, 0.5, 1e30}
 
-// moderate draws an input, which for one seed in four may be special.
+// moderate draws an input. For some seeds it may be special: often, unless a reduction could spread a NaN over its row.
 func (f *Formula) moderate(r *rand.Rand, e ir.Elem) uint64 {
+	oneIn := 5
+	if f.reduces {
+		oneIn = 200
+	}
 	switch {
 	case e == ir.Bool:
 		return r.Uint64N(2)
-	case f.seed%4 == 3 && r.IntN(100) == 0:
+	case (f.seed%4 == 3 || !f.reduces && f.seed%2 == 1) && r.IntN(oneIn) == 0:
 		return suite.Encode(e, specials[r.IntN(len(specials))])
 	case e.Kind() == ir.KindInt:
 		return suite.Encode(e, r.Float64()*20-8)
