@@ -99,6 +99,32 @@ func TestChainOfReductionsOnALongRow(t *testing.T) {
 	}
 }
 
+// One value may go to any number of outputs, one of which is its input.
+func TestManyOutputsOfOneValue(t *testing.T) {
+	eachTarget(t, func(t *testing.T) {
+		for name, step := range map[string]func(Value) Value{"input": To[float32], "negation": Neg} {
+			work := func(outputs int) uint64 {
+				p := MustCompile(func(f *Formula) {
+					x := step(Input[float32](f, "x"))
+					for i := range outputs {
+						f.Output(fmt.Sprint("y", i), x)
+					}
+				})
+				y := make([]float32, 50*outputs)
+				copy(y, suite.Ramp(50))
+				bytes := allocated(func() { runNative(t, p, fannedOut(y[:50], y)...) })
+				if y[1] == 0 || !slices.Equal(y, slices.Repeat(y[:50], outputs)) {
+					t.Errorf("the %d outputs of one %s differ", outputs, name)
+				}
+				return bytes
+			}
+			if few, many := work(MaxPorts/8), work(MaxPorts-1); many > 12*few {
+				t.Errorf("eight times the outputs of one %s take %d bytes, not %d", name, many, few)
+			}
+		}
+	})
+}
+
 func TestLimits(t *testing.T) {
 	x := []float32{5, 7}
 	if check(t, MustCompile(counting(MaxSteps)).Run(t.Context(), Slice("x", x), Slice("y", x))); x[1] != 7+MaxSteps {

@@ -148,21 +148,23 @@ func (c *groupCutter) joins(g, next *openGroup) bool {
 	return g.Takes(next.Group)
 }
 
-// addOutputs gives each output to the group that computes it last. Further groups copy those that are inputs.
+// addOutputs gives each output to the group that computes it last. Further groups copy those
+// that are inputs, and any beyond mostOutputs, as the time to compile a kernel grows with the square of its ports.
 func (c *groupCutter) addOutputs() {
+	const mostOutputs = 128
 	copier := map[Shape]int{}
 	for _, o := range c.graph.Outputs {
-		if step := o.step(); step != nil {
+		step := o.step()
+		if step != nil && len(c.groups[c.steps[step.ID].group].outputs) < mostOutputs {
 			g := &c.groups[c.steps[step.ID].group]
 			g.outputs = append(g.outputs, o)
 			continue
 		}
-		// One kernel makes all the copies of a shape, so it loads them all before it stores.
-		if _, started := copier[o.Shape]; !started {
+		if last, started := copier[o.Shape]; !started || len(c.groups[last].outputs) == mostOutputs {
 			copier[o.Shape], c.groups = len(c.groups), append(c.groups, openGroup{shape: o.Shape})
 		}
 		g := &c.groups[copier[o.Shape]]
 		g.outputs = append(g.outputs, o)
-		g.alongRows = g.alongRows || c.graph.Ports[o.Node.Port].Shape == PerColumn && !c.graph.Part
+		g.alongRows = g.alongRows || step == nil && c.graph.Ports[o.Node.Port].Shape == PerColumn && !c.graph.Part
 	}
 }
