@@ -11,7 +11,6 @@ package native
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"runtime"
 	"sync"
@@ -31,7 +30,11 @@ var ErrUnavailable = errors.New("native code is not available")
 // sets it, and so does the system's first refusal of executable memory.
 var Disabled atomic.Bool
 
-func init() { Disabled.Store(os.Getenv("DEVMATH_NATIVE") == "off") }
+func init() {
+	if os.Getenv("DEVMATH_NATIVE") == "off" {
+		Disabled.Store(true)
+	}
+}
 
 // Target returns the instruction set that code is made for, or nil if none is made.
 func Target() *vector.Target {
@@ -87,7 +90,7 @@ func Compile(k *ir.Kernel, t *vector.Target) (*Kernel, error) {
 	pages, err := mapExecutable(append([]byte(im.pool), im.code...))
 	if err != nil {
 		// A policy that refuses once refuses always, and may log each attempt.
-		if errors.Is(err, fs.ErrPermission) {
+		if isRefusal(err) {
 			Disabled.Store(true)
 		}
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)

@@ -2,7 +2,11 @@
 
 package native
 
-import "syscall"
+import (
+	"errors"
+	"io/fs"
+	"syscall"
+)
 
 // mapExecutable returns new pages that hold the contents, and can be read and run but not written.
 func mapExecutable(contents []byte) ([]byte, error) {
@@ -18,6 +22,9 @@ func mapExecutable(contents []byte) ([]byte, error) {
 	synchronize(pages)
 	return pages, nil
 }
+
+// isRefusal reports whether a policy forbids executable pages: SELinux says EACCES, and systemd EPERM.
+func isRefusal(err error) bool { return errors.Is(err, fs.ErrPermission) }
 
 // unmap has nobody to report a failure to, which would only leave the pages mapped.
 func unmap(pages []byte) { _ = syscall.Munmap(pages) }

@@ -3,9 +3,16 @@
 package native
 
 import (
+	"errors"
+	"io/fs"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+)
+
+var (
+	kernel32              = windows.NewLazySystemDLL("kernel32.dll")
+	flushInstructionCache = kernel32.NewProc("FlushInstructionCache")
 )
 
 // mapExecutable returns new pages that hold the contents, and can be read and run but not written.
@@ -22,8 +29,17 @@ func mapExecutable(contents []byte) ([]byte, error) {
 		unmap(pages)
 		return nil, err
 	}
-	synchronize(pages)
+	// x86 keeps its caches coherent, but Windows asks for this, and may be emulating x86.
+	if done, _, err := flushInstructionCache.Call(uintptr(windows.CurrentProcess()), address, size); done == 0 {
+		unmap(pages)
+		return nil, err
+	}
 	return pages, nil
+}
+
+// isRefusal reports whether a policy, such as Arbitrary Code Guard, forbids executable pages.
+func isRefusal(err error) bool {
+	return errors.Is(err, windows.ERROR_DYNAMIC_CODE_BLOCKED) || errors.Is(err, fs.ErrPermission)
 }
 
 // unmap has nobody to report a failure to, which would only leave the pages mapped.

@@ -26,13 +26,10 @@ func assemble(k *ir.Kernel, t *vector.Target) (image, error) {
 	return image{pool.Data(), x86.Encode(f, len(pool.Data())), f.Frame}, nil
 }
 
-// call jumps to the code, which returns straight to the caller.
+// call runs the code, with the block in R15.
 //
 //go:noescape
 func call(entry uintptr, block *uint64)
 
 // Fence orders the streaming stores before it with all that follows.
 func Fence() { asm.Fence() }
-
-// synchronize has nothing to do, as x86 keeps its caches coherent.
-func synchronize([]byte) {}

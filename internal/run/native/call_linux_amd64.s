@@ -1,4 +1,4 @@
-//go:build !purego && ((linux && !android) || windows)
+//go:build !purego && !android
 
 #include "textflag.h"
 

@@ -1,8 +1,0 @@
-//go:build !unix
-
-package fault
-
-import "testing"
-
-// Expect skips the test.
-func Expect(t *testing.T, n int, read func(x []float32) error) { t.Skip("needs mprotect") }
