@@ -172,10 +172,14 @@ func find(instances []*Instance, v Variant) *Instance {
 	return nil
 }
 
+// unary makes a body of f. Like binary it is not inlined, as each definition would get its own copy of the closure.
+//
+//go:noinline
 func unary(f func(x Float) Float) func(*Call) {
 	return func(c *Call) { c.SetFloat("dst", f(c.Float("x"))) }
 }
 
+//go:noinline
 func binary(f func(x, y Float) Float) func(*Call) {
 	return func(c *Call) { c.SetFloat("dst", f(c.Float("x"), c.Float("y"))) }
 }

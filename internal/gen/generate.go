@@ -41,7 +41,7 @@ type generator struct {
 
 // generate returns every generated file of the module.
 func generate() (files, error) {
-	ir.Verifying = true
+	ir.AfterEachPass = (*ir.Kernel).Verify
 	all, families := functions(), map[defs.Family][]function{}
 	for _, f := range all {
 		families[f.Family] = append(families[f.Family], f)

@@ -13,7 +13,7 @@ import (
 
 // BenchmarkCompile times the back ends on Pow, and on chains of it, which shows how the time grows with size.
 func BenchmarkCompile(b *testing.B) {
-	ir.Verifying = false
+	ir.AfterEachPass = nil
 	for _, t := range []ir.Elem{ir.Float32, ir.Float64} {
 		for _, length := range []int{1, 4, 16, 64} {
 			k := ir.Trace("Chain", ir.Variant{T: t}, func(c *ir.Call) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func init() { Verifying = true }
+func init() { AfterEachPass = (*Kernel).Verify }
 
 // unary traces a float32 function.
 func unary(f func(x Float) Float) *Kernel {

@@ -6,9 +6,9 @@ import (
 	"path"
 )
 
-// Verifying makes every pass verify its result, and panic on a fault.
-// Tests and the generator set it before they compile anything.
-var Verifying bool
+// AfterEachPass, if set, checks the result of every pass, which panics on a fault. Tests and the
+// generator set it to [Kernel.Verify] before they compile anything, and other programs link no verifier.
+var AfterEachPass func(*Kernel) error
 
 // dumpPattern chooses dumps by their titles, in the syntax of [path.Match].
 var dumpPattern = os.Getenv("DEVMATH_DUMP")
@@ -28,8 +28,8 @@ func Dump(kernel, pass string, result fmt.Stringer) {
 // After ends the named pass, whose result is k: it dumps and verifies k, if that is asked for.
 func (k *Kernel) After(pass string) *Kernel {
 	Dump(k.Name, pass, k)
-	if Verifying {
-		if err := k.Verify(); err != nil {
+	if AfterEachPass != nil {
+		if err := AfterEachPass(k); err != nil {
 			panic(fmt.Sprintf("ir: %s after %s: %v", k.Name, pass, err))
 		}
 	}

@@ -83,6 +83,9 @@ func ints[A, B Integer](a A, b B) []*Node {
 func Build(op Op, kind Kind, args ...*Node) *Node { return BuildWith(Attrs{Op: op}, kind, args...) }
 
 // BuildWith is [Build] for an operation that has attributes.
+// Inlined in every definition, it would swell every program that runs a formula.
+//
+//go:noinline
 func BuildWith(attrs Attrs, kind Kind, args ...*Node) *Node {
 	attrs.Type = Type{kind, args[0].Width}
 	return args[0].Graph.Add(attrs, args...)

@@ -59,6 +59,9 @@ func (m *machine) formOf(n *ir.Node) (form, bool) {
 }
 
 // plain selects form f, at width w, on the given operands.
+// It is not inlined, as each call would get its own copy of the closure.
+//
+//go:noinline
 func (m *machine) plain(f form, w ir.Width, uses ...*ir.Node) vector.Selection {
 	count := len(uses)
 	s := vector.Selection{Uses: uses}

@@ -27,6 +27,9 @@ type machine struct {
 	loadedPointer vector.Scalar // in farPointer
 }
 
+// emit lists an instruction. Inlined at its many calls, it would swell every program that runs a formula.
+//
+//go:noinline
 func (m *machine) emit(name Mnemonic, operands ...Operand) {
 	m.code = append(m.code, Instruction{Mnemonic: name, Operands: operands})
 }

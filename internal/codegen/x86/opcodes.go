@@ -88,6 +88,9 @@ var opcodes = sync.OnceValue(func() opcodeTable {
 	return t
 })
 
+// add is not inlined, for the same reason as [machine.emit].
+//
+//go:noinline
 func (t opcodeTable) add(name Mnemonic, o opcode) { t[name] = append(t[name], o) }
 
 // byPrefix adds the forms for float32 and float64, which have no prefix and 66.

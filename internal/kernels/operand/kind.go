@@ -21,12 +21,15 @@ const (
 
 // KindOf returns the kind of a type that meets num.Number.
 func KindOf[T any]() Kind {
-	switch t := reflect.TypeFor[T](); {
-	case t == reflect.TypeFor[num.Float16]():
+	// To name these two types in reflection would link all their methods into every program.
+	switch any((*T)(nil)).(type) {
+	case *num.Float16:
 		return Float16
-	case t == reflect.TypeFor[num.BFloat16]():
+	case *num.BFloat16:
 		return BFloat16
-	case t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[num.Float16]()):
+	}
+	switch t := reflect.TypeFor[T](); {
+	case t.Kind() == reflect.Struct && t.Field(0).Name == "ieee": // which num.Float16 embeds
 		return Float16
 	case t.Kind() == reflect.Struct:
 		return BFloat16

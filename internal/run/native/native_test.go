@@ -12,7 +12,7 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
-func init() { ir.Verifying = true }
+func init() { ir.AfterEachPass = (*ir.Kernel).Verify }
 
 // eachTarget runs test for every instruction set that native code is made for here.
 func eachTarget(t *testing.T, test func(t *testing.T)) {
