@@ -24,6 +24,10 @@ func TestLargeRandomFormulas(t *testing.T) {
 	} {
 		for i, cores := range []int{1, 1, 3, 3} {
 			args, verify := trial.Arguments(i%2 == 1)
+			if cores > 1 { // from here on, it is in native code where there is any
+				_, err := trial.Program.Bind(args...)
+				check(t, err)
+			}
 			check(t, trial.Program.Run(t.Context(), append(args, Cores(cores))...))
 			check(t, verify())
 		}

@@ -32,13 +32,14 @@ func TestFunctionsInNativeCode(t *testing.T) {
 	settings := sample(100, func(random.Setting) bool { return true })
 	eachTarget(t, func(t *testing.T) {
 		for seed, s := range settings {
-			f, columns := s.Formula(uint64(seed)), lengths[seed%len(lengths)]
-			for i, inPlace := range []bool{false, true} {
-				args, verify := f.Trial(random.Matrix{Rows: 1200/columns + 1 + i, Columns: columns}).Arguments(inPlace)
-				if runNative(t, f.Program, args...); verify() != nil {
-					t.Errorf("%v: %v", s, verify())
+			t.Run(s.String(), func(t *testing.T) {
+				f, columns := s.Formula(uint64(seed)), lengths[seed%len(lengths)]
+				for i, inPlace := range []bool{false, true} {
+					args, verify := guarded(t, f.Trial(random.Matrix{Rows: 1200/columns + 1 + i, Columns: columns})).Arguments(inPlace)
+					runNative(t, f.Program, args...)
+					check(t, verify())
 				}
-			}
+			})
 		}
 	})
 }
@@ -53,25 +54,39 @@ func TestFunctionsOfMissingValues(t *testing.T) {
 		seconds := 0
 		for seed, s := range settings {
 			s.Missing = true
-			f := s.Formula(uint64(seed))
-			args, _ := f.Trial(random.Matrix{Rows: 1, Columns: 4096}).Arguments(false)
-			call, before := runNative(t, f.Program, args...), native.Compiled.Load()
-			for range 1 + cost.SlowVectorsToCompile/(4096/16) {
-				if check(t, call.Run(t.Context())); native.Compiled.Load() > before {
+			t.Run(s.String(), func(t *testing.T) {
+				if checkSecondKernels(t, s.Formula(uint64(seed))) {
 					seconds++
-					break
 				}
-			}
-			for more := range 4 { // which draws other parameters
-				args, verify := f.Trial(random.Matrix{Rows: 1, Columns: 1201 + more}).Arguments(more == 0)
-				check(t, call.Set(args...))
-				if check(t, call.Run(t.Context())); verify() != nil {
-					t.Errorf("%v: %v", s, verify())
-				}
-			}
+			})
 		}
 		if seconds < len(settings)/2 {
 			t.Errorf("only %d of %d formulas got a second kernel", seconds, len(settings))
 		}
 	})
+}
+
+func TestRandomFormulasOfMissingValues(t *testing.T) {
+	eachTarget(t, func(t *testing.T) {
+		for seed := range programs.Seeds(5) {
+			checkSecondKernels(t, random.New(6*seed+3)) // these have no rows, and many special inputs
+		}
+	})
+}
+
+// checkSecondKernels runs a formula for long enough to earn them, checks it on other inputs, and reports whether it got any.
+func checkSecondKernels(t *testing.T, f *random.Formula) bool {
+	const elements, mostLanes = 4096, 16
+	args, _ := f.Trial(random.Matrix{Rows: 1, Columns: elements}).Arguments(false)
+	call, before := runNative(t, f.Program, args...), native.Compiled.Load()
+	for range 1 + cost.SlowVectorsToCompile/(elements/mostLanes) {
+		check(t, call.Run(t.Context()))
+	}
+	for more := range 4 { // each length draws other parameters
+		args, verify := f.Trial(random.Matrix{Rows: 1, Columns: 1201 + more}).Arguments(more == 0)
+		check(t, call.Set(args...))
+		check(t, call.Run(t.Context()))
+		check(t, verify())
+	}
+	return native.Compiled.Load() > before
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/devmath-go/devmath/internal/check/programs"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/check/suite/random"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
@@ -31,10 +33,38 @@ func TestStreamingToUnalignedSlices(t *testing.T) {
 			r, f := suite.Seeded(seed), random.New(seed)
 			columns := []int{2, 8, 48, 4, 1024, 70_000, 24, 3, 100}[seed%9]
 			trial := f.Trial(random.Matrix{Rows: 60_000/columns + 1, Columns: columns})
-			for _, trial.Offsets = range [][]int{{0}, {1 + r.IntN(15)}, {0, 0, 8}, r.Perm(16)} {
+			for _, offsets := range [][]int{{0}, {1 + r.IntN(15)}, {0, 0, 8}, r.Perm(16)} {
+				trial.Allocate = func(e ir.Elem, n int) suite.Slice {
+					offset := offsets[r.IntN(len(offsets))]
+					return suite.NewSlice(e, offset+n).Cut(offset, offset+n)
+				}
 				args, verify := trial.Arguments(false)
 				runNative(t, f.Program, append(args, Cores(1+r.IntN(3)))...)
 				check(t, verify())
+			}
+		}
+	})
+}
+
+// Rows whose length keeps changing get the kernels that serve any length.
+func TestRandomFormulasOnRowsOfAnyLength(t *testing.T) {
+	eachTarget(t, func(t *testing.T) {
+		for seed := range programs.Seeds(3) {
+			f := random.New(3*seed + 2)
+			var runs [][]Arg
+			for i := range 20 {
+				args, _ := f.Trial(random.Matrix{Rows: 8, Columns: cost.ShortestGeneralRow + i}).Arguments(false)
+				runs = append(runs, args)
+			}
+			for i := 0; i < 1e5 && !f.Program.Native(); i++ {
+				check(t, f.Program.Run(t.Context(), runs[i%len(runs)]...))
+			}
+			if !f.Program.Native() {
+				t.Fatalf("formula %d has no native code", seed)
+			}
+			for i, size := range []random.Matrix{{Rows: 1, Columns: 201}, {Rows: 40, Columns: 161}, {Rows: 9, Columns: 512}, {Rows: 2, Columns: 4099}} {
+				args, verify := guarded(t, f.Trial(size)).Arguments((i+int(seed))%2 == 0)
+				check(t, errors.Join(f.Program.Run(t.Context(), args...), verify()))
 			}
 		}
 	})

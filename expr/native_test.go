@@ -44,6 +44,14 @@ func runNative(t *testing.T, p *Program, args ...Arg) *Call {
 	return call
 }
 
+// guarded makes a trial's arrays end where the memory that can be touched does.
+func guarded(t *testing.T, trial *random.Trial) *random.Trial {
+	trial.Allocate = func(e ir.Elem, n int) suite.Slice {
+		return suite.Slice{Elem: e, Bytes: suite.Guarded[byte](t, n*e.Size())}
+	}
+	return trial
+}
+
 func TestRandomFormulasInNativeCode(t *testing.T) {
 	withProcs(t, 3)
 	// Between them: packed, unrolled and segmented rows, rows that are too long to know, and arrays that stream.
@@ -70,7 +78,9 @@ func TestRandomFormulasInNativeCode(t *testing.T) {
 	})
 }
 
-func sameBits[T num.Float](x, y T) bool { return math.Float64bits(float64(x)) == math.Float64bits(float64(y)) }
+func sameBits[T num.Float](x, y T) bool {
+	return math.Float64bits(float64(x)) == math.Float64bits(float64(y))
+}
 
 // rowFormula has every fold, and combines the elements with a value for each row and one for each column.
 func rowFormula[T num.Float]() *Program {

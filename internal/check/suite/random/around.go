@@ -1,7 +1,6 @@
 package random
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -37,7 +36,14 @@ type Setting struct {
 }
 
 func (s Setting) String() string {
-	return fmt.Sprintf("%s of %v, between steps %v", s.Name, s.Sources, s.Between)
+	name := s.Name
+	for _, source := range s.Sources {
+		name += "-" + string(source)
+	}
+	if s.Between {
+		name += "-between"
+	}
+	return name
 }
 
 // Settings returns those of a kernel: with each source in each operand's place, by itself and between other steps.

@@ -33,9 +33,9 @@ func (m Matrix) index(s formula.Shape, i int) int {
 type Trial struct {
 	*Formula
 	Matrix
-	// Offsets are how many elements past the start of a cache line the arrays begin, in turn.
-	Offsets []int
-	data    []suite.Slice // by port
+	// Allocate makes the arrays of [Trial.Arguments]. At first it is [suite.NewSlice].
+	Allocate func(e ir.Elem, n int) suite.Slice
+	data     []suite.Slice // by port
 }
 
 // specials are the values that most functions treat apart.
@@ -60,7 +60,7 @@ func (f *Formula) moderate(r *rand.Rand, e ir.Elem) uint64 {
 
 // Trial draws inputs, which depend on the seed and the size.
 func (f *Formula) Trial(m Matrix) *Trial {
-	t, n := &Trial{Formula: f, Matrix: m}, m.Rows*m.Columns
+	t, n := &Trial{Formula: f, Matrix: m, Allocate: suite.NewSlice}, m.Rows*m.Columns
 	r := suite.Seeded(f.seed<<32 + uint64(n))
 	computed := map[*value]suite.Slice{}
 	var compute func(*value) suite.Slice
@@ -100,7 +100,7 @@ func (f *Formula) Trial(m Matrix) *Trial {
 	return t
 }
 
-// Arguments returns fresh ones, and a function that reports a wrong output among them.
+// Arguments returns fresh ones, and a function that reports a wrong output or a changed input among them.
 // In place, every output that can be is one of the inputs.
 func (t *Trial) Arguments(inPlace bool) (args []expr.Arg, check func() error) {
 	return t.ArgumentsBy(inPlace, func(name string, s suite.Slice) formula.Arg { return s.Arg(name, false) })
@@ -108,16 +108,9 @@ func (t *Trial) Arguments(inPlace bool) (args []expr.Arg, check func() error) {
 
 // ArgumentsBy is [Trial.Arguments] with a function that gives each array, and may move it first.
 func (t *Trial) ArgumentsBy(inPlace bool, give func(name string, s suite.Slice) formula.Arg) (args []expr.Arg, check func() error) {
-	const margin = 64 // zero elements after each array, which must stay so
-	given, rooms, taken := make([]suite.Slice, len(t.ports)), make([]suite.Slice, len(t.ports)), map[string]bool{}
+	given, taken := make([]suite.Slice, len(t.ports)), map[string]bool{}
 	for i, p := range t.ports {
-		offset := 0
-		if t.Offsets != nil {
-			offset = t.Offsets[i%len(t.Offsets)]
-		}
-		end := offset + t.data[i].Len()
-		rooms[i] = suite.NewSlice(p.Elem, end+margin)
-		given[i] = rooms[i].Cut(offset, end)
+		given[i] = t.Allocate(p.Elem, t.data[i].Len())
 		twin := slices.IndexFunc(t.ports, func(q port) bool { return !q.Output && !taken[q.Name] && q.Elem == p.Elem && q.Shape == p.Shape })
 		if !p.Output {
 			copy(given[i].Bytes, t.data[i].Bytes)
@@ -132,9 +125,6 @@ func (t *Trial) ArgumentsBy(inPlace bool, give func(name string, s suite.Slice) 
 	}
 	return append(args, expr.RowLength(t.Columns)), func() error {
 		for i, p := range t.ports {
-			if after := rooms[i].Cut(rooms[i].Len()-margin, rooms[i].Len()); slices.Max(after.Bytes) != 0 {
-				return fmt.Errorf("seed %d, %v, in place %v: something was written after %s", t.seed, t.Matrix, inPlace, p.Name)
-			}
 			if taken[p.Name] || bytes.Equal(given[i].Bytes, t.data[i].Bytes) {
 				continue
 			}
