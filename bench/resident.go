@@ -75,7 +75,7 @@ func residentContenders(o residentOptions, dev *gpu.Device, vendor *peers.CUDA, 
 		return nil, 0, err
 	}
 	size := 0
-	for _, p := range k.Slices()[min(k.Rows, 1):] {
+	for _, p := range k.Slices()[min(k.Lines, 1):] {
 		size += p.Elem.Size() * o.n
 	}
 	both, err := gpu.Alloc[uint8](dev, size)

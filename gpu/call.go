@@ -84,7 +84,7 @@ func Copy[T Element](dev *Device, dst, src Array[T]) error {
 }
 
 // fold is the body of Sum, MaxOf and MinOf. Each pass on the device combines many
-// rows of 16 elements into one, and the CPU reduces the few that are left.
+// lines of 16 elements into one, and the CPU reduces the few that are left.
 func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) (result T, err error) {
 	err = d.use(name, func() error {
 		flows, err := d.flows("x", 0, viewOf(x))
@@ -101,13 +101,13 @@ func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) 
 			passes = 3 // as its pieces are not limited by the staging memory
 		}
 		// After the input comes a flow for the output of each pass. Only the last returns to the host.
-		n, shrink := flows[0].Len, codegen.FoldRows
+		n, shrink := flows[0].Len, codegen.FoldLines
 		for range passes - 1 {
 			flows = append(flows, flow{view: viewOf(Host[T](nil)), route: scratch, shrink: shrink})
-			shrink *= codegen.FoldRows
+			shrink *= codegen.FoldLines
 		}
-		rows := make([]T, codegen.Folded(n, shrink))
-		flows = append(flows, flow{view: viewOf(Host(rows)), route: staged, shrink: shrink, output: true})
+		lines := make([]T, codegen.Folded(n, shrink))
+		flows = append(flows, flow{view: viewOf(Host(lines)), route: staged, shrink: shrink, output: true})
 		err = d.run(job{n: n, flows: flows, enqueue: func(s driver.Stream, at []driver.Pointer, count int) (err error) {
 			for pass := 0; pass+1 < len(at) && err == nil; pass++ {
 				err = d.launch(kernel, s, []driver.Pointer{at[pass+1], at[pass]}, flows[pass].length(count))
@@ -115,7 +115,7 @@ func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) 
 			return err
 		}})
 		if err == nil {
-			result = reduce.Of(op, rows)
+			result = reduce.Of(op, lines)
 		}
 		return err
 	})

@@ -34,7 +34,7 @@ func (*bufferRoot) OnDevice() {}
 //
 // The formula is one kernel, which is compiled on its first use with rows of about that length; a very large
 // one is several. A lone row, as when a whole slice is reduced, or a very long one, takes a pass for each
-// stage of reductions.
+// tier of reductions.
 func Run(ctx context.Context, dev *Device, p *expr.Program, args ...expr.Arg) error {
 	return dev.runFormula(ctx, "Run", compiledOf(p), args)
 }

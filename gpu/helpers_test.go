@@ -73,7 +73,7 @@ func agree(t *testing.T, dev *gpu.Device, k suite.Kernel, n int, places ...ongpu
 	got, want := suite.Arguments(k.Params, cases), suite.Arguments(k.Params, cases)
 	inner := func(args []suite.Slice) []suite.Slice {
 		cut := suite.Cut(args, margin, margin+n)
-		if k.Rows > 0 {
+		if k.Lines > 0 {
 			cut[0] = args[0].Cut(0, 1)
 		}
 		return cut

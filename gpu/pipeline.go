@@ -115,7 +115,7 @@ func (j *job) layOut(n int) (bytes int) {
 }
 
 // pieceLength returns the largest power of two that fits a lane and, if the job is worth splitting, keeps half the lanes busy.
-// For a fold that is always a multiple of the elements that give one row of its output, as the least lane holds more.
+// For a fold that is always a multiple of the elements that give one line of its output, as the least lane holds more.
 func (j *job) pieceLength(pool *lanePool) int {
 	piece := cmp.Or(j.largest, largestPiece)
 	for ; piece > max(j.least, 1); piece /= 2 {

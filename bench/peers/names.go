@@ -50,7 +50,7 @@ var targets = map[isa.Level]struct {
 // candidates returns the symbols to look for: those of 1 ULP, and for a Fast or complex function also those of 4.
 func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
 	f := k.Function
-	if k.Rows > 0 || k.T.Half() || f.Rounded() || slices.ContainsFunc(k.Params, func(p ir.Param) bool { return p.Elem.Kind() != ir.KindFloat }) {
+	if k.Lines > 0 || k.T.Half() || f.Rounded() || slices.ContainsFunc(k.Params, func(p ir.Param) bool { return p.Elem.Kind() != ir.KindFloat }) {
 		return nil
 	}
 	name, fast := strings.CutPrefix(f.Name, "Fast")

@@ -116,7 +116,7 @@ func (w worker) check(k suite.Kernel, number int64, report bool) (mismatches int
 	var all []suite.Slice
 	for rest, params := w.memory, slices.Concat(k.Params, k.Outputs()); len(params) > 0; params = params[1:] {
 		size := batch * params[0].Elem.Size()
-		if k.Rows > 0 && params[0].Output {
+		if k.Lines > 0 && params[0].Output {
 			size = params[0].Elem.Size()
 		}
 		all, rest = append(all, suite.Slice{Elem: params[0].Elem, Bytes: rest[:size]}), rest[size:]
@@ -132,7 +132,7 @@ func (w worker) check(k suite.Kernel, number int64, report bool) (mismatches int
 		for i, x := 0, suite.View[uint16](inputs[0]); i < batch; i++ {
 			x[i] = uint16(i)
 		}
-	case k.Rows > 0:
+	case k.Lines > 0:
 		k.Fill(args, suite.Typical, r)
 	case number%32 == 0:
 		for i, s := range suite.Arguments(k.Params, k.Hard(r, batch/32))[len(want):] {

@@ -39,7 +39,7 @@ func (f *Function) Composite() bool { return f.Reduction != nil && f.Reduction.C
 // kernel returns the kernel of a fold. That of a composite serves only as its signature.
 func (r *Reduction) kernel(name string, v Variant) *Kernel {
 	if r.Combine != nil {
-		return Fold(name+"Rows", v.T, FoldRows, FoldColumns, r.Combine)
+		return Fold(name+"Rows", v.T, FoldLines, FoldColumns, r.Combine)
 	}
 	k := Trace(name, v, func(c *Call) {
 		var last Float
@@ -48,7 +48,7 @@ func (r *Reduction) kernel(name string, v Variant) *Kernel {
 		}
 		c.SetFloat("dst", last)
 	})
-	k.Rows = 1
+	k.Lines = 1
 	return k
 }
 

@@ -108,12 +108,12 @@ type kernelCutter struct {
 	ports      int // if it ended now: for what it reads, its outputs, and its values that are still needed
 	operations int
 	read       map[*Node]bool
-	stages     map[*Node]int // for each value that it computes, the most of its reductions on a path there
+	tiers      map[*Node]int // for each value that it computes, the most of its reductions on a path there
 }
 
 func (c *kernelCutter) startKernel() {
 	c.shares = append(c.shares, share{part: c.graph.Part})
-	c.ports, c.operations, c.read, c.stages = 0, 0, map[*Node]bool{}, map[*Node]int{}
+	c.ports, c.operations, c.read, c.tiers = 0, 0, map[*Node]bool{}, map[*Node]int{}
 }
 
 // outputPorts is the most ports that an output adds to a kernel: its own, and one to read its value.
@@ -124,16 +124,16 @@ func (c *kernelCutter) addStep(n *Node) {
 	// Room is left for an output, since a partial reduction cannot be handed to another kernel.
 	ports := len(n.Args) + len(results) + outputPorts
 	overlong := c.operations > 0 && c.operations+operations > cost.MostGPUOperations
-	if overlong || c.ports+ports > mostKernelPorts || c.stageOf(n) > cost.MostGPULevels {
+	if overlong || c.ports+ports > mostKernelPorts || c.tierOf(n) > cost.MostGPUTiers {
 		c.startKernel()
 	}
 
-	stage := c.stageOf(n)
+	tier := c.tierOf(n)
 	for _, a := range n.Args {
 		c.use(a)
 	}
 	for _, r := range results {
-		if c.stages[r] = stage; c.uses[r.ID] > 0 {
+		if c.tiers[r] = tier; c.uses[r.ID] > 0 {
 			c.ports++
 		}
 	}
@@ -152,14 +152,14 @@ func (c *kernelCutter) operationsOf(n *Node) int {
 	return c.lengths[n.Instance]
 }
 
-func (c *kernelCutter) stageOf(n *Node) (stage int) {
+func (c *kernelCutter) tierOf(n *Node) (tier int) {
 	for _, a := range n.Args {
-		stage = max(stage, c.stages[a])
+		tier = max(tier, c.tiers[a])
 	}
 	if n.Kind == Reduce {
-		stage++
+		tier++
 	}
-	return stage
+	return tier
 }
 
 func (c *kernelCutter) addOutput(o Output) {
@@ -175,7 +175,7 @@ func (c *kernelCutter) addOutput(o Output) {
 // use counts one use of a value by the last kernel.
 func (c *kernelCutter) use(n *Node) {
 	c.uses[n.ID]--
-	switch _, computed := c.stages[n]; {
+	switch _, computed := c.tiers[n]; {
 	case computed && c.uses[n.ID] == 0:
 		c.ports--
 	case !computed && n.Kind != Constant && !c.read[n]:

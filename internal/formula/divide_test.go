@@ -75,8 +75,8 @@ func TestKernelsAreBounded(t *testing.T) {
 			steps := 0
 			for _, k := range p.Chain(g).Kernels {
 				steps += countSteps(k.Graph)
-				if len(k.Ports) > mostKernelPorts || len(k.Graph.Stages()) > cost.MostGPULevels {
-					t.Fatalf("a kernel has %d ports and %d stages", len(k.Ports), len(k.Graph.Stages()))
+				if len(k.Ports) > mostKernelPorts || len(k.Graph.Tiers()) > cost.MostGPUTiers {
+					t.Fatalf("a kernel has %d ports and %d tiers", len(k.Ports), len(k.Graph.Tiers()))
 				}
 				if written := k.Ports[:len(k.Graph.Outputs)]; slices.ContainsFunc(k.Ports[len(written):], func(port int) bool { return slices.Contains(written, port) }) {
 					t.Fatal("a kernel reads a port that it writes")

@@ -61,7 +61,7 @@ type Node struct {
 	Args  []*Node
 	ID    int // position in the graph
 	Shape Shape
-	Stage int // the most reductions on a path to it
+	Tier  int // the most reductions on a path to it, each of which must end before the next can start
 }
 
 // An Output is a node with the port that receives it.
@@ -107,7 +107,7 @@ func (g *Graph) add(attrs Attrs, args ...*Node) *Node {
 func (g *Graph) addNew(attrs Attrs, args ...*Node) *Node {
 	n := &Node{Attrs: attrs, Args: args, ID: len(g.Nodes)}
 	for _, a := range args {
-		n.Shape, n.Stage = max(n.Shape, a.Shape), max(n.Stage, a.Stage)
+		n.Shape, n.Tier = max(n.Shape, a.Shape), max(n.Tier, a.Tier)
 	}
 	g.Nodes = append(g.Nodes, n)
 	switch n.Kind {
@@ -116,7 +116,7 @@ func (g *Graph) addNew(attrs Attrs, args ...*Node) *Node {
 			n.Shape = PerElement
 		}
 	case Reduce:
-		n.Shape, n.Stage = PerRow, n.Stage+1
+		n.Shape, n.Tier = PerRow, n.Tier+1
 	case Apply:
 		for i, p := range n.Instance.Outputs()[1:] {
 			g.addNew(Attrs{Kind: Further, Elem: p.Elem, Bits: uint64(i)}, n)
@@ -159,20 +159,20 @@ func (g *Graph) Used() (ports []int) {
 
 // Reduces reports whether the graph has a reduction.
 func (g *Graph) Reduces() bool {
-	return slices.ContainsFunc(g.Outputs, func(o Output) bool { return o.Stage > 0 })
+	return slices.ContainsFunc(g.Outputs, func(o Output) bool { return o.Tier > 0 })
 }
 
-// Stages returns the graph's reductions. Those of one stage need only those before it.
-func (g *Graph) Stages() (stages [][]*Node) {
+// Tiers returns the graph's reductions. Those of one tier need only those before it.
+func (g *Graph) Tiers() (tiers [][]*Node) {
 	for _, n := range g.Nodes {
-		if n.Kind == Reduce && n.Stage > len(stages) {
-			stages = append(stages, nil)
+		if n.Kind == Reduce && n.Tier > len(tiers) {
+			tiers = append(tiers, nil)
 		}
 		if n.Kind == Reduce {
-			stages[n.Stage-1] = append(stages[n.Stage-1], n)
+			tiers[n.Tier-1] = append(tiers[n.Tier-1], n)
 		}
 	}
-	return stages
+	return tiers
 }
 
 // stepsFor returns the steps that compute some values, each after those for its operands, and

@@ -32,19 +32,19 @@ func (g *Graph) Groups(lengthKnown bool) []Group {
 	ir.Dump("formula", "open-nans", g)
 	c := &groupCutter{graph: g, lengthKnown: lengthKnown, steps: make([]cutStep, len(g.Nodes))}
 
-	// A stage's reductions must end before the steps that use them can start.
-	stages := g.Stages()
-	perRow := make([][]*Node, len(stages)+1)
+	// A tier's reductions must end before the steps that use them can start.
+	tiers := g.Tiers()
+	perRow := make([][]*Node, len(tiers)+1)
 	for _, n := range g.Nodes {
 		if n.Kind == Apply && n.Shape == PerRow {
-			perRow[n.Stage] = append(perRow[n.Stage], n)
+			perRow[n.Tier] = append(perRow[n.Tier], n)
 		}
 	}
-	for stage, reductions := range stages {
-		c.addPhase(perRow[stage])
+	for tier, reductions := range tiers {
+		c.addPhase(perRow[tier])
 		c.addPhase(c.stepsAlongRow(reductions))
 	}
-	c.addPhase(perRow[len(stages)])
+	c.addPhase(perRow[len(tiers)])
 	c.addPhase(c.stepsAlongRow(slices.DeleteFunc(valuesOf(g.Outputs), func(n *Node) bool { return n.Shape != PerElement })))
 	c.addOutputs()
 

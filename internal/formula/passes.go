@@ -53,11 +53,11 @@ func (g *Graph) passes() ([]Pass, []Port) {
 // passShares returns the scalars and the elements of each pass in turn. It computes no step
 // more than mostTimes, and gives up once the passes have more than mostSteps in all.
 func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
-	stages := g.Stages()
-	scalars := make([]share, len(stages)+1) // by stage
+	tiers := g.Tiers()
+	scalars := make([]share, len(tiers)+1) // by tier
 	for _, n := range g.Nodes {
 		if n.Kind == Apply && n.Shape != PerElement {
-			scalars[n.Stage].steps = append(scalars[n.Stage].steps, n)
+			scalars[n.Tier].steps = append(scalars[n.Tier].steps, n)
 		}
 	}
 
@@ -75,7 +75,7 @@ func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
 		})
 	}
 
-	for stage, all := range stages {
+	for tier, all := range tiers {
 		for reductions := range slices.Chunk(all, mostReductions) {
 			var steps []*Node
 			for _, n := range reductions {
@@ -85,12 +85,12 @@ func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
 			if mostSteps -= len(steps); mostSteps < 0 {
 				return nil, false
 			}
-			shares = append(shares, scalars[stage], share{steps: steps, part: true})
-			scalars[stage] = share{}
+			shares = append(shares, scalars[tier], share{steps: steps, part: true})
+			scalars[tier] = share{}
 		}
 	}
 
-	lastScalars, last := scalars[len(stages)], share{part: true}
+	lastScalars, last := scalars[len(tiers)], share{part: true}
 	for _, o := range g.Outputs {
 		if o.Shape == PerElement {
 			last.outputs = append(last.outputs, o)

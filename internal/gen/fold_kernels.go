@@ -101,9 +101,9 @@ func (f *fuser) inOrder(folds []*formula.Node, length int) (results []ir.Float) 
 	})
 }
 
-// acrossLanes returns the folds of some rows, in a kernel whose lanes are the columns.
-func (f *fuser) acrossLanes(folds []*formula.Node, rows int) []ir.Float {
-	results := f.strided(folds, 0, ir.FoldColumns, rows)
+// acrossLanes returns the folds of some lines, in a kernel whose lanes are the columns.
+func (f *fuser) acrossLanes(folds []*formula.Node, lines int) []ir.Float {
+	results := f.strided(folds, 0, ir.FoldColumns, lines)
 	for i, fold := range folds {
 		r := fold.Instance.Function.Reduction
 		if r.AnyOrder == nil {
@@ -111,30 +111,30 @@ func (f *fuser) acrossLanes(folds []*formula.Node, rows int) []ir.Float {
 			results[i].Node = vector.Across(results[i].Node, pair, false)
 			continue
 		}
-		// Joining the rows and the columns in one go prepares each value only once.
+		// Joining the lines and the columns in one go prepares each value only once.
 		join := func(operation func(a, b ir.Int) ir.Int, values []ir.Int) ir.Int {
-			row := values[0]
+			line := values[0]
 			for _, v := range values[1:] {
-				row = operation(row, v)
+				line = operation(line, v)
 			}
 			pair := func(a, b *ir.Node) *ir.Node { return operation(ir.Int{Node: a}, ir.Int{Node: b}).Node }
-			return ir.Int{Node: vector.Across(row.Node, pair, true)}
+			return ir.Int{Node: vector.Across(line.Node, pair, true)}
 		}
-		terms := make([]ir.Float, rows)
-		for row := range terms {
-			terms[row].Node = f.value(fold.Args[0], row*ir.FoldColumns)
+		terms := make([]ir.Float, lines)
+		for line := range terms {
+			terms[line].Node = f.value(fold.Args[0], line*ir.FoldColumns)
 		}
 		results[i] = r.AnyOrder(join, terms)
 	}
 	return results
 }
 
-// whole returns the kernel for all the steps of a reduction. It has stage compute the folds of each stage.
-func whole(name string, in *defs.Instance, rows int, stage func(*fuser, []*formula.Node) []ir.Float) *ir.Kernel {
-	return asFold(rows, ir.Trace(name, in.Variant, func(c *ir.Call) {
+// whole returns the kernel for all the steps of a reduction. It has foldTier compute the folds of each tier.
+func whole(name string, in *defs.Instance, lines int, foldTier func(*fuser, []*formula.Node) []ir.Float) *ir.Kernel {
+	return asFold(lines, ir.Trace(name, in.Variant, func(c *ir.Call) {
 		f := newFuser(c, formula.CompositeOf(in))
 		for _, folds := range foldsFor(f.Graph, usual(f.Composite, 0)) {
-			for i, folded := range stage(f, folds) {
+			for i, folded := range foldTier(f, folds) {
 				f.known[folds[i]] = folded.Node
 			}
 		}
@@ -149,38 +149,38 @@ func unrolled(in *defs.Instance, length int) *ir.Kernel {
 	})
 }
 
-// shortRows is the most rows that a short kernel takes.
-const shortRows = 4
+// shortLines is the most lines that a short kernel takes.
+const shortLines = 4
 
-// shortKernel returns the vector kernel that reduces inputs of a few rows.
+// shortKernel returns the vector kernel that reduces inputs of a few lines.
 func shortKernel(in *defs.Instance) *ir.Kernel {
-	k := whole(typedName(in)+"Short", in, shortRows, func(f *fuser, folds []*formula.Node) []ir.Float {
-		return f.acrossLanes(folds, shortRows)
+	k := whole(typedName(in)+"Short", in, shortLines, func(f *fuser, folds []*formula.Node) []ir.Float {
+		return f.acrossLanes(folds, shortLines)
 	})
 	return vector.Partial(k, formula.CompositeOf(in).Padding)
 }
 
-// groupKernel returns the kernel that computes the terms of some folds for a group of rows, and
-// combines them into one row for each fold. It takes the earlier folds that it needs as scalars.
+// groupKernel returns the kernel that computes the terms of some folds for a group of lines, and
+// combines them into one line for each fold. It takes the earlier folds that it needs as scalars.
 func groupKernel(in *defs.Instance, steps *formula.Composite, folds, earlier []*formula.Node) *ir.Kernel {
 	name := typedName(folds[0].Instance)
 	if terms := callOf(folds[0].Args[0]); terms.Kind == formula.Apply {
 		name += "Of" + terms.Instance.Function.Name
 	}
-	return asFold(ir.FoldRows, ir.Trace(name+"Rows", in.Variant, func(c *ir.Call) {
+	return asFold(ir.FoldLines, ir.Trace(name+"Rows", in.Variant, func(c *ir.Call) {
 		f := newFuser(c, steps)
 		for i, fold := range earlier {
 			f.known[fold] = c.Scalar(fmt.Sprint("c", i)).Node
 		}
-		for i, row := range f.strided(folds, 0, ir.FoldColumns, ir.FoldRows) {
-			c.Output(fmt.Sprint("dst", i), folds[i].Elem, row.Node)
+		for i, line := range f.strided(folds, 0, ir.FoldColumns, ir.FoldLines) {
+			c.Output(fmt.Sprint("dst", i), folds[i].Elem, line.Node)
 		}
 	}))
 }
 
-// asFold marks a kernel as one that reads so many rows, and drops its rare paths. Those
+// asFold marks a kernel as one that reads so many lines, and drops its rare paths. Those
 // may only make NaNs canonical, which no term needs, as a fold leaves the bits of a NaN open.
-func asFold(rows int, k *ir.Kernel) *ir.Kernel {
+func asFold(lines int, k *ir.Kernel) *ir.Kernel {
 	k = k.Ordinary()
 	for _, exit := range k.Exits {
 		if exit.Args[0].Op != ir.OpUnordered {
@@ -188,18 +188,18 @@ func asFold(rows int, k *ir.Kernel) *ir.Kernel {
 		}
 	}
 	k = k.With(k.Graph, nil, k.Stores)
-	k.Rows = rows
+	k.Lines = lines
 	return k
 }
 
-// foldsFor returns the folds that n needs, by stages.
-func foldsFor(g *formula.Graph, n *formula.Node) (stages [][]*formula.Node) {
-	for _, stage := range g.Stages() {
-		if stage = slices.DeleteFunc(slices.Clone(stage), func(fold *formula.Node) bool { return !needs(n, fold) }); len(stage) > 0 {
-			stages = append(stages, stage)
+// foldsFor returns the folds that n needs, by tiers.
+func foldsFor(g *formula.Graph, n *formula.Node) (tiers [][]*formula.Node) {
+	for _, tier := range g.Tiers() {
+		if tier = slices.DeleteFunc(slices.Clone(tier), func(fold *formula.Node) bool { return !needs(n, fold) }); len(tier) > 0 {
+			tiers = append(tiers, tier)
 		}
 	}
-	return stages
+	return tiers
 }
 
 // needs reports whether n is the other node, or depends on it.

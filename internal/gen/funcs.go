@@ -36,7 +36,7 @@ var templateFuncs = template.FuncMap{
 	"wrap":        wrap,
 
 	"foldColumns": func() int { return ir.FoldColumns },
-	"foldGroup":   func() int { return ir.FoldRows * ir.FoldColumns },
+	"foldGroup":   func() int { return ir.FoldLines * ir.FoldColumns },
 	"halves":      halves,
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // A reduction has three methods, all written from its graph. The shortest inputs have straight-line
-// Go for each length, those of a few rows have one vector kernel, and the rest take a pass for each stage of folds.
+// Go for each length, those of a few lines have one vector kernel, and the rest take a pass for each tier of folds.
 
 // reductions is the data of the templates for all reductions.
 type reductions struct {
@@ -117,14 +117,14 @@ func reductionOf(in *defs.Instance) reduction {
 	for from <= 2*ir.FoldColumns && len(unrolled(in, from).Live()) <= most {
 		from++
 	}
-	// Without assembly, every pass ends in a fold of one row.
+	// Without assembly, every pass ends in a fold of one line.
 	longest := from - 1
 	if !in.Function.Composite() {
 		longest = max(longest, ir.FoldColumns)
 	}
 	return reduction{
 		Instance: in, Name: typedName(in), Unrolled: unrolledUpTo(in, longest),
-		Short: short, ShortFrom: from, ShortTo: shortRows * ir.FoldColumns,
+		Short: short, ShortFrom: from, ShortTo: shortLines * ir.FoldColumns,
 	}
 }
 
@@ -156,7 +156,7 @@ func (r *reductions) longMethod(in *defs.Instance) string {
 	return w.code.String()
 }
 
-// callPass writes the statement that computes some folds of one stage.
+// callPass writes the statement that computes some folds of one tier.
 func (r *reductions) callPass(w *stepWriter, in *defs.Instance, folds []*formula.Node) {
 	earlier := filter(w.Nodes, func(n *formula.Node) bool {
 		return n.Kind == formula.Reduce && slices.ContainsFunc(folds, func(fold *formula.Node) bool { return needs(fold.Args[0], n) })

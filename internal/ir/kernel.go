@@ -17,7 +17,7 @@ type Param struct {
 
 	// Only a kernel on rows, whose Columns is set, has these.
 	Extent Extent
-	Fold   *RowFold // of an output that receives what is stored to it reduced along each row
+	Fold   *RowFold // if set, the output gets one value for each row: the reduction of all that is stored to it
 
 	// Only a kernel that is made at run time has these.
 	Prefetch int  // if not zero, how many bytes ahead to ask for the slice, which the kernel need not touch otherwise
@@ -34,13 +34,6 @@ const (
 	EachColumn
 )
 
-// A RowFold is a reduction in the order of [FoldColumns].
-type RowFold struct {
-	Name     string               // which tells it from all others
-	Combine  func(...Float) Float // folds a number of neighbours that is a power of two
-	Identity float64
-}
-
 // A Kernel is one function for one element type and rounding mode.
 // Its loads all come before its stores, so that it can work in place.
 type Kernel struct {
@@ -50,9 +43,9 @@ type Kernel struct {
 	Stores []*Node
 	// Exits are empty, except after [Kernel.Ordinary].
 	Exits []*Node
-	// Rows is zero, except in a kernel that [Fold] made.
-	Rows int
-	// Columns, if not zero, makes it a kernel on rows of that length. Its count is then one of rows.
+	// Lines, if not zero, makes it a fold, which combines so many lines of its inputs into one: see [Fold].
+	Lines int
+	// Columns, if not zero, makes it a kernel on rows of that length, which is called with a number of rows.
 	Columns int
 
 	// The statements that [Kernel.Walk] goes through, made on first use.
@@ -90,7 +83,7 @@ func (k *Kernel) Has(ops ...Op) bool {
 
 // With returns a kernel with the signature of k and another body.
 func (k *Kernel) With(g *Graph, exits, stores []*Node) *Kernel {
-	return &Kernel{Name: k.Name, Params: k.Params, Rows: k.Rows, Columns: k.Columns, Graph: g, Exits: exits, Stores: stores}
+	return &Kernel{Name: k.Name, Params: k.Params, Lines: k.Lines, Columns: k.Columns, Graph: g, Exits: exits, Stores: stores}
 }
 
 // Renamed returns the same kernel under another name.
@@ -102,7 +95,7 @@ func (k *Kernel) Renamed(name string) *Kernel {
 
 // Key returns a text that two kernels share exactly if they differ in nothing but names.
 func (k *Kernel) Key() string {
-	key := fmt.Appendln(nil, k.Rows, k.Columns)
+	key := fmt.Appendln(nil, k.Lines, k.Columns)
 	for _, p := range k.Params {
 		if p.Fold != nil {
 			key = append(key, p.Fold.Name...)
@@ -145,28 +138,6 @@ func (k *Kernel) Apply(inputs ...*Node) (outputs []*Node) {
 		}
 	}
 	return outputs
-}
-
-// The shape of the kernels of reductions, which package reduce relies on.
-const (
-	FoldRows    = 8
-	FoldColumns = 16
-)
-
-// Fold returns the kernel behind a reduction. Its input is groups of rows, each row of
-// the given number of columns. It combines the rows of a group into one.
-func Fold(name string, t Elem, rows, columns int, combine func(...Float) Float) *Kernel {
-	k := Trace(name, Variant{T: t}, func(c *Call) {
-		load := c.Float("x").Attrs
-		column := make([]Float, rows)
-		for row := range column {
-			load.Offset = row * columns
-			column[row] = Float{c.graph.Add(load)}
-		}
-		c.SetFloat("dst", combine(column...))
-	})
-	k.Rows = rows
-	return k
 }
 
 // Padding returns the bits that fill lanes past the end of an input: a value

@@ -17,6 +17,9 @@ func (k *Kernel) String() string {
 	if k.Columns > 0 {
 		fmt.Fprintf(&text, " on rows of %d", k.Columns)
 	}
+	if k.Lines > 0 {
+		fmt.Fprintf(&text, " on groups of %d lines", k.Lines)
+	}
 	text.WriteString("\n")
 	k.print(&text, k.Structure(), "\t")
 	return text.String()

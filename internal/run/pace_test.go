@@ -111,7 +111,7 @@ func BenchmarkUnwatchedContext(b *testing.B) {
 			b.Run(level.String()+"/"+k.Name, func(b *testing.B) {
 				suite.On(level, func() {
 					args := k.Repeated(k.Slowest(), n)
-					if k.Rows > 0 {
+					if k.Lines > 0 {
 						args[0] = args[0].Cut(0, 1)
 					}
 					r := bindAlone(b, k, args)

@@ -17,7 +17,7 @@ func TestEveryFunction(t *testing.T) {
 			continue
 		}
 		want := suite.Arguments(k.Params, k.Cases(suite.Mixed, suite.Seeded(1), 70))
-		if k.Rows > 0 {
+		if k.Lines > 0 {
 			want[0] = want[0].Cut(0, 1)
 		}
 		k.Vector(want)

@@ -169,7 +169,7 @@ func (p *planner) reduce(n *formula.Node) {
 	}
 	p.use(x)
 	p.trees = max(len(p.folds), 1)
-	p.cost += costOf(n.Instance) / ir.FoldRows
+	p.cost += costOf(n.Instance) / ir.FoldLines
 }
 
 func (p *planner) apply(n *formula.Node) {

@@ -41,7 +41,7 @@ func printBudgets(args []string) error {
 	sources := map[*ir.Node]string{}
 	ir.OnRecord = func(n *ir.Node) { sources[n] = definingLine() }
 	kernels, err := suite.Matching(*pattern)
-	kernels = slices.DeleteFunc(kernels, func(k suite.Kernel) bool { return k.MaxULP <= 0.5 || k.T.Half() || k.Rows > 0 })
+	kernels = slices.DeleteFunc(kernels, func(k suite.Kernel) bool { return k.MaxULP <= 0.5 || k.T.Half() || k.Lines > 0 })
 	if len(kernels) == 0 {
 		return errors.Join(err, fmt.Errorf("%q matches no elementwise function with a bound over 0.5 ULP", *pattern))
 	}

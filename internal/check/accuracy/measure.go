@@ -38,7 +38,7 @@ func measure(args []string) error {
 
 	measured, err := readTable(measuredFile)
 	for _, k := range kernels {
-		if k.Rows > 0 {
+		if k.Lines > 0 {
 			continue
 		}
 		const searches = 16

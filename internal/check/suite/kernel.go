@@ -68,7 +68,7 @@ func All() []Kernel {
 // Elementwise returns all kernels but those of reductions.
 func Elementwise() (kernels []Kernel) {
 	for _, k := range All() {
-		if k.Rows == 0 {
+		if k.Lines == 0 {
 			kernels = append(kernels, k)
 		}
 	}
@@ -112,7 +112,7 @@ func (k Kernel) Every() (cases []Case) {
 
 // Sweepable reports whether all the kernel's inputs can be tried: it takes one float32.
 func (k Kernel) Sweepable() bool {
-	return k.Rows == 0 && len(k.Inputs()) == 1 && k.Inputs()[0].Elem == ir.Float32
+	return k.Lines == 0 && len(k.Inputs()) == 1 && k.Inputs()[0].Elem == ir.Float32
 }
 
 // On runs f with the given kernels in use. Nothing else may be running any.

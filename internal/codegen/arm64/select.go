@@ -35,7 +35,7 @@ var (
 		ir.OpILess: lanewise("cmgt", 0x4EA03400, 2), ir.OpULess: lanewise("cmhi", 0x6EA03400, 2),
 	}
 	// byIndex has one instruction for each Index.
-	byIndex = map[ir.Op][2]byWidth{vector.OpUnzip: {uzp1, uzp2}, vector.OpZip: {zip1, zip2}, vector.OpZipSegments: {zip1, zip2}}
+	byIndex = map[ir.Op][2]byWidth{vector.OpUnzip: {uzp1, uzp2}, vector.OpZip: {zip1, zip2}, vector.OpZipGranules: {zip1, zip2}}
 
 	roundings = [...]byWidth{
 		num.ToNearestEven: lanewise("frintn", 0x4E218800, 1), num.ToZero: lanewise("frintz", 0x4EA19800, 1),

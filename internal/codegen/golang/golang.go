@@ -14,7 +14,7 @@ import (
 func Scalar(k *ir.Kernel) string {
 	var inputs, outputs []string
 	for _, p := range k.Inputs() {
-		if k.Rows > 0 && !p.Scalar {
+		if k.Lines > 0 && !p.Scalar {
 			inputs = append(inputs, p.Name+" []"+string(p.Elem))
 		} else {
 			inputs = append(inputs, p.Name+" "+string(p.Elem))

@@ -52,7 +52,7 @@ func templateOf(k *ir.Kernel, n *ir.Node) string {
 
 func loadTemplate(k *ir.Kernel, n *ir.Node) string {
 	switch p := k.Params[n.Param]; {
-	case k.Rows > 0 && !p.Scalar:
+	case k.Lines > 0 && !p.Scalar:
 		return fmt.Sprintf("%s[%d]", p.Name, n.Offset)
 	case p.Elem.Half():
 		return "$T(" + p.Name + ".Bits())"

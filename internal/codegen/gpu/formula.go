@@ -8,7 +8,7 @@ import (
 )
 
 // A Formula is a whole graph as one kernel. A team takes each row: it makes the reductions of one
-// stage after another, from the inputs each time, and then the outputs. If the graph works on
+// tier after another, from the inputs each time, and then the outputs. If the graph works on
 // a part of a long row, a team takes a segment of that, and leaves a line of 16 for each reduction.
 //
 // Its arguments are the address or the bits of each port that the graph uses, and then those of [Formula.Grid].
@@ -66,8 +66,8 @@ func (f Formula) write(thread *thread) {
 
 func (w *formulaWriter) write() {
 	g := w.graph
-	stages := g.Stages()
-	steps := make([][]*formula.Node, len(stages)+1) // those that are the same along the row, by stage
+	tiers := g.Tiers()
+	steps := make([][]*formula.Node, len(tiers)+1) // those that are the same along the row, by tier
 	for _, n := range g.Nodes {
 		switch {
 		case n.Shape == formula.PerElement || n.Kind == formula.Reduce:
@@ -78,13 +78,13 @@ func (w *formulaWriter) write() {
 		case n.Kind == formula.Read:
 			w.known[n] = w.load(w.hasRow(), n.Elem.Lane(), w.placeInRow(n.Port))
 		default:
-			steps[n.Stage] = append(steps[n.Stage], n)
+			steps[n.Tier] = append(steps[n.Tier], n)
 		}
 	}
-	for stage := range steps {
-		w.computeOnce(steps[stage])
-		if stage < len(stages) {
-			w.reduce(stages[stage])
+	for tier := range steps {
+		w.computeOnce(steps[tier])
+		if tier < len(tiers) {
+			w.reduce(tiers[tier])
 		}
 	}
 	w.writeOutputs()
@@ -137,7 +137,7 @@ func (w *formulaWriter) computeOnce(values []*formula.Node) {
 	}
 }
 
-// reduce makes the reductions of one stage.
+// reduce makes the reductions of one tier.
 func (w *formulaWriter) reduce(reductions []*formula.Node) {
 	var terms []*formula.Node
 	var reducers []Reducer

@@ -2,9 +2,7 @@ package gpu
 
 import "github.com/devmath-go/devmath/internal/ir"
 
-// Every back end reduces in one order. A row is laid out in lines of 16, which make 16 lanes. Neighbouring
-// lines are combined in pairs, then those results in pairs, and so on; last, the 16 lanes are combined likewise.
-//
+// A row is reduced in lines of 16, in the order that package ir describes. The 16 columns of the lines are called lanes here.
 // A team is made of groups of 16 threads, one thread for each lane. Each group takes one
 // subtree of lines, and the groups then meet in shared memory.
 const lanes = ir.FoldColumns

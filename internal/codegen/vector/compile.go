@@ -55,7 +55,7 @@ func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	case IsPartial(k):
 		c.partialGroup()
 		return c.frame
-	case k.Rows > 0:
+	case k.Lines > 0:
 		c.wholeGroups()
 		return c.frame
 	}
@@ -150,8 +150,8 @@ func (c *compiler) streak() int { return c.stages * c.interleave }
 func (c *compiler) advance(elements int) {
 	for i, p := range c.kernel.Slices() {
 		bytes := elements * p.Elem.Size()
-		if c.kernel.Rows > 0 && !p.Output {
-			bytes *= c.kernel.Rows
+		if c.kernel.Lines > 0 && !p.Output {
+			bytes *= c.kernel.Lines
 		}
 		c.machine.Offset(Pointer(i), Pointer(i), bytes)
 	}

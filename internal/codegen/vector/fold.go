@@ -7,7 +7,7 @@ import (
 	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
-// A fold combines a group of rows into one row, column by column, and has no rare path. It comes in two kernels.
+// A fold combines a group of lines into one line, column by column, and has no rare path. It comes in two kernels.
 // The first takes any number of whole groups, and its count is that of the elements that it writes.
 // The second, which [Partial] makes, takes one group that may be cut short, and its count is that of the elements in it.
 
@@ -42,49 +42,49 @@ func (c *compiler) wholeGroups() {
 	c.columnLoop(c.kernel, "columns")
 	for i, p := range c.kernel.Slices() {
 		if !p.Output {
-			m.Offset(Pointer(i), Pointer(i), (c.kernel.Rows-1)*ir.FoldColumns*p.Elem.Size())
+			m.Offset(Pointer(i), Pointer(i), (c.kernel.Lines-1)*ir.FoldColumns*p.Elem.Size())
 		}
 	}
 	m.JumpIf(Count, AtLeast, ir.FoldColumns, blockLabel)
 	m.Return()
 }
 
-// partialGroup lists a loop for each of several numbers of rows.
+// partialGroup lists a loop for each of several numbers of lines.
 func (c *compiler) partialGroup() {
-	c.byRows([]int{2, 4, 6, ir.FoldRows}, func(k *ir.Kernel, rows int) { c.columnLoop(k, fmt.Sprint("rows", rows)) })
+	c.byLines([]int{2, 4, 6, ir.FoldLines}, func(k *ir.Kernel, lines int) { c.columnLoop(k, fmt.Sprint("lines", lines)) })
 }
 
-// byRows has list write the kernel for each of some increasing numbers of rows. The count picks the first that covers it.
-func (c *compiler) byRows(lengths []int, list func(k *ir.Kernel, rows int)) {
+// byLines has list write the kernel for each of some increasing numbers of lines. The count picks the first that covers it.
+func (c *compiler) byLines(lengths []int, list func(k *ir.Kernel, lines int)) {
 	m, whole := c.machine, 0
-	for _, rows := range lengths[:len(lengths)-1] {
+	for _, lines := range lengths[:len(lengths)-1] {
 		longer := c.newLabel("longer")
-		m.JumpIf(Count, AtLeast, rows*ir.FoldColumns+1, longer)
-		list(withRows(c.kernel, whole, rows), rows)
+		m.JumpIf(Count, AtLeast, lines*ir.FoldColumns+1, longer)
+		list(withLines(c.kernel, whole, lines), lines)
 		m.Return()
 		m.Label(longer)
-		whole = rows
+		whole = lines
 	}
-	list(withRows(c.kernel, whole, c.kernel.Rows), c.kernel.Rows)
+	list(withLines(c.kernel, whole, c.kernel.Lines), c.kernel.Lines)
 	m.Return()
 }
 
-// withRows is the pass that simplifies a partial fold for an input of at least and at most so many rows.
-func withRows(k *ir.Kernel, least, most int) *ir.Kernel {
-	return k.Rewrite("with-rows", func(n *ir.Node) *ir.Node {
-		switch row := n.Offset / ir.FoldColumns; {
-		case n.Op == OpLoadOr && row < least:
+// withLines is the pass that simplifies a partial fold for an input of at least and at most so many lines.
+func withLines(k *ir.Kernel, least, most int) *ir.Kernel {
+	return k.Rewrite("with-lines", func(n *ir.Node) *ir.Node {
+		switch line := n.Offset / ir.FoldColumns; {
+		case n.Op == OpLoadOr && line < least:
 			attrs := n.Attrs
 			attrs.Op = ir.OpLoad
 			return n.Graph.Add(attrs)
-		case n.Op == OpLoadOr && row >= most:
+		case n.Op == OpLoadOr && line >= most:
 			return n.Args[0]
 		}
 		return nil
 	})
 }
 
-// columnLoop lists the loop that folds one group, a vector of columns at a time. It moves each pointer on by one row.
+// columnLoop lists the loop that folds one group, a vector of columns at a time. It moves each pointer on by one line.
 func (c *compiler) columnLoop(k *ir.Kernel, name string) {
 	m, body, again := c.machine, c.body(k, name, c.lanes, false), c.newLabel("columns")
 	a := c.newAllocator(body, body.constants())

@@ -7,11 +7,13 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// A partial fold can go on to combine its columns, and so compute a whole reduction of a few rows.
-// Its lanes then stand for the 16 columns of a row, and these operations move values among them.
+// A partial fold can go on to combine its columns, and so compute a whole reduction of a few lines.
+// Its lanes then stand for the 16 columns of a line, and these operations move values among them.
+// They belong to a kernel for one lane, which knows no vector length: the pass vectorize
+// turns each into a choice among whole vectors, or else into an [OpShuffle].
 var (
-	// opExchange gives lane i the value of lane i^Index, for a power of two.
-	opExchange = ir.NewOp(ir.Operation{Name: "exchange", Result: ir.AnyNumber, Operands: oneAlike, Attributes: ir.HasIndex})
+	// opPartner gives column i the value of column i^Index, for a power of two.
+	opPartner = ir.NewOp(ir.Operation{Name: "partner", Result: ir.AnyNumber, Operands: oneAlike, Attributes: ir.HasIndex})
 	// opUniform marks a value that is the same in every lane, so that one vector can serve for all.
 	opUniform = ir.NewOp(ir.Operation{Name: "uniform", Result: ir.AnyNumber, Operands: oneAlike})
 )
@@ -19,19 +21,19 @@ var (
 // ResultBytes is the room that the output of such a kernel needs. The result is its first element.
 const ResultBytes = 32
 
-// Across returns the combination of all the columns of a row, in pairs of neighbours unless any order will do.
-func Across(row *ir.Node, combine func(a, b *ir.Node) *ir.Node, anyOrder bool) *ir.Node {
+// Across returns the combination of all the columns of a line, in pairs of neighbours unless any order will do.
+func Across(line *ir.Node, combine func(a, b *ir.Node) *ir.Node, anyOrder bool) *ir.Node {
 	distances := []int{1, 2, 4, 8}
 	if anyOrder {
 		slices.Reverse(distances) // whole vectors come first, which needs no shuffle
 	}
 	for _, distance := range distances {
-		row = combine(row, pick(opExchange, distance, row))
+		line = combine(line, pick(opPartner, distance, line))
 	}
-	return ir.Build(opUniform, row.Kind, row)
+	return ir.Build(opUniform, line.Kind, line)
 }
 
-// across returns vector i of an opExchange or an opUniform.
+// across returns vector i of an opPartner or an opUniform.
 func (v *vectorizer) across(n *ir.Node, i int) *ir.Node {
 	from, lanes := v.vectors[n.Args[0].ID], v.target.Lanes(n.Width)
 	switch {
@@ -47,14 +49,14 @@ func (v *vectorizer) across(n *ir.Node, i int) *ir.Node {
 	return Shuffle(from[i], from[i], words)
 }
 
-// wholeReduction lists straight-line code for each number of rows.
+// wholeReduction lists straight-line code for each number of lines.
 func (c *compiler) wholeReduction() {
 	var lengths []int
-	for rows := range c.kernel.Rows {
-		lengths = append(lengths, rows+1)
+	for lines := range c.kernel.Lines {
+		lengths = append(lengths, lines+1)
 	}
-	c.byRows(lengths, func(k *ir.Kernel, rows int) {
-		k = vectorize(k.Renamed(fmt.Sprint(k.Name, ".rows", rows)), c.target, ir.FoldColumns)
+	c.byLines(lengths, func(k *ir.Kernel, lines int) {
+		k = vectorize(k.Renamed(fmt.Sprint(k.Name, ".lines", lines)), c.target, ir.FoldColumns)
 		a := c.newAllocator(c.selectFor(k.With(k.Graph, nil, k.Stores[:1]), false), nil)
 		a.run(a.steps)
 	})

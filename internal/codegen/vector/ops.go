@@ -22,15 +22,15 @@ var (
 	OpNarrow = ir.NewOp(ir.Operation{Name: "narrow", Result: ir.AnyKind, Operands: twoAlike, Resizes: true, Latency: 5})
 
 	// OpUnzip takes the even (Index 0) or the odd lanes of two vectors. OpZip undoes that: it takes
-	// lanes from its operands in turn, and gives half Index. OpZipSegments is OpZip within each segment.
+	// lanes from its operands in turn, and gives half Index. OpZipGranules is OpZip within each granule.
 	OpUnzip       = ir.NewOp(ir.Operation{Name: "unzip", Result: ir.AnyNumber, Operands: twoAlike, Attributes: ir.HasIndex})
 	OpZip         = ir.NewOp(ir.Operation{Name: "zip", Result: ir.AnyNumber, Operands: twoAlike, Attributes: ir.HasIndex})
-	OpZipSegments = ir.NewOp(ir.Operation{Name: "zipsegments", Result: ir.AnyNumber, Operands: twoAlike, Attributes: ir.HasIndex})
+	OpZipGranules = ir.NewOp(ir.Operation{Name: "zipgranules", Result: ir.AnyNumber, Operands: twoAlike, Attributes: ir.HasIndex})
 
 	// OpShuffle takes each 32-bit word from one of its operands: see [Shuffle].
 	OpShuffle = ir.NewOp(ir.Operation{Name: "shuffle", Result: ir.AnyNumber, Operands: twoAlike, Attributes: ir.HasTable})
 
-	// OpLoadRecords fills each segment with the bytes of Table at the offset that its lane Index holds.
+	// OpLoadRecords fills each granule with the bytes of Table at the offset that its lane Index holds.
 	OpLoadRecords = ir.NewOp(ir.Operation{Name: "loadrecords", Result: ir.KindFloat, Operands: []ir.Kind{ir.KindInt}, Attributes: ir.HasIndex | ir.HasTable, Latency: 14})
 	// OpGather is ir.OpLookup for an index that is less than the table's length.
 	OpGather = ir.NewOp(ir.Operation{Name: "gather", Result: ir.KindFloat, Operands: []ir.Kind{ir.KindInt}, Attributes: ir.HasTable, Latency: 5})
@@ -44,8 +44,8 @@ var (
 	opStage = ir.NewOp(ir.Operation{Name: "stage", Attributes: ir.HasIndex})
 )
 
-// SegmentBytes is the size of a segment: the part of a vector within which every machine shuffles cheaply.
-const SegmentBytes = 16
+// GranuleBytes is the size of a granule, Intel's 128-bit lane: the part of a vector within which every machine shuffles cheaply.
+const GranuleBytes = 16
 
 // MaxRegisterTable is the size in bytes of the longest table that is permuted in registers, not gathered from memory.
 const MaxRegisterTable = 128

@@ -8,7 +8,7 @@ import (
 )
 
 // A long table takes many permutes on a narrow machine. There, tables with one index are merged
-// into one table of records, each as long as a segment. Every lane loads its record, and
+// into one table of records, each as long as a granule. Every lane loads its record, and
 // transposing the records gives a vector for each of the original tables.
 
 // recordsOf returns, for each look-up that goes by records, the look-ups that are the fields of its record.
@@ -21,7 +21,7 @@ func recordsOf(k *ir.Kernel) map[*ir.Node][]*ir.Node {
 	}
 	records := map[*ir.Node][]*ir.Node{}
 	for index, lookups := range byIndex {
-		for fields := range slices.Chunk(lookups, SegmentBytes/index.Width.Bytes()) {
+		for fields := range slices.Chunk(lookups, GranuleBytes/index.Width.Bytes()) {
 			if len(fields) == 1 && (len(lookups) == 1 || index.Width == ir.W32) {
 				continue // permuting it is cheaper
 			}
@@ -38,7 +38,7 @@ func recordTable(fields []*ir.Node) ir.Table {
 	size := fields[0].Width.Bytes()
 	var table []byte
 	for at := 0; at < len(fields[0].Table); at += size {
-		for i := range SegmentBytes / size {
+		for i := range GranuleBytes / size {
 			table = append(table, fields[i%len(fields)].Table[at:at+size]...)
 		}
 	}
@@ -47,8 +47,8 @@ func recordTable(fields []*ir.Node) ir.Table {
 
 // lookUpField returns one field of the records that a vector of indexes names.
 func lookUpField(records ir.Table, field int, index *ir.Node) *ir.Node {
-	lanes := SegmentBytes / index.Width.Bytes()
-	offsets := ir.And(ir.Shl(ir.Int{Node: index}, bits.TrailingZeros(SegmentBytes)), len(records)-SegmentBytes)
+	lanes := GranuleBytes / index.Width.Bytes()
+	offsets := ir.And(ir.Shl(ir.Int{Node: index}, bits.TrailingZeros(GranuleBytes)), len(records)-GranuleBytes)
 
 	// zipped interleaves the records of every stride-th lane from the first, and keeps the given part of them.
 	var zipped func(first, stride, part int) *ir.Node
@@ -56,7 +56,7 @@ func lookUpField(records ir.Table, field int, index *ir.Node) *ir.Node {
 		if stride == lanes {
 			return ir.BuildWith(ir.Attrs{Op: OpLoadRecords, Index: first, Table: records}, ir.KindFloat, offsets.Node)
 		}
-		return pick(OpZipSegments, part%2, zipped(first, 2*stride, part/2), zipped(first+stride, 2*stride, part/2))
+		return pick(OpZipGranules, part%2, zipped(first, 2*stride, part/2), zipped(first+stride, 2*stride, part/2))
 	}
 	return zipped(0, 1, field)
 }

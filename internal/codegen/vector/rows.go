@@ -34,7 +34,7 @@ type RowLayout struct {
 }
 
 // foldSegment is the elements of a row that give one set of partial results.
-const foldSegment = ir.FoldRows * ir.FoldColumns
+const foldSegment = ir.FoldLines * ir.FoldColumns
 
 // LayOutRows returns the layout of a kernel on rows.
 func (t *Target) LayOutRows(k *ir.Kernel) RowLayout {

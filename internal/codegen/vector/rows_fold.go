@@ -159,13 +159,13 @@ func (f *folder) combineNeighbours(rows [][]lane) [][]lane {
 		}
 	}
 
-	perSegment := SegmentBytes / f.store.Width.Bytes()
+	perGranule := GranuleBytes / f.store.Width.Bytes()
 	for batch := range slices.Chunk(pairs, f.width) {
 		// The pairs may take the lanes in any order. This one lets rows whose
-		// length is a power of two keep to the cheap shuffles, within segments or of whole ones.
+		// length is a power of two keep to the cheap shuffles, within granules or of whole ones.
 		if bits.OnesCount(uint(len(rows[0]))) == 1 && len(batch) == f.width {
 			slices.SortStableFunc(batch, func(a, b pair) int {
-				return cmp.Or(cmp.Compare(a.left.number/perSegment, b.left.number/perSegment),
+				return cmp.Or(cmp.Compare(a.left.number/perGranule, b.left.number/perGranule),
 					cmp.Compare(a.left.vector.ID, b.left.vector.ID), cmp.Compare(a.left.number, b.left.number))
 			})
 		}

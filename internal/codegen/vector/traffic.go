@@ -33,7 +33,7 @@ func (c *compiler) trafficOf(body *schedule, elements int) (t traffic) {
 	}
 	if c.convention == Native {
 		t.streams = c.streamingOutputs()
-	} else if canStream && c.kernel.Rows == 0 {
+	} else if canStream && c.kernel.Lines == 0 {
 		instructionsPerLine := body.size * c.target.Bytes / cacheLine / lines
 		for i := range params {
 			params[i].Prefetch = cost.PrefetchDistance(instructionsPerLine)

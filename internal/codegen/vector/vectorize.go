@@ -103,7 +103,7 @@ func (v *vectorizer) node(n *ir.Node) []*ir.Node {
 		return v.each(n.Width, func(i int) *ir.Node {
 			return v.access(n, n.Offset+i*v.target.Lanes(n.Width), v.vectors[n.Args[0].ID][i])
 		})
-	case opExchange, opUniform:
+	case opPartner, opUniform:
 		return v.each(n.Width, func(i int) *ir.Node { return v.across(n, i) })
 	case ir.OpStore:
 		return v.each(n.Width, func(i int) *ir.Node { return v.store(n, i) })

@@ -106,7 +106,7 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 		return m.gather(n)
 	case vector.OpLoadRecords:
 		return m.loadRecords(n)
-	case vector.OpZipSegments:
+	case vector.OpZipGranules:
 		// The integer forms have twice the ports on Intel's cores.
 		return m.plain(form{name: "VPUNPCK" + halves[n.Index] + ir.ByWidth(n.Width, "DQ", "QDQ")}, n.Width, n.Args...)
 	case vector.OpNarrow:
@@ -125,7 +125,7 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 // halves are the letters for the low and the high half.
 var halves = [...]string{"L", "H"}
 
-// swapMiddle is the VPERMPD that turns a shuffle within each segment into one of whole vectors.
+// swapMiddle is the VPERMPD that turns a shuffle within each granule into one of whole vectors.
 var swapMiddle = []int{0b11_01_10_00}
 
 func (m avx2) unzip(n *ir.Node, odd int) vector.Selection {

@@ -5,21 +5,21 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// store narrows, where it must, by moving the bytes of each segment to their final place and joining the two.
+// store narrows, where it must, by moving the bytes of each granule to their final place and joining the two.
 func (m avx2) store(n *ir.Node) vector.Selection {
 	lane := n.Width.Bytes()
 	if n.Size == lane {
 		return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) { m.emit(m.resizingMove(n), m.operand(o.Uses[0]), m.element(n)) }}
 	}
 	const givesZero = 0x80
-	perSegment, control := vector.SegmentBytes/lane*n.Size, make([]byte, 32)
+	perGranule, control := vector.GranuleBytes/lane*n.Size, make([]byte, 32)
 	for i := range control {
 		control[i] = givesZero
-		if at := i%vector.SegmentBytes - i/vector.SegmentBytes*perSegment; 0 <= at && at < perSegment {
+		if at := i%vector.GranuleBytes - i/vector.GranuleBytes*perGranule; 0 <= at && at < perGranule {
 			control[i] = byte(at/n.Size*lane + at%n.Size)
 		}
 	}
-	move := map[int]Mnemonic{4: "VMOVD", 8: "VMOVQ", 16: "VMOVUPS"}[2*perSegment]
+	move := map[int]Mnemonic{4: "VMOVD", 8: "VMOVQ", 16: "VMOVUPS"}[2*perGranule]
 	uses := []*ir.Node{n.Args[0], vector.Constant(n, ir.Table(control))}
 	return vector.Selection{Uses: uses, Memory: []int{1}, Temps: 2, Emit: func(o vector.Operands) {
 		first, second := low(o.Temps[0], 16), low(o.Temps[1], 16)
@@ -57,11 +57,11 @@ func (m avx2) gather(n *ir.Node) vector.Selection {
 // loadRecords reads the offsets from their spill slot, which is cheaper than extracting them from a register.
 func (m avx2) loadRecords(n *ir.Node) vector.Selection {
 	return vector.Selection{Uses: n.Args, Spilled: true, Emit: func(o vector.Operands) {
-		record := func(segment int) Memory {
-			offset := m.offset(n.Args[0], segment*vector.SegmentBytes/n.Width.Bytes()+n.Index, o.Uses[0])
+		record := func(granule int) Memory {
+			offset := m.offset(n.Args[0], granule*vector.GranuleBytes/n.Width.Bytes()+n.Index, o.Uses[0])
 			return Memory{poolBase, offset, 1, m.constant(n.Table).Offset}
 		}
-		m.emit("VMOVUPS", record(0), low(o.Def, vector.SegmentBytes))
+		m.emit("VMOVUPS", record(0), low(o.Def, vector.GranuleBytes))
 		m.emit("VINSERTF128", Byte(1), record(1), m.operand(o.Def), m.operand(o.Def))
 	}}
 }

@@ -84,11 +84,11 @@ func (m *machine) resizingMove(n *ir.Node) Mnemonic {
 
 func (m *machine) storeFirst(n *ir.Node) vector.Selection {
 	bytes, name := n.Index*n.Size, Mnemonic("VMOVUPS")
-	if bytes < vector.SegmentBytes {
+	if bytes < vector.GranuleBytes {
 		name = moveLane(bytes)
 	}
 	return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
-		m.emit(name, low(o.Uses[0], max(bytes, vector.SegmentBytes)), m.element(n))
+		m.emit(name, low(o.Uses[0], max(bytes, vector.GranuleBytes)), m.element(n))
 	}}
 }
 

@@ -5,9 +5,9 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// withinSegments returns the VSHUFPS that makes a shuffle, if there is one. In every segment alike,
-// that takes two words from the first operand's segment and then two from the second's.
-func withinSegments(words vector.Words) (form, bool) {
+// withinGranules returns the VSHUFPS that makes a shuffle, if there is one. In every granule alike,
+// that takes two words from the first operand's granule and then two from the second's.
+func withinGranules(words vector.Words) (form, bool) {
 	control := 0
 	for i, w := range words {
 		if w != vector.AnyWord {
@@ -21,19 +21,19 @@ func withinSegments(words vector.Words) (form, bool) {
 
 // immediateShuffle returns the AVX2 instruction that makes a shuffle with no vector of indexes, if there is one.
 func immediateShuffle(words vector.Words) (form, bool) {
-	fromSecond, segments := 0, 0
+	fromSecond, granules := 0, 0
 	for i, w := range words {
 		if w != vector.AnyWord {
-			fromSecond, segments = fromSecond|w/8<<i, segments|w/4<<(i/4*4)
+			fromSecond, granules = fromSecond|w/8<<i, granules|w/4<<(i/4*4)
 		}
 	}
 	switch {
 	case words.Matches(func(i int) int { return i + fromSecond>>i&1*8 }):
 		return form{name: "VBLENDPS", immediates: []int{fromSecond}}, true
-	case words.Matches(func(i int) int { return i%4 + segments>>(i/4*4)&3*4 }):
-		return form{name: "VPERM2F128", immediates: []int{segments}}, true
+	case words.Matches(func(i int) int { return i%4 + granules>>(i/4*4)&3*4 }):
+		return form{name: "VPERM2F128", immediates: []int{granules}}, true
 	}
-	return withinSegments(words)
+	return withinGranules(words)
 }
 
 // lowerShuffleAVX2 writes any other shuffle as permutes of one vector, and a blend.
@@ -68,7 +68,7 @@ func lowerShuffleAVX2(n *ir.Node) *ir.Node {
 func (m avx512) anyShuffle(n *ir.Node) vector.Selection {
 	words := vector.WordsOf(n)
 	// These work on words, so they could not broadcast a 64-bit constant.
-	if f, ok := withinSegments(words); ok {
+	if f, ok := withinGranules(words); ok {
 		s := m.plain(f, ir.W32, n.Args...)
 		s.Memory = nil
 		return s

@@ -20,8 +20,8 @@ const (
 	MostGPUOperations = 5000
 	// GPUReductionOperations is about the length of a reduction: its trees, and the exchange between threads.
 	GPUReductionOperations = 200
-	// MostGPULevels bounds the reductions that wait for one another, as each starts from the kernel's inputs again.
-	MostGPULevels = 6
+	// MostGPUTiers bounds the tiers of reductions, as each starts from the kernel's inputs again.
+	MostGPUTiers = 6
 )
 
 // Batch returns how many elements a thread of an element-wise kernel should load before

@@ -5,7 +5,7 @@
 // is a subtree. So tiles, threads and GPU blocks can each reduce one to a row, and the rows be reduced in turn.
 //
 // Each reduction is generated from its graph in package formula. The shortest inputs have straight-line Go
-// for each length, and those of up to four rows one vector kernel. Longer ones take a pass for each stage
+// for each length, and those of up to four rows one vector kernel. Longer ones take a pass for each tier
 // of folds, in which a kernel folds every group of 8 rows into one, and a [Tree] takes those rows.
 package reduce
 

@@ -133,7 +133,7 @@ func (w *writer) apply(k suite.Kernel, args ...*value) (values []*value) {
 		operands = append(operands, a.Value)
 	}
 	for i, result := range functionOf(k)(operands, k.Mode) {
-		if k.Rows == 0 {
+		if k.Lines == 0 {
 			values = append(values, w.add(result, k.Params[i].Elem, elementwise(k, i), args...))
 		} else {
 			values = append(values, w.add(result, k.Params[i].Elem, alongRows(k), args...))

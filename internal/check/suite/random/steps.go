@@ -47,7 +47,7 @@ func (w *writer) stepWith(k suite.Kernel, x *value, other func(ir.Elem) *value) 
 // extend applies a suitable function to a recent value.
 func (w *writer) extend(suits func(suite.Kernel) bool) {
 	x := w.pick(func(*value) bool { return true })
-	if k, ok := w.kernelThat(func(k suite.Kernel) bool { return k.Rows == 0 && suits(k) && slices.Contains(operandsOf(k), x.elem) }); ok {
+	if k, ok := w.kernelThat(func(k suite.Kernel) bool { return k.Lines == 0 && suits(k) && slices.Contains(operandsOf(k), x.elem) }); ok {
 		w.stepWith(k, x, w.valueOfType)
 	}
 }
@@ -73,7 +73,7 @@ func (w *writer) cheapStep() { w.extend(isCheap) }
 
 // constantStep has only constants for operands.
 func (w *writer) constantStep() {
-	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Rows == 0 && !slices.Contains(operandsOf(k), ir.Bool) })
+	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Lines == 0 && !slices.Contains(operandsOf(k), ir.Bool) })
 	var args []*value
 	for _, e := range operandsOf(k) {
 		args = append(args, w.constant(e, suite.Varied(w.Rand, e)))
@@ -118,6 +118,6 @@ func (w *writer) reduce() {
 }
 
 func (w *writer) reductionOf(x *value) *value {
-	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Rows > 0 && k.T == x.elem })
+	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Lines > 0 && k.T == x.elem })
 	return w.stepWith(k, x, func(ir.Elem) *value { return w.like(x) })[0]
 }
