@@ -76,7 +76,7 @@ func (g Group) Kernel(f Fusion, further []int) (k *ir.Kernel, ports []int) {
 			case Constant:
 				lanes[n.ID] = c.Const(n.Elem.Lane(), n.Elem.Extend(n.Bits))
 			case Apply:
-				copy(lanes[n.ID:], inline(n, lanes, f.MissingValues))
+				n.inline(lanes, f.inlinerFor(n))
 			case Reduce:
 				lanes[n.ID] = lanes[n.Args[0].ID] // the store folds it
 			}
@@ -124,24 +124,11 @@ func (g Group) param(port int, onRows bool) ir.Param {
 	return p
 }
 
-// inline records a step, and returns its results as if they had been stored and loaded again.
-func inline(n *Node, lanes []*ir.Node, missingValues bool) []*ir.Node {
-	args := make([]*ir.Node, len(n.Args))
-	for i, a := range n.Args {
-		args[i] = lanes[a.ID]
+// inlinerFor returns how a group inlines a step.
+func (f Fusion) inlinerFor(step *Node) inliner {
+	k := leanOf(step.Instance).kernel
+	if f.MissingValues && k.Has(ir.OpRare) {
+		return func(args ...*ir.Node) []*ir.Node { return applyAroundNaNs(k, args) }
 	}
-	k := leanOf(n.Instance).kernel
-	apply := k.Apply
-	if missingValues && k.Has(ir.OpRare) {
-		apply = func(args ...*ir.Node) []*ir.Node { return applyAroundNaNs(k, args) }
-	}
-	results := apply(args...)
-	for i, p := range k.Outputs() {
-		if results[i].Kind == ir.KindInt {
-			results[i] = ir.Int{Node: results[i]}.To(p.Elem.Width()).Node
-		} else if n.AnyNaN {
-			results[i] = ir.Uncanonical(ir.Float{Node: results[i]}).Node
-		}
-	}
-	return results
+	return k.Apply
 }

@@ -66,6 +66,22 @@ func (c *Call) Load(p Param) *Node { return c.load(p, W32)[0] }
 // Store is the counterpart of [Call.Load].
 func (c *Call) Store(p Param, stored *Node) { c.store(p, stored) }
 
+// AsLoaded returns what storing a lane as an element, and loading it again, would give.
+// An integer is cut to the size of the element, and taken for the bits of a float if that is one.
+func AsLoaded(lane *Node, e Elem) *Node {
+	if lane.Kind == KindFloat {
+		return lane
+	}
+	i, spare := Int{lane}.To(e.Width()), int(e.Width())-8*e.Size()
+	switch {
+	case e.Lane().Kind == KindFloat:
+		return FromBits(i).Node
+	case e.Signed():
+		return Sar(Shl(i, spare), spare).Node
+	}
+	return Shr(Shl(i, spare), spare).Node
+}
+
 // Const returns the constant with the given bits, for a kernel that has no input to give it a width.
 func (c *Call) Const(t Type, bits uint64) *Node { return c.graph.Const(t, bits) }
 

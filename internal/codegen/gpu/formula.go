@@ -31,8 +31,10 @@ func FormulaFor(g *formula.Graph, length int) Formula {
 	return Formula{g, team, min(columns/team, cost.LongestFormulaBatch)}
 }
 
+const formulaEntry = "formula"
+
 // Entry returns the name of the kernel.
-func (Formula) Entry() string { return "formula" }
+func (Formula) Entry() string { return formulaEntry }
 
 // Grid returns the blocks to launch for n elements in rows or segments of the given length, and the last arguments.
 func (f Formula) Grid(n, length int) (blocks int, args []uint64) {
@@ -111,7 +113,7 @@ func (w *formulaWriter) isKnown(n *formula.Node) bool {
 
 // workFor returns the work that computes some values along the row, given the operands of its outputs.
 func (w *formulaWriter) workFor(values []*formula.Node, operands []operand) *work {
-	k, inputs := fuse(w.graph, values, w.isKnown)
+	k, inputs := w.graph.KernelFor(formulaEntry, values, w.isKnown)
 	for _, n := range inputs {
 		if w.isKnown(n) {
 			operands = append(operands, operand{value: w.known[n]})
@@ -127,7 +129,7 @@ func (w *formulaWriter) computeOnce(values []*formula.Node) {
 	if values == nil {
 		return
 	}
-	k, inputs := fuse(w.graph, values, w.isKnown)
+	k, inputs := w.graph.KernelFor(formulaEntry, values, w.isKnown)
 	operands := make([]value, len(inputs))
 	for i, n := range inputs {
 		operands[i] = w.known[n]

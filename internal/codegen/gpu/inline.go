@@ -47,23 +47,8 @@ func (t *thread) apply(e ir.Elem, f func(...ir.Float) ir.Float, values ...value)
 // fromBits returns the element whose encoding is the low bits of a 64-bit integer.
 func (t *thread) fromBits(e ir.Elem, bits value) value {
 	return t.evaluate(ir.Trace("fromBits", ir.Variant{}, func(c *ir.Call) {
-		c.Output("dst", e, asLoaded(c.Input("bits", ir.Uint64), e))
+		c.Output("dst", e, ir.AsLoaded(c.Input("bits", ir.Uint64), e))
 	}), t.variable(bits))[0]
-}
-
-// asLoaded returns what storing a lane as an element, and loading it again, would give.
-func asLoaded(lane *ir.Node, e ir.Elem) *ir.Node {
-	if lane.Kind == ir.KindFloat {
-		return lane
-	}
-	i, spare := ir.Int{Node: lane}.To(e.Width()), int(e.Width())-8*e.Size()
-	switch {
-	case e.Lane().Kind == ir.KindFloat:
-		return ir.FromBits(i).Node
-	case e.Signed():
-		return ir.Sar(ir.Shl(i, spare), spare).Node
-	}
-	return ir.Shr(ir.Shl(i, spare), spare).Node
 }
 
 // An inliner is the [ir.Walker] that writes a kernel's statements.
