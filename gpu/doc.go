@@ -29,21 +29,3 @@
 // an output that is pinned may hold anything, and the device can only be closed.
 // On ROCm a fault of the device is no error: AMD's runtime aborts the process.
 package gpu
-
-import (
-	"errors"
-
-	"github.com/devmath-go/devmath/internal/driver"
-)
-
-// The causes of errors, for [errors.Is].
-var (
-	ErrNoDevice    = errors.New("no GPU")
-	ErrOutOfMemory = driver.ErrOutOfMemory
-	ErrDeviceLost  = driver.ErrDeviceLost
-	ErrCompile     = errors.New("the kernel failed to compile")
-	ErrLaunch      = errors.New("the kernel failed to launch")
-	ErrClosed      = errors.New("the device is closed")
-	ErrFreed       = errors.New("the buffer is freed")
-	ErrWrongDevice = errors.New("the buffer belongs to another device")
-)

@@ -10,6 +10,7 @@ import (
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // compiled is a kernel on one device. A failure is not kept, as it may pass.
@@ -123,9 +124,9 @@ func (d *Device) prepare(in *defs.Instance) error {
 		if pass.Elements == nil {
 			continue
 		}
-		segment := outputSegment
+		segment := cost.OutputSegment
 		if pass.Elements.Reduces() {
-			segment = reducingSegment
+			segment = cost.ReducingSegment
 		}
 		for _, k := range p.Chain(pass.Elements).Kernels {
 			if _, err := d.compileFormula(p, codegen.FormulaFor(k.Graph, segment)); err != nil {

@@ -8,6 +8,7 @@ import (
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/run"
 )
@@ -29,12 +30,6 @@ func newOffload(ctx context.Context, d *Device, cpu *run.Run) *offload {
 	return &offload{Binding: &cpu.Binding, ctx: ctx, device: d, cpu: cpu, rest: func() error { return cpu.Compute(ctx) }}
 }
 
-// The elements that a team of threads takes of a long row.
-const (
-	outputSegment   = 1024
-	reducingSegment = 8192
-)
-
 func (o *offload) compute() error {
 	for _, a := range o.Arrays {
 		if err := o.device.check(viewOfArray(a)); err != nil {
@@ -44,9 +39,7 @@ func (o *offload) compute() error {
 	if err := o.ctx.Err(); err != nil || o.Rows == 0 {
 		return err
 	}
-	// One block takes about as long for this many elements as the launches of a long row do.
-	const columnsPerLaunch = 32 << 10
-	if o.Rows > 1 && o.Columns/columnsPerLaunch < o.Rows {
+	if cost.WorthTeamPerRow(o.Rows, o.Columns) {
 		if j := o.rowsJob(); j.layOut(1) <= o.device.lanes.bytes {
 			left, err := o.launch(j, o.Columns)
 			o.rest = func() error {
@@ -128,7 +121,7 @@ func (o *offload) longRow(m *formula.RowMemory, row int) error {
 	}
 	o.cpu.ComputeScalars(last, &m.Memory)
 	if g := o.Program.Passes[last].Elements; g != nil && o.Columns > 0 {
-		if left, err := o.launch(o.passJob(g, &m.Memory, row), outputSegment); err != nil {
+		if left, err := o.launch(o.passJob(g, &m.Memory, row), cost.OutputSegment); err != nil {
 			o.rest = func() error { return o.finishOnCPU(m, row, left) }
 			return err
 		}

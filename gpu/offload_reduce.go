@@ -7,6 +7,7 @@ import (
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/reduce"
 )
@@ -43,7 +44,7 @@ func finish(reduction *formula.Node, partials operand.Span) formula.Cell {
 
 // reducingJob completes the job of a pass. Its last flows are the partial results, which have no memory yet.
 func (o *offload) reducingJob(j *graphJob, reductions []formula.Output) (job, error) {
-	allResident, segment := j.layOut(1) == 0, reducingSegment
+	allResident, segment := j.layOut(1) == 0, cost.ReducingSegment
 	for segment > ir.FoldColumns && j.layOut(segment) > o.device.lanes.bytes/2 {
 		segment /= 2
 	}
@@ -55,9 +56,7 @@ func (o *offload) reducingJob(j *graphJob, reductions []formula.Output) (job, er
 		return job{}, err
 	}
 
-	// Resident data leaves so many partial results in so little time that they are worth a second kernel.
-	const worthFolding = 4 << 20
-	if allResident && j.n >= worthFolding {
+	if allResident && j.n >= cost.LeastFoldedFurther {
 		return o.foldedFurther(j.job, reductions)
 	}
 	return j.job, nil

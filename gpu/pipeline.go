@@ -13,6 +13,7 @@ import (
 
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/run/relay"
 )
 
@@ -61,20 +62,14 @@ func (s spans) each(do func(first, end int) error) error {
 	return nil
 }
 
-const (
-	// largestPiece keeps a launch within every platform's limit on threads.
-	largestPiece = 1 << 30
-	// A job that needs more staging memory than this is worth spreading over lanes.
-	leastWorthSplitting = 256 << 10
-	// Up to directBytes, a kernel works on the pinned memory itself: copies would cost more than they save.
-	directBytes = 64 << 10
-)
+// largestPiece keeps a launch within every platform's limit on threads.
+const largestPiece = 1 << 30
 
 func (d *Device) flowOf(v view, output bool) flow {
 	f := flow{view: v, output: output, route: staged}
 	if v.buffer != nil {
 		f.route = resident
-	} else if v.Len*v.Size > directBytes && d.isPinned(v.Span) {
+	} else if v.Len*v.Size > cost.MostDirectBytes && d.isPinned(v.Span) {
 		f.route = pinned
 	}
 	return f
@@ -120,7 +115,7 @@ func (j *job) pieceLength(pool *lanePool) int {
 	piece := cmp.Or(j.largest, largestPiece)
 	for ; piece > max(j.least, 1); piece /= 2 {
 		bytes := j.layOut(piece)
-		leavesLanesIdle := bytes > leastWorthSplitting && piece*cap(pool.turns)/2 > j.n
+		leavesLanesIdle := bytes > cost.LeastSplitBytes && piece*cap(pool.turns)/2 > j.n
 		if bytes <= pool.bytes && !leavesLanesIdle {
 			break
 		}
@@ -190,7 +185,7 @@ func (d *Device) runPieces(ctx context.Context, j job) (left spans, err error) {
 
 // runPiece takes count elements through one lane: it copies the inputs in, enqueues the work, and copies the outputs back.
 func (d *Device) runPiece(pool *lanePool, j job, first, count, stagingBytes int) error {
-	direct := stagingBytes <= directBytes
+	direct := stagingBytes <= cost.MostDirectBytes
 	return pool.run(stagingBytes > 0, func(l *lane) error {
 		// A flow moves between its address on the host and that on the device, if they differ.
 		onHost, onDevice := make([]driver.Pointer, len(j.flows)), make([]driver.Pointer, len(j.flows))

@@ -76,7 +76,8 @@ func compileHIP(current selection, s codegen.Source, architecture string) ([]byt
 }
 
 func (c hipCompiler) create(name, source string) (program uintptr, err error) {
-	code := int32(c.call("create", uintptr(unsafe.Pointer(&program)), uintptr(unsafe.Pointer(terminated(source))), uintptr(unsafe.Pointer(terminated(name+".hip")))))
+	text, file := terminated(source), terminated(name+".hip")
+	code := int32(c.call("create", uintptr(unsafe.Pointer(&program)), uintptr(unsafe.Pointer(text)), uintptr(unsafe.Pointer(file))))
 	if code != 0 {
 		return 0, fmt.Errorf("hiprtcCreateProgram: error %d", code)
 	}

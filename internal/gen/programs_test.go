@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -39,63 +40,54 @@ func read[T any](n int) []T {
 func bytesOf[T any](s []T) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0]))) }
 `
 
-func someKernels() []*ir.Kernel {
+func someKernels(t *testing.T) ([]*ir.Kernel, []table) {
 	kernels := programs.ForOperations()
 	for seed := range programs.Seeds(24) {
 		kernels = append(kernels, programs.Random(seed))
 	}
-	return kernels
-}
-
-// tablesOf returns the look-ups of the kernels, by the names of their tables.
-func tablesOf(kernels []*ir.Kernel) map[string]*ir.Node {
-	tables := map[string]*ir.Node{}
-	for _, k := range kernels {
-		for _, n := range k.Live() {
-			if n.Op == ir.OpLookup {
-				tables[n.Table.Name()] = n
-			}
-		}
+	tables, err := tablesOf(kernels)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return tables
+	return kernels, tables
 }
 
 func TestRandomProgramsInGo(t *testing.T) {
 	t.Parallel()
-	kernels, source := someKernels(), map[string]string{}
+	kernels, tables := someKernels(t)
 	var functions strings.Builder
 	for _, k := range kernels {
 		functions.WriteString(golang.Scalar(k))
 	}
-	for name, n := range tablesOf(kernels) {
-		fmt.Fprintf(&functions, "var %s = *(*[%d]uint%d)(unsafe.Pointer(&[]byte(%q)[0]))\n", name, n.Table.Len(n.Width), n.Width, n.Table)
-	}
+	g := &generator{files: files{}}
+	g.source("tables.go", "tables", tables)
 	for _, name := range []string{"choose.go", "fma.go"} {
 		helper, err := os.ReadFile("../kernels/portable/" + name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		source[name] = strings.Replace(string(helper), "package portable", "package main", 1)
+		g.files[name], g.err = helper, errors.Join(g.err, err)
+	}
+	if g.err != nil {
+		t.Fatal(g.err)
+	}
+	source := map[string]string{}
+	for name, text := range g.files {
+		source[name] = strings.Replace(string(text), "package portable", "package main", 1)
 	}
 	runPrograms(t, runtime.GOARCH, kernels, source, functions.String(), func(k *ir.Kernel) string {
-		return fmt.Sprintf("for i := range %d { %s = %s(%s) }", trialLength, joined(k.Outputs(), "%s[i]"), k.Name, joined(k.Inputs(), "%s[i]"))
+		return fmt.Sprintf("for i := range %d { %s = %s(%s) }", trialLength, list(k.Outputs(), "$name[i]"), k.Name, list(k.Inputs(), "$name[i]"))
 	})
 }
 
 func TestRandomProgramsInAssembly(t *testing.T) {
 	t.Parallel()
-	kernels := someKernels()
-	header := "#include \"textflag.h\"\n"
-	for name, n := range tablesOf(kernels) {
-		header += assembly.Data("·"+name, n.Table)
-	}
+	kernels, tables := someKernels(t)
+	header := "#include \"textflag.h\"\n" + gatheredData(tables)
 	test := func(t *testing.T, arch, level, text string) {
 		var declarations strings.Builder
 		for _, k := range kernels {
-			fmt.Fprintf(&declarations, "func %s%s(%s unsafe.Pointer, count int)\n", k.Name, level, joined(k.Params, "%s"))
+			fmt.Fprintf(&declarations, "func %s%s(%s unsafe.Pointer, count int)\n", k.Name, level, list(k.Params, "$name"))
 		}
 		runPrograms(t, arch, kernels, map[string]string{"kernels.s": header + text}, declarations.String(), func(k *ir.Kernel) string {
-			return fmt.Sprintf("%s%s(%s, %d)", k.Name, level, joined(k.Params, "unsafe.Pointer(&%s[0])"), trialLength)
+			return fmt.Sprintf("%s%s(%s, %d)", k.Name, level, list(k.Params, "unsafe.Pointer(&$name[0])"), trialLength)
 		})
 	}
 	for _, level := range isa.Available() {
@@ -116,15 +108,6 @@ func TestRandomProgramsInAssembly(t *testing.T) {
 		}
 		test(t, "arm64", "NEON", assembly.NEON(kernels...))
 	})
-}
-
-// joined lists the names of parameters, each in a format.
-func joined(params []ir.Param, format string) string {
-	texts := make([]string, len(params))
-	for i, p := range params {
-		texts[i] = fmt.Sprintf(format, p.Name)
-	}
-	return strings.Join(texts, ", ")
 }
 
 // runPrograms builds and runs a command that makes a call for each kernel, and checks its results.

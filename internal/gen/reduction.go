@@ -10,6 +10,7 @@ import (
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // A reduction has three methods, all written from its graph. The shortest inputs have straight-line
@@ -107,13 +108,7 @@ func (g *generator) reductions(functions []function) {
 // reductionOf returns a reduction with all but its long method.
 func reductionOf(in *defs.Instance) reduction {
 	short := shortKernel(in)
-	// Unrolled code is the faster up to about so many operations, as measured on AVX2. A kernel
-	// that ends in a root is one long chain, of which the processor can overlap little with the next call.
-	most := 56 + len(short.Live())/3
-	if short.Has(ir.OpSqrt) {
-		most += len(short.Live())
-	}
-	from := 0
+	most, from := cost.MostUnrolledOperations(short), 0
 	for from <= 2*ir.FoldColumns && len(unrolled(in, from).Live()) <= most {
 		from++
 	}

@@ -31,29 +31,43 @@ func (t table) Lines() (lines []string) {
 	return lines
 }
 
+// tablesOf returns those of some kernels, each once, in the order of their names.
+func tablesOf(kernels []*ir.Kernel) (tables []table, err error) {
+	byName := map[string]table{}
+	for _, k := range kernels {
+		for _, n := range filter(k.Live(), func(n *ir.Node) bool { return n.Op == ir.OpLookup }) {
+			t := table{n.Table, n.Width}
+			if old, known := byName[t.Name()]; known && old != t {
+				return nil, fmt.Errorf("%s: two tables are named %s", k.Name, t.Name())
+			}
+			byName[t.Name()] = t
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		tables = append(tables, byName[name])
+	}
+	return tables, nil
+}
+
+// gatheredData returns the assembly for those tables that are too long for registers.
+func gatheredData(tables []table) string {
+	var text strings.Builder
+	for _, t := range tables {
+		if len(t.Table) > vector.MaxRegisterTable {
+			text.WriteString(assembly.Data("·"+t.Name(), t.Table))
+		}
+	}
+	return text.String()
+}
+
 // tables writes one copy of each table for plain Go, and for assembly one of each that it gathers from memory.
 func (g *generator) tables(functions []function) {
-	byName := map[string]table{}
+	var kernels []*ir.Kernel
 	for _, f := range functions {
-		for _, in := range f.WithKernels() {
-			for _, n := range filter(in.Live(), func(n *ir.Node) bool { return n.Op == ir.OpLookup }) {
-				t := table{n.Table, n.Width}
-				if old, known := byName[t.Name()]; known && old != t {
-					g.err = errors.Join(g.err, fmt.Errorf("%s: two tables are named %s", in.Name, t.Name()))
-				}
-				byName[t.Name()] = t
-			}
-		}
+		kernels = append(kernels, kernelsOf(f.WithKernels())...)
 	}
-	var all []table
-	var gathered strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		t := byName[name]
-		all = append(all, t)
-		if len(t.Table) > vector.MaxRegisterTable {
-			gathered.WriteString(assembly.Data("·"+name, t.Table))
-		}
-	}
-	g.source("internal/kernels/portable/tables_gen.go", "tables", all)
-	g.assembly("asm/tables.s", "(amd64 || arm64) && !purego", gathered.String())
+	tables, err := tablesOf(kernels)
+	g.err = errors.Join(g.err, err)
+	g.source("internal/kernels/portable/tables_gen.go", "tables", tables)
+	g.assembly("asm/tables.s", "(amd64 || arm64) && !purego", gatheredData(tables))
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// firstTable is the first of four vector registers that are not allocated, as a look-up needs its table in a row.
+// firstTable is the first of four vector registers that are not allocated, as a look-up needs its table in consecutive ones.
 const firstTable = 28
 
 type machine struct {

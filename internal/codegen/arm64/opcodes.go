@@ -107,8 +107,9 @@ func tableOpcodes(registers int) (load, lookUp *Opcode) {
 	for i := range names {
 		names[i] = fmt.Sprintf("V%d.B16", firstTable+i)
 	}
-	list, count := "["+strings.Join(names, ", ")+"]", [...]uint32{1: 7, 2: 10, 3: 6, 4: 2}[registers]
-	return &Opcode{text: "VLD1 (R$N), " + list, word: 0x4C400000 | count<<12 | firstTable},
+	list := "[" + strings.Join(names, ", ") + "]"
+	countField := [...]uint32{1: 7, 2: 10, 3: 6, 4: 2} // how LD1 spells its number of registers
+	return &Opcode{text: "VLD1 (R$N), " + list, word: 0x4C400000 | countField[registers]<<12 | firstTable},
 		&Opcode{text: "VTBL V$M.B16, " + list + ", V$D.B16", word: 0x4E000000 | uint32(registers-1)<<13 | firstTable<<5}
 }
 

@@ -21,7 +21,8 @@ func (a *allocator) rare(s step) {
 	var results, values []*ir.Node
 	heirs := map[*ir.Node]*ir.Node{}
 	for i, v := range skipped {
-		if !a.neededFrom(v, s.end+1) && slices.Contains(a.holds, v) && heirs[v] == nil && !IsConstant(v) && a.hasRoom(v) {
+		diesInRegister := !a.neededFrom(v, s.end+1) && slices.Contains(a.holds, v) && !IsConstant(v)
+		if diesInRegister && heirs[v] == nil && a.hasRoom(v) {
 			heirs[v], a.locked = s.Results[i], append(a.locked, a.find(v))
 		} else {
 			results, values = append(results, s.Results[i]), append(values, v)

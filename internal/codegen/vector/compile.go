@@ -44,22 +44,24 @@ func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	c := newCompiler(expandRounded(k.Renamed(k.Name+t.Name), t), t, m)
 	c.convention = convention
 	c.lanes = t.narrowestLanes(c.kernel)
-	if k.Columns > 0 {
-		c.rowLoops()
-		return c.frame
-	}
 	switch {
+	case k.Columns > 0:
+		c.rowLoops()
 	case k.Has(opUniform):
 		c.wholeReduction()
-		return c.frame
 	case IsPartial(k):
 		c.partialGroup()
-		return c.frame
 	case k.Lines > 0:
 		c.wholeGroups()
-		return c.frame
+	default:
+		c.elementLoops()
 	}
+	return c.frame
+}
 
+// elementLoops lists the two loops of an element-wise kernel.
+func (c *compiler) elementLoops() {
+	m := c.machine
 	if _, canMask := m.(MaskingMachine); !canMask {
 		c.layOutTailBuffer()
 	}
@@ -68,7 +70,6 @@ func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	m.JumpIf(Count, Below, c.interleave*c.lanes, singlesLabel)
 	c.blockLoop(block, c.interleave*c.lanes)
 	c.generalLoop()
-	return c.frame
 }
 
 // CompileOnce lists the instructions of a kernel that is already lowered, and has
@@ -102,7 +103,7 @@ func (c *compiler) blockLoop(body *schedule, elements int) {
 	}
 }
 
-// generalLoop is all that a short slice runs, so it sets up nothing that it can do without.
+// generalLoop lists the loop over single vectors. A short slice runs nothing else, so it sets up as little as it can.
 func (c *compiler) generalLoop() {
 	m := c.machine
 	masking, canMask := m.(MaskingMachine)
@@ -143,7 +144,7 @@ func (c *compiler) generalLoop() {
 	m.Return()
 }
 
-// streak returns how many vectors take the general loop past all the blocks that were under way.
+// streak returns how many vectors the general loop takes before blocks are tried again: as many as the block loop has under way.
 func (c *compiler) streak() int { return c.stages * c.interleave }
 
 // advance moves every pointer on by so many elements, and takes those from the count.

@@ -3,6 +3,6 @@
 //
 // A kernel gets two loops. The block loop takes several vectors a step, and has no rare path: if a
 // lane needs one, it leaves. The general loop takes one vector a step, with every rare path, until
-// vectors are ordinary again. It also takes what is left at the end. passes.go lists what
-// turns a kernel for one lane into the body of either loop.
+// vectors are ordinary again. It also takes what is left at the end. Kernels on rows (rows.go) and
+// folds (fold.go) have loops of their own. passes.go lists every pass of the compiler.
 package vector

@@ -8,10 +8,27 @@ import (
 	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
-// The passes, in order. Each is a step of [Compile] or of compiler.body,
-// and DEVMATH_DUMP shows its result under this name:
+// These are all the passes of the compiler, in order, whichever package has them. DEVMATH_DUMP
+// shows the result of each under its name, and TestPassesAreListed keeps the list complete.
+//
+// On a formula's graph, in package formula:
+//
+//	graph           is its body, or one pass of a long row, as it comes to be compiled
+//	open-nans       marks the steps that may give any NaN, as nothing sees its bits
+//	group           cuts the steps into the groups that share a loop; a dump adds the group's number
+//
+// On a kernel for one lane, in packages ir and formula:
+//
+//	trace           records a definition, or the steps of a group, which are inlined
+//	flatten         always takes the rare paths of a step, where they are short (formulas only)
+//	keep-masks      keeps a condition a mask from one step to the next (formulas only)
+//	known-numbers   drops the handling of NaN where a value cannot be one (formulas only)
+//	partial         lets a fold read a group that is cut short
+//
+// Here, for each instruction set. From ordinary on, they run once for each loop:
 //
 //	expand-rounded  writes out directed rounding where the target lacks it, as that may add rare paths
+//	with-lines      simplifies a partial fold for some lengths of input
 //	ordinary        replaces rare paths by exits (block loop only)
 //	vectorize       turns each lane into as many vectors as a step takes, interleaved, and folds any rows
 //	lower           writes out the other operations that the target lacks
@@ -19,6 +36,17 @@ import (
 //	select          picks the instructions, in their order
 //	pipeline        cuts them into stages (block loop only)
 //	allocate        gives them registers, and lists them inside the loops
+//	encode          makes their bytes (native code only, in package native)
+//
+// The other back ends start from the kernel for one lane, too:
+//
+//	lower-exits     turns exits into jumps, in scalar x86 code: between ordinary and lower
+//	pool-constants  makes its constants operands in memory: between drop-bitcasts and select
+//	lower-for-go    writes out the operations that plain Go lacks
+//	lower-ptx       likewise for CUDA, and then
+//	ptx             writes the module
+//	lower-hip       likewise for ROCm, and then
+//	hip             writes the source
 
 // expandRounded runs first, so that the loops know of every rare path.
 func expandRounded(k *ir.Kernel, t *Target) *ir.Kernel {

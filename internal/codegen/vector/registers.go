@@ -37,10 +37,12 @@ func (s state) clone() state { return state{slices.Clone(s.holds), slices.Clone(
 
 // newAllocator pins the first of the constants in the last registers, as far as the schedule leaves those free.
 func (c *compiler) newAllocator(s *schedule, constants []*ir.Node) *allocator {
-	const spare, leastUnpinned = 2, 7 // for operands that are loaded on the way
+	const spare = 2         // for operands that are loaded on the way
+	const leastUnpinned = 7 // however few values the schedule has
 	free := c.target.Vectors - max(s.pressure(c.target).Vectors+spare, leastUnpinned)
 	constants = constants[:max(0, min(len(constants), free))]
-	a := &allocator{compiler: c, schedule: s, pinned: map[*ir.Node]Place{}, wanted: map[*ir.Node]Place{}, slotOf: make([]int, len(s.usedAt))}
+	a := &allocator{compiler: c, schedule: s, slotOf: make([]int, len(s.usedAt))}
+	a.pinned, a.wanted = map[*ir.Node]Place{}, map[*ir.Node]Place{}
 	a.holds = make([]*ir.Node, c.target.Vectors-len(constants)+c.target.Masks)
 	for i, n := range constants {
 		a.pinned[n] = Place{Index: c.target.Vectors - 1 - i}

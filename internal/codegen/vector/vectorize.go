@@ -32,7 +32,8 @@ func newVectorizer(k *ir.Kernel, t *Target, elements int) *vectorizer {
 func vectorize(k *ir.Kernel, t *Target, elements int) *ir.Kernel {
 	v := newVectorizer(k, t, elements)
 	v.paired = elements%(2*t.Lanes(ir.W32)) == 0 && inPairs(k)
-	// A root that is in doubt needs an exit to take, and no loop that would hide it from that.
+	// A square root by multiplication may be wrong in a lane, which must then leave for the general loop. So only
+	// a kernel that has exits can use it, and only if it has no loop, from within which no exit can be taken.
 	movedRoots := 0
 	if t.Sqrt != nil && len(k.Exits) > 0 && !k.Has(ir.OpLoop) {
 		movedRoots = cost.RootsOnMultipliers(k, elements/t.Lanes(ir.W64))

@@ -80,12 +80,12 @@ func (m avx512) Select(n *ir.Node, c vector.Context) vector.Selection {
 	case vector.OpNarrow:
 		return m.narrow(n)
 	case vector.OpShuffle:
-		return m.anyShuffle(n)
+		return m.shuffle(n)
 	case vector.OpUnzip:
-		return m.shuffle(n, func(i int) int { return 2*i + n.Index })
+		return m.pickLanes(n, func(i int) int { return 2*i + n.Index })
 	case vector.OpZip:
 		lanes := AVX512.Lanes(n.Width)
-		return m.shuffle(n, func(i int) int { return i%2*lanes + n.Index*lanes/2 + i/2 })
+		return m.pickLanes(n, func(i int) int { return i%2*lanes + n.Index*lanes/2 + i/2 })
 	}
 	panic("x86: no AVX-512 instruction for " + n.Op.String())
 }
@@ -140,8 +140,8 @@ func (m avx512) permute(w ir.Width, index, first, second *ir.Node) vector.Select
 	return s
 }
 
-// shuffle takes each lane from the two operands of n, which source numbers as one long vector.
-func (m avx512) shuffle(n *ir.Node, source func(lane int) int) vector.Selection {
+// pickLanes takes each lane from the two operands of n, which source numbers as one long vector.
+func (m avx512) pickLanes(n *ir.Node, source func(lane int) int) vector.Selection {
 	return m.permute(n.Width, vector.Constant(n, vector.Lanes(n.Width, 64, source)), n.Args[0], n.Args[1])
 }
 
@@ -149,5 +149,5 @@ func (m avx512) narrow(n *ir.Node) vector.Selection {
 	if n.Kind == ir.KindFloat {
 		return m.narrowEach(n, "VCVTPD2PS", "VINSERTF64X4")
 	}
-	return m.shuffle(n, func(i int) int { return 2 * i })
+	return m.pickLanes(n, func(i int) int { return 2 * i })
 }

@@ -19,6 +19,7 @@ func (m *machine) Jump(label string) { m.emit("JMP", Label(label)) }
 
 func (m *machine) JumpIf(s vector.Scalar, c vector.Comparison, n int, label string) {
 	jumps := [...]Mnemonic{vector.Below: "JL", vector.AtLeast: "JGE"}
+	// The flags of an addition serve for a comparison with 0, and with other jumps for one with 1.
 	switch {
 	case n < 0 || n > 1 || !m.justAddedTo(s):
 		m.emit("CMPQ", scalars[s], Immediate(n))

@@ -90,7 +90,8 @@ func (o opcode) append(code []byte, f fields, in Instruction) []byte {
 	vectorBytes := max(16, f.r.Class.Bytes(), f.v.Class.Bytes(), base.Class.Bytes(), index.Class.Bytes())
 	p := prefixBits{opcode: o, r: f.r.Number, v: f.v.Number, x: index.Number, b: base.Number, length: bits.TrailingZeros(uint(vectorBytes / 16))}
 
-	needsEVEX := vectorBytes == 64 || max(p.r, p.v, p.x, p.b) >= 16 || f.writeMask.Class == Mask || f.r.Class == Mask || in.Broadcast || in.Rounding != num.ToNearestEven
+	hasAVX512Register := vectorBytes == 64 || max(p.r, p.v, p.x, p.b) >= 16 || f.writeMask.Class == Mask || f.r.Class == Mask
+	needsEVEX := hasAVX512Register || in.Broadcast || in.Rounding != num.ToNearestEven
 	offsetUnit := 1
 	switch {
 	case o.scheme == legacy:

@@ -44,8 +44,9 @@ func CompileScalar(k *ir.Kernel, pool *vector.Pool) Function {
 // lowLaneOnly returns the scalar form of arithmetic, which a subnormal in another lane cannot slow.
 func lowLaneOnly(name Mnemonic) Mnemonic {
 	stem, suffix := string(name[:len(name)-2]), string(name[len(name)-2:])
-	arithmetic := strings.HasPrefix(stem, "VF") || slices.Contains([]string{"VADD", "VSUB", "VMUL", "VDIV", "VSQRT", "VROUND", "VMIN", "VMAX", "VCMP"}, stem)
-	if arithmetic && (suffix == "PS" || suffix == "PD") {
+	fused := strings.HasPrefix(stem, "VF")
+	plain := slices.Contains([]string{"VADD", "VSUB", "VMUL", "VDIV", "VSQRT", "VROUND", "VMIN", "VMAX", "VCMP"}, stem)
+	if (fused || plain) && (suffix == "PS" || suffix == "PD") {
 		return Mnemonic(stem + "S" + suffix[1:])
 	}
 	return name

@@ -8,7 +8,7 @@ import (
 // withinGranules returns the VSHUFPS that makes a shuffle, if there is one. In every granule alike,
 // that takes two words from the first operand's granule and then two from the second's.
 func withinGranules(words vector.Words) (form, bool) {
-	control := 0
+	control := 0 // two bits for each word of a granule
 	for i, w := range words {
 		if w != vector.AnyWord {
 			control |= w % 4 << (i % 4 * 2)
@@ -21,6 +21,8 @@ func withinGranules(words vector.Words) (form, bool) {
 
 // immediateShuffle returns the AVX2 instruction that makes a shuffle with no vector of indexes, if there is one.
 func immediateShuffle(words vector.Words) (form, bool) {
+	// The immediates, if there are any: a bit for each word that comes from the
+	// second operand, and four for each granule that say which of the operands' it is.
 	fromSecond, granules := 0, 0
 	for i, w := range words {
 		if w != vector.AnyWord {
@@ -65,7 +67,7 @@ func lowerShuffleAVX2(n *ir.Node) *ir.Node {
 	return vector.Shuffle(permuted(n.Args[0], first), permuted(n.Args[1], second), choice)
 }
 
-func (m avx512) anyShuffle(n *ir.Node) vector.Selection {
+func (m avx512) shuffle(n *ir.Node) vector.Selection {
 	words := vector.WordsOf(n)
 	// These work on words, so they could not broadcast a 64-bit constant.
 	if f, ok := withinGranules(words); ok {

@@ -65,3 +65,15 @@ func RootsOnMultipliers(k *ir.Kernel, vectors int) int {
 	}
 	return 0
 }
+
+// MostUnrolledOperations returns up to how many operations straight-line Go reduces
+// a short input faster than a vector kernel does, as measured on AVX2.
+func MostUnrolledOperations(vector *ir.Kernel) int {
+	operations := len(vector.Live())
+	most := 56 + operations/3
+	// A kernel that ends in a root is one long chain, of which the processor can overlap little with the next call.
+	if vector.Has(ir.OpSqrt) {
+		most += operations
+	}
+	return most
+}

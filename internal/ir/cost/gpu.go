@@ -63,3 +63,28 @@ func FormulaBatch(k *ir.Kernel, columns int) int {
 	}
 	return batch
 }
+
+// WorthTeamPerRow reports whether a team of threads should take each whole row. Otherwise the whole GPU takes one row after another.
+func WorthTeamPerRow(rows, columns int) bool {
+	// One block takes about as long for this many elements as the launches of a long row do.
+	const columnsPerLaunch = 32 << 10
+	return rows > 1 && columns/columnsPerLaunch < rows
+}
+
+// The elements that a team takes of a long row, in a pass that writes outputs and in one that reduces.
+const (
+	OutputSegment   = 1024
+	ReducingSegment = 8192
+)
+
+// LeastFoldedFurther is the length from which a row on the device leaves so
+// many partial results, in so little time, that they are worth a second kernel.
+const LeastFoldedFurther = 4 << 20
+
+// How Go slices travel, by the bytes of a job.
+const (
+	// Up to MostDirectBytes, a kernel works on pinned memory itself: copies would cost more than they save.
+	MostDirectBytes = 64 << 10
+	// Above LeastSplitBytes, a job is worth cutting into pieces whose copies and kernels overlap.
+	LeastSplitBytes = 256 << 10
+)

@@ -43,12 +43,6 @@ func Apart[S Span](a, b S) bool {
 	return s.Len == t.Len && gap >= uintptr(s.Len*s.Size) && -gap >= uintptr(t.Len*t.Size)
 }
 
-// Overlaps reports whether the spans share memory.
-func (s Span) Overlaps(t Span) bool {
-	gap := uintptr(t.Base) + t.Offset - uintptr(s.Base) - s.Offset
-	return s.Len > 0 && t.Len > 0 && (gap < uintptr(s.Len*s.Size) || -gap < uintptr(t.Len*t.Size))
-}
-
 // Check returns the first fault in the arguments of a function, or nil. The outputs come first.
 // Errors are made without package fmt, which every program that computes would otherwise link.
 func Check(names []string, outputs int, spans ...Span) error {
