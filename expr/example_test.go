@@ -25,3 +25,27 @@ func Example() {
 	fmt.Printf("%.1f\n", x)
 	// Output: [0.2 14.0 -1.0 10.0]
 }
+
+// Bind checks the arguments and makes native code once, for any number of runs.
+func ExampleProgram_Bind() {
+	unit := expr.MustCompile(func(f *expr.Formula) {
+		x := expr.Input[float32](f, "x")
+		f.Output("y", expr.Div(x, expr.Sqrt(expr.Dot(x, x))))
+	})
+
+	x, y := make([]float32, 32), make([]float32, 32)
+	call, err := unit.Bind(expr.Slice("x", x), expr.Slice("y", y), expr.RowLength(32))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, start := range [][]float32{{3, 4}, {-7, 24}} {
+		copy(x, start)
+		if err := call.Run(context.Background()); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(y[:3])
+	}
+	// Output:
+	// [0.6 0.8 0]
+	// [-0.28 0.96 0]
+}
