@@ -51,17 +51,17 @@ func TestFunctionsOfMissingValues(t *testing.T) {
 		return !onRows && slices.Contains(s.Sources, random.Elements) && s.Has(ir.OpRare) && !cost.WorthFlattening(s.Kernel.Kernel)
 	})
 	eachTarget(t, func(t *testing.T) {
-		seconds := 0
+		tried, earned := 0, 0
 		for seed, s := range settings {
 			s.Missing = true
 			t.Run(s.String(), func(t *testing.T) {
-				if checkSecondKernels(t, s.Formula(uint64(seed))) {
-					seconds++
+				if tried++; checkSecondKernels(t, s.Formula(uint64(seed))) {
+					earned++
 				}
 			})
 		}
-		if seconds < len(settings)/2 {
-			t.Errorf("only %d of %d formulas got a second kernel", seconds, len(settings))
+		if earned < tried/2 {
+			t.Errorf("only %d of %d formulas got a second kernel", earned, tried)
 		}
 	})
 }
