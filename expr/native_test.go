@@ -85,10 +85,11 @@ func sameBits[T num.Float](x, y T) bool {
 // rowFormula has every fold, and combines the elements with a value for each row and one for each column.
 func rowFormula[T num.Float]() *Program {
 	return MustCompile(func(f *Formula) {
-		x := Input[T](f, "x")
-		f.Output("sum", Sum(Mul(x, ColumnInput[T](f, "w"))))
+		x, w := Input[T](f, "x"), ColumnInput[T](f, "w")
+		f.Output("sum", Sum(Mul(x, w)))
 		f.Output("max", MaxOf(x))
 		f.Output("min", MinOf(x))
+		f.Output("weight", Sum(w))
 		f.Output("y", Sub(Mul(x, RowInput[T](f, "scale")), Sum(x)))
 	})
 }
@@ -106,14 +107,15 @@ func checkRows[T num.Float](t *testing.T, p *Program, rows, columns int, run fun
 		return s
 	}
 	x, w, scale, y := draw(rows*columns), draw(columns), draw(rows), draw(rows*columns)
-	sums, maxima, minima := draw(rows), draw(rows), draw(rows)
-	run(Slice("x", x), Slice("w", w), Slice("scale", scale), Slice("y", y), Slice("sum", sums), Slice("max", maxima), Slice("min", minima), RowLength(columns))
+	sums, maxima, minima, weights := draw(rows), draw(rows), draw(rows), draw(rows)
+	run(Slice("x", x), Slice("w", w), Slice("scale", scale), Slice("y", y), RowLength(columns),
+		Slice("sum", sums), Slice("max", maxima), Slice("min", minima), Slice("weight", weights))
 
 	want := make([]T, columns)
 	for i, row := range slices.Collect(slices.Chunk(x, columns)) {
 		vecmath.MulScalar(want, row, scale[i])
 		vecmath.AddScalar(want, want, -vecmath.Sum(row))
-		got, folds := []T{sums[i], maxima[i], minima[i]}, []T{vecmath.Dot(row, w), vecmath.MaxOf(row), vecmath.MinOf(row)}
+		got, folds := []T{sums[i], maxima[i], minima[i], weights[i]}, []T{vecmath.Dot(row, w), vecmath.MaxOf(row), vecmath.MinOf(row), vecmath.Sum(w)}
 		if !slices.EqualFunc(got, folds, sameBits) || !slices.EqualFunc(y[i*columns:][:columns], want, sameBits) {
 			t.Fatalf("%T, row %d of %d with %d columns: the folds are %v and should be %v, or else y differs", want, i, rows, columns, got, folds)
 		}

@@ -22,6 +22,8 @@ type fuser struct {
 	placeOf map[int]place // by port of the groups
 	// prefetches has, for each group, the ports whose next tile it asks for.
 	prefetches [][]int
+	// foldsColumnInput says that a lone fold, which takes all the rows of a tile, reads a value for each column.
+	foldsColumnInput bool
 }
 
 // newFusedPlan returns nil if whole rows of the variant's length would not fit the cache.
@@ -41,7 +43,7 @@ func newFusedPlan(ctx context.Context, g *formula.Graph, library kernel.Library,
 			return nil, err
 		}
 	}
-	if f.repeatedRows > 0 {
+	if f.repeatedRows > 0 || f.foldsColumnInput {
 		f.repeatColumnInputs()
 	}
 	f.trees = max(f.trees, len(f.folds))
@@ -210,6 +212,7 @@ func (f *fuser) addLoneFold(g formula.Group) {
 			tree := slices.Index(f.results, o.Port)
 			f.addStep(step{action: foldPart, shape: formula.PerElement, fold: f.folds[tree], tree: tree}, from)
 		} else {
+			f.foldsColumnInput = f.foldsColumnInput || g.Ports[n.Args[0].Port].Shape == formula.PerColumn
 			f.addStep(step{action: foldRows, shape: formula.PerElement, fold: f.library.Find(n.Instance.Name).Fold}, f.placeOf[o.Port], from)
 		}
 	}
