@@ -11,7 +11,7 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/race"
 )
 
-// MaxOfF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MaxOfF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MaxOfF32Rows(dst0, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -25,7 +25,7 @@ func MaxOfF32Rows(dst0, x *float32, count int) {
 	}
 }
 
-// MaxOfF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// MaxOfF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func MaxOfF32RowsPartial(dst0, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -36,7 +36,7 @@ func MaxOfF32RowsPartial(dst0, x *float32, count int) {
 	portable.MaxOfF32RowsPartial(dst0, x, count)
 }
 
-// MaxOfF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MaxOfF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MaxOfF64Rows(dst0, x *float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -50,7 +50,7 @@ func MaxOfF64Rows(dst0, x *float64, count int) {
 	}
 }
 
-// MaxOfF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// MaxOfF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func MaxOfF64RowsPartial(dst0, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -61,7 +61,7 @@ func MaxOfF64RowsPartial(dst0, x *float64, count int) {
 	portable.MaxOfF64RowsPartial(dst0, x, count)
 }
 
-// MinOfF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MinOfF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MinOfF32Rows(dst0, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -75,7 +75,7 @@ func MinOfF32Rows(dst0, x *float32, count int) {
 	}
 }
 
-// MinOfF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// MinOfF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func MinOfF32RowsPartial(dst0, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -86,7 +86,7 @@ func MinOfF32RowsPartial(dst0, x *float32, count int) {
 	portable.MinOfF32RowsPartial(dst0, x, count)
 }
 
-// MinOfF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MinOfF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MinOfF64Rows(dst0, x *float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -100,7 +100,7 @@ func MinOfF64Rows(dst0, x *float64, count int) {
 	}
 }
 
-// MinOfF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// MinOfF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func MinOfF64RowsPartial(dst0, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -111,7 +111,7 @@ func MinOfF64RowsPartial(dst0, x *float64, count int) {
 	portable.MinOfF64RowsPartial(dst0, x, count)
 }
 
-// PeakF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// PeakF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func PeakF32Rows(dst0, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -125,7 +125,7 @@ func PeakF32Rows(dst0, x *float32, count int) {
 	}
 }
 
-// PeakF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// PeakF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func PeakF32RowsPartial(dst0, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -136,7 +136,7 @@ func PeakF32RowsPartial(dst0, x *float32, count int) {
 	portable.PeakF32RowsPartial(dst0, x, count)
 }
 
-// PeakF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// PeakF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func PeakF64Rows(dst0, x *float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -150,7 +150,7 @@ func PeakF64Rows(dst0, x *float64, count int) {
 	}
 }
 
-// PeakF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// PeakF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func PeakF64RowsPartial(dst0, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -161,7 +161,7 @@ func PeakF64RowsPartial(dst0, x *float64, count int) {
 	portable.PeakF64RowsPartial(dst0, x, count)
 }
 
-// SumF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF32Rows(dst0, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -175,7 +175,7 @@ func SumF32Rows(dst0, x *float32, count int) {
 	}
 }
 
-// SumF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF32RowsPartial(dst0, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -186,7 +186,7 @@ func SumF32RowsPartial(dst0, x *float32, count int) {
 	portable.SumF32RowsPartial(dst0, x, count)
 }
 
-// SumF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64Rows(dst0, x *float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -200,7 +200,7 @@ func SumF64Rows(dst0, x *float64, count int) {
 	}
 }
 
-// SumF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64RowsPartial(dst0, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -211,7 +211,7 @@ func SumF64RowsPartial(dst0, x *float64, count int) {
 	portable.SumF64RowsPartial(dst0, x, count)
 }
 
-// SumF32OfMulRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF32OfMulRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF32OfMulRows(dst0, x, y *float32, count int) {
 	race.Read(x, count*8)
 	race.Read(y, count*8)
@@ -226,7 +226,7 @@ func SumF32OfMulRows(dst0, x, y *float32, count int) {
 	}
 }
 
-// SumF32OfMulRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF32OfMulRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF32OfMulRowsPartial(dst0, x, y *float32, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -238,7 +238,7 @@ func SumF32OfMulRowsPartial(dst0, x, y *float32, count int) {
 	portable.SumF32OfMulRowsPartial(dst0, x, y, count)
 }
 
-// SumF64OfMulRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfMulRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfMulRows(dst0, x, y *float64, count int) {
 	race.Read(x, count*8)
 	race.Read(y, count*8)
@@ -253,7 +253,7 @@ func SumF64OfMulRows(dst0, x, y *float64, count int) {
 	}
 }
 
-// SumF64OfMulRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfMulRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfMulRowsPartial(dst0, x, y *float64, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -265,7 +265,7 @@ func SumF64OfMulRowsPartial(dst0, x, y *float64, count int) {
 	portable.SumF64OfMulRowsPartial(dst0, x, y, count)
 }
 
-// SumF64OfWideSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfWideSquareRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfWideSquareRows(dst0 *float64, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -279,7 +279,7 @@ func SumF64OfWideSquareRows(dst0 *float64, x *float32, count int) {
 	}
 }
 
-// SumF64OfWideSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfWideSquareRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfWideSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -290,7 +290,7 @@ func SumF64OfWideSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	portable.SumF64OfWideSquareRowsPartial(dst0, x, count)
 }
 
-// SumF64OfMarkedSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfMarkedSquareRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfMarkedSquareRows(dst0 *float64, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -304,7 +304,7 @@ func SumF64OfMarkedSquareRows(dst0 *float64, x *float32, count int) {
 	}
 }
 
-// SumF64OfMarkedSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfMarkedSquareRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfMarkedSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -315,7 +315,7 @@ func SumF64OfMarkedSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	portable.SumF64OfMarkedSquareRowsPartial(dst0, x, count)
 }
 
-// SumF64OfSplitSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfSplitSquareRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfSplitSquareRows(dst0, dst1, dst2, x *float64, c0 float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -331,7 +331,7 @@ func SumF64OfSplitSquareRows(dst0, dst1, dst2, x *float64, c0 float64, count int
 	}
 }
 
-// SumF64OfSplitSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfSplitSquareRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfSplitSquareRowsPartial(dst0, dst1, dst2, x *float64, c0 float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)

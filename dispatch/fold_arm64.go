@@ -11,7 +11,7 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/race"
 )
 
-// MaxOfF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MaxOfF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MaxOfF32Rows(dst0, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -23,7 +23,7 @@ func MaxOfF32Rows(dst0, x *float32, count int) {
 	}
 }
 
-// MaxOfF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// MaxOfF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func MaxOfF32RowsPartial(dst0, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -34,7 +34,7 @@ func MaxOfF32RowsPartial(dst0, x *float32, count int) {
 	portable.MaxOfF32RowsPartial(dst0, x, count)
 }
 
-// MaxOfF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MaxOfF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MaxOfF64Rows(dst0, x *float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -46,7 +46,7 @@ func MaxOfF64Rows(dst0, x *float64, count int) {
 	}
 }
 
-// MaxOfF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// MaxOfF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func MaxOfF64RowsPartial(dst0, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -57,7 +57,7 @@ func MaxOfF64RowsPartial(dst0, x *float64, count int) {
 	portable.MaxOfF64RowsPartial(dst0, x, count)
 }
 
-// MinOfF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MinOfF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MinOfF32Rows(dst0, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -69,7 +69,7 @@ func MinOfF32Rows(dst0, x *float32, count int) {
 	}
 }
 
-// MinOfF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// MinOfF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func MinOfF32RowsPartial(dst0, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -80,7 +80,7 @@ func MinOfF32RowsPartial(dst0, x *float32, count int) {
 	portable.MinOfF32RowsPartial(dst0, x, count)
 }
 
-// MinOfF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MinOfF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MinOfF64Rows(dst0, x *float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -92,7 +92,7 @@ func MinOfF64Rows(dst0, x *float64, count int) {
 	}
 }
 
-// MinOfF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// MinOfF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func MinOfF64RowsPartial(dst0, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -103,7 +103,7 @@ func MinOfF64RowsPartial(dst0, x *float64, count int) {
 	portable.MinOfF64RowsPartial(dst0, x, count)
 }
 
-// PeakF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// PeakF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func PeakF32Rows(dst0, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -115,7 +115,7 @@ func PeakF32Rows(dst0, x *float32, count int) {
 	}
 }
 
-// PeakF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// PeakF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func PeakF32RowsPartial(dst0, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -126,7 +126,7 @@ func PeakF32RowsPartial(dst0, x *float32, count int) {
 	portable.PeakF32RowsPartial(dst0, x, count)
 }
 
-// PeakF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// PeakF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func PeakF64Rows(dst0, x *float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -138,7 +138,7 @@ func PeakF64Rows(dst0, x *float64, count int) {
 	}
 }
 
-// PeakF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// PeakF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func PeakF64RowsPartial(dst0, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -149,7 +149,7 @@ func PeakF64RowsPartial(dst0, x *float64, count int) {
 	portable.PeakF64RowsPartial(dst0, x, count)
 }
 
-// SumF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF32Rows(dst0, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -161,7 +161,7 @@ func SumF32Rows(dst0, x *float32, count int) {
 	}
 }
 
-// SumF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF32RowsPartial(dst0, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -172,7 +172,7 @@ func SumF32RowsPartial(dst0, x *float32, count int) {
 	portable.SumF32RowsPartial(dst0, x, count)
 }
 
-// SumF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64Rows(dst0, x *float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -184,7 +184,7 @@ func SumF64Rows(dst0, x *float64, count int) {
 	}
 }
 
-// SumF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64RowsPartial(dst0, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -195,7 +195,7 @@ func SumF64RowsPartial(dst0, x *float64, count int) {
 	portable.SumF64RowsPartial(dst0, x, count)
 }
 
-// SumF32OfMulRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF32OfMulRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF32OfMulRows(dst0, x, y *float32, count int) {
 	race.Read(x, count*8)
 	race.Read(y, count*8)
@@ -208,7 +208,7 @@ func SumF32OfMulRows(dst0, x, y *float32, count int) {
 	}
 }
 
-// SumF32OfMulRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF32OfMulRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF32OfMulRowsPartial(dst0, x, y *float32, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -220,7 +220,7 @@ func SumF32OfMulRowsPartial(dst0, x, y *float32, count int) {
 	portable.SumF32OfMulRowsPartial(dst0, x, y, count)
 }
 
-// SumF64OfMulRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfMulRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfMulRows(dst0, x, y *float64, count int) {
 	race.Read(x, count*8)
 	race.Read(y, count*8)
@@ -233,7 +233,7 @@ func SumF64OfMulRows(dst0, x, y *float64, count int) {
 	}
 }
 
-// SumF64OfMulRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfMulRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfMulRowsPartial(dst0, x, y *float64, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -245,7 +245,7 @@ func SumF64OfMulRowsPartial(dst0, x, y *float64, count int) {
 	portable.SumF64OfMulRowsPartial(dst0, x, y, count)
 }
 
-// SumF64OfWideSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfWideSquareRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfWideSquareRows(dst0 *float64, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -257,7 +257,7 @@ func SumF64OfWideSquareRows(dst0 *float64, x *float32, count int) {
 	}
 }
 
-// SumF64OfWideSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfWideSquareRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfWideSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -268,7 +268,7 @@ func SumF64OfWideSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	portable.SumF64OfWideSquareRowsPartial(dst0, x, count)
 }
 
-// SumF64OfMarkedSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfMarkedSquareRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfMarkedSquareRows(dst0 *float64, x *float32, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -280,7 +280,7 @@ func SumF64OfMarkedSquareRows(dst0 *float64, x *float32, count int) {
 	}
 }
 
-// SumF64OfMarkedSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfMarkedSquareRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfMarkedSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)
@@ -291,7 +291,7 @@ func SumF64OfMarkedSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	portable.SumF64OfMarkedSquareRowsPartial(dst0, x, count)
 }
 
-// SumF64OfSplitSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfSplitSquareRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfSplitSquareRows(dst0, dst1, dst2, x *float64, c0 float64, count int) {
 	race.Read(x, count*8)
 	race.Write(dst0, count)
@@ -305,7 +305,7 @@ func SumF64OfSplitSquareRows(dst0, dst1, dst2, x *float64, c0 float64, count int
 	}
 }
 
-// SumF64OfSplitSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfSplitSquareRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfSplitSquareRowsPartial(dst0, dst1, dst2, x *float64, c0 float64, count int) {
 	race.Read(x, count)
 	race.Write(dst0, 16)

@@ -8,132 +8,132 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/portable"
 )
 
-// MaxOfF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MaxOfF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MaxOfF32Rows(dst0, x *float32, count int) {
 	portable.MaxOfF32RowsSlice(dst0, x, count)
 }
 
-// MaxOfF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// MaxOfF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func MaxOfF32RowsPartial(dst0, x *float32, count int) {
 	portable.MaxOfF32RowsPartial(dst0, x, count)
 }
 
-// MaxOfF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MaxOfF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MaxOfF64Rows(dst0, x *float64, count int) {
 	portable.MaxOfF64RowsSlice(dst0, x, count)
 }
 
-// MaxOfF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// MaxOfF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func MaxOfF64RowsPartial(dst0, x *float64, count int) {
 	portable.MaxOfF64RowsPartial(dst0, x, count)
 }
 
-// MinOfF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MinOfF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MinOfF32Rows(dst0, x *float32, count int) {
 	portable.MinOfF32RowsSlice(dst0, x, count)
 }
 
-// MinOfF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// MinOfF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func MinOfF32RowsPartial(dst0, x *float32, count int) {
 	portable.MinOfF32RowsPartial(dst0, x, count)
 }
 
-// MinOfF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// MinOfF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MinOfF64Rows(dst0, x *float64, count int) {
 	portable.MinOfF64RowsSlice(dst0, x, count)
 }
 
-// MinOfF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// MinOfF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func MinOfF64RowsPartial(dst0, x *float64, count int) {
 	portable.MinOfF64RowsPartial(dst0, x, count)
 }
 
-// PeakF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// PeakF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func PeakF32Rows(dst0, x *float32, count int) {
 	portable.PeakF32RowsSlice(dst0, x, count)
 }
 
-// PeakF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// PeakF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func PeakF32RowsPartial(dst0, x *float32, count int) {
 	portable.PeakF32RowsPartial(dst0, x, count)
 }
 
-// PeakF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// PeakF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func PeakF64Rows(dst0, x *float64, count int) {
 	portable.PeakF64RowsSlice(dst0, x, count)
 }
 
-// PeakF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// PeakF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func PeakF64RowsPartial(dst0, x *float64, count int) {
 	portable.PeakF64RowsPartial(dst0, x, count)
 }
 
-// SumF32Rows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF32Rows(dst0, x *float32, count int) {
 	portable.SumF32RowsSlice(dst0, x, count)
 }
 
-// SumF32RowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF32RowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF32RowsPartial(dst0, x *float32, count int) {
 	portable.SumF32RowsPartial(dst0, x, count)
 }
 
-// SumF64Rows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64Rows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64Rows(dst0, x *float64, count int) {
 	portable.SumF64RowsSlice(dst0, x, count)
 }
 
-// SumF64RowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64RowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64RowsPartial(dst0, x *float64, count int) {
 	portable.SumF64RowsPartial(dst0, x, count)
 }
 
-// SumF32OfMulRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF32OfMulRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF32OfMulRows(dst0, x, y *float32, count int) {
 	portable.SumF32OfMulRowsSlice(dst0, x, y, count)
 }
 
-// SumF32OfMulRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF32OfMulRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF32OfMulRowsPartial(dst0, x, y *float32, count int) {
 	portable.SumF32OfMulRowsPartial(dst0, x, y, count)
 }
 
-// SumF64OfMulRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfMulRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfMulRows(dst0, x, y *float64, count int) {
 	portable.SumF64OfMulRowsSlice(dst0, x, y, count)
 }
 
-// SumF64OfMulRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfMulRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfMulRowsPartial(dst0, x, y *float64, count int) {
 	portable.SumF64OfMulRowsPartial(dst0, x, y, count)
 }
 
-// SumF64OfWideSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfWideSquareRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfWideSquareRows(dst0 *float64, x *float32, count int) {
 	portable.SumF64OfWideSquareRowsSlice(dst0, x, count)
 }
 
-// SumF64OfWideSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfWideSquareRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfWideSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	portable.SumF64OfWideSquareRowsPartial(dst0, x, count)
 }
 
-// SumF64OfMarkedSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfMarkedSquareRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfMarkedSquareRows(dst0 *float64, x *float32, count int) {
 	portable.SumF64OfMarkedSquareRowsSlice(dst0, x, count)
 }
 
-// SumF64OfMarkedSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfMarkedSquareRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfMarkedSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	portable.SumF64OfMarkedSquareRowsPartial(dst0, x, count)
 }
 
-// SumF64OfSplitSquareRows folds whole groups of rows. The count is that of the elements that it writes.
+// SumF64OfSplitSquareRows folds whole groups of lines. The count is that of the elements that it writes.
 func SumF64OfSplitSquareRows(dst0, dst1, dst2, x *float64, c0 float64, count int) {
 	portable.SumF64OfSplitSquareRowsSlice(dst0, dst1, dst2, x, c0, count)
 }
 
-// SumF64OfSplitSquareRowsPartial folds count elements, at least one and at most a group, into one row.
+// SumF64OfSplitSquareRowsPartial folds count elements, at least one and at most a group, into one line.
 func SumF64OfSplitSquareRowsPartial(dst0, dst1, dst2, x *float64, c0 float64, count int) {
 	portable.SumF64OfSplitSquareRowsPartial(dst0, dst1, dst2, x, c0, count)
 }

@@ -14,7 +14,7 @@ type Reduction struct {
 	// AnyOrder is set if the order makes no difference. It is Combine, with the caller's choice of how values meet.
 	AnyOrder func(Join, []Float) Float
 
-	Identity float64 // changes no value that it is combined with, and so pads a short row
+	Identity float64 // changes no value that it is combined with, and so pads a short line
 	Empty    float64 // the result for no elements
 	// Operation is the fold's number, which is its reduce.Operation.
 	Operation uint8

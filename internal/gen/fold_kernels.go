@@ -41,6 +41,8 @@ func shortKernel(in *defs.Instance) *ir.Kernel {
 	return vector.Partial(k, formula.CompositeOf(in).Padding)
 }
 
+// The kernels for groups of lines have names that end in Rows, as the documentation of Sum calls the lines that.
+
 // groupKernel returns the kernel that computes the terms of some folds for a group of lines, and
 // combines them into one line for each fold. It takes the earlier folds that it needs as scalars.
 func groupKernel(in *defs.Instance, steps *formula.Composite, folds, earlier []*formula.Node) *ir.Kernel {

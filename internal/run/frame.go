@@ -305,13 +305,13 @@ func (f *frame) startReductions() {
 	}
 }
 
-// endReduction ends a subtree, and writes its ir.FoldColumns results as one row of partials.
-func (f *frame) endReduction(i int, partials unsafe.Pointer, row int) {
-	f.plan.folds[i].End(&f.trees[i], partials, row)
+// endReduction ends a subtree, and writes its ir.FoldColumns results as one line of partials.
+func (f *frame) endReduction(i int, partials unsafe.Pointer, line int) {
+	f.plan.folds[i].End(&f.trees[i], partials, line)
 }
 
-// finishReduction reduces so many rows of partials to the reduction's cell.
-func (f *frame) finishReduction(i int, partials unsafe.Pointer, rows int) {
+// finishReduction reduces so many lines of partials to the reduction's cell.
+func (f *frame) finishReduction(i int, partials unsafe.Pointer, lines int) {
 	result := unsafe.Pointer(&f.memory.Cells[f.plan.results[i]])
-	f.plan.folds[i].Each(&f.trees[0], result, partials, 1, rows*ir.FoldColumns)
+	f.plan.folds[i].Each(&f.trees[0], result, partials, 1, lines*ir.FoldColumns)
 }

@@ -33,7 +33,6 @@ func ManySlowVectors(slow, vectors int) bool { return slow > 4+vectors/16 }
 
 // Nanoseconds estimates the time that steps take for one element of the given size, on a fast core.
 func Nanoseconds(g Group, size int) float64 {
-	const perByteAndOperation = 0.001
 	return float64(g.Operations*max(size, 4)) * perByteAndOperation
 }
 

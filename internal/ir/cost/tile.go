@@ -18,10 +18,12 @@ const (
 	FoldPerRow = 5
 )
 
+// perByteAndOperation is the nanoseconds that an operation on vectors takes, for each byte of them.
+const perByteAndOperation = 0.001
+
 // TiledNanoseconds estimates the time that a kernel of the catalog takes for one
 // ordinary element in the cache. Its type has the given width.
 func TiledNanoseconds(k *ir.Kernel, w ir.Width) float64 {
-	const perByteAndOperation = 0.001
 	return float64(len(k.Ordinary().Live())*w.Bytes()) * perByteAndOperation
 }
 

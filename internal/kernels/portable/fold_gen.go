@@ -10,10 +10,10 @@ import (
 )
 
 func MaxOfF32RowsSlice(dst0, x *float32, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = MaxOfF32Rows(xRows[top:])
+		*operand.At(dst0, i) = MaxOfF32Rows(xLines[top:])
 	}
 }
 
@@ -70,10 +70,10 @@ func MaxOfF32Rows(x []float32) float32 {
 }
 
 func MaxOfF64RowsSlice(dst0, x *float64, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = MaxOfF64Rows(xRows[top:])
+		*operand.At(dst0, i) = MaxOfF64Rows(xLines[top:])
 	}
 }
 
@@ -130,10 +130,10 @@ func MaxOfF64Rows(x []float64) float64 {
 }
 
 func MinOfF32RowsSlice(dst0, x *float32, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = MinOfF32Rows(xRows[top:])
+		*operand.At(dst0, i) = MinOfF32Rows(xLines[top:])
 	}
 }
 
@@ -199,10 +199,10 @@ func MinOfF32Rows(x []float32) float32 {
 }
 
 func MinOfF64RowsSlice(dst0, x *float64, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = MinOfF64Rows(xRows[top:])
+		*operand.At(dst0, i) = MinOfF64Rows(xLines[top:])
 	}
 }
 
@@ -268,10 +268,10 @@ func MinOfF64Rows(x []float64) float64 {
 }
 
 func PeakF32RowsSlice(dst0, x *float32, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = PeakF32Rows(xRows[top:])
+		*operand.At(dst0, i) = PeakF32Rows(xLines[top:])
 	}
 }
 
@@ -327,10 +327,10 @@ func PeakF32Rows(x []float32) float32 {
 }
 
 func PeakF64RowsSlice(dst0, x *float64, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = PeakF64Rows(xRows[top:])
+		*operand.At(dst0, i) = PeakF64Rows(xLines[top:])
 	}
 }
 
@@ -386,10 +386,10 @@ func PeakF64Rows(x []float64) float64 {
 }
 
 func SumF32RowsSlice(dst0, x *float32, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = SumF32Rows(xRows[top:])
+		*operand.At(dst0, i) = SumF32Rows(xLines[top:])
 	}
 }
 
@@ -419,10 +419,10 @@ func SumF32Rows(x []float32) float32 {
 }
 
 func SumF64RowsSlice(dst0, x *float64, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = SumF64Rows(xRows[top:])
+		*operand.At(dst0, i) = SumF64Rows(xLines[top:])
 	}
 }
 
@@ -452,10 +452,10 @@ func SumF64Rows(x []float64) float64 {
 }
 
 func SumF32OfMulRowsSlice(dst0, x, y *float32, count int) {
-	xRows, yRows := unsafe.Slice(x, count*8), unsafe.Slice(y, count*8)
+	xLines, yLines := unsafe.Slice(x, count*8), unsafe.Slice(y, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = SumF32OfMulRows(xRows[top:], yRows[top:])
+		*operand.At(dst0, i) = SumF32OfMulRows(xLines[top:], yLines[top:])
 	}
 }
 
@@ -503,10 +503,10 @@ func SumF32OfMulRows(x []float32, y []float32) float32 {
 }
 
 func SumF64OfMulRowsSlice(dst0, x, y *float64, count int) {
-	xRows, yRows := unsafe.Slice(x, count*8), unsafe.Slice(y, count*8)
+	xLines, yLines := unsafe.Slice(x, count*8), unsafe.Slice(y, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = SumF64OfMulRows(xRows[top:], yRows[top:])
+		*operand.At(dst0, i) = SumF64OfMulRows(xLines[top:], yLines[top:])
 	}
 }
 
@@ -554,10 +554,10 @@ func SumF64OfMulRows(x []float64, y []float64) float64 {
 }
 
 func SumF64OfWideSquareRowsSlice(dst0 *float64, x *float32, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = SumF64OfWideSquareRows(xRows[top:])
+		*operand.At(dst0, i) = SumF64OfWideSquareRows(xLines[top:])
 	}
 }
 
@@ -603,10 +603,10 @@ func SumF64OfWideSquareRows(x []float32) float64 {
 }
 
 func SumF64OfMarkedSquareRowsSlice(dst0 *float64, x *float32, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i) = SumF64OfMarkedSquareRows(xRows[top:])
+		*operand.At(dst0, i) = SumF64OfMarkedSquareRows(xLines[top:])
 	}
 }
 
@@ -668,10 +668,10 @@ func SumF64OfMarkedSquareRows(x []float32) float64 {
 }
 
 func SumF64OfSplitSquareRowsSlice(dst0, dst1, dst2, x *float64, c0 float64, count int) {
-	xRows := unsafe.Slice(x, count*8)
+	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
 		top := i/16*128 + i%16
-		*operand.At(dst0, i), *operand.At(dst1, i), *operand.At(dst2, i) = SumF64OfSplitSquareRows(xRows[top:], c0)
+		*operand.At(dst0, i), *operand.At(dst1, i), *operand.At(dst2, i) = SumF64OfSplitSquareRows(xLines[top:], c0)
 	}
 }
 

@@ -7,7 +7,7 @@ func Each[T num.Float](r *Room, op Operation, dst, x []T, length int) {
 	if eachShort(op, dst, x, length) {
 		return
 	}
-	if length > levelLength*rows {
+	if length > levelLength*lines {
 		for i := range dst {
 			t := Start[T](r, op)
 			t.Add(x[i*length:][:length])
@@ -16,7 +16,7 @@ func Each[T num.Float](r *Room, op Operation, dst, x []T, length int) {
 		return
 	}
 	// A batch of runs goes down a level at a time, so that they share their calls where they can.
-	room := Resume[T](r).rows[0][:]
+	room := Resume[T](r).lines[0][:]
 	for batch := levelLength / foldedLength(length); len(dst) > 0; {
 		runs := min(len(dst), batch)
 		level, left := x[:runs*length], length
@@ -27,17 +27,17 @@ func Each[T num.Float](r *Room, op Operation, dst, x []T, length int) {
 	}
 }
 
-// foldedLength returns how many elements [foldRows] makes of so many.
+// foldedLength returns how many elements [foldLines] makes of so many.
 func foldedLength(length int) int { return (length + group - 1) / group * columns }
 
-// foldEach is [foldRows] for each run of x, of the given length.
+// foldEach is [foldLines] for each run of x, of the given length.
 func foldEach[T num.Float](op Operation, dst, x []T, length int) []T {
 	if length%group == 0 {
-		return foldRows(op, dst, x)
+		return foldLines(op, dst, x)
 	}
 	made := 0
 	for ; len(x) > 0; x = x[length:] {
-		made += len(foldRows(op, dst[made:], x[:length]))
+		made += len(foldLines(op, dst[made:], x[:length]))
 	}
 	return dst[:made]
 }

@@ -227,17 +227,17 @@ func passMaxOfF32(x []float32) (dst0 float32) {
 		dispatch.MaxOfF32RowsPartial(&dst0[0], &x[0], len(x))
 		return MaxOfF32(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float32
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float32
 		made := passMaxOfF32Rows(dst0[:], x)
 		return MaxOfF32(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float32](&work.trees[0], MaxOf), tile[float32](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passMaxOfF32Rows(rows0[:], x[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float32](&work.trees[0], MaxOf), tile[float32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passMaxOfF32Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -249,7 +249,7 @@ func passMaxOfF32Rows(dst0, x []float32) (made int) {
 	if made > 0 {
 		dispatch.MaxOfF32Rows(&dst0[0], &x[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.MaxOfF32RowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
@@ -262,17 +262,17 @@ func passMaxOfF64(x []float64) (dst0 float64) {
 		dispatch.MaxOfF64RowsPartial(&dst0[0], &x[0], len(x))
 		return MaxOfF64(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float64
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float64
 		made := passMaxOfF64Rows(dst0[:], x)
 		return MaxOfF64(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float64](&work.trees[0], MaxOf), tile[float64](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passMaxOfF64Rows(rows0[:], x[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float64](&work.trees[0], MaxOf), tile[float64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passMaxOfF64Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -284,7 +284,7 @@ func passMaxOfF64Rows(dst0, x []float64) (made int) {
 	if made > 0 {
 		dispatch.MaxOfF64Rows(&dst0[0], &x[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.MaxOfF64RowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
@@ -297,17 +297,17 @@ func passMinOfF32(x []float32) (dst0 float32) {
 		dispatch.MinOfF32RowsPartial(&dst0[0], &x[0], len(x))
 		return MinOfF32(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float32
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float32
 		made := passMinOfF32Rows(dst0[:], x)
 		return MinOfF32(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float32](&work.trees[0], MinOf), tile[float32](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passMinOfF32Rows(rows0[:], x[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float32](&work.trees[0], MinOf), tile[float32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passMinOfF32Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -319,7 +319,7 @@ func passMinOfF32Rows(dst0, x []float32) (made int) {
 	if made > 0 {
 		dispatch.MinOfF32Rows(&dst0[0], &x[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.MinOfF32RowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
@@ -332,17 +332,17 @@ func passMinOfF64(x []float64) (dst0 float64) {
 		dispatch.MinOfF64RowsPartial(&dst0[0], &x[0], len(x))
 		return MinOfF64(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float64
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float64
 		made := passMinOfF64Rows(dst0[:], x)
 		return MinOfF64(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float64](&work.trees[0], MinOf), tile[float64](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passMinOfF64Rows(rows0[:], x[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float64](&work.trees[0], MinOf), tile[float64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passMinOfF64Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -354,7 +354,7 @@ func passMinOfF64Rows(dst0, x []float64) (made int) {
 	if made > 0 {
 		dispatch.MinOfF64Rows(&dst0[0], &x[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.MinOfF64RowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
@@ -367,17 +367,17 @@ func passPeakF32(x []float32) (dst0 float32) {
 		dispatch.PeakF32RowsPartial(&dst0[0], &x[0], len(x))
 		return PeakF32(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float32
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float32
 		made := passPeakF32Rows(dst0[:], x)
 		return PeakF32(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float32](&work.trees[0], Peak), tile[float32](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passPeakF32Rows(rows0[:], x[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float32](&work.trees[0], Peak), tile[float32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passPeakF32Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -389,7 +389,7 @@ func passPeakF32Rows(dst0, x []float32) (made int) {
 	if made > 0 {
 		dispatch.PeakF32Rows(&dst0[0], &x[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.PeakF32RowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
@@ -402,17 +402,17 @@ func passPeakF64(x []float64) (dst0 float64) {
 		dispatch.PeakF64RowsPartial(&dst0[0], &x[0], len(x))
 		return PeakF64(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float64
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float64
 		made := passPeakF64Rows(dst0[:], x)
 		return PeakF64(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float64](&work.trees[0], Peak), tile[float64](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passPeakF64Rows(rows0[:], x[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float64](&work.trees[0], Peak), tile[float64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passPeakF64Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -424,7 +424,7 @@ func passPeakF64Rows(dst0, x []float64) (made int) {
 	if made > 0 {
 		dispatch.PeakF64Rows(&dst0[0], &x[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.PeakF64RowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
@@ -437,17 +437,17 @@ func passSumF32(x []float32) (dst0 float32) {
 		dispatch.SumF32RowsPartial(&dst0[0], &x[0], len(x))
 		return SumF32(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float32
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float32
 		made := passSumF32Rows(dst0[:], x)
 		return SumF32(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float32](&work.trees[0], Sum), tile[float32](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passSumF32Rows(rows0[:], x[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float32](&work.trees[0], Sum), tile[float32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passSumF32Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -459,7 +459,7 @@ func passSumF32Rows(dst0, x []float32) (made int) {
 	if made > 0 {
 		dispatch.SumF32Rows(&dst0[0], &x[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.SumF32RowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
@@ -472,17 +472,17 @@ func passSumF64(x []float64) (dst0 float64) {
 		dispatch.SumF64RowsPartial(&dst0[0], &x[0], len(x))
 		return SumF64(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float64
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float64
 		made := passSumF64Rows(dst0[:], x)
 		return SumF64(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passSumF64Rows(rows0[:], x[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passSumF64Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -494,7 +494,7 @@ func passSumF64Rows(dst0, x []float64) (made int) {
 	if made > 0 {
 		dispatch.SumF64Rows(&dst0[0], &x[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.SumF64RowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
@@ -507,17 +507,17 @@ func passSumF32OfMul(x, y []float32) (dst0 float32) {
 		dispatch.SumF32OfMulRowsPartial(&dst0[0], &x[0], &y[0], len(x))
 		return SumF32(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float32
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float32
 		made := passSumF32OfMulRows(dst0[:], x, y)
 		return SumF32(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float32](&work.trees[0], Sum), tile[float32](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passSumF32OfMulRows(rows0[:], x[start:end], y[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float32](&work.trees[0], Sum), tile[float32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passSumF32OfMulRows(lines0[:], x[start:end], y[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -529,7 +529,7 @@ func passSumF32OfMulRows(dst0, x, y []float32) (made int) {
 	if made > 0 {
 		dispatch.SumF32OfMulRows(&dst0[0], &x[0], &y[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.SumF32OfMulRowsPartial(&dst0[made], &x[done], &y[done], len(x)-done)
 		made += columns
 	}
@@ -542,17 +542,17 @@ func passSumF64OfMul(x, y []float64) (dst0 float64) {
 		dispatch.SumF64OfMulRowsPartial(&dst0[0], &x[0], &y[0], len(x))
 		return SumF64(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float64
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float64
 		made := passSumF64OfMulRows(dst0[:], x, y)
 		return SumF64(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passSumF64OfMulRows(rows0[:], x[start:end], y[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passSumF64OfMulRows(lines0[:], x[start:end], y[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -564,7 +564,7 @@ func passSumF64OfMulRows(dst0, x, y []float64) (made int) {
 	if made > 0 {
 		dispatch.SumF64OfMulRows(&dst0[0], &x[0], &y[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.SumF64OfMulRowsPartial(&dst0[made], &x[done], &y[done], len(x)-done)
 		made += columns
 	}
@@ -577,17 +577,17 @@ func passSumF64OfWideSquare(x []float32) (dst0 float64) {
 		dispatch.SumF64OfWideSquareRowsPartial(&dst0[0], &x[0], len(x))
 		return SumF64(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float64
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float64
 		made := passSumF64OfWideSquareRows(dst0[:], x)
 		return SumF64(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passSumF64OfWideSquareRows(rows0[:], x[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passSumF64OfWideSquareRows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -599,7 +599,7 @@ func passSumF64OfWideSquareRows(dst0 []float64, x []float32) (made int) {
 	if made > 0 {
 		dispatch.SumF64OfWideSquareRows(&dst0[0], &x[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.SumF64OfWideSquareRowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
@@ -612,17 +612,17 @@ func passSumF64OfMarkedSquare(x []float32) (dst0 float64) {
 		dispatch.SumF64OfMarkedSquareRowsPartial(&dst0[0], &x[0], len(x))
 		return SumF64(dst0[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0 [stackRows * columns]float64
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]float64
 		made := passSumF64OfMarkedSquareRows(dst0[:], x)
 		return SumF64(dst0[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passSumF64OfMarkedSquareRows(rows0[:], x[start:end])
-		tree0.Add(rows0[:made])
+	tree0, lines0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passSumF64OfMarkedSquareRows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
 	}
 	dst0 = tree0.Result()
 	work.release()
@@ -634,7 +634,7 @@ func passSumF64OfMarkedSquareRows(dst0 []float64, x []float32) (made int) {
 	if made > 0 {
 		dispatch.SumF64OfMarkedSquareRows(&dst0[0], &x[0], made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.SumF64OfMarkedSquareRowsPartial(&dst0[made], &x[done], len(x)-done)
 		made += columns
 	}
@@ -647,21 +647,21 @@ func passSumF64OfSplitSquare(x []float64, c0 float64) (dst0, dst1, dst2 float64)
 		dispatch.SumF64OfSplitSquareRowsPartial(&dst0[0], &dst1[0], &dst2[0], &x[0], c0, len(x))
 		return SumF64(dst0[:]), SumF64(dst1[:]), SumF64(dst2[:])
 	}
-	if len(x) <= stackRows*group {
-		var dst0, dst1, dst2 [stackRows * columns]float64
+	if len(x) <= stackLines*group {
+		var dst0, dst1, dst2 [stackLines * columns]float64
 		made := passSumF64OfSplitSquareRows(dst0[:], dst1[:], dst2[:], x, c0)
 		return SumF64(dst0[:made]), SumF64(dst1[:made]), SumF64(dst2[:made])
 	}
 	work := borrow()
-	tree0, rows0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
-	tree1, rows1 := Start[float64](&work.trees[1], Sum), tile[float64](work, 1)
-	tree2, rows2 := Start[float64](&work.trees[2], Sum), tile[float64](work, 2)
-	for start := 0; start < len(x); start += tileLength * rows {
-		end := min(start+tileLength*rows, len(x))
-		made := passSumF64OfSplitSquareRows(rows0[:], rows1[:], rows2[:], x[start:end], c0)
-		tree0.Add(rows0[:made])
-		tree1.Add(rows1[:made])
-		tree2.Add(rows2[:made])
+	tree0, lines0 := Start[float64](&work.trees[0], Sum), tile[float64](work, 0)
+	tree1, lines1 := Start[float64](&work.trees[1], Sum), tile[float64](work, 1)
+	tree2, lines2 := Start[float64](&work.trees[2], Sum), tile[float64](work, 2)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passSumF64OfSplitSquareRows(lines0[:], lines1[:], lines2[:], x[start:end], c0)
+		tree0.Add(lines0[:made])
+		tree1.Add(lines1[:made])
+		tree2.Add(lines2[:made])
 	}
 	dst0, dst1, dst2 = tree0.Result(), tree1.Result(), tree2.Result()
 	work.release()
@@ -673,16 +673,16 @@ func passSumF64OfSplitSquareRows(dst0, dst1, dst2, x []float64, c0 float64) (mad
 	if made > 0 {
 		dispatch.SumF64OfSplitSquareRows(&dst0[0], &dst1[0], &dst2[0], &x[0], c0, made)
 	}
-	if done := made * rows; done < len(x) {
+	if done := made * lines; done < len(x) {
 		dispatch.SumF64OfSplitSquareRowsPartial(&dst0[made], &dst1[made], &dst2[made], &x[done], c0, len(x)-done)
 		made += columns
 	}
 	return made
 }
 
-// foldRows folds each group of x into one row of dst, and returns those rows.
+// foldLines folds each group of x into one line of dst, and returns those lines.
 // The last group may be partial. Both slices may start at the same element.
-func foldRows[T num.Float](op Operation, dst, x []T) []T {
+func foldLines[T num.Float](op Operation, dst, x []T) []T {
 	made := 0
 	switch {
 	case op == MaxOf && unsafe.Sizeof(x[0]) == 4:

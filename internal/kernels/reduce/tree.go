@@ -11,12 +11,12 @@ const (
 	levels      = 13 // enough for 2**48 elements
 )
 
-// A Tree reduces elements that come a piece at a time. A row of level i stands for 8**(i+1) of theirs.
+// A Tree reduces elements that come a piece at a time. A line of level i stands for 8**(i+1) of theirs.
 type Tree[T num.Float] struct {
-	rows [levels][levelLength]T
-	used [levels]int
-	top  int // the highest level in use
-	op   Operation
+	lines [levels][levelLength]T
+	used  [levels]int
+	top   int // the highest level in use
+	op    Operation
 }
 
 // Room is memory for a Tree of either type.
@@ -43,16 +43,16 @@ func (t *Tree[T]) add(level int, x []T) {
 		if t.used[level] == levelLength {
 			t.carry(level)
 		}
-		room := t.rows[level][t.used[level]:]
-		taken := min(len(x), len(room)*rows)
-		t.used[level] += len(foldRows(t.op, room, x[:taken]))
+		room := t.lines[level][t.used[level]:]
+		taken := min(len(x), len(room)*lines)
+		t.used[level] += len(foldLines(t.op, room, x[:taken]))
 		x = x[taken:]
 	}
 }
 
 // carry empties a level into the next.
 func (t *Tree[T]) carry(level int) {
-	t.add(level+1, t.rows[level][:t.used[level]])
+	t.add(level+1, t.lines[level][:t.used[level]])
 	t.used[level] = 0
 }
 
@@ -61,14 +61,14 @@ func (t *Tree[T]) gather() []T {
 	for level := 0; level < t.top; level++ {
 		t.carry(level)
 	}
-	return t.rows[t.top][:t.used[t.top]]
+	return t.lines[t.top][:t.used[t.top]]
 }
 
-// Row ends the reduction of a subtree, which must not be empty.
-func (t *Tree[T]) Row() []T {
+// Line ends the reduction of a subtree, which must not be empty.
+func (t *Tree[T]) Line() []T {
 	x := t.gather()
 	for len(x) > columns {
-		x = foldRows(t.op, x, x)
+		x = foldLines(t.op, x, x)
 	}
 	return x
 }

@@ -12,10 +12,10 @@ import (
 type Fold interface {
 	// Each reduces every row of x to one element.
 	Each(room *reduce.Room, dst, x unsafe.Pointer, rows, columns int)
-	// These reduce a subtree, a tile at a time, to one row of dst, whose rows have ir.FoldColumns elements.
+	// These reduce a subtree, a tile at a time, to one line of dst, whose lines have ir.FoldColumns elements.
 	Start(room *reduce.Room)
 	Add(room *reduce.Room, x unsafe.Pointer, n int)
-	End(room *reduce.Room, dst unsafe.Pointer, row int)
+	End(room *reduce.Room, dst unsafe.Pointer, line int)
 }
 
 type foldOver[T num.Float] struct{ op reduce.Operation }
@@ -30,6 +30,6 @@ func (f *foldOver[T]) Add(room *reduce.Room, x unsafe.Pointer, n int) {
 	reduce.Resume[T](room).Add(unsafe.Slice((*T)(x), n))
 }
 
-func (f *foldOver[T]) End(room *reduce.Room, dst unsafe.Pointer, row int) {
-	copy(unsafe.Slice((*T)(dst), (row+1)*ir.FoldColumns)[row*ir.FoldColumns:], reduce.Resume[T](room).Row())
+func (f *foldOver[T]) End(room *reduce.Room, dst unsafe.Pointer, line int) {
+	copy(unsafe.Slice((*T)(dst), (line+1)*ir.FoldColumns)[line*ir.FoldColumns:], reduce.Resume[T](room).Line())
 }
