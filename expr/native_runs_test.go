@@ -48,22 +48,28 @@ func TestStreamingToUnalignedSlices(t *testing.T) {
 
 // Rows whose length keeps changing get the kernels that serve any length.
 func TestRandomFormulasOnRowsOfAnyLength(t *testing.T) {
+	withStreaming(t)
 	eachTarget(t, func(t *testing.T) {
 		for seed := range programs.Seeds(3) {
-			f := random.New(3*seed + 2)
+			f, elements, streams := random.New(3*seed+2), 1000, seed%3 == 2
+			if streams {
+				elements = 50_000
+			}
 			var runs [][]Arg
-			for i := range 20 {
-				args, _ := f.Trial(random.Matrix{Rows: 8, Columns: cost.ShortestGeneralRow + i}).Arguments(false)
+			for i := range 6 { // enough that none of these lengths earns its own kernels first
+				columns := cost.ShortestGeneralRow + i
+				args, _ := f.Trial(random.Matrix{Rows: elements / columns, Columns: columns}).Arguments(false)
 				runs = append(runs, args)
 			}
-			for i := 0; i < 1e5 && !f.Program.Native(); i++ {
+			for i := 0; i < 1e7 && !f.Program.Native(); i++ {
 				check(t, f.Program.Run(t.Context(), runs[i%len(runs)]...))
 			}
 			if !f.Program.Native() {
 				t.Fatalf("formula %d has no native code", seed)
 			}
-			for i, size := range []random.Matrix{{Rows: 1, Columns: 201}, {Rows: 40, Columns: 161}, {Rows: 9, Columns: 512}, {Rows: 2, Columns: 4099}} {
-				args, verify := guarded(t, f.Trial(size)).Arguments((i+int(seed))%2 == 0)
+			for i, columns := range []int{1001, 161, 512, 4099} {
+				size, inPlace := random.Matrix{Rows: 1 + elements/columns, Columns: columns}, !streams && (i+int(seed))%2 == 0
+				args, verify := guarded(t, f.Trial(size)).Arguments(inPlace)
 				check(t, errors.Join(f.Program.Run(t.Context(), args...), verify()))
 			}
 		}
