@@ -12,7 +12,7 @@ func directed(op Op, a, b, c Float, mode num.Rounding) Float {
 	if mode == num.ToNegativeInf && op == OpFMARounded {
 		return Neg(directed(op, Neg(a), b, Neg(c), num.ToPositiveInf))
 	}
-	// The shortfall has the sign of |exact| - |y|. It is NaN or zero if y is exact.
+	// The shortfall is NaN or zero if y is exact.
 	var y, shortfall Float
 	switch op {
 	case OpAddRounded:
@@ -48,6 +48,7 @@ func Redirect(bits Int, negative, short, long Mask, mode num.Rounding) Int {
 	return ISelect(short.Or(long), Or(inward, 1), bits)
 }
 
+// sumShortfall and its kin return a result rounded to nearest, and a number with the sign of |exact| - |y|.
 func sumShortfall(a, b Float) (y, shortfall Float) {
 	swap := Less(Abs(a), Abs(b))
 	large, small := Select(swap, b, a), Select(swap, a, b)

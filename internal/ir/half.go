@@ -24,16 +24,25 @@ func Encode(x Float, e Elem, mode num.Rounding) Int {
 	case Float16:
 		return Int{BuildWith(Attrs{Op: OpToFloat16, Mode: mode}, KindInt, x.Node)}
 	case BFloat16:
-		// What is added carries into the upper half just where the magnitude rounds up.
-		const low = 0xFFFF
-		bits := Bits(x)
-		negative := And(Sar(bits, 31), low)
-		return Shr([]Int{
-			num.ToNearestEven: IAdd(IAdd(bits, low/2), And(Shr(bits, 16), 1)), num.ToZero: bits,
-			num.ToNegativeInf: IAdd(bits, negative), num.ToPositiveInf: IAdd(bits, Xor(negative, low)),
-		}[mode], 16)
+		return toBFloat16(x, mode)
 	}
 	return Bits(x)
+}
+
+// toBFloat16 keeps the upper half of a float32. What it adds first carries into that half just where the magnitude rounds up.
+func toBFloat16(x Float, mode num.Rounding) Int {
+	const low = 0xFFFF
+	bits := Bits(x)
+	lowIfNegative := And(Sar(bits, 31), low)
+	switch mode {
+	case num.ToNearestEven:
+		bits = IAdd(IAdd(bits, low/2), And(Shr(bits, 16), 1))
+	case num.ToNegativeInf:
+		bits = IAdd(bits, lowIfNegative)
+	case num.ToPositiveInf:
+		bits = IAdd(bits, Xor(lowIfNegative, low))
+	}
+	return Shr(bits, 16)
 }
 
 // float16Gap is how far the fraction of a float32 reaches beyond that of a Float16.

@@ -58,7 +58,8 @@ func lookUpBytes(n *ir.Node) *ir.Node {
 	firstBytes := ir.Build(opMulWords, ir.KindInt, index, n.Graph.Const(index.Type, eachByte*uint64(n.Width.Bytes())))
 	bytes := ir.Or(ir.Int{Node: firstBytes}, byteNumbers)
 	lookUp := func(table ir.Table, bytes ir.Int) ir.Int {
-		return ir.Int{Node: ir.BuildWith(ir.Attrs{Op: opTableBytes, Table: vector.Repeat(table, 16)}, ir.KindInt, bytes.Node)}
+		attrs := ir.Attrs{Op: opTableBytes, Table: vector.Repeat(table, 16)}
+		return ir.Int{Node: ir.BuildWith(attrs, ir.KindInt, bytes.Node)}
 	}
 	if len(n.Table) <= 64 {
 		return ir.FromBits(lookUp(n.Table, bytes)).Node

@@ -15,7 +15,9 @@ func (m avx512) mask(n *ir.Node, c vector.Context) vector.Selection {
 		return s
 	}
 	for i := range 2 {
-		if absorbable := n.Op == ir.OpAnd || n.Op == ir.OpAndNot && i == 1; !absorbable || !c.SingleUse(n.Args[i]) {
+		// Operand i becomes the comparison, and the other its write mask, which cannot be negated.
+		absorbable := n.Op == ir.OpAnd || n.Op == ir.OpAndNot && i == 1
+		if !absorbable || !c.SingleUse(n.Args[i]) {
 			continue
 		}
 		t := testOf(n.Args[i])

@@ -10,8 +10,8 @@ import (
 
 // fields are the operands of an instruction, by where they are encoded.
 type fields struct {
-	r, v, i   Register
-	m         Operand // a Register, Memory, or the pool's Symbol
+	r, v, i   Register // in ModRM.reg, in the prefix's vvvv, and in the upper half of the immediate
+	m         Operand  // in ModRM.rm: a Register, Memory, or the pool's Symbol
 	writeMask Register
 	immediate []byte
 }

@@ -108,6 +108,7 @@ func (m *scalar) index(lookup *ir.Node, value vector.Place) Register {
 // aligned to its size, and the results follow the inputs from a multiple of 8 bytes.
 func (m *scalar) parameter(wanted int) Argument {
 	params, outputs := m.kernel.Params, len(m.kernel.Outputs())
+	// This goes through the inputs, and then wraps around to the outputs.
 	for i, offset := outputs, 0; ; i = (i + 1) % len(params) {
 		align := params[i].Elem.Size()
 		if i == 0 {
