@@ -11,6 +11,8 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
+func init() { ir.AfterEachPass = (*ir.Kernel).Verify }
+
 // What the kernels compute is tested in package gpu, and that the vendors' compilers take them in internal/driver.
 
 // chain returns the formula that applies some functions to a row, over and over.
