@@ -51,6 +51,8 @@ type Fusion struct {
 	Columns int
 	// MissingValues makes a NaN an ordinary operand of costly functions, at the price of a few instructions.
 	MissingValues bool
+	// SlowBlends says that a selection costs the machine more than a test and a branch.
+	SlowBlends bool
 }
 
 // Kernel returns the kernel of the group, and the port for each of its parameters.
@@ -93,7 +95,11 @@ func (g Group) Kernel(f Fusion, further []int) (k *ir.Kernel, ports []int) {
 	if onRows {
 		k.Columns = f.Columns
 	}
-	return k.Rewrite("keep-masks", keepMasks).Rewrite("known-numbers", useKnownNumbers), ports
+	k = k.Rewrite("keep-masks", keepMasks).Rewrite("known-numbers", useKnownNumbers).Rewrite("canonical-last", canonicalLast)
+	if f.SlowBlends && !f.MissingValues && !onRows && !k.Has(ir.OpRare) {
+		k = k.Rewrite("seldom-nan", seldomNaN)
+	}
+	return k, ports
 }
 
 func (g Group) readsScalarsLast(onRows bool) []*Node {
@@ -127,8 +133,16 @@ func (g Group) param(port int, onRows bool) ir.Param {
 // inlinerFor returns how a group inlines a step.
 func (f Fusion) inlinerFor(step *Node) inliner {
 	k := leanOf(step.Instance).kernel
-	if f.MissingValues && k.Has(ir.OpRare) {
-		return func(args ...*ir.Node) []*ir.Node { return applyAroundNaNs(k, args) }
+	return func(args ...*ir.Node) []*ir.Node {
+		// An operand that is an output too is made canonical for that alone.
+		for i, a := range args {
+			if a.Kind == ir.KindFloat && !seesNaNBits(step, !step.AnyNaN) {
+				args[i] = ir.Uncanonical(ir.Float{Node: a}).Node
+			}
+		}
+		if f.MissingValues && k.Has(ir.OpRare) {
+			return applyAroundNaNs(k, args)
+		}
+		return k.Apply(args...)
 	}
-	return k.Apply
 }

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/devmath-go/devmath/internal/ir"
@@ -55,12 +56,37 @@ func useKnownNumbers(n *ir.Node) *ir.Node {
 				return ir.IsNaN(ir.Float{Node: n.Args[1-i]}).Node
 			}
 		}
+	case (n.Op == ir.OpLeast || n.Op == ir.OpGreatest) && isNumber(n.Args[0]) && isNumber(n.Args[1]):
+		return cmp.Or(bounded(n.Args[0], n.Args[1], n), bounded(n.Args[1], n.Args[0], n))
 	case n.Op == ir.OpSelect && testedForNaN(n.Args[0]) != nil:
 		x := testedForNaN(n.Args[0])
 		if isNumber(x) {
 			return n.Args[2]
 		}
 		return bounded(x, forNaN(x, n.Args[1]), n.Args[2])
+	}
+	return nil
+}
+
+// canonicalLast selects before it makes a NaN canonical, which is then done once for both arms.
+func canonicalLast(n *ir.Node) *ir.Node {
+	if n.Op != ir.OpSelect || n.Kind != ir.KindFloat || testedForNaN(n.Args[0]) != nil {
+		return nil
+	}
+	a, b := ir.Uncanonical(ir.Float{Node: n.Args[1]}), ir.Uncanonical(ir.Float{Node: n.Args[2]})
+	if a.Node == n.Args[1] || b.Node == n.Args[2] {
+		return nil
+	}
+	return ir.Canonical(ir.Select(ir.Mask{Node: n.Args[0]}, a, b)).Node
+}
+
+// seldomNaN makes a stored NaN canonical on a rare path. One test then serves two vectors, and none is blended.
+func seldomNaN(n *ir.Node) *ir.Node {
+	if n.Op != ir.OpStore || n.Args[0].Kind != ir.KindFloat {
+		return nil
+	}
+	if x := ir.Uncanonical(ir.Float{Node: n.Args[0]}); x.Node != n.Args[0] {
+		return n.Graph.Add(n.Attrs, ir.RarelyNaN(x).Node)
 	}
 	return nil
 }

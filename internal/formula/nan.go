@@ -9,6 +9,11 @@ import (
 // Every function returns the one canonical NaN, which for a cheap function is half its work.
 // But nearly all treat every NaN alike, so within a formula that spelling is seldom seen.
 
+// seesNaNBits reports whether it matters which NaN a step is given.
+func seesNaNBits(n *Node, resultSeen bool) bool {
+	return n.Instance.Function.ReadsNaNSign || n.Instance.Function.CarriesNaN && resultSeen
+}
+
 // withOpenNaNs is the pass that copies the graph, and marks the steps that may give any NaN.
 // The bits of a NaN are seen at an output, by a function that reads their sign,
 // and through a function that carries them on to where they are seen.
@@ -21,7 +26,7 @@ func (g *Graph) withOpenNaNs() *Graph {
 		switch {
 		case n.Kind == Further:
 			seen[n.Args[0].ID] = seen[n.Args[0].ID] || seen[n.ID]
-		case n.Kind == Apply && (n.Instance.Function.ReadsNaNSign || n.Instance.Function.CarriesNaN && seen[n.ID]):
+		case n.Kind == Apply && seesNaNBits(n, seen[n.ID]):
 			for _, a := range n.Args {
 				seen[a.ID] = true
 			}

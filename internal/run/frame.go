@@ -242,7 +242,7 @@ func (f *frame) computeAll(ctx context.Context) error {
 		f.flush()
 		return err
 	case s.native != nil:
-		f.invoke(s.native.kernel, s.native, f.at, 0, f.lone, false)
+		f.callPiece(0, s.native, f.at, 0, f.lone, false)
 	default:
 		s.kernel(f.at, f.lone)
 	}

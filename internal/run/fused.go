@@ -129,7 +129,7 @@ func (f *fuser) addGroup(index int, g formula.Group) error {
 		f.addLoneFold(g)
 		return nil
 	}
-	fusion := formula.Fusion{Name: fmt.Sprint("group", index), Columns: f.columns}
+	fusion := formula.Fusion{Name: fmt.Sprint("group", index), Columns: f.columns, SlowBlends: f.target.SlowBlends}
 	k, ports := f.kernelOf(index, fusion)
 	call, err := newNativeCall(k, f.target)
 	if err != nil {

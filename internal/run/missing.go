@@ -21,27 +21,16 @@ type missingValues struct {
 // A suspicion is for how many more calls one goroutine expects NaNs in a step.
 type suspicion uint8
 
-// choose returns the kernel for the next call.
-func (m *missingValues) choose(usual *native.Kernel, s *suspicion) *native.Kernel {
-	if *s == 0 {
-		return usual
-	}
-	*s--
-	return m.compiled.Load()
-}
-
-// observe takes how many of a call's vectors the usual kernel took singly.
-func (m *missingValues) observe(slow, vectors int, t *vector.Target, s *suspicion) {
-	if !cost.ManySlowVectors(slow, vectors) {
-		return
-	}
+// observe takes how many vectors the usual kernel took singly, in a call that was slower for that.
+func (m *missingValues) observe(slow int, t *vector.Target) suspicion {
 	if m.compiled.Load() == nil && m.slow.Add(int64(slow)) > cost.SlowVectorsToCompile && !m.started.Swap(true) {
 		// If this fails, the usual kernel goes on serving.
 		if kernel, err := native.Compile(m.kernel(), t); err == nil {
 			m.compiled.Store(kernel)
 		}
 	}
-	if m.compiled.Load() != nil {
-		*s = cost.CallsBetweenRetries
+	if m.compiled.Load() == nil {
+		return 0
 	}
+	return cost.CallsBetweenRetries
 }

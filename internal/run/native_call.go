@@ -78,10 +78,9 @@ func (c *nativeCall) count(s formula.Shape, rows, columns int) int {
 	return count(s, rows, columns)
 }
 
-// isOneCall reports whether [frame.callNative] would have nothing to do but invoke the usual kernel once.
+// isOneCall reports whether [frame.callNative] would come to one [frame.callPiece].
 func (c *nativeCall) isOneCall(count int) bool {
-	vectors := count / c.lanes
-	return count <= c.piece && !c.streams && !c.layout.Packed && (c.missing == nil || !cost.ManySlowVectors(vectors, vectors))
+	return count <= c.piece && !c.streams && (!c.layout.Packed || count%c.layout.Rows == 0)
 }
 
 // callNative computes a step.
@@ -100,14 +99,7 @@ func (f *frame) callNative(ctx context.Context, index int, c *nativeCall, at []u
 		if err := f.pace(ctx, c.worst*float64(n)); err != nil {
 			return err
 		}
-		kernel := c.kernel
-		if c.missing != nil {
-			kernel = c.missing.choose(kernel, &f.suspicion[index])
-		}
-		slow := f.invoke(kernel, c, at, done, n, streams && done >= unaligned)
-		if c.missing != nil && kernel == c.kernel {
-			c.missing.observe(slow, n/c.lanes, f.plan.fusedFor.target, &f.suspicion[index])
-		}
+		f.callPiece(index, c, at, done, n, streams && done >= unaligned)
 		done += n
 	}
 	switch {
@@ -118,6 +110,16 @@ func (f *frame) callNative(ctx context.Context, index int, c *nativeCall, at []u
 		f.callOnCopies(c, at, done, rest)
 	}
 	return nil
+}
+
+// callPiece invokes that of a step's kernels which has lately suited the data.
+func (f *frame) callPiece(index int, c *nativeCall, at []unsafe.Pointer, first, count int, stream bool) {
+	if s := &f.suspicion[index]; *s > 0 {
+		*s--
+		f.invoke(c.missing.compiled.Load(), c, at, first, count, stream)
+	} else if slow := f.invoke(c.kernel, c, at, first, count, stream); c.missing != nil && cost.ManySlowVectors(slow, c.lanes, count) {
+		*s = c.missing.observe(slow, f.plan.fusedFor.target)
+	}
 }
 
 // alignment reports whether the outputs that may stream all start a cache line after the same number of elements, and how many.

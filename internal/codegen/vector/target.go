@@ -16,6 +16,8 @@ type Target struct {
 	BlockLimit int
 	// LoadsRecords says that long tables are better loaded a lane at a time than permuted: see records.go.
 	LoadsRecords bool
+	// SlowBlends says that a selection takes several micro-operations on many cores.
+	SlowBlends bool
 	// Lower replaces each operation that the machine has no instruction for.
 	Lower ir.Rule
 	// Sqrt, if set, takes a float64 root without the divider. It is right except in the lanes that it doubts.

@@ -29,7 +29,7 @@ const (
 
 // ManySlowVectors reports whether so many of a call's vectors took the general loop that it was slower for that.
 // The last few of any call take it.
-func ManySlowVectors(slow, vectors int) bool { return slow > 4+vectors/16 }
+func ManySlowVectors(slow, lanes, elements int) bool { return (slow-4)*lanes > elements/16 }
 
 // Nanoseconds estimates the time that steps take for one element of the given size, on a fast core.
 func Nanoseconds(g Group, size int) float64 {
