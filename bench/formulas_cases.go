@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +12,11 @@ import (
 
 	"github.com/devmath-go/devmath/bench/workload"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/run/native"
 )
+
+// warmUp is long enough for a run to earn the native code that Bind does not make: that of an unbound program, and that for NaNs.
+const warmUp = 60 * time.Millisecond
 
 // compileTimes times Compile and Bind of each formula, once: a second program would share the code of the first.
 func (s *study) compileTimes(sizes []int) (err error) {
@@ -93,6 +94,7 @@ func (s *study) unusualInputs(sizes []int) (err error) {
 				unusual.Sprinkle(value, share)
 				for _, level := range s.levels {
 					a, b := bound(&err, d, level, 1), bound(&err, unusual, level, 1)
+					race(warmUp, b)
 					race(s.budget, a, b)
 					r[level.String()+" "+name] = ratio(b.perCall() / a.perCall())
 				}
@@ -118,6 +120,7 @@ func (s *study) calls(sizes []int) (err error) {
 			once := bound(&err, d, level, 1)
 			always := failing("", &err, func() error { return program.Run(context.Background(), args...) }).on(level)
 			plain := calling("Go", d.Loop())
+			race(warmUp, always)
 			race(s.budget, once, always, plain)
 			g.add(d.Title(), row{"bound": figure(once.perCall()), "unbound": figure(always.perCall()), "Go": figure(plain.perCall())})
 		}
@@ -127,9 +130,7 @@ func (s *study) calls(sizes []int) (err error) {
 
 // tiles times formulas without native code, beside the same steps as calls of vecmath.
 func (s *study) tiles(sizes []int) error {
-	if os.Getenv("DEVMATH_NATIVE") != "off" {
-		return s.tilesInChild(sizes)
-	}
+	defer native.Disabled.Store(native.Disabled.Swap(true))
 	var columns []string
 	for _, level := range names(s.levels) {
 		columns = append(columns, level, "calls "+level, over("calls "+level))
@@ -155,26 +156,4 @@ func (s *study) tiles(sizes []int) error {
 		g.summarize()
 	}
 	return errors.Join(failure, mismatch)
-}
-
-// tilesInChild makes the report in a new process, as DEVMATH_NATIVE is read when a program starts.
-func (s *study) tilesInChild(sizes []int) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	var titles, lengths []string
-	for _, w := range s.workloads {
-		titles = append(titles, regexp.QuoteMeta(w.Title()))
-	}
-	for _, n := range sizes {
-		lengths = append(lengths, strconv.Itoa(n))
-	}
-	child := exec.Command(self, "formulas", "-only", "tiles", "-run", strings.Join(titles, ","), "-sizes", strings.Join(lengths, ","),
-		"-isa", strings.Join(names(s.levels), ","), "-time", s.budget.String())
-	child.Env, child.Stderr = append(os.Environ(), "DEVMATH_NATIVE=off"), os.Stderr
-	text, err := child.Output()
-	_, report, _ := strings.Cut(string(text), "\n\n") // what follows the name of the machine
-	fmt.Fprint(s.out, "\n", report)
-	return err
 }

@@ -2,11 +2,18 @@ package main
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
 	"strconv"
 	"sync"
+	"time"
+
+	"github.com/devmath-go/devmath/bench/workload"
+	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/internal/check/suite"
 )
 
 // inParallel gives each of so many goroutines its share of n items, and waits for them.
@@ -19,6 +26,29 @@ func inParallel(cores, n int, do func(from, to int)) {
 	group.Wait()
 }
 
+// rateApart returns the bytes a nanosecond of goroutines that share nothing: each runs its own call, on its own part of the
+// data, as often as it can. It shows how far the machine itself scales, as its cores may share execution units, a clock and memory.
+func (s *study) rateApart(err *error, d *workload.Data, cores int) (rate float64) {
+	calls, rates, faults := make([]*expr.Call, cores), make([]float64, cores), make([]error, cores)
+	suite.On(s.levels[0], func() {
+		for i := range calls {
+			calls[i], faults[i] = d.Compile().Bind(append(d.NewData(d.N/cores).Arguments(), expr.Cores(1))...)
+		}
+		inParallel(cores, cores, func(i, _ int) {
+			start, runs := time.Now(), 0
+			for ; faults[i] == nil && (runs == 0 || time.Since(start) < 4*s.budget); runs++ {
+				faults[i] = calls[i].Run(context.Background())
+			}
+			rates[i] = float64(runs) * float64(d.Traffic(d.Fit(d.N/cores))) / float64(time.Since(start))
+		})
+	})
+	*err = errors.Join(*err, errors.Join(faults...))
+	for _, r := range rates {
+		rate += r
+	}
+	return rate
+}
+
 // scaling times each formula on twice as many cores each time, and on all of them beside a copy of as many bytes.
 func (s *study) scaling(sizes []int) (err error) {
 	all := runtime.GOMAXPROCS(0)
@@ -28,8 +58,9 @@ func (s *study) scaling(sizes []int) (err error) {
 		counts, columns = append(counts, min(cores, all)), append(columns, strconv.Itoa(min(cores, all)))
 	}
 	for _, n := range sizes {
-		title := fmt.Sprintf("Formulas by cores, %d elements, on %v: GB/s read and written. The limit is the lesser of perfect scaling and a parallel copy", n, s.levels[0])
-		g := newGrid(s.out, title, "formula", slices.Concat(columns, []string{"efficiency", "copy", "of the limit"})...)
+		title := fmt.Sprintf("Formulas by cores, %d elements, on %v: GB/s read and written. The limit is the lesser of perfect scaling and a parallel copy.\n"+
+			"Apart is the efficiency of goroutines that share nothing, which is what the machine allows", n, s.levels[0])
+		g := newGrid(s.out, title, "formula", slices.Concat(columns, []string{"efficiency", "apart", "copy", "of the limit"})...)
 		most := 0
 		for _, w := range s.workloads {
 			most = max(most, w.Traffic(w.Fit(n)))
@@ -53,6 +84,7 @@ func (s *study) scaling(sizes []int) (err error) {
 			}
 			achieved, perfect, memory := rates[len(rates)-1], rates[0]*float64(all), copyRate(all, traffic)
 			r["efficiency"], r["copy"], r["of the limit"] = percent(achieved/perfect), figure(memory), ratio(achieved/min(perfect, memory))
+			r["apart"] = percent(s.rateApart(&err, d, all) / perfect)
 			g.add(d.Title(), r)
 		}
 		g.summarize()
