@@ -39,7 +39,7 @@ func Nanoseconds(g Group, size int) float64 {
 // FusedTile returns how many elements the groups of a formula should take at a time,
 // given the bytes of temporaries and of arrays for each, and whether the arrays come from far.
 func FusedTile(groups, temporaries, arrays int, streaming bool) int {
-	const shortest, longest, room = 256, 8192, 32 << 10
+	const shortest, longest, room = 256, 8192, 64 << 10
 	if groups == 1 {
 		return longest
 	}
