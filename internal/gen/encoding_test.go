@@ -18,13 +18,14 @@ import (
 	"github.com/devmath-go/devmath/internal/codegen/arm64"
 	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/codegen/x86"
+	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
 // The Go assembler is the oracle of the encoders. Instructions that name a symbol are
 // left out, as their bytes are the linker's; running native code tests those.
 
-// eachKernel visits every shipped kernel as it is shipped, and the random programs as native code.
+// eachKernel visits every shipped kernel as it is shipped, and the random programs and some kernels on rows as native code.
 func eachKernel(visit func(*ir.Kernel, vector.Convention)) {
 	for _, f := range functions() {
 		for _, in := range f.WithKernels() {
@@ -40,6 +41,24 @@ func eachKernel(visit func(*ir.Kernel, vector.Convention)) {
 	for seed := range programs.Seeds(40) {
 		visit(programs.Random(seed), vector.Native)
 	}
+	for _, columns := range []int{2, 3, 5, 7, 8, 12, 20, 64, 100, 2000} {
+		visit(rowKernel(ir.Float32, columns), vector.Native)
+		visit(rowKernel(ir.Float64, columns), vector.Native)
+	}
+}
+
+// rowKernel has all that only a formula's kernels do: shuffles, a fold, prefetches and streaming stores.
+func rowKernel(e ir.Elem, columns int) *ir.Kernel {
+	k := ir.Trace(fmt.Sprint("rows", e, columns), ir.Variant{}, func(c *ir.Call) {
+		load := func(p ir.Param) ir.Float { return ir.Float{Node: c.Load(p)} }
+		x := load(ir.Param{Name: "x", Elem: e, Prefetch: 2048})
+		scale, bias := load(ir.Param{Name: "scale", Elem: e, Extent: ir.EachRow}), load(ir.Param{Name: "bias", Elem: e, Extent: ir.EachColumn})
+		c.Store(ir.Param{Name: "y", Elem: e, Streams: true}, ir.Canonical(ir.FMA(x, scale, bias)).Node)
+		sum := defs.SumFunction.Reduction
+		c.Store(ir.Param{Name: "sum", Elem: e, Extent: ir.EachRow, Fold: &ir.RowFold{Name: "Sum", Combine: sum.Combine, Identity: sum.Identity}}, x.Node)
+	})
+	k.Columns = columns
+	return k
 }
 
 // A listing is a function, as text for the assembler and as an encoder's bytes.
