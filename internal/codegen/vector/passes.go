@@ -23,6 +23,8 @@ import (
 //	flatten         always takes the rare paths of a step, where they are short (formulas only)
 //	keep-masks      keeps a condition a mask from one step to the next (formulas only)
 //	known-numbers   drops the handling of NaN where a value cannot be one (formulas only)
+//	canonical-last  makes a NaN canonical after a selection, once for both arms (formulas only)
+//	seldom-nan      does that for a stored NaN on a rare path, where blends are slow (formulas only)
 //	partial         lets a fold read a group that is cut short
 //
 // Here, for each instruction set. From ordinary on, they run once for each loop:
