@@ -14,22 +14,24 @@ type Binding struct {
 	Program *Program
 	Memory
 	Cores int // zero if there is no limit
-	// UniformsKnown is set by whoever computes them, and cleared when a parameter changes.
-	UniformsKnown bool
+	// A runner sets these once it has computed the uniform values, and has noted where the arrays are. A change clears them.
+	UniformsKnown, ArraysKnown bool
 
 	rowLength int    // as it was given, or zero
 	onDevice  int    // how many of the arrays
 	given     []bool // by port, in the latest list of arguments
 	outputs   []int  // those that have elements, by address
 
-	// A loop often gives the same arrays again, or changes only a scalar. Then these spare it the checks.
+	// A loop often gives the same arrays again, and most of its scalars. Then these spare it the checks.
 	checked          bool
 	checkedRowLength int
+	portAt           [32]uint16 // by position among the arguments
+	numbers          []Number   // by port: what each parameter was last given
 }
 
 // NewBinding returns a binding that has no arguments yet.
 func NewBinding(p *Program) Binding {
-	b := Binding{Program: p, given: make([]bool, len(p.Ports))}
+	b := Binding{Program: p, given: make([]bool, len(p.Ports)), numbers: make([]Number, len(p.Ports))}
 	b.Arrays, b.Cells = make([]Array, len(p.Ports)), make([]Cell, len(p.Body.Ports))
 	for i, port := range p.Ports {
 		b.Arrays[i].Size = port.Elem.Size()
@@ -61,10 +63,10 @@ func (b *Binding) Set(args []Arg) error {
 
 // CopyFrom gives b the arguments of another binding, and keeps b's own room for them.
 func (b *Binding) CopyFrom(other *Binding) {
-	arrays, cells, given, outputs := b.Arrays, b.Cells, b.given, b.outputs
+	arrays, cells, given, numbers, outputs := b.Arrays, b.Cells, b.given, b.numbers, b.outputs
 	*b = *other
 	b.Arrays, b.Cells = append(arrays[:0], other.Arrays...), append(cells[:0], other.Cells...)
-	b.given, b.outputs = append(given[:0], other.given...), outputs
+	b.given, b.numbers, b.outputs = append(given[:0], other.given...), append(numbers[:0], other.numbers...), outputs
 }
 
 // OnDevice reports whether any array is in the memory of a GPU.
@@ -107,14 +109,17 @@ func takeSetting(setting *int, a *Arg, what string) error {
 	return nil
 }
 
-// takeNamed accepts a slice or a scalar. Most callers give them in the order of the ports, so that port is tried first.
-func (b *Binding) takeNamed(a *Arg, port int) error {
+// takeNamed accepts a slice or a scalar. Most callers keep to one order, so the port that was last at its position is tried first.
+func (b *Binding) takeNamed(a *Arg, position int) error {
 	name, ports, index := a.name(), b.Program.Ports, &b.Program.index
-	if port >= len(ports) || ports[port].Name != name {
+	guess := &b.portAt[position%len(b.portAt)]
+	port := int(*guess)
+	if ports[port].Name != name {
 		var known bool
 		if port, known = index.byName[name]; !known {
 			return fmt.Errorf("the formula has nothing named %q", name)
 		}
+		*guess = uint16(port)
 	}
 	p := &ports[port]
 	if b.given[port] {
@@ -126,14 +131,7 @@ func (b *Binding) takeNamed(a *Arg, port int) error {
 	case a.role == scalar && p.Shape != Uniform:
 		return fmt.Errorf("%s needs a slice, but is given a scalar", p.Name)
 	case a.role == scalar:
-		bits, err := Number{a.typ, a.value}.As(p.Elem)
-		if err != nil {
-			return fmt.Errorf("%s: %w", p.Name, err)
-		}
-		if cell := CellOfBits(p.Elem, bits); cell != b.Cells[port] {
-			b.Cells[port], b.UniformsKnown = cell, false
-		}
-		return nil
+		return b.takeNumber(Number{a.typ, a.value}, port)
 	case p.Shape == Uniform:
 		return fmt.Errorf("%s is a parameter, but is given a slice", p.Name)
 	case a.typ != index.types[port]:
@@ -144,7 +142,7 @@ func (b *Binding) takeNamed(a *Arg, port int) error {
 	if a.role == hostSlice && array.Buffer == nil && array.Base == a.pointer && array.Len == int(a.value) {
 		return nil
 	}
-	b.checked = false
+	b.checked, b.ArraysKnown = false, false
 	array.Base, array.Len = a.pointer, int(a.value)
 	if array.Buffer != nil {
 		array.Offset, array.Buffer = 0, nil
@@ -158,6 +156,19 @@ func (b *Binding) takeNamed(a *Arg, port int) error {
 		array.Base, array.Offset, array.Buffer = nil, s.Address, s.Buffer
 		b.onDevice++
 	}
+	return nil
+}
+
+func (b *Binding) takeNumber(n Number, port int) error {
+	if n == b.numbers[port] {
+		return nil
+	}
+	p := &b.Program.Ports[port]
+	bits, err := n.As(p.Elem)
+	if err != nil {
+		return fmt.Errorf("%s: %w", p.Name, err)
+	}
+	b.numbers[port], b.Cells[port], b.UniformsKnown = n, CellOfBits(p.Elem, bits), false
 	return nil
 }
 

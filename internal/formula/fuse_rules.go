@@ -3,6 +3,7 @@ package formula
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/devmath-go/devmath/internal/ir"
 )
@@ -123,7 +124,8 @@ func forNaN(x, n *ir.Node) *ir.Node {
 // bounded returns one operation for "c if x is a NaN, and otherwise the extreme of x and c", or nil.
 // Min and Max give c for a tie too, which is wrong only where c is the zero that should lose it.
 func bounded(x, c, extreme *ir.Node) *ir.Node {
-	if c.Op != ir.OpConst || !isNumber(c) || len(extreme.Args) != 2 || [2]*ir.Node(extreme.Args) != [2]*ir.Node{x, c} && [2]*ir.Node(extreme.Args) != [2]*ir.Node{c, x} {
+	ofBoth := slices.Equal(extreme.Args, []*ir.Node{x, c}) || slices.Equal(extreme.Args, []*ir.Node{c, x})
+	if c.Op != ir.OpConst || !isNumber(c) || !ofBoth {
 		return nil
 	}
 	switch {

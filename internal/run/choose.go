@@ -73,7 +73,10 @@ func (r *Run) warm(ctx context.Context, runs float64, eager bool) {
 		}
 		time := share * runs * rt.tiledTime(r.Rows, r.Columns)
 		if eager {
-			time = cost.BoundNanoseconds / float64(len(r.program.passes))
+			time = cost.BoundNanoseconds
+		}
+		if eager && rt != r.program.body { // the passes share it
+			time /= float64(len(r.program.passes))
 		}
 		rt.spend(ctx, v, time, eager)
 	}

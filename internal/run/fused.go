@@ -29,7 +29,10 @@ type fuser struct {
 // newFusedPlan returns nil if whole rows of the variant's length would not fit the cache.
 // It looks at ctx before it compiles each kernel.
 func newFusedPlan(ctx context.Context, g *formula.Graph, library kernel.Library, v variant) (*plan, error) {
-	f := &fuser{plan: &plan{widest: 1, rowsPerStep: 1}, variant: v, graph: g, library: library, groups: g.Groups(v.columns > 0), placeOf: map[int]place{}}
+	f := &fuser{
+		plan: &plan{widest: 1, rowsPerStep: 1}, variant: v,
+		graph: g, library: library, groups: g.Groups(v.columns > 0), placeOf: map[int]place{},
+	}
 	outputs := f.addPorts()
 	if f.chooseTile(); v.columns*f.widest*f.elementSlots() > cost.SecondCache {
 		return nil, nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/formula"
@@ -96,6 +97,10 @@ func (rt *routine) spend(ctx context.Context, v variant, nanoseconds float64, wa
 		rt.compileTime = rt.graph.Weight().CompileNanoseconds()
 	}
 	if !cost.WorthCompiling(a.spent, rt.compileTime) {
+		return
+	}
+	// A kernel's compilation cannot be cancelled, so it waits for a run that has the time.
+	if deadline, has := ctx.Deadline(); has && !cost.WorthCompiling(float64(time.Until(deadline)), rt.compileTime) {
 		return
 	}
 

@@ -82,9 +82,10 @@ func (r *Run) prepare() {
 	if now := (layout{native.Target(), r.Rows, r.Columns, r.InPlace}); now != r.layout || r.body == nil {
 		r.layout = now
 		r.arrange()
-	} else if r.short {
+	} else if r.short && !r.ArraysKnown {
 		r.whole.moveTo(0, 0)
 	}
+	r.ArraysKnown = true
 }
 
 // arrange chooses the plans for the layout, and readies the frame of a short run.
