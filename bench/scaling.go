@@ -84,7 +84,9 @@ func (s *study) scaling(sizes []int) (err error) {
 			}
 			achieved, perfect, memory := rates[len(rates)-1], rates[0]*float64(all), copyRate(all, traffic)
 			r["efficiency"], r["copy"], r["of the limit"] = percent(achieved/perfect), figure(memory), ratio(achieved/min(perfect, memory))
-			r["apart"] = percent(s.rateApart(&err, d, all) / perfect)
+			if d.Fit(d.N/all) > 0 {
+				r["apart"] = percent(s.rateApart(&err, d, all) / perfect)
+			}
 			g.add(d.Title(), r)
 		}
 		g.summarize()
