@@ -13,6 +13,9 @@
 // The results have exactly the bits of the same steps made as separate calls of package vecmath,
 // which states each function's error and special cases. Package gpu runs the same Program on a GPU.
 //
+// A program is compiled to machine code once its runs have taken long enough to pay for that, or at
+// [Program.Bind]. That changes no bit. The environment switch DEVMATH_NATIVE=off prevents it.
+//
 // # Types
 //
 // Every [Value] has an element type, and nothing is converted unasked: use [To] or [Convert].
