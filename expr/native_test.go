@@ -1,9 +1,11 @@
 package expr_test
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	. "github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/internal/check/programs"
@@ -164,6 +166,27 @@ func TestNativeCodeComesWithTime(t *testing.T) {
 		}
 		if runs < 100 || !p.Native() {
 			t.Errorf("native after %d short runs: %v", runs, p.Native())
+		}
+	})
+}
+
+// impatient is a context whose deadline is always a microsecond away.
+type impatient struct{ context.Context }
+
+func (impatient) Deadline() (time.Time, bool) { return time.Now().Add(time.Microsecond), true }
+
+func TestNoCompilingNearADeadline(t *testing.T) {
+	eachTarget(t, func(t *testing.T) {
+		p := MustCompile(func(f *Formula) { f.Output("y", Mul(Input[float32](f, "x"), 5)) })
+		args := []Arg{Slice("x", suite.Ramp(1<<16)), Slice("y", make([]float32, 1<<16))}
+		for range 100 {
+			check(t, p.Run(impatient{t.Context()}, args...))
+		}
+		if p.Native() {
+			t.Fatal("a run with no time to spare compiled")
+		}
+		if check(t, p.Run(t.Context(), args...)); !p.Native() {
+			t.Error("the next run with time did not compile")
 		}
 	})
 }
