@@ -22,7 +22,6 @@ type fuser struct {
 	placeOf map[int]place // by port of the groups
 	// prefetches has, for each group, the ports whose next tile it asks for.
 	prefetches [][]int
-	firstUser  map[int]int // by port: the first group that reads or writes it
 	// foldsColumnInput says that a lone fold, which takes all the rows of a tile, reads a value for each column.
 	foldsColumnInput bool
 }
@@ -102,12 +101,9 @@ func (f *fuser) chooseTile() {
 
 // sharePrefetches hands each array to a group, so that memory is as busy during a costly one as during any other.
 func (f *fuser) sharePrefetches() {
-	f.prefetches, f.firstUser = make([][]int, len(f.groups)), map[int]int{}
+	f.prefetches = make([][]int, len(f.groups))
 	load, weights := make([]int, len(f.groups)), make([]int, len(f.groups))
-	for i, g := range slices.Backward(f.groups) {
-		for _, port := range g.Used() {
-			f.firstUser[port] = i
-		}
+	for i, g := range f.groups {
 		if g.Shape == formula.PerElement && !f.isLoneFold(g) {
 			weights[i] = g.Weight().Operations + len(g.Used())
 		}
@@ -177,7 +173,7 @@ func (f *fuser) kernelOf(index int, fusion formula.Fusion) (k *ir.Kernel, ports 
 	for i, port := range ports {
 		p := &k.Params[i]
 		if slices.Contains(f.prefetches[index], port) {
-			p.Prefetch = cost.FusedPrefetchDistance(f.firstUser[port] == index, elementsAhead*p.Elem.Size())
+			p.Prefetch = cost.FusedPrefetchDistance(len(f.groups), elementsAhead*p.Elem.Size())
 		}
 		p.Streams = f.pastCache && p.Output && g.Ports[port].Output && g.Ports[port].Shape == formula.PerElement
 	}

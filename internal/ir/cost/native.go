@@ -50,9 +50,9 @@ func FusedTile(groups, temporaries, arrays int, streaming bool) int {
 }
 
 // FusedPrefetchDistance returns how many bytes ahead a group should ask for an array, of which a tile has so many.
-// The first group to use it looks only a little ahead. Any other fetches the next tile for that one.
-func FusedPrefetchDistance(firstToUse bool, tile int) int {
-	if firstToUse {
+// One of several groups fetches the next tile, for whichever needs it first.
+func FusedPrefetchDistance(groups, tile int) int {
+	if groups == 1 {
 		return 2048
 	}
 	return tile
