@@ -56,8 +56,8 @@ func (r *Run) planFor(rt *routine) *plan {
 	return rt.tiled
 }
 
-// count counts the coming run towards the plans that it lacks. Short runs are entered many at a time, which is cheaper.
-func (r *Run) count(ctx context.Context) {
+// tally counts the coming run towards the plans that it lacks. Short runs are entered many at a time, which is cheaper.
+func (r *Run) tally(ctx context.Context) {
 	if r.uncounted += r.tiledTime; r.uncounted >= cost.LeastEntered {
 		r.warm(ctx, r.uncounted/r.tiledTime, false)
 		r.uncounted = 0

@@ -3,7 +3,6 @@ package run
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/devmath-go/devmath/internal/formula"
@@ -34,9 +33,11 @@ func newFusedPlan(ctx context.Context, g *formula.Graph, library kernel.Library,
 		graph: g, library: library, groups: g.Groups(v.columns > 0), placeOf: map[int]place{},
 	}
 	outputs := f.addPorts()
-	if f.chooseTile(); v.columns*f.widest*f.elementSlots() > cost.SecondCache {
+	temporaries := f.elementSlots() * f.widest // bytes for each element
+	if v.columns*temporaries > cost.SecondCache {
 		return nil, nil
 	}
+	f.tile = cost.FusedTile(len(f.groups), temporaries, f.streamed, f.streaming)
 	f.sharePrefetches()
 	for i, group := range f.groups {
 		if err := ctx.Err(); err != nil {
@@ -91,12 +92,6 @@ func (f *fuser) elementSlots() (count int) {
 		}
 	}
 	return count
-}
-
-// chooseTile lets the temporaries, and the arrays that one group after another reads, stay in the first cache.
-func (f *fuser) chooseTile() {
-	f.tile = cost.FusedTile(len(f.groups), f.elementSlots()*f.widest, f.streamed, f.streaming)
-	f.tile = 1 << bits.Len(uint(f.tile/2))
 }
 
 // sharePrefetches hands each array to a group, so that memory is as busy during a costly one as during any other.

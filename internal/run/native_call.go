@@ -104,7 +104,8 @@ func (f *frame) callNative(ctx context.Context, index int, c *nativeCall, at []u
 	}
 	switch {
 	case rest == 0:
-	case done > 0 && !f.memory.InPlace: // a last step may compute some rows again
+	case done > 0 && !f.memory.InPlace:
+		// The kernel has written nothing that it reads, so a last whole step may compute some rows again.
 		f.invoke(c.kernel, c, at, count-c.layout.Rows, c.layout.Rows, false)
 	default:
 		f.callOnCopies(c, at, done, rest)

@@ -112,7 +112,7 @@ func (r *Run) Compute(ctx context.Context) error {
 		return err
 	}
 	if !r.settled {
-		r.count(ctx)
+		r.tally(ctx)
 	}
 	if !r.short {
 		return r.ComputeRows(ctx, 0, r.Rows)

@@ -39,8 +39,11 @@ func PrefetchDistance(instructionsPerLine int) int {
 	if instructionsPerLine < 6 {
 		return 0
 	}
-	return 2048
+	return nearAhead
 }
+
+// nearAhead is how many bytes ahead a loop asks for an array that it goes on to use itself.
+const nearAhead = 2048
 
 // WorthStreaming reports whether such a block would gain from storing past
 // the cache. One with much to do does not wait for memory anyway.

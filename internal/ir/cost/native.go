@@ -36,24 +36,25 @@ func Nanoseconds(g Group, size int) float64 {
 	return float64(g.Operations*max(size, 4)) * perByteAndOperation
 }
 
-// FusedTile returns how many elements the groups of a formula should take at a time,
+// FusedTile returns how many elements, a power of two, the groups of a formula should take at a time,
 // given the bytes of temporaries and of arrays for each, and whether the arrays come from far.
+// The temporaries, and the arrays that one group after another reads, then stay in the first cache.
 func FusedTile(groups, temporaries, arrays int, streaming bool) int {
-	const shortest, longest, room = 256, 8192, 64 << 10
+	const longest = 2 * longestTile
 	if groups == 1 {
 		return longest
 	}
 	if streaming {
 		arrays *= 2 // the next tile is on its way
 	}
-	return min(max(room/max(temporaries+arrays, 1), shortest), longest)
+	return min(max(powerOfTwoUpTo(FirstCache/max(temporaries+arrays, 1)), shortestTile), longest)
 }
 
 // FusedPrefetchDistance returns how many bytes ahead a group should ask for an array, of which a tile has so many.
 // One of several groups fetches the next tile, for whichever needs it first.
 func FusedPrefetchDistance(groups, tile int) int {
 	if groups == 1 {
-		return 2048
+		return nearAhead
 	}
 	return tile
 }

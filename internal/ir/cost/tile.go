@@ -43,8 +43,11 @@ const (
 // for the last read of an input. No element is larger than size.
 func Tile(temporaries, waiting, size int) int {
 	elements := min(FirstCache/(temporaries+arraysPerStep), SecondCache/(waiting+1)) / size
-	return min(max(1<<bits.Len(uint(elements))/2, shortestTile), longestTile)
+	return min(max(powerOfTwoUpTo(elements), shortestTile), longestTile)
 }
+
+// powerOfTwoUpTo returns the greatest that is at most n, or 1 if there is none.
+func powerOfTwoUpTo(n int) int { return 1 << bits.Len(uint(n/2)) }
 
 // StreamingTile shortens a tile whose arrays, of so many bytes for each
 // element, come from far. That leaves room in the first cache for the next tile.

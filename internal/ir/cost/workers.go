@@ -1,7 +1,5 @@
 package cost
 
-import "math/bits"
-
 // Times in nanoseconds.
 const (
 	leastPerWorker = 30e3  // less would not repay waking a thread
@@ -22,7 +20,7 @@ func TilesPerChunk(tiles int, tileTime float64, workers int) int {
 	if workers > 1 {
 		most = min(most, tiles/(workers*chunksEach))
 	}
-	return 1 << bits.Len(uint(most/2))
+	return powerOfTwoUpTo(most)
 }
 
 // WorthSharingRows reports whether workers had better take whole long rows than
