@@ -22,4 +22,4 @@ package vecmath
 
 // Revision names the bits that the functions return: programs with the same
 // Revision get the same results. A release that changes any result raises it.
-const Revision = 2
+const Revision = 3
