@@ -70,7 +70,8 @@ func Cos[T num.Real](x T) T {
 }
 
 // Erf returns the error function of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -97,7 +98,8 @@ func Erf[T num.Real](x T) T {
 }
 
 // Exp returns e**x, the base-e exponential of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -126,7 +128,7 @@ func Exp[T num.Real](x T) T {
 
 // Exp2 returns 2**x, the base-2 exponential of x.
 // The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
-// type can hold is exact.
+// type can hold is exact. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -173,7 +175,8 @@ func FMA[T num.Real](x, y, z T) T {
 }
 
 // Log returns the natural logarithm of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -203,7 +206,7 @@ func Log[T num.Real](x T) T {
 
 // Log2 returns the base-2 logarithm of x.
 // The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
-// type can hold is exact.
+// type can hold is exact. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -319,7 +322,8 @@ func Sqrt[T num.Real](x T) T {
 }
 
 // Tanh returns the hyperbolic tangent of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //

@@ -12,7 +12,8 @@ import (
 )
 
 // Acos returns the arccosine of x, in radians.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -39,7 +40,8 @@ func Acos[T num.Real](x T) T {
 }
 
 // AcosPi returns the arccosine of x, divided by Pi.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -68,7 +70,8 @@ func AcosPi[T num.Real](x T) T {
 }
 
 // Acosh returns the inverse hyperbolic cosine of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -96,7 +99,8 @@ func Acosh[T num.Real](x T) T {
 }
 
 // Asin returns the arcsine of x, in radians.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -123,7 +127,8 @@ func Asin[T num.Real](x T) T {
 }
 
 // AsinPi returns the arcsine of x, divided by Pi.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -151,7 +156,8 @@ func AsinPi[T num.Real](x T) T {
 }
 
 // Asinh returns the inverse hyperbolic sine of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -178,7 +184,8 @@ func Asinh[T num.Real](x T) T {
 }
 
 // Atan returns the arctangent of x, in radians.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -235,7 +242,8 @@ func Atan2Pi[T num.Real](y, x T) T {
 }
 
 // AtanPi returns the arctangent of x, divided by Pi.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -263,7 +271,8 @@ func AtanPi[T num.Real](x T) T {
 }
 
 // Atanh returns the inverse hyperbolic tangent of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -292,7 +301,7 @@ func Atanh[T num.Real](x T) T {
 
 // Cbrt returns the cube root of x.
 // The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
-// type can hold is exact.
+// type can hold is exact. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -347,7 +356,8 @@ func CosPi[T num.Real](x T) T {
 }
 
 // Cosh returns the hyperbolic cosine of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -375,7 +385,7 @@ func Cosh[T num.Real](x T) T {
 
 // Exp10 returns 10**x, the base-10 exponential of x.
 // The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
-// type can hold is exact.
+// type can hold is exact. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -404,7 +414,7 @@ func Exp10[T num.Real](x T) T {
 
 // Expm1 returns e**x - 1.
 // The error is at most 1 ULP. It keeps its accuracy where x is near zero. A 16-bit
-// result is correctly rounded.
+// result is correctly rounded. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -462,7 +472,7 @@ func Hypot[T num.Real](x, y T) T {
 
 // Log10 returns the base-10 logarithm of x.
 // The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
-// type can hold is exact.
+// type can hold is exact. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -492,7 +502,7 @@ func Log10[T num.Real](x T) T {
 
 // Log1p returns the natural logarithm of 1+x.
 // The error is at most 1 ULP. It keeps its accuracy where x is near zero. A 16-bit
-// result is correctly rounded.
+// result is correctly rounded. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -641,7 +651,8 @@ func Powr[T num.Real](x, y T) T {
 }
 
 // Rcbrt returns the reciprocal of the cube root of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -785,7 +796,7 @@ func Rootn[T num.Real](x T, n int32) T {
 
 // Rsqrt returns the reciprocal of the square root of x.
 // The error is at most 1 ULP. For float32 it is correctly rounded. A 16-bit result is
-// correctly rounded.
+// correctly rounded. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -897,7 +908,8 @@ func SincosPi[T num.Real](x T) (sin, cos T) {
 }
 
 // Sinh returns the hyperbolic sine of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //

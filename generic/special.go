@@ -12,7 +12,8 @@ import (
 )
 
 // Erfc returns 1 - Erf(x), the complementary error function of x.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -40,7 +41,8 @@ func Erfc[T num.Real](x T) T {
 }
 
 // Erfcinv returns the inverse of Erfc at x.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -69,7 +71,8 @@ func Erfcinv[T num.Real](x T) T {
 }
 
 // Erfcx returns Exp(x*x) * Erfc(x), the scaled complementary error function of x.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -97,7 +100,8 @@ func Erfcx[T num.Real](x T) T {
 }
 
 // Erfinv returns the inverse error function of x.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -155,7 +159,8 @@ func Gamma[T num.Real](x T) T {
 }
 
 // I0 returns the order-zero modified Bessel function of the first kind.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -182,7 +187,8 @@ func I0[T num.Real](x T) T {
 }
 
 // I1 returns the order-one modified Bessel function of the first kind.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -328,7 +334,8 @@ func LgammaSign[T num.Real](x T) (dst T, sign int32) {
 }
 
 // NormCDF returns the probability that a standard normal variable is below x.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -356,7 +363,8 @@ func NormCDF[T num.Real](x T) T {
 }
 
 // NormCDFInv returns the inverse of NormCDF at x, the standard normal quantile.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //

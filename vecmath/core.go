@@ -66,7 +66,8 @@ func Cos[T num.Real](dst, x []T) {
 }
 
 // Erf sets each element of dst to the error function of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -91,7 +92,8 @@ func Erf[T num.Real](dst, x []T) {
 }
 
 // Exp sets each element of dst to e**x, the base-e exponential of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -118,7 +120,7 @@ func Exp[T num.Real](dst, x []T) {
 
 // Exp2 sets each element of dst to 2**x, the base-2 exponential of x.
 // The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
-// type can hold is exact.
+// type can hold is exact. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -165,7 +167,8 @@ func FMA[T num.Real](dst, x, y, z []T) {
 }
 
 // Log sets each element of dst to the natural logarithm of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -193,7 +196,7 @@ func Log[T num.Real](dst, x []T) {
 
 // Log2 sets each element of dst to the base-2 logarithm of x.
 // The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
-// type can hold is exact.
+// type can hold is exact. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -304,7 +307,8 @@ func Sqrt[T num.Real](dst, x []T) {
 }
 
 // Tanh sets each element of dst to the hyperbolic tangent of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //

@@ -12,7 +12,8 @@ import (
 )
 
 // Acos sets each element of dst to the arccosine of x, in radians.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -37,7 +38,8 @@ func Acos[T num.Real](dst, x []T) {
 }
 
 // AcosPi sets each element of dst to the arccosine of x, divided by Pi.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -64,7 +66,8 @@ func AcosPi[T num.Real](dst, x []T) {
 }
 
 // Acosh sets each element of dst to the inverse hyperbolic cosine of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -90,7 +93,8 @@ func Acosh[T num.Real](dst, x []T) {
 }
 
 // Asin sets each element of dst to the arcsine of x, in radians.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -115,7 +119,8 @@ func Asin[T num.Real](dst, x []T) {
 }
 
 // AsinPi sets each element of dst to the arcsine of x, divided by Pi.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -141,7 +146,8 @@ func AsinPi[T num.Real](dst, x []T) {
 }
 
 // Asinh sets each element of dst to the inverse hyperbolic sine of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -166,7 +172,8 @@ func Asinh[T num.Real](dst, x []T) {
 }
 
 // Atan sets each element of dst to the arctangent of x, in radians.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -221,7 +228,8 @@ func Atan2Pi[T num.Real](dst, y, x []T) {
 }
 
 // AtanPi sets each element of dst to the arctangent of x, divided by Pi.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -247,7 +255,8 @@ func AtanPi[T num.Real](dst, x []T) {
 }
 
 // Atanh sets each element of dst to the inverse hyperbolic tangent of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -274,7 +283,7 @@ func Atanh[T num.Real](dst, x []T) {
 
 // Cbrt sets each element of dst to the cube root of x.
 // The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
-// type can hold is exact.
+// type can hold is exact. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -325,7 +334,8 @@ func CosPi[T num.Real](dst, x []T) {
 }
 
 // Cosh sets each element of dst to the hyperbolic cosine of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -351,7 +361,7 @@ func Cosh[T num.Real](dst, x []T) {
 
 // Exp10 sets each element of dst to 10**x, the base-10 exponential of x.
 // The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
-// type can hold is exact.
+// type can hold is exact. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -378,7 +388,7 @@ func Exp10[T num.Real](dst, x []T) {
 
 // Expm1 sets each element of dst to e**x - 1.
 // The error is at most 1 ULP. It keeps its accuracy where x is near zero. A 16-bit
-// result is correctly rounded.
+// result is correctly rounded. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -433,7 +443,7 @@ func Hypot[T num.Real](dst, x, y []T) {
 
 // Log10 sets each element of dst to the base-10 logarithm of x.
 // The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
-// type can hold is exact.
+// type can hold is exact. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -461,7 +471,7 @@ func Log10[T num.Real](dst, x []T) {
 
 // Log1p sets each element of dst to the natural logarithm of 1+x.
 // The error is at most 1 ULP. It keeps its accuracy where x is near zero. A 16-bit
-// result is correctly rounded.
+// result is correctly rounded. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -607,7 +617,8 @@ func Powr[T num.Real](dst, x, y []T) {
 }
 
 // Rcbrt sets each element of dst to the reciprocal of the cube root of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -748,7 +759,7 @@ func Rootn[T num.Real](dst, x []T, n []int32) {
 
 // Rsqrt sets each element of dst to the reciprocal of the square root of x.
 // The error is at most 1 ULP. For float32 it is correctly rounded. A 16-bit result is
-// correctly rounded.
+// correctly rounded. Float32 results are monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -856,7 +867,8 @@ func SincosPi[T num.Real](sin, cos, x []T) {
 }
 
 // Sinh sets each element of dst to the hyperbolic sine of x.
-// The error is at most 1 ULP. A 16-bit result is correctly rounded.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //

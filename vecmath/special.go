@@ -12,7 +12,8 @@ import (
 )
 
 // Erfc sets each element of dst to 1 - Erf(x), the complementary error function of x.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -38,7 +39,8 @@ func Erfc[T num.Real](dst, x []T) {
 }
 
 // Erfcinv sets each element of dst to the inverse of Erfc at x.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -66,7 +68,8 @@ func Erfcinv[T num.Real](dst, x []T) {
 
 // Erfcx sets each element of dst to Exp(x*x) * Erfc(x), the scaled complementary error
 // function of x.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -92,7 +95,8 @@ func Erfcx[T num.Real](dst, x []T) {
 }
 
 // Erfinv sets each element of dst to the inverse error function of x.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -147,7 +151,8 @@ func Gamma[T num.Real](dst, x []T) {
 
 // I0 sets each element of dst to the order-zero modified Bessel function of the first
 // kind.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -173,7 +178,8 @@ func I0[T num.Real](dst, x []T) {
 
 // I1 sets each element of dst to the order-one modified Bessel function of the first
 // kind.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -313,7 +319,8 @@ func LgammaSign[T num.Real](dst []T, sign []int32, x []T) {
 
 // NormCDF sets each element of dst to the probability that a standard normal variable
 // is below x.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //
@@ -340,7 +347,8 @@ func NormCDF[T num.Real](dst, x []T) {
 
 // NormCDFInv sets each element of dst to the inverse of NormCDF at x, the standard
 // normal quantile.
-// The error is at most 2 ULP. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
 //
 // Special cases are:
 //

@@ -8,25 +8,25 @@ import (
 
 var _ = define(Function{
 	Name: "Asin", Family: ElementaryFamily, Device: "asin", Doc: "the arcsine of x, in radians",
-	Body: unary(asin), MaxULP: 1, Exact: "asin(x)",
+	Body: unary(asin), MaxULP: 1, Monotonic: Rising, Exact: "asin(x)",
 	Special: []string{"Asin(±0) = ±0", "Asin(x) = NaN for |x| > 1", "Asin(NaN) = NaN"},
 })
 
 var _ = define(Function{
 	Name: "Acos", Family: ElementaryFamily, Device: "acos", Doc: "the arccosine of x, in radians",
-	Body: unary(acos), MaxULP: 1, Exact: "acos(x)",
+	Body: unary(acos), MaxULP: 1, Monotonic: Falling, Exact: "acos(x)",
 	Special: []string{"Acos(1) = +0", "Acos(x) = NaN for |x| > 1", "Acos(NaN) = NaN"},
 })
 
 var _ = define(Function{
 	Name: "AsinPi", Family: ElementaryFamily, Device: "asinpi", Doc: "the arcsine of x, divided by Pi",
-	Body: unary(asinPi), MaxULP: 1, Limit: 0.5, Exact: "asinpi(x)",
+	Body: unary(asinPi), MaxULP: 1, Limit: 0.5, Monotonic: Rising, Exact: "asinpi(x)",
 	Special: []string{"AsinPi(±0) = ±0", "AsinPi(±1) = ±0.5", "AsinPi(x) = NaN for |x| > 1", "AsinPi(NaN) = NaN"},
 })
 
 var _ = define(Function{
 	Name: "AcosPi", Family: ElementaryFamily, Device: "acospi", Doc: "the arccosine of x, divided by Pi",
-	Body: unary(acosPi), MaxULP: 1, Limit: 1, Exact: "acospi(x)",
+	Body: unary(acosPi), MaxULP: 1, Limit: 1, Monotonic: Falling, Exact: "acospi(x)",
 	Special: []string{"AcosPi(1) = +0", "AcosPi(±0) = 0.5", "AcosPi(-1) = 1", "AcosPi(x) = NaN for |x| > 1", "AcosPi(NaN) = NaN"},
 })
 

@@ -6,19 +6,19 @@ import (
 
 var _ = define(Function{
 	Name: "Asinh", Family: ElementaryFamily, Device: "asinh", Doc: "the inverse hyperbolic sine of x",
-	Body: unary(asinh), MaxULP: 1, Exact: "asinh(x)",
+	Body: unary(asinh), MaxULP: 1, Monotonic: Rising, Exact: "asinh(x)",
 	Special: []string{"Asinh(±0) = ±0", "Asinh(±Inf) = ±Inf", "Asinh(NaN) = NaN"},
 })
 
 var _ = define(Function{
 	Name: "Acosh", Family: ElementaryFamily, Device: "acosh", Doc: "the inverse hyperbolic cosine of x",
-	Body: unary(acosh), MaxULP: 1, Exact: "acosh(x)",
+	Body: unary(acosh), MaxULP: 1, Monotonic: Rising, Exact: "acosh(x)",
 	Special: []string{"Acosh(1) = 0", "Acosh(+Inf) = +Inf", "Acosh(x) = NaN for x < 1", "Acosh(NaN) = NaN"},
 })
 
 var _ = define(Function{
 	Name: "Atanh", Family: ElementaryFamily, Device: "atanh", Doc: "the inverse hyperbolic tangent of x",
-	Body: unary(atanh), MaxULP: 1, Exact: "atanh(x)",
+	Body: unary(atanh), MaxULP: 1, Monotonic: Rising, Exact: "atanh(x)",
 	Special: []string{"Atanh(±0) = ±0", "Atanh(±1) = ±Inf", "Atanh(x) = NaN for |x| > 1", "Atanh(NaN) = NaN"},
 })
 

@@ -9,13 +9,13 @@ import (
 
 var _ = define(Function{
 	Name: "Atan", Family: ElementaryFamily, Device: "atan", Doc: "the arctangent of x, in radians",
-	Body: unary(inRadians.atan), MaxULP: 1, Exact: "atan(x)",
+	Body: unary(inRadians.atan), MaxULP: 1, Monotonic: Rising, Exact: "atan(x)",
 	Special: []string{"Atan(±0) = ±0", "Atan(±Inf) = ±Pi/2", "Atan(NaN) = NaN"},
 })
 
 var _ = define(Function{
 	Name: "AtanPi", Family: ElementaryFamily, Device: "atanpi", Doc: "the arctangent of x, divided by Pi",
-	Body: unary(inHalfTurns.atan), MaxULP: 1, Limit: 0.5, Exact: "atanpi(x)",
+	Body: unary(inHalfTurns.atan), MaxULP: 1, Limit: 0.5, Monotonic: Rising, Exact: "atanpi(x)",
 	Special: []string{"AtanPi(±0) = ±0", "AtanPi(±1) = ±0.25", "AtanPi(±Inf) = ±0.5", "AtanPi(NaN) = NaN"},
 })
 

@@ -6,13 +6,13 @@ import (
 
 var _ = define(Function{
 	Name: "Cbrt", Family: ElementaryFamily, Device: "cbrt", Doc: "the cube root of x",
-	Body: unary(cbrt), MaxULP: 1, KeepsExact: true, Exact: "cbrt(x)",
+	Body: unary(cbrt), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "cbrt(x)",
 	Special: []string{"Cbrt(±0) = ±0", "Cbrt(±Inf) = ±Inf", "Cbrt(NaN) = NaN"},
 })
 
 var _ = define(Function{
 	Name: "Rcbrt", Family: ElementaryFamily, Device: "rcbrt", Doc: "the reciprocal of the cube root of x",
-	Body: unary(rcbrt), MaxULP: 1, Exact: "1/cbrt(x)",
+	Body: unary(rcbrt), MaxULP: 1, Monotonic: Falling, Exact: "1/cbrt(x)",
 	Special: []string{"Rcbrt(±0) = ±Inf", "Rcbrt(±Inf) = ±0", "Rcbrt(NaN) = NaN"},
 })
 

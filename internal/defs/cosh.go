@@ -8,7 +8,7 @@ import (
 
 var _ = define(Function{
 	Name: "Cosh", Family: ElementaryFamily, Device: "cosh", Doc: "the hyperbolic cosine of x",
-	Body: unary(cosh), MaxULP: 1, Exact: "cosh(x)",
+	Body: unary(cosh), MaxULP: 1, Monotonic: FallingThenRising, Exact: "cosh(x)",
 	Special: []string{"Cosh(±0) = 1", "Cosh(±Inf) = +Inf", "Cosh(NaN) = NaN"},
 })
 

@@ -6,7 +6,7 @@ import (
 
 var _ = define(Function{
 	Name: "Erf", Family: CoreFamily, Device: "erf", Doc: "the error function of x",
-	Body: unary(erf), MaxULP: 1, Limit: 1, Exact: "erf(x)",
+	Body: unary(erf), MaxULP: 1, Limit: 1, Monotonic: Rising, Exact: "erf(x)",
 	Special: []string{"Erf(±0) = ±0", "Erf(±Inf) = ±1", "Erf(NaN) = NaN"},
 })
 

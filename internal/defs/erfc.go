@@ -9,20 +9,20 @@ import (
 
 var _ = define(Function{
 	Name: "Erfc", Family: SpecialFamily, Device: "erfc", Doc: "1 - Erf(x), the complementary error function of x",
-	Body: unary(erfc), MaxULP: 2, Limit: 2, Exact: "erfc(x)",
+	Body: unary(erfc), MaxULP: 2, Limit: 2, Monotonic: Falling, Exact: "erfc(x)",
 	Special: []string{"Erfc(±0) = 1", "Erfc(+Inf) = 0", "Erfc(-Inf) = 2", "Erfc(NaN) = NaN"},
 })
 
 var _ = define(Function{
 	Name: "NormCDF", Family: SpecialFamily, Device: "ncdf normcdf",
 	Doc:  "the probability that a standard normal variable is below x",
-	Body: unary(normCDF), MaxULP: 2, Limit: 1, Exact: "erfc(-x/sqrt(2))/2",
+	Body: unary(normCDF), MaxULP: 2, Limit: 1, Monotonic: Rising, Exact: "erfc(-x/sqrt(2))/2",
 	Special: []string{"NormCDF(±0) = 0.5", "NormCDF(+Inf) = 1", "NormCDF(-Inf) = 0", "NormCDF(NaN) = NaN"},
 })
 
 var _ = define(Function{
 	Name: "Erfcx", Family: SpecialFamily, Device: "erfcx", Doc: "Exp(x*x) * Erfc(x), the scaled complementary error function of x",
-	Body: unary(erfcx), MaxULP: 2, Exact: "erfcx(x)",
+	Body: unary(erfcx), MaxULP: 2, Monotonic: Falling, Exact: "erfcx(x)",
 	Special: []string{"Erfcx(±0) = 1", "Erfcx(+Inf) = 0", "Erfcx(-Inf) = +Inf", "Erfcx(NaN) = NaN"},
 })
 

@@ -10,19 +10,19 @@ import (
 
 var expFunction = define(Function{
 	Name: "Exp", Family: CoreFamily, Device: "exp", Doc: "e**x, the base-e exponential of x",
-	Body: unary(baseE.exponential), MaxULP: 1, Exact: "exp(x)",
+	Body: unary(baseE.exponential), MaxULP: 1, Monotonic: Rising, Exact: "exp(x)",
 	Special: []string{"Exp(±0) = 1", "Exp(+Inf) = +Inf", "Exp(-Inf) = 0", "Exp(NaN) = NaN"},
 })
 
 var exp2Function = define(Function{
 	Name: "Exp2", Family: CoreFamily, Device: "exp2", Doc: "2**x, the base-2 exponential of x",
-	Body: unary(base2.exponential), MaxULP: 1, KeepsExact: true, Exact: "exp2(x)",
+	Body: unary(base2.exponential), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "exp2(x)",
 	Special: []string{"Exp2(±0) = 1", "Exp2(+Inf) = +Inf", "Exp2(-Inf) = 0", "Exp2(NaN) = NaN"},
 })
 
 var exp10Function = define(Function{
 	Name: "Exp10", Family: ElementaryFamily, Device: "exp10", Doc: "10**x, the base-10 exponential of x",
-	Body: unary(base10.exponential), MaxULP: 1, KeepsExact: true, Exact: "exp10(x)",
+	Body: unary(base10.exponential), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "exp10(x)",
 	Special: []string{"Exp10(±0) = 1", "Exp10(+Inf) = +Inf", "Exp10(-Inf) = 0", "Exp10(NaN) = NaN"},
 })
 

@@ -10,7 +10,7 @@ import (
 var _ = define(Function{
 	Name: "Expm1", Family: ElementaryFamily, Device: "expm1", Doc: "e**x - 1",
 	Note: "It keeps its accuracy where x is near zero.",
-	Body: unary(expm1), MaxULP: 1, Exact: "expm1(x)",
+	Body: unary(expm1), MaxULP: 1, Monotonic: Rising, Exact: "expm1(x)",
 	Special: []string{"Expm1(±0) = ±0", "Expm1(+Inf) = +Inf", "Expm1(-Inf) = -1", "Expm1(NaN) = NaN"},
 })
 

@@ -10,7 +10,7 @@ import (
 func fasterThan(accurate *Function, device string, maxULP float64, body func(*Call)) *Function {
 	f := *accurate
 	f.Name, f.Family, f.Device, f.Note = "Fast"+f.Name, FastFamily, device, ""
-	f.Body, f.MaxULP, f.KeepsExact, f.Special = body, maxULP, false, nil
+	f.Body, f.MaxULP, f.KeepsExact, f.Monotonic, f.Special = body, maxULP, false, Trend{}, nil
 	for _, special := range accurate.Special {
 		f.Special = append(f.Special, strings.ReplaceAll(special, accurate.Name+"(", f.Name+"("))
 	}

@@ -55,6 +55,7 @@ type Function struct {
 	MaxULP     float64 // bounds the error; 0.5 is correctly rounded, and 0 is exact
 	KeepsExact bool    // a result that the type can hold comes out exactly
 	Limit      float64 // if not zero, bounds the magnitude of the result
+	Monotonic  Trend   // if set, every step between float32 inputs keeps to it
 
 	// Exact is a formula of package mpfr for the results. The parts of a complex x are xr and xi,
 	// and stored(x) rounds x to the element type.

@@ -9,7 +9,7 @@ import (
 
 var logFunction = define(Function{
 	Name: "Log", Family: CoreFamily, Device: "log", Doc: "the natural logarithm of x",
-	Body: unary(log), MaxULP: 1, Exact: "log(x)",
+	Body: unary(log), MaxULP: 1, Monotonic: Rising, Exact: "log(x)",
 	Special: []string{"Log(1) = 0", "Log(+Inf) = +Inf", "Log(±0) = -Inf", "Log(x) = NaN for x < 0", "Log(NaN) = NaN"},
 })
 

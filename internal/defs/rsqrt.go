@@ -7,7 +7,7 @@ import (
 var rsqrtFunction = define(Function{
 	Name: "Rsqrt", Family: ElementaryFamily, Device: "rsqrt rsqrtbf16 __frsqrt_rn", Doc: "the reciprocal of the square root of x",
 	Note: "For float32 it is correctly rounded.",
-	Body: unary(rsqrt), MaxULP: 1, Exact: "1/sqrt(x)",
+	Body: unary(rsqrt), MaxULP: 1, Monotonic: Falling, Exact: "1/sqrt(x)",
 	Special: []string{"Rsqrt(±0) = ±Inf", "Rsqrt(+Inf) = 0", "Rsqrt(x) = NaN for x < 0", "Rsqrt(NaN) = NaN"},
 })
 

@@ -9,7 +9,7 @@ import (
 
 var _ = define(Function{
 	Name: "Sinh", Family: ElementaryFamily, Device: "sinh", Doc: "the hyperbolic sine of x",
-	Body: unary(sinh), MaxULP: 1, Exact: "sinh(x)",
+	Body: unary(sinh), MaxULP: 1, Monotonic: Rising, Exact: "sinh(x)",
 	Special: []string{"Sinh(±0) = ±0", "Sinh(±Inf) = ±Inf", "Sinh(NaN) = NaN"},
 })
 

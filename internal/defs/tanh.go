@@ -6,7 +6,7 @@ import (
 
 var tanhFunction = define(Function{
 	Name: "Tanh", Family: CoreFamily, Device: "tanh", Doc: "the hyperbolic tangent of x",
-	Body: unary(tanh), MaxULP: 1, Limit: 1, Exact: "tanh(x)",
+	Body: unary(tanh), MaxULP: 1, Limit: 1, Monotonic: Rising, Exact: "tanh(x)",
 	Special: []string{"Tanh(±0) = ±0", "Tanh(±Inf) = ±1", "Tanh(NaN) = NaN"},
 })
 

@@ -27,6 +27,9 @@ func (f function) Contract() string {
 	if f.KeepsExact {
 		text += " A result that the type can hold is exact."
 	}
+	if f.Monotonic != (defs.Trend{}) && f.MaxULP > 0.5 {
+		text += " Float32 results are monotonic where the true ones are."
+	}
 	if text = wrap(text); len(f.Special) > 0 {
 		text += "//\n// Special cases are:\n//\n//\t" + strings.Join(f.Special, "\n//\t") + "\n"
 	}

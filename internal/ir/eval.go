@@ -4,6 +4,12 @@ package ir
 // each parameter, in order. It reports whether the operation set fixes every bit of the results,
 // which it does not if an exit is taken.
 func (k *Kernel) Eval(inputs []uint64) (outputs []uint64, defined bool) {
+	e := k.newEvaluator(inputs)
+	k.Walk(e)
+	return e.outputs, e.defined
+}
+
+func (k *Kernel) newEvaluator(inputs []uint64) *evaluator {
 	e := &evaluator{kernel: k, lanes: make([]lane, len(k.Graph.Nodes)), defined: true}
 	e.inputs = make([][]uint64, len(k.Params))
 	for i, p := range k.Params {
@@ -11,8 +17,7 @@ func (k *Kernel) Eval(inputs []uint64) (outputs []uint64, defined bool) {
 			e.inputs[i], inputs = inputs[:p.Elem.Parts()], inputs[p.Elem.Parts():]
 		}
 	}
-	k.Walk(e)
-	return e.outputs, e.defined
+	return e
 }
 
 // Eval interprets the node's operation on the bits of its operands. A mask is 0 or 1.

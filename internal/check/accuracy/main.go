@@ -7,7 +7,11 @@
 //
 //	go run ./internal/check/accuracy measure [-run pattern] [-samples n] [-sweep=false] [-write]
 //
-// finds each function's largest error, and fails if one is over its bound.
+// finds each function's largest error, and fails if one is over its bound, or a float32 one is not monotonic as declared.
+//
+//	go run ./internal/check/accuracy monotonic [-run pattern] [-types float32] [-samples n]
+//
+// checks only that: on every float32 input, and around the seams between the pieces of float64 functions.
 //
 //	go run ./internal/check/accuracy budget -run pattern [-samples n] [-from x] [-to x]
 //
@@ -31,7 +35,7 @@ var withMPFR struct {
 
 func main() {
 	log.SetFlags(0)
-	const usage = "usage: accuracy update | accuracy measure [flags] | accuracy budget [flags]"
+	const usage = "usage: accuracy update | accuracy measure [flags] | accuracy monotonic [flags] | accuracy budget [flags]"
 	if len(os.Args) < 2 {
 		log.Fatal(usage)
 	}
@@ -42,6 +46,8 @@ func main() {
 	case "measure":
 		mpfr.Require()
 		err = withMPFR.measure(os.Args[2:])
+	case "monotonic":
+		err = monotonic(os.Args[2:])
 	case "budget":
 		mpfr.Require()
 		err = withMPFR.budget(os.Args[2:])

@@ -9,11 +9,8 @@ import (
 	"maps"
 	"math"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/defs"
@@ -66,6 +63,9 @@ func measure(args []string) error {
 			err = errors.Join(err, fmt.Errorf("%s is over its bound: f(%s) = %s, want %x",
 				k.Name, suite.Describe(k.Inputs(), worst.input), suite.Describe(k.Outputs(), got), o.want(worst.input)[0].Bits))
 		}
+		if *sweep && k.Sweepable() && k.HasTrend() {
+			err = errors.Join(err, sweepTrend(k, 4))
+		}
 	}
 	if *write {
 		err = errors.Join(err, measured.write(measuredFile))
@@ -74,17 +74,7 @@ func measure(args []string) error {
 }
 
 func worstOfAll(jobs int, job func(int) []finding) finding {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	results := make([][]finding, jobs)
-	for i := range jobs {
-		group.Go(func() error {
-			results[i] = job(i)
-			return nil
-		})
-	}
-	group.Wait()
-	return worstFirst(append(slices.Concat(results...), finding{}))[0]
+	return worstFirst(append(inParallel(jobs, job), finding{}))[0]
 }
 
 func (t table) write(path string) error {
