@@ -44,8 +44,8 @@ func cached[K *defs.Instance | codegen.Formula](d *Device, key K, describe func(
 // compile returns the kernel of an element-wise function or a fold.
 func (d *Device) compile(in *defs.Instance) (*compiled, error) {
 	return cached(d, in, func(c *compiled) codegen.Source {
-		if r := in.Function.Reduction; r != nil {
-			fold := codegen.Fold{Name: in.Name, Reducer: codegen.Reducer{Elem: in.T, Combine: r.Combine, Identity: r.Identity}}
+		if in.Reducer != nil {
+			fold := codegen.Fold{Reducer: in.Reducer}
 			c.perBlock = fold.PerBlock()
 			return fold
 		}
@@ -115,7 +115,7 @@ func Compile[T Element](dev *Device, names ...string) error {
 
 // prepare compiles what a call of the instance runs.
 func (d *Device) prepare(in *defs.Instance) error {
-	if !in.Function.Composite() && in.Function.Family != defs.ScalarFamily {
+	if !in.Composite() && in.Function.Family != defs.ScalarFamily {
 		_, err := d.compile(in)
 		return err
 	}

@@ -98,6 +98,8 @@ type Instance struct {
 	MaxULP float64
 	// Widening is set for a 16-bit instance that is computed in a wider type.
 	Widening *Widening
+	// Reducer is set for a reduction that is a fold.
+	Reducer *Reducer
 }
 
 var functions []*Function
@@ -152,7 +154,7 @@ func (f *Function) trace() (instances []*Instance) {
 		in := &Instance{Function: f, Variant: v, MaxULP: f.MaxULP}
 		switch {
 		case f.Reduction != nil:
-			in.Kernel = f.Reduction.kernel(name, v)
+			f.Reduction.complete(in, name)
 		case f.T == realTypes && v.T.Half() && !(f.OwnHalf && v.Mode == f.Rounds):
 			f.widened(in, name, instances)
 		default:

@@ -36,11 +36,24 @@ const (
 // Composite reports whether the function is a reduction with no kernel of its own.
 func (f *Function) Composite() bool { return f.Reduction != nil && f.Reduction.Combine == nil }
 
-// kernel returns the kernel of a fold. That of a composite serves only as its signature.
-func (r *Reduction) kernel(name string, v Variant) *Kernel {
-	if r.Combine != nil {
-		return Fold(name+"Rows", v.T, FoldLines, FoldColumns, r.Combine)
+// Composite reports whether the instance is a reduction with no kernel of its own.
+func (in *Instance) Composite() bool { return in.Function.Reduction != nil && in.Reducer == nil }
+
+// complete gives an instance its kernel, and its reducer if it is a fold.
+func (r *Reduction) complete(in *Instance, name string) {
+	if r.Combine == nil {
+		in.Kernel = r.signature(name, in.Variant)
+		return
 	}
+	combine := func(v ...*Node) *Node {
+		return r.Combine(mapped(func(n *Node) Float { return Float{Node: n} }, v)...).Node
+	}
+	in.Reducer = &Reducer{Name: name, Elem: in.T, Combine: combine, Identity: in.T.Width().Bits(r.Identity)}
+	in.Kernel = in.Reducer.GroupKernel()
+}
+
+// signature returns a kernel that has the parameters of a composite, and is never run.
+func (r *Reduction) signature(name string, v Variant) *Kernel {
 	k := Trace(name, v, func(c *Call) {
 		var last Float
 		for _, input := range r.Inputs {

@@ -33,11 +33,11 @@ func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 		for _, in := range f.Instances() {
 			t.Run(in.Name, func(t *testing.T) {
 				t.Parallel()
-				switch r := f.Reduction; {
-				case f.Composite() || f.Family == defs.ScalarFamily:
+				switch {
+				case in.Composite() || f.Family == defs.ScalarFamily:
 					eachKernelOf(t, formula.NewProgram(formula.Of(in)), test)
-				case r != nil:
-					test(t, codegen.Fold{Name: in.Name, Reducer: codegen.Reducer{Elem: in.T, Combine: r.Combine, Identity: r.Identity}})
+				case in.Reducer != nil:
+					test(t, codegen.Fold{Reducer: in.Reducer})
 				default:
 					test(t, codegen.Program{Kernel: in.Kernel})
 				}

@@ -30,7 +30,7 @@ func (g *Graph) Constant(e ir.Elem, bits uint64) *Node {
 func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 	kind := Apply
 	switch f := in.Function; {
-	case f.Composite():
+	case in.Composite():
 		results, _ := g.reduction(in, args)
 		return results
 	case f.Reduction != nil:

@@ -28,7 +28,7 @@ func CompositeOf(in *defs.Instance) *Composite {
 	args := c.declareInputs(in)
 	var results []*Node
 	switch f := in.Function; {
-	case f.Composite():
+	case in.Composite():
 		results, c.Shortcuts = c.reduction(in, args)
 		c.Padding = make([]float64, len(args))
 		if f == defs.DotFunction {

@@ -86,8 +86,7 @@ func (g Group) Kernel(f Fusion, further []int) (k *ir.Kernel, ports []int) {
 		for _, o := range g.Outputs {
 			p := g.param(o.Port, onRows)
 			if o.Kind == Reduce {
-				r := o.Instance.Function.Reduction
-				p.Fold = &ir.RowFold{Name: o.Instance.Function.Name, Combine: r.Combine, Identity: r.Identity}
+				p.Fold = o.Instance.Reducer
 			}
 			c.Store(p, lanes[o.ID])
 		}

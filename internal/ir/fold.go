@@ -9,25 +9,35 @@ const (
 	FoldLines   = 8  // lines in a group, which a kernel combines into one
 )
 
-// A RowFold is a reduction, in that order, of each row of a kernel on rows.
-type RowFold struct {
-	Name     string               // which tells it from all others
-	Combine  func(...Float) Float // folds a number of neighbours that is a power of two
-	Identity float64
+// A Reducer is the operation of a reduction, on floats or on integers.
+type Reducer struct {
+	Name string // tells it from all others
+	Elem Elem
+	// Combine folds any positive number of neighbours, in that order. The bits of a NaN that it gives are open.
+	Combine func(...*Node) *Node
+	// Identity is the bits of a value that changes none that it is combined with, and so pads a short line.
+	Identity uint64
 }
 
-// Fold returns the kernel behind a reduction. Its input is groups of lines, each line of
-// the given number of columns. It combines the lines of a group into one.
-func Fold(name string, t Elem, lines, columns int, combine func(...Float) Float) *Kernel {
-	k := Trace(name, Variant{T: t}, func(c *Call) {
-		load := c.Float("x").Attrs
-		column := make([]Float, lines)
+// Finish returns the result of a reduction whose elements have all been combined: any NaN becomes the canonical one.
+func (r *Reducer) Finish(combined *Node) *Node {
+	if r.Elem.Kind() == KindInt {
+		return combined
+	}
+	return Canonical(Float{combined}).Node
+}
+
+// GroupKernel returns the kernel that combines each group of lines of its input into one line.
+func (r *Reducer) GroupKernel() *Kernel {
+	k := Trace(r.Name+"Rows", Variant{T: r.Elem}, func(c *Call) {
+		load := c.Input("x", TypeT).Attrs
+		column := make([]*Node, FoldLines)
 		for line := range column {
-			load.Offset = line * columns
-			column[line] = Float{c.graph.Add(load)}
+			load.Offset = line * FoldColumns
+			column[line] = c.graph.Add(load)
 		}
-		c.SetFloat("dst", combine(column...))
+		c.Output("dst", TypeT, r.Combine(column...))
 	})
-	k.Lines = lines
+	k.Lines = FoldLines
 	return k
 }

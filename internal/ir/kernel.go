@@ -17,7 +17,7 @@ type Param struct {
 
 	// Only a kernel on rows, whose Columns is set, has these.
 	Extent Extent
-	Fold   *RowFold // if set, the output gets one value for each row: the reduction of all that is stored to it
+	Fold   *Reducer // if set, the output gets one value for each row: the reduction of all that is stored to it
 
 	// Only a kernel that is made at run time has these.
 	Prefetch int  // if not zero, how many bytes ahead to ask for the slice, which the kernel need not touch otherwise
@@ -43,7 +43,7 @@ type Kernel struct {
 	Stores []*Node
 	// Exits are empty, except after [Kernel.Ordinary].
 	Exits []*Node
-	// Lines, if not zero, makes it a fold, which combines so many lines of its inputs into one: see [Fold].
+	// Lines, if not zero, makes it a fold, which combines so many lines of its inputs into one: see [Reducer.GroupKernel].
 	Lines int
 	// Columns, if not zero, makes it a kernel on rows of that length, which is called with a number of rows.
 	Columns int

@@ -7,10 +7,7 @@ const FoldLines = 32
 
 // A Fold is one pass of a reduction, which leaves a line of 16 for every [FoldLines] lines of its input.
 // Its arguments are the addresses of the output and the input, and the number of input elements.
-type Fold struct {
-	Name string
-	Reducer
-}
+type Fold struct{ Reducer }
 
 // Entry returns the name of the kernel.
 func (f Fold) Entry() string { return f.Name }
@@ -29,7 +26,7 @@ func Folded(n, lines int) int {
 func (f Fold) write(thread *thread) {
 	dst, x, n := thread.argument(addressIn(global)), thread.argument(addressIn(global)), thread.argument(int64Type)
 	t := thread.teams(lanes, n, thread.int64(FoldLines*lanes))
-	term := ir.Trace(f.Name, ir.Variant{T: f.Elem}, func(c *ir.Call) { c.SetFloat("term", c.Float("x")) })
+	term := ir.Trace(f.Name, ir.Variant{T: f.Elem}, func(c *ir.Call) { c.Output("term", f.Elem, c.Input("x", f.Elem)) })
 	w := t.newWork(term, []operand{{}, {value: x}}, FoldLines)
 	t.storeLine(dst, f.Elem, t.reduceLanes(w, []Reducer{f.Reducer}, FoldLines)[0])
 }

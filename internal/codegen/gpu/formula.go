@@ -144,8 +144,7 @@ func (w *formulaWriter) reduce(reductions []*formula.Node) {
 	var terms []*formula.Node
 	var reducers []Reducer
 	for _, n := range reductions {
-		r := n.Instance.Function.Reduction
-		terms, reducers = append(terms, n.Args[0]), append(reducers, Reducer{n.Elem, r.Combine, r.Identity})
+		terms, reducers = append(terms, n.Args[0]), append(reducers, n.Instance.Reducer)
 	}
 	for i, ofLane := range w.reduceLanes(w.workFor(terms, make([]operand, len(terms))), reducers, w.depth) {
 		if w.graph.Part {

@@ -33,14 +33,14 @@ func (t *thread) evaluate(k *ir.Kernel, inputs ...value) []value {
 	return outputs
 }
 
-// apply returns f of some floats of type e.
-func (t *thread) apply(e ir.Elem, f func(...ir.Float) ir.Float, values ...value) value {
+// apply returns f of some values of type e.
+func (t *thread) apply(e ir.Elem, f func(...*ir.Node) *ir.Node, values ...value) value {
 	return t.evaluate(ir.Trace("apply", ir.Variant{T: e}, func(c *ir.Call) {
-		lanes := make([]ir.Float, len(values))
+		lanes := make([]*ir.Node, len(values))
 		for i := range lanes {
-			lanes[i] = c.Float("x")
+			lanes[i] = c.Input("x", e)
 		}
-		c.SetFloat("dst", f(lanes...))
+		c.Output("dst", e, f(lanes...))
 	}), values...)[0]
 }
 

@@ -8,13 +8,7 @@ import "github.com/devmath-go/devmath/internal/ir"
 const lanes = ir.FoldColumns
 
 // A Reducer is the operation of a reduction.
-type Reducer struct {
-	Elem ir.Elem
-	// Combine folds a number of neighbours that is a power of two.
-	Combine func(...ir.Float) ir.Float
-	// Identity stands for the elements past the end of a row.
-	Identity float64
-}
+type Reducer = *ir.Reducer
 
 // reduceLanes reduces each output of the work by its reducer, as far as one line. Each thread takes
 // so many lines, which must be a power of two. It returns the results of the thread's lane.
@@ -34,7 +28,7 @@ func (t *team) reduceLanes(w *work, reducers []Reducer, lines int) []value {
 // finish combines the results of the lanes, and gives every thread that of the row.
 func (t *team) finish(r Reducer, ofLane value) value {
 	ofRow := t.exchange(r, ofLane, t.subtract(t.inBlock, t.inTeam), 1, lanes)
-	return t.apply(r.Elem, func(x ...ir.Float) ir.Float { return ir.Canonical(x[0]) }, ofRow)
+	return t.apply(r.Elem, func(x ...*ir.Node) *ir.Node { return r.Finish(x[0]) }, ofRow)
 }
 
 // storeLine writes the results of the lanes to an array that has a line for each team.
@@ -130,7 +124,7 @@ func (t *team) identities(reducers []Reducer, count int) [][]value {
 	sets := make([][]value, count)
 	for i := range sets {
 		for _, r := range reducers {
-			sets[i] = append(sets[i], t.variable(t.constant(r.Elem.Lane(), r.Elem.Width().Bits(r.Identity))))
+			sets[i] = append(sets[i], t.variable(t.constant(r.Elem.Lane(), r.Identity)))
 		}
 	}
 	return sets

@@ -15,7 +15,7 @@ import (
 // A folder reduces one value along the rows of a part, and stores the results.
 type folder struct {
 	*rowVectorizer
-	fold     *ir.RowFold
+	fold     *ir.Reducer
 	store    *ir.Node
 	identity *ir.Node
 	width    int // lanes in a vector
@@ -27,18 +27,9 @@ type folder struct {
 	partials int            // how many have been stored
 }
 
-func newFolder(v *rowVectorizer, fold *ir.RowFold, store *ir.Node) *folder {
-	w := store.Width
-	identity := v.graph.Const(ir.Type{Kind: ir.KindFloat, Width: w}, w.Bits(fold.Identity))
-	return &folder{rowVectorizer: v, fold: fold, store: store, identity: identity, width: v.target.Lanes(w)}
-}
-
-func (f *folder) combine(vectors ...*ir.Node) *ir.Node {
-	values := make([]ir.Float, len(vectors))
-	for i, v := range vectors {
-		values[i].Node = v
-	}
-	return f.fold.Combine(values...).Node
+func newFolder(v *rowVectorizer, fold *ir.Reducer, store *ir.Node) *folder {
+	identity := v.graph.Const(fold.Elem.Lane(), fold.Identity)
+	return &folder{rowVectorizer: v, fold: fold, store: store, identity: identity, width: v.target.Lanes(store.Width)}
 }
 
 // add takes the next vector, which starts at the given element. It may overlap those before it.
@@ -88,7 +79,7 @@ func (f *folder) endLine() {
 			neighbours := append(f.waiting[i][level], subtree)
 			f.waiting[i][level], subtree = neighbours, nil
 			if len(neighbours) == together {
-				f.waiting[i][level], subtree = nil, f.combine(neighbours...)
+				f.waiting[i][level], subtree = nil, f.fold.Combine(neighbours...)
 			}
 		}
 	}
@@ -103,9 +94,9 @@ func (f *folder) endLines() []*ir.Node {
 		for _, neighbours := range levels {
 			switch last = append(neighbours, last...); len(last) {
 			case 2, 4:
-				last = []*ir.Node{f.combine(last...)}
+				last = []*ir.Node{f.fold.Combine(last...)}
 			case 3: // the third has no partner, and so moves up unchanged
-				last = []*ir.Node{f.combine(f.combine(last[:2]...), last[2])}
+				last = []*ir.Node{f.fold.Combine(f.fold.Combine(last[:2]...), last[2])}
 			}
 		}
 		line[i] = last[0]
@@ -134,12 +125,12 @@ func (f *folder) finish() {
 		rows = f.combineNeighbours(rows)
 	}
 	for i, lanes := range slices.Collect(slices.Chunk(slices.Concat(rows...), f.width)) {
-		results := ir.Canonical(ir.Float{Node: f.target.assemble(lanes)})
+		results := f.fold.Finish(f.target.assemble(lanes))
 		store := f.store.Attrs
 		if store.Offset = i * f.width; len(lanes) < f.width {
 			store.Op, store.Index = OpStoreFirst, len(lanes)
 		}
-		f.stores = append(f.stores, f.graph.Add(store, results.Node))
+		f.stores = append(f.stores, f.graph.Add(store, results))
 	}
 }
 
@@ -173,7 +164,7 @@ func (f *folder) combineNeighbours(rows [][]lane) [][]lane {
 		for i, p := range batch {
 			left[i], right[i] = p.left, p.right
 		}
-		combined := f.combine(f.target.assemble(left), f.target.assemble(right))
+		combined := f.fold.Combine(f.target.assemble(left), f.target.assemble(right))
 		for i, p := range batch {
 			*p.result = lane{combined, i}
 		}
