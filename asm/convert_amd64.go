@@ -111,6 +111,30 @@ func ConvertF32U32ToPositiveInfAVX512(dst *float32, x *uint32, count int)
 func ConvertF32U32ToPositiveInfAVX2(dst *float32, x *uint32, count int)
 
 //go:noescape
+func ConvertF32I8ToNearestEvenAVX512(dst *float32, x *int8, count int)
+
+//go:noescape
+func ConvertF32I8ToNearestEvenAVX2(dst *float32, x *int8, count int)
+
+//go:noescape
+func ConvertF32U8ToNearestEvenAVX512(dst *float32, x *uint8, count int)
+
+//go:noescape
+func ConvertF32U8ToNearestEvenAVX2(dst *float32, x *uint8, count int)
+
+//go:noescape
+func ConvertF32E4M3ToNearestEvenAVX512(dst *float32, x *num.Float8E4M3, count int)
+
+//go:noescape
+func ConvertF32E4M3ToNearestEvenAVX2(dst *float32, x *num.Float8E4M3, count int)
+
+//go:noescape
+func ConvertF32E5M2ToNearestEvenAVX512(dst *float32, x *num.Float8E5M2, count int)
+
+//go:noescape
+func ConvertF32E5M2ToNearestEvenAVX2(dst *float32, x *num.Float8E5M2, count int)
+
+//go:noescape
 func ConvertF64F32ToNearestEvenAVX512(dst *float64, x *float32, count int)
 
 //go:noescape
@@ -469,3 +493,147 @@ func ConvertU64F64ToPositiveInfAVX512(dst *uint64, x *float64, count int)
 
 //go:noescape
 func ConvertU64F64ToPositiveInfAVX2(dst *uint64, x *float64, count int)
+
+//go:noescape
+func ConvertI8F32ToNearestEvenAVX512(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F32ToNearestEvenAVX2(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F32ToZeroAVX512(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F32ToZeroAVX2(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F32ToNegativeInfAVX512(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F32ToNegativeInfAVX2(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F32ToPositiveInfAVX512(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F32ToPositiveInfAVX2(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F64ToNearestEvenAVX512(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertI8F64ToNearestEvenAVX2(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertI8F64ToZeroAVX512(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertI8F64ToZeroAVX2(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertI8F64ToNegativeInfAVX512(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertI8F64ToNegativeInfAVX2(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertI8F64ToPositiveInfAVX512(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertI8F64ToPositiveInfAVX2(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F32ToNearestEvenAVX512(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F32ToNearestEvenAVX2(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F32ToZeroAVX512(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F32ToZeroAVX2(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F32ToNegativeInfAVX512(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F32ToNegativeInfAVX2(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F32ToPositiveInfAVX512(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F32ToPositiveInfAVX2(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F64ToNearestEvenAVX512(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F64ToNearestEvenAVX2(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F64ToZeroAVX512(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F64ToZeroAVX2(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F64ToNegativeInfAVX512(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F64ToNegativeInfAVX2(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F64ToPositiveInfAVX512(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F64ToPositiveInfAVX2(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertE4M3F32ToNearestEvenAVX512(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE4M3F32ToNearestEvenAVX2(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE4M3F32ToZeroAVX512(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE4M3F32ToZeroAVX2(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE4M3F32ToNegativeInfAVX512(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE4M3F32ToNegativeInfAVX2(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE4M3F32ToPositiveInfAVX512(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE4M3F32ToPositiveInfAVX2(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToNearestEvenAVX512(dst *num.Float8E5M2, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToNearestEvenAVX2(dst *num.Float8E5M2, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToZeroAVX512(dst *num.Float8E5M2, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToZeroAVX2(dst *num.Float8E5M2, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToNegativeInfAVX512(dst *num.Float8E5M2, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToNegativeInfAVX2(dst *num.Float8E5M2, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToPositiveInfAVX512(dst *num.Float8E5M2, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToPositiveInfAVX2(dst *num.Float8E5M2, x *float32, count int)

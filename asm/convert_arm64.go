@@ -60,6 +60,18 @@ func ConvertF32U32ToNegativeInfNEON(dst *float32, x *uint32, count int)
 func ConvertF32U32ToPositiveInfNEON(dst *float32, x *uint32, count int)
 
 //go:noescape
+func ConvertF32I8ToNearestEvenNEON(dst *float32, x *int8, count int)
+
+//go:noescape
+func ConvertF32U8ToNearestEvenNEON(dst *float32, x *uint8, count int)
+
+//go:noescape
+func ConvertF32E4M3ToNearestEvenNEON(dst *float32, x *num.Float8E4M3, count int)
+
+//go:noescape
+func ConvertF32E5M2ToNearestEvenNEON(dst *float32, x *num.Float8E5M2, count int)
+
+//go:noescape
 func ConvertF64F32ToNearestEvenNEON(dst *float64, x *float32, count int)
 
 //go:noescape
@@ -238,3 +250,75 @@ func ConvertU64F64ToNegativeInfNEON(dst *uint64, x *float64, count int)
 
 //go:noescape
 func ConvertU64F64ToPositiveInfNEON(dst *uint64, x *float64, count int)
+
+//go:noescape
+func ConvertI8F32ToNearestEvenNEON(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F32ToZeroNEON(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F32ToNegativeInfNEON(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F32ToPositiveInfNEON(dst *int8, x *float32, count int)
+
+//go:noescape
+func ConvertI8F64ToNearestEvenNEON(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertI8F64ToZeroNEON(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertI8F64ToNegativeInfNEON(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertI8F64ToPositiveInfNEON(dst *int8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F32ToNearestEvenNEON(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F32ToZeroNEON(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F32ToNegativeInfNEON(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F32ToPositiveInfNEON(dst *uint8, x *float32, count int)
+
+//go:noescape
+func ConvertU8F64ToNearestEvenNEON(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F64ToZeroNEON(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F64ToNegativeInfNEON(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertU8F64ToPositiveInfNEON(dst *uint8, x *float64, count int)
+
+//go:noescape
+func ConvertE4M3F32ToNearestEvenNEON(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE4M3F32ToZeroNEON(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE4M3F32ToNegativeInfNEON(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE4M3F32ToPositiveInfNEON(dst *num.Float8E4M3, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToNearestEvenNEON(dst *num.Float8E5M2, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToZeroNEON(dst *num.Float8E5M2, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToNegativeInfNEON(dst *num.Float8E5M2, x *float32, count int)
+
+//go:noescape
+func ConvertE5M2F32ToPositiveInfNEON(dst *num.Float8E5M2, x *float32, count int)

@@ -2714,6 +2714,472 @@ AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000);
 #undef AT
 GLOBL ConvertF32U32ToPositiveInf<>(SB), RODATA|NOPTR, $96
 
+TEXT ·ConvertF32I8ToNearestEvenNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertF32I8ToNearestEven<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+block:
+	FMOVS 0(R5), F0
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	FMOVS 4(R5), F1
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	FMOVS 8(R5), F2
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	FMOVS 12(R5), F3
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $16, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<0, R5, R13
+	MOVB 0(R13), R14
+	ADD R2<<0, R3, R13
+	MOVB R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVS 0(R5), F0
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $4, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertF32I8ToNearestEven<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001)
+#undef AT
+GLOBL ConvertF32I8ToNearestEven<>(SB), RODATA|NOPTR, $16
+
+TEXT ·ConvertF32U8ToNearestEvenNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertF32U8ToNearestEven<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+block:
+	FMOVS 0(R5), F0
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVS 4(R5), F1
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVS 8(R5), F2
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVS 12(R5), F3
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $16, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<0, R5, R13
+	MOVB 0(R13), R14
+	ADD R2<<0, R3, R13
+	MOVB R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVS 0(R5), F0
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $4, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertF32U8ToNearestEven<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001)
+#undef AT
+GLOBL ConvertF32U8ToNearestEven<>(SB), RODATA|NOPTR, $16
+
+TEXT ·ConvertF32E4M3ToNearestEvenNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertF32E4M3ToNearestEven<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+block:
+	FMOVS 0(R5), F0
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVS 4(R5), F1
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVS 8(R5), F2
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVS 12(R5), F3
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
+	WORD $0x4f275421 // shl v1.4s, v1.4s, #7
+	WORD $0x4f275442 // shl v2.4s, v2.4s, #7
+	WORD $0x4f275463 // shl v3.4s, v3.4s, #7
+	WORD $0x4e3a1c04 // and v4.16b, v0.16b, v26.16b
+	WORD $0x4e3a1c25 // and v5.16b, v1.16b, v26.16b
+	WORD $0x4e3a1c46 // and v6.16b, v2.16b, v26.16b
+	WORD $0x4e3a1c67 // and v7.16b, v3.16b, v26.16b
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6eb8e484 // fcmgt v4.4s, v4.4s, v24.4s
+	WORD $0x6eb8e4a5 // fcmgt v5.4s, v5.4s, v24.4s
+	WORD $0x6eb8e4c6 // fcmgt v6.4s, v6.4s, v24.4s
+	WORD $0x6eb8e4e7 // fcmgt v7.4s, v7.4s, v24.4s
+	WORD $0x6ea41f60 // bit v0.16b, v27.16b, v4.16b
+	WORD $0x6ea51f61 // bit v1.16b, v27.16b, v5.16b
+	WORD $0x6ea61f62 // bit v2.16b, v27.16b, v6.16b
+	WORD $0x6ea71f63 // bit v3.16b, v27.16b, v7.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
+	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $16, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<0, R5, R13
+	MOVB 0(R13), R14
+	ADD R2<<0, R3, R13
+	MOVB R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVS 0(R5), F0
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
+	FMOVQ 16(R12), F1
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ 32(R12), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 48(R12), F2
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $4, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertF32E4M3ToNearestEven<>+offset(SB)/8, $word
+AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x400000004000); AT(24,0x400000004000)
+AT(32,0x4380000043800000); AT(40,0x4380000043800000); AT(48,0x43e0000043e00000); AT(56,0x43e0000043e00000)
+AT(64,0x100000001); AT(72,0x100000001)
+#undef AT
+GLOBL ConvertF32E4M3ToNearestEven<>(SB), RODATA|NOPTR, $80
+
+TEXT ·ConvertF32E5M2ToNearestEvenNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertF32E5M2ToNearestEven<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+block:
+	FMOVS 0(R5), F0
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVS 4(R5), F1
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVS 8(R5), F2
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVS 12(R5), F3
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f285400 // shl v0.4s, v0.4s, #8
+	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
+	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $16, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<0, R5, R13
+	MOVB 0(R13), R14
+	ADD R2<<0, R3, R13
+	MOVB R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVS 0(R5), F0
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f285400 // shl v0.4s, v0.4s, #8
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $4, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertF32E5M2ToNearestEven<>+offset(SB)/8, $word
+AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
+#undef AT
+GLOBL ConvertF32E5M2ToNearestEven<>(SB), RODATA|NOPTR, $32
+
 TEXT ·ConvertF64F32ToNearestEvenNEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
@@ -11428,3 +11894,4079 @@ AT(32,0xc3e0000000000000); AT(40,0xc3e0000000000000); AT(48,0x8000000000000000);
 AT(64,0x7fffffffffffffff); AT(72,0x7fffffffffffffff); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
 #undef AT
 GLOBL ConvertU64F64ToPositiveInf<>(SB), RODATA|NOPTR, $96
+
+TEXT ·ConvertI8F32ToNearestEvenNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertI8F32ToNearestEven<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	WORD $0x4e218821 // frintn v1.4s, v1.4s
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	WORD $0x4e218863 // frintn v3.4s, v3.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertI8F32ToNearestEven<>+offset(SB)/8, $word
+AT(0,0xc3000000c3000000); AT(8,0xc3000000c3000000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertI8F32ToNearestEven<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ConvertI8F32ToZeroNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertI8F32ToZero<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x4ea19821 // frintz v1.4s, v1.4s
+	WORD $0x4ea19842 // frintz v2.4s, v2.4s
+	WORD $0x4ea19863 // frintz v3.4s, v3.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertI8F32ToZero<>+offset(SB)/8, $word
+AT(0,0xc3000000c3000000); AT(8,0xc3000000c3000000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertI8F32ToZero<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ConvertI8F32ToNegativeInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertI8F32ToNegativeInf<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertI8F32ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0xc3000000c3000000); AT(8,0xc3000000c3000000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertI8F32ToNegativeInf<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ConvertI8F32ToPositiveInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertI8F32ToPositiveInf<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	WORD $0x4ea18821 // frintp v1.4s, v1.4s
+	WORD $0x4ea18842 // frintp v2.4s, v2.4s
+	WORD $0x4ea18863 // frintp v3.4s, v3.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertI8F32ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0xc3000000c3000000); AT(8,0xc3000000c3000000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertI8F32ToPositiveInf<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ConvertI8F64ToNearestEvenNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertI8F64ToNearestEven<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	WORD $0x4e618821 // frintn v1.2d, v1.2d
+	WORD $0x4e618842 // frintn v2.2d, v2.2d
+	WORD $0x4e618863 // frintn v3.2d, v3.2d
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.S4, V4.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	VUZP1 V5.S4, V5.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 2(R4)
+	VUZP1 V6.S4, V6.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 4(R4)
+	VUZP1 V7.S4, V7.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 6(R4)
+next:
+	ADD $8, R4, R4
+	ADD $64, R5, R5
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $2, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	SUB $2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertI8F64ToNearestEven<>+offset(SB)/8, $word
+AT(0,0xc060000000000000); AT(8,0xc060000000000000); AT(16,0x405fc00000000000); AT(24,0x405fc00000000000)
+AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+#undef AT
+GLOBL ConvertI8F64ToNearestEven<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ConvertI8F64ToZeroNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertI8F64ToZero<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	WORD $0x4ee19842 // frintz v2.2d, v2.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.S4, V4.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	VUZP1 V5.S4, V5.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 2(R4)
+	VUZP1 V6.S4, V6.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 4(R4)
+	VUZP1 V7.S4, V7.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 6(R4)
+next:
+	ADD $8, R4, R4
+	ADD $64, R5, R5
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $2, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	SUB $2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertI8F64ToZero<>+offset(SB)/8, $word
+AT(0,0xc060000000000000); AT(8,0xc060000000000000); AT(16,0x405fc00000000000); AT(24,0x405fc00000000000)
+AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+#undef AT
+GLOBL ConvertI8F64ToZero<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ConvertI8F64ToNegativeInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertI8F64ToNegativeInf<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	WORD $0x4e619863 // frintm v3.2d, v3.2d
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.S4, V4.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	VUZP1 V5.S4, V5.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 2(R4)
+	VUZP1 V6.S4, V6.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 4(R4)
+	VUZP1 V7.S4, V7.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 6(R4)
+next:
+	ADD $8, R4, R4
+	ADD $64, R5, R5
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $2, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	SUB $2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertI8F64ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0xc060000000000000); AT(8,0xc060000000000000); AT(16,0x405fc00000000000); AT(24,0x405fc00000000000)
+AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+#undef AT
+GLOBL ConvertI8F64ToNegativeInf<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ConvertI8F64ToPositiveInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertI8F64ToPositiveInf<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	WORD $0x4ee18821 // frintp v1.2d, v1.2d
+	WORD $0x4ee18842 // frintp v2.2d, v2.2d
+	WORD $0x4ee18863 // frintp v3.2d, v3.2d
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.S4, V4.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	VUZP1 V5.S4, V5.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 2(R4)
+	VUZP1 V6.S4, V6.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 4(R4)
+	VUZP1 V7.S4, V7.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 6(R4)
+next:
+	ADD $8, R4, R4
+	ADD $64, R5, R5
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $2, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	SUB $2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertI8F64ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0xc060000000000000); AT(8,0xc060000000000000); AT(16,0x405fc00000000000); AT(24,0x405fc00000000000)
+AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+#undef AT
+GLOBL ConvertI8F64ToPositiveInf<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ConvertU8F32ToNearestEvenNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertU8F32ToNearestEven<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 0(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	WORD $0x4e218821 // frintn v1.4s, v1.4s
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	WORD $0x4e218863 // frintn v3.4s, v3.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertU8F32ToNearestEven<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x437f0000437f0000); AT(24,0x437f0000437f0000)
+AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertU8F32ToNearestEven<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ConvertU8F32ToZeroNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertU8F32ToZero<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 0(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x4ea19821 // frintz v1.4s, v1.4s
+	WORD $0x4ea19842 // frintz v2.4s, v2.4s
+	WORD $0x4ea19863 // frintz v3.4s, v3.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertU8F32ToZero<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x437f0000437f0000); AT(24,0x437f0000437f0000)
+AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertU8F32ToZero<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ConvertU8F32ToNegativeInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertU8F32ToNegativeInf<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 0(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertU8F32ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x437f0000437f0000); AT(24,0x437f0000437f0000)
+AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertU8F32ToNegativeInf<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ConvertU8F32ToPositiveInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertU8F32ToPositiveInf<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 0(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	WORD $0x4ea18821 // frintp v1.4s, v1.4s
+	WORD $0x4ea18842 // frintp v2.4s, v2.4s
+	WORD $0x4ea18863 // frintp v3.4s, v3.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertU8F32ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x437f0000437f0000); AT(24,0x437f0000437f0000)
+AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertU8F32ToPositiveInf<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ConvertU8F64ToNearestEvenNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertU8F64ToNearestEven<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 0(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	WORD $0x4e618821 // frintn v1.2d, v1.2d
+	WORD $0x4e618842 // frintn v2.2d, v2.2d
+	WORD $0x4e618863 // frintn v3.2d, v3.2d
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.S4, V4.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	VUZP1 V5.S4, V5.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 2(R4)
+	VUZP1 V6.S4, V6.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 4(R4)
+	VUZP1 V7.S4, V7.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 6(R4)
+next:
+	ADD $8, R4, R4
+	ADD $64, R5, R5
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $2, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	SUB $2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertU8F64ToNearestEven<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x406fe00000000000); AT(24,0x406fe00000000000)
+AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
+#undef AT
+GLOBL ConvertU8F64ToNearestEven<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ConvertU8F64ToZeroNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertU8F64ToZero<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 0(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	WORD $0x4ee19842 // frintz v2.2d, v2.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.S4, V4.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	VUZP1 V5.S4, V5.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 2(R4)
+	VUZP1 V6.S4, V6.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 4(R4)
+	VUZP1 V7.S4, V7.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 6(R4)
+next:
+	ADD $8, R4, R4
+	ADD $64, R5, R5
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $2, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	SUB $2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertU8F64ToZero<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x406fe00000000000); AT(24,0x406fe00000000000)
+AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
+#undef AT
+GLOBL ConvertU8F64ToZero<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ConvertU8F64ToNegativeInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertU8F64ToNegativeInf<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 0(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	WORD $0x4e619863 // frintm v3.2d, v3.2d
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.S4, V4.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	VUZP1 V5.S4, V5.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 2(R4)
+	VUZP1 V6.S4, V6.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 4(R4)
+	VUZP1 V7.S4, V7.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 6(R4)
+next:
+	ADD $8, R4, R4
+	ADD $64, R5, R5
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $2, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	SUB $2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertU8F64ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x406fe00000000000); AT(24,0x406fe00000000000)
+AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
+#undef AT
+GLOBL ConvertU8F64ToNegativeInf<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ConvertU8F64ToPositiveInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertU8F64ToPositiveInf<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 0(R12), F25
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	WORD $0x4ee18821 // frintp v1.2d, v1.2d
+	WORD $0x4ee18842 // frintp v2.2d, v2.2d
+	WORD $0x4ee18863 // frintp v3.2d, v3.2d
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
+	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
+	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
+	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
+	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
+	VUZP1 V4.S4, V4.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	VUZP1 V5.S4, V5.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 2(R4)
+	VUZP1 V6.S4, V6.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 4(R4)
+	VUZP1 V7.S4, V7.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 6(R4)
+next:
+	ADD $8, R4, R4
+	ADD $64, R5, R5
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $2, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	SUB $2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertU8F64ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x406fe00000000000); AT(24,0x406fe00000000000)
+AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
+#undef AT
+GLOBL ConvertU8F64ToPositiveInf<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ConvertE4M3F32ToNearestEvenNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertE4M3F32ToNearestEven<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 64(R12), F22
+	FMOVQ 80(R12), F21
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
+	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
+	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
+	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
+	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
+	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
+	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
+	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
+	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
+	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
+	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
+	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
+	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	WORD $0x4eb8850c // add v12.4s, v8.4s, v24.4s
+	WORD $0x4eb8852d // add v13.4s, v9.4s, v24.4s
+	WORD $0x4eb8854e // add v14.4s, v10.4s, v24.4s
+	WORD $0x4eb8856f // add v15.4s, v11.4s, v24.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
+	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
+	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
+	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
+	WORD $0x6eb78508 // sub v8.4s, v8.4s, v23.4s
+	WORD $0x6eb78529 // sub v9.4s, v9.4s, v23.4s
+	WORD $0x6eb7854a // sub v10.4s, v10.4s, v23.4s
+	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
+	WORD $0x6f2c0508 // ushr v8.4s, v8.4s, #20
+	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
+	WORD $0x6f2c054a // ushr v10.4s, v10.4s, #20
+	WORD $0x6f2c056b // ushr v11.4s, v11.4s, #20
+	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
+	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
+	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
+	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
+	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
+	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
+	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	WORD $0x6ee81ea0 // bif v0.16b, v21.16b, v8.16b
+	WORD $0x6ee91ea1 // bif v1.16b, v21.16b, v9.16b
+	WORD $0x6eea1ea2 // bif v2.16b, v21.16b, v10.16b
+	WORD $0x6eeb1ea3 // bif v3.16b, v21.16b, v11.16b
+	VUZP1 V0.H8, V0.H8, V4.H8
+	VUZP1 V4.B16, V4.B16, V4.B16
+	FMOVS F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 96(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	FMOVQ 64(R12), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ 80(R12), F1
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertE4M3F32ToNearestEven<>+offset(SB)/8, $word
+AT(0,0x43e0000043e00000); AT(8,0x43e0000043e00000); AT(16,0x3c8000003c800000); AT(24,0x3c8000003c800000)
+AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa0000000a000000); AT(56,0xa0000000a000000)
+AT(64,0x8000000080); AT(72,0x8000000080); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertE4M3F32ToNearestEven<>(SB), RODATA|NOPTR, $112
+
+TEXT ·ConvertE4M3F32ToZeroNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertE4M3F32ToZero<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
+	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
+	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
+	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
+	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
+	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
+	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
+	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
+	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
+	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
+	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 48(R12), F12
+	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
+	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
+	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
+	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
+	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
+	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
+	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
+	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
+	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
+	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
+	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
+	FMOVQ 16(R12), F24
+	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
+	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
+	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
+	WORD $0x6f2c0508 // ushr v8.4s, v8.4s, #20
+	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
+	WORD $0x6f2c054a // ushr v10.4s, v10.4s, #20
+	WORD $0x6f2c056b // ushr v11.4s, v11.4s, #20
+	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
+	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
+	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
+	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
+	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
+	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
+	FMOVQ 64(R12), F12
+	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
+	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
+	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
+	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
+	WORD $0x6ea41da8 // bit v8.16b, v13.16b, v4.16b
+	WORD $0x6ea51dc9 // bit v9.16b, v14.16b, v5.16b
+	WORD $0x6ea61dea // bit v10.16b, v15.16b, v6.16b
+	WORD $0x6ea71d8b // bit v11.16b, v12.16b, v7.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
+	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
+	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
+	FMOVQ 80(R12), F12
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
+	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
+	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
+	FMOVQ 96(R12), F8
+	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
+	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
+	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	VUZP1 V0.H8, V0.H8, V3.H8
+	VUZP1 V3.B16, V3.B16, V3.B16
+	FMOVS F3, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V8.H8, V8.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	FMOVQ 64(R12), F3
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	FMOVQ 80(R12), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ 96(R12), F1
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertE4M3F32ToZero<>+offset(SB)/8, $word
+AT(0,0x43e0000043e00000); AT(8,0x43e0000043e00000); AT(16,0x3c8000003c800000); AT(24,0x3c8000003c800000)
+AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa0000000a000000); AT(56,0xa0000000a000000)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x8000000080); AT(88,0x8000000080)
+AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertE4M3F32ToZero<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ConvertE4M3F32ToNegativeInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertE4M3F32ToNegativeInf<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
+	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
+	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
+	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
+	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
+	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
+	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
+	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
+	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
+	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
+	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 48(R12), F12
+	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
+	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
+	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
+	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
+	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
+	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
+	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
+	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
+	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
+	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
+	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
+	FMOVQ 16(R12), F24
+	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
+	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
+	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
+	WORD $0x6f2c0508 // ushr v8.4s, v8.4s, #20
+	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
+	WORD $0x6f2c054a // ushr v10.4s, v10.4s, #20
+	WORD $0x6f2c056b // ushr v11.4s, v11.4s, #20
+	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
+	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
+	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	FMOVQ 64(R12), F16
+	WORD $0x4ea03611 // cmgt v17.4s, v16.4s, v0.4s
+	WORD $0x4ea13612 // cmgt v18.4s, v16.4s, v1.4s
+	WORD $0x4ea23613 // cmgt v19.4s, v16.4s, v2.4s
+	WORD $0x4ea33610 // cmgt v16.4s, v16.4s, v3.4s
+	WORD $0x6eade494 // fcmgt v20.4s, v4.4s, v13.4s
+	WORD $0x6eaee4b5 // fcmgt v21.4s, v5.4s, v14.4s
+	WORD $0x6eafe4d6 // fcmgt v22.4s, v6.4s, v15.4s
+	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
+	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
+	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
+	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
+	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
+	FMOVQ 80(R12), F12
+	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
+	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
+	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
+	WORD $0x6eac8578 // sub v24.4s, v11.4s, v12.4s
+	WORD $0x6ee41d0d // bif v13.16b, v8.16b, v4.16b
+	WORD $0x6ee51d2e // bif v14.16b, v9.16b, v5.16b
+	WORD $0x6ee61d4f // bif v15.16b, v10.16b, v6.16b
+	WORD $0x6ee71d78 // bif v24.16b, v11.16b, v7.16b
+	WORD $0x4eac8504 // add v4.4s, v8.4s, v12.4s
+	WORD $0x4eac8525 // add v5.4s, v9.4s, v12.4s
+	WORD $0x4eac8546 // add v6.4s, v10.4s, v12.4s
+	WORD $0x4eac8567 // add v7.4s, v11.4s, v12.4s
+	WORD $0x6eb41c88 // bit v8.16b, v4.16b, v20.16b
+	WORD $0x6eb51ca9 // bit v9.16b, v5.16b, v21.16b
+	WORD $0x6eb61cca // bit v10.16b, v6.16b, v22.16b
+	WORD $0x6eb71ceb // bit v11.16b, v7.16b, v23.16b
+	WORD $0x6eb11d0d // bit v13.16b, v8.16b, v17.16b
+	WORD $0x6eb21d2e // bit v14.16b, v9.16b, v18.16b
+	WORD $0x6eb31d4f // bit v15.16b, v10.16b, v19.16b
+	WORD $0x6eb01d78 // bit v24.16b, v11.16b, v16.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
+	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
+	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
+	FMOVQ 96(R12), F8
+	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4ea01da0 // orr v0.16b, v13.16b, v0.16b
+	WORD $0x4ea11dc1 // orr v1.16b, v14.16b, v1.16b
+	WORD $0x4ea21de2 // orr v2.16b, v15.16b, v2.16b
+	WORD $0x4ea31f03 // orr v3.16b, v24.16b, v3.16b
+	FMOVQ 112(R12), F8
+	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
+	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
+	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	VUZP1 V0.H8, V0.H8, V3.H8
+	VUZP1 V3.B16, V3.B16, V3.B16
+	FMOVS F3, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V8.H8, V8.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 128(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	FMOVQ 64(R12), F4
+	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea38426 // sub v6.4s, v1.4s, v3.4s
+	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
+	WORD $0x4ea38422 // add v2.4s, v1.4s, v3.4s
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x6ea41c26 // bit v6.16b, v1.16b, v4.16b
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	FMOVQ 96(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	FMOVQ 112(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertE4M3F32ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x43e0000043e00000); AT(8,0x43e0000043e00000); AT(16,0x3c8000003c800000); AT(24,0x3c8000003c800000)
+AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa0000000a000000); AT(56,0xa0000000a000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x100000001); AT(88,0x100000001)
+AT(96,0x8000000080); AT(104,0x8000000080); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
+AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertE4M3F32ToNegativeInf<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ConvertE4M3F32ToPositiveInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertE4M3F32ToPositiveInf<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
+	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
+	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
+	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
+	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
+	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
+	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
+	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
+	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
+	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
+	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 48(R12), F12
+	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
+	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
+	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
+	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
+	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
+	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
+	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
+	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
+	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
+	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
+	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
+	FMOVQ 16(R12), F24
+	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
+	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
+	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
+	WORD $0x6f2c0508 // ushr v8.4s, v8.4s, #20
+	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
+	WORD $0x6f2c054a // ushr v10.4s, v10.4s, #20
+	WORD $0x6f2c056b // ushr v11.4s, v11.4s, #20
+	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
+	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
+	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	FMOVQ 64(R12), F16
+	WORD $0x4ea03611 // cmgt v17.4s, v16.4s, v0.4s
+	WORD $0x4ea13612 // cmgt v18.4s, v16.4s, v1.4s
+	WORD $0x4ea23613 // cmgt v19.4s, v16.4s, v2.4s
+	WORD $0x4ea33610 // cmgt v16.4s, v16.4s, v3.4s
+	WORD $0x6eade494 // fcmgt v20.4s, v4.4s, v13.4s
+	WORD $0x6eaee4b5 // fcmgt v21.4s, v5.4s, v14.4s
+	WORD $0x6eafe4d6 // fcmgt v22.4s, v6.4s, v15.4s
+	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
+	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
+	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
+	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
+	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
+	FMOVQ 80(R12), F12
+	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
+	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
+	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
+	WORD $0x6eac8578 // sub v24.4s, v11.4s, v12.4s
+	WORD $0x6ee41d0d // bif v13.16b, v8.16b, v4.16b
+	WORD $0x6ee51d2e // bif v14.16b, v9.16b, v5.16b
+	WORD $0x6ee61d4f // bif v15.16b, v10.16b, v6.16b
+	WORD $0x6ee71d78 // bif v24.16b, v11.16b, v7.16b
+	WORD $0x4eac8504 // add v4.4s, v8.4s, v12.4s
+	WORD $0x4eac8525 // add v5.4s, v9.4s, v12.4s
+	WORD $0x4eac8546 // add v6.4s, v10.4s, v12.4s
+	WORD $0x4eac8567 // add v7.4s, v11.4s, v12.4s
+	WORD $0x6eb41c88 // bit v8.16b, v4.16b, v20.16b
+	WORD $0x6eb51ca9 // bit v9.16b, v5.16b, v21.16b
+	WORD $0x6eb61cca // bit v10.16b, v6.16b, v22.16b
+	WORD $0x6eb71ceb // bit v11.16b, v7.16b, v23.16b
+	WORD $0x6eb11da8 // bit v8.16b, v13.16b, v17.16b
+	WORD $0x6eb21dc9 // bit v9.16b, v14.16b, v18.16b
+	WORD $0x6eb31dea // bit v10.16b, v15.16b, v19.16b
+	WORD $0x6eb01f0b // bit v11.16b, v24.16b, v16.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
+	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
+	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
+	FMOVQ 96(R12), F12
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
+	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
+	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
+	FMOVQ 112(R12), F8
+	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
+	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
+	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	VUZP1 V0.H8, V0.H8, V3.H8
+	VUZP1 V3.B16, V3.B16, V3.B16
+	FMOVS F3, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V8.H8, V8.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 128(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	FMOVQ 64(R12), F4
+	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea38426 // sub v6.4s, v1.4s, v3.4s
+	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
+	WORD $0x4ea38422 // add v2.4s, v1.4s, v3.4s
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x6ea41cc1 // bit v1.16b, v6.16b, v4.16b
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	FMOVQ 96(R12), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ 112(R12), F1
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertE4M3F32ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x43e0000043e00000); AT(8,0x43e0000043e00000); AT(16,0x3c8000003c800000); AT(24,0x3c8000003c800000)
+AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa0000000a000000); AT(56,0xa0000000a000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x100000001); AT(88,0x100000001)
+AT(96,0x8000000080); AT(104,0x8000000080); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
+AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertE4M3F32ToPositiveInf<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ConvertE5M2F32ToNearestEvenNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertE5M2F32ToNearestEven<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 64(R12), F22
+	FMOVQ 80(R12), F21
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
+	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
+	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
+	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
+	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
+	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
+	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
+	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
+	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
+	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
+	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
+	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
+	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	WORD $0x4eb8850c // add v12.4s, v8.4s, v24.4s
+	WORD $0x4eb8852d // add v13.4s, v9.4s, v24.4s
+	WORD $0x4eb8854e // add v14.4s, v10.4s, v24.4s
+	WORD $0x4eb8856f // add v15.4s, v11.4s, v24.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
+	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
+	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
+	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
+	WORD $0x6eb78508 // sub v8.4s, v8.4s, v23.4s
+	WORD $0x6eb78529 // sub v9.4s, v9.4s, v23.4s
+	WORD $0x6eb7854a // sub v10.4s, v10.4s, v23.4s
+	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
+	WORD $0x6f2b0508 // ushr v8.4s, v8.4s, #21
+	WORD $0x6f2b0529 // ushr v9.4s, v9.4s, #21
+	WORD $0x6f2b054a // ushr v10.4s, v10.4s, #21
+	WORD $0x6f2b056b // ushr v11.4s, v11.4s, #21
+	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
+	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
+	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
+	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
+	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
+	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
+	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	WORD $0x6ee81ea0 // bif v0.16b, v21.16b, v8.16b
+	WORD $0x6ee91ea1 // bif v1.16b, v21.16b, v9.16b
+	WORD $0x6eea1ea2 // bif v2.16b, v21.16b, v10.16b
+	WORD $0x6eeb1ea3 // bif v3.16b, v21.16b, v11.16b
+	VUZP1 V0.H8, V0.H8, V4.H8
+	VUZP1 V4.B16, V4.B16, V4.B16
+	FMOVS F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 96(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x6f2b0421 // ushr v1.4s, v1.4s, #21
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	FMOVQ 64(R12), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ 80(R12), F1
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertE5M2F32ToNearestEven<>+offset(SB)/8, $word
+AT(0,0x4760000047600000); AT(8,0x4760000047600000); AT(16,0x3880000038800000); AT(24,0x3880000038800000)
+AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa8000000a800000); AT(56,0xa8000000a800000)
+AT(64,0x8000000080); AT(72,0x8000000080); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertE5M2F32ToNearestEven<>(SB), RODATA|NOPTR, $112
+
+TEXT ·ConvertE5M2F32ToZeroNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertE5M2F32ToZero<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
+	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
+	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
+	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
+	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
+	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
+	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
+	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
+	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
+	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
+	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 48(R12), F12
+	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
+	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
+	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
+	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
+	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
+	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
+	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
+	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
+	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
+	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
+	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
+	FMOVQ 16(R12), F24
+	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
+	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
+	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
+	WORD $0x6f2b0508 // ushr v8.4s, v8.4s, #21
+	WORD $0x6f2b0529 // ushr v9.4s, v9.4s, #21
+	WORD $0x6f2b054a // ushr v10.4s, v10.4s, #21
+	WORD $0x6f2b056b // ushr v11.4s, v11.4s, #21
+	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
+	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
+	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
+	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
+	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
+	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
+	FMOVQ 64(R12), F12
+	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
+	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
+	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
+	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
+	WORD $0x6ea41da8 // bit v8.16b, v13.16b, v4.16b
+	WORD $0x6ea51dc9 // bit v9.16b, v14.16b, v5.16b
+	WORD $0x6ea61dea // bit v10.16b, v15.16b, v6.16b
+	WORD $0x6ea71d8b // bit v11.16b, v12.16b, v7.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
+	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
+	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
+	FMOVQ 80(R12), F12
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
+	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
+	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
+	FMOVQ 96(R12), F8
+	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
+	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
+	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	VUZP1 V0.H8, V0.H8, V3.H8
+	VUZP1 V3.B16, V3.B16, V3.B16
+	FMOVS F3, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V8.H8, V8.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x6f2b0421 // ushr v1.4s, v1.4s, #21
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	FMOVQ 64(R12), F3
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	FMOVQ 80(R12), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ 96(R12), F1
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertE5M2F32ToZero<>+offset(SB)/8, $word
+AT(0,0x4760000047600000); AT(8,0x4760000047600000); AT(16,0x3880000038800000); AT(24,0x3880000038800000)
+AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa8000000a800000); AT(56,0xa8000000a800000)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x8000000080); AT(88,0x8000000080)
+AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertE5M2F32ToZero<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ConvertE5M2F32ToNegativeInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertE5M2F32ToNegativeInf<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
+	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
+	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
+	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
+	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
+	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
+	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
+	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
+	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
+	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
+	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 48(R12), F12
+	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
+	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
+	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
+	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
+	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
+	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
+	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
+	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
+	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
+	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
+	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
+	FMOVQ 16(R12), F24
+	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
+	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
+	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
+	WORD $0x6f2b0508 // ushr v8.4s, v8.4s, #21
+	WORD $0x6f2b0529 // ushr v9.4s, v9.4s, #21
+	WORD $0x6f2b054a // ushr v10.4s, v10.4s, #21
+	WORD $0x6f2b056b // ushr v11.4s, v11.4s, #21
+	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
+	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
+	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	FMOVQ 64(R12), F16
+	WORD $0x4ea03611 // cmgt v17.4s, v16.4s, v0.4s
+	WORD $0x4ea13612 // cmgt v18.4s, v16.4s, v1.4s
+	WORD $0x4ea23613 // cmgt v19.4s, v16.4s, v2.4s
+	WORD $0x4ea33610 // cmgt v16.4s, v16.4s, v3.4s
+	WORD $0x6eade494 // fcmgt v20.4s, v4.4s, v13.4s
+	WORD $0x6eaee4b5 // fcmgt v21.4s, v5.4s, v14.4s
+	WORD $0x6eafe4d6 // fcmgt v22.4s, v6.4s, v15.4s
+	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
+	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
+	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
+	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
+	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
+	FMOVQ 80(R12), F12
+	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
+	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
+	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
+	WORD $0x6eac8578 // sub v24.4s, v11.4s, v12.4s
+	WORD $0x6ee41d0d // bif v13.16b, v8.16b, v4.16b
+	WORD $0x6ee51d2e // bif v14.16b, v9.16b, v5.16b
+	WORD $0x6ee61d4f // bif v15.16b, v10.16b, v6.16b
+	WORD $0x6ee71d78 // bif v24.16b, v11.16b, v7.16b
+	WORD $0x4eac8504 // add v4.4s, v8.4s, v12.4s
+	WORD $0x4eac8525 // add v5.4s, v9.4s, v12.4s
+	WORD $0x4eac8546 // add v6.4s, v10.4s, v12.4s
+	WORD $0x4eac8567 // add v7.4s, v11.4s, v12.4s
+	WORD $0x6eb41c88 // bit v8.16b, v4.16b, v20.16b
+	WORD $0x6eb51ca9 // bit v9.16b, v5.16b, v21.16b
+	WORD $0x6eb61cca // bit v10.16b, v6.16b, v22.16b
+	WORD $0x6eb71ceb // bit v11.16b, v7.16b, v23.16b
+	WORD $0x6eb11d0d // bit v13.16b, v8.16b, v17.16b
+	WORD $0x6eb21d2e // bit v14.16b, v9.16b, v18.16b
+	WORD $0x6eb31d4f // bit v15.16b, v10.16b, v19.16b
+	WORD $0x6eb01d78 // bit v24.16b, v11.16b, v16.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
+	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
+	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
+	FMOVQ 96(R12), F8
+	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4ea01da0 // orr v0.16b, v13.16b, v0.16b
+	WORD $0x4ea11dc1 // orr v1.16b, v14.16b, v1.16b
+	WORD $0x4ea21de2 // orr v2.16b, v15.16b, v2.16b
+	WORD $0x4ea31f03 // orr v3.16b, v24.16b, v3.16b
+	FMOVQ 112(R12), F8
+	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
+	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
+	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	VUZP1 V0.H8, V0.H8, V3.H8
+	VUZP1 V3.B16, V3.B16, V3.B16
+	FMOVS F3, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V8.H8, V8.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 128(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x6f2b0421 // ushr v1.4s, v1.4s, #21
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	FMOVQ 64(R12), F4
+	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea38426 // sub v6.4s, v1.4s, v3.4s
+	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
+	WORD $0x4ea38422 // add v2.4s, v1.4s, v3.4s
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x6ea41c26 // bit v6.16b, v1.16b, v4.16b
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	FMOVQ 96(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	FMOVQ 112(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertE5M2F32ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x4760000047600000); AT(8,0x4760000047600000); AT(16,0x3880000038800000); AT(24,0x3880000038800000)
+AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa8000000a800000); AT(56,0xa8000000a800000)
+AT(64,0x0); AT(72,0x0); AT(80,0x100000001); AT(88,0x100000001)
+AT(96,0x8000000080); AT(104,0x8000000080); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
+AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertE5M2F32ToNegativeInf<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ConvertE5M2F32ToPositiveInfNEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ConvertE5M2F32ToPositiveInf<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
+	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
+	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
+	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
+	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
+	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
+	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
+	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
+	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
+	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
+	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
+	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
+	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 48(R12), F12
+	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
+	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
+	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
+	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
+	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
+	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
+	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
+	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
+	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
+	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
+	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
+	FMOVQ 16(R12), F24
+	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
+	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
+	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
+	WORD $0x6f2b0508 // ushr v8.4s, v8.4s, #21
+	WORD $0x6f2b0529 // ushr v9.4s, v9.4s, #21
+	WORD $0x6f2b054a // ushr v10.4s, v10.4s, #21
+	WORD $0x6f2b056b // ushr v11.4s, v11.4s, #21
+	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
+	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
+	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	FMOVQ 64(R12), F16
+	WORD $0x4ea03611 // cmgt v17.4s, v16.4s, v0.4s
+	WORD $0x4ea13612 // cmgt v18.4s, v16.4s, v1.4s
+	WORD $0x4ea23613 // cmgt v19.4s, v16.4s, v2.4s
+	WORD $0x4ea33610 // cmgt v16.4s, v16.4s, v3.4s
+	WORD $0x6eade494 // fcmgt v20.4s, v4.4s, v13.4s
+	WORD $0x6eaee4b5 // fcmgt v21.4s, v5.4s, v14.4s
+	WORD $0x6eafe4d6 // fcmgt v22.4s, v6.4s, v15.4s
+	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
+	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
+	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
+	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
+	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
+	FMOVQ 80(R12), F12
+	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
+	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
+	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
+	WORD $0x6eac8578 // sub v24.4s, v11.4s, v12.4s
+	WORD $0x6ee41d0d // bif v13.16b, v8.16b, v4.16b
+	WORD $0x6ee51d2e // bif v14.16b, v9.16b, v5.16b
+	WORD $0x6ee61d4f // bif v15.16b, v10.16b, v6.16b
+	WORD $0x6ee71d78 // bif v24.16b, v11.16b, v7.16b
+	WORD $0x4eac8504 // add v4.4s, v8.4s, v12.4s
+	WORD $0x4eac8525 // add v5.4s, v9.4s, v12.4s
+	WORD $0x4eac8546 // add v6.4s, v10.4s, v12.4s
+	WORD $0x4eac8567 // add v7.4s, v11.4s, v12.4s
+	WORD $0x6eb41c88 // bit v8.16b, v4.16b, v20.16b
+	WORD $0x6eb51ca9 // bit v9.16b, v5.16b, v21.16b
+	WORD $0x6eb61cca // bit v10.16b, v6.16b, v22.16b
+	WORD $0x6eb71ceb // bit v11.16b, v7.16b, v23.16b
+	WORD $0x6eb11da8 // bit v8.16b, v13.16b, v17.16b
+	WORD $0x6eb21dc9 // bit v9.16b, v14.16b, v18.16b
+	WORD $0x6eb31dea // bit v10.16b, v15.16b, v19.16b
+	WORD $0x6eb01f0b // bit v11.16b, v24.16b, v16.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
+	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
+	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
+	FMOVQ 96(R12), F12
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
+	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
+	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
+	FMOVQ 112(R12), F8
+	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
+	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
+	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	VUZP1 V0.H8, V0.H8, V3.H8
+	VUZP1 V3.B16, V3.B16, V3.B16
+	FMOVS F3, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V8.H8, V8.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+next:
+	ADD $16, R4, R4
+	ADD $64, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 128(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x6f2b0421 // ushr v1.4s, v1.4s, #21
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	FMOVQ 64(R12), F4
+	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea38426 // sub v6.4s, v1.4s, v3.4s
+	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
+	WORD $0x4ea38422 // add v2.4s, v1.4s, v3.4s
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x6ea41cc1 // bit v1.16b, v6.16b, v4.16b
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	FMOVQ 96(R12), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ 112(R12), F1
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA ConvertE5M2F32ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x4760000047600000); AT(8,0x4760000047600000); AT(16,0x3880000038800000); AT(24,0x3880000038800000)
+AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa8000000a800000); AT(56,0xa8000000a800000)
+AT(64,0x0); AT(72,0x0); AT(80,0x100000001); AT(88,0x100000001)
+AT(96,0x8000000080); AT(104,0x8000000080); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
+AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
+#undef AT
+GLOBL ConvertE5M2F32ToPositiveInf<>(SB), RODATA|NOPTR, $144

@@ -4,6 +4,10 @@
 
 package asm
 
+import (
+	"github.com/devmath-go/devmath/num"
+)
+
 //go:noescape
 func AddScalarF32AVX512(dst, x, c *float32, count int)
 
@@ -15,6 +19,18 @@ func AddScalarF64AVX512(dst, x, c *float64, count int)
 
 //go:noescape
 func AddScalarF64AVX2(dst, x, c *float64, count int)
+
+//go:noescape
+func AddScalarF16AVX512(dst, x, c *num.Float16, count int)
+
+//go:noescape
+func AddScalarF16AVX2(dst, x, c *num.Float16, count int)
+
+//go:noescape
+func AddScalarBF16AVX512(dst, x, c *num.BFloat16, count int)
+
+//go:noescape
+func AddScalarBF16AVX2(dst, x, c *num.BFloat16, count int)
 
 //go:noescape
 func DivScalarF32AVX512(dst, x, c *float32, count int)
@@ -29,6 +45,18 @@ func DivScalarF64AVX512(dst, x, c *float64, count int)
 func DivScalarF64AVX2(dst, x, c *float64, count int)
 
 //go:noescape
+func DivScalarF16AVX512(dst, x, c *num.Float16, count int)
+
+//go:noescape
+func DivScalarF16AVX2(dst, x, c *num.Float16, count int)
+
+//go:noescape
+func DivScalarBF16AVX512(dst, x, c *num.BFloat16, count int)
+
+//go:noescape
+func DivScalarBF16AVX2(dst, x, c *num.BFloat16, count int)
+
+//go:noescape
 func MulScalarF32AVX512(dst, x, c *float32, count int)
 
 //go:noescape
@@ -39,3 +67,15 @@ func MulScalarF64AVX512(dst, x, c *float64, count int)
 
 //go:noescape
 func MulScalarF64AVX2(dst, x, c *float64, count int)
+
+//go:noescape
+func MulScalarF16AVX512(dst, x, c *num.Float16, count int)
+
+//go:noescape
+func MulScalarF16AVX2(dst, x, c *num.Float16, count int)
+
+//go:noescape
+func MulScalarBF16AVX512(dst, x, c *num.BFloat16, count int)
+
+//go:noescape
+func MulScalarBF16AVX2(dst, x, c *num.BFloat16, count int)

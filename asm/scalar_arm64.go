@@ -4,11 +4,21 @@
 
 package asm
 
+import (
+	"github.com/devmath-go/devmath/num"
+)
+
 //go:noescape
 func AddScalarF32NEON(dst, x, c *float32, count int)
 
 //go:noescape
 func AddScalarF64NEON(dst, x, c *float64, count int)
+
+//go:noescape
+func AddScalarF16NEON(dst, x, c *num.Float16, count int)
+
+//go:noescape
+func AddScalarBF16NEON(dst, x, c *num.BFloat16, count int)
 
 //go:noescape
 func DivScalarF32NEON(dst, x, c *float32, count int)
@@ -17,7 +27,19 @@ func DivScalarF32NEON(dst, x, c *float32, count int)
 func DivScalarF64NEON(dst, x, c *float64, count int)
 
 //go:noescape
+func DivScalarF16NEON(dst, x, c *num.Float16, count int)
+
+//go:noescape
+func DivScalarBF16NEON(dst, x, c *num.BFloat16, count int)
+
+//go:noescape
 func MulScalarF32NEON(dst, x, c *float32, count int)
 
 //go:noescape
 func MulScalarF64NEON(dst, x, c *float64, count int)
+
+//go:noescape
+func MulScalarF16NEON(dst, x, c *num.Float16, count int)
+
+//go:noescape
+func MulScalarBF16NEON(dst, x, c *num.BFloat16, count int)

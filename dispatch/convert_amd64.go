@@ -304,6 +304,74 @@ func ConvertF32U32ToPositiveInf(dst *float32, x *uint32, count int) {
 	}
 }
 
+func ConvertF32I8ToNearestEven(dst *float32, x *int8, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertF32I8ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32I8ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32I8ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32I8ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF32U8ToNearestEven(dst *float32, x *uint8, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertF32U8ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32U8ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32U8ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32U8ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF32E4M3ToNearestEven(dst *float32, x *num.Float8E4M3, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertF32E4M3ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32E4M3ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32E4M3ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32E4M3ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF32E5M2ToNearestEven(dst *float32, x *num.Float8E5M2, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertF32E5M2ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32E5M2ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32E5M2ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32E5M2ToNearestEvenSlice(dst, x, count)
+	}
+}
+
 func ConvertF64F32ToNearestEven(dst *float64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -1321,5 +1389,413 @@ func ConvertU64F64ToPositiveInf(dst *uint64, x *float64, count int) {
 		asm.ConvertU64F64ToPositiveInfAVX2(dst, x, count)
 	default:
 		portable.ConvertU64F64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI8F32ToNearestEven(dst *int8, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertI8F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI8F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI8F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertI8F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertI8F32ToZero(dst *int8, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertI8F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI8F32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI8F32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertI8F32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertI8F32ToNegativeInf(dst *int8, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertI8F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI8F32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI8F32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI8F32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI8F32ToPositiveInf(dst *int8, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertI8F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI8F32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI8F32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI8F32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI8F64ToNearestEven(dst *int8, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertI8F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI8F64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI8F64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertI8F64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertI8F64ToZero(dst *int8, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertI8F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI8F64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI8F64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertI8F64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertI8F64ToNegativeInf(dst *int8, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertI8F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI8F64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI8F64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI8F64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI8F64ToPositiveInf(dst *int8, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertI8F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI8F64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI8F64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI8F64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU8F32ToNearestEven(dst *uint8, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertU8F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU8F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU8F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertU8F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertU8F32ToZero(dst *uint8, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertU8F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU8F32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU8F32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertU8F32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertU8F32ToNegativeInf(dst *uint8, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertU8F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU8F32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU8F32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU8F32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU8F32ToPositiveInf(dst *uint8, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertU8F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU8F32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU8F32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU8F32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU8F64ToNearestEven(dst *uint8, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertU8F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU8F64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU8F64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertU8F64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertU8F64ToZero(dst *uint8, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertU8F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU8F64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU8F64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertU8F64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertU8F64ToNegativeInf(dst *uint8, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertU8F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU8F64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU8F64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU8F64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU8F64ToPositiveInf(dst *uint8, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertU8F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU8F64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU8F64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU8F64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertE4M3F32ToNearestEven(dst *num.Float8E4M3, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertE4M3F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertE4M3F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertE4M3F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertE4M3F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertE4M3F32ToZero(dst *num.Float8E4M3, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertE4M3F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertE4M3F32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertE4M3F32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertE4M3F32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertE4M3F32ToNegativeInf(dst *num.Float8E4M3, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertE4M3F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertE4M3F32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertE4M3F32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertE4M3F32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertE4M3F32ToPositiveInf(dst *num.Float8E4M3, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertE4M3F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertE4M3F32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertE4M3F32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertE4M3F32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertE5M2F32ToNearestEven(dst *num.Float8E5M2, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertE5M2F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertE5M2F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertE5M2F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertE5M2F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertE5M2F32ToZero(dst *num.Float8E5M2, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertE5M2F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertE5M2F32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertE5M2F32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertE5M2F32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertE5M2F32ToNegativeInf(dst *num.Float8E5M2, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertE5M2F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertE5M2F32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertE5M2F32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertE5M2F32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertE5M2F32ToPositiveInf(dst *num.Float8E5M2, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ConvertE5M2F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertE5M2F32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertE5M2F32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertE5M2F32ToPositiveInfSlice(dst, x, count)
 	}
 }

@@ -77,6 +77,22 @@ func ConvertF32U32ToPositiveInf(dst *float32, x *uint32, count int) {
 	portable.ConvertF32U32ToPositiveInfSlice(dst, x, count)
 }
 
+func ConvertF32I8ToNearestEven(dst *float32, x *int8, count int) {
+	portable.ConvertF32I8ToNearestEvenSlice(dst, x, count)
+}
+
+func ConvertF32U8ToNearestEven(dst *float32, x *uint8, count int) {
+	portable.ConvertF32U8ToNearestEvenSlice(dst, x, count)
+}
+
+func ConvertF32E4M3ToNearestEven(dst *float32, x *num.Float8E4M3, count int) {
+	portable.ConvertF32E4M3ToNearestEvenSlice(dst, x, count)
+}
+
+func ConvertF32E5M2ToNearestEven(dst *float32, x *num.Float8E5M2, count int) {
+	portable.ConvertF32E5M2ToNearestEvenSlice(dst, x, count)
+}
+
 func ConvertF64F32ToNearestEven(dst *float64, x *float32, count int) {
 	portable.ConvertF64F32ToNearestEvenSlice(dst, x, count)
 }
@@ -315,4 +331,100 @@ func ConvertU64F64ToNegativeInf(dst *uint64, x *float64, count int) {
 
 func ConvertU64F64ToPositiveInf(dst *uint64, x *float64, count int) {
 	portable.ConvertU64F64ToPositiveInfSlice(dst, x, count)
+}
+
+func ConvertI8F32ToNearestEven(dst *int8, x *float32, count int) {
+	portable.ConvertI8F32ToNearestEvenSlice(dst, x, count)
+}
+
+func ConvertI8F32ToZero(dst *int8, x *float32, count int) {
+	portable.ConvertI8F32ToZeroSlice(dst, x, count)
+}
+
+func ConvertI8F32ToNegativeInf(dst *int8, x *float32, count int) {
+	portable.ConvertI8F32ToNegativeInfSlice(dst, x, count)
+}
+
+func ConvertI8F32ToPositiveInf(dst *int8, x *float32, count int) {
+	portable.ConvertI8F32ToPositiveInfSlice(dst, x, count)
+}
+
+func ConvertI8F64ToNearestEven(dst *int8, x *float64, count int) {
+	portable.ConvertI8F64ToNearestEvenSlice(dst, x, count)
+}
+
+func ConvertI8F64ToZero(dst *int8, x *float64, count int) {
+	portable.ConvertI8F64ToZeroSlice(dst, x, count)
+}
+
+func ConvertI8F64ToNegativeInf(dst *int8, x *float64, count int) {
+	portable.ConvertI8F64ToNegativeInfSlice(dst, x, count)
+}
+
+func ConvertI8F64ToPositiveInf(dst *int8, x *float64, count int) {
+	portable.ConvertI8F64ToPositiveInfSlice(dst, x, count)
+}
+
+func ConvertU8F32ToNearestEven(dst *uint8, x *float32, count int) {
+	portable.ConvertU8F32ToNearestEvenSlice(dst, x, count)
+}
+
+func ConvertU8F32ToZero(dst *uint8, x *float32, count int) {
+	portable.ConvertU8F32ToZeroSlice(dst, x, count)
+}
+
+func ConvertU8F32ToNegativeInf(dst *uint8, x *float32, count int) {
+	portable.ConvertU8F32ToNegativeInfSlice(dst, x, count)
+}
+
+func ConvertU8F32ToPositiveInf(dst *uint8, x *float32, count int) {
+	portable.ConvertU8F32ToPositiveInfSlice(dst, x, count)
+}
+
+func ConvertU8F64ToNearestEven(dst *uint8, x *float64, count int) {
+	portable.ConvertU8F64ToNearestEvenSlice(dst, x, count)
+}
+
+func ConvertU8F64ToZero(dst *uint8, x *float64, count int) {
+	portable.ConvertU8F64ToZeroSlice(dst, x, count)
+}
+
+func ConvertU8F64ToNegativeInf(dst *uint8, x *float64, count int) {
+	portable.ConvertU8F64ToNegativeInfSlice(dst, x, count)
+}
+
+func ConvertU8F64ToPositiveInf(dst *uint8, x *float64, count int) {
+	portable.ConvertU8F64ToPositiveInfSlice(dst, x, count)
+}
+
+func ConvertE4M3F32ToNearestEven(dst *num.Float8E4M3, x *float32, count int) {
+	portable.ConvertE4M3F32ToNearestEvenSlice(dst, x, count)
+}
+
+func ConvertE4M3F32ToZero(dst *num.Float8E4M3, x *float32, count int) {
+	portable.ConvertE4M3F32ToZeroSlice(dst, x, count)
+}
+
+func ConvertE4M3F32ToNegativeInf(dst *num.Float8E4M3, x *float32, count int) {
+	portable.ConvertE4M3F32ToNegativeInfSlice(dst, x, count)
+}
+
+func ConvertE4M3F32ToPositiveInf(dst *num.Float8E4M3, x *float32, count int) {
+	portable.ConvertE4M3F32ToPositiveInfSlice(dst, x, count)
+}
+
+func ConvertE5M2F32ToNearestEven(dst *num.Float8E5M2, x *float32, count int) {
+	portable.ConvertE5M2F32ToNearestEvenSlice(dst, x, count)
+}
+
+func ConvertE5M2F32ToZero(dst *num.Float8E5M2, x *float32, count int) {
+	portable.ConvertE5M2F32ToZeroSlice(dst, x, count)
+}
+
+func ConvertE5M2F32ToNegativeInf(dst *num.Float8E5M2, x *float32, count int) {
+	portable.ConvertE5M2F32ToNegativeInfSlice(dst, x, count)
+}
+
+func ConvertE5M2F32ToPositiveInf(dst *num.Float8E5M2, x *float32, count int) {
+	portable.ConvertE5M2F32ToPositiveInfSlice(dst, x, count)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/internal/kernels/race"
+	"github.com/devmath-go/devmath/num"
 )
 
 func AddScalarF32(dst, x *float32, c float32, count int) {
@@ -43,6 +44,40 @@ func AddScalarF64(dst, x *float64, c float64, count int) {
 		asm.AddScalarF64AVX2(dst, x, &c, count)
 	default:
 		portable.AddScalarF64Slice(dst, x, c, count)
+	}
+}
+
+func AddScalarF16(dst, x *num.Float16, c num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			AddScalarF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AddScalarF16AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.AddScalarF16AVX2(dst, x, &c, count)
+	default:
+		portable.AddScalarF16Slice(dst, x, c, count)
+	}
+}
+
+func AddScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			AddScalarBF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AddScalarBF16AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.AddScalarBF16AVX2(dst, x, &c, count)
+	default:
+		portable.AddScalarBF16Slice(dst, x, c, count)
 	}
 }
 
@@ -80,6 +115,40 @@ func DivScalarF64(dst, x *float64, c float64, count int) {
 	}
 }
 
+func DivScalarF16(dst, x *num.Float16, c num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			DivScalarF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DivScalarF16AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.DivScalarF16AVX2(dst, x, &c, count)
+	default:
+		portable.DivScalarF16Slice(dst, x, c, count)
+	}
+}
+
+func DivScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			DivScalarBF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DivScalarBF16AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.DivScalarBF16AVX2(dst, x, &c, count)
+	default:
+		portable.DivScalarBF16Slice(dst, x, c, count)
+	}
+}
+
 func MulScalarF32(dst, x *float32, c float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -111,5 +180,39 @@ func MulScalarF64(dst, x *float64, c float64, count int) {
 		asm.MulScalarF64AVX2(dst, x, &c, count)
 	default:
 		portable.MulScalarF64Slice(dst, x, c, count)
+	}
+}
+
+func MulScalarF16(dst, x *num.Float16, c num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			MulScalarF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MulScalarF16AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.MulScalarF16AVX2(dst, x, &c, count)
+	default:
+		portable.MulScalarF16Slice(dst, x, c, count)
+	}
+}
+
+func MulScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			MulScalarBF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MulScalarBF16AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.MulScalarBF16AVX2(dst, x, &c, count)
+	default:
+		portable.MulScalarBF16Slice(dst, x, c, count)
 	}
 }

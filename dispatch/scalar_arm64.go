@@ -10,6 +10,7 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/internal/kernels/race"
+	"github.com/devmath-go/devmath/num"
 )
 
 func AddScalarF32(dst, x *float32, c float32, count int) {
@@ -39,6 +40,36 @@ func AddScalarF64(dst, x *float64, c float64, count int) {
 		asm.AddScalarF64NEON(dst, x, &c, count)
 	default:
 		portable.AddScalarF64Slice(dst, x, c, count)
+	}
+}
+
+func AddScalarF16(dst, x *num.Float16, c num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			AddScalarF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddScalarF16NEON(dst, x, &c, count)
+	default:
+		portable.AddScalarF16Slice(dst, x, c, count)
+	}
+}
+
+func AddScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			AddScalarBF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddScalarBF16NEON(dst, x, &c, count)
+	default:
+		portable.AddScalarBF16Slice(dst, x, c, count)
 	}
 }
 
@@ -72,6 +103,36 @@ func DivScalarF64(dst, x *float64, c float64, count int) {
 	}
 }
 
+func DivScalarF16(dst, x *num.Float16, c num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			DivScalarF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivScalarF16NEON(dst, x, &c, count)
+	default:
+		portable.DivScalarF16Slice(dst, x, c, count)
+	}
+}
+
+func DivScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			DivScalarBF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivScalarBF16NEON(dst, x, &c, count)
+	default:
+		portable.DivScalarBF16Slice(dst, x, c, count)
+	}
+}
+
 func MulScalarF32(dst, x *float32, c float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -99,5 +160,35 @@ func MulScalarF64(dst, x *float64, c float64, count int) {
 		asm.MulScalarF64NEON(dst, x, &c, count)
 	default:
 		portable.MulScalarF64Slice(dst, x, c, count)
+	}
+}
+
+func MulScalarF16(dst, x *num.Float16, c num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			MulScalarF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulScalarF16NEON(dst, x, &c, count)
+	default:
+		portable.MulScalarF16Slice(dst, x, c, count)
+	}
+}
+
+func MulScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			MulScalarBF16(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulScalarBF16NEON(dst, x, &c, count)
+	default:
+		portable.MulScalarBF16Slice(dst, x, c, count)
 	}
 }

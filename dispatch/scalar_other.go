@@ -6,6 +6,7 @@ package dispatch
 
 import (
 	"github.com/devmath-go/devmath/internal/kernels/portable"
+	"github.com/devmath-go/devmath/num"
 )
 
 func AddScalarF32(dst, x *float32, c float32, count int) {
@@ -16,6 +17,14 @@ func AddScalarF64(dst, x *float64, c float64, count int) {
 	portable.AddScalarF64Slice(dst, x, c, count)
 }
 
+func AddScalarF16(dst, x *num.Float16, c num.Float16, count int) {
+	portable.AddScalarF16Slice(dst, x, c, count)
+}
+
+func AddScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
+	portable.AddScalarBF16Slice(dst, x, c, count)
+}
+
 func DivScalarF32(dst, x *float32, c float32, count int) {
 	portable.DivScalarF32Slice(dst, x, c, count)
 }
@@ -24,10 +33,26 @@ func DivScalarF64(dst, x *float64, c float64, count int) {
 	portable.DivScalarF64Slice(dst, x, c, count)
 }
 
+func DivScalarF16(dst, x *num.Float16, c num.Float16, count int) {
+	portable.DivScalarF16Slice(dst, x, c, count)
+}
+
+func DivScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
+	portable.DivScalarBF16Slice(dst, x, c, count)
+}
+
 func MulScalarF32(dst, x *float32, c float32, count int) {
 	portable.MulScalarF32Slice(dst, x, c, count)
 }
 
 func MulScalarF64(dst, x *float64, c float64, count int) {
 	portable.MulScalarF64Slice(dst, x, c, count)
+}
+
+func MulScalarF16(dst, x *num.Float16, c num.Float16, count int) {
+	portable.MulScalarF16Slice(dst, x, c, count)
+}
+
+func MulScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
+	portable.MulScalarBF16Slice(dst, x, c, count)
 }

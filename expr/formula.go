@@ -37,13 +37,13 @@ type Value struct {
 // An Operand is a [Value], or a constant, which takes the type that its place asks for.
 type Operand interface{ Value | Number }
 
-// Number is the types that a constant can be given as: all of Go's real numbers, and the 16-bit floats.
+// Number is the types that a constant can be given as: all of Go's real numbers, and the floats of package num.
 type Number interface {
-	num.Number | ~int | ~int8 | ~uint | ~uint8 | ~uintptr
+	num.Number | ~int | ~uint | ~uintptr
 }
 
-// Element is the types that a value can have. A uint8 is a [num.Class].
-type Element interface{ num.Number | ~bool | ~uint8 }
+// Element is the types that a value can have. A [num.Class] is a uint8.
+type Element interface{ num.Number | ~bool }
 
 // Input declares a slice with one value for each element.
 func Input[T Element](f *Formula, name string) Value {

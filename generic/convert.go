@@ -13,7 +13,9 @@ import (
 
 // Convert returns x, rounded once in the given mode.
 // At least one of the types must be floating-point. An integer result saturates. As in
-// CUDA, a NaN gives 0 as an integer of 16 or 32 bits, and the bits 1<<63 as one of 64.
+// CUDA, a NaN gives 0 as an integer of up to 32 bits, and the bits 1<<63 as one of 64.
+// An 8-bit float saturates too, in every mode and for infinities, and its NaN has the
+// bits 0x7F.
 func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	kindD := operand.KindOf[D]()
 	kindS := operand.KindOf[S]()
@@ -175,6 +177,66 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 			r0 := new(float32)
 			tiled.ConvertF32U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
 			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))
+			return operand.Cast[D](r0)
+		case num.ToZero:
+			r0 := portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))
+			return operand.Cast[D](r0)
+		case num.ToNegativeInf:
+			r0 := portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))
+			return operand.Cast[D](r0)
+		case num.ToPositiveInf:
+			r0 := portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))
+			return operand.Cast[D](r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))
+			return operand.Cast[D](r0)
+		case num.ToZero:
+			r0 := portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))
+			return operand.Cast[D](r0)
+		case num.ToNegativeInf:
+			r0 := portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))
+			return operand.Cast[D](r0)
+		case num.ToPositiveInf:
+			r0 := portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))
+			return operand.Cast[D](r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))
+			return operand.Cast[D](r0)
+		case num.ToZero:
+			r0 := portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))
+			return operand.Cast[D](r0)
+		case num.ToNegativeInf:
+			r0 := portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))
+			return operand.Cast[D](r0)
+		case num.ToPositiveInf:
+			r0 := portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))
+			return operand.Cast[D](r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))
+			return operand.Cast[D](r0)
+		case num.ToZero:
+			r0 := portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))
+			return operand.Cast[D](r0)
+		case num.ToNegativeInf:
+			r0 := portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))
+			return operand.Cast[D](r0)
+		case num.ToPositiveInf:
+			r0 := portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))
+			return operand.Cast[D](r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -341,6 +403,82 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 		case num.ToPositiveInf:
 			r0 := portable.ConvertF64U64ToPositiveInf(operand.Cast[uint64](x))
 			return operand.Cast[D](r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(float64)
+			tiled.ConvertF64I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(float64)
+			tiled.ConvertF64I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(float64)
+			tiled.ConvertF64I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(float64)
+			tiled.ConvertF64I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(float64)
+			tiled.ConvertF64U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(float64)
+			tiled.ConvertF64U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(float64)
+			tiled.ConvertF64U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(float64)
+			tiled.ConvertF64U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(float64)
+			tiled.ConvertF64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(float64)
+			tiled.ConvertF64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(float64)
+			tiled.ConvertF64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(float64)
+			tiled.ConvertF64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(float64)
+			tiled.ConvertF64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(float64)
+			tiled.ConvertF64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(float64)
+			tiled.ConvertF64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(float64)
+			tiled.ConvertF64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -526,6 +664,82 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 		case num.ToPositiveInf:
 			r0 := new(num.Float16)
 			tiled.ConvertF16U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float16)
+			tiled.ConvertF16I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float16)
+			tiled.ConvertF16I8ToZero(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float16)
+			tiled.ConvertF16I8ToNegativeInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float16)
+			tiled.ConvertF16I8ToPositiveInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float16)
+			tiled.ConvertF16U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float16)
+			tiled.ConvertF16U8ToZero(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float16)
+			tiled.ConvertF16U8ToNegativeInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float16)
+			tiled.ConvertF16U8ToPositiveInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float16)
+			tiled.ConvertF16E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float16)
+			tiled.ConvertF16E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float16)
+			tiled.ConvertF16E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float16)
+			tiled.ConvertF16E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float16)
+			tiled.ConvertF16E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float16)
+			tiled.ConvertF16E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float16)
+			tiled.ConvertF16E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float16)
+			tiled.ConvertF16E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
 			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
@@ -714,6 +928,82 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 			tiled.ConvertBF16U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
 			return operand.Cast[D](*r0)
 		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I8ToZero(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I8ToNegativeInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I8ToPositiveInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U8ToZero(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U8ToNegativeInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U8ToPositiveInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
@@ -780,6 +1070,44 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 		case num.ToPositiveInf:
 			r0 := new(int16)
 			tiled.ConvertI16BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(int16)
+			tiled.ConvertI16E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(int16)
+			tiled.ConvertI16E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(int16)
+			tiled.ConvertI16E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(int16)
+			tiled.ConvertI16E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(int16)
+			tiled.ConvertI16E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(int16)
+			tiled.ConvertI16E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(int16)
+			tiled.ConvertI16E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(int16)
+			tiled.ConvertI16E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
 			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
@@ -850,6 +1178,44 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 			tiled.ConvertU16BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
 			return operand.Cast[D](*r0)
 		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(uint16)
+			tiled.ConvertU16E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(uint16)
+			tiled.ConvertU16E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(uint16)
+			tiled.ConvertU16E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(uint16)
+			tiled.ConvertU16E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(uint16)
+			tiled.ConvertU16E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(uint16)
+			tiled.ConvertU16E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(uint16)
+			tiled.ConvertU16E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(uint16)
+			tiled.ConvertU16E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
@@ -918,6 +1284,44 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 			tiled.ConvertI32BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
 			return operand.Cast[D](*r0)
 		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(int32)
+			tiled.ConvertI32E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(int32)
+			tiled.ConvertI32E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(int32)
+			tiled.ConvertI32E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(int32)
+			tiled.ConvertI32E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(int32)
+			tiled.ConvertI32E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(int32)
+			tiled.ConvertI32E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(int32)
+			tiled.ConvertI32E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(int32)
+			tiled.ConvertI32E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
@@ -984,6 +1388,44 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 		case num.ToPositiveInf:
 			r0 := new(uint32)
 			tiled.ConvertU32BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(uint32)
+			tiled.ConvertU32E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(uint32)
+			tiled.ConvertU32E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(uint32)
+			tiled.ConvertU32E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(uint32)
+			tiled.ConvertU32E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(uint32)
+			tiled.ConvertU32E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(uint32)
+			tiled.ConvertU32E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(uint32)
+			tiled.ConvertU32E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(uint32)
+			tiled.ConvertU32E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
 			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
@@ -1058,6 +1500,44 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 			tiled.ConvertI64BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
 			return operand.Cast[D](*r0)
 		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(int64)
+			tiled.ConvertI64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(int64)
+			tiled.ConvertI64E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(int64)
+			tiled.ConvertI64E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(int64)
+			tiled.ConvertI64E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(int64)
+			tiled.ConvertI64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(int64)
+			tiled.ConvertI64E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(int64)
+			tiled.ConvertI64E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(int64)
+			tiled.ConvertI64E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
@@ -1128,6 +1608,780 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 		case num.ToPositiveInf:
 			r0 := new(uint64)
 			tiled.ConvertU64BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(uint64)
+			tiled.ConvertU64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(uint64)
+			tiled.ConvertU64E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(uint64)
+			tiled.ConvertU64E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(uint64)
+			tiled.ConvertU64E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(uint64)
+			tiled.ConvertU64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(uint64)
+			tiled.ConvertU64E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(uint64)
+			tiled.ConvertU64E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(uint64)
+			tiled.ConvertU64E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.ConvertI8F32ToNearestEven(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToZero:
+			r0 := portable.ConvertI8F32ToZero(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToNegativeInf:
+			r0 := portable.ConvertI8F32ToNegativeInf(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToPositiveInf:
+			r0 := portable.ConvertI8F32ToPositiveInf(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.ConvertI8F64ToNearestEven(operand.Cast[float64](x))
+			return operand.Cast[D](r0)
+		case num.ToZero:
+			r0 := portable.ConvertI8F64ToZero(operand.Cast[float64](x))
+			return operand.Cast[D](r0)
+		case num.ToNegativeInf:
+			r0 := portable.ConvertI8F64ToNegativeInf(operand.Cast[float64](x))
+			return operand.Cast[D](r0)
+		case num.ToPositiveInf:
+			r0 := portable.ConvertI8F64ToPositiveInf(operand.Cast[float64](x))
+			return operand.Cast[D](r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(int8)
+			tiled.ConvertI8F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(int8)
+			tiled.ConvertI8F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(int8)
+			tiled.ConvertI8F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(int8)
+			tiled.ConvertI8F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(int8)
+			tiled.ConvertI8BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(int8)
+			tiled.ConvertI8BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(int8)
+			tiled.ConvertI8BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(int8)
+			tiled.ConvertI8BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(int8)
+			tiled.ConvertI8E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(int8)
+			tiled.ConvertI8E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(int8)
+			tiled.ConvertI8E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(int8)
+			tiled.ConvertI8E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(int8)
+			tiled.ConvertI8E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(int8)
+			tiled.ConvertI8E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(int8)
+			tiled.ConvertI8E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(int8)
+			tiled.ConvertI8E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.ConvertU8F32ToNearestEven(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToZero:
+			r0 := portable.ConvertU8F32ToZero(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToNegativeInf:
+			r0 := portable.ConvertU8F32ToNegativeInf(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToPositiveInf:
+			r0 := portable.ConvertU8F32ToPositiveInf(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.ConvertU8F64ToNearestEven(operand.Cast[float64](x))
+			return operand.Cast[D](r0)
+		case num.ToZero:
+			r0 := portable.ConvertU8F64ToZero(operand.Cast[float64](x))
+			return operand.Cast[D](r0)
+		case num.ToNegativeInf:
+			r0 := portable.ConvertU8F64ToNegativeInf(operand.Cast[float64](x))
+			return operand.Cast[D](r0)
+		case num.ToPositiveInf:
+			r0 := portable.ConvertU8F64ToPositiveInf(operand.Cast[float64](x))
+			return operand.Cast[D](r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(uint8)
+			tiled.ConvertU8F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(uint8)
+			tiled.ConvertU8F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(uint8)
+			tiled.ConvertU8F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(uint8)
+			tiled.ConvertU8F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(uint8)
+			tiled.ConvertU8BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(uint8)
+			tiled.ConvertU8BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(uint8)
+			tiled.ConvertU8BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(uint8)
+			tiled.ConvertU8BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(uint8)
+			tiled.ConvertU8E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(uint8)
+			tiled.ConvertU8E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(uint8)
+			tiled.ConvertU8E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(uint8)
+			tiled.ConvertU8E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(uint8)
+			tiled.ConvertU8E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(uint8)
+			tiled.ConvertU8E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(uint8)
+			tiled.ConvertU8E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(uint8)
+			tiled.ConvertU8E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.ConvertE4M3F32ToNearestEven(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToZero:
+			r0 := portable.ConvertE4M3F32ToZero(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToNegativeInf:
+			r0 := portable.ConvertE4M3F32ToNegativeInf(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToPositiveInf:
+			r0 := portable.ConvertE4M3F32ToPositiveInf(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3F64ToNearestEven(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3F64ToZero(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3F64ToNegativeInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3F64ToPositiveInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I16ToZero(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I16ToNegativeInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I16ToPositiveInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U16ToZero(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U16ToNegativeInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U16ToPositiveInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I32ToNearestEven(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I32ToZero(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I32ToNegativeInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I32ToPositiveInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U32ToNearestEven(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U32ToZero(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U32ToNegativeInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U32ToPositiveInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I64ToNearestEven(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I64ToZero(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I64ToNegativeInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I64ToPositiveInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U64ToNearestEven(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U64ToZero(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U64ToNegativeInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I8ToZero(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I8ToNegativeInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3I8ToPositiveInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U8ToZero(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U8ToNegativeInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3U8ToPositiveInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E4M3)
+			tiled.ConvertE4M3E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.ConvertE5M2F32ToNearestEven(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToZero:
+			r0 := portable.ConvertE5M2F32ToZero(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToNegativeInf:
+			r0 := portable.ConvertE5M2F32ToNegativeInf(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		case num.ToPositiveInf:
+			r0 := portable.ConvertE5M2F32ToPositiveInf(operand.Cast[float32](x))
+			return operand.Cast[D](r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2F64ToNearestEven(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2F64ToZero(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2F64ToNegativeInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2F64ToPositiveInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I16ToZero(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I16ToNegativeInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I16ToPositiveInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U16ToZero(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U16ToNegativeInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U16ToPositiveInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I32ToNearestEven(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I32ToZero(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I32ToNegativeInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I32ToPositiveInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U32ToNearestEven(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U32ToZero(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U32ToNegativeInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U32ToPositiveInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I64ToNearestEven(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I64ToZero(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I64ToNegativeInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I64ToPositiveInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U64ToNearestEven(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U64ToZero(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U64ToNegativeInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I8ToZero(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I8ToNegativeInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2I8ToPositiveInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U8ToZero(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U8ToNegativeInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2U8ToPositiveInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToZero:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToNegativeInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
+		case num.ToPositiveInf:
+			r0 := new(num.Float8E5M2)
+			tiled.ConvertE5M2E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
 			return operand.Cast[D](*r0)
 		}
 	}

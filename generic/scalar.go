@@ -13,39 +13,57 @@ import (
 
 // AddScalar returns x + c.
 // The result is correctly rounded. It has the bits of [Add].
-func AddScalar[T num.Float](x, c T) T {
+func AddScalar[T num.Real](x, c T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		r0 := portable.AddScalarF32(operand.Cast[float32](x), operand.Cast[float32](c))
 		return operand.Cast[T](r0)
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		r0 := portable.AddScalarF64(operand.Cast[float64](x), operand.Cast[float64](c))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.AddScalarF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](c))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.AddScalarBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](c))
 		return operand.Cast[T](r0)
 	}
 }
 
 // DivScalar returns x / c.
 // The result is correctly rounded. It has the bits of [Div].
-func DivScalar[T num.Float](x, c T) T {
+func DivScalar[T num.Real](x, c T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		r0 := portable.DivScalarF32(operand.Cast[float32](x), operand.Cast[float32](c))
 		return operand.Cast[T](r0)
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		r0 := portable.DivScalarF64(operand.Cast[float64](x), operand.Cast[float64](c))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.DivScalarF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](c))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.DivScalarBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](c))
 		return operand.Cast[T](r0)
 	}
 }
 
 // MulScalar returns x * c.
 // The result is correctly rounded. It has the bits of [Mul].
-func MulScalar[T num.Float](x, c T) T {
+func MulScalar[T num.Real](x, c T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		r0 := portable.MulScalarF32(operand.Cast[float32](x), operand.Cast[float32](c))
 		return operand.Cast[T](r0)
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		r0 := portable.MulScalarF64(operand.Cast[float64](x), operand.Cast[float64](c))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.MulScalarF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](c))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.MulScalarBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](c))
 		return operand.Cast[T](r0)
 	}
 }
@@ -57,11 +75,11 @@ func PowScalar[T num.Float](x, c T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		r0 := new(float32)
-		tiled.PowScalarF32(r0, (*float32)(unsafe.Pointer(&x)), float32(c), 1)
+		tiled.PowScalarF32(r0, (*float32)(unsafe.Pointer(&x)), operand.Cast[float32](c), 1)
 		return operand.Cast[T](*r0)
 	default:
 		r0 := new(float64)
-		tiled.PowScalarF64(r0, (*float64)(unsafe.Pointer(&x)), float64(c), 1)
+		tiled.PowScalarF64(r0, (*float64)(unsafe.Pointer(&x)), operand.Cast[float64](c), 1)
 		return operand.Cast[T](*r0)
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 // Element is the types that an [Array] can hold.
 type Element interface {
-	num.Number | num.Complex | ~bool | ~uint8
+	num.Number | num.Complex | ~bool
 }
 
 // An Array is an argument of a function: what [Host] returns, a [*Pinned] or a [*Buffer].

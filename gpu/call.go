@@ -41,7 +41,7 @@ func (d *Device) flows(names string, outputs int, views ...view) ([]flow, error)
 func instance(name string, mode num.Rounding, views ...view) (*defs.Instance, error) {
 	f := defs.Named(name)
 	for _, in := range f.Instances() {
-		typed := slices.EqualFunc(in.Params[len(in.Params)-len(views):], views, func(p ir.Param, v view) bool { return p.Elem == v.elem })
+		typed := slices.EqualFunc(in.Params[len(in.Params)-len(views):], views, func(p ir.Param, v view) bool { return p.Elem.Underlying() == v.elem })
 		if typed && (in.Mode == mode || !f.Rounded()) {
 			return in, nil
 		}

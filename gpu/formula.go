@@ -77,7 +77,7 @@ func programOf(in *defs.Instance) *run.Program {
 }
 
 // asFormula is every function that takes a scalar, or is made of several folds.
-func asFormula[T num.Float](d *Device, name string, args ...expr.Arg) error {
+func asFormula[T num.Real](d *Device, name string, args ...expr.Arg) error {
 	in := defs.Named(name).Instance(ir.Variant{T: formula.ElemOf[T]()})
 	return d.runFormula(context.Background(), name, programOf(in), args)
 }

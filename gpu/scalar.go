@@ -8,17 +8,17 @@ import (
 )
 
 // AddScalar sets each element of dst to x + c, as vecmath.AddScalar does.
-func AddScalar[T num.Float](dev *Device, dst, x Array[T], c T) error {
+func AddScalar[T num.Real](dev *Device, dst, x Array[T], c T) error {
 	return asFormula[T](dev, "AddScalar", Bind("dst", dst), Bind("x", x), expr.Scalar("c", c))
 }
 
 // DivScalar sets each element of dst to x / c, as vecmath.DivScalar does.
-func DivScalar[T num.Float](dev *Device, dst, x Array[T], c T) error {
+func DivScalar[T num.Real](dev *Device, dst, x Array[T], c T) error {
 	return asFormula[T](dev, "DivScalar", Bind("dst", dst), Bind("x", x), expr.Scalar("c", c))
 }
 
 // MulScalar sets each element of dst to x * c, as vecmath.MulScalar does.
-func MulScalar[T num.Float](dev *Device, dst, x Array[T], c T) error {
+func MulScalar[T num.Real](dev *Device, dst, x Array[T], c T) error {
 	return asFormula[T](dev, "MulScalar", Bind("dst", dst), Bind("x", x), expr.Scalar("c", c))
 }
 

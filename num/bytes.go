@@ -22,11 +22,18 @@ func fromBytes[H Half](function string, b []byte) ([]H, error) {
 	return unsafe.Slice((*H)(start), len(b)/2), nil
 }
 
-// unmarshalBits sets an encoding from its two bytes, the low one first.
-func unmarshalBits(bits *uint16, typeName string, data []byte) error {
-	if len(data) != 2 {
-		return fmt.Errorf("num.%s.UnmarshalBinary: got %d bytes, but needs 2", typeName, len(data))
+// marshalBits returns the bytes of an encoding, the low one first.
+func marshalBits[U uint8 | uint16](bits U) []byte {
+	return binary.LittleEndian.AppendUint16(nil, uint16(bits))[:unsafe.Sizeof(bits)]
+}
+
+// unmarshalBits is the inverse of marshalBits.
+func unmarshalBits[U uint8 | uint16](bits *U, typeName string, data []byte) error {
+	if size := int(unsafe.Sizeof(*bits)); len(data) != size {
+		return fmt.Errorf("num.%s.UnmarshalBinary: got %d bytes, but needs %d", typeName, len(data), size)
 	}
-	*bits = binary.LittleEndian.Uint16(data)
+	var padded [2]byte
+	copy(padded[:], data)
+	*bits = U(binary.LittleEndian.Uint16(padded[:]))
 	return nil
 }

@@ -3,7 +3,6 @@
 package num
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
 	"unsafe"
@@ -39,16 +38,18 @@ func NewFloat16[T Float](x T) Float16 {
 func Float16FromBits(bits uint16) Float16 { return Float16{ieee{bits}} }
 
 // Float16Inf returns +Inf if sign >= 0, and otherwise -Inf.
-func Float16Inf(sign int) Float16 { return NewFloat16(math.Inf(sign)) }
+func Float16Inf(sign int) Float16 {
+	return Float16FromBits(uint16(format.Float16.Bits(math.Inf(sign))))
+}
 
 // Float16NaN returns the NaN that functions compute.
 func Float16NaN() Float16 { return NewFloat16(math.NaN()) }
 
 // ParseFloat16 returns the value nearest to s, which has the syntax of [strconv.ParseFloat].
-// A finite number that would round to an infinity is an error.
+// A number that is too large for the type is an error.
 func ParseFloat16(s string) (Float16, error) {
 	bits, err := parse("ParseFloat16", format.Float16, s)
-	return Float16FromBits(bits), err
+	return Float16FromBits(uint16(bits)), err
 }
 
 // Float16Slice returns the same memory as a slice of Float16.
@@ -100,9 +101,7 @@ func (x Float16) String() string { return string(text(format.Float16, x.Float64(
 func (x Float16) Format(s fmt.State, verb rune) { printFloat(s, verb, format.Float16, x.Float64()) }
 
 // MarshalBinary returns the two bytes of the encoding, the low one first.
-func (x Float16) MarshalBinary() ([]byte, error) {
-	return binary.LittleEndian.AppendUint16(nil, x.Bits()), nil
-}
+func (x Float16) MarshalBinary() ([]byte, error) { return marshalBits(x.Bits()), nil }
 
 // UnmarshalBinary is the inverse of [Float16.MarshalBinary]. After an error x is unchanged.
 func (x *Float16) UnmarshalBinary(data []byte) error {
@@ -155,16 +154,18 @@ func NewBFloat16[T Float](x T) BFloat16 {
 func BFloat16FromBits(bits uint16) BFloat16 { return BFloat16{brain{bits}} }
 
 // BFloat16Inf returns +Inf if sign >= 0, and otherwise -Inf.
-func BFloat16Inf(sign int) BFloat16 { return NewBFloat16(math.Inf(sign)) }
+func BFloat16Inf(sign int) BFloat16 {
+	return BFloat16FromBits(uint16(format.BFloat16.Bits(math.Inf(sign))))
+}
 
 // BFloat16NaN returns the NaN that functions compute.
 func BFloat16NaN() BFloat16 { return NewBFloat16(math.NaN()) }
 
 // ParseBFloat16 returns the value nearest to s, which has the syntax of [strconv.ParseFloat].
-// A finite number that would round to an infinity is an error.
+// A number that is too large for the type is an error.
 func ParseBFloat16(s string) (BFloat16, error) {
 	bits, err := parse("ParseBFloat16", format.BFloat16, s)
-	return BFloat16FromBits(bits), err
+	return BFloat16FromBits(uint16(bits)), err
 }
 
 // BFloat16Slice returns the same memory as a slice of BFloat16.
@@ -218,9 +219,7 @@ func (x BFloat16) String() string { return string(text(format.BFloat16, x.Float6
 func (x BFloat16) Format(s fmt.State, verb rune) { printFloat(s, verb, format.BFloat16, x.Float64()) }
 
 // MarshalBinary returns the two bytes of the encoding, the low one first.
-func (x BFloat16) MarshalBinary() ([]byte, error) {
-	return binary.LittleEndian.AppendUint16(nil, x.Bits()), nil
-}
+func (x BFloat16) MarshalBinary() ([]byte, error) { return marshalBits(x.Bits()), nil }
 
 // UnmarshalBinary is the inverse of [BFloat16.MarshalBinary]. After an error x is unchanged.
 func (x *BFloat16) UnmarshalBinary(data []byte) error {

@@ -1,4 +1,4 @@
-// Package num holds the types that the functions of devmath share: the 16-bit floats,
+// Package num holds the types that the functions of devmath share: the floats of 8 and 16 bits,
 // the constraints on element types, the rounding modes and the classes of values.
 package num
 
@@ -12,6 +12,11 @@ type Half interface {
 	~struct{ ieee } | ~struct{ brain }
 }
 
+// Float8 is [Float8E4M3], [Float8E5M2] and the types defined from them.
+type Float8 interface {
+	~struct{ e4m3 } | ~struct{ e5m2 }
+}
+
 // Real is the element type of the real functions.
 type Real interface{ Float | Half }
 
@@ -23,7 +28,7 @@ type Integer interface{ Signed | ~uint32 | ~uint64 }
 
 // Number is the types that can be converted.
 type Number interface {
-	Real | Integer | ~int16 | ~uint16
+	Real | Float8 | Integer | ~int8 | ~uint8 | ~int16 | ~uint16
 }
 
 // Complex is complex64, complex128 and the types defined from them.

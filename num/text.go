@@ -41,28 +41,27 @@ func printFloat(s fmt.State, verb rune, f format.Format, v float64) {
 }
 
 // parse rounds a number to format f once.
-func parse(function string, f format.Format, s string) (uint16, error) {
+func parse(function string, f format.Format, s string) (uint64, error) {
 	v, err := strconv.ParseFloat(s, 64)
 	if err != nil {
 		return 0, &strconv.NumError{Func: function, Num: s, Err: err.(*strconv.NumError).Err}
 	}
 	// If v is halfway between two values, the digits that it lost decide.
 	below, above := math.Nextafter(v, math.Inf(-1)), math.Nextafter(v, math.Inf(1))
-	bits := f.Bits(v)
 	if v != 0 && f.Bits(below) != f.Bits(above) {
 		if exact, ok := new(big.Rat).SetString(s); ok {
 			switch exact.Cmp(new(big.Rat).SetFloat64(v)) {
 			case -1:
-				bits = f.Bits(below)
+				v = below
 			case +1:
-				bits = f.Bits(above)
+				v = above
 			}
 		}
 	}
-	if math.IsInf(f.Value(bits), 0) && !math.IsInf(v, 0) {
+	if f.Overflows(v) {
 		return 0, &strconv.NumError{Func: function, Num: s, Err: strconv.ErrRange}
 	}
-	return uint16(bits), nil
+	return f.Bits(v), nil
 }
 
 // jsonText quotes what JSON has no number for.

@@ -13,7 +13,9 @@ import (
 
 // Convert sets each element of dst to x, rounded once in the given mode.
 // At least one of the types must be floating-point. An integer result saturates. As in
-// CUDA, a NaN gives 0 as an integer of 16 or 32 bits, and the bits 1<<63 as one of 64.
+// CUDA, a NaN gives 0 as an integer of up to 32 bits, and the bits 1<<63 as one of 64.
+// An 8-bit float saturates too, in every mode and for infinities, and its NaN has the
+// bits 0x7F.
 func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
@@ -172,6 +174,66 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 			tiled.ConvertF32U64ToPositiveInf((*float32)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.ConvertF32I8ToNearestEven((*float32)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			dispatch.ConvertF32I8ToNearestEven((*float32)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			dispatch.ConvertF32I8ToNearestEven((*float32)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			dispatch.ConvertF32I8ToNearestEven((*float32)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.ConvertF32U8ToNearestEven((*float32)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			dispatch.ConvertF32U8ToNearestEven((*float32)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			dispatch.ConvertF32U8ToNearestEven((*float32)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			dispatch.ConvertF32U8ToNearestEven((*float32)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.ConvertF32E4M3ToNearestEven((*float32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			dispatch.ConvertF32E4M3ToNearestEven((*float32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			dispatch.ConvertF32E4M3ToNearestEven((*float32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			dispatch.ConvertF32E4M3ToNearestEven((*float32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.ConvertF32E5M2ToNearestEven((*float32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			dispatch.ConvertF32E5M2ToNearestEven((*float32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			dispatch.ConvertF32E5M2ToNearestEven((*float32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			dispatch.ConvertF32E5M2ToNearestEven((*float32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
@@ -320,6 +382,66 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 			return
 		case num.ToPositiveInf:
 			dispatch.ConvertF64U64ToPositiveInf((*float64)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertF64I8ToNearestEven((*float64)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertF64I8ToNearestEven((*float64)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertF64I8ToNearestEven((*float64)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertF64I8ToNearestEven((*float64)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertF64U8ToNearestEven((*float64)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertF64U8ToNearestEven((*float64)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertF64U8ToNearestEven((*float64)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertF64U8ToNearestEven((*float64)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertF64E4M3ToNearestEven((*float64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertF64E4M3ToNearestEven((*float64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertF64E4M3ToNearestEven((*float64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertF64E4M3ToNearestEven((*float64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertF64E5M2ToNearestEven((*float64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertF64E5M2ToNearestEven((*float64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertF64E5M2ToNearestEven((*float64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertF64E5M2ToNearestEven((*float64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
@@ -472,6 +594,66 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 			tiled.ConvertF16U64ToPositiveInf((*num.Float16)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertF16I8ToNearestEven((*num.Float16)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertF16I8ToZero((*num.Float16)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertF16I8ToNegativeInf((*num.Float16)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertF16I8ToPositiveInf((*num.Float16)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertF16U8ToNearestEven((*num.Float16)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertF16U8ToZero((*num.Float16)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertF16U8ToNegativeInf((*num.Float16)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertF16U8ToPositiveInf((*num.Float16)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertF16E4M3ToNearestEven((*num.Float16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertF16E4M3ToZero((*num.Float16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertF16E4M3ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertF16E4M3ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertF16E5M2ToNearestEven((*num.Float16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertF16E5M2ToZero((*num.Float16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertF16E5M2ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertF16E5M2ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
@@ -622,6 +804,66 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 			tiled.ConvertBF16U64ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertBF16I8ToNearestEven((*num.BFloat16)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertBF16I8ToZero((*num.BFloat16)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertBF16I8ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertBF16I8ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertBF16U8ToNearestEven((*num.BFloat16)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertBF16U8ToZero((*num.BFloat16)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertBF16U8ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertBF16U8ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertBF16E4M3ToNearestEven((*num.BFloat16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertBF16E4M3ToZero((*num.BFloat16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertBF16E4M3ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertBF16E4M3ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertBF16E5M2ToNearestEven((*num.BFloat16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertBF16E5M2ToZero((*num.BFloat16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertBF16E5M2ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertBF16E5M2ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
@@ -680,6 +922,36 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 			return
 		case num.ToPositiveInf:
 			tiled.ConvertI16BF16ToPositiveInf((*int16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertI16E4M3ToNearestEven((*int16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertI16E4M3ToZero((*int16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertI16E4M3ToNegativeInf((*int16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertI16E4M3ToPositiveInf((*int16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertI16E5M2ToNearestEven((*int16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertI16E5M2ToZero((*int16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertI16E5M2ToNegativeInf((*int16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertI16E5M2ToPositiveInf((*int16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
@@ -742,6 +1014,36 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 			tiled.ConvertU16BF16ToPositiveInf((*uint16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertU16E4M3ToNearestEven((*uint16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertU16E4M3ToZero((*uint16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertU16E4M3ToNegativeInf((*uint16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertU16E4M3ToPositiveInf((*uint16)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertU16E5M2ToNearestEven((*uint16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertU16E5M2ToZero((*uint16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertU16E5M2ToNegativeInf((*uint16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertU16E5M2ToPositiveInf((*uint16)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
@@ -800,6 +1102,36 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 			return
 		case num.ToPositiveInf:
 			tiled.ConvertI32BF16ToPositiveInf((*int32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertI32E4M3ToNearestEven((*int32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertI32E4M3ToZero((*int32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertI32E4M3ToNegativeInf((*int32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertI32E4M3ToPositiveInf((*int32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertI32E5M2ToNearestEven((*int32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertI32E5M2ToZero((*int32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertI32E5M2ToNegativeInf((*int32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertI32E5M2ToPositiveInf((*int32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
@@ -862,6 +1194,36 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 			tiled.ConvertU32BF16ToPositiveInf((*uint32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertU32E4M3ToNearestEven((*uint32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertU32E4M3ToZero((*uint32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertU32E4M3ToNegativeInf((*uint32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertU32E4M3ToPositiveInf((*uint32)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertU32E5M2ToNearestEven((*uint32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertU32E5M2ToZero((*uint32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertU32E5M2ToNegativeInf((*uint32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertU32E5M2ToPositiveInf((*uint32)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
@@ -922,6 +1284,36 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 			tiled.ConvertI64BF16ToPositiveInf((*int64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertI64E4M3ToNearestEven((*int64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertI64E4M3ToZero((*int64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertI64E4M3ToNegativeInf((*int64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertI64E4M3ToPositiveInf((*int64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertI64E5M2ToNearestEven((*int64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertI64E5M2ToZero((*int64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertI64E5M2ToNegativeInf((*int64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertI64E5M2ToPositiveInf((*int64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
@@ -980,6 +1372,636 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 			return
 		case num.ToPositiveInf:
 			tiled.ConvertU64BF16ToPositiveInf((*uint64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertU64E4M3ToNearestEven((*uint64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertU64E4M3ToZero((*uint64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertU64E4M3ToNegativeInf((*uint64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertU64E4M3ToPositiveInf((*uint64)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertU64E5M2ToNearestEven((*uint64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertU64E5M2ToZero((*uint64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertU64E5M2ToNegativeInf((*uint64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertU64E5M2ToPositiveInf((*uint64)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.ConvertI8F32ToNearestEven((*int8)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			dispatch.ConvertI8F32ToZero((*int8)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			dispatch.ConvertI8F32ToNegativeInf((*int8)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			dispatch.ConvertI8F32ToPositiveInf((*int8)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.ConvertI8F64ToNearestEven((*int8)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			dispatch.ConvertI8F64ToZero((*int8)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			dispatch.ConvertI8F64ToNegativeInf((*int8)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			dispatch.ConvertI8F64ToPositiveInf((*int8)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertI8F16ToNearestEven((*int8)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertI8F16ToZero((*int8)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertI8F16ToNegativeInf((*int8)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertI8F16ToPositiveInf((*int8)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertI8BF16ToNearestEven((*int8)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertI8BF16ToZero((*int8)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertI8BF16ToNegativeInf((*int8)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertI8BF16ToPositiveInf((*int8)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertI8E4M3ToNearestEven((*int8)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertI8E4M3ToZero((*int8)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertI8E4M3ToNegativeInf((*int8)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertI8E4M3ToPositiveInf((*int8)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertI8E5M2ToNearestEven((*int8)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertI8E5M2ToZero((*int8)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertI8E5M2ToNegativeInf((*int8)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertI8E5M2ToPositiveInf((*int8)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.ConvertU8F32ToNearestEven((*uint8)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			dispatch.ConvertU8F32ToZero((*uint8)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			dispatch.ConvertU8F32ToNegativeInf((*uint8)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			dispatch.ConvertU8F32ToPositiveInf((*uint8)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.ConvertU8F64ToNearestEven((*uint8)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			dispatch.ConvertU8F64ToZero((*uint8)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			dispatch.ConvertU8F64ToNegativeInf((*uint8)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			dispatch.ConvertU8F64ToPositiveInf((*uint8)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertU8F16ToNearestEven((*uint8)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertU8F16ToZero((*uint8)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertU8F16ToNegativeInf((*uint8)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertU8F16ToPositiveInf((*uint8)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertU8BF16ToNearestEven((*uint8)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertU8BF16ToZero((*uint8)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertU8BF16ToNegativeInf((*uint8)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertU8BF16ToPositiveInf((*uint8)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertU8E4M3ToNearestEven((*uint8)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertU8E4M3ToZero((*uint8)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertU8E4M3ToNegativeInf((*uint8)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertU8E4M3ToPositiveInf((*uint8)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertU8E5M2ToNearestEven((*uint8)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertU8E5M2ToZero((*uint8)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertU8E5M2ToNegativeInf((*uint8)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertU8E5M2ToPositiveInf((*uint8)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.ConvertE4M3F32ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			dispatch.ConvertE4M3F32ToZero((*num.Float8E4M3)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			dispatch.ConvertE4M3F32ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			dispatch.ConvertE4M3F32ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3F64ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3F64ToZero((*num.Float8E4M3)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3F64ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3F64ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3F16ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3F16ToZero((*num.Float8E4M3)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3F16ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3F16ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3BF16ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3BF16ToZero((*num.Float8E4M3)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3BF16ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3BF16ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3I16ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3I16ToZero((*num.Float8E4M3)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3I16ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3I16ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3U16ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3U16ToZero((*num.Float8E4M3)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3U16ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3U16ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3I32ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3I32ToZero((*num.Float8E4M3)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3I32ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3I32ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3U32ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3U32ToZero((*num.Float8E4M3)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3U32ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3U32ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3I64ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3I64ToZero((*num.Float8E4M3)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3I64ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3I64ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3U64ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3U64ToZero((*num.Float8E4M3)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3U64ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3U64ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3I8ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3I8ToZero((*num.Float8E4M3)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3I8ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3I8ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3U8ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3U8ToZero((*num.Float8E4M3)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3U8ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3U8ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3E4M3ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3E4M3ToZero((*num.Float8E4M3)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3E4M3ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3E4M3ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE4M3E5M2ToNearestEven((*num.Float8E4M3)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE4M3E5M2ToZero((*num.Float8E4M3)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE4M3E5M2ToNegativeInf((*num.Float8E4M3)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE4M3E5M2ToPositiveInf((*num.Float8E4M3)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.ConvertE5M2F32ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			dispatch.ConvertE5M2F32ToZero((*num.Float8E5M2)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			dispatch.ConvertE5M2F32ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			dispatch.ConvertE5M2F32ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2F64ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2F64ToZero((*num.Float8E5M2)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2F64ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2F64ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2F16ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2F16ToZero((*num.Float8E5M2)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2F16ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2F16ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2BF16ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2BF16ToZero((*num.Float8E5M2)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2BF16ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2BF16ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2I16ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2I16ToZero((*num.Float8E5M2)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2I16ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2I16ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2U16ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2U16ToZero((*num.Float8E5M2)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2U16ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2U16ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2I32ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2I32ToZero((*num.Float8E5M2)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2I32ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2I32ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2U32ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2U32ToZero((*num.Float8E5M2)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2U32ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2U32ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2I64ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2I64ToZero((*num.Float8E5M2)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2I64ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2I64ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2U64ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2U64ToZero((*num.Float8E5M2)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2U64ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2U64ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2I8ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2I8ToZero((*num.Float8E5M2)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2I8ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2I8ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*int8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2U8ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2U8ToZero((*num.Float8E5M2)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2U8ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2U8ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*uint8)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2E4M3ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2E4M3ToZero((*num.Float8E5M2)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2E4M3ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2E4M3ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*num.Float8E4M3)(xSpan.Base), len(dst))
+			return
+		}
+	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
+		switch mode {
+		case num.ToNearestEven:
+			tiled.ConvertE5M2E5M2ToNearestEven((*num.Float8E5M2)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToZero:
+			tiled.ConvertE5M2E5M2ToZero((*num.Float8E5M2)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToNegativeInf:
+			tiled.ConvertE5M2E5M2ToNegativeInf((*num.Float8E5M2)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
+			return
+		case num.ToPositiveInf:
+			tiled.ConvertE5M2E5M2ToPositiveInf((*num.Float8E5M2)(dstSpan.Base), (*num.Float8E5M2)(xSpan.Base), len(dst))
 			return
 		}
 	}

@@ -13,46 +13,58 @@ import (
 
 // AddScalar sets each element of dst to x + c.
 // The result is correctly rounded. It has the bits of [Add].
-func AddScalar[T num.Float](dst, x []T, c T) {
+func AddScalar[T num.Real](dst, x []T, c T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.AddScalar", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AddScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), float32(c), len(dst))
+		dispatch.AddScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), operand.Cast[float32](c), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.AddScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), operand.Cast[float64](c), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.AddScalarF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), operand.Cast[num.Float16](c), len(dst))
 	default:
-		dispatch.AddScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), float64(c), len(dst))
+		dispatch.AddScalarBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), operand.Cast[num.BFloat16](c), len(dst))
 	}
 }
 
 // DivScalar sets each element of dst to x / c.
 // The result is correctly rounded. It has the bits of [Div].
-func DivScalar[T num.Float](dst, x []T, c T) {
+func DivScalar[T num.Real](dst, x []T, c T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.DivScalar", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DivScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), float32(c), len(dst))
+		dispatch.DivScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), operand.Cast[float32](c), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.DivScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), operand.Cast[float64](c), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.DivScalarF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), operand.Cast[num.Float16](c), len(dst))
 	default:
-		dispatch.DivScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), float64(c), len(dst))
+		dispatch.DivScalarBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), operand.Cast[num.BFloat16](c), len(dst))
 	}
 }
 
 // MulScalar sets each element of dst to x * c.
 // The result is correctly rounded. It has the bits of [Mul].
-func MulScalar[T num.Float](dst, x []T, c T) {
+func MulScalar[T num.Real](dst, x []T, c T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.MulScalar", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MulScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), float32(c), len(dst))
+		dispatch.MulScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), operand.Cast[float32](c), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.MulScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), operand.Cast[float64](c), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.MulScalarF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), operand.Cast[num.Float16](c), len(dst))
 	default:
-		dispatch.MulScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), float64(c), len(dst))
+		dispatch.MulScalarBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), operand.Cast[num.BFloat16](c), len(dst))
 	}
 }
 
@@ -66,8 +78,8 @@ func PowScalar[T num.Float](dst, x []T, c T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		tiled.PowScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), float32(c), len(dst))
+		tiled.PowScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), operand.Cast[float32](c), len(dst))
 	default:
-		tiled.PowScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), float64(c), len(dst))
+		tiled.PowScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), operand.Cast[float64](c), len(dst))
 	}
 }

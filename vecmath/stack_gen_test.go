@@ -176,6 +176,20 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.AddScalar(dst[:count], x[:count], c[0])
 		generic.AddScalar[float64](x[0], c[0])
 	},
+	"AddScalar[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		var c [stackLength]num.Float16
+		vecmath.AddScalar(dst[:count], x[:count], c[0])
+		generic.AddScalar[num.Float16](x[0], c[0])
+	},
+	"AddScalar[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		var c [stackLength]num.BFloat16
+		vecmath.AddScalar(dst[:count], x[:count], c[0])
+		generic.AddScalar[num.BFloat16](x[0], c[0])
+	},
 	"Asin[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -766,6 +780,30 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
 		generic.Convert[float32, uint64](x[0], num.ToNearestEven)
 	},
+	"Convert[float32, int8]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]int8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, int8](x[0], num.ToNearestEven)
+	},
+	"Convert[float32, uint8]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]uint8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, uint8](x[0], num.ToNearestEven)
+	},
+	"Convert[float32, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[float32, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float32, num.Float8E5M2](x[0], num.ToNearestEven)
+	},
 	"Convert[float64, float32]": func(count int) {
 		var dst [stackLength]float64
 		var x [stackLength]float32
@@ -825,6 +863,30 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]uint64
 		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
 		generic.Convert[float64, uint64](x[0], num.ToNearestEven)
+	},
+	"Convert[float64, int8]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]int8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, int8](x[0], num.ToNearestEven)
+	},
+	"Convert[float64, uint8]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]uint8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, uint8](x[0], num.ToNearestEven)
+	},
+	"Convert[float64, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[float64, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[float64, num.Float8E5M2](x[0], num.ToNearestEven)
 	},
 	"Convert[num.Float16, float32]": func(count int) {
 		var dst [stackLength]num.Float16
@@ -886,6 +948,30 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
 		generic.Convert[num.Float16, uint64](x[0], num.ToNearestEven)
 	},
+	"Convert[num.Float16, int8]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]int8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, int8](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float16, uint8]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]uint8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, uint8](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float16, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float16, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float16, num.Float8E5M2](x[0], num.ToNearestEven)
+	},
 	"Convert[num.BFloat16, float32]": func(count int) {
 		var dst [stackLength]num.BFloat16
 		var x [stackLength]float32
@@ -946,6 +1032,30 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
 		generic.Convert[num.BFloat16, uint64](x[0], num.ToNearestEven)
 	},
+	"Convert[num.BFloat16, int8]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]int8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, int8](x[0], num.ToNearestEven)
+	},
+	"Convert[num.BFloat16, uint8]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]uint8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, uint8](x[0], num.ToNearestEven)
+	},
+	"Convert[num.BFloat16, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[num.BFloat16, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.BFloat16, num.Float8E5M2](x[0], num.ToNearestEven)
+	},
 	"Convert[int16, float32]": func(count int) {
 		var dst [stackLength]int16
 		var x [stackLength]float32
@@ -969,6 +1079,18 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
 		generic.Convert[int16, num.BFloat16](x[0], num.ToNearestEven)
+	},
+	"Convert[int16, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]int16
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int16, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[int16, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]int16
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int16, num.Float8E5M2](x[0], num.ToNearestEven)
 	},
 	"Convert[uint16, float32]": func(count int) {
 		var dst [stackLength]uint16
@@ -994,6 +1116,18 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
 		generic.Convert[uint16, num.BFloat16](x[0], num.ToNearestEven)
 	},
+	"Convert[uint16, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]uint16
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint16, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[uint16, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]uint16
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint16, num.Float8E5M2](x[0], num.ToNearestEven)
+	},
 	"Convert[int32, float32]": func(count int) {
 		var dst [stackLength]int32
 		var x [stackLength]float32
@@ -1017,6 +1151,18 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
 		generic.Convert[int32, num.BFloat16](x[0], num.ToNearestEven)
+	},
+	"Convert[int32, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]int32
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int32, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[int32, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]int32
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int32, num.Float8E5M2](x[0], num.ToNearestEven)
 	},
 	"Convert[uint32, float32]": func(count int) {
 		var dst [stackLength]uint32
@@ -1042,6 +1188,18 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
 		generic.Convert[uint32, num.BFloat16](x[0], num.ToNearestEven)
 	},
+	"Convert[uint32, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]uint32
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint32, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[uint32, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]uint32
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint32, num.Float8E5M2](x[0], num.ToNearestEven)
+	},
 	"Convert[int64, float32]": func(count int) {
 		var dst [stackLength]int64
 		var x [stackLength]float32
@@ -1066,6 +1224,18 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
 		generic.Convert[int64, num.BFloat16](x[0], num.ToNearestEven)
 	},
+	"Convert[int64, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]int64
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int64, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[int64, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]int64
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int64, num.Float8E5M2](x[0], num.ToNearestEven)
+	},
 	"Convert[uint64, float32]": func(count int) {
 		var dst [stackLength]uint64
 		var x [stackLength]float32
@@ -1089,6 +1259,258 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
 		generic.Convert[uint64, num.BFloat16](x[0], num.ToNearestEven)
+	},
+	"Convert[uint64, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]uint64
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint64, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[uint64, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]uint64
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint64, num.Float8E5M2](x[0], num.ToNearestEven)
+	},
+	"Convert[int8, float32]": func(count int) {
+		var dst [stackLength]int8
+		var x [stackLength]float32
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int8, float32](x[0], num.ToNearestEven)
+	},
+	"Convert[int8, float64]": func(count int) {
+		var dst [stackLength]int8
+		var x [stackLength]float64
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int8, float64](x[0], num.ToNearestEven)
+	},
+	"Convert[int8, num.Float16]": func(count int) {
+		var dst [stackLength]int8
+		var x [stackLength]num.Float16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int8, num.Float16](x[0], num.ToNearestEven)
+	},
+	"Convert[int8, num.BFloat16]": func(count int) {
+		var dst [stackLength]int8
+		var x [stackLength]num.BFloat16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int8, num.BFloat16](x[0], num.ToNearestEven)
+	},
+	"Convert[int8, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]int8
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int8, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[int8, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]int8
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[int8, num.Float8E5M2](x[0], num.ToNearestEven)
+	},
+	"Convert[uint8, float32]": func(count int) {
+		var dst [stackLength]uint8
+		var x [stackLength]float32
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint8, float32](x[0], num.ToNearestEven)
+	},
+	"Convert[uint8, float64]": func(count int) {
+		var dst [stackLength]uint8
+		var x [stackLength]float64
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint8, float64](x[0], num.ToNearestEven)
+	},
+	"Convert[uint8, num.Float16]": func(count int) {
+		var dst [stackLength]uint8
+		var x [stackLength]num.Float16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint8, num.Float16](x[0], num.ToNearestEven)
+	},
+	"Convert[uint8, num.BFloat16]": func(count int) {
+		var dst [stackLength]uint8
+		var x [stackLength]num.BFloat16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint8, num.BFloat16](x[0], num.ToNearestEven)
+	},
+	"Convert[uint8, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]uint8
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint8, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[uint8, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]uint8
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[uint8, num.Float8E5M2](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, float32]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]float32
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, float32](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, float64]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]float64
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, float64](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, num.Float16]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]num.Float16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, num.Float16](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, num.BFloat16]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]num.BFloat16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, num.BFloat16](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, int16]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]int16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, int16](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, uint16]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]uint16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, uint16](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, int32]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]int32
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, int32](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, uint32]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]uint32
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, uint32](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, int64]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]int64
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, int64](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, uint64]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]uint64
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, uint64](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, int8]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]int8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, int8](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, uint8]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]uint8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, uint8](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E4M3, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]num.Float8E4M3
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E4M3, num.Float8E5M2](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, float32]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]float32
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, float32](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, float64]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]float64
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, float64](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, num.Float16]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]num.Float16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, num.Float16](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, num.BFloat16]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]num.BFloat16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, num.BFloat16](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, int16]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]int16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, int16](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, uint16]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]uint16
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, uint16](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, int32]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]int32
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, int32](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, uint32]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]uint32
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, uint32](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, int64]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]int64
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, int64](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, uint64]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]uint64
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, uint64](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, int8]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]int8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, int8](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, uint8]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]uint8
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, uint8](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, num.Float8E4M3]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]num.Float8E4M3
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, num.Float8E4M3](x[0], num.ToNearestEven)
+	},
+	"Convert[num.Float8E5M2, num.Float8E5M2]": func(count int) {
+		var dst [stackLength]num.Float8E5M2
+		var x [stackLength]num.Float8E5M2
+		vecmath.Convert(dst[:count], x[:count], num.ToNearestEven)
+		generic.Convert[num.Float8E5M2, num.Float8E5M2](x[0], num.ToNearestEven)
 	},
 	"Copysign[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -1287,6 +1709,20 @@ var callsOnTheStack = map[string]func(count int){
 		var c [stackLength]float64
 		vecmath.DivScalar(dst[:count], x[:count], c[0])
 		generic.DivScalar[float64](x[0], c[0])
+	},
+	"DivScalar[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		var c [stackLength]num.Float16
+		vecmath.DivScalar(dst[:count], x[:count], c[0])
+		generic.DivScalar[num.Float16](x[0], c[0])
+	},
+	"DivScalar[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		var c [stackLength]num.BFloat16
+		vecmath.DivScalar(dst[:count], x[:count], c[0])
+		generic.DivScalar[num.BFloat16](x[0], c[0])
 	},
 	"Dot[float32]": func(count int) {
 		var x [stackLength]float32
@@ -2871,6 +3307,20 @@ var callsOnTheStack = map[string]func(count int){
 		var c [stackLength]float64
 		vecmath.MulScalar(dst[:count], x[:count], c[0])
 		generic.MulScalar[float64](x[0], c[0])
+	},
+	"MulScalar[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		var c [stackLength]num.Float16
+		vecmath.MulScalar(dst[:count], x[:count], c[0])
+		generic.MulScalar[num.Float16](x[0], c[0])
+	},
+	"MulScalar[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		var c [stackLength]num.BFloat16
+		vecmath.MulScalar(dst[:count], x[:count], c[0])
+		generic.MulScalar[num.BFloat16](x[0], c[0])
 	},
 	"NaN[float32]": func(count int) {
 		var dst [stackLength]float32

@@ -5,7 +5,7 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var numbers = []Elem{Float32, Float64, Float16, BFloat16, Int16, Uint16, Int32, Uint32, Int64, Uint64}
+var numbers = []Elem{Float32, Float64, Float16, BFloat16, Int16, Uint16, Int32, Uint32, Int64, Uint64, Int8, Uint8, Float8E4M3, Float8E5M2}
 
 // ConvertFunction is Convert. ConvertToOddFunction takes the steps to a [Hub] that are not exact.
 var ConvertFunction, ConvertToOddFunction *Function
@@ -16,7 +16,8 @@ func init() {
 		Name: "Convert", Family: ConvertFamily, takesMode: true, Device: "cvtrt* llrint lrint *2bfloat16* bfloat162*",
 		Doc: "x, rounded once in the given mode",
 		Note: "At least one of the types must be floating-point. An integer result saturates. As in CUDA, " +
-			"a NaN gives 0 as an integer of 16 or 32 bits, and the bits 1<<63 as one of 64.",
+			"a NaN gives 0 as an integer of up to 32 bits, and the bits 1<<63 as one of 64. An 8-bit float " +
+			"saturates too, in every mode and for infinities, and its NaN has the bits 0x7F.",
 		T: &Types{"D", "num.Number", numbers}, I: &Types{"S", "num.Number", numbers},
 		Admits: func(v Variant) bool { return v.T.Kind() == KindFloat || v.I.Kind() == KindFloat },
 		Body:   body, Exact: "x",
@@ -32,17 +33,17 @@ func init() {
 // not exact rounds to odd, which keeps enough of what is lost for the last step to round as if once.
 func Hub(from, to Elem) Elem {
 	switch {
-	case from.Size() == 2:
+	case from.Size() <= 2:
 		return Float32
 	case from == Float32 && to.Size() == 8, from.Kind() == KindInt && from.Size() == 8:
 		return Float64
-	case to.Half() && from != Float32:
+	case to.Encoded() && from != Float32:
 		return Float32
 	}
 	return to
 }
 
-// convert takes and returns what is stored: a float, an integer, or the encoding of a 16-bit float.
+// convert takes and returns what is stored: a float, an integer, or the encoding of a float of 8 or 16 bits.
 func convert(x *Node, from, to Elem, mode num.Rounding) *Node {
 	if via := Hub(from, to); via != to {
 		return convert(convert(x, from, via, ToOdd), via, to, mode)
@@ -53,10 +54,12 @@ func convert(x *Node, from, to Elem, mode num.Rounding) *Node {
 	}
 	v := Float{Node: x}
 	switch {
-	case from.Half():
+	case from.Encoded():
 		v = Decode(Int{Node: x}, from)
 	case to.Kind() == KindInt:
 		return floatToInt(Round(v, mode), to).Node
+	case to.Size() == 1:
+		return Encode(v, to, mode).Node
 	case to.Half():
 		return Encode(Canonical(v), to, mode).Node
 	case w < v.Width && mode != num.ToNearestEven:
@@ -75,7 +78,7 @@ func intToFloat(i Int, from Elem, w Width, mode num.Rounding) Float {
 	if bits == half && from == Uint32 {
 		i = And(i, uint64(1)<<half-1) // widening copied the top bit
 	}
-	if bits == half {
+	if bits <= half {
 		return ToFloat(i)
 	}
 	shift := Sar

@@ -69,9 +69,12 @@ func (w *Widening) body(c *Call) {
 	}
 	var inputs []*Node
 	for _, p := range w.Inner.Inputs() {
-		if p.Decl == string(TypeT) {
+		switch {
+		case p.Scalar:
+			inputs = append(inputs, c.Scalar(p.Name).Node)
+		case p.Decl == string(TypeT):
 			inputs = append(inputs, c.Float(p.Name).Node)
-		} else {
+		default:
 			inputs = append(inputs, c.Int(p.Name, Elem(p.Decl)).Node)
 		}
 	}

@@ -17,7 +17,11 @@ func (g *Graph) Input(name string, e ir.Elem, s Shape) *Node {
 
 // Output declares a port that receives n.
 func (g *Graph) Output(name string, n *Node) {
-	g.Ports = append(g.Ports, Port{Name: name, Elem: n.Elem, Shape: n.Shape, Output: true})
+	e := n.Elem
+	if n.Kind == Apply { // the port shows the type that the function declares, such as num.Class
+		e = n.Instance.Params[0].Elem
+	}
+	g.Ports = append(g.Ports, Port{Name: name, Elem: e, Shape: n.Shape, Output: true})
 	g.Outputs = append(g.Outputs, Output{len(g.Ports) - 1, n})
 }
 
@@ -43,7 +47,7 @@ func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 	case f.Commutes && swapped(args[0], args[1]):
 		args = []*Node{args[1], args[0]}
 	}
-	return g.Results(g.add(Attrs{Kind: kind, Elem: in.Params[0].Elem, Instance: in}, args...))
+	return g.Results(g.add(Attrs{Kind: kind, Elem: in.Params[0].Elem.Underlying(), Instance: in}, args...))
 }
 
 // evaluate returns the results of a function of constants, which the interpreter gives with the bits of any back end.
@@ -54,7 +58,7 @@ func (g *Graph) evaluate(in *defs.Instance, constants []*Node) (results []*Node)
 	}
 	bits, _ := in.Eval(operands)
 	for i, p := range in.Outputs() {
-		results = append(results, g.Constant(p.Elem, bits[i]))
+		results = append(results, g.Constant(p.Elem.Underlying(), bits[i]))
 	}
 	return results
 }

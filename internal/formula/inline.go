@@ -18,7 +18,7 @@ func (n *Node) inline(lanes []*ir.Node, apply inliner) {
 	}
 	for i, result := range apply(args...) {
 		switch e := n.Instance.Outputs()[i].Elem; {
-		case e.Half() || e == ir.Bool: // whose lanes have no stray upper bits
+		case e.Encoded() || e == ir.Bool: // whose lanes have no stray upper bits
 			result = ir.Int{Node: result}.To(e.Width()).Node
 		case result.Kind == ir.KindInt:
 			result = ir.AsLoaded(result, e)

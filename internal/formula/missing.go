@@ -94,7 +94,7 @@ func missingLanes(k *ir.Kernel, args []*ir.Node) (missing ir.Mask) {
 		case p.Elem.Kind() == ir.KindInt:
 			exceptions = append(exceptions, ir.IEqual(ir.Int{Node: args[i]}, 0))
 			continue
-		case p.Elem.Half():
+		case p.Elem.Encoded():
 			x = ir.Decode(ir.Int{Node: args[i]}, p.Elem)
 		}
 		exceptions = append(exceptions, ir.Equal(x, 0).Or(ir.Equal(x, 1)).Or(ir.IsInf(x)))

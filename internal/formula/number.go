@@ -89,7 +89,7 @@ func (n Number) whole() (magnitude uint64, negative, ok bool) {
 func (n Number) asInteger(e ir.Elem) (uint64, error) {
 	magnitude, negative, ok := n.whole()
 	greatest, least := allBits(e), uint64(0) // as magnitudes
-	if e.Signed() && e != ir.Class {
+	if e.Signed() {
 		greatest, least = greatest/2, greatest/2+1
 	}
 	switch {
@@ -105,7 +105,7 @@ func (n Number) asFloat(e ir.Elem) (uint64, error) {
 	v := n.beforeRounding(e)
 	encoded := e.Format().Bits(v)
 	switch rounded := e.Format().Value(encoded); {
-	case math.IsInf(rounded, 0) && !math.IsInf(v, 0):
+	case e.Format().Overflows(v):
 		return 0, fmt.Errorf("%v overflows %s", n, e)
 	case rounded == 0 && v != 0:
 		return 0, fmt.Errorf("%v rounds to zero in %s", n, e)

@@ -11,19 +11,21 @@ import (
 )
 
 // A Type is the underlying type of an element or a Go number, in a form that is quick to find and compare.
-// It is a reflect.Kind, or one of the 16-bit floats.
+// It is a reflect.Kind, or one of the floats of package num.
 type Type uint8
 
 const (
 	float16 = Type(reflect.UnsafePointer) + 1 + iota
 	bfloat16
+	float8E4M3
+	float8E5M2
 )
 
 // elems has the types that a port can have.
 var elems = [...]ir.Elem{
-	reflect.Bool: ir.Bool, reflect.Uint8: ir.Class,
-	reflect.Int16: ir.Int16, reflect.Int32: ir.Int32, reflect.Int64: ir.Int64,
-	reflect.Uint16: ir.Uint16, reflect.Uint32: ir.Uint32, reflect.Uint64: ir.Uint64,
+	reflect.Bool: ir.Bool, float8E4M3: ir.Float8E4M3, float8E5M2: ir.Float8E5M2,
+	reflect.Int8: ir.Int8, reflect.Int16: ir.Int16, reflect.Int32: ir.Int32, reflect.Int64: ir.Int64,
+	reflect.Uint8: ir.Uint8, reflect.Uint16: ir.Uint16, reflect.Uint32: ir.Uint32, reflect.Uint64: ir.Uint64,
 	reflect.Float32: ir.Float32, reflect.Float64: ir.Float64, float16: ir.Float16, bfloat16: ir.BFloat16,
 	reflect.Complex64: ir.Complex64, reflect.Complex128: ir.Complex128,
 }
@@ -39,17 +41,22 @@ func TypeOf[T any]() Type {
 	if kind := reflect.TypeFor[T]().Kind(); kind != reflect.Struct {
 		return Type(kind)
 	}
-	if operand.KindOf[T]() == operand.Float16 {
+	switch operand.KindOf[T]() {
+	case operand.Float16:
 		return float16
+	case operand.BFloat16:
+		return bfloat16
+	case operand.Float8E4M3:
+		return float8E4M3
 	}
-	return bfloat16
+	return float8E5M2
 }
 
 // ElemOf returns the underlying type of an element.
 func ElemOf[T any]() ir.Elem { return elems[TypeOf[T]()] }
 
 // TypeOfElem returns the type of an element.
-func TypeOfElem(e ir.Elem) Type { return Type(slices.Index(elems[:], e)) }
+func TypeOfElem(e ir.Elem) Type { return Type(slices.Index(elems[:], e.Underlying())) }
 
 func (t Type) String() string {
 	if elems[t] != "" {
@@ -61,9 +68,9 @@ func (t Type) String() string {
 // GoType returns the Go type of an element.
 func GoType(e ir.Elem) reflect.Type {
 	for _, t := range []reflect.Type{
-		reflect.TypeFor[bool](), reflect.TypeFor[num.Class](),
-		reflect.TypeFor[int16](), reflect.TypeFor[int32](), reflect.TypeFor[int64](),
-		reflect.TypeFor[uint16](), reflect.TypeFor[uint32](), reflect.TypeFor[uint64](),
+		reflect.TypeFor[bool](), reflect.TypeFor[num.Class](), reflect.TypeFor[num.Float8E4M3](), reflect.TypeFor[num.Float8E5M2](),
+		reflect.TypeFor[int8](), reflect.TypeFor[int16](), reflect.TypeFor[int32](), reflect.TypeFor[int64](),
+		reflect.TypeFor[uint8](), reflect.TypeFor[uint16](), reflect.TypeFor[uint32](), reflect.TypeFor[uint64](),
 		reflect.TypeFor[float32](), reflect.TypeFor[float64](), reflect.TypeFor[num.Float16](), reflect.TypeFor[num.BFloat16](),
 	} {
 		if t.String() == string(e) {

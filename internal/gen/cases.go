@@ -68,10 +68,8 @@ func (f function) Case(in *defs.Instance) string {
 // kindOf returns the operand.Kind of a type.
 func kindOf(e ir.Elem) string {
 	switch {
-	case e == ir.Float16:
-		return "operand.Float16"
-	case e == ir.BFloat16:
-		return "operand.BFloat16"
+	case e.Encoded():
+		return "operand." + strings.TrimPrefix(string(e), "num.")
 	case e.Kind() == ir.KindFloat:
 		return "operand.Float"
 	case e.Signed():

@@ -7,7 +7,6 @@ import (
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
-	"github.com/devmath-go/devmath/internal/ir/format"
 )
 
 // templateFuncs are what the templates may call, beside the methods of their data.
@@ -37,18 +36,4 @@ var templateFuncs = template.FuncMap{
 
 	"foldColumns": func() int { return ir.FoldColumns },
 	"foldGroup":   func() int { return ir.FoldLines * ir.FoldColumns },
-	"halves":      halves,
-}
-
-// A half is a 16-bit type of package num.
-type half struct {
-	Name, Field, Doc string
-	format.Format
-}
-
-func halves() []half {
-	return []half{
-		{"Float16", "ieee", "A Float16 is an IEEE 754 binary16 value: 5 bits of exponent and 11 of precision.", format.Float16},
-		{"BFloat16", "brain", "A BFloat16 is the upper half of a float32: 8 bits of exponent and 8 of precision.", format.BFloat16},
-	}
 }

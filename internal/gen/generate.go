@@ -59,7 +59,7 @@ func generate() (files, error) {
 	g.scalars(all)
 	g.formulas(all)
 	g.source("vecmath/stack_gen_test.go", "stack", page{Functions: filter(all, function.IsPublic)})
-	g.source("num/half.go", "num", page{})
+	g.narrowFloats()
 	return g.files, g.err
 }
 

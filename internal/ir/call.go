@@ -119,7 +119,7 @@ func (c *Call) Encoding(name string) Int {
 
 // SetEncoding declares an output of type T by its bits.
 func (c *Call) SetEncoding(name string, bits Int) {
-	if c.T.Half() {
+	if c.T.Encoded() {
 		c.Output(name, TypeT, bits.Node)
 	} else {
 		c.Output(name, TypeT, FromBits(bits).Node)

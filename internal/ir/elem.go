@@ -11,6 +11,10 @@ const (
 	Float64    Elem = "float64"
 	Float16    Elem = "num.Float16"
 	BFloat16   Elem = "num.BFloat16"
+	Float8E4M3 Elem = "num.Float8E4M3"
+	Float8E5M2 Elem = "num.Float8E5M2"
+	Int8       Elem = "int8"
+	Uint8      Elem = "uint8"
 	Int16      Elem = "int16"
 	Uint16     Elem = "uint16"
 	Complex64  Elem = "complex64"
@@ -39,6 +43,14 @@ func (e Elem) layout() layout {
 		return layout{KindFloat, 2, 1, "F16"}
 	case BFloat16:
 		return layout{KindFloat, 2, 1, "BF16"}
+	case Float8E4M3:
+		return layout{KindFloat, 1, 1, "E4M3"}
+	case Float8E5M2:
+		return layout{KindFloat, 1, 1, "E5M2"}
+	case Int8:
+		return layout{KindInt, 1, 1, "I8"}
+	case Uint8:
+		return layout{KindInt, 1, 1, "U8"}
 	case Int16:
 		return layout{KindInt, 2, 1, "I16"}
 	case Uint16:
@@ -82,10 +94,21 @@ func (e Elem) Width() Width { return max(W32, Width(8*e.PartSize())) }
 func (e Elem) Tag() string { return e.layout().tag }
 
 // Unsigned reports whether e is an unsigned integer type.
-func (e Elem) Unsigned() bool { return e == Uint16 || e == Uint32 || e == Uint64 }
+func (e Elem) Unsigned() bool { return e == Uint8 || e == Uint16 || e == Uint32 || e == Uint64 }
 
 // Half reports whether e is a 16-bit floating-point type.
 func (e Elem) Half() bool { return e == Float16 || e == BFloat16 }
+
+// Encoded reports whether e is a float of 8 or 16 bits. A lane holds its encoding, as an integer.
+func (e Elem) Encoded() bool { return e.Kind() == KindFloat && e.PartSize() < 4 }
+
+// Underlying returns the type that e is defined from in Go, which is its type in a formula.
+func (e Elem) Underlying() Elem {
+	if e == Class {
+		return Uint8
+	}
+	return e
+}
 
 // Format returns that of a floating-point part.
 func (e Elem) Format() format.Format {
@@ -94,20 +117,24 @@ func (e Elem) Format() format.Format {
 		return format.Float16
 	case BFloat16:
 		return format.BFloat16
+	case Float8E4M3:
+		return format.Float8E4M3
+	case Float8E5M2:
+		return format.Float8E5M2
 	}
 	return e.Width().Format()
 }
 
 // Lane returns the type that a part is loaded as.
 func (e Elem) Lane() Type {
-	if e.Half() {
+	if e.Encoded() {
 		return Type{KindInt, W32}
 	}
 	return Type{e.Kind(), e.Width()}
 }
 
 // Signed reports whether loading an element into a wider lane extends its sign.
-func (e Elem) Signed() bool { return e == Int16 || e == Int32 || e == Int64 }
+func (e Elem) Signed() bool { return e == Int8 || e == Int16 || e == Int32 || e == Int64 }
 
 // Extend returns the bits of a part in 64.
 func (e Elem) Extend(bits uint64) uint64 {

@@ -63,9 +63,9 @@ func (e *evaluator) Compute(n *Node) {
 	case OpLoad:
 		e.lanes[n.ID] = lane{bits: e.kernel.Params[n.Param].Elem.Extend(e.inputs[n.Param][n.Offset]) & n.Width.allBits()}
 	case OpStore:
-		// An integer is cut to the size of its element, but the encoding of a 16-bit float must fit.
+		// An integer is cut to the size of its element, but the encoding of a float must fit.
 		bits := e.observe(n.Args[0])
-		e.defined = e.defined && (bits>>16 == 0 || !e.kernel.Params[n.Param].Elem.Half())
+		e.defined = e.defined && (bits>>(8*n.Size) == 0 || !e.kernel.Params[n.Param].Elem.Encoded())
 		e.outputs = append(e.outputs, bits&Width(8*n.Size).allBits())
 	case OpExit:
 		e.defined = e.observe(n.Args[0]) == 0 && e.defined

@@ -5,7 +5,7 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-// A 16-bit float is an encoding in the low half of an integer lane, and is computed on as a float32.
+// A float of 8 or 16 bits is an encoding in the low bits of an integer lane, and is computed on as a float32.
 
 // Decode returns the value that an encoding of type e stands for.
 func Decode(encoding Int, e Elem) Float {
@@ -14,17 +14,23 @@ func Decode(encoding Int, e Elem) Float {
 		return floatOp(OpFromFloat16, encoding.Node)
 	case BFloat16:
 		return FromBits(Shl(encoding, 16))
+	case Float8E4M3:
+		return fromFloat8E4M3(encoding)
+	case Float8E5M2: // which is the upper half of a Float16
+		return Decode(Shl(encoding, 8), Float16)
 	}
 	return FromBits(encoding)
 }
 
-// Encode rounds x to type e. If x is a NaN, it must be the canonical one.
+// Encode rounds x to type e. If x is a NaN, it must be the canonical one, unless e has 8 bits.
 func Encode(x Float, e Elem, mode num.Rounding) Int {
 	switch e {
 	case Float16:
 		return Int{BuildWith(Attrs{Op: OpToFloat16, Mode: mode}, KindInt, x.Node)}
 	case BFloat16:
 		return toBFloat16(x, mode)
+	case Float8E4M3, Float8E5M2:
+		return toFloat8(x, e.Format(), mode)
 	}
 	return Bits(x)
 }
@@ -60,7 +66,6 @@ func fromFloat16(h Int) Float {
 	return FromBits(Or(bits, Shl(And(h, half.SignBit()), 16)))
 }
 
-// toFloat16 adds a power of two whose last place is that of the result, so that the adder rounds.
 func toFloat16(x Float, mode num.Rounding) Int {
 	half := format.Float16
 	if mode != num.ToNearestEven {
@@ -68,10 +73,42 @@ func toFloat16(x Float, mode num.Rounding) Int {
 		rounded := Abs(Decode(nearest, Float16))
 		return Redirect(nearest, Signbit(x), Less(rounded, Abs(x)), Greater(rounded, Abs(x)), mode)
 	}
-	a := Min(Abs(x), Pow2(half.MaxExp()+1))
-	binade := And(Bits(Max(a, half.MinNormal())), W32.Bits(Inf))
-	shift := IAdd(binade, float16Gap<<W32.FractionBits())
-	units := ISub(Bits(Add(a, FromBits(shift))), shift)
-	magnitude := IAdd(Shr(ISub(binade, W32.Bits(half.MinNormal())), float16Gap), units)
-	return ISelect(IsNaN(x), half.Bits(NaN), Or(magnitude, And(Shr(Bits(x), 16), half.SignBit())))
+	magnitude, _ := nearestIn(half, Min(Abs(x), Pow2(half.MaxExp()+1)))
+	return withSignOf(x, magnitude, half)
+}
+
+// fromFloat8E4M3 moves the fields to where a Float16 has its last four bits of exponent, and then makes up for the other bias.
+func fromFloat8E4M3(encoding Int) Float {
+	f := format.Float8E4M3
+	gap := format.Float16.FractionBits - f.FractionBits
+	moved := Shl(encoding, gap)
+	half := IAdd(moved, And(moved, f.SignBit()<<gap)) // adding the sign to itself carries it one place further
+	value := Mul(Decode(half, Float16), Pow2(format.Float16.MaxExp()-f.MaxExp()))
+	return Select(Greater(Abs(value), f.MaxFinite()), NaN, value)
+}
+
+// toFloat8 saturates in every mode.
+func toFloat8(x Float, f format.Format, mode num.Rounding) Int {
+	a := Min(Abs(x), f.MaxFinite())
+	magnitude, rounded := nearestIn(f, a)
+	if mode != num.ToNearestEven {
+		magnitude = Redirect(magnitude, Signbit(x), Less(rounded, a), Greater(rounded, a), mode)
+	}
+	return withSignOf(x, magnitude, f)
+}
+
+// nearestIn rounds a, a float32 that is not negative, to a narrower format, and returns the encoding and its value.
+// It adds a power of two whose last place is that of the result, so that the adder rounds, and leaves the number of those places.
+func nearestIn(f format.Format, a Float) (encoding Int, value Float) {
+	gap := W32.FractionBits() - f.FractionBits
+	binade := And(Bits(Max(a, f.MinNormal())), W32.Bits(Inf))
+	shift := IAdd(binade, gap<<W32.FractionBits())
+	sum := Add(a, FromBits(shift))
+	units := ISub(Bits(sum), shift)
+	return IAdd(Shr(ISub(binade, W32.Bits(f.MinNormal())), gap), units), Sub(sum, FromBits(shift))
+}
+
+// withSignOf completes the encoding of x in a narrower format, from that of its magnitude.
+func withSignOf(x Float, magnitude Int, f format.Format) Int {
+	return ISelect(IsNaN(x), f.Bits(NaN), Or(magnitude, And(Shr(Bits(x), 32-f.Size), f.SignBit())))
 }

@@ -68,6 +68,7 @@ func BitsIn(f format.Format, v float64, mode num.Rounding) uint64 {
 	if v != v {
 		return f.Bits(v)
 	}
+	v = f.Saturate(v)
 	return stepped(f.Bits(v), math.Signbit(v), cmp.Compare(v, f.Round(v)), mode)
 }
 

@@ -35,7 +35,7 @@ func ForOperations() (kernels []*Kernel) {
 func Random(seed uint64) *Kernel {
 	r := suite.Seeded(seed)
 	b := &builder{random: r, widths: oneOf(r, []Width{W32}, []Width{W64}, []Width{W32, W64}), branches: r.IntN(4) > 0}
-	elems := []Elem{Float32, Float32, Float16, BFloat16, Int16, Uint16, Int32, Uint32, Class, Complex64}
+	elems := []Elem{Float32, Float32, Float16, BFloat16, Int16, Uint16, Int32, Uint32, Class, Int8, Complex64}
 	switch {
 	case r.IntN(12) == 0:
 		// Such kernels take their elements in pairs.

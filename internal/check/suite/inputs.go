@@ -37,7 +37,7 @@ func (k Kernel) Cases(draw Draw, r *rand.Rand, n int) []Case {
 // Encode returns v as a part of an element of type e.
 func Encode(e ir.Elem, v float64) uint64 {
 	if e.Kind() == ir.KindFloat {
-		return e.Format().Bits(v)
+		return e.Format().Bits(e.Format().Saturate(v))
 	}
 	limit := ir.Pow2(8*e.PartSize() - 1)
 	if v != v {

@@ -98,10 +98,10 @@ func (k Kernel) Title() string {
 // Type returns the name of T, without its package.
 func (k Kernel) Type() string { return strings.TrimPrefix(string(k.T), "num.") }
 
-// Every returns all the inputs of a kernel that takes one 16-bit value, and otherwise nil.
+// Every returns all the inputs of a kernel that takes one number of 8 or 16 bits, and otherwise nil.
 func (k Kernel) Every() (cases []Case) {
-	if inputs := k.Inputs(); len(inputs) == 1 && inputs[0].Elem.Size() == 2 {
-		all := make([]uint64, 1<<16)
+	if inputs := k.Inputs(); len(inputs) == 1 && inputs[0].Elem.Size() <= 2 && inputs[0].Elem != defs.Truth {
+		all := make([]uint64, 1<<(8*inputs[0].Elem.Size()))
 		for i := range all {
 			all[i] = uint64(i)
 			cases = append(cases, all[i:i+1])

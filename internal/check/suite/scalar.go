@@ -20,7 +20,7 @@ func (s Slice) Runs(yield func(i, j int) bool) {
 }
 
 // withScalar calls f once for each run of elements that share the scalar.
-func withScalar[T num.Float](f func(dst, x []T, c T)) func([]Slice, int) {
+func withScalar[T num.Real](f func(dst, x []T, c T)) func([]Slice, int) {
 	return func(a []Slice, times int) {
 		dst, x, c := View[T](a[0]), View[T](a[1]), View[T](a[2])
 		if len(c) == 1 { // as in a benchmark, which alone repeats, and must not pay for the search

@@ -4,6 +4,7 @@ package suite
 
 import (
 	"github.com/devmath-go/devmath/generic"
+	"github.com/devmath-go/devmath/num"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
@@ -26,6 +27,24 @@ func init() {
 			}
 		},
 	}
+	entries["AddScalarF16"] = entry{
+		repeat: withScalar(vecmath.AddScalar[num.Float16]),
+		scalar: func(a []Slice) {
+			dst, x, c := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.AddScalar[num.Float16](x[i], c[i])
+			}
+		},
+	}
+	entries["AddScalarBF16"] = entry{
+		repeat: withScalar(vecmath.AddScalar[num.BFloat16]),
+		scalar: func(a []Slice) {
+			dst, x, c := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.AddScalar[num.BFloat16](x[i], c[i])
+			}
+		},
+	}
 	entries["DivScalarF32"] = entry{
 		repeat: withScalar(vecmath.DivScalar[float32]),
 		scalar: func(a []Slice) {
@@ -44,6 +63,24 @@ func init() {
 			}
 		},
 	}
+	entries["DivScalarF16"] = entry{
+		repeat: withScalar(vecmath.DivScalar[num.Float16]),
+		scalar: func(a []Slice) {
+			dst, x, c := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.DivScalar[num.Float16](x[i], c[i])
+			}
+		},
+	}
+	entries["DivScalarBF16"] = entry{
+		repeat: withScalar(vecmath.DivScalar[num.BFloat16]),
+		scalar: func(a []Slice) {
+			dst, x, c := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.DivScalar[num.BFloat16](x[i], c[i])
+			}
+		},
+	}
 	entries["MulScalarF32"] = entry{
 		repeat: withScalar(vecmath.MulScalar[float32]),
 		scalar: func(a []Slice) {
@@ -59,6 +96,24 @@ func init() {
 			dst, x, c := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.MulScalar[float64](x[i], c[i])
+			}
+		},
+	}
+	entries["MulScalarF16"] = entry{
+		repeat: withScalar(vecmath.MulScalar[num.Float16]),
+		scalar: func(a []Slice) {
+			dst, x, c := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.MulScalar[num.Float16](x[i], c[i])
+			}
+		},
+	}
+	entries["MulScalarBF16"] = entry{
+		repeat: withScalar(vecmath.MulScalar[num.BFloat16]),
+		scalar: func(a []Slice) {
+			dst, x, c := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.MulScalar[num.BFloat16](x[i], c[i])
 			}
 		},
 	}

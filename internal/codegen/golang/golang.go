@@ -52,8 +52,8 @@ func element(e ir.Elem, parts []string) string {
 		return parts[0] + " != 0"
 	case len(parts) == 2:
 		return "complex(" + parts[0] + ", " + parts[1] + ")"
-	case e.Half():
-		return string(e) + "FromBits(uint16(" + parts[0] + "))"
+	case e.Encoded():
+		return fmt.Sprintf("%sFromBits(uint%d(%s))", e, 8*e.Size(), parts[0])
 	case e.Kind() == ir.KindInt:
 		return string(e) + "(" + parts[0] + ")"
 	}

@@ -54,7 +54,7 @@ func loadTemplate(k *ir.Kernel, n *ir.Node) string {
 	switch p := k.Params[n.Param]; {
 	case k.Lines > 0 && !p.Scalar:
 		return fmt.Sprintf("%s[%d]", p.Name, n.Offset)
-	case p.Elem.Half():
+	case p.Elem.Encoded():
 		return "$T(" + p.Name + ".Bits())"
 	case p.Elem.Parts() == 2 && n.Offset == 0:
 		return "real(" + p.Name + ")"

@@ -6,15 +6,17 @@ import "math"
 // A Format has a sign, an exponent, and FractionBits after the binary point, in Size bits.
 type Format struct{ Size, FractionBits int }
 
-// The formats.
+// The formats. Float8E4M3 has no infinities: its greatest exponent is one more binade of numbers, whose last encoding is the NaN.
 var (
-	Float16  = Format{16, 10}
-	BFloat16 = Format{16, 7}
-	Float32  = Format{32, 23}
-	Float64  = Format{64, 52}
+	Float8E4M3 = Format{8, 3}
+	Float8E5M2 = Format{8, 2}
+	Float16    = Format{16, 10}
+	BFloat16   = Format{16, 7}
+	Float32    = Format{32, 23}
+	Float64    = Format{64, 52}
 )
 
-// MaxExp returns the exponent of the largest finite value, which is also the bias.
+// MaxExp returns the bias. Except in Float8E4M3, it is also the exponent of the largest finite value.
 func (f Format) MaxExp() int { return 1<<(f.Size-f.FractionBits-2) - 1 }
 
 // MinExp returns the exponent of the smallest normal value.
@@ -32,12 +34,34 @@ func (f Format) SignBit() uint64 { return 1 << (f.Size - 1) }
 // FractionMask returns the mask of the bits after the binary point.
 func (f Format) FractionMask() uint64 { return 1<<f.FractionBits - 1 }
 
-// InfBits returns the encoding of +Inf.
-func (f Format) InfBits() uint64 { return f.SignBit() - 1 - f.FractionMask() }
+// InfBits returns the encoding that follows the largest finite value: that of +Inf, or in Float8E4M3 that of NaN.
+func (f Format) InfBits() uint64 {
+	if f == Float8E4M3 {
+		return f.SignBit() - 1
+	}
+	return f.SignBit() - 1 - f.FractionMask()
+}
 
-// Bits rounds v to the nearest value, and encodes that. Every NaN gives the positive quiet one.
+// Saturate returns what a conversion makes of v before it rounds. The 8-bit formats
+// take their largest finite value for anything larger, and the others leave v as it is.
+func (f Format) Saturate(v float64) float64 {
+	if f.Size == 8 {
+		return max(-f.MaxFinite(), min(v, f.MaxFinite()))
+	}
+	return v
+}
+
+// Overflows reports whether v is a number that rounds to no finite value, and is no infinity that the format has.
+func (f Format) Overflows(v float64) bool {
+	rounded := f.Round(v)
+	return v == v && rounded != v && !(math.Abs(rounded) <= f.MaxFinite())
+}
+
+// Bits rounds v to the nearest value, and encodes that. Every NaN gives the one that functions compute.
 func (f Format) Bits(v float64) uint64 {
 	switch {
+	case v != v && f.Size == 8: // as in CUDA
+		return f.SignBit() - 1
 	case v != v:
 		return f.InfBits() | 1<<(f.FractionBits-1)
 	case f.Size == 64:

@@ -520,6 +520,107 @@ func ConvertF32U32ToPositiveInf(x uint32) float32 {
 	return v34
 }
 
+func ConvertF32I8ToNearestEvenSlice(dst *float32, x *int8, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32I8ToNearestEven(*operand.At(x, i))
+	}
+}
+
+func ConvertF32I8ToNearestEven(x int8) float32 {
+	v0 := uint32(x)
+	v1 := float32(int32(v0))
+	return v1
+}
+
+func ConvertF32U8ToNearestEvenSlice(dst *float32, x *uint8, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32U8ToNearestEven(*operand.At(x, i))
+	}
+}
+
+func ConvertF32U8ToNearestEven(x uint8) float32 {
+	v0 := uint32(x)
+	v1 := float32(int32(v0))
+	return v1
+}
+
+func ConvertF32E4M3ToNearestEvenSlice(dst *float32, x *num.Float8E4M3, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32E4M3ToNearestEven(*operand.At(x, i))
+	}
+}
+
+func ConvertF32E4M3ToNearestEven(x num.Float8E4M3) float32 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 7
+	v2 := v1 & 0x4000
+	v3 := v1 + v2
+	v4 := v3 & 0x7fff
+	v5 := v4 << 13
+	v6 := v5 + 0x38000000
+	v7 := v6 + 0x800000
+	v8 := math.Float32frombits(v7)
+	v9 := v8 - 6.1035156e-05
+	v10 := int32(v4) < 31744
+	v11 := v6 + 0x38000000
+	v12 := choose[uint32](v10, v6, v11)
+	v13 := int32(v4) < 1024
+	v14 := math.Float32bits(v9)
+	v15 := choose[uint32](v13, v14, v12)
+	v16 := v3 & 0x8000
+	v17 := v16 << 16
+	v18 := v15 | v17
+	v19 := math.Float32frombits(v18)
+	v20 := float32(v19 * 256)
+	v21 := math.Float32bits(v20)
+	v22 := v21 & 0x7fffffff
+	v23 := math.Float32frombits(v22)
+	v24 := 448 < v23
+	v25 := v20
+	if v24 {
+		v25 = math.Float32frombits(0x7fc00000)
+	}
+	v26 := v25 == v25
+	v27 := float32(math.Float32frombits(0x7fc00000))
+	if v26 {
+		v27 = v25
+	}
+	return v27
+}
+
+func ConvertF32E5M2ToNearestEvenSlice(dst *float32, x *num.Float8E5M2, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32E5M2ToNearestEven(*operand.At(x, i))
+	}
+}
+
+func ConvertF32E5M2ToNearestEven(x num.Float8E5M2) float32 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 8
+	v2 := v1 & 0x7fff
+	v3 := v2 << 13
+	v4 := v3 + 0x38000000
+	v5 := v4 + 0x800000
+	v6 := math.Float32frombits(v5)
+	v7 := v6 - 6.1035156e-05
+	v8 := int32(v2) < 31744
+	v9 := v4 + 0x38000000
+	v10 := choose[uint32](v8, v4, v9)
+	v11 := int32(v2) < 1024
+	v12 := math.Float32bits(v7)
+	v13 := choose[uint32](v11, v12, v10)
+	v14 := v1 & 0x8000
+	v15 := v14 << 16
+	v16 := v13 | v15
+	v17 := math.Float32frombits(v16)
+	v18 := v17 == v17
+	v19 := float32(math.Float32frombits(0x7fc00000))
+	if v18 {
+		v19 = v17
+	}
+	return v19
+}
+
 func ConvertF64F32ToNearestEvenSlice(dst *float64, x *float32, count int) {
 	for i := range count {
 		*operand.At(dst, i) = ConvertF64F32ToNearestEven(*operand.At(x, i))
@@ -1999,4 +2100,616 @@ func ConvertU64F64ToPositiveInf(x float64) uint64 {
 	v14 := v1 == v1
 	v15 := choose[uint64](v14, v13, 0x8000000000000000)
 	return uint64(v15)
+}
+
+func ConvertI8F32ToNearestEvenSlice(dst *int8, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI8F32ToNearestEven(*operand.At(x, i))
+	}
+}
+
+func ConvertI8F32ToNearestEven(x float32) int8 {
+	v0 := float32(x)
+	v1 := float32(math.RoundToEven(float64(v0)))
+	v2 := -128 < v1
+	v3 := choose32(v2, v1, -128)
+	v4 := v3 < 127
+	v5 := choose32(v4, v3, 127)
+	v6 := uint32(int32(v5))
+	v7 := v1 == v1
+	v8 := choose[uint32](v7, v6, 0x0)
+	return int8(v8)
+}
+
+func ConvertI8F32ToZeroSlice(dst *int8, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI8F32ToZero(*operand.At(x, i))
+	}
+}
+
+func ConvertI8F32ToZero(x float32) int8 {
+	v0 := float32(x)
+	v1 := float32(math.Trunc(float64(v0)))
+	v2 := -128 < v1
+	v3 := choose32(v2, v1, -128)
+	v4 := v3 < 127
+	v5 := choose32(v4, v3, 127)
+	v6 := uint32(int32(v5))
+	v7 := v1 == v1
+	v8 := choose[uint32](v7, v6, 0x0)
+	return int8(v8)
+}
+
+func ConvertI8F32ToNegativeInfSlice(dst *int8, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI8F32ToNegativeInf(*operand.At(x, i))
+	}
+}
+
+func ConvertI8F32ToNegativeInf(x float32) int8 {
+	v0 := float32(x)
+	v1 := float32(math.Floor(float64(v0)))
+	v2 := -128 < v1
+	v3 := choose32(v2, v1, -128)
+	v4 := v3 < 127
+	v5 := choose32(v4, v3, 127)
+	v6 := uint32(int32(v5))
+	v7 := v1 == v1
+	v8 := choose[uint32](v7, v6, 0x0)
+	return int8(v8)
+}
+
+func ConvertI8F32ToPositiveInfSlice(dst *int8, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI8F32ToPositiveInf(*operand.At(x, i))
+	}
+}
+
+func ConvertI8F32ToPositiveInf(x float32) int8 {
+	v0 := float32(x)
+	v1 := float32(math.Ceil(float64(v0)))
+	v2 := -128 < v1
+	v3 := choose32(v2, v1, -128)
+	v4 := v3 < 127
+	v5 := choose32(v4, v3, 127)
+	v6 := uint32(int32(v5))
+	v7 := v1 == v1
+	v8 := choose[uint32](v7, v6, 0x0)
+	return int8(v8)
+}
+
+func ConvertI8F64ToNearestEvenSlice(dst *int8, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI8F64ToNearestEven(*operand.At(x, i))
+	}
+}
+
+func ConvertI8F64ToNearestEven(x float64) int8 {
+	v0 := float64(x)
+	v1 := float64(math.RoundToEven(float64(v0)))
+	v2 := -128 < v1
+	v3 := choose64(v2, v1, -128)
+	v4 := v3 < 127
+	v5 := choose64(v4, v3, 127)
+	v6 := uint64(int64(v5))
+	v7 := v1 == v1
+	v8 := choose[uint64](v7, v6, 0x0)
+	return int8(v8)
+}
+
+func ConvertI8F64ToZeroSlice(dst *int8, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI8F64ToZero(*operand.At(x, i))
+	}
+}
+
+func ConvertI8F64ToZero(x float64) int8 {
+	v0 := float64(x)
+	v1 := float64(math.Trunc(float64(v0)))
+	v2 := -128 < v1
+	v3 := choose64(v2, v1, -128)
+	v4 := v3 < 127
+	v5 := choose64(v4, v3, 127)
+	v6 := uint64(int64(v5))
+	v7 := v1 == v1
+	v8 := choose[uint64](v7, v6, 0x0)
+	return int8(v8)
+}
+
+func ConvertI8F64ToNegativeInfSlice(dst *int8, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI8F64ToNegativeInf(*operand.At(x, i))
+	}
+}
+
+func ConvertI8F64ToNegativeInf(x float64) int8 {
+	v0 := float64(x)
+	v1 := float64(math.Floor(float64(v0)))
+	v2 := -128 < v1
+	v3 := choose64(v2, v1, -128)
+	v4 := v3 < 127
+	v5 := choose64(v4, v3, 127)
+	v6 := uint64(int64(v5))
+	v7 := v1 == v1
+	v8 := choose[uint64](v7, v6, 0x0)
+	return int8(v8)
+}
+
+func ConvertI8F64ToPositiveInfSlice(dst *int8, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI8F64ToPositiveInf(*operand.At(x, i))
+	}
+}
+
+func ConvertI8F64ToPositiveInf(x float64) int8 {
+	v0 := float64(x)
+	v1 := float64(math.Ceil(float64(v0)))
+	v2 := -128 < v1
+	v3 := choose64(v2, v1, -128)
+	v4 := v3 < 127
+	v5 := choose64(v4, v3, 127)
+	v6 := uint64(int64(v5))
+	v7 := v1 == v1
+	v8 := choose[uint64](v7, v6, 0x0)
+	return int8(v8)
+}
+
+func ConvertU8F32ToNearestEvenSlice(dst *uint8, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU8F32ToNearestEven(*operand.At(x, i))
+	}
+}
+
+func ConvertU8F32ToNearestEven(x float32) uint8 {
+	v0 := float32(x)
+	v1 := float32(math.RoundToEven(float64(v0)))
+	v2 := 0 < v1
+	v3 := choose32(v2, v1, 0)
+	v4 := v3 < 255
+	v5 := choose32(v4, v3, 255)
+	v6 := uint32(int32(v5))
+	v7 := v1 == v1
+	v8 := choose[uint32](v7, v6, 0x0)
+	return uint8(v8)
+}
+
+func ConvertU8F32ToZeroSlice(dst *uint8, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU8F32ToZero(*operand.At(x, i))
+	}
+}
+
+func ConvertU8F32ToZero(x float32) uint8 {
+	v0 := float32(x)
+	v1 := float32(math.Trunc(float64(v0)))
+	v2 := 0 < v1
+	v3 := choose32(v2, v1, 0)
+	v4 := v3 < 255
+	v5 := choose32(v4, v3, 255)
+	v6 := uint32(int32(v5))
+	v7 := v1 == v1
+	v8 := choose[uint32](v7, v6, 0x0)
+	return uint8(v8)
+}
+
+func ConvertU8F32ToNegativeInfSlice(dst *uint8, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU8F32ToNegativeInf(*operand.At(x, i))
+	}
+}
+
+func ConvertU8F32ToNegativeInf(x float32) uint8 {
+	v0 := float32(x)
+	v1 := float32(math.Floor(float64(v0)))
+	v2 := 0 < v1
+	v3 := choose32(v2, v1, 0)
+	v4 := v3 < 255
+	v5 := choose32(v4, v3, 255)
+	v6 := uint32(int32(v5))
+	v7 := v1 == v1
+	v8 := choose[uint32](v7, v6, 0x0)
+	return uint8(v8)
+}
+
+func ConvertU8F32ToPositiveInfSlice(dst *uint8, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU8F32ToPositiveInf(*operand.At(x, i))
+	}
+}
+
+func ConvertU8F32ToPositiveInf(x float32) uint8 {
+	v0 := float32(x)
+	v1 := float32(math.Ceil(float64(v0)))
+	v2 := 0 < v1
+	v3 := choose32(v2, v1, 0)
+	v4 := v3 < 255
+	v5 := choose32(v4, v3, 255)
+	v6 := uint32(int32(v5))
+	v7 := v1 == v1
+	v8 := choose[uint32](v7, v6, 0x0)
+	return uint8(v8)
+}
+
+func ConvertU8F64ToNearestEvenSlice(dst *uint8, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU8F64ToNearestEven(*operand.At(x, i))
+	}
+}
+
+func ConvertU8F64ToNearestEven(x float64) uint8 {
+	v0 := float64(x)
+	v1 := float64(math.RoundToEven(float64(v0)))
+	v2 := 0 < v1
+	v3 := choose64(v2, v1, 0)
+	v4 := v3 < 255
+	v5 := choose64(v4, v3, 255)
+	v6 := uint64(int64(v5))
+	v7 := v1 == v1
+	v8 := choose[uint64](v7, v6, 0x0)
+	return uint8(v8)
+}
+
+func ConvertU8F64ToZeroSlice(dst *uint8, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU8F64ToZero(*operand.At(x, i))
+	}
+}
+
+func ConvertU8F64ToZero(x float64) uint8 {
+	v0 := float64(x)
+	v1 := float64(math.Trunc(float64(v0)))
+	v2 := 0 < v1
+	v3 := choose64(v2, v1, 0)
+	v4 := v3 < 255
+	v5 := choose64(v4, v3, 255)
+	v6 := uint64(int64(v5))
+	v7 := v1 == v1
+	v8 := choose[uint64](v7, v6, 0x0)
+	return uint8(v8)
+}
+
+func ConvertU8F64ToNegativeInfSlice(dst *uint8, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU8F64ToNegativeInf(*operand.At(x, i))
+	}
+}
+
+func ConvertU8F64ToNegativeInf(x float64) uint8 {
+	v0 := float64(x)
+	v1 := float64(math.Floor(float64(v0)))
+	v2 := 0 < v1
+	v3 := choose64(v2, v1, 0)
+	v4 := v3 < 255
+	v5 := choose64(v4, v3, 255)
+	v6 := uint64(int64(v5))
+	v7 := v1 == v1
+	v8 := choose[uint64](v7, v6, 0x0)
+	return uint8(v8)
+}
+
+func ConvertU8F64ToPositiveInfSlice(dst *uint8, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU8F64ToPositiveInf(*operand.At(x, i))
+	}
+}
+
+func ConvertU8F64ToPositiveInf(x float64) uint8 {
+	v0 := float64(x)
+	v1 := float64(math.Ceil(float64(v0)))
+	v2 := 0 < v1
+	v3 := choose64(v2, v1, 0)
+	v4 := v3 < 255
+	v5 := choose64(v4, v3, 255)
+	v6 := uint64(int64(v5))
+	v7 := v1 == v1
+	v8 := choose[uint64](v7, v6, 0x0)
+	return uint8(v8)
+}
+
+func ConvertE4M3F32ToNearestEvenSlice(dst *num.Float8E4M3, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertE4M3F32ToNearestEven(*operand.At(x, i))
+	}
+}
+
+func ConvertE4M3F32ToNearestEven(x float32) num.Float8E4M3 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 448
+	v5 := choose32(v4, v3, 448)
+	v6 := 0.015625 < v5
+	v7 := choose32(v6, v5, 0.015625)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7f800000
+	v10 := v9 + 0xa000000
+	v11 := math.Float32frombits(v10)
+	v12 := v5 + v11
+	v13 := math.Float32bits(v12)
+	v14 := v13 - v10
+	v15 := v9 - 0x3c800000
+	v16 := v15 >> 20
+	v17 := v16 + v14
+	v18 := v0 == v0
+	v19 := v1 >> 24
+	v20 := v19 & 0x80
+	v21 := v17 | v20
+	v22 := choose[uint32](v18, v21, 0x7f)
+	return num.Float8E4M3FromBits(uint8(v22))
+}
+
+func ConvertE4M3F32ToZeroSlice(dst *num.Float8E4M3, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertE4M3F32ToZero(*operand.At(x, i))
+	}
+}
+
+func ConvertE4M3F32ToZero(x float32) num.Float8E4M3 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 448
+	v5 := choose32(v4, v3, 448)
+	v6 := 0.015625 < v5
+	v7 := choose32(v6, v5, 0.015625)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7f800000
+	v10 := v9 + 0xa000000
+	v11 := math.Float32frombits(v10)
+	v12 := v5 + v11
+	v13 := math.Float32bits(v12)
+	v14 := v13 - v10
+	v15 := v9 - 0x3c800000
+	v16 := v15 >> 20
+	v17 := v16 + v14
+	v18 := v12 - v11
+	v19 := v5 < v18
+	v20 := v17 - 0x1
+	v21 := choose[uint32](v19, v20, v17)
+	v22 := v0 == v0
+	v23 := v1 >> 24
+	v24 := v23 & 0x80
+	v25 := v21 | v24
+	v26 := choose[uint32](v22, v25, 0x7f)
+	return num.Float8E4M3FromBits(uint8(v26))
+}
+
+func ConvertE4M3F32ToNegativeInfSlice(dst *num.Float8E4M3, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertE4M3F32ToNegativeInf(*operand.At(x, i))
+	}
+}
+
+func ConvertE4M3F32ToNegativeInf(x float32) num.Float8E4M3 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 448
+	v5 := choose32(v4, v3, 448)
+	v6 := 0.015625 < v5
+	v7 := choose32(v6, v5, 0.015625)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7f800000
+	v10 := v9 + 0xa000000
+	v11 := math.Float32frombits(v10)
+	v12 := v5 + v11
+	v13 := math.Float32bits(v12)
+	v14 := v13 - v10
+	v15 := v9 - 0x3c800000
+	v16 := v15 >> 20
+	v17 := v16 + v14
+	v18 := v12 - v11
+	v19 := int32(v1) < 0
+	v20 := v18 < v5
+	v21 := v5 < v18
+	v22 := v17 - 0x1
+	v23 := choose[uint32](v21, v22, v17)
+	v24 := v17 + 0x1
+	v25 := choose[uint32](v20, v24, v17)
+	v26 := choose[uint32](v19, v25, v23)
+	v27 := v0 == v0
+	v28 := v1 >> 24
+	v29 := v28 & 0x80
+	v30 := v26 | v29
+	v31 := choose[uint32](v27, v30, 0x7f)
+	return num.Float8E4M3FromBits(uint8(v31))
+}
+
+func ConvertE4M3F32ToPositiveInfSlice(dst *num.Float8E4M3, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertE4M3F32ToPositiveInf(*operand.At(x, i))
+	}
+}
+
+func ConvertE4M3F32ToPositiveInf(x float32) num.Float8E4M3 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 448
+	v5 := choose32(v4, v3, 448)
+	v6 := 0.015625 < v5
+	v7 := choose32(v6, v5, 0.015625)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7f800000
+	v10 := v9 + 0xa000000
+	v11 := math.Float32frombits(v10)
+	v12 := v5 + v11
+	v13 := math.Float32bits(v12)
+	v14 := v13 - v10
+	v15 := v9 - 0x3c800000
+	v16 := v15 >> 20
+	v17 := v16 + v14
+	v18 := v12 - v11
+	v19 := int32(v1) < 0
+	v20 := v18 < v5
+	v21 := v5 < v18
+	v22 := v17 - 0x1
+	v23 := choose[uint32](v21, v22, v17)
+	v24 := v17 + 0x1
+	v25 := choose[uint32](v20, v24, v17)
+	v26 := choose[uint32](v19, v23, v25)
+	v27 := v0 == v0
+	v28 := v1 >> 24
+	v29 := v28 & 0x80
+	v30 := v26 | v29
+	v31 := choose[uint32](v27, v30, 0x7f)
+	return num.Float8E4M3FromBits(uint8(v31))
+}
+
+func ConvertE5M2F32ToNearestEvenSlice(dst *num.Float8E5M2, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertE5M2F32ToNearestEven(*operand.At(x, i))
+	}
+}
+
+func ConvertE5M2F32ToNearestEven(x float32) num.Float8E5M2 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 57344
+	v5 := choose32(v4, v3, 57344)
+	v6 := 6.1035156e-05 < v5
+	v7 := choose32(v6, v5, 6.1035156e-05)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7f800000
+	v10 := v9 + 0xa800000
+	v11 := math.Float32frombits(v10)
+	v12 := v5 + v11
+	v13 := math.Float32bits(v12)
+	v14 := v13 - v10
+	v15 := v9 - 0x38800000
+	v16 := v15 >> 21
+	v17 := v16 + v14
+	v18 := v0 == v0
+	v19 := v1 >> 24
+	v20 := v19 & 0x80
+	v21 := v17 | v20
+	v22 := choose[uint32](v18, v21, 0x7f)
+	return num.Float8E5M2FromBits(uint8(v22))
+}
+
+func ConvertE5M2F32ToZeroSlice(dst *num.Float8E5M2, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertE5M2F32ToZero(*operand.At(x, i))
+	}
+}
+
+func ConvertE5M2F32ToZero(x float32) num.Float8E5M2 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 57344
+	v5 := choose32(v4, v3, 57344)
+	v6 := 6.1035156e-05 < v5
+	v7 := choose32(v6, v5, 6.1035156e-05)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7f800000
+	v10 := v9 + 0xa800000
+	v11 := math.Float32frombits(v10)
+	v12 := v5 + v11
+	v13 := math.Float32bits(v12)
+	v14 := v13 - v10
+	v15 := v9 - 0x38800000
+	v16 := v15 >> 21
+	v17 := v16 + v14
+	v18 := v12 - v11
+	v19 := v5 < v18
+	v20 := v17 - 0x1
+	v21 := choose[uint32](v19, v20, v17)
+	v22 := v0 == v0
+	v23 := v1 >> 24
+	v24 := v23 & 0x80
+	v25 := v21 | v24
+	v26 := choose[uint32](v22, v25, 0x7f)
+	return num.Float8E5M2FromBits(uint8(v26))
+}
+
+func ConvertE5M2F32ToNegativeInfSlice(dst *num.Float8E5M2, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertE5M2F32ToNegativeInf(*operand.At(x, i))
+	}
+}
+
+func ConvertE5M2F32ToNegativeInf(x float32) num.Float8E5M2 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 57344
+	v5 := choose32(v4, v3, 57344)
+	v6 := 6.1035156e-05 < v5
+	v7 := choose32(v6, v5, 6.1035156e-05)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7f800000
+	v10 := v9 + 0xa800000
+	v11 := math.Float32frombits(v10)
+	v12 := v5 + v11
+	v13 := math.Float32bits(v12)
+	v14 := v13 - v10
+	v15 := v9 - 0x38800000
+	v16 := v15 >> 21
+	v17 := v16 + v14
+	v18 := v12 - v11
+	v19 := int32(v1) < 0
+	v20 := v18 < v5
+	v21 := v5 < v18
+	v22 := v17 - 0x1
+	v23 := choose[uint32](v21, v22, v17)
+	v24 := v17 + 0x1
+	v25 := choose[uint32](v20, v24, v17)
+	v26 := choose[uint32](v19, v25, v23)
+	v27 := v0 == v0
+	v28 := v1 >> 24
+	v29 := v28 & 0x80
+	v30 := v26 | v29
+	v31 := choose[uint32](v27, v30, 0x7f)
+	return num.Float8E5M2FromBits(uint8(v31))
+}
+
+func ConvertE5M2F32ToPositiveInfSlice(dst *num.Float8E5M2, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertE5M2F32ToPositiveInf(*operand.At(x, i))
+	}
+}
+
+func ConvertE5M2F32ToPositiveInf(x float32) num.Float8E5M2 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 57344
+	v5 := choose32(v4, v3, 57344)
+	v6 := 6.1035156e-05 < v5
+	v7 := choose32(v6, v5, 6.1035156e-05)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7f800000
+	v10 := v9 + 0xa800000
+	v11 := math.Float32frombits(v10)
+	v12 := v5 + v11
+	v13 := math.Float32bits(v12)
+	v14 := v13 - v10
+	v15 := v9 - 0x38800000
+	v16 := v15 >> 21
+	v17 := v16 + v14
+	v18 := v12 - v11
+	v19 := int32(v1) < 0
+	v20 := v18 < v5
+	v21 := v5 < v18
+	v22 := v17 - 0x1
+	v23 := choose[uint32](v21, v22, v17)
+	v24 := v17 + 0x1
+	v25 := choose[uint32](v20, v24, v17)
+	v26 := choose[uint32](v19, v23, v25)
+	v27 := v0 == v0
+	v28 := v1 >> 24
+	v29 := v28 & 0x80
+	v30 := v26 | v29
+	v31 := choose[uint32](v27, v30, 0x7f)
+	return num.Float8E5M2FromBits(uint8(v31))
 }

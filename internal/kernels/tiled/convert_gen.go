@@ -140,6 +140,50 @@ func ConvertF64U16ToNearestEven(dst *float64, x *uint16, count int) {
 	work.release()
 }
 
+func ConvertF64I8ToNearestEven(dst *float64, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF64U8ToNearestEven(dst *float64, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF64E4M3ToNearestEven(dst *float64, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF64E5M2ToNearestEven(dst *float64, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
 func ConvertF16F64ToNearestEven(dst *num.Float16, x *float64, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
@@ -540,6 +584,182 @@ func ConvertF16U64ToPositiveInf(dst *num.Float16, x *uint64, count int) {
 		dispatch.ConvertToOddF64U64(t0, x, count)
 		dispatch.ConvertToOddF32F64(t1, t0, count)
 		dispatch.ConvertF16F32ToPositiveInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertF16I8ToNearestEven(dst *num.Float16, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16I8ToZero(dst *num.Float16, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16I8ToNegativeInf(dst *num.Float16, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16I8ToPositiveInf(dst *num.Float16, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16U8ToNearestEven(dst *num.Float16, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16U8ToZero(dst *num.Float16, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16U8ToNegativeInf(dst *num.Float16, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16U8ToPositiveInf(dst *num.Float16, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16E4M3ToNearestEven(dst *num.Float16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16E4M3ToZero(dst *num.Float16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16E4M3ToNegativeInf(dst *num.Float16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16E4M3ToPositiveInf(dst *num.Float16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16E5M2ToNearestEven(dst *num.Float16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16E5M2ToZero(dst *num.Float16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16E5M2ToNegativeInf(dst *num.Float16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertF16E5M2ToPositiveInf(dst *num.Float16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
@@ -948,6 +1168,182 @@ func ConvertBF16U64ToPositiveInf(dst *num.BFloat16, x *uint64, count int) {
 	work.release()
 }
 
+func ConvertBF16I8ToNearestEven(dst *num.BFloat16, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16I8ToZero(dst *num.BFloat16, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16I8ToNegativeInf(dst *num.BFloat16, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16I8ToPositiveInf(dst *num.BFloat16, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16U8ToNearestEven(dst *num.BFloat16, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16U8ToZero(dst *num.BFloat16, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16U8ToNegativeInf(dst *num.BFloat16, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16U8ToPositiveInf(dst *num.BFloat16, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16E4M3ToNearestEven(dst *num.BFloat16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16E4M3ToZero(dst *num.BFloat16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16E4M3ToNegativeInf(dst *num.BFloat16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16E4M3ToPositiveInf(dst *num.BFloat16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16E5M2ToNearestEven(dst *num.BFloat16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16E5M2ToZero(dst *num.BFloat16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16E5M2ToNegativeInf(dst *num.BFloat16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertBF16E5M2ToPositiveInf(dst *num.BFloat16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
 func ConvertI16F16ToNearestEven(dst *int16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
@@ -1031,6 +1427,94 @@ func ConvertI16BF16ToPositiveInf(dst *int16, x *num.BFloat16, count int) {
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI16E4M3ToNearestEven(dst *int16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI16E4M3ToZero(dst *int16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI16E4M3ToNegativeInf(dst *int16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI16E4M3ToPositiveInf(dst *int16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI16E5M2ToNearestEven(dst *int16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI16E5M2ToZero(dst *int16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI16E5M2ToNegativeInf(dst *int16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI16E5M2ToPositiveInf(dst *int16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
 		dispatch.ConvertI16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -1124,6 +1608,94 @@ func ConvertU16BF16ToPositiveInf(dst *uint16, x *num.BFloat16, count int) {
 	work.release()
 }
 
+func ConvertU16E4M3ToNearestEven(dst *uint16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU16E4M3ToZero(dst *uint16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU16E4M3ToNegativeInf(dst *uint16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU16E4M3ToPositiveInf(dst *uint16, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU16E5M2ToNearestEven(dst *uint16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU16E5M2ToZero(dst *uint16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU16E5M2ToNegativeInf(dst *uint16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU16E5M2ToPositiveInf(dst *uint16, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
 func ConvertI32F16ToNearestEven(dst *int32, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
@@ -1212,6 +1784,94 @@ func ConvertI32BF16ToPositiveInf(dst *int32, x *num.BFloat16, count int) {
 	work.release()
 }
 
+func ConvertI32E4M3ToNearestEven(dst *int32, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI32E4M3ToZero(dst *int32, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI32E4M3ToNegativeInf(dst *int32, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI32E4M3ToPositiveInf(dst *int32, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI32E5M2ToNearestEven(dst *int32, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI32E5M2ToZero(dst *int32, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI32E5M2ToNegativeInf(dst *int32, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI32E5M2ToPositiveInf(dst *int32, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
 func ConvertU32F16ToNearestEven(dst *uint32, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
@@ -1295,6 +1955,94 @@ func ConvertU32BF16ToPositiveInf(dst *uint32, x *num.BFloat16, count int) {
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU32E4M3ToNearestEven(dst *uint32, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU32E4M3ToZero(dst *uint32, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU32E4M3ToNegativeInf(dst *uint32, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU32E4M3ToPositiveInf(dst *uint32, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU32E5M2ToNearestEven(dst *uint32, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU32E5M2ToZero(dst *uint32, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU32E5M2ToNegativeInf(dst *uint32, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU32E5M2ToPositiveInf(dst *uint32, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
 		dispatch.ConvertU32F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
@@ -1440,6 +2188,102 @@ func ConvertI64BF16ToPositiveInf(dst *int64, x *num.BFloat16, count int) {
 	work.release()
 }
 
+func ConvertI64E4M3ToNearestEven(dst *int64, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToNearestEven(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertI64E4M3ToZero(dst *int64, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToZero(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertI64E4M3ToNegativeInf(dst *int64, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToNegativeInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertI64E4M3ToPositiveInf(dst *int64, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToPositiveInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertI64E5M2ToNearestEven(dst *int64, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToNearestEven(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertI64E5M2ToZero(dst *int64, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToZero(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertI64E5M2ToNegativeInf(dst *int64, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToNegativeInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertI64E5M2ToPositiveInf(dst *int64, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToPositiveInf(dst, t1, count)
+	}
+	work.release()
+}
+
 func ConvertU64F32ToNearestEven(dst *uint64, x *float32, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
@@ -1576,6 +2420,1614 @@ func ConvertU64BF16ToPositiveInf(dst *uint64, x *num.BFloat16, count int) {
 		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
 		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
 		dispatch.ConvertU64F64ToPositiveInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertU64E4M3ToNearestEven(dst *uint64, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToNearestEven(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertU64E4M3ToZero(dst *uint64, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToZero(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertU64E4M3ToNegativeInf(dst *uint64, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToNegativeInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertU64E4M3ToPositiveInf(dst *uint64, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToPositiveInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertU64E5M2ToNearestEven(dst *uint64, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToNearestEven(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertU64E5M2ToZero(dst *uint64, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToZero(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertU64E5M2ToNegativeInf(dst *uint64, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToNegativeInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertU64E5M2ToPositiveInf(dst *uint64, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0, t1 := tile[float32](work), tile[float64](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToPositiveInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertI8F16ToNearestEven(dst *int8, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8F16ToZero(dst *int8, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8F16ToNegativeInf(dst *int8, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8F16ToPositiveInf(dst *int8, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8BF16ToNearestEven(dst *int8, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8BF16ToZero(dst *int8, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8BF16ToNegativeInf(dst *int8, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8BF16ToPositiveInf(dst *int8, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8E4M3ToNearestEven(dst *int8, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8E4M3ToZero(dst *int8, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8E4M3ToNegativeInf(dst *int8, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8E4M3ToPositiveInf(dst *int8, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8E5M2ToNearestEven(dst *int8, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8E5M2ToZero(dst *int8, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8E5M2ToNegativeInf(dst *int8, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertI8E5M2ToPositiveInf(dst *int8, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertI8F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8F16ToNearestEven(dst *uint8, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8F16ToZero(dst *uint8, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8F16ToNegativeInf(dst *uint8, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8F16ToPositiveInf(dst *uint8, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8BF16ToNearestEven(dst *uint8, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8BF16ToZero(dst *uint8, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8BF16ToNegativeInf(dst *uint8, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8BF16ToPositiveInf(dst *uint8, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8E4M3ToNearestEven(dst *uint8, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8E4M3ToZero(dst *uint8, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8E4M3ToNegativeInf(dst *uint8, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8E4M3ToPositiveInf(dst *uint8, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8E5M2ToNearestEven(dst *uint8, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8E5M2ToZero(dst *uint8, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8E5M2ToNegativeInf(dst *uint8, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertU8E5M2ToPositiveInf(dst *uint8, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertU8F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3F64ToNearestEven(dst *num.Float8E4M3, x *float64, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3F64ToZero(dst *num.Float8E4M3, x *float64, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3F64ToNegativeInf(dst *num.Float8E4M3, x *float64, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3F64ToPositiveInf(dst *num.Float8E4M3, x *float64, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3F16ToNearestEven(dst *num.Float8E4M3, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3F16ToZero(dst *num.Float8E4M3, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3F16ToNegativeInf(dst *num.Float8E4M3, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3F16ToPositiveInf(dst *num.Float8E4M3, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3BF16ToNearestEven(dst *num.Float8E4M3, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3BF16ToZero(dst *num.Float8E4M3, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3BF16ToNegativeInf(dst *num.Float8E4M3, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3BF16ToPositiveInf(dst *num.Float8E4M3, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I16ToNearestEven(dst *num.Float8E4M3, x *int16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I16ToZero(dst *num.Float8E4M3, x *int16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I16ToNegativeInf(dst *num.Float8E4M3, x *int16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I16ToPositiveInf(dst *num.Float8E4M3, x *int16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U16ToNearestEven(dst *num.Float8E4M3, x *uint16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U16ToZero(dst *num.Float8E4M3, x *uint16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U16ToNegativeInf(dst *num.Float8E4M3, x *uint16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U16ToPositiveInf(dst *num.Float8E4M3, x *uint16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I32ToNearestEven(dst *num.Float8E4M3, x *int32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I32ToZero(dst *num.Float8E4M3, x *int32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I32ToNegativeInf(dst *num.Float8E4M3, x *int32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I32ToPositiveInf(dst *num.Float8E4M3, x *int32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U32ToNearestEven(dst *num.Float8E4M3, x *uint32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U32ToZero(dst *num.Float8E4M3, x *uint32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U32ToNegativeInf(dst *num.Float8E4M3, x *uint32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U32ToPositiveInf(dst *num.Float8E4M3, x *uint32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I64ToNearestEven(dst *num.Float8E4M3, x *int64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I64ToZero(dst *num.Float8E4M3, x *int64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I64ToNegativeInf(dst *num.Float8E4M3, x *int64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I64ToPositiveInf(dst *num.Float8E4M3, x *int64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U64ToNearestEven(dst *num.Float8E4M3, x *uint64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U64ToZero(dst *num.Float8E4M3, x *uint64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U64ToNegativeInf(dst *num.Float8E4M3, x *uint64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U64ToPositiveInf(dst *num.Float8E4M3, x *uint64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I8ToNearestEven(dst *num.Float8E4M3, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I8ToZero(dst *num.Float8E4M3, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I8ToNegativeInf(dst *num.Float8E4M3, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3I8ToPositiveInf(dst *num.Float8E4M3, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U8ToNearestEven(dst *num.Float8E4M3, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U8ToZero(dst *num.Float8E4M3, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U8ToNegativeInf(dst *num.Float8E4M3, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3U8ToPositiveInf(dst *num.Float8E4M3, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3E4M3ToNearestEven(dst, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3E4M3ToZero(dst, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3E4M3ToNegativeInf(dst, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3E4M3ToPositiveInf(dst, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3E5M2ToNearestEven(dst *num.Float8E4M3, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3E5M2ToZero(dst *num.Float8E4M3, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3E5M2ToNegativeInf(dst *num.Float8E4M3, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE4M3E5M2ToPositiveInf(dst *num.Float8E4M3, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertE4M3F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2F64ToNearestEven(dst *num.Float8E5M2, x *float64, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2F64ToZero(dst *num.Float8E5M2, x *float64, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2F64ToNegativeInf(dst *num.Float8E5M2, x *float64, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2F64ToPositiveInf(dst *num.Float8E5M2, x *float64, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2F16ToNearestEven(dst *num.Float8E5M2, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2F16ToZero(dst *num.Float8E5M2, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2F16ToNegativeInf(dst *num.Float8E5M2, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2F16ToPositiveInf(dst *num.Float8E5M2, x *num.Float16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2BF16ToNearestEven(dst *num.Float8E5M2, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2BF16ToZero(dst *num.Float8E5M2, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2BF16ToNegativeInf(dst *num.Float8E5M2, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2BF16ToPositiveInf(dst *num.Float8E5M2, x *num.BFloat16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I16ToNearestEven(dst *num.Float8E5M2, x *int16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I16ToZero(dst *num.Float8E5M2, x *int16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I16ToNegativeInf(dst *num.Float8E5M2, x *int16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I16ToPositiveInf(dst *num.Float8E5M2, x *int16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U16ToNearestEven(dst *num.Float8E5M2, x *uint16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U16ToZero(dst *num.Float8E5M2, x *uint16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U16ToNegativeInf(dst *num.Float8E5M2, x *uint16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U16ToPositiveInf(dst *num.Float8E5M2, x *uint16, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I32ToNearestEven(dst *num.Float8E5M2, x *int32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I32ToZero(dst *num.Float8E5M2, x *int32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I32ToNegativeInf(dst *num.Float8E5M2, x *int32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I32ToPositiveInf(dst *num.Float8E5M2, x *int32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U32ToNearestEven(dst *num.Float8E5M2, x *uint32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U32ToZero(dst *num.Float8E5M2, x *uint32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U32ToNegativeInf(dst *num.Float8E5M2, x *uint32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U32ToPositiveInf(dst *num.Float8E5M2, x *uint32, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I64ToNearestEven(dst *num.Float8E5M2, x *int64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I64ToZero(dst *num.Float8E5M2, x *int64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I64ToNegativeInf(dst *num.Float8E5M2, x *int64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I64ToPositiveInf(dst *num.Float8E5M2, x *int64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U64ToNearestEven(dst *num.Float8E5M2, x *uint64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U64ToZero(dst *num.Float8E5M2, x *uint64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U64ToNegativeInf(dst *num.Float8E5M2, x *uint64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U64ToPositiveInf(dst *num.Float8E5M2, x *uint64, count int) {
+	work := borrow()
+	t0, t1 := tile[float64](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t1, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I8ToNearestEven(dst *num.Float8E5M2, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I8ToZero(dst *num.Float8E5M2, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I8ToNegativeInf(dst *num.Float8E5M2, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2I8ToPositiveInf(dst *num.Float8E5M2, x *int8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I8ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U8ToNearestEven(dst *num.Float8E5M2, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U8ToZero(dst *num.Float8E5M2, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U8ToNegativeInf(dst *num.Float8E5M2, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2U8ToPositiveInf(dst *num.Float8E5M2, x *uint8, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U8ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2E4M3ToNearestEven(dst *num.Float8E5M2, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2E4M3ToZero(dst *num.Float8E5M2, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2E4M3ToNegativeInf(dst *num.Float8E5M2, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2E4M3ToPositiveInf(dst *num.Float8E5M2, x *num.Float8E4M3, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E4M3ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2E5M2ToNearestEven(dst, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNearestEven(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2E5M2ToZero(dst, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToZero(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2E5M2ToNegativeInf(dst, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToNegativeInf(dst, t0, count)
+	}
+	work.release()
+}
+
+func ConvertE5M2E5M2ToPositiveInf(dst, x *num.Float8E5M2, count int) {
+	work := borrow()
+	t0 := tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32E5M2ToNearestEven(t0, x, count)
+		dispatch.ConvertE5M2F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }

@@ -94,9 +94,17 @@ func Add(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
 		}}
+	case "AddScalarF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AddScalarF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), *(*num.Float16)(at[2]), n)
+		}}
 	case "AddBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "AddScalarBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AddScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -183,6 +191,14 @@ func AddScalar(instance string) Kernel {
 	case "AddScalarF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	case "AddScalarF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AddScalarF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), *(*num.Float16)(at[2]), n)
+		}}
+	case "AddScalarBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AddScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -537,6 +553,70 @@ func Convert(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF32U64ToPositiveInf((*float32)(at[0]), (*uint64)(at[1]), n)
 		}}
+	case "ConvertF32I8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32I8ToNearestEven((*float32)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF32I8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32I8ToNearestEven((*float32)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF32I8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32I8ToNearestEven((*float32)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF32I8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32I8ToNearestEven((*float32)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF32U8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32U8ToNearestEven((*float32)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF32U8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32U8ToNearestEven((*float32)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF32U8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32U8ToNearestEven((*float32)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF32U8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32U8ToNearestEven((*float32)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF32E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32E4M3ToNearestEven((*float32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF32E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32E4M3ToNearestEven((*float32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF32E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32E4M3ToNearestEven((*float32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF32E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32E4M3ToNearestEven((*float32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF32E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32E5M2ToNearestEven((*float32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertF32E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32E5M2ToNearestEven((*float32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertF32E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32E5M2ToNearestEven((*float32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertF32E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32E5M2ToNearestEven((*float32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
 	case "ConvertF64F32ToNearestEven":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64F32ToNearestEven((*float64)(at[0]), (*float32)(at[1]), n)
@@ -693,6 +773,70 @@ func Convert(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF64U64ToPositiveInf((*float64)(at[0]), (*uint64)(at[1]), n)
 		}}
+	case "ConvertF64I8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64I8ToNearestEven((*float64)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF64I8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64I8ToNearestEven((*float64)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF64I8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64I8ToNearestEven((*float64)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF64I8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64I8ToNearestEven((*float64)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF64U8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64U8ToNearestEven((*float64)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF64U8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64U8ToNearestEven((*float64)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF64U8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64U8ToNearestEven((*float64)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF64U8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64U8ToNearestEven((*float64)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF64E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64E4M3ToNearestEven((*float64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF64E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64E4M3ToNearestEven((*float64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF64E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64E4M3ToNearestEven((*float64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF64E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64E4M3ToNearestEven((*float64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF64E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64E5M2ToNearestEven((*float64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertF64E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64E5M2ToNearestEven((*float64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertF64E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64E5M2ToNearestEven((*float64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertF64E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF64E5M2ToNearestEven((*float64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
 	case "ConvertF16F32ToNearestEven":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertF16F32ToNearestEven((*num.Float16)(at[0]), (*float32)(at[1]), n)
@@ -846,6 +990,66 @@ func Convert(instance string) Kernel {
 	case "ConvertF16U64ToPositiveInf":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertF16U64ToPositiveInf((*num.Float16)(at[0]), (*uint64)(at[1]), n)
+		}}
+	case "ConvertF16I8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16I8ToNearestEven((*num.Float16)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF16I8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertF16I8ToZero((*num.Float16)(at[0]), (*int8)(at[1]), n) }}
+	case "ConvertF16I8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16I8ToNegativeInf((*num.Float16)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF16I8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16I8ToPositiveInf((*num.Float16)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertF16U8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16U8ToNearestEven((*num.Float16)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF16U8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertF16U8ToZero((*num.Float16)(at[0]), (*uint8)(at[1]), n) }}
+	case "ConvertF16U8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16U8ToNegativeInf((*num.Float16)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF16U8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16U8ToPositiveInf((*num.Float16)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertF16E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16E4M3ToNearestEven((*num.Float16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF16E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16E4M3ToZero((*num.Float16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF16E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16E4M3ToNegativeInf((*num.Float16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF16E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16E4M3ToPositiveInf((*num.Float16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertF16E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16E5M2ToNearestEven((*num.Float16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertF16E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16E5M2ToZero((*num.Float16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertF16E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16E5M2ToNegativeInf((*num.Float16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertF16E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertF16E5M2ToPositiveInf((*num.Float16)(at[0]), (*num.Float8E5M2)(at[1]), n)
 		}}
 	case "ConvertBF16F32ToNearestEven":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
@@ -1007,6 +1211,68 @@ func Convert(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertBF16U64ToPositiveInf((*num.BFloat16)(at[0]), (*uint64)(at[1]), n)
 		}}
+	case "ConvertBF16I8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16I8ToNearestEven((*num.BFloat16)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertBF16I8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertBF16I8ToZero((*num.BFloat16)(at[0]), (*int8)(at[1]), n) }}
+	case "ConvertBF16I8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16I8ToNegativeInf((*num.BFloat16)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertBF16I8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16I8ToPositiveInf((*num.BFloat16)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertBF16U8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16U8ToNearestEven((*num.BFloat16)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertBF16U8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16U8ToZero((*num.BFloat16)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertBF16U8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16U8ToNegativeInf((*num.BFloat16)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertBF16U8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16U8ToPositiveInf((*num.BFloat16)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertBF16E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16E4M3ToNearestEven((*num.BFloat16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertBF16E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16E4M3ToZero((*num.BFloat16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertBF16E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16E4M3ToNegativeInf((*num.BFloat16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertBF16E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16E4M3ToPositiveInf((*num.BFloat16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertBF16E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16E5M2ToNearestEven((*num.BFloat16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertBF16E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16E5M2ToZero((*num.BFloat16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertBF16E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16E5M2ToNegativeInf((*num.BFloat16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertBF16E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertBF16E5M2ToPositiveInf((*num.BFloat16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
 	case "ConvertI16F32ToNearestEven":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI16F32ToNearestEven((*int16)(at[0]), (*float32)(at[1]), n)
@@ -1064,6 +1330,38 @@ func Convert(instance string) Kernel {
 	case "ConvertI16BF16ToPositiveInf":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI16BF16ToPositiveInf((*int16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertI16E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI16E4M3ToNearestEven((*int16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI16E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI16E4M3ToZero((*int16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI16E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI16E4M3ToNegativeInf((*int16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI16E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI16E4M3ToPositiveInf((*int16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI16E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI16E5M2ToNearestEven((*int16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI16E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI16E5M2ToZero((*int16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI16E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI16E5M2ToNegativeInf((*int16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI16E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI16E5M2ToPositiveInf((*int16)(at[0]), (*num.Float8E5M2)(at[1]), n)
 		}}
 	case "ConvertU16F32ToNearestEven":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
@@ -1125,6 +1423,38 @@ func Convert(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU16BF16ToPositiveInf((*uint16)(at[0]), (*num.BFloat16)(at[1]), n)
 		}}
+	case "ConvertU16E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU16E4M3ToNearestEven((*uint16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU16E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU16E4M3ToZero((*uint16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU16E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU16E4M3ToNegativeInf((*uint16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU16E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU16E4M3ToPositiveInf((*uint16)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU16E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU16E5M2ToNearestEven((*uint16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU16E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU16E5M2ToZero((*uint16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU16E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU16E5M2ToNegativeInf((*uint16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU16E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU16E5M2ToPositiveInf((*uint16)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
 	case "ConvertI32F32ToNearestEven":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertI32F32ToNearestEven((*int32)(at[0]), (*float32)(at[1]), n)
@@ -1182,6 +1512,38 @@ func Convert(instance string) Kernel {
 	case "ConvertI32BF16ToPositiveInf":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI32BF16ToPositiveInf((*int32)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertI32E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI32E4M3ToNearestEven((*int32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI32E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI32E4M3ToZero((*int32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI32E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI32E4M3ToNegativeInf((*int32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI32E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI32E4M3ToPositiveInf((*int32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI32E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI32E5M2ToNearestEven((*int32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI32E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI32E5M2ToZero((*int32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI32E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI32E5M2ToNegativeInf((*int32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI32E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI32E5M2ToPositiveInf((*int32)(at[0]), (*num.Float8E5M2)(at[1]), n)
 		}}
 	case "ConvertU32F32ToNearestEven":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
@@ -1243,6 +1605,38 @@ func Convert(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU32BF16ToPositiveInf((*uint32)(at[0]), (*num.BFloat16)(at[1]), n)
 		}}
+	case "ConvertU32E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU32E4M3ToNearestEven((*uint32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU32E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU32E4M3ToZero((*uint32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU32E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU32E4M3ToNegativeInf((*uint32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU32E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU32E4M3ToPositiveInf((*uint32)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU32E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU32E5M2ToNearestEven((*uint32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU32E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU32E5M2ToZero((*uint32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU32E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU32E5M2ToNegativeInf((*uint32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU32E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU32E5M2ToPositiveInf((*uint32)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
 	case "ConvertI64F32ToNearestEven":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64F32ToNearestEven((*int64)(at[0]), (*float32)(at[1]), n)
@@ -1300,6 +1694,38 @@ func Convert(instance string) Kernel {
 	case "ConvertI64BF16ToPositiveInf":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertI64BF16ToPositiveInf((*int64)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertI64E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI64E4M3ToNearestEven((*int64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI64E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI64E4M3ToZero((*int64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI64E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI64E4M3ToNegativeInf((*int64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI64E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI64E4M3ToPositiveInf((*int64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI64E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI64E5M2ToNearestEven((*int64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI64E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI64E5M2ToZero((*int64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI64E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI64E5M2ToNegativeInf((*int64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI64E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI64E5M2ToPositiveInf((*int64)(at[0]), (*num.Float8E5M2)(at[1]), n)
 		}}
 	case "ConvertU64F32ToNearestEven":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
@@ -1360,6 +1786,664 @@ func Convert(instance string) Kernel {
 	case "ConvertU64BF16ToPositiveInf":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ConvertU64BF16ToPositiveInf((*uint64)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertU64E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU64E4M3ToNearestEven((*uint64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU64E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU64E4M3ToZero((*uint64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU64E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU64E4M3ToNegativeInf((*uint64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU64E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU64E4M3ToPositiveInf((*uint64)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU64E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU64E5M2ToNearestEven((*uint64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU64E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU64E5M2ToZero((*uint64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU64E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU64E5M2ToNegativeInf((*uint64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU64E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU64E5M2ToPositiveInf((*uint64)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI8F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertI8F32ToNearestEven((*int8)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertI8F32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertI8F32ToZero((*int8)(at[0]), (*float32)(at[1]), n) }}
+	case "ConvertI8F32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertI8F32ToNegativeInf((*int8)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertI8F32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertI8F32ToPositiveInf((*int8)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertI8F64ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertI8F64ToNearestEven((*int8)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertI8F64ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertI8F64ToZero((*int8)(at[0]), (*float64)(at[1]), n) }}
+	case "ConvertI8F64ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertI8F64ToNegativeInf((*int8)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertI8F64ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertI8F64ToPositiveInf((*int8)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertI8F16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8F16ToNearestEven((*int8)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertI8F16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertI8F16ToZero((*int8)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "ConvertI8F16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8F16ToNegativeInf((*int8)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertI8F16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8F16ToPositiveInf((*int8)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertI8BF16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8BF16ToNearestEven((*int8)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertI8BF16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertI8BF16ToZero((*int8)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	case "ConvertI8BF16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8BF16ToNegativeInf((*int8)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertI8BF16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8BF16ToPositiveInf((*int8)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertI8E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8E4M3ToNearestEven((*int8)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI8E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8E4M3ToZero((*int8)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI8E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8E4M3ToNegativeInf((*int8)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI8E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8E4M3ToPositiveInf((*int8)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertI8E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8E5M2ToNearestEven((*int8)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI8E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8E5M2ToZero((*int8)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI8E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8E5M2ToNegativeInf((*int8)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertI8E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertI8E5M2ToPositiveInf((*int8)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU8F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertU8F32ToNearestEven((*uint8)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertU8F32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertU8F32ToZero((*uint8)(at[0]), (*float32)(at[1]), n) }}
+	case "ConvertU8F32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertU8F32ToNegativeInf((*uint8)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertU8F32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertU8F32ToPositiveInf((*uint8)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertU8F64ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertU8F64ToNearestEven((*uint8)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertU8F64ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertU8F64ToZero((*uint8)(at[0]), (*float64)(at[1]), n) }}
+	case "ConvertU8F64ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertU8F64ToNegativeInf((*uint8)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertU8F64ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertU8F64ToPositiveInf((*uint8)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertU8F16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8F16ToNearestEven((*uint8)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertU8F16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ConvertU8F16ToZero((*uint8)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "ConvertU8F16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8F16ToNegativeInf((*uint8)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertU8F16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8F16ToPositiveInf((*uint8)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertU8BF16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8BF16ToNearestEven((*uint8)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertU8BF16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8BF16ToZero((*uint8)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertU8BF16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8BF16ToNegativeInf((*uint8)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertU8BF16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8BF16ToPositiveInf((*uint8)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertU8E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8E4M3ToNearestEven((*uint8)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU8E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8E4M3ToZero((*uint8)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU8E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8E4M3ToNegativeInf((*uint8)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU8E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8E4M3ToPositiveInf((*uint8)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertU8E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8E5M2ToNearestEven((*uint8)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU8E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8E5M2ToZero((*uint8)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU8E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8E5M2ToNegativeInf((*uint8)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertU8E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertU8E5M2ToPositiveInf((*uint8)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertE4M3F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertE4M3F32ToNearestEven((*num.Float8E4M3)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertE4M3F32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertE4M3F32ToZero((*num.Float8E4M3)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertE4M3F32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertE4M3F32ToNegativeInf((*num.Float8E4M3)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertE4M3F32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertE4M3F32ToPositiveInf((*num.Float8E4M3)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertE4M3F64ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3F64ToNearestEven((*num.Float8E4M3)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertE4M3F64ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3F64ToZero((*num.Float8E4M3)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertE4M3F64ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3F64ToNegativeInf((*num.Float8E4M3)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertE4M3F64ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3F64ToPositiveInf((*num.Float8E4M3)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertE4M3F16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3F16ToNearestEven((*num.Float8E4M3)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertE4M3F16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3F16ToZero((*num.Float8E4M3)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertE4M3F16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3F16ToNegativeInf((*num.Float8E4M3)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertE4M3F16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3F16ToPositiveInf((*num.Float8E4M3)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertE4M3BF16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3BF16ToNearestEven((*num.Float8E4M3)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertE4M3BF16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3BF16ToZero((*num.Float8E4M3)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertE4M3BF16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3BF16ToNegativeInf((*num.Float8E4M3)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertE4M3BF16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3BF16ToPositiveInf((*num.Float8E4M3)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertE4M3I16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I16ToNearestEven((*num.Float8E4M3)(at[0]), (*int16)(at[1]), n)
+		}}
+	case "ConvertE4M3I16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I16ToZero((*num.Float8E4M3)(at[0]), (*int16)(at[1]), n)
+		}}
+	case "ConvertE4M3I16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I16ToNegativeInf((*num.Float8E4M3)(at[0]), (*int16)(at[1]), n)
+		}}
+	case "ConvertE4M3I16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I16ToPositiveInf((*num.Float8E4M3)(at[0]), (*int16)(at[1]), n)
+		}}
+	case "ConvertE4M3U16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U16ToNearestEven((*num.Float8E4M3)(at[0]), (*uint16)(at[1]), n)
+		}}
+	case "ConvertE4M3U16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U16ToZero((*num.Float8E4M3)(at[0]), (*uint16)(at[1]), n)
+		}}
+	case "ConvertE4M3U16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U16ToNegativeInf((*num.Float8E4M3)(at[0]), (*uint16)(at[1]), n)
+		}}
+	case "ConvertE4M3U16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U16ToPositiveInf((*num.Float8E4M3)(at[0]), (*uint16)(at[1]), n)
+		}}
+	case "ConvertE4M3I32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I32ToNearestEven((*num.Float8E4M3)(at[0]), (*int32)(at[1]), n)
+		}}
+	case "ConvertE4M3I32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I32ToZero((*num.Float8E4M3)(at[0]), (*int32)(at[1]), n)
+		}}
+	case "ConvertE4M3I32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I32ToNegativeInf((*num.Float8E4M3)(at[0]), (*int32)(at[1]), n)
+		}}
+	case "ConvertE4M3I32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I32ToPositiveInf((*num.Float8E4M3)(at[0]), (*int32)(at[1]), n)
+		}}
+	case "ConvertE4M3U32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U32ToNearestEven((*num.Float8E4M3)(at[0]), (*uint32)(at[1]), n)
+		}}
+	case "ConvertE4M3U32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U32ToZero((*num.Float8E4M3)(at[0]), (*uint32)(at[1]), n)
+		}}
+	case "ConvertE4M3U32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U32ToNegativeInf((*num.Float8E4M3)(at[0]), (*uint32)(at[1]), n)
+		}}
+	case "ConvertE4M3U32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U32ToPositiveInf((*num.Float8E4M3)(at[0]), (*uint32)(at[1]), n)
+		}}
+	case "ConvertE4M3I64ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I64ToNearestEven((*num.Float8E4M3)(at[0]), (*int64)(at[1]), n)
+		}}
+	case "ConvertE4M3I64ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I64ToZero((*num.Float8E4M3)(at[0]), (*int64)(at[1]), n)
+		}}
+	case "ConvertE4M3I64ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I64ToNegativeInf((*num.Float8E4M3)(at[0]), (*int64)(at[1]), n)
+		}}
+	case "ConvertE4M3I64ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I64ToPositiveInf((*num.Float8E4M3)(at[0]), (*int64)(at[1]), n)
+		}}
+	case "ConvertE4M3U64ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U64ToNearestEven((*num.Float8E4M3)(at[0]), (*uint64)(at[1]), n)
+		}}
+	case "ConvertE4M3U64ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U64ToZero((*num.Float8E4M3)(at[0]), (*uint64)(at[1]), n)
+		}}
+	case "ConvertE4M3U64ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U64ToNegativeInf((*num.Float8E4M3)(at[0]), (*uint64)(at[1]), n)
+		}}
+	case "ConvertE4M3U64ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U64ToPositiveInf((*num.Float8E4M3)(at[0]), (*uint64)(at[1]), n)
+		}}
+	case "ConvertE4M3I8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I8ToNearestEven((*num.Float8E4M3)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertE4M3I8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I8ToZero((*num.Float8E4M3)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertE4M3I8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I8ToNegativeInf((*num.Float8E4M3)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertE4M3I8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3I8ToPositiveInf((*num.Float8E4M3)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertE4M3U8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U8ToNearestEven((*num.Float8E4M3)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertE4M3U8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U8ToZero((*num.Float8E4M3)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertE4M3U8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U8ToNegativeInf((*num.Float8E4M3)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertE4M3U8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3U8ToPositiveInf((*num.Float8E4M3)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertE4M3E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3E4M3ToNearestEven((*num.Float8E4M3)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertE4M3E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3E4M3ToZero((*num.Float8E4M3)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertE4M3E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3E4M3ToNegativeInf((*num.Float8E4M3)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertE4M3E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3E4M3ToPositiveInf((*num.Float8E4M3)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertE4M3E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3E5M2ToNearestEven((*num.Float8E4M3)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertE4M3E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3E5M2ToZero((*num.Float8E4M3)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertE4M3E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3E5M2ToNegativeInf((*num.Float8E4M3)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertE4M3E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE4M3E5M2ToPositiveInf((*num.Float8E4M3)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertE5M2F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertE5M2F32ToNearestEven((*num.Float8E5M2)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertE5M2F32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertE5M2F32ToZero((*num.Float8E5M2)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertE5M2F32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertE5M2F32ToNegativeInf((*num.Float8E5M2)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertE5M2F32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertE5M2F32ToPositiveInf((*num.Float8E5M2)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ConvertE5M2F64ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2F64ToNearestEven((*num.Float8E5M2)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertE5M2F64ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2F64ToZero((*num.Float8E5M2)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertE5M2F64ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2F64ToNegativeInf((*num.Float8E5M2)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertE5M2F64ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2F64ToPositiveInf((*num.Float8E5M2)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "ConvertE5M2F16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2F16ToNearestEven((*num.Float8E5M2)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertE5M2F16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2F16ToZero((*num.Float8E5M2)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertE5M2F16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2F16ToNegativeInf((*num.Float8E5M2)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertE5M2F16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2F16ToPositiveInf((*num.Float8E5M2)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "ConvertE5M2BF16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2BF16ToNearestEven((*num.Float8E5M2)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertE5M2BF16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2BF16ToZero((*num.Float8E5M2)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertE5M2BF16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2BF16ToNegativeInf((*num.Float8E5M2)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertE5M2BF16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2BF16ToPositiveInf((*num.Float8E5M2)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "ConvertE5M2I16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I16ToNearestEven((*num.Float8E5M2)(at[0]), (*int16)(at[1]), n)
+		}}
+	case "ConvertE5M2I16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I16ToZero((*num.Float8E5M2)(at[0]), (*int16)(at[1]), n)
+		}}
+	case "ConvertE5M2I16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I16ToNegativeInf((*num.Float8E5M2)(at[0]), (*int16)(at[1]), n)
+		}}
+	case "ConvertE5M2I16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I16ToPositiveInf((*num.Float8E5M2)(at[0]), (*int16)(at[1]), n)
+		}}
+	case "ConvertE5M2U16ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U16ToNearestEven((*num.Float8E5M2)(at[0]), (*uint16)(at[1]), n)
+		}}
+	case "ConvertE5M2U16ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U16ToZero((*num.Float8E5M2)(at[0]), (*uint16)(at[1]), n)
+		}}
+	case "ConvertE5M2U16ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U16ToNegativeInf((*num.Float8E5M2)(at[0]), (*uint16)(at[1]), n)
+		}}
+	case "ConvertE5M2U16ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U16ToPositiveInf((*num.Float8E5M2)(at[0]), (*uint16)(at[1]), n)
+		}}
+	case "ConvertE5M2I32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I32ToNearestEven((*num.Float8E5M2)(at[0]), (*int32)(at[1]), n)
+		}}
+	case "ConvertE5M2I32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I32ToZero((*num.Float8E5M2)(at[0]), (*int32)(at[1]), n)
+		}}
+	case "ConvertE5M2I32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I32ToNegativeInf((*num.Float8E5M2)(at[0]), (*int32)(at[1]), n)
+		}}
+	case "ConvertE5M2I32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I32ToPositiveInf((*num.Float8E5M2)(at[0]), (*int32)(at[1]), n)
+		}}
+	case "ConvertE5M2U32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U32ToNearestEven((*num.Float8E5M2)(at[0]), (*uint32)(at[1]), n)
+		}}
+	case "ConvertE5M2U32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U32ToZero((*num.Float8E5M2)(at[0]), (*uint32)(at[1]), n)
+		}}
+	case "ConvertE5M2U32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U32ToNegativeInf((*num.Float8E5M2)(at[0]), (*uint32)(at[1]), n)
+		}}
+	case "ConvertE5M2U32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U32ToPositiveInf((*num.Float8E5M2)(at[0]), (*uint32)(at[1]), n)
+		}}
+	case "ConvertE5M2I64ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I64ToNearestEven((*num.Float8E5M2)(at[0]), (*int64)(at[1]), n)
+		}}
+	case "ConvertE5M2I64ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I64ToZero((*num.Float8E5M2)(at[0]), (*int64)(at[1]), n)
+		}}
+	case "ConvertE5M2I64ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I64ToNegativeInf((*num.Float8E5M2)(at[0]), (*int64)(at[1]), n)
+		}}
+	case "ConvertE5M2I64ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I64ToPositiveInf((*num.Float8E5M2)(at[0]), (*int64)(at[1]), n)
+		}}
+	case "ConvertE5M2U64ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U64ToNearestEven((*num.Float8E5M2)(at[0]), (*uint64)(at[1]), n)
+		}}
+	case "ConvertE5M2U64ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U64ToZero((*num.Float8E5M2)(at[0]), (*uint64)(at[1]), n)
+		}}
+	case "ConvertE5M2U64ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U64ToNegativeInf((*num.Float8E5M2)(at[0]), (*uint64)(at[1]), n)
+		}}
+	case "ConvertE5M2U64ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U64ToPositiveInf((*num.Float8E5M2)(at[0]), (*uint64)(at[1]), n)
+		}}
+	case "ConvertE5M2I8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I8ToNearestEven((*num.Float8E5M2)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertE5M2I8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I8ToZero((*num.Float8E5M2)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertE5M2I8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I8ToNegativeInf((*num.Float8E5M2)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertE5M2I8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2I8ToPositiveInf((*num.Float8E5M2)(at[0]), (*int8)(at[1]), n)
+		}}
+	case "ConvertE5M2U8ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U8ToNearestEven((*num.Float8E5M2)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertE5M2U8ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U8ToZero((*num.Float8E5M2)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertE5M2U8ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U8ToNegativeInf((*num.Float8E5M2)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertE5M2U8ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2U8ToPositiveInf((*num.Float8E5M2)(at[0]), (*uint8)(at[1]), n)
+		}}
+	case "ConvertE5M2E4M3ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2E4M3ToNearestEven((*num.Float8E5M2)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertE5M2E4M3ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2E4M3ToZero((*num.Float8E5M2)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertE5M2E4M3ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2E4M3ToNegativeInf((*num.Float8E5M2)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertE5M2E4M3ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2E4M3ToPositiveInf((*num.Float8E5M2)(at[0]), (*num.Float8E4M3)(at[1]), n)
+		}}
+	case "ConvertE5M2E5M2ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2E5M2ToNearestEven((*num.Float8E5M2)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertE5M2E5M2ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2E5M2ToZero((*num.Float8E5M2)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertE5M2E5M2ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2E5M2ToNegativeInf((*num.Float8E5M2)(at[0]), (*num.Float8E5M2)(at[1]), n)
+		}}
+	case "ConvertE5M2E5M2ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ConvertE5M2E5M2ToPositiveInf((*num.Float8E5M2)(at[0]), (*num.Float8E5M2)(at[1]), n)
 		}}
 	}
 	return Kernel{}
@@ -1496,9 +2580,17 @@ func Div(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
 		}}
+	case "DivScalarF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.DivScalarF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), *(*num.Float16)(at[2]), n)
+		}}
 	case "DivBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "DivScalarBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.DivScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -1585,6 +2677,14 @@ func DivScalar(instance string) Kernel {
 	case "DivScalarF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	case "DivScalarF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.DivScalarF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), *(*num.Float16)(at[2]), n)
+		}}
+	case "DivScalarBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.DivScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -2839,9 +3939,17 @@ func Mul(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
 		}}
+	case "MulScalarF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), *(*num.Float16)(at[2]), n)
+		}}
 	case "MulBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "MulScalarBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -2928,6 +4036,14 @@ func MulScalar(instance string) Kernel {
 	case "MulScalarF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	case "MulScalarF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), *(*num.Float16)(at[2]), n)
+		}}
+	case "MulScalarBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -3991,6 +5107,10 @@ func Sub(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
 		}}
+	case "AddScalarF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AddScalarF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), *(*num.Float16)(at[2]), n)
+		}}
 	case "SubBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SubBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
@@ -4000,6 +5120,10 @@ func Sub(instance string) Kernel {
 	case "AddBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "AddScalarBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AddScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
 		}}
 	}
 	return Kernel{}

@@ -95,7 +95,7 @@ func place[T gpu.Element](c *Call, i int) gpu.Array[T] {
 }
 
 // withScalar calls f once for each run of elements that share the scalar.
-func withScalar[T num.Float](c *Call, f func(dev *gpu.Device, dst, x gpu.Array[T], scalar T) error) func() error {
+func withScalar[T num.Real](c *Call, f func(dev *gpu.Device, dst, x gpu.Array[T], scalar T) error) func() error {
 	arrays, scalars := []gpu.Array[T]{place[T](c, 0), place[T](c, 1)}, suite.View[T](c.args[2])
 	part := func(arg, i, j int) gpu.Array[T] {
 		if b, resident := arrays[arg].(*gpu.Buffer[T]); resident {

@@ -168,6 +168,70 @@ func init() {
 		dst, x := place[float32](c, 0), place[uint64](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
 	}
+	binders["ConvertF32I8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF32I8ToZero"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF32I8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF32I8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertF32U8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF32U8ToZero"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF32U8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF32U8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertF32E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF32E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF32E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF32E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertF32E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF32E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF32E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF32E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
 	binders["ConvertF64F32ToNearestEven"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
@@ -326,6 +390,70 @@ func init() {
 	}
 	binders["ConvertF64U64ToPositiveInf"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertF64I8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF64I8ToZero"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF64I8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF64I8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertF64U8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF64U8ToZero"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF64U8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF64U8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertF64E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF64E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF64E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF64E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertF64E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF64E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF64E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF64E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[num.Float8E5M2](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
 	}
 	binders["ConvertF16F32ToNearestEven"] = func(c *Call) func() error {
@@ -488,6 +616,70 @@ func init() {
 		dst, x := place[num.Float16](c, 0), place[uint64](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
 	}
+	binders["ConvertF16I8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF16I8ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF16I8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF16I8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertF16U8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF16U8ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF16U8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF16U8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertF16E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF16E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF16E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF16E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertF16E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertF16E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertF16E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertF16E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
 	binders["ConvertBF16F32ToNearestEven"] = func(c *Call) func() error {
 		dst, x := place[num.BFloat16](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
@@ -648,6 +840,70 @@ func init() {
 		dst, x := place[num.BFloat16](c, 0), place[uint64](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
 	}
+	binders["ConvertBF16I8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertBF16I8ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertBF16I8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertBF16I8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertBF16U8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertBF16U8ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertBF16U8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertBF16U8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertBF16E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertBF16E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertBF16E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertBF16E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertBF16E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertBF16E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertBF16E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertBF16E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
 	binders["ConvertI16F32ToNearestEven"] = func(c *Call) func() error {
 		dst, x := place[int16](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
@@ -710,6 +966,38 @@ func init() {
 	}
 	binders["ConvertI16BF16ToPositiveInf"] = func(c *Call) func() error {
 		dst, x := place[int16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI16E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI16E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[int16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI16E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI16E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI16E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI16E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[int16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI16E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI16E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int16](c, 0), place[num.Float8E5M2](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
 	}
 	binders["ConvertU16F32ToNearestEven"] = func(c *Call) func() error {
@@ -776,6 +1064,38 @@ func init() {
 		dst, x := place[uint16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
 	}
+	binders["ConvertU16E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU16E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU16E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU16E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint16](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertU16E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU16E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU16E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU16E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint16](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
 	binders["ConvertI32F32ToNearestEven"] = func(c *Call) func() error {
 		dst, x := place[int32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
@@ -838,6 +1158,38 @@ func init() {
 	}
 	binders["ConvertI32BF16ToPositiveInf"] = func(c *Call) func() error {
 		dst, x := place[int32](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI32E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI32E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[int32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI32E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI32E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI32E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI32E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[int32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI32E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI32E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int32](c, 0), place[num.Float8E5M2](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
 	}
 	binders["ConvertU32F32ToNearestEven"] = func(c *Call) func() error {
@@ -904,6 +1256,38 @@ func init() {
 		dst, x := place[uint32](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
 	}
+	binders["ConvertU32E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU32E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU32E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU32E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint32](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertU32E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU32E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU32E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU32E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint32](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
 	binders["ConvertI64F32ToNearestEven"] = func(c *Call) func() error {
 		dst, x := place[int64](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
@@ -968,6 +1352,38 @@ func init() {
 		dst, x := place[int64](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
 	}
+	binders["ConvertI64E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI64E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[int64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI64E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI64E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI64E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI64E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[int64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI64E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI64E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
 	binders["ConvertU64F32ToNearestEven"] = func(c *Call) func() error {
 		dst, x := place[uint64](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
@@ -1030,6 +1446,678 @@ func init() {
 	}
 	binders["ConvertU64BF16ToPositiveInf"] = func(c *Call) func() error {
 		dst, x := place[uint64](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertU64E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU64E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU64E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU64E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint64](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertU64E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU64E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU64E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU64E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint64](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI8F32ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI8F32ToZero"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI8F32ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI8F32ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI8F64ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI8F64ToZero"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI8F64ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI8F64ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI8F16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI8F16ToZero"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI8F16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI8F16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI8BF16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI8BF16ToZero"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI8BF16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI8BF16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI8E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI8E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI8E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI8E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertI8E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertI8E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertI8E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertI8E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[int8](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertU8F32ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU8F32ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU8F32ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU8F32ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertU8F64ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU8F64ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU8F64ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU8F64ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertU8F16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU8F16ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU8F16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU8F16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertU8BF16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU8BF16ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU8BF16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU8BF16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertU8E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU8E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU8E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU8E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertU8E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertU8E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertU8E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertU8E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[uint8](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3F32ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3F32ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3F32ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3F32ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3F64ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3F64ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3F64ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3F64ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3F16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3F16ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3F16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3F16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3BF16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3BF16ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3BF16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3BF16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3I16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3I16ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3I16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3I16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3U16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3U16ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3U16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3U16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3I32ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3I32ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3I32ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3I32ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3U32ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3U32ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3U32ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3U32ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3I64ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3I64ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3I64ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3I64ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3U64ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3U64ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3U64ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3U64ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3I8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3I8ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3I8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3I8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3U8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3U8ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3U8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3U8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE4M3E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE4M3E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE4M3E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE4M3E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2F32ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2F32ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2F32ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2F32ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2F64ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2F64ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2F64ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2F64ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2F16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2F16ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2F16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2F16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2BF16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2BF16ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2BF16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2BF16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2I16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2I16ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2I16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2I16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2U16ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2U16ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2U16ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2U16ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint16](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2I32ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2I32ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2I32ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2I32ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2U32ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2U32ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2U32ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2U32ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint32](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2I64ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2I64ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2I64ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2I64ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2U64ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2U64ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2U64ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2U64ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2I8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2I8ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2I8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2I8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[int8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2U8ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2U8ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2U8ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2U8ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[uint8](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2E4M3ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2E4M3ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2E4M3ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2E4M3ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E4M3](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	}
+	binders["ConvertE5M2E5M2ToNearestEven"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
+	}
+	binders["ConvertE5M2E5M2ToZero"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
+	}
+	binders["ConvertE5M2E5M2ToNegativeInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E5M2](c, 1)
+		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
+	}
+	binders["ConvertE5M2E5M2ToPositiveInf"] = func(c *Call) func() error {
+		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E5M2](c, 1)
 		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
 	}
 }

@@ -4,6 +4,7 @@ package ongpu
 
 import (
 	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/num"
 )
 
 func init() {
@@ -13,17 +14,35 @@ func init() {
 	binders["AddScalarF64"] = func(c *Call) func() error {
 		return withScalar(c, gpu.AddScalar[float64])
 	}
+	binders["AddScalarF16"] = func(c *Call) func() error {
+		return withScalar(c, gpu.AddScalar[num.Float16])
+	}
+	binders["AddScalarBF16"] = func(c *Call) func() error {
+		return withScalar(c, gpu.AddScalar[num.BFloat16])
+	}
 	binders["DivScalarF32"] = func(c *Call) func() error {
 		return withScalar(c, gpu.DivScalar[float32])
 	}
 	binders["DivScalarF64"] = func(c *Call) func() error {
 		return withScalar(c, gpu.DivScalar[float64])
 	}
+	binders["DivScalarF16"] = func(c *Call) func() error {
+		return withScalar(c, gpu.DivScalar[num.Float16])
+	}
+	binders["DivScalarBF16"] = func(c *Call) func() error {
+		return withScalar(c, gpu.DivScalar[num.BFloat16])
+	}
 	binders["MulScalarF32"] = func(c *Call) func() error {
 		return withScalar(c, gpu.MulScalar[float32])
 	}
 	binders["MulScalarF64"] = func(c *Call) func() error {
 		return withScalar(c, gpu.MulScalar[float64])
+	}
+	binders["MulScalarF16"] = func(c *Call) func() error {
+		return withScalar(c, gpu.MulScalar[num.Float16])
+	}
+	binders["MulScalarBF16"] = func(c *Call) func() error {
+		return withScalar(c, gpu.MulScalar[num.BFloat16])
 	}
 	binders["PowScalarF32"] = func(c *Call) func() error {
 		return withScalar(c, gpu.PowScalar[float32])

@@ -134,7 +134,7 @@ func (w *writer) apply(k suite.Kernel, args ...*value) (values []*value) {
 	}
 	for i, result := range functionOf(k)(operands, k.Mode) {
 		if k.Lines == 0 {
-			values = append(values, w.add(result, k.Params[i].Elem, elementwise(k, i), args...))
+			values = append(values, w.add(result, k.Params[i].Elem.Underlying(), elementwise(k, i), args...))
 		} else {
 			values = append(values, w.add(result, k.Params[i].Elem, alongRows(k), args...))
 			values[i].shape, w.reduces = formula.PerRow, true
@@ -175,7 +175,7 @@ func (w *writer) pick(suits func(*value) bool) *value {
 
 func varies(v *value) bool  { return v.shape != formula.Uniform }
 func isReal(v *value) bool  { return v.elem.Kind() == ir.KindFloat }
-func isFloat(v *value) bool { return isReal(v) && !v.elem.Half() }
+func isFloat(v *value) bool { return v.elem == ir.Float32 || v.elem == ir.Float64 }
 
 func (w *writer) like(x *value) *value {
 	return w.pick(func(v *value) bool { return v.elem == x.elem })

@@ -77,6 +77,7 @@ var types = map[ir.Elem]generics{
 	ir.Float32: ofReal[float32](), ir.Float64: ofReal[float64](), ir.Float16: ofReal[num.Float16](), ir.BFloat16: ofReal[num.BFloat16](),
 	ir.Int16: ofNumber[int16](), ir.Int32: ofNumber[int32](), ir.Int64: ofNumber[int64](),
 	ir.Uint16: ofNumber[uint16](), ir.Uint32: ofNumber[uint32](), ir.Uint64: ofNumber[uint64](),
+	ir.Int8: ofNumber[int8](), ir.Uint8: ofNumber[uint8](), ir.Float8E4M3: ofNumber[num.Float8E4M3](), ir.Float8E5M2: ofNumber[num.Float8E5M2](),
 	ir.Bool: ofElement[bool](),
 }
 
