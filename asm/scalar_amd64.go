@@ -33,6 +33,30 @@ func AddScalarBF16AVX512(dst, x, c *num.BFloat16, count int)
 func AddScalarBF16AVX2(dst, x, c *num.BFloat16, count int)
 
 //go:noescape
+func ClampF32AVX512(dst, x, lo, hi *float32, count int)
+
+//go:noescape
+func ClampF32AVX2(dst, x, lo, hi *float32, count int)
+
+//go:noescape
+func ClampF64AVX512(dst, x, lo, hi *float64, count int)
+
+//go:noescape
+func ClampF64AVX2(dst, x, lo, hi *float64, count int)
+
+//go:noescape
+func ClampF16AVX512(dst, x, lo, hi *num.Float16, count int)
+
+//go:noescape
+func ClampF16AVX2(dst, x, lo, hi *num.Float16, count int)
+
+//go:noescape
+func ClampBF16AVX512(dst, x, lo, hi *num.BFloat16, count int)
+
+//go:noescape
+func ClampBF16AVX2(dst, x, lo, hi *num.BFloat16, count int)
+
+//go:noescape
 func DivScalarF32AVX512(dst, x, c *float32, count int)
 
 //go:noescape

@@ -21,6 +21,18 @@ func AddScalarF16NEON(dst, x, c *num.Float16, count int)
 func AddScalarBF16NEON(dst, x, c *num.BFloat16, count int)
 
 //go:noescape
+func ClampF32NEON(dst, x, lo, hi *float32, count int)
+
+//go:noescape
+func ClampF64NEON(dst, x, lo, hi *float64, count int)
+
+//go:noescape
+func ClampF16NEON(dst, x, lo, hi *num.Float16, count int)
+
+//go:noescape
+func ClampBF16NEON(dst, x, lo, hi *num.BFloat16, count int)
+
+//go:noescape
 func DivScalarF32NEON(dst, x, c *float32, count int)
 
 //go:noescape

@@ -81,6 +81,74 @@ func AddScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
 	}
 }
 
+func ClampF32(dst, x *float32, lo, hi float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ClampF32(operand.At(dst, p.start), operand.At(x, p.start), lo, hi, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ClampF32AVX512(dst, x, &lo, &hi, count)
+	case isa.Active == isa.AVX2:
+		asm.ClampF32AVX2(dst, x, &lo, &hi, count)
+	default:
+		portable.ClampF32Slice(dst, x, lo, hi, count)
+	}
+}
+
+func ClampF64(dst, x *float64, lo, hi float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ClampF64(operand.At(dst, p.start), operand.At(x, p.start), lo, hi, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ClampF64AVX512(dst, x, &lo, &hi, count)
+	case isa.Active == isa.AVX2:
+		asm.ClampF64AVX2(dst, x, &lo, &hi, count)
+	default:
+		portable.ClampF64Slice(dst, x, lo, hi, count)
+	}
+}
+
+func ClampF16(dst, x *num.Float16, lo, hi num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ClampF16(operand.At(dst, p.start), operand.At(x, p.start), lo, hi, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ClampF16AVX512(dst, x, &lo, &hi, count)
+	case isa.Active == isa.AVX2:
+		asm.ClampF16AVX2(dst, x, &lo, &hi, count)
+	default:
+		portable.ClampF16Slice(dst, x, lo, hi, count)
+	}
+}
+
+func ClampBF16(dst, x *num.BFloat16, lo, hi num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ClampBF16(operand.At(dst, p.start), operand.At(x, p.start), lo, hi, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ClampBF16AVX512(dst, x, &lo, &hi, count)
+	case isa.Active == isa.AVX2:
+		asm.ClampBF16AVX2(dst, x, &lo, &hi, count)
+	default:
+		portable.ClampBF16Slice(dst, x, lo, hi, count)
+	}
+}
+
 func DivScalarF32(dst, x *float32, c float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)

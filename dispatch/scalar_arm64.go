@@ -73,6 +73,66 @@ func AddScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
 	}
 }
 
+func ClampF32(dst, x *float32, lo, hi float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ClampF32(operand.At(dst, p.start), operand.At(x, p.start), lo, hi, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ClampF32NEON(dst, x, &lo, &hi, count)
+	default:
+		portable.ClampF32Slice(dst, x, lo, hi, count)
+	}
+}
+
+func ClampF64(dst, x *float64, lo, hi float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ClampF64(operand.At(dst, p.start), operand.At(x, p.start), lo, hi, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ClampF64NEON(dst, x, &lo, &hi, count)
+	default:
+		portable.ClampF64Slice(dst, x, lo, hi, count)
+	}
+}
+
+func ClampF16(dst, x *num.Float16, lo, hi num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ClampF16(operand.At(dst, p.start), operand.At(x, p.start), lo, hi, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ClampF16NEON(dst, x, &lo, &hi, count)
+	default:
+		portable.ClampF16Slice(dst, x, lo, hi, count)
+	}
+}
+
+func ClampBF16(dst, x *num.BFloat16, lo, hi num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ClampBF16(operand.At(dst, p.start), operand.At(x, p.start), lo, hi, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ClampBF16NEON(dst, x, &lo, &hi, count)
+	default:
+		portable.ClampBF16Slice(dst, x, lo, hi, count)
+	}
+}
+
 func DivScalarF32(dst, x *float32, c float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)

@@ -25,6 +25,22 @@ func AddScalarBF16(dst, x *num.BFloat16, c num.BFloat16, count int) {
 	portable.AddScalarBF16Slice(dst, x, c, count)
 }
 
+func ClampF32(dst, x *float32, lo, hi float32, count int) {
+	portable.ClampF32Slice(dst, x, lo, hi, count)
+}
+
+func ClampF64(dst, x *float64, lo, hi float64, count int) {
+	portable.ClampF64Slice(dst, x, lo, hi, count)
+}
+
+func ClampF16(dst, x *num.Float16, lo, hi num.Float16, count int) {
+	portable.ClampF16Slice(dst, x, lo, hi, count)
+}
+
+func ClampBF16(dst, x *num.BFloat16, lo, hi num.BFloat16, count int) {
+	portable.ClampBF16Slice(dst, x, lo, hi, count)
+}
+
 func DivScalarF32(dst, x *float32, c float32, count int) {
 	portable.DivScalarF32Slice(dst, x, c, count)
 }

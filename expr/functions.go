@@ -87,6 +87,11 @@ func Ceil(x Value) Value {
 	return apply("Ceil", kernel.Ceil, 0, x)[0]
 }
 
+// Clamp returns x limited to [lo, hi], which is Min(Max(x, lo), hi).
+func Clamp[A, B, C Operand](x A, lo B, hi C) Value {
+	return apply("Clamp", kernel.Clamp, 0, valueOf(x), valueOf(lo), valueOf(hi))[0]
+}
+
 // Classify returns the class of x.
 func Classify(x Value) Value {
 	return apply("Classify", kernel.Classify, 0, x)[0]
@@ -408,6 +413,11 @@ func Logb(x Value) Value {
 	return apply("Logb", kernel.Logb, 0, x)[0]
 }
 
+// Max returns the larger of x and y, or NaN if either is NaN.
+func Max[A, B Operand](x A, y B) Value {
+	return apply("Max", kernel.Max, 0, valueOf(x), valueOf(y))[0]
+}
+
 // MaxMag returns that of x and y which has the larger magnitude, or Fmax(x, y) if
 // neither has.
 func MaxMag[A, B Operand](x A, y B) Value {
@@ -418,6 +428,11 @@ func MaxMag[A, B Operand](x A, y B) Value {
 // value for each row.
 func MaxOf(x Value) Value {
 	return apply("MaxOf", kernel.MaxOf, 0, x)[0]
+}
+
+// Min returns the smaller of x and y, or NaN if either is NaN.
+func Min[A, B Operand](x A, y B) Value {
+	return apply("Min", kernel.Min, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MinMag returns that of x and y which has the smaller magnitude, or Fmin(x, y) if

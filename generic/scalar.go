@@ -30,6 +30,33 @@ func AddScalar[T num.Real](x, c T) T {
 	}
 }
 
+// Clamp returns x limited to [lo, hi], which is Min(Max(x, lo), hi).
+// So a NaN in any of the three gives NaN, and hi wins if it is below lo.
+//
+// Special cases are:
+//
+//	Clamp(NaN, x, y) = NaN
+//	Clamp(x, NaN, y) = NaN
+//	Clamp(x, y, NaN) = NaN
+//	Clamp(-0, +0, 1) = +0
+//	Clamp(+0, -1, -0) = -0
+func Clamp[T num.Real](x, lo, hi T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.ClampF32(operand.Cast[float32](x), operand.Cast[float32](lo), operand.Cast[float32](hi))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.ClampF64(operand.Cast[float64](x), operand.Cast[float64](lo), operand.Cast[float64](hi))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.ClampF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](lo), operand.Cast[num.Float16](hi))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.ClampBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](lo), operand.Cast[num.BFloat16](hi))
+		return operand.Cast[T](r0)
+	}
+}
+
 // DivScalar returns x / c.
 // The result is correctly rounded. It has the bits of [Div].
 func DivScalar[T num.Real](x, c T) T {

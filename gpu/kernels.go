@@ -115,7 +115,7 @@ func Compile[T Element](dev *Device, names ...string) error {
 
 // prepare compiles what a call of the instance runs.
 func (d *Device) prepare(in *defs.Instance) error {
-	if !in.Composite() && in.Function.Family != defs.ScalarFamily {
+	if !in.Composite() && !in.Function.TakesScalars() {
 		_, err := d.compile(in)
 		return err
 	}

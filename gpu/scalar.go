@@ -12,6 +12,12 @@ func AddScalar[T num.Real](dev *Device, dst, x Array[T], c T) error {
 	return asFormula[T](dev, "AddScalar", Bind("dst", dst), Bind("x", x), expr.Scalar("c", c))
 }
 
+// Clamp sets each element of dst to x limited to [lo, hi], which is Min(Max(x, lo),
+// hi), as vecmath.Clamp does.
+func Clamp[T num.Real](dev *Device, dst, x Array[T], lo, hi T) error {
+	return asFormula[T](dev, "Clamp", Bind("dst", dst), Bind("x", x), expr.Scalar("lo", lo), expr.Scalar("hi", hi))
+}
+
 // DivScalar sets each element of dst to x / c, as vecmath.DivScalar does.
 func DivScalar[T num.Real](dev *Device, dst, x Array[T], c T) error {
 	return asFormula[T](dev, "DivScalar", Bind("dst", dst), Bind("x", x), expr.Scalar("c", c))

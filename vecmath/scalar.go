@@ -30,6 +30,34 @@ func AddScalar[T num.Real](dst, x []T, c T) {
 	}
 }
 
+// Clamp sets each element of dst to x limited to [lo, hi], which is Min(Max(x, lo),
+// hi).
+// So a NaN in any of the three gives NaN, and hi wins if it is below lo.
+//
+// Special cases are:
+//
+//	Clamp(NaN, x, y) = NaN
+//	Clamp(x, NaN, y) = NaN
+//	Clamp(x, y, NaN) = NaN
+//	Clamp(-0, +0, 1) = +0
+//	Clamp(+0, -1, -0) = -0
+func Clamp[T num.Real](dst, x []T, lo, hi T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.Clamp", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.ClampF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), operand.Cast[float32](lo), operand.Cast[float32](hi), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.ClampF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), operand.Cast[float64](lo), operand.Cast[float64](hi), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.ClampF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), operand.Cast[num.Float16](lo), operand.Cast[num.Float16](hi), len(dst))
+	default:
+		dispatch.ClampBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), operand.Cast[num.BFloat16](lo), operand.Cast[num.BFloat16](hi), len(dst))
+	}
+}
+
 // DivScalar sets each element of dst to x / c.
 // The result is correctly rounded. It has the bits of [Div].
 func DivScalar[T num.Real](dst, x []T, c T) {

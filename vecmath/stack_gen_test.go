@@ -684,6 +684,38 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Ceil(dst[:count], x[:count])
 		generic.Ceil[num.BFloat16](x[0])
 	},
+	"Clamp[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		var lo [stackLength]float32
+		var hi [stackLength]float32
+		vecmath.Clamp(dst[:count], x[:count], lo[0], hi[0])
+		generic.Clamp[float32](x[0], lo[0], hi[0])
+	},
+	"Clamp[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		var lo [stackLength]float64
+		var hi [stackLength]float64
+		vecmath.Clamp(dst[:count], x[:count], lo[0], hi[0])
+		generic.Clamp[float64](x[0], lo[0], hi[0])
+	},
+	"Clamp[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		var lo [stackLength]num.Float16
+		var hi [stackLength]num.Float16
+		vecmath.Clamp(dst[:count], x[:count], lo[0], hi[0])
+		generic.Clamp[num.Float16](x[0], lo[0], hi[0])
+	},
+	"Clamp[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		var lo [stackLength]num.BFloat16
+		var hi [stackLength]num.BFloat16
+		vecmath.Clamp(dst[:count], x[:count], lo[0], hi[0])
+		generic.Clamp[num.BFloat16](x[0], lo[0], hi[0])
+	},
 	"Classify[float32]": func(count int) {
 		var dst [stackLength]num.Class
 		var x [stackLength]float32
@@ -3110,6 +3142,34 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Logb(dst[:count], x[:count])
 		generic.Logb[num.BFloat16](x[0])
 	},
+	"Max[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		var y [stackLength]float32
+		vecmath.Max(dst[:count], x[:count], y[:count])
+		generic.Max[float32](x[0], y[0])
+	},
+	"Max[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		var y [stackLength]float64
+		vecmath.Max(dst[:count], x[:count], y[:count])
+		generic.Max[float64](x[0], y[0])
+	},
+	"Max[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		var y [stackLength]num.Float16
+		vecmath.Max(dst[:count], x[:count], y[:count])
+		generic.Max[num.Float16](x[0], y[0])
+	},
+	"Max[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		var y [stackLength]num.BFloat16
+		vecmath.Max(dst[:count], x[:count], y[:count])
+		generic.Max[num.BFloat16](x[0], y[0])
+	},
 	"MaxMag[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -3145,6 +3205,34 @@ var callsOnTheStack = map[string]func(count int){
 	"MaxOf[float64]": func(count int) {
 		var x [stackLength]float64
 		vecmath.MaxOf(x[:count])
+	},
+	"Min[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		var y [stackLength]float32
+		vecmath.Min(dst[:count], x[:count], y[:count])
+		generic.Min[float32](x[0], y[0])
+	},
+	"Min[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		var y [stackLength]float64
+		vecmath.Min(dst[:count], x[:count], y[:count])
+		generic.Min[float64](x[0], y[0])
+	},
+	"Min[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		var y [stackLength]num.Float16
+		vecmath.Min(dst[:count], x[:count], y[:count])
+		generic.Min[num.Float16](x[0], y[0])
+	},
+	"Min[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		var y [stackLength]num.BFloat16
+		vecmath.Min(dst[:count], x[:count], y[:count])
+		generic.Min[num.BFloat16](x[0], y[0])
 	},
 	"MinMag[float32]": func(count int) {
 		var dst [stackLength]float32

@@ -23,6 +23,7 @@ const (
 	ComplexFamily    Family = "complex"
 	ReduceFamily     Family = "reduce"
 	ScalarFamily     Family = "scalar"
+	CompositeFamily  Family = "composite"
 	ConvertFamily    Family = "convert"
 	InternalFamily   Family = "internal" // not public
 )
@@ -121,6 +122,9 @@ func All() []*Function {
 
 // Rounded reports whether the function takes a rounding mode.
 func (f *Function) Rounded() bool { return f.Family == RoundedFamily || f.takesMode }
+
+// TakesScalars reports whether the function is public, and has an operand with one value for all elements.
+func (f *Function) TakesScalars() bool { return f.Family == ScalarFamily }
 
 // Instances returns the function's kernels.
 func (f *Function) Instances() []*Instance { return f.kernels() }

@@ -41,6 +41,8 @@ func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 		kind = Reduce
 	case !slices.ContainsFunc(args, func(a *Node) bool { return a.Kind != Constant }):
 		return g.evaluate(in, args)
+	case f == defs.ClampFunction:
+		return g.steps(defs.MinFunction, in.T, g.step(defs.MaxFunction, in.T, args[0], args[1]), args[2])
 	case f == defs.SubFunction && args[1].Shape < args[0].Shape:
 		// The bits are the same, and addition has a scalar form.
 		return g.Call(defs.AddFunction.Instance(in.Variant), args[0], g.step(defs.NegFunction, in.T, args[1]))

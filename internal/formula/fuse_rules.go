@@ -64,6 +64,9 @@ func useKnownNumbers(n *ir.Node) *ir.Node {
 		if isNumber(x) {
 			return n.Args[2]
 		}
+		if isConstant(n.Args[1], n.Width.Bits(ir.NaN)) {
+			return boundedKeepingNaN(x, n.Args[2])
+		}
 		return bounded(x, forNaN(x, n.Args[1]), n.Args[2])
 	}
 	return nil
@@ -133,6 +136,26 @@ func bounded(x, c, extreme *ir.Node) *ir.Node {
 		return ir.Build(ir.OpMax, ir.KindFloat, x, c)
 	case extreme.Op == ir.OpLeast && c.Bits != 0:
 		return ir.Build(ir.OpMin, ir.KindFloat, x, c)
+	}
+	return nil
+}
+
+// boundedKeepingNaN returns a cheaper form of "NaN if x is one, and otherwise the extreme of x and a constant", or nil.
+// Min and Max pass on a NaN in their second operand, so the two bounds of a clamp share one test for it.
+func boundedKeepingNaN(x, extreme *ir.Node) *ir.Node {
+	place := slices.Index(extreme.Args, x)
+	if extreme.Op != ir.OpGreatest && extreme.Op != ir.OpLeast || place < 0 {
+		return nil
+	}
+	c, y := ir.Float{Node: extreme.Args[1-place]}, ir.Uncanonical(ir.Float{Node: x})
+	switch {
+	case c.Op != ir.OpConst || !isNumber(c.Node):
+	case extreme.Op == ir.OpGreatest && c.Bits == 0:
+		return ir.Canonical(ir.Add(ir.Max(c, y), 0)).Node // Max passes on a -0 too, and the sum makes it +0
+	case extreme.Op == ir.OpGreatest:
+		return ir.Canonical(ir.Max(c, y)).Node
+	case c.Bits != c.Width.SignBit():
+		return ir.Canonical(ir.Min(c, y)).Node
 	}
 	return nil
 }

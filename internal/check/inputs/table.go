@@ -34,6 +34,7 @@ var byFunction = map[string]entry{
 	"RoundToInt":  {hard: hardHalf},
 	"Trunc":       {hard: hardHalf},
 	"Saturate":    {typical: between(-1, 2)},
+	"Clamp":       {typical: []Range{{Lo: -10, Hi: 10}, {Lo: -8, Hi: 0}, {Lo: 0, Hi: 8}}},
 	"Convert":     {around(30000), hardConversion},
 
 	// Roots and norms.

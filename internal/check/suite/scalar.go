@@ -7,33 +7,31 @@ import "github.com/devmath-go/devmath/num"
 // scalarRun is how many drawn cases in a row share a scalar: enough for a block of vectors and a tail.
 const scalarRun = 75
 
-// Runs yields the start and end of each run of equal elements.
-func (s Slice) Runs(yield func(i, j int) bool) {
-	for i, j := 0, 0; len(s.Bytes) > 0 && i < s.Len(); i = j {
-		for j < s.Len() && s.part(j) == s.part(i) {
-			j++
-		}
-		if !yield(i, j) {
-			return
+// RunEnd returns the end of the run of cases, from the given one on, in which none of the scalars changes.
+func RunEnd(scalars []Slice, first int) int {
+	for i := first; i < scalars[0].Len(); i++ {
+		for _, s := range scalars {
+			if s.part(i) != s.part(first) {
+				return i
+			}
 		}
 	}
+	return scalars[0].Len()
 }
 
-// withScalar calls f once for each run of elements that share the scalar.
-func withScalar[T num.Real](f func(dst, x []T, c T)) func([]Slice, int) {
+// withScalars calls f once for each run of elements that share their scalars. Their values are at the index first.
+func withScalars[T num.Real](f func(dst, x []T, scalars []Slice, first, times int)) func([]Slice, int) {
 	return func(a []Slice, times int) {
-		dst, x, c := View[T](a[0]), View[T](a[1]), View[T](a[2])
-		if len(c) == 1 { // as in a benchmark, which alone repeats, and must not pay for the search
-			for range times {
-				f(dst, x, c[0])
-			}
+		dst, x, cases := View[T](a[0]), View[T](a[1]), len(View[T](a[2]))
+		if cases == 1 { // as in a benchmark, which must not pay for the search
+			f(dst, x, a[2:], 0, times)
 			return
 		}
-		for i, j := range a[2].Runs {
-			if j-i == len(c) {
-				f(dst, x, c[0])
+		for i, j := 0, 0; i < cases; i = j {
+			if j = RunEnd(a[2:], i); j-i == cases { // the slices stay uncut, as a test may have made their lengths differ
+				f(dst, x, a[2:], 0, times)
 			} else {
-				f(dst[i:j], x[i:j], c[i])
+				f(dst[i:j], x[i:j], a[2:], i, times)
 			}
 		}
 	}

@@ -10,7 +10,11 @@ import (
 
 func init() {
 	entries["AddScalarF32"] = entry{
-		repeat: withScalar(vecmath.AddScalar[float32]),
+		repeat: withScalars(func(dst, x []float32, scalars []Slice, first, times int) {
+			for c := View[float32](scalars[0])[first]; times > 0; times-- {
+				vecmath.AddScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -19,7 +23,11 @@ func init() {
 		},
 	}
 	entries["AddScalarF64"] = entry{
-		repeat: withScalar(vecmath.AddScalar[float64]),
+		repeat: withScalars(func(dst, x []float64, scalars []Slice, first, times int) {
+			for c := View[float64](scalars[0])[first]; times > 0; times-- {
+				vecmath.AddScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -28,7 +36,11 @@ func init() {
 		},
 	}
 	entries["AddScalarF16"] = entry{
-		repeat: withScalar(vecmath.AddScalar[num.Float16]),
+		repeat: withScalars(func(dst, x []num.Float16, scalars []Slice, first, times int) {
+			for c := View[num.Float16](scalars[0])[first]; times > 0; times-- {
+				vecmath.AddScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
 			for i := range dst {
@@ -37,7 +49,11 @@ func init() {
 		},
 	}
 	entries["AddScalarBF16"] = entry{
-		repeat: withScalar(vecmath.AddScalar[num.BFloat16]),
+		repeat: withScalars(func(dst, x []num.BFloat16, scalars []Slice, first, times int) {
+			for c := View[num.BFloat16](scalars[0])[first]; times > 0; times-- {
+				vecmath.AddScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
 			for i := range dst {
@@ -45,8 +61,64 @@ func init() {
 			}
 		},
 	}
+	entries["ClampF32"] = entry{
+		repeat: withScalars(func(dst, x []float32, scalars []Slice, first, times int) {
+			for lo, hi := View[float32](scalars[0])[first], View[float32](scalars[1])[first]; times > 0; times-- {
+				vecmath.Clamp(dst, x, lo, hi)
+			}
+		}),
+		scalar: func(a []Slice) {
+			dst, x, lo, hi := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
+			for i := range dst {
+				dst[i] = generic.Clamp[float32](x[i], lo[i], hi[i])
+			}
+		},
+	}
+	entries["ClampF64"] = entry{
+		repeat: withScalars(func(dst, x []float64, scalars []Slice, first, times int) {
+			for lo, hi := View[float64](scalars[0])[first], View[float64](scalars[1])[first]; times > 0; times-- {
+				vecmath.Clamp(dst, x, lo, hi)
+			}
+		}),
+		scalar: func(a []Slice) {
+			dst, x, lo, hi := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
+			for i := range dst {
+				dst[i] = generic.Clamp[float64](x[i], lo[i], hi[i])
+			}
+		},
+	}
+	entries["ClampF16"] = entry{
+		repeat: withScalars(func(dst, x []num.Float16, scalars []Slice, first, times int) {
+			for lo, hi := View[num.Float16](scalars[0])[first], View[num.Float16](scalars[1])[first]; times > 0; times-- {
+				vecmath.Clamp(dst, x, lo, hi)
+			}
+		}),
+		scalar: func(a []Slice) {
+			dst, x, lo, hi := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
+			for i := range dst {
+				dst[i] = generic.Clamp[num.Float16](x[i], lo[i], hi[i])
+			}
+		},
+	}
+	entries["ClampBF16"] = entry{
+		repeat: withScalars(func(dst, x []num.BFloat16, scalars []Slice, first, times int) {
+			for lo, hi := View[num.BFloat16](scalars[0])[first], View[num.BFloat16](scalars[1])[first]; times > 0; times-- {
+				vecmath.Clamp(dst, x, lo, hi)
+			}
+		}),
+		scalar: func(a []Slice) {
+			dst, x, lo, hi := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
+			for i := range dst {
+				dst[i] = generic.Clamp[num.BFloat16](x[i], lo[i], hi[i])
+			}
+		},
+	}
 	entries["DivScalarF32"] = entry{
-		repeat: withScalar(vecmath.DivScalar[float32]),
+		repeat: withScalars(func(dst, x []float32, scalars []Slice, first, times int) {
+			for c := View[float32](scalars[0])[first]; times > 0; times-- {
+				vecmath.DivScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -55,7 +127,11 @@ func init() {
 		},
 	}
 	entries["DivScalarF64"] = entry{
-		repeat: withScalar(vecmath.DivScalar[float64]),
+		repeat: withScalars(func(dst, x []float64, scalars []Slice, first, times int) {
+			for c := View[float64](scalars[0])[first]; times > 0; times-- {
+				vecmath.DivScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -64,7 +140,11 @@ func init() {
 		},
 	}
 	entries["DivScalarF16"] = entry{
-		repeat: withScalar(vecmath.DivScalar[num.Float16]),
+		repeat: withScalars(func(dst, x []num.Float16, scalars []Slice, first, times int) {
+			for c := View[num.Float16](scalars[0])[first]; times > 0; times-- {
+				vecmath.DivScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
 			for i := range dst {
@@ -73,7 +153,11 @@ func init() {
 		},
 	}
 	entries["DivScalarBF16"] = entry{
-		repeat: withScalar(vecmath.DivScalar[num.BFloat16]),
+		repeat: withScalars(func(dst, x []num.BFloat16, scalars []Slice, first, times int) {
+			for c := View[num.BFloat16](scalars[0])[first]; times > 0; times-- {
+				vecmath.DivScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
 			for i := range dst {
@@ -82,7 +166,11 @@ func init() {
 		},
 	}
 	entries["MulScalarF32"] = entry{
-		repeat: withScalar(vecmath.MulScalar[float32]),
+		repeat: withScalars(func(dst, x []float32, scalars []Slice, first, times int) {
+			for c := View[float32](scalars[0])[first]; times > 0; times-- {
+				vecmath.MulScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -91,7 +179,11 @@ func init() {
 		},
 	}
 	entries["MulScalarF64"] = entry{
-		repeat: withScalar(vecmath.MulScalar[float64]),
+		repeat: withScalars(func(dst, x []float64, scalars []Slice, first, times int) {
+			for c := View[float64](scalars[0])[first]; times > 0; times-- {
+				vecmath.MulScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -100,7 +192,11 @@ func init() {
 		},
 	}
 	entries["MulScalarF16"] = entry{
-		repeat: withScalar(vecmath.MulScalar[num.Float16]),
+		repeat: withScalars(func(dst, x []num.Float16, scalars []Slice, first, times int) {
+			for c := View[num.Float16](scalars[0])[first]; times > 0; times-- {
+				vecmath.MulScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
 			for i := range dst {
@@ -109,7 +205,11 @@ func init() {
 		},
 	}
 	entries["MulScalarBF16"] = entry{
-		repeat: withScalar(vecmath.MulScalar[num.BFloat16]),
+		repeat: withScalars(func(dst, x []num.BFloat16, scalars []Slice, first, times int) {
+			for c := View[num.BFloat16](scalars[0])[first]; times > 0; times-- {
+				vecmath.MulScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
 			for i := range dst {
@@ -118,7 +218,11 @@ func init() {
 		},
 	}
 	entries["PowScalarF32"] = entry{
-		repeat: withScalar(vecmath.PowScalar[float32]),
+		repeat: withScalars(func(dst, x []float32, scalars []Slice, first, times int) {
+			for c := View[float32](scalars[0])[first]; times > 0; times-- {
+				vecmath.PowScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -127,7 +231,11 @@ func init() {
 		},
 	}
 	entries["PowScalarF64"] = entry{
-		repeat: withScalar(vecmath.PowScalar[float64]),
+		repeat: withScalars(func(dst, x []float64, scalars []Slice, first, times int) {
+			for c := View[float64](scalars[0])[first]; times > 0; times-- {
+				vecmath.PowScalar(dst, x, c)
+			}
+		}),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {

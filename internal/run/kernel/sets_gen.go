@@ -381,6 +381,45 @@ func Ceil(instance string) Kernel {
 	return Kernel{}
 }
 
+// Clamp is the [Set] of that function.
+func Clamp(instance string) Kernel {
+	switch instance {
+	case "MaxF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MaxF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MinF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MinF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MaxF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MaxF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "MinF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MinF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "MaxF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MaxF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "MinF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MinF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "MaxBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MaxBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "MinBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MinBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // Classify is the [Set] of that function.
 func Classify(instance string) Kernel {
 	switch instance {
@@ -3802,6 +3841,29 @@ func MarkedSquare(instance string) Kernel {
 	return Kernel{}
 }
 
+// Max is the [Set] of that function.
+func Max(instance string) Kernel {
+	switch instance {
+	case "MaxF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MaxF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MaxF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MaxF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "MaxF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MaxF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "MaxBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MaxBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // MaxMag is the [Set] of that function.
 func MaxMag(instance string) Kernel {
 	switch instance {
@@ -3832,6 +3894,29 @@ func MaxOf(instance string) Kernel {
 		return Kernel{Fold: &foldOver[float32]{reduce.MaxOf}}
 	case "MaxOfF64Rows":
 		return Kernel{Fold: &foldOver[float64]{reduce.MaxOf}}
+	}
+	return Kernel{}
+}
+
+// Min is the [Set] of that function.
+func Min(instance string) Kernel {
+	switch instance {
+	case "MinF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MinF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MinF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MinF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "MinF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MinF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "MinBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MinBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -5345,5 +5430,5 @@ func Y1(instance string) Kernel {
 
 // OfGPU returns the sets of the functions that package gpu runs as formulas, some of whose steps fall to the CPU.
 func OfGPU() Library {
-	return Library{AddScalar, DivScalar, Dot, MulScalar, Norm, PowScalar, Rnorm}
+	return Library{AddScalar, Clamp, DivScalar, Dot, MulScalar, Norm, PowScalar, Rnorm}
 }

@@ -94,9 +94,15 @@ func place[T gpu.Element](c *Call, i int) gpu.Array[T] {
 	return gpu.Host(s)
 }
 
-// withScalar calls f once for each run of elements that share the scalar.
-func withScalar[T num.Real](c *Call, f func(dev *gpu.Device, dst, x gpu.Array[T], scalar T) error) func() error {
-	arrays, scalars := []gpu.Array[T]{place[T](c, 0), place[T](c, 1)}, suite.View[T](c.args[2])
+// withScalars calls f once for each run of elements that share the scalar.
+func withScalars[T num.Real](c *Call, f func(dst, x gpu.Array[T], scalars []T) error) func() error {
+	arrays := []gpu.Array[T]{place[T](c, 0), place[T](c, 1)}
+	scalars := func(i int) (values []T) {
+		for _, s := range c.args[2:] {
+			values = append(values, suite.View[T](s)[i])
+		}
+		return values
+	}
 	part := func(arg, i, j int) gpu.Array[T] {
 		if b, resident := arrays[arg].(*gpu.Buffer[T]); resident {
 			return b.Slice(i, j)
@@ -104,11 +110,12 @@ func withScalar[T num.Real](c *Call, f func(dev *gpu.Device, dst, x gpu.Array[T]
 		return gpu.Host(suite.View[T](c.args[arg])[i:j])
 	}
 	return func() (err error) {
-		if len(scalars) == 1 {
-			return f(c.device, arrays[0], arrays[1], scalars[0])
+		if c.args[2].Len() == 1 {
+			return f(arrays[0], arrays[1], scalars(0))
 		}
-		for i, j := range c.args[2].Runs {
-			err = errors.Join(err, f(c.device, part(0, i, j), part(1, i, j), scalars[i]))
+		for i, j := 0, 0; i < c.args[2].Len(); i = j {
+			j = suite.RunEnd(c.args[2:], i)
+			err = errors.Join(err, f(part(0, i, j), part(1, i, j), scalars(i)))
 		}
 		return err
 	}

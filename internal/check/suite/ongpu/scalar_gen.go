@@ -9,45 +9,93 @@ import (
 
 func init() {
 	binders["AddScalarF32"] = func(c *Call) func() error {
-		return withScalar(c, gpu.AddScalar[float32])
+		return withScalars(c, func(dst, x gpu.Array[float32], scalars []float32) error {
+			return gpu.AddScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["AddScalarF64"] = func(c *Call) func() error {
-		return withScalar(c, gpu.AddScalar[float64])
+		return withScalars(c, func(dst, x gpu.Array[float64], scalars []float64) error {
+			return gpu.AddScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["AddScalarF16"] = func(c *Call) func() error {
-		return withScalar(c, gpu.AddScalar[num.Float16])
+		return withScalars(c, func(dst, x gpu.Array[num.Float16], scalars []num.Float16) error {
+			return gpu.AddScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["AddScalarBF16"] = func(c *Call) func() error {
-		return withScalar(c, gpu.AddScalar[num.BFloat16])
+		return withScalars(c, func(dst, x gpu.Array[num.BFloat16], scalars []num.BFloat16) error {
+			return gpu.AddScalar(c.device, dst, x, scalars[0])
+		})
+	}
+	binders["ClampF32"] = func(c *Call) func() error {
+		return withScalars(c, func(dst, x gpu.Array[float32], scalars []float32) error {
+			return gpu.Clamp(c.device, dst, x, scalars[0], scalars[1])
+		})
+	}
+	binders["ClampF64"] = func(c *Call) func() error {
+		return withScalars(c, func(dst, x gpu.Array[float64], scalars []float64) error {
+			return gpu.Clamp(c.device, dst, x, scalars[0], scalars[1])
+		})
+	}
+	binders["ClampF16"] = func(c *Call) func() error {
+		return withScalars(c, func(dst, x gpu.Array[num.Float16], scalars []num.Float16) error {
+			return gpu.Clamp(c.device, dst, x, scalars[0], scalars[1])
+		})
+	}
+	binders["ClampBF16"] = func(c *Call) func() error {
+		return withScalars(c, func(dst, x gpu.Array[num.BFloat16], scalars []num.BFloat16) error {
+			return gpu.Clamp(c.device, dst, x, scalars[0], scalars[1])
+		})
 	}
 	binders["DivScalarF32"] = func(c *Call) func() error {
-		return withScalar(c, gpu.DivScalar[float32])
+		return withScalars(c, func(dst, x gpu.Array[float32], scalars []float32) error {
+			return gpu.DivScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["DivScalarF64"] = func(c *Call) func() error {
-		return withScalar(c, gpu.DivScalar[float64])
+		return withScalars(c, func(dst, x gpu.Array[float64], scalars []float64) error {
+			return gpu.DivScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["DivScalarF16"] = func(c *Call) func() error {
-		return withScalar(c, gpu.DivScalar[num.Float16])
+		return withScalars(c, func(dst, x gpu.Array[num.Float16], scalars []num.Float16) error {
+			return gpu.DivScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["DivScalarBF16"] = func(c *Call) func() error {
-		return withScalar(c, gpu.DivScalar[num.BFloat16])
+		return withScalars(c, func(dst, x gpu.Array[num.BFloat16], scalars []num.BFloat16) error {
+			return gpu.DivScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["MulScalarF32"] = func(c *Call) func() error {
-		return withScalar(c, gpu.MulScalar[float32])
+		return withScalars(c, func(dst, x gpu.Array[float32], scalars []float32) error {
+			return gpu.MulScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["MulScalarF64"] = func(c *Call) func() error {
-		return withScalar(c, gpu.MulScalar[float64])
+		return withScalars(c, func(dst, x gpu.Array[float64], scalars []float64) error {
+			return gpu.MulScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["MulScalarF16"] = func(c *Call) func() error {
-		return withScalar(c, gpu.MulScalar[num.Float16])
+		return withScalars(c, func(dst, x gpu.Array[num.Float16], scalars []num.Float16) error {
+			return gpu.MulScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["MulScalarBF16"] = func(c *Call) func() error {
-		return withScalar(c, gpu.MulScalar[num.BFloat16])
+		return withScalars(c, func(dst, x gpu.Array[num.BFloat16], scalars []num.BFloat16) error {
+			return gpu.MulScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["PowScalarF32"] = func(c *Call) func() error {
-		return withScalar(c, gpu.PowScalar[float32])
+		return withScalars(c, func(dst, x gpu.Array[float32], scalars []float32) error {
+			return gpu.PowScalar(c.device, dst, x, scalars[0])
+		})
 	}
 	binders["PowScalarF64"] = func(c *Call) func() error {
-		return withScalar(c, gpu.PowScalar[float64])
+		return withScalars(c, func(dst, x gpu.Array[float64], scalars []float64) error {
+			return gpu.PowScalar(c.device, dst, x, scalars[0])
+		})
 	}
 }
