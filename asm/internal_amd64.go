@@ -45,6 +45,18 @@ func ConvertToOddF64U64AVX512(dst *float64, x *uint64, count int)
 func ConvertToOddF64U64AVX2(dst *float64, x *uint64, count int)
 
 //go:noescape
+func CountI32AVX512(dst, x, c *int32, count int)
+
+//go:noescape
+func CountI32AVX2(dst, x, c *int32, count int)
+
+//go:noescape
+func CountI64AVX512(dst, x, c *int64, count int)
+
+//go:noescape
+func CountI64AVX2(dst, x, c *int64, count int)
+
+//go:noescape
 func EqualF32AVX512(dst *bool, x, y *float32, count int)
 
 //go:noescape

@@ -27,6 +27,12 @@ func ConvertToOddF64I64NEON(dst *float64, x *int64, count int)
 func ConvertToOddF64U64NEON(dst *float64, x *uint64, count int)
 
 //go:noescape
+func CountI32NEON(dst, x, c *int32, count int)
+
+//go:noescape
+func CountI64NEON(dst, x, c *int64, count int)
+
+//go:noescape
 func EqualF32NEON(dst *bool, x, y *float32, count int)
 
 //go:noescape

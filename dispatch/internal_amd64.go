@@ -118,6 +118,40 @@ func ConvertToOddF64U64(dst *float64, x *uint64, count int) {
 	}
 }
 
+func CountI32(dst, x *int32, c int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			CountI32(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CountI32AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.CountI32AVX2(dst, x, &c, count)
+	default:
+		portable.CountI32Slice(dst, x, c, count)
+	}
+}
+
+func CountI64(dst, x *int64, c int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			CountI64(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CountI64AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.CountI64AVX2(dst, x, &c, count)
+	default:
+		portable.CountI64Slice(dst, x, c, count)
+	}
+}
+
 func EqualF32(dst *bool, x, y *float32, count int) {
 	race.Read(x, count)
 	race.Read(y, count)

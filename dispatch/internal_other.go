@@ -33,6 +33,14 @@ func ConvertToOddF64U64(dst *float64, x *uint64, count int) {
 	portable.ConvertToOddF64U64Slice(dst, x, count)
 }
 
+func CountI32(dst, x *int32, c int32, count int) {
+	portable.CountI32Slice(dst, x, c, count)
+}
+
+func CountI64(dst, x *int64, c int64, count int) {
+	portable.CountI64Slice(dst, x, c, count)
+}
+
 func EqualF32(dst *bool, x, y *float32, count int) {
 	portable.EqualF32Slice(dst, x, y, count)
 }

@@ -6,7 +6,6 @@ import (
 	"path"
 	"reflect"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/defs"
@@ -33,11 +32,8 @@ func Compile(write func(f *Formula)) (p *Program, err error) {
 		}
 	}()
 	write(f)
-	switch {
-	case f.graph.Outputs == nil:
+	if f.graph.Outputs == nil {
 		refuse("the formula has no output")
-	case !slices.ContainsFunc(f.graph.Ports, func(p formula.Port) bool { return p.Shape == formula.PerElement }):
-		refuse("no input or output has a value for each element")
 	}
 	return &Program{run.Compile(f.graph, f.library)}, nil
 }

@@ -39,7 +39,6 @@ func TestFaultyFormulas(t *testing.T) {
 	}
 	for cause, write := range map[string]func(*Formula){
 		"is nil": nil, "no output": func(*Formula) {},
-		"a value for each element": func(f *Formula) { f.Output("y", RowInput[float32](f, "x")) },
 	} {
 		if _, err := Compile(write); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)

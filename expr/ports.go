@@ -33,7 +33,9 @@ func (p *Program) Ports() (ports []Port) {
 		return nil
 	}
 	for _, port := range p.compiled.Formula.Ports {
-		ports = append(ports, Port{port.Name, formula.GoType(port.Elem), shapes[port.Shape], port.Output})
+		if !port.Implied() {
+			ports = append(ports, Port{port.Name, formula.GoType(port.Elem), shapes[port.Shape], port.Output})
+		}
 	}
 	return ports
 }

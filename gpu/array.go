@@ -43,7 +43,7 @@ func viewOf[T Element](a Array[T]) view {
 
 // cut returns n elements from i on.
 func (v view) cut(i, n int) view {
-	if v.Len = n; v.buffer != nil {
+	if v.Len = n; v.Base == nil {
 		v.Offset += uintptr(i * v.Size)
 	} else {
 		v.Base = unsafe.Add(v.Base, i*v.Size)

@@ -23,6 +23,11 @@ func Bind[T Element](name string, a Array[T]) expr.Arg {
 	return operand.Cast[expr.Arg](formula.DeviceArg(name, t, v.deviceSlice(), v.Len))
 }
 
+// BindMatrix is [Bind] for an array whose rows start a stride apart, as [expr.Matrix] describes.
+func BindMatrix[T Element](name string, a Array[T], stride int) expr.Arg {
+	return operand.Cast[expr.Arg](operand.Cast[formula.Arg](Bind(name, a)).WithStride(stride))
+}
+
 func (v view) deviceSlice() *formula.DeviceSlice {
 	return &formula.DeviceSlice{Address: v.Offset, Buffer: v.buffer, Err: v.err}
 }

@@ -39,7 +39,7 @@ func (o *offload) compute() error {
 	if err := o.ctx.Err(); err != nil || o.Rows == 0 {
 		return err
 	}
-	if cost.WorthTeamPerRow(o.Rows, o.Columns) {
+	if o.Columns > 0 && cost.WorthTeamPerRow(o.Rows, o.Columns) {
 		if j := o.rowsJob(); j.layOut(1) <= o.device.lanes.bytes {
 			left, err := o.launch(j, o.Columns)
 			o.rest = func() error {
@@ -59,9 +59,15 @@ func viewOfArray(a formula.Array) view {
 // rowsJob returns the job for the whole formula, which counts in rows.
 func (o *offload) rowsJob() *graphJob {
 	j := &graphJob{job: job{n: o.Rows, largest: largestPiece / codegen.Threads}, memory: &o.Memory, unit: o.Columns}
-	o.addFlows(j, o.Program.Body, func(f *flow, shape formula.Shape) {
+	o.addFlows(j, o.Program.Body, func(f *flow, port int, shape formula.Shape) {
 		if f.whole = shape == formula.PerColumn; shape == formula.PerElement {
 			f.width = o.Columns
+		}
+		if f.route != scratch {
+			f.stride = o.Arrays[port].Stride
+		}
+		if f.route == pinned && f.stride != 0 {
+			f.route = staged // as one copy would take what lies between the rows too
 		}
 	})
 	return j
@@ -70,9 +76,9 @@ func (o *offload) rowsJob() *graphJob {
 // passJob returns the job for one pass over a row, which counts in columns.
 func (o *offload) passJob(g *formula.Graph, m *formula.Memory, row int) *graphJob {
 	j := &graphJob{job: job{n: o.Columns}, memory: m, unit: 1}
-	o.addFlows(j, g, func(f *flow, shape formula.Shape) {
+	o.addFlows(j, g, func(f *flow, port int, shape formula.Shape) {
 		if f.route != scratch {
-			f.view = f.cut(m.Index(shape, row, 0), o.Columns)
+			f.view = f.cut(int(m.Start(port, shape, row, 0)-m.Arrays[port].First), o.Columns)
 		}
 	})
 	return j

@@ -1,6 +1,8 @@
 package gpu
 
 import (
+	"slices"
+
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
@@ -20,10 +22,10 @@ type graphJob struct {
 
 // addFlows gives the job a flow for each array of a graph, and for each temporary between its kernels.
 // The function fit adapts one to what the job counts in.
-func (o *offload) addFlows(j *graphJob, g *formula.Graph, fit func(*flow, formula.Shape)) {
+func (o *offload) addFlows(j *graphJob, g *formula.Graph, fit func(f *flow, port int, shape formula.Shape)) {
 	j.chain, j.flowOf = o.Program.Chain(g), map[int]int{}
 	add := func(port int, f flow) {
-		fit(&f, j.chain.Ports[port].Shape)
+		fit(&f, port, j.chain.Ports[port].Shape)
 		j.flowOf[port], j.flows = len(j.flows), append(j.flows, f)
 	}
 	addScratch := func(port int) {
@@ -32,6 +34,11 @@ func (o *offload) addFlows(j *graphJob, g *formula.Graph, fit func(*flow, formul
 
 	for i, port := range g.Used() {
 		if g.Ports[port].Shape == formula.Uniform {
+			continue
+		}
+		if g.Ports[port].Position {
+			// Its values count up as the addresses of an array of bytes do.
+			add(port, flow{view: view{Span: operand.Span{Offset: uintptr(j.memory.Arrays[port].First), Size: 1}}, route: resident})
 			continue
 		}
 		f := o.device.flowOf(viewOfArray(j.memory.Arrays[port]), i < len(g.Outputs))
@@ -59,6 +66,7 @@ func (o *offload) compile(j *graphJob, length int) error {
 		err := o.ctx.Err()
 		if err == nil {
 			sources[i] = codegen.FormulaFor(k.Graph, length)
+			sources[i].Strided = j.isStrided()
 			code[i], err = o.device.compileFormula(o.Program, sources[i])
 		}
 		if err != nil {
@@ -71,19 +79,46 @@ func (o *offload) compile(j *graphJob, length int) error {
 				return err
 			}
 			blocks, sizes := sources[i].Grid(count*j.unit, length)
+			if sources[i].Strided {
+				sizes = append(sizes, j.strides(k)...)
+			}
 			if err := o.device.launchBlocks(code[i], s, blocks, append(j.arguments(k, at), sizes...)); err != nil {
 				return err
 			}
 		}
 		for _, late := range j.late {
 			f := j.flows[late.to]
-			if err := o.device.driver.Copy(s, at[late.to], at[late.from], f.length(count)*f.Size); err != nil {
-				return err
+			stretches, length := f.stretches(count)
+			for i := range stretches {
+				to, from := at[late.to]+driver.Pointer(i*f.stride*f.Size), at[late.from]+driver.Pointer(i*length*f.Size)
+				if err := o.device.driver.Copy(s, to, from, length*f.Size); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
 	}
 	return nil
+}
+
+// isStrided reports whether a kernel meets an array with gaps between its rows.
+func (j *graphJob) isStrided() bool {
+	return slices.ContainsFunc(j.flows, func(f flow) bool { return f.route == resident && f.stride != 0 })
+}
+
+// strides returns that of each of a kernel's ports that has a value for each element.
+func (j *graphJob) strides(k formula.Kernel) (strides []uint64) {
+	for _, port := range k.Ports {
+		if j.chain.Ports[port].Shape != formula.PerElement {
+			continue
+		}
+		if f := j.flows[j.flowOf[port]]; f.route == resident && f.stride != 0 {
+			strides = append(strides, uint64(f.stride))
+		} else {
+			strides = append(strides, uint64(j.unit))
+		}
+	}
+	return strides
 }
 
 // arguments returns the address or the cell of each of a kernel's ports.

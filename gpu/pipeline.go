@@ -35,6 +35,7 @@ type flow struct {
 	shrink int  // if not zero, it holds partial reductions: one row of 16 for every so many rows of the job
 	width  int  // if not zero, it has so many elements for each of the job's
 	whole  bool // every piece needs all of it
+	stride int  // if not zero, the elements from the start of one such width to the next in the array; a lane has them with no gaps
 	slot   int  // its offset in a lane's memory
 }
 
@@ -85,10 +86,34 @@ func (f flow) length(n int) int {
 
 // start returns the first of the flow's elements for a piece that starts at first.
 func (f flow) start(first int) int {
-	if f.whole {
+	switch {
+	case f.whole:
 		return 0
+	case f.stride != 0:
+		return first * f.stride
 	}
 	return f.length(first)
+}
+
+// stretches returns in how many the flow has its elements for n of the job's, and the length of each.
+func (f flow) stretches(n int) (count, length int) {
+	if f.stride != 0 {
+		return n, f.width
+	}
+	return 1, f.length(n)
+}
+
+// stage copies a piece between a flow's array on the host and a lane's memory: to the lane, or from it for an output.
+func (f flow) stage(lane []byte, first, count int) {
+	stretches, length := f.stretches(count)
+	for i := range stretches {
+		inArray, inLane := f.bytes(f.start(first+i), length), lane[f.slot+i*length*f.Size:]
+		if f.output {
+			copy(inArray, inLane)
+		} else {
+			copy(inLane, inArray)
+		}
+	}
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
@@ -201,7 +226,7 @@ func (d *Device) runPiece(pool *lanePool, j job, first, count, stagingBytes int)
 					onDevice[i] = onHost[i]
 				}
 				if !f.output {
-					copy(l.host[f.slot:], f.bytes(f.start(first), f.length(count)))
+					f.stage(l.host, first, count)
 				}
 			}
 		}
@@ -223,7 +248,7 @@ func (d *Device) runPiece(pool *lanePool, j job, first, count, stagingBytes int)
 	}, func(l *lane) {
 		for _, f := range j.flows {
 			if f.output && f.route == staged {
-				copy(f.bytes(f.start(first), f.length(count)), l.host[f.slot:])
+				f.stage(l.host, first, count)
 			}
 		}
 	})

@@ -1,6 +1,9 @@
 package formula
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 // An Arg is an argument or a setting of a run.
 //
@@ -17,6 +20,8 @@ type header struct {
 	nameLength uint32
 	role       role
 	typ        Type
+	// A matrix has its stride in the upper half of the value, and so the upper bits of its length here.
+	lengthHigh uint16
 }
 
 type role uint8
@@ -24,13 +29,17 @@ type role uint8
 const (
 	hostSlice role = iota + 1
 	deviceSlice
+	hostMatrix
+	deviceMatrix
+	badStride // a matrix whose stride, which is its value, is out of range
 	scalar
+	rowCount
 	rowLength
 	cores
 )
 
 func namedArg(r role, name string, t Type, pointer unsafe.Pointer, value uint64) Arg {
-	return Arg{header{uint32(len(name)), r, t}, unsafe.StringData(name), pointer, value}
+	return Arg{header{nameLength: uint32(len(name)), role: r, typ: t}, unsafe.StringData(name), pointer, value}
 }
 
 func (a *Arg) name() string { return unsafe.String(a.nameData, a.nameLength) }
@@ -45,8 +54,33 @@ func DeviceArg(name string, t Type, s *DeviceSlice, n int) Arg {
 	return namedArg(deviceSlice, name, t, unsafe.Pointer(s), uint64(n))
 }
 
+// mostStride is the greatest that a matrix may have.
+const mostStride = math.MaxInt32
+
+// WithStride returns an array as a matrix, whose rows start so many elements apart.
+func (a Arg) WithStride(stride int) Arg {
+	if stride <= 0 || stride > mostStride {
+		a.role, a.value = badStride, uint64(stride)
+		return a
+	}
+	a.role += hostMatrix - hostSlice
+	a.lengthHigh, a.value = uint16(a.value>>32), uint64(stride)<<32|a.value&math.MaxUint32
+	return a
+}
+
+// withoutStride is the inverse of [Arg.WithStride].
+func (a Arg) withoutStride() (array Arg, stride int) {
+	stride = int(a.value >> 32)
+	a.role -= hostMatrix - hostSlice
+	a.value = uint64(a.lengthHigh)<<32 | a.value&math.MaxUint32
+	return a, stride
+}
+
 // ScalarArg gives a parameter.
 func ScalarArg(name string, n Number) Arg { return namedArg(scalar, name, n.Type, nil, n.Bits) }
+
+// RowsArg sets the number of rows.
+func RowsArg(n int) Arg { return Arg{header: header{role: rowCount}, value: uint64(n)} }
 
 // RowLengthArg sets the number of columns.
 func RowLengthArg(n int) Arg { return Arg{header: header{role: rowLength}, value: uint64(n)} }

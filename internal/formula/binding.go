@@ -1,11 +1,9 @@
 package formula
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"sort"
 )
 
 // A Binding is the checked arguments of a program. It can be bound again and again, and then allocates nothing.
@@ -17,16 +15,16 @@ type Binding struct {
 	// A runner sets these once it has computed the uniform values, and has noted where the arrays are. A change clears them.
 	UniformsKnown, ArraysKnown bool
 
-	rowLength int    // as it was given, or zero
-	onDevice  int    // how many of the arrays
-	given     []bool // by port, in the latest list of arguments
-	outputs   []int  // those that have elements, by address
+	stated   size   // as it was given
+	onDevice int    // how many of the arrays
+	given    []bool // by port, in the latest list of arguments
+	outputs  []int  // those that have elements, by address
 
 	// A loop often gives the same arrays again, and most of its scalars. Then these spare it the checks.
-	checked          bool
-	checkedRowLength int
-	portAt           [32]uint16 // by position among the arguments
-	numbers          []Number   // by port: what each parameter was last given
+	checked     bool
+	checkedSize size
+	portAt      [32]uint16 // by position among the arguments
+	numbers     []Number   // by port: what each parameter was last given
 }
 
 // NewBinding returns a binding that has no arguments yet.
@@ -36,17 +34,20 @@ func NewBinding(p *Program) Binding {
 	for i, port := range p.Ports {
 		b.Arrays[i].Size = port.Elem.Size()
 	}
+	for i := range b.portAt {
+		b.portAt[i] = uint16(p.index.outputs[0]) // any port that has a name of the user's
+	}
 	return b
 }
 
 // Bind takes all the arguments of a run, or returns the first fault in them.
 func (b *Binding) Bind(args []Arg) error {
-	b.Cores, b.rowLength = 0, 0
+	b.Cores, b.stated = 0, size{unknown, unknown}
 	if err := b.take(args); err != nil {
 		return err
 	}
 	for i, given := range b.given {
-		if !given {
+		if !given && !b.Program.Ports[i].Implied() {
 			return fmt.Errorf("%s is not given", b.Program.Ports[i].Name)
 		}
 	}
@@ -90,9 +91,18 @@ func (b *Binding) take(args []Arg) (err error) {
 	for i := 0; i < len(args) && err == nil; i++ {
 		switch a := &args[i]; a.role {
 		case hostSlice, deviceSlice, scalar:
-			err = b.takeNamed(a, i)
+			err = b.takeNamed(a, i, 0)
+		case hostMatrix, deviceMatrix:
+			array, stride := a.withoutStride()
+			err = b.takeNamed(&array, i, stride)
+		case badStride:
+			err = fmt.Errorf("%s has a stride of %d, which must be from 1 to %d", a.name(), int(a.value), mostStride)
+		case rowCount:
+			if b.stated.rows = int(a.value); b.stated.rows < 0 {
+				err = fmt.Errorf("the number of rows is %d, but must not be negative", b.stated.rows)
+			}
 		case rowLength:
-			err = takeSetting(&b.rowLength, a, "row length")
+			err = takeSetting(&b.stated.columns, a, "row length")
 		case cores:
 			err = takeSetting(&b.Cores, a, "number of cores")
 		default:
@@ -109,8 +119,9 @@ func takeSetting(setting *int, a *Arg, what string) error {
 	return nil
 }
 
-// takeNamed accepts a slice or a scalar. Most callers keep to one order, so the port that was last at its position is tried first.
-func (b *Binding) takeNamed(a *Arg, position int) error {
+// takeNamed accepts a scalar, a slice, or with a stride a matrix. Most callers keep to one order,
+// so the port that was last at its position is tried first.
+func (b *Binding) takeNamed(a *Arg, position, stride int) error {
 	name, ports, index := a.name(), b.Program.Ports, &b.Program.index
 	guess := &b.portAt[position%len(b.portAt)]
 	port := int(*guess)
@@ -128,22 +139,24 @@ func (b *Binding) takeNamed(a *Arg, position int) error {
 	b.given[port] = true
 
 	switch {
-	case a.role == scalar && p.Shape != Uniform:
+	case a.role == scalar && p.IsArray():
 		return fmt.Errorf("%s needs a slice, but is given a scalar", p.Name)
 	case a.role == scalar:
 		return b.takeNumber(Number{a.typ, a.value}, port)
-	case p.Shape == Uniform:
+	case !p.IsArray():
 		return fmt.Errorf("%s is a parameter, but is given a slice", p.Name)
 	case a.typ != index.types[port]:
 		return fmt.Errorf("%s is %s in the formula, but is given as %s", p.Name, p.Elem, a.typ)
+	case stride != 0 && p.Shape != PerElement:
+		return fmt.Errorf("%s is given as a matrix, but does not have a value for each element", p.Name)
 	}
 
 	array := &b.Arrays[port]
-	if a.role == hostSlice && array.Buffer == nil && array.Base == a.pointer && array.Len == int(a.value) {
+	if a.role == hostSlice && array.Buffer == nil && array.Base == a.pointer && array.Len == int(a.value) && array.statedStride == stride {
 		return nil
 	}
 	b.checked, b.ArraysKnown = false, false
-	array.Base, array.Len = a.pointer, int(a.value)
+	array.Base, array.Len, array.statedStride = a.pointer, int(a.value), stride
 	if array.Buffer != nil {
 		array.Offset, array.Buffer = 0, nil
 		b.onDevice--
@@ -173,80 +186,13 @@ func (b *Binding) takeNumber(n Number, port int) error {
 }
 
 func (b *Binding) check() error {
-	if b.checked && b.rowLength == b.checkedRowLength {
+	if b.checked && b.stated == b.checkedSize {
 		return nil
 	}
 	err := b.measure()
 	if err == nil {
 		err = b.checkOverlap()
 	}
-	b.checked, b.checkedRowLength = err == nil, b.rowLength
+	b.checked, b.checkedSize = err == nil, b.stated
 	return err
-}
-
-// measure finds the rows and columns, and checks every length against them.
-func (b *Binding) measure() error {
-	ports, first := b.Program.Ports, b.Program.index.measured
-	n := b.Arrays[first].Len
-	switch {
-	case b.rowLength == 0:
-		b.Rows, b.Columns = 1, n
-	case n%b.rowLength != 0:
-		return fmt.Errorf("%s has %d elements, which is no whole number of rows of %d", ports[first].Name, n, b.rowLength)
-	default:
-		b.Rows, b.Columns = n/b.rowLength, b.rowLength
-	}
-	for i := range ports {
-		switch p, length := &ports[i], b.Arrays[i].Len; {
-		case p.Shape == PerElement && length != n:
-			return fmt.Errorf("lengths differ: %s has %d elements and %s has %d", ports[first].Name, n, p.Name, length)
-		case p.Shape == PerRow && length != b.Rows:
-			return fmt.Errorf("%s has %d elements, but needs one for each row, of which there are %d", p.Name, length, b.Rows)
-		case p.Shape == PerColumn && length != b.Columns:
-			return fmt.Errorf("%s has %d elements, but needs one for each column, of which there are %d", p.Name, length, b.Columns)
-		}
-	}
-	if b.Program.Flat {
-		b.Rows, b.Columns = 1, n
-	}
-	return nil
-}
-
-func (a *Array) start() uintptr { return uintptr(a.Base) + a.Offset }
-
-func (a *Array) end() uintptr { return a.start() + uintptr(a.Len*a.Size) }
-
-// checkOverlap lets an output share memory only with inputs that are the very same array.
-// With the outputs in order, each need be compared only with the next, and each input with one of them.
-func (b *Binding) checkOverlap() error {
-	ports, arrays := b.Program.Ports, b.Arrays
-	outputs := b.Program.index.outputs
-	if len(outputs) > 1 {
-		b.outputs = slices.DeleteFunc(append(b.outputs[:0], outputs...), func(port int) bool { return arrays[port].Len == 0 })
-		outputs = b.outputs
-		slices.SortFunc(outputs, func(i, j int) int { return cmp.Compare(arrays[i].start(), arrays[j].start()) })
-	}
-	for i := 1; i < len(outputs); i++ {
-		if one, next := outputs[i-1], outputs[i]; arrays[one].end() > arrays[next].start() {
-			return fmt.Errorf("the outputs %s and %s overlap", ports[min(one, next)].Name, ports[max(one, next)].Name)
-		}
-	}
-
-	b.InPlace = false
-	for _, input := range b.Program.index.inputs {
-		in := &arrays[input]
-		start := in.start()
-		nearest := sort.Search(len(outputs), func(i int) bool { return arrays[outputs[i]].end() > start })
-		if nearest == len(outputs) {
-			continue
-		}
-		switch output := outputs[nearest]; {
-		case in.Len == 0 || arrays[output].Len == 0 || arrays[output].start() >= in.end():
-		case arrays[output].Span != in.Span || ports[output].Shape != ports[input].Shape:
-			return fmt.Errorf("%s overlaps %s without being the same slice, of the same shape", ports[output].Name, ports[input].Name)
-		default:
-			b.InPlace = true
-		}
-	}
-	return nil
 }

@@ -59,7 +59,7 @@ func (g *Graph) signature() string {
 	for _, n := range g.Nodes {
 		text = fmt.Appendf(text, ";%d %s %p %d", n.Kind, n.Elem, n.Instance, n.Bits)
 		if n.Kind == Read {
-			text = fmt.Append(text, " ", g.Ports[n.Port].Shape)
+			text = fmt.Append(text, " ", g.Ports[n.Port].Shape, g.Ports[n.Port].Position)
 		}
 		for _, a := range n.Args {
 			text = fmt.Append(text, " ", a.ID)

@@ -30,6 +30,11 @@ type Port struct {
 	Elem   ir.Elem
 	Shape  Shape
 	Output bool
+
+	// No argument gives a port that has one of these. A Position has no memory, as its values count up from 0.
+	// A RowLength is Uniform, and holds the number of columns.
+	Position, RowLength bool
+	Most                int64 // the greatest value that they may reach
 }
 
 // A Kind is a kind of node.

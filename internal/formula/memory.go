@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
@@ -11,6 +12,12 @@ import (
 type Array struct {
 	operand.Span
 	Buffer Buffer // nil on the host
+	// Stride is the elements from the start of one row to that of the next, or zero if nothing lies between rows.
+	Stride int
+	// First is the first value of a position, which has no memory.
+	First int64
+
+	statedStride int // as it was given, or zero
 }
 
 // A Memory is what graphs read and write.
@@ -19,9 +26,22 @@ type Memory struct {
 	Cells         []Cell  // by port, for those that are Uniform
 	Rows, Columns int
 	InPlace       bool // whether an output is also an input
+	Strided       bool // whether any array has a Stride
 }
 
-// Index returns where an array of the given shape has its value for a row and a column.
+// Elements returns how many there are. With no array of them, that may be more than an int holds.
+func (m *Memory) Elements() int64 { return int64(m.Rows) * int64(m.Columns) }
+
+// Start returns where the array of a port, of the given shape, has its value for a row and a column. For a position, it returns that value.
+func (m *Memory) Start(port int, s Shape, row, column int) int64 {
+	a := &m.Arrays[port]
+	if s == PerElement {
+		return a.First + int64(row)*int64(cmp.Or(a.Stride, m.Columns)) + int64(column)
+	}
+	return a.First + int64(m.Index(s, row, column))
+}
+
+// Index returns where an array of the given shape, with no stride, has its value for a row and a column.
 func (m *Memory) Index(s Shape, row, column int) int {
 	switch s {
 	case PerElement:
@@ -46,7 +66,7 @@ type RowMemory struct {
 // that are as long as a row need. They have no memory until they are placed.
 func (m *RowMemory) Reset(b *Binding) (bytes int) {
 	ports := b.Program.passPorts
-	m.program, m.Rows, m.Columns, m.InPlace = b.Program, b.Rows, b.Columns, b.InPlace
+	m.program, m.Rows, m.Columns, m.InPlace, m.Strided = b.Program, b.Rows, b.Columns, b.InPlace, b.Strided
 	m.Arrays, m.Cells = slices.Grow(m.Arrays[:0], len(ports))[:len(ports)], slices.Grow(m.Cells[:0], len(ports))[:len(ports)]
 	copy(m.Arrays, b.Arrays)
 	copy(m.Cells, b.Cells)
@@ -81,8 +101,13 @@ func (m *RowMemory) eachTemporary(place func(*Array)) {
 	}
 }
 
-// Load copies a row's values of the inputs on the host into their cells.
+// Load copies a row's number, and its values of the inputs on the host, into their cells.
 func (m *RowMemory) Load(row int) {
+	for _, port := range m.program.index.positions {
+		if p := &m.program.Ports[port]; p.Shape == PerRow {
+			m.Cells[port] = CellOfBits(p.Elem, uint64(m.Start(port, PerRow, row, 0)))
+		}
+	}
 	m.eachOfRow(m.program.index.inputs, row, func(cell, element []byte) { copy(cell, element) })
 }
 

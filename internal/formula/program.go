@@ -16,18 +16,19 @@ type Program struct {
 	Body *Graph
 	// Passes computes the same on one long row.
 	Passes []Pass
-	// Flat says that rows make no difference. Then a run is one row, and its only pass is the Body.
+	// Flat says that rows make no difference. Then its only pass is the Body, and a run is one row unless it has strides.
 	Flat bool
 
-	passPorts []Port // those of the Body, and then the temporaries of the Passes
-	index     portIndex
+	hasColumns bool   // whether anything depends on the length of a row
+	passPorts  []Port // those of the Body, and then the temporaries of the Passes
+	index      portIndex
 
 	mutex   sync.Mutex
 	chains  map[*Graph]*Chain
 	kernels map[string]*Graph // by signature
 }
 
-// NewProgram returns the program of what g's outputs need. Some port of g must have a value for each element.
+// NewProgram returns the program of what g's outputs need.
 func NewProgram(g *Graph) *Program {
 	uniforms, body := share{}, share{outputs: g.Outputs}
 	for _, step := range g.liveSteps() {
@@ -39,6 +40,7 @@ func NewProgram(g *Graph) *Program {
 	}
 	graphs := g.divide(g.Ports, []share{uniforms, body}, sameShape)
 	p := &Program{Ports: g.Ports, Uniforms: unlessIdle(graphs[0]), Body: graphs[1], index: newPortIndex(g.Ports)}
+	p.hasColumns = len(p.index.rowLengths) > 0 || slices.ContainsFunc(p.Body.Nodes, func(n *Node) bool { return n.Shape == PerElement })
 	p.Flat = !slices.ContainsFunc(p.Body.Nodes, func(n *Node) bool {
 		return n.Shape == PerRow || n.Kind == Read && p.Body.Ports[n.Port].Shape == PerColumn
 	})
@@ -52,21 +54,35 @@ func NewProgram(g *Graph) *Program {
 
 // A portIndex is what makes binding quick.
 type portIndex struct {
-	byName          map[string]int
-	types           []Type
-	inputs, outputs []int // the arrays
-	measured        int   // the first array with a value for each element
+	byName map[string]int
+	types  []Type
+
+	inputs, outputs             []int // the arrays
+	ofElements                  []int // those that have a value for each element
+	firstOfRows, firstOfColumns int   // -1 if no array has that shape
+	positions, rowLengths       []int
 }
 
 func newPortIndex(ports []Port) portIndex {
 	index := portIndex{byName: make(map[string]int, len(ports)), types: make([]Type, len(ports))}
-	index.measured = slices.IndexFunc(ports, func(p Port) bool { return p.Shape == PerElement })
+	index.firstOfRows = slices.IndexFunc(ports, func(p Port) bool { return p.IsArray() && p.Shape == PerRow })
+	index.firstOfColumns = slices.IndexFunc(ports, func(p Port) bool { return p.IsArray() && p.Shape == PerColumn })
 	for i, p := range ports {
-		index.byName[p.Name], index.types[i] = i, TypeOfElem(p.Elem)
-		if p.Output {
+		if !p.Implied() {
+			index.byName[p.Name], index.types[i] = i, TypeOfElem(p.Elem)
+		}
+		switch {
+		case p.Position:
+			index.positions = append(index.positions, i)
+		case p.RowLength:
+			index.rowLengths = append(index.rowLengths, i)
+		case p.Output:
 			index.outputs = append(index.outputs, i)
-		} else if p.Shape != Uniform {
+		case p.IsArray():
 			index.inputs = append(index.inputs, i)
+		}
+		if p.IsArray() && p.Shape == PerElement {
+			index.ofElements = append(index.ofElements, i)
 		}
 	}
 	return index

@@ -13,9 +13,9 @@ import (
 
 // variants returns those that would serve the run. The first has no columns if no kernel should know them.
 func (r *Run) variants() (exact, general variant) {
-	elements, sizes := int64(r.Rows)*int64(r.Columns), &r.program.elementBytes
+	elements, sizes := r.Elements(), &r.program.elementBytes
 	general = variant{target: native.Target(), streaming: elements*sizes.all > cost.SecondCache}
-	general.pastCache = general.streaming && !r.InPlace && isa.Streams(int(min(elements*sizes.output, 1<<30)))
+	general.pastCache = general.streaming && !r.InPlace && !r.Strided && isa.Streams(int(min(elements*sizes.output, 1<<30)))
 	if exact = general; !r.Program.Flat && r.Columns <= cost.LongestKnownRow {
 		exact.columns = r.Columns
 	}

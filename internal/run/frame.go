@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"slices"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/formula"
@@ -17,10 +18,11 @@ type frame struct {
 	ofRow  []unsafe.Pointer // those of one step, as it goes from row to row or from piece to piece
 	trees  []reduce.Room
 
-	// The slots are the plan's own, then one for each of its repeats, and then for each of its spares.
+	// The slots are the plan's own, then one for each of its repeats, for each stand-in, and for each of its spares.
 	slots           []byte
 	stride          int
 	repeats, spares []int          // as many of the plan's as this run needs
+	standIns        []int          // ports: see stand_in.go
 	filled          []formula.Cell // what the fills hold
 
 	rows, columns int // of the largest tile
@@ -45,7 +47,8 @@ func (f *frame) load(p *plan, m *formula.Memory, rows, columns int) {
 	if rows > 1 || p.repeatedRows > 0 {
 		f.repeats = p.repeats
 	}
-	slots := p.slots + len(f.repeats)
+	f.findStandIns(p, rows)
+	slots := p.slots + len(f.repeats) + len(f.standIns)
 	if m.InPlace {
 		slots += len(p.spares)
 	}
@@ -78,7 +81,9 @@ func (f *frame) slot(i int) unsafe.Pointer { return unsafe.Pointer(&f.slots[i*f.
 
 func (f *frame) repeatSlot(i int) unsafe.Pointer { return f.slot(f.plan.slots + i) }
 
-func (f *frame) spareSlot(i int) unsafe.Pointer { return f.repeatSlot(len(f.repeats) + i) }
+func (f *frame) standInSlot(i int) unsafe.Pointer { return f.repeatSlot(len(f.repeats) + i) }
+
+func (f *frame) spareSlot(i int) unsafe.Pointer { return f.standInSlot(len(f.standIns) + i) }
 
 // repeatColumns copies each input that has a value for each column, once for every row of a tile.
 // It also renews the fills. It must follow load, and any change to the inputs.
@@ -111,8 +116,12 @@ func (f *frame) refill() {
 }
 
 func (f *frame) repeatPort(slot unsafe.Pointer, p *port) {
-	size := f.columns * p.size
-	repeat(bytesAt(slot, cmp.Or(f.plan.repeatedRows, f.rows)*size), bytesAt(f.memory.Arrays[p.index].Base, size))
+	row, size := f.memory.Arrays[p.index].Base, f.columns*p.size
+	if p.position {
+		row = slot
+		f.countUp(row, p, 0, 0, f.columns)
+	}
+	repeat(bytesAt(slot, cmp.Or(f.plan.repeatedRows, f.rows)*size), bytesAt(row, size))
 }
 
 // moveTo points the operands at the tile that starts at a row and a column.
@@ -125,9 +134,12 @@ func (f *frame) moveTo(row, column int) {
 	for i, index := range f.repeats {
 		f.point(&ports[index], f.repeatSlot(i))
 	}
+	for i, index := range f.standIns {
+		f.point(&ports[index], f.standInSlot(i))
+	}
 	f.spares = f.spares[:0]
 	for i := 0; f.memory.InPlace && i < len(f.plan.spares); i++ {
-		if index := f.plan.spares[i]; f.overwritesInput(&ports[index]) {
+		if index := f.plan.spares[i]; f.overwritesInput(&ports[index]) && !slices.Contains(f.standIns, index) {
 			f.point(&ports[index], f.spareSlot(len(f.spares)))
 			f.spares = append(f.spares, index)
 		}
@@ -158,8 +170,11 @@ func (f *frame) point(p *port, address unsafe.Pointer) {
 
 // address returns where a port has its values for the present tile.
 func (f *frame) address(p *port) unsafe.Pointer {
-	if p.shape == formula.Uniform {
+	switch {
+	case p.shape == formula.Uniform:
 		return unsafe.Pointer(&f.memory.Cells[p.index])
+	case p.position:
+		return nil
 	}
-	return unsafe.Add(f.memory.Arrays[p.index].Base, f.memory.Index(p.shape, f.row, f.column)*p.size)
+	return unsafe.Add(f.memory.Arrays[p.index].Base, int(f.memory.Start(p.index, p.shape, f.row, f.column))*p.size)
 }

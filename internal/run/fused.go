@@ -104,7 +104,7 @@ func (f *fuser) sharePrefetches() {
 		}
 	}
 	for _, p := range f.ports {
-		if !f.streaming || p.shape != formula.PerElement || f.pastCache && f.graph.Ports[p.index].Output {
+		if !f.streaming || p.shape != formula.PerElement || p.position || f.pastCache && f.graph.Ports[p.index].Output {
 			continue
 		}
 		best := 0

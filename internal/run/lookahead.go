@@ -12,7 +12,7 @@ import (
 
 // streams reports whether the arrays are too long for the caches near the core.
 func (p *plan) streams(m *formula.Memory) bool {
-	return int64(m.Rows*m.Columns)*int64(p.streamed) > cost.SecondCache
+	return m.Elements()*int64(p.streamed) > cost.SecondCache
 }
 
 // tileLength returns the elements in a tile. A fused plan has allowed for streams already.
@@ -33,7 +33,7 @@ type lookahead struct {
 func (p *plan) shareLookahead() {
 	var ports []*port
 	for i := range p.ports {
-		if p.ports[i].shape == formula.PerElement {
+		if p.ports[i].shape == formula.PerElement && !p.ports[i].position {
 			ports = append(ports, &p.ports[i])
 		}
 	}

@@ -34,6 +34,40 @@ func repeat(dst, pattern []byte) {
 	}
 }
 
+// copyRows copies so many rows of a width, whose starts are a stride apart. All are in bytes.
+func copyRows(dst, src unsafe.Pointer, dstStride, srcStride, rows, width int) {
+	// A call of memmove would be most of the time of a short row.
+	switch {
+	case width > 64:
+		for row := range rows {
+			copy(bytesAt(unsafe.Add(dst, row*dstStride), width), bytesAt(unsafe.Add(src, row*srcStride), width))
+		}
+	case width > 32:
+		copyEnds[[4][8]byte](dst, src, dstStride, srcStride, rows, width)
+	case width > 16:
+		copyEnds[[16]byte](dst, src, dstStride, srcStride, rows, width)
+	case width > 8:
+		copyEnds[[8]byte](dst, src, dstStride, srcStride, rows, width)
+	case width >= 4:
+		copyEnds[[4]byte](dst, src, dstStride, srcStride, rows, width)
+	case width >= 2:
+		copyEnds[[2]byte](dst, src, dstStride, srcStride, rows, width)
+	default:
+		copyEnds[[1]byte](dst, src, dstStride, srcStride, rows, width)
+	}
+}
+
+// copyEnds is copyRows for rows that their first and last Piece cover.
+func copyEnds[Piece [1]byte | [2]byte | [4]byte | [8]byte | [16]byte | [4][8]byte](dst, src unsafe.Pointer, dstStride, srcStride, rows, width int) {
+	var piece Piece
+	last := width - int(unsafe.Sizeof(piece))
+	for row := range rows {
+		to, from := unsafe.Add(dst, row*dstStride), unsafe.Add(src, row*srcStride)
+		first, second := *(*Piece)(from), *(*Piece)(unsafe.Add(from, last))
+		*(*Piece)(to), *(*Piece)(unsafe.Add(to, last)) = first, second
+	}
+}
+
 // longestSpread is the bytes in the longest row for which [spread] is faster than a call of a kernel for each.
 const longestSpread = 256
 

@@ -19,6 +19,7 @@ type plan struct {
 	folds     []kernel.Fold // if the graph is a part of a row: for each of its reductions
 	results   []int         // the port of the graph for each of those
 	trees     int           // that its reductions need
+	counts    bool          // whether a port is a position
 
 	// Of a fused plan:
 	fusedFor     variant
@@ -48,10 +49,11 @@ const (
 
 // A port is one of the graph's, as a plan uses it.
 type port struct {
-	index    int // in the graph
-	shape    formula.Shape
-	size     int
-	operands []int // those that are the port
+	index            int // in the graph
+	shape            formula.Shape
+	size             int
+	operands         []int // those that are the port
+	output, position bool
 	// deadline is the step that first writes an output, or the last that reads an input.
 	deadline int
 }
@@ -93,10 +95,15 @@ const (
 )
 
 // direct reports whether there is one step, which needs no slot. Then a tile may have any length.
-func (p *plan) direct() bool { return len(p.steps) == 1 && p.slots == 0 && len(p.repeats) == 0 }
+func (p *plan) direct() bool {
+	return len(p.steps) == 1 && p.slots == 0 && len(p.repeats) == 0 && !p.counts
+}
 
 // tileRows returns how many whole rows make a tile.
 func (p *plan) tileRows(m *formula.Memory) int {
+	if m.Strided && m.Columns >= cost.ShortestRowInPlace {
+		return 1
+	}
 	return rowsIn(p.tileLength(m), m.Columns, p.rowsPerStep)
 }
 

@@ -85,6 +85,7 @@ func (p *plan) linkPorts(g *formula.Graph, outputs int) {
 		}
 	}
 	for i, port := range p.ports[:outputs] {
+		p.ports[i].output = true
 		if firstWrite[i] < lastRead && g.Ports[port.index].Output && port.shape != formula.Uniform {
 			p.spares = append(p.spares, i)
 		}
@@ -106,8 +107,9 @@ func (p *plan) addStep(s step, operands ...place) {
 
 func (p *plan) addPort(g *formula.Graph, index int) place {
 	declared := g.Ports[index]
-	p.ports = append(p.ports, port{index: index, shape: declared.Shape, size: declared.Elem.Size()})
-	if declared.Shape == formula.PerElement {
+	position := declared.Position && declared.Shape != formula.Uniform // in a long row, its number is in a cell
+	p.ports = append(p.ports, port{index: index, shape: declared.Shape, size: declared.Elem.Size(), position: position})
+	if p.counts = p.counts || position; declared.Shape == formula.PerElement && !position {
 		p.streamed += declared.Elem.Size()
 	}
 	return place{inPort, len(p.ports) - 1}

@@ -35,7 +35,7 @@ func Compile(g *formula.Graph, library kernel.Library) *Program {
 	f := formula.NewProgram(g)
 	p := &Program{Formula: f, uniforms: newRoutine(f.Uniforms, library), body: newRoutine(f.Body, library)}
 	for _, port := range f.Ports {
-		if size := int64(port.Elem.Size()); port.Shape == formula.PerElement {
+		if size := int64(port.Elem.Size()); port.Shape == formula.PerElement && !port.Position {
 			p.elementBytes.all += size
 			if port.Output {
 				p.elementBytes.output = max(p.elementBytes.output, size)

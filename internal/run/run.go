@@ -44,9 +44,9 @@ type Run struct {
 
 // A layout is what decides the plans of a run, and how its frame is laid out. Most runs have that of the last.
 type layout struct {
-	target        *vector.Target
-	rows, columns int
-	inPlace       bool
+	target           *vector.Target
+	rows, columns    int
+	inPlace, strided bool
 }
 
 // ErrNilContext is the error of a run that is given no context.
@@ -79,7 +79,7 @@ func (r *Run) prepare() {
 		r.uniforms.computeScalars(r.program.uniforms.tiled, &r.Memory)
 		r.UniformsKnown = true
 	}
-	if now := (layout{native.Target(), r.Rows, r.Columns, r.InPlace}); now != r.layout || r.body == nil {
+	if now := (layout{native.Target(), r.Rows, r.Columns, r.InPlace, r.Strided}); now != r.layout || r.body == nil || r.Strided && !r.ArraysKnown {
 		r.layout = now
 		r.arrange()
 	} else if r.short && !r.ArraysKnown {
@@ -91,8 +91,9 @@ func (r *Run) prepare() {
 // arrange chooses the plans for the layout, and readies the frame of a short run.
 func (r *Run) arrange() {
 	r.choose()
-	p, n := r.body, r.Rows*r.Columns
-	r.short = n > 0 && (n <= p.tile || p.direct() || r.Rows == 1 && p.fusedFor.columns > 0) && !cost.WorthSharing(p.time(r.Rows, r.Columns))
+	p, n := r.body, r.Elements()
+	oneTile := n <= int64(p.tile) || p.direct() && !r.Strided || r.Rows == 1 && p.fusedFor.columns > 0
+	r.short = n > 0 && oneTile && !cost.WorthSharing(p.time(r.Rows, r.Columns))
 	if r.short {
 		r.whole.loadAll(p, &r.Memory)
 	}
@@ -125,7 +126,7 @@ func (r *Run) ComputeRows(ctx context.Context, first, end int) error {
 	r.begin(ctx)
 	switch p := r.body; {
 	case first == end:
-	case r.Program.Flat:
+	case r.Program.Flat && !r.Strided:
 		r.worker(0).computeColumns(p, &r.Memory, 0, 0, r.Columns, r.workersFor(p.time(1, r.Columns)))
 	case p.holdsRows(r.Columns):
 		r.computeShortRows(p, first, end)
@@ -178,7 +179,7 @@ func (r *Run) computeShortRows(p *plan, first, end int) {
 	tileRows := min(p.tileRows(&r.Memory), rows)
 	workers := r.workersFor(p.time(rows, r.Columns))
 	chunk := tileRows * cost.TilesPerChunk(rows/tileRows, p.time(tileRows, r.Columns), workers)
-	if p.direct() {
+	if p.direct() && !r.Strided {
 		tileRows = chunk
 	}
 	r.do(&r.rows, task{

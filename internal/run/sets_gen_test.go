@@ -34,6 +34,7 @@ var sets = map[string]kernel.Set{
 	"Cos":               kernel.Cos,
 	"CosPi":             kernel.CosPi,
 	"Cosh":              kernel.Cosh,
+	"Count":             kernel.Count,
 	"Dim":               kernel.Dim,
 	"Div":               kernel.Div,
 	"DivRounded":        kernel.DivRounded,

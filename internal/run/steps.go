@@ -14,6 +14,7 @@ import (
 // A long plan takes a while even on one tile, so it stops between two steps if ctx is cancelled.
 func (f *frame) compute(ctx context.Context, rows, columns int) error {
 	const stepsPerCheck = 16
+	f.fillStandIns(rows, columns)
 	steps := f.plan.steps
 	for i := range steps {
 		if (i+1)%stepsPerCheck == 0 {
@@ -59,6 +60,7 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 		size := count(p.shape, rows, columns) * p.size
 		copy(bytesAt(f.address(p), size), bytesAt(f.spareSlot(i), size))
 	}
+	f.emptyStandIns(rows, columns)
 	return nil
 }
 
@@ -67,6 +69,8 @@ func (f *frame) loadAll(p *plan, m *formula.Memory) {
 	f.load(p, m, m.Rows, m.Columns)
 	f.moveTo(0, 0)
 	switch s := &p.steps[0]; {
+	case m.Strided:
+		f.lone = 0
 	case p.direct() && s.action == callOnce && s.worstTime(m.Rows, m.Columns) <= cost.LongestUninterrupted:
 		f.lone = count(s.shape, m.Rows, m.Columns)
 	case p.direct() && s.action == callNative && s.native.isOneCall(s.native.count(s.shape, m.Rows, m.Columns)):

@@ -53,6 +53,20 @@ func init() {
 			}
 		},
 	}
+	entries["CountI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, c := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.CountI32(unsafe.SliceData(dst), unsafe.SliceData(x), c[0], len(dst))
+			}
+		},
+	}
+	entries["CountI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, c := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.CountI64(unsafe.SliceData(dst), unsafe.SliceData(x), c[0], len(dst))
+			}
+		},
+	}
 	entries["EqualF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[bool](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {

@@ -7,6 +7,8 @@ type operand struct {
 	value
 	// byColumn says that the array has one row, which serves all. Otherwise it has one after another.
 	byColumn bool
+	// counts says that there is no array, and the value is the first of a position.
+	counts bool
 }
 
 // A work is a kernel that a team applies along its row.
@@ -151,6 +153,10 @@ func (t *team) loadAll(w *work, k *ir.Kernel, p position, inRow value) map[*ir.N
 			continue
 		}
 		switch o := w.operands[n.Param]; {
+		case o.counts && o.byColumn:
+			values[n] = t.resize(t.add(o.value, t.add(t.zeroExtend(p.column), t.int64(p.offset))), n.Width)
+		case o.counts:
+			values[n] = t.resize(t.add(o.value, t.add(p.index, t.int64(p.offset))), n.Width)
 		case o.space != none:
 			values[n] = t.load(inRow, n.Type, w.placeOf(n, p))
 		case o.Width < n.Width && w.whole.Params[n.Param].Elem.Unsigned():

@@ -14,8 +14,10 @@ import (
 // Its arguments are the address or the bits of each port that the graph uses, and then those of [Formula.Grid].
 type Formula struct {
 	Graph *formula.Graph
-	team  int // its size
-	depth int // the most columns that a thread takes; if nothing is reduced, only those of one batch
+	// Strided adds an argument for each port that has a value for each element: its stride.
+	Strided bool
+	team    int // its size
+	depth   int // the most columns that a thread takes; if nothing is reduced, only those of one batch
 }
 
 // FormulaFor returns the kernel for rows or segments of at most the given length, which must be below 2**30.
@@ -25,10 +27,10 @@ func FormulaFor(g *formula.Graph, length int) Formula {
 	teamFor := func(depth int) int { return min(max(columns/depth, lanes), Threads) }
 	if g.Reduces() {
 		team := teamFor(cost.LeastReducedColumns)
-		return Formula{g, team, columns / team}
+		return Formula{g, false, team, columns / team}
 	}
 	team := teamFor(cost.LongestFormulaBatch)
-	return Formula{g, team, min(columns/team, cost.LongestFormulaBatch)}
+	return Formula{g, false, team, min(columns/team, cost.LongestFormulaBatch)}
 }
 
 const formulaEntry = "formula"
@@ -54,7 +56,7 @@ type formulaWriter struct {
 func (f Formula) write(thread *thread) {
 	g, ports := f.Graph, map[int]value{}
 	for i, port := range g.Used() {
-		if isOutput := i < len(g.Outputs); isOutput || g.Ports[port].Shape != formula.Uniform {
+		if isOutput := i < len(g.Outputs); isOutput || g.Ports[port].Shape != formula.Uniform && !g.Ports[port].Position {
 			ports[port] = thread.argument(addressIn(global))
 		} else {
 			ports[port] = thread.argument(int64Type)
@@ -62,6 +64,13 @@ func (f Formula) write(thread *thread) {
 	}
 	n, length := thread.argument(int64Type), thread.argument(int64Type)
 	w := &formulaWriter{thread.teams(f.team, n, length), f.depth, g, ports, map[*formula.Node]value{}}
+	for _, port := range g.Used() {
+		if p := g.Ports[port]; f.Strided && p.Shape == formula.PerElement {
+			if gap := thread.subtract(thread.argument(int64Type), length); !p.Position {
+				ports[port] = thread.advance(ports[port], p.Elem, thread.multiply(w.row, gap))
+			}
+		}
+	}
 	w.ragged = !g.Part
 	w.write()
 }
@@ -77,6 +86,8 @@ func (w *formulaWriter) write() {
 			w.known[n] = w.fromBits(n.Elem, w.constant(int64Type.Type, n.Bits))
 		case n.Kind == formula.Read && g.Ports[n.Port].Shape == formula.Uniform:
 			w.known[n] = w.fromBits(n.Elem, w.ports[n.Port])
+		case n.Kind == formula.Read && g.Ports[n.Port].Position:
+			w.known[n] = w.resize(w.add(w.ports[n.Port], w.row), n.Elem.Width())
 		case n.Kind == formula.Read:
 			w.known[n] = w.load(w.hasRow(), n.Elem.Lane(), w.placeInRow(n.Port))
 		default:
@@ -103,7 +114,7 @@ func (w *formulaWriter) placeInRow(port int) place {
 
 // array returns the operand for a port that varies along a row. In a part of one row, each team has columns of its own.
 func (w *formulaWriter) array(port int) operand {
-	return operand{w.ports[port], w.graph.Ports[port].Shape == formula.PerColumn && !w.graph.Part}
+	return operand{w.ports[port], w.graph.Ports[port].Shape == formula.PerColumn && !w.graph.Part, w.graph.Ports[port].Position}
 }
 
 func (w *formulaWriter) isKnown(n *formula.Node) bool {

@@ -65,6 +65,10 @@ func LongestWholeRow(buffers, size int) int {
 	return SecondCache / 2 / (size * (buffers + arraysPerStep))
 }
 
+// ShortestRowInPlace is the columns from which a row of a matrix with a stride is a tile
+// by itself. Shorter rows are not worth a call of each kernel, so many are copied together.
+const ShortestRowInPlace = 256
+
 // WorthPrefetching reports whether the steps of a formula should ask for the next
 // tile of its arrays. With few steps for each array, memory is the limit anyway.
 func WorthPrefetching(steps, arrays int) bool { return arrays > 0 && steps >= 2*arrays }

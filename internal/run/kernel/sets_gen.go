@@ -2573,6 +2573,21 @@ func Cosh(instance string) Kernel {
 	return Kernel{}
 }
 
+// Count is the [Set] of that function.
+func Count(instance string) Kernel {
+	switch instance {
+	case "CountI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CountI32((*int32)(at[0]), (*int32)(at[1]), *(*int32)(at[2]), n)
+		}}
+	case "CountI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CountI64((*int64)(at[0]), (*int64)(at[1]), *(*int64)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // Dim is the [Set] of that function.
 func Dim(instance string) Kernel {
 	switch instance {
