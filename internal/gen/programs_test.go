@@ -61,7 +61,7 @@ func TestRandomProgramsInGo(t *testing.T) {
 	}
 	g := &generator{files: files{}}
 	g.source("tables.go", "tables", tables)
-	for _, name := range []string{"choose.go", "fma.go"} {
+	for _, name := range []string{"choose.go", "fma.go", "integer.go"} {
 		helper, err := os.ReadFile("../kernels/portable/" + name)
 		g.files[name], g.err = helper, errors.Join(g.err, err)
 	}

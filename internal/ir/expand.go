@@ -48,9 +48,7 @@ func Expand(n *Node) *Node {
 		normal, _ := normalize(x)
 		return FromBits(Or(And(Bits(normal), w.FractionMask()), w.Bits(1))).Node
 	case OpToAnyInt:
-		half := int(w) / 2
-		high := Round(Mul(x, Pow2(-half)), num.ToZero)
-		return IAdd(Shl(ToInt(high), half), ToInt(FMA(high, -Pow2(half), x))).Node
+		return toIntByHalves(x).Node
 	case OpToInt:
 		return ISub(Bits(Add(x, wholeShift(w))), w.Bits(wholeShift(w))).Node
 	case OpToFloat:
@@ -70,8 +68,29 @@ func Expand(n *Node) *Node {
 		return ISelect(ILess(i, j), i, j).Node
 	case OpIMax:
 		return ISelect(ILess(i, j), j, i).Node
+	case OpSarBy:
+		// Complementing a negative number before and after turns the zeros that are shifted in to ones.
+		sign := Sar(i, int(w)-1)
+		return Xor(ShrBy(Xor(i, sign), j), sign).Node
+	case OpUDiv:
+		return divideInFloat64(i, j).Node
+	case OpIMul:
+		if w == W64 {
+			return mulByWords(i, j).Node
+		}
+	case OpMulHigh:
+		if w == W64 {
+			return mulHighByWords(i, j).Node
+		}
 	}
 	return nil
+}
+
+// toIntByHalves converts any whole number that the integer can hold, signed or unsigned.
+func toIntByHalves(x Float) Int {
+	half := int(x.Width) / 2
+	high := Round(Mul(x, Pow2(-half)), num.ToZero)
+	return IAdd(Shl(ToInt(high), half), ToInt(FMA(high, -Pow2(half), x)))
 }
 
 // extreme orders the zeros too. Min and Max give their second operand for a tie, so taken in both

@@ -32,3 +32,20 @@ func Shr(a Int, n int) Int { return Int{BuildWith(Attrs{Op: OpShr, Shift: n}, Ki
 
 // Sar shifts right, filling with the sign.
 func Sar(a Int, n int) Int { return Int{BuildWith(Attrs{Op: OpSar, Shift: n}, KindInt, a.Node)} }
+
+// ShlBy shifts left by a count of each lane's own. That is unsigned, and may be the width or more, as in Go.
+func ShlBy(a, count Int) Int { return intOp(OpShlBy, ints(a, count)...) }
+
+// ShrBy is [Shr] by such a count.
+func ShrBy(a, count Int) Int { return intOp(OpShrBy, ints(a, count)...) }
+
+// SarBy is [Sar] by such a count.
+func SarBy(a, count Int) Int { return intOp(OpSarBy, ints(a, count)...) }
+
+// ZeroExtend returns an unsigned integer in 64 bits.
+func (i Int) ZeroExtend() Int {
+	if i.Width == W64 {
+		return i
+	}
+	return And(i.To(W64), lowWord)
+}

@@ -3,6 +3,7 @@ package ir
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/devmath-go/devmath/internal/ir/format"
@@ -210,6 +211,18 @@ func applyInt(n *Node, w Width, a, b uint64) lane {
 		return lane{bits: a + b}
 	case OpISub:
 		return lane{bits: a - b}
+	case OpIMul:
+		return lane{bits: a * b}
+	case OpMulWide:
+		return lane{bits: (a & lowWord) * (b & lowWord)}
+	case OpMulHigh:
+		high, low := bits.Mul64(a, b)
+		return lane{bits: ByWidth(w, low>>32, high)}
+	case OpUDiv:
+		if b == 0 {
+			return lane{}
+		}
+		return lane{bits: a / b}
 	case OpIMin:
 		return lane{bits: uint64(min(i, j))}
 	case OpIMax:
@@ -220,6 +233,12 @@ func applyInt(n *Node, w Width, a, b uint64) lane {
 		return lane{bits: a >> n.Shift}
 	case OpSar:
 		return lane{bits: uint64(i >> n.Shift)}
+	case OpShlBy:
+		return lane{bits: a << b}
+	case OpShrBy:
+		return lane{bits: a >> b}
+	case OpSarBy:
+		return lane{bits: uint64(i >> b)}
 	case OpAnd:
 		return lane{bits: a & b}
 	case OpOr:

@@ -23,8 +23,11 @@ const (
 
 	OpIAdd
 	OpISub
+	OpMulWide
 	OpShl
 	OpShr
+	OpShlBy
+	OpShrBy
 	OpILess
 	OpIEqual
 
@@ -76,6 +79,13 @@ const (
 	OpAnyBits
 	OpIMin
 	OpIMax
+	OpSarBy
+	OpUDiv
+
+	// It can write these only at 64 bits.
+
+	OpIMul
+	OpMulHigh
 
 	// CommonOps is the number of the operations above. Those of back ends, from [NewOp], follow them.
 	CommonOps
@@ -141,12 +151,15 @@ var operations = []Operation{
 	OpLessEq: {Name: "lesseq", Result: KindMask, Operands: twoFloats},
 	OpEqual:  {Name: "equal", Result: KindMask, Operands: twoFloats},
 
-	OpIAdd:   {Name: "iadd", Result: KindInt, Operands: twoInts},
-	OpISub:   {Name: "isub", Result: KindInt, Operands: twoInts},
-	OpShl:    {Name: "shl", Result: KindInt, Operands: oneInt, Attributes: HasShift},
-	OpShr:    {Name: "shr", Result: KindInt, Operands: oneInt, Attributes: HasShift},
-	OpILess:  {Name: "iless", Result: KindMask, Operands: twoInts},
-	OpIEqual: {Name: "iequal", Result: KindMask, Operands: twoInts},
+	OpIAdd:    {Name: "iadd", Result: KindInt, Operands: twoInts},
+	OpISub:    {Name: "isub", Result: KindInt, Operands: twoInts},
+	OpMulWide: {Name: "mulwide", Result: KindInt, Operands: twoInts, Latency: 4},
+	OpShl:     {Name: "shl", Result: KindInt, Operands: oneInt, Attributes: HasShift},
+	OpShr:     {Name: "shr", Result: KindInt, Operands: oneInt, Attributes: HasShift},
+	OpShlBy:   {Name: "shlby", Result: KindInt, Operands: twoInts},
+	OpShrBy:   {Name: "shrby", Result: KindInt, Operands: twoInts},
+	OpILess:   {Name: "iless", Result: KindMask, Operands: twoInts},
+	OpIEqual:  {Name: "iequal", Result: KindMask, Operands: twoInts},
 
 	OpAnd:     {Name: "and", Result: KindInt | KindMask, Operands: twoAlike},
 	OpOr:      {Name: "or", Result: KindInt | KindMask, Operands: twoAlike},
@@ -195,6 +208,11 @@ var operations = []Operation{
 	OpAnyBits:           {Name: "anybits", Result: KindMask, Operands: twoInts},
 	OpIMin:              {Name: "imin", Result: KindInt, Operands: twoInts},
 	OpIMax:              {Name: "imax", Result: KindInt, Operands: twoInts},
+	OpSarBy:             {Name: "sarby", Result: KindInt, Operands: twoInts},
+	OpUDiv:              {Name: "udiv", Result: KindInt, Operands: twoInts, Latency: 30},
+
+	OpIMul:    {Name: "imul", Result: KindInt, Operands: twoInts, Latency: 7},
+	OpMulHigh: {Name: "mulhigh", Result: KindInt, Operands: twoInts, Latency: 8},
 }
 
 // NewOp adds an operation of a back end to the table. Only a package's initialization may call it.

@@ -8,6 +8,9 @@ func simplify(n *Node) *Node {
 	if folded := foldConstants(n); folded != nil {
 		return folded
 	}
+	if (n.Op == OpIAdd || n.Op == OpXor) && n.Args[1].Op == OpConst && n.Args[1].Bits == 0 {
+		return n.Args[0]
+	}
 	switch n.Op {
 	case OpBitcast, OpNeg, OpNot:
 		// Each of these undoes itself.
@@ -30,8 +33,32 @@ func simplify(n *Node) *Node {
 		if n.Op == OpShl {
 			return simplifyShl(n)
 		}
+	case OpShlBy, OpShrBy, OpSarBy:
+		if count := n.Args[1]; count.Op == OpConst {
+			return shiftByConstant(n.Op, Int{n.Args[0]}, count.Bits).Node
+		}
+	case OpIMul, OpMulWide:
+		return simplifyProduct(n)
+	case OpUDiv:
+		if divisor := n.Args[1]; divisor.Op == OpConst {
+			return divideByConstant(Int{n.Args[0]}, divisor.Bits).Node
+		}
 	}
 	return nil
+}
+
+// shiftByConstant is one of the shifts by a count of each lane's own, where that is the same for all.
+func shiftByConstant(op Op, a Int, count uint64) Int {
+	last := uint64(a.Width) - 1
+	switch {
+	case op == OpSarBy:
+		return Sar(a, int(min(count, last)))
+	case count > last:
+		return a.Const(0)
+	case op == OpShlBy:
+		return Shl(a, int(count))
+	}
+	return Shr(a, int(count))
 }
 
 func simplifyShl(n *Node) *Node {

@@ -111,6 +111,8 @@ func (k *Kernel) verifyTypes(n *Node) error {
 		return fmt.Errorf("%d operands, not %d", len(n.Args), len(o.Operands))
 	case (n.Op == OpFromFloat16 || n.Op == OpToFloat16) && n.Width != W32:
 		return errors.New("Float16 converts only to and from float32")
+	case n.Op == OpMulWide && n.Width != W64:
+		return errors.New("its product needs 64 bits")
 	case n.Op == OpBitcast && n.Kind == n.Args[0].Kind, n.Op == OpResize && n.Width == n.Args[0].Width:
 		return errors.New("it changes nothing")
 	}

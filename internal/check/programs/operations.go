@@ -31,6 +31,33 @@ func shifting(f func(Int, int) Int) operation {
 	return func(b *builder, w Width) *Node { return f(b.int(w), b.random.IntN(int(w))).Node }
 }
 
+// shiftingBy makes counts of which half are less than the width, or now and then any counts.
+func shiftingBy(f func(i, count Int) Int) operation {
+	return func(b *builder, w Width) *Node {
+		count := b.int(w)
+		if b.random.IntN(4) > 0 {
+			count = And(count, 2*int(w)-1)
+		}
+		return f(b.int(w), count).Node
+	}
+}
+
+func mulWide(b *builder, w Width) *Node {
+	if w == W32 {
+		return b.int(w).Node
+	}
+	return MulWide(b.int(w), b.int(w)).Node
+}
+
+// divide shortens its operands, so that quotients of all sizes occur. On a CPU it takes 64-bit lanes and a rare path.
+func divide(b *builder, w Width) *Node {
+	if !b.branches || !slices.Contains(b.widths, W64) {
+		return UDiv(b.int(w), b.random.Uint64()>>b.random.IntN(64)).Node
+	}
+	shortened := func() Int { return Shr(b.int(w), oneOf(b.random, 0, b.random.IntN(int(w)))) }
+	return UDiv(shortened(), shortened()).Node
+}
+
 // comparing also makes the opposite, which some machines get for free.
 func comparing[V Float | Int](operand func(*builder, Width) V, f func(a, b V) Mask) operation {
 	return func(b *builder, w Width) *Node {
@@ -113,7 +140,8 @@ var operations = []operation{
 		logic := func() func(i, j Int) Int { return oneOf(b.random, And[Int], Or[Int], Xor[Int], AndNot[Int]) }
 		return logic()(logic()(b.int(w), b.int(w)), logic()(b.int(w), b.int(w))).Node
 	},
-	shifting(Shl), shifting(Shr), shifting(Sar),
+	shifting(Shl), shifting(Shr), shifting(Sar), shiftingBy(ShlBy), shiftingBy(ShrBy), shiftingBy(SarBy),
+	onInts(IMul[Int, Int]), onInts(MulHigh[Int]), mulWide, divide,
 
 	comparing((*builder).float, Less[Float, Float]), comparing((*builder).float, LessEq[Float, Float]),
 	comparing((*builder).float, Equal[Float, Float]), comparing((*builder).float, Unordered),

@@ -13,7 +13,7 @@ func TestEveryOperationHasAProgram(t *testing.T) {
 		ir.Op
 		ir.Width
 	}
-	seen := map[form]bool{{ir.OpFromFloat16, ir.W64}: true, {ir.OpToFloat16, ir.W64}: true}
+	seen := map[form]bool{{ir.OpFromFloat16, ir.W64}: true, {ir.OpToFloat16, ir.W64}: true, {ir.OpMulWide, ir.W32}: true}
 	for _, k := range ForOperations() {
 		for _, n := range k.Live() {
 			seen[form{n.Op, n.Width}] = true

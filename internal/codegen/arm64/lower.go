@@ -18,6 +18,12 @@ var (
 	opEvenWords = ir.NewOp(ir.Operation{Name: "evenwords", Result: ir.KindInt, Operands: twoInts})
 	// opMulWords multiplies 32-bit words, whatever the width of the lanes.
 	opMulWords = ir.NewOp(ir.Operation{Name: "mulwords", Result: ir.KindInt, Operands: twoInts})
+	// opPackLowWords puts the low words of its operand's 64-bit lanes in the first half of a vector, from which opMulPacked multiplies them.
+	opPackLowWords = ir.NewOp(ir.Operation{Name: "packlowwords", Result: ir.KindInt, Operands: twoInts[:1]})
+	opMulPacked    = ir.NewOp(ir.Operation{Name: "mulpacked", Result: ir.KindInt, Operands: twoInts, Latency: 4})
+	// opShiftUnsigned and opShiftSigned shift left by a count, or right if it is negative. They read only its low byte.
+	opShiftUnsigned = ir.NewOp(ir.Operation{Name: "shiftunsigned", Result: ir.KindInt, Operands: twoInts})
+	opShiftSigned   = ir.NewOp(ir.Operation{Name: "shiftsigned", Result: ir.KindInt, Operands: twoInts})
 	// opSelectBits is ir.OpSelect for each bit.
 	opSelectBits = ir.NewOp(ir.Operation{Name: "selectbits", Result: ir.AnyNumber, Operands: []ir.Kind{ir.KindInt, ir.SameKind, ir.SameKind}})
 )
@@ -34,6 +40,10 @@ func lower(n *ir.Node) *ir.Node {
 		if n.Width == ir.W32 {
 			return nil
 		}
+	case ir.OpMulWide:
+		return ir.Build(opMulPacked, ir.KindInt, packLowWords(n.Args[0]), packLowWords(n.Args[1]))
+	case ir.OpShlBy, ir.OpShrBy, ir.OpSarBy:
+		return lowerShift(n)
 	case ir.OpCopysign:
 		sign := vector.Constant(n, vector.Repeat(ir.NewTable(n.Width, n.Width.SignBit()), 16))
 		return ir.Build(opSelectBits, n.Kind, sign, n.Args[1], n.Args[0])
@@ -46,6 +56,26 @@ func lower(n *ir.Node) *ir.Node {
 		return lowerShuffle(n)
 	}
 	return ir.Expand(n)
+}
+
+func packLowWords(n *ir.Node) *ir.Node {
+	if n.Op == ir.OpConst {
+		return n.Graph.Const(n.Type, n.Bits<<32|uint64(uint32(n.Bits)))
+	}
+	return ir.Build(opPackLowWords, ir.KindInt, n)
+}
+
+// lowerShift limits the count to the width, so that its low byte is all of it.
+func lowerShift(n *ir.Node) *ir.Node {
+	count, op := ir.Int{Node: n.Args[1]}, opShiftUnsigned
+	count = ir.ISelect(ir.ULess(count, int(n.Width)), count, int(n.Width))
+	if n.Op != ir.OpShlBy {
+		count = ir.ISub(0, count)
+	}
+	if n.Op == ir.OpSarBy {
+		op = opShiftSigned
+	}
+	return ir.Build(op, ir.KindInt, n.Args[0], count.Node)
 }
 
 // lookUpBytes turns an index into the numbers of its entry's bytes, and looks those up, 64 bytes of table at a time.

@@ -174,6 +174,7 @@ var (
 	widenFloats  = [2]*Opcode{arranged("fcvtl", 0x0E617800, "2d", "2s", 1), arranged("fcvtl2", 0x4E617800, "2d", "4s", 1)}
 	narrowFloats = [2]*Opcode{arranged("fcvtn", 0x0E616800, "2s", "2d", 1), arranged("fcvtn2", 0x4E616800, "4s", "2d", 1)}
 	widenInts    = [2]*Opcode{extendSign[4], arranged("sxtl2", 0x4F20A400, "2d", "4s", 1)}
+	mulLong      = [2]*Opcode{arranged("umull", 0x2EA0C000, "2d", "2s", 2), arranged("umull2", 0x6EA0C000, "2d", "4s", 2)}
 
 	// By the size of the lanes that they double.
 	extendSign = map[int]*Opcode{
@@ -183,6 +184,7 @@ var (
 		1: arranged("uxtl", 0x2F08A400, "8h", "8b", 1), 2: arranged("uxtl", 0x2F10A400, "4s", "4h", 1), 4: arranged("uxtl", 0x2F20A400, "2d", "2s", 1),
 	}
 
+	packWords   = arranged("xtn", 0x0EA12800, "2s", "2d", 1)
 	packHalves  = arranged("xtn", 0x0E612800, "4h", "4s", 1)
 	fromFloat16 = arranged("fcvtl", 0x0E217800, "4s", "4h", 1)
 	toFloat16   = arranged("fcvtn", 0x0E216800, "4h", "4s", 1)

@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	fcvtzs, orr = lanewise("fcvtzs", 0x4EA1B800, 1), bitwise("orr", 0x4EA01C00, 2)
+	fcvtzs, orr, mul = lanewise("fcvtzs", 0x4EA1B800, 1), bitwise("orr", 0x4EA01C00, 2), onWords("mul", 0x4EA09C00)
 
 	// inOrder has the instructions whose sources are the operands of their nodes.
 	inOrder = map[ir.Op]byWidth{
@@ -27,7 +27,8 @@ var (
 		ir.OpAnd: bitwise("and", 0x4E201C00, 2), ir.OpAndNot: bitwise("bic", 0x4E601C00, 2), ir.OpOr: orr, vector.OpEither: orr,
 		ir.OpXor: bitwise("eor", 0x6E201C00, 2), ir.OpNot: bitwise("mvn", 0x6E205800, 1),
 
-		vector.OpMaxWords: onWords("umax", 0x6EA06400), opEvenWords: onWords("trn1", 0x4E802800), opMulWords: onWords("mul", 0x4EA09C00),
+		vector.OpMaxWords: onWords("umax", 0x6EA06400), opEvenWords: onWords("trn1", 0x4E802800), opMulWords: mul, ir.OpIMul: mul,
+		opShiftUnsigned: lanewise("ushl", 0x6EA04400, 2), opShiftSigned: lanewise("sshl", 0x4EA04400, 2),
 	}
 	// reversed has those that take them in the other order: NEON compares only for "greater".
 	reversed = map[ir.Op]byWidth{
@@ -73,6 +74,12 @@ func (m *machine) Select(n *ir.Node, _ vector.Context) vector.Selection {
 		return m.fma(n)
 	case ir.OpSelect, opSelectBits:
 		return m.blend(n)
+	case ir.OpMulHigh:
+		return m.mulHigh(n)
+	case opPackLowWords:
+		return m.chain(n.Args, packWords)
+	case opMulPacked:
+		return m.chain(n.Args, mulLong[0])
 	case ir.OpFromFloat16:
 		return m.chain(n.Args, packHalves, fromFloat16)
 	case ir.OpToFloat16:
@@ -118,6 +125,15 @@ func (m *machine) fma(n *ir.Node) vector.Selection {
 	}
 	return vector.Selection{Uses: uses, Tied: []int{2}, Emit: func(o vector.Operands) {
 		m.op(chosen.of(n.Width), o.Def, o.Uses[0], o.Uses[1])
+	}}
+}
+
+// mulHigh selects it for 32-bit lanes: the whole products of each half of the vectors, and then their upper words.
+func (m *machine) mulHigh(n *ir.Node) vector.Selection {
+	return vector.Selection{Uses: n.Args, Temps: 1, Emit: func(o vector.Operands) {
+		m.op(mulLong[0], o.Temps[0], o.Uses...)
+		m.op(mulLong[1], o.Def, o.Uses...)
+		m.op(uzp2.of(ir.W32), o.Def, o.Temps[0], o.Def)
 	}}
 }
 

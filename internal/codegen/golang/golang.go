@@ -1,5 +1,5 @@
 // Package golang writes kernels in plain Go, for machines that have no assembly. The
-// code calls choose, choose32, choose64 and fma32 of package portable, and names its tables.
+// code calls a few helpers of package portable, such as choose and fma32, and names its tables.
 package golang
 
 import (

@@ -14,6 +14,8 @@ var templates = map[ir.Op]string{
 	ir.OpSqrt: "$T(math.Sqrt(float64($0)))", ir.OpNeg: "-$0",
 	ir.OpLess: "$0 < $1", ir.OpLessEq: "$0 <= $1", ir.OpEqual: "$0 == $1",
 	ir.OpIAdd: "$0 + $1", ir.OpISub: "$0 - $1", ir.OpShl: "$0 << $N", ir.OpShr: "$0 >> $N", ir.OpSar: "$T(#0 >> $N)",
+	ir.OpShlBy: "$T($0) << $1", ir.OpShrBy: "$T($0) >> $1", ir.OpSarBy: "$T(int$W(#0) >> $1)",
+	ir.OpIMul: "$0 * $1", ir.OpMulWide: "($0 & 0xffffffff) * ($1 & 0xffffffff)", ir.OpMulHigh: "mulHigh$W($0, $1)", ir.OpUDiv: "divide($0, $1)",
 	ir.OpILess: "#0 < #1", ir.OpULess: "$0 < $1", ir.OpIEqual: "$0 == $1",
 	ir.OpIMin: "$T(min(#0, #1))", ir.OpIMax: "$T(max(#0, #1))",
 	ir.OpAnd: "$0 & $1", ir.OpOr: "$0 | $1", ir.OpXor: "$0 ^ $1", ir.OpAndNot: "$0 &^ $1",

@@ -31,7 +31,7 @@ type dialect struct {
 	// workaround, if set, replaces nodes that the platform's compiler gets wrong.
 	workaround ir.Rule
 
-	move, multiply                     string
+	move                               string
 	narrowFloat, widenFloat, resizeInt string
 	zeroExtend                         string
 

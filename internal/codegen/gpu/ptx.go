@@ -69,6 +69,13 @@ $variables${code}ret;
 		ir.OpShl:         "shl.$type $dst, $0, $n;",
 		ir.OpShr:         "shr.u$width $dst, $0, $n;",
 		ir.OpSar:         "shr.s$width $dst, $0, $n;",
+		ir.OpShlBy:       ptxShiftBy("shl.b"),
+		ir.OpShrBy:       ptxShiftBy("shr.u"),
+		ir.OpSarBy:       ptxShiftBy("shr.s"),
+		ir.OpIMul:        "mul.lo.s$width $dst, $0, $1;",
+		ir.OpMulHigh:     "mul.hi.u$width $dst, $0, $1;",
+		ir.OpMulWide:     "{ .reg .b32 a, b; cvt.u32.u64 a, $0; cvt.u32.u64 b, $1; mul.wide.u32 $dst, a, b; }",
+		ir.OpUDiv:        "{ .reg .pred p; div.u$width $dst, $0, $1; setp.eq.u$width p, $1, 0; @p mov.$type $dst, 0; }",
 		ir.OpILess:       "setp.lt.s$width $dst, $0, $1;",
 		ir.OpULess:       "setp.lo.u$width $dst, $0, $1;",
 		ir.OpIEqual:      "setp.eq.s$width $dst, $0, $1;",
@@ -90,7 +97,6 @@ $variables${code}ret;
 	workaround: avoidBoundOnMagnitude,
 
 	move:        "mov.$type $dst, $0;",
-	multiply:    "mul.lo.s$width $dst, $0, $1;",
 	narrowFloat: "cvt.rn.f32.f64 $dst, $0;",
 	widenFloat:  "cvt.f64.f32 $dst, $0;",
 	resizeInt:   "cvt.s$width.s$from $dst, $0;",
@@ -110,6 +116,11 @@ $variables${code}ret;
 	endIf:       "$name:",
 	beginRepeat: "$name:",
 	repeatWhile: "@$0 bra $name;",
+}
+
+// ptxShiftBy returns the template of a shift by a variable count. PTX takes any count, but only of 32 bits.
+func ptxShiftBy(shift string) string {
+	return "{ .reg .$type c; .reg .b32 n; min.u$width c, $1, $width; cvt.u32.u$width n, c; " + shift + "$width $dst, $0, n; }"
 }
 
 // avoidBoundOnMagnitude replaces c ≤ |x|, for a constant c ≤ 0. ptxas 13 takes it for true, which it is not for a NaN.

@@ -157,7 +157,7 @@ func (t *thread) add(a, b value) value      { return t.op(ir.OpIAdd, a, b) }
 func (t *thread) subtract(a, b value) value { return t.op(ir.OpISub, a, b) }
 func (t *thread) less(a, b value) value     { return t.op(ir.OpILess, a, b) }
 func (t *thread) and(a, b value) value      { return t.op(ir.OpAnd, a, b) }
-func (t *thread) multiply(a, b value) value { return t.define(a.storage, t.dialect.multiply, on(a, b)) }
+func (t *thread) multiply(a, b value) value { return t.op(ir.OpIMul, a, b) }
 
 func (t *thread) shiftRight(a value, bits int) value {
 	return t.define(a.storage, t.dialect.operations[ir.OpShr], statement{operands: []value{a}, n: bits})

@@ -41,7 +41,7 @@ func newCompiler(k *ir.Kernel, t *Target, m Machine) *compiler {
 
 // Compile has m list the instructions of a kernel, all but its prologue, and returns the frame that they need.
 func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
-	c := newCompiler(expandRounded(k.Renamed(k.Name+t.Name), t), t, m)
+	c := newCompiler(expandEarly(k.Renamed(k.Name+t.Name), t), t, m)
 	c.convention = convention
 	c.lanes = t.narrowestLanes(c.kernel)
 	switch {

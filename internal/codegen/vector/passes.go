@@ -29,7 +29,7 @@ import (
 //
 // Here, for each instruction set. From ordinary on, they run once for each loop:
 //
-//	expand-rounded  writes out directed rounding where the target lacks it, as that may add rare paths
+//	expand-early    writes out what may add rare paths or wider lanes: division of integers, and directed rounding
 //	with-lines      simplifies a partial fold for some lengths of input
 //	ordinary        replaces rare paths by exits (block loop only)
 //	vectorize       turns each lane into as many vectors as a step takes, interleaved, and folds any rows
@@ -50,9 +50,12 @@ import (
 //	lower-hip       likewise for ROCm, and then
 //	hip             writes the source
 
-// expandRounded runs first, so that the loops know of every rare path.
-func expandRounded(k *ir.Kernel, t *Target) *ir.Kernel {
-	return k.Rewrite("expand-rounded", func(n *ir.Node) *ir.Node {
+// expandEarly runs first, so that the loops know of every rare path and every width.
+func expandEarly(k *ir.Kernel, t *Target) *ir.Kernel {
+	return k.Rewrite("expand-early", func(n *ir.Node) *ir.Node {
+		if n.Op == ir.OpUDiv {
+			return ir.Expand(n)
+		}
 		if _, rounded := n.Op.Nearest(); rounded {
 			return t.Lower(n)
 		}

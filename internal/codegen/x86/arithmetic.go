@@ -32,6 +32,11 @@ var commonForms = map[ir.Op]form{
 	ir.OpShl:          {name: "VPSLL%"},
 	ir.OpShr:          {name: "VPSRL%"},
 	ir.OpSar:          {name: "VPSRA%"},
+	ir.OpShlBy:        {name: "VPSLLV%"},
+	ir.OpShrBy:        {name: "VPSRLV%"},
+	ir.OpSarBy:        {name: "VPSRAV%"},
+	ir.OpIMul:         {name: "VPMULL%", commutative: true},
+	ir.OpMulWide:      {name: "VPMULUDQ", commutative: true},
 	vector.OpMaxWords: {name: "VPMAXUD"},
 }
 
@@ -129,6 +134,24 @@ func (m *machine) fma(n *ir.Node) vector.Selection {
 	return s
 }
 
+// mulHigh selects it for 32-bit lanes. VPMULUDQ multiplies only the even ones, so the odd ones are first moved down.
+func (m *machine) mulHigh(n *ir.Node) vector.Selection {
+	const upperWords, interleave = 0b11_01_11_01, 0b11_01_10_00
+	return vector.Selection{Uses: n.Args, Temps: 2, Emit: func(o vector.Operands) {
+		a, b, odd, even := o.Uses[0], o.Uses[1], o.Temps[0], o.Temps[1]
+		m.op("VPSRLQ", []int{32}, a, odd)
+		if n.Args[1].Op == ir.OpConst { // whose lanes are all alike
+			m.op("VPMULUDQ", nil, b, odd, odd)
+		} else {
+			m.op("VPSRLQ", []int{32}, b, even)
+			m.op("VPMULUDQ", nil, even, odd, odd)
+		}
+		m.op("VPMULUDQ", nil, b, a, even)
+		m.op("VSHUFPS", []int{upperWords}, odd, even, o.Def)
+		m.op("VSHUFPS", []int{interleave}, o.Def, o.Def, o.Def)
+	}}
+}
+
 // A test is a comparison, or its opposite.
 type test struct {
 	*ir.Node
@@ -187,6 +210,8 @@ func (m *machine) common(n *ir.Node, c vector.Context) (vector.Selection, bool) 
 	case n.Op == ir.OpNeg: // where no FMA has absorbed it
 		sign := n.Graph.Const(n.Type, n.Width.SignBit())
 		return m.plain(form{name: "VXOR#", commutative: true}, n.Width, n.Args[0], sign), true
+	case n.Op == ir.OpMulHigh:
+		return m.mulHigh(n), true
 	case n.Op == vector.OpStoreFirst:
 		return m.storeFirst(n), true
 	case n.Op == vector.OpSplat:

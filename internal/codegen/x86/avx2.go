@@ -25,7 +25,7 @@ func lowerAVX2(n *ir.Node) *ir.Node {
 	switch n.Op {
 	case ir.OpNeg, ir.OpMin, ir.OpMax, ir.OpUnordered, ir.OpFromFloat16, ir.OpToFloat16:
 		return nil
-	case ir.OpToInt, ir.OpToAnyInt, ir.OpToFloat, ir.OpSar, ir.OpIMin, ir.OpIMax:
+	case ir.OpToInt, ir.OpToAnyInt, ir.OpToFloat, ir.OpSar, ir.OpSarBy, ir.OpIMin, ir.OpIMax:
 		if n.Width == ir.W32 {
 			return nil
 		}

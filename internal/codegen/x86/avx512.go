@@ -14,7 +14,7 @@ type avx512 struct{ *machine }
 
 func lowerAVX512(n *ir.Node) *ir.Node {
 	switch {
-	case n.Op == ir.OpAbs || n.Op == ir.OpCopysign:
+	case n.Op == ir.OpAbs || n.Op == ir.OpCopysign || n.Op == ir.OpMulHigh:
 		return ir.Expand(n)
 	case n.Op == ir.OpSelect && n.Args[0].Op == ir.OpNot && !isComparison(n.Args[0].Args[0]):
 		// Only a comparison is negated for free. For any other mask, the arms change places.

@@ -55,13 +55,13 @@ func count(program []ir.Statement) (operations, bytes int) {
 // instructions returns roughly how many an operation takes where it has none of its own.
 func instructions(op ir.Op) int {
 	switch op {
-	case ir.OpFMARounded:
+	case ir.OpFMARounded, ir.OpUDiv:
 		return 120
 	case ir.OpAddRounded, ir.OpMulRounded, ir.OpDivRounded, ir.OpSqrtRounded:
 		return 30
 	case ir.OpScale, ir.OpFromFloat16, ir.OpToFloat16:
 		return 15
-	case ir.OpExponent, ir.OpMantissa, ir.OpDiv, ir.OpSqrt:
+	case ir.OpExponent, ir.OpMantissa, ir.OpDiv, ir.OpSqrt, ir.OpIMul, ir.OpMulHigh:
 		return 5
 	}
 	return 1
