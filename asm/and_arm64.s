@@ -4,6 +4,208 @@
 
 #include "textflag.h"
 
+TEXT ·AndI32NEON(SB), $80-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD y+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $AndI32<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	SUB $4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA AndI32<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001)
+#undef AT
+GLOBL AndI32<>(SB), RODATA|NOPTR, $16
+
+TEXT ·AndI64NEON(SB), $80-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD y+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $AndI64<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVZ $4, R1
+	CMP $2, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	SUB $1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	SUB $2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	SUB $1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy2:
+	SUB $1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA AndI64<>+offset(SB)/8, $word
+AT(0,0x1); AT(8,0x1)
+#undef AT
+GLOBL AndI64<>(SB), RODATA|NOPTR, $16
+
 TEXT ·AndBoolNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5

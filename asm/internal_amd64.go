@@ -9,6 +9,18 @@ import (
 )
 
 //go:noescape
+func AndI32AVX512(dst, x, y *int32, count int)
+
+//go:noescape
+func AndI32AVX2(dst, x, y *int32, count int)
+
+//go:noescape
+func AndI64AVX512(dst, x, y *int64, count int)
+
+//go:noescape
+func AndI64AVX2(dst, x, y *int64, count int)
+
+//go:noescape
 func AndBoolAVX512(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
@@ -69,6 +81,36 @@ func EqualF64AVX512(dst *bool, x, y *float64, count int)
 func EqualF64AVX2(dst *bool, x, y *float64, count int)
 
 //go:noescape
+func EqualF16AVX512(dst *bool, x, y *num.Float16, count int)
+
+//go:noescape
+func EqualF16AVX2(dst *bool, x, y *num.Float16, count int)
+
+//go:noescape
+func EqualBF16AVX512(dst *bool, x, y *num.BFloat16, count int)
+
+//go:noescape
+func EqualBF16AVX2(dst *bool, x, y *num.BFloat16, count int)
+
+//go:noescape
+func EqualI32AVX512(dst *bool, x, y *int32, count int)
+
+//go:noescape
+func EqualI32AVX2(dst *bool, x, y *int32, count int)
+
+//go:noescape
+func EqualI64AVX512(dst *bool, x, y *int64, count int)
+
+//go:noescape
+func EqualI64AVX2(dst *bool, x, y *int64, count int)
+
+//go:noescape
+func EqualBoolAVX512(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
+func EqualBoolAVX2(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
 func ExchangeC64AVX512(dst, x *complex64, count int)
 
 //go:noescape
@@ -99,6 +141,276 @@ func GrowF64AVX512(dst, x *float64, count int)
 func GrowF64AVX2(dst, x *float64, count int)
 
 //go:noescape
+func IntAddI32AVX512(dst, x, y *int32, count int)
+
+//go:noescape
+func IntAddI32AVX2(dst, x, y *int32, count int)
+
+//go:noescape
+func IntAddI64AVX512(dst, x, y *int64, count int)
+
+//go:noescape
+func IntAddI64AVX2(dst, x, y *int64, count int)
+
+//go:noescape
+func IntClampI32AVX512(dst, x, lo, hi *int32, count int)
+
+//go:noescape
+func IntClampI32AVX2(dst, x, lo, hi *int32, count int)
+
+//go:noescape
+func IntClampI64AVX512(dst, x, lo, hi *int64, count int)
+
+//go:noescape
+func IntClampI64AVX2(dst, x, lo, hi *int64, count int)
+
+//go:noescape
+func IntClampU32AVX512(dst, x, lo, hi *uint32, count int)
+
+//go:noescape
+func IntClampU32AVX2(dst, x, lo, hi *uint32, count int)
+
+//go:noescape
+func IntClampU64AVX512(dst, x, lo, hi *uint64, count int)
+
+//go:noescape
+func IntClampU64AVX2(dst, x, lo, hi *uint64, count int)
+
+//go:noescape
+func IntConvertI8U8AVX512(dst *int8, x *uint8, count int)
+
+//go:noescape
+func IntConvertI8U8AVX2(dst *int8, x *uint8, count int)
+
+//go:noescape
+func IntConvertI8I16AVX512(dst *int8, x *int16, count int)
+
+//go:noescape
+func IntConvertI8I16AVX2(dst *int8, x *int16, count int)
+
+//go:noescape
+func IntConvertI8U16AVX512(dst *int8, x *uint16, count int)
+
+//go:noescape
+func IntConvertI8U16AVX2(dst *int8, x *uint16, count int)
+
+//go:noescape
+func IntConvertI8I32AVX512(dst *int8, x *int32, count int)
+
+//go:noescape
+func IntConvertI8I32AVX2(dst *int8, x *int32, count int)
+
+//go:noescape
+func IntConvertI8I64AVX512(dst *int8, x *int64, count int)
+
+//go:noescape
+func IntConvertI8I64AVX2(dst *int8, x *int64, count int)
+
+//go:noescape
+func IntConvertU8I8AVX512(dst *uint8, x *int8, count int)
+
+//go:noescape
+func IntConvertU8I8AVX2(dst *uint8, x *int8, count int)
+
+//go:noescape
+func IntConvertI16I8AVX512(dst *int16, x *int8, count int)
+
+//go:noescape
+func IntConvertI16I8AVX2(dst *int16, x *int8, count int)
+
+//go:noescape
+func IntConvertI16U8AVX512(dst *int16, x *uint8, count int)
+
+//go:noescape
+func IntConvertI16U8AVX2(dst *int16, x *uint8, count int)
+
+//go:noescape
+func IntConvertI16U16AVX512(dst *int16, x *uint16, count int)
+
+//go:noescape
+func IntConvertI16U16AVX2(dst *int16, x *uint16, count int)
+
+//go:noescape
+func IntConvertI16I32AVX512(dst *int16, x *int32, count int)
+
+//go:noescape
+func IntConvertI16I32AVX2(dst *int16, x *int32, count int)
+
+//go:noescape
+func IntConvertI16I64AVX512(dst *int16, x *int64, count int)
+
+//go:noescape
+func IntConvertI16I64AVX2(dst *int16, x *int64, count int)
+
+//go:noescape
+func IntConvertU16I16AVX512(dst *uint16, x *int16, count int)
+
+//go:noescape
+func IntConvertU16I16AVX2(dst *uint16, x *int16, count int)
+
+//go:noescape
+func IntConvertI32I8AVX512(dst *int32, x *int8, count int)
+
+//go:noescape
+func IntConvertI32I8AVX2(dst *int32, x *int8, count int)
+
+//go:noescape
+func IntConvertI32U8AVX512(dst *int32, x *uint8, count int)
+
+//go:noescape
+func IntConvertI32U8AVX2(dst *int32, x *uint8, count int)
+
+//go:noescape
+func IntConvertI32I16AVX512(dst *int32, x *int16, count int)
+
+//go:noescape
+func IntConvertI32I16AVX2(dst *int32, x *int16, count int)
+
+//go:noescape
+func IntConvertI32U16AVX512(dst *int32, x *uint16, count int)
+
+//go:noescape
+func IntConvertI32U16AVX2(dst *int32, x *uint16, count int)
+
+//go:noescape
+func IntConvertI32U32AVX512(dst *int32, x *uint32, count int)
+
+//go:noescape
+func IntConvertI32U32AVX2(dst *int32, x *uint32, count int)
+
+//go:noescape
+func IntConvertI32I64AVX512(dst *int32, x *int64, count int)
+
+//go:noescape
+func IntConvertI32I64AVX2(dst *int32, x *int64, count int)
+
+//go:noescape
+func IntConvertI64I8AVX512(dst *int64, x *int8, count int)
+
+//go:noescape
+func IntConvertI64I8AVX2(dst *int64, x *int8, count int)
+
+//go:noescape
+func IntConvertI64U8AVX512(dst *int64, x *uint8, count int)
+
+//go:noescape
+func IntConvertI64U8AVX2(dst *int64, x *uint8, count int)
+
+//go:noescape
+func IntConvertI64I16AVX512(dst *int64, x *int16, count int)
+
+//go:noescape
+func IntConvertI64I16AVX2(dst *int64, x *int16, count int)
+
+//go:noescape
+func IntConvertI64U16AVX512(dst *int64, x *uint16, count int)
+
+//go:noescape
+func IntConvertI64U16AVX2(dst *int64, x *uint16, count int)
+
+//go:noescape
+func IntConvertI64I32AVX512(dst *int64, x *int32, count int)
+
+//go:noescape
+func IntConvertI64I32AVX2(dst *int64, x *int32, count int)
+
+//go:noescape
+func IntConvertI64U32AVX512(dst *int64, x *uint32, count int)
+
+//go:noescape
+func IntConvertI64U32AVX2(dst *int64, x *uint32, count int)
+
+//go:noescape
+func IntConvertI64U64AVX512(dst *int64, x *uint64, count int)
+
+//go:noescape
+func IntConvertI64U64AVX2(dst *int64, x *uint64, count int)
+
+//go:noescape
+func IntDivI32AVX512(dst, x, y *int32, count int)
+
+//go:noescape
+func IntDivI32AVX2(dst, x, y *int32, count int)
+
+//go:noescape
+func IntDivI64AVX512(dst, x, y *int64, count int)
+
+//go:noescape
+func IntDivI64AVX2(dst, x, y *int64, count int)
+
+//go:noescape
+func IntDivU32AVX512(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntDivU32AVX2(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntDivU64AVX512(dst, x, y *uint64, count int)
+
+//go:noescape
+func IntDivU64AVX2(dst, x, y *uint64, count int)
+
+//go:noescape
+func IntModI32AVX512(dst, x, y *int32, count int)
+
+//go:noescape
+func IntModI32AVX2(dst, x, y *int32, count int)
+
+//go:noescape
+func IntModI64AVX512(dst, x, y *int64, count int)
+
+//go:noescape
+func IntModI64AVX2(dst, x, y *int64, count int)
+
+//go:noescape
+func IntModU32AVX512(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntModU32AVX2(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntModU64AVX512(dst, x, y *uint64, count int)
+
+//go:noescape
+func IntModU64AVX2(dst, x, y *uint64, count int)
+
+//go:noescape
+func IntMulI32AVX512(dst, x, y *int32, count int)
+
+//go:noescape
+func IntMulI32AVX2(dst, x, y *int32, count int)
+
+//go:noescape
+func IntMulI64AVX512(dst, x, y *int64, count int)
+
+//go:noescape
+func IntMulI64AVX2(dst, x, y *int64, count int)
+
+//go:noescape
+func IntNegI32AVX512(dst, x *int32, count int)
+
+//go:noescape
+func IntNegI32AVX2(dst, x *int32, count int)
+
+//go:noescape
+func IntNegI64AVX512(dst, x *int64, count int)
+
+//go:noescape
+func IntNegI64AVX2(dst, x *int64, count int)
+
+//go:noescape
+func IntSubI32AVX512(dst, x, y *int32, count int)
+
+//go:noescape
+func IntSubI32AVX2(dst, x, y *int32, count int)
+
+//go:noescape
+func IntSubI64AVX512(dst, x, y *int64, count int)
+
+//go:noescape
+func IntSubI64AVX2(dst, x, y *int64, count int)
+
+//go:noescape
 func LessF32AVX512(dst *bool, x, y *float32, count int)
 
 //go:noescape
@@ -111,6 +423,42 @@ func LessF64AVX512(dst *bool, x, y *float64, count int)
 func LessF64AVX2(dst *bool, x, y *float64, count int)
 
 //go:noescape
+func LessF16AVX512(dst *bool, x, y *num.Float16, count int)
+
+//go:noescape
+func LessF16AVX2(dst *bool, x, y *num.Float16, count int)
+
+//go:noescape
+func LessBF16AVX512(dst *bool, x, y *num.BFloat16, count int)
+
+//go:noescape
+func LessBF16AVX2(dst *bool, x, y *num.BFloat16, count int)
+
+//go:noescape
+func LessI32AVX512(dst *bool, x, y *int32, count int)
+
+//go:noescape
+func LessI32AVX2(dst *bool, x, y *int32, count int)
+
+//go:noescape
+func LessI64AVX512(dst *bool, x, y *int64, count int)
+
+//go:noescape
+func LessI64AVX2(dst *bool, x, y *int64, count int)
+
+//go:noescape
+func LessU32AVX512(dst *bool, x, y *uint32, count int)
+
+//go:noescape
+func LessU32AVX2(dst *bool, x, y *uint32, count int)
+
+//go:noescape
+func LessU64AVX512(dst *bool, x, y *uint64, count int)
+
+//go:noescape
+func LessU64AVX2(dst *bool, x, y *uint64, count int)
+
+//go:noescape
 func LessEqF32AVX512(dst *bool, x, y *float32, count int)
 
 //go:noescape
@@ -121,6 +469,42 @@ func LessEqF64AVX512(dst *bool, x, y *float64, count int)
 
 //go:noescape
 func LessEqF64AVX2(dst *bool, x, y *float64, count int)
+
+//go:noescape
+func LessEqF16AVX512(dst *bool, x, y *num.Float16, count int)
+
+//go:noescape
+func LessEqF16AVX2(dst *bool, x, y *num.Float16, count int)
+
+//go:noescape
+func LessEqBF16AVX512(dst *bool, x, y *num.BFloat16, count int)
+
+//go:noescape
+func LessEqBF16AVX2(dst *bool, x, y *num.BFloat16, count int)
+
+//go:noescape
+func LessEqI32AVX512(dst *bool, x, y *int32, count int)
+
+//go:noescape
+func LessEqI32AVX2(dst *bool, x, y *int32, count int)
+
+//go:noescape
+func LessEqI64AVX512(dst *bool, x, y *int64, count int)
+
+//go:noescape
+func LessEqI64AVX2(dst *bool, x, y *int64, count int)
+
+//go:noescape
+func LessEqU32AVX512(dst *bool, x, y *uint32, count int)
+
+//go:noescape
+func LessEqU32AVX2(dst *bool, x, y *uint32, count int)
+
+//go:noescape
+func LessEqU64AVX512(dst *bool, x, y *uint64, count int)
+
+//go:noescape
+func LessEqU64AVX2(dst *bool, x, y *uint64, count int)
 
 //go:noescape
 func MarkedSquareF32AVX512(dst *float64, x *float32, count int)
@@ -201,10 +585,34 @@ func NarrowChecked1BF16AVX512(dst *num.BFloat16, doubt *bool, y *float32, count 
 func NarrowChecked1BF16AVX2(dst *num.BFloat16, doubt *bool, y *float32, count int)
 
 //go:noescape
+func NotI32AVX512(dst, x *int32, count int)
+
+//go:noescape
+func NotI32AVX2(dst, x *int32, count int)
+
+//go:noescape
+func NotI64AVX512(dst, x *int64, count int)
+
+//go:noescape
+func NotI64AVX2(dst, x *int64, count int)
+
+//go:noescape
 func NotBoolAVX512(dst *bool, x *num.Class, count int)
 
 //go:noescape
 func NotBoolAVX2(dst *bool, x *num.Class, count int)
+
+//go:noescape
+func OrI32AVX512(dst, x, y *int32, count int)
+
+//go:noescape
+func OrI32AVX2(dst, x, y *int32, count int)
+
+//go:noescape
+func OrI64AVX512(dst, x, y *int64, count int)
+
+//go:noescape
+func OrI64AVX2(dst, x, y *int64, count int)
 
 //go:noescape
 func OrBoolAVX512(dst *bool, x, y *num.Class, count int)
@@ -223,6 +631,108 @@ func SelectF64AVX512(dst *float64, condition *num.Class, x, y *float64, count in
 
 //go:noescape
 func SelectF64AVX2(dst *float64, condition *num.Class, x, y *float64, count int)
+
+//go:noescape
+func SelectF16AVX512(dst *num.Float16, condition *num.Class, x, y *num.Float16, count int)
+
+//go:noescape
+func SelectF16AVX2(dst *num.Float16, condition *num.Class, x, y *num.Float16, count int)
+
+//go:noescape
+func SelectBF16AVX512(dst *num.BFloat16, condition *num.Class, x, y *num.BFloat16, count int)
+
+//go:noescape
+func SelectBF16AVX2(dst *num.BFloat16, condition *num.Class, x, y *num.BFloat16, count int)
+
+//go:noescape
+func SelectI16AVX512(dst *int16, condition *num.Class, x, y *int16, count int)
+
+//go:noescape
+func SelectI16AVX2(dst *int16, condition *num.Class, x, y *int16, count int)
+
+//go:noescape
+func SelectU16AVX512(dst *uint16, condition *num.Class, x, y *uint16, count int)
+
+//go:noescape
+func SelectU16AVX2(dst *uint16, condition *num.Class, x, y *uint16, count int)
+
+//go:noescape
+func SelectI32AVX512(dst *int32, condition *num.Class, x, y *int32, count int)
+
+//go:noescape
+func SelectI32AVX2(dst *int32, condition *num.Class, x, y *int32, count int)
+
+//go:noescape
+func SelectI64AVX512(dst *int64, condition *num.Class, x, y *int64, count int)
+
+//go:noescape
+func SelectI64AVX2(dst *int64, condition *num.Class, x, y *int64, count int)
+
+//go:noescape
+func SelectI8AVX512(dst *int8, condition *num.Class, x, y *int8, count int)
+
+//go:noescape
+func SelectI8AVX2(dst *int8, condition *num.Class, x, y *int8, count int)
+
+//go:noescape
+func SelectU8AVX512(dst *uint8, condition *num.Class, x, y *uint8, count int)
+
+//go:noescape
+func SelectU8AVX2(dst *uint8, condition *num.Class, x, y *uint8, count int)
+
+//go:noescape
+func SelectE4M3AVX512(dst *num.Float8E4M3, condition *num.Class, x, y *num.Float8E4M3, count int)
+
+//go:noescape
+func SelectE4M3AVX2(dst *num.Float8E4M3, condition *num.Class, x, y *num.Float8E4M3, count int)
+
+//go:noescape
+func SelectE5M2AVX512(dst *num.Float8E5M2, condition *num.Class, x, y *num.Float8E5M2, count int)
+
+//go:noescape
+func SelectE5M2AVX2(dst *num.Float8E5M2, condition *num.Class, x, y *num.Float8E5M2, count int)
+
+//go:noescape
+func SelectBoolAVX512(dst *bool, condition, x, y *num.Class, count int)
+
+//go:noescape
+func SelectBoolAVX2(dst *bool, condition, x, y *num.Class, count int)
+
+//go:noescape
+func ShlI32AVX512(dst, x *int32, n *uint32, count int)
+
+//go:noescape
+func ShlI32AVX2(dst, x *int32, n *uint32, count int)
+
+//go:noescape
+func ShlI64AVX512(dst, x *int64, n *uint64, count int)
+
+//go:noescape
+func ShlI64AVX2(dst, x *int64, n *uint64, count int)
+
+//go:noescape
+func ShrI32AVX512(dst, x *int32, n *uint32, count int)
+
+//go:noescape
+func ShrI32AVX2(dst, x *int32, n *uint32, count int)
+
+//go:noescape
+func ShrI64AVX512(dst, x *int64, n *uint64, count int)
+
+//go:noescape
+func ShrI64AVX2(dst, x *int64, n *uint64, count int)
+
+//go:noescape
+func ShrU32AVX512(dst, x, n *uint32, count int)
+
+//go:noescape
+func ShrU32AVX2(dst, x, n *uint32, count int)
+
+//go:noescape
+func ShrU64AVX512(dst, x, n *uint64, count int)
+
+//go:noescape
+func ShrU64AVX2(dst, x, n *uint64, count int)
 
 //go:noescape
 func ShrinkF64AVX512(dst, x *float64, count int)
@@ -277,3 +787,21 @@ func WidenBF16AVX512(dst *float32, x *num.BFloat16, count int)
 
 //go:noescape
 func WidenBF16AVX2(dst *float32, x *num.BFloat16, count int)
+
+//go:noescape
+func XorI32AVX512(dst, x, y *int32, count int)
+
+//go:noescape
+func XorI32AVX2(dst, x, y *int32, count int)
+
+//go:noescape
+func XorI64AVX512(dst, x, y *int64, count int)
+
+//go:noescape
+func XorI64AVX2(dst, x, y *int64, count int)
+
+//go:noescape
+func XorBoolAVX512(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
+func XorBoolAVX2(dst *bool, x, y *num.Class, count int)

@@ -9,6 +9,12 @@ import (
 )
 
 //go:noescape
+func AndI32NEON(dst, x, y *int32, count int)
+
+//go:noescape
+func AndI64NEON(dst, x, y *int64, count int)
+
+//go:noescape
 func AndBoolNEON(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
@@ -39,6 +45,21 @@ func EqualF32NEON(dst *bool, x, y *float32, count int)
 func EqualF64NEON(dst *bool, x, y *float64, count int)
 
 //go:noescape
+func EqualF16NEON(dst *bool, x, y *num.Float16, count int)
+
+//go:noescape
+func EqualBF16NEON(dst *bool, x, y *num.BFloat16, count int)
+
+//go:noescape
+func EqualI32NEON(dst *bool, x, y *int32, count int)
+
+//go:noescape
+func EqualI64NEON(dst *bool, x, y *int64, count int)
+
+//go:noescape
+func EqualBoolNEON(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
 func ExchangeC64NEON(dst, x *complex64, count int)
 
 //go:noescape
@@ -54,16 +75,187 @@ func FillF64NEON(dst, c *float64, count int)
 func GrowF64NEON(dst, x *float64, count int)
 
 //go:noescape
+func IntAddI32NEON(dst, x, y *int32, count int)
+
+//go:noescape
+func IntAddI64NEON(dst, x, y *int64, count int)
+
+//go:noescape
+func IntClampI32NEON(dst, x, lo, hi *int32, count int)
+
+//go:noescape
+func IntClampI64NEON(dst, x, lo, hi *int64, count int)
+
+//go:noescape
+func IntClampU32NEON(dst, x, lo, hi *uint32, count int)
+
+//go:noescape
+func IntClampU64NEON(dst, x, lo, hi *uint64, count int)
+
+//go:noescape
+func IntConvertI8U8NEON(dst *int8, x *uint8, count int)
+
+//go:noescape
+func IntConvertI8I16NEON(dst *int8, x *int16, count int)
+
+//go:noescape
+func IntConvertI8U16NEON(dst *int8, x *uint16, count int)
+
+//go:noescape
+func IntConvertI8I32NEON(dst *int8, x *int32, count int)
+
+//go:noescape
+func IntConvertI8I64NEON(dst *int8, x *int64, count int)
+
+//go:noescape
+func IntConvertU8I8NEON(dst *uint8, x *int8, count int)
+
+//go:noescape
+func IntConvertI16I8NEON(dst *int16, x *int8, count int)
+
+//go:noescape
+func IntConvertI16U8NEON(dst *int16, x *uint8, count int)
+
+//go:noescape
+func IntConvertI16U16NEON(dst *int16, x *uint16, count int)
+
+//go:noescape
+func IntConvertI16I32NEON(dst *int16, x *int32, count int)
+
+//go:noescape
+func IntConvertI16I64NEON(dst *int16, x *int64, count int)
+
+//go:noescape
+func IntConvertU16I16NEON(dst *uint16, x *int16, count int)
+
+//go:noescape
+func IntConvertI32I8NEON(dst *int32, x *int8, count int)
+
+//go:noescape
+func IntConvertI32U8NEON(dst *int32, x *uint8, count int)
+
+//go:noescape
+func IntConvertI32I16NEON(dst *int32, x *int16, count int)
+
+//go:noescape
+func IntConvertI32U16NEON(dst *int32, x *uint16, count int)
+
+//go:noescape
+func IntConvertI32U32NEON(dst *int32, x *uint32, count int)
+
+//go:noescape
+func IntConvertI32I64NEON(dst *int32, x *int64, count int)
+
+//go:noescape
+func IntConvertI64I8NEON(dst *int64, x *int8, count int)
+
+//go:noescape
+func IntConvertI64U8NEON(dst *int64, x *uint8, count int)
+
+//go:noescape
+func IntConvertI64I16NEON(dst *int64, x *int16, count int)
+
+//go:noescape
+func IntConvertI64U16NEON(dst *int64, x *uint16, count int)
+
+//go:noescape
+func IntConvertI64I32NEON(dst *int64, x *int32, count int)
+
+//go:noescape
+func IntConvertI64U32NEON(dst *int64, x *uint32, count int)
+
+//go:noescape
+func IntConvertI64U64NEON(dst *int64, x *uint64, count int)
+
+//go:noescape
+func IntDivI32NEON(dst, x, y *int32, count int)
+
+//go:noescape
+func IntDivI64NEON(dst, x, y *int64, count int)
+
+//go:noescape
+func IntDivU32NEON(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntDivU64NEON(dst, x, y *uint64, count int)
+
+//go:noescape
+func IntModI32NEON(dst, x, y *int32, count int)
+
+//go:noescape
+func IntModI64NEON(dst, x, y *int64, count int)
+
+//go:noescape
+func IntModU32NEON(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntModU64NEON(dst, x, y *uint64, count int)
+
+//go:noescape
+func IntMulI32NEON(dst, x, y *int32, count int)
+
+//go:noescape
+func IntMulI64NEON(dst, x, y *int64, count int)
+
+//go:noescape
+func IntNegI32NEON(dst, x *int32, count int)
+
+//go:noescape
+func IntNegI64NEON(dst, x *int64, count int)
+
+//go:noescape
+func IntSubI32NEON(dst, x, y *int32, count int)
+
+//go:noescape
+func IntSubI64NEON(dst, x, y *int64, count int)
+
+//go:noescape
 func LessF32NEON(dst *bool, x, y *float32, count int)
 
 //go:noescape
 func LessF64NEON(dst *bool, x, y *float64, count int)
 
 //go:noescape
+func LessF16NEON(dst *bool, x, y *num.Float16, count int)
+
+//go:noescape
+func LessBF16NEON(dst *bool, x, y *num.BFloat16, count int)
+
+//go:noescape
+func LessI32NEON(dst *bool, x, y *int32, count int)
+
+//go:noescape
+func LessI64NEON(dst *bool, x, y *int64, count int)
+
+//go:noescape
+func LessU32NEON(dst *bool, x, y *uint32, count int)
+
+//go:noescape
+func LessU64NEON(dst *bool, x, y *uint64, count int)
+
+//go:noescape
 func LessEqF32NEON(dst *bool, x, y *float32, count int)
 
 //go:noescape
 func LessEqF64NEON(dst *bool, x, y *float64, count int)
+
+//go:noescape
+func LessEqF16NEON(dst *bool, x, y *num.Float16, count int)
+
+//go:noescape
+func LessEqBF16NEON(dst *bool, x, y *num.BFloat16, count int)
+
+//go:noescape
+func LessEqI32NEON(dst *bool, x, y *int32, count int)
+
+//go:noescape
+func LessEqI64NEON(dst *bool, x, y *int64, count int)
+
+//go:noescape
+func LessEqU32NEON(dst *bool, x, y *uint32, count int)
+
+//go:noescape
+func LessEqU64NEON(dst *bool, x, y *uint64, count int)
 
 //go:noescape
 func MarkedSquareF32NEON(dst *float64, x *float32, count int)
@@ -105,7 +297,19 @@ func NarrowChecked1F16NEON(dst *num.Float16, doubt *bool, y *float32, count int)
 func NarrowChecked1BF16NEON(dst *num.BFloat16, doubt *bool, y *float32, count int)
 
 //go:noescape
+func NotI32NEON(dst, x *int32, count int)
+
+//go:noescape
+func NotI64NEON(dst, x *int64, count int)
+
+//go:noescape
 func NotBoolNEON(dst *bool, x *num.Class, count int)
+
+//go:noescape
+func OrI32NEON(dst, x, y *int32, count int)
+
+//go:noescape
+func OrI64NEON(dst, x, y *int64, count int)
 
 //go:noescape
 func OrBoolNEON(dst *bool, x, y *num.Class, count int)
@@ -115,6 +319,57 @@ func SelectF32NEON(dst *float32, condition *num.Class, x, y *float32, count int)
 
 //go:noescape
 func SelectF64NEON(dst *float64, condition *num.Class, x, y *float64, count int)
+
+//go:noescape
+func SelectF16NEON(dst *num.Float16, condition *num.Class, x, y *num.Float16, count int)
+
+//go:noescape
+func SelectBF16NEON(dst *num.BFloat16, condition *num.Class, x, y *num.BFloat16, count int)
+
+//go:noescape
+func SelectI16NEON(dst *int16, condition *num.Class, x, y *int16, count int)
+
+//go:noescape
+func SelectU16NEON(dst *uint16, condition *num.Class, x, y *uint16, count int)
+
+//go:noescape
+func SelectI32NEON(dst *int32, condition *num.Class, x, y *int32, count int)
+
+//go:noescape
+func SelectI64NEON(dst *int64, condition *num.Class, x, y *int64, count int)
+
+//go:noescape
+func SelectI8NEON(dst *int8, condition *num.Class, x, y *int8, count int)
+
+//go:noescape
+func SelectU8NEON(dst *uint8, condition *num.Class, x, y *uint8, count int)
+
+//go:noescape
+func SelectE4M3NEON(dst *num.Float8E4M3, condition *num.Class, x, y *num.Float8E4M3, count int)
+
+//go:noescape
+func SelectE5M2NEON(dst *num.Float8E5M2, condition *num.Class, x, y *num.Float8E5M2, count int)
+
+//go:noescape
+func SelectBoolNEON(dst *bool, condition, x, y *num.Class, count int)
+
+//go:noescape
+func ShlI32NEON(dst, x *int32, n *uint32, count int)
+
+//go:noescape
+func ShlI64NEON(dst, x *int64, n *uint64, count int)
+
+//go:noescape
+func ShrI32NEON(dst, x *int32, n *uint32, count int)
+
+//go:noescape
+func ShrI64NEON(dst, x *int64, n *uint64, count int)
+
+//go:noescape
+func ShrU32NEON(dst, x, n *uint32, count int)
+
+//go:noescape
+func ShrU64NEON(dst, x, n *uint64, count int)
 
 //go:noescape
 func ShrinkF64NEON(dst, x *float64, count int)
@@ -142,3 +397,12 @@ func WidenF16NEON(dst *float32, x *num.Float16, count int)
 
 //go:noescape
 func WidenBF16NEON(dst *float32, x *num.BFloat16, count int)
+
+//go:noescape
+func XorI32NEON(dst, x, y *int32, count int)
+
+//go:noescape
+func XorI64NEON(dst, x, y *int64, count int)
+
+//go:noescape
+func XorBoolNEON(dst *bool, x, y *num.Class, count int)

@@ -15,6 +15,42 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func AndI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			AndI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AndI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.AndI32AVX2(dst, x, y, count)
+	default:
+		portable.AndI32Slice(dst, x, y, count)
+	}
+}
+
+func AndI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			AndI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AndI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.AndI64AVX2(dst, x, y, count)
+	default:
+		portable.AndI64Slice(dst, x, y, count)
+	}
+}
+
 func AndBool(dst *bool, x, y *num.Class, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -188,6 +224,96 @@ func EqualF64(dst *bool, x, y *float64, count int) {
 	}
 }
 
+func EqualF16(dst *bool, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			EqualF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.EqualF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.EqualF16AVX2(dst, x, y, count)
+	default:
+		portable.EqualF16Slice(dst, x, y, count)
+	}
+}
+
+func EqualBF16(dst *bool, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			EqualBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.EqualBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.EqualBF16AVX2(dst, x, y, count)
+	default:
+		portable.EqualBF16Slice(dst, x, y, count)
+	}
+}
+
+func EqualI32(dst *bool, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			EqualI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.EqualI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.EqualI32AVX2(dst, x, y, count)
+	default:
+		portable.EqualI32Slice(dst, x, y, count)
+	}
+}
+
+func EqualI64(dst *bool, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			EqualI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.EqualI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.EqualI64AVX2(dst, x, y, count)
+	default:
+		portable.EqualI64Slice(dst, x, y, count)
+	}
+}
+
+func EqualBool(dst *bool, x, y *num.Class, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(y)); p.next(); {
+			EqualBool(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.EqualBoolAVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.EqualBoolAVX2(dst, x, y, count)
+	default:
+		portable.EqualBoolSlice(dst, x, y, count)
+	}
+}
+
 func ExchangeC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -273,6 +399,793 @@ func GrowF64(dst, x *float64, count int) {
 	}
 }
 
+func IntAddI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntAddI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntAddI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntAddI32AVX2(dst, x, y, count)
+	default:
+		portable.IntAddI32Slice(dst, x, y, count)
+	}
+}
+
+func IntAddI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntAddI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntAddI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntAddI64AVX2(dst, x, y, count)
+	default:
+		portable.IntAddI64Slice(dst, x, y, count)
+	}
+}
+
+func IntClampI32(dst, x, lo, hi *int32, count int) {
+	race.Read(x, count)
+	race.Read(lo, count)
+	race.Read(hi, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != lo && dst != hi); p.next(); {
+			IntClampI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(lo, p.start), operand.At(hi, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntClampI32AVX512(dst, x, lo, hi, count)
+	case isa.Active == isa.AVX2:
+		asm.IntClampI32AVX2(dst, x, lo, hi, count)
+	default:
+		portable.IntClampI32Slice(dst, x, lo, hi, count)
+	}
+}
+
+func IntClampI64(dst, x, lo, hi *int64, count int) {
+	race.Read(x, count)
+	race.Read(lo, count)
+	race.Read(hi, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != lo && dst != hi); p.next(); {
+			IntClampI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(lo, p.start), operand.At(hi, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntClampI64AVX512(dst, x, lo, hi, count)
+	case isa.Active == isa.AVX2:
+		asm.IntClampI64AVX2(dst, x, lo, hi, count)
+	default:
+		portable.IntClampI64Slice(dst, x, lo, hi, count)
+	}
+}
+
+func IntClampU32(dst, x, lo, hi *uint32, count int) {
+	race.Read(x, count)
+	race.Read(lo, count)
+	race.Read(hi, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != lo && dst != hi); p.next(); {
+			IntClampU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(lo, p.start), operand.At(hi, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntClampU32AVX512(dst, x, lo, hi, count)
+	case isa.Active == isa.AVX2:
+		asm.IntClampU32AVX2(dst, x, lo, hi, count)
+	default:
+		portable.IntClampU32Slice(dst, x, lo, hi, count)
+	}
+}
+
+func IntClampU64(dst, x, lo, hi *uint64, count int) {
+	race.Read(x, count)
+	race.Read(lo, count)
+	race.Read(hi, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != lo && dst != hi); p.next(); {
+			IntClampU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(lo, p.start), operand.At(hi, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntClampU64AVX512(dst, x, lo, hi, count)
+	case isa.Active == isa.AVX2:
+		asm.IntClampU64AVX2(dst, x, lo, hi, count)
+	default:
+		portable.IntClampU64Slice(dst, x, lo, hi, count)
+	}
+}
+
+func IntConvertI8U8(dst *int8, x *uint8, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			IntConvertI8U8(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI8U8AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI8U8AVX2(dst, x, count)
+	default:
+		portable.IntConvertI8U8Slice(dst, x, count)
+	}
+}
+
+func IntConvertI8I16(dst *int8, x *int16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI8I16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI8I16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI8I16AVX2(dst, x, count)
+	default:
+		portable.IntConvertI8I16Slice(dst, x, count)
+	}
+}
+
+func IntConvertI8U16(dst *int8, x *uint16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI8U16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI8U16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI8U16AVX2(dst, x, count)
+	default:
+		portable.IntConvertI8U16Slice(dst, x, count)
+	}
+}
+
+func IntConvertI8I32(dst *int8, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI8I32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI8I32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI8I32AVX2(dst, x, count)
+	default:
+		portable.IntConvertI8I32Slice(dst, x, count)
+	}
+}
+
+func IntConvertI8I64(dst *int8, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI8I64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI8I64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI8I64AVX2(dst, x, count)
+	default:
+		portable.IntConvertI8I64Slice(dst, x, count)
+	}
+}
+
+func IntConvertU8I8(dst *uint8, x *int8, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			IntConvertU8I8(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertU8I8AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertU8I8AVX2(dst, x, count)
+	default:
+		portable.IntConvertU8I8Slice(dst, x, count)
+	}
+}
+
+func IntConvertI16I8(dst *int16, x *int8, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI16I8(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI16I8AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI16I8AVX2(dst, x, count)
+	default:
+		portable.IntConvertI16I8Slice(dst, x, count)
+	}
+}
+
+func IntConvertI16U8(dst *int16, x *uint8, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI16U8(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI16U8AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI16U8AVX2(dst, x, count)
+	default:
+		portable.IntConvertI16U8Slice(dst, x, count)
+	}
+}
+
+func IntConvertI16U16(dst *int16, x *uint16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			IntConvertI16U16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI16U16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI16U16AVX2(dst, x, count)
+	default:
+		portable.IntConvertI16U16Slice(dst, x, count)
+	}
+}
+
+func IntConvertI16I32(dst *int16, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI16I32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI16I32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI16I32AVX2(dst, x, count)
+	default:
+		portable.IntConvertI16I32Slice(dst, x, count)
+	}
+}
+
+func IntConvertI16I64(dst *int16, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI16I64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI16I64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI16I64AVX2(dst, x, count)
+	default:
+		portable.IntConvertI16I64Slice(dst, x, count)
+	}
+}
+
+func IntConvertU16I16(dst *uint16, x *int16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			IntConvertU16I16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertU16I16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertU16I16AVX2(dst, x, count)
+	default:
+		portable.IntConvertU16I16Slice(dst, x, count)
+	}
+}
+
+func IntConvertI32I8(dst *int32, x *int8, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI32I8(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI32I8AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI32I8AVX2(dst, x, count)
+	default:
+		portable.IntConvertI32I8Slice(dst, x, count)
+	}
+}
+
+func IntConvertI32U8(dst *int32, x *uint8, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI32U8(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI32U8AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI32U8AVX2(dst, x, count)
+	default:
+		portable.IntConvertI32U8Slice(dst, x, count)
+	}
+}
+
+func IntConvertI32I16(dst *int32, x *int16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI32I16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI32I16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI32I16AVX2(dst, x, count)
+	default:
+		portable.IntConvertI32I16Slice(dst, x, count)
+	}
+}
+
+func IntConvertI32U16(dst *int32, x *uint16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI32U16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI32U16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI32U16AVX2(dst, x, count)
+	default:
+		portable.IntConvertI32U16Slice(dst, x, count)
+	}
+}
+
+func IntConvertI32U32(dst *int32, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			IntConvertI32U32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI32U32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI32U32AVX2(dst, x, count)
+	default:
+		portable.IntConvertI32U32Slice(dst, x, count)
+	}
+}
+
+func IntConvertI32I64(dst *int32, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI32I64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI32I64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI32I64AVX2(dst, x, count)
+	default:
+		portable.IntConvertI32I64Slice(dst, x, count)
+	}
+}
+
+func IntConvertI64I8(dst *int64, x *int8, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI64I8(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI64I8AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI64I8AVX2(dst, x, count)
+	default:
+		portable.IntConvertI64I8Slice(dst, x, count)
+	}
+}
+
+func IntConvertI64U8(dst *int64, x *uint8, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI64U8(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI64U8AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI64U8AVX2(dst, x, count)
+	default:
+		portable.IntConvertI64U8Slice(dst, x, count)
+	}
+}
+
+func IntConvertI64I16(dst *int64, x *int16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI64I16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI64I16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI64I16AVX2(dst, x, count)
+	default:
+		portable.IntConvertI64I16Slice(dst, x, count)
+	}
+}
+
+func IntConvertI64U16(dst *int64, x *uint16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI64U16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI64U16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI64U16AVX2(dst, x, count)
+	default:
+		portable.IntConvertI64U16Slice(dst, x, count)
+	}
+}
+
+func IntConvertI64I32(dst *int64, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI64I32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI64I32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI64I32AVX2(dst, x, count)
+	default:
+		portable.IntConvertI64I32Slice(dst, x, count)
+	}
+}
+
+func IntConvertI64U32(dst *int64, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			IntConvertI64U32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI64U32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI64U32AVX2(dst, x, count)
+	default:
+		portable.IntConvertI64U32Slice(dst, x, count)
+	}
+}
+
+func IntConvertI64U64(dst *int64, x *uint64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			IntConvertI64U64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntConvertI64U64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntConvertI64U64AVX2(dst, x, count)
+	default:
+		portable.IntConvertI64U64Slice(dst, x, count)
+	}
+}
+
+func IntDivI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntDivI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntDivI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntDivI32AVX2(dst, x, y, count)
+	default:
+		portable.IntDivI32Slice(dst, x, y, count)
+	}
+}
+
+func IntDivI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntDivI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntDivI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntDivI64AVX2(dst, x, y, count)
+	default:
+		portable.IntDivI64Slice(dst, x, y, count)
+	}
+}
+
+func IntDivU32(dst, x, y *uint32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntDivU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntDivU32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntDivU32AVX2(dst, x, y, count)
+	default:
+		portable.IntDivU32Slice(dst, x, y, count)
+	}
+}
+
+func IntDivU64(dst, x, y *uint64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntDivU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntDivU64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntDivU64AVX2(dst, x, y, count)
+	default:
+		portable.IntDivU64Slice(dst, x, y, count)
+	}
+}
+
+func IntModI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntModI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntModI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntModI32AVX2(dst, x, y, count)
+	default:
+		portable.IntModI32Slice(dst, x, y, count)
+	}
+}
+
+func IntModI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntModI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntModI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntModI64AVX2(dst, x, y, count)
+	default:
+		portable.IntModI64Slice(dst, x, y, count)
+	}
+}
+
+func IntModU32(dst, x, y *uint32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntModU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntModU32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntModU32AVX2(dst, x, y, count)
+	default:
+		portable.IntModU32Slice(dst, x, y, count)
+	}
+}
+
+func IntModU64(dst, x, y *uint64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntModU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntModU64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntModU64AVX2(dst, x, y, count)
+	default:
+		portable.IntModU64Slice(dst, x, y, count)
+	}
+}
+
+func IntMulI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntMulI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntMulI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntMulI32AVX2(dst, x, y, count)
+	default:
+		portable.IntMulI32Slice(dst, x, y, count)
+	}
+}
+
+func IntMulI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntMulI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntMulI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntMulI64AVX2(dst, x, y, count)
+	default:
+		portable.IntMulI64Slice(dst, x, y, count)
+	}
+}
+
+func IntNegI32(dst, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			IntNegI32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntNegI32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntNegI32AVX2(dst, x, count)
+	default:
+		portable.IntNegI32Slice(dst, x, count)
+	}
+}
+
+func IntNegI64(dst, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			IntNegI64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntNegI64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntNegI64AVX2(dst, x, count)
+	default:
+		portable.IntNegI64Slice(dst, x, count)
+	}
+}
+
+func IntSubI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntSubI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntSubI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntSubI32AVX2(dst, x, y, count)
+	default:
+		portable.IntSubI32Slice(dst, x, y, count)
+	}
+}
+
+func IntSubI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			IntSubI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntSubI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntSubI64AVX2(dst, x, y, count)
+	default:
+		portable.IntSubI64Slice(dst, x, y, count)
+	}
+}
+
 func LessF32(dst *bool, x, y *float32, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -309,6 +1222,114 @@ func LessF64(dst *bool, x, y *float64, count int) {
 	}
 }
 
+func LessF16(dst *bool, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessF16AVX2(dst, x, y, count)
+	default:
+		portable.LessF16Slice(dst, x, y, count)
+	}
+}
+
+func LessBF16(dst *bool, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessBF16AVX2(dst, x, y, count)
+	default:
+		portable.LessBF16Slice(dst, x, y, count)
+	}
+}
+
+func LessI32(dst *bool, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessI32AVX2(dst, x, y, count)
+	default:
+		portable.LessI32Slice(dst, x, y, count)
+	}
+}
+
+func LessI64(dst *bool, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessI64AVX2(dst, x, y, count)
+	default:
+		portable.LessI64Slice(dst, x, y, count)
+	}
+}
+
+func LessU32(dst *bool, x, y *uint32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessU32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessU32AVX2(dst, x, y, count)
+	default:
+		portable.LessU32Slice(dst, x, y, count)
+	}
+}
+
+func LessU64(dst *bool, x, y *uint64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessU64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessU64AVX2(dst, x, y, count)
+	default:
+		portable.LessU64Slice(dst, x, y, count)
+	}
+}
+
 func LessEqF32(dst *bool, x, y *float32, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -342,6 +1363,114 @@ func LessEqF64(dst *bool, x, y *float64, count int) {
 		asm.LessEqF64AVX2(dst, x, y, count)
 	default:
 		portable.LessEqF64Slice(dst, x, y, count)
+	}
+}
+
+func LessEqF16(dst *bool, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessEqF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessEqF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessEqF16AVX2(dst, x, y, count)
+	default:
+		portable.LessEqF16Slice(dst, x, y, count)
+	}
+}
+
+func LessEqBF16(dst *bool, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessEqBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessEqBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessEqBF16AVX2(dst, x, y, count)
+	default:
+		portable.LessEqBF16Slice(dst, x, y, count)
+	}
+}
+
+func LessEqI32(dst *bool, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessEqI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessEqI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessEqI32AVX2(dst, x, y, count)
+	default:
+		portable.LessEqI32Slice(dst, x, y, count)
+	}
+}
+
+func LessEqI64(dst *bool, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessEqI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessEqI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessEqI64AVX2(dst, x, y, count)
+	default:
+		portable.LessEqI64Slice(dst, x, y, count)
+	}
+}
+
+func LessEqU32(dst *bool, x, y *uint32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessEqU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessEqU32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessEqU32AVX2(dst, x, y, count)
+	default:
+		portable.LessEqU32Slice(dst, x, y, count)
+	}
+}
+
+func LessEqU64(dst *bool, x, y *uint64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LessEqU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LessEqU64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.LessEqU64AVX2(dst, x, y, count)
+	default:
+		portable.LessEqU64Slice(dst, x, y, count)
 	}
 }
 
@@ -570,6 +1699,40 @@ func NarrowChecked1BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
 	}
 }
 
+func NotI32(dst, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			NotI32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NotI32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NotI32AVX2(dst, x, count)
+	default:
+		portable.NotI32Slice(dst, x, count)
+	}
+}
+
+func NotI64(dst, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			NotI64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NotI64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NotI64AVX2(dst, x, count)
+	default:
+		portable.NotI64Slice(dst, x, count)
+	}
+}
+
 func NotBool(dst *bool, x *num.Class, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -584,6 +1747,42 @@ func NotBool(dst *bool, x *num.Class, count int) {
 		asm.NotBoolAVX2(dst, x, count)
 	default:
 		portable.NotBoolSlice(dst, x, count)
+	}
+}
+
+func OrI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			OrI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.OrI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.OrI32AVX2(dst, x, y, count)
+	default:
+		portable.OrI32Slice(dst, x, y, count)
+	}
+}
+
+func OrI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			OrI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.OrI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.OrI64AVX2(dst, x, y, count)
+	default:
+		portable.OrI64Slice(dst, x, y, count)
 	}
 }
 
@@ -640,6 +1839,323 @@ func SelectF64(dst *float64, condition *num.Class, x, y *float64, count int) {
 		asm.SelectF64AVX2(dst, condition, x, y, count)
 	default:
 		portable.SelectF64Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectF16(dst *num.Float16, condition *num.Class, x, y *num.Float16, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			SelectF16(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectF16AVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectF16AVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectF16Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectBF16(dst *num.BFloat16, condition *num.Class, x, y *num.BFloat16, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			SelectBF16(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectBF16AVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectBF16AVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectBF16Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectI16(dst *int16, condition *num.Class, x, y *int16, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			SelectI16(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectI16AVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectI16AVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectI16Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectU16(dst *uint16, condition *num.Class, x, y *uint16, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			SelectU16(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectU16AVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectU16AVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectU16Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectI32(dst *int32, condition *num.Class, x, y *int32, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			SelectI32(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectI32AVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectI32AVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectI32Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectI64(dst *int64, condition *num.Class, x, y *int64, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			SelectI64(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectI64AVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectI64AVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectI64Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectI8(dst *int8, condition *num.Class, x, y *int8, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(condition) && dst != x && dst != y); p.next(); {
+			SelectI8(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectI8AVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectI8AVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectI8Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectU8(dst *uint8, condition *num.Class, x, y *uint8, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(condition) && dst != x && dst != y); p.next(); {
+			SelectU8(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectU8AVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectU8AVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectU8Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectE4M3(dst *num.Float8E4M3, condition *num.Class, x, y *num.Float8E4M3, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(condition) && dst != x && dst != y); p.next(); {
+			SelectE4M3(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectE4M3AVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectE4M3AVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectE4M3Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectE5M2(dst *num.Float8E5M2, condition *num.Class, x, y *num.Float8E5M2, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(condition) && dst != x && dst != y); p.next(); {
+			SelectE5M2(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectE5M2AVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectE5M2AVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectE5M2Slice(dst, condition, x, y, count)
+	}
+}
+
+func SelectBool(dst *bool, condition, x, y *num.Class, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(condition) && unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(y)); p.next(); {
+			SelectBool(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SelectBoolAVX512(dst, condition, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SelectBoolAVX2(dst, condition, x, y, count)
+	default:
+		portable.SelectBoolSlice(dst, condition, x, y, count)
+	}
+}
+
+func ShlI32(dst, x *int32, n *uint32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			ShlI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ShlI32AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.ShlI32AVX2(dst, x, n, count)
+	default:
+		portable.ShlI32Slice(dst, x, n, count)
+	}
+}
+
+func ShlI64(dst, x *int64, n *uint64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			ShlI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ShlI64AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.ShlI64AVX2(dst, x, n, count)
+	default:
+		portable.ShlI64Slice(dst, x, n, count)
+	}
+}
+
+func ShrI32(dst, x *int32, n *uint32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			ShrI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ShrI32AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.ShrI32AVX2(dst, x, n, count)
+	default:
+		portable.ShrI32Slice(dst, x, n, count)
+	}
+}
+
+func ShrI64(dst, x *int64, n *uint64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			ShrI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ShrI64AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.ShrI64AVX2(dst, x, n, count)
+	default:
+		portable.ShrI64Slice(dst, x, n, count)
+	}
+}
+
+func ShrU32(dst, x, n *uint32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != n); p.next(); {
+			ShrU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ShrU32AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.ShrU32AVX2(dst, x, n, count)
+	default:
+		portable.ShrU32Slice(dst, x, n, count)
+	}
+}
+
+func ShrU64(dst, x, n *uint64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != n); p.next(); {
+			ShrU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ShrU64AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.ShrU64AVX2(dst, x, n, count)
+	default:
+		portable.ShrU64Slice(dst, x, n, count)
 	}
 }
 
@@ -803,5 +2319,59 @@ func WidenBF16(dst *float32, x *num.BFloat16, count int) {
 		asm.WidenBF16AVX2(dst, x, count)
 	default:
 		portable.WidenBF16Slice(dst, x, count)
+	}
+}
+
+func XorI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			XorI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.XorI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.XorI32AVX2(dst, x, y, count)
+	default:
+		portable.XorI32Slice(dst, x, y, count)
+	}
+}
+
+func XorI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			XorI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.XorI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.XorI64AVX2(dst, x, y, count)
+	default:
+		portable.XorI64Slice(dst, x, y, count)
+	}
+}
+
+func XorBool(dst *bool, x, y *num.Class, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(y)); p.next(); {
+			XorBool(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.XorBoolAVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.XorBoolAVX2(dst, x, y, count)
+	default:
+		portable.XorBoolSlice(dst, x, y, count)
 	}
 }

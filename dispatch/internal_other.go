@@ -9,6 +9,14 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func AndI32(dst, x, y *int32, count int) {
+	portable.AndI32Slice(dst, x, y, count)
+}
+
+func AndI64(dst, x, y *int64, count int) {
+	portable.AndI64Slice(dst, x, y, count)
+}
+
 func AndBool(dst *bool, x, y *num.Class, count int) {
 	portable.AndBoolSlice(dst, x, y, count)
 }
@@ -49,6 +57,26 @@ func EqualF64(dst *bool, x, y *float64, count int) {
 	portable.EqualF64Slice(dst, x, y, count)
 }
 
+func EqualF16(dst *bool, x, y *num.Float16, count int) {
+	portable.EqualF16Slice(dst, x, y, count)
+}
+
+func EqualBF16(dst *bool, x, y *num.BFloat16, count int) {
+	portable.EqualBF16Slice(dst, x, y, count)
+}
+
+func EqualI32(dst *bool, x, y *int32, count int) {
+	portable.EqualI32Slice(dst, x, y, count)
+}
+
+func EqualI64(dst *bool, x, y *int64, count int) {
+	portable.EqualI64Slice(dst, x, y, count)
+}
+
+func EqualBool(dst *bool, x, y *num.Class, count int) {
+	portable.EqualBoolSlice(dst, x, y, count)
+}
+
 func ExchangeC64(dst, x *complex64, count int) {
 	portable.ExchangeC64Slice(dst, x, count)
 }
@@ -69,6 +97,186 @@ func GrowF64(dst, x *float64, count int) {
 	portable.GrowF64Slice(dst, x, count)
 }
 
+func IntAddI32(dst, x, y *int32, count int) {
+	portable.IntAddI32Slice(dst, x, y, count)
+}
+
+func IntAddI64(dst, x, y *int64, count int) {
+	portable.IntAddI64Slice(dst, x, y, count)
+}
+
+func IntClampI32(dst, x, lo, hi *int32, count int) {
+	portable.IntClampI32Slice(dst, x, lo, hi, count)
+}
+
+func IntClampI64(dst, x, lo, hi *int64, count int) {
+	portable.IntClampI64Slice(dst, x, lo, hi, count)
+}
+
+func IntClampU32(dst, x, lo, hi *uint32, count int) {
+	portable.IntClampU32Slice(dst, x, lo, hi, count)
+}
+
+func IntClampU64(dst, x, lo, hi *uint64, count int) {
+	portable.IntClampU64Slice(dst, x, lo, hi, count)
+}
+
+func IntConvertI8U8(dst *int8, x *uint8, count int) {
+	portable.IntConvertI8U8Slice(dst, x, count)
+}
+
+func IntConvertI8I16(dst *int8, x *int16, count int) {
+	portable.IntConvertI8I16Slice(dst, x, count)
+}
+
+func IntConvertI8U16(dst *int8, x *uint16, count int) {
+	portable.IntConvertI8U16Slice(dst, x, count)
+}
+
+func IntConvertI8I32(dst *int8, x *int32, count int) {
+	portable.IntConvertI8I32Slice(dst, x, count)
+}
+
+func IntConvertI8I64(dst *int8, x *int64, count int) {
+	portable.IntConvertI8I64Slice(dst, x, count)
+}
+
+func IntConvertU8I8(dst *uint8, x *int8, count int) {
+	portable.IntConvertU8I8Slice(dst, x, count)
+}
+
+func IntConvertI16I8(dst *int16, x *int8, count int) {
+	portable.IntConvertI16I8Slice(dst, x, count)
+}
+
+func IntConvertI16U8(dst *int16, x *uint8, count int) {
+	portable.IntConvertI16U8Slice(dst, x, count)
+}
+
+func IntConvertI16U16(dst *int16, x *uint16, count int) {
+	portable.IntConvertI16U16Slice(dst, x, count)
+}
+
+func IntConvertI16I32(dst *int16, x *int32, count int) {
+	portable.IntConvertI16I32Slice(dst, x, count)
+}
+
+func IntConvertI16I64(dst *int16, x *int64, count int) {
+	portable.IntConvertI16I64Slice(dst, x, count)
+}
+
+func IntConvertU16I16(dst *uint16, x *int16, count int) {
+	portable.IntConvertU16I16Slice(dst, x, count)
+}
+
+func IntConvertI32I8(dst *int32, x *int8, count int) {
+	portable.IntConvertI32I8Slice(dst, x, count)
+}
+
+func IntConvertI32U8(dst *int32, x *uint8, count int) {
+	portable.IntConvertI32U8Slice(dst, x, count)
+}
+
+func IntConvertI32I16(dst *int32, x *int16, count int) {
+	portable.IntConvertI32I16Slice(dst, x, count)
+}
+
+func IntConvertI32U16(dst *int32, x *uint16, count int) {
+	portable.IntConvertI32U16Slice(dst, x, count)
+}
+
+func IntConvertI32U32(dst *int32, x *uint32, count int) {
+	portable.IntConvertI32U32Slice(dst, x, count)
+}
+
+func IntConvertI32I64(dst *int32, x *int64, count int) {
+	portable.IntConvertI32I64Slice(dst, x, count)
+}
+
+func IntConvertI64I8(dst *int64, x *int8, count int) {
+	portable.IntConvertI64I8Slice(dst, x, count)
+}
+
+func IntConvertI64U8(dst *int64, x *uint8, count int) {
+	portable.IntConvertI64U8Slice(dst, x, count)
+}
+
+func IntConvertI64I16(dst *int64, x *int16, count int) {
+	portable.IntConvertI64I16Slice(dst, x, count)
+}
+
+func IntConvertI64U16(dst *int64, x *uint16, count int) {
+	portable.IntConvertI64U16Slice(dst, x, count)
+}
+
+func IntConvertI64I32(dst *int64, x *int32, count int) {
+	portable.IntConvertI64I32Slice(dst, x, count)
+}
+
+func IntConvertI64U32(dst *int64, x *uint32, count int) {
+	portable.IntConvertI64U32Slice(dst, x, count)
+}
+
+func IntConvertI64U64(dst *int64, x *uint64, count int) {
+	portable.IntConvertI64U64Slice(dst, x, count)
+}
+
+func IntDivI32(dst, x, y *int32, count int) {
+	portable.IntDivI32Slice(dst, x, y, count)
+}
+
+func IntDivI64(dst, x, y *int64, count int) {
+	portable.IntDivI64Slice(dst, x, y, count)
+}
+
+func IntDivU32(dst, x, y *uint32, count int) {
+	portable.IntDivU32Slice(dst, x, y, count)
+}
+
+func IntDivU64(dst, x, y *uint64, count int) {
+	portable.IntDivU64Slice(dst, x, y, count)
+}
+
+func IntModI32(dst, x, y *int32, count int) {
+	portable.IntModI32Slice(dst, x, y, count)
+}
+
+func IntModI64(dst, x, y *int64, count int) {
+	portable.IntModI64Slice(dst, x, y, count)
+}
+
+func IntModU32(dst, x, y *uint32, count int) {
+	portable.IntModU32Slice(dst, x, y, count)
+}
+
+func IntModU64(dst, x, y *uint64, count int) {
+	portable.IntModU64Slice(dst, x, y, count)
+}
+
+func IntMulI32(dst, x, y *int32, count int) {
+	portable.IntMulI32Slice(dst, x, y, count)
+}
+
+func IntMulI64(dst, x, y *int64, count int) {
+	portable.IntMulI64Slice(dst, x, y, count)
+}
+
+func IntNegI32(dst, x *int32, count int) {
+	portable.IntNegI32Slice(dst, x, count)
+}
+
+func IntNegI64(dst, x *int64, count int) {
+	portable.IntNegI64Slice(dst, x, count)
+}
+
+func IntSubI32(dst, x, y *int32, count int) {
+	portable.IntSubI32Slice(dst, x, y, count)
+}
+
+func IntSubI64(dst, x, y *int64, count int) {
+	portable.IntSubI64Slice(dst, x, y, count)
+}
+
 func LessF32(dst *bool, x, y *float32, count int) {
 	portable.LessF32Slice(dst, x, y, count)
 }
@@ -77,12 +285,60 @@ func LessF64(dst *bool, x, y *float64, count int) {
 	portable.LessF64Slice(dst, x, y, count)
 }
 
+func LessF16(dst *bool, x, y *num.Float16, count int) {
+	portable.LessF16Slice(dst, x, y, count)
+}
+
+func LessBF16(dst *bool, x, y *num.BFloat16, count int) {
+	portable.LessBF16Slice(dst, x, y, count)
+}
+
+func LessI32(dst *bool, x, y *int32, count int) {
+	portable.LessI32Slice(dst, x, y, count)
+}
+
+func LessI64(dst *bool, x, y *int64, count int) {
+	portable.LessI64Slice(dst, x, y, count)
+}
+
+func LessU32(dst *bool, x, y *uint32, count int) {
+	portable.LessU32Slice(dst, x, y, count)
+}
+
+func LessU64(dst *bool, x, y *uint64, count int) {
+	portable.LessU64Slice(dst, x, y, count)
+}
+
 func LessEqF32(dst *bool, x, y *float32, count int) {
 	portable.LessEqF32Slice(dst, x, y, count)
 }
 
 func LessEqF64(dst *bool, x, y *float64, count int) {
 	portable.LessEqF64Slice(dst, x, y, count)
+}
+
+func LessEqF16(dst *bool, x, y *num.Float16, count int) {
+	portable.LessEqF16Slice(dst, x, y, count)
+}
+
+func LessEqBF16(dst *bool, x, y *num.BFloat16, count int) {
+	portable.LessEqBF16Slice(dst, x, y, count)
+}
+
+func LessEqI32(dst *bool, x, y *int32, count int) {
+	portable.LessEqI32Slice(dst, x, y, count)
+}
+
+func LessEqI64(dst *bool, x, y *int64, count int) {
+	portable.LessEqI64Slice(dst, x, y, count)
+}
+
+func LessEqU32(dst *bool, x, y *uint32, count int) {
+	portable.LessEqU32Slice(dst, x, y, count)
+}
+
+func LessEqU64(dst *bool, x, y *uint64, count int) {
+	portable.LessEqU64Slice(dst, x, y, count)
 }
 
 func MarkedSquareF32(dst *float64, x *float32, count int) {
@@ -137,8 +393,24 @@ func NarrowChecked1BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
 	portable.NarrowChecked1BF16Slice(dst, doubt, y, count)
 }
 
+func NotI32(dst, x *int32, count int) {
+	portable.NotI32Slice(dst, x, count)
+}
+
+func NotI64(dst, x *int64, count int) {
+	portable.NotI64Slice(dst, x, count)
+}
+
 func NotBool(dst *bool, x *num.Class, count int) {
 	portable.NotBoolSlice(dst, x, count)
+}
+
+func OrI32(dst, x, y *int32, count int) {
+	portable.OrI32Slice(dst, x, y, count)
+}
+
+func OrI64(dst, x, y *int64, count int) {
+	portable.OrI64Slice(dst, x, y, count)
 }
 
 func OrBool(dst *bool, x, y *num.Class, count int) {
@@ -151,6 +423,74 @@ func SelectF32(dst *float32, condition *num.Class, x, y *float32, count int) {
 
 func SelectF64(dst *float64, condition *num.Class, x, y *float64, count int) {
 	portable.SelectF64Slice(dst, condition, x, y, count)
+}
+
+func SelectF16(dst *num.Float16, condition *num.Class, x, y *num.Float16, count int) {
+	portable.SelectF16Slice(dst, condition, x, y, count)
+}
+
+func SelectBF16(dst *num.BFloat16, condition *num.Class, x, y *num.BFloat16, count int) {
+	portable.SelectBF16Slice(dst, condition, x, y, count)
+}
+
+func SelectI16(dst *int16, condition *num.Class, x, y *int16, count int) {
+	portable.SelectI16Slice(dst, condition, x, y, count)
+}
+
+func SelectU16(dst *uint16, condition *num.Class, x, y *uint16, count int) {
+	portable.SelectU16Slice(dst, condition, x, y, count)
+}
+
+func SelectI32(dst *int32, condition *num.Class, x, y *int32, count int) {
+	portable.SelectI32Slice(dst, condition, x, y, count)
+}
+
+func SelectI64(dst *int64, condition *num.Class, x, y *int64, count int) {
+	portable.SelectI64Slice(dst, condition, x, y, count)
+}
+
+func SelectI8(dst *int8, condition *num.Class, x, y *int8, count int) {
+	portable.SelectI8Slice(dst, condition, x, y, count)
+}
+
+func SelectU8(dst *uint8, condition *num.Class, x, y *uint8, count int) {
+	portable.SelectU8Slice(dst, condition, x, y, count)
+}
+
+func SelectE4M3(dst *num.Float8E4M3, condition *num.Class, x, y *num.Float8E4M3, count int) {
+	portable.SelectE4M3Slice(dst, condition, x, y, count)
+}
+
+func SelectE5M2(dst *num.Float8E5M2, condition *num.Class, x, y *num.Float8E5M2, count int) {
+	portable.SelectE5M2Slice(dst, condition, x, y, count)
+}
+
+func SelectBool(dst *bool, condition, x, y *num.Class, count int) {
+	portable.SelectBoolSlice(dst, condition, x, y, count)
+}
+
+func ShlI32(dst, x *int32, n *uint32, count int) {
+	portable.ShlI32Slice(dst, x, n, count)
+}
+
+func ShlI64(dst, x *int64, n *uint64, count int) {
+	portable.ShlI64Slice(dst, x, n, count)
+}
+
+func ShrI32(dst, x *int32, n *uint32, count int) {
+	portable.ShrI32Slice(dst, x, n, count)
+}
+
+func ShrI64(dst, x *int64, n *uint64, count int) {
+	portable.ShrI64Slice(dst, x, n, count)
+}
+
+func ShrU32(dst, x, n *uint32, count int) {
+	portable.ShrU32Slice(dst, x, n, count)
+}
+
+func ShrU64(dst, x, n *uint64, count int) {
+	portable.ShrU64Slice(dst, x, n, count)
 }
 
 func ShrinkF64(dst, x *float64, count int) {
@@ -187,4 +527,16 @@ func WidenF16(dst *float32, x *num.Float16, count int) {
 
 func WidenBF16(dst *float32, x *num.BFloat16, count int) {
 	portable.WidenBF16Slice(dst, x, count)
+}
+
+func XorI32(dst, x, y *int32, count int) {
+	portable.XorI32Slice(dst, x, y, count)
+}
+
+func XorI64(dst, x, y *int64, count int) {
+	portable.XorI64Slice(dst, x, y, count)
+}
+
+func XorBool(dst *bool, x, y *num.Class, count int) {
+	portable.XorBoolSlice(dst, x, y, count)
 }

@@ -63,7 +63,7 @@ func (f *Formula) call(function *defs.Function, kernels kernel.Set, v ir.Variant
 	} else if v.Mode > num.ToPositiveInf {
 		refuse("%s: %v", name, operand.NoKernel(v.Mode))
 	}
-	in := function.Instance(v)
+	in := function.InFormula(v)
 	if in == nil {
 		refuse("%s is not defined for %s", name, strings.TrimSuffix(string(v.T+" and "+v.I), " and "))
 	}

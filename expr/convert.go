@@ -14,10 +14,17 @@ func Convert[T num.Number](x Value, mode num.Rounding) Value {
 	return f.call(defs.ConvertFunction, kernel.Convert, ir.Variant{T: formula.ElemOf[T](), I: x.node.Elem, Mode: mode}, []Value{x})[0]
 }
 
-// To returns x if it is a T, and otherwise converts it to the nearest T.
+// To returns x as a T. If either type is floating-point, that is the nearest T. Between integers it converts
+// as Go does, by extending the sign of a signed one and keeping the low bits. A condition gives 1 or 0.
 func To[T num.Number](x Value) Value {
-	if formulaOf("To", []Value{x}); x.node.Elem == formula.ElemOf[T]() {
+	f := formulaOf("To", []Value{x})
+	switch from, to := x.node.Elem, formula.ElemOf[T](); {
+	case from == to:
 		return x
+	case from == ir.Bool:
+		return Select(x, Constant[T](f, 1), 0)
+	case from.Integer() && to.Integer():
+		return convertInteger(x, to)
 	}
 	return Convert[T](x, num.ToNearestEven)
 }

@@ -19,7 +19,7 @@ func TestFaultyFormulas(t *testing.T) {
 		"Add: operand 2 is float64, but must be float32": func(f *Formula, x Value) Value { return Add(x, To[float64](x)) },
 		"Select: operand 1 is float32, but must be bool": func(f *Formula, x Value) Value { return Select(x, x, 0) },
 		"Sum is not defined for num.BFloat16":            func(f *Formula, x Value) Value { return Sum(To[num.BFloat16](x)) },
-		"Convert is not defined for int64 and int32":     func(f *Formula, x Value) Value { return To[int64](Ilogb(x)) },
+		"Convert is not defined for int64 and int32":     func(f *Formula, x Value) Value { return Convert[int64](Ilogb(x), num.ToZero) },
 		"Sum: its operand does not vary along a row":     func(f *Formula, x Value) Value { return Sum(Sum(x)) },
 		"Pown: the constant 0.5 must be a whole number":  func(f *Formula, x Value) Value { return Pown(x, 0.5) },
 		"IntMax: the constant -1 must be a whole number": func(f *Formula, x Value) Value { return IntMax(To[uint64](x), -1) },

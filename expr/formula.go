@@ -35,7 +35,7 @@ type Value struct {
 }
 
 // An Operand is a [Value], or a constant, which takes the type that its place asks for.
-type Operand interface{ Value | Number }
+type Operand interface{ Value | Number | ~bool }
 
 // Number is the types that a constant can be given as: all of Go's real numbers, and the floats of package num.
 type Number interface {

@@ -7,7 +7,8 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-// Abs returns the absolute value of x.
+// Abs returns the absolute value of x. It also takes the integers of [num.Signed]. The
+// least integer is returned as it is.
 func Abs(x Value) Value {
 	return apply("Abs", kernel.Abs, 0, x)[0]
 }
@@ -27,7 +28,8 @@ func Acosh(x Value) Value {
 	return apply("Acosh", kernel.Acosh, 0, x)[0]
 }
 
-// Add returns x + y.
+// Add returns x + y. It also takes the integers of [num.Integer]. The result wraps, as
+// in Go.
 func Add[A, B Operand](x A, y B) Value {
 	return apply("Add", kernel.Add, 0, valueOf(x), valueOf(y))[0]
 }
@@ -87,7 +89,8 @@ func Ceil(x Value) Value {
 	return apply("Ceil", kernel.Ceil, 0, x)[0]
 }
 
-// Clamp returns x limited to [lo, hi], which is Min(Max(x, lo), hi).
+// Clamp returns x limited to [lo, hi], which is Min(Max(x, lo), hi). It also takes the
+// integers of [num.Integer].
 func Clamp[A, B, C Operand](x A, lo B, hi C) Value {
 	return apply("Clamp", kernel.Clamp, 0, valueOf(x), valueOf(lo), valueOf(hi))[0]
 }
@@ -122,7 +125,9 @@ func Dim[A, B Operand](x A, y B) Value {
 	return apply("Dim", kernel.Dim, 0, valueOf(x), valueOf(y))[0]
 }
 
-// Div returns x / y.
+// Div returns x / y. It also takes the integers of [num.Integer]. Their quotient is
+// rounded toward zero, as in Go. It is 0 if y is, and the least integer over -1 is
+// itself.
 func Div[A, B Operand](x A, y B) Value {
 	return apply("Div", kernel.Div, 0, valueOf(x), valueOf(y))[0]
 }
@@ -413,7 +418,8 @@ func Logb(x Value) Value {
 	return apply("Logb", kernel.Logb, 0, x)[0]
 }
 
-// Max returns the larger of x and y, or NaN if either is NaN.
+// Max returns the larger of x and y, or NaN if either is NaN. It also takes the
+// integers of [num.Integer].
 func Max[A, B Operand](x A, y B) Value {
 	return apply("Max", kernel.Max, 0, valueOf(x), valueOf(y))[0]
 }
@@ -430,7 +436,8 @@ func MaxOf(x Value) Value {
 	return apply("MaxOf", kernel.MaxOf, 0, x)[0]
 }
 
-// Min returns the smaller of x and y, or NaN if either is NaN.
+// Min returns the smaller of x and y, or NaN if either is NaN. It also takes the
+// integers of [num.Integer].
 func Min[A, B Operand](x A, y B) Value {
 	return apply("Min", kernel.Min, 0, valueOf(x), valueOf(y))[0]
 }
@@ -447,7 +454,8 @@ func MinOf(x Value) Value {
 	return apply("MinOf", kernel.MinOf, 0, x)[0]
 }
 
-// Mod returns the remainder x - n*y, where n is x/y rounded toward zero.
+// Mod returns the remainder x - n*y, where n is x/y rounded toward zero. It also takes
+// the integers of [num.Integer]. Their remainder is Go's x % y, and is x if y is 0.
 func Mod[A, B Operand](x A, y B) Value {
 	return apply("Mod", kernel.Mod, 0, valueOf(x), valueOf(y))[0]
 }
@@ -458,7 +466,8 @@ func Modf(x Value) (whole, frac Value) {
 	return results[0], results[1]
 }
 
-// Mul returns x * y.
+// Mul returns x * y. It also takes the integers of [num.Integer]. The result wraps, as
+// in Go.
 func Mul[A, B Operand](x A, y B) Value {
 	return apply("Mul", kernel.Mul, 0, valueOf(x), valueOf(y))[0]
 }
@@ -468,7 +477,8 @@ func MulRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
 	return apply("MulRounded", kernel.MulRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
-// Neg returns -x.
+// Neg returns -x. It also takes the integers of [num.Integer]. The result wraps, as in
+// Go.
 func Neg(x Value) Value {
 	return apply("Neg", kernel.Neg, 0, x)[0]
 }
@@ -652,7 +662,8 @@ func SqrtRounded(x Value, mode num.Rounding) Value {
 	return apply("SqrtRounded", kernel.SqrtRounded, mode, x)[0]
 }
 
-// Sub returns x - y.
+// Sub returns x - y. It also takes the integers of [num.Integer]. The result wraps, as
+// in Go.
 func Sub[A, B Operand](x A, y B) Value {
 	return apply("Sub", kernel.Sub, 0, valueOf(x), valueOf(y))[0]
 }

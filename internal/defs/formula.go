@@ -1,25 +1,34 @@
 package defs
 
 import (
+	"slices"
 	"sync"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// What formulas need beside the public functions.
+// What formulas need beside the public functions: conditions here, and arithmetic on integers in formula_integer.go.
 
 func init() {
-	defineComparison("Less", Less[Float, Float])
-	defineComparison("LessEq", LessEq[Float, Float])
-	defineComparison("Equal", Equal[Float, Float])
-	define(Function{Name: "Select", Family: InternalFamily, T: floatTypes, CarriesNaN: true, Body: func(c *Call) {
-		c.SetFloat("dst", Select(AnyBits(truth(c, "condition"), 1), c.Float("x"), c.Float("y")))
-	}})
+	ordered := slices.Concat(realTypes.Elems, integerTypes.Elems)
+	defineComparison("Less", ordered, Less[Float, Float], lessAs)
+	defineComparison("LessEq", ordered, LessEq[Float, Float], func(e Elem, i, j Int) Mask { return lessAs(e, j, i).Not() })
+	defineComparison("Equal", withBool(ordered), Equal[Float, Float], func(_ Elem, i, j Int) Mask { return IEqual(i, j) })
 
-	internal("And", Bool, func(c *Call) { c.SetInt("dst", Bool, And(truth(c, "x"), truth(c, "y"))) })
-	internal("Or", Bool, func(c *Call) { c.SetInt("dst", Bool, Or(truth(c, "x"), truth(c, "y"))) })
-	internal("Not", Bool, func(c *Call) { c.SetInt("dst", Bool, Xor(truth(c, "x"), 1)) })
+	define(Function{Name: "Select", Family: InternalFamily, T: &Types{Elems: withBool(numbers)}, CarriesNaN: true, Body: choose})
+
+	defineLogic("And", And[Int])
+	defineLogic("Or", Or[Int])
+	defineLogic("Xor", Xor[Int])
+	define(Function{Name: "Not", Family: InternalFamily, T: logicTypes, Body: func(c *Call) {
+		c.SetInt("dst", TypeT, complement(c.T, intOrTruth(c, "x")))
+	}})
 }
+
+var logicTypes = &Types{Elems: withBool(integerTypes.Elems)}
+
+// withBool puts bool last, as the first instance of a function shows which of its operands have the type T.
+func withBool(elems []Elem) []Elem { return slices.Concat(elems, []Elem{Bool}) }
 
 // FillFunction sets every element to a scalar.
 var FillFunction = define(Function{
@@ -27,17 +36,64 @@ var FillFunction = define(Function{
 	Body: func(c *Call) { c.SetFloat("dst", c.Scalar("c")) },
 })
 
-func defineComparison(name string, holds func(x, y Float) Mask) {
-	define(Function{
-		Name: name, Family: InternalFamily, T: floatTypes,
-		Body: func(c *Call) { c.SetBool("dst", holds(c.Float("x"), c.Float("y"))) },
-	})
+func defineComparison(name string, elems []Elem, ofFloats func(x, y Float) Mask, ofInts func(e Elem, i, j Int) Mask) {
+	define(Function{Name: name, Family: InternalFamily, T: &Types{Elems: elems}, Body: func(c *Call) {
+		if c.T.Kind() == KindFloat {
+			c.SetBool("dst", ofFloats(c.Float("x"), c.Float("y")))
+		} else {
+			c.SetBool("dst", ofInts(c.T, intOrTruth(c, "x"), intOrTruth(c, "y")))
+		}
+	}})
+}
+
+// lessAs reports whether i < j, as integers of type e.
+func lessAs(e Elem, i, j Int) Mask {
+	if e.Unsigned() {
+		return ULess(i, j)
+	}
+	return ILess(i, j)
+}
+
+// choose is the body of Select. It passes on the bits of an operand as they are.
+func choose(c *Call) {
+	condition := truth(c, "condition")
+	switch holds := AnyBits(condition, 1); {
+	case c.T == Bool:
+		c.SetInt("dst", TypeT, Or(And(condition, truth(c, "x")), And(complement(Bool, condition), truth(c, "y"))))
+	case c.T.Lane().Kind == KindFloat:
+		c.SetFloat("dst", Select(holds, c.Float("x"), c.Float("y")))
+	default:
+		c.SetInt("dst", TypeT, ISelect(holds, c.Int("x", TypeT), c.Int("y", TypeT)))
+	}
+}
+
+// defineLogic adds an operation on each bit of two integers, or on two bools.
+func defineLogic(name string, operation func(i, j Int) Int) {
+	define(Function{Name: name, Family: InternalFamily, T: logicTypes, Commutes: true, Body: func(c *Call) {
+		c.SetInt("dst", TypeT, operation(intOrTruth(c, "x"), intOrTruth(c, "y")))
+	}})
+}
+
+// complement flips the one bit of a bool, or every bit of an integer.
+func complement(e Elem, i Int) Int {
+	if e == Bool {
+		return Xor(i, 1)
+	}
+	return Xor(i, -1)
 }
 
 // Truth is the type as which kernels read a bool: the byte 0 or 1.
 const Truth = Class
 
 func truth(c *Call, name string) Int { return Int{Node: c.Input(name, Truth)} }
+
+// intOrTruth declares an input of type T, which is an integer or a bool.
+func intOrTruth(c *Call, name string) Int {
+	if c.T == Bool {
+		return truth(c, name)
+	}
+	return c.Int(name, TypeT)
+}
 
 // internal defines a function of one type that is not public.
 func internal(name string, t Elem, body func(*Call)) *Function {

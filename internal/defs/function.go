@@ -50,6 +50,8 @@ type Function struct {
 	// ScalarForm, if set, is the same function with one value of the last operand for all elements.
 	// VectorForm leads back from that.
 	ScalarForm, VectorForm *Function
+	// IntegerForm, if set, is the function that a formula calls by this name where the operands are integers.
+	IntegerForm *Function
 	// RotationOf, if set, is the complex function g of which this is -i·g(iz).
 	RotationOf *Function
 

@@ -4,7 +4,7 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
+var intAbsFunction = define(Function{
 	Name: "IntAbs", Family: ExactFamily, Device: "abs labs llabs", Doc: "the absolute value of x", Note: "The least integer is returned as it is.",
 	T: signedTypes,
 	Body: func(c *Call) {
@@ -14,25 +14,29 @@ var _ = define(Function{
 	Exact: "abs(x)",
 })
 
-var _ = define(Function{
+var intMaxFunction = define(Function{
 	Name: "IntMax", Family: ExactFamily, Device: "max llmax umax ullmax", Doc: "the larger of x and y",
-	T: integerTypes, Body: inIntegerOrder(IMax[Int, Int]), Exact: "max(x, y)",
+	T: integerTypes, Body: integerExtreme(IMax[Int, Int]), Exact: "max(x, y)",
 })
 
-var _ = define(Function{
+var intMinFunction = define(Function{
 	Name: "IntMin", Family: ExactFamily, Device: "min llmin umin ullmin", Doc: "the smaller of x and y",
-	T: integerTypes, Body: inIntegerOrder(IMin[Int, Int]), Exact: "min(x, y)",
+	T: integerTypes, Body: integerExtreme(IMin[Int, Int]), Exact: "min(x, y)",
 })
 
-// inIntegerOrder flips the top bit of unsigned integers, which gives them the order of signed ones.
-func inIntegerOrder(pick func(a, b Int) Int) func(*Call) {
+func integerExtreme(pick func(a, b Int) Int) func(*Call) {
 	return func(c *Call) {
-		ordered := func(i Int) Int {
-			if c.T.Unsigned() {
-				return Xor(i, i.Width.SignBit())
-			}
-			return i
-		}
-		c.SetInt("dst", TypeT, ordered(pick(ordered(c.Int("x", TypeT)), ordered(c.Int("y", TypeT)))))
+		c.SetInt("dst", TypeT, flipIfUnsigned(c.T, pick(inSignedOrder(c, "x"), inSignedOrder(c, "y"))))
 	}
+}
+
+// inSignedOrder declares an input of type T, and returns it after [flipIfUnsigned].
+func inSignedOrder(c *Call, name string) Int { return flipIfUnsigned(c.T, c.Int(name, TypeT)) }
+
+// flipIfUnsigned flips the top bit of an unsigned integer, which gives it the order of signed ones, or takes that back.
+func flipIfUnsigned(e Elem, i Int) Int {
+	if e.Unsigned() {
+		return Xor(i, i.Width.SignBit())
+	}
+	return i
 }

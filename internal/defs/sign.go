@@ -6,7 +6,7 @@ import (
 
 const keepsNaN = "It changes only the sign bit, of a NaN too."
 
-var _ = define(Function{
+var absFunction = define(Function{
 	Name: "Abs", Family: ExactFamily, Device: "fabs abs fabsbf16", Doc: "the absolute value of x", Note: keepsNaN,
 	OwnHalf: true,
 	Body:    func(c *Call) { c.SetEncoding("dst", And(c.Encoding("x"), c.T.Format().SignBit()-1)) },

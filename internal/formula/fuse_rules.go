@@ -28,12 +28,16 @@ func keepMasks(n *ir.Node) *ir.Node {
 		return asBool(x)
 	case n.Op == ir.OpAnyBits && withOne:
 		return x.Node
+	case n.Op == ir.OpIEqual && bothBool:
+		return x.Xor(y).Not().Node
 	case n.Op == ir.OpXor && withOne:
 		return asBool(x.Not())
 	case n.Op == ir.OpAnd && bothBool:
 		return asBool(x.And(y))
 	case n.Op == ir.OpOr && bothBool:
 		return asBool(x.Or(y))
+	case n.Op == ir.OpXor && bothBool:
+		return asBool(x.Xor(y))
 	}
 	return nil
 }

@@ -27,7 +27,11 @@ func (f function) inExpr() bool {
 // FormulaKernels returns the instances whose kernels a call of f in a formula may need.
 // It finds them by making the call with every mixture of arrays and scalars.
 func (f function) FormulaKernels() (needed []*defs.Instance) {
-	for _, in := range f.Instances() {
+	instances := f.Instances()
+	if f.IntegerForm != nil {
+		instances = slices.Concat(instances, f.IntegerForm.Instances())
+	}
+	for _, in := range instances {
 		for scalars := range 1 << len(in.Inputs()) {
 			g := &formula.Graph{}
 			var args []*formula.Node

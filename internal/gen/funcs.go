@@ -22,6 +22,7 @@ var templateFuncs = template.FuncMap{
 
 	// Where the code of an instance is: see serving.go and scalar.go.
 	"serving":         serving,
+	"servedParams":    servedParams,
 	"tiled":           formula.Tiled,
 	"sliceFunc":       sliceFunc,
 	"scalarFunc":      scalarFunc,

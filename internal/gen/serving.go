@@ -7,6 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
 )
 
 // Many instances do the same as another: Add does what AddRounded does in the mode
@@ -21,7 +22,7 @@ var servers = sync.OnceValue(func() map[*defs.Instance]*defs.Instance {
 	slices.SortStableFunc(all, func(a, b *defs.Instance) int { return cmp.Compare(len(a.Function.Name), len(b.Function.Name)) })
 	byKey, servers := map[string]*defs.Instance{}, map[*defs.Instance]*defs.Instance{}
 	for _, in := range all {
-		key := in.Key()
+		key := servingKey(in)
 		if byKey[key] == nil {
 			byKey[key] = in
 		}
@@ -29,6 +30,32 @@ var servers = sync.OnceValue(func() map[*defs.Instance]*defs.Instance {
 	}
 	return servers
 })
+
+// servingKey is the same for instances that one kernel can serve. Those that only formulas call get their
+// operands as bare addresses, so signed and unsigned integers share a kernel wherever the sign makes no difference.
+func servingKey(in *defs.Instance) string {
+	if in.Function.Family != defs.InternalFamily || in.Function.Reduction != nil {
+		return in.Key()
+	}
+	signless := in.Renamed(in.Name)
+	signless.Params = slices.Clone(in.Params)
+	for i, p := range in.Params {
+		extended := slices.ContainsFunc(in.Live(), func(n *ir.Node) bool { return n.Op == ir.OpLoad && n.Param == i && n.Size < n.Width.Bytes() })
+		if !extended {
+			signless.Params[i].Elem = p.Elem.AsUnsigned()
+		}
+	}
+	return signless.Key()
+}
+
+// servedParams returns the parameters of in, with the types that the code which computes it has for them.
+func servedParams(in *defs.Instance) []ir.Param {
+	params := slices.Clone(in.Params)
+	for i, p := range serving(in).Params {
+		params[i].Elem = p.Elem
+	}
+	return params
+}
 
 // serving returns the instance whose code computes in.
 func serving(in *defs.Instance) *defs.Instance { return servers()[in] }

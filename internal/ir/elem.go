@@ -96,6 +96,17 @@ func (e Elem) Tag() string { return e.layout().tag }
 // Unsigned reports whether e is an unsigned integer type.
 func (e Elem) Unsigned() bool { return e == Uint8 || e == Uint16 || e == Uint32 || e == Uint64 }
 
+// Integer reports whether e is an integer type, which a bool is not.
+func (e Elem) Integer() bool { return e.Signed() || e.Unsigned() }
+
+// AsUnsigned returns the unsigned counterpart of a signed integer type, and any other type as it is.
+func (e Elem) AsUnsigned() Elem {
+	if e.Signed() {
+		return "u" + e
+	}
+	return e
+}
+
 // Half reports whether e is a 16-bit floating-point type.
 func (e Elem) Half() bool { return e == Float16 || e == BFloat16 }
 

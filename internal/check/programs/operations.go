@@ -51,7 +51,7 @@ func mulWide(b *builder, w Width) *Node {
 
 // divide shortens its operands, so that quotients of all sizes occur. On a CPU it takes 64-bit lanes and a rare path.
 func divide(b *builder, w Width) *Node {
-	if !b.branches || !slices.Contains(b.widths, W64) {
+	if !b.branches && len(b.widths) == 1 {
 		return UDiv(b.int(w), b.random.Uint64()>>b.random.IntN(64)).Node
 	}
 	shortened := func() Int { return Shr(b.int(w), oneOf(b.random, 0, b.random.IntN(int(w)))) }

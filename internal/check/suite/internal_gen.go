@@ -11,6 +11,34 @@ import (
 )
 
 func init() {
+	entries["AndI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.AndI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["AndI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.AndI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["AndU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.AndI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["AndU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.AndI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
 	entries["AndBool"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2]); times > 0; times-- {
@@ -81,6 +109,55 @@ func init() {
 			}
 		},
 	}
+	entries["EqualF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				dispatch.EqualF16(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["EqualBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				dispatch.EqualBF16(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["EqualI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.EqualI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["EqualI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.EqualI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["EqualU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.EqualI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["EqualU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.EqualI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["EqualBool"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2]); times > 0; times-- {
+				dispatch.EqualBool(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
 	entries["ExchangeC64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
@@ -116,6 +193,594 @@ func init() {
 			}
 		},
 	}
+	entries["IntAddI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.IntAddI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntAddI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.IntAddI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntAddU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.IntAddI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntAddU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.IntAddI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntClampI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, lo, hi := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]), View[int32](a[3]); times > 0; times-- {
+				dispatch.IntClampI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(lo), unsafe.SliceData(hi), len(dst))
+			}
+		},
+	}
+	entries["IntClampI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, lo, hi := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]), View[int64](a[3]); times > 0; times-- {
+				dispatch.IntClampI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(lo), unsafe.SliceData(hi), len(dst))
+			}
+		},
+	}
+	entries["IntClampU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, lo, hi := View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2]), View[uint32](a[3]); times > 0; times-- {
+				dispatch.IntClampU32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(lo), unsafe.SliceData(hi), len(dst))
+			}
+		},
+	}
+	entries["IntClampU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, lo, hi := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2]), View[uint64](a[3]); times > 0; times-- {
+				dispatch.IntClampU64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(lo), unsafe.SliceData(hi), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI8U8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[uint8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8U8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI8I16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[int16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8I16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI8U16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[uint16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8U16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI8I32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI8U32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI8I64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI8U64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU8I8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint8](a[0]), View[int8](a[1]); times > 0; times-- {
+				dispatch.IntConvertU8I8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU8I16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[int16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8I16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU8U16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[uint16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8U16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU8I32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU8U32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU8I64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU8U64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int8](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI8I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI16I8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[int8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16I8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI16U8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[uint8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16U8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI16U16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16U16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI16I32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI16U32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI16I64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI16U64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU16I8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[int8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16I8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU16U8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[uint8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16U8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU16I16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[int16](a[1]); times > 0; times-- {
+				dispatch.IntConvertU16I16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU16I32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU16U32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU16I64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU16U64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI16I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI32I8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32I8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI32U8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[uint8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32U8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI32I16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32I16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI32U16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[uint16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32U16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI32U32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32U32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI32I64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI32U64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU32I8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32I8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU32U8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[uint8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32U8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU32I16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32I16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU32U16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[uint16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32U16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU32I32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32U32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU32I64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU32U64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI32I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI64I8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64I8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI64U8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[uint8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64U8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI64I16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64I16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI64U16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[uint16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64U16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI64I32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI64U32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[uint32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64U32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertI64U64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64U64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU64I8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64I8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU64U8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[uint8](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64U8(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU64I16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64I16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU64U16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[uint16](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64U16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU64I32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU64U32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[uint32](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64U32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntConvertU64I64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				dispatch.IntConvertI64U64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntDivI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.IntDivI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntDivI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.IntDivI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntDivU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2]); times > 0; times-- {
+				dispatch.IntDivU32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntDivU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2]); times > 0; times-- {
+				dispatch.IntDivU64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntModI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.IntModI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntModI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.IntModI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntModU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2]); times > 0; times-- {
+				dispatch.IntModU32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntModU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2]); times > 0; times-- {
+				dispatch.IntModU64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntMulI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.IntMulI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntMulI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.IntMulI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntMulU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.IntMulI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntMulU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.IntMulI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntNegI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntNegI32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntNegI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntNegI64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntNegU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.IntNegI32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntNegU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.IntNegI64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["IntSubI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.IntSubI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntSubI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.IntSubI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntSubU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.IntSubI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntSubU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.IntSubI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
 	entries["LessF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[bool](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
@@ -130,6 +795,48 @@ func init() {
 			}
 		},
 	}
+	entries["LessF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				dispatch.LessF16(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				dispatch.LessBF16(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.LessI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.LessI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[uint32](a[1]), View[uint32](a[2]); times > 0; times-- {
+				dispatch.LessU32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[uint64](a[1]), View[uint64](a[2]); times > 0; times-- {
+				dispatch.LessU64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
 	entries["LessEqF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[bool](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
@@ -141,6 +848,48 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[bool](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
 				dispatch.LessEqF64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessEqF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				dispatch.LessEqF16(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessEqBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				dispatch.LessEqBF16(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessEqI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.LessEqI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessEqI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.LessEqI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessEqU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[uint32](a[1]), View[uint32](a[2]); times > 0; times-- {
+				dispatch.LessEqU32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["LessEqU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[uint64](a[1]), View[uint64](a[2]); times > 0; times-- {
+				dispatch.LessEqU64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 			}
 		},
 	}
@@ -235,10 +984,66 @@ func init() {
 			}
 		},
 	}
+	entries["NotI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.NotI32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["NotI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.NotI64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["NotU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.NotI32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["NotU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.NotI64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
 	entries["NotBool"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[bool](a[0]), View[num.Class](a[1]); times > 0; times-- {
 				dispatch.NotBool(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["OrI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.OrI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["OrI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.OrI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["OrU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.OrI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["OrU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.OrI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 			}
 		},
 	}
@@ -274,6 +1079,153 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, condition, x, y := View[float64](a[0]), View[num.Class](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
 				dispatch.SelectF64(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[num.Float16](a[0]), View[num.Class](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
+				dispatch.SelectF16(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[num.BFloat16](a[0]), View[num.Class](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
+				dispatch.SelectBF16(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectI16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[int16](a[0]), View[num.Class](a[1]), View[int16](a[2]), View[int16](a[3]); times > 0; times-- {
+				dispatch.SelectI16(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectU16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[uint16](a[0]), View[num.Class](a[1]), View[uint16](a[2]), View[uint16](a[3]); times > 0; times-- {
+				dispatch.SelectU16(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[int32](a[0]), View[num.Class](a[1]), View[int32](a[2]), View[int32](a[3]); times > 0; times-- {
+				dispatch.SelectI32(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[int32](a[0]), View[num.Class](a[1]), View[int32](a[2]), View[int32](a[3]); times > 0; times-- {
+				dispatch.SelectI32(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[int64](a[0]), View[num.Class](a[1]), View[int64](a[2]), View[int64](a[3]); times > 0; times-- {
+				dispatch.SelectI64(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[int64](a[0]), View[num.Class](a[1]), View[int64](a[2]), View[int64](a[3]); times > 0; times-- {
+				dispatch.SelectI64(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectI8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[int8](a[0]), View[num.Class](a[1]), View[int8](a[2]), View[int8](a[3]); times > 0; times-- {
+				dispatch.SelectI8(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectU8"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[uint8](a[0]), View[num.Class](a[1]), View[uint8](a[2]), View[uint8](a[3]); times > 0; times-- {
+				dispatch.SelectU8(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectE4M3"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[num.Float8E4M3](a[0]), View[num.Class](a[1]), View[num.Float8E4M3](a[2]), View[num.Float8E4M3](a[3]); times > 0; times-- {
+				dispatch.SelectE4M3(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectE5M2"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[num.Float8E5M2](a[0]), View[num.Class](a[1]), View[num.Float8E5M2](a[2]), View[num.Float8E5M2](a[3]); times > 0; times-- {
+				dispatch.SelectE5M2(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["SelectBool"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2]), View[num.Class](a[3]); times > 0; times-- {
+				dispatch.SelectBool(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["ShlI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[int32](a[0]), View[int32](a[1]), View[uint32](a[2]); times > 0; times-- {
+				dispatch.ShlI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+			}
+		},
+	}
+	entries["ShlI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[int64](a[0]), View[int64](a[1]), View[uint64](a[2]); times > 0; times-- {
+				dispatch.ShlI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+			}
+		},
+	}
+	entries["ShlU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[int32](a[0]), View[int32](a[1]), View[uint32](a[2]); times > 0; times-- {
+				dispatch.ShlI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+			}
+		},
+	}
+	entries["ShlU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[int64](a[0]), View[int64](a[1]), View[uint64](a[2]); times > 0; times-- {
+				dispatch.ShlI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+			}
+		},
+	}
+	entries["ShrI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[int32](a[0]), View[int32](a[1]), View[uint32](a[2]); times > 0; times-- {
+				dispatch.ShrI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+			}
+		},
+	}
+	entries["ShrI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[int64](a[0]), View[int64](a[1]), View[uint64](a[2]); times > 0; times-- {
+				dispatch.ShrI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+			}
+		},
+	}
+	entries["ShrU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2]); times > 0; times-- {
+				dispatch.ShrU32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+			}
+		},
+	}
+	entries["ShrU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2]); times > 0; times-- {
+				dispatch.ShrU64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
 			}
 		},
 	}
@@ -337,6 +1289,41 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
 				dispatch.WidenBF16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["XorI32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.XorI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["XorI64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.XorI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["XorU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				dispatch.XorI32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["XorU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				dispatch.XorI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["XorBool"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2]); times > 0; times-- {
+				dispatch.XorBool(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 			}
 		},
 	}

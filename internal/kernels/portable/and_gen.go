@@ -7,6 +7,32 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func AndI32Slice(dst, x, y *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AndI32(*operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func AndI32(x int32, y int32) int32 {
+	v0 := uint32(x)
+	v1 := uint32(y)
+	v2 := v0 & v1
+	return int32(v2)
+}
+
+func AndI64Slice(dst, x, y *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AndI64(*operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func AndI64(x int64, y int64) int64 {
+	v0 := uint64(x)
+	v1 := uint64(y)
+	v2 := v0 & v1
+	return int64(v2)
+}
+
 func AndBoolSlice(dst *bool, x, y *num.Class, count int) {
 	for i := range count {
 		*operand.At(dst, i) = AndBool(*operand.At(x, i), *operand.At(y, i))

@@ -3,7 +3,10 @@
 package portable
 
 import (
+	"math"
+
 	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/num"
 )
 
 func LessEqF32Slice(dst *bool, x, y *float32, count int) {
@@ -31,5 +34,125 @@ func LessEqF64(x float64, y float64) bool {
 	v1 := float64(y)
 	v2 := v0 <= v1
 	v3 := choose[uint64](v2, 0x1, 0x0)
+	return v3 != 0
+}
+
+func LessEqF16Slice(dst *bool, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LessEqF16(*operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func LessEqF16(x num.Float16, y num.Float16) bool {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := choose[uint32](v7, v3, v8)
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := choose[uint32](v10, v11, v9)
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := uint32(y.Bits())
+	v18 := v17 & 0x7fff
+	v19 := v18 << 13
+	v20 := v19 + 0x38000000
+	v21 := v20 + 0x800000
+	v22 := math.Float32frombits(v21)
+	v23 := v22 - 6.1035156e-05
+	v24 := int32(v18) < 31744
+	v25 := v20 + 0x38000000
+	v26 := choose[uint32](v24, v20, v25)
+	v27 := int32(v18) < 1024
+	v28 := math.Float32bits(v23)
+	v29 := choose[uint32](v27, v28, v26)
+	v30 := v17 & 0x8000
+	v31 := v30 << 16
+	v32 := v29 | v31
+	v33 := math.Float32frombits(v32)
+	v34 := v16 <= v33
+	v35 := choose[uint32](v34, 0x1, 0x0)
+	return v35 != 0
+}
+
+func LessEqBF16Slice(dst *bool, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LessEqBF16(*operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func LessEqBF16(x num.BFloat16, y num.BFloat16) bool {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := uint32(y.Bits())
+	v4 := v3 << 16
+	v5 := math.Float32frombits(v4)
+	v6 := v2 <= v5
+	v7 := choose[uint32](v6, 0x1, 0x0)
+	return v7 != 0
+}
+
+func LessEqI32Slice(dst *bool, x, y *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LessEqI32(*operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func LessEqI32(x int32, y int32) bool {
+	v0 := uint32(x)
+	v1 := uint32(y)
+	v2 := int32(v1) < int32(v0)
+	v3 := choose[uint32](v2, 0x0, 0x1)
+	return v3 != 0
+}
+
+func LessEqI64Slice(dst *bool, x, y *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LessEqI64(*operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func LessEqI64(x int64, y int64) bool {
+	v0 := uint64(x)
+	v1 := uint64(y)
+	v2 := int64(v1) < int64(v0)
+	v3 := choose[uint64](v2, 0x0, 0x1)
+	return v3 != 0
+}
+
+func LessEqU32Slice(dst *bool, x, y *uint32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LessEqU32(*operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func LessEqU32(x uint32, y uint32) bool {
+	v0 := uint32(x)
+	v1 := uint32(y)
+	v2 := v1 < v0
+	v3 := choose[uint32](v2, 0x0, 0x1)
+	return v3 != 0
+}
+
+func LessEqU64Slice(dst *bool, x, y *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LessEqU64(*operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func LessEqU64(x uint64, y uint64) bool {
+	v0 := uint64(x)
+	v1 := uint64(y)
+	v2 := v1 < v0
+	v3 := choose[uint64](v2, 0x0, 0x1)
 	return v3 != 0
 }

@@ -7,6 +7,30 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func NotI32Slice(dst, x *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NotI32(*operand.At(x, i))
+	}
+}
+
+func NotI32(x int32) int32 {
+	v0 := uint32(x)
+	v1 := v0 ^ 0xffffffff
+	return int32(v1)
+}
+
+func NotI64Slice(dst, x *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NotI64(*operand.At(x, i))
+	}
+}
+
+func NotI64(x int64) int64 {
+	v0 := uint64(x)
+	v1 := v0 ^ 0xffffffffffffffff
+	return int64(v1)
+}
+
 func NotBoolSlice(dst *bool, x *num.Class, count int) {
 	for i := range count {
 		*operand.At(dst, i) = NotBool(*operand.At(x, i))

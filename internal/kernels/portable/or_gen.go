@@ -7,6 +7,32 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func OrI32Slice(dst, x, y *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = OrI32(*operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func OrI32(x int32, y int32) int32 {
+	v0 := uint32(x)
+	v1 := uint32(y)
+	v2 := v0 | v1
+	return int32(v2)
+}
+
+func OrI64Slice(dst, x, y *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = OrI64(*operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func OrI64(x int64, y int64) int64 {
+	v0 := uint64(x)
+	v1 := uint64(y)
+	v2 := v0 | v1
+	return int64(v2)
+}
+
 func OrBoolSlice(dst *bool, x, y *num.Class, count int) {
 	for i := range count {
 		*operand.At(dst, i) = OrBool(*operand.At(x, i), *operand.At(y, i))

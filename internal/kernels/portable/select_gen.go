@@ -40,3 +40,182 @@ func SelectF64(condition num.Class, x float64, y float64) float64 {
 	v7 := choose64(v6, v4, v5)
 	return v7
 }
+
+func SelectF16Slice(dst *num.Float16, condition *num.Class, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectF16(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectF16(condition num.Class, x num.Float16, y num.Float16) num.Float16 {
+	v0 := uint32(condition)
+	v1 := v0 & 0x1
+	v2 := v1 == 0x0
+	v3 := uint32(x.Bits())
+	v4 := uint32(y.Bits())
+	v5 := choose[uint32](v2, v4, v3)
+	return num.Float16FromBits(uint16(v5))
+}
+
+func SelectBF16Slice(dst *num.BFloat16, condition *num.Class, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectBF16(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectBF16(condition num.Class, x num.BFloat16, y num.BFloat16) num.BFloat16 {
+	v0 := uint32(condition)
+	v1 := v0 & 0x1
+	v2 := v1 == 0x0
+	v3 := uint32(x.Bits())
+	v4 := uint32(y.Bits())
+	v5 := choose[uint32](v2, v4, v3)
+	return num.BFloat16FromBits(uint16(v5))
+}
+
+func SelectI16Slice(dst *int16, condition *num.Class, x, y *int16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectI16(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectI16(condition num.Class, x int16, y int16) int16 {
+	v0 := uint32(condition)
+	v1 := v0 & 0x1
+	v2 := v1 == 0x0
+	v3 := uint32(x)
+	v4 := uint32(y)
+	v5 := choose[uint32](v2, v4, v3)
+	return int16(v5)
+}
+
+func SelectU16Slice(dst *uint16, condition *num.Class, x, y *uint16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectU16(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectU16(condition num.Class, x uint16, y uint16) uint16 {
+	v0 := uint32(condition)
+	v1 := v0 & 0x1
+	v2 := v1 == 0x0
+	v3 := uint32(x)
+	v4 := uint32(y)
+	v5 := choose[uint32](v2, v4, v3)
+	return uint16(v5)
+}
+
+func SelectI32Slice(dst *int32, condition *num.Class, x, y *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectI32(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectI32(condition num.Class, x int32, y int32) int32 {
+	v0 := uint32(condition)
+	v1 := v0 & 0x1
+	v2 := v1 == 0x0
+	v3 := uint32(x)
+	v4 := uint32(y)
+	v5 := choose[uint32](v2, v4, v3)
+	return int32(v5)
+}
+
+func SelectI64Slice(dst *int64, condition *num.Class, x, y *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectI64(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectI64(condition num.Class, x int64, y int64) int64 {
+	v0 := uint32(condition)
+	v1 := v0 & 0x1
+	v2 := v1 == 0x0
+	v3 := !v2
+	v4 := uint64(x)
+	v5 := uint64(y)
+	v6 := v3
+	v7 := choose[uint64](v6, v4, v5)
+	return int64(v7)
+}
+
+func SelectI8Slice(dst *int8, condition *num.Class, x, y *int8, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectI8(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectI8(condition num.Class, x int8, y int8) int8 {
+	v0 := uint32(condition)
+	v1 := v0 & 0x1
+	v2 := v1 == 0x0
+	v3 := uint32(x)
+	v4 := uint32(y)
+	v5 := choose[uint32](v2, v4, v3)
+	return int8(v5)
+}
+
+func SelectU8Slice(dst *uint8, condition *num.Class, x, y *uint8, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectU8(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectU8(condition num.Class, x uint8, y uint8) uint8 {
+	v0 := uint32(condition)
+	v1 := v0 & 0x1
+	v2 := v1 == 0x0
+	v3 := uint32(x)
+	v4 := uint32(y)
+	v5 := choose[uint32](v2, v4, v3)
+	return uint8(v5)
+}
+
+func SelectE4M3Slice(dst *num.Float8E4M3, condition *num.Class, x, y *num.Float8E4M3, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectE4M3(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectE4M3(condition num.Class, x num.Float8E4M3, y num.Float8E4M3) num.Float8E4M3 {
+	v0 := uint32(condition)
+	v1 := v0 & 0x1
+	v2 := v1 == 0x0
+	v3 := uint32(x.Bits())
+	v4 := uint32(y.Bits())
+	v5 := choose[uint32](v2, v4, v3)
+	return num.Float8E4M3FromBits(uint8(v5))
+}
+
+func SelectE5M2Slice(dst *num.Float8E5M2, condition *num.Class, x, y *num.Float8E5M2, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectE5M2(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectE5M2(condition num.Class, x num.Float8E5M2, y num.Float8E5M2) num.Float8E5M2 {
+	v0 := uint32(condition)
+	v1 := v0 & 0x1
+	v2 := v1 == 0x0
+	v3 := uint32(x.Bits())
+	v4 := uint32(y.Bits())
+	v5 := choose[uint32](v2, v4, v3)
+	return num.Float8E5M2FromBits(uint8(v5))
+}
+
+func SelectBoolSlice(dst *bool, condition, x, y *num.Class, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectBool(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
+	}
+}
+
+func SelectBool(condition num.Class, x num.Class, y num.Class) bool {
+	v0 := uint32(condition)
+	v1 := uint32(x)
+	v2 := v0 & v1
+	v3 := v0 ^ 0x1
+	v4 := uint32(y)
+	v5 := v3 & v4
+	v6 := v2 | v5
+	return v6 != 0
+}

@@ -22,6 +22,10 @@ func Abs(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AbsF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AbsBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AbsBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	case "IntAbsI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntAbsI32((*int32)(at[0]), (*int32)(at[1]), n) }}
+	case "IntAbsI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntAbsI64((*int64)(at[0]), (*int64)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -105,6 +109,22 @@ func Add(instance string) Kernel {
 	case "AddScalarBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
+		}}
+	case "IntAddI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntAddI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntAddI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntAddI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntAddU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntAddI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntAddU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntAddI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -207,6 +227,22 @@ func AddScalar(instance string) Kernel {
 // And is the [Set] of that function.
 func And(instance string) Kernel {
 	switch instance {
+	case "AndI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AndI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "AndI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AndI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "AndU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AndI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "AndU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AndI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
 	case "AndBool":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AndBool((*bool)(at[0]), (*num.Class)(at[1]), (*num.Class)(at[2]), n)
@@ -415,6 +451,22 @@ func Clamp(instance string) Kernel {
 	case "MinBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MinBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "IntClampI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntClampI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), (*int32)(at[3]), n)
+		}}
+	case "IntClampI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntClampI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), (*int64)(at[3]), n)
+		}}
+	case "IntClampU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntClampU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), (*uint32)(at[3]), n)
+		}}
+	case "IntClampU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntClampU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), (*uint64)(at[3]), n)
 		}}
 	}
 	return Kernel{}
@@ -2646,6 +2698,22 @@ func Div(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.DivScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
 		}}
+	case "IntDivI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntDivI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntDivI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntDivI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntDivU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntDivU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "IntDivU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntDivU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -2781,6 +2849,34 @@ func Equal(instance string) Kernel {
 	case "EqualF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.EqualF64((*bool)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "EqualF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.EqualF16((*bool)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "EqualBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.EqualBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "EqualI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.EqualI32((*bool)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "EqualI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.EqualI64((*bool)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "EqualU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.EqualI32((*bool)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "EqualU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.EqualI64((*bool)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "EqualBool":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.EqualBool((*bool)(at[0]), (*num.Class)(at[1]), (*num.Class)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -3529,6 +3625,194 @@ func IntAbs(instance string) Kernel {
 	return Kernel{}
 }
 
+// IntAdd is the [Set] of that function.
+func IntAdd(instance string) Kernel {
+	switch instance {
+	case "IntAddI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntAddI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntAddI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntAddI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntAddU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntAddI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntAddU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntAddI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// IntClamp is the [Set] of that function.
+func IntClamp(instance string) Kernel {
+	switch instance {
+	case "IntClampI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntClampI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), (*int32)(at[3]), n)
+		}}
+	case "IntClampI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntClampI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), (*int64)(at[3]), n)
+		}}
+	case "IntClampU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntClampU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), (*uint32)(at[3]), n)
+		}}
+	case "IntClampU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntClampU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), (*uint64)(at[3]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// IntConvert is the [Set] of that function.
+func IntConvert(instance string) Kernel {
+	switch instance {
+	case "IntConvertI8U8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8U8((*int8)(at[0]), (*uint8)(at[1]), n) }}
+	case "IntConvertI8I16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8I16((*int8)(at[0]), (*int16)(at[1]), n) }}
+	case "IntConvertI8U16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8U16((*int8)(at[0]), (*uint16)(at[1]), n) }}
+	case "IntConvertI8I32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8I32((*int8)(at[0]), (*int32)(at[1]), n) }}
+	case "IntConvertI8U32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8I32((*int8)(at[0]), (*int32)(at[1]), n) }}
+	case "IntConvertI8I64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8I64((*int8)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertI8U64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8I64((*int8)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertU8I8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertU8I8((*uint8)(at[0]), (*int8)(at[1]), n) }}
+	case "IntConvertU8I16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8I16((*int8)(at[0]), (*int16)(at[1]), n) }}
+	case "IntConvertU8U16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8U16((*int8)(at[0]), (*uint16)(at[1]), n) }}
+	case "IntConvertU8I32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8I32((*int8)(at[0]), (*int32)(at[1]), n) }}
+	case "IntConvertU8U32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8I32((*int8)(at[0]), (*int32)(at[1]), n) }}
+	case "IntConvertU8I64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8I64((*int8)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertU8U64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI8I64((*int8)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertI16I8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16I8((*int16)(at[0]), (*int8)(at[1]), n) }}
+	case "IntConvertI16U8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16U8((*int16)(at[0]), (*uint8)(at[1]), n) }}
+	case "IntConvertI16U16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16U16((*int16)(at[0]), (*uint16)(at[1]), n) }}
+	case "IntConvertI16I32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16I32((*int16)(at[0]), (*int32)(at[1]), n) }}
+	case "IntConvertI16U32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16I32((*int16)(at[0]), (*int32)(at[1]), n) }}
+	case "IntConvertI16I64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16I64((*int16)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertI16U64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16I64((*int16)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertU16I8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16I8((*int16)(at[0]), (*int8)(at[1]), n) }}
+	case "IntConvertU16U8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16U8((*int16)(at[0]), (*uint8)(at[1]), n) }}
+	case "IntConvertU16I16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertU16I16((*uint16)(at[0]), (*int16)(at[1]), n) }}
+	case "IntConvertU16I32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16I32((*int16)(at[0]), (*int32)(at[1]), n) }}
+	case "IntConvertU16U32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16I32((*int16)(at[0]), (*int32)(at[1]), n) }}
+	case "IntConvertU16I64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16I64((*int16)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertU16U64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI16I64((*int16)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertI32I8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32I8((*int32)(at[0]), (*int8)(at[1]), n) }}
+	case "IntConvertI32U8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32U8((*int32)(at[0]), (*uint8)(at[1]), n) }}
+	case "IntConvertI32I16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32I16((*int32)(at[0]), (*int16)(at[1]), n) }}
+	case "IntConvertI32U16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32U16((*int32)(at[0]), (*uint16)(at[1]), n) }}
+	case "IntConvertI32U32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32U32((*int32)(at[0]), (*uint32)(at[1]), n) }}
+	case "IntConvertI32I64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32I64((*int32)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertI32U64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32I64((*int32)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertU32I8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32I8((*int32)(at[0]), (*int8)(at[1]), n) }}
+	case "IntConvertU32U8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32U8((*int32)(at[0]), (*uint8)(at[1]), n) }}
+	case "IntConvertU32I16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32I16((*int32)(at[0]), (*int16)(at[1]), n) }}
+	case "IntConvertU32U16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32U16((*int32)(at[0]), (*uint16)(at[1]), n) }}
+	case "IntConvertU32I32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32U32((*int32)(at[0]), (*uint32)(at[1]), n) }}
+	case "IntConvertU32I64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32I64((*int32)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertU32U64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI32I64((*int32)(at[0]), (*int64)(at[1]), n) }}
+	case "IntConvertI64I8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64I8((*int64)(at[0]), (*int8)(at[1]), n) }}
+	case "IntConvertI64U8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64U8((*int64)(at[0]), (*uint8)(at[1]), n) }}
+	case "IntConvertI64I16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64I16((*int64)(at[0]), (*int16)(at[1]), n) }}
+	case "IntConvertI64U16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64U16((*int64)(at[0]), (*uint16)(at[1]), n) }}
+	case "IntConvertI64I32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64I32((*int64)(at[0]), (*int32)(at[1]), n) }}
+	case "IntConvertI64U32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64U32((*int64)(at[0]), (*uint32)(at[1]), n) }}
+	case "IntConvertI64U64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64U64((*int64)(at[0]), (*uint64)(at[1]), n) }}
+	case "IntConvertU64I8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64I8((*int64)(at[0]), (*int8)(at[1]), n) }}
+	case "IntConvertU64U8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64U8((*int64)(at[0]), (*uint8)(at[1]), n) }}
+	case "IntConvertU64I16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64I16((*int64)(at[0]), (*int16)(at[1]), n) }}
+	case "IntConvertU64U16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64U16((*int64)(at[0]), (*uint16)(at[1]), n) }}
+	case "IntConvertU64I32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64I32((*int64)(at[0]), (*int32)(at[1]), n) }}
+	case "IntConvertU64U32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64U32((*int64)(at[0]), (*uint32)(at[1]), n) }}
+	case "IntConvertU64I64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntConvertI64U64((*int64)(at[0]), (*uint64)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// IntDiv is the [Set] of that function.
+func IntDiv(instance string) Kernel {
+	switch instance {
+	case "IntDivI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntDivI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntDivI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntDivI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntDivU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntDivU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "IntDivU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntDivU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // IntMax is the [Set] of that function.
 func IntMax(instance string) Kernel {
 	switch instance {
@@ -3570,6 +3854,90 @@ func IntMin(instance string) Kernel {
 	case "IntMinU64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMinU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// IntMod is the [Set] of that function.
+func IntMod(instance string) Kernel {
+	switch instance {
+	case "IntModI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntModI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntModI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntModI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntModU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntModU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "IntModU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntModU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// IntMul is the [Set] of that function.
+func IntMul(instance string) Kernel {
+	switch instance {
+	case "IntMulI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMulI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntMulI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMulI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntMulU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMulI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntMulU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMulI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// IntNeg is the [Set] of that function.
+func IntNeg(instance string) Kernel {
+	switch instance {
+	case "IntNegI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntNegI32((*int32)(at[0]), (*int32)(at[1]), n) }}
+	case "IntNegI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntNegI64((*int64)(at[0]), (*int64)(at[1]), n) }}
+	case "IntNegU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntNegI32((*int32)(at[0]), (*int32)(at[1]), n) }}
+	case "IntNegU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntNegI64((*int64)(at[0]), (*int64)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// IntSub is the [Set] of that function.
+func IntSub(instance string) Kernel {
+	switch instance {
+	case "IntSubI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntSubI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntSubI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntSubI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntSubU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntSubI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntSubU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntSubI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -3715,6 +4083,30 @@ func Less(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LessF64((*bool)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
 		}}
+	case "LessF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessF16((*bool)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "LessBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "LessI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessI32((*bool)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "LessI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessI64((*bool)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "LessU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessU32((*bool)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "LessU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessU64((*bool)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -3729,6 +4121,30 @@ func LessEq(instance string) Kernel {
 	case "LessEqF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.LessEqF64((*bool)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "LessEqF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessEqF16((*bool)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "LessEqBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessEqBF16((*bool)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "LessEqI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessEqI32((*bool)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "LessEqI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessEqI64((*bool)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "LessEqU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessEqU32((*bool)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "LessEqU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LessEqU64((*bool)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -3875,6 +4291,22 @@ func Max(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MaxBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
 		}}
+	case "IntMaxI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMaxI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntMaxI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMaxI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntMaxU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMaxU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "IntMaxU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMaxU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -3932,6 +4364,22 @@ func Min(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MinBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
 		}}
+	case "IntMinI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMinI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntMinI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMinI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntMinU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMinU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "IntMinU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMinU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -3988,6 +4436,22 @@ func Mod(instance string) Kernel {
 	case "ModBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.ModBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "IntModI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntModI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntModI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntModI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntModU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntModU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "IntModU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntModU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -4050,6 +4514,22 @@ func Mul(instance string) Kernel {
 	case "MulScalarBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
+		}}
+	case "IntMulI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMulI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntMulI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMulI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntMulU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMulI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntMulU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntMulI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -4244,6 +4724,14 @@ func Neg(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NegF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "NegBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NegBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	case "IntNegI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntNegI32((*int32)(at[0]), (*int32)(at[1]), n) }}
+	case "IntNegI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntNegI64((*int64)(at[0]), (*int64)(at[1]), n) }}
+	case "IntNegU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntNegI32((*int32)(at[0]), (*int32)(at[1]), n) }}
+	case "IntNegU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntNegI64((*int64)(at[0]), (*int64)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -4423,6 +4911,14 @@ func NormCDFInv(instance string) Kernel {
 // Not is the [Set] of that function.
 func Not(instance string) Kernel {
 	switch instance {
+	case "NotI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NotI32((*int32)(at[0]), (*int32)(at[1]), n) }}
+	case "NotI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NotI64((*int64)(at[0]), (*int64)(at[1]), n) }}
+	case "NotU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NotI32((*int32)(at[0]), (*int32)(at[1]), n) }}
+	case "NotU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NotI64((*int64)(at[0]), (*int64)(at[1]), n) }}
 	case "NotBool":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.NotBool((*bool)(at[0]), (*num.Class)(at[1]), n) }}
 	}
@@ -4432,6 +4928,14 @@ func Not(instance string) Kernel {
 // Or is the [Set] of that function.
 func Or(instance string) Kernel {
 	switch instance {
+	case "OrI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.OrI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n) }}
+	case "OrI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.OrI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n) }}
+	case "OrU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.OrI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n) }}
+	case "OrU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.OrI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n) }}
 	case "OrBool":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.OrBool((*bool)(at[0]), (*num.Class)(at[1]), (*num.Class)(at[2]), n)
@@ -4932,6 +5436,104 @@ func Select(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SelectF64((*float64)(at[0]), (*num.Class)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
 		}}
+	case "SelectF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectF16((*num.Float16)(at[0]), (*num.Class)(at[1]), (*num.Float16)(at[2]), (*num.Float16)(at[3]), n)
+		}}
+	case "SelectBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectBF16((*num.BFloat16)(at[0]), (*num.Class)(at[1]), (*num.BFloat16)(at[2]), (*num.BFloat16)(at[3]), n)
+		}}
+	case "SelectI16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectI16((*int16)(at[0]), (*num.Class)(at[1]), (*int16)(at[2]), (*int16)(at[3]), n)
+		}}
+	case "SelectU16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectU16((*uint16)(at[0]), (*num.Class)(at[1]), (*uint16)(at[2]), (*uint16)(at[3]), n)
+		}}
+	case "SelectI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectI32((*int32)(at[0]), (*num.Class)(at[1]), (*int32)(at[2]), (*int32)(at[3]), n)
+		}}
+	case "SelectU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectI32((*int32)(at[0]), (*num.Class)(at[1]), (*int32)(at[2]), (*int32)(at[3]), n)
+		}}
+	case "SelectI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectI64((*int64)(at[0]), (*num.Class)(at[1]), (*int64)(at[2]), (*int64)(at[3]), n)
+		}}
+	case "SelectU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectI64((*int64)(at[0]), (*num.Class)(at[1]), (*int64)(at[2]), (*int64)(at[3]), n)
+		}}
+	case "SelectI8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectI8((*int8)(at[0]), (*num.Class)(at[1]), (*int8)(at[2]), (*int8)(at[3]), n)
+		}}
+	case "SelectU8":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectU8((*uint8)(at[0]), (*num.Class)(at[1]), (*uint8)(at[2]), (*uint8)(at[3]), n)
+		}}
+	case "SelectE4M3":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectE4M3((*num.Float8E4M3)(at[0]), (*num.Class)(at[1]), (*num.Float8E4M3)(at[2]), (*num.Float8E4M3)(at[3]), n)
+		}}
+	case "SelectE5M2":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectE5M2((*num.Float8E5M2)(at[0]), (*num.Class)(at[1]), (*num.Float8E5M2)(at[2]), (*num.Float8E5M2)(at[3]), n)
+		}}
+	case "SelectBool":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SelectBool((*bool)(at[0]), (*num.Class)(at[1]), (*num.Class)(at[2]), (*num.Class)(at[3]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// Shl is the [Set] of that function.
+func Shl(instance string) Kernel {
+	switch instance {
+	case "ShlI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ShlI32((*int32)(at[0]), (*int32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "ShlI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ShlI64((*int64)(at[0]), (*int64)(at[1]), (*uint64)(at[2]), n)
+		}}
+	case "ShlU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ShlI32((*int32)(at[0]), (*int32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "ShlU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ShlI64((*int64)(at[0]), (*int64)(at[1]), (*uint64)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// Shr is the [Set] of that function.
+func Shr(instance string) Kernel {
+	switch instance {
+	case "ShrI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ShrI32((*int32)(at[0]), (*int32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "ShrI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ShrI64((*int64)(at[0]), (*int64)(at[1]), (*uint64)(at[2]), n)
+		}}
+	case "ShrU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ShrU32((*uint32)(at[0]), (*uint32)(at[1]), (*uint32)(at[2]), n)
+		}}
+	case "ShrU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ShrU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -5225,6 +5827,22 @@ func Sub(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.AddScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
 		}}
+	case "IntSubI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntSubI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntSubI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntSubI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "IntSubU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntSubI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "IntSubU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.IntSubI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -5409,6 +6027,33 @@ func Widen(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "WidenBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Xor is the [Set] of that function.
+func Xor(instance string) Kernel {
+	switch instance {
+	case "XorI32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.XorI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "XorI64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.XorI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "XorU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.XorI32((*int32)(at[0]), (*int32)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "XorU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.XorI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "XorBool":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.XorBool((*bool)(at[0]), (*num.Class)(at[1]), (*num.Class)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }

@@ -62,6 +62,7 @@ func New(seed uint64) *Formula {
 		w.input(ir.Float32, formula.PerElement)
 		w.input(ir.Float64, formula.PerElement)
 		w.input(oneOf(w, ir.BFloat16, ir.Float16), formula.PerElement)
+		w.input(oneOf(w, ir.Int32, ir.Uint32, ir.Int64, ir.Uint64), formula.PerElement)
 		w.input(ir.Float32, formula.Uniform)
 		w.input(ir.Float16, formula.Uniform)
 		w.shapes = []formula.Shape{formula.Uniform, formula.PerElement}

@@ -20,13 +20,17 @@ func results(values ...v) []v { return values }
 
 // logical has the functions that vecmath lacks.
 var logical = map[string]function{
-	"Less":   func(a []v, _ num.Rounding) []v { return results(expr.Less(a[0], a[1])) },
-	"LessEq": func(a []v, _ num.Rounding) []v { return results(expr.LessEq(a[0], a[1])) },
-	"Equal":  func(a []v, _ num.Rounding) []v { return results(expr.Equal(a[0], a[1])) },
-	"And":    func(a []v, _ num.Rounding) []v { return results(expr.And(a[0], a[1])) },
-	"Or":     func(a []v, _ num.Rounding) []v { return results(expr.Or(a[0], a[1])) },
-	"Not":    func(a []v, _ num.Rounding) []v { return results(expr.Not(a[0])) },
-	"Select": func(a []v, _ num.Rounding) []v { return results(expr.Select(a[0], a[1], a[2])) },
+	"Less": binary(expr.Less), "LessEq": binary(expr.LessEq), "Equal": binary(expr.Equal),
+	"And": binary(expr.And), "Or": binary(expr.Or), "Xor": binary(expr.Xor), "Shl": binary(expr.Shl), "Shr": binary(expr.Shr),
+	"IntAdd": binary(expr.Add), "IntSub": binary(expr.Sub), "IntMul": binary(expr.Mul), "IntDiv": binary(expr.Div), "IntMod": binary(expr.Mod),
+	"IntClamp": func(a []v, _ num.Rounding) []v { return results(expr.Clamp(a[0], a[1], a[2])) },
+	"IntNeg":   func(a []v, _ num.Rounding) []v { return results(expr.Neg(a[0])) },
+	"Not":      func(a []v, _ num.Rounding) []v { return results(expr.Not(a[0])) },
+	"Select":   func(a []v, _ num.Rounding) []v { return results(expr.Select(a[0], a[1], a[2])) },
+}
+
+func binary(f func(x, y v) v) function {
+	return func(a []v, _ num.Rounding) []v { return results(f(a[0], a[1])) }
 }
 
 // functionOf returns nil for a kernel that a formula cannot name.
@@ -34,6 +38,8 @@ func functionOf(k suite.Kernel) function {
 	switch name := k.Function.Name; {
 	case k.Function == defs.ConvertFunction:
 		return types[k.T].convert
+	case k.Function == defs.IntConvertFunction:
+		return types[k.T].to
 	case name == "NaN":
 		return types[k.T].nan
 	case k.Function.Family == defs.InternalFamily:
@@ -68,9 +74,9 @@ func operandsOf(k suite.Kernel) (elems []ir.Elem) {
 
 // A generics is the functions of package expr that take a type, for one type. Those that refuse it are nil.
 type generics struct {
-	declare      map[formula.Shape]func(f *expr.Formula, name string) v
-	constant     func(f *expr.Formula, bits uint64) v
-	convert, nan function
+	declare          map[formula.Shape]func(f *expr.Formula, name string) v
+	constant         func(f *expr.Formula, bits uint64) v
+	convert, to, nan function
 }
 
 var types = map[ir.Elem]generics{
@@ -94,6 +100,7 @@ func ofNumber[T num.Number]() generics {
 		one.Set(0, bits)
 		return expr.Constant[T](f, suite.View[T](one)[0])
 	}
+	g.to = func(a []v, _ num.Rounding) []v { return results(expr.To[T](a[0])) }
 	g.convert = func(a []v, mode num.Rounding) []v { return results(expr.Convert[T](a[0], mode)) }
 	return g
 }
