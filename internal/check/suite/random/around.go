@@ -141,7 +141,7 @@ func (w *writer) operand(s Setting, place int, e ir.Elem, cases []suite.Case) *v
 	switch {
 	case from != e:
 		return w.call("Convert", ir.Variant{T: e, I: from}, x)[0]
-	case s.Between && isReal(x):
+	case s.Between && isReal(x) && e.Size() > 1:
 		// This changes no number, but a NaN keeps its sign and its payload unless the step makes it canonical.
 		return w.call("Mul", x.variant(), x, w.constant(e, suite.Encode(e, 1)))[0]
 	}
