@@ -7,7 +7,8 @@
 //
 //	go run ./internal/check/accuracy measure [-run pattern] [-samples n] [-sweep=false] [-write]
 //
-// finds each function's largest error, and fails if one is over its bound, or a float32 one is not monotonic as declared.
+// finds each function's largest error, and how often it is correctly rounded. It fails
+// if an error is over its bound, or a float32 function is not monotonic as declared.
 //
 //	go run ./internal/check/accuracy monotonic [-run pattern] [-types float32] [-samples n]
 //

@@ -6,6 +6,7 @@ import (
 )
 
 // measuredFile has a line for each kernel: its name, its largest error, the number of inputs tried, and the worst.
+// Where the bound allows other results, the share of typical inputs that is correctly rounded follows.
 const measuredFile = "internal/check/accuracy/measured.tsv"
 
 // A table is rows of fields, by the first of them.

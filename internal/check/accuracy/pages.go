@@ -56,13 +56,23 @@ func worst(f *defs.Function, measured table, types ...ir.Elem) (ulp, input strin
 	return strings.TrimSuffix(cmp.Or(ulp, "-"), ".000"), input
 }
 
+// roundedShare returns the share of typical inputs on which a function of the given types is correctly rounded.
+func roundedShare(f *defs.Function, measured table, types ...ir.Elem) string {
+	for _, in := range f.Instances() {
+		if row := measured[in.Name]; slices.Contains(types, in.T) && len(row) > 3 {
+			return row[3]
+		}
+	}
+	return ""
+}
+
 var (
 	singles = []ir.Elem{ir.Float32, ir.Complex64, ir.Int32, ir.Uint32}
 	doubles = []ir.Elem{ir.Float64, ir.Complex128, ir.Int64, ir.Uint64}
 )
 
 func errorTable(functions []*defs.Function, measured table) string {
-	text := "| function | bound | 32-bit | at | 64-bit | at | 16-bit |\n| --- | ---: | ---: | --- | ---: | --- | ---: |\n"
+	text := "| function | bound | 32-bit | share | at | 64-bit | share | at | 16-bit |\n| --- | ---: | ---: | ---: | --- | ---: | ---: | --- | ---: |\n"
 	var exact []string
 	for _, f := range functions {
 		single, singleInput := worst(f, measured, singles...)
@@ -76,7 +86,8 @@ func errorTable(functions []*defs.Function, measured table) string {
 			if f.MaxULP <= 0.5 {
 				singleInput, doubleInput = "", ""
 			}
-			text += fmt.Sprintf("| %s | %v | %s | %s | %s | %s | %s |\n", f.Name, f.MaxULP, single, singleInput, double, doubleInput, half)
+			text += fmt.Sprintf("| %s | %v | %s | %s | %s | %s | %s | %s | %s |\n", f.Name, f.MaxULP,
+				single, roundedShare(f, measured, singles...), singleInput, double, roundedShare(f, measured, doubles...), doubleInput, half)
 		}
 	}
 	return text + "\nExact on every input tried, in every type and mode: " + strings.Join(exact, ", ") + ".\n"
