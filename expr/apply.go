@@ -78,8 +78,8 @@ func (f *Formula) call(function *defs.Function, kernels kernel.Set, v ir.Variant
 			refuse("%s: operand %d is %s, but must be %s", name, i+1, nodes[i].Elem, p.Elem)
 		}
 	}
-	if function.Reduction != nil && !slices.ContainsFunc(nodes, func(n *formula.Node) bool { return n.Shape == formula.PerElement }) {
-		refuse("%s: its operand does not vary along a row", name)
+	if function.Reduction != nil && !slices.ContainsFunc(nodes, func(n *formula.Node) bool { return n.Shape != formula.Uniform }) {
+		refuse("%s: its operand is the same throughout a run", name)
 	}
 
 	before := len(f.graph.Nodes)

@@ -31,7 +31,8 @@ type Value struct {
 	formula *Formula
 	node    *formula.Node
 	// A Go constant has no formula, and no type yet.
-	constant *formula.Number
+	constant   *formula.Number
+	onlyOutput bool // as a ColumnSum is
 }
 
 // An Operand is a [Value], or a constant, which takes the type that its place asks for.
@@ -70,12 +71,13 @@ func Constant[T num.Number, V Number](f *Formula, v V) Value {
 	return Value{formula: f, node: f.constant("Constant", formula.ElemOf[T](), formula.NumberOf(v))}
 }
 
-// Output declares a slice that receives v. It has one value for each element,
-// or for each row if v comes only from reductions, row inputs and scalars.
+// Output declares a slice that receives v. It has one value for each element; for each row if v does not vary
+// along a row; for each column if v is a [ColumnSum]; and just one if v comes from reductions over the rows.
 func (f *Formula) Output(name string, v Value) {
 	f.declare(name)
+	v.onlyOutput = false
 	n := f.nodeOf("output "+name, v)
-	if n.Shape == formula.Uniform {
+	if n.Shape == formula.Uniform && n.Level == 0 {
 		refuse("output %s depends on no slice", name)
 	}
 	f.graph.Output(name, n)
@@ -109,6 +111,8 @@ func (f *Formula) nodeOf(user string, v Value) *formula.Node {
 		refuse("%s: a Value was never set", user)
 	case v.formula != f:
 		refuse("%s: a Value belongs to another formula", user)
+	case v.onlyOutput:
+		refuse("%s: a ColumnSum can only be an output", user)
 	}
 	return v.node
 }

@@ -19,7 +19,7 @@ type Shape string
 
 // The shapes.
 const (
-	PerRun     Shape = "per run" // a parameter, which [Scalar] gives
+	PerRun     Shape = "per run" // a parameter, which [Scalar] gives, or an output slice of one element
 	PerRow     Shape = "per row"
 	PerColumn  Shape = "per column"
 	PerElement Shape = "per element"

@@ -36,8 +36,14 @@ func (o *offload) compute() error {
 			return err
 		}
 	}
-	if err := o.ctx.Err(); err != nil || o.Rows == 0 {
+	if err := o.ctx.Err(); err != nil {
 		return err
+	}
+	if o.Program.Phased || o.cpu.Spared() > cost.GPUPhaseNanoseconds {
+		return o.inPhases()
+	}
+	if o.Rows == 0 {
+		return nil
 	}
 	if o.Columns > 0 && cost.WorthTeamPerRow(o.Rows, o.Columns) {
 		if j := o.rowsJob(); j.layOut(1) <= o.device.lanes.bytes {

@@ -34,6 +34,8 @@ func (g *Graph) Constant(e ir.Elem, bits uint64) *Node {
 func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 	kind := Apply
 	switch f := in.Function; {
+	case f.Reduction != nil && !slices.ContainsFunc(args, func(a *Node) bool { return a.Shape == PerElement }):
+		kind = OverRows
 	case in.Composite():
 		results, _ := g.reduction(in, args)
 		return results
@@ -50,6 +52,11 @@ func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 		args = []*Node{args[1], args[0]}
 	}
 	return g.Results(g.add(Attrs{Kind: kind, Elem: in.Params[0].Elem.Underlying(), Instance: in}, args...))
+}
+
+// ColumnSum returns the sum of each column, by the given addition.
+func (g *Graph) ColumnSum(add *defs.Instance, x *Node) *Node {
+	return g.add(Attrs{Kind: ColumnSum, Elem: x.Elem, Instance: add}, x)
 }
 
 // evaluate returns the results of a function of constants, which the interpreter gives with the bits of any back end.

@@ -16,9 +16,9 @@ type share struct {
 // given, and after them the temporaries.
 //
 // A value that a share uses but does not compute comes through a temporary, from the last share
-// that did; no later share may compute it again. The temporary's shape is temporaryShape of that of
+// that did; no later share may compute it again. The temporary's shape is temporaryShape of
 // the value. Once it has been read for the last time, it serves another value.
-func (g *Graph) divide(ports []Port, shares []share, temporaryShape func(Shape) Shape) []*Graph {
+func (g *Graph) divide(ports []Port, shares []share, temporaryShape func(*Node) Shape) []*Graph {
 	d := &divider{
 		ports: slices.Clip(ports), temporaryShape: temporaryShape,
 		values: make([]dividedValue, len(g.Nodes)), free: map[Port][]int{},
@@ -36,7 +36,7 @@ func (g *Graph) divide(ports []Port, shares []share, temporaryShape func(Shape) 
 
 type divider struct {
 	ports          []Port
-	temporaryShape func(Shape) Shape
+	temporaryShape func(*Node) Shape
 	values         []dividedValue // by node of the undivided graph
 	free           map[Port][]int // temporaries that hold nothing, by type and shape
 }
@@ -124,7 +124,7 @@ func (d *divider) build(index int, s share, kept []*Node) *Graph {
 }
 
 func (d *divider) takeTemporary(n *Node) (port int) {
-	wanted := Port{Elem: n.Elem, Shape: d.temporaryShape(n.Shape)}
+	wanted := Port{Elem: n.Elem, Shape: d.temporaryShape(n)}
 	if free := d.free[wanted]; len(free) > 0 {
 		d.free[wanted] = free[:len(free)-1]
 		return free[len(free)-1]
@@ -143,7 +143,7 @@ func (g *Graph) putReductionsFirst() {
 	slices.SortStableFunc(g.Outputs, func(a, b Output) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-func sameShape(s Shape) Shape { return s }
+func sameShape(n *Node) Shape { return n.Shape }
 
 // unlessIdle returns g, or nil if it writes nothing.
 func unlessIdle(g *Graph) *Graph {

@@ -15,8 +15,8 @@ import (
 // A Shape says how often a value changes. Of two operands, the greater shape is that of the result.
 type Shape uint8
 
-// The shapes. A Uniform value is the same throughout a run. Only a port can be PerColumn:
-// reading it gives a value for each element.
+// The shapes. A Uniform value is the same throughout a run. Reading a port that is PerColumn
+// gives a value for each element, so only a ColumnSum and what is made of it have that shape.
 const (
 	Uniform Shape = iota
 	PerRow
@@ -47,6 +47,10 @@ const (
 	Apply                // the first result of the Instance
 	Further              // a further result of its operand, which it follows in the graph
 	Reduce               // the fold Instance of each row
+
+	// These need all the rows, so they end a phase. No plan or kernel meets them: see phases.go.
+	OverRows  // the reduction Instance of operands that have a value for each row
+	ColumnSum // by the addition Instance
 )
 
 // Attrs is all that describes a node, but for its operands.
@@ -67,6 +71,7 @@ type Node struct {
 	ID    int // position in the graph
 	Shape Shape
 	Tier  int // the most reductions on a path to it, each of which must end before the next can start
+	Level int // likewise, the most steps that need all the rows
 }
 
 // An Output is a node with the port that receives it.
@@ -112,7 +117,7 @@ func (g *Graph) add(attrs Attrs, args ...*Node) *Node {
 func (g *Graph) addNew(attrs Attrs, args ...*Node) *Node {
 	n := &Node{Attrs: attrs, Args: args, ID: len(g.Nodes)}
 	for _, a := range args {
-		n.Shape, n.Tier = max(n.Shape, a.Shape), max(n.Tier, a.Tier)
+		n.Shape, n.Tier, n.Level = max(n.Shape, a.Shape), max(n.Tier, a.Tier), max(n.Level, a.Level)
 	}
 	g.Nodes = append(g.Nodes, n)
 	switch n.Kind {
@@ -122,6 +127,10 @@ func (g *Graph) addNew(attrs Attrs, args ...*Node) *Node {
 		}
 	case Reduce:
 		n.Shape, n.Tier = PerRow, n.Tier+1
+	case OverRows:
+		n.Shape, n.Level = Uniform, n.Level+1
+	case ColumnSum:
+		n.Shape, n.Level = PerColumn, n.Level+1
 	case Apply:
 		for i, p := range n.Instance.Outputs()[1:] {
 			g.addNew(Attrs{Kind: Further, Elem: p.Elem, Bits: uint64(i)}, n)

@@ -20,6 +20,16 @@ type Array struct {
 	statedStride int // as it was given, or zero
 }
 
+// From returns the array without its first so many elements.
+func (a Array) From(first int) Array {
+	if a.Len -= first; a.Base != nil {
+		a.Base = unsafe.Add(a.Base, first*a.Size)
+	} else {
+		a.Offset += uintptr(first * a.Size)
+	}
+	return a
+}
+
 // A Memory is what graphs read and write.
 type Memory struct {
 	Arrays        []Array // by port

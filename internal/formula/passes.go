@@ -37,8 +37,8 @@ func (g *Graph) passes() ([]Pass, []Port) {
 			ports[i].Shape = Uniform
 		}
 	}
-	graphs := g.divide(ports, shares, func(s Shape) Shape {
-		if s == PerElement {
+	graphs := g.divide(ports, shares, func(n *Node) Shape {
+		if n.Shape == PerElement {
 			return PerColumn
 		}
 		return Uniform

@@ -31,6 +31,12 @@ func (g *Graph) describe(n *Node) string {
 		operands[i] = fmt.Sprint("n", a.ID)
 	}
 	line := n.Instance.Name + "(" + strings.Join(operands, ", ") + ")"
+	switch n.Kind {
+	case OverRows:
+		line += ", over the rows"
+	case ColumnSum:
+		line += ", down the columns"
+	}
 	if n.AnyNaN {
 		line += ", any NaN"
 	}

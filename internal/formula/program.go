@@ -14,6 +14,8 @@ type Program struct {
 	Uniforms *Graph
 	// Body computes the rest, on whole rows.
 	Body *Graph
+	// Phased says that the Body needs all the rows for some step, so that only [Program.Phases] computes it.
+	Phased bool
 	// Passes computes the same on one long row.
 	Passes []Pass
 	// Flat says that rows make no difference. Then its only pass is the Body, and a run is one row unless it has strides.
@@ -32,7 +34,7 @@ type Program struct {
 func NewProgram(g *Graph) *Program {
 	uniforms, body := share{}, share{outputs: g.Outputs}
 	for _, step := range g.liveSteps() {
-		if step.Shape == Uniform {
+		if step.Shape == Uniform && step.Level == 0 {
 			uniforms.steps = append(uniforms.steps, step)
 		} else {
 			body.steps = append(body.steps, step)
@@ -41,12 +43,13 @@ func NewProgram(g *Graph) *Program {
 	graphs := g.divide(g.Ports, []share{uniforms, body}, sameShape)
 	p := &Program{Ports: g.Ports, Uniforms: unlessIdle(graphs[0]), Body: graphs[1], index: newPortIndex(g.Ports)}
 	p.hasColumns = len(p.index.rowLengths) > 0 || slices.ContainsFunc(p.Body.Nodes, func(n *Node) bool { return n.Shape == PerElement })
-	p.Flat = !slices.ContainsFunc(p.Body.Nodes, func(n *Node) bool {
+	p.Phased = slices.ContainsFunc(p.Body.Nodes, func(n *Node) bool { return n.Level > 0 })
+	p.Flat = !p.Phased && !slices.ContainsFunc(p.Body.Nodes, func(n *Node) bool {
 		return n.Shape == PerRow || n.Kind == Read && p.Body.Ports[n.Port].Shape == PerColumn
 	})
 	if p.Flat {
 		p.Passes, p.passPorts = []Pass{{Elements: p.Body}}, p.Body.Ports
-	} else {
+	} else if !p.Phased {
 		p.Passes, p.passPorts = p.Body.passes()
 	}
 	return p

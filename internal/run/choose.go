@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"slices"
 
 	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
@@ -103,13 +104,18 @@ func (r *Run) warm(ctx context.Context, runs float64, eager bool) {
 
 // Compile makes the native code for a run that is going to be repeated.
 func (r *Run) Compile() {
-	if !r.settled {
+	if r.inPhases {
+		r.compilePhases()
+	} else if !r.settled {
 		r.warm(context.Background(), 1, true)
 	}
 }
 
 // Native reports whether the run would now compute its elements in native code.
 func (r *Run) Native() bool {
+	if r.inPhases {
+		return r.nativePhases()
+	}
 	if r.Program.Flat || r.body.holdsRows(r.Columns) {
 		return r.body != r.program.body.tiled
 	}
@@ -133,6 +139,9 @@ func (p *Program) Native() bool {
 			}
 		}
 		return false
+	}
+	if made := p.madePhases.Load(); made != nil && slices.ContainsFunc(made.list, func(one phase) bool { return one.program.Native() }) {
+		return true
 	}
 	for _, pass := range p.passes {
 		if has(pass.elements) {

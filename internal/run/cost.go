@@ -4,6 +4,8 @@ import (
 	"sync"
 
 	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
@@ -23,6 +25,19 @@ func (p *plan) addOverheads() {
 			p.rowCost += cost.FoldPerRow
 		}
 	}
+}
+
+// costOfSteps estimates the time of some steps for one element.
+func costOfSteps(steps []*formula.Node) (time float64) {
+	for _, n := range steps {
+		switch {
+		case n.Kind == formula.Reduce:
+			time += costOf(n.Instance) / ir.FoldLines
+		case n.Shape == formula.PerElement:
+			time += costOf(n.Instance)
+		}
+	}
+	return time
 }
 
 var costs sync.Map // from instances to nanoseconds

@@ -15,6 +15,7 @@ const (
 	shortRows unit = iota // several of which may make a tile
 	longRows              // each of which one worker computes in passes
 	columns               // of one row
+	branches              // of the sums of columns
 )
 
 // A task is a range of units, which workers take a chunk at a time.
@@ -79,7 +80,7 @@ func (r *Run) do(j *job, t task, workers int) {
 // worker returns worker i. Those before it must have been asked for.
 func (r *Run) worker(i int) *worker {
 	if i == len(r.workers) {
-		w := &worker{run: r}
+		w := &worker{run: r, index: i}
 		w.help = func() {
 			defer r.helpers.Done()
 			r.relay.Help(func() { w.work(r.shared) })

@@ -11,6 +11,7 @@ package run
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/run/kernel"
@@ -22,6 +23,9 @@ type Program struct {
 
 	uniforms, body *routine
 	passes         []pass
+	phases         func() *phases // which are made when a run first needs them
+	columnCost     func() float64 // the nanoseconds for each element of the steps that are the same in every row
+	madePhases     atomic.Pointer[phases]
 	idle           sync.Pool // of runs
 	// The bytes that all the arrays have for each element, and the most that one output has.
 	elementBytes struct{ all, output int64 }
@@ -33,7 +37,19 @@ type pass struct{ scalars, elements *routine }
 // Compile plans a graph. The library must have the kernels of its functions.
 func Compile(g *formula.Graph, library kernel.Library) *Program {
 	f := formula.NewProgram(g)
-	p := &Program{Formula: f, uniforms: newRoutine(f.Uniforms, library), body: newRoutine(f.Body, library)}
+	p := &Program{Formula: f, uniforms: newRoutine(f.Uniforms, library)}
+	if !f.Flat {
+		p.phases = sync.OnceValue(func() *phases {
+			compiled := compilePhases(f.Phases(), library)
+			p.madePhases.Store(compiled)
+			return compiled
+		})
+		p.columnCost = sync.OnceValue(func() float64 { return costOfSteps(f.ColumnSteps()) })
+	}
+	if f.Phased {
+		return p
+	}
+	p.body = newRoutine(f.Body, library)
 	for _, port := range f.Ports {
 		if size := int64(port.Elem.Size()); port.Shape == formula.PerElement && !port.Position {
 			p.elementBytes.all += size
@@ -52,6 +68,8 @@ func Compile(g *formula.Graph, library kernel.Library) *Program {
 	return p
 }
 
+func (p *Program) newRun() *Run { return &Run{Binding: formula.NewBinding(p.Formula), program: p} }
+
 // Bind checks the arguments of a run, and computes what is uniform. The program may be nil.
 func (p *Program) Bind(args []formula.Arg) (*Run, error) {
 	if p == nil {
@@ -59,7 +77,7 @@ func (p *Program) Bind(args []formula.Arg) (*Run, error) {
 	}
 	r, _ := p.idle.Get().(*Run)
 	if r == nil {
-		r = &Run{Binding: formula.NewBinding(p.Formula), program: p}
+		r = p.newRun()
 	}
 	if err := r.Binding.Bind(args); err != nil {
 		r.Release()

@@ -27,6 +27,9 @@ type Run struct {
 	// Until then, the estimated nanoseconds of one run in tiles, and of the runs that no account has yet.
 	tiledTime, uncounted float64
 
+	inPhases bool // whether Compute takes the phases, and not the body
+	phased   *phasedRun
+
 	// A short run is one tile, for which a frame stands ready.
 	short    bool
 	whole    frame
@@ -79,7 +82,9 @@ func (r *Run) prepare() {
 		r.uniforms.computeScalars(r.program.uniforms.tiled, &r.Memory)
 		r.UniformsKnown = true
 	}
-	if now := (layout{native.Target(), r.Rows, r.Columns, r.InPlace, r.Strided}); now != r.layout || r.body == nil || r.Strided && !r.ArraysKnown {
+	if r.Program.Phased {
+		r.inPhases, r.settled = true, true
+	} else if now := (layout{native.Target(), r.Rows, r.Columns, r.InPlace, r.Strided}); now != r.layout || r.body == nil || r.Strided && !r.ArraysKnown {
 		r.layout = now
 		r.arrange()
 	} else if r.short && !r.ArraysKnown {
@@ -91,9 +96,10 @@ func (r *Run) prepare() {
 // arrange chooses the plans for the layout, and readies the frame of a short run.
 func (r *Run) arrange() {
 	r.choose()
+	r.inPhases = r.Spared() > cost.PhaseNanoseconds
 	p, n := r.body, r.Elements()
 	oneTile := n <= int64(p.tile) || p.direct() && !r.Strided || r.Rows == 1 && p.fusedFor.columns > 0
-	r.short = n > 0 && oneTile && !cost.WorthSharing(p.time(r.Rows, r.Columns))
+	r.short = n > 0 && !r.inPhases && oneTile && !cost.WorthSharing(p.time(r.Rows, r.Columns))
 	if r.short {
 		r.whole.loadAll(p, &r.Memory)
 	}
@@ -101,7 +107,16 @@ func (r *Run) arrange() {
 
 // Estimate returns a rough time for the run on one fast core.
 func (r *Run) Estimate() time.Duration {
-	return time.Duration(r.body.time(r.Rows, r.Columns))
+	if !r.Program.Phased {
+		return time.Duration(r.body.time(r.Rows, r.Columns))
+	}
+	var total time.Duration
+	for _, phase := range r.program.phases().list {
+		if phase.Over == formula.PerElement {
+			total += time.Duration(phase.program.body.tiled.time(r.Rows, r.Columns))
+		}
+	}
+	return total
 }
 
 // Compute computes all the outputs. Like the methods below, it needs its arrays to be on the host.
@@ -111,6 +126,9 @@ func (r *Run) Compute(ctx context.Context) error {
 	}
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	if r.inPhases {
+		return r.ComputePhases(ctx, onCPU())
 	}
 	if !r.settled {
 		r.tally(ctx)

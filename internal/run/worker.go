@@ -11,6 +11,7 @@ import (
 // A worker is the memory of one of a run's goroutines.
 type worker struct {
 	run   *Run
+	index int
 	frame frame
 	help  func() // made once, so that starting a goroutine allocates nothing
 
@@ -22,9 +23,10 @@ type worker struct {
 
 // work takes chunks until there are none, or the run should stop.
 func (w *worker) work(j *job) {
-	if j.unit == longRows {
+	switch j.unit {
+	case longRows:
 		w.resetRowMemory()
-	} else {
+	case shortRows, columns:
 		w.frame.load(j.plan, j.memory, j.tileRows, j.tileColumns)
 		w.frame.repeatColumns()
 	}
@@ -42,6 +44,8 @@ func (w *worker) work(j *job) {
 			w.computeLongRow(first, 1)
 		case columns:
 			w.chunkOfColumns(j, chunk, first, end)
+		case branches:
+			w.run.phased.sum.summers[w.index].sumBranch(first)
 		}
 	}
 }

@@ -18,6 +18,7 @@ type Formula struct {
 	Program *expr.Program
 	seed    uint64
 	reduces bool
+	strided bool // whether its trials leave gaps between the rows of most arrays
 	ports   []port
 	values  []*value
 }
@@ -56,7 +57,7 @@ func write(seed uint64, steps func(*writer)) *Formula {
 	return w.Formula
 }
 
-// New returns the formula of a seed. It may have any function, at any type. A third have no reductions.
+// New returns the formula of a seed. It may have any function, at any type. A third have no reductions, and a third may join rows.
 func New(seed uint64) *Formula {
 	return write(seed, func(w *writer) {
 		w.input(ir.Float32, formula.PerElement)
@@ -73,6 +74,10 @@ func New(seed uint64) *Formula {
 			w.shapes = append(w.shapes, formula.PerColumn, formula.PerRow)
 			steps = append(steps, w.reduce, w.reduce)
 		}
+		if seed%3 == 2 {
+			steps = append(steps, w.overRows, w.columnSum)
+		}
+		steps, w.strided = append(steps, w.position), seed%5 < 2
 		for range 10 + w.IntN(15) {
 			oneOf(w, steps...)()
 		}

@@ -75,6 +75,7 @@ func operandsOf(k suite.Kernel) (elems []ir.Elem) {
 // A generics is the functions of package expr that take a type, for one type. Those that refuse it are nil.
 type generics struct {
 	declare          map[formula.Shape]func(f *expr.Formula, name string) v
+	position         map[formula.Shape]func(f *expr.Formula) v
 	constant         func(f *expr.Formula, bits uint64) v
 	convert, to, nan function
 }
@@ -99,6 +100,9 @@ func ofNumber[T num.Number]() generics {
 		one := suite.NewSlice(formula.ElemOf[T](), 1)
 		one.Set(0, bits)
 		return expr.Constant[T](f, suite.View[T](one)[0])
+	}
+	g.position = map[formula.Shape]func(*expr.Formula) v{
+		formula.Uniform: expr.Columns[T], formula.PerRow: expr.Row[T], formula.PerColumn: expr.Column[T], formula.PerElement: expr.Index[T],
 	}
 	g.to = func(a []v, _ num.Rounding) []v { return results(expr.To[T](a[0])) }
 	g.convert = func(a []v, mode num.Rounding) []v { return results(expr.Convert[T](a[0], mode)) }

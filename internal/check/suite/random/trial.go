@@ -108,32 +108,59 @@ func (t *Trial) Arguments(inPlace bool) (args []expr.Arg, check func() error) {
 
 // ArgumentsBy is [Trial.Arguments] with a function that gives each array, and may move it first.
 func (t *Trial) ArgumentsBy(inPlace bool, give func(name string, s suite.Slice) formula.Arg) (args []expr.Arg, check func() error) {
-	given, taken := make([]suite.Slice, len(t.ports)), map[string]bool{}
+	given, strides, taken := make([]suite.Slice, len(t.ports)), make([]int, len(t.ports)), map[string]bool{}
 	for i, p := range t.ports {
-		given[i] = t.Allocate(p.Elem, t.data[i].Len())
-		twin := slices.IndexFunc(t.ports, func(q port) bool { return !q.Output && !taken[q.Name] && q.Elem == p.Elem && q.Shape == p.Shape })
-		if !p.Output {
-			copy(given[i].Bytes, t.data[i].Bytes)
-		} else if inPlace && twin >= 0 {
-			given[i], taken[t.ports[twin].Name] = given[twin], true
-		}
-		if p.Shape == formula.Uniform {
-			args = append(args, operand.Cast[expr.Arg](given[i].Arg(p.Name, true)))
+		twin := slices.IndexFunc(t.ports[:i], func(q port) bool { return !q.Output && !taken[q.Name] && q.Elem == p.Elem && q.Shape == p.Shape })
+		if p.Output && inPlace && twin >= 0 && p.Shape != formula.Uniform {
+			given[i], strides[i], taken[t.ports[twin].Name] = given[twin], strides[twin], true
 		} else {
-			args = append(args, operand.Cast[expr.Arg](give(p.Name, given[i])))
+			if t.strided && p.Shape == formula.PerElement && i%4 > 0 {
+				strides[i] = t.Columns + i%4*i%7
+			}
+			initial := t.data[i]
+			if p.Output {
+				initial = suite.NewSlice(p.Elem, initial.Len())
+			}
+			initial = t.withStride(initial, strides[i])
+			given[i] = t.Allocate(p.Elem, initial.Len())
+			copy(given[i].Bytes, initial.Bytes)
 		}
+
+		var arg formula.Arg
+		switch {
+		case !p.IsArray():
+			arg = given[i].Arg(p.Name, true)
+		case strides[i] != 0:
+			arg = give(p.Name, given[i]).WithStride(strides[i])
+		default:
+			arg = give(p.Name, given[i])
+		}
+		args = append(args, operand.Cast[expr.Arg](arg))
 	}
 	return append(args, expr.RowLength(t.Columns)), func() error {
 		for i, p := range t.ports {
-			if taken[p.Name] || bytes.Equal(given[i].Bytes, t.data[i].Bytes) {
+			wanted := t.withStride(t.data[i], strides[i])
+			if taken[p.Name] || bytes.Equal(given[i].Bytes, wanted.Bytes) {
 				continue
 			}
 			for j := range given[i].Len() {
-				if got, want := given[i].At(j), t.data[i].At(j); got != want {
-					return fmt.Errorf("seed %d, %v, in place %v: %s[%d] is %#x, want %#x", t.seed, t.Matrix, inPlace, p.Name, j, got, want)
+				if got, want := given[i].Cut(j, j+1).Bytes, wanted.Cut(j, j+1).Bytes; !bytes.Equal(got, want) {
+					return fmt.Errorf("seed %d, %v, stride %d, in place %v: %s[%d] has the bytes %x, want %x", t.seed, t.Matrix, strides[i], inPlace, p.Name, j, got, want)
 				}
 			}
 		}
 		return nil
 	}
+}
+
+// withStride returns the rows of s so far apart, with bytes between them that no run may change.
+func (t *Trial) withStride(s suite.Slice, stride int) suite.Slice {
+	if stride == 0 {
+		return s
+	}
+	apart := suite.Slice{Elem: s.Elem, Bytes: bytes.Repeat([]byte{1}, ((t.Rows-1)*stride+t.Columns)*s.Elem.Size())}
+	for row := range t.Rows {
+		copy(apart.Bytes[row*stride*s.Elem.Size():], s.Cut(row*t.Columns, (row+1)*t.Columns).Bytes)
+	}
+	return apart
 }

@@ -1,0 +1,51 @@
+package gpu
+
+import (
+	"context"
+	"errors"
+
+	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir/cost"
+	"github.com/devmath-go/devmath/internal/run"
+)
+
+// inPhases offloads one phase after another. Their temporaries lie where the arrays do, so that on the host the CPU can take over.
+func (o *offload) inPhases() (err error) {
+	var failure error // of the device, once the CPU has taken over
+	machine := run.Machine{SummedTile: cost.GPUSummedTile, Compute: func(phase *run.Run, ctx context.Context, main bool) error {
+		// The work between the main phases is too slight to repay moving its arrays.
+		if failure != nil || !main && !phase.OnDevice() {
+			return phase.Compute(ctx)
+		}
+		one := newOffload(ctx, o.device, phase)
+		one.resumable = o.resumable
+		err := one.compute()
+		if err == nil || !o.resumable || ctx.Err() != nil {
+			return err
+		}
+		failure = err
+		return one.rest()
+	}}
+
+	if o.OnDevice() {
+		var temporaries driver.Pointer
+		machine.Allocate = func(bytes int) (a formula.Array, err error) {
+			temporaries, err = o.device.driver.Alloc(bytes)
+			a.Offset, a.Buffer = uintptr(temporaries), &bufferRoot{&allocation{device: o.device, address: temporaries}}
+			return a, err
+		}
+		defer func() {
+			if temporaries != 0 {
+				err = errors.Join(err, o.device.driver.Free(temporaries))
+			}
+		}()
+	}
+
+	onCPU := o.cpu.ComputePhases(o.ctx, machine)
+	if failure == nil {
+		return onCPU
+	}
+	o.rest = func() error { return onCPU }
+	return failure
+}
