@@ -16,7 +16,7 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func counting(n int) []float32 {
+func ascending(n int) []float32 {
 	s := make([]float32, n)
 	for i := range s {
 		s[i] = float32(i)
@@ -42,15 +42,15 @@ var allPairs = MustCompile(func(f *Formula) {
 func TestSizesFollowFromTheArrays(t *testing.T) {
 	sums := MustCompile(func(f *Formula) { f.Output("sum", Sum(Input[float32](f, "x"))) })
 	sum := make([]float32, 2)
-	if check(t, sums.Run(t.Context(), Slice("x", counting(6)), Slice("sum", sum))); !slices.Equal(sum, []float32{3, 12}) {
+	if check(t, sums.Run(t.Context(), Slice("x", ascending(6)), Slice("sum", sum))); !slices.Equal(sum, []float32{3, 12}) {
 		t.Error(sum)
 	}
-	if check(t, sums.Run(t.Context(), Slice("x", counting(0)), Slice("sum", sum))); !slices.Equal(sum, []float32{0, 0}) {
+	if check(t, sums.Run(t.Context(), Slice("x", ascending(0)), Slice("sum", sum))); !slices.Equal(sum, []float32{0, 0}) {
 		t.Error(sum)
 	}
-	wantFault(t, sums.Run(t.Context(), Slice("x", counting(7)), Slice("sum", sum)), "do not make 2 equal rows")
-	wantFault(t, sums.Run(t.Context(), Slice("x", counting(6)), Slice("sum", sum), Rows(2), RowLength(2)), "needs 2 rows of 2")
-	wantFault(t, sums.Run(t.Context(), Slice("x", counting(6)), Slice("sum", sum), Rows(-1)), "must not be negative")
+	wantFault(t, sums.Run(t.Context(), Slice("x", ascending(7)), Slice("sum", sum)), "do not make 2 equal rows")
+	wantFault(t, sums.Run(t.Context(), Slice("x", ascending(6)), Slice("sum", sum), Rows(2), RowLength(2)), "needs 2 rows of 2")
+	wantFault(t, sums.Run(t.Context(), Slice("x", ascending(6)), Slice("sum", sum), Rows(-1)), "must not be negative")
 
 	triangle := MustCompile(func(f *Formula) { f.Output("sum", Sum(Column[float32](f))) })
 	wantFault(t, triangle.Run(t.Context(), Slice("sum", sum)), "must be given with RowLength")
@@ -84,7 +84,7 @@ func TestPositionsOfNarrowTypes(t *testing.T) {
 func TestNoRowsAndNoColumns(t *testing.T) {
 	for _, size := range [][2]int{{0, 0}, {0, 3}, {3, 0}} {
 		total, columns := []float32{7}, slices.Repeat([]float32{7}, size[1])
-		check(t, allPairs.Run(t.Context(), Slice("a", counting(size[0])), Slice("b", counting(size[1])), Slice("total", total), Slice("columns", columns)))
+		check(t, allPairs.Run(t.Context(), Slice("a", ascending(size[0])), Slice("b", ascending(size[1])), Slice("total", total), Slice("columns", columns)))
 		if slices.ContainsFunc(append(columns, total...), func(v float32) bool { return math.Float32bits(v) != 0 }) {
 			t.Error(size, total, columns)
 		}
@@ -94,7 +94,7 @@ func TestNoRowsAndNoColumns(t *testing.T) {
 func TestAllPairsNeedMemoryOnlyForTheLists(t *testing.T) {
 	const n = 100_000
 	withProcs(t, 2)
-	args := []Arg{Slice("a", counting(n)), Slice("b", counting(n)), Slice("total", make([]float32, 1)), Slice("columns", make([]float32, n))}
+	args := []Arg{Slice("a", ascending(n)), Slice("b", ascending(n)), Slice("total", make([]float32, 1)), Slice("columns", make([]float32, n))}
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	var before, after runtime.MemStats
@@ -108,7 +108,7 @@ func TestAllPairsNeedMemoryOnlyForTheLists(t *testing.T) {
 
 func TestPhasesAllocateNothing(t *testing.T) {
 	total, columns := make([]float32, 1), make([]float32, 30)
-	call, err := allPairs.Bind(Slice("a", counting(1500)), Slice("b", counting(30)), Slice("total", total), Slice("columns", columns), Cores(1))
+	call, err := allPairs.Bind(Slice("a", ascending(1500)), Slice("b", ascending(30)), Slice("total", total), Slice("columns", columns), Cores(1))
 	check(t, err)
 	if n := testing.AllocsPerRun(20, func() { check(t, call.Run(t.Context())) }); n > 0 && !race.Enabled || columns[1] != 1500*1499/2-1500 {
 		t.Error(n, columns)
@@ -123,8 +123,8 @@ func TestLongChainOverTheRows(t *testing.T) {
 		}
 		f.Output("x again", x)
 	})
-	x := counting(12)
-	if check(t, p.Run(t.Context(), Slice("x", x), Slice("x again", x), Rows(3))); !slices.Equal(x, counting(13)[1:]) {
+	x := ascending(12)
+	if check(t, p.Run(t.Context(), Slice("x", x), Slice("x again", x), Rows(3))); !slices.Equal(x, ascending(13)[1:]) {
 		t.Error(x)
 	}
 }
@@ -135,7 +135,7 @@ func TestRowInputInPlaceIsReducedFirst(t *testing.T) {
 		f.Output("twice", Mul(r, 2))
 		f.Output("total", Sum(r))
 	})
-	r, total := counting(4), make([]float32, 1)
+	r, total := ascending(4), make([]float32, 1)
 	if check(t, p.Run(t.Context(), Slice("r", r), Slice("twice", r), Slice("total", total))); total[0] != 6 || r[3] != 6 {
 		t.Error(r, total)
 	}
@@ -144,7 +144,7 @@ func TestRowInputInPlaceIsReducedFirst(t *testing.T) {
 }
 
 func TestFaultyMatrices(t *testing.T) {
-	x, y := counting(10), make([]float32, 6)
+	x, y := ascending(10), make([]float32, 6)
 	for cause, args := range map[string][]Arg{
 		"a stride of 0":                   {Matrix("x", x, 0), Slice("y", y), RowLength(2)},
 		"a stride of -4":                  {Matrix("x", x, -4), Slice("y", y), RowLength(2)},
@@ -165,7 +165,7 @@ func TestFaultyMatrices(t *testing.T) {
 func TestMatricesMayInterleave(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
-		memory, rows, columns := counting(80), 1+r.IntN(4), 1+r.IntN(3)
+		memory, rows, columns := ascending(80), 1+r.IntN(4), 1+r.IntN(3)
 		elements := func(start, stride int) (all []int) {
 			for i := range rows * columns {
 				all = append(all, start+i/columns*stride+i%columns)
@@ -176,7 +176,7 @@ func TestMatricesMayInterleave(t *testing.T) {
 		x, y := elements(r.IntN(12), xStride), elements(r.IntN(12), yStride)
 		err := double.Run(t.Context(), Matrix("x", memory[x[0]:], xStride), Matrix("y", memory[y[0]:], yStride), Rows(rows), RowLength(columns))
 
-		want, refused := counting(80), !slices.Equal(x, y) && slices.ContainsFunc(x, func(i int) bool { return slices.Contains(y, i) })
+		want, refused := ascending(80), !slices.Equal(x, y) && slices.ContainsFunc(x, func(i int) bool { return slices.Contains(y, i) })
 		for i := 0; i < len(x) && !refused; i++ {
 			want[y[i]] = float32(2 * x[i])
 		}
