@@ -27,6 +27,114 @@ func AndBoolAVX512(dst *bool, x, y *num.Class, count int)
 func AndBoolAVX2(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
+func BitsF32AVX512(dst *uint32, x *float32, count int)
+
+//go:noescape
+func BitsF32AVX2(dst *uint32, x *float32, count int)
+
+//go:noescape
+func BitsF64AVX512(dst *uint64, x *float64, count int)
+
+//go:noescape
+func BitsF64AVX2(dst *uint64, x *float64, count int)
+
+//go:noescape
+func BitsF16AVX512(dst *uint16, x *num.Float16, count int)
+
+//go:noescape
+func BitsF16AVX2(dst *uint16, x *num.Float16, count int)
+
+//go:noescape
+func BitsBF16AVX512(dst *uint16, x *num.BFloat16, count int)
+
+//go:noescape
+func BitsBF16AVX2(dst *uint16, x *num.BFloat16, count int)
+
+//go:noescape
+func BitsE4M3AVX512(dst *uint8, x *num.Float8E4M3, count int)
+
+//go:noescape
+func BitsE4M3AVX2(dst *uint8, x *num.Float8E4M3, count int)
+
+//go:noescape
+func BitsE5M2AVX512(dst *uint8, x *num.Float8E5M2, count int)
+
+//go:noescape
+func BitsE5M2AVX2(dst *uint8, x *num.Float8E5M2, count int)
+
+//go:noescape
+func CAddC64AVX512(dst, x, y *complex64, count int)
+
+//go:noescape
+func CAddC64AVX2(dst, x, y *complex64, count int)
+
+//go:noescape
+func CAddC128AVX512(dst, x, y *complex128, count int)
+
+//go:noescape
+func CAddC128AVX2(dst, x, y *complex128, count int)
+
+//go:noescape
+func CEqualC64AVX512(dst *bool, x, y *complex64, count int)
+
+//go:noescape
+func CEqualC64AVX2(dst *bool, x, y *complex64, count int)
+
+//go:noescape
+func CEqualC128AVX512(dst *bool, x, y *complex128, count int)
+
+//go:noescape
+func CEqualC128AVX2(dst *bool, x, y *complex128, count int)
+
+//go:noescape
+func CNegC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CNegC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CNegC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CNegC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func CSelectC64AVX512(dst *complex64, condition *num.Class, x, y *complex64, count int)
+
+//go:noescape
+func CSelectC64AVX2(dst *complex64, condition *num.Class, x, y *complex64, count int)
+
+//go:noescape
+func CSelectC128AVX512(dst *complex128, condition *num.Class, x, y *complex128, count int)
+
+//go:noescape
+func CSelectC128AVX2(dst *complex128, condition *num.Class, x, y *complex128, count int)
+
+//go:noescape
+func CSubC64AVX512(dst, x, y *complex64, count int)
+
+//go:noescape
+func CSubC64AVX2(dst, x, y *complex64, count int)
+
+//go:noescape
+func CSubC128AVX512(dst, x, y *complex128, count int)
+
+//go:noescape
+func CSubC128AVX2(dst, x, y *complex128, count int)
+
+//go:noescape
+func ComplexF32AVX512(dst *complex64, re, im *float32, count int)
+
+//go:noescape
+func ComplexF32AVX2(dst *complex64, re, im *float32, count int)
+
+//go:noescape
+func ComplexF64AVX512(dst *complex128, re, im *float64, count int)
+
+//go:noescape
+func ComplexF64AVX2(dst *complex128, re, im *float64, count int)
+
+//go:noescape
 func ConvertToOddF32F64AVX512(dst *float32, x *float64, count int)
 
 //go:noescape
@@ -135,10 +243,58 @@ func FillF64AVX512(dst, c *float64, count int)
 func FillF64AVX2(dst, c *float64, count int)
 
 //go:noescape
+func FromBitsF32AVX512(dst *float32, bits *uint32, count int)
+
+//go:noescape
+func FromBitsF32AVX2(dst *float32, bits *uint32, count int)
+
+//go:noescape
+func FromBitsF64AVX512(dst *float64, bits *uint64, count int)
+
+//go:noescape
+func FromBitsF64AVX2(dst *float64, bits *uint64, count int)
+
+//go:noescape
+func FromBitsF16AVX512(dst *num.Float16, bits *uint16, count int)
+
+//go:noescape
+func FromBitsF16AVX2(dst *num.Float16, bits *uint16, count int)
+
+//go:noescape
+func FromBitsBF16AVX512(dst *num.BFloat16, bits *uint16, count int)
+
+//go:noescape
+func FromBitsBF16AVX2(dst *num.BFloat16, bits *uint16, count int)
+
+//go:noescape
+func FromBitsE4M3AVX512(dst *num.Float8E4M3, bits *uint8, count int)
+
+//go:noescape
+func FromBitsE4M3AVX2(dst *num.Float8E4M3, bits *uint8, count int)
+
+//go:noescape
+func FromBitsE5M2AVX512(dst *num.Float8E5M2, bits *uint8, count int)
+
+//go:noescape
+func FromBitsE5M2AVX2(dst *num.Float8E5M2, bits *uint8, count int)
+
+//go:noescape
 func GrowF64AVX512(dst, x *float64, count int)
 
 //go:noescape
 func GrowF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func ImagC64AVX512(dst *float32, x *complex64, count int)
+
+//go:noescape
+func ImagC64AVX2(dst *float32, x *complex64, count int)
+
+//go:noescape
+func ImagC128AVX512(dst *float64, x *complex128, count int)
+
+//go:noescape
+func ImagC128AVX2(dst *float64, x *complex128, count int)
 
 //go:noescape
 func IntAddI32AVX512(dst, x, y *int32, count int)
@@ -619,6 +775,18 @@ func OrBoolAVX512(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
 func OrBoolAVX2(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
+func RealC64AVX512(dst *float32, x *complex64, count int)
+
+//go:noescape
+func RealC64AVX2(dst *float32, x *complex64, count int)
+
+//go:noescape
+func RealC128AVX512(dst *float64, x *complex128, count int)
+
+//go:noescape
+func RealC128AVX2(dst *float64, x *complex128, count int)
 
 //go:noescape
 func SelectF32AVX512(dst *float32, condition *num.Class, x, y *float32, count int)

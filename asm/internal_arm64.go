@@ -18,6 +18,60 @@ func AndI64NEON(dst, x, y *int64, count int)
 func AndBoolNEON(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
+func BitsF32NEON(dst *uint32, x *float32, count int)
+
+//go:noescape
+func BitsF64NEON(dst *uint64, x *float64, count int)
+
+//go:noescape
+func BitsF16NEON(dst *uint16, x *num.Float16, count int)
+
+//go:noescape
+func BitsBF16NEON(dst *uint16, x *num.BFloat16, count int)
+
+//go:noescape
+func BitsE4M3NEON(dst *uint8, x *num.Float8E4M3, count int)
+
+//go:noescape
+func BitsE5M2NEON(dst *uint8, x *num.Float8E5M2, count int)
+
+//go:noescape
+func CAddC64NEON(dst, x, y *complex64, count int)
+
+//go:noescape
+func CAddC128NEON(dst, x, y *complex128, count int)
+
+//go:noescape
+func CEqualC64NEON(dst *bool, x, y *complex64, count int)
+
+//go:noescape
+func CEqualC128NEON(dst *bool, x, y *complex128, count int)
+
+//go:noescape
+func CNegC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CNegC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func CSelectC64NEON(dst *complex64, condition *num.Class, x, y *complex64, count int)
+
+//go:noescape
+func CSelectC128NEON(dst *complex128, condition *num.Class, x, y *complex128, count int)
+
+//go:noescape
+func CSubC64NEON(dst, x, y *complex64, count int)
+
+//go:noescape
+func CSubC128NEON(dst, x, y *complex128, count int)
+
+//go:noescape
+func ComplexF32NEON(dst *complex64, re, im *float32, count int)
+
+//go:noescape
+func ComplexF64NEON(dst *complex128, re, im *float64, count int)
+
+//go:noescape
 func ConvertToOddF32F64NEON(dst *float32, x *float64, count int)
 
 //go:noescape
@@ -72,7 +126,31 @@ func FillF32NEON(dst, c *float32, count int)
 func FillF64NEON(dst, c *float64, count int)
 
 //go:noescape
+func FromBitsF32NEON(dst *float32, bits *uint32, count int)
+
+//go:noescape
+func FromBitsF64NEON(dst *float64, bits *uint64, count int)
+
+//go:noescape
+func FromBitsF16NEON(dst *num.Float16, bits *uint16, count int)
+
+//go:noescape
+func FromBitsBF16NEON(dst *num.BFloat16, bits *uint16, count int)
+
+//go:noescape
+func FromBitsE4M3NEON(dst *num.Float8E4M3, bits *uint8, count int)
+
+//go:noescape
+func FromBitsE5M2NEON(dst *num.Float8E5M2, bits *uint8, count int)
+
+//go:noescape
 func GrowF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func ImagC64NEON(dst *float32, x *complex64, count int)
+
+//go:noescape
+func ImagC128NEON(dst *float64, x *complex128, count int)
 
 //go:noescape
 func IntAddI32NEON(dst, x, y *int32, count int)
@@ -313,6 +391,12 @@ func OrI64NEON(dst, x, y *int64, count int)
 
 //go:noescape
 func OrBoolNEON(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
+func RealC64NEON(dst *float32, x *complex64, count int)
+
+//go:noescape
+func RealC128NEON(dst *float64, x *complex128, count int)
 
 //go:noescape
 func SelectF32NEON(dst *float32, condition *num.Class, x, y *float32, count int)

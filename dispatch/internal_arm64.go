@@ -63,6 +63,288 @@ func AndBool(dst *bool, x, y *num.Class, count int) {
 	}
 }
 
+func BitsF32(dst *uint32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			BitsF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.BitsF32NEON(dst, x, count)
+	default:
+		portable.BitsF32Slice(dst, x, count)
+	}
+}
+
+func BitsF64(dst *uint64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			BitsF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.BitsF64NEON(dst, x, count)
+	default:
+		portable.BitsF64Slice(dst, x, count)
+	}
+}
+
+func BitsF16(dst *uint16, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			BitsF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.BitsF16NEON(dst, x, count)
+	default:
+		portable.BitsF16Slice(dst, x, count)
+	}
+}
+
+func BitsBF16(dst *uint16, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			BitsBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.BitsBF16NEON(dst, x, count)
+	default:
+		portable.BitsBF16Slice(dst, x, count)
+	}
+}
+
+func BitsE4M3(dst *uint8, x *num.Float8E4M3, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			BitsE4M3(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.BitsE4M3NEON(dst, x, count)
+	default:
+		portable.BitsE4M3Slice(dst, x, count)
+	}
+}
+
+func BitsE5M2(dst *uint8, x *num.Float8E5M2, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			BitsE5M2(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.BitsE5M2NEON(dst, x, count)
+	default:
+		portable.BitsE5M2Slice(dst, x, count)
+	}
+}
+
+func CAddC64(dst, x, y *complex64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			CAddC64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CAddC64NEON(dst, x, y, count)
+	default:
+		portable.CAddC64Slice(dst, x, y, count)
+	}
+}
+
+func CAddC128(dst, x, y *complex128, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			CAddC128(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CAddC128NEON(dst, x, y, count)
+	default:
+		portable.CAddC128Slice(dst, x, y, count)
+	}
+}
+
+func CEqualC64(dst *bool, x, y *complex64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			CEqualC64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CEqualC64NEON(dst, x, y, count)
+	default:
+		portable.CEqualC64Slice(dst, x, y, count)
+	}
+}
+
+func CEqualC128(dst *bool, x, y *complex128, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			CEqualC128(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CEqualC128NEON(dst, x, y, count)
+	default:
+		portable.CEqualC128Slice(dst, x, y, count)
+	}
+}
+
+func CNegC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			CNegC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CNegC64NEON(dst, x, count)
+	default:
+		portable.CNegC64Slice(dst, x, count)
+	}
+}
+
+func CNegC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			CNegC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CNegC128NEON(dst, x, count)
+	default:
+		portable.CNegC128Slice(dst, x, count)
+	}
+}
+
+func CSelectC64(dst *complex64, condition *num.Class, x, y *complex64, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			CSelectC64(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CSelectC64NEON(dst, condition, x, y, count)
+	default:
+		portable.CSelectC64Slice(dst, condition, x, y, count)
+	}
+}
+
+func CSelectC128(dst *complex128, condition *num.Class, x, y *complex128, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			CSelectC128(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CSelectC128NEON(dst, condition, x, y, count)
+	default:
+		portable.CSelectC128Slice(dst, condition, x, y, count)
+	}
+}
+
+func CSubC64(dst, x, y *complex64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			CSubC64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CSubC64NEON(dst, x, y, count)
+	default:
+		portable.CSubC64Slice(dst, x, y, count)
+	}
+}
+
+func CSubC128(dst, x, y *complex128, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			CSubC128(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CSubC128NEON(dst, x, y, count)
+	default:
+		portable.CSubC128Slice(dst, x, y, count)
+	}
+}
+
+func ComplexF32(dst *complex64, re, im *float32, count int) {
+	race.Read(re, count)
+	race.Read(im, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ComplexF32(operand.At(dst, p.start), operand.At(re, p.start), operand.At(im, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ComplexF32NEON(dst, re, im, count)
+	default:
+		portable.ComplexF32Slice(dst, re, im, count)
+	}
+}
+
+func ComplexF64(dst *complex128, re, im *float64, count int) {
+	race.Read(re, count)
+	race.Read(im, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ComplexF64(operand.At(dst, p.start), operand.At(re, p.start), operand.At(im, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ComplexF64NEON(dst, re, im, count)
+	default:
+		portable.ComplexF64Slice(dst, re, im, count)
+	}
+}
+
 func ConvertToOddF32F64(dst *float32, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -340,6 +622,96 @@ func FillF64(dst *float64, c float64, count int) {
 	}
 }
 
+func FromBitsF32(dst *float32, bits *uint32, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			FromBitsF32(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FromBitsF32NEON(dst, bits, count)
+	default:
+		portable.FromBitsF32Slice(dst, bits, count)
+	}
+}
+
+func FromBitsF64(dst *float64, bits *uint64, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			FromBitsF64(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FromBitsF64NEON(dst, bits, count)
+	default:
+		portable.FromBitsF64Slice(dst, bits, count)
+	}
+}
+
+func FromBitsF16(dst *num.Float16, bits *uint16, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			FromBitsF16(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FromBitsF16NEON(dst, bits, count)
+	default:
+		portable.FromBitsF16Slice(dst, bits, count)
+	}
+}
+
+func FromBitsBF16(dst *num.BFloat16, bits *uint16, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			FromBitsBF16(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FromBitsBF16NEON(dst, bits, count)
+	default:
+		portable.FromBitsBF16Slice(dst, bits, count)
+	}
+}
+
+func FromBitsE4M3(dst *num.Float8E4M3, bits *uint8, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			FromBitsE4M3(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FromBitsE4M3NEON(dst, bits, count)
+	default:
+		portable.FromBitsE4M3Slice(dst, bits, count)
+	}
+}
+
+func FromBitsE5M2(dst *num.Float8E5M2, bits *uint8, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			FromBitsE5M2(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FromBitsE5M2NEON(dst, bits, count)
+	default:
+		portable.FromBitsE5M2Slice(dst, bits, count)
+	}
+}
+
 func GrowF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -352,6 +724,36 @@ func GrowF64(dst, x *float64, count int) {
 		asm.GrowF64NEON(dst, x, count)
 	default:
 		portable.GrowF64Slice(dst, x, count)
+	}
+}
+
+func ImagC64(dst *float32, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ImagC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ImagC64NEON(dst, x, count)
+	default:
+		portable.ImagC64Slice(dst, x, count)
+	}
+}
+
+func ImagC128(dst *float64, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ImagC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ImagC128NEON(dst, x, count)
+	default:
+		portable.ImagC128Slice(dst, x, count)
 	}
 }
 
@@ -1597,6 +1999,36 @@ func OrBool(dst *bool, x, y *num.Class, count int) {
 		asm.OrBoolNEON(dst, x, y, count)
 	default:
 		portable.OrBoolSlice(dst, x, y, count)
+	}
+}
+
+func RealC64(dst *float32, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			RealC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RealC64NEON(dst, x, count)
+	default:
+		portable.RealC64Slice(dst, x, count)
+	}
+}
+
+func RealC128(dst *float64, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			RealC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RealC128NEON(dst, x, count)
+	default:
+		portable.RealC128Slice(dst, x, count)
 	}
 }
 

@@ -21,6 +21,78 @@ func AndBool(dst *bool, x, y *num.Class, count int) {
 	portable.AndBoolSlice(dst, x, y, count)
 }
 
+func BitsF32(dst *uint32, x *float32, count int) {
+	portable.BitsF32Slice(dst, x, count)
+}
+
+func BitsF64(dst *uint64, x *float64, count int) {
+	portable.BitsF64Slice(dst, x, count)
+}
+
+func BitsF16(dst *uint16, x *num.Float16, count int) {
+	portable.BitsF16Slice(dst, x, count)
+}
+
+func BitsBF16(dst *uint16, x *num.BFloat16, count int) {
+	portable.BitsBF16Slice(dst, x, count)
+}
+
+func BitsE4M3(dst *uint8, x *num.Float8E4M3, count int) {
+	portable.BitsE4M3Slice(dst, x, count)
+}
+
+func BitsE5M2(dst *uint8, x *num.Float8E5M2, count int) {
+	portable.BitsE5M2Slice(dst, x, count)
+}
+
+func CAddC64(dst, x, y *complex64, count int) {
+	portable.CAddC64Slice(dst, x, y, count)
+}
+
+func CAddC128(dst, x, y *complex128, count int) {
+	portable.CAddC128Slice(dst, x, y, count)
+}
+
+func CEqualC64(dst *bool, x, y *complex64, count int) {
+	portable.CEqualC64Slice(dst, x, y, count)
+}
+
+func CEqualC128(dst *bool, x, y *complex128, count int) {
+	portable.CEqualC128Slice(dst, x, y, count)
+}
+
+func CNegC64(dst, x *complex64, count int) {
+	portable.CNegC64Slice(dst, x, count)
+}
+
+func CNegC128(dst, x *complex128, count int) {
+	portable.CNegC128Slice(dst, x, count)
+}
+
+func CSelectC64(dst *complex64, condition *num.Class, x, y *complex64, count int) {
+	portable.CSelectC64Slice(dst, condition, x, y, count)
+}
+
+func CSelectC128(dst *complex128, condition *num.Class, x, y *complex128, count int) {
+	portable.CSelectC128Slice(dst, condition, x, y, count)
+}
+
+func CSubC64(dst, x, y *complex64, count int) {
+	portable.CSubC64Slice(dst, x, y, count)
+}
+
+func CSubC128(dst, x, y *complex128, count int) {
+	portable.CSubC128Slice(dst, x, y, count)
+}
+
+func ComplexF32(dst *complex64, re, im *float32, count int) {
+	portable.ComplexF32Slice(dst, re, im, count)
+}
+
+func ComplexF64(dst *complex128, re, im *float64, count int) {
+	portable.ComplexF64Slice(dst, re, im, count)
+}
+
 func ConvertToOddF32F64(dst *float32, x *float64, count int) {
 	portable.ConvertToOddF32F64Slice(dst, x, count)
 }
@@ -93,8 +165,40 @@ func FillF64(dst *float64, c float64, count int) {
 	portable.FillF64Slice(dst, c, count)
 }
 
+func FromBitsF32(dst *float32, bits *uint32, count int) {
+	portable.FromBitsF32Slice(dst, bits, count)
+}
+
+func FromBitsF64(dst *float64, bits *uint64, count int) {
+	portable.FromBitsF64Slice(dst, bits, count)
+}
+
+func FromBitsF16(dst *num.Float16, bits *uint16, count int) {
+	portable.FromBitsF16Slice(dst, bits, count)
+}
+
+func FromBitsBF16(dst *num.BFloat16, bits *uint16, count int) {
+	portable.FromBitsBF16Slice(dst, bits, count)
+}
+
+func FromBitsE4M3(dst *num.Float8E4M3, bits *uint8, count int) {
+	portable.FromBitsE4M3Slice(dst, bits, count)
+}
+
+func FromBitsE5M2(dst *num.Float8E5M2, bits *uint8, count int) {
+	portable.FromBitsE5M2Slice(dst, bits, count)
+}
+
 func GrowF64(dst, x *float64, count int) {
 	portable.GrowF64Slice(dst, x, count)
+}
+
+func ImagC64(dst *float32, x *complex64, count int) {
+	portable.ImagC64Slice(dst, x, count)
+}
+
+func ImagC128(dst *float64, x *complex128, count int) {
+	portable.ImagC128Slice(dst, x, count)
 }
 
 func IntAddI32(dst, x, y *int32, count int) {
@@ -415,6 +519,14 @@ func OrI64(dst, x, y *int64, count int) {
 
 func OrBool(dst *bool, x, y *num.Class, count int) {
 	portable.OrBoolSlice(dst, x, y, count)
+}
+
+func RealC64(dst *float32, x *complex64, count int) {
+	portable.RealC64Slice(dst, x, count)
+}
+
+func RealC128(dst *float64, x *complex128, count int) {
+	portable.RealC128Slice(dst, x, count)
 }
 
 func SelectF32(dst *float32, condition *num.Class, x, y *float32, count int) {

@@ -35,12 +35,22 @@ func apply(name string, kernels kernel.Set, mode num.Rounding, args ...Value) []
 		v.T = function.T.Elems[0]
 	}
 	if function.I != nil {
-		v.I = cmp.Or(types[string(ir.TypeI)], function.I.Elems[0])
+		v.I = cmp.Or(types[string(ir.TypeI)], secondType(function, v.T))
 	}
 	if v.T == "" {
 		refuse("%s: nothing gives the result a type: make an operand with Constant", name)
 	}
 	return f.call(function, kernels, v, args)
+}
+
+// secondType returns the first that goes with t, for a function whose operands leave that open.
+func secondType(function *defs.Function, t ir.Elem) ir.Elem {
+	for _, in := range function.Instances() {
+		if in.T == t {
+			return in.I
+		}
+	}
+	return ""
 }
 
 // formulaOf returns the formula that the first value among args belongs to.
@@ -99,6 +109,9 @@ func (f *Formula) call(function *defs.Function, kernels kernel.Set, v ir.Variant
 
 func (f *Formula) constant(user string, e ir.Elem, v formula.Number) *formula.Node {
 	f.checkOpen(user)
+	if e.Parts() == 2 {
+		return f.complexConstant(user, e, v)
+	}
 	bits, err := v.As(e)
 	if err != nil {
 		refuse("%s: the constant %v", user, err)

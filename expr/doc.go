@@ -19,7 +19,8 @@
 // # Types
 //
 // Every [Value] has an element type, and nothing is converted unasked: use [To] or [Convert].
-// There are no complex values.
+// Complex values take the complex functions of vecmath, and [Add], [Sub], [Mul], [Div], [Neg], [Equal] and [Select].
+// [Complex], [Real] and [Imag] lead to and from their parts, and [Bits] and [FromBits] to and from the encoding of a float.
 //
 // # Constants
 //

@@ -38,13 +38,15 @@ type Value struct {
 // An Operand is a [Value], or a constant, which takes the type that its place asks for.
 type Operand interface{ Value | Number | ~bool }
 
-// Number is the types that a constant can be given as: all of Go's real numbers, and the floats of package num.
+// Number is the types that a constant can be given as: all of Go's numbers, and the floats of package num.
 type Number interface {
-	num.Number | ~int | ~uint | ~uintptr
+	num.Number | num.Complex | ~int | ~uint | ~uintptr
 }
 
 // Element is the types that a value can have. A [num.Class] is a uint8.
-type Element interface{ num.Number | ~bool }
+type Element interface {
+	num.Number | num.Complex | ~bool
+}
 
 // Input declares a slice with one value for each element.
 func Input[T Element](f *Formula, name string) Value {
@@ -67,7 +69,7 @@ func Parameter[T Element](f *Formula, name string) Value {
 }
 
 // Constant returns v as a value of type T, for where no other operand gives it a type.
-func Constant[T num.Number, V Number](f *Formula, v V) Value {
+func Constant[T Element, V Number](f *Formula, v V) Value {
 	return Value{formula: f, node: f.constant("Constant", formula.ElemOf[T](), formula.NumberOf(v))}
 }
 

@@ -29,7 +29,7 @@ func Acosh(x Value) Value {
 }
 
 // Add returns x + y. It also takes the integers of [num.Integer]. The result wraps, as
-// in Go.
+// in Go. Complex operands are taken part by part.
 func Add[A, B Operand](x A, y B) Value {
 	return apply("Add", kernel.Add, 0, valueOf(x), valueOf(y))[0]
 }
@@ -79,6 +79,106 @@ func Atanh(x Value) Value {
 	return apply("Atanh", kernel.Atanh, 0, x)[0]
 }
 
+// CAbs returns the modulus of x.
+func CAbs(x Value) Value {
+	return apply("CAbs", kernel.CAbs, 0, x)[0]
+}
+
+// CAcos returns the arccosine of x.
+func CAcos(x Value) Value {
+	return apply("CAcos", kernel.CAcos, 0, x)[0]
+}
+
+// CAcosh returns the inverse hyperbolic cosine of x.
+func CAcosh(x Value) Value {
+	return apply("CAcosh", kernel.CAcosh, 0, x)[0]
+}
+
+// CArg returns the argument of x, in [-Pi, Pi].
+func CArg(x Value) Value {
+	return apply("CArg", kernel.CArg, 0, x)[0]
+}
+
+// CAsin returns the arcsine of x.
+func CAsin(x Value) Value {
+	return apply("CAsin", kernel.CAsin, 0, x)[0]
+}
+
+// CAsinh returns the inverse hyperbolic sine of x.
+func CAsinh(x Value) Value {
+	return apply("CAsinh", kernel.CAsinh, 0, x)[0]
+}
+
+// CAtan returns the arctangent of x.
+func CAtan(x Value) Value {
+	return apply("CAtan", kernel.CAtan, 0, x)[0]
+}
+
+// CAtanh returns the inverse hyperbolic tangent of x.
+func CAtanh(x Value) Value {
+	return apply("CAtanh", kernel.CAtanh, 0, x)[0]
+}
+
+// CCos returns the cosine of x.
+func CCos(x Value) Value {
+	return apply("CCos", kernel.CCos, 0, x)[0]
+}
+
+// CCosh returns the hyperbolic cosine of x.
+func CCosh(x Value) Value {
+	return apply("CCosh", kernel.CCosh, 0, x)[0]
+}
+
+// CDiv returns the quotient x/y.
+func CDiv[A, B Operand](x A, y B) Value {
+	return apply("CDiv", kernel.CDiv, 0, valueOf(x), valueOf(y))[0]
+}
+
+// CExp returns e**x.
+func CExp(x Value) Value {
+	return apply("CExp", kernel.CExp, 0, x)[0]
+}
+
+// CLog returns the natural logarithm of x, with an imaginary part in [-Pi, Pi].
+func CLog(x Value) Value {
+	return apply("CLog", kernel.CLog, 0, x)[0]
+}
+
+// CMul returns the product x*y.
+func CMul[A, B Operand](x A, y B) Value {
+	return apply("CMul", kernel.CMul, 0, valueOf(x), valueOf(y))[0]
+}
+
+// CPow returns x**y, defined as CExp(y*CLog(x)).
+func CPow[A, B Operand](x A, y B) Value {
+	return apply("CPow", kernel.CPow, 0, valueOf(x), valueOf(y))[0]
+}
+
+// CSin returns the sine of x.
+func CSin(x Value) Value {
+	return apply("CSin", kernel.CSin, 0, x)[0]
+}
+
+// CSinh returns the hyperbolic sine of x.
+func CSinh(x Value) Value {
+	return apply("CSinh", kernel.CSinh, 0, x)[0]
+}
+
+// CSqrt returns the square root of x, in the right half-plane.
+func CSqrt(x Value) Value {
+	return apply("CSqrt", kernel.CSqrt, 0, x)[0]
+}
+
+// CTan returns the tangent of x.
+func CTan(x Value) Value {
+	return apply("CTan", kernel.CTan, 0, x)[0]
+}
+
+// CTanh returns the hyperbolic tangent of x.
+func CTanh(x Value) Value {
+	return apply("CTanh", kernel.CTanh, 0, x)[0]
+}
+
 // Cbrt returns the cube root of x.
 func Cbrt(x Value) Value {
 	return apply("Cbrt", kernel.Cbrt, 0, x)[0]
@@ -98,6 +198,11 @@ func Clamp[A, B, C Operand](x A, lo B, hi C) Value {
 // Classify returns the class of x.
 func Classify(x Value) Value {
 	return apply("Classify", kernel.Classify, 0, x)[0]
+}
+
+// Conj returns the complex conjugate of x.
+func Conj(x Value) Value {
+	return apply("Conj", kernel.Conj, 0, x)[0]
 }
 
 // Copysign returns the magnitude of x with the sign of y.
@@ -127,7 +232,7 @@ func Dim[A, B Operand](x A, y B) Value {
 
 // Div returns x / y. It also takes the integers of [num.Integer]. Their quotient is
 // rounded toward zero, as in Go. It is 0 if y is, and the least integer over -1 is
-// itself.
+// itself. Complex operands make it [CDiv].
 func Div[A, B Operand](x A, y B) Value {
 	return apply("Div", kernel.Div, 0, valueOf(x), valueOf(y))[0]
 }
@@ -467,7 +572,7 @@ func Modf(x Value) (whole, frac Value) {
 }
 
 // Mul returns x * y. It also takes the integers of [num.Integer]. The result wraps, as
-// in Go.
+// in Go. Complex operands make it [CMul].
 func Mul[A, B Operand](x A, y B) Value {
 	return apply("Mul", kernel.Mul, 0, valueOf(x), valueOf(y))[0]
 }
@@ -478,7 +583,7 @@ func MulRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
 }
 
 // Neg returns -x. It also takes the integers of [num.Integer]. The result wraps, as in
-// Go.
+// Go. Complex operands are taken part by part.
 func Neg(x Value) Value {
 	return apply("Neg", kernel.Neg, 0, x)[0]
 }
@@ -663,7 +768,7 @@ func SqrtRounded(x Value, mode num.Rounding) Value {
 }
 
 // Sub returns x - y. It also takes the integers of [num.Integer]. The result wraps, as
-// in Go.
+// in Go. Complex operands are taken part by part.
 func Sub[A, B Operand](x A, y B) Value {
 	return apply("Sub", kernel.Sub, 0, valueOf(x), valueOf(y))[0]
 }

@@ -19,7 +19,7 @@ func Greater[A, B Operand](x A, y B) Value { return Less(y, x) }
 // GreaterEq reports whether x ≥ y. It is LessEq(y, x).
 func GreaterEq[A, B Operand](x A, y B) Value { return LessEq(y, x) }
 
-// Equal reports whether x = y, for the types of [Less] and for bools.
+// Equal reports whether x = y, for the types of [Less], complex numbers and bools.
 func Equal[A, B Operand](x A, y B) Value {
 	return apply("Equal", kernel.Equal, 0, valueOf(x), valueOf(y))[0]
 }

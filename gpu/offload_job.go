@@ -123,12 +123,12 @@ func (j *graphJob) strides(k formula.Kernel) (strides []uint64) {
 
 // arguments returns the address or the cell of each of a kernel's ports.
 func (j *graphJob) arguments(k formula.Kernel, at []driver.Pointer) []uint64 {
-	args := make([]uint64, len(k.Ports))
-	for i, port := range k.Ports {
+	args := make([]uint64, 0, len(k.Ports))
+	for _, port := range k.Ports {
 		if flow, isArray := j.flowOf[port]; isArray {
-			args[i] = uint64(at[flow])
+			args = append(args, uint64(at[flow]))
 		} else {
-			args[i] = uint64(j.memory.Cells[port])
+			args = append(args, j.memory.Cells[port].Words(j.chain.Ports[port].Elem)...)
 		}
 	}
 	return args

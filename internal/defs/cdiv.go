@@ -4,7 +4,7 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
+var cdivFunction = define(Function{
 	Name: "CDiv", Family: ComplexFamily, Device: "cdiv", Doc: "the quotient x/y",
 	Note: "The error is in ULP of the quotient's modulus. As in Annex G of C, the quotient has an infinite part " +
 		"if x has one and y is finite, or if y alone is zero. It is zero if x is finite and y has an infinite part.",

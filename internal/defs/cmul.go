@@ -4,7 +4,7 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
+var cmulFunction = define(Function{
 	Name: "CMul", Family: ComplexFamily, Doc: "the product x*y",
 	Note: "The error is in ULP of the product's modulus. As in Annex G of C, an operand with an infinite " +
 		"part gives a product with one, unless the other operand is zero or has only NaN and zero parts.",

@@ -15,6 +15,7 @@ func complexBinary(f func(x, y Complex) Complex) func(*Call) {
 // defineByParts defines a function of one argument, each part of which is within 4 of its own ULP.
 func defineByParts(f Function, body func(z Complex) Complex) *Function {
 	f.Family, f.Body, f.MaxULP = ComplexFamily, complexUnary(body), 4
+	f.ReadsNaNSign = true // where Annex G leaves the sign of a part open, it may follow that of a NaN
 	f.Note += " Each part is measured in its own ULP. The special cases are those of Annex G of C."
 	return define(f)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 var _ = define(Function{
-	Name: "CPow", Family: ComplexFamily, Device: "cpow", Doc: "x**y, defined as CExp(y*CLog(x))",
+	Name: "CPow", Family: ComplexFamily, ReadsNaNSign: true, Device: "cpow", Doc: "x**y, defined as CExp(y*CLog(x))",
 	Note: "The error is in ULP of the power's modulus, and the bound holds while |y*CLog(x)| <= 700.",
 	Body: complexBinary(cpow), MaxULP: 4, Exact: "cpow(xr, xi, yr, yi)",
 	ErrorScale: "when(hypot(yr, yi) * hypot(clog(xr, xi)) <= 700, hypot(cpow(xr, xi, yr, yi)), nan)",

@@ -9,13 +9,15 @@ import (
 
 // What formulas need beside the public functions: conditions here, and arithmetic on integers in formula_integer.go.
 
+var (
+	ordered        = slices.Concat(realTypes.Elems, integerTypes.Elems)
+	equalFunction  = defineComparison("Equal", withBool(ordered), Equal[Float, Float], func(_ Elem, i, j Int) Mask { return IEqual(i, j) })
+	selectFunction = define(Function{Name: "Select", Family: InternalFamily, T: &Types{Elems: withBool(numbers)}, CarriesNaN: true, Body: choose})
+)
+
 func init() {
-	ordered := slices.Concat(realTypes.Elems, integerTypes.Elems)
 	defineComparison("Less", ordered, Less[Float, Float], lessAs)
 	defineComparison("LessEq", ordered, LessEq[Float, Float], func(e Elem, i, j Int) Mask { return lessAs(e, j, i).Not() })
-	defineComparison("Equal", withBool(ordered), Equal[Float, Float], func(_ Elem, i, j Int) Mask { return IEqual(i, j) })
-
-	define(Function{Name: "Select", Family: InternalFamily, T: &Types{Elems: withBool(numbers)}, CarriesNaN: true, Body: choose})
 
 	defineLogic("And", And[Int])
 	defineLogic("Or", Or[Int])
@@ -36,8 +38,8 @@ var FillFunction = define(Function{
 	Body: func(c *Call) { c.SetFloat("dst", c.Scalar("c")) },
 })
 
-func defineComparison(name string, elems []Elem, ofFloats func(x, y Float) Mask, ofInts func(e Elem, i, j Int) Mask) {
-	define(Function{Name: name, Family: InternalFamily, T: &Types{Elems: elems}, Body: func(c *Call) {
+func defineComparison(name string, elems []Elem, ofFloats func(x, y Float) Mask, ofInts func(e Elem, i, j Int) Mask) *Function {
+	return define(Function{Name: name, Family: InternalFamily, T: &Types{Elems: elems}, Body: func(c *Call) {
 		if c.T.Kind() == KindFloat {
 			c.SetBool("dst", ofFloats(c.Float("x"), c.Float("y")))
 		} else {

@@ -88,8 +88,11 @@ var IntConvertFunction = define(Function{
 
 // InFormula returns the instance that a formula calls for a variant, or nil if there is none.
 func (f *Function) InFormula(v Variant) *Instance {
-	if f.IntegerForm != nil && v.T.Kind() == KindInt {
+	switch {
+	case f.IntegerForm != nil && v.T.Kind() == KindInt:
 		f = f.IntegerForm
+	case f.ComplexForm != nil && v.T.Parts() == 2:
+		f = f.ComplexForm
 	}
 	return f.Instance(v)
 }

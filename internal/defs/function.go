@@ -52,6 +52,8 @@ type Function struct {
 	ScalarForm, VectorForm *Function
 	// IntegerForm, if set, is the function that a formula calls by this name where the operands are integers.
 	IntegerForm *Function
+	// ComplexForm is the same where they are complex.
+	ComplexForm *Function
 	// RotationOf, if set, is the complex function g of which this is -i·g(iz).
 	RotationOf *Function
 

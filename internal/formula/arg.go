@@ -12,7 +12,7 @@ import (
 type Arg struct {
 	header
 	nameData *byte
-	pointer  unsafe.Pointer // to the elements, or to a DeviceSlice
+	pointer  unsafe.Pointer // to the elements, to a DeviceSlice, or to a scalar's Number.Imag unless that is zero
 	value    uint64         // a slice's length, a scalar's Number.Bits, or a setting
 }
 
@@ -77,7 +77,22 @@ func (a Arg) withoutStride() (array Arg, stride int) {
 }
 
 // ScalarArg gives a parameter.
-func ScalarArg(name string, n Number) Arg { return namedArg(scalar, name, n.Type, nil, n.Bits) }
+func ScalarArg(name string, n Number) Arg {
+	a := namedArg(scalar, name, n.Type, nil, n.Bits)
+	if n.Imag != 0 {
+		a.pointer = unsafe.Pointer(new(n.Imag))
+	}
+	return a
+}
+
+// number is the inverse of [ScalarArg].
+func (a *Arg) number() Number {
+	n := Number{Type: a.typ, Bits: a.value}
+	if a.pointer != nil {
+		n.Imag = *(*uint64)(a.pointer)
+	}
+	return n
+}
 
 // RowsArg sets the number of rows.
 func RowsArg(n int) Arg { return Arg{header: header{role: rowCount}, value: uint64(n)} }

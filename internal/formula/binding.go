@@ -142,7 +142,7 @@ func (b *Binding) takeNamed(a *Arg, position, stride int) error {
 	case a.role == scalar && p.IsArray():
 		return fmt.Errorf("%s needs a slice, but is given a scalar", p.Name)
 	case a.role == scalar:
-		return b.takeNumber(Number{a.typ, a.value}, port)
+		return b.takeNumber(a.number(), port)
 	case !p.IsArray():
 		return fmt.Errorf("%s is a parameter, but is given a slice", p.Name)
 	case a.typ != index.types[port]:
@@ -177,11 +177,11 @@ func (b *Binding) takeNumber(n Number, port int) error {
 		return nil
 	}
 	p := &b.Program.Ports[port]
-	bits, err := n.As(p.Elem)
+	cell, err := n.InCell(p.Elem)
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.Name, err)
 	}
-	b.numbers[port], b.Cells[port], b.UniformsKnown = n, CellOfBits(p.Elem, bits), false
+	b.numbers[port], b.Cells[port], b.UniformsKnown = n, cell, false
 	return nil
 }
 

@@ -41,6 +41,7 @@ func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 		return results
 	case f.Reduction != nil:
 		kind = Reduce
+	case f == defs.ComplexFunction: // whose result has too many bits for a constant
 	case !slices.ContainsFunc(args, func(a *Node) bool { return a.Kind != Constant }):
 		return g.evaluate(in, args)
 	case f == defs.ClampFunction:

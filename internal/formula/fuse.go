@@ -71,7 +71,11 @@ func (g Group) Kernel(f Fusion, further []int) (k *ir.Kernel, ports []int) {
 			}
 		}
 		for _, n := range g.readsScalarsLast(onRows) {
-			lanes[n.ID], ports = c.Load(g.param(n.Port, onRows)), append(ports, n.Port)
+			var loaded []*ir.Node
+			for _, p := range inWords(g.param(n.Port, onRows)) {
+				loaded, ports = append(loaded, c.Load(p)), append(ports, n.Port)
+			}
+			lanes[n.ID] = ir.Whole(loaded)
 		}
 		for _, n := range g.Nodes {
 			switch n.Kind {
@@ -129,6 +133,17 @@ func (g Group) param(port int, onRows bool) ir.Param {
 	return p
 }
 
+// inWords returns the parameters that pass p. A scalar must fit a word, so a complex one takes two.
+func inWords(p ir.Param) []ir.Param {
+	if !p.Scalar || p.Elem.Parts() == 1 {
+		return []ir.Param{p}
+	}
+	return []ir.Param{
+		{Name: p.Name + ".re", Elem: p.Elem.Part(), Scalar: true},
+		{Name: p.Name + ".im", Elem: p.Elem.Part(), Scalar: true, Imaginary: true},
+	}
+}
+
 // inlinerFor returns how a group inlines a step.
 func (f Fusion) inlinerFor(step *Node) inliner {
 	k := leanOf(step.Instance).kernel
@@ -139,7 +154,7 @@ func (f Fusion) inlinerFor(step *Node) inliner {
 				args[i] = ir.Uncanonical(ir.Float{Node: a}).Node
 			}
 		}
-		if f.MissingValues && k.Has(ir.OpRare) {
+		if f.MissingValues && k.Has(ir.OpRare) && step.Instance.T.Parts() != 2 {
 			return applyAroundNaNs(k, args)
 		}
 		return k.Apply(args...)

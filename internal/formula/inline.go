@@ -16,21 +16,31 @@ func (n *Node) inline(lanes []*ir.Node, apply inliner) {
 	for i, a := range n.Args {
 		args[i] = lanes[a.ID]
 	}
-	for i, result := range apply(args...) {
-		switch e := n.Instance.Outputs()[i].Elem; {
-		case e.Encoded() || e == ir.Bool: // whose lanes have no stray upper bits
-			result = ir.Int{Node: result}.To(e.Width()).Node
-		case result.Kind == ir.KindInt:
-			result = ir.AsLoaded(result, e)
-		case n.AnyNaN:
-			result = ir.Uncanonical(ir.Float{Node: result}).Node
+	parts := apply(ir.PartsOf(args...)...)
+	for i, p := range n.Instance.Outputs() {
+		result := parts[:p.Elem.Parts()]
+		for j, part := range result {
+			result[j] = n.asLoaded(part, p.Elem)
 		}
-		lanes[n.ID+i] = result
+		lanes[n.ID+i], parts = ir.Whole(result), parts[len(result):]
 	}
 }
 
+// asLoaded returns a part of one of the step's results, which has the type e, as later steps take it.
+func (n *Node) asLoaded(part *ir.Node, e ir.Elem) *ir.Node {
+	switch {
+	case e.Encoded() || e == ir.Bool: // whose lanes have no stray upper bits
+		return ir.Int{Node: part}.To(e.Width()).Node
+	case part.Kind == ir.KindInt:
+		return ir.AsLoaded(part, e)
+	case n.AnyNaN:
+		return ir.Uncanonical(ir.Float{Node: part}).Node
+	}
+	return part
+}
+
 // KernelFor returns one kernel, with no reduction, whose outputs are some values of the graph.
-// Its inputs are the nodes that those need, and that are read or given.
+// Its inputs are the nodes that those need, and that are read or given. A given one is an input for each of its parts.
 func (g *Graph) KernelFor(name string, values []*Node, given func(*Node) bool) (k *ir.Kernel, inputs []*Node) {
 	isInput := func(n *Node) bool { return n.Kind == Read || given(n) }
 	needed := make([]bool, len(g.Nodes))
@@ -50,7 +60,13 @@ func (g *Graph) KernelFor(name string, values []*Node, given func(*Node) bool) (
 		for _, n := range g.Nodes {
 			switch {
 			case !needed[n.ID]:
-			case isInput(n):
+			case given(n):
+				parts := make([]*ir.Node, n.Elem.Parts())
+				for i := range parts {
+					parts[i] = c.Input("x", n.Elem.Part())
+				}
+				lanes[n.ID], inputs = ir.Whole(parts), append(inputs, n)
+			case n.Kind == Read:
 				lanes[n.ID], inputs = c.Input("x", n.Elem), append(inputs, n)
 			case n.Kind == Apply:
 				n.inline(lanes, n.Instance.Apply)

@@ -10,7 +10,7 @@ import (
 // take the general loop. But what a function makes of a NaN is known beforehand. So a kernel can hand
 // the function an ordinary operand in its place, and put the known result in afterwards.
 //
-// This relies on one fact about the catalog, which the tests check: beside a NaN, the other
+// This relies on one fact about the real functions of the catalog, which the tests check: beside a NaN, the other
 // operands make no difference to the result, unless one of them is 0, 1 or infinite.
 
 // applyAroundNaNs is k.Apply, but keeps the lanes that have a NaN off k's rare paths.

@@ -44,7 +44,36 @@ func besideNaNs(inputs []ir.Param) (cases [][]uint64) {
 	return cases
 }
 
-// The pass withOpenNaNs relies on this.
+// The pass withOpenNaNs relies on this, and on the next test.
+func TestComplexFunctionsTreatAllNaNsAlike(t *testing.T) {
+	values := []float64{ir.NaN, 0, ir.NegZero, 1, -3, 1e30, ir.Inf, -ir.Inf}
+	for _, f := range defs.All() {
+		for _, in := range f.Instances() {
+			if in.T.Parts() != 2 || f.CarriesNaN || f.ReadsNaNSign {
+				continue
+			}
+			w, parts := in.T.Format(), 2*len(in.Inputs())
+			for index := range 1 << (3 * parts) {
+				canonical, others := make([]uint64, parts), make([]uint64, parts)
+				for i := range parts {
+					v := values[index>>(3*i)%len(values)]
+					if canonical[i], others[i] = w.Bits(v), w.Bits(v); v != v {
+						others[i] = w.SignBit() | w.InfBits() | 5
+					}
+				}
+				if slices.Equal(canonical, others) {
+					continue
+				}
+				want, _ := in.Eval(canonical)
+				if got, _ := in.Eval(others); !slices.Equal(got, want) {
+					t.Errorf("%s(%x) = %x, but %x for the canonical NaN", in.Name, others, got, want)
+					break
+				}
+			}
+		}
+	}
+}
+
 func TestFunctionsTreatAllNaNsAlike(t *testing.T) {
 	for _, in := range realInstances() {
 		for _, operands := range besideNaNs(in.Inputs()) {

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -16,17 +17,26 @@ type Number struct {
 	Type Type
 	// Bits is its encoding. That of a signed integer is extended to 64 bits.
 	Bits uint64
+	// Imag is that of the imaginary part of a complex number, whose real part has the Bits.
+	Imag uint64
 }
 
-// NumberOf returns v, which is a real number or a bool.
+// NumberOf returns v, which is a number or a bool.
 func NumberOf[T any](v T) Number {
 	n, size := Number{Type: TypeOf[T]()}, unsafe.Sizeof(v)
-	switch size {
-	case 1:
+	switch {
+	case size == 16:
+		parts := operand.Cast[[2]uint64](v)
+		n.Bits, n.Imag = parts[0], parts[1]
+		return n
+	case size == 8 && n.Type.complex():
+		parts := operand.Cast[[2]uint32](v)
+		n.Bits, n.Imag = uint64(parts[0]), uint64(parts[1])
+	case size == 1:
 		n.Bits = uint64(operand.Cast[uint8](v))
-	case 2:
+	case size == 2:
 		n.Bits = uint64(operand.Cast[uint16](v))
-	case 4:
+	case size == 4:
 		n.Bits = uint64(operand.Cast[uint32](v))
 	default:
 		n.Bits = operand.Cast[uint64](v)
@@ -41,6 +51,17 @@ func (t Type) signed() bool { return Type(reflect.Int) <= t && t <= Type(reflect
 
 func (t Type) floating() bool { return t >= Type(reflect.Float32) }
 
+func (t Type) complex() bool { return t == Type(reflect.Complex64) || t == Type(reflect.Complex128) }
+
+// Parts returns the real and the imaginary part. That of a real number is zero.
+func (n Number) Parts() (re, im Number) {
+	if !n.Type.complex() {
+		return n, NumberOf(0)
+	}
+	part := TypeOfElem(elems[n.Type].Part())
+	return Number{Type: part, Bits: n.Bits}, Number{Type: part, Bits: n.Imag}
+}
+
 // float returns the value of a floating-point number.
 func (n Number) float() float64 { return elems[n.Type].Format().Value(n.Bits) }
 
@@ -48,6 +69,9 @@ func (n Number) String() string {
 	switch {
 	case n.Type == Type(reflect.Bool):
 		return fmt.Sprint(n.Bits != 0)
+	case n.Type.complex():
+		re, im := n.Parts()
+		return fmt.Sprint(complex(re.float(), im.float()))
 	case n.Type == Type(reflect.Float32):
 		return fmt.Sprint(float32(n.float()))
 	case n.Type.floating():
@@ -58,7 +82,7 @@ func (n Number) String() string {
 	return fmt.Sprint(n.Bits)
 }
 
-// As returns the bits of the number as an element, with one rounding. It refuses to lose the number:
+// As returns the bits of the number as a real element, with one rounding. It refuses to lose the number:
 // a float may not overflow or vanish, and an integer must be exact.
 func (n Number) As(e ir.Elem) (uint64, error) {
 	switch {
@@ -66,10 +90,31 @@ func (n Number) As(e ir.Elem) (uint64, error) {
 		return n.Bits & allBits(e), nil
 	case e == ir.Bool || n.Type == Type(reflect.Bool):
 		return 0, fmt.Errorf("%v is %v, but must be %s", n, n.Type, e)
+	case n.Type.complex():
+		re, im := n.Parts()
+		if im.float() != 0 {
+			return 0, fmt.Errorf("%v has an imaginary part, but must be %s", n, e)
+		}
+		return re.As(e)
 	case e.Kind() == ir.KindFloat:
 		return n.asFloat(e)
 	}
 	return n.asInteger(e)
+}
+
+// InCell is [Number.As] for an element of any type.
+func (n Number) InCell(e ir.Elem) (Cell, error) {
+	if e.Parts() == 1 {
+		bits, err := n.As(e)
+		return CellOfBits(e, bits), err
+	}
+	re, im := n.Parts()
+	first, err := re.As(e.Part())
+	second, errOfSecond := im.As(e.Part())
+	if e == ir.Complex64 {
+		return CellOf([2]uint32{uint32(first), uint32(second)}), cmp.Or(err, errOfSecond)
+	}
+	return Cell{first, second}, cmp.Or(err, errOfSecond)
 }
 
 func allBits(e ir.Elem) uint64 { return math.MaxUint64 >> (64 - 8*e.Size()) }

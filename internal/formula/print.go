@@ -22,7 +22,7 @@ func (g *Graph) describe(n *Node) string {
 	case Read:
 		return "read " + g.portName(n.Port)
 	case Constant:
-		return fmt.Sprint(Number{TypeOfElem(n.Elem), n.Elem.Extend(n.Bits)})
+		return fmt.Sprint(Number{Type: TypeOfElem(n.Elem), Bits: n.Elem.Extend(n.Bits)})
 	case Further:
 		return fmt.Sprintf("result %d of n%d", n.Bits+1, n.Args[0].ID)
 	}

@@ -72,6 +72,7 @@ func GoType(e ir.Elem) reflect.Type {
 		reflect.TypeFor[int8](), reflect.TypeFor[int16](), reflect.TypeFor[int32](), reflect.TypeFor[int64](),
 		reflect.TypeFor[uint8](), reflect.TypeFor[uint16](), reflect.TypeFor[uint32](), reflect.TypeFor[uint64](),
 		reflect.TypeFor[float32](), reflect.TypeFor[float64](), reflect.TypeFor[num.Float16](), reflect.TypeFor[num.BFloat16](),
+		reflect.TypeFor[complex64](), reflect.TypeFor[complex128](),
 	} {
 		if t.String() == string(e) {
 			return t
@@ -81,7 +82,7 @@ func GoType(e ir.Elem) reflect.Type {
 }
 
 // A Cell holds one element of any type, at its start.
-type Cell uint64
+type Cell [2]uint64
 
 // CellOf returns the cell that holds v.
 func CellOf[T any](v T) (c Cell) {
@@ -89,7 +90,7 @@ func CellOf[T any](v T) (c Cell) {
 	return c
 }
 
-// CellOfBits returns the cell that holds the element with the given bits.
+// CellOfBits returns the cell that holds the real element with the given bits.
 func CellOfBits(e ir.Elem, bits uint64) Cell {
 	switch e.Size() {
 	case 1:
@@ -99,5 +100,14 @@ func CellOfBits(e ir.Elem, bits uint64) Cell {
 	case 4:
 		return CellOf(uint32(bits))
 	}
-	return Cell(bits)
+	return Cell{bits}
+}
+
+// Words returns the bits of each part of the element of type e that the cell holds.
+func (c *Cell) Words(e ir.Elem) []uint64 {
+	if e == ir.Complex64 {
+		parts := operand.Cast[[2]uint32](c[0])
+		return []uint64{uint64(parts[0]), uint64(parts[1])}
+	}
+	return c[:e.Parts()]
 }

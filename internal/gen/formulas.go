@@ -10,11 +10,10 @@ import (
 
 // formulas writes the functions of package expr, and their sets of kernels.
 func (g *generator) formulas(functions []function) {
-	runnable := filter(functions, func(f function) bool { return f.Family != defs.ComplexFamily })
-	g.source("expr/functions.go", "expr", page{Functions: filter(runnable, function.inExpr)})
-	g.source("internal/check/suite/random/functions_gen.go", "random", page{Functions: filter(runnable, function.inExpr)})
-	g.source("internal/run/kernel/sets_gen.go", "cpu", page{Functions: runnable})
-	g.source("internal/run/sets_gen_test.go", "cpu_test", page{Functions: runnable})
+	g.source("expr/functions.go", "expr", page{Functions: filter(functions, function.inExpr)})
+	g.source("internal/check/suite/random/functions_gen.go", "random", page{Functions: filter(functions, function.inExpr)})
+	g.source("internal/run/kernel/sets_gen.go", "cpu", page{Functions: functions})
+	g.source("internal/run/sets_gen_test.go", "cpu_test", page{Functions: functions})
 }
 
 // inExpr reports whether the function's wrapper in package expr is generated. One whose
@@ -28,8 +27,10 @@ func (f function) inExpr() bool {
 // It finds them by making the call with every mixture of arrays and scalars.
 func (f function) FormulaKernels() (needed []*defs.Instance) {
 	instances := f.Instances()
-	if f.IntegerForm != nil {
-		instances = slices.Concat(instances, f.IntegerForm.Instances())
+	for _, form := range []*defs.Function{f.IntegerForm, f.ComplexForm} {
+		if form != nil {
+			instances = slices.Concat(instances, form.Instances())
+		}
 	}
 	for _, in := range instances {
 		for scalars := range 1 << len(in.Inputs()) {

@@ -60,11 +60,11 @@ func (c *Call) store(p Param, parts ...*Node) {
 	c.outputs = append(c.outputs, p)
 }
 
-// Load declares any input of a real type, and returns it as it is stored.
-func (c *Call) Load(p Param) *Node { return c.load(p, W32)[0] }
+// Load declares any input, and returns it as it is stored. A complex one is a [Whole].
+func (c *Call) Load(p Param) *Node { return Whole(c.load(p, W32)) }
 
 // Store is the counterpart of [Call.Load].
-func (c *Call) Store(p Param, stored *Node) { c.store(p, stored) }
+func (c *Call) Store(p Param, stored *Node) { c.store(p, PartsOf(stored)...) }
 
 // AsLoaded returns what storing a lane as an element, and loading it again, would give.
 // An integer is cut to the size of the element, and taken for the bits of a float if that is one.
@@ -103,10 +103,10 @@ func (c *Call) param(name string, e Elem) Param {
 }
 
 // Input declares an input of type e, and returns it as it is stored: a 16-bit float as its encoding.
-func (c *Call) Input(name string, e Elem) *Node { return c.load(c.param(name, e), W32)[0] }
+func (c *Call) Input(name string, e Elem) *Node { return c.Load(c.param(name, e)) }
 
 // Output is the counterpart of [Call.Input].
-func (c *Call) Output(name string, e Elem, stored *Node) { c.store(c.param(name, e), stored) }
+func (c *Call) Output(name string, e Elem, stored *Node) { c.Store(c.param(name, e), stored) }
 
 // Encoding declares an input of type T, and returns its bits.
 func (c *Call) Encoding(name string) Int {

@@ -121,6 +121,28 @@ func (e Elem) Underlying() Elem {
 	return e
 }
 
+// Part returns the type of the parts of a complex e, and otherwise e.
+func (e Elem) Part() Elem {
+	if e.Parts() == 2 {
+		return ByWidth(e.Width(), Float32, Float64)
+	}
+	return e
+}
+
+// AsComplex returns the type whose parts are e, which is float32 or float64.
+func (e Elem) AsComplex() Elem { return ByWidth(e.Width(), Complex64, Complex128) }
+
+// Encoding returns the unsigned integer that is as large as a part.
+func (e Elem) Encoding() Elem {
+	switch e.PartSize() {
+	case 1:
+		return Uint8
+	case 2:
+		return Uint16
+	}
+	return ByWidth(e.Width(), Uint32, Uint64)
+}
+
 // Format returns that of a floating-point part.
 func (e Elem) Format() format.Format {
 	switch e {

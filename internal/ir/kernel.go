@@ -22,6 +22,8 @@ type Param struct {
 	// Only a kernel that is made at run time has these.
 	Prefetch int  // if not zero, how many bytes ahead to ask for the slice, which the kernel need not touch otherwise
 	Streams  bool // whether the caller may ask for an output to be stored past the cache
+	// A complex scalar is passed as two real ones. Imaginary marks the second, which lies after the first in the caller's memory.
+	Imaginary bool
 }
 
 // An Extent says what a slice has one value for.

@@ -106,7 +106,7 @@ func (f *frame) refill() {
 			value = f.memory.Cells[f.plan.ports[fill.from.index].index]
 		}
 		if i == len(f.filled) {
-			f.filled = append(f.filled, ^value)
+			f.filled = append(f.filled, formula.Cell{^value[0]})
 		}
 		if f.filled[i] != value {
 			f.filled[i], f.ofRow = value, append(f.ofRow[:0], f.slot(fill.slot), unsafe.Pointer(&f.filled[i]))

@@ -143,7 +143,7 @@ func (f *fuser) addGroup(index int, g formula.Group) error {
 
 	s, operands := step{action: callNative, shape: g.Shape, native: call}, make([]place, len(ports))
 	for i, port := range ports {
-		operands[i], call.shapes = f.placeOf[port], append(call.shapes, g.Ports[port].Shape)
+		operands[i], call.sources = f.placeOf[port], append(call.sources, source{g.Ports[port].Shape, g.Ports[port].Elem.Size()})
 		if call.layout.Packed && k.Params[i].Extent == ir.EachColumn {
 			f.repeatedRows = max(f.repeatedRows, call.layout.Rows)
 		}

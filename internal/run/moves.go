@@ -84,8 +84,18 @@ func spread(dst, values unsafe.Pointer, size, rows, columns int) {
 		spreadWords(dst, unsafe.Slice((*uint16)(values), rows), 0x0001000100010001, 2*columns)
 	case 4:
 		spreadWords(dst, unsafe.Slice((*uint32)(values), rows), 0x0000000100000001, 4*columns)
-	default:
+	case 8:
 		spreadWords(dst, unsafe.Slice((*uint64)(values), rows), 1, 8*columns)
+	default:
+		spreadPairs(unsafe.Slice((*[2]uint64)(dst), rows*columns), unsafe.Slice((*[2]uint64)(values), rows), columns)
+	}
+}
+
+func spreadPairs(dst, values [][2]uint64, columns int) {
+	for row, v := range values {
+		for column := range columns {
+			dst[row*columns+column] = v
+		}
 	}
 }
 

@@ -18,9 +18,9 @@ import (
 type nativeCall struct {
 	kernel  *native.Kernel
 	params  []nativeParam
-	slices  int             // how many of the parameters; the others are scalars
-	shapes  []formula.Shape // of their ports
-	columns int             // if the kernel is on rows
+	slices  int      // how many of the parameters; the others are scalars
+	sources []source // by parameter
+	columns int      // if the kernel is on rows
 	layout  vector.RowLayout
 	piece   int     // the most elements or rows for one call, as the runtime cannot interrupt it
 	worst   float64 // the nanoseconds for one of those, on the slowest inputs
@@ -32,9 +32,16 @@ type nativeCall struct {
 type nativeParam struct {
 	size      int  // of an element
 	stride    int  // the bytes for one unit of the kernel's count
+	offset    int  // of a scalar in the element of its port
 	output    bool // else an input, unless the kernel only prefetches it
 	untouched bool
 	streams   bool
+}
+
+// A source describes the port that a parameter is taken from.
+type source struct {
+	shape formula.Shape
+	size  int // of an element
 }
 
 var errRowTooLong = errors.New("one row could take too long")
@@ -51,6 +58,8 @@ func newNativeCall(k *ir.Kernel, t *vector.Target) (*nativeCall, error) {
 	for _, p := range k.Params {
 		param := nativeParam{size: p.Elem.Size(), output: p.Output, untouched: true, streams: p.Streams}
 		switch {
+		case p.Imaginary:
+			param.offset = param.size
 		case p.Fold != nil:
 			param.stride = param.size * c.layout.Partials
 		case p.Extent == ir.EachElement:
@@ -154,7 +163,7 @@ func (f *frame) invoke(k *native.Kernel, c *nativeCall, at []unsafe.Pointer, fir
 		words[i] = uint64(uintptr(address) + uintptr(first*params[i].stride))
 	}
 	for i := c.slices; i < len(at); i++ {
-		words[i] = scalarAt(at[i], params[i].size)
+		words[i] = scalarAt(unsafe.Add(at[i], params[i].offset), params[i].size)
 	}
 	words[len(at)], words[len(at)+1] = uint64(count), 0
 	if stream {
@@ -223,8 +232,8 @@ func (f *frame) callOnCopies(c *nativeCall, at []unsafe.Pointer, first, rows int
 func (f *frame) callNativeByRow(ctx context.Context, index int, c *nativeCall, at []unsafe.Pointer, rows, columns int) error {
 	f.ofRow = append(f.ofRow[:0], at...)
 	for row := range rows {
-		for i, shape := range c.shapes {
-			f.ofRow[i] = unsafe.Add(at[i], f.memory.Index(shape, row, 0)*c.params[i].size)
+		for i, from := range c.sources {
+			f.ofRow[i] = unsafe.Add(at[i], f.memory.Index(from.shape, row, 0)*from.size)
 		}
 		if err := f.callNative(ctx, index, c, f.ofRow, columns); err != nil {
 			return err

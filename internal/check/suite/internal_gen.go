@@ -46,6 +46,132 @@ func init() {
 			}
 		},
 	}
+	entries["BitsF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.BitsF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["BitsF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dispatch.BitsF64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["BitsF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dispatch.BitsF16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["BitsBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dispatch.BitsBF16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["BitsE4M3"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+				dispatch.BitsE4M3(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["BitsE5M2"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+				dispatch.BitsE5M2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["CAddC64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2]); times > 0; times-- {
+				dispatch.CAddC64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["CAddC128"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2]); times > 0; times-- {
+				dispatch.CAddC128(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["CEqualC64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[complex64](a[1]), View[complex64](a[2]); times > 0; times-- {
+				dispatch.CEqualC64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["CEqualC128"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[complex128](a[1]), View[complex128](a[2]); times > 0; times-- {
+				dispatch.CEqualC128(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["CNegC64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				dispatch.CNegC64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["CNegC128"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				dispatch.CNegC128(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["CSelectC64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[complex64](a[0]), View[num.Class](a[1]), View[complex64](a[2]), View[complex64](a[3]); times > 0; times-- {
+				dispatch.CSelectC64(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["CSelectC128"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[complex128](a[0]), View[num.Class](a[1]), View[complex128](a[2]), View[complex128](a[3]); times > 0; times-- {
+				dispatch.CSelectC128(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["CSubC64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2]); times > 0; times-- {
+				dispatch.CSubC64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["CSubC128"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2]); times > 0; times-- {
+				dispatch.CSubC128(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["ComplexF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, re, im := View[complex64](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.ComplexF32(unsafe.SliceData(dst), unsafe.SliceData(re), unsafe.SliceData(im), len(dst))
+			}
+		},
+	}
+	entries["ComplexF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, re, im := View[complex128](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				dispatch.ComplexF64(unsafe.SliceData(dst), unsafe.SliceData(re), unsafe.SliceData(im), len(dst))
+			}
+		},
+	}
 	entries["ConvertToOddF32F64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
@@ -186,10 +312,66 @@ func init() {
 			}
 		},
 	}
+	entries["FromBitsF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, bits := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				dispatch.FromBitsF32(unsafe.SliceData(dst), unsafe.SliceData(bits), len(dst))
+			}
+		},
+	}
+	entries["FromBitsF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, bits := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				dispatch.FromBitsF64(unsafe.SliceData(dst), unsafe.SliceData(bits), len(dst))
+			}
+		},
+	}
+	entries["FromBitsF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, bits := View[num.Float16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				dispatch.FromBitsF16(unsafe.SliceData(dst), unsafe.SliceData(bits), len(dst))
+			}
+		},
+	}
+	entries["FromBitsBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, bits := View[num.BFloat16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				dispatch.FromBitsBF16(unsafe.SliceData(dst), unsafe.SliceData(bits), len(dst))
+			}
+		},
+	}
+	entries["FromBitsE4M3"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, bits := View[num.Float8E4M3](a[0]), View[uint8](a[1]); times > 0; times-- {
+				dispatch.FromBitsE4M3(unsafe.SliceData(dst), unsafe.SliceData(bits), len(dst))
+			}
+		},
+	}
+	entries["FromBitsE5M2"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, bits := View[num.Float8E5M2](a[0]), View[uint8](a[1]); times > 0; times-- {
+				dispatch.FromBitsE5M2(unsafe.SliceData(dst), unsafe.SliceData(bits), len(dst))
+			}
+		},
+	}
 	entries["GrowF64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
 				dispatch.GrowF64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["ImagC64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[complex64](a[1]); times > 0; times-- {
+				dispatch.ImagC64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["ImagC128"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[complex128](a[1]); times > 0; times-- {
+				dispatch.ImagC128(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 			}
 		},
 	}
@@ -1065,6 +1247,20 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
 				dst[0] = reduce.PeakF64(x)
+			}
+		},
+	}
+	entries["RealC64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[complex64](a[1]); times > 0; times-- {
+				dispatch.RealC64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["RealC128"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[complex128](a[1]); times > 0; times-- {
+				dispatch.RealC128(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 			}
 		},
 	}

@@ -69,11 +69,17 @@ func (s Slice) setPart(i int, bits uint64) {
 	}
 }
 
-// At returns the bits of element i, which must have one part.
+// At returns the bits of element i. Of complex elements, it counts and returns parts.
 func (s Slice) At(i int) uint64 { return s.part(i) }
 
 // Set is the inverse of [Slice.At].
 func (s Slice) Set(i int, bits uint64) { s.setPart(i, bits) }
+
+// CopyElement sets element i to element j of another slice.
+func (s Slice) CopyElement(i int, from Slice, j int) { copy(s.Cut(i, i+1).Bytes, from.Cut(j, j+1).Bytes) }
+
+// NumParts returns the number of parts of all the elements.
+func (s Slice) NumParts() int { return s.Len() * s.Elem.Parts() }
 
 // ReadBits sets bits to those of the first parts.
 func (s Slice) ReadBits(bits []uint64) {

@@ -47,23 +47,27 @@ func (f Formula) Grid(n, length int) (blocks int, args []uint64) {
 // A formulaWriter writes a formula for one team.
 type formulaWriter struct {
 	*team
-	depth int
-	graph *formula.Graph
-	ports map[int]value           // the address of each array, and the bits of each scalar
-	known map[*formula.Node]value // the values so far that are the same along the row
+	depth     int
+	graph     *formula.Graph
+	ports     map[int]value             // the address of each array, and the bits of each scalar
+	imaginary map[int]value             // the bits of the second part of each complex scalar
+	known     map[*formula.Node][]value // the parts of the values so far that are the same along the row
 }
 
 func (f Formula) write(thread *thread) {
-	g, ports := f.Graph, map[int]value{}
+	g, ports, imaginary := f.Graph, map[int]value{}, map[int]value{}
 	for i, port := range g.Used() {
 		if isOutput := i < len(g.Outputs); isOutput || g.Ports[port].Shape != formula.Uniform && !g.Ports[port].Position {
 			ports[port] = thread.argument(addressIn(global))
 		} else {
 			ports[port] = thread.argument(int64Type)
+			if g.Ports[port].Elem.Parts() == 2 {
+				imaginary[port] = thread.argument(int64Type)
+			}
 		}
 	}
 	n, length := thread.argument(int64Type), thread.argument(int64Type)
-	w := &formulaWriter{thread.teams(f.team, n, length), f.depth, g, ports, map[*formula.Node]value{}}
+	w := &formulaWriter{thread.teams(f.team, n, length), f.depth, g, ports, imaginary, map[*formula.Node][]value{}}
 	for _, port := range g.Used() {
 		if p := g.Ports[port]; f.Strided && p.Shape == formula.PerElement {
 			if gap := thread.subtract(thread.argument(int64Type), length); !p.Position {
@@ -83,13 +87,17 @@ func (w *formulaWriter) write() {
 		switch {
 		case n.Shape == formula.PerElement || n.Kind == formula.Reduce:
 		case n.Kind == formula.Constant:
-			w.known[n] = w.fromBits(n.Elem, w.constant(int64Type.Type, n.Bits))
+			w.known[n] = []value{w.fromBits(n.Elem, w.constant(int64Type.Type, n.Bits))}
 		case n.Kind == formula.Read && g.Ports[n.Port].Shape == formula.Uniform:
-			w.known[n] = w.fromBits(n.Elem, w.ports[n.Port])
+			for _, bits := range []value{w.ports[n.Port], w.imaginary[n.Port]}[:n.Elem.Parts()] {
+				w.known[n] = append(w.known[n], w.fromBits(n.Elem.Part(), bits))
+			}
 		case n.Kind == formula.Read && g.Ports[n.Port].Position:
-			w.known[n] = w.resize(w.add(w.ports[n.Port], w.row), n.Elem.Width())
+			w.known[n] = []value{w.resize(w.add(w.ports[n.Port], w.row), n.Elem.Width())}
 		case n.Kind == formula.Read:
-			w.known[n] = w.load(w.hasRow(), n.Elem.Lane(), w.placeInRow(n.Port))
+			for part := range n.Elem.Parts() {
+				w.known[n] = append(w.known[n], w.load(w.hasRow(), n.Elem.Lane(), w.placeInRow(n.Port, part)))
+			}
 		default:
 			steps[n.Tier] = append(steps[n.Tier], n)
 		}
@@ -103,13 +111,13 @@ func (w *formulaWriter) write() {
 	w.writeOutputs()
 }
 
-// placeInRow returns where a port that is the same along a row has its value for the team's.
-func (w *formulaWriter) placeInRow(port int) place {
+// placeInRow returns where a port that is the same along a row has a part of its value for the team's.
+func (w *formulaWriter) placeInRow(port, part int) place {
 	p, address := w.graph.Ports[port], w.ports[port]
 	if p.Shape == formula.PerRow && !w.graph.Part {
 		address = w.advance(address, p.Elem, w.row)
 	}
-	return place{elem: p.Elem, address: address}
+	return place{p.Elem, address, part * p.Elem.PartSize()}
 }
 
 // array returns the operand for a port that varies along a row. In a part of one row, each team has columns of its own.
@@ -126,9 +134,10 @@ func (w *formulaWriter) isKnown(n *formula.Node) bool {
 func (w *formulaWriter) workFor(values []*formula.Node, operands []operand) *work {
 	k, inputs := w.graph.KernelFor(formulaEntry, values, w.isKnown)
 	for _, n := range inputs {
-		if w.isKnown(n) {
-			operands = append(operands, operand{value: w.known[n]})
-		} else {
+		for _, part := range w.known[n] {
+			operands = append(operands, operand{value: part})
+		}
+		if !w.isKnown(n) {
 			operands = append(operands, w.array(n.Port))
 		}
 	}
@@ -141,12 +150,13 @@ func (w *formulaWriter) computeOnce(values []*formula.Node) {
 		return
 	}
 	k, inputs := w.graph.KernelFor(formulaEntry, values, w.isKnown)
-	operands := make([]value, len(inputs))
-	for i, n := range inputs {
-		operands[i] = w.known[n]
+	var operands []value
+	for _, n := range inputs {
+		operands = append(operands, w.known[n]...)
 	}
-	for i, v := range w.evaluate(k, operands...) {
-		w.known[values[i]] = v
+	parts := w.evaluate(k, operands...)
+	for _, n := range values {
+		w.known[n], parts = parts[:n.Elem.Parts()], parts[n.Elem.Parts():]
 	}
 }
 
@@ -161,7 +171,7 @@ func (w *formulaWriter) reduce(reductions []*formula.Node) {
 		if w.graph.Part {
 			w.storeLine(w.ports[w.graph.Outputs[i].Port], reducers[i].Elem, ofLane)
 		} else {
-			w.known[reductions[i]] = w.finish(reducers[i], ofLane)
+			w.known[reductions[i]] = []value{w.finish(reducers[i], ofLane)}
 		}
 	}
 }
@@ -173,12 +183,14 @@ func (w *formulaWriter) writeOutputs() {
 	for _, o := range w.graph.Outputs {
 		if o.Shape == formula.PerElement {
 			values, arrays = append(values, o.Node), append(arrays, w.array(o.Port))
-		} else if v, known := w.known[o.Node]; known {
+		} else if parts, known := w.known[o.Node]; known {
 			if !waited {
 				w.barrier() // as the output may be an input, which other threads have yet to read
 				waited = true
 			}
-			w.store(w.inFirst(1), w.placeInRow(o.Port), v)
+			for i, part := range parts {
+				w.store(w.inFirst(1), w.placeInRow(o.Port, i), part)
+			}
 		}
 	}
 	if values != nil {

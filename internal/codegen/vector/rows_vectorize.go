@@ -97,7 +97,9 @@ func (v *rowVectorizer) loadAt(n *ir.Node, batch []unit, i int) *ir.Node {
 	case p.Extent == ir.EachRow && v.part.packed:
 		return v.spread(n, at.column)
 	case p.Extent == ir.EachRow:
-		return v.splat(n, at.row)
+		return v.splat(n, v.partOf(n, at.row))
+	case p.Elem.Parts() == 2:
+		return v.loadComplex(n, v.offset(n, at))
 	case v.paired:
 		return v.loadPaired(n, v.offset(n, v.first(n, batch, i&^1)), i%2)
 	default:
@@ -105,12 +107,17 @@ func (v *rowVectorizer) loadAt(n *ir.Node, batch []unit, i int) *ir.Node {
 	}
 }
 
+// partOf returns where a slice has what a load takes of an element, counted in parts.
+func (v *rowVectorizer) partOf(n *ir.Node, element int) int {
+	return element*v.kernel.Params[n.Param].Elem.Parts() + n.Offset
+}
+
 // spread returns, for a vector of packed rows that starts at the given element, each lane's value of its row.
 func (v *rowVectorizer) spread(n *ir.Node, first int) *ir.Node {
 	lanes := make([]lane, v.target.Lanes(n.Width))
 	for i := range lanes {
-		row := (first + i) / v.part.columns
-		lanes[i] = lane{v.access(n, row-row%len(lanes)), row % len(lanes)}
+		part := v.partOf(n, (first+i)/v.part.columns)
+		lanes[i] = lane{v.access(n, part-part%len(lanes)), part % len(lanes)}
 	}
 	return v.target.assemble(lanes)
 }
@@ -119,6 +126,8 @@ func (v *rowVectorizer) storeAt(n *ir.Node, batch []unit, i int) *ir.Node {
 	switch at, values := v.first(n, batch, i), v.vectors[n.Args[0].ID]; {
 	case v.folds[n.Param] != nil:
 		v.folds[n.Param].add(at, values[i])
+	case v.kernel.Params[n.Param].Elem.Parts() == 2:
+		v.stores = append(v.stores, v.storeComplex(n, i, v.offset(n, at)))
 	case v.paired && i%2 == 1:
 		v.stores = append(v.stores, v.storePaired(n, v.offset(n, v.first(n, batch, i-1)), values[i-1], values[i]))
 	case !v.paired:

@@ -44,10 +44,16 @@ func vectorize(k *ir.Kernel, t *Target, elements int) *ir.Kernel {
 			leaveIf = append(leaveIf, v.vectors[n.Args[0].ID]...)
 			continue
 		}
-		v.vectors[n.ID] = v.node(n)
+		if n.Op != ir.OpStore {
+			v.vectors[n.ID] = v.node(n)
+		}
 		if n.Op == ir.OpSqrt && n.Width == ir.W64 {
 			leaveIf = append(leaveIf, v.relieveDivider(n, movedRoots)...)
 		}
+	}
+	// The stores come last, as each of the two for a complex number needs both parts.
+	for _, n := range k.Stores {
+		v.vectors[n.ID] = v.node(n)
 	}
 	if leaveIf != nil {
 		exits = append(exits, ir.Build(ir.OpExit, ir.KindNone, anyOf(mergeTests(leaveIf))))

@@ -22,9 +22,14 @@ func (v *vectorizer) load(n *ir.Node, i int) *ir.Node {
 	case v.paired:
 		return v.loadPaired(n, i&^1*lanes, i%2)
 	case p.Elem.Parts() == 2:
-		return pick(OpUnzip, n.Offset, v.access(n, 2*i*lanes), v.access(n, (2*i+1)*lanes))
+		return v.loadComplex(n, i*lanes)
 	}
 	return v.access(n, n.Offset+i*lanes)
+}
+
+// loadComplex returns one part of the vector's worth of complex numbers that starts at an element.
+func (v *vectorizer) loadComplex(n *ir.Node, element int) *ir.Node {
+	return pick(OpUnzip, n.Offset, v.access(n, 2*element), v.access(n, 2*element+v.target.Lanes(n.Width)))
 }
 
 // splat returns the vector whose every lane holds the element at an offset, of the parameter that n loads.
@@ -49,13 +54,18 @@ func (v *vectorizer) store(n *ir.Node, i int) *ir.Node {
 	case v.paired:
 		return v.storePaired(n, i&^1*lanes, values[i&^1], values[i|1])
 	case v.kernel.Params[n.Param].Elem.Parts() == 2:
-		// The store of the real parts writes the first half of the numbers, and that of the imaginary parts the second.
-		half := n.Offset
-		parts := v.kernel.Stores[slices.Index(v.kernel.Stores, n)-half:]
-		re, im := v.vectors[parts[0].Args[0].ID][i], v.vectors[parts[1].Args[0].ID][i]
-		return v.access(n, (2*i+half)*lanes, v.zip(half, re, im))
+		return v.storeComplex(n, i, i*lanes)
 	}
 	return v.access(n, i*lanes, values[i])
+}
+
+// storeComplex returns vector i of a store of complex numbers, which start at the given element.
+// The store of the real parts writes the first half of those numbers, and that of the imaginary parts the second.
+func (v *vectorizer) storeComplex(n *ir.Node, i, element int) *ir.Node {
+	half := n.Offset
+	parts := v.kernel.Stores[slices.Index(v.kernel.Stores, n)-half:]
+	re, im := v.vectors[parts[0].Args[0].ID][i], v.vectors[parts[1].Args[0].ID][i]
+	return v.access(n, 2*element+half*v.target.Lanes(n.Width), v.zip(half, re, im))
 }
 
 // zip returns one half of some complex numbers. Those that are only conjugated need not be taken apart.

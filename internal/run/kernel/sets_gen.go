@@ -126,6 +126,14 @@ func Add(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntAddI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
 		}}
+	case "CAddC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CAddC64((*complex64)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CAddC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CAddC128((*complex128)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -387,6 +395,328 @@ func Atanh(instance string) Kernel {
 	return Kernel{}
 }
 
+// Bits is the [Set] of that function.
+func Bits(instance string) Kernel {
+	switch instance {
+	case "BitsF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.BitsF32((*uint32)(at[0]), (*float32)(at[1]), n) }}
+	case "BitsF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.BitsF64((*uint64)(at[0]), (*float64)(at[1]), n) }}
+	case "BitsF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.BitsF16((*uint16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "BitsBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.BitsBF16((*uint16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	case "BitsE4M3":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.BitsE4M3((*uint8)(at[0]), (*num.Float8E4M3)(at[1]), n) }}
+	case "BitsE5M2":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.BitsE5M2((*uint8)(at[0]), (*num.Float8E5M2)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CAbs is the [Set] of that function.
+func CAbs(instance string) Kernel {
+	switch instance {
+	case "CAbsC64F32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CAbsC64F32((*float32)(at[0]), (*complex64)(at[1]), n) }}
+	case "CAbsC128F64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CAbsC128F64((*float64)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CAcos is the [Set] of that function.
+func CAcos(instance string) Kernel {
+	switch instance {
+	case "CAcosC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CAcosC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CAcosC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CAcosC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CAcosh is the [Set] of that function.
+func CAcosh(instance string) Kernel {
+	switch instance {
+	case "CAcoshC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CAcoshC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CAcoshC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CAcoshC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CAdd is the [Set] of that function.
+func CAdd(instance string) Kernel {
+	switch instance {
+	case "CAddC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CAddC64((*complex64)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CAddC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CAddC128((*complex128)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// CArg is the [Set] of that function.
+func CArg(instance string) Kernel {
+	switch instance {
+	case "CArgC64F32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CArgC64F32((*float32)(at[0]), (*complex64)(at[1]), n) }}
+	case "CArgC128F64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CArgC128F64((*float64)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CAsin is the [Set] of that function.
+func CAsin(instance string) Kernel {
+	switch instance {
+	case "CAsinC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CAsinC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CAsinC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CAsinC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CAsinh is the [Set] of that function.
+func CAsinh(instance string) Kernel {
+	switch instance {
+	case "CAsinhC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CAsinhC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CAsinhC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CAsinhC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CAtan is the [Set] of that function.
+func CAtan(instance string) Kernel {
+	switch instance {
+	case "CAtanC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CAtanC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CAtanC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CAtanC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CAtanh is the [Set] of that function.
+func CAtanh(instance string) Kernel {
+	switch instance {
+	case "CAtanhC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CAtanhC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CAtanhC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CAtanhC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CCos is the [Set] of that function.
+func CCos(instance string) Kernel {
+	switch instance {
+	case "CCosC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CCosC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CCosC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CCosC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CCosh is the [Set] of that function.
+func CCosh(instance string) Kernel {
+	switch instance {
+	case "CCoshC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CCoshC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CCoshC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CCoshC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CDiv is the [Set] of that function.
+func CDiv(instance string) Kernel {
+	switch instance {
+	case "CDivC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CDivC64((*complex64)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CDivC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CDivC128((*complex128)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// CEqual is the [Set] of that function.
+func CEqual(instance string) Kernel {
+	switch instance {
+	case "CEqualC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CEqualC64((*bool)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CEqualC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CEqualC128((*bool)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// CExp is the [Set] of that function.
+func CExp(instance string) Kernel {
+	switch instance {
+	case "CExpC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CExpC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CExpC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CExpC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CLog is the [Set] of that function.
+func CLog(instance string) Kernel {
+	switch instance {
+	case "CLogC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CLogC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CLogC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CLogC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CMul is the [Set] of that function.
+func CMul(instance string) Kernel {
+	switch instance {
+	case "CMulC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CMulC64((*complex64)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CMulC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CMulC128((*complex128)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// CNeg is the [Set] of that function.
+func CNeg(instance string) Kernel {
+	switch instance {
+	case "CNegC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CNegC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CNegC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CNegC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CPow is the [Set] of that function.
+func CPow(instance string) Kernel {
+	switch instance {
+	case "CPowC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CPowC64((*complex64)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CPowC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CPowC128((*complex128)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// CSelect is the [Set] of that function.
+func CSelect(instance string) Kernel {
+	switch instance {
+	case "CSelectC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CSelectC64((*complex64)(at[0]), (*num.Class)(at[1]), (*complex64)(at[2]), (*complex64)(at[3]), n)
+		}}
+	case "CSelectC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CSelectC128((*complex128)(at[0]), (*num.Class)(at[1]), (*complex128)(at[2]), (*complex128)(at[3]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// CSin is the [Set] of that function.
+func CSin(instance string) Kernel {
+	switch instance {
+	case "CSinC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CSinC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CSinC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CSinC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CSinh is the [Set] of that function.
+func CSinh(instance string) Kernel {
+	switch instance {
+	case "CSinhC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CSinhC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CSinhC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CSinhC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CSqrt is the [Set] of that function.
+func CSqrt(instance string) Kernel {
+	switch instance {
+	case "CSqrtC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CSqrtC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CSqrtC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CSqrtC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CSub is the [Set] of that function.
+func CSub(instance string) Kernel {
+	switch instance {
+	case "CSubC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CSubC64((*complex64)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CSubC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CSubC128((*complex128)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// CTan is the [Set] of that function.
+func CTan(instance string) Kernel {
+	switch instance {
+	case "CTanC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CTanC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CTanC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CTanC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CTanh is the [Set] of that function.
+func CTanh(instance string) Kernel {
+	switch instance {
+	case "CTanhC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CTanhC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CTanhC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CTanhC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Cbrt is the [Set] of that function.
 func Cbrt(instance string) Kernel {
 	switch instance {
@@ -485,6 +815,32 @@ func Classify(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ClassifyBF16((*num.Class)(at[0]), (*num.BFloat16)(at[1]), n)
 		}}
+	}
+	return Kernel{}
+}
+
+// Complex is the [Set] of that function.
+func Complex(instance string) Kernel {
+	switch instance {
+	case "ComplexF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ComplexF32((*complex64)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "ComplexF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ComplexF64((*complex128)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// Conj is the [Set] of that function.
+func Conj(instance string) Kernel {
+	switch instance {
+	case "ConjC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConjC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "ConjC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConjC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -2714,6 +3070,14 @@ func Div(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntDivU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
 		}}
+	case "CDivC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CDivC64((*complex64)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CDivC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CDivC128((*complex128)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -2877,6 +3241,14 @@ func Equal(instance string) Kernel {
 	case "EqualBool":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.EqualBool((*bool)(at[0]), (*num.Class)(at[1]), (*num.Class)(at[2]), n)
+		}}
+	case "CEqualC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CEqualC64((*bool)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CEqualC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CEqualC128((*bool)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
 		}}
 	}
 	return Kernel{}
@@ -3522,6 +3894,25 @@ func Frexp(instance string) Kernel {
 	return Kernel{}
 }
 
+// FromBits is the [Set] of that function.
+func FromBits(instance string) Kernel {
+	switch instance {
+	case "FromBitsF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FromBitsF32((*float32)(at[0]), (*uint32)(at[1]), n) }}
+	case "FromBitsF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FromBitsF64((*float64)(at[0]), (*uint64)(at[1]), n) }}
+	case "FromBitsF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FromBitsF16((*num.Float16)(at[0]), (*uint16)(at[1]), n) }}
+	case "FromBitsBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FromBitsBF16((*num.BFloat16)(at[0]), (*uint16)(at[1]), n) }}
+	case "FromBitsE4M3":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FromBitsE4M3((*num.Float8E4M3)(at[0]), (*uint8)(at[1]), n) }}
+	case "FromBitsE5M2":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FromBitsE5M2((*num.Float8E5M2)(at[0]), (*uint8)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Gamma is the [Set] of that function.
 func Gamma(instance string) Kernel {
 	switch instance {
@@ -3610,6 +4001,17 @@ func Ilogb(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IlogbF16((*int32)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "IlogbBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IlogbBF16((*int32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Imag is the [Set] of that function.
+func Imag(instance string) Kernel {
+	switch instance {
+	case "ImagC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ImagC64((*float32)(at[0]), (*complex64)(at[1]), n) }}
+	case "ImagC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ImagC128((*float64)(at[0]), (*complex128)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -4531,6 +4933,14 @@ func Mul(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMulI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
 		}}
+	case "CMulC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CMulC64((*complex64)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CMulC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CMulC128((*complex128)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -4732,6 +5142,10 @@ func Neg(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntNegI32((*int32)(at[0]), (*int32)(at[1]), n) }}
 	case "IntNegU64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IntNegI64((*int64)(at[0]), (*int64)(at[1]), n) }}
+	case "CNegC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CNegC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
+	case "CNegC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CNegC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -5058,6 +5472,17 @@ func Rcbrt(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.RcbrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "RcbrtBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.RcbrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Real is the [Set] of that function.
+func Real(instance string) Kernel {
+	switch instance {
+	case "RealC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RealC64((*float32)(at[0]), (*complex64)(at[1]), n) }}
+	case "RealC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RealC128((*float64)(at[0]), (*complex128)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -5488,6 +5913,14 @@ func Select(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.SelectBool((*bool)(at[0]), (*num.Class)(at[1]), (*num.Class)(at[2]), (*num.Class)(at[3]), n)
 		}}
+	case "CSelectC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CSelectC64((*complex64)(at[0]), (*num.Class)(at[1]), (*complex64)(at[2]), (*complex64)(at[3]), n)
+		}}
+	case "CSelectC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CSelectC128((*complex128)(at[0]), (*num.Class)(at[1]), (*complex128)(at[2]), (*complex128)(at[3]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -5842,6 +6275,14 @@ func Sub(instance string) Kernel {
 	case "IntSubU64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntSubI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
+		}}
+	case "CSubC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CSubC64((*complex64)(at[0]), (*complex64)(at[1]), (*complex64)(at[2]), n)
+		}}
+	case "CSubC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CSubC128((*complex128)(at[0]), (*complex128)(at[1]), (*complex128)(at[2]), n)
 		}}
 	}
 	return Kernel{}

@@ -92,10 +92,10 @@ func (s Setting) Formula(seed uint64) *Formula {
 // cases has typical ones in a run, so that whole blocks take the ordinary path.
 func (s Setting) cases(r *rand.Rand) []suite.Case {
 	cases := slices.Concat(s.Hard(r, 600), s.Grid(400), s.Cases(suite.Typical, r, 200))
-	for i, p := range s.Inputs() {
-		for j := 0; s.Missing && p.Elem.Kind() == ir.KindFloat && j < len(cases); j++ {
+	for i, e := range suite.Parts(s.Inputs()) {
+		for j := 0; s.Missing && e.Kind() == ir.KindFloat && j < len(cases); j++ {
 			if r.IntN(4) == 0 {
-				cases[j][i] = suite.Encode(p.Elem, ir.NaN) | r.Uint64N(2)<<(8*p.Elem.Size()-1) | r.Uint64N(2)
+				cases[j][i] = suite.Encode(e, ir.NaN) | r.Uint64N(2)<<(8*e.PartSize()-1) | r.Uint64N(2)
 			}
 		}
 	}
@@ -104,13 +104,13 @@ func (s Setting) cases(r *rand.Rand) []suite.Case {
 
 // operand returns the value for one place.
 func (w *writer) operand(s Setting, place int, e ir.Elem, cases []suite.Case) *value {
-	source := s.Sources[place]
+	source, first := s.Sources[place], len(suite.Parts(s.Inputs()[:place]))
 	// What a function does with one value for all elements depends most on whether that is special.
-	single := func(r *rand.Rand) uint64 {
+	single := func(r *rand.Rand, part int) uint64 {
 		if r.IntN(2) == 0 {
 			return suite.Encode(e, specials[r.IntN(len(specials))])
 		}
-		return cases[r.IntN(len(cases))][place]
+		return cases[r.IntN(len(cases))][first+part]
 	}
 	switch {
 	case e == ir.Bool && s.Between:
@@ -118,20 +118,21 @@ func (w *writer) operand(s Setting, place int, e ir.Elem, cases []suite.Case) *v
 	case e == ir.Bool:
 		return w.input(e, shapes[source])
 	case source == Constant:
-		return w.constant(e, single(w.Rand))
+		return w.drawnConstant(e, func(part int) uint64 { return single(w.Rand, part) })
 	}
 
 	from := e
-	if s.Between && w.IntN(3) == 0 {
+	if s.Between && e.Parts() == 1 && w.IntN(3) == 0 {
 		from = oneOf(w, ir.Float32, ir.Float64, ir.Float16, ir.BFloat16)
 	}
 	x := w.input(from, shapes[source])
 	w.ports[len(w.ports)-1].draw = func(r *rand.Rand, i int) uint64 {
-		bits := cases[i%len(cases)][place]
+		part := i % e.Parts()
+		bits := cases[i/e.Parts()%len(cases)][first+part]
 		if source == Parameter {
-			bits = single(r)
+			bits = single(r, part)
 		} else if source != Elements {
-			bits = cases[r.IntN(len(cases))][place]
+			bits = cases[r.IntN(len(cases))][first+part]
 		}
 		if from != e {
 			return suite.Encode(from, suite.Decode(e, bits))

@@ -26,7 +26,7 @@ type Formula struct {
 type port struct {
 	formula.Port
 	value *value
-	draw  func(r *rand.Rand, i int) uint64 // for an input, unless any moderate values will do
+	draw  func(r *rand.Rand, i int) uint64 // part i of an input, unless any moderate values will do
 }
 
 // A value is a step. Unfused, it has an element for each of the run's, whatever its shape.
@@ -67,7 +67,7 @@ func New(seed uint64) *Formula {
 		w.input(ir.Float32, formula.Uniform)
 		w.input(ir.Float16, formula.Uniform)
 		w.shapes = []formula.Shape{formula.Uniform, formula.PerElement}
-		steps := []func(){w.anyStep, w.anyStep, w.cheapStep, w.cheapStep, w.cheapStep, w.cheapStep, w.constantStep, w.choose, w.convert}
+		steps := []func(){w.anyStep, w.anyStep, w.cheapStep, w.cheapStep, w.cheapStep, w.cheapStep, w.constantStep, w.choose, w.convert, w.complexStep}
 		if seed%3 > 0 {
 			w.input(ir.Float32, formula.PerColumn)
 			w.input(ir.Float64, formula.PerRow)
@@ -118,12 +118,24 @@ func (w *writer) add(result expr.Value, e ir.Elem, unfused computation, args ...
 	return v
 }
 
-func (w *writer) constant(e ir.Elem, bits uint64) *value {
-	return &value{Value: types[e].constant(w.f, bits), elem: e, unfused: func(_ Matrix, dst suite.Slice, _ []suite.Slice) {
-		for i := range dst.Len() {
-			dst.Set(i, bits)
-		}
-	}}
+func (w *writer) constant(e ir.Elem, parts ...uint64) *value {
+	return &value{Value: types[e].constant(w.f, parts), elem: e, unfused: func(_ Matrix, dst suite.Slice, _ []suite.Slice) { fill(dst, parts) }}
+}
+
+// drawnConstant is one whose parts each come from draw.
+func (w *writer) drawnConstant(e ir.Elem, draw func(part int) uint64) *value {
+	parts := make([]uint64, e.Parts())
+	for i := range parts {
+		parts[i] = draw(i)
+	}
+	return w.constant(e, parts...)
+}
+
+// fill gives every element the same parts.
+func fill(s suite.Slice, parts []uint64) {
+	for i := range s.NumParts() {
+		s.Set(i, parts[i%len(parts)])
+	}
 }
 
 // call is apply for a function with a name.
@@ -180,7 +192,7 @@ func (w *writer) pick(suits func(*value) bool) *value {
 }
 
 func varies(v *value) bool  { return v.shape != formula.Uniform }
-func isReal(v *value) bool  { return v.elem.Kind() == ir.KindFloat }
+func isReal(v *value) bool  { return v.elem.Kind() == ir.KindFloat && v.elem.Parts() == 1 }
 func isFloat(v *value) bool { return v.elem == ir.Float32 || v.elem == ir.Float64 }
 
 func (w *writer) like(x *value) *value {

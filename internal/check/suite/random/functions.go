@@ -24,9 +24,17 @@ var logical = map[string]function{
 	"And": binary(expr.And), "Or": binary(expr.Or), "Xor": binary(expr.Xor), "Shl": binary(expr.Shl), "Shr": binary(expr.Shr),
 	"IntAdd": binary(expr.Add), "IntSub": binary(expr.Sub), "IntMul": binary(expr.Mul), "IntDiv": binary(expr.Div), "IntMod": binary(expr.Mod),
 	"IntClamp": func(a []v, _ num.Rounding) []v { return results(expr.Clamp(a[0], a[1], a[2])) },
-	"IntNeg":   func(a []v, _ num.Rounding) []v { return results(expr.Neg(a[0])) },
-	"Not":      func(a []v, _ num.Rounding) []v { return results(expr.Not(a[0])) },
-	"Select":   func(a []v, _ num.Rounding) []v { return results(expr.Select(a[0], a[1], a[2])) },
+	"IntNeg":   unary(expr.Neg),
+	"Not":      unary(expr.Not),
+	"Select":   choice, "CSelect": choice,
+	"Complex": binary(expr.Complex), "Real": unary(expr.Real), "Imag": unary(expr.Imag), "Bits": unary(expr.Bits),
+	"CAdd": binary(expr.Add), "CSub": binary(expr.Sub), "CNeg": unary(expr.Neg), "CEqual": binary(expr.Equal),
+}
+
+func choice(a []v, _ num.Rounding) []v { return results(expr.Select(a[0], a[1], a[2])) }
+
+func unary(f func(x v) v) function {
+	return func(a []v, _ num.Rounding) []v { return results(f(a[0])) }
 }
 
 func binary(f func(x, y v) v) function {
@@ -40,6 +48,8 @@ func functionOf(k suite.Kernel) function {
 		return types[k.T].convert
 	case k.Function == defs.IntConvertFunction:
 		return types[k.T].to
+	case k.Function == defs.FromBitsFunction:
+		return types[k.T].fromBits
 	case name == "NaN":
 		return types[k.T].nan
 	case k.Function.Family == defs.InternalFamily:
@@ -74,17 +84,18 @@ func operandsOf(k suite.Kernel) (elems []ir.Elem) {
 
 // A generics is the functions of package expr that take a type, for one type. Those that refuse it are nil.
 type generics struct {
-	declare          map[formula.Shape]func(f *expr.Formula, name string) v
-	position         map[formula.Shape]func(f *expr.Formula) v
-	constant         func(f *expr.Formula, bits uint64) v
-	convert, to, nan function
+	declare                    map[formula.Shape]func(f *expr.Formula, name string) v
+	position                   map[formula.Shape]func(f *expr.Formula) v
+	constant                   func(f *expr.Formula, parts []uint64) v
+	convert, to, nan, fromBits function
 }
 
 var types = map[ir.Elem]generics{
 	ir.Float32: ofReal[float32](), ir.Float64: ofReal[float64](), ir.Float16: ofReal[num.Float16](), ir.BFloat16: ofReal[num.BFloat16](),
 	ir.Int16: ofNumber[int16](), ir.Int32: ofNumber[int32](), ir.Int64: ofNumber[int64](),
 	ir.Uint16: ofNumber[uint16](), ir.Uint32: ofNumber[uint32](), ir.Uint64: ofNumber[uint64](),
-	ir.Int8: ofNumber[int8](), ir.Uint8: ofNumber[uint8](), ir.Float8E4M3: ofNumber[num.Float8E4M3](), ir.Float8E5M2: ofNumber[num.Float8E5M2](),
+	ir.Int8: ofNumber[int8](), ir.Uint8: ofNumber[uint8](), ir.Float8E4M3: ofFloat[num.Float8E4M3](), ir.Float8E5M2: ofFloat[num.Float8E5M2](),
+	ir.Complex64: ofConvertible[complex64](), ir.Complex128: ofConvertible[complex128](),
 	ir.Bool: ofElement[bool](),
 }
 
@@ -94,23 +105,34 @@ func ofElement[T expr.Element]() generics {
 	}}
 }
 
-func ofNumber[T num.Number]() generics {
+func ofConvertible[T num.Number | num.Complex]() generics {
 	g := ofElement[T]()
-	g.constant = func(f *expr.Formula, bits uint64) v {
+	g.constant = func(f *expr.Formula, parts []uint64) v {
 		one := suite.NewSlice(formula.ElemOf[T](), 1)
-		one.Set(0, bits)
+		fill(one, parts)
 		return expr.Constant[T](f, suite.View[T](one)[0])
-	}
-	g.position = map[formula.Shape]func(*expr.Formula) v{
-		formula.Uniform: expr.Columns[T], formula.PerRow: expr.Row[T], formula.PerColumn: expr.Column[T], formula.PerElement: expr.Index[T],
 	}
 	g.to = func(a []v, _ num.Rounding) []v { return results(expr.To[T](a[0])) }
 	g.convert = func(a []v, mode num.Rounding) []v { return results(expr.Convert[T](a[0], mode)) }
 	return g
 }
 
-func ofReal[T num.Real]() generics {
+func ofNumber[T num.Number]() generics {
+	g := ofConvertible[T]()
+	g.position = map[formula.Shape]func(*expr.Formula) v{
+		formula.Uniform: expr.Columns[T], formula.PerRow: expr.Row[T], formula.PerColumn: expr.Column[T], formula.PerElement: expr.Index[T],
+	}
+	return g
+}
+
+func ofFloat[T num.Real | num.Float8]() generics {
 	g := ofNumber[T]()
+	g.fromBits = unary(expr.FromBits[T])
+	return g
+}
+
+func ofReal[T num.Real]() generics {
+	g := ofFloat[T]()
 	g.nan = func(a []v, _ num.Rounding) []v { return results(expr.NaN[T](a[0])) }
 	return g
 }

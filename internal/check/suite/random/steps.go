@@ -65,7 +65,7 @@ func (w *writer) valueOfType(e ir.Elem) *value {
 }
 
 func (w *writer) anyConstant(e ir.Elem) *value {
-	return w.constant(e, suite.Encode(e, oneOf(w, w.Float64()*4-2, oneOf(w, specials...))))
+	return w.drawnConstant(e, func(int) uint64 { return suite.Encode(e, oneOf(w, w.Float64()*4-2, oneOf(w, specials...))) })
 }
 
 func (w *writer) anyStep()   { w.extend(func(suite.Kernel) bool { return true }) }
@@ -76,7 +76,7 @@ func (w *writer) constantStep() {
 	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Lines == 0 && !slices.Contains(operandsOf(k), ir.Bool) })
 	var args []*value
 	for _, e := range operandsOf(k) {
-		args = append(args, w.constant(e, suite.Varied(w.Rand, e)))
+		args = append(args, w.drawnConstant(e, func(int) uint64 { return suite.Varied(w.Rand, e) }))
 	}
 	w.apply(k, args...)
 }
@@ -110,6 +110,16 @@ func (w *writer) convert() {
 	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Function.Name == "Convert" && k.I == x.elem })
 	y := w.apply(k, x)[0]
 	w.call("Convert", ir.Variant{T: oneOf(w, ir.Float32, ir.Float64), I: y.elem, Mode: num.Rounding(w.IntN(4))}, y)
+}
+
+// complexStep makes a complex value, applies a function to it, and takes a part of any complex result.
+func (w *writer) complexStep() {
+	x := w.pick(isFloat)
+	z := w.call("Complex", x.variant(), x, w.like(x))[0]
+	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Lines == 0 && k.T == z.elem })
+	if y := w.stepWith(k, z, w.valueOfType)[0]; y.elem == z.elem {
+		w.call(oneOf(w, "Real", "Imag"), y.variant(), y)
+	}
 }
 
 func (w *writer) reduce() {

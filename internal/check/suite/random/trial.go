@@ -80,11 +80,11 @@ func (f *Formula) Trial(m Matrix) *Trial {
 		if t.data = append(t.data, s); p.Output {
 			all := compute(p.value)
 			for i := range n {
-				s.Set(m.index(p.Shape, i), all.At(i))
+				s.CopyElement(m.index(p.Shape, i), all, i)
 			}
 			continue
 		}
-		for i := range s.Len() {
+		for i := range s.NumParts() {
 			if p.draw != nil {
 				s.Set(i, p.draw(r, i))
 			} else {
@@ -93,7 +93,7 @@ func (f *Formula) Trial(m Matrix) *Trial {
 		}
 		all := suite.NewSlice(p.Elem, n)
 		for i := range n {
-			all.Set(i, s.At(m.index(p.Shape, i)))
+			all.CopyElement(i, s, m.index(p.Shape, i))
 		}
 		computed[p.value] = all
 	}
