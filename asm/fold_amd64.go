@@ -5,6 +5,78 @@
 package asm
 
 //go:noescape
+func IntMaxOfI32RowsAVX512(dst0, x *int32, count int)
+
+//go:noescape
+func IntMaxOfI32RowsAVX2(dst0, x *int32, count int)
+
+//go:noescape
+func IntMaxOfI64RowsAVX512(dst0, x *int64, count int)
+
+//go:noescape
+func IntMaxOfI64RowsAVX2(dst0, x *int64, count int)
+
+//go:noescape
+func IntMaxOfU32RowsAVX512(dst0, x *uint32, count int)
+
+//go:noescape
+func IntMaxOfU32RowsAVX2(dst0, x *uint32, count int)
+
+//go:noescape
+func IntMaxOfU64RowsAVX512(dst0, x *uint64, count int)
+
+//go:noescape
+func IntMaxOfU64RowsAVX2(dst0, x *uint64, count int)
+
+//go:noescape
+func IntMinOfI32RowsAVX512(dst0, x *int32, count int)
+
+//go:noescape
+func IntMinOfI32RowsAVX2(dst0, x *int32, count int)
+
+//go:noescape
+func IntMinOfI64RowsAVX512(dst0, x *int64, count int)
+
+//go:noescape
+func IntMinOfI64RowsAVX2(dst0, x *int64, count int)
+
+//go:noescape
+func IntMinOfU32RowsAVX512(dst0, x *uint32, count int)
+
+//go:noescape
+func IntMinOfU32RowsAVX2(dst0, x *uint32, count int)
+
+//go:noescape
+func IntMinOfU64RowsAVX512(dst0, x *uint64, count int)
+
+//go:noescape
+func IntMinOfU64RowsAVX2(dst0, x *uint64, count int)
+
+//go:noescape
+func IntSumI32RowsAVX512(dst0, x *int32, count int)
+
+//go:noescape
+func IntSumI32RowsAVX2(dst0, x *int32, count int)
+
+//go:noescape
+func IntSumI64RowsAVX512(dst0, x *int64, count int)
+
+//go:noescape
+func IntSumI64RowsAVX2(dst0, x *int64, count int)
+
+//go:noescape
+func IntSumU32RowsAVX512(dst0, x *uint32, count int)
+
+//go:noescape
+func IntSumU32RowsAVX2(dst0, x *uint32, count int)
+
+//go:noescape
+func IntSumU64RowsAVX512(dst0, x *uint64, count int)
+
+//go:noescape
+func IntSumU64RowsAVX2(dst0, x *uint64, count int)
+
+//go:noescape
 func MaxOfF32RowsAVX512(dst0, x *float32, count int)
 
 //go:noescape

@@ -5,6 +5,42 @@
 package asm
 
 //go:noescape
+func IntMaxOfI32RowsNEON(dst0, x *int32, count int)
+
+//go:noescape
+func IntMaxOfI64RowsNEON(dst0, x *int64, count int)
+
+//go:noescape
+func IntMaxOfU32RowsNEON(dst0, x *uint32, count int)
+
+//go:noescape
+func IntMaxOfU64RowsNEON(dst0, x *uint64, count int)
+
+//go:noescape
+func IntMinOfI32RowsNEON(dst0, x *int32, count int)
+
+//go:noescape
+func IntMinOfI64RowsNEON(dst0, x *int64, count int)
+
+//go:noescape
+func IntMinOfU32RowsNEON(dst0, x *uint32, count int)
+
+//go:noescape
+func IntMinOfU64RowsNEON(dst0, x *uint64, count int)
+
+//go:noescape
+func IntSumI32RowsNEON(dst0, x *int32, count int)
+
+//go:noescape
+func IntSumI64RowsNEON(dst0, x *int64, count int)
+
+//go:noescape
+func IntSumU32RowsNEON(dst0, x *uint32, count int)
+
+//go:noescape
+func IntSumU64RowsNEON(dst0, x *uint64, count int)
+
+//go:noescape
 func MaxOfF32RowsNEON(dst0, x *float32, count int)
 
 //go:noescape

@@ -4,6 +4,1858 @@
 
 #include "textflag.h"
 
+TEXT ·IntMaxOfI32RowsNEON(SB), $0-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
+	FMOVQ 128(R5), F4
+	FMOVQ 144(R5), F5
+	FMOVQ 160(R5), F6
+	FMOVQ 176(R5), F7
+	FMOVQ 192(R5), F8
+	FMOVQ 208(R5), F9
+	FMOVQ 224(R5), F10
+	FMOVQ 240(R5), F11
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	WORD $0x4ea964a5 // smax v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa64c6 // smax v6.4s, v6.4s, v10.4s
+	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
+	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
+	FMOVQ 256(R5), F4
+	FMOVQ 272(R5), F5
+	FMOVQ 288(R5), F6
+	FMOVQ 304(R5), F7
+	FMOVQ 320(R5), F8
+	FMOVQ 336(R5), F9
+	FMOVQ 352(R5), F10
+	FMOVQ 368(R5), F11
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	WORD $0x4ea964a5 // smax v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa64c6 // smax v6.4s, v6.4s, v10.4s
+	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
+	FMOVQ 384(R5), F8
+	FMOVQ 400(R5), F9
+	FMOVQ 416(R5), F10
+	FMOVQ 432(R5), F11
+	FMOVQ 448(R5), F12
+	FMOVQ 464(R5), F13
+	FMOVQ 480(R5), F14
+	FMOVQ 496(R5), F15
+	WORD $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
+	WORD $0x4ead6529 // smax v9.4s, v9.4s, v13.4s
+	WORD $0x4eae654a // smax v10.4s, v10.4s, v14.4s
+	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	WORD $0x4ea964a5 // smax v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa64c6 // smax v6.4s, v6.4s, v10.4s
+	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
+	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $512, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+TEXT ·IntMaxOfI64RowsNEON(SB), $96-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	FMOVQ 128(R5), F8
+	FMOVQ 144(R5), F9
+	FMOVQ 160(R5), F10
+	FMOVQ 176(R5), F11
+	FMOVQ 192(R5), F12
+	FMOVQ 208(R5), F13
+	FMOVQ 224(R5), F14
+	FMOVQ 240(R5), F15
+	WORD $0x4ee03510 // cmgt v16.2d, v8.2d, v0.2d
+	WORD $0x6eb01d00 // bit v0.16b, v8.16b, v16.16b
+	WORD $0x4ee13528 // cmgt v8.2d, v9.2d, v1.2d
+	WORD $0x6ea81d21 // bit v1.16b, v9.16b, v8.16b
+	WORD $0x4ee23548 // cmgt v8.2d, v10.2d, v2.2d
+	WORD $0x6ea81d42 // bit v2.16b, v10.16b, v8.16b
+	WORD $0x4ee33568 // cmgt v8.2d, v11.2d, v3.2d
+	WORD $0x6ea81d63 // bit v3.16b, v11.16b, v8.16b
+	WORD $0x4ee43588 // cmgt v8.2d, v12.2d, v4.2d
+	WORD $0x6ea81d84 // bit v4.16b, v12.16b, v8.16b
+	WORD $0x4ee535a8 // cmgt v8.2d, v13.2d, v5.2d
+	WORD $0x6ea81da5 // bit v5.16b, v13.16b, v8.16b
+	WORD $0x4ee635c8 // cmgt v8.2d, v14.2d, v6.2d
+	WORD $0x6ea81dc6 // bit v6.16b, v14.16b, v8.16b
+	WORD $0x4ee735e8 // cmgt v8.2d, v15.2d, v7.2d
+	WORD $0x6ea81de7 // bit v7.16b, v15.16b, v8.16b
+	FMOVQ 256(R5), F8
+	FMOVQ 272(R5), F9
+	FMOVQ 288(R5), F10
+	FMOVQ 304(R5), F11
+	FMOVQ 320(R5), F12
+	FMOVQ 336(R5), F13
+	FMOVQ 352(R5), F14
+	FMOVQ 368(R5), F15
+	FMOVQ 384(R5), F16
+	FMOVQ 400(R5), F17
+	FMOVQ 416(R5), F18
+	FMOVQ 432(R5), F19
+	FMOVQ 448(R5), F20
+	FMOVQ 464(R5), F21
+	FMOVQ 480(R5), F22
+	FMOVQ 496(R5), F23
+	WORD $0x4ee83618 // cmgt v24.2d, v16.2d, v8.2d
+	WORD $0x6eb81e08 // bit v8.16b, v16.16b, v24.16b
+	WORD $0x4ee93630 // cmgt v16.2d, v17.2d, v9.2d
+	WORD $0x6eb01e29 // bit v9.16b, v17.16b, v16.16b
+	WORD $0x4eea3650 // cmgt v16.2d, v18.2d, v10.2d
+	WORD $0x6eb01e4a // bit v10.16b, v18.16b, v16.16b
+	WORD $0x4eeb3670 // cmgt v16.2d, v19.2d, v11.2d
+	WORD $0x6eb01e6b // bit v11.16b, v19.16b, v16.16b
+	WORD $0x4eec3690 // cmgt v16.2d, v20.2d, v12.2d
+	WORD $0x6eb01e8c // bit v12.16b, v20.16b, v16.16b
+	WORD $0x4eed36b0 // cmgt v16.2d, v21.2d, v13.2d
+	WORD $0x6eb01ead // bit v13.16b, v21.16b, v16.16b
+	WORD $0x4eee36d0 // cmgt v16.2d, v22.2d, v14.2d
+	WORD $0x6eb01ece // bit v14.16b, v22.16b, v16.16b
+	WORD $0x4eef36f0 // cmgt v16.2d, v23.2d, v15.2d
+	WORD $0x6eb01eef // bit v15.16b, v23.16b, v16.16b
+	WORD $0x4ee03510 // cmgt v16.2d, v8.2d, v0.2d
+	WORD $0x6eb01d00 // bit v0.16b, v8.16b, v16.16b
+	WORD $0x4ee13528 // cmgt v8.2d, v9.2d, v1.2d
+	WORD $0x6ea81d21 // bit v1.16b, v9.16b, v8.16b
+	WORD $0x4ee23548 // cmgt v8.2d, v10.2d, v2.2d
+	WORD $0x6ea81d42 // bit v2.16b, v10.16b, v8.16b
+	WORD $0x4ee33568 // cmgt v8.2d, v11.2d, v3.2d
+	WORD $0x6ea81d63 // bit v3.16b, v11.16b, v8.16b
+	WORD $0x4ee43588 // cmgt v8.2d, v12.2d, v4.2d
+	WORD $0x6ea81d84 // bit v4.16b, v12.16b, v8.16b
+	WORD $0x4ee535a8 // cmgt v8.2d, v13.2d, v5.2d
+	WORD $0x6ea81da5 // bit v5.16b, v13.16b, v8.16b
+	WORD $0x4ee635c8 // cmgt v8.2d, v14.2d, v6.2d
+	WORD $0x6ea81dc6 // bit v6.16b, v14.16b, v8.16b
+	WORD $0x4ee735e8 // cmgt v8.2d, v15.2d, v7.2d
+	WORD $0x6ea81de7 // bit v7.16b, v15.16b, v8.16b
+	FMOVQ 512(R5), F8
+	FMOVQ 528(R5), F9
+	FMOVQ 544(R5), F10
+	FMOVQ 560(R5), F11
+	FMOVQ 576(R5), F12
+	FMOVQ 592(R5), F13
+	FMOVQ 608(R5), F14
+	FMOVQ 624(R5), F15
+	FMOVQ 640(R5), F16
+	FMOVQ 656(R5), F17
+	FMOVQ 672(R5), F18
+	FMOVQ 688(R5), F19
+	FMOVQ 704(R5), F20
+	FMOVQ 720(R5), F21
+	FMOVQ 736(R5), F22
+	FMOVQ 752(R5), F23
+	WORD $0x4ee83618 // cmgt v24.2d, v16.2d, v8.2d
+	WORD $0x6eb81e08 // bit v8.16b, v16.16b, v24.16b
+	WORD $0x4ee93630 // cmgt v16.2d, v17.2d, v9.2d
+	WORD $0x6eb01e29 // bit v9.16b, v17.16b, v16.16b
+	WORD $0x4eea3650 // cmgt v16.2d, v18.2d, v10.2d
+	WORD $0x6eb01e4a // bit v10.16b, v18.16b, v16.16b
+	WORD $0x4eeb3670 // cmgt v16.2d, v19.2d, v11.2d
+	WORD $0x6eb01e6b // bit v11.16b, v19.16b, v16.16b
+	WORD $0x4eec3690 // cmgt v16.2d, v20.2d, v12.2d
+	WORD $0x6eb01e8c // bit v12.16b, v20.16b, v16.16b
+	WORD $0x4eed36b0 // cmgt v16.2d, v21.2d, v13.2d
+	WORD $0x6eb01ead // bit v13.16b, v21.16b, v16.16b
+	WORD $0x4eee36d0 // cmgt v16.2d, v22.2d, v14.2d
+	WORD $0x6eb01ece // bit v14.16b, v22.16b, v16.16b
+	WORD $0x4eef36f0 // cmgt v16.2d, v23.2d, v15.2d
+	WORD $0x6eb01eef // bit v15.16b, v23.16b, v16.16b
+	FMOVQ 768(R5), F16
+	FMOVQ 784(R5), F17
+	FMOVQ 800(R5), F18
+	FMOVQ 816(R5), F19
+	FMOVQ 832(R5), F20
+	FMOVQ 848(R5), F21
+	FMOVQ 864(R5), F22
+	FMOVQ 880(R5), F23
+	FMOVQ 896(R5), F24
+	FMOVQ 912(R5), F25
+	FMOVQ 928(R5), F26
+	FMOVQ 944(R5), F27
+	FMOVQ F7, 0(R3)
+	FMOVQ 960(R5), F7
+	FMOVQ F6, 16(R3)
+	FMOVQ 976(R5), F6
+	FMOVQ F5, 32(R3)
+	FMOVQ 992(R5), F5
+	FMOVQ F4, 48(R3)
+	FMOVQ 1008(R5), F4
+	FMOVQ F3, 64(R3)
+	WORD $0x4ef03703 // cmgt v3.2d, v24.2d, v16.2d
+	WORD $0x6ea31f10 // bit v16.16b, v24.16b, v3.16b
+	WORD $0x4ef13723 // cmgt v3.2d, v25.2d, v17.2d
+	WORD $0x6ea31f31 // bit v17.16b, v25.16b, v3.16b
+	WORD $0x4ef23743 // cmgt v3.2d, v26.2d, v18.2d
+	WORD $0x6ea31f52 // bit v18.16b, v26.16b, v3.16b
+	WORD $0x4ef33763 // cmgt v3.2d, v27.2d, v19.2d
+	WORD $0x6ea31f73 // bit v19.16b, v27.16b, v3.16b
+	WORD $0x4ef434e3 // cmgt v3.2d, v7.2d, v20.2d
+	WORD $0x6ea31cf4 // bit v20.16b, v7.16b, v3.16b
+	WORD $0x4ef534c3 // cmgt v3.2d, v6.2d, v21.2d
+	WORD $0x6ea31cd5 // bit v21.16b, v6.16b, v3.16b
+	WORD $0x4ef634a3 // cmgt v3.2d, v5.2d, v22.2d
+	WORD $0x6ea31cb6 // bit v22.16b, v5.16b, v3.16b
+	WORD $0x4ef73483 // cmgt v3.2d, v4.2d, v23.2d
+	WORD $0x6ea31c97 // bit v23.16b, v4.16b, v3.16b
+	WORD $0x4ee83603 // cmgt v3.2d, v16.2d, v8.2d
+	WORD $0x6ea31e08 // bit v8.16b, v16.16b, v3.16b
+	WORD $0x4ee93623 // cmgt v3.2d, v17.2d, v9.2d
+	WORD $0x6ea31e29 // bit v9.16b, v17.16b, v3.16b
+	WORD $0x4eea3643 // cmgt v3.2d, v18.2d, v10.2d
+	WORD $0x6ea31e4a // bit v10.16b, v18.16b, v3.16b
+	WORD $0x4eeb3663 // cmgt v3.2d, v19.2d, v11.2d
+	WORD $0x6ea31e6b // bit v11.16b, v19.16b, v3.16b
+	WORD $0x4eec3683 // cmgt v3.2d, v20.2d, v12.2d
+	WORD $0x6ea31e8c // bit v12.16b, v20.16b, v3.16b
+	WORD $0x4eed36a3 // cmgt v3.2d, v21.2d, v13.2d
+	WORD $0x6ea31ead // bit v13.16b, v21.16b, v3.16b
+	WORD $0x4eee36c3 // cmgt v3.2d, v22.2d, v14.2d
+	WORD $0x6ea31ece // bit v14.16b, v22.16b, v3.16b
+	WORD $0x4eef36e3 // cmgt v3.2d, v23.2d, v15.2d
+	WORD $0x6ea31eef // bit v15.16b, v23.16b, v3.16b
+	WORD $0x4ee03503 // cmgt v3.2d, v8.2d, v0.2d
+	WORD $0x6ea31d00 // bit v0.16b, v8.16b, v3.16b
+	WORD $0x4ee13523 // cmgt v3.2d, v9.2d, v1.2d
+	WORD $0x6ea31d21 // bit v1.16b, v9.16b, v3.16b
+	WORD $0x4ee23543 // cmgt v3.2d, v10.2d, v2.2d
+	WORD $0x6ea31d42 // bit v2.16b, v10.16b, v3.16b
+	FMOVQ 64(R3), F3
+	WORD $0x4ee33564 // cmgt v4.2d, v11.2d, v3.2d
+	WORD $0x6ea41d63 // bit v3.16b, v11.16b, v4.16b
+	FMOVQ 48(R3), F4
+	WORD $0x4ee43585 // cmgt v5.2d, v12.2d, v4.2d
+	WORD $0x6ea51d84 // bit v4.16b, v12.16b, v5.16b
+	FMOVQ 32(R3), F5
+	WORD $0x4ee535a6 // cmgt v6.2d, v13.2d, v5.2d
+	WORD $0x6ea61da5 // bit v5.16b, v13.16b, v6.16b
+	FMOVQ 16(R3), F6
+	WORD $0x4ee635c7 // cmgt v7.2d, v14.2d, v6.2d
+	WORD $0x6ea71dc6 // bit v6.16b, v14.16b, v7.16b
+	FMOVQ 0(R3), F7
+	WORD $0x4ee735e8 // cmgt v8.2d, v15.2d, v7.2d
+	WORD $0x6ea81de7 // bit v7.16b, v15.16b, v8.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+	FMOVQ F4, 64(R4)
+	FMOVQ F5, 80(R4)
+	FMOVQ F6, 96(R4)
+	FMOVQ F7, 112(R4)
+next:
+	ADD $128, R4, R4
+	ADD $1024, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+TEXT ·IntMaxOfU32RowsNEON(SB), $0-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	MOVD $IntMaxOfU32Rows<>(SB), R12
+	FMOVQ 0(R12), F27
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
+	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	WORD $0x6e3b1c84 // eor v4.16b, v4.16b, v27.16b
+	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
+	WORD $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
+	WORD $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
+	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
+	FMOVQ 128(R5), F4
+	FMOVQ 144(R5), F5
+	FMOVQ 160(R5), F6
+	FMOVQ 176(R5), F7
+	WORD $0x6e3b1c84 // eor v4.16b, v4.16b, v27.16b
+	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
+	WORD $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
+	WORD $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
+	FMOVQ 192(R5), F8
+	FMOVQ 208(R5), F9
+	FMOVQ 224(R5), F10
+	FMOVQ 240(R5), F11
+	WORD $0x6e3b1d08 // eor v8.16b, v8.16b, v27.16b
+	WORD $0x6e3b1d29 // eor v9.16b, v9.16b, v27.16b
+	WORD $0x6e3b1d4a // eor v10.16b, v10.16b, v27.16b
+	WORD $0x6e3b1d6b // eor v11.16b, v11.16b, v27.16b
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	WORD $0x4ea964a5 // smax v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa64c6 // smax v6.4s, v6.4s, v10.4s
+	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
+	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
+	FMOVQ 256(R5), F4
+	FMOVQ 272(R5), F5
+	FMOVQ 288(R5), F6
+	FMOVQ 304(R5), F7
+	WORD $0x6e3b1c84 // eor v4.16b, v4.16b, v27.16b
+	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
+	WORD $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
+	WORD $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
+	FMOVQ 320(R5), F8
+	FMOVQ 336(R5), F9
+	FMOVQ 352(R5), F10
+	FMOVQ 368(R5), F11
+	WORD $0x6e3b1d08 // eor v8.16b, v8.16b, v27.16b
+	WORD $0x6e3b1d29 // eor v9.16b, v9.16b, v27.16b
+	WORD $0x6e3b1d4a // eor v10.16b, v10.16b, v27.16b
+	WORD $0x6e3b1d6b // eor v11.16b, v11.16b, v27.16b
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	WORD $0x4ea964a5 // smax v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa64c6 // smax v6.4s, v6.4s, v10.4s
+	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
+	FMOVQ 384(R5), F8
+	FMOVQ 400(R5), F9
+	FMOVQ 416(R5), F10
+	FMOVQ 432(R5), F11
+	WORD $0x6e3b1d08 // eor v8.16b, v8.16b, v27.16b
+	WORD $0x6e3b1d29 // eor v9.16b, v9.16b, v27.16b
+	WORD $0x6e3b1d4a // eor v10.16b, v10.16b, v27.16b
+	WORD $0x6e3b1d6b // eor v11.16b, v11.16b, v27.16b
+	FMOVQ 448(R5), F12
+	FMOVQ 464(R5), F13
+	FMOVQ 480(R5), F14
+	FMOVQ 496(R5), F15
+	WORD $0x6e3b1d8c // eor v12.16b, v12.16b, v27.16b
+	WORD $0x6e3b1dad // eor v13.16b, v13.16b, v27.16b
+	WORD $0x6e3b1dce // eor v14.16b, v14.16b, v27.16b
+	WORD $0x6e3b1def // eor v15.16b, v15.16b, v27.16b
+	WORD $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
+	WORD $0x4ead6529 // smax v9.4s, v9.4s, v13.4s
+	WORD $0x4eae654a // smax v10.4s, v10.4s, v14.4s
+	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	WORD $0x4ea964a5 // smax v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa64c6 // smax v6.4s, v6.4s, v10.4s
+	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
+	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
+	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $512, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+#define AT(offset, word) DATA IntMaxOfU32Rows<>+offset(SB)/8, $word
+AT(0,0x8000000080000000); AT(8,0x8000000080000000)
+#undef AT
+GLOBL IntMaxOfU32Rows<>(SB), RODATA|NOPTR, $16
+
+TEXT ·IntMaxOfU64RowsNEON(SB), $96-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $IntMaxOfU64Rows<>(SB), R12
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	FMOVQ 0(R12), F8
+	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 128(R5), F9
+	FMOVQ 144(R5), F10
+	FMOVQ 160(R5), F11
+	FMOVQ 176(R5), F12
+	FMOVQ 192(R5), F13
+	FMOVQ 208(R5), F14
+	FMOVQ 224(R5), F15
+	FMOVQ 240(R5), F16
+	WORD $0x6e281d29 // eor v9.16b, v9.16b, v8.16b
+	WORD $0x6e281d4a // eor v10.16b, v10.16b, v8.16b
+	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
+	WORD $0x6e281d8c // eor v12.16b, v12.16b, v8.16b
+	WORD $0x6e281dad // eor v13.16b, v13.16b, v8.16b
+	WORD $0x6e281dce // eor v14.16b, v14.16b, v8.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
+	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
+	WORD $0x4ee03531 // cmgt v17.2d, v9.2d, v0.2d
+	WORD $0x6eb11d20 // bit v0.16b, v9.16b, v17.16b
+	WORD $0x4ee13549 // cmgt v9.2d, v10.2d, v1.2d
+	WORD $0x6ea91d41 // bit v1.16b, v10.16b, v9.16b
+	WORD $0x4ee23569 // cmgt v9.2d, v11.2d, v2.2d
+	WORD $0x6ea91d62 // bit v2.16b, v11.16b, v9.16b
+	WORD $0x4ee33589 // cmgt v9.2d, v12.2d, v3.2d
+	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
+	WORD $0x4ee435a9 // cmgt v9.2d, v13.2d, v4.2d
+	WORD $0x6ea91da4 // bit v4.16b, v13.16b, v9.16b
+	WORD $0x4ee535c9 // cmgt v9.2d, v14.2d, v5.2d
+	WORD $0x6ea91dc5 // bit v5.16b, v14.16b, v9.16b
+	WORD $0x4ee635e9 // cmgt v9.2d, v15.2d, v6.2d
+	WORD $0x6ea91de6 // bit v6.16b, v15.16b, v9.16b
+	WORD $0x4ee73609 // cmgt v9.2d, v16.2d, v7.2d
+	WORD $0x6ea91e07 // bit v7.16b, v16.16b, v9.16b
+	FMOVQ 256(R5), F9
+	FMOVQ 272(R5), F10
+	FMOVQ 288(R5), F11
+	FMOVQ 304(R5), F12
+	FMOVQ 320(R5), F13
+	FMOVQ 336(R5), F14
+	FMOVQ 352(R5), F15
+	FMOVQ 368(R5), F16
+	WORD $0x6e281d29 // eor v9.16b, v9.16b, v8.16b
+	WORD $0x6e281d4a // eor v10.16b, v10.16b, v8.16b
+	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
+	WORD $0x6e281d8c // eor v12.16b, v12.16b, v8.16b
+	WORD $0x6e281dad // eor v13.16b, v13.16b, v8.16b
+	WORD $0x6e281dce // eor v14.16b, v14.16b, v8.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
+	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
+	FMOVQ 384(R5), F17
+	FMOVQ 400(R5), F18
+	FMOVQ 416(R5), F19
+	FMOVQ 432(R5), F20
+	FMOVQ 448(R5), F21
+	FMOVQ 464(R5), F22
+	FMOVQ 480(R5), F23
+	FMOVQ 496(R5), F24
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
+	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
+	WORD $0x6e281ed6 // eor v22.16b, v22.16b, v8.16b
+	WORD $0x6e281ef7 // eor v23.16b, v23.16b, v8.16b
+	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
+	WORD $0x4ee93639 // cmgt v25.2d, v17.2d, v9.2d
+	WORD $0x6eb91e29 // bit v9.16b, v17.16b, v25.16b
+	WORD $0x4eea3651 // cmgt v17.2d, v18.2d, v10.2d
+	WORD $0x6eb11e4a // bit v10.16b, v18.16b, v17.16b
+	WORD $0x4eeb3671 // cmgt v17.2d, v19.2d, v11.2d
+	WORD $0x6eb11e6b // bit v11.16b, v19.16b, v17.16b
+	WORD $0x4eec3691 // cmgt v17.2d, v20.2d, v12.2d
+	WORD $0x6eb11e8c // bit v12.16b, v20.16b, v17.16b
+	WORD $0x4eed36b1 // cmgt v17.2d, v21.2d, v13.2d
+	WORD $0x6eb11ead // bit v13.16b, v21.16b, v17.16b
+	WORD $0x4eee36d1 // cmgt v17.2d, v22.2d, v14.2d
+	WORD $0x6eb11ece // bit v14.16b, v22.16b, v17.16b
+	WORD $0x4eef36f1 // cmgt v17.2d, v23.2d, v15.2d
+	WORD $0x6eb11eef // bit v15.16b, v23.16b, v17.16b
+	WORD $0x4ef03711 // cmgt v17.2d, v24.2d, v16.2d
+	WORD $0x6eb11f10 // bit v16.16b, v24.16b, v17.16b
+	WORD $0x4ee03531 // cmgt v17.2d, v9.2d, v0.2d
+	WORD $0x6eb11d20 // bit v0.16b, v9.16b, v17.16b
+	WORD $0x4ee13549 // cmgt v9.2d, v10.2d, v1.2d
+	WORD $0x6ea91d41 // bit v1.16b, v10.16b, v9.16b
+	WORD $0x4ee23569 // cmgt v9.2d, v11.2d, v2.2d
+	WORD $0x6ea91d62 // bit v2.16b, v11.16b, v9.16b
+	WORD $0x4ee33589 // cmgt v9.2d, v12.2d, v3.2d
+	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
+	WORD $0x4ee435a9 // cmgt v9.2d, v13.2d, v4.2d
+	WORD $0x6ea91da4 // bit v4.16b, v13.16b, v9.16b
+	WORD $0x4ee535c9 // cmgt v9.2d, v14.2d, v5.2d
+	WORD $0x6ea91dc5 // bit v5.16b, v14.16b, v9.16b
+	WORD $0x4ee635e9 // cmgt v9.2d, v15.2d, v6.2d
+	WORD $0x6ea91de6 // bit v6.16b, v15.16b, v9.16b
+	WORD $0x4ee73609 // cmgt v9.2d, v16.2d, v7.2d
+	WORD $0x6ea91e07 // bit v7.16b, v16.16b, v9.16b
+	FMOVQ 512(R5), F9
+	FMOVQ 528(R5), F10
+	FMOVQ 544(R5), F11
+	FMOVQ 560(R5), F12
+	FMOVQ 576(R5), F13
+	FMOVQ 592(R5), F14
+	FMOVQ 608(R5), F15
+	FMOVQ 624(R5), F16
+	WORD $0x6e281d29 // eor v9.16b, v9.16b, v8.16b
+	WORD $0x6e281d4a // eor v10.16b, v10.16b, v8.16b
+	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
+	WORD $0x6e281d8c // eor v12.16b, v12.16b, v8.16b
+	WORD $0x6e281dad // eor v13.16b, v13.16b, v8.16b
+	WORD $0x6e281dce // eor v14.16b, v14.16b, v8.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
+	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
+	FMOVQ 640(R5), F17
+	FMOVQ 656(R5), F18
+	FMOVQ 672(R5), F19
+	FMOVQ 688(R5), F20
+	FMOVQ 704(R5), F21
+	FMOVQ 720(R5), F22
+	FMOVQ 736(R5), F23
+	FMOVQ 752(R5), F24
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
+	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
+	WORD $0x6e281ed6 // eor v22.16b, v22.16b, v8.16b
+	WORD $0x6e281ef7 // eor v23.16b, v23.16b, v8.16b
+	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
+	WORD $0x4ee93639 // cmgt v25.2d, v17.2d, v9.2d
+	WORD $0x6eb91e29 // bit v9.16b, v17.16b, v25.16b
+	WORD $0x4eea3651 // cmgt v17.2d, v18.2d, v10.2d
+	WORD $0x6eb11e4a // bit v10.16b, v18.16b, v17.16b
+	WORD $0x4eeb3671 // cmgt v17.2d, v19.2d, v11.2d
+	WORD $0x6eb11e6b // bit v11.16b, v19.16b, v17.16b
+	WORD $0x4eec3691 // cmgt v17.2d, v20.2d, v12.2d
+	WORD $0x6eb11e8c // bit v12.16b, v20.16b, v17.16b
+	WORD $0x4eed36b1 // cmgt v17.2d, v21.2d, v13.2d
+	WORD $0x6eb11ead // bit v13.16b, v21.16b, v17.16b
+	WORD $0x4eee36d1 // cmgt v17.2d, v22.2d, v14.2d
+	WORD $0x6eb11ece // bit v14.16b, v22.16b, v17.16b
+	WORD $0x4eef36f1 // cmgt v17.2d, v23.2d, v15.2d
+	WORD $0x6eb11eef // bit v15.16b, v23.16b, v17.16b
+	WORD $0x4ef03711 // cmgt v17.2d, v24.2d, v16.2d
+	WORD $0x6eb11f10 // bit v16.16b, v24.16b, v17.16b
+	FMOVQ 768(R5), F17
+	FMOVQ 784(R5), F18
+	FMOVQ 800(R5), F19
+	FMOVQ 816(R5), F20
+	FMOVQ 832(R5), F21
+	FMOVQ 848(R5), F22
+	FMOVQ 864(R5), F23
+	FMOVQ 880(R5), F24
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
+	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
+	WORD $0x6e281ed6 // eor v22.16b, v22.16b, v8.16b
+	WORD $0x6e281ef7 // eor v23.16b, v23.16b, v8.16b
+	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
+	FMOVQ 896(R5), F25
+	FMOVQ 912(R5), F26
+	FMOVQ 928(R5), F27
+	FMOVQ F7, 0(R3)
+	FMOVQ 944(R5), F7
+	FMOVQ F6, 16(R3)
+	FMOVQ 960(R5), F6
+	FMOVQ F5, 32(R3)
+	FMOVQ 976(R5), F5
+	FMOVQ F4, 48(R3)
+	FMOVQ 992(R5), F4
+	FMOVQ F3, 64(R3)
+	FMOVQ 1008(R5), F3
+	WORD $0x6e281f39 // eor v25.16b, v25.16b, v8.16b
+	WORD $0x6e281f5a // eor v26.16b, v26.16b, v8.16b
+	WORD $0x6e281f7b // eor v27.16b, v27.16b, v8.16b
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x4ef13728 // cmgt v8.2d, v25.2d, v17.2d
+	WORD $0x6ea81f31 // bit v17.16b, v25.16b, v8.16b
+	WORD $0x4ef23748 // cmgt v8.2d, v26.2d, v18.2d
+	WORD $0x6ea81f52 // bit v18.16b, v26.16b, v8.16b
+	WORD $0x4ef33768 // cmgt v8.2d, v27.2d, v19.2d
+	WORD $0x6ea81f73 // bit v19.16b, v27.16b, v8.16b
+	WORD $0x4ef434e8 // cmgt v8.2d, v7.2d, v20.2d
+	WORD $0x6ea81cf4 // bit v20.16b, v7.16b, v8.16b
+	WORD $0x4ef534c7 // cmgt v7.2d, v6.2d, v21.2d
+	WORD $0x6ea71cd5 // bit v21.16b, v6.16b, v7.16b
+	WORD $0x4ef634a6 // cmgt v6.2d, v5.2d, v22.2d
+	WORD $0x6ea61cb6 // bit v22.16b, v5.16b, v6.16b
+	WORD $0x4ef73485 // cmgt v5.2d, v4.2d, v23.2d
+	WORD $0x6ea51c97 // bit v23.16b, v4.16b, v5.16b
+	WORD $0x4ef83464 // cmgt v4.2d, v3.2d, v24.2d
+	WORD $0x6ea41c78 // bit v24.16b, v3.16b, v4.16b
+	WORD $0x4ee93623 // cmgt v3.2d, v17.2d, v9.2d
+	WORD $0x6ea31e29 // bit v9.16b, v17.16b, v3.16b
+	WORD $0x4eea3643 // cmgt v3.2d, v18.2d, v10.2d
+	WORD $0x6ea31e4a // bit v10.16b, v18.16b, v3.16b
+	WORD $0x4eeb3663 // cmgt v3.2d, v19.2d, v11.2d
+	WORD $0x6ea31e6b // bit v11.16b, v19.16b, v3.16b
+	WORD $0x4eec3683 // cmgt v3.2d, v20.2d, v12.2d
+	WORD $0x6ea31e8c // bit v12.16b, v20.16b, v3.16b
+	WORD $0x4eed36a3 // cmgt v3.2d, v21.2d, v13.2d
+	WORD $0x6ea31ead // bit v13.16b, v21.16b, v3.16b
+	WORD $0x4eee36c3 // cmgt v3.2d, v22.2d, v14.2d
+	WORD $0x6ea31ece // bit v14.16b, v22.16b, v3.16b
+	WORD $0x4eef36e3 // cmgt v3.2d, v23.2d, v15.2d
+	WORD $0x6ea31eef // bit v15.16b, v23.16b, v3.16b
+	WORD $0x4ef03703 // cmgt v3.2d, v24.2d, v16.2d
+	WORD $0x6ea31f10 // bit v16.16b, v24.16b, v3.16b
+	WORD $0x4ee03523 // cmgt v3.2d, v9.2d, v0.2d
+	WORD $0x6ea31d20 // bit v0.16b, v9.16b, v3.16b
+	WORD $0x4ee13543 // cmgt v3.2d, v10.2d, v1.2d
+	WORD $0x6ea31d41 // bit v1.16b, v10.16b, v3.16b
+	WORD $0x4ee23563 // cmgt v3.2d, v11.2d, v2.2d
+	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
+	FMOVQ 64(R3), F3
+	WORD $0x4ee33584 // cmgt v4.2d, v12.2d, v3.2d
+	WORD $0x6ea41d83 // bit v3.16b, v12.16b, v4.16b
+	FMOVQ 48(R3), F4
+	WORD $0x4ee435a5 // cmgt v5.2d, v13.2d, v4.2d
+	WORD $0x6ea51da4 // bit v4.16b, v13.16b, v5.16b
+	FMOVQ 32(R3), F5
+	WORD $0x4ee535c6 // cmgt v6.2d, v14.2d, v5.2d
+	WORD $0x6ea61dc5 // bit v5.16b, v14.16b, v6.16b
+	FMOVQ 16(R3), F6
+	WORD $0x4ee635e7 // cmgt v7.2d, v15.2d, v6.2d
+	WORD $0x6ea71de6 // bit v6.16b, v15.16b, v7.16b
+	FMOVQ 0(R3), F7
+	WORD $0x4ee73608 // cmgt v8.2d, v16.2d, v7.2d
+	WORD $0x6ea81e07 // bit v7.16b, v16.16b, v8.16b
+	FMOVQ 0(R12), F8
+	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+	FMOVQ F4, 64(R4)
+	FMOVQ F5, 80(R4)
+	FMOVQ F6, 96(R4)
+	FMOVQ F7, 112(R4)
+next:
+	ADD $128, R4, R4
+	ADD $1024, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+#define AT(offset, word) DATA IntMaxOfU64Rows<>+offset(SB)/8, $word
+AT(0,0x8000000000000000); AT(8,0x8000000000000000)
+#undef AT
+GLOBL IntMaxOfU64Rows<>(SB), RODATA|NOPTR, $16
+
+TEXT ·IntMinOfI32RowsNEON(SB), $0-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
+	FMOVQ 128(R5), F4
+	FMOVQ 144(R5), F5
+	FMOVQ 160(R5), F6
+	FMOVQ 176(R5), F7
+	FMOVQ 192(R5), F8
+	FMOVQ 208(R5), F9
+	FMOVQ 224(R5), F10
+	FMOVQ 240(R5), F11
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea96ca5 // smin v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
+	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
+	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
+	FMOVQ 256(R5), F4
+	FMOVQ 272(R5), F5
+	FMOVQ 288(R5), F6
+	FMOVQ 304(R5), F7
+	FMOVQ 320(R5), F8
+	FMOVQ 336(R5), F9
+	FMOVQ 352(R5), F10
+	FMOVQ 368(R5), F11
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea96ca5 // smin v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
+	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
+	FMOVQ 384(R5), F8
+	FMOVQ 400(R5), F9
+	FMOVQ 416(R5), F10
+	FMOVQ 432(R5), F11
+	FMOVQ 448(R5), F12
+	FMOVQ 464(R5), F13
+	FMOVQ 480(R5), F14
+	FMOVQ 496(R5), F15
+	WORD $0x4eac6d08 // smin v8.4s, v8.4s, v12.4s
+	WORD $0x4ead6d29 // smin v9.4s, v9.4s, v13.4s
+	WORD $0x4eae6d4a // smin v10.4s, v10.4s, v14.4s
+	WORD $0x4eaf6d6b // smin v11.4s, v11.4s, v15.4s
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea96ca5 // smin v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
+	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
+	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $512, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+TEXT ·IntMinOfI64RowsNEON(SB), $96-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	FMOVQ 128(R5), F8
+	FMOVQ 144(R5), F9
+	FMOVQ 160(R5), F10
+	FMOVQ 176(R5), F11
+	FMOVQ 192(R5), F12
+	FMOVQ 208(R5), F13
+	FMOVQ 224(R5), F14
+	FMOVQ 240(R5), F15
+	WORD $0x4ee03510 // cmgt v16.2d, v8.2d, v0.2d
+	WORD $0x6eb01c08 // bit v8.16b, v0.16b, v16.16b
+	WORD $0x4ee13520 // cmgt v0.2d, v9.2d, v1.2d
+	WORD $0x6ea01c29 // bit v9.16b, v1.16b, v0.16b
+	WORD $0x4ee23540 // cmgt v0.2d, v10.2d, v2.2d
+	WORD $0x6ea01c4a // bit v10.16b, v2.16b, v0.16b
+	WORD $0x4ee33560 // cmgt v0.2d, v11.2d, v3.2d
+	WORD $0x6ea01c6b // bit v11.16b, v3.16b, v0.16b
+	WORD $0x4ee43580 // cmgt v0.2d, v12.2d, v4.2d
+	WORD $0x6ea01c8c // bit v12.16b, v4.16b, v0.16b
+	WORD $0x4ee535a0 // cmgt v0.2d, v13.2d, v5.2d
+	WORD $0x6ea01cad // bit v13.16b, v5.16b, v0.16b
+	WORD $0x4ee635c0 // cmgt v0.2d, v14.2d, v6.2d
+	WORD $0x6ea01cce // bit v14.16b, v6.16b, v0.16b
+	WORD $0x4ee735e0 // cmgt v0.2d, v15.2d, v7.2d
+	WORD $0x6ea01cef // bit v15.16b, v7.16b, v0.16b
+	FMOVQ 256(R5), F0
+	FMOVQ 272(R5), F1
+	FMOVQ 288(R5), F2
+	FMOVQ 304(R5), F3
+	FMOVQ 320(R5), F4
+	FMOVQ 336(R5), F5
+	FMOVQ 352(R5), F6
+	FMOVQ 368(R5), F7
+	FMOVQ 384(R5), F16
+	FMOVQ 400(R5), F17
+	FMOVQ 416(R5), F18
+	FMOVQ 432(R5), F19
+	FMOVQ 448(R5), F20
+	FMOVQ 464(R5), F21
+	FMOVQ 480(R5), F22
+	FMOVQ 496(R5), F23
+	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
+	WORD $0x6eb81c10 // bit v16.16b, v0.16b, v24.16b
+	WORD $0x4ee13620 // cmgt v0.2d, v17.2d, v1.2d
+	WORD $0x6ea01c31 // bit v17.16b, v1.16b, v0.16b
+	WORD $0x4ee23640 // cmgt v0.2d, v18.2d, v2.2d
+	WORD $0x6ea01c52 // bit v18.16b, v2.16b, v0.16b
+	WORD $0x4ee33660 // cmgt v0.2d, v19.2d, v3.2d
+	WORD $0x6ea01c73 // bit v19.16b, v3.16b, v0.16b
+	WORD $0x4ee43680 // cmgt v0.2d, v20.2d, v4.2d
+	WORD $0x6ea01c94 // bit v20.16b, v4.16b, v0.16b
+	WORD $0x4ee536a0 // cmgt v0.2d, v21.2d, v5.2d
+	WORD $0x6ea01cb5 // bit v21.16b, v5.16b, v0.16b
+	WORD $0x4ee636c0 // cmgt v0.2d, v22.2d, v6.2d
+	WORD $0x6ea01cd6 // bit v22.16b, v6.16b, v0.16b
+	WORD $0x4ee736e0 // cmgt v0.2d, v23.2d, v7.2d
+	WORD $0x6ea01cf7 // bit v23.16b, v7.16b, v0.16b
+	WORD $0x4ee83600 // cmgt v0.2d, v16.2d, v8.2d
+	WORD $0x6ea01d10 // bit v16.16b, v8.16b, v0.16b
+	WORD $0x4ee93620 // cmgt v0.2d, v17.2d, v9.2d
+	WORD $0x6ea01d31 // bit v17.16b, v9.16b, v0.16b
+	WORD $0x4eea3640 // cmgt v0.2d, v18.2d, v10.2d
+	WORD $0x6ea01d52 // bit v18.16b, v10.16b, v0.16b
+	WORD $0x4eeb3660 // cmgt v0.2d, v19.2d, v11.2d
+	WORD $0x6ea01d73 // bit v19.16b, v11.16b, v0.16b
+	WORD $0x4eec3680 // cmgt v0.2d, v20.2d, v12.2d
+	WORD $0x6ea01d94 // bit v20.16b, v12.16b, v0.16b
+	WORD $0x4eed36a0 // cmgt v0.2d, v21.2d, v13.2d
+	WORD $0x6ea01db5 // bit v21.16b, v13.16b, v0.16b
+	WORD $0x4eee36c0 // cmgt v0.2d, v22.2d, v14.2d
+	WORD $0x6ea01dd6 // bit v22.16b, v14.16b, v0.16b
+	WORD $0x4eef36e0 // cmgt v0.2d, v23.2d, v15.2d
+	WORD $0x6ea01df7 // bit v23.16b, v15.16b, v0.16b
+	FMOVQ 512(R5), F0
+	FMOVQ 528(R5), F1
+	FMOVQ 544(R5), F2
+	FMOVQ 560(R5), F3
+	FMOVQ 576(R5), F4
+	FMOVQ 592(R5), F5
+	FMOVQ 608(R5), F6
+	FMOVQ 624(R5), F7
+	FMOVQ 640(R5), F8
+	FMOVQ 656(R5), F9
+	FMOVQ 672(R5), F10
+	FMOVQ 688(R5), F11
+	FMOVQ 704(R5), F12
+	FMOVQ 720(R5), F13
+	FMOVQ 736(R5), F14
+	FMOVQ 752(R5), F15
+	WORD $0x4ee03518 // cmgt v24.2d, v8.2d, v0.2d
+	WORD $0x6eb81c08 // bit v8.16b, v0.16b, v24.16b
+	WORD $0x4ee13520 // cmgt v0.2d, v9.2d, v1.2d
+	WORD $0x6ea01c29 // bit v9.16b, v1.16b, v0.16b
+	WORD $0x4ee23540 // cmgt v0.2d, v10.2d, v2.2d
+	WORD $0x6ea01c4a // bit v10.16b, v2.16b, v0.16b
+	WORD $0x4ee33560 // cmgt v0.2d, v11.2d, v3.2d
+	WORD $0x6ea01c6b // bit v11.16b, v3.16b, v0.16b
+	WORD $0x4ee43580 // cmgt v0.2d, v12.2d, v4.2d
+	WORD $0x6ea01c8c // bit v12.16b, v4.16b, v0.16b
+	WORD $0x4ee535a0 // cmgt v0.2d, v13.2d, v5.2d
+	WORD $0x6ea01cad // bit v13.16b, v5.16b, v0.16b
+	WORD $0x4ee635c0 // cmgt v0.2d, v14.2d, v6.2d
+	WORD $0x6ea01cce // bit v14.16b, v6.16b, v0.16b
+	WORD $0x4ee735e0 // cmgt v0.2d, v15.2d, v7.2d
+	WORD $0x6ea01cef // bit v15.16b, v7.16b, v0.16b
+	FMOVQ 768(R5), F0
+	FMOVQ 784(R5), F1
+	FMOVQ 800(R5), F2
+	FMOVQ 816(R5), F3
+	FMOVQ 832(R5), F4
+	FMOVQ 848(R5), F5
+	FMOVQ 864(R5), F6
+	FMOVQ 880(R5), F7
+	FMOVQ 896(R5), F24
+	FMOVQ 912(R5), F25
+	FMOVQ 928(R5), F26
+	FMOVQ 944(R5), F27
+	FMOVQ F23, 0(R3)
+	FMOVQ 960(R5), F23
+	FMOVQ F22, 16(R3)
+	FMOVQ 976(R5), F22
+	FMOVQ F21, 32(R3)
+	FMOVQ 992(R5), F21
+	FMOVQ F20, 48(R3)
+	FMOVQ 1008(R5), F20
+	FMOVQ F19, 64(R3)
+	WORD $0x4ee03713 // cmgt v19.2d, v24.2d, v0.2d
+	WORD $0x6eb31c18 // bit v24.16b, v0.16b, v19.16b
+	WORD $0x4ee13720 // cmgt v0.2d, v25.2d, v1.2d
+	WORD $0x6ea01c39 // bit v25.16b, v1.16b, v0.16b
+	WORD $0x4ee23740 // cmgt v0.2d, v26.2d, v2.2d
+	WORD $0x6ea01c5a // bit v26.16b, v2.16b, v0.16b
+	WORD $0x4ee33760 // cmgt v0.2d, v27.2d, v3.2d
+	WORD $0x6ea01c7b // bit v27.16b, v3.16b, v0.16b
+	WORD $0x4ee436e0 // cmgt v0.2d, v23.2d, v4.2d
+	WORD $0x6ea01c97 // bit v23.16b, v4.16b, v0.16b
+	WORD $0x4ee536c0 // cmgt v0.2d, v22.2d, v5.2d
+	WORD $0x6ea01cb6 // bit v22.16b, v5.16b, v0.16b
+	WORD $0x4ee636a0 // cmgt v0.2d, v21.2d, v6.2d
+	WORD $0x6ea01cd5 // bit v21.16b, v6.16b, v0.16b
+	WORD $0x4ee73680 // cmgt v0.2d, v20.2d, v7.2d
+	WORD $0x6ea01cf4 // bit v20.16b, v7.16b, v0.16b
+	WORD $0x4ee83700 // cmgt v0.2d, v24.2d, v8.2d
+	WORD $0x6ea01d18 // bit v24.16b, v8.16b, v0.16b
+	WORD $0x4ee93720 // cmgt v0.2d, v25.2d, v9.2d
+	WORD $0x6ea01d39 // bit v25.16b, v9.16b, v0.16b
+	WORD $0x4eea3740 // cmgt v0.2d, v26.2d, v10.2d
+	WORD $0x6ea01d5a // bit v26.16b, v10.16b, v0.16b
+	WORD $0x4eeb3760 // cmgt v0.2d, v27.2d, v11.2d
+	WORD $0x6ea01d7b // bit v27.16b, v11.16b, v0.16b
+	WORD $0x4eec36e0 // cmgt v0.2d, v23.2d, v12.2d
+	WORD $0x6ea01d97 // bit v23.16b, v12.16b, v0.16b
+	WORD $0x4eed36c0 // cmgt v0.2d, v22.2d, v13.2d
+	WORD $0x6ea01db6 // bit v22.16b, v13.16b, v0.16b
+	WORD $0x4eee36a0 // cmgt v0.2d, v21.2d, v14.2d
+	WORD $0x6ea01dd5 // bit v21.16b, v14.16b, v0.16b
+	WORD $0x4eef3680 // cmgt v0.2d, v20.2d, v15.2d
+	WORD $0x6ea01df4 // bit v20.16b, v15.16b, v0.16b
+	WORD $0x4ef03700 // cmgt v0.2d, v24.2d, v16.2d
+	WORD $0x6ea01e18 // bit v24.16b, v16.16b, v0.16b
+	WORD $0x4ef13720 // cmgt v0.2d, v25.2d, v17.2d
+	WORD $0x6ea01e39 // bit v25.16b, v17.16b, v0.16b
+	WORD $0x4ef23740 // cmgt v0.2d, v26.2d, v18.2d
+	WORD $0x6ea01e5a // bit v26.16b, v18.16b, v0.16b
+	FMOVQ 64(R3), F0
+	WORD $0x4ee03761 // cmgt v1.2d, v27.2d, v0.2d
+	WORD $0x6ea11c1b // bit v27.16b, v0.16b, v1.16b
+	FMOVQ 48(R3), F0
+	WORD $0x4ee036e1 // cmgt v1.2d, v23.2d, v0.2d
+	WORD $0x6ea11c17 // bit v23.16b, v0.16b, v1.16b
+	FMOVQ 32(R3), F0
+	WORD $0x4ee036c1 // cmgt v1.2d, v22.2d, v0.2d
+	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
+	FMOVQ 16(R3), F0
+	WORD $0x4ee036a1 // cmgt v1.2d, v21.2d, v0.2d
+	WORD $0x6ea11c15 // bit v21.16b, v0.16b, v1.16b
+	FMOVQ 0(R3), F0
+	WORD $0x4ee03681 // cmgt v1.2d, v20.2d, v0.2d
+	WORD $0x6ea11c14 // bit v20.16b, v0.16b, v1.16b
+	FMOVQ F24, 0(R4)
+	FMOVQ F25, 16(R4)
+	FMOVQ F26, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F23, 64(R4)
+	FMOVQ F22, 80(R4)
+	FMOVQ F21, 96(R4)
+	FMOVQ F20, 112(R4)
+next:
+	ADD $128, R4, R4
+	ADD $1024, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+TEXT ·IntMinOfU32RowsNEON(SB), $0-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	MOVD $IntMinOfU32Rows<>(SB), R12
+	FMOVQ 0(R12), F27
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
+	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	WORD $0x6e3b1c84 // eor v4.16b, v4.16b, v27.16b
+	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
+	WORD $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
+	WORD $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
+	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
+	FMOVQ 128(R5), F4
+	FMOVQ 144(R5), F5
+	FMOVQ 160(R5), F6
+	FMOVQ 176(R5), F7
+	WORD $0x6e3b1c84 // eor v4.16b, v4.16b, v27.16b
+	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
+	WORD $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
+	WORD $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
+	FMOVQ 192(R5), F8
+	FMOVQ 208(R5), F9
+	FMOVQ 224(R5), F10
+	FMOVQ 240(R5), F11
+	WORD $0x6e3b1d08 // eor v8.16b, v8.16b, v27.16b
+	WORD $0x6e3b1d29 // eor v9.16b, v9.16b, v27.16b
+	WORD $0x6e3b1d4a // eor v10.16b, v10.16b, v27.16b
+	WORD $0x6e3b1d6b // eor v11.16b, v11.16b, v27.16b
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea96ca5 // smin v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
+	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
+	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
+	FMOVQ 256(R5), F4
+	FMOVQ 272(R5), F5
+	FMOVQ 288(R5), F6
+	FMOVQ 304(R5), F7
+	WORD $0x6e3b1c84 // eor v4.16b, v4.16b, v27.16b
+	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
+	WORD $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
+	WORD $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
+	FMOVQ 320(R5), F8
+	FMOVQ 336(R5), F9
+	FMOVQ 352(R5), F10
+	FMOVQ 368(R5), F11
+	WORD $0x6e3b1d08 // eor v8.16b, v8.16b, v27.16b
+	WORD $0x6e3b1d29 // eor v9.16b, v9.16b, v27.16b
+	WORD $0x6e3b1d4a // eor v10.16b, v10.16b, v27.16b
+	WORD $0x6e3b1d6b // eor v11.16b, v11.16b, v27.16b
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea96ca5 // smin v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
+	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
+	FMOVQ 384(R5), F8
+	FMOVQ 400(R5), F9
+	FMOVQ 416(R5), F10
+	FMOVQ 432(R5), F11
+	WORD $0x6e3b1d08 // eor v8.16b, v8.16b, v27.16b
+	WORD $0x6e3b1d29 // eor v9.16b, v9.16b, v27.16b
+	WORD $0x6e3b1d4a // eor v10.16b, v10.16b, v27.16b
+	WORD $0x6e3b1d6b // eor v11.16b, v11.16b, v27.16b
+	FMOVQ 448(R5), F12
+	FMOVQ 464(R5), F13
+	FMOVQ 480(R5), F14
+	FMOVQ 496(R5), F15
+	WORD $0x6e3b1d8c // eor v12.16b, v12.16b, v27.16b
+	WORD $0x6e3b1dad // eor v13.16b, v13.16b, v27.16b
+	WORD $0x6e3b1dce // eor v14.16b, v14.16b, v27.16b
+	WORD $0x6e3b1def // eor v15.16b, v15.16b, v27.16b
+	WORD $0x4eac6d08 // smin v8.4s, v8.4s, v12.4s
+	WORD $0x4ead6d29 // smin v9.4s, v9.4s, v13.4s
+	WORD $0x4eae6d4a // smin v10.4s, v10.4s, v14.4s
+	WORD $0x4eaf6d6b // smin v11.4s, v11.4s, v15.4s
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea96ca5 // smin v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
+	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
+	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
+	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $512, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+#define AT(offset, word) DATA IntMinOfU32Rows<>+offset(SB)/8, $word
+AT(0,0x8000000080000000); AT(8,0x8000000080000000)
+#undef AT
+GLOBL IntMinOfU32Rows<>(SB), RODATA|NOPTR, $16
+
+TEXT ·IntMinOfU64RowsNEON(SB), $96-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $IntMinOfU64Rows<>(SB), R12
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	FMOVQ 0(R12), F8
+	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 128(R5), F9
+	FMOVQ 144(R5), F10
+	FMOVQ 160(R5), F11
+	FMOVQ 176(R5), F12
+	FMOVQ 192(R5), F13
+	FMOVQ 208(R5), F14
+	FMOVQ 224(R5), F15
+	FMOVQ 240(R5), F16
+	WORD $0x6e281d29 // eor v9.16b, v9.16b, v8.16b
+	WORD $0x6e281d4a // eor v10.16b, v10.16b, v8.16b
+	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
+	WORD $0x6e281d8c // eor v12.16b, v12.16b, v8.16b
+	WORD $0x6e281dad // eor v13.16b, v13.16b, v8.16b
+	WORD $0x6e281dce // eor v14.16b, v14.16b, v8.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
+	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
+	WORD $0x4ee03531 // cmgt v17.2d, v9.2d, v0.2d
+	WORD $0x6eb11c09 // bit v9.16b, v0.16b, v17.16b
+	WORD $0x4ee13540 // cmgt v0.2d, v10.2d, v1.2d
+	WORD $0x6ea01c2a // bit v10.16b, v1.16b, v0.16b
+	WORD $0x4ee23560 // cmgt v0.2d, v11.2d, v2.2d
+	WORD $0x6ea01c4b // bit v11.16b, v2.16b, v0.16b
+	WORD $0x4ee33580 // cmgt v0.2d, v12.2d, v3.2d
+	WORD $0x6ea01c6c // bit v12.16b, v3.16b, v0.16b
+	WORD $0x4ee435a0 // cmgt v0.2d, v13.2d, v4.2d
+	WORD $0x6ea01c8d // bit v13.16b, v4.16b, v0.16b
+	WORD $0x4ee535c0 // cmgt v0.2d, v14.2d, v5.2d
+	WORD $0x6ea01cae // bit v14.16b, v5.16b, v0.16b
+	WORD $0x4ee635e0 // cmgt v0.2d, v15.2d, v6.2d
+	WORD $0x6ea01ccf // bit v15.16b, v6.16b, v0.16b
+	WORD $0x4ee73600 // cmgt v0.2d, v16.2d, v7.2d
+	WORD $0x6ea01cf0 // bit v16.16b, v7.16b, v0.16b
+	FMOVQ 256(R5), F0
+	FMOVQ 272(R5), F1
+	FMOVQ 288(R5), F2
+	FMOVQ 304(R5), F3
+	FMOVQ 320(R5), F4
+	FMOVQ 336(R5), F5
+	FMOVQ 352(R5), F6
+	FMOVQ 368(R5), F7
+	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 384(R5), F17
+	FMOVQ 400(R5), F18
+	FMOVQ 416(R5), F19
+	FMOVQ 432(R5), F20
+	FMOVQ 448(R5), F21
+	FMOVQ 464(R5), F22
+	FMOVQ 480(R5), F23
+	FMOVQ 496(R5), F24
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
+	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
+	WORD $0x6e281ed6 // eor v22.16b, v22.16b, v8.16b
+	WORD $0x6e281ef7 // eor v23.16b, v23.16b, v8.16b
+	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
+	WORD $0x4ee03639 // cmgt v25.2d, v17.2d, v0.2d
+	WORD $0x6eb91c11 // bit v17.16b, v0.16b, v25.16b
+	WORD $0x4ee13640 // cmgt v0.2d, v18.2d, v1.2d
+	WORD $0x6ea01c32 // bit v18.16b, v1.16b, v0.16b
+	WORD $0x4ee23660 // cmgt v0.2d, v19.2d, v2.2d
+	WORD $0x6ea01c53 // bit v19.16b, v2.16b, v0.16b
+	WORD $0x4ee33680 // cmgt v0.2d, v20.2d, v3.2d
+	WORD $0x6ea01c74 // bit v20.16b, v3.16b, v0.16b
+	WORD $0x4ee436a0 // cmgt v0.2d, v21.2d, v4.2d
+	WORD $0x6ea01c95 // bit v21.16b, v4.16b, v0.16b
+	WORD $0x4ee536c0 // cmgt v0.2d, v22.2d, v5.2d
+	WORD $0x6ea01cb6 // bit v22.16b, v5.16b, v0.16b
+	WORD $0x4ee636e0 // cmgt v0.2d, v23.2d, v6.2d
+	WORD $0x6ea01cd7 // bit v23.16b, v6.16b, v0.16b
+	WORD $0x4ee73700 // cmgt v0.2d, v24.2d, v7.2d
+	WORD $0x6ea01cf8 // bit v24.16b, v7.16b, v0.16b
+	WORD $0x4ee93620 // cmgt v0.2d, v17.2d, v9.2d
+	WORD $0x6ea01d31 // bit v17.16b, v9.16b, v0.16b
+	WORD $0x4eea3640 // cmgt v0.2d, v18.2d, v10.2d
+	WORD $0x6ea01d52 // bit v18.16b, v10.16b, v0.16b
+	WORD $0x4eeb3660 // cmgt v0.2d, v19.2d, v11.2d
+	WORD $0x6ea01d73 // bit v19.16b, v11.16b, v0.16b
+	WORD $0x4eec3680 // cmgt v0.2d, v20.2d, v12.2d
+	WORD $0x6ea01d94 // bit v20.16b, v12.16b, v0.16b
+	WORD $0x4eed36a0 // cmgt v0.2d, v21.2d, v13.2d
+	WORD $0x6ea01db5 // bit v21.16b, v13.16b, v0.16b
+	WORD $0x4eee36c0 // cmgt v0.2d, v22.2d, v14.2d
+	WORD $0x6ea01dd6 // bit v22.16b, v14.16b, v0.16b
+	WORD $0x4eef36e0 // cmgt v0.2d, v23.2d, v15.2d
+	WORD $0x6ea01df7 // bit v23.16b, v15.16b, v0.16b
+	WORD $0x4ef03700 // cmgt v0.2d, v24.2d, v16.2d
+	WORD $0x6ea01e18 // bit v24.16b, v16.16b, v0.16b
+	FMOVQ 512(R5), F0
+	FMOVQ 528(R5), F1
+	FMOVQ 544(R5), F2
+	FMOVQ 560(R5), F3
+	FMOVQ 576(R5), F4
+	FMOVQ 592(R5), F5
+	FMOVQ 608(R5), F6
+	FMOVQ 624(R5), F7
+	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 640(R5), F9
+	FMOVQ 656(R5), F10
+	FMOVQ 672(R5), F11
+	FMOVQ 688(R5), F12
+	FMOVQ 704(R5), F13
+	FMOVQ 720(R5), F14
+	FMOVQ 736(R5), F15
+	FMOVQ 752(R5), F16
+	WORD $0x6e281d29 // eor v9.16b, v9.16b, v8.16b
+	WORD $0x6e281d4a // eor v10.16b, v10.16b, v8.16b
+	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
+	WORD $0x6e281d8c // eor v12.16b, v12.16b, v8.16b
+	WORD $0x6e281dad // eor v13.16b, v13.16b, v8.16b
+	WORD $0x6e281dce // eor v14.16b, v14.16b, v8.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
+	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
+	WORD $0x4ee03539 // cmgt v25.2d, v9.2d, v0.2d
+	WORD $0x6eb91c09 // bit v9.16b, v0.16b, v25.16b
+	WORD $0x4ee13540 // cmgt v0.2d, v10.2d, v1.2d
+	WORD $0x6ea01c2a // bit v10.16b, v1.16b, v0.16b
+	WORD $0x4ee23560 // cmgt v0.2d, v11.2d, v2.2d
+	WORD $0x6ea01c4b // bit v11.16b, v2.16b, v0.16b
+	WORD $0x4ee33580 // cmgt v0.2d, v12.2d, v3.2d
+	WORD $0x6ea01c6c // bit v12.16b, v3.16b, v0.16b
+	WORD $0x4ee435a0 // cmgt v0.2d, v13.2d, v4.2d
+	WORD $0x6ea01c8d // bit v13.16b, v4.16b, v0.16b
+	WORD $0x4ee535c0 // cmgt v0.2d, v14.2d, v5.2d
+	WORD $0x6ea01cae // bit v14.16b, v5.16b, v0.16b
+	WORD $0x4ee635e0 // cmgt v0.2d, v15.2d, v6.2d
+	WORD $0x6ea01ccf // bit v15.16b, v6.16b, v0.16b
+	WORD $0x4ee73600 // cmgt v0.2d, v16.2d, v7.2d
+	WORD $0x6ea01cf0 // bit v16.16b, v7.16b, v0.16b
+	FMOVQ 768(R5), F0
+	FMOVQ 784(R5), F1
+	FMOVQ 800(R5), F2
+	FMOVQ 816(R5), F3
+	FMOVQ 832(R5), F4
+	FMOVQ 848(R5), F5
+	FMOVQ 864(R5), F6
+	FMOVQ 880(R5), F7
+	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 896(R5), F25
+	FMOVQ 912(R5), F26
+	FMOVQ 928(R5), F27
+	FMOVQ F24, 0(R3)
+	FMOVQ 944(R5), F24
+	FMOVQ F23, 16(R3)
+	FMOVQ 960(R5), F23
+	FMOVQ F22, 32(R3)
+	FMOVQ 976(R5), F22
+	FMOVQ F21, 48(R3)
+	FMOVQ 992(R5), F21
+	FMOVQ F20, 64(R3)
+	FMOVQ 1008(R5), F20
+	WORD $0x6e281f39 // eor v25.16b, v25.16b, v8.16b
+	WORD $0x6e281f5a // eor v26.16b, v26.16b, v8.16b
+	WORD $0x6e281f7b // eor v27.16b, v27.16b, v8.16b
+	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
+	WORD $0x6e281ef7 // eor v23.16b, v23.16b, v8.16b
+	WORD $0x6e281ed6 // eor v22.16b, v22.16b, v8.16b
+	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	WORD $0x4ee03728 // cmgt v8.2d, v25.2d, v0.2d
+	WORD $0x6ea81c19 // bit v25.16b, v0.16b, v8.16b
+	WORD $0x4ee13740 // cmgt v0.2d, v26.2d, v1.2d
+	WORD $0x6ea01c3a // bit v26.16b, v1.16b, v0.16b
+	WORD $0x4ee23760 // cmgt v0.2d, v27.2d, v2.2d
+	WORD $0x6ea01c5b // bit v27.16b, v2.16b, v0.16b
+	WORD $0x4ee33700 // cmgt v0.2d, v24.2d, v3.2d
+	WORD $0x6ea01c78 // bit v24.16b, v3.16b, v0.16b
+	WORD $0x4ee436e0 // cmgt v0.2d, v23.2d, v4.2d
+	WORD $0x6ea01c97 // bit v23.16b, v4.16b, v0.16b
+	WORD $0x4ee536c0 // cmgt v0.2d, v22.2d, v5.2d
+	WORD $0x6ea01cb6 // bit v22.16b, v5.16b, v0.16b
+	WORD $0x4ee636a0 // cmgt v0.2d, v21.2d, v6.2d
+	WORD $0x6ea01cd5 // bit v21.16b, v6.16b, v0.16b
+	WORD $0x4ee73680 // cmgt v0.2d, v20.2d, v7.2d
+	WORD $0x6ea01cf4 // bit v20.16b, v7.16b, v0.16b
+	WORD $0x4ee93720 // cmgt v0.2d, v25.2d, v9.2d
+	WORD $0x6ea01d39 // bit v25.16b, v9.16b, v0.16b
+	WORD $0x4eea3740 // cmgt v0.2d, v26.2d, v10.2d
+	WORD $0x6ea01d5a // bit v26.16b, v10.16b, v0.16b
+	WORD $0x4eeb3760 // cmgt v0.2d, v27.2d, v11.2d
+	WORD $0x6ea01d7b // bit v27.16b, v11.16b, v0.16b
+	WORD $0x4eec3700 // cmgt v0.2d, v24.2d, v12.2d
+	WORD $0x6ea01d98 // bit v24.16b, v12.16b, v0.16b
+	WORD $0x4eed36e0 // cmgt v0.2d, v23.2d, v13.2d
+	WORD $0x6ea01db7 // bit v23.16b, v13.16b, v0.16b
+	WORD $0x4eee36c0 // cmgt v0.2d, v22.2d, v14.2d
+	WORD $0x6ea01dd6 // bit v22.16b, v14.16b, v0.16b
+	WORD $0x4eef36a0 // cmgt v0.2d, v21.2d, v15.2d
+	WORD $0x6ea01df5 // bit v21.16b, v15.16b, v0.16b
+	WORD $0x4ef03680 // cmgt v0.2d, v20.2d, v16.2d
+	WORD $0x6ea01e14 // bit v20.16b, v16.16b, v0.16b
+	WORD $0x4ef13720 // cmgt v0.2d, v25.2d, v17.2d
+	WORD $0x6ea01e39 // bit v25.16b, v17.16b, v0.16b
+	WORD $0x4ef23740 // cmgt v0.2d, v26.2d, v18.2d
+	WORD $0x6ea01e5a // bit v26.16b, v18.16b, v0.16b
+	WORD $0x4ef33760 // cmgt v0.2d, v27.2d, v19.2d
+	WORD $0x6ea01e7b // bit v27.16b, v19.16b, v0.16b
+	FMOVQ 64(R3), F0
+	WORD $0x4ee03701 // cmgt v1.2d, v24.2d, v0.2d
+	WORD $0x6ea11c18 // bit v24.16b, v0.16b, v1.16b
+	FMOVQ 48(R3), F0
+	WORD $0x4ee036e1 // cmgt v1.2d, v23.2d, v0.2d
+	WORD $0x6ea11c17 // bit v23.16b, v0.16b, v1.16b
+	FMOVQ 32(R3), F0
+	WORD $0x4ee036c1 // cmgt v1.2d, v22.2d, v0.2d
+	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
+	FMOVQ 16(R3), F0
+	WORD $0x4ee036a1 // cmgt v1.2d, v21.2d, v0.2d
+	WORD $0x6ea11c15 // bit v21.16b, v0.16b, v1.16b
+	FMOVQ 0(R3), F0
+	WORD $0x4ee03681 // cmgt v1.2d, v20.2d, v0.2d
+	WORD $0x6ea11c14 // bit v20.16b, v0.16b, v1.16b
+	FMOVQ 0(R12), F0
+	WORD $0x6e201f21 // eor v1.16b, v25.16b, v0.16b
+	WORD $0x6e201f42 // eor v2.16b, v26.16b, v0.16b
+	WORD $0x6e201f63 // eor v3.16b, v27.16b, v0.16b
+	WORD $0x6e201f04 // eor v4.16b, v24.16b, v0.16b
+	WORD $0x6e201ee5 // eor v5.16b, v23.16b, v0.16b
+	WORD $0x6e201ec6 // eor v6.16b, v22.16b, v0.16b
+	WORD $0x6e201ea7 // eor v7.16b, v21.16b, v0.16b
+	WORD $0x6e201e80 // eor v0.16b, v20.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 16(R4)
+	FMOVQ F3, 32(R4)
+	FMOVQ F4, 48(R4)
+	FMOVQ F5, 64(R4)
+	FMOVQ F6, 80(R4)
+	FMOVQ F7, 96(R4)
+	FMOVQ F0, 112(R4)
+next:
+	ADD $128, R4, R4
+	ADD $1024, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+#define AT(offset, word) DATA IntMinOfU64Rows<>+offset(SB)/8, $word
+AT(0,0x8000000000000000); AT(8,0x8000000000000000)
+#undef AT
+GLOBL IntMinOfU64Rows<>(SB), RODATA|NOPTR, $16
+
+TEXT ·IntSumI32RowsNEON(SB), $0-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	FMOVQ 128(R5), F4
+	FMOVQ 144(R5), F5
+	FMOVQ 160(R5), F6
+	FMOVQ 176(R5), F7
+	FMOVQ 192(R5), F8
+	FMOVQ 208(R5), F9
+	FMOVQ 224(R5), F10
+	FMOVQ 240(R5), F11
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	FMOVQ 256(R5), F4
+	FMOVQ 272(R5), F5
+	FMOVQ 288(R5), F6
+	FMOVQ 304(R5), F7
+	FMOVQ 320(R5), F8
+	FMOVQ 336(R5), F9
+	FMOVQ 352(R5), F10
+	FMOVQ 368(R5), F11
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	FMOVQ 384(R5), F8
+	FMOVQ 400(R5), F9
+	FMOVQ 416(R5), F10
+	FMOVQ 432(R5), F11
+	FMOVQ 448(R5), F12
+	FMOVQ 464(R5), F13
+	FMOVQ 480(R5), F14
+	FMOVQ 496(R5), F15
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
+	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $512, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+TEXT ·IntSumI64RowsNEON(SB), $80-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	FMOVQ 128(R5), F8
+	FMOVQ 144(R5), F9
+	FMOVQ 160(R5), F10
+	FMOVQ 176(R5), F11
+	FMOVQ 192(R5), F12
+	FMOVQ 208(R5), F13
+	FMOVQ 224(R5), F14
+	FMOVQ 240(R5), F15
+	WORD $0x4ee88400 // add v0.2d, v0.2d, v8.2d
+	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
+	WORD $0x4eeb8463 // add v3.2d, v3.2d, v11.2d
+	WORD $0x4eec8484 // add v4.2d, v4.2d, v12.2d
+	WORD $0x4eed84a5 // add v5.2d, v5.2d, v13.2d
+	WORD $0x4eee84c6 // add v6.2d, v6.2d, v14.2d
+	WORD $0x4eef84e7 // add v7.2d, v7.2d, v15.2d
+	FMOVQ 256(R5), F8
+	FMOVQ 272(R5), F9
+	FMOVQ 288(R5), F10
+	FMOVQ 304(R5), F11
+	FMOVQ 320(R5), F12
+	FMOVQ 336(R5), F13
+	FMOVQ 352(R5), F14
+	FMOVQ 368(R5), F15
+	FMOVQ 384(R5), F16
+	FMOVQ 400(R5), F17
+	FMOVQ 416(R5), F18
+	FMOVQ 432(R5), F19
+	FMOVQ 448(R5), F20
+	FMOVQ 464(R5), F21
+	FMOVQ 480(R5), F22
+	FMOVQ 496(R5), F23
+	WORD $0x4ef08508 // add v8.2d, v8.2d, v16.2d
+	WORD $0x4ef18529 // add v9.2d, v9.2d, v17.2d
+	WORD $0x4ef2854a // add v10.2d, v10.2d, v18.2d
+	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
+	WORD $0x4ef4858c // add v12.2d, v12.2d, v20.2d
+	WORD $0x4ef585ad // add v13.2d, v13.2d, v21.2d
+	WORD $0x4ef685ce // add v14.2d, v14.2d, v22.2d
+	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
+	WORD $0x4ee88400 // add v0.2d, v0.2d, v8.2d
+	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
+	WORD $0x4eeb8463 // add v3.2d, v3.2d, v11.2d
+	WORD $0x4eec8484 // add v4.2d, v4.2d, v12.2d
+	WORD $0x4eed84a5 // add v5.2d, v5.2d, v13.2d
+	WORD $0x4eee84c6 // add v6.2d, v6.2d, v14.2d
+	WORD $0x4eef84e7 // add v7.2d, v7.2d, v15.2d
+	FMOVQ 512(R5), F8
+	FMOVQ 528(R5), F9
+	FMOVQ 544(R5), F10
+	FMOVQ 560(R5), F11
+	FMOVQ 576(R5), F12
+	FMOVQ 592(R5), F13
+	FMOVQ 608(R5), F14
+	FMOVQ 624(R5), F15
+	FMOVQ 640(R5), F16
+	FMOVQ 656(R5), F17
+	FMOVQ 672(R5), F18
+	FMOVQ 688(R5), F19
+	FMOVQ 704(R5), F20
+	FMOVQ 720(R5), F21
+	FMOVQ 736(R5), F22
+	FMOVQ 752(R5), F23
+	WORD $0x4ef08508 // add v8.2d, v8.2d, v16.2d
+	WORD $0x4ef18529 // add v9.2d, v9.2d, v17.2d
+	WORD $0x4ef2854a // add v10.2d, v10.2d, v18.2d
+	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
+	WORD $0x4ef4858c // add v12.2d, v12.2d, v20.2d
+	WORD $0x4ef585ad // add v13.2d, v13.2d, v21.2d
+	WORD $0x4ef685ce // add v14.2d, v14.2d, v22.2d
+	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
+	FMOVQ 768(R5), F16
+	FMOVQ 784(R5), F17
+	FMOVQ 800(R5), F18
+	FMOVQ 816(R5), F19
+	FMOVQ 832(R5), F20
+	FMOVQ 848(R5), F21
+	FMOVQ 864(R5), F22
+	FMOVQ 880(R5), F23
+	FMOVQ 896(R5), F24
+	FMOVQ 912(R5), F25
+	FMOVQ 928(R5), F26
+	FMOVQ 944(R5), F27
+	FMOVQ F7, 0(R3)
+	FMOVQ 960(R5), F7
+	FMOVQ F6, 16(R3)
+	FMOVQ 976(R5), F6
+	FMOVQ F5, 32(R3)
+	FMOVQ 992(R5), F5
+	FMOVQ F4, 48(R3)
+	FMOVQ 1008(R5), F4
+	WORD $0x4ef88610 // add v16.2d, v16.2d, v24.2d
+	WORD $0x4ef98631 // add v17.2d, v17.2d, v25.2d
+	WORD $0x4efa8652 // add v18.2d, v18.2d, v26.2d
+	WORD $0x4efb8673 // add v19.2d, v19.2d, v27.2d
+	WORD $0x4ee78687 // add v7.2d, v20.2d, v7.2d
+	WORD $0x4ee686a6 // add v6.2d, v21.2d, v6.2d
+	WORD $0x4ee586c5 // add v5.2d, v22.2d, v5.2d
+	WORD $0x4ee486e4 // add v4.2d, v23.2d, v4.2d
+	WORD $0x4ef08508 // add v8.2d, v8.2d, v16.2d
+	WORD $0x4ef18529 // add v9.2d, v9.2d, v17.2d
+	WORD $0x4ef2854a // add v10.2d, v10.2d, v18.2d
+	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
+	WORD $0x4ee78587 // add v7.2d, v12.2d, v7.2d
+	WORD $0x4ee685a6 // add v6.2d, v13.2d, v6.2d
+	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
+	WORD $0x4ee485e4 // add v4.2d, v15.2d, v4.2d
+	WORD $0x4ee88400 // add v0.2d, v0.2d, v8.2d
+	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
+	WORD $0x4eeb8463 // add v3.2d, v3.2d, v11.2d
+	FMOVQ 48(R3), F8
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	FMOVQ 32(R3), F8
+	WORD $0x4ee68506 // add v6.2d, v8.2d, v6.2d
+	FMOVQ 16(R3), F8
+	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
+	FMOVQ 0(R3), F8
+	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+	FMOVQ F7, 64(R4)
+	FMOVQ F6, 80(R4)
+	FMOVQ F5, 96(R4)
+	FMOVQ F4, 112(R4)
+next:
+	ADD $128, R4, R4
+	ADD $1024, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+TEXT ·IntSumU32RowsNEON(SB), $0-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	FMOVQ 128(R5), F4
+	FMOVQ 144(R5), F5
+	FMOVQ 160(R5), F6
+	FMOVQ 176(R5), F7
+	FMOVQ 192(R5), F8
+	FMOVQ 208(R5), F9
+	FMOVQ 224(R5), F10
+	FMOVQ 240(R5), F11
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	FMOVQ 256(R5), F4
+	FMOVQ 272(R5), F5
+	FMOVQ 288(R5), F6
+	FMOVQ 304(R5), F7
+	FMOVQ 320(R5), F8
+	FMOVQ 336(R5), F9
+	FMOVQ 352(R5), F10
+	FMOVQ 368(R5), F11
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	FMOVQ 384(R5), F8
+	FMOVQ 400(R5), F9
+	FMOVQ 416(R5), F10
+	FMOVQ 432(R5), F11
+	FMOVQ 448(R5), F12
+	FMOVQ 464(R5), F13
+	FMOVQ 480(R5), F14
+	FMOVQ 496(R5), F15
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
+	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $512, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
+TEXT ·IntSumU64RowsNEON(SB), $80-24
+	MOVD dst0+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	FMOVQ 128(R5), F8
+	FMOVQ 144(R5), F9
+	FMOVQ 160(R5), F10
+	FMOVQ 176(R5), F11
+	FMOVQ 192(R5), F12
+	FMOVQ 208(R5), F13
+	FMOVQ 224(R5), F14
+	FMOVQ 240(R5), F15
+	WORD $0x4ee88400 // add v0.2d, v0.2d, v8.2d
+	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
+	WORD $0x4eeb8463 // add v3.2d, v3.2d, v11.2d
+	WORD $0x4eec8484 // add v4.2d, v4.2d, v12.2d
+	WORD $0x4eed84a5 // add v5.2d, v5.2d, v13.2d
+	WORD $0x4eee84c6 // add v6.2d, v6.2d, v14.2d
+	WORD $0x4eef84e7 // add v7.2d, v7.2d, v15.2d
+	FMOVQ 256(R5), F8
+	FMOVQ 272(R5), F9
+	FMOVQ 288(R5), F10
+	FMOVQ 304(R5), F11
+	FMOVQ 320(R5), F12
+	FMOVQ 336(R5), F13
+	FMOVQ 352(R5), F14
+	FMOVQ 368(R5), F15
+	FMOVQ 384(R5), F16
+	FMOVQ 400(R5), F17
+	FMOVQ 416(R5), F18
+	FMOVQ 432(R5), F19
+	FMOVQ 448(R5), F20
+	FMOVQ 464(R5), F21
+	FMOVQ 480(R5), F22
+	FMOVQ 496(R5), F23
+	WORD $0x4ef08508 // add v8.2d, v8.2d, v16.2d
+	WORD $0x4ef18529 // add v9.2d, v9.2d, v17.2d
+	WORD $0x4ef2854a // add v10.2d, v10.2d, v18.2d
+	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
+	WORD $0x4ef4858c // add v12.2d, v12.2d, v20.2d
+	WORD $0x4ef585ad // add v13.2d, v13.2d, v21.2d
+	WORD $0x4ef685ce // add v14.2d, v14.2d, v22.2d
+	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
+	WORD $0x4ee88400 // add v0.2d, v0.2d, v8.2d
+	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
+	WORD $0x4eeb8463 // add v3.2d, v3.2d, v11.2d
+	WORD $0x4eec8484 // add v4.2d, v4.2d, v12.2d
+	WORD $0x4eed84a5 // add v5.2d, v5.2d, v13.2d
+	WORD $0x4eee84c6 // add v6.2d, v6.2d, v14.2d
+	WORD $0x4eef84e7 // add v7.2d, v7.2d, v15.2d
+	FMOVQ 512(R5), F8
+	FMOVQ 528(R5), F9
+	FMOVQ 544(R5), F10
+	FMOVQ 560(R5), F11
+	FMOVQ 576(R5), F12
+	FMOVQ 592(R5), F13
+	FMOVQ 608(R5), F14
+	FMOVQ 624(R5), F15
+	FMOVQ 640(R5), F16
+	FMOVQ 656(R5), F17
+	FMOVQ 672(R5), F18
+	FMOVQ 688(R5), F19
+	FMOVQ 704(R5), F20
+	FMOVQ 720(R5), F21
+	FMOVQ 736(R5), F22
+	FMOVQ 752(R5), F23
+	WORD $0x4ef08508 // add v8.2d, v8.2d, v16.2d
+	WORD $0x4ef18529 // add v9.2d, v9.2d, v17.2d
+	WORD $0x4ef2854a // add v10.2d, v10.2d, v18.2d
+	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
+	WORD $0x4ef4858c // add v12.2d, v12.2d, v20.2d
+	WORD $0x4ef585ad // add v13.2d, v13.2d, v21.2d
+	WORD $0x4ef685ce // add v14.2d, v14.2d, v22.2d
+	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
+	FMOVQ 768(R5), F16
+	FMOVQ 784(R5), F17
+	FMOVQ 800(R5), F18
+	FMOVQ 816(R5), F19
+	FMOVQ 832(R5), F20
+	FMOVQ 848(R5), F21
+	FMOVQ 864(R5), F22
+	FMOVQ 880(R5), F23
+	FMOVQ 896(R5), F24
+	FMOVQ 912(R5), F25
+	FMOVQ 928(R5), F26
+	FMOVQ 944(R5), F27
+	FMOVQ F7, 0(R3)
+	FMOVQ 960(R5), F7
+	FMOVQ F6, 16(R3)
+	FMOVQ 976(R5), F6
+	FMOVQ F5, 32(R3)
+	FMOVQ 992(R5), F5
+	FMOVQ F4, 48(R3)
+	FMOVQ 1008(R5), F4
+	WORD $0x4ef88610 // add v16.2d, v16.2d, v24.2d
+	WORD $0x4ef98631 // add v17.2d, v17.2d, v25.2d
+	WORD $0x4efa8652 // add v18.2d, v18.2d, v26.2d
+	WORD $0x4efb8673 // add v19.2d, v19.2d, v27.2d
+	WORD $0x4ee78687 // add v7.2d, v20.2d, v7.2d
+	WORD $0x4ee686a6 // add v6.2d, v21.2d, v6.2d
+	WORD $0x4ee586c5 // add v5.2d, v22.2d, v5.2d
+	WORD $0x4ee486e4 // add v4.2d, v23.2d, v4.2d
+	WORD $0x4ef08508 // add v8.2d, v8.2d, v16.2d
+	WORD $0x4ef18529 // add v9.2d, v9.2d, v17.2d
+	WORD $0x4ef2854a // add v10.2d, v10.2d, v18.2d
+	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
+	WORD $0x4ee78587 // add v7.2d, v12.2d, v7.2d
+	WORD $0x4ee685a6 // add v6.2d, v13.2d, v6.2d
+	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
+	WORD $0x4ee485e4 // add v4.2d, v15.2d, v4.2d
+	WORD $0x4ee88400 // add v0.2d, v0.2d, v8.2d
+	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
+	WORD $0x4eeb8463 // add v3.2d, v3.2d, v11.2d
+	FMOVQ 48(R3), F8
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	FMOVQ 32(R3), F8
+	WORD $0x4ee68506 // add v6.2d, v8.2d, v6.2d
+	FMOVQ 16(R3), F8
+	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
+	FMOVQ 0(R3), F8
+	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+	FMOVQ F7, 64(R4)
+	FMOVQ F6, 80(R4)
+	FMOVQ F5, 96(R4)
+	FMOVQ F4, 112(R4)
+next:
+	ADD $128, R4, R4
+	ADD $1024, R5, R5
+	SUB $16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+	RET
+
 TEXT ·MaxOfF32RowsNEON(SB), $96-24
 	MOVD dst0+0(FP), R4
 	MOVD x+8(FP), R5

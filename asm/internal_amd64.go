@@ -123,6 +123,18 @@ func CSubC128AVX512(dst, x, y *complex128, count int)
 func CSubC128AVX2(dst, x, y *complex128, count int)
 
 //go:noescape
+func CandidateF32AVX512(dst, index *int64, x, extreme *float32, count int)
+
+//go:noescape
+func CandidateF32AVX2(dst, index *int64, x, extreme *float32, count int)
+
+//go:noescape
+func CandidateF64AVX512(dst, index *int64, x, extreme *float64, count int)
+
+//go:noescape
+func CandidateF64AVX2(dst, index *int64, x, extreme *float64, count int)
+
+//go:noescape
 func ComplexF32AVX512(dst *complex64, re, im *float32, count int)
 
 //go:noescape
@@ -219,6 +231,30 @@ func EqualBoolAVX512(dst *bool, x, y *num.Class, count int)
 func EqualBoolAVX2(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
+func ExcessF32AVX512(dst, x, shift *float32, count int)
+
+//go:noescape
+func ExcessF32AVX2(dst, x, shift *float32, count int)
+
+//go:noescape
+func ExcessF64AVX512(dst, x, shift *float64, count int)
+
+//go:noescape
+func ExcessF64AVX2(dst, x, shift *float64, count int)
+
+//go:noescape
+func ExcessScalarF32AVX512(dst, x, shift *float32, count int)
+
+//go:noescape
+func ExcessScalarF32AVX2(dst, x, shift *float32, count int)
+
+//go:noescape
+func ExcessScalarF64AVX512(dst, x, shift *float64, count int)
+
+//go:noescape
+func ExcessScalarF64AVX2(dst, x, shift *float64, count int)
+
+//go:noescape
 func ExchangeC64AVX512(dst, x *complex64, count int)
 
 //go:noescape
@@ -241,6 +277,18 @@ func FillF64AVX512(dst, c *float64, count int)
 
 //go:noescape
 func FillF64AVX2(dst, c *float64, count int)
+
+//go:noescape
+func FoundF32AVX512(dst, index *int64, extreme *float32, count int)
+
+//go:noescape
+func FoundF32AVX2(dst, index *int64, extreme *float32, count int)
+
+//go:noescape
+func FoundF64AVX512(dst, index *int64, extreme *float64, count int)
+
+//go:noescape
+func FoundF64AVX2(dst, index *int64, extreme *float64, count int)
 
 //go:noescape
 func FromBitsF32AVX512(dst *float32, bits *uint32, count int)
@@ -667,6 +715,30 @@ func MarkedSquareF32AVX512(dst *float64, x *float32, count int)
 
 //go:noescape
 func MarkedSquareF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func MeanOfSumsF32AVX512(dst, plain, scaled, n, scale *float32, count int)
+
+//go:noescape
+func MeanOfSumsF32AVX2(dst, plain, scaled, n, scale *float32, count int)
+
+//go:noescape
+func MeanOfSumsF64AVX512(dst, plain, scaled, n, scale *float64, count int)
+
+//go:noescape
+func MeanOfSumsF64AVX2(dst, plain, scaled, n, scale *float64, count int)
+
+//go:noescape
+func MeanScaleF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func MeanScaleF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func MeanScaleF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func MeanScaleF64AVX2(dst, x *float64, count int)
 
 //go:noescape
 func NarrowF16ToNearestEvenAVX512(dst *num.Float16, y *float32, count int)

@@ -66,6 +66,12 @@ func CSubC64NEON(dst, x, y *complex64, count int)
 func CSubC128NEON(dst, x, y *complex128, count int)
 
 //go:noescape
+func CandidateF32NEON(dst, index *int64, x, extreme *float32, count int)
+
+//go:noescape
+func CandidateF64NEON(dst, index *int64, x, extreme *float64, count int)
+
+//go:noescape
 func ComplexF32NEON(dst *complex64, re, im *float32, count int)
 
 //go:noescape
@@ -114,6 +120,18 @@ func EqualI64NEON(dst *bool, x, y *int64, count int)
 func EqualBoolNEON(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
+func ExcessF32NEON(dst, x, shift *float32, count int)
+
+//go:noescape
+func ExcessF64NEON(dst, x, shift *float64, count int)
+
+//go:noescape
+func ExcessScalarF32NEON(dst, x, shift *float32, count int)
+
+//go:noescape
+func ExcessScalarF64NEON(dst, x, shift *float64, count int)
+
+//go:noescape
 func ExchangeC64NEON(dst, x *complex64, count int)
 
 //go:noescape
@@ -124,6 +142,12 @@ func FillF32NEON(dst, c *float32, count int)
 
 //go:noescape
 func FillF64NEON(dst, c *float64, count int)
+
+//go:noescape
+func FoundF32NEON(dst, index *int64, extreme *float32, count int)
+
+//go:noescape
+func FoundF64NEON(dst, index *int64, extreme *float64, count int)
 
 //go:noescape
 func FromBitsF32NEON(dst *float32, bits *uint32, count int)
@@ -337,6 +361,18 @@ func LessEqU64NEON(dst *bool, x, y *uint64, count int)
 
 //go:noescape
 func MarkedSquareF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func MeanOfSumsF32NEON(dst, plain, scaled, n, scale *float32, count int)
+
+//go:noescape
+func MeanOfSumsF64NEON(dst, plain, scaled, n, scale *float64, count int)
+
+//go:noescape
+func MeanScaleF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func MeanScaleF64NEON(dst, x *float64, count int)
 
 //go:noescape
 func NarrowF16ToNearestEvenNEON(dst *num.Float16, y *float32, count int)

@@ -43,7 +43,7 @@ var reports = []report{
 	{"nan", []int{64 << 10}, (*study).unusualInputs},
 	{"calls", []int{16}, (*study).calls},
 	{"tiles", []int{4 << 10, 64 << 10}, (*study).tiles},
-	{"reductions", []int{1, 2, 3, 4, 7, 8, 15, 16, 17, 32, 33, 64, 100, 256, 1024}, (*study).reductions},
+	{"reductions", []int{1, 2, 3, 4, 7, 8, 15, 16, 17, 32, 33, 64, 100, 256, 1024, 4096, 65536}, (*study).reductions},
 	{"scaling", []int{16 << 20}, (*study).scaling},
 }
 

@@ -10,10 +10,13 @@ import (
 	"github.com/devmath-go/devmath/vecmath"
 )
 
-// reductions times those of vecmath on short slices, where a plain loop is hard to beat.
+// reductions times those of vecmath on short slices, where a plain loop is hard to beat, and on some that fill the caches.
 func (s *study) reductions(sizes []int) error {
 	reductionsOf[float32](s, sizes)
 	reductionsOf[float64](s, sizes)
+	summariesOf[float32](s, sizes)
+	summariesOf[float64](s, sizes)
+	summariesOf[num.BFloat16](s, sizes)
 	return nil
 }
 

@@ -11,6 +11,150 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/race"
 )
 
+// IntMaxOfI32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMaxOfI32Rows(dst0, x *int32, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMaxOfI32RowsNEON(dst0, x, count)
+	default:
+		portable.IntMaxOfI32RowsSlice(dst0, x, count)
+	}
+}
+
+// IntMaxOfI64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMaxOfI64Rows(dst0, x *int64, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMaxOfI64RowsNEON(dst0, x, count)
+	default:
+		portable.IntMaxOfI64RowsSlice(dst0, x, count)
+	}
+}
+
+// IntMaxOfU32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMaxOfU32Rows(dst0, x *uint32, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMaxOfU32RowsNEON(dst0, x, count)
+	default:
+		portable.IntMaxOfU32RowsSlice(dst0, x, count)
+	}
+}
+
+// IntMaxOfU64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMaxOfU64Rows(dst0, x *uint64, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMaxOfU64RowsNEON(dst0, x, count)
+	default:
+		portable.IntMaxOfU64RowsSlice(dst0, x, count)
+	}
+}
+
+// IntMinOfI32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMinOfI32Rows(dst0, x *int32, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMinOfI32RowsNEON(dst0, x, count)
+	default:
+		portable.IntMinOfI32RowsSlice(dst0, x, count)
+	}
+}
+
+// IntMinOfI64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMinOfI64Rows(dst0, x *int64, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMinOfI64RowsNEON(dst0, x, count)
+	default:
+		portable.IntMinOfI64RowsSlice(dst0, x, count)
+	}
+}
+
+// IntMinOfU32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMinOfU32Rows(dst0, x *uint32, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMinOfU32RowsNEON(dst0, x, count)
+	default:
+		portable.IntMinOfU32RowsSlice(dst0, x, count)
+	}
+}
+
+// IntMinOfU64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMinOfU64Rows(dst0, x *uint64, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMinOfU64RowsNEON(dst0, x, count)
+	default:
+		portable.IntMinOfU64RowsSlice(dst0, x, count)
+	}
+}
+
+// IntSumI32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntSumI32Rows(dst0, x *int32, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntSumI32RowsNEON(dst0, x, count)
+	default:
+		portable.IntSumI32RowsSlice(dst0, x, count)
+	}
+}
+
+// IntSumI64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntSumI64Rows(dst0, x *int64, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntSumI64RowsNEON(dst0, x, count)
+	default:
+		portable.IntSumI64RowsSlice(dst0, x, count)
+	}
+}
+
+// IntSumU32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntSumU32Rows(dst0, x *uint32, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntSumU32RowsNEON(dst0, x, count)
+	default:
+		portable.IntSumU32RowsSlice(dst0, x, count)
+	}
+}
+
+// IntSumU64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntSumU64Rows(dst0, x *uint64, count int) {
+	race.Read(x, count*8)
+	race.Write(dst0, count)
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntSumU64RowsNEON(dst0, x, count)
+	default:
+		portable.IntSumU64RowsSlice(dst0, x, count)
+	}
+}
+
 // MaxOfF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MaxOfF32Rows(dst0, x *float32, count int) {
 	race.Read(x, count*8)

@@ -8,6 +8,66 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/portable"
 )
 
+// IntMaxOfI32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMaxOfI32Rows(dst0, x *int32, count int) {
+	portable.IntMaxOfI32RowsSlice(dst0, x, count)
+}
+
+// IntMaxOfI64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMaxOfI64Rows(dst0, x *int64, count int) {
+	portable.IntMaxOfI64RowsSlice(dst0, x, count)
+}
+
+// IntMaxOfU32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMaxOfU32Rows(dst0, x *uint32, count int) {
+	portable.IntMaxOfU32RowsSlice(dst0, x, count)
+}
+
+// IntMaxOfU64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMaxOfU64Rows(dst0, x *uint64, count int) {
+	portable.IntMaxOfU64RowsSlice(dst0, x, count)
+}
+
+// IntMinOfI32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMinOfI32Rows(dst0, x *int32, count int) {
+	portable.IntMinOfI32RowsSlice(dst0, x, count)
+}
+
+// IntMinOfI64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMinOfI64Rows(dst0, x *int64, count int) {
+	portable.IntMinOfI64RowsSlice(dst0, x, count)
+}
+
+// IntMinOfU32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMinOfU32Rows(dst0, x *uint32, count int) {
+	portable.IntMinOfU32RowsSlice(dst0, x, count)
+}
+
+// IntMinOfU64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntMinOfU64Rows(dst0, x *uint64, count int) {
+	portable.IntMinOfU64RowsSlice(dst0, x, count)
+}
+
+// IntSumI32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntSumI32Rows(dst0, x *int32, count int) {
+	portable.IntSumI32RowsSlice(dst0, x, count)
+}
+
+// IntSumI64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntSumI64Rows(dst0, x *int64, count int) {
+	portable.IntSumI64RowsSlice(dst0, x, count)
+}
+
+// IntSumU32Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntSumU32Rows(dst0, x *uint32, count int) {
+	portable.IntSumU32RowsSlice(dst0, x, count)
+}
+
+// IntSumU64Rows folds whole groups of lines. The count is that of the elements that it writes.
+func IntSumU64Rows(dst0, x *uint64, count int) {
+	portable.IntSumU64RowsSlice(dst0, x, count)
+}
+
 // MaxOfF32Rows folds whole groups of lines. The count is that of the elements that it writes.
 func MaxOfF32Rows(dst0, x *float32, count int) {
 	portable.MaxOfF32RowsSlice(dst0, x, count)

@@ -351,6 +351,44 @@ func CSubC128(dst, x, y *complex128, count int) {
 	}
 }
 
+func CandidateF32(dst, index *int64, x, extreme *float32, count int) {
+	race.Read(index, count)
+	race.Read(x, count)
+	race.Read(extreme, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != index); p.next(); {
+			CandidateF32(operand.At(dst, p.start), operand.At(index, p.start), operand.At(x, p.start), operand.At(extreme, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CandidateF32AVX512(dst, index, x, extreme, count)
+	case isa.Active == isa.AVX2:
+		asm.CandidateF32AVX2(dst, index, x, extreme, count)
+	default:
+		portable.CandidateF32Slice(dst, index, x, extreme, count)
+	}
+}
+
+func CandidateF64(dst, index *int64, x, extreme *float64, count int) {
+	race.Read(index, count)
+	race.Read(x, count)
+	race.Read(extreme, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != index && unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(extreme)); p.next(); {
+			CandidateF64(operand.At(dst, p.start), operand.At(index, p.start), operand.At(x, p.start), operand.At(extreme, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CandidateF64AVX512(dst, index, x, extreme, count)
+	case isa.Active == isa.AVX2:
+		asm.CandidateF64AVX2(dst, index, x, extreme, count)
+	default:
+		portable.CandidateF64Slice(dst, index, x, extreme, count)
+	}
+}
+
 func ComplexF32(dst *complex64, re, im *float32, count int) {
 	race.Read(re, count)
 	race.Read(im, count)
@@ -632,6 +670,76 @@ func EqualBool(dst *bool, x, y *num.Class, count int) {
 	}
 }
 
+func ExcessF32(dst, x, shift *float32, count int) {
+	race.Read(x, count)
+	race.Read(shift, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != shift); p.next(); {
+			ExcessF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(shift, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ExcessF32AVX512(dst, x, shift, count)
+	case isa.Active == isa.AVX2:
+		asm.ExcessF32AVX2(dst, x, shift, count)
+	default:
+		portable.ExcessF32Slice(dst, x, shift, count)
+	}
+}
+
+func ExcessF64(dst, x, shift *float64, count int) {
+	race.Read(x, count)
+	race.Read(shift, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != shift); p.next(); {
+			ExcessF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(shift, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ExcessF64AVX512(dst, x, shift, count)
+	case isa.Active == isa.AVX2:
+		asm.ExcessF64AVX2(dst, x, shift, count)
+	default:
+		portable.ExcessF64Slice(dst, x, shift, count)
+	}
+}
+
+func ExcessScalarF32(dst, x *float32, shift float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ExcessScalarF32(operand.At(dst, p.start), operand.At(x, p.start), shift, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ExcessScalarF32AVX512(dst, x, &shift, count)
+	case isa.Active == isa.AVX2:
+		asm.ExcessScalarF32AVX2(dst, x, &shift, count)
+	default:
+		portable.ExcessScalarF32Slice(dst, x, shift, count)
+	}
+}
+
+func ExcessScalarF64(dst, x *float64, shift float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ExcessScalarF64(operand.At(dst, p.start), operand.At(x, p.start), shift, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ExcessScalarF64AVX512(dst, x, &shift, count)
+	case isa.Active == isa.AVX2:
+		asm.ExcessScalarF64AVX2(dst, x, &shift, count)
+	default:
+		portable.ExcessScalarF64Slice(dst, x, shift, count)
+	}
+}
+
 func ExchangeC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -697,6 +805,42 @@ func FillF64(dst *float64, c float64, count int) {
 		asm.FillF64AVX2(dst, &c, count)
 	default:
 		portable.FillF64Slice(dst, c, count)
+	}
+}
+
+func FoundF32(dst, index *int64, extreme *float32, count int) {
+	race.Read(index, count)
+	race.Read(extreme, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != index); p.next(); {
+			FoundF32(operand.At(dst, p.start), operand.At(index, p.start), operand.At(extreme, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FoundF32AVX512(dst, index, extreme, count)
+	case isa.Active == isa.AVX2:
+		asm.FoundF32AVX2(dst, index, extreme, count)
+	default:
+		portable.FoundF32Slice(dst, index, extreme, count)
+	}
+}
+
+func FoundF64(dst, index *int64, extreme *float64, count int) {
+	race.Read(index, count)
+	race.Read(extreme, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != index && unsafe.Pointer(dst) != unsafe.Pointer(extreme)); p.next(); {
+			FoundF64(operand.At(dst, p.start), operand.At(index, p.start), operand.At(extreme, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FoundF64AVX512(dst, index, extreme, count)
+	case isa.Active == isa.AVX2:
+		asm.FoundF64AVX2(dst, index, extreme, count)
+	default:
+		portable.FoundF64Slice(dst, index, extreme, count)
 	}
 }
 
@@ -1942,6 +2086,80 @@ func MarkedSquareF32(dst *float64, x *float32, count int) {
 		asm.MarkedSquareF32AVX2(dst, x, count)
 	default:
 		portable.MarkedSquareF32Slice(dst, x, count)
+	}
+}
+
+func MeanOfSumsF32(dst, plain, scaled, n, scale *float32, count int) {
+	race.Read(plain, count)
+	race.Read(scaled, count)
+	race.Read(n, count)
+	race.Read(scale, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != plain && dst != scaled && dst != n && dst != scale); p.next(); {
+			MeanOfSumsF32(operand.At(dst, p.start), operand.At(plain, p.start), operand.At(scaled, p.start), operand.At(n, p.start), operand.At(scale, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MeanOfSumsF32AVX512(dst, plain, scaled, n, scale, count)
+	case isa.Active == isa.AVX2:
+		asm.MeanOfSumsF32AVX2(dst, plain, scaled, n, scale, count)
+	default:
+		portable.MeanOfSumsF32Slice(dst, plain, scaled, n, scale, count)
+	}
+}
+
+func MeanOfSumsF64(dst, plain, scaled, n, scale *float64, count int) {
+	race.Read(plain, count)
+	race.Read(scaled, count)
+	race.Read(n, count)
+	race.Read(scale, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != plain && dst != scaled && dst != n && dst != scale); p.next(); {
+			MeanOfSumsF64(operand.At(dst, p.start), operand.At(plain, p.start), operand.At(scaled, p.start), operand.At(n, p.start), operand.At(scale, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MeanOfSumsF64AVX512(dst, plain, scaled, n, scale, count)
+	case isa.Active == isa.AVX2:
+		asm.MeanOfSumsF64AVX2(dst, plain, scaled, n, scale, count)
+	default:
+		portable.MeanOfSumsF64Slice(dst, plain, scaled, n, scale, count)
+	}
+}
+
+func MeanScaleF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			MeanScaleF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MeanScaleF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.MeanScaleF32AVX2(dst, x, count)
+	default:
+		portable.MeanScaleF32Slice(dst, x, count)
+	}
+}
+
+func MeanScaleF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			MeanScaleF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MeanScaleF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.MeanScaleF64AVX2(dst, x, count)
+	default:
+		portable.MeanScaleF64Slice(dst, x, count)
 	}
 }
 

@@ -313,6 +313,40 @@ func CSubC128(dst, x, y *complex128, count int) {
 	}
 }
 
+func CandidateF32(dst, index *int64, x, extreme *float32, count int) {
+	race.Read(index, count)
+	race.Read(x, count)
+	race.Read(extreme, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != index); p.next(); {
+			CandidateF32(operand.At(dst, p.start), operand.At(index, p.start), operand.At(x, p.start), operand.At(extreme, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CandidateF32NEON(dst, index, x, extreme, count)
+	default:
+		portable.CandidateF32Slice(dst, index, x, extreme, count)
+	}
+}
+
+func CandidateF64(dst, index *int64, x, extreme *float64, count int) {
+	race.Read(index, count)
+	race.Read(x, count)
+	race.Read(extreme, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != index && unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(extreme)); p.next(); {
+			CandidateF64(operand.At(dst, p.start), operand.At(index, p.start), operand.At(x, p.start), operand.At(extreme, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CandidateF64NEON(dst, index, x, extreme, count)
+	default:
+		portable.CandidateF64Slice(dst, index, x, extreme, count)
+	}
+}
+
 func ComplexF32(dst *complex64, re, im *float32, count int) {
 	race.Read(re, count)
 	race.Read(im, count)
@@ -562,6 +596,68 @@ func EqualBool(dst *bool, x, y *num.Class, count int) {
 	}
 }
 
+func ExcessF32(dst, x, shift *float32, count int) {
+	race.Read(x, count)
+	race.Read(shift, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != shift); p.next(); {
+			ExcessF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(shift, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ExcessF32NEON(dst, x, shift, count)
+	default:
+		portable.ExcessF32Slice(dst, x, shift, count)
+	}
+}
+
+func ExcessF64(dst, x, shift *float64, count int) {
+	race.Read(x, count)
+	race.Read(shift, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != shift); p.next(); {
+			ExcessF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(shift, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ExcessF64NEON(dst, x, shift, count)
+	default:
+		portable.ExcessF64Slice(dst, x, shift, count)
+	}
+}
+
+func ExcessScalarF32(dst, x *float32, shift float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ExcessScalarF32(operand.At(dst, p.start), operand.At(x, p.start), shift, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ExcessScalarF32NEON(dst, x, &shift, count)
+	default:
+		portable.ExcessScalarF32Slice(dst, x, shift, count)
+	}
+}
+
+func ExcessScalarF64(dst, x *float64, shift float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			ExcessScalarF64(operand.At(dst, p.start), operand.At(x, p.start), shift, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ExcessScalarF64NEON(dst, x, &shift, count)
+	default:
+		portable.ExcessScalarF64Slice(dst, x, shift, count)
+	}
+}
+
 func ExchangeC64(dst, x *complex64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -619,6 +715,38 @@ func FillF64(dst *float64, c float64, count int) {
 		asm.FillF64NEON(dst, &c, count)
 	default:
 		portable.FillF64Slice(dst, c, count)
+	}
+}
+
+func FoundF32(dst, index *int64, extreme *float32, count int) {
+	race.Read(index, count)
+	race.Read(extreme, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != index); p.next(); {
+			FoundF32(operand.At(dst, p.start), operand.At(index, p.start), operand.At(extreme, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FoundF32NEON(dst, index, extreme, count)
+	default:
+		portable.FoundF32Slice(dst, index, extreme, count)
+	}
+}
+
+func FoundF64(dst, index *int64, extreme *float64, count int) {
+	race.Read(index, count)
+	race.Read(extreme, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != index && unsafe.Pointer(dst) != unsafe.Pointer(extreme)); p.next(); {
+			FoundF64(operand.At(dst, p.start), operand.At(index, p.start), operand.At(extreme, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FoundF64NEON(dst, index, extreme, count)
+	default:
+		portable.FoundF64Slice(dst, index, extreme, count)
 	}
 }
 
@@ -1722,6 +1850,72 @@ func MarkedSquareF32(dst *float64, x *float32, count int) {
 		asm.MarkedSquareF32NEON(dst, x, count)
 	default:
 		portable.MarkedSquareF32Slice(dst, x, count)
+	}
+}
+
+func MeanOfSumsF32(dst, plain, scaled, n, scale *float32, count int) {
+	race.Read(plain, count)
+	race.Read(scaled, count)
+	race.Read(n, count)
+	race.Read(scale, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != plain && dst != scaled && dst != n && dst != scale); p.next(); {
+			MeanOfSumsF32(operand.At(dst, p.start), operand.At(plain, p.start), operand.At(scaled, p.start), operand.At(n, p.start), operand.At(scale, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MeanOfSumsF32NEON(dst, plain, scaled, n, scale, count)
+	default:
+		portable.MeanOfSumsF32Slice(dst, plain, scaled, n, scale, count)
+	}
+}
+
+func MeanOfSumsF64(dst, plain, scaled, n, scale *float64, count int) {
+	race.Read(plain, count)
+	race.Read(scaled, count)
+	race.Read(n, count)
+	race.Read(scale, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != plain && dst != scaled && dst != n && dst != scale); p.next(); {
+			MeanOfSumsF64(operand.At(dst, p.start), operand.At(plain, p.start), operand.At(scaled, p.start), operand.At(n, p.start), operand.At(scale, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MeanOfSumsF64NEON(dst, plain, scaled, n, scale, count)
+	default:
+		portable.MeanOfSumsF64Slice(dst, plain, scaled, n, scale, count)
+	}
+}
+
+func MeanScaleF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			MeanScaleF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MeanScaleF32NEON(dst, x, count)
+	default:
+		portable.MeanScaleF32Slice(dst, x, count)
+	}
+}
+
+func MeanScaleF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			MeanScaleF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MeanScaleF64NEON(dst, x, count)
+	default:
+		portable.MeanScaleF64Slice(dst, x, count)
 	}
 }
 

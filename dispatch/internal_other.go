@@ -85,6 +85,14 @@ func CSubC128(dst, x, y *complex128, count int) {
 	portable.CSubC128Slice(dst, x, y, count)
 }
 
+func CandidateF32(dst, index *int64, x, extreme *float32, count int) {
+	portable.CandidateF32Slice(dst, index, x, extreme, count)
+}
+
+func CandidateF64(dst, index *int64, x, extreme *float64, count int) {
+	portable.CandidateF64Slice(dst, index, x, extreme, count)
+}
+
 func ComplexF32(dst *complex64, re, im *float32, count int) {
 	portable.ComplexF32Slice(dst, re, im, count)
 }
@@ -149,6 +157,22 @@ func EqualBool(dst *bool, x, y *num.Class, count int) {
 	portable.EqualBoolSlice(dst, x, y, count)
 }
 
+func ExcessF32(dst, x, shift *float32, count int) {
+	portable.ExcessF32Slice(dst, x, shift, count)
+}
+
+func ExcessF64(dst, x, shift *float64, count int) {
+	portable.ExcessF64Slice(dst, x, shift, count)
+}
+
+func ExcessScalarF32(dst, x *float32, shift float32, count int) {
+	portable.ExcessScalarF32Slice(dst, x, shift, count)
+}
+
+func ExcessScalarF64(dst, x *float64, shift float64, count int) {
+	portable.ExcessScalarF64Slice(dst, x, shift, count)
+}
+
 func ExchangeC64(dst, x *complex64, count int) {
 	portable.ExchangeC64Slice(dst, x, count)
 }
@@ -163,6 +187,14 @@ func FillF32(dst *float32, c float32, count int) {
 
 func FillF64(dst *float64, c float64, count int) {
 	portable.FillF64Slice(dst, c, count)
+}
+
+func FoundF32(dst, index *int64, extreme *float32, count int) {
+	portable.FoundF32Slice(dst, index, extreme, count)
+}
+
+func FoundF64(dst, index *int64, extreme *float64, count int) {
+	portable.FoundF64Slice(dst, index, extreme, count)
 }
 
 func FromBitsF32(dst *float32, bits *uint32, count int) {
@@ -447,6 +479,22 @@ func LessEqU64(dst *bool, x, y *uint64, count int) {
 
 func MarkedSquareF32(dst *float64, x *float32, count int) {
 	portable.MarkedSquareF32Slice(dst, x, count)
+}
+
+func MeanOfSumsF32(dst, plain, scaled, n, scale *float32, count int) {
+	portable.MeanOfSumsF32Slice(dst, plain, scaled, n, scale, count)
+}
+
+func MeanOfSumsF64(dst, plain, scaled, n, scale *float64, count int) {
+	portable.MeanOfSumsF64Slice(dst, plain, scaled, n, scale, count)
+}
+
+func MeanScaleF32(dst, x *float32, count int) {
+	portable.MeanScaleF32Slice(dst, x, count)
+}
+
+func MeanScaleF64(dst, x *float64, count int) {
+	portable.MeanScaleF64Slice(dst, x, count)
 }
 
 func NarrowF16ToNearestEven(dst *num.Float16, y *float32, count int) {

@@ -18,7 +18,7 @@ func TestFaultyFormulas(t *testing.T) {
 	for cause, write := range map[string]func(f *Formula, x Value) Value{
 		"Add: operand 2 is float64, but must be float32": func(f *Formula, x Value) Value { return Add(x, To[float64](x)) },
 		"Select: operand 1 is float32, but must be bool": func(f *Formula, x Value) Value { return Select(x, x, 0) },
-		"Sum is not defined for num.BFloat16":            func(f *Formula, x Value) Value { return Sum(To[num.BFloat16](x)) },
+		"Norm is not defined for num.BFloat16":           func(f *Formula, x Value) Value { return Norm(To[num.BFloat16](x)) },
 		"Convert is not defined for int64 and int32":     func(f *Formula, x Value) Value { return Convert[int64](Ilogb(x), num.ToZero) },
 		"Sum: its operand is the same throughout a run":  func(f *Formula, x Value) Value { return Sum(Sum(Sum(x))) },
 		"Exp: a ColumnSum can only be an output":         func(f *Formula, x Value) Value { return Exp(ColumnSum(x)) },

@@ -39,6 +39,18 @@ func AddRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
 	return apply("AddRounded", kernel.AddRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
+// ArgMax returns the first index that holds the largest element of x, or -1 if there is
+// none. It gives one value for each row.
+func ArgMax(x Value) Value {
+	return apply("ArgMax", kernel.ArgMax, 0, x)[0]
+}
+
+// ArgMin returns the first index that holds the smallest element of x, or -1 if there
+// is none. It gives one value for each row.
+func ArgMin(x Value) Value {
+	return apply("ArgMin", kernel.ArgMin, 0, x)[0]
+}
+
 // Asin returns the arcsine of x, in radians.
 func Asin(x Value) Value {
 	return apply("Asin", kernel.Asin, 0, x)[0]
@@ -518,6 +530,12 @@ func Log2(x Value) Value {
 	return apply("Log2", kernel.Log2, 0, x)[0]
 }
 
+// LogSumExp returns the logarithm of the sum of the exponentials of the elements of x.
+// It gives one value for each row.
+func LogSumExp(x Value) Value {
+	return apply("LogSumExp", kernel.LogSumExp, 0, x)[0]
+}
+
 // Logb returns the binary exponent of x.
 func Logb(x Value) Value {
 	return apply("Logb", kernel.Logb, 0, x)[0]
@@ -536,9 +554,16 @@ func MaxMag[A, B Operand](x A, y B) Value {
 }
 
 // MaxOf returns the largest element of x, which is NaN if there are none. It gives one
-// value for each row.
+// value for each row. It also takes the integers of [num.Integer]. For those, no
+// elements give the least value of the type.
 func MaxOf(x Value) Value {
 	return apply("MaxOf", kernel.MaxOf, 0, x)[0]
+}
+
+// Mean returns the arithmetic mean of the elements of x, which is NaN if there are
+// none. It gives one value for each row.
+func Mean(x Value) Value {
+	return apply("Mean", kernel.Mean, 0, x)[0]
 }
 
 // Min returns the smaller of x and y, or NaN if either is NaN. It also takes the
@@ -554,7 +579,8 @@ func MinMag[A, B Operand](x A, y B) Value {
 }
 
 // MinOf returns the smallest element of x, which is NaN if there are none. It gives one
-// value for each row.
+// value for each row. It also takes the integers of [num.Integer]. For those, no
+// elements give the greatest value of the type.
 func MinOf(x Value) Value {
 	return apply("MinOf", kernel.MinOf, 0, x)[0]
 }
@@ -779,7 +805,8 @@ func SubRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
 }
 
 // Sum returns the sum of the elements of x, which is 0 if there are none. It gives one
-// value for each row.
+// value for each row. It also takes the integers of [num.Integer]. Their sum wraps, as
+// in Go.
 func Sum(x Value) Value {
 	return apply("Sum", kernel.Sum, 0, x)[0]
 }

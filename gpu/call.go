@@ -7,9 +7,9 @@ import (
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
-	"github.com/devmath-go/devmath/internal/kernels/reduce"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -85,13 +85,12 @@ func Copy[T Element](dev *Device, dst, src Array[T]) error {
 
 // fold is the body of Sum, MaxOf and MinOf. Each pass on the device combines many
 // lines of 16 elements into one, and the CPU reduces the few that are left.
-func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) (result T, err error) {
-	err = d.use(name, func() error {
+func fold[T Element](d *Device, in *defs.Instance, x Array[T]) (result formula.Cell, err error) {
+	err = d.use(in.Function.Name, func() error {
 		flows, err := d.flows("x", 0, viewOf(x))
 		if err != nil {
 			return err
 		}
-		in, _ := instance(name, 0, flows[0].view)
 		kernel, err := d.compile(in)
 		if err != nil {
 			return err
@@ -115,7 +114,7 @@ func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) 
 			return err
 		}})
 		if err == nil {
-			result = reduce.Of(op, lines)
+			result = finish(in, operand.Of(lines))
 		}
 		return err
 	})

@@ -81,14 +81,24 @@ func programOf(in *defs.Instance) *run.Program {
 	return p.(*run.Program)
 }
 
-// asFormula is every function that takes a scalar, or is made of several folds.
+// asFormula is every function that takes a scalar.
 func asFormula[T num.Real](d *Device, name string, args ...expr.Arg) error {
 	in := defs.Named(name).Instance(ir.Variant{T: formula.ElemOf[T]()})
 	return d.runFormula(context.Background(), name, programOf(in), args)
 }
 
-func composite[T num.Float](d *Device, name string, inputs ...expr.Arg) (T, error) {
-	result := make([]T, 1)
-	err := asFormula[T](d, name, append(inputs, expr.Slice("dst", result))...)
+// reduction is the body of every public reduction, whose result has type R.
+func reduction[R, T num.Number](d *Device, name string, inputs ...Array[T]) (R, error) {
+	in := defs.Named(name).Instance(ir.Variant{T: formula.ElemOf[T]()})
+	if !in.Composite() {
+		cell, err := fold(d, in, inputs[0])
+		return operand.Cast[R](cell), err
+	}
+	result := make([]R, 1)
+	args := []expr.Arg{expr.Slice("dst", result)}
+	for i, p := range in.Inputs() {
+		args = append(args, Bind(p.Name, inputs[i]))
+	}
+	err := d.runFormula(context.Background(), name, programOf(in), args)
 	return result[0], err
 }

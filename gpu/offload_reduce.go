@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
+	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
@@ -29,17 +30,27 @@ func (o *offload) reduce(g *formula.Graph, m *formula.Memory, row int) error {
 		return err
 	}
 	for i, out := range reductions {
-		m.Cells[out.Port] = finish(out.Node, partials[i].Span)
+		m.Cells[out.Port] = finish(out.Instance, partials[i].Span)
 	}
 	return nil
 }
 
-func finish(reduction *formula.Node, partials operand.Span) formula.Cell {
-	op := reduce.Operation(reduction.Instance.Function.Reduction.Operation)
-	if reduction.Elem == ir.Float32 {
+// finish reduces the partial results of a fold on the CPU.
+func finish(fold *defs.Instance, partials operand.Span) formula.Cell {
+	op := reduce.Operation(fold.Function.Reduction.Operation)
+	switch fold.T {
+	case ir.Float32:
 		return formula.CellOf(reduce.Of(op, operand.Slice[float32](partials)))
+	case ir.Float64:
+		return formula.CellOf(reduce.Of(op, operand.Slice[float64](partials)))
+	case ir.Int32:
+		return formula.CellOf(reduce.Of(op, operand.Slice[int32](partials)))
+	case ir.Int64:
+		return formula.CellOf(reduce.Of(op, operand.Slice[int64](partials)))
+	case ir.Uint32:
+		return formula.CellOf(reduce.Of(op, operand.Slice[uint32](partials)))
 	}
-	return formula.CellOf(reduce.Of(op, operand.Slice[float64](partials)))
+	return formula.CellOf(reduce.Of(op, operand.Slice[uint64](partials)))
 }
 
 // reducingJob completes the job of a pass. Its last flows are the partial results, which have no memory yet.

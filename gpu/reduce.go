@@ -3,40 +3,65 @@
 package gpu
 
 import (
-	"github.com/devmath-go/devmath/internal/kernels/reduce"
 	"github.com/devmath-go/devmath/num"
 )
 
+// ArgMax returns the first index that holds the largest element of x, or -1 if there is
+// none, with the bits of vecmath.ArgMax.
+func ArgMax[T num.Real](dev *Device, x Array[T]) (int, error) {
+	index, err := reduction[int64](dev, "ArgMax", x)
+	return int(index), err
+}
+
+// ArgMin returns the first index that holds the smallest element of x, or -1 if there
+// is none, with the bits of vecmath.ArgMin.
+func ArgMin[T num.Real](dev *Device, x Array[T]) (int, error) {
+	index, err := reduction[int64](dev, "ArgMin", x)
+	return int(index), err
+}
+
 // Dot returns the sum of the products of the elements of x and y, with the bits of
 // vecmath.Dot.
-func Dot[T num.Float](dev *Device, x, y Array[T]) (T, error) {
-	return composite[T](dev, "Dot", Bind("x", x), Bind("y", y))
+func Dot[T num.Real](dev *Device, x, y Array[T]) (T, error) {
+	return reduction[T](dev, "Dot", x, y)
+}
+
+// LogSumExp returns the logarithm of the sum of the exponentials of the elements of x,
+// with the bits of vecmath.LogSumExp.
+func LogSumExp[T num.Real](dev *Device, x Array[T]) (T, error) {
+	return reduction[T](dev, "LogSumExp", x)
 }
 
 // MaxOf returns the largest element of x, which is NaN if there are none, with the bits
 // of vecmath.MaxOf.
-func MaxOf[T num.Float](dev *Device, x Array[T]) (T, error) {
-	return fold(dev, "MaxOf", reduce.MaxOf, x)
+func MaxOf[T num.Real](dev *Device, x Array[T]) (T, error) {
+	return reduction[T](dev, "MaxOf", x)
+}
+
+// Mean returns the arithmetic mean of the elements of x, which is NaN if there are
+// none, with the bits of vecmath.Mean.
+func Mean[T num.Real](dev *Device, x Array[T]) (T, error) {
+	return reduction[T](dev, "Mean", x)
 }
 
 // MinOf returns the smallest element of x, which is NaN if there are none, with the
 // bits of vecmath.MinOf.
-func MinOf[T num.Float](dev *Device, x Array[T]) (T, error) {
-	return fold(dev, "MinOf", reduce.MinOf, x)
+func MinOf[T num.Real](dev *Device, x Array[T]) (T, error) {
+	return reduction[T](dev, "MinOf", x)
 }
 
 // Norm returns the Euclidean length of x, with the bits of vecmath.Norm.
 func Norm[T num.Float](dev *Device, x Array[T]) (T, error) {
-	return composite[T](dev, "Norm", Bind("x", x))
+	return reduction[T](dev, "Norm", x)
 }
 
 // Rnorm returns 1/Norm(x), with the bits of vecmath.Rnorm.
 func Rnorm[T num.Float](dev *Device, x Array[T]) (T, error) {
-	return composite[T](dev, "Rnorm", Bind("x", x))
+	return reduction[T](dev, "Rnorm", x)
 }
 
 // Sum returns the sum of the elements of x, which is 0 if there are none, with the bits
 // of vecmath.Sum.
-func Sum[T num.Float](dev *Device, x Array[T]) (T, error) {
-	return fold(dev, "Sum", reduce.Sum, x)
+func Sum[T num.Real](dev *Device, x Array[T]) (T, error) {
+	return reduction[T](dev, "Sum", x)
 }

@@ -12,9 +12,42 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+// ArgMax returns the first index that holds the largest element of x, or -1 if there is
+// none.
+// That element is [MaxOf], so NaNs are ignored, and -0 is less than +0.
+func ArgMax[T num.Real](x []T) int {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		return reduce.ArgMaxF32(operand.As[float32](x))
+	case unsafe.Sizeof(*new(T)) == 8:
+		return reduce.ArgMaxF64(operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		return reduce.ArgMaxF16(operand.As[num.Float16](x))
+	default:
+		return reduce.ArgMaxBF16(operand.As[num.BFloat16](x))
+	}
+}
+
+// ArgMin returns the first index that holds the smallest element of x, or -1 if there
+// is none.
+// That element is [MinOf], so NaNs are ignored, and -0 is less than +0.
+func ArgMin[T num.Real](x []T) int {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		return reduce.ArgMinF32(operand.As[float32](x))
+	case unsafe.Sizeof(*new(T)) == 8:
+		return reduce.ArgMinF64(operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		return reduce.ArgMinF16(operand.As[num.Float16](x))
+	default:
+		return reduce.ArgMinBF16(operand.As[num.BFloat16](x))
+	}
+}
+
 // Dot returns the sum of the products of the elements of x and y.
-// It has the bits of [Mul] followed by [Sum].
-func Dot[T num.Float](x, y []T) T {
+// It has the bits of [Mul] followed by [Sum], except for a 16-bit type, whose products
+// and sums are float32: only the result is rounded.
+func Dot[T num.Real](x, y []T) T {
 	if len(x) != len(y) {
 		panic(operand.In("vecmath.Dot", operand.LengthsDiffer("x", len(x), "y", len(y))))
 	}
@@ -24,93 +57,146 @@ func Dot[T num.Float](x, y []T) T {
 			var dst [8]float32
 			if dispatch.DotF32Short(&dst[0], operand.Start[float32](x), operand.Start[float32](y), len(x)) {
 				result := dst[0]
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
 		if len(x) <= 15 {
 			result := portable.DotF32Unrolled(operand.As[float32](x), operand.As[float32](y))
-			return T(result)
+			return operand.Cast[T](result)
 		}
-		return T(reduce.DotF32(operand.As[float32](x), operand.As[float32](y)))
-	default:
+		return operand.Cast[T](reduce.DotF32(operand.As[float32](x), operand.As[float32](y)))
+	case unsafe.Sizeof(*new(T)) == 8:
 		if 16 <= len(x) && len(x) <= 64 {
 			var dst [4]float64
 			if dispatch.DotF64Short(&dst[0], operand.Start[float64](x), operand.Start[float64](y), len(x)) {
 				result := dst[0]
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
 		if len(x) <= 15 {
 			result := portable.DotF64Unrolled(operand.As[float64](x), operand.As[float64](y))
-			return T(result)
+			return operand.Cast[T](result)
 		}
-		return T(reduce.DotF64(operand.As[float64](x), operand.As[float64](y)))
+		return operand.Cast[T](reduce.DotF64(operand.As[float64](x), operand.As[float64](y)))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		return operand.Cast[T](reduce.DotF16(operand.As[num.Float16](x), operand.As[num.Float16](y)))
+	default:
+		return operand.Cast[T](reduce.DotBF16(operand.As[num.BFloat16](x), operand.As[num.BFloat16](y)))
+	}
+}
+
+// LogSumExp returns the logarithm of the sum of the exponentials of the elements of x.
+// It is m + Log(Sum(Exp(x - m))) for m = MaxOf(x), so nothing overflows. The error is
+// that of the sum, which is at least 1, so it is small beside 1 but not beside a tiny
+// result. A 16-bit type is computed in float32, and only the result is rounded.
+//
+// Special cases are:
+//
+//	LogSumExp(x) = -Inf if there are no elements, or only -Inf
+//	LogSumExp(x) = NaN if any element is NaN
+//	LogSumExp(x) = +Inf if any element is +Inf, and none is NaN
+func LogSumExp[T num.Real](x []T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		return operand.Cast[T](reduce.LogSumExpF32(operand.As[float32](x)))
+	case unsafe.Sizeof(*new(T)) == 8:
+		return operand.Cast[T](reduce.LogSumExpF64(operand.As[float64](x)))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		return operand.Cast[T](reduce.LogSumExpF16(operand.As[num.Float16](x)))
+	default:
+		return operand.Cast[T](reduce.LogSumExpBF16(operand.As[num.BFloat16](x)))
 	}
 }
 
 // MaxOf returns the largest element of x, which is NaN if there are none.
 // Like [Fmax], it ignores NaNs unless all are, and takes -0 for less than +0.
-func MaxOf[T num.Float](x []T) T {
+func MaxOf[T num.Real](x []T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		if 13 <= len(x) && len(x) <= 64 {
 			var dst [8]float32
 			if dispatch.MaxOfF32Short(&dst[0], operand.Start[float32](x), len(x)) {
 				result := dst[0]
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
 		if len(x) <= 16 {
 			result := portable.MaxOfF32Unrolled(operand.As[float32](x))
-			return T(result)
+			return operand.Cast[T](result)
 		}
-		return T(reduce.MaxOfF32(operand.As[float32](x)))
-	default:
+		return operand.Cast[T](reduce.MaxOfF32(operand.As[float32](x)))
+	case unsafe.Sizeof(*new(T)) == 8:
 		if 13 <= len(x) && len(x) <= 64 {
 			var dst [4]float64
 			if dispatch.MaxOfF64Short(&dst[0], operand.Start[float64](x), len(x)) {
 				result := dst[0]
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
 		if len(x) <= 16 {
 			result := portable.MaxOfF64Unrolled(operand.As[float64](x))
-			return T(result)
+			return operand.Cast[T](result)
 		}
-		return T(reduce.MaxOfF64(operand.As[float64](x)))
+		return operand.Cast[T](reduce.MaxOfF64(operand.As[float64](x)))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		return operand.Cast[T](reduce.MaxOfF16(operand.As[num.Float16](x)))
+	default:
+		return operand.Cast[T](reduce.MaxOfBF16(operand.As[num.BFloat16](x)))
+	}
+}
+
+// Mean returns the arithmetic mean of the elements of x, which is NaN if there are
+// none.
+// It divides [Sum] by the length. Where that sum overflows, it first scales the
+// elements by a power of two, so finite elements always have a finite mean. A 16-bit
+// type is computed in float32, and only the result is rounded.
+func Mean[T num.Real](x []T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		return operand.Cast[T](reduce.MeanF32(operand.As[float32](x)))
+	case unsafe.Sizeof(*new(T)) == 8:
+		return operand.Cast[T](reduce.MeanF64(operand.As[float64](x)))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		return operand.Cast[T](reduce.MeanF16(operand.As[num.Float16](x)))
+	default:
+		return operand.Cast[T](reduce.MeanBF16(operand.As[num.BFloat16](x)))
 	}
 }
 
 // MinOf returns the smallest element of x, which is NaN if there are none.
 // Like [Fmin], it ignores NaNs unless all are, and takes -0 for less than +0.
-func MinOf[T num.Float](x []T) T {
+func MinOf[T num.Real](x []T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		if 11 <= len(x) && len(x) <= 64 {
 			var dst [8]float32
 			if dispatch.MinOfF32Short(&dst[0], operand.Start[float32](x), len(x)) {
 				result := dst[0]
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
 		if len(x) <= 16 {
 			result := portable.MinOfF32Unrolled(operand.As[float32](x))
-			return T(result)
+			return operand.Cast[T](result)
 		}
-		return T(reduce.MinOfF32(operand.As[float32](x)))
-	default:
+		return operand.Cast[T](reduce.MinOfF32(operand.As[float32](x)))
+	case unsafe.Sizeof(*new(T)) == 8:
 		if 11 <= len(x) && len(x) <= 64 {
 			var dst [4]float64
 			if dispatch.MinOfF64Short(&dst[0], operand.Start[float64](x), len(x)) {
 				result := dst[0]
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
 		if len(x) <= 16 {
 			result := portable.MinOfF64Unrolled(operand.As[float64](x))
-			return T(result)
+			return operand.Cast[T](result)
 		}
-		return T(reduce.MinOfF64(operand.As[float64](x)))
+		return operand.Cast[T](reduce.MinOfF64(operand.As[float64](x)))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		return operand.Cast[T](reduce.MinOfF16(operand.As[num.Float16](x)))
+	default:
+		return operand.Cast[T](reduce.MinOfBF16(operand.As[num.BFloat16](x)))
 	}
 }
 
@@ -128,30 +214,30 @@ func Norm[T num.Float](x []T) T {
 			if dispatch.NormF32Short(&dst[0], operand.Start[float32](x), len(x)) {
 				result := dst[0]
 				if result == result { // a NaN may stand for a doubt
-					return T(result)
+					return operand.Cast[T](result)
 				}
 			}
 		}
 		if len(x) <= 23 {
 			result := portable.NormF32Unrolled(operand.As[float32](x))
 			if result == result { // a NaN may stand for a doubt
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
-		return T(reduce.NormF32(operand.As[float32](x)))
+		return operand.Cast[T](reduce.NormF32(operand.As[float32](x)))
 	default:
 		if 13 <= len(x) && len(x) <= 64 {
 			var dst [4]float64
 			if dispatch.NormF64Short(&dst[0], operand.Start[float64](x), len(x)) {
 				result := dst[0]
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
 		if len(x) <= 12 {
 			result := portable.NormF64Unrolled(operand.As[float64](x))
-			return T(result)
+			return operand.Cast[T](result)
 		}
-		return T(reduce.NormF64(operand.As[float64](x)))
+		return operand.Cast[T](reduce.NormF64(operand.As[float64](x)))
 	}
 }
 
@@ -169,30 +255,30 @@ func Rnorm[T num.Float](x []T) T {
 			if dispatch.RnormF32Short(&dst[0], operand.Start[float32](x), len(x)) {
 				result := dst[0]
 				if result == result { // a NaN may stand for a doubt
-					return T(result)
+					return operand.Cast[T](result)
 				}
 			}
 		}
 		if len(x) <= 23 {
 			result := portable.RnormF32Unrolled(operand.As[float32](x))
 			if result == result { // a NaN may stand for a doubt
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
-		return T(reduce.RnormF32(operand.As[float32](x)))
+		return operand.Cast[T](reduce.RnormF32(operand.As[float32](x)))
 	default:
 		if 13 <= len(x) && len(x) <= 64 {
 			var dst [4]float64
 			if dispatch.RnormF64Short(&dst[0], operand.Start[float64](x), len(x)) {
 				result := dst[0]
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
 		if len(x) <= 12 {
 			result := portable.RnormF64Unrolled(operand.As[float64](x))
-			return T(result)
+			return operand.Cast[T](result)
 		}
-		return T(reduce.RnormF64(operand.As[float64](x)))
+		return operand.Cast[T](reduce.RnormF64(operand.As[float64](x)))
 	}
 }
 
@@ -200,34 +286,38 @@ func Rnorm[T num.Float](x []T) T {
 // It lays x out in rows of 16 and adds neighbouring rows in pairs, then those sums in
 // pairs, and so on; a value with no partner moves up unchanged. The 16 columns of the
 // last row are added in the same way. So the error grows with the logarithm of the
-// length.
-func Sum[T num.Float](x []T) T {
+// length. A 16-bit type is computed in float32, and only the result is rounded.
+func Sum[T num.Real](x []T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		if 31 <= len(x) && len(x) <= 64 {
 			var dst [8]float32
 			if dispatch.SumF32Short(&dst[0], operand.Start[float32](x), len(x)) {
 				result := dst[0]
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
 		if len(x) <= 30 {
 			result := portable.SumF32Unrolled(operand.As[float32](x))
-			return T(result)
+			return operand.Cast[T](result)
 		}
-		return T(reduce.SumF32(operand.As[float32](x)))
-	default:
+		return operand.Cast[T](reduce.SumF32(operand.As[float32](x)))
+	case unsafe.Sizeof(*new(T)) == 8:
 		if 31 <= len(x) && len(x) <= 64 {
 			var dst [4]float64
 			if dispatch.SumF64Short(&dst[0], operand.Start[float64](x), len(x)) {
 				result := dst[0]
-				return T(result)
+				return operand.Cast[T](result)
 			}
 		}
 		if len(x) <= 30 {
 			result := portable.SumF64Unrolled(operand.As[float64](x))
-			return T(result)
+			return operand.Cast[T](result)
 		}
-		return T(reduce.SumF64(operand.As[float64](x)))
+		return operand.Cast[T](reduce.SumF64(operand.As[float64](x)))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		return operand.Cast[T](reduce.SumF16(operand.As[num.Float16](x)))
+	default:
+		return operand.Cast[T](reduce.SumBF16(operand.As[num.BFloat16](x)))
 	}
 }

@@ -190,6 +190,38 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.AddScalar(dst[:count], x[:count], c[0])
 		generic.AddScalar[num.BFloat16](x[0], c[0])
 	},
+	"ArgMax[float32]": func(count int) {
+		var x [stackLength]float32
+		vecmath.ArgMax(x[:count])
+	},
+	"ArgMax[float64]": func(count int) {
+		var x [stackLength]float64
+		vecmath.ArgMax(x[:count])
+	},
+	"ArgMax[num.Float16]": func(count int) {
+		var x [stackLength]num.Float16
+		vecmath.ArgMax(x[:count])
+	},
+	"ArgMax[num.BFloat16]": func(count int) {
+		var x [stackLength]num.BFloat16
+		vecmath.ArgMax(x[:count])
+	},
+	"ArgMin[float32]": func(count int) {
+		var x [stackLength]float32
+		vecmath.ArgMin(x[:count])
+	},
+	"ArgMin[float64]": func(count int) {
+		var x [stackLength]float64
+		vecmath.ArgMin(x[:count])
+	},
+	"ArgMin[num.Float16]": func(count int) {
+		var x [stackLength]num.Float16
+		vecmath.ArgMin(x[:count])
+	},
+	"ArgMin[num.BFloat16]": func(count int) {
+		var x [stackLength]num.BFloat16
+		vecmath.ArgMin(x[:count])
+	},
 	"Asin[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -1766,6 +1798,16 @@ var callsOnTheStack = map[string]func(count int){
 		var y [stackLength]float64
 		vecmath.Dot(x[:count], y[:count])
 	},
+	"Dot[num.Float16]": func(count int) {
+		var x [stackLength]num.Float16
+		var y [stackLength]num.Float16
+		vecmath.Dot(x[:count], y[:count])
+	},
+	"Dot[num.BFloat16]": func(count int) {
+		var x [stackLength]num.BFloat16
+		var y [stackLength]num.BFloat16
+		vecmath.Dot(x[:count], y[:count])
+	},
 	"Erf[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -3118,6 +3160,22 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Log2(dst[:count], x[:count])
 		generic.Log2[num.BFloat16](x[0])
 	},
+	"LogSumExp[float32]": func(count int) {
+		var x [stackLength]float32
+		vecmath.LogSumExp(x[:count])
+	},
+	"LogSumExp[float64]": func(count int) {
+		var x [stackLength]float64
+		vecmath.LogSumExp(x[:count])
+	},
+	"LogSumExp[num.Float16]": func(count int) {
+		var x [stackLength]num.Float16
+		vecmath.LogSumExp(x[:count])
+	},
+	"LogSumExp[num.BFloat16]": func(count int) {
+		var x [stackLength]num.BFloat16
+		vecmath.LogSumExp(x[:count])
+	},
 	"Logb[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -3206,6 +3264,30 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]float64
 		vecmath.MaxOf(x[:count])
 	},
+	"MaxOf[num.Float16]": func(count int) {
+		var x [stackLength]num.Float16
+		vecmath.MaxOf(x[:count])
+	},
+	"MaxOf[num.BFloat16]": func(count int) {
+		var x [stackLength]num.BFloat16
+		vecmath.MaxOf(x[:count])
+	},
+	"Mean[float32]": func(count int) {
+		var x [stackLength]float32
+		vecmath.Mean(x[:count])
+	},
+	"Mean[float64]": func(count int) {
+		var x [stackLength]float64
+		vecmath.Mean(x[:count])
+	},
+	"Mean[num.Float16]": func(count int) {
+		var x [stackLength]num.Float16
+		vecmath.Mean(x[:count])
+	},
+	"Mean[num.BFloat16]": func(count int) {
+		var x [stackLength]num.BFloat16
+		vecmath.Mean(x[:count])
+	},
 	"Min[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -3268,6 +3350,14 @@ var callsOnTheStack = map[string]func(count int){
 	},
 	"MinOf[float64]": func(count int) {
 		var x [stackLength]float64
+		vecmath.MinOf(x[:count])
+	},
+	"MinOf[num.Float16]": func(count int) {
+		var x [stackLength]num.Float16
+		vecmath.MinOf(x[:count])
+	},
+	"MinOf[num.BFloat16]": func(count int) {
+		var x [stackLength]num.BFloat16
 		vecmath.MinOf(x[:count])
 	},
 	"Mod[float32]": func(count int) {
@@ -4430,6 +4520,14 @@ var callsOnTheStack = map[string]func(count int){
 	},
 	"Sum[float64]": func(count int) {
 		var x [stackLength]float64
+		vecmath.Sum(x[:count])
+	},
+	"Sum[num.Float16]": func(count int) {
+		var x [stackLength]num.Float16
+		vecmath.Sum(x[:count])
+	},
+	"Sum[num.BFloat16]": func(count int) {
+		var x [stackLength]num.BFloat16
 		vecmath.Sum(x[:count])
 	},
 	"Tan[float32]": func(count int) {

@@ -8,7 +8,8 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var expFunction = define(Function{
+// ExpFunction is Exp.
+var ExpFunction = define(Function{
 	Name: "Exp", Family: CoreFamily, Device: "exp", Doc: "e**x, the base-e exponential of x",
 	Body: unary(baseE.exponential), MaxULP: 1, Monotonic: Rising, Exact: "exp(x)",
 	Special: []string{"Exp(±0) = 1", "Exp(+Inf) = +Inf", "Exp(-Inf) = 0", "Exp(NaN) = NaN"},

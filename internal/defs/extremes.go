@@ -4,13 +4,15 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
+// FmaxFunction is Fmax.
+var FmaxFunction = define(Function{
 	Name: "Fmax", Family: ExactFamily, Device: "fmax max fmaxbf16", Doc: "the larger of x and y",
 	Body: binary(ignoringNaN(Greatest)), Exact: "max(x, y)",
 	Special: []string{"Fmax(x, NaN) = x", "Fmax(NaN, x) = x", "Fmax(-0, +0) = +0", "Fmax(+0, -0) = +0"},
 })
 
-var _ = define(Function{
+// FminFunction is Fmin.
+var FminFunction = define(Function{
 	Name: "Fmin", Family: ExactFamily, Device: "fmin min fminbf16", Doc: "the smaller of x and y",
 	Body: binary(ignoringNaN(Least)), Exact: "min(x, y)",
 	Special: []string{"Fmin(x, NaN) = x", "Fmin(NaN, x) = x", "Fmin(-0, +0) = -0", "Fmin(+0, -0) = -0"},

@@ -5,7 +5,7 @@ import (
 )
 
 var (
-	_ = fasterThan(expFunction, "native_exp __expf fast_expf", 3.5, unary(baseE.fastExp))
+	_ = fasterThan(ExpFunction, "native_exp __expf fast_expf", 3.5, unary(baseE.fastExp))
 	_ = fasterThan(exp2Function, "native_exp2", 3.5, unary(base2.fastExp))
 	_ = fasterThan(exp10Function, "native_exp10 __exp10f", 3.5, unary(base10.fastExp))
 	_ = fasterThan(powFunction, "__powf", 3.5, binary(fastPow))

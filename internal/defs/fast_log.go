@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	_ = fasterThan(logFunction, "native_log __logf", 3.5, unary(baseE.fastLog))
+	_ = fasterThan(LogFunction, "native_log __logf", 3.5, unary(baseE.fastLog))
 	_ = fasterThan(log2Function, "native_log2 __log2f", 3.5, unary(base2.fastLog))
 	_ = fasterThan(log10Function, "native_log10 __log10f", 3.5, unary(base10.fastLog))
 )

@@ -7,7 +7,8 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var logFunction = define(Function{
+// LogFunction is Log.
+var LogFunction = define(Function{
 	Name: "Log", Family: CoreFamily, Device: "log", Doc: "the natural logarithm of x",
 	Body: unary(log), MaxULP: 1, Monotonic: Rising, Exact: "log(x)",
 	Special: []string{"Log(1) = 0", "Log(+Inf) = +Inf", "Log(±0) = -Inf", "Log(x) = NaN for x < 0", "Log(NaN) = NaN"},

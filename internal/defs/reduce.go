@@ -6,20 +6,21 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// A Reduction combines all the elements of a slice. It is a fold, which has a way to Combine them,
-// or else a composite of folds and other functions, whose steps package formula writes.
+// A Reduction combines all the elements of a slice. It is a fold, which has a way to combine them, or else a composite
+// of folds and other functions, whose steps package formula writes. On a 16-bit type, every reduction is a composite.
 type Reduction struct {
-	// Combine folds any positive number of neighbours. The bits of a NaN that it gives are open.
-	Combine func(...Float) Float
-	// AnyOrder is set if the order makes no difference. It is Combine, with the caller's choice of how values meet.
+	// Of a fold:
+	Operation uint8                // its number, which is its reduce.Operation
+	fold      func(t Elem) Reducer // gives the Combine and the Identity for a type
+
+	// Of a fold of floats:
+	Empty float64 // the result for no elements
+	// AnyOrder is set if the order makes no difference. It combines values, with the caller's choice of how they meet.
 	AnyOrder func(Join, []Float) Float
 
-	Identity float64 // changes no value that it is combined with, and so pads a short line
-	Empty    float64 // the result for no elements
-	// Operation is the fold's number, which is its reduce.Operation.
-	Operation uint8
-
-	Inputs []string // of a composite
+	// Of a composite:
+	Inputs  []string
+	IndexOf *Function // if set, the result is the first index that holds the result of this fold
 }
 
 // A Join combines some integers into one, by an operation that is associative and commutative.
@@ -31,66 +32,84 @@ const (
 	maxOperation
 	minOperation
 	peakOperation
+	intSumOperation
+	intMaxOperation
+	intMinOperation
 )
-
-// Composite reports whether the function is a reduction with no kernel of its own.
-func (f *Function) Composite() bool { return f.Reduction != nil && f.Reduction.Combine == nil }
 
 // Composite reports whether the instance is a reduction with no kernel of its own.
 func (in *Instance) Composite() bool { return in.Function.Reduction != nil && in.Reducer == nil }
 
 // complete gives an instance its kernel, and its reducer if it is a fold.
 func (r *Reduction) complete(in *Instance, name string) {
-	if r.Combine == nil {
+	if r.fold == nil || in.T.Half() {
 		in.Kernel = r.signature(name, in.Variant)
 		return
 	}
-	combine := func(v ...*Node) *Node {
-		return r.Combine(mapped(func(n *Node) Float { return Float{Node: n} }, v)...).Node
-	}
-	in.Reducer = &Reducer{Name: name, Elem: in.T, Combine: combine, Identity: in.T.Width().Bits(r.Identity)}
-	in.Kernel = in.Reducer.GroupKernel()
+	reducer := r.fold(in.T)
+	reducer.Name, reducer.Elem = name, in.T
+	in.Reducer, in.Kernel = &reducer, reducer.GroupKernel()
 }
 
 // signature returns a kernel that has the parameters of a composite, and is never run.
 func (r *Reduction) signature(name string, v Variant) *Kernel {
+	inputs := r.Inputs
+	if r.fold != nil {
+		inputs = []string{"x"}
+	}
 	k := Trace(name, v, func(c *Call) {
-		var last Float
-		for _, input := range r.Inputs {
-			last = c.Float(input)
+		for _, input := range inputs {
+			c.Input(input, TypeT)
 		}
-		c.SetFloat("dst", last)
+		if r.IndexOf != nil {
+			c.Output("dst", Int64, c.Const(Int64.Lane(), 0))
+		} else {
+			c.Output("dst", TypeT, c.Const(v.T.Lane(), 0))
+		}
 	})
 	k.Lines = 1
 	return k
 }
+
+// foldOfFloats returns the fold that combines floats in the given way.
+func foldOfFloats(combine func([]Float) Float, identity float64) func(Elem) Reducer {
+	return func(t Elem) Reducer {
+		return Reducer{Identity: t.Width().Bits(identity), Combine: func(v ...*Node) *Node {
+			return combine(mapped(func(n *Node) Float { return Float{Node: n} }, v)).Node
+		}}
+	}
+}
+
+const halvesNote = "A 16-bit type is computed in float32, and only the result is rounded."
 
 // SumFunction is Sum.
 var SumFunction = define(Function{
 	Name: "Sum", Family: ReduceFamily, Doc: "the sum of the elements of x, which is 0 if there are none",
 	Note: "It lays x out in rows of 16 and adds neighbouring rows in pairs, then those sums in pairs, " +
 		"and so on; a value with no partner moves up unchanged. The 16 columns of the last row are " +
-		"added in the same way. So the error grows with the logarithm of the length.",
-	T: floatTypes, Reduction: &Reduction{Operation: sumOperation, Combine: sumOf, Identity: NegZero},
+		"added in the same way. So the error grows with the logarithm of the length. " + halvesNote,
+	Reduction: &Reduction{Operation: sumOperation, fold: foldOfFloats(sumOf, NegZero)},
 })
 
 // DotFunction is Dot.
 var DotFunction = define(Function{
 	Name: "Dot", Family: ReduceFamily, Doc: "the sum of the products of the elements of x and y",
-	Note: "It has the bits of [Mul] followed by [Sum].",
-	T:    floatTypes, Reduction: &Reduction{Inputs: []string{"x", "y"}},
+	Note:      "It has the bits of [Mul] followed by [Sum], except for a 16-bit type, " +
+		"whose products and sums are float32: only the result is rounded.",
+	Reduction: &Reduction{Inputs: []string{"x", "y"}},
 })
 
-var _ = define(Function{
+// MaxOfFunction is MaxOf.
+var MaxOfFunction = define(Function{
 	Name: "MaxOf", Family: ReduceFamily, Doc: "the largest element of x, which is NaN if there are none",
-	Note: "Like [Fmax], it ignores NaNs unless all are, and takes -0 for less than +0.",
-	T:    floatTypes, Reduction: extremeOf(maxOperation, greatestOf),
+	Note:      "Like [Fmax], it ignores NaNs unless all are, and takes -0 for less than +0.",
+	Reduction: extremeOf(maxOperation, greatestOf),
 })
 
-var _ = define(Function{
+var minOfFunction = define(Function{
 	Name: "MinOf", Family: ReduceFamily, Doc: "the smallest element of x, which is NaN if there are none",
-	Note: "Like [Fmin], it ignores NaNs unless all are, and takes -0 for less than +0.",
-	T:    floatTypes, Reduction: extremeOf(minOperation, leastOf),
+	Note:      "Like [Fmin], it ignores NaNs unless all are, and takes -0 for less than +0.",
+	Reduction: extremeOf(minOperation, leastOf),
 })
 
 // PeakFunction is MaxOf the absolute values, in fewer operations.
@@ -99,12 +118,12 @@ var PeakFunction = define(Function{
 	T: floatTypes, Reduction: extremeOf(peakOperation, peakOf),
 })
 
-func sumOf(v ...Float) Float { return inPairs(Add[Float, Float], v) }
+func sumOf(v []Float) Float { return inPairs(Add[Float, Float], v) }
 
 // extremeOf returns a fold that picks one of its elements, and ignores NaNs.
 func extremeOf(operation uint8, pick func(Join, []Float) Float) *Reduction {
-	combine := func(v ...Float) Float { return pick(inPairs[Int], v) }
-	return &Reduction{Operation: operation, Combine: combine, AnyOrder: pick, Identity: NaN, Empty: NaN}
+	combine := func(v []Float) Float { return pick(inPairs[Int], v) }
+	return &Reduction{Operation: operation, fold: foldOfFloats(combine, NaN), AnyOrder: pick, Empty: NaN}
 }
 
 // The extremes compare encodings as signed integers, which every machine does quickly and alike.

@@ -37,8 +37,8 @@ func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 	case f.Reduction != nil && !slices.ContainsFunc(args, func(a *Node) bool { return a.Shape == PerElement }):
 		kind = OverRows
 	case in.Composite():
-		results, _ := g.reduction(in, args)
-		return results
+		result, _ := g.reduction(in, args)
+		return []*Node{result}
 	case f.Reduction != nil:
 		kind = Reduce
 	case f == defs.ComplexFunction: // whose result has too many bits for a constant

@@ -2,7 +2,6 @@ package formula
 
 import (
 	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
@@ -12,8 +11,6 @@ type Composite struct {
 	*Graph
 	// Shortcuts has one element for each output, or none at all.
 	Shortcuts []Shortcut
-	// Padding has, for each input of a reduction, a value that may be appended to it without changing the result.
-	Padding []float64
 }
 
 // A Shortcut is a cheaper way to an output. Its Value has the bits of the output wherever Doubt is false,
@@ -28,14 +25,9 @@ func CompositeOf(in *defs.Instance) *Composite {
 	args := c.declareInputs(in)
 	var results []*Node
 	switch f := in.Function; {
-	case in.Composite():
-		results, c.Shortcuts = c.reduction(in, args)
-		c.Padding = make([]float64, len(args))
-		if f == defs.DotFunction {
-			c.Padding[0] = ir.NegZero // as the product must be that, the identity of Sum
-		}
 	case f.Reduction != nil:
-		results, c.Padding = c.Call(in, args...), []float64{f.Reduction.Identity}
+		results = make([]*Node, 1)
+		results[0], c.Shortcuts = c.reduction(in, args)
 	case in.Widening != nil:
 		results, c.Shortcuts = c.widened(in, args)
 	case f.VectorForm != nil:
@@ -64,35 +56,3 @@ func Tiled(in *defs.Instance) bool {
 	}
 	return false
 }
-
-// reduction adds the steps of a composite reduction.
-func (g *Graph) reduction(in *defs.Instance, args []*Node) ([]*Node, []Shortcut) {
-	const norm, reciprocal = 0, 1 // the results of a root
-	switch in.Function {
-	case defs.DotFunction:
-		return []*Node{g.sum(g.step(defs.MulFunction, in.T, args...))}, nil
-	case defs.NormFunction:
-		return g.length(args[0], norm)
-	case defs.RnormFunction:
-		return g.length(args[0], reciprocal)
-	}
-	panic("formula: no steps for " + in.Name)
-}
-
-// length adds the steps of Norm and Rnorm, and returns one of the two results of the last.
-func (g *Graph) length(x *Node, result int) ([]*Node, []Shortcut) {
-	t := x.Elem
-	if t == ir.Float64 {
-		peak := g.step(defs.PeakFunction, t, x)
-		parts := g.steps(defs.SplitSquareFunction, t, x, peak)
-		roots := g.steps(defs.SplitRootFunction, t, g.sum(parts[0]), g.sum(parts[1]), g.sum(parts[2]), peak)
-		return []*Node{roots[result]}, nil
-	}
-	root := func(sum *Node) *Node { return g.steps(defs.WideRootFunction, t, sum)[result] }
-	marked := g.step(defs.UnmarkFunction, ir.Float64, g.sum(g.step(defs.MarkedSquareFunction, t, x)))
-	// Without the marks, the sum is wrong only if an infinity lies beside a NaN.
-	plain := g.sum(g.step(defs.WideSquareFunction, t, x))
-	return []*Node{root(marked)}, []Shortcut{{Value: root(plain), Doubt: g.step(defs.IsNaNFunction, ir.Float64, plain)}}
-}
-
-func (g *Graph) sum(x *Node) *Node { return g.step(defs.SumFunction, x.Elem, x) }

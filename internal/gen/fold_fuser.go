@@ -20,7 +20,7 @@ func newFuser(c *ir.Call, steps *formula.Composite) *fuser {
 	f := &fuser{Composite: steps, known: map[*formula.Node]*ir.Node{}}
 	for _, p := range steps.Ports {
 		if !p.Output {
-			f.first = append(f.first, c.Float(p.Name).Node)
+			f.first = append(f.first, c.Input(p.Name, p.Elem))
 		}
 	}
 	return f
@@ -58,55 +58,55 @@ func (f *fuser) finish(c *ir.Call) {
 }
 
 // combine returns each of the folds over some leaves, where leaf(i) has a term for each fold.
-func combine(folds []*formula.Node, leaves int, leaf func(i int) []ir.Float) []ir.Float {
-	terms, results := make([][]ir.Float, len(folds)), make([]ir.Float, len(folds))
+func combine(folds []*formula.Node, leaves int, leaf func(i int) []*ir.Node) []*ir.Node {
+	terms, results := make([][]*ir.Node, len(folds)), make([]*ir.Node, len(folds))
 	for i := range leaves {
 		for j, term := range leaf(i) {
 			terms[j] = append(terms[j], term)
 			// A graph keeps one copy of an operation, at its first place, and drops what no result needs.
 			// So combining at every leaf makes each subtree as soon as it is complete, which saves registers.
-			results[j] = folds[j].Instance.Function.Reduction.Combine(terms[j]...)
+			results[j] = folds[j].Instance.Reducer.Combine(terms[j]...)
 		}
 	}
 	return results
 }
 
 // strided returns the folds of count elements, which start at an offset and lie a stride apart.
-func (f *fuser) strided(folds []*formula.Node, offset, stride, count int) []ir.Float {
-	return combine(folds, count, func(i int) (terms []ir.Float) {
+func (f *fuser) strided(folds []*formula.Node, offset, stride, count int) []*ir.Node {
+	return combine(folds, count, func(i int) (terms []*ir.Node) {
 		for _, fold := range folds {
-			terms = append(terms, ir.Float{Node: f.value(fold.Args[0], offset+i*stride)})
+			terms = append(terms, f.value(fold.Args[0], offset+i*stride))
 		}
 		return terms
 	})
 }
 
 // inOrder returns the folds of a whole input of the given length: down each column, and then across.
-func (f *fuser) inOrder(folds []*formula.Node, length int) (results []ir.Float) {
+func (f *fuser) inOrder(folds []*formula.Node, length int) (results []*ir.Node) {
 	ordered := func(fold *formula.Node) bool { return fold.Instance.Function.Reduction.AnyOrder == nil }
 	switch {
 	case length == 0:
 		for _, fold := range folds {
 			empty := fold.Elem.Width().Bits(fold.Instance.Function.Reduction.Empty)
-			results = append(results, ir.Float{Node: f.first[0].Graph.Const(fold.Elem.Lane(), empty)})
+			results = append(results, f.first[0].Graph.Const(fold.Elem.Lane(), empty))
 		}
 		return results
 	case !slices.ContainsFunc(folds, ordered):
 		return f.strided(folds, 0, 1, length)
 	}
-	return combine(folds, min(length, ir.FoldColumns), func(column int) []ir.Float {
+	return combine(folds, min(length, ir.FoldColumns), func(column int) []*ir.Node {
 		return f.strided(folds, column, ir.FoldColumns, (length-column+ir.FoldColumns-1)/ir.FoldColumns)
 	})
 }
 
 // acrossLanes returns the folds of some lines, in a kernel whose lanes are the columns.
-func (f *fuser) acrossLanes(folds []*formula.Node, lines int) []ir.Float {
+func (f *fuser) acrossLanes(folds []*formula.Node, lines int) []*ir.Node {
 	results := f.strided(folds, 0, ir.FoldColumns, lines)
 	for i, fold := range folds {
 		r := fold.Instance.Function.Reduction
 		if r.AnyOrder == nil {
-			pair := func(a, b *ir.Node) *ir.Node { return r.Combine(ir.Float{Node: a}, ir.Float{Node: b}).Node }
-			results[i].Node = vector.Across(results[i].Node, pair, false)
+			pair := func(a, b *ir.Node) *ir.Node { return fold.Instance.Reducer.Combine(a, b) }
+			results[i] = vector.Across(results[i], pair, false)
 			continue
 		}
 		// Joining the lines and the columns in one go prepares each value only once.
@@ -122,7 +122,7 @@ func (f *fuser) acrossLanes(folds []*formula.Node, lines int) []ir.Float {
 		for line := range terms {
 			terms[line].Node = f.value(fold.Args[0], line*ir.FoldColumns)
 		}
-		results[i] = r.AnyOrder(join, terms)
+		results[i] = r.AnyOrder(join, terms).Node
 	}
 	return results
 }

@@ -11,12 +11,12 @@ import (
 )
 
 // whole returns the kernel for all the steps of a reduction. It has foldTier compute the folds of each tier.
-func whole(name string, in *defs.Instance, lines int, foldTier func(*fuser, []*formula.Node) []ir.Float) *ir.Kernel {
+func whole(name string, in *defs.Instance, lines int, foldTier func(*fuser, []*formula.Node) []*ir.Node) *ir.Kernel {
 	return asFold(lines, ir.Trace(name, in.Variant, func(c *ir.Call) {
 		f := newFuser(c, formula.CompositeOf(in))
 		for _, folds := range foldsFor(f.Graph, usual(f.Composite, 0)) {
 			for i, folded := range foldTier(f, folds) {
-				f.known[folds[i]] = folded.Node
+				f.known[folds[i]] = folded
 			}
 		}
 		f.finish(c)
@@ -25,7 +25,7 @@ func whole(name string, in *defs.Instance, lines int, foldTier func(*fuser, []*f
 
 // unrolled returns the kernel, of one lane, that reduces inputs of one length.
 func unrolled(in *defs.Instance, length int) *ir.Kernel {
-	return whole(fmt.Sprint(typedName(in), "Of", length), in, 1, func(f *fuser, folds []*formula.Node) []ir.Float {
+	return whole(fmt.Sprint(typedName(in), "Of", length), in, 1, func(f *fuser, folds []*formula.Node) []*ir.Node {
 		return f.inOrder(folds, length)
 	})
 }
@@ -35,10 +35,28 @@ const shortLines = 4
 
 // shortKernel returns the vector kernel that reduces inputs of a few lines.
 func shortKernel(in *defs.Instance) *ir.Kernel {
-	k := whole(typedName(in)+"Short", in, shortLines, func(f *fuser, folds []*formula.Node) []ir.Float {
+	k := whole(typedName(in)+"Short", in, shortLines, func(f *fuser, folds []*formula.Node) []*ir.Node {
 		return f.acrossLanes(folds, shortLines)
 	})
-	return vector.Partial(k, formula.CompositeOf(in).Padding)
+	return vector.Partial(k, paddingOf(in))
+}
+
+// paddingOf returns, for each input of a reduction of floats, a value that may be appended to it without changing the result.
+func paddingOf(in *defs.Instance) []float64 {
+	switch {
+	case in.Reducer != nil:
+		return []float64{in.T.Width().Value(in.Reducer.Identity)}
+	case in.Function == defs.DotFunction:
+		return []float64{ir.NegZero, 0} // whose product is the identity of Sum
+	}
+	return make([]float64, len(in.Inputs()))
+}
+
+// pairKernel returns the kernel that combines a result of a fold with one more element, v.
+func pairKernel(in *defs.Instance) *ir.Kernel {
+	return ir.Trace(in.Name+"Pair", in.Variant, func(c *ir.Call) {
+		c.Output("dst", in.T, in.Reducer.Combine(c.Input("result", in.T), c.Input("v", in.T)))
+	})
 }
 
 // The kernels for groups of lines have names that end in Rows, as the documentation of Sum calls the lines that.
@@ -56,7 +74,7 @@ func groupKernel(in *defs.Instance, steps *formula.Composite, folds, earlier []*
 			f.known[fold] = c.Scalar(fmt.Sprint("c", i)).Node
 		}
 		for i, line := range f.strided(folds, 0, ir.FoldColumns, ir.FoldLines) {
-			c.Output(fmt.Sprint("dst", i), folds[i].Elem, line.Node)
+			c.Output(fmt.Sprint("dst", i), folds[i].Elem, line)
 		}
 	}))
 }

@@ -76,6 +76,14 @@ func (f function) Public(params []ir.Param) []ir.Param {
 	return params
 }
 
+// ResultType returns the type of a reduction's result in its public signature.
+func (f function) ResultType() string {
+	if f.Reduction.IndexOf != nil {
+		return "int"
+	}
+	return "T"
+}
+
 // ModeParam returns the end of the parameter list of a function that takes a rounding mode.
 func (f function) ModeParam() string {
 	if f.Rounded() {

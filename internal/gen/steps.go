@@ -14,6 +14,7 @@ import (
 // whole tile, by a kernel on slices, or for a single element, by a function of package portable.
 type stepWriter struct {
 	*formula.Composite
+	inputs  []ir.Param
 	code    strings.Builder
 	tiles   map[*formula.Node]string // pointers to the tiles that have been computed
 	outputs map[*formula.Node]string // the arguments that receive nodes in place of scratch tiles
@@ -24,6 +25,7 @@ type stepWriter struct {
 func newStepWriter(in *defs.Instance) *stepWriter {
 	return &stepWriter{
 		Composite: formula.CompositeOf(in),
+		inputs:    in.Inputs(),
 		tiles:     map[*formula.Node]string{},
 		outputs:   map[*formula.Node]string{},
 		values:    map[*formula.Node]string{},
@@ -47,9 +49,13 @@ func (w *stepWriter) tile(n *formula.Node) string {
 	}
 	if w.tiles[n] == "" {
 		call := callOf(n)
+		in := call.Instance
+		if w.Reduces() { // any other composite may be the very scalar form that this would call
+			in = call.OnCPU()
+		}
 		var inputs, outputs []string
 		for i, a := range call.Args {
-			if call.Instance.Inputs()[i].Scalar {
+			if in.Inputs()[i].Scalar {
 				inputs = append(inputs, w.value(a))
 			} else {
 				inputs = append(inputs, w.tile(a))
@@ -59,7 +65,7 @@ func (w *stepWriter) tile(n *formula.Node) string {
 			w.tiles[result] = w.room(result)
 			outputs = append(outputs, w.tiles[result])
 		}
-		w.line("%s(%s, count)", strings.TrimPrefix(sliceFunc(call.Instance), "tiled."), strings.Join(slices.Concat(outputs, inputs), ", "))
+		w.line("%s(%s, count)", strings.TrimPrefix(sliceFunc(in), "tiled."), strings.Join(slices.Concat(outputs, inputs), ", "))
 	}
 	return w.tiles[n]
 }
@@ -97,23 +103,41 @@ func (w *stepWriter) value(n *formula.Node) string {
 		return w.values[n]
 	case w.tiles[n] != "":
 		return "*operand.At(" + w.tiles[n] + ", j)"
+	case n.Kind == formula.Read && w.Ports[n.Port].RowLength:
+		return "int64(len(x))"
 	case n.Kind == formula.Read:
 		return w.Ports[n.Port].Name
+	case n.Kind == formula.Constant:
+		return fmt.Sprintf("math.Float%dfrombits(%#x)", n.Elem.Width(), n.Bits)
 	}
 	call := callOf(n)
 	var args []string
 	for _, a := range call.Args {
 		args = append(args, w.value(a))
 	}
-	expression := fmt.Sprintf("portable.%s(%s)", serving(call.Instance).Name, strings.Join(args, ", "))
+	function := scalarFunc(call.Instance)
+	if n.Shape == formula.PerElement { // an element in doubt, which is too seldom to link more code for
+		function = "portable." + serving(call.Instance).Name
+	}
+	expression := fmt.Sprintf("%s(%s)", function, strings.Join(args, ", "))
 	results := w.Results(call)
-	if len(results) == 1 {
+	if len(results) == 1 && (n.Shape == formula.PerElement || !w.isShared(n)) {
 		return expression
 	}
 	names := slices.Repeat([]string{"_"}, len(results))
 	names[slices.Index(results, n)] = variableOf(n)
 	w.line("%s := %s", strings.Join(names, ", "), expression)
+	if n.Shape != formula.PerElement {
+		w.values[n] = variableOf(n)
+	}
 	return variableOf(n)
+}
+
+// isShared reports whether a single value needs a variable: several steps use it, or every element of a tile does.
+func (w *stepWriter) isShared(n *formula.Node) bool {
+	return w.uses(n) > 1 || slices.ContainsFunc(w.Nodes, func(user *formula.Node) bool {
+		return user.Shape == formula.PerElement && slices.Contains(user.Args, n)
+	})
 }
 
 // callOf returns the node that applies the function of which n is a result.

@@ -158,6 +158,20 @@ func init() {
 			}
 		},
 	}
+	entries["CandidateF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, index, x, extreme := View[int64](a[0]), View[int64](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+				dispatch.CandidateF32(unsafe.SliceData(dst), unsafe.SliceData(index), unsafe.SliceData(x), unsafe.SliceData(extreme), len(dst))
+			}
+		},
+	}
+	entries["CandidateF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, index, x, extreme := View[int64](a[0]), View[int64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+				dispatch.CandidateF64(unsafe.SliceData(dst), unsafe.SliceData(index), unsafe.SliceData(x), unsafe.SliceData(extreme), len(dst))
+			}
+		},
+	}
 	entries["ComplexF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, re, im := View[complex64](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
@@ -284,6 +298,34 @@ func init() {
 			}
 		},
 	}
+	entries["ExcessF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, shift := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.ExcessF32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(shift), len(dst))
+			}
+		},
+	}
+	entries["ExcessF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, shift := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				dispatch.ExcessF64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(shift), len(dst))
+			}
+		},
+	}
+	entries["ExcessScalarF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, shift := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.ExcessScalarF32(unsafe.SliceData(dst), unsafe.SliceData(x), shift[0], len(dst))
+			}
+		},
+	}
+	entries["ExcessScalarF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, shift := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				dispatch.ExcessScalarF64(unsafe.SliceData(dst), unsafe.SliceData(x), shift[0], len(dst))
+			}
+		},
+	}
 	entries["ExchangeC64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
@@ -309,6 +351,20 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, c := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
 				dispatch.FillF64(unsafe.SliceData(dst), c[0], len(dst))
+			}
+		},
+	}
+	entries["FoundF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, index, extreme := View[int64](a[0]), View[int64](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.FoundF32(unsafe.SliceData(dst), unsafe.SliceData(index), unsafe.SliceData(extreme), len(dst))
+			}
+		},
+	}
+	entries["FoundF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, index, extreme := View[int64](a[0]), View[int64](a[1]), View[float64](a[2]); times > 0; times-- {
+				dispatch.FoundF64(unsafe.SliceData(dst), unsafe.SliceData(index), unsafe.SliceData(extreme), len(dst))
 			}
 		},
 	}
@@ -851,6 +907,62 @@ func init() {
 			}
 		},
 	}
+	entries["IntMaxOfI32Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int32](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntMaxOfI32(x)
+			}
+		},
+	}
+	entries["IntMaxOfI64Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int64](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntMaxOfI64(x)
+			}
+		},
+	}
+	entries["IntMaxOfU32Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntMaxOfU32(x)
+			}
+		},
+	}
+	entries["IntMaxOfU64Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntMaxOfU64(x)
+			}
+		},
+	}
+	entries["IntMinOfI32Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int32](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntMinOfI32(x)
+			}
+		},
+	}
+	entries["IntMinOfI64Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int64](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntMinOfI64(x)
+			}
+		},
+	}
+	entries["IntMinOfU32Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntMinOfU32(x)
+			}
+		},
+	}
+	entries["IntMinOfU64Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntMinOfU64(x)
+			}
+		},
+	}
 	entries["IntModI32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
@@ -960,6 +1072,34 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
 				dispatch.IntSubI64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["IntSumI32Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int32](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntSumI32(x)
+			}
+		},
+	}
+	entries["IntSumI64Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int64](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntSumI64(x)
+			}
+		},
+	}
+	entries["IntSumU32Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntSumU32(x)
+			}
+		},
+	}
+	entries["IntSumU64Rows"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				dst[0] = reduce.IntSumU64(x)
 			}
 		},
 	}
@@ -1079,6 +1219,34 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
 				dispatch.MarkedSquareF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["MeanOfSumsF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, plain, scaled, n, scale := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4]); times > 0; times-- {
+				dispatch.MeanOfSumsF32(unsafe.SliceData(dst), unsafe.SliceData(plain), unsafe.SliceData(scaled), unsafe.SliceData(n), unsafe.SliceData(scale), len(dst))
+			}
+		},
+	}
+	entries["MeanOfSumsF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, plain, scaled, n, scale := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]); times > 0; times-- {
+				dispatch.MeanOfSumsF64(unsafe.SliceData(dst), unsafe.SliceData(plain), unsafe.SliceData(scaled), unsafe.SliceData(n), unsafe.SliceData(scale), len(dst))
+			}
+		},
+	}
+	entries["MeanScaleF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.MeanScaleF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["MeanScaleF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dispatch.MeanScaleF64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 			}
 		},
 	}

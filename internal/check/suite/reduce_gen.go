@@ -3,91 +3,260 @@
 package suite
 
 import (
+	"github.com/devmath-go/devmath/num"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
 func init() {
+	entries["ArgMaxF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dst[0] = int64(vecmath.ArgMax(x))
+			}
+		},
+	}
+	entries["ArgMaxF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dst[0] = int64(vecmath.ArgMax(x))
+			}
+		},
+	}
+	entries["ArgMaxF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dst[0] = int64(vecmath.ArgMax(x))
+			}
+		},
+	}
+	entries["ArgMaxBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dst[0] = int64(vecmath.ArgMax(x))
+			}
+		},
+	}
+	entries["ArgMinF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dst[0] = int64(vecmath.ArgMin(x))
+			}
+		},
+	}
+	entries["ArgMinF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dst[0] = int64(vecmath.ArgMin(x))
+			}
+		},
+	}
+	entries["ArgMinF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dst[0] = int64(vecmath.ArgMin(x))
+			}
+		},
+	}
+	entries["ArgMinBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dst[0] = int64(vecmath.ArgMin(x))
+			}
+		},
+	}
 	entries["DotF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				dst[0] = vecmath.Dot(x, y)
+				dst[0] = float32(vecmath.Dot(x, y))
 			}
 		},
 	}
 	entries["DotF64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				dst[0] = vecmath.Dot(x, y)
+				dst[0] = float64(vecmath.Dot(x, y))
+			}
+		},
+	}
+	entries["DotF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				dst[0] = num.Float16(vecmath.Dot(x, y))
+			}
+		},
+	}
+	entries["DotBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				dst[0] = num.BFloat16(vecmath.Dot(x, y))
+			}
+		},
+	}
+	entries["LogSumExpF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dst[0] = float32(vecmath.LogSumExp(x))
+			}
+		},
+	}
+	entries["LogSumExpF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dst[0] = float64(vecmath.LogSumExp(x))
+			}
+		},
+	}
+	entries["LogSumExpF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dst[0] = num.Float16(vecmath.LogSumExp(x))
+			}
+		},
+	}
+	entries["LogSumExpBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dst[0] = num.BFloat16(vecmath.LogSumExp(x))
 			}
 		},
 	}
 	entries["MaxOfF32Rows"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				dst[0] = vecmath.MaxOf(x)
+				dst[0] = float32(vecmath.MaxOf(x))
 			}
 		},
 	}
 	entries["MaxOfF64Rows"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				dst[0] = vecmath.MaxOf(x)
+				dst[0] = float64(vecmath.MaxOf(x))
+			}
+		},
+	}
+	entries["MaxOfF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dst[0] = num.Float16(vecmath.MaxOf(x))
+			}
+		},
+	}
+	entries["MaxOfBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dst[0] = num.BFloat16(vecmath.MaxOf(x))
+			}
+		},
+	}
+	entries["MeanF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dst[0] = float32(vecmath.Mean(x))
+			}
+		},
+	}
+	entries["MeanF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dst[0] = float64(vecmath.Mean(x))
+			}
+		},
+	}
+	entries["MeanF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dst[0] = num.Float16(vecmath.Mean(x))
+			}
+		},
+	}
+	entries["MeanBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dst[0] = num.BFloat16(vecmath.Mean(x))
 			}
 		},
 	}
 	entries["MinOfF32Rows"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				dst[0] = vecmath.MinOf(x)
+				dst[0] = float32(vecmath.MinOf(x))
 			}
 		},
 	}
 	entries["MinOfF64Rows"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				dst[0] = vecmath.MinOf(x)
+				dst[0] = float64(vecmath.MinOf(x))
+			}
+		},
+	}
+	entries["MinOfF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dst[0] = num.Float16(vecmath.MinOf(x))
+			}
+		},
+	}
+	entries["MinOfBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dst[0] = num.BFloat16(vecmath.MinOf(x))
 			}
 		},
 	}
 	entries["NormF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				dst[0] = vecmath.Norm(x)
+				dst[0] = float32(vecmath.Norm(x))
 			}
 		},
 	}
 	entries["NormF64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				dst[0] = vecmath.Norm(x)
+				dst[0] = float64(vecmath.Norm(x))
 			}
 		},
 	}
 	entries["RnormF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				dst[0] = vecmath.Rnorm(x)
+				dst[0] = float32(vecmath.Rnorm(x))
 			}
 		},
 	}
 	entries["RnormF64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				dst[0] = vecmath.Rnorm(x)
+				dst[0] = float64(vecmath.Rnorm(x))
 			}
 		},
 	}
 	entries["SumF32Rows"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				dst[0] = vecmath.Sum(x)
+				dst[0] = float32(vecmath.Sum(x))
 			}
 		},
 	}
 	entries["SumF64Rows"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				dst[0] = vecmath.Sum(x)
+				dst[0] = float64(vecmath.Sum(x))
+			}
+		},
+	}
+	entries["SumF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dst[0] = num.Float16(vecmath.Sum(x))
+			}
+		},
+	}
+	entries["SumBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dst[0] = num.BFloat16(vecmath.Sum(x))
 			}
 		},
 	}

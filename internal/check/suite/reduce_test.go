@@ -28,12 +28,15 @@ func inPairs[V any](values []V, combine func(a, b V) V) V {
 	return values[0]
 }
 
+// ofFloats returns the float32 and float64 kernels of a reduction. TestHalfReductions holds the others to the first.
+func ofFloats(name string) []Kernel { return OfTypes(Of(defs.Named(name)), "float32,float64") }
+
 func TestReductionOrder(t *testing.T) {
 	reductions, _ := Matching("reduce")
-	folds := slices.DeleteFunc(reductions, func(k Kernel) bool { return k.Function.Composite() })
+	folds := slices.DeleteFunc(reductions, func(k Kernel) bool { return k.Composite() })
 	eachKernel(t, folds, func(t *testing.T, k Kernel) {
 		pair := ir.Trace("pair", k.Variant, func(c *ir.Call) {
-			c.SetFloat("dst", ir.Canonical(k.Function.Reduction.Combine(c.Float("x"), c.Float("y"))))
+			c.Output("dst", k.T, k.Reducer.Finish(k.Reducer.Combine(c.Input("x", k.T), c.Input("y", k.T))))
 		})
 		combine := func(a, b uint64) uint64 {
 			result, _ := pair.Eval([]uint64{a, b})
@@ -71,8 +74,7 @@ func TestReductionOrder(t *testing.T) {
 }
 
 func TestSumError(t *testing.T) {
-	sums, _ := Matching("Sum")
-	eachKernel(t, sums, func(t *testing.T, k Kernel) {
+	eachKernel(t, ofFloats("Sum"), func(t *testing.T, k Kernel) {
 		const levels = 20
 		w := k.T.Width()
 		got := w.Value(k.Run(k.Vector, slices.Repeat([]Case{{w.Bits(0.1)}}, 1<<levels-3))[0].part(0))
@@ -85,7 +87,7 @@ func TestSumError(t *testing.T) {
 
 func TestExtremesOf(t *testing.T) {
 	for name, pairwise := range map[string]func(x, y float64) float64{"MaxOf": generic.Fmax[float64], "MinOf": generic.Fmin[float64]} {
-		eachKernel(t, Of(defs.Named(name)), func(t *testing.T, k Kernel) {
+		eachKernel(t, ofFloats(name), func(t *testing.T, k Kernel) {
 			r, w := Seeded(9), k.T.Width()
 			for range 2000 {
 				// Few distinct values, so that zeros, NaNs of either sign and negative numbers decide.
@@ -107,7 +109,7 @@ func TestExtremesOf(t *testing.T) {
 }
 
 func TestDot(t *testing.T) {
-	eachKernel(t, Of(defs.Named("Dot")), func(t *testing.T, k Kernel) {
+	eachKernel(t, ofFloats("Dot"), func(t *testing.T, k Kernel) {
 		like := func(name string) Kernel { return Of(defs.Named(name))[ir.ByWidth(k.T.Width(), 0, 1)] }
 		for _, n := range []int{0, 1, 127, 1024, 1025, 40_001} {
 			args, got := Arguments(k.Params, k.Cases(Typical, Seeded(10), n)), NewSlice(k.T, 1)

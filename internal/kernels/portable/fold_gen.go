@@ -9,6 +9,366 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
 
+func IntMaxOfI32RowsSlice(dst0, x *int32, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntMaxOfI32Rows(xLines[top:])
+	}
+}
+
+func IntMaxOfI32Rows(x []int32) int32 {
+	v0 := x[0]
+	v1 := x[16]
+	v2 := uint32(max(int32(v0), int32(v1)))
+	v3 := x[32]
+	v4 := x[48]
+	v5 := uint32(max(int32(v3), int32(v4)))
+	v6 := uint32(max(int32(v2), int32(v5)))
+	v7 := x[64]
+	v8 := x[80]
+	v9 := uint32(max(int32(v7), int32(v8)))
+	v10 := x[96]
+	v11 := x[112]
+	v12 := uint32(max(int32(v10), int32(v11)))
+	v13 := uint32(max(int32(v9), int32(v12)))
+	v14 := uint32(max(int32(v6), int32(v13)))
+	return int32(v14)
+}
+
+func IntMaxOfI64RowsSlice(dst0, x *int64, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntMaxOfI64Rows(xLines[top:])
+	}
+}
+
+func IntMaxOfI64Rows(x []int64) int64 {
+	v0 := x[0]
+	v1 := x[16]
+	v2 := uint64(max(int64(v0), int64(v1)))
+	v3 := x[32]
+	v4 := x[48]
+	v5 := uint64(max(int64(v3), int64(v4)))
+	v6 := uint64(max(int64(v2), int64(v5)))
+	v7 := x[64]
+	v8 := x[80]
+	v9 := uint64(max(int64(v7), int64(v8)))
+	v10 := x[96]
+	v11 := x[112]
+	v12 := uint64(max(int64(v10), int64(v11)))
+	v13 := uint64(max(int64(v9), int64(v12)))
+	v14 := uint64(max(int64(v6), int64(v13)))
+	return int64(v14)
+}
+
+func IntMaxOfU32RowsSlice(dst0, x *uint32, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntMaxOfU32Rows(xLines[top:])
+	}
+}
+
+func IntMaxOfU32Rows(x []uint32) uint32 {
+	v0 := x[0]
+	v1 := v0 ^ 0x80000000
+	v2 := x[16]
+	v3 := v2 ^ 0x80000000
+	v4 := uint32(max(int32(v1), int32(v3)))
+	v5 := x[32]
+	v6 := v5 ^ 0x80000000
+	v7 := x[48]
+	v8 := v7 ^ 0x80000000
+	v9 := uint32(max(int32(v6), int32(v8)))
+	v10 := uint32(max(int32(v4), int32(v9)))
+	v11 := x[64]
+	v12 := v11 ^ 0x80000000
+	v13 := x[80]
+	v14 := v13 ^ 0x80000000
+	v15 := uint32(max(int32(v12), int32(v14)))
+	v16 := x[96]
+	v17 := v16 ^ 0x80000000
+	v18 := x[112]
+	v19 := v18 ^ 0x80000000
+	v20 := uint32(max(int32(v17), int32(v19)))
+	v21 := uint32(max(int32(v15), int32(v20)))
+	v22 := uint32(max(int32(v10), int32(v21)))
+	v23 := v22 ^ 0x80000000
+	return uint32(v23)
+}
+
+func IntMaxOfU64RowsSlice(dst0, x *uint64, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntMaxOfU64Rows(xLines[top:])
+	}
+}
+
+func IntMaxOfU64Rows(x []uint64) uint64 {
+	v0 := x[0]
+	v1 := v0 ^ 0x8000000000000000
+	v2 := x[16]
+	v3 := v2 ^ 0x8000000000000000
+	v4 := uint64(max(int64(v1), int64(v3)))
+	v5 := x[32]
+	v6 := v5 ^ 0x8000000000000000
+	v7 := x[48]
+	v8 := v7 ^ 0x8000000000000000
+	v9 := uint64(max(int64(v6), int64(v8)))
+	v10 := uint64(max(int64(v4), int64(v9)))
+	v11 := x[64]
+	v12 := v11 ^ 0x8000000000000000
+	v13 := x[80]
+	v14 := v13 ^ 0x8000000000000000
+	v15 := uint64(max(int64(v12), int64(v14)))
+	v16 := x[96]
+	v17 := v16 ^ 0x8000000000000000
+	v18 := x[112]
+	v19 := v18 ^ 0x8000000000000000
+	v20 := uint64(max(int64(v17), int64(v19)))
+	v21 := uint64(max(int64(v15), int64(v20)))
+	v22 := uint64(max(int64(v10), int64(v21)))
+	v23 := v22 ^ 0x8000000000000000
+	return uint64(v23)
+}
+
+func IntMinOfI32RowsSlice(dst0, x *int32, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntMinOfI32Rows(xLines[top:])
+	}
+}
+
+func IntMinOfI32Rows(x []int32) int32 {
+	v0 := x[0]
+	v1 := x[16]
+	v2 := uint32(min(int32(v0), int32(v1)))
+	v3 := x[32]
+	v4 := x[48]
+	v5 := uint32(min(int32(v3), int32(v4)))
+	v6 := uint32(min(int32(v2), int32(v5)))
+	v7 := x[64]
+	v8 := x[80]
+	v9 := uint32(min(int32(v7), int32(v8)))
+	v10 := x[96]
+	v11 := x[112]
+	v12 := uint32(min(int32(v10), int32(v11)))
+	v13 := uint32(min(int32(v9), int32(v12)))
+	v14 := uint32(min(int32(v6), int32(v13)))
+	return int32(v14)
+}
+
+func IntMinOfI64RowsSlice(dst0, x *int64, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntMinOfI64Rows(xLines[top:])
+	}
+}
+
+func IntMinOfI64Rows(x []int64) int64 {
+	v0 := x[0]
+	v1 := x[16]
+	v2 := uint64(min(int64(v0), int64(v1)))
+	v3 := x[32]
+	v4 := x[48]
+	v5 := uint64(min(int64(v3), int64(v4)))
+	v6 := uint64(min(int64(v2), int64(v5)))
+	v7 := x[64]
+	v8 := x[80]
+	v9 := uint64(min(int64(v7), int64(v8)))
+	v10 := x[96]
+	v11 := x[112]
+	v12 := uint64(min(int64(v10), int64(v11)))
+	v13 := uint64(min(int64(v9), int64(v12)))
+	v14 := uint64(min(int64(v6), int64(v13)))
+	return int64(v14)
+}
+
+func IntMinOfU32RowsSlice(dst0, x *uint32, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntMinOfU32Rows(xLines[top:])
+	}
+}
+
+func IntMinOfU32Rows(x []uint32) uint32 {
+	v0 := x[0]
+	v1 := v0 ^ 0x80000000
+	v2 := x[16]
+	v3 := v2 ^ 0x80000000
+	v4 := uint32(min(int32(v1), int32(v3)))
+	v5 := x[32]
+	v6 := v5 ^ 0x80000000
+	v7 := x[48]
+	v8 := v7 ^ 0x80000000
+	v9 := uint32(min(int32(v6), int32(v8)))
+	v10 := uint32(min(int32(v4), int32(v9)))
+	v11 := x[64]
+	v12 := v11 ^ 0x80000000
+	v13 := x[80]
+	v14 := v13 ^ 0x80000000
+	v15 := uint32(min(int32(v12), int32(v14)))
+	v16 := x[96]
+	v17 := v16 ^ 0x80000000
+	v18 := x[112]
+	v19 := v18 ^ 0x80000000
+	v20 := uint32(min(int32(v17), int32(v19)))
+	v21 := uint32(min(int32(v15), int32(v20)))
+	v22 := uint32(min(int32(v10), int32(v21)))
+	v23 := v22 ^ 0x80000000
+	return uint32(v23)
+}
+
+func IntMinOfU64RowsSlice(dst0, x *uint64, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntMinOfU64Rows(xLines[top:])
+	}
+}
+
+func IntMinOfU64Rows(x []uint64) uint64 {
+	v0 := x[0]
+	v1 := v0 ^ 0x8000000000000000
+	v2 := x[16]
+	v3 := v2 ^ 0x8000000000000000
+	v4 := uint64(min(int64(v1), int64(v3)))
+	v5 := x[32]
+	v6 := v5 ^ 0x8000000000000000
+	v7 := x[48]
+	v8 := v7 ^ 0x8000000000000000
+	v9 := uint64(min(int64(v6), int64(v8)))
+	v10 := uint64(min(int64(v4), int64(v9)))
+	v11 := x[64]
+	v12 := v11 ^ 0x8000000000000000
+	v13 := x[80]
+	v14 := v13 ^ 0x8000000000000000
+	v15 := uint64(min(int64(v12), int64(v14)))
+	v16 := x[96]
+	v17 := v16 ^ 0x8000000000000000
+	v18 := x[112]
+	v19 := v18 ^ 0x8000000000000000
+	v20 := uint64(min(int64(v17), int64(v19)))
+	v21 := uint64(min(int64(v15), int64(v20)))
+	v22 := uint64(min(int64(v10), int64(v21)))
+	v23 := v22 ^ 0x8000000000000000
+	return uint64(v23)
+}
+
+func IntSumI32RowsSlice(dst0, x *int32, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntSumI32Rows(xLines[top:])
+	}
+}
+
+func IntSumI32Rows(x []int32) int32 {
+	v0 := x[0]
+	v1 := x[16]
+	v2 := v0 + v1
+	v3 := x[32]
+	v4 := x[48]
+	v5 := v3 + v4
+	v6 := v2 + v5
+	v7 := x[64]
+	v8 := x[80]
+	v9 := v7 + v8
+	v10 := x[96]
+	v11 := x[112]
+	v12 := v10 + v11
+	v13 := v9 + v12
+	v14 := v6 + v13
+	return int32(v14)
+}
+
+func IntSumI64RowsSlice(dst0, x *int64, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntSumI64Rows(xLines[top:])
+	}
+}
+
+func IntSumI64Rows(x []int64) int64 {
+	v0 := x[0]
+	v1 := x[16]
+	v2 := v0 + v1
+	v3 := x[32]
+	v4 := x[48]
+	v5 := v3 + v4
+	v6 := v2 + v5
+	v7 := x[64]
+	v8 := x[80]
+	v9 := v7 + v8
+	v10 := x[96]
+	v11 := x[112]
+	v12 := v10 + v11
+	v13 := v9 + v12
+	v14 := v6 + v13
+	return int64(v14)
+}
+
+func IntSumU32RowsSlice(dst0, x *uint32, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntSumU32Rows(xLines[top:])
+	}
+}
+
+func IntSumU32Rows(x []uint32) uint32 {
+	v0 := x[0]
+	v1 := x[16]
+	v2 := v0 + v1
+	v3 := x[32]
+	v4 := x[48]
+	v5 := v3 + v4
+	v6 := v2 + v5
+	v7 := x[64]
+	v8 := x[80]
+	v9 := v7 + v8
+	v10 := x[96]
+	v11 := x[112]
+	v12 := v10 + v11
+	v13 := v9 + v12
+	v14 := v6 + v13
+	return uint32(v14)
+}
+
+func IntSumU64RowsSlice(dst0, x *uint64, count int) {
+	xLines := unsafe.Slice(x, count*8)
+	for i := range count {
+		top := i/16*128 + i%16
+		*operand.At(dst0, i) = IntSumU64Rows(xLines[top:])
+	}
+}
+
+func IntSumU64Rows(x []uint64) uint64 {
+	v0 := x[0]
+	v1 := x[16]
+	v2 := v0 + v1
+	v3 := x[32]
+	v4 := x[48]
+	v5 := v3 + v4
+	v6 := v2 + v5
+	v7 := x[64]
+	v8 := x[80]
+	v9 := v7 + v8
+	v10 := x[96]
+	v11 := x[112]
+	v12 := v10 + v11
+	v13 := v9 + v12
+	v14 := v6 + v13
+	return uint64(v14)
+}
+
 func MaxOfF32RowsSlice(dst0, x *float32, count int) {
 	xLines := unsafe.Slice(x, count*8)
 	for i := range count {
@@ -19,7 +379,7 @@ func MaxOfF32RowsSlice(dst0, x *float32, count int) {
 
 func MaxOfF32RowsPartial(dst0, x *float32, count int) {
 	var xGroup [128]float32
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x7fc00000))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x7fc00000))
 	MaxOfF32RowsSlice(dst0, &xGroup[0], 16)
 }
 
@@ -79,7 +439,7 @@ func MaxOfF64RowsSlice(dst0, x *float64, count int) {
 
 func MaxOfF64RowsPartial(dst0, x *float64, count int) {
 	var xGroup [128]float64
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x7ff8000000000000))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x7ff8000000000000))
 	MaxOfF64RowsSlice(dst0, &xGroup[0], 16)
 }
 
@@ -139,7 +499,7 @@ func MinOfF32RowsSlice(dst0, x *float32, count int) {
 
 func MinOfF32RowsPartial(dst0, x *float32, count int) {
 	var xGroup [128]float32
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x7fc00000))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x7fc00000))
 	MinOfF32RowsSlice(dst0, &xGroup[0], 16)
 }
 
@@ -208,7 +568,7 @@ func MinOfF64RowsSlice(dst0, x *float64, count int) {
 
 func MinOfF64RowsPartial(dst0, x *float64, count int) {
 	var xGroup [128]float64
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x7ff8000000000000))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x7ff8000000000000))
 	MinOfF64RowsSlice(dst0, &xGroup[0], 16)
 }
 
@@ -277,7 +637,7 @@ func PeakF32RowsSlice(dst0, x *float32, count int) {
 
 func PeakF32RowsPartial(dst0, x *float32, count int) {
 	var xGroup [128]float32
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x7fc00000))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x7fc00000))
 	PeakF32RowsSlice(dst0, &xGroup[0], 16)
 }
 
@@ -336,7 +696,7 @@ func PeakF64RowsSlice(dst0, x *float64, count int) {
 
 func PeakF64RowsPartial(dst0, x *float64, count int) {
 	var xGroup [128]float64
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x7ff8000000000000))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x7ff8000000000000))
 	PeakF64RowsSlice(dst0, &xGroup[0], 16)
 }
 
@@ -395,7 +755,7 @@ func SumF32RowsSlice(dst0, x *float32, count int) {
 
 func SumF32RowsPartial(dst0, x *float32, count int) {
 	var xGroup [128]float32
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x80000000))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x80000000))
 	SumF32RowsSlice(dst0, &xGroup[0], 16)
 }
 
@@ -428,7 +788,7 @@ func SumF64RowsSlice(dst0, x *float64, count int) {
 
 func SumF64RowsPartial(dst0, x *float64, count int) {
 	var xGroup [128]float64
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x8000000000000000))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x8000000000000000))
 	SumF64RowsSlice(dst0, &xGroup[0], 16)
 }
 
@@ -461,9 +821,9 @@ func SumF32OfMulRowsSlice(dst0, x, y *float32, count int) {
 
 func SumF32OfMulRowsPartial(dst0, x, y *float32, count int) {
 	var xGroup [128]float32
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x80000000))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x80000000))
 	var yGroup [128]float32
-	pad(yGroup[:], unsafe.Slice(y, count), math.Float32frombits(0x0))
+	Pad(yGroup[:], unsafe.Slice(y, count), math.Float32frombits(0x0))
 	SumF32OfMulRowsSlice(dst0, &xGroup[0], &yGroup[0], 16)
 }
 
@@ -512,9 +872,9 @@ func SumF64OfMulRowsSlice(dst0, x, y *float64, count int) {
 
 func SumF64OfMulRowsPartial(dst0, x, y *float64, count int) {
 	var xGroup [128]float64
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x8000000000000000))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x8000000000000000))
 	var yGroup [128]float64
-	pad(yGroup[:], unsafe.Slice(y, count), math.Float64frombits(0x0))
+	Pad(yGroup[:], unsafe.Slice(y, count), math.Float64frombits(0x0))
 	SumF64OfMulRowsSlice(dst0, &xGroup[0], &yGroup[0], 16)
 }
 
@@ -563,7 +923,7 @@ func SumF64OfWideSquareRowsSlice(dst0 *float64, x *float32, count int) {
 
 func SumF64OfWideSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	var xGroup [128]float32
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x0))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x0))
 	SumF64OfWideSquareRowsSlice(dst0, &xGroup[0], 16)
 }
 
@@ -612,7 +972,7 @@ func SumF64OfMarkedSquareRowsSlice(dst0 *float64, x *float32, count int) {
 
 func SumF64OfMarkedSquareRowsPartial(dst0 *float64, x *float32, count int) {
 	var xGroup [128]float32
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x0))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float32frombits(0x0))
 	SumF64OfMarkedSquareRowsSlice(dst0, &xGroup[0], 16)
 }
 
@@ -677,7 +1037,7 @@ func SumF64OfSplitSquareRowsSlice(dst0, dst1, dst2, x *float64, c0 float64, coun
 
 func SumF64OfSplitSquareRowsPartial(dst0, dst1, dst2, x *float64, c0 float64, count int) {
 	var xGroup [128]float64
-	pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x0))
+	Pad(xGroup[:], unsafe.Slice(x, count), math.Float64frombits(0x0))
 	SumF64OfSplitSquareRowsSlice(dst0, dst1, dst2, &xGroup[0], c0, 16)
 }
 
@@ -15830,6 +16190,162 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		}
 		v221 := choose64(v215, 0, v220)
 		return v221
+	}
+	return result
+}
+
+// IntMaxOfI32InTurn reduces x one element after another.
+func IntMaxOfI32InTurn(x []int32) int32 {
+	result := int32(-0x80000000)
+	for _, v := range x {
+		v0 := uint32(result)
+		v1 := uint32(v)
+		v2 := uint32(max(int32(v0), int32(v1)))
+		result = int32(v2)
+	}
+	return result
+}
+
+// IntMaxOfI64InTurn reduces x one element after another.
+func IntMaxOfI64InTurn(x []int64) int64 {
+	result := int64(-0x8000000000000000)
+	for _, v := range x {
+		v0 := uint64(result)
+		v1 := uint64(v)
+		v2 := uint64(max(int64(v0), int64(v1)))
+		result = int64(v2)
+	}
+	return result
+}
+
+// IntMaxOfU32InTurn reduces x one element after another.
+func IntMaxOfU32InTurn(x []uint32) uint32 {
+	result := uint32(0x0)
+	for _, v := range x {
+		v0 := uint32(result)
+		v1 := uint32(v)
+		v2 := v0 ^ 0x80000000
+		v3 := v1 ^ 0x80000000
+		v4 := uint32(max(int32(v2), int32(v3)))
+		v5 := v4 ^ 0x80000000
+		result = uint32(v5)
+	}
+	return result
+}
+
+// IntMaxOfU64InTurn reduces x one element after another.
+func IntMaxOfU64InTurn(x []uint64) uint64 {
+	result := uint64(0x0)
+	for _, v := range x {
+		v0 := uint64(result)
+		v1 := uint64(v)
+		v2 := v0 ^ 0x8000000000000000
+		v3 := v1 ^ 0x8000000000000000
+		v4 := uint64(max(int64(v2), int64(v3)))
+		v5 := v4 ^ 0x8000000000000000
+		result = uint64(v5)
+	}
+	return result
+}
+
+// IntMinOfI32InTurn reduces x one element after another.
+func IntMinOfI32InTurn(x []int32) int32 {
+	result := int32(0x7fffffff)
+	for _, v := range x {
+		v0 := uint32(result)
+		v1 := uint32(v)
+		v2 := uint32(min(int32(v0), int32(v1)))
+		result = int32(v2)
+	}
+	return result
+}
+
+// IntMinOfI64InTurn reduces x one element after another.
+func IntMinOfI64InTurn(x []int64) int64 {
+	result := int64(0x7fffffffffffffff)
+	for _, v := range x {
+		v0 := uint64(result)
+		v1 := uint64(v)
+		v2 := uint64(min(int64(v0), int64(v1)))
+		result = int64(v2)
+	}
+	return result
+}
+
+// IntMinOfU32InTurn reduces x one element after another.
+func IntMinOfU32InTurn(x []uint32) uint32 {
+	result := uint32(0xffffffff)
+	for _, v := range x {
+		v0 := uint32(result)
+		v1 := uint32(v)
+		v2 := v0 ^ 0x80000000
+		v3 := v1 ^ 0x80000000
+		v4 := uint32(min(int32(v2), int32(v3)))
+		v5 := v4 ^ 0x80000000
+		result = uint32(v5)
+	}
+	return result
+}
+
+// IntMinOfU64InTurn reduces x one element after another.
+func IntMinOfU64InTurn(x []uint64) uint64 {
+	result := uint64(0xffffffffffffffff)
+	for _, v := range x {
+		v0 := uint64(result)
+		v1 := uint64(v)
+		v2 := v0 ^ 0x8000000000000000
+		v3 := v1 ^ 0x8000000000000000
+		v4 := uint64(min(int64(v2), int64(v3)))
+		v5 := v4 ^ 0x8000000000000000
+		result = uint64(v5)
+	}
+	return result
+}
+
+// IntSumI32InTurn reduces x one element after another.
+func IntSumI32InTurn(x []int32) int32 {
+	result := int32(0x0)
+	for _, v := range x {
+		v0 := uint32(result)
+		v1 := uint32(v)
+		v2 := v0 + v1
+		result = int32(v2)
+	}
+	return result
+}
+
+// IntSumI64InTurn reduces x one element after another.
+func IntSumI64InTurn(x []int64) int64 {
+	result := int64(0x0)
+	for _, v := range x {
+		v0 := uint64(result)
+		v1 := uint64(v)
+		v2 := v0 + v1
+		result = int64(v2)
+	}
+	return result
+}
+
+// IntSumU32InTurn reduces x one element after another.
+func IntSumU32InTurn(x []uint32) uint32 {
+	result := uint32(0x0)
+	for _, v := range x {
+		v0 := uint32(result)
+		v1 := uint32(v)
+		v2 := v0 + v1
+		result = uint32(v2)
+	}
+	return result
+}
+
+// IntSumU64InTurn reduces x one element after another.
+func IntSumU64InTurn(x []uint64) uint64 {
+	result := uint64(0x0)
+	for _, v := range x {
+		v0 := uint64(result)
+		v1 := uint64(v)
+		v2 := v0 + v1
+		result = uint64(v2)
 	}
 	return result
 }

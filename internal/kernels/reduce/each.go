@@ -1,9 +1,7 @@
 package reduce
 
-import "github.com/devmath-go/devmath/num"
-
 // Each sets every element of dst to the reduction of the next length elements of x.
-func Each[T num.Float](r *Room, op Operation, dst, x []T, length int) {
+func Each[T Element](r *Room, op Operation, dst, x []T, length int) {
 	if eachShort(op, dst, x, length) {
 		return
 	}
@@ -31,7 +29,7 @@ func Each[T num.Float](r *Room, op Operation, dst, x []T, length int) {
 func foldedLength(length int) int { return (length + group - 1) / group * columns }
 
 // foldEach is [foldLines] for each run of x, of the given length.
-func foldEach[T num.Float](op Operation, dst, x []T, length int) []T {
+func foldEach[T Element](op Operation, dst, x []T, length int) []T {
 	if length%group == 0 {
 		return foldLines(op, dst, x)
 	}

@@ -3,21 +3,146 @@
 package reduce
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/dispatch"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
+	"github.com/devmath-go/devmath/internal/kernels/scalar"
 	"github.com/devmath-go/devmath/num"
 )
 
 // The operations.
 const (
-	MaxOf Operation = 1
-	MinOf Operation = 2
-	Peak  Operation = 3
-	Sum   Operation = 0
+	IntMaxOf Operation = 5
+	IntMinOf Operation = 6
+	IntSum   Operation = 4
+	MaxOf    Operation = 1
+	MinOf    Operation = 2
+	Peak     Operation = 3
+	Sum      Operation = 0
 )
+
+// IntMaxOfI32 is IntMaxOf for int32.
+func IntMaxOfI32(x []int32) (result int32) {
+	if len(x) <= 64 {
+		return portable.IntMaxOfI32InTurn(x)
+	}
+	v1 := passIntMaxOfI32(x)
+	result = v1
+	return result
+}
+
+// IntMaxOfI64 is IntMaxOf for int64.
+func IntMaxOfI64(x []int64) (result int64) {
+	if len(x) <= 64 {
+		return portable.IntMaxOfI64InTurn(x)
+	}
+	v1 := passIntMaxOfI64(x)
+	result = v1
+	return result
+}
+
+// IntMaxOfU32 is IntMaxOf for uint32.
+func IntMaxOfU32(x []uint32) (result uint32) {
+	if len(x) <= 64 {
+		return portable.IntMaxOfU32InTurn(x)
+	}
+	v1 := passIntMaxOfU32(x)
+	result = v1
+	return result
+}
+
+// IntMaxOfU64 is IntMaxOf for uint64.
+func IntMaxOfU64(x []uint64) (result uint64) {
+	if len(x) <= 64 {
+		return portable.IntMaxOfU64InTurn(x)
+	}
+	v1 := passIntMaxOfU64(x)
+	result = v1
+	return result
+}
+
+// IntMinOfI32 is IntMinOf for int32.
+func IntMinOfI32(x []int32) (result int32) {
+	if len(x) <= 64 {
+		return portable.IntMinOfI32InTurn(x)
+	}
+	v1 := passIntMinOfI32(x)
+	result = v1
+	return result
+}
+
+// IntMinOfI64 is IntMinOf for int64.
+func IntMinOfI64(x []int64) (result int64) {
+	if len(x) <= 64 {
+		return portable.IntMinOfI64InTurn(x)
+	}
+	v1 := passIntMinOfI64(x)
+	result = v1
+	return result
+}
+
+// IntMinOfU32 is IntMinOf for uint32.
+func IntMinOfU32(x []uint32) (result uint32) {
+	if len(x) <= 64 {
+		return portable.IntMinOfU32InTurn(x)
+	}
+	v1 := passIntMinOfU32(x)
+	result = v1
+	return result
+}
+
+// IntMinOfU64 is IntMinOf for uint64.
+func IntMinOfU64(x []uint64) (result uint64) {
+	if len(x) <= 64 {
+		return portable.IntMinOfU64InTurn(x)
+	}
+	v1 := passIntMinOfU64(x)
+	result = v1
+	return result
+}
+
+// IntSumI32 is IntSum for int32.
+func IntSumI32(x []int32) (result int32) {
+	if len(x) <= 64 {
+		return portable.IntSumI32InTurn(x)
+	}
+	v1 := passIntSumI32(x)
+	result = v1
+	return result
+}
+
+// IntSumI64 is IntSum for int64.
+func IntSumI64(x []int64) (result int64) {
+	if len(x) <= 64 {
+		return portable.IntSumI64InTurn(x)
+	}
+	v1 := passIntSumI64(x)
+	result = v1
+	return result
+}
+
+// IntSumU32 is IntSum for uint32.
+func IntSumU32(x []uint32) (result uint32) {
+	if len(x) <= 64 {
+		return portable.IntSumU32InTurn(x)
+	}
+	v1 := passIntSumU32(x)
+	result = v1
+	return result
+}
+
+// IntSumU64 is IntSum for uint64.
+func IntSumU64(x []uint64) (result uint64) {
+	if len(x) <= 64 {
+		return portable.IntSumU64InTurn(x)
+	}
+	v1 := passIntSumU64(x)
+	result = v1
+	return result
+}
 
 // MaxOfF32 is MaxOf for float32.
 func MaxOfF32(x []float32) (result float32) {
@@ -163,21 +288,489 @@ func SumF64(x []float64) (result float64) {
 	return result
 }
 
-// DotF32 is Dot for float32, of inputs that are not empty and have one length.
+// ArgMaxF32 is ArgMax for float32.
+func ArgMaxF32(x []float32) (result int) {
+	result = firstIndex(MaxOf, x)
+	return result
+}
+
+// ArgMaxF64 is ArgMax for float64.
+func ArgMaxF64(x []float64) (result int) {
+	result = firstIndex(MaxOf, x)
+	return result
+}
+
+// ArgMaxF16 is ArgMax for num.Float16.
+func ArgMaxF16(x []num.Float16) (result int) {
+	work, s := borrow(), newSearch[float32](MaxOf)
+	room := unsafe.Slice(terms[float32](work, 1), termsLength)
+	t0 := terms[float32](work, 0)
+	for start := 0; start < len(x); start += termsLength {
+		x, count := &x[start], min(termsLength, len(x)-start)
+		dispatch.WidenF16(t0, x, count)
+		tile := unsafe.Slice(t0, count)
+		s.add(start, tile, room)
+	}
+	work.release()
+	result = s.index
+	return result
+}
+
+// ArgMaxBF16 is ArgMax for num.BFloat16.
+func ArgMaxBF16(x []num.BFloat16) (result int) {
+	work, s := borrow(), newSearch[float32](MaxOf)
+	room := unsafe.Slice(terms[float32](work, 1), termsLength)
+	t0 := terms[float32](work, 0)
+	for start := 0; start < len(x); start += termsLength {
+		x, count := &x[start], min(termsLength, len(x)-start)
+		dispatch.WidenBF16(t0, x, count)
+		tile := unsafe.Slice(t0, count)
+		s.add(start, tile, room)
+	}
+	work.release()
+	result = s.index
+	return result
+}
+
+// ArgMinF32 is ArgMin for float32.
+func ArgMinF32(x []float32) (result int) {
+	result = firstIndex(MinOf, x)
+	return result
+}
+
+// ArgMinF64 is ArgMin for float64.
+func ArgMinF64(x []float64) (result int) {
+	result = firstIndex(MinOf, x)
+	return result
+}
+
+// ArgMinF16 is ArgMin for num.Float16.
+func ArgMinF16(x []num.Float16) (result int) {
+	work, s := borrow(), newSearch[float32](MinOf)
+	room := unsafe.Slice(terms[float32](work, 1), termsLength)
+	t0 := terms[float32](work, 0)
+	for start := 0; start < len(x); start += termsLength {
+		x, count := &x[start], min(termsLength, len(x)-start)
+		dispatch.WidenF16(t0, x, count)
+		tile := unsafe.Slice(t0, count)
+		s.add(start, tile, room)
+	}
+	work.release()
+	result = s.index
+	return result
+}
+
+// ArgMinBF16 is ArgMin for num.BFloat16.
+func ArgMinBF16(x []num.BFloat16) (result int) {
+	work, s := borrow(), newSearch[float32](MinOf)
+	room := unsafe.Slice(terms[float32](work, 1), termsLength)
+	t0 := terms[float32](work, 0)
+	for start := 0; start < len(x); start += termsLength {
+		x, count := &x[start], min(termsLength, len(x)-start)
+		dispatch.WidenBF16(t0, x, count)
+		tile := unsafe.Slice(t0, count)
+		s.add(start, tile, room)
+	}
+	work.release()
+	result = s.index
+	return result
+}
+
+// DotF32 is Dot for float32, of inputs that are not empty.
 func DotF32(x, y []float32) (result float32) {
 	v3 := passSumF32OfMul(x, y)
 	result = v3
 	return result
 }
 
-// DotF64 is Dot for float64, of inputs that are not empty and have one length.
+// DotF64 is Dot for float64, of inputs that are not empty.
 func DotF64(x, y []float64) (result float64) {
 	v3 := passSumF64OfMul(x, y)
 	result = v3
 	return result
 }
 
-// NormF32 is Norm for float32, of inputs that are not empty and have one length.
+// DotF16 is Dot for num.Float16.
+func DotF16(x, y []num.Float16) (result num.Float16) {
+	var v5 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], Sum)
+		t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
+		for start := 0; start < len(x); start += termsLength {
+			x, y, count := &x[start], &y[start], min(termsLength, len(x)-start)
+			dispatch.WidenF16(t0, x, count)
+			dispatch.WidenF16(t1, y, count)
+			dispatch.MulF32(t0, t0, t1, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v5 = tree.Result()
+		work.release()
+	}
+	result = portable.ConvertF16F32ToNearestEven(v5)
+	return result
+}
+
+// DotBF16 is Dot for num.BFloat16.
+func DotBF16(x, y []num.BFloat16) (result num.BFloat16) {
+	var v5 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], Sum)
+		t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
+		for start := 0; start < len(x); start += termsLength {
+			x, y, count := &x[start], &y[start], min(termsLength, len(x)-start)
+			dispatch.WidenBF16(t0, x, count)
+			dispatch.WidenBF16(t1, y, count)
+			dispatch.MulF32(t0, t0, t1, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v5 = tree.Result()
+		work.release()
+	}
+	result = portable.ConvertBF16F32ToNearestEven(v5)
+	return result
+}
+
+// LogSumExpF32 is LogSumExp for float32.
+func LogSumExpF32(x []float32) (result float32) {
+	v1 := MaxOfF32(x)
+	v3 := portable.FmaxF32(v1, math.Float32frombits(0xff800000))
+	v7 := portable.FminF32(portable.FmaxF32(v3, math.Float32frombits(0xff7fffff)), math.Float32frombits(0x7f7fffff))
+	var v10 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], Sum)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.ExcessScalarF32(t0, x, v7, count)
+			dispatch.ExpF32(t0, t0, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v10 = tree.Result()
+		work.release()
+	}
+	result = portable.AddF32(v3, scalar.LogF32(v10))
+	return result
+}
+
+// LogSumExpF64 is LogSumExp for float64.
+func LogSumExpF64(x []float64) (result float64) {
+	v1 := MaxOfF64(x)
+	v3 := portable.FmaxF64(v1, math.Float64frombits(0xfff0000000000000))
+	v7 := portable.FminF64(portable.FmaxF64(v3, math.Float64frombits(0xffefffffffffffff)), math.Float64frombits(0x7fefffffffffffff))
+	var v10 float64
+	{
+		work := borrow()
+		tree := Start[float64](&work.trees[0], Sum)
+		t0 := terms[float64](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.ExcessScalarF64(t0, x, v7, count)
+			dispatch.ExpF64(t0, t0, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v10 = tree.Result()
+		work.release()
+	}
+	result = portable.AddF64(v3, scalar.LogF64(v10))
+	return result
+}
+
+// LogSumExpF16 is LogSumExp for num.Float16.
+func LogSumExpF16(x []num.Float16) (result num.Float16) {
+	var v2 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], MaxOf)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenF16(t0, x, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v2 = tree.Result()
+		work.release()
+	}
+	v4 := portable.FmaxF32(v2, math.Float32frombits(0xff800000))
+	v8 := portable.FminF32(portable.FmaxF32(v4, math.Float32frombits(0xff7fffff)), math.Float32frombits(0x7f7fffff))
+	var v11 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], Sum)
+		t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenF16(t0, x, count)
+			dispatch.ExcessScalarF32(t1, t0, v8, count)
+			dispatch.ExpF32(t1, t1, count)
+			tile := unsafe.Slice(t1, count)
+			tree.Add(tile)
+		}
+		v11 = tree.Result()
+		work.release()
+	}
+	result = portable.ConvertF16F32ToNearestEven(portable.AddF32(v4, scalar.LogF32(v11)))
+	return result
+}
+
+// LogSumExpBF16 is LogSumExp for num.BFloat16.
+func LogSumExpBF16(x []num.BFloat16) (result num.BFloat16) {
+	var v2 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], MaxOf)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenBF16(t0, x, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v2 = tree.Result()
+		work.release()
+	}
+	v4 := portable.FmaxF32(v2, math.Float32frombits(0xff800000))
+	v8 := portable.FminF32(portable.FmaxF32(v4, math.Float32frombits(0xff7fffff)), math.Float32frombits(0x7f7fffff))
+	var v11 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], Sum)
+		t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenBF16(t0, x, count)
+			dispatch.ExcessScalarF32(t1, t0, v8, count)
+			dispatch.ExpF32(t1, t1, count)
+			tile := unsafe.Slice(t1, count)
+			tree.Add(tile)
+		}
+		v11 = tree.Result()
+		work.release()
+	}
+	result = portable.ConvertBF16F32ToNearestEven(portable.AddF32(v4, scalar.LogF32(v11)))
+	return result
+}
+
+// MaxOfF16 is MaxOf for num.Float16.
+func MaxOfF16(x []num.Float16) (result num.Float16) {
+	var v2 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], MaxOf)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenF16(t0, x, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v2 = tree.Result()
+		work.release()
+	}
+	result = portable.ConvertF16F32ToNearestEven(v2)
+	return result
+}
+
+// MaxOfBF16 is MaxOf for num.BFloat16.
+func MaxOfBF16(x []num.BFloat16) (result num.BFloat16) {
+	var v2 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], MaxOf)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenBF16(t0, x, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v2 = tree.Result()
+		work.release()
+	}
+	result = portable.ConvertBF16F32ToNearestEven(v2)
+	return result
+}
+
+// MeanF32 is Mean for float32.
+func MeanF32(x []float32) (result float32) {
+	v5 := SumF32(x)
+	v3 := portable.ConvertF32F64ToNearestEven(portable.ConvertToOddF64I64(int64(len(x))))
+	result = portable.DivF32(v5, v3)
+	if portable.IsNaNF32(portable.SubF32(v5, v5)) {
+		v4 := portable.MeanScaleF32(v3)
+		var v7 float32
+		{
+			work := borrow()
+			tree := Start[float32](&work.trees[0], Sum)
+			t0 := terms[float32](work, 0)
+			for start := 0; start < len(x); start += termsLength {
+				x, count := &x[start], min(termsLength, len(x)-start)
+				dispatch.MulScalarF32(t0, x, v4, count)
+				tile := unsafe.Slice(t0, count)
+				tree.Add(tile)
+			}
+			v7 = tree.Result()
+			work.release()
+		}
+		result = portable.MeanOfSumsF32(v5, v7, v3, v4)
+	}
+	return result
+}
+
+// MeanF64 is Mean for float64.
+func MeanF64(x []float64) (result float64) {
+	v4 := SumF64(x)
+	v2 := portable.ConvertF64I64ToNearestEven(int64(len(x)))
+	result = portable.DivF64(v4, v2)
+	if portable.IsNaNF64(portable.SubF64(v4, v4)) {
+		v3 := portable.MeanScaleF64(v2)
+		var v6 float64
+		{
+			work := borrow()
+			tree := Start[float64](&work.trees[0], Sum)
+			t0 := terms[float64](work, 0)
+			for start := 0; start < len(x); start += termsLength {
+				x, count := &x[start], min(termsLength, len(x)-start)
+				dispatch.MulScalarF64(t0, x, v3, count)
+				tile := unsafe.Slice(t0, count)
+				tree.Add(tile)
+			}
+			v6 = tree.Result()
+			work.release()
+		}
+		result = portable.MeanOfSumsF64(v4, v6, v2, v3)
+	}
+	return result
+}
+
+// MeanF16 is Mean for num.Float16.
+func MeanF16(x []num.Float16) (result num.Float16) {
+	var v6 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], Sum)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenF16(t0, x, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v6 = tree.Result()
+		work.release()
+	}
+	v4 := portable.ConvertF32F64ToNearestEven(portable.ConvertToOddF64I64(int64(len(x))))
+	result = portable.ConvertF16F32ToNearestEven(portable.DivF32(v6, v4))
+	if portable.IsNaNF32(portable.SubF32(v6, v6)) {
+		v5 := portable.MeanScaleF32(v4)
+		var v8 float32
+		{
+			work := borrow()
+			tree := Start[float32](&work.trees[0], Sum)
+			t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
+			for start := 0; start < len(x); start += termsLength {
+				x, count := &x[start], min(termsLength, len(x)-start)
+				dispatch.WidenF16(t0, x, count)
+				dispatch.MulScalarF32(t1, t0, v5, count)
+				tile := unsafe.Slice(t1, count)
+				tree.Add(tile)
+			}
+			v8 = tree.Result()
+			work.release()
+		}
+		result = portable.ConvertF16F32ToNearestEven(portable.MeanOfSumsF32(v6, v8, v4, v5))
+	}
+	return result
+}
+
+// MeanBF16 is Mean for num.BFloat16.
+func MeanBF16(x []num.BFloat16) (result num.BFloat16) {
+	var v6 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], Sum)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenBF16(t0, x, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v6 = tree.Result()
+		work.release()
+	}
+	v4 := portable.ConvertF32F64ToNearestEven(portable.ConvertToOddF64I64(int64(len(x))))
+	result = portable.ConvertBF16F32ToNearestEven(portable.DivF32(v6, v4))
+	if portable.IsNaNF32(portable.SubF32(v6, v6)) {
+		v5 := portable.MeanScaleF32(v4)
+		var v8 float32
+		{
+			work := borrow()
+			tree := Start[float32](&work.trees[0], Sum)
+			t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
+			for start := 0; start < len(x); start += termsLength {
+				x, count := &x[start], min(termsLength, len(x)-start)
+				dispatch.WidenBF16(t0, x, count)
+				dispatch.MulScalarF32(t1, t0, v5, count)
+				tile := unsafe.Slice(t1, count)
+				tree.Add(tile)
+			}
+			v8 = tree.Result()
+			work.release()
+		}
+		result = portable.ConvertBF16F32ToNearestEven(portable.MeanOfSumsF32(v6, v8, v4, v5))
+	}
+	return result
+}
+
+// MinOfF16 is MinOf for num.Float16.
+func MinOfF16(x []num.Float16) (result num.Float16) {
+	var v2 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], MinOf)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenF16(t0, x, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v2 = tree.Result()
+		work.release()
+	}
+	result = portable.ConvertF16F32ToNearestEven(v2)
+	return result
+}
+
+// MinOfBF16 is MinOf for num.BFloat16.
+func MinOfBF16(x []num.BFloat16) (result num.BFloat16) {
+	var v2 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], MinOf)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenBF16(t0, x, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v2 = tree.Result()
+		work.release()
+	}
+	result = portable.ConvertBF16F32ToNearestEven(v2)
+	return result
+}
+
+// NormF32 is Norm for float32, of inputs that are not empty.
 func NormF32(x []float32) (result float32) {
 	v5 := passSumF64OfWideSquare(x)
 	v8, _ := portable.WideRootF32(v5)
@@ -190,7 +783,7 @@ func NormF32(x []float32) (result float32) {
 	return result
 }
 
-// NormF64 is Norm for float64, of inputs that are not empty and have one length.
+// NormF64 is Norm for float64, of inputs that are not empty.
 func NormF64(x []float64) (result float64) {
 	v1 := passPeakF64(x)
 	v5, v6, v7 := passSumF64OfSplitSquare(x, v1)
@@ -199,7 +792,7 @@ func NormF64(x []float64) (result float64) {
 	return result
 }
 
-// RnormF32 is Rnorm for float32, of inputs that are not empty and have one length.
+// RnormF32 is Rnorm for float32, of inputs that are not empty.
 func RnormF32(x []float32) (result float32) {
 	v5 := passSumF64OfWideSquare(x)
 	_, v9 := portable.WideRootF32(v5)
@@ -212,13 +805,473 @@ func RnormF32(x []float32) (result float32) {
 	return result
 }
 
-// RnormF64 is Rnorm for float64, of inputs that are not empty and have one length.
+// RnormF64 is Rnorm for float64, of inputs that are not empty.
 func RnormF64(x []float64) (result float64) {
 	v1 := passPeakF64(x)
 	v5, v6, v7 := passSumF64OfSplitSquare(x, v1)
 	_, v9 := portable.SplitRootF64(v5, v6, v7, v1)
 	result = v9
 	return result
+}
+
+// SumF16 is Sum for num.Float16.
+func SumF16(x []num.Float16) (result num.Float16) {
+	var v2 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], Sum)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenF16(t0, x, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v2 = tree.Result()
+		work.release()
+	}
+	result = portable.ConvertF16F32ToNearestEven(v2)
+	return result
+}
+
+// SumBF16 is Sum for num.BFloat16.
+func SumBF16(x []num.BFloat16) (result num.BFloat16) {
+	var v2 float32
+	{
+		work := borrow()
+		tree := Start[float32](&work.trees[0], Sum)
+		t0 := terms[float32](work, 0)
+		for start := 0; start < len(x); start += termsLength {
+			x, count := &x[start], min(termsLength, len(x)-start)
+			dispatch.WidenBF16(t0, x, count)
+			tile := unsafe.Slice(t0, count)
+			tree.Add(tile)
+		}
+		v2 = tree.Result()
+		work.release()
+	}
+	result = portable.ConvertBF16F32ToNearestEven(v2)
+	return result
+}
+
+func passIntMaxOfI32(x []int32) (dst0 int32) {
+	if len(x) <= group {
+		var dst0 [columns]int32
+		passIntMaxOfI32Padded(&dst0[0], &x[0], len(x))
+		return IntMaxOfI32(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]int32
+		made := passIntMaxOfI32Rows(dst0[:], x)
+		return IntMaxOfI32(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[int32](&work.trees[0], IntMaxOf), tile[int32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntMaxOfI32Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntMaxOfI32Rows(dst0, x []int32) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntMaxOfI32Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntMaxOfI32Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntMaxOfI64(x []int64) (dst0 int64) {
+	if len(x) <= group {
+		var dst0 [columns]int64
+		passIntMaxOfI64Padded(&dst0[0], &x[0], len(x))
+		return IntMaxOfI64(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]int64
+		made := passIntMaxOfI64Rows(dst0[:], x)
+		return IntMaxOfI64(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[int64](&work.trees[0], IntMaxOf), tile[int64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntMaxOfI64Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntMaxOfI64Rows(dst0, x []int64) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntMaxOfI64Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntMaxOfI64Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntMaxOfU32(x []uint32) (dst0 uint32) {
+	if len(x) <= group {
+		var dst0 [columns]uint32
+		passIntMaxOfU32Padded(&dst0[0], &x[0], len(x))
+		return IntMaxOfU32(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]uint32
+		made := passIntMaxOfU32Rows(dst0[:], x)
+		return IntMaxOfU32(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[uint32](&work.trees[0], IntMaxOf), tile[uint32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntMaxOfU32Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntMaxOfU32Rows(dst0, x []uint32) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntMaxOfU32Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntMaxOfU32Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntMaxOfU64(x []uint64) (dst0 uint64) {
+	if len(x) <= group {
+		var dst0 [columns]uint64
+		passIntMaxOfU64Padded(&dst0[0], &x[0], len(x))
+		return IntMaxOfU64(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]uint64
+		made := passIntMaxOfU64Rows(dst0[:], x)
+		return IntMaxOfU64(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[uint64](&work.trees[0], IntMaxOf), tile[uint64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntMaxOfU64Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntMaxOfU64Rows(dst0, x []uint64) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntMaxOfU64Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntMaxOfU64Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntMinOfI32(x []int32) (dst0 int32) {
+	if len(x) <= group {
+		var dst0 [columns]int32
+		passIntMinOfI32Padded(&dst0[0], &x[0], len(x))
+		return IntMinOfI32(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]int32
+		made := passIntMinOfI32Rows(dst0[:], x)
+		return IntMinOfI32(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[int32](&work.trees[0], IntMinOf), tile[int32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntMinOfI32Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntMinOfI32Rows(dst0, x []int32) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntMinOfI32Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntMinOfI32Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntMinOfI64(x []int64) (dst0 int64) {
+	if len(x) <= group {
+		var dst0 [columns]int64
+		passIntMinOfI64Padded(&dst0[0], &x[0], len(x))
+		return IntMinOfI64(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]int64
+		made := passIntMinOfI64Rows(dst0[:], x)
+		return IntMinOfI64(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[int64](&work.trees[0], IntMinOf), tile[int64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntMinOfI64Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntMinOfI64Rows(dst0, x []int64) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntMinOfI64Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntMinOfI64Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntMinOfU32(x []uint32) (dst0 uint32) {
+	if len(x) <= group {
+		var dst0 [columns]uint32
+		passIntMinOfU32Padded(&dst0[0], &x[0], len(x))
+		return IntMinOfU32(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]uint32
+		made := passIntMinOfU32Rows(dst0[:], x)
+		return IntMinOfU32(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[uint32](&work.trees[0], IntMinOf), tile[uint32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntMinOfU32Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntMinOfU32Rows(dst0, x []uint32) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntMinOfU32Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntMinOfU32Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntMinOfU64(x []uint64) (dst0 uint64) {
+	if len(x) <= group {
+		var dst0 [columns]uint64
+		passIntMinOfU64Padded(&dst0[0], &x[0], len(x))
+		return IntMinOfU64(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]uint64
+		made := passIntMinOfU64Rows(dst0[:], x)
+		return IntMinOfU64(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[uint64](&work.trees[0], IntMinOf), tile[uint64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntMinOfU64Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntMinOfU64Rows(dst0, x []uint64) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntMinOfU64Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntMinOfU64Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntSumI32(x []int32) (dst0 int32) {
+	if len(x) <= group {
+		var dst0 [columns]int32
+		passIntSumI32Padded(&dst0[0], &x[0], len(x))
+		return IntSumI32(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]int32
+		made := passIntSumI32Rows(dst0[:], x)
+		return IntSumI32(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[int32](&work.trees[0], IntSum), tile[int32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntSumI32Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntSumI32Rows(dst0, x []int32) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntSumI32Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntSumI32Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntSumI64(x []int64) (dst0 int64) {
+	if len(x) <= group {
+		var dst0 [columns]int64
+		passIntSumI64Padded(&dst0[0], &x[0], len(x))
+		return IntSumI64(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]int64
+		made := passIntSumI64Rows(dst0[:], x)
+		return IntSumI64(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[int64](&work.trees[0], IntSum), tile[int64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntSumI64Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntSumI64Rows(dst0, x []int64) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntSumI64Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntSumI64Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntSumU32(x []uint32) (dst0 uint32) {
+	if len(x) <= group {
+		var dst0 [columns]uint32
+		passIntSumU32Padded(&dst0[0], &x[0], len(x))
+		return IntSumU32(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]uint32
+		made := passIntSumU32Rows(dst0[:], x)
+		return IntSumU32(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[uint32](&work.trees[0], IntSum), tile[uint32](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntSumU32Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntSumU32Rows(dst0, x []uint32) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntSumU32Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntSumU32Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
+}
+
+func passIntSumU64(x []uint64) (dst0 uint64) {
+	if len(x) <= group {
+		var dst0 [columns]uint64
+		passIntSumU64Padded(&dst0[0], &x[0], len(x))
+		return IntSumU64(dst0[:])
+	}
+	if len(x) <= stackLines*group {
+		var dst0 [stackLines * columns]uint64
+		made := passIntSumU64Rows(dst0[:], x)
+		return IntSumU64(dst0[:made])
+	}
+	work := borrow()
+	tree0, lines0 := Start[uint64](&work.trees[0], IntSum), tile[uint64](work, 0)
+	for start := 0; start < len(x); start += tileLength * lines {
+		end := min(start+tileLength*lines, len(x))
+		made := passIntSumU64Rows(lines0[:], x[start:end])
+		tree0.Add(lines0[:made])
+	}
+	dst0 = tree0.Result()
+	work.release()
+	return dst0
+}
+
+func passIntSumU64Rows(dst0, x []uint64) (made int) {
+	made = len(x) / group * columns
+	if made > 0 {
+		dispatch.IntSumU64Rows(&dst0[0], &x[0], made)
+	}
+	if done := made * lines; done < len(x) {
+		passIntSumU64Padded(&dst0[made], &x[done], len(x)-done)
+		made += columns
+	}
+	return made
 }
 
 func passMaxOfF32(x []float32) (dst0 float32) {
@@ -680,54 +1733,246 @@ func passSumF64OfSplitSquareRows(dst0, dst1, dst2, x []float64, c0 float64) (mad
 	return made
 }
 
+func passIntMaxOfI32Padded(dst, x *int32, count int) {
+	var padded [group]int32
+	portable.Pad(padded[:], unsafe.Slice(x, count), -0x80000000)
+	dispatch.IntMaxOfI32Rows(dst, &padded[0], columns)
+}
+
+func passIntMaxOfI64Padded(dst, x *int64, count int) {
+	var padded [group]int64
+	portable.Pad(padded[:], unsafe.Slice(x, count), -0x8000000000000000)
+	dispatch.IntMaxOfI64Rows(dst, &padded[0], columns)
+}
+
+func passIntMaxOfU32Padded(dst, x *uint32, count int) {
+	var padded [group]uint32
+	portable.Pad(padded[:], unsafe.Slice(x, count), 0x0)
+	dispatch.IntMaxOfU32Rows(dst, &padded[0], columns)
+}
+
+func passIntMaxOfU64Padded(dst, x *uint64, count int) {
+	var padded [group]uint64
+	portable.Pad(padded[:], unsafe.Slice(x, count), 0x0)
+	dispatch.IntMaxOfU64Rows(dst, &padded[0], columns)
+}
+
+func passIntMinOfI32Padded(dst, x *int32, count int) {
+	var padded [group]int32
+	portable.Pad(padded[:], unsafe.Slice(x, count), 0x7fffffff)
+	dispatch.IntMinOfI32Rows(dst, &padded[0], columns)
+}
+
+func passIntMinOfI64Padded(dst, x *int64, count int) {
+	var padded [group]int64
+	portable.Pad(padded[:], unsafe.Slice(x, count), 0x7fffffffffffffff)
+	dispatch.IntMinOfI64Rows(dst, &padded[0], columns)
+}
+
+func passIntMinOfU32Padded(dst, x *uint32, count int) {
+	var padded [group]uint32
+	portable.Pad(padded[:], unsafe.Slice(x, count), 0xffffffff)
+	dispatch.IntMinOfU32Rows(dst, &padded[0], columns)
+}
+
+func passIntMinOfU64Padded(dst, x *uint64, count int) {
+	var padded [group]uint64
+	portable.Pad(padded[:], unsafe.Slice(x, count), 0xffffffffffffffff)
+	dispatch.IntMinOfU64Rows(dst, &padded[0], columns)
+}
+
+func passIntSumI32Padded(dst, x *int32, count int) {
+	var padded [group]int32
+	portable.Pad(padded[:], unsafe.Slice(x, count), 0x0)
+	dispatch.IntSumI32Rows(dst, &padded[0], columns)
+}
+
+func passIntSumI64Padded(dst, x *int64, count int) {
+	var padded [group]int64
+	portable.Pad(padded[:], unsafe.Slice(x, count), 0x0)
+	dispatch.IntSumI64Rows(dst, &padded[0], columns)
+}
+
+func passIntSumU32Padded(dst, x *uint32, count int) {
+	var padded [group]uint32
+	portable.Pad(padded[:], unsafe.Slice(x, count), 0x0)
+	dispatch.IntSumU32Rows(dst, &padded[0], columns)
+}
+
+func passIntSumU64Padded(dst, x *uint64, count int) {
+	var padded [group]uint64
+	portable.Pad(padded[:], unsafe.Slice(x, count), 0x0)
+	dispatch.IntSumU64Rows(dst, &padded[0], columns)
+}
+
 // foldLines folds each group of x into one line of dst, and returns those lines.
 // The last group may be partial. Both slices may start at the same element.
-func foldLines[T num.Float](op Operation, dst, x []T) []T {
+func foldLines[T Element](op Operation, dst, x []T) []T {
 	made := 0
 	switch {
-	case op == MaxOf && unsafe.Sizeof(x[0]) == 4:
+	case op == IntMaxOf && is[T, int32]():
+		made = passIntMaxOfI32Rows(operand.As[int32](dst), operand.As[int32](x))
+	case op == IntMaxOf && is[T, int64]():
+		made = passIntMaxOfI64Rows(operand.As[int64](dst), operand.As[int64](x))
+	case op == IntMaxOf && is[T, uint32]():
+		made = passIntMaxOfU32Rows(operand.As[uint32](dst), operand.As[uint32](x))
+	case op == IntMaxOf && is[T, uint64]():
+		made = passIntMaxOfU64Rows(operand.As[uint64](dst), operand.As[uint64](x))
+	case op == IntMinOf && is[T, int32]():
+		made = passIntMinOfI32Rows(operand.As[int32](dst), operand.As[int32](x))
+	case op == IntMinOf && is[T, int64]():
+		made = passIntMinOfI64Rows(operand.As[int64](dst), operand.As[int64](x))
+	case op == IntMinOf && is[T, uint32]():
+		made = passIntMinOfU32Rows(operand.As[uint32](dst), operand.As[uint32](x))
+	case op == IntMinOf && is[T, uint64]():
+		made = passIntMinOfU64Rows(operand.As[uint64](dst), operand.As[uint64](x))
+	case op == IntSum && is[T, int32]():
+		made = passIntSumI32Rows(operand.As[int32](dst), operand.As[int32](x))
+	case op == IntSum && is[T, int64]():
+		made = passIntSumI64Rows(operand.As[int64](dst), operand.As[int64](x))
+	case op == IntSum && is[T, uint32]():
+		made = passIntSumU32Rows(operand.As[uint32](dst), operand.As[uint32](x))
+	case op == IntSum && is[T, uint64]():
+		made = passIntSumU64Rows(operand.As[uint64](dst), operand.As[uint64](x))
+	case op == MaxOf && is[T, float32]():
 		made = passMaxOfF32Rows(operand.As[float32](dst), operand.As[float32](x))
-	case op == MaxOf && unsafe.Sizeof(x[0]) == 8:
+	case op == MaxOf && is[T, float64]():
 		made = passMaxOfF64Rows(operand.As[float64](dst), operand.As[float64](x))
-	case op == MinOf && unsafe.Sizeof(x[0]) == 4:
+	case op == MinOf && is[T, float32]():
 		made = passMinOfF32Rows(operand.As[float32](dst), operand.As[float32](x))
-	case op == MinOf && unsafe.Sizeof(x[0]) == 8:
+	case op == MinOf && is[T, float64]():
 		made = passMinOfF64Rows(operand.As[float64](dst), operand.As[float64](x))
-	case op == Peak && unsafe.Sizeof(x[0]) == 4:
+	case op == Peak && is[T, float32]():
 		made = passPeakF32Rows(operand.As[float32](dst), operand.As[float32](x))
-	case op == Peak && unsafe.Sizeof(x[0]) == 8:
+	case op == Peak && is[T, float64]():
 		made = passPeakF64Rows(operand.As[float64](dst), operand.As[float64](x))
-	case op == Sum && unsafe.Sizeof(x[0]) == 4:
+	case op == Sum && is[T, float32]():
 		made = passSumF32Rows(operand.As[float32](dst), operand.As[float32](x))
-	case op == Sum && unsafe.Sizeof(x[0]) == 8:
+	case op == Sum && is[T, float64]():
 		made = passSumF64Rows(operand.As[float64](dst), operand.As[float64](x))
 	}
 	return dst[:made]
 }
 
 // eachShort is [Each] for the lengths that need no pass. It reports whether this is one.
-func eachShort[T num.Float](op Operation, dst, x []T, length int) bool {
+func eachShort[T Element](op Operation, dst, x []T, length int) bool {
 	switch {
-	case op == MaxOf && unsafe.Sizeof(x[0]) == 4 && length <= 64:
+	case op == IntMaxOf && is[T, int32]() && length <= 64:
+		eachShortIntMaxOfI32(operand.As[int32](dst), operand.As[int32](x), length)
+	case op == IntMaxOf && is[T, int64]() && length <= 64:
+		eachShortIntMaxOfI64(operand.As[int64](dst), operand.As[int64](x), length)
+	case op == IntMaxOf && is[T, uint32]() && length <= 64:
+		eachShortIntMaxOfU32(operand.As[uint32](dst), operand.As[uint32](x), length)
+	case op == IntMaxOf && is[T, uint64]() && length <= 64:
+		eachShortIntMaxOfU64(operand.As[uint64](dst), operand.As[uint64](x), length)
+	case op == IntMinOf && is[T, int32]() && length <= 64:
+		eachShortIntMinOfI32(operand.As[int32](dst), operand.As[int32](x), length)
+	case op == IntMinOf && is[T, int64]() && length <= 64:
+		eachShortIntMinOfI64(operand.As[int64](dst), operand.As[int64](x), length)
+	case op == IntMinOf && is[T, uint32]() && length <= 64:
+		eachShortIntMinOfU32(operand.As[uint32](dst), operand.As[uint32](x), length)
+	case op == IntMinOf && is[T, uint64]() && length <= 64:
+		eachShortIntMinOfU64(operand.As[uint64](dst), operand.As[uint64](x), length)
+	case op == IntSum && is[T, int32]() && length <= 64:
+		eachShortIntSumI32(operand.As[int32](dst), operand.As[int32](x), length)
+	case op == IntSum && is[T, int64]() && length <= 64:
+		eachShortIntSumI64(operand.As[int64](dst), operand.As[int64](x), length)
+	case op == IntSum && is[T, uint32]() && length <= 64:
+		eachShortIntSumU32(operand.As[uint32](dst), operand.As[uint32](x), length)
+	case op == IntSum && is[T, uint64]() && length <= 64:
+		eachShortIntSumU64(operand.As[uint64](dst), operand.As[uint64](x), length)
+	case op == MaxOf && is[T, float32]() && length <= 64:
 		eachShortMaxOfF32(operand.As[float32](dst), operand.As[float32](x), length)
-	case op == MaxOf && unsafe.Sizeof(x[0]) == 8 && length <= 64:
+	case op == MaxOf && is[T, float64]() && length <= 64:
 		eachShortMaxOfF64(operand.As[float64](dst), operand.As[float64](x), length)
-	case op == MinOf && unsafe.Sizeof(x[0]) == 4 && length <= 64:
+	case op == MinOf && is[T, float32]() && length <= 64:
 		eachShortMinOfF32(operand.As[float32](dst), operand.As[float32](x), length)
-	case op == MinOf && unsafe.Sizeof(x[0]) == 8 && length <= 64:
+	case op == MinOf && is[T, float64]() && length <= 64:
 		eachShortMinOfF64(operand.As[float64](dst), operand.As[float64](x), length)
-	case op == Peak && unsafe.Sizeof(x[0]) == 4 && length <= 64:
+	case op == Peak && is[T, float32]() && length <= 64:
 		eachShortPeakF32(operand.As[float32](dst), operand.As[float32](x), length)
-	case op == Peak && unsafe.Sizeof(x[0]) == 8 && length <= 64:
+	case op == Peak && is[T, float64]() && length <= 64:
 		eachShortPeakF64(operand.As[float64](dst), operand.As[float64](x), length)
-	case op == Sum && unsafe.Sizeof(x[0]) == 4 && length <= 64:
+	case op == Sum && is[T, float32]() && length <= 64:
 		eachShortSumF32(operand.As[float32](dst), operand.As[float32](x), length)
-	case op == Sum && unsafe.Sizeof(x[0]) == 8 && length <= 64:
+	case op == Sum && is[T, float64]() && length <= 64:
 		eachShortSumF64(operand.As[float64](dst), operand.As[float64](x), length)
 	default:
 		return false
 	}
 	return true
+}
+
+func eachShortIntMaxOfI32(dst, x []int32, length int) {
+	for i := range dst {
+		dst[i] = portable.IntMaxOfI32InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntMaxOfI64(dst, x []int64, length int) {
+	for i := range dst {
+		dst[i] = portable.IntMaxOfI64InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntMaxOfU32(dst, x []uint32, length int) {
+	for i := range dst {
+		dst[i] = portable.IntMaxOfU32InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntMaxOfU64(dst, x []uint64, length int) {
+	for i := range dst {
+		dst[i] = portable.IntMaxOfU64InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntMinOfI32(dst, x []int32, length int) {
+	for i := range dst {
+		dst[i] = portable.IntMinOfI32InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntMinOfI64(dst, x []int64, length int) {
+	for i := range dst {
+		dst[i] = portable.IntMinOfI64InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntMinOfU32(dst, x []uint32, length int) {
+	for i := range dst {
+		dst[i] = portable.IntMinOfU32InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntMinOfU64(dst, x []uint64, length int) {
+	for i := range dst {
+		dst[i] = portable.IntMinOfU64InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntSumI32(dst, x []int32, length int) {
+	for i := range dst {
+		dst[i] = portable.IntSumI32InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntSumI64(dst, x []int64, length int) {
+	for i := range dst {
+		dst[i] = portable.IntSumI64InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntSumU32(dst, x []uint32, length int) {
+	for i := range dst {
+		dst[i] = portable.IntSumU32InTurn(x[i*length:][:length])
+	}
+}
+
+func eachShortIntSumU64(dst, x []uint64, length int) {
+	for i := range dst {
+		dst[i] = portable.IntSumU64InTurn(x[i*length:][:length])
+	}
 }
 
 func eachShortMaxOfF32(dst, x []float32, length int) {
@@ -843,23 +2088,47 @@ func eachShortSumF64(dst, x []float64, length int) {
 }
 
 // Of reduces x.
-func Of[T num.Float](op Operation, x []T) (result T) {
+func Of[T Element](op Operation, x []T) (result T) {
 	switch {
-	case op == MaxOf && unsafe.Sizeof(x[0]) == 4:
+	case op == IntMaxOf && is[T, int32]():
+		result = T(IntMaxOfI32(operand.As[int32](x)))
+	case op == IntMaxOf && is[T, int64]():
+		result = T(IntMaxOfI64(operand.As[int64](x)))
+	case op == IntMaxOf && is[T, uint32]():
+		result = T(IntMaxOfU32(operand.As[uint32](x)))
+	case op == IntMaxOf && is[T, uint64]():
+		result = T(IntMaxOfU64(operand.As[uint64](x)))
+	case op == IntMinOf && is[T, int32]():
+		result = T(IntMinOfI32(operand.As[int32](x)))
+	case op == IntMinOf && is[T, int64]():
+		result = T(IntMinOfI64(operand.As[int64](x)))
+	case op == IntMinOf && is[T, uint32]():
+		result = T(IntMinOfU32(operand.As[uint32](x)))
+	case op == IntMinOf && is[T, uint64]():
+		result = T(IntMinOfU64(operand.As[uint64](x)))
+	case op == IntSum && is[T, int32]():
+		result = T(IntSumI32(operand.As[int32](x)))
+	case op == IntSum && is[T, int64]():
+		result = T(IntSumI64(operand.As[int64](x)))
+	case op == IntSum && is[T, uint32]():
+		result = T(IntSumU32(operand.As[uint32](x)))
+	case op == IntSum && is[T, uint64]():
+		result = T(IntSumU64(operand.As[uint64](x)))
+	case op == MaxOf && is[T, float32]():
 		result = T(MaxOfF32(operand.As[float32](x)))
-	case op == MaxOf && unsafe.Sizeof(x[0]) == 8:
+	case op == MaxOf && is[T, float64]():
 		result = T(MaxOfF64(operand.As[float64](x)))
-	case op == MinOf && unsafe.Sizeof(x[0]) == 4:
+	case op == MinOf && is[T, float32]():
 		result = T(MinOfF32(operand.As[float32](x)))
-	case op == MinOf && unsafe.Sizeof(x[0]) == 8:
+	case op == MinOf && is[T, float64]():
 		result = T(MinOfF64(operand.As[float64](x)))
-	case op == Peak && unsafe.Sizeof(x[0]) == 4:
+	case op == Peak && is[T, float32]():
 		result = T(PeakF32(operand.As[float32](x)))
-	case op == Peak && unsafe.Sizeof(x[0]) == 8:
+	case op == Peak && is[T, float64]():
 		result = T(PeakF64(operand.As[float64](x)))
-	case op == Sum && unsafe.Sizeof(x[0]) == 4:
+	case op == Sum && is[T, float32]():
 		result = T(SumF32(operand.As[float32](x)))
-	case op == Sum && unsafe.Sizeof(x[0]) == 8:
+	case op == Sum && is[T, float64]():
 		result = T(SumF64(operand.As[float64](x)))
 	}
 	return result

@@ -1,10 +1,6 @@
 package reduce
 
-import (
-	"unsafe"
-
-	"github.com/devmath-go/devmath/num"
-)
+import "unsafe"
 
 const (
 	levelLength = 4 * group
@@ -12,25 +8,25 @@ const (
 )
 
 // A Tree reduces elements that come a piece at a time. A line of level i stands for 8**(i+1) of theirs.
-type Tree[T num.Float] struct {
+type Tree[T Element] struct {
 	lines [levels][levelLength]T
 	used  [levels]int
 	top   int // the highest level in use
 	op    Operation
 }
 
-// Room is memory for a Tree of either type.
+// Room is memory for a Tree of any type.
 type Room Tree[float64]
 
 // Start returns an empty tree in r.
-func Start[T num.Float](r *Room, op Operation) *Tree[T] {
+func Start[T Element](r *Room, op Operation) *Tree[T] {
 	t := Resume[T](r)
 	t.op, t.top, t.used[0] = op, 0, 0
 	return t
 }
 
 // Resume returns the tree that was started in r.
-func Resume[T num.Float](r *Room) *Tree[T] { return (*Tree[T])(unsafe.Pointer(r)) }
+func Resume[T Element](r *Room) *Tree[T] { return (*Tree[T])(unsafe.Pointer(r)) }
 
 // Add takes the next piece. The length of each but the last must be a multiple of 128.
 func (t *Tree[T]) Add(x []T) { t.add(0, x) }

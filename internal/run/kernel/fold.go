@@ -5,7 +5,6 @@ import (
 
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/reduce"
-	"github.com/devmath-go/devmath/num"
 )
 
 // A Fold is a reduction of one type.
@@ -18,7 +17,7 @@ type Fold interface {
 	End(room *reduce.Room, dst unsafe.Pointer, line int)
 }
 
-type foldOver[T num.Float] struct{ op reduce.Operation }
+type foldOver[T reduce.Element] struct{ op reduce.Operation }
 
 func (f *foldOver[T]) Each(room *reduce.Room, dst, x unsafe.Pointer, rows, columns int) {
 	reduce.Each(room, f.op, unsafe.Slice((*T)(dst), rows), unsafe.Slice((*T)(x), rows*columns), columns)

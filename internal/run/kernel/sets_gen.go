@@ -259,6 +259,72 @@ func And(instance string) Kernel {
 	return Kernel{}
 }
 
+// ArgMax is the [Set] of that function.
+func ArgMax(instance string) Kernel {
+	switch instance {
+	case "MaxOfF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.MaxOf}}
+	case "CandidateF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CandidateF32((*int64)(at[0]), (*int64)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
+		}}
+	case "IntMinOfI64Rows":
+		return Kernel{Fold: &foldOver[int64]{reduce.IntMinOf}}
+	case "FoundF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FoundF32((*int64)(at[0]), (*int64)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MaxOfF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.MaxOf}}
+	case "CandidateF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CandidateF64((*int64)(at[0]), (*int64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
+		}}
+	case "FoundF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FoundF64((*int64)(at[0]), (*int64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "WidenF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "WidenBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// ArgMin is the [Set] of that function.
+func ArgMin(instance string) Kernel {
+	switch instance {
+	case "MinOfF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.MinOf}}
+	case "CandidateF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CandidateF32((*int64)(at[0]), (*int64)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
+		}}
+	case "IntMinOfI64Rows":
+		return Kernel{Fold: &foldOver[int64]{reduce.IntMinOf}}
+	case "FoundF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FoundF32((*int64)(at[0]), (*int64)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MinOfF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.MinOf}}
+	case "CandidateF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CandidateF64((*int64)(at[0]), (*int64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
+		}}
+	case "FoundF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FoundF64((*int64)(at[0]), (*int64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "WidenF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "WidenBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Asin is the [Set] of that function.
 func Asin(instance string) Kernel {
 	switch instance {
@@ -713,6 +779,21 @@ func CTanh(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CTanhC64((*complex64)(at[0]), (*complex64)(at[1]), n) }}
 	case "CTanhC128":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CTanhC128((*complex128)(at[0]), (*complex128)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Candidate is the [Set] of that function.
+func Candidate(instance string) Kernel {
+	switch instance {
+	case "CandidateF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CandidateF32((*int64)(at[0]), (*int64)(at[1]), (*float32)(at[2]), (*float32)(at[3]), n)
+		}}
+	case "CandidateF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CandidateF64((*int64)(at[0]), (*int64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -3199,6 +3280,18 @@ func Dot(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.MulScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
 		}}
+	case "WidenF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "ConvertF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF16F32ToNearestEven((*num.Float16)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "WidenBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	case "ConvertBF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertBF16F32ToNearestEven((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -3325,6 +3418,44 @@ func Erfinv(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfinvF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "ErfinvBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfinvBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Excess is the [Set] of that function.
+func Excess(instance string) Kernel {
+	switch instance {
+	case "ExcessF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExcessF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "ExcessScalarF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExcessScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
+		}}
+	case "ExcessF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExcessF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "ExcessScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExcessScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// ExcessScalar is the [Set] of that function.
+func ExcessScalar(instance string) Kernel {
+	switch instance {
+	case "ExcessScalarF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExcessScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
+		}}
+	case "ExcessScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExcessScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -3848,6 +3979,21 @@ func Fmin(instance string) Kernel {
 	return Kernel{}
 }
 
+// Found is the [Set] of that function.
+func Found(instance string) Kernel {
+	switch instance {
+	case "FoundF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FoundF32((*int64)(at[0]), (*int64)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "FoundF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FoundF64((*int64)(at[0]), (*int64)(at[1]), (*float64)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // Fract is the [Set] of that function.
 func Fract(instance string) Kernel {
 	switch instance {
@@ -4238,6 +4384,21 @@ func IntMax(instance string) Kernel {
 	return Kernel{}
 }
 
+// IntMaxOf is the [Set] of that function.
+func IntMaxOf(instance string) Kernel {
+	switch instance {
+	case "IntMaxOfI32Rows":
+		return Kernel{Fold: &foldOver[int32]{reduce.IntMaxOf}}
+	case "IntMaxOfI64Rows":
+		return Kernel{Fold: &foldOver[int64]{reduce.IntMaxOf}}
+	case "IntMaxOfU32Rows":
+		return Kernel{Fold: &foldOver[uint32]{reduce.IntMaxOf}}
+	case "IntMaxOfU64Rows":
+		return Kernel{Fold: &foldOver[uint64]{reduce.IntMaxOf}}
+	}
+	return Kernel{}
+}
+
 // IntMin is the [Set] of that function.
 func IntMin(instance string) Kernel {
 	switch instance {
@@ -4257,6 +4418,21 @@ func IntMin(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntMinU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), n)
 		}}
+	}
+	return Kernel{}
+}
+
+// IntMinOf is the [Set] of that function.
+func IntMinOf(instance string) Kernel {
+	switch instance {
+	case "IntMinOfI32Rows":
+		return Kernel{Fold: &foldOver[int32]{reduce.IntMinOf}}
+	case "IntMinOfI64Rows":
+		return Kernel{Fold: &foldOver[int64]{reduce.IntMinOf}}
+	case "IntMinOfU32Rows":
+		return Kernel{Fold: &foldOver[uint32]{reduce.IntMinOf}}
+	case "IntMinOfU64Rows":
+		return Kernel{Fold: &foldOver[uint64]{reduce.IntMinOf}}
 	}
 	return Kernel{}
 }
@@ -4341,6 +4517,21 @@ func IntSub(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.IntSubI64((*int64)(at[0]), (*int64)(at[1]), (*int64)(at[2]), n)
 		}}
+	}
+	return Kernel{}
+}
+
+// IntSum is the [Set] of that function.
+func IntSum(instance string) Kernel {
+	switch instance {
+	case "IntSumI32Rows":
+		return Kernel{Fold: &foldOver[int32]{reduce.IntSum}}
+	case "IntSumI64Rows":
+		return Kernel{Fold: &foldOver[int64]{reduce.IntSum}}
+	case "IntSumU32Rows":
+		return Kernel{Fold: &foldOver[uint32]{reduce.IntSum}}
+	case "IntSumU64Rows":
+		return Kernel{Fold: &foldOver[uint64]{reduce.IntSum}}
 	}
 	return Kernel{}
 }
@@ -4650,6 +4841,81 @@ func Log2(instance string) Kernel {
 	return Kernel{}
 }
 
+// LogSumExp is the [Set] of that function.
+func LogSumExp(instance string) Kernel {
+	switch instance {
+	case "MaxOfF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.MaxOf}}
+	case "FmaxF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FmaxF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "FminF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FminF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "ExcessF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExcessF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "ExcessScalarF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExcessScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
+		}}
+	case "ExpF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ExpF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "SumF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.Sum}}
+	case "LogF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "AddF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AddF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MaxOfF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.MaxOf}}
+	case "FmaxF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FmaxF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "FminF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FminF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "ExcessF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExcessF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "ExcessScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExcessScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	case "ExpF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ExpF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "SumF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.Sum}}
+	case "LogF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "AddF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AddF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "WidenF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "ConvertF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF16F32ToNearestEven((*num.Float16)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "WidenBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	case "ConvertBF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertBF16F32ToNearestEven((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // Logb is the [Set] of that function.
 func Logb(instance string) Kernel {
 	switch instance {
@@ -4743,6 +5009,141 @@ func MaxOf(instance string) Kernel {
 		return Kernel{Fold: &foldOver[float32]{reduce.MaxOf}}
 	case "MaxOfF64Rows":
 		return Kernel{Fold: &foldOver[float64]{reduce.MaxOf}}
+	case "WidenF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "ConvertF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF16F32ToNearestEven((*num.Float16)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "WidenBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	case "ConvertBF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertBF16F32ToNearestEven((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "IntMaxOfI32Rows":
+		return Kernel{Fold: &foldOver[int32]{reduce.IntMaxOf}}
+	case "IntMaxOfI64Rows":
+		return Kernel{Fold: &foldOver[int64]{reduce.IntMaxOf}}
+	case "IntMaxOfU32Rows":
+		return Kernel{Fold: &foldOver[uint32]{reduce.IntMaxOf}}
+	case "IntMaxOfU64Rows":
+		return Kernel{Fold: &foldOver[uint64]{reduce.IntMaxOf}}
+	}
+	return Kernel{}
+}
+
+// Mean is the [Set] of that function.
+func Mean(instance string) Kernel {
+	switch instance {
+	case "ConvertToOddF64I64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ConvertToOddF64I64((*float64)(at[0]), (*int64)(at[1]), n) }}
+	case "ConvertF32F64ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF32F64ToNearestEven((*float32)(at[0]), (*float64)(at[1]), n)
+		}}
+	case "MeanScaleF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.MeanScaleF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "SumF32Rows":
+		return Kernel{Fold: &foldOver[float32]{reduce.Sum}}
+	case "MulF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MulScalarF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
+		}}
+	case "SubF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SubF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "IsNaNF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNaNF32((*bool)(at[0]), (*float32)(at[1]), n) }}
+	case "MeanOfSumsF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MeanOfSumsF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), (*float32)(at[4]), n)
+		}}
+	case "DivF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.DivF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "DivScalarF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.DivScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
+		}}
+	case "ConvertF64I64ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF64I64ToNearestEven((*float64)(at[0]), (*int64)(at[1]), n)
+		}}
+	case "MeanScaleF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.MeanScaleF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "SumF64Rows":
+		return Kernel{Fold: &foldOver[float64]{reduce.Sum}}
+	case "MulF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "MulScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	case "SubF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SubF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "IsNaNF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.IsNaNF64((*bool)(at[0]), (*float64)(at[1]), n) }}
+	case "MeanOfSumsF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MeanOfSumsF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), (*float64)(at[4]), n)
+		}}
+	case "DivF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.DivF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "DivScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.DivScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	case "WidenF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "ConvertF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF16F32ToNearestEven((*num.Float16)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "WidenBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	case "ConvertBF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertBF16F32ToNearestEven((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// MeanOfSums is the [Set] of that function.
+func MeanOfSums(instance string) Kernel {
+	switch instance {
+	case "MeanOfSumsF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MeanOfSumsF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), (*float32)(at[3]), (*float32)(at[4]), n)
+		}}
+	case "MeanOfSumsF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MeanOfSumsF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), (*float64)(at[3]), (*float64)(at[4]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// MeanScale is the [Set] of that function.
+func MeanScale(instance string) Kernel {
+	switch instance {
+	case "MeanScaleF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.MeanScaleF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "MeanScaleF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.MeanScaleF64((*float64)(at[0]), (*float64)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -4816,6 +5217,26 @@ func MinOf(instance string) Kernel {
 		return Kernel{Fold: &foldOver[float32]{reduce.MinOf}}
 	case "MinOfF64Rows":
 		return Kernel{Fold: &foldOver[float64]{reduce.MinOf}}
+	case "WidenF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "ConvertF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF16F32ToNearestEven((*num.Float16)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "WidenBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	case "ConvertBF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertBF16F32ToNearestEven((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "IntMinOfI32Rows":
+		return Kernel{Fold: &foldOver[int32]{reduce.IntMinOf}}
+	case "IntMinOfI64Rows":
+		return Kernel{Fold: &foldOver[int64]{reduce.IntMinOf}}
+	case "IntMinOfU32Rows":
+		return Kernel{Fold: &foldOver[uint32]{reduce.IntMinOf}}
+	case "IntMinOfU64Rows":
+		return Kernel{Fold: &foldOver[uint64]{reduce.IntMinOf}}
 	}
 	return Kernel{}
 }
@@ -6366,6 +6787,26 @@ func Sum(instance string) Kernel {
 		return Kernel{Fold: &foldOver[float32]{reduce.Sum}}
 	case "SumF64Rows":
 		return Kernel{Fold: &foldOver[float64]{reduce.Sum}}
+	case "WidenF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "ConvertF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertF16F32ToNearestEven((*num.Float16)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "WidenBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	case "ConvertBF16F32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ConvertBF16F32ToNearestEven((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "IntSumI32Rows":
+		return Kernel{Fold: &foldOver[int32]{reduce.IntSum}}
+	case "IntSumI64Rows":
+		return Kernel{Fold: &foldOver[int64]{reduce.IntSum}}
+	case "IntSumU32Rows":
+		return Kernel{Fold: &foldOver[uint32]{reduce.IntSum}}
+	case "IntSumU64Rows":
+		return Kernel{Fold: &foldOver[uint64]{reduce.IntSum}}
 	}
 	return Kernel{}
 }
@@ -6531,5 +6972,5 @@ func Y1(instance string) Kernel {
 
 // OfGPU returns the sets of the functions that package gpu runs as formulas, some of whose steps fall to the CPU.
 func OfGPU() Library {
-	return Library{AddScalar, Clamp, DivScalar, Dot, MulScalar, Norm, PowScalar, Rnorm}
+	return Library{AddScalar, ArgMax, ArgMin, Clamp, DivScalar, Dot, LogSumExp, MaxOf, Mean, MinOf, MulScalar, Norm, PowScalar, Rnorm, Sum}
 }

@@ -121,9 +121,15 @@ func withScalars[T num.Real](c *Call, f func(dst, x gpu.Array[T], scalars []T) e
 	}
 }
 
-func reduction[T num.Float](c *Call, reduce func() (T, error)) func() error {
-	return func() (err error) {
-		suite.View[T](c.args[0])[0], err = reduce()
+// reduction stores the result in the first argument, where an index is an int64.
+func reduction[T any](c *Call, reduce func() (T, error)) func() error {
+	return func() error {
+		result, err := reduce()
+		if index, isIndex := any(result).(int); isIndex {
+			suite.View[int64](c.args[0])[0] = int64(index)
+		} else {
+			suite.View[T](c.args[0])[0] = result
+		}
 		return err
 	}
 }

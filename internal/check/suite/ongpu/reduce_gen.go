@@ -4,9 +4,42 @@ package ongpu
 
 import (
 	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/num"
 )
 
 func init() {
+	binders["ArgMaxF32"] = func(c *Call) func() error {
+		x := place[float32](c, 1)
+		return reduction(c, func() (int, error) { return gpu.ArgMax(c.device, x) })
+	}
+	binders["ArgMaxF64"] = func(c *Call) func() error {
+		x := place[float64](c, 1)
+		return reduction(c, func() (int, error) { return gpu.ArgMax(c.device, x) })
+	}
+	binders["ArgMaxF16"] = func(c *Call) func() error {
+		x := place[num.Float16](c, 1)
+		return reduction(c, func() (int, error) { return gpu.ArgMax(c.device, x) })
+	}
+	binders["ArgMaxBF16"] = func(c *Call) func() error {
+		x := place[num.BFloat16](c, 1)
+		return reduction(c, func() (int, error) { return gpu.ArgMax(c.device, x) })
+	}
+	binders["ArgMinF32"] = func(c *Call) func() error {
+		x := place[float32](c, 1)
+		return reduction(c, func() (int, error) { return gpu.ArgMin(c.device, x) })
+	}
+	binders["ArgMinF64"] = func(c *Call) func() error {
+		x := place[float64](c, 1)
+		return reduction(c, func() (int, error) { return gpu.ArgMin(c.device, x) })
+	}
+	binders["ArgMinF16"] = func(c *Call) func() error {
+		x := place[num.Float16](c, 1)
+		return reduction(c, func() (int, error) { return gpu.ArgMin(c.device, x) })
+	}
+	binders["ArgMinBF16"] = func(c *Call) func() error {
+		x := place[num.BFloat16](c, 1)
+		return reduction(c, func() (int, error) { return gpu.ArgMin(c.device, x) })
+	}
 	binders["DotF32"] = func(c *Call) func() error {
 		x := place[float32](c, 1)
 		y := place[float32](c, 2)
@@ -17,6 +50,32 @@ func init() {
 		y := place[float64](c, 2)
 		return reduction(c, func() (float64, error) { return gpu.Dot(c.device, x, y) })
 	}
+	binders["DotF16"] = func(c *Call) func() error {
+		x := place[num.Float16](c, 1)
+		y := place[num.Float16](c, 2)
+		return reduction(c, func() (num.Float16, error) { return gpu.Dot(c.device, x, y) })
+	}
+	binders["DotBF16"] = func(c *Call) func() error {
+		x := place[num.BFloat16](c, 1)
+		y := place[num.BFloat16](c, 2)
+		return reduction(c, func() (num.BFloat16, error) { return gpu.Dot(c.device, x, y) })
+	}
+	binders["LogSumExpF32"] = func(c *Call) func() error {
+		x := place[float32](c, 1)
+		return reduction(c, func() (float32, error) { return gpu.LogSumExp(c.device, x) })
+	}
+	binders["LogSumExpF64"] = func(c *Call) func() error {
+		x := place[float64](c, 1)
+		return reduction(c, func() (float64, error) { return gpu.LogSumExp(c.device, x) })
+	}
+	binders["LogSumExpF16"] = func(c *Call) func() error {
+		x := place[num.Float16](c, 1)
+		return reduction(c, func() (num.Float16, error) { return gpu.LogSumExp(c.device, x) })
+	}
+	binders["LogSumExpBF16"] = func(c *Call) func() error {
+		x := place[num.BFloat16](c, 1)
+		return reduction(c, func() (num.BFloat16, error) { return gpu.LogSumExp(c.device, x) })
+	}
 	binders["MaxOfF32Rows"] = func(c *Call) func() error {
 		x := place[float32](c, 1)
 		return reduction(c, func() (float32, error) { return gpu.MaxOf(c.device, x) })
@@ -25,6 +84,30 @@ func init() {
 		x := place[float64](c, 1)
 		return reduction(c, func() (float64, error) { return gpu.MaxOf(c.device, x) })
 	}
+	binders["MaxOfF16"] = func(c *Call) func() error {
+		x := place[num.Float16](c, 1)
+		return reduction(c, func() (num.Float16, error) { return gpu.MaxOf(c.device, x) })
+	}
+	binders["MaxOfBF16"] = func(c *Call) func() error {
+		x := place[num.BFloat16](c, 1)
+		return reduction(c, func() (num.BFloat16, error) { return gpu.MaxOf(c.device, x) })
+	}
+	binders["MeanF32"] = func(c *Call) func() error {
+		x := place[float32](c, 1)
+		return reduction(c, func() (float32, error) { return gpu.Mean(c.device, x) })
+	}
+	binders["MeanF64"] = func(c *Call) func() error {
+		x := place[float64](c, 1)
+		return reduction(c, func() (float64, error) { return gpu.Mean(c.device, x) })
+	}
+	binders["MeanF16"] = func(c *Call) func() error {
+		x := place[num.Float16](c, 1)
+		return reduction(c, func() (num.Float16, error) { return gpu.Mean(c.device, x) })
+	}
+	binders["MeanBF16"] = func(c *Call) func() error {
+		x := place[num.BFloat16](c, 1)
+		return reduction(c, func() (num.BFloat16, error) { return gpu.Mean(c.device, x) })
+	}
 	binders["MinOfF32Rows"] = func(c *Call) func() error {
 		x := place[float32](c, 1)
 		return reduction(c, func() (float32, error) { return gpu.MinOf(c.device, x) })
@@ -32,6 +115,14 @@ func init() {
 	binders["MinOfF64Rows"] = func(c *Call) func() error {
 		x := place[float64](c, 1)
 		return reduction(c, func() (float64, error) { return gpu.MinOf(c.device, x) })
+	}
+	binders["MinOfF16"] = func(c *Call) func() error {
+		x := place[num.Float16](c, 1)
+		return reduction(c, func() (num.Float16, error) { return gpu.MinOf(c.device, x) })
+	}
+	binders["MinOfBF16"] = func(c *Call) func() error {
+		x := place[num.BFloat16](c, 1)
+		return reduction(c, func() (num.BFloat16, error) { return gpu.MinOf(c.device, x) })
 	}
 	binders["NormF32"] = func(c *Call) func() error {
 		x := place[float32](c, 1)
@@ -56,5 +147,13 @@ func init() {
 	binders["SumF64Rows"] = func(c *Call) func() error {
 		x := place[float64](c, 1)
 		return reduction(c, func() (float64, error) { return gpu.Sum(c.device, x) })
+	}
+	binders["SumF16"] = func(c *Call) func() error {
+		x := place[num.Float16](c, 1)
+		return reduction(c, func() (num.Float16, error) { return gpu.Sum(c.device, x) })
+	}
+	binders["SumBF16"] = func(c *Call) func() error {
+		x := place[num.BFloat16](c, 1)
+		return reduction(c, func() (num.BFloat16, error) { return gpu.Sum(c.device, x) })
 	}
 }

@@ -173,7 +173,7 @@ func (w *writer) cheapStepTo(x *value, e ir.Elem) *value {
 
 // isCheap reports whether a function is one of those that usually share a native kernel with a costly one.
 func isCheap(k suite.Kernel) bool {
-	return logical[k.Function.Name] != nil || slices.Contains([]string{
+	return logical[k.Function.Name] != nil && k.Lines == 0 || slices.Contains([]string{
 		"Add", "Sub", "Mul", "FMA", "Neg", "Abs", "Copysign", "Signbit", "IsNaN", "Fmax", "Fmin", "Max", "Min", "Clamp", "Convert", "IntConvert", "IntAbs", "IntMin", "IntMax", "NaN", "Ldexp",
 	}, k.Function.Name)
 }

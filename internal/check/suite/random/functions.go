@@ -27,6 +27,7 @@ var logical = map[string]function{
 	"IntNeg":   unary(expr.Neg),
 	"Not":      unary(expr.Not),
 	"Select":   choice, "CSelect": choice,
+	"IntSum": unary(expr.Sum), "IntMaxOf": unary(expr.MaxOf), "IntMinOf": unary(expr.MinOf),
 	"Complex": binary(expr.Complex), "Real": unary(expr.Real), "Imag": unary(expr.Imag), "Bits": unary(expr.Bits),
 	"CAdd": binary(expr.Add), "CSub": binary(expr.Sub), "CNeg": unary(expr.Neg), "CEqual": binary(expr.Equal),
 }

@@ -122,12 +122,23 @@ func (w *writer) complexStep() {
 	}
 }
 
+// reduce takes any reduction of any type. Where it can, it brings the result back to the elements.
 func (w *writer) reduce() {
-	x := w.pick(func(v *value) bool { return isFloat(v) && v.shape == formula.PerElement })
-	w.sub(x, w.reductionOf(x))
+	x := w.pick(func(v *value) bool {
+		return v.shape == formula.PerElement && slices.ContainsFunc(Kernels(), func(k suite.Kernel) bool { return k.Lines > 0 && k.T == v.elem })
+	})
+	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Lines > 0 && k.T == x.elem })
+	if y := w.reductionBy(k, x); y.elem == x.elem && isReal(x) {
+		w.sub(x, y)
+	}
 }
 
+// reductionOf returns one that has the type of x.
 func (w *writer) reductionOf(x *value) *value {
-	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Lines > 0 && k.T == x.elem })
+	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Lines > 0 && k.T == x.elem && k.Params[0].Elem == x.elem })
+	return w.reductionBy(k, x)
+}
+
+func (w *writer) reductionBy(k suite.Kernel, x *value) *value {
 	return w.stepWith(k, x, func(ir.Elem) *value { return w.like(x) })[0]
 }
