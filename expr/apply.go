@@ -77,6 +77,9 @@ func (f *Formula) call(function *defs.Function, kernels kernel.Set, v ir.Variant
 	if in == nil {
 		refuse("%s is not defined for %s", name, strings.TrimSuffix(string(v.T+" and "+v.I), " and "))
 	}
+	if function.Reduction != nil {
+		f.checkOutsideLoops(name)
+	}
 	nodes := make([]*formula.Node, len(args))
 	for i, p := range in.Inputs() {
 		if function.Family == defs.InternalFamily && p.Elem == defs.Truth {
@@ -96,15 +99,24 @@ func (f *Formula) call(function *defs.Function, kernels kernel.Set, v ir.Variant
 	for _, n := range f.graph.Call(in, nodes...) {
 		results = append(results, Value{formula: f, node: n})
 	}
-	if len(f.graph.Nodes) > before {
-		if f.steps++; f.steps > MaxSteps {
-			refuse("%s: the formula has more than %d steps", name, MaxSteps)
-		}
-	}
+	f.countStep(name, before)
 	if !f.functions[function] {
 		f.functions[function], f.library = true, append(f.library, kernels)
 	}
 	return results
+}
+
+// countStep counts a call against the limits, if the graph has more nodes than it had before.
+func (f *Formula) countStep(name string, before int) {
+	if len(f.graph.Nodes) == before {
+		return
+	}
+	if f.steps++; f.steps > MaxSteps {
+		refuse("%s: the formula has more than %d steps", name, MaxSteps)
+	}
+	if f.graph.OpenLoops() > 0 && f.steps-f.stepsBeforeLoop > MaxLoopSteps {
+		refuse("%s: a loop has more than %d steps", name, MaxLoopSteps)
+	}
 }
 
 func (f *Formula) constant(user string, e ir.Elem, v formula.Number) *formula.Node {

@@ -12,6 +12,7 @@ import (
 // grows with the logarithm of the number of rows. Integers wrap, and 16-bit floats are added in float32 and rounded once.
 func ColumnSum(x Value) Value {
 	f := formulaOf("ColumnSum", []Value{x})
+	f.checkOutsideLoops("ColumnSum")
 	if x.node.Shape != formula.PerElement {
 		refuse("ColumnSum: its operand does not vary along a row")
 	}

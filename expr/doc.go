@@ -34,4 +34,8 @@
 // A run sees its elements as rows of [RowLength] columns, or else as one row. A reduction such as
 // [Sum] gives one value for each row, which later steps can use beside that row's elements.
 // An input may have one value for each element ([Input]), row ([RowInput]) or column ([ColumnInput]).
+//
+// # Loops and tables
+//
+// [While] repeats steps for each element, as often as that element needs. [Gather] reads a [Table] of any length by index.
 package expr

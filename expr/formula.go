@@ -10,9 +10,10 @@ import (
 
 // A Formula collects inputs, steps and outputs while [Compile] runs.
 type Formula struct {
-	graph *formula.Graph // nil once it is compiled
-	names map[string]bool
-	steps int
+	graph           *formula.Graph // nil once it is compiled
+	names           map[string]bool
+	steps           int
+	stepsBeforeLoop int // the outermost that is open
 	// The functions of its steps, and their kernels.
 	functions map[*defs.Function]bool
 	library   kernel.Library
@@ -82,6 +83,9 @@ func (f *Formula) Output(name string, v Value) {
 	if n.Shape == formula.Uniform && n.Level == 0 {
 		refuse("output %s depends on no slice", name)
 	}
+	if n.InLoop() {
+		refuse("output %s changes with the rounds of a loop: make it part of the state", name)
+	}
 	f.graph.Output(name, n)
 }
 
@@ -115,6 +119,8 @@ func (f *Formula) nodeOf(user string, v Value) *formula.Node {
 		refuse("%s: a Value belongs to another formula", user)
 	case v.onlyOutput:
 		refuse("%s: a ColumnSum can only be an output", user)
+	case f.graph != nil && f.graph.Escaped(v.node):
+		refuse("%s: a Value from inside a loop is used after it: make it part of the state", user)
 	}
 	return v.node
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/devmath-go/devmath/internal/formula"
 )
 
-// A Port is an input, a parameter or an output of a program.
+// A Port is an input, a parameter, a table or an output of a program.
 type Port struct {
 	Name   string
 	Type   reflect.Type // of an element; any type that is defined from it will do too
@@ -23,9 +23,10 @@ const (
 	PerRow     Shape = "per row"
 	PerColumn  Shape = "per column"
 	PerElement Shape = "per element"
+	AnyLength  Shape = "any length" // a [Table]
 )
 
-var shapes = [...]Shape{formula.Uniform: PerRun, formula.PerRow: PerRow, formula.PerColumn: PerColumn, formula.PerElement: PerElement}
+var shapes = [...]Shape{formula.Uniform: PerRun, formula.PerRow: PerRow, formula.PerColumn: PerColumn, formula.PerElement: PerElement, formula.Table: AnyLength}
 
 // Ports returns what a run must be given, in the order in which the formula declared it.
 func (p *Program) Ports() (ports []Port) {

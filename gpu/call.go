@@ -77,10 +77,15 @@ func Copy[T Element](dev *Device, dst, src Array[T]) error {
 		if err != nil || flows[0].Len == 0 || flows[0].Span == flows[1].Span {
 			return err
 		}
-		return dev.run(job{n: flows[0].Len, flows: flows, enqueue: func(s driver.Stream, addresses []driver.Pointer, count int) error {
-			return dev.driver.Copy(s, addresses[0], addresses[1], count*flows[0].Size)
-		}})
+		return dev.move(flows[0], flows[1])
 	})
+}
+
+// move copies one flow to another of its length.
+func (d *Device) move(to, from flow) error {
+	return d.run(job{n: to.Len, flows: []flow{to, from}, enqueue: func(s driver.Stream, addresses []driver.Pointer, count int) error {
+		return d.driver.Copy(s, addresses[0], addresses[1], count*to.Size)
+	}})
 }
 
 // fold is the body of Sum, MaxOf and MinOf. Each pass on the device combines many

@@ -51,6 +51,7 @@ type Device struct {
 	// Go slices take many short lanes, so that many cores can copy them to pinned memory.
 	// Pinned slices need no such copy, and fill the bus only in longer pieces.
 	lanes, longLanes *lanePool
+	allowances       allowancePool
 
 	// Calls hold this lock for reading. Free, Pin, Unpin and Close, which change what they may use, hold it for writing.
 	mutex  sync.RWMutex
@@ -128,7 +129,7 @@ func (d *Device) Close() error {
 	return d.release("Close", func() error {
 		d.closed = true
 		defer openDevices.Delete(d)
-		err := errors.Join(d.lanes.close(), d.longLanes.close())
+		err := errors.Join(d.lanes.close(), d.longLanes.close(), d.allowances.close(d.driver))
 		for p := range d.pins {
 			err = errors.Join(err, d.unpin(p))
 		}

@@ -23,7 +23,8 @@ type offload struct {
 	// resumable asks that a failure leave the inputs of unfinished pieces as they were.
 	resumable bool
 	// rest computes on the CPU what a failure left undone.
-	rest func() error
+	rest   func() error
+	tables *tables // once they are on the device
 }
 
 func newOffload(ctx context.Context, d *Device, cpu *run.Run) *offload {
@@ -37,6 +38,12 @@ func (o *offload) compute() error {
 		}
 	}
 	if err := o.ctx.Err(); err != nil {
+		return err
+	}
+	if o.Program.Tables() != nil && o.tables == nil {
+		return o.withTables()
+	}
+	if err := o.cpu.Start(o.ctx); err != nil {
 		return err
 	}
 	if o.Program.Phased || o.cpu.Spared() > cost.GPUPhaseNanoseconds {
@@ -126,12 +133,16 @@ func (o *offload) longRow(m *formula.RowMemory, row int) error {
 	}
 	last := len(o.Program.Passes) - 1
 	for i, pass := range o.Program.Passes[:last] {
-		o.cpu.ComputeScalars(i, &m.Memory)
+		if err := o.cpu.ComputeScalars(o.ctx, i, &m.Memory); err != nil {
+			return err
+		}
 		if err := o.reduce(pass.Elements, &m.Memory, row); err != nil {
 			return err
 		}
 	}
-	o.cpu.ComputeScalars(last, &m.Memory)
+	if err := o.cpu.ComputeScalars(o.ctx, last, &m.Memory); err != nil {
+		return err
+	}
 	if g := o.Program.Passes[last].Elements; g != nil && o.Columns > 0 {
 		if left, err := o.launch(o.passJob(g, &m.Memory, row), cost.OutputSegment); err != nil {
 			o.rest = func() error { return o.finishOnCPU(m, row, left) }

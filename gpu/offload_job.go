@@ -17,13 +17,18 @@ type graphJob struct {
 	chain  *formula.Chain
 	flowOf map[int]int // by port; one that has none is a cell of the memory
 	// late has the outputs that reach their arrays only after the last kernel.
-	late []struct{ from, to int }
+	late    []struct{ from, to int }
+	tables  *tables
+	watched bool // see offload_watch.go
 }
 
 // addFlows gives the job a flow for each array of a graph, and for each temporary between its kernels.
 // The function fit adapts one to what the job counts in.
 func (o *offload) addFlows(j *graphJob, g *formula.Graph, fit func(f *flow, port int, shape formula.Shape)) {
 	j.chain, j.flowOf = o.Program.Chain(g), map[int]int{}
+	if j.tables, j.watched = o.tables, o.watches(j, g); j.watched {
+		j.largest = longestWatched(j.unit)
+	}
 	add := func(port int, f flow) {
 		fit(&f, port, j.chain.Ports[port].Shape)
 		j.flowOf[port], j.flows = len(j.flows), append(j.flows, f)
@@ -48,7 +53,7 @@ func (o *offload) addFlows(j *graphJob, g *formula.Graph, fit func(f *flow, port
 		}
 		add(port, f)
 		// An early kernel must not overwrite what a later one reads. On other routes, the input has a copy of its own.
-		if inPlace && f.route == resident && len(j.chain.Kernels) > 1 {
+		if f.route == resident && (inPlace && len(j.chain.Kernels) > 1 || j.watched && g.Ports[port].Output) {
 			j.late = append(j.late, struct{ from, to int }{len(j.flows), j.flowOf[port]})
 			addScratch(port)
 		}
@@ -66,14 +71,14 @@ func (o *offload) compile(j *graphJob, length int) error {
 		err := o.ctx.Err()
 		if err == nil {
 			sources[i] = codegen.FormulaFor(k.Graph, length)
-			sources[i].Strided = j.isStrided()
+			sources[i].Strided, sources[i].Watched = j.isStrided(), j.watched && k.Graph.HasLoop()
 			code[i], err = o.device.compileFormula(o.Program, sources[i])
 		}
 		if err != nil {
 			return err
 		}
 	}
-	j.enqueue = func(s driver.Stream, at []driver.Pointer, count int) error {
+	launch := func(s driver.Stream, at []driver.Pointer, count int, allowance uint64) error {
 		for i, k := range kernels {
 			if err := o.ctx.Err(); err != nil {
 				return err
@@ -82,9 +87,23 @@ func (o *offload) compile(j *graphJob, length int) error {
 			if sources[i].Strided {
 				sizes = append(sizes, j.strides(k)...)
 			}
+			if sources[i].Watched {
+				sizes = append(sizes, allowance)
+			}
 			if err := o.device.launchBlocks(code[i], s, blocks, append(j.arguments(k, at), sizes...)); err != nil {
 				return err
 			}
+		}
+		return nil
+	}
+	j.enqueue = func(s driver.Stream, at []driver.Pointer, count int) (err error) {
+		if j.watched {
+			err = o.watching(s, func(allowance uint64) error { return launch(s, at, count, allowance) })
+		} else {
+			err = launch(s, at, count, 0)
+		}
+		if err != nil {
+			return err
 		}
 		for _, late := range j.late {
 			f := j.flows[late.to]
@@ -127,6 +146,8 @@ func (j *graphJob) arguments(k formula.Kernel, at []driver.Pointer) []uint64 {
 	for _, port := range k.Ports {
 		if flow, isArray := j.flowOf[port]; isArray {
 			args = append(args, uint64(at[flow]))
+		} else if j.chain.Ports[port].OfTable == formula.TableAddress {
+			args = append(args, j.tables.onDevice(j.memory.Cells[port].Address()))
 		} else {
 			args = append(args, j.memory.Cells[port].Words(j.chain.Ports[port].Elem)...)
 		}

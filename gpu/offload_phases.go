@@ -15,11 +15,11 @@ func (o *offload) inPhases() (err error) {
 	var failure error // of the device, once the CPU has taken over
 	machine := run.Machine{SummedTile: cost.GPUSummedTile, Compute: func(phase *run.Run, ctx context.Context, main bool) error {
 		// The work between the main phases is too slight to repay moving its arrays.
-		if failure != nil || !main && !phase.OnDevice() {
+		if failure != nil || !main && !phase.OnDevice() && o.DeviceTables == nil {
 			return phase.Compute(ctx)
 		}
 		one := newOffload(ctx, o.device, phase)
-		one.resumable = o.resumable
+		one.resumable, one.tables = o.resumable, o.tables
 		err := one.compute()
 		if err == nil || !o.resumable || ctx.Err() != nil {
 			return err

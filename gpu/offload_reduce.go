@@ -83,7 +83,7 @@ func partialsOf(reductions []formula.Output, segment int) (flows []flow) {
 
 // foldedFurther keeps the partial results of a job on the device, and takes them through the folds' own kernels.
 func (o *offload) foldedFurther(first job, reductions []formula.Output) (j job, err error) {
-	j = job{n: first.n, least: first.least * codegen.FoldLines}
+	j = job{n: first.n, least: first.least * codegen.FoldLines, largest: first.largest}
 	j.flows = slices.Concat(first.flows, partialsOf(reductions, j.least))
 	from, to := len(first.flows)-len(reductions), len(first.flows)
 	folds := make([]*compiled, len(reductions))

@@ -19,6 +19,9 @@ var leans sync.Map // from instances
 
 // leanOf flattens short rare paths, such as that which makes a NaN canonical: then unusual values cost no branch.
 func leanOf(in *defs.Instance) *lean {
+	if in.Function == loopFunction { // whose instances must not outlive their programs
+		return &lean{in.Kernel, cost.GroupOf(in.Kernel)}
+	}
 	l, known := leans.Load(in)
 	if !known {
 		k := in.Kernel
@@ -33,10 +36,12 @@ func leanOf(in *defs.Instance) *lean {
 // Weight returns that of all the graph's steps.
 func (g *Graph) Weight() (weight cost.Group) {
 	for _, n := range g.Nodes {
-		switch n.Kind {
-		case Apply:
+		switch {
+		case n.Loop != nil:
+			weight = weight.With(n.Loop.Weight())
+		case n.Kind == Apply:
 			weight = weight.With(leanOf(n.Instance).Group)
-		case Reduce:
+		case n.Kind == Reduce:
 			weight = weight.With(cost.Fold)
 		}
 	}
@@ -98,7 +103,7 @@ func (g Group) Kernel(f Fusion, further []int) (k *ir.Kernel, ports []int) {
 	if onRows {
 		k.Columns = f.Columns
 	}
-	k = k.Rewrite("keep-masks", keepMasks).Rewrite("known-numbers", useKnownNumbers).Rewrite("canonical-last", canonicalLast)
+	k = tidy(k)
 	if f.SlowBlends && !f.MissingValues && !onRows && !k.Has(ir.OpRare) {
 		k = k.Rewrite("seldom-nan", seldomNaN)
 	}

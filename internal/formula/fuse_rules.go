@@ -10,6 +10,11 @@ import (
 
 // These rules remove what a function does only because it cannot know its operands or its users.
 
+// tidy applies those that serve every machine.
+func tidy(k *ir.Kernel) *ir.Kernel {
+	return k.Rewrite("keep-masks", keepMasks).Rewrite("known-numbers", useKnownNumbers).Rewrite("canonical-last", canonicalLast)
+}
+
 // keepMasks lets a condition stay a mask from one step to the next, where a bool would be the integer 0 or 1.
 func keepMasks(n *ir.Node) *ir.Node {
 	if len(n.Args) == 0 {

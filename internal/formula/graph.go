@@ -22,6 +22,7 @@ const (
 	PerRow
 	PerColumn
 	PerElement
+	Table // of any length; no value has this shape: see table.go
 )
 
 // A Port is an array or a single value that a graph reads or writes.
@@ -32,8 +33,9 @@ type Port struct {
 	Output bool
 
 	// No argument gives a port that has one of these. A Position has no memory, as its values count up from 0.
-	// A RowLength is Uniform, and holds the number of columns.
+	// A RowLength is Uniform, and holds the number of columns. One OfTable is Uniform too, and describes a table.
 	Position, RowLength bool
+	OfTable             TableField
 	Most                int64 // the greatest value that they may reach
 }
 
@@ -45,6 +47,7 @@ const (
 	Read     Kind = iota // the Port
 	Constant             // the Bits
 	Apply                // the first result of the Instance
+	Variable             // a value that a loop changes, while that is being written: see loop.go
 	Further              // a further result of its operand, which it follows in the graph
 	Reduce               // the fold Instance of each row
 
@@ -58,6 +61,7 @@ type Attrs struct {
 	Kind     Kind
 	Elem     ir.Elem
 	Instance *defs.Instance
+	Loop     *Loop // if the Instance is one
 	Port     int
 	Bits     uint64
 	// AnyNaN lets a step give any NaN for the canonical one, as nothing can tell them apart.
@@ -72,6 +76,8 @@ type Node struct {
 	Shape Shape
 	Tier  int // the most reductions on a path to it, each of which must end before the next can start
 	Level int // likewise, the most steps that need all the rows
+
+	within int // not zero if it depends on a Variable: the first ID in the innermost loop that has such a one
 }
 
 // An Output is a node with the port that receives it.
@@ -90,6 +96,7 @@ type Graph struct {
 	Part bool
 
 	known map[nodeKey]*Node
+	open  []openLoop // the innermost last
 }
 
 type nodeKey struct {
@@ -118,6 +125,7 @@ func (g *Graph) addNew(attrs Attrs, args ...*Node) *Node {
 	n := &Node{Attrs: attrs, Args: args, ID: len(g.Nodes)}
 	for _, a := range args {
 		n.Shape, n.Tier, n.Level = max(n.Shape, a.Shape), max(n.Tier, a.Tier), max(n.Level, a.Level)
+		n.within = max(n.within, a.within)
 	}
 	g.Nodes = append(g.Nodes, n)
 	switch n.Kind {
@@ -139,10 +147,10 @@ func (g *Graph) addNew(attrs Attrs, args ...*Node) *Node {
 	return n
 }
 
-// step returns the node that computes n, or nil if n is read or constant.
+// step returns the node that computes n, or nil if there is none.
 func (n *Node) step() *Node {
 	switch n.Kind {
-	case Read, Constant:
+	case Read, Constant, Variable:
 		return nil
 	case Further:
 		return n.Args[0]

@@ -98,7 +98,7 @@ func (c *groupCutter) stepsAlongRow(values []*Node) []*Node {
 
 // trivial reports whether a step is so few cheap ones away from a single array that is in memory anyway.
 func (c *groupCutter) trivial(n *Node, depth int) bool {
-	if depth == 0 || n.Kind != Apply || n.Shape != PerElement || c.steps[n.ID].kept || !leanOf(n.Instance).Trivial() {
+	if depth == 0 || n.Kind != Apply || n.Loop != nil || n.Shape != PerElement || c.steps[n.ID].kept || !leanOf(n.Instance).Trivial() {
 		return false
 	}
 	arrays := slices.Compact(slices.DeleteFunc(slices.Clone(n.Args), func(a *Node) bool { return a.Shape != PerElement }))
@@ -138,6 +138,9 @@ func (c *groupCutter) groupOf(n *Node) openGroup {
 
 // joins reports whether a group takes the one step of another.
 func (c *groupCutter) joins(g, next *openGroup) bool {
+	if g.steps[0].Loop != nil || next.steps[0].Loop != nil { // which is more than one call
+		return false
+	}
 	if !c.lengthKnown {
 		return g.steps[0].Kind != Reduce && next.steps[0].Kind != Reduce && g.Takes(next.Group)
 	}

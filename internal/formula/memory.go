@@ -37,6 +37,8 @@ type Memory struct {
 	Rows, Columns int
 	InPlace       bool // whether an output is also an input
 	Strided       bool // whether any array has a Stride
+	// DeviceTables is set while a GPU computes a run that has such tables.
+	DeviceTables DeviceTables
 }
 
 // Elements returns how many there are. With no array of them, that may be more than an int holds.
@@ -78,6 +80,7 @@ func (m *RowMemory) Reset(b *Binding) (bytes int) {
 	ports := b.Program.passPorts
 	m.program, m.Rows, m.Columns, m.InPlace, m.Strided = b.Program, b.Rows, b.Columns, b.InPlace, b.Strided
 	m.Arrays, m.Cells = slices.Grow(m.Arrays[:0], len(ports))[:len(ports)], slices.Grow(m.Cells[:0], len(ports))[:len(ports)]
+	m.DeviceTables = b.DeviceTables
 	copy(m.Arrays, b.Arrays)
 	copy(m.Cells, b.Cells)
 	for i := len(b.Cells); i < len(ports); i++ {

@@ -14,10 +14,9 @@ func seesNaNBits(n *Node, resultSeen bool) bool {
 	return n.Instance.Function.ReadsNaNSign || n.Instance.Function.CarriesNaN && resultSeen
 }
 
-// withOpenNaNs is the pass that copies the graph, and marks the steps that may give any NaN.
-// The bits of a NaN are seen at an output, by a function that reads their sign,
-// and through a function that carries them on to where they are seen.
-func (g *Graph) withOpenNaNs() *Graph {
+// seenNaNs marks, by ID, the values whose NaN is seen: at an output, by a function
+// that reads its sign, and through a function that carries it on to where it is seen.
+func (g *Graph) seenNaNs() []bool {
 	seen := make([]bool, len(g.Nodes))
 	for _, o := range g.Outputs {
 		seen[o.ID] = true
@@ -32,7 +31,12 @@ func (g *Graph) withOpenNaNs() *Graph {
 			}
 		}
 	}
+	return seen
+}
 
+// withOpenNaNs is the pass that copies the graph, and marks the steps that may give any NaN.
+func (g *Graph) withOpenNaNs() *Graph {
+	seen := g.seenNaNs()
 	marked := &Graph{Ports: g.Ports, Part: g.Part}
 	for _, n := range g.Nodes {
 		if n.Kind == Further {

@@ -60,6 +60,8 @@ func (b *Binding) checkPair(output, other int) error {
 	case !mine.meets(theirs):
 	case q.Output:
 		return fmt.Errorf("the outputs %s and %s overlap", p.Name, q.Name)
+	case q.Shape == Table:
+		return fmt.Errorf("the output %s overlaps the table %s", p.Name, q.Name)
 	case mine != theirs || p.Shape != q.Shape:
 		return fmt.Errorf("%s overlaps %s without being the same slice, of the same shape", p.Name, q.Name)
 	default:

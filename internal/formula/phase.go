@@ -32,7 +32,7 @@ func newPhase(g *Graph, over Shape, firstTemporary int) Phase {
 	p := Phase{Graph: &Graph{}, Over: over}
 	addPort := func(from int, output bool) int {
 		port := g.Ports[from]
-		own := Port{Name: g.portName(from), Elem: port.Elem, Shape: port.Shape, Output: output, Position: port.Position, Most: port.Most}
+		own := Port{Name: g.portName(from), Elem: port.Elem, Shape: port.Shape, Output: output, Position: port.Position, OfTable: port.OfTable, Most: port.Most}
 		switch {
 		case over == PerElement:
 		case port.Shape == Uniform && (output || from >= firstTemporary):
@@ -99,7 +99,7 @@ func (b *Binding) Enter(p *Phase, m *Memory, ports []Port, firstRow, rows int) {
 	default:
 		b.Resize(1, 1)
 	}
-	b.InPlace = m.InPlace
+	b.InPlace, b.DeviceTables = m.InPlace, m.DeviceTables
 }
 
 // Resize follows a change of the arrays by a caller that needs no checks.

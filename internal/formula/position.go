@@ -43,8 +43,8 @@ func mostCounted(e ir.Elem) int64 {
 	return int64(allBits(e))
 }
 
-// Implied reports whether the port's values follow from the size of a run.
-func (p *Port) Implied() bool { return p.Position || p.RowLength }
+// Implied reports whether the port's values follow from the size of a run, or from one of its tables.
+func (p *Port) Implied() bool { return p.Position || p.RowLength || p.OfTable != 0 }
 
 // IsArray reports whether the port's values are in a slice or a buffer.
 func (p *Port) IsArray() bool { return !p.Position && (p.Shape != Uniform || p.Output) }

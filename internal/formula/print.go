@@ -10,6 +10,12 @@ func (g *Graph) String() string {
 	var text strings.Builder
 	for _, n := range g.Nodes {
 		fmt.Fprintf(&text, "\tn%d = %s\n", n.ID, g.describe(n))
+		if l := n.Loop; l != nil {
+			rounds := fmt.Sprintf("at most %d times, while\n%sdo\n%s", l.Limit, l.More, l.Step)
+			for line := range strings.Lines(rounds) {
+				text.WriteString("\t\t" + line)
+			}
+		}
 	}
 	for _, o := range g.Outputs {
 		fmt.Fprintf(&text, "\t%s = n%d\n", g.portName(o.Port), o.ID)

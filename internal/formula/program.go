@@ -64,6 +64,7 @@ type portIndex struct {
 	ofElements                  []int // those that have a value for each element
 	firstOfRows, firstOfColumns int   // -1 if no array has that shape
 	positions, rowLengths       []int
+	tables                      []int
 }
 
 func newPortIndex(ports []Port) portIndex {
@@ -83,6 +84,9 @@ func newPortIndex(ports []Port) portIndex {
 			index.outputs = append(index.outputs, i)
 		case p.IsArray():
 			index.inputs = append(index.inputs, i)
+		}
+		if p.Shape == Table {
+			index.tables = append(index.tables, i)
 		}
 		if p.IsArray() && p.Shape == PerElement {
 			index.ofElements = append(index.ofElements, i)

@@ -30,7 +30,7 @@ func While(more func() Mask, step func(), variables ...Variable) {
 	}
 	step()
 	for i, v := range variables {
-		*v.node() = active.choose(*v.node(), vars[i])
+		*v.node() = active.Choose(*v.node(), vars[i])
 	}
 	active = more()
 	for i, v := range variables {
@@ -41,6 +41,26 @@ func While(more func() Mask, step func(), variables ...Variable) {
 	for i, v := range variables {
 		*v.node() = loop.Results[i]
 	}
+}
+
+// Iterate is [While] for a loop that need not end by itself. It makes at most limit rounds, which
+// must be at least one, and returns the last state. Given the state, round returns whether a lane is
+// to go on, and its next state if so. As one function computes both, they share what they have in common.
+func Iterate(first []*Node, limit Int, round func(state []*Node) (more Mask, next []*Node)) []*Node {
+	g, vars := limit.Graph, make([]*Node, len(first))
+	for i := range vars {
+		vars[i] = g.LoopVar(first[i].Type)
+	}
+	// A lane that is done keeps its state, and so stays done. All the others have made the same number of rounds.
+	more, next := round(slices.Clone(vars))
+	for i, v := range vars {
+		next[i] = more.Choose(next[i], v)
+	}
+	before := Int{g.LoopVar(limit.Type)}
+	after := IAdd(before, 1)
+	again := ILess(after, limit).And(more)
+	args := slices.Concat([]*Node{again.Node}, vars, []*Node{before.Node}, first, []*Node{limit.Const(0).Node}, next, []*Node{after.Node})
+	return slices.Clone(g.Add(Attrs{Op: OpLoop}, args...).Results[:len(vars)])
 }
 
 // LoopVar returns a new variable for a loop.

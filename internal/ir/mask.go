@@ -76,17 +76,17 @@ func (m Mask) combine(op Op, n Mask) Mask { return maskOp(op, m.Node, resize(n.N
 // Select returns a where m is true, and b elsewhere.
 func Select[A, B Real](m Mask, a A, b B) Float {
 	arms := resolve(KindFloat, m.Node, operandOf(a), operandOf(b))
-	return Float{m.choose(arms[0], arms[1])}
+	return Float{m.Choose(arms[0], arms[1])}
 }
 
 // ISelect is [Select] for integers.
 func ISelect[A, B Integer](m Mask, a A, b B) Int {
 	arms := resolve(KindInt, m.Node, operandOf(a), operandOf(b))
-	return Int{m.choose(arms[0], arms[1])}
+	return Int{m.Choose(arms[0], arms[1])}
 }
 
-// choose selects between values of any kind.
-func (m Mask) choose(a, b *Node) *Node {
+// Choose selects between values of any kind.
+func (m Mask) Choose(a, b *Node) *Node {
 	if a.Kind != KindMask {
 		return Build(OpSelect, a.Kind, resize(m.Node, a.Width), a, b)
 	}

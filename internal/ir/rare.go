@@ -24,7 +24,7 @@ func RareAll(m Mask, unusual, usual []Float) []Float {
 		if taken := unusual[i].Node; changesOnlyWithin(taken, usual[i].Node, m.Node) {
 			args = append(args, taken)
 		} else {
-			args = append(args, m.choose(taken, usual[i].Node))
+			args = append(args, m.Choose(taken, usual[i].Node))
 		}
 	}
 	for _, skipped := range usual {

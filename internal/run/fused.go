@@ -43,10 +43,11 @@ func newFusedPlan(ctx context.Context, g *formula.Graph, library kernel.Library,
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if err := f.addGroup(i, group); err != nil {
+		if err := f.addGroup(ctx, i, group); err != nil {
 			return nil, err
 		}
 	}
+	f.setTile(f.tile)
 	if f.repeatedRows > 0 || f.foldsColumnInput {
 		f.repeatColumnInputs()
 	}
@@ -99,7 +100,7 @@ func (f *fuser) sharePrefetches() {
 	f.prefetches = make([][]int, len(f.groups))
 	load, weights := make([]int, len(f.groups)), make([]int, len(f.groups))
 	for i, g := range f.groups {
-		if g.Shape == formula.PerElement && !f.isLoneFold(g) {
+		if g.Shape == formula.PerElement && !f.isLoneFold(g) && !g.HasLoop() {
 			weights[i] = g.Weight().Operations + len(g.Used())
 		}
 	}
@@ -122,7 +123,10 @@ func (f *fuser) sharePrefetches() {
 // isLoneFold reports whether a group is a reduction that the kernels of package reduce compute.
 func (f *fuser) isLoneFold(g formula.Group) bool { return f.columns == 0 && g.Reduces() }
 
-func (f *fuser) addGroup(index int, g formula.Group) error {
+func (f *fuser) addGroup(ctx context.Context, index int, g formula.Group) error {
+	if g.HasLoop() {
+		return f.addLoopGroup(ctx, g)
+	}
 	if f.isLoneFold(g) {
 		f.addLoneFold(g)
 		return nil

@@ -1,7 +1,10 @@
 package run
 
 import (
+	"cmp"
+
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/run/kernel"
 )
@@ -19,7 +22,9 @@ type plan struct {
 	folds     []kernel.Fold // if the graph is a part of a row: for each of its reductions
 	results   []int         // the port of the graph for each of those
 	trees     int           // that its reductions need
-	counts    bool          // whether a port is a position
+	// longestTile, if not zero, bounds the tile of a plan whose time the estimates cannot know.
+	longestTile int
+	counts      bool // whether a port is a position
 
 	// Of a fused plan:
 	fusedFor     variant
@@ -76,6 +81,9 @@ type step struct {
 	worst       float64     // nanoseconds for an element, on the slowest inputs
 	onTile      kernel.Func // for callByRow: if set, the kernel that takes the scalar as a slice
 	native      *nativeCall
+	loop        *loop
+	gatherer    gatherer
+	index       ir.Elem // for readTable
 	fold        kernel.Fold
 	tree        int // for foldPart
 	ahead       lookahead
@@ -92,12 +100,17 @@ const (
 	foldPart          // from its only operand into a tree
 	callNative
 	callNativeByRow // as its kernel does not know the length of a row
+	runLoop
+	readTable
 )
 
 // direct reports whether there is one step, which needs no slot. Then a tile may have any length.
 func (p *plan) direct() bool {
-	return len(p.steps) == 1 && p.slots == 0 && len(p.repeats) == 0 && !p.counts
+	return len(p.steps) == 1 && p.slots == 0 && len(p.repeats) == 0 && !p.counts && p.longestTile == 0
 }
+
+// setTile takes the length that suits the cache.
+func (p *plan) setTile(elements int) { p.tile = min(elements, cmp.Or(p.longestTile, elements)) }
 
 // tileRows returns how many whole rows make a tile.
 func (p *plan) tileRows(m *formula.Memory) int {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/devmath-go/devmath/internal/formula"
@@ -57,7 +58,7 @@ func newPlan(g *formula.Graph, library kernel.Library) *plan {
 	if !g.Part {
 		p.repeatColumnInputs()
 	}
-	p.tile = cost.Tile(p.slots, len(p.spares), p.widest)
+	p.setTile(cost.Tile(p.slots, len(p.spares), p.widest))
 	p.addOverheads()
 	p.shareLookahead()
 	return p.plan
@@ -115,6 +116,11 @@ func (p *plan) addPort(g *formula.Graph, index int) place {
 	return place{inPort, len(p.ports) - 1}
 }
 
+func (p *plan) addConstant(n *formula.Node) place {
+	p.constants = append(p.constants, formula.CellOfBits(n.Elem, n.Bits))
+	return place{inConstant, len(p.constants) - 1}
+}
+
 // takeSlot returns the slot that was freed last, which is the likeliest to be in the cache.
 func (p *planner) takeSlot() (slot place) {
 	if len(p.free) == 0 {
@@ -151,12 +157,15 @@ func (p *planner) compute(n *formula.Node) {
 	case formula.Read:
 		p.values[n.ID].place = p.addPort(p.graph, n.Port)
 	case formula.Constant:
-		p.values[n.ID].place = place{inConstant, len(p.constants)}
-		p.constants = append(p.constants, formula.CellOfBits(n.Elem, n.Bits))
+		p.values[n.ID].place = p.addConstant(n)
 	case formula.Reduce:
 		p.reduce(n)
 	case formula.Apply:
-		p.apply(n)
+		if n.Loop != nil {
+			p.loop(n)
+		} else {
+			p.apply(n)
+		}
 	}
 }
 
@@ -176,7 +185,13 @@ func (p *planner) reduce(n *formula.Node) {
 
 func (p *planner) apply(n *formula.Node) {
 	in, results := n.OnCPU(), p.graph.Results(n)
-	s := step{shape: n.Shape, kernel: p.library.Find(in.Name).Func, worst: worstTimeOf(in)}
+	s := step{shape: n.Shape, worst: worstTimeOf(in)}
+	if in.Function == formula.GatherFunction {
+		s.action, s.gatherer, s.index = readTable, gathererOf(in.I, in.T.Size()), in.I
+		p.longestTile = cmp.Or(p.longestTile, cost.GatherTile)
+	} else {
+		s.kernel = p.library.Find(in.Name).Func
+	}
 	for _, param := range in.Params {
 		s.sizes = append(s.sizes, param.Elem.Size())
 	}

@@ -27,6 +27,9 @@ type Program struct {
 	columnCost     func() float64 // the nanoseconds for each element of the steps that are the same in every row
 	madePhases     atomic.Pointer[phases]
 	idle           sync.Pool // of runs
+	// uniformsWait says that the uniform steps cannot be computed with the arguments:
+	// a table's entries may change before a run, and a loop needs its context.
+	uniformsWait bool
 	// The bytes that all the arrays have for each element, and the most that one output has.
 	elementBytes struct{ all, output int64 }
 }
@@ -38,6 +41,7 @@ type pass struct{ scalars, elements *routine }
 func Compile(g *formula.Graph, library kernel.Library) *Program {
 	f := formula.NewProgram(g)
 	p := &Program{Formula: f, uniforms: newRoutine(f.Uniforms, library)}
+	p.uniformsWait = f.Uniforms != nil && (f.Uniforms.HasLoop() || f.Uniforms.Gathers())
 	if !f.Flat {
 		p.phases = sync.OnceValue(func() *phases {
 			compiled := compilePhases(f.Phases(), library)

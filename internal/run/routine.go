@@ -99,8 +99,7 @@ func (rt *routine) spend(ctx context.Context, v variant, nanoseconds float64, wa
 	if !cost.WorthCompiling(a.spent, rt.compileTime) {
 		return
 	}
-	// A kernel's compilation cannot be cancelled, so it waits for a run that has the time.
-	if deadline, has := ctx.Deadline(); has && !cost.WorthCompiling(float64(time.Until(deadline)), rt.compileTime) {
+	if !hasTimeToCompile(ctx, rt.compileTime) {
 		return
 	}
 
@@ -115,6 +114,12 @@ func (rt *routine) spend(ctx context.Context, v variant, nanoseconds float64, wa
 	}
 	plans = append(plans, fusedPlan{v, p})
 	rt.fused.Store(&plans)
+}
+
+// hasTimeToCompile reports whether a run's deadline is far enough. A kernel's compilation cannot be cancelled, so it waits for such a run.
+func hasTimeToCompile(ctx context.Context, nanoseconds float64) bool {
+	deadline, has := ctx.Deadline()
+	return !has || cost.WorthCompiling(float64(time.Until(deadline)), nanoseconds)
 }
 
 // accountOf also makes the account the last to be forgotten.

@@ -78,8 +78,8 @@ func (r *Run) Set(args []formula.Arg) error {
 
 // prepare does all that depends on the arguments, but not on the contents of their arrays.
 func (r *Run) prepare() {
-	if r.program.uniforms != nil && !r.UniformsKnown {
-		r.uniforms.computeScalars(r.program.uniforms.tiled, &r.Memory)
+	if r.program.uniforms != nil && !r.UniformsKnown && !r.program.uniformsWait {
+		r.uniforms.computeScalars(context.Background(), r.program.uniforms.tiled, &r.Memory) // which cannot fail
 		r.UniformsKnown = true
 	}
 	if r.Program.Phased {
@@ -119,12 +119,24 @@ func (r *Run) Estimate() time.Duration {
 	return total
 }
 
+// Start does what each run needs afresh: it describes the tables, and computes the uniform steps that had to wait.
+func (r *Run) Start(ctx context.Context) error {
+	r.DescribeTables()
+	if !r.program.uniformsWait {
+		return nil
+	}
+	return r.uniforms.computeScalars(ctx, r.program.uniforms.tiled, &r.Memory)
+}
+
 // Compute computes all the outputs. Like the methods below, it needs its arrays to be on the host.
 func (r *Run) Compute(ctx context.Context) error {
 	if ctx == nil {
 		return ErrNilContext
 	}
 	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := r.Start(ctx); err != nil {
 		return err
 	}
 	if r.inPhases {
@@ -155,10 +167,11 @@ func (r *Run) ComputeRows(ctx context.Context, first, end int) error {
 }
 
 // ComputeScalars computes those of one pass, for a row whose elements a GPU computes.
-func (r *Run) ComputeScalars(pass int, m *formula.Memory) {
+func (r *Run) ComputeScalars(ctx context.Context, pass int, m *formula.Memory) error {
 	if scalars := r.program.passes[pass].scalars; scalars != nil {
-		r.worker(0).frame.computeScalars(scalars.tiled, m)
+		return r.worker(0).frame.computeScalars(ctx, scalars.tiled, m)
 	}
+	return nil
 }
 
 // ComputeColumns computes columns first to end-1 of the last pass, for a row that a GPU left unfinished.

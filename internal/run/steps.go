@@ -49,6 +49,14 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 			if err := f.callNativeByRow(ctx, i, s.native, at, rows, columns); err != nil {
 				return err
 			}
+		case runLoop:
+			if err := f.runLoop(ctx, s, at, rows, columns); err != nil {
+				return err
+			}
+		case readTable:
+			if err := f.gather(s, at, count(s.shape, rows, columns)); err != nil {
+				return err
+			}
 		case foldRows:
 			s.fold.Each(&f.trees[0], at[0], at[1], rows, columns)
 		case foldPart:
@@ -139,10 +147,10 @@ func (f *frame) callByRow(s *step, rows, columns int) {
 }
 
 // computeScalars follows a plan in which every value is Uniform.
-func (f *frame) computeScalars(p *plan, m *formula.Memory) {
+func (f *frame) computeScalars(ctx context.Context, p *plan, m *formula.Memory) error {
 	f.load(p, m, 1, 1)
 	f.moveTo(0, 0)
-	f.compute(context.Background(), 1, 1) // which is never cancelled, and takes some nanoseconds a step
+	return f.compute(ctx, 1, 1)
 }
 
 // startReductions begins a subtree of each reduction of a part of a row.

@@ -93,8 +93,9 @@ func (w *worker) computeLongRow(row, workers int) {
 	r, m := w.run, &w.rowMemory
 	m.Load(row)
 	for _, pass := range r.program.passes {
-		if pass.scalars != nil {
-			w.frame.computeScalars(pass.scalars.tiled, &m.Memory)
+		if pass.scalars != nil && w.frame.computeScalars(r.ctx, pass.scalars.tiled, &m.Memory) != nil {
+			r.stopped.Store(true)
+			return
 		}
 		if pass.elements != nil {
 			w.computeColumns(r.planFor(pass.elements), &m.Memory, row, 0, r.Columns, workers)

@@ -94,6 +94,8 @@ func (m *machine) Select(n *ir.Node, _ vector.Context) vector.Selection {
 		return m.tableBytes(n)
 	case vector.OpGather:
 		return m.gather(n)
+	case vector.OpFetchLanes:
+		return m.fetch(n)
 	case vector.OpWiden:
 		if n.Kind == ir.KindFloat {
 			return m.chain(n.Args, widenFloats[n.Index])

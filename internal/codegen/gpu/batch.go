@@ -122,6 +122,7 @@ func (t *team) compute(w *work, k *ir.Kernel, batch []position, use sink, postpo
 	results := make([][]value, len(batch))
 	run := func(i int) {
 		var exited value
+		t.forElement(func() value { return valid[i] })
 		results[i], exited = t.inline(k, func(load *ir.Node) value { return loads[i][load] })
 		if postpone != nil {
 			postpone(i, exited)

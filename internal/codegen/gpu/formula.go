@@ -16,6 +16,8 @@ type Formula struct {
 	Graph *formula.Graph
 	// Strided adds an argument for each port that has a value for each element: its stride.
 	Strided bool
+	// Watched adds a last argument, through which the host can end the graph's loops: see loop.go.
+	Watched bool
 	team    int // its size
 	depth   int // the most columns that a thread takes; if nothing is reduced, only those of one batch
 }
@@ -27,10 +29,10 @@ func FormulaFor(g *formula.Graph, length int) Formula {
 	teamFor := func(depth int) int { return min(max(columns/depth, lanes), Threads) }
 	if g.Reduces() {
 		team := teamFor(cost.LeastReducedColumns)
-		return Formula{g, false, team, columns / team}
+		return Formula{Graph: g, team: team, depth: columns / team}
 	}
 	team := teamFor(cost.LongestFormulaBatch)
-	return Formula{g, false, team, min(columns/team, cost.LongestFormulaBatch)}
+	return Formula{Graph: g, team: team, depth: min(columns/team, cost.LongestFormulaBatch)}
 }
 
 const formulaEntry = "formula"
@@ -75,7 +77,10 @@ func (f Formula) write(thread *thread) {
 			}
 		}
 	}
-	w.ragged = !g.Part
+	w.ragged, w.loops.mayNotEnd = !g.Part, g.HasLoop()
+	if f.Watched {
+		w.watch(cost.OperationsBetweenLooks)
+	}
 	w.write()
 }
 
@@ -154,6 +159,7 @@ func (w *formulaWriter) computeOnce(values []*formula.Node) {
 	for _, n := range inputs {
 		operands = append(operands, w.known[n]...)
 	}
+	w.forElement(w.hasRow)
 	parts := w.evaluate(k, operands...)
 	for _, n := range values {
 		w.known[n], parts = parts[:n.Elem.Parts()], parts[n.Elem.Parts():]

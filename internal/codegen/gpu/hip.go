@@ -47,7 +47,8 @@ $shared$variables$code}
 		}
 		return integer
 	},
-	modes: map[num.Rounding]string{num.ToNearestEven: "rint", num.ToZero: "trunc", num.ToNegativeInf: "floor", num.ToPositiveInf: "ceil"},
+	modes:  map[num.Rounding]string{num.ToNearestEven: "rint", num.ToZero: "trunc", num.ToNegativeInf: "floor", num.ToPositiveInf: "ceil"},
+	spaces: map[space]string{changing: "volatile"},
 
 	arithmetic: map[ir.Op]string{
 		ir.OpAdd:      "$dst = $0 + $1;",
@@ -105,7 +106,7 @@ $shared$variables$code}
 	addressOf:   "$dst = (address)$name;",
 	advance32:   "$dst = $0 + (u64)$1 * $n;",
 	advance64:   "$dst = $0 + $1 * $n;",
-	load:        "$dst = AS($type, (u$width)*($sign$bits *)($0 + $n));",
+	load:        "$dst = AS($type, (u$width)*($space $sign$bits *)($0 + $n));",
 	store:       "*(u$bits *)($1 + $n) = AS(u$from, $0);",
 	barrier:     "__syncthreads();",
 	guard:       "if ($0) ",

@@ -73,6 +73,8 @@ func (w *inliner) Compute(n *ir.Node) {
 		w.values[n.ID] = w.loaded(n)
 	case ir.OpResize:
 		w.values[n.ID] = w.resize(w.valueOf(n.Args[0]), n.Width)
+	case ir.OpFetch:
+		w.values[n.ID] = w.fetch(n, w.valueOf(n.Args[0]), w.valueOf(n.Args[1]), w.valueOf(n.Args[2]))
 	case ir.OpLookup:
 		w.values[n.ID] = w.lookUp(n.Table, n.Type, w.valueOf(n.Args[0]))
 	default:
@@ -117,7 +119,7 @@ func (w *inliner) Assign(variables, values []*ir.Node) {
 func (w *inliner) If(cond *ir.Node, body func()) { w.when(w.valueOf(cond), body) }
 
 func (w *inliner) Repeat(cond *ir.Node, body func()) {
-	w.repeat(func() value {
+	w.loop(func() value {
 		body()
 		return w.valueOf(cond)
 	})

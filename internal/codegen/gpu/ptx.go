@@ -35,7 +35,7 @@ $variables${code}ret;
 		return fmt.Sprintf("%#x", bits)
 	},
 	modes:  map[num.Rounding]string{num.ToNearestEven: "rn", num.ToZero: "rz", num.ToNegativeInf: "rm", num.ToPositiveInf: "rp"},
-	spaces: map[space]string{global: "global", readOnly: "global.nc", shared: "shared"},
+	spaces: map[space]string{global: "global", readOnly: "global.nc", shared: "shared", changing: "volatile.global"},
 
 	arithmetic: map[ir.Op]string{
 		ir.OpAdd:         "add.rn.f$width $dst, $0, $1;",

@@ -30,6 +30,7 @@ const (
 	global                // the device's memory, or pinned memory
 	readOnly              // global, and not written while the kernel runs
 	shared                // the block's own
+	changing              // pinned memory that the host writes while the kernel runs
 )
 
 // The types of counts and indexes, which are compared as signed.
@@ -55,6 +56,7 @@ type thread struct {
 	tableOffset map[ir.Table]int
 	tablesAt    value // their address, which is taken once, before all code
 	sharedBytes int
+	loops       loops
 }
 
 func newThread(d *dialect) *thread {

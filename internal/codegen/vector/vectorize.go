@@ -16,12 +16,14 @@ type vectorizer struct {
 	elements int
 	vectors  [][]*ir.Node // by the ID of the node for one lane
 
-	paired  bool                    // see [inPairs]
-	records map[*ir.Node][]*ir.Node // see [recordsOf]
+	paired   bool                    // see [inPairs]
+	records  map[*ir.Node][]*ir.Node // see [recordsOf]
+	counters []*ir.Node              // see [countersOf]
 }
 
 func newVectorizer(k *ir.Kernel, t *Target, elements int) *vectorizer {
 	v := &vectorizer{kernel: k, target: t, graph: &ir.Graph{}, elements: elements, vectors: make([][]*ir.Node, len(k.Graph.Nodes))}
+	v.counters = countersOf(k)
 	if t.LoadsRecords {
 		v.records = recordsOf(k)
 	}
@@ -91,7 +93,10 @@ func (v *vectorizer) all(nodes []*ir.Node) (vectors []*ir.Node) {
 // node returns the vectors of n, whose operands have theirs.
 func (v *vectorizer) node(n *ir.Node) []*ir.Node {
 	switch n.Op {
-	case ir.OpRare, ir.OpLoop:
+	case ir.OpLoop:
+		v.loop(n)
+		return nil
+	case ir.OpRare:
 		// One branch serves all the vectors.
 		args := append([]*ir.Node{anyOf(v.vectors[n.Args[0].ID])}, v.all(n.Args[1:])...)
 		results := v.graph.Add(n.Attrs, args...).Results
@@ -103,7 +108,9 @@ func (v *vectorizer) node(n *ir.Node) []*ir.Node {
 	case ir.OpResult:
 		return v.vectors[n.ID]
 	case ir.OpLoopVar:
-		return v.each(n.Width, func(int) *ir.Node { return v.graph.LoopVar(n.Type) })
+		return v.loopVar(n)
+	case ir.OpFetch:
+		return v.each(n.Width, func(i int) *ir.Node { return v.fetch(n, i) })
 	case ir.OpLoad:
 		return v.each(n.Width, func(i int) *ir.Node { return v.load(n, i) })
 	case OpLoadOr:

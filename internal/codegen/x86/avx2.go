@@ -104,6 +104,8 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 		return m.plain(f, ir.W32, n.Args...)
 	case vector.OpGather:
 		return m.gather(n)
+	case vector.OpFetchLanes:
+		return m.fetch(n)
 	case vector.OpLoadRecords:
 		return m.loadRecords(n)
 	case vector.OpZipGranules:

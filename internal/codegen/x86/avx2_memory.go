@@ -42,16 +42,21 @@ func (m avx2) LoadWords(size int, from vector.Address) {
 
 func (m avx2) gather(n *ir.Node) vector.Selection {
 	return vector.Selection{Uses: n.Args, Temps: 2, EarlyClobber: true, Emit: func(o vector.Operands) {
-		index := o.Uses[0]
-		if index.Index == 4 { // QEMU 7 reads Y4 here as no index at all
-			index = o.Temps[1]
-			m.Move(index, o.Uses[0])
-		}
+		index := m.gatherIndex(o.Uses[0], o.Temps[1])
 		m.offsets = nil // as scratch may have held one
 		m.op("VPCMPEQD", nil, o.Temps[0], o.Temps[0], o.Temps[0])
 		m.op("VXORPS", nil, o.Def, o.Def, o.Def)
 		m.emit(spell("VGATHER%#", n.Width), m.operand(o.Temps[0]), m.gatherFrom(n, index), m.operand(o.Def))
 	}}
+}
+
+// gatherIndex returns a register with the indexes that a gather can use. QEMU 7 reads Y4 there as no index at all.
+func (m avx2) gatherIndex(index, spare vector.Place) vector.Place {
+	if index.Index != 4 {
+		return index
+	}
+	m.Move(spare, index)
+	return spare
 }
 
 // loadRecords reads the offsets from their spill slot, which is cheaper than extracting them from a register.

@@ -77,6 +77,8 @@ func (m avx512) Select(n *ir.Node, c vector.Context) vector.Selection {
 		return m.lookup(n)
 	case vector.OpGather:
 		return m.gather(n)
+	case vector.OpFetchLanes:
+		return m.fetch(n)
 	case vector.OpNarrow:
 		return m.narrow(n)
 	case vector.OpShuffle:

@@ -46,6 +46,9 @@ func Tile(temporaries, waiting, size int) int {
 	return min(max(powerOfTwoUpTo(elements), shortestTile), longestTile)
 }
 
+// GatherTile is the longest tile of a tiled plan that reads a table, where every entry may miss the caches.
+const GatherTile = longestTile
+
 // powerOfTwoUpTo returns the greatest that is at most n, or 1 if there is none.
 func powerOfTwoUpTo(n int) int { return 1 << bits.Len(uint(n/2)) }
 

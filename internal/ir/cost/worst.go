@@ -38,9 +38,11 @@ func CatalogPiece(k *ir.Kernel) int {
 	return min(Piece(WorstOf(k).Vector), longest)
 }
 
+// mostRounds is that of any loop in the catalog.
+const mostRounds = 6
+
 // count returns the instructions of a program, and the sum of the sizes of their lanes.
 func count(program []ir.Statement) (operations, bytes int) {
-	const mostRounds = 6 // of any loop in the catalog
 	for _, s := range program {
 		inner, innerBytes := count(s.Body)
 		if s.Op == ir.OpLoop {
@@ -55,6 +57,8 @@ func count(program []ir.Statement) (operations, bytes int) {
 // instructions returns roughly how many an operation takes where it has none of its own.
 func instructions(op ir.Op) int {
 	switch op {
+	case ir.OpFetch: // which may miss every cache
+		return 400
 	case ir.OpFMARounded, ir.OpUDiv:
 		return 120
 	case ir.OpAddRounded, ir.OpMulRounded, ir.OpDivRounded, ir.OpSqrtRounded:

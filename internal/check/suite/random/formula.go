@@ -25,8 +25,9 @@ type Formula struct {
 
 type port struct {
 	formula.Port
-	value *value
-	draw  func(r *rand.Rand, i int) uint64 // part i of an input, unless any moderate values will do
+	value  *value
+	draw   func(r *rand.Rand, i int) uint64 // part i of an input, unless any moderate values will do
+	length int                              // of a table
 }
 
 // A value is a step. Unfused, it has an element for each of the run's, whatever its shape.
@@ -35,7 +36,8 @@ type value struct {
 	elem    ir.Elem
 	shape   formula.Shape
 	args    []*value
-	unfused computation // nil for an input
+	unfused computation // nil for an input, and for a result of a loop
+	loop    *loop
 }
 
 type computation func(m Matrix, dst suite.Slice, args []suite.Slice)
@@ -67,7 +69,7 @@ func New(seed uint64) *Formula {
 		w.input(ir.Float32, formula.Uniform)
 		w.input(ir.Float16, formula.Uniform)
 		w.shapes = []formula.Shape{formula.Uniform, formula.PerElement}
-		steps := []func(){w.anyStep, w.anyStep, w.cheapStep, w.cheapStep, w.cheapStep, w.cheapStep, w.constantStep, w.choose, w.convert, w.complexStep}
+		steps := []func(){w.anyStep, w.anyStep, w.cheapStep, w.cheapStep, w.cheapStep, w.cheapStep, w.constantStep, w.choose, w.convert, w.complexStep, w.shortLoop, w.gather}
 		if seed%3 > 0 {
 			w.input(ir.Float32, formula.PerColumn)
 			w.input(ir.Float64, formula.PerRow)

@@ -87,6 +87,7 @@ func operandsOf(k suite.Kernel) (elems []ir.Elem) {
 type generics struct {
 	declare                    map[formula.Shape]func(f *expr.Formula, name string) v
 	position                   map[formula.Shape]func(f *expr.Formula) v
+	table                      func(f *expr.Formula, name string) expr.Lookup
 	constant                   func(f *expr.Formula, parts []uint64) v
 	convert, to, nan, fromBits function
 }
@@ -101,7 +102,7 @@ var types = map[ir.Elem]generics{
 }
 
 func ofElement[T expr.Element]() generics {
-	return generics{declare: map[formula.Shape]func(*expr.Formula, string) v{
+	return generics{table: expr.Table[T], declare: map[formula.Shape]func(*expr.Formula, string) v{
 		formula.Uniform: expr.Parameter[T], formula.PerRow: expr.RowInput[T], formula.PerColumn: expr.ColumnInput[T], formula.PerElement: expr.Input[T],
 	}}
 }

@@ -58,27 +58,39 @@ func (f *Formula) moderate(r *rand.Rand, e ir.Elem) uint64 {
 	return suite.Encode(e, r.Float64()*3-0.9)
 }
 
+// computed has some values as separate calls give them.
+type computed map[*value]suite.Slice
+
+func (c computed) of(v *value, m Matrix) suite.Slice {
+	if _, known := c[v]; !known {
+		var args []suite.Slice
+		for _, a := range v.args {
+			args = append(args, c.of(a, m))
+		}
+		if v.loop != nil {
+			for i, last := range v.loop.unfused(m, args) {
+				c[v.loop.results[i]] = last
+			}
+			return c[v]
+		}
+		c[v] = suite.NewSlice(v.elem, m.Rows*m.Columns)
+		v.unfused(m, c[v], args)
+	}
+	return c[v]
+}
+
 // Trial draws inputs, which depend on the seed and the size.
 func (f *Formula) Trial(m Matrix) *Trial {
 	t, n := &Trial{Formula: f, Matrix: m, Allocate: suite.NewSlice}, m.Rows*m.Columns
 	r := suite.Seeded(f.seed<<32 + uint64(n))
-	computed := map[*value]suite.Slice{}
-	var compute func(*value) suite.Slice
-	compute = func(v *value) suite.Slice {
-		if _, known := computed[v]; !known {
-			var args []suite.Slice
-			for _, a := range v.args {
-				args = append(args, compute(a))
-			}
-			computed[v] = suite.NewSlice(v.elem, n)
-			v.unfused(m, computed[v], args)
-		}
-		return computed[v]
-	}
+	known := computed{}
 	for _, p := range f.ports {
 		s := suite.NewSlice(p.Elem, m.index(p.Shape, n-1)+1)
+		if p.Shape == formula.Table {
+			s = suite.NewSlice(p.Elem, p.length)
+		}
 		if t.data = append(t.data, s); p.Output {
-			all := compute(p.value)
+			all := known.of(p.value, m)
 			for i := range n {
 				s.CopyElement(m.index(p.Shape, i), all, i)
 			}
@@ -91,11 +103,15 @@ func (f *Formula) Trial(m Matrix) *Trial {
 				s.Set(i, f.moderate(r, p.Elem))
 			}
 		}
+		if p.Shape == formula.Table {
+			known[p.value] = s
+			continue
+		}
 		all := suite.NewSlice(p.Elem, n)
 		for i := range n {
 			all.CopyElement(i, s, m.index(p.Shape, i))
 		}
-		computed[p.value] = all
+		known[p.value] = all
 	}
 	return t
 }
