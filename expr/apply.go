@@ -21,9 +21,10 @@ func valueOf[A Operand](a A) Value {
 }
 
 // apply is every function whose types follow from its operands. As the
-// caller brings the kernels, a program links only those of the functions that it names.
-func apply(name string, kernels kernel.Set, mode num.Rounding, args ...Value) []Value {
-	function, f := defs.Named(name), formulaOf(name, args)
+// caller brings the definition and the kernels, a program links only those of the functions that it names.
+func apply(function *defs.Function, kernels kernel.Set, mode num.Rounding, args ...Value) []Value {
+	name := function.Name
+	f := formulaOf(name, args)
 	types := map[string]ir.Elem{} // for each type parameter, that of the first value that has it
 	for i, p := range function.Instances()[0].Inputs() {
 		if args[i].constant == nil {

@@ -50,5 +50,5 @@ func To[T Element](x Value) Value {
 // NaN returns the positive quiet NaN with as many low bits of a uint64 payload as fit.
 func NaN[T num.Real](payload Value) Value {
 	f := formulaOf("NaN", []Value{payload})
-	return f.call(defs.Named("NaN"), kernel.NaN, ir.Variant{T: formula.ElemOf[T]()}, []Value{payload})[0]
+	return f.call(defs.Catalog{}.NaN(), kernel.NaN, ir.Variant{T: formula.ElemOf[T]()}, []Value{payload})[0]
 }

@@ -3,6 +3,7 @@
 package expr
 
 import (
+	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/run/kernel"
 	"github.com/devmath-go/devmath/num"
 )
@@ -10,833 +11,833 @@ import (
 // Abs returns the absolute value of x. It also takes the integers of [num.Signed]. The
 // least integer is returned as it is.
 func Abs(x Value) Value {
-	return apply("Abs", kernel.Abs, 0, x)[0]
+	return apply(defs.Catalog{}.Abs(), kernel.Abs, 0, x)[0]
 }
 
 // Acos returns the arccosine of x, in radians.
 func Acos(x Value) Value {
-	return apply("Acos", kernel.Acos, 0, x)[0]
+	return apply(defs.Catalog{}.Acos(), kernel.Acos, 0, x)[0]
 }
 
 // AcosPi returns the arccosine of x, divided by Pi.
 func AcosPi(x Value) Value {
-	return apply("AcosPi", kernel.AcosPi, 0, x)[0]
+	return apply(defs.Catalog{}.AcosPi(), kernel.AcosPi, 0, x)[0]
 }
 
 // Acosh returns the inverse hyperbolic cosine of x.
 func Acosh(x Value) Value {
-	return apply("Acosh", kernel.Acosh, 0, x)[0]
+	return apply(defs.Catalog{}.Acosh(), kernel.Acosh, 0, x)[0]
 }
 
 // Add returns x + y. It also takes the integers of [num.Integer]. The result wraps, as
 // in Go. Complex operands are taken part by part.
 func Add[A, B Operand](x A, y B) Value {
-	return apply("Add", kernel.Add, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Add"), kernel.Add, 0, valueOf(x), valueOf(y))[0]
 }
 
 // AddRounded returns x + y, rounded in the given mode.
 func AddRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply("AddRounded", kernel.AddRounded, mode, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("AddRounded"), kernel.AddRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // ArgMax returns the first index that holds the largest element of x, or -1 if there is
 // none. It gives one value for each row.
 func ArgMax(x Value) Value {
-	return apply("ArgMax", kernel.ArgMax, 0, x)[0]
+	return apply(defs.Builtin("ArgMax"), kernel.ArgMax, 0, x)[0]
 }
 
 // ArgMin returns the first index that holds the smallest element of x, or -1 if there
 // is none. It gives one value for each row.
 func ArgMin(x Value) Value {
-	return apply("ArgMin", kernel.ArgMin, 0, x)[0]
+	return apply(defs.Builtin("ArgMin"), kernel.ArgMin, 0, x)[0]
 }
 
 // Asin returns the arcsine of x, in radians.
 func Asin(x Value) Value {
-	return apply("Asin", kernel.Asin, 0, x)[0]
+	return apply(defs.Catalog{}.Asin(), kernel.Asin, 0, x)[0]
 }
 
 // AsinPi returns the arcsine of x, divided by Pi.
 func AsinPi(x Value) Value {
-	return apply("AsinPi", kernel.AsinPi, 0, x)[0]
+	return apply(defs.Catalog{}.AsinPi(), kernel.AsinPi, 0, x)[0]
 }
 
 // Asinh returns the inverse hyperbolic sine of x.
 func Asinh(x Value) Value {
-	return apply("Asinh", kernel.Asinh, 0, x)[0]
+	return apply(defs.Catalog{}.Asinh(), kernel.Asinh, 0, x)[0]
 }
 
 // Atan returns the arctangent of x, in radians.
 func Atan(x Value) Value {
-	return apply("Atan", kernel.Atan, 0, x)[0]
+	return apply(defs.Builtin("Atan"), kernel.Atan, 0, x)[0]
 }
 
 // Atan2 returns the angle of the point (x, y), in [-Pi, Pi].
 func Atan2[A, B Operand](y A, x B) Value {
-	return apply("Atan2", kernel.Atan2, 0, valueOf(y), valueOf(x))[0]
+	return apply(defs.Catalog{}.Atan2(), kernel.Atan2, 0, valueOf(y), valueOf(x))[0]
 }
 
 // Atan2Pi returns the angle of the point (x, y) divided by Pi, in [-1, 1].
 func Atan2Pi[A, B Operand](y A, x B) Value {
-	return apply("Atan2Pi", kernel.Atan2Pi, 0, valueOf(y), valueOf(x))[0]
+	return apply(defs.Catalog{}.Atan2Pi(), kernel.Atan2Pi, 0, valueOf(y), valueOf(x))[0]
 }
 
 // AtanPi returns the arctangent of x, divided by Pi.
 func AtanPi(x Value) Value {
-	return apply("AtanPi", kernel.AtanPi, 0, x)[0]
+	return apply(defs.Builtin("AtanPi"), kernel.AtanPi, 0, x)[0]
 }
 
 // Atanh returns the inverse hyperbolic tangent of x.
 func Atanh(x Value) Value {
-	return apply("Atanh", kernel.Atanh, 0, x)[0]
+	return apply(defs.Catalog{}.Atanh(), kernel.Atanh, 0, x)[0]
 }
 
 // CAbs returns the modulus of x.
 func CAbs(x Value) Value {
-	return apply("CAbs", kernel.CAbs, 0, x)[0]
+	return apply(defs.Catalog{}.CAbs(), kernel.CAbs, 0, x)[0]
 }
 
 // CAcos returns the arccosine of x.
 func CAcos(x Value) Value {
-	return apply("CAcos", kernel.CAcos, 0, x)[0]
+	return apply(defs.Catalog{}.CAcos(), kernel.CAcos, 0, x)[0]
 }
 
 // CAcosh returns the inverse hyperbolic cosine of x.
 func CAcosh(x Value) Value {
-	return apply("CAcosh", kernel.CAcosh, 0, x)[0]
+	return apply(defs.Catalog{}.CAcosh(), kernel.CAcosh, 0, x)[0]
 }
 
 // CArg returns the argument of x, in [-Pi, Pi].
 func CArg(x Value) Value {
-	return apply("CArg", kernel.CArg, 0, x)[0]
+	return apply(defs.Catalog{}.CArg(), kernel.CArg, 0, x)[0]
 }
 
 // CAsin returns the arcsine of x.
 func CAsin(x Value) Value {
-	return apply("CAsin", kernel.CAsin, 0, x)[0]
+	return apply(defs.Catalog{}.CAsin(), kernel.CAsin, 0, x)[0]
 }
 
 // CAsinh returns the inverse hyperbolic sine of x.
 func CAsinh(x Value) Value {
-	return apply("CAsinh", kernel.CAsinh, 0, x)[0]
+	return apply(defs.Catalog{}.CAsinh(), kernel.CAsinh, 0, x)[0]
 }
 
 // CAtan returns the arctangent of x.
 func CAtan(x Value) Value {
-	return apply("CAtan", kernel.CAtan, 0, x)[0]
+	return apply(defs.Catalog{}.CAtan(), kernel.CAtan, 0, x)[0]
 }
 
 // CAtanh returns the inverse hyperbolic tangent of x.
 func CAtanh(x Value) Value {
-	return apply("CAtanh", kernel.CAtanh, 0, x)[0]
+	return apply(defs.Catalog{}.CAtanh(), kernel.CAtanh, 0, x)[0]
 }
 
 // CCos returns the cosine of x.
 func CCos(x Value) Value {
-	return apply("CCos", kernel.CCos, 0, x)[0]
+	return apply(defs.Catalog{}.CCos(), kernel.CCos, 0, x)[0]
 }
 
 // CCosh returns the hyperbolic cosine of x.
 func CCosh(x Value) Value {
-	return apply("CCosh", kernel.CCosh, 0, x)[0]
+	return apply(defs.Catalog{}.CCosh(), kernel.CCosh, 0, x)[0]
 }
 
 // CDiv returns the quotient x/y.
 func CDiv[A, B Operand](x A, y B) Value {
-	return apply("CDiv", kernel.CDiv, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.CDiv(), kernel.CDiv, 0, valueOf(x), valueOf(y))[0]
 }
 
 // CExp returns e**x.
 func CExp(x Value) Value {
-	return apply("CExp", kernel.CExp, 0, x)[0]
+	return apply(defs.Catalog{}.CExp(), kernel.CExp, 0, x)[0]
 }
 
 // CLog returns the natural logarithm of x, with an imaginary part in [-Pi, Pi].
 func CLog(x Value) Value {
-	return apply("CLog", kernel.CLog, 0, x)[0]
+	return apply(defs.Catalog{}.CLog(), kernel.CLog, 0, x)[0]
 }
 
 // CMul returns the product x*y.
 func CMul[A, B Operand](x A, y B) Value {
-	return apply("CMul", kernel.CMul, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("CMul"), kernel.CMul, 0, valueOf(x), valueOf(y))[0]
 }
 
 // CPow returns x**y, defined as CExp(y*CLog(x)).
 func CPow[A, B Operand](x A, y B) Value {
-	return apply("CPow", kernel.CPow, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.CPow(), kernel.CPow, 0, valueOf(x), valueOf(y))[0]
 }
 
 // CSin returns the sine of x.
 func CSin(x Value) Value {
-	return apply("CSin", kernel.CSin, 0, x)[0]
+	return apply(defs.Catalog{}.CSin(), kernel.CSin, 0, x)[0]
 }
 
 // CSinh returns the hyperbolic sine of x.
 func CSinh(x Value) Value {
-	return apply("CSinh", kernel.CSinh, 0, x)[0]
+	return apply(defs.Catalog{}.CSinh(), kernel.CSinh, 0, x)[0]
 }
 
 // CSqrt returns the square root of x, in the right half-plane.
 func CSqrt(x Value) Value {
-	return apply("CSqrt", kernel.CSqrt, 0, x)[0]
+	return apply(defs.Catalog{}.CSqrt(), kernel.CSqrt, 0, x)[0]
 }
 
 // CTan returns the tangent of x.
 func CTan(x Value) Value {
-	return apply("CTan", kernel.CTan, 0, x)[0]
+	return apply(defs.Catalog{}.CTan(), kernel.CTan, 0, x)[0]
 }
 
 // CTanh returns the hyperbolic tangent of x.
 func CTanh(x Value) Value {
-	return apply("CTanh", kernel.CTanh, 0, x)[0]
+	return apply(defs.Catalog{}.CTanh(), kernel.CTanh, 0, x)[0]
 }
 
 // Cbrt returns the cube root of x.
 func Cbrt(x Value) Value {
-	return apply("Cbrt", kernel.Cbrt, 0, x)[0]
+	return apply(defs.Catalog{}.Cbrt(), kernel.Cbrt, 0, x)[0]
 }
 
 // Ceil returns the least whole number that is at least x.
 func Ceil(x Value) Value {
-	return apply("Ceil", kernel.Ceil, 0, x)[0]
+	return apply(defs.Catalog{}.Ceil(), kernel.Ceil, 0, x)[0]
 }
 
 // Clamp returns x limited to [lo, hi], which is Min(Max(x, lo), hi). It also takes the
 // integers of [num.Integer].
 func Clamp[A, B, C Operand](x A, lo B, hi C) Value {
-	return apply("Clamp", kernel.Clamp, 0, valueOf(x), valueOf(lo), valueOf(hi))[0]
+	return apply(defs.Builtin("Clamp"), kernel.Clamp, 0, valueOf(x), valueOf(lo), valueOf(hi))[0]
 }
 
 // Classify returns the class of x.
 func Classify(x Value) Value {
-	return apply("Classify", kernel.Classify, 0, x)[0]
+	return apply(defs.Catalog{}.Classify(), kernel.Classify, 0, x)[0]
 }
 
 // Conj returns the complex conjugate of x.
 func Conj(x Value) Value {
-	return apply("Conj", kernel.Conj, 0, x)[0]
+	return apply(defs.Catalog{}.Conj(), kernel.Conj, 0, x)[0]
 }
 
 // Copysign returns the magnitude of x with the sign of y.
 func Copysign[A, B Operand](x A, y B) Value {
-	return apply("Copysign", kernel.Copysign, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Copysign(), kernel.Copysign, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Cos returns the cosine of x, in radians.
 func Cos(x Value) Value {
-	return apply("Cos", kernel.Cos, 0, x)[0]
+	return apply(defs.Catalog{}.Cos(), kernel.Cos, 0, x)[0]
 }
 
 // CosPi returns the cosine of Pi·x.
 func CosPi(x Value) Value {
-	return apply("CosPi", kernel.CosPi, 0, x)[0]
+	return apply(defs.Catalog{}.CosPi(), kernel.CosPi, 0, x)[0]
 }
 
 // Cosh returns the hyperbolic cosine of x.
 func Cosh(x Value) Value {
-	return apply("Cosh", kernel.Cosh, 0, x)[0]
+	return apply(defs.Catalog{}.Cosh(), kernel.Cosh, 0, x)[0]
 }
 
 // Dim returns x - y where that is positive, and otherwise +0.
 func Dim[A, B Operand](x A, y B) Value {
-	return apply("Dim", kernel.Dim, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Dim"), kernel.Dim, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Div returns x / y. It also takes the integers of [num.Integer]. Their quotient is
 // rounded toward zero, as in Go. It is 0 if y is, and the least integer over -1 is
 // itself. Complex operands make it [CDiv].
 func Div[A, B Operand](x A, y B) Value {
-	return apply("Div", kernel.Div, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Div"), kernel.Div, 0, valueOf(x), valueOf(y))[0]
 }
 
 // DivRounded returns x / y, rounded in the given mode.
 func DivRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply("DivRounded", kernel.DivRounded, mode, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("DivRounded"), kernel.DivRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // Dot returns the sum of the products of the elements of x and y. It gives one value
 // for each row.
 func Dot[A, B Operand](x A, y B) Value {
-	return apply("Dot", kernel.Dot, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Dot"), kernel.Dot, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Erf returns the error function of x.
 func Erf(x Value) Value {
-	return apply("Erf", kernel.Erf, 0, x)[0]
+	return apply(defs.Catalog{}.Erf(), kernel.Erf, 0, x)[0]
 }
 
 // Erfc returns 1 - Erf(x), the complementary error function of x.
 func Erfc(x Value) Value {
-	return apply("Erfc", kernel.Erfc, 0, x)[0]
+	return apply(defs.Builtin("Erfc"), kernel.Erfc, 0, x)[0]
 }
 
 // Erfcinv returns the inverse of Erfc at x.
 func Erfcinv(x Value) Value {
-	return apply("Erfcinv", kernel.Erfcinv, 0, x)[0]
+	return apply(defs.Builtin("Erfcinv"), kernel.Erfcinv, 0, x)[0]
 }
 
 // Erfcx returns Exp(x*x) * Erfc(x), the scaled complementary error function of x.
 func Erfcx(x Value) Value {
-	return apply("Erfcx", kernel.Erfcx, 0, x)[0]
+	return apply(defs.Builtin("Erfcx"), kernel.Erfcx, 0, x)[0]
 }
 
 // Erfinv returns the inverse error function of x.
 func Erfinv(x Value) Value {
-	return apply("Erfinv", kernel.Erfinv, 0, x)[0]
+	return apply(defs.Builtin("Erfinv"), kernel.Erfinv, 0, x)[0]
 }
 
 // Exp returns e**x, the base-e exponential of x.
 func Exp(x Value) Value {
-	return apply("Exp", kernel.Exp, 0, x)[0]
+	return apply(defs.Builtin("Exp"), kernel.Exp, 0, x)[0]
 }
 
 // Exp10 returns 10**x, the base-10 exponential of x.
 func Exp10(x Value) Value {
-	return apply("Exp10", kernel.Exp10, 0, x)[0]
+	return apply(defs.Builtin("Exp10"), kernel.Exp10, 0, x)[0]
 }
 
 // Exp2 returns 2**x, the base-2 exponential of x.
 func Exp2(x Value) Value {
-	return apply("Exp2", kernel.Exp2, 0, x)[0]
+	return apply(defs.Builtin("Exp2"), kernel.Exp2, 0, x)[0]
 }
 
 // Expm1 returns e**x - 1.
 func Expm1(x Value) Value {
-	return apply("Expm1", kernel.Expm1, 0, x)[0]
+	return apply(defs.Catalog{}.Expm1(), kernel.Expm1, 0, x)[0]
 }
 
 // FMA returns x*y + z as one operation.
 func FMA[A, B, C Operand](x A, y B, z C) Value {
-	return apply("FMA", kernel.FMA, 0, valueOf(x), valueOf(y), valueOf(z))[0]
+	return apply(defs.Builtin("FMA"), kernel.FMA, 0, valueOf(x), valueOf(y), valueOf(z))[0]
 }
 
 // FMARounded returns x*y + z as one operation, rounded in the given mode.
 func FMARounded[A, B, C Operand](x A, y B, z C, mode num.Rounding) Value {
-	return apply("FMARounded", kernel.FMARounded, mode, valueOf(x), valueOf(y), valueOf(z))[0]
+	return apply(defs.Builtin("FMARounded"), kernel.FMARounded, mode, valueOf(x), valueOf(y), valueOf(z))[0]
 }
 
 // FastCos returns the cosine of x, in radians.
 func FastCos(x Value) Value {
-	return apply("FastCos", kernel.FastCos, 0, x)[0]
+	return apply(defs.Catalog{}.FastCos(), kernel.FastCos, 0, x)[0]
 }
 
 // FastDiv returns x/y.
 func FastDiv[A, B Operand](x A, y B) Value {
-	return apply("FastDiv", kernel.FastDiv, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.FastDiv(), kernel.FastDiv, 0, valueOf(x), valueOf(y))[0]
 }
 
 // FastExp returns e**x, the base-e exponential of x.
 func FastExp(x Value) Value {
-	return apply("FastExp", kernel.FastExp, 0, x)[0]
+	return apply(defs.Builtin("FastExp"), kernel.FastExp, 0, x)[0]
 }
 
 // FastExp10 returns 10**x, the base-10 exponential of x.
 func FastExp10(x Value) Value {
-	return apply("FastExp10", kernel.FastExp10, 0, x)[0]
+	return apply(defs.Builtin("FastExp10"), kernel.FastExp10, 0, x)[0]
 }
 
 // FastExp2 returns 2**x, the base-2 exponential of x.
 func FastExp2(x Value) Value {
-	return apply("FastExp2", kernel.FastExp2, 0, x)[0]
+	return apply(defs.Builtin("FastExp2"), kernel.FastExp2, 0, x)[0]
 }
 
 // FastLog returns the natural logarithm of x.
 func FastLog(x Value) Value {
-	return apply("FastLog", kernel.FastLog, 0, x)[0]
+	return apply(defs.Catalog{}.FastLog(), kernel.FastLog, 0, x)[0]
 }
 
 // FastLog10 returns the base-10 logarithm of x.
 func FastLog10(x Value) Value {
-	return apply("FastLog10", kernel.FastLog10, 0, x)[0]
+	return apply(defs.Catalog{}.FastLog10(), kernel.FastLog10, 0, x)[0]
 }
 
 // FastLog2 returns the base-2 logarithm of x.
 func FastLog2(x Value) Value {
-	return apply("FastLog2", kernel.FastLog2, 0, x)[0]
+	return apply(defs.Catalog{}.FastLog2(), kernel.FastLog2, 0, x)[0]
 }
 
 // FastPow returns x**y.
 func FastPow[A, B Operand](x A, y B) Value {
-	return apply("FastPow", kernel.FastPow, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("FastPow"), kernel.FastPow, 0, valueOf(x), valueOf(y))[0]
 }
 
 // FastRecip returns 1/x.
 func FastRecip(x Value) Value {
-	return apply("FastRecip", kernel.FastRecip, 0, x)[0]
+	return apply(defs.Catalog{}.FastRecip(), kernel.FastRecip, 0, x)[0]
 }
 
 // FastRsqrt returns the reciprocal of the square root of x.
 func FastRsqrt(x Value) Value {
-	return apply("FastRsqrt", kernel.FastRsqrt, 0, x)[0]
+	return apply(defs.Catalog{}.FastRsqrt(), kernel.FastRsqrt, 0, x)[0]
 }
 
 // FastSin returns the sine of x, in radians.
 func FastSin(x Value) Value {
-	return apply("FastSin", kernel.FastSin, 0, x)[0]
+	return apply(defs.Catalog{}.FastSin(), kernel.FastSin, 0, x)[0]
 }
 
 // FastSincos returns the sine and the cosine of x, in radians.
 func FastSincos(x Value) (sin, cos Value) {
-	results := apply("FastSincos", kernel.FastSincos, 0, x)
+	results := apply(defs.Catalog{}.FastSincos(), kernel.FastSincos, 0, x)
 	return results[0], results[1]
 }
 
 // FastSqrt returns the square root of x.
 func FastSqrt(x Value) Value {
-	return apply("FastSqrt", kernel.FastSqrt, 0, x)[0]
+	return apply(defs.Catalog{}.FastSqrt(), kernel.FastSqrt, 0, x)[0]
 }
 
 // FastTan returns the tangent of x, in radians.
 func FastTan(x Value) Value {
-	return apply("FastTan", kernel.FastTan, 0, x)[0]
+	return apply(defs.Catalog{}.FastTan(), kernel.FastTan, 0, x)[0]
 }
 
 // FastTanh returns the hyperbolic tangent of x.
 func FastTanh(x Value) Value {
-	return apply("FastTanh", kernel.FastTanh, 0, x)[0]
+	return apply(defs.Catalog{}.FastTanh(), kernel.FastTanh, 0, x)[0]
 }
 
 // Floor returns the greatest whole number that is at most x.
 func Floor(x Value) Value {
-	return apply("Floor", kernel.Floor, 0, x)[0]
+	return apply(defs.Catalog{}.Floor(), kernel.Floor, 0, x)[0]
 }
 
 // Fmax returns the larger of x and y.
 func Fmax[A, B Operand](x A, y B) Value {
-	return apply("Fmax", kernel.Fmax, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Fmax"), kernel.Fmax, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Fmin returns the smaller of x and y.
 func Fmin[A, B Operand](x A, y B) Value {
-	return apply("Fmin", kernel.Fmin, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Fmin"), kernel.Fmin, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Fract returns x - Floor(x), kept below 1, and Floor(x).
 func Fract(x Value) (frac, floor Value) {
-	results := apply("Fract", kernel.Fract, 0, x)
+	results := apply(defs.Catalog{}.Fract(), kernel.Fract, 0, x)
 	return results[0], results[1]
 }
 
 // Frexp returns the fraction, of magnitude in [1/2, 1), and the power of two whose
 // product is x.
 func Frexp(x Value) (frac, exp Value) {
-	results := apply("Frexp", kernel.Frexp, 0, x)
+	results := apply(defs.Catalog{}.Frexp(), kernel.Frexp, 0, x)
 	return results[0], results[1]
 }
 
 // Gamma returns the Gamma function of x.
 func Gamma(x Value) Value {
-	return apply("Gamma", kernel.Gamma, 0, x)[0]
+	return apply(defs.Catalog{}.Gamma(), kernel.Gamma, 0, x)[0]
 }
 
 // Hypot returns Sqrt(x*x + y*y).
 func Hypot[A, B Operand](x A, y B) Value {
-	return apply("Hypot", kernel.Hypot, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Hypot(), kernel.Hypot, 0, valueOf(x), valueOf(y))[0]
 }
 
 // I0 returns the order-zero modified Bessel function of the first kind.
 func I0(x Value) Value {
-	return apply("I0", kernel.I0, 0, x)[0]
+	return apply(defs.Builtin("I0"), kernel.I0, 0, x)[0]
 }
 
 // I1 returns the order-one modified Bessel function of the first kind.
 func I1(x Value) Value {
-	return apply("I1", kernel.I1, 0, x)[0]
+	return apply(defs.Builtin("I1"), kernel.I1, 0, x)[0]
 }
 
 // Ilogb returns the binary exponent of x.
 func Ilogb(x Value) Value {
-	return apply("Ilogb", kernel.Ilogb, 0, x)[0]
+	return apply(defs.Catalog{}.Ilogb(), kernel.Ilogb, 0, x)[0]
 }
 
 // IntAbs returns the absolute value of x.
 func IntAbs(x Value) Value {
-	return apply("IntAbs", kernel.IntAbs, 0, x)[0]
+	return apply(defs.Builtin("IntAbs"), kernel.IntAbs, 0, x)[0]
 }
 
 // IntMax returns the larger of x and y.
 func IntMax[A, B Operand](x A, y B) Value {
-	return apply("IntMax", kernel.IntMax, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.IntMax(), kernel.IntMax, 0, valueOf(x), valueOf(y))[0]
 }
 
 // IntMin returns the smaller of x and y.
 func IntMin[A, B Operand](x A, y B) Value {
-	return apply("IntMin", kernel.IntMin, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.IntMin(), kernel.IntMin, 0, valueOf(x), valueOf(y))[0]
 }
 
 // IsFinite returns whether x is neither an infinity nor a NaN.
 func IsFinite(x Value) Value {
-	return apply("IsFinite", kernel.IsFinite, 0, x)[0]
+	return apply(defs.Catalog{}.IsFinite(), kernel.IsFinite, 0, x)[0]
 }
 
 // IsInf returns whether x is an infinity.
 func IsInf(x Value) Value {
-	return apply("IsInf", kernel.IsInf, 0, x)[0]
+	return apply(defs.Catalog{}.IsInf(), kernel.IsInf, 0, x)[0]
 }
 
 // IsNaN returns whether x is a NaN.
 func IsNaN(x Value) Value {
-	return apply("IsNaN", kernel.IsNaN, 0, x)[0]
+	return apply(defs.Builtin("IsNaN"), kernel.IsNaN, 0, x)[0]
 }
 
 // IsNormal returns whether x is finite, and neither zero nor subnormal.
 func IsNormal(x Value) Value {
-	return apply("IsNormal", kernel.IsNormal, 0, x)[0]
+	return apply(defs.Catalog{}.IsNormal(), kernel.IsNormal, 0, x)[0]
 }
 
 // J0 returns the order-zero Bessel function of the first kind.
 func J0(x Value) Value {
-	return apply("J0", kernel.J0, 0, x)[0]
+	return apply(defs.Builtin("J0"), kernel.J0, 0, x)[0]
 }
 
 // J1 returns the order-one Bessel function of the first kind.
 func J1(x Value) Value {
-	return apply("J1", kernel.J1, 0, x)[0]
+	return apply(defs.Builtin("J1"), kernel.J1, 0, x)[0]
 }
 
 // Ldexp returns x * 2**n.
 func Ldexp[A, B Operand](x A, n B) Value {
-	return apply("Ldexp", kernel.Ldexp, 0, valueOf(x), valueOf(n))[0]
+	return apply(defs.Catalog{}.Ldexp(), kernel.Ldexp, 0, valueOf(x), valueOf(n))[0]
 }
 
 // Lgamma returns the natural logarithm of |Gamma(x)|.
 func Lgamma(x Value) Value {
-	return apply("Lgamma", kernel.Lgamma, 0, x)[0]
+	return apply(defs.Builtin("Lgamma"), kernel.Lgamma, 0, x)[0]
 }
 
 // LgammaSign returns Lgamma(x) and the sign of Gamma(x), -1 or 1.
 func LgammaSign(x Value) (dst, sign Value) {
-	results := apply("LgammaSign", kernel.LgammaSign, 0, x)
+	results := apply(defs.Builtin("LgammaSign"), kernel.LgammaSign, 0, x)
 	return results[0], results[1]
 }
 
 // Log returns the natural logarithm of x.
 func Log(x Value) Value {
-	return apply("Log", kernel.Log, 0, x)[0]
+	return apply(defs.Builtin("Log"), kernel.Log, 0, x)[0]
 }
 
 // Log10 returns the base-10 logarithm of x.
 func Log10(x Value) Value {
-	return apply("Log10", kernel.Log10, 0, x)[0]
+	return apply(defs.Catalog{}.Log10(), kernel.Log10, 0, x)[0]
 }
 
 // Log1p returns the natural logarithm of 1+x.
 func Log1p(x Value) Value {
-	return apply("Log1p", kernel.Log1p, 0, x)[0]
+	return apply(defs.Catalog{}.Log1p(), kernel.Log1p, 0, x)[0]
 }
 
 // Log2 returns the base-2 logarithm of x.
 func Log2(x Value) Value {
-	return apply("Log2", kernel.Log2, 0, x)[0]
+	return apply(defs.Catalog{}.Log2(), kernel.Log2, 0, x)[0]
 }
 
 // LogSumExp returns the logarithm of the sum of the exponentials of the elements of x.
 // It gives one value for each row.
 func LogSumExp(x Value) Value {
-	return apply("LogSumExp", kernel.LogSumExp, 0, x)[0]
+	return apply(defs.Builtin("LogSumExp"), kernel.LogSumExp, 0, x)[0]
 }
 
 // Logb returns the binary exponent of x.
 func Logb(x Value) Value {
-	return apply("Logb", kernel.Logb, 0, x)[0]
+	return apply(defs.Catalog{}.Logb(), kernel.Logb, 0, x)[0]
 }
 
 // Max returns the larger of x and y, or NaN if either is NaN. It also takes the
 // integers of [num.Integer].
 func Max[A, B Operand](x A, y B) Value {
-	return apply("Max", kernel.Max, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Max"), kernel.Max, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MaxMag returns that of x and y which has the larger magnitude, or Fmax(x, y) if
 // neither has.
 func MaxMag[A, B Operand](x A, y B) Value {
-	return apply("MaxMag", kernel.MaxMag, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.MaxMag(), kernel.MaxMag, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MaxOf returns the largest element of x, which is NaN if there are none. It gives one
 // value for each row. It also takes the integers of [num.Integer]. For those, no
 // elements give the least value of the type.
 func MaxOf(x Value) Value {
-	return apply("MaxOf", kernel.MaxOf, 0, x)[0]
+	return apply(defs.Builtin("MaxOf"), kernel.MaxOf, 0, x)[0]
 }
 
 // Mean returns the arithmetic mean of the elements of x, which is NaN if there are
 // none. It gives one value for each row.
 func Mean(x Value) Value {
-	return apply("Mean", kernel.Mean, 0, x)[0]
+	return apply(defs.Builtin("Mean"), kernel.Mean, 0, x)[0]
 }
 
 // Min returns the smaller of x and y, or NaN if either is NaN. It also takes the
 // integers of [num.Integer].
 func Min[A, B Operand](x A, y B) Value {
-	return apply("Min", kernel.Min, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Min"), kernel.Min, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MinMag returns that of x and y which has the smaller magnitude, or Fmin(x, y) if
 // neither has.
 func MinMag[A, B Operand](x A, y B) Value {
-	return apply("MinMag", kernel.MinMag, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.MinMag(), kernel.MinMag, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MinOf returns the smallest element of x, which is NaN if there are none. It gives one
 // value for each row. It also takes the integers of [num.Integer]. For those, no
 // elements give the greatest value of the type.
 func MinOf(x Value) Value {
-	return apply("MinOf", kernel.MinOf, 0, x)[0]
+	return apply(defs.Builtin("MinOf"), kernel.MinOf, 0, x)[0]
 }
 
 // Mod returns the remainder x - n*y, where n is x/y rounded toward zero. It also takes
 // the integers of [num.Integer]. Their remainder is Go's x % y, and is x if y is 0.
 func Mod[A, B Operand](x A, y B) Value {
-	return apply("Mod", kernel.Mod, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Mod"), kernel.Mod, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Modf returns the whole part of x and the rest, both with the sign of x.
 func Modf(x Value) (whole, frac Value) {
-	results := apply("Modf", kernel.Modf, 0, x)
+	results := apply(defs.Catalog{}.Modf(), kernel.Modf, 0, x)
 	return results[0], results[1]
 }
 
 // Mul returns x * y. It also takes the integers of [num.Integer]. The result wraps, as
 // in Go. Complex operands make it [CMul].
 func Mul[A, B Operand](x A, y B) Value {
-	return apply("Mul", kernel.Mul, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Mul"), kernel.Mul, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MulRounded returns x * y, rounded in the given mode.
 func MulRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply("MulRounded", kernel.MulRounded, mode, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("MulRounded"), kernel.MulRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // Neg returns -x. It also takes the integers of [num.Integer]. The result wraps, as in
 // Go. Complex operands are taken part by part.
 func Neg(x Value) Value {
-	return apply("Neg", kernel.Neg, 0, x)[0]
+	return apply(defs.Builtin("Neg"), kernel.Neg, 0, x)[0]
 }
 
 // NextDown returns the greatest value below x.
 func NextDown(x Value) Value {
-	return apply("NextDown", kernel.NextDown, 0, x)[0]
+	return apply(defs.Catalog{}.NextDown(), kernel.NextDown, 0, x)[0]
 }
 
 // NextUp returns the least value above x.
 func NextUp(x Value) Value {
-	return apply("NextUp", kernel.NextUp, 0, x)[0]
+	return apply(defs.Catalog{}.NextUp(), kernel.NextUp, 0, x)[0]
 }
 
 // Nextafter returns the next value after x in the direction of y.
 func Nextafter[A, B Operand](x A, y B) Value {
-	return apply("Nextafter", kernel.Nextafter, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Nextafter(), kernel.Nextafter, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Norm returns the Euclidean length of x. It gives one value for each row.
 func Norm(x Value) Value {
-	return apply("Norm", kernel.Norm, 0, x)[0]
+	return apply(defs.Builtin("Norm"), kernel.Norm, 0, x)[0]
 }
 
 // Norm3 returns Sqrt(x*x + y*y + z*z).
 func Norm3[A, B, C Operand](x A, y B, z C) Value {
-	return apply("Norm3", kernel.Norm3, 0, valueOf(x), valueOf(y), valueOf(z))[0]
+	return apply(defs.Catalog{}.Norm3(), kernel.Norm3, 0, valueOf(x), valueOf(y), valueOf(z))[0]
 }
 
 // Norm4 returns Sqrt(x*x + y*y + z*z + w*w).
 func Norm4[A, B, C, D Operand](x A, y B, z C, w D) Value {
-	return apply("Norm4", kernel.Norm4, 0, valueOf(x), valueOf(y), valueOf(z), valueOf(w))[0]
+	return apply(defs.Catalog{}.Norm4(), kernel.Norm4, 0, valueOf(x), valueOf(y), valueOf(z), valueOf(w))[0]
 }
 
 // NormCDF returns the probability that a standard normal variable is below x.
 func NormCDF(x Value) Value {
-	return apply("NormCDF", kernel.NormCDF, 0, x)[0]
+	return apply(defs.Builtin("NormCDF"), kernel.NormCDF, 0, x)[0]
 }
 
 // NormCDFInv returns the inverse of NormCDF at x, the standard normal quantile.
 func NormCDFInv(x Value) Value {
-	return apply("NormCDFInv", kernel.NormCDFInv, 0, x)[0]
+	return apply(defs.Builtin("NormCDFInv"), kernel.NormCDFInv, 0, x)[0]
 }
 
 // Pow returns x**y.
 func Pow[A, B Operand](x A, y B) Value {
-	return apply("Pow", kernel.Pow, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Pow"), kernel.Pow, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Pown returns x**n.
 func Pown[A, B Operand](x A, n B) Value {
-	return apply("Pown", kernel.Pown, 0, valueOf(x), valueOf(n))[0]
+	return apply(defs.Builtin("Pown"), kernel.Pown, 0, valueOf(x), valueOf(n))[0]
 }
 
 // Powr returns x**y, defined as Exp(y*Log(x)).
 func Powr[A, B Operand](x A, y B) Value {
-	return apply("Powr", kernel.Powr, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Powr"), kernel.Powr, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Rcbrt returns the reciprocal of the cube root of x.
 func Rcbrt(x Value) Value {
-	return apply("Rcbrt", kernel.Rcbrt, 0, x)[0]
+	return apply(defs.Catalog{}.Rcbrt(), kernel.Rcbrt, 0, x)[0]
 }
 
 // Recip returns 1 / x.
 func Recip(x Value) Value {
-	return apply("Recip", kernel.Recip, 0, x)[0]
+	return apply(defs.Builtin("Recip"), kernel.Recip, 0, x)[0]
 }
 
 // RecipRounded returns 1 / x, rounded in the given mode.
 func RecipRounded(x Value, mode num.Rounding) Value {
-	return apply("RecipRounded", kernel.RecipRounded, mode, x)[0]
+	return apply(defs.Builtin("RecipRounded"), kernel.RecipRounded, mode, x)[0]
 }
 
 // Remainder returns the remainder x - n*y, where n is x/y rounded to even.
 func Remainder[A, B Operand](x A, y B) Value {
-	return apply("Remainder", kernel.Remainder, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Remainder(), kernel.Remainder, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Remquo returns the remainder x - n*y, where n is x/y rounded to even, and the low 7
 // bits of |n| with the sign of x/y.
 func Remquo[A, B Operand](x A, y B) (rem, quo Value) {
-	results := apply("Remquo", kernel.Remquo, 0, valueOf(x), valueOf(y))
+	results := apply(defs.Catalog{}.Remquo(), kernel.Remquo, 0, valueOf(x), valueOf(y))
 	return results[0], results[1]
 }
 
 // Rhypot returns 1/Sqrt(x*x + y*y).
 func Rhypot[A, B Operand](x A, y B) Value {
-	return apply("Rhypot", kernel.Rhypot, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Rhypot(), kernel.Rhypot, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Rnorm returns 1/Norm(x). It gives one value for each row.
 func Rnorm(x Value) Value {
-	return apply("Rnorm", kernel.Rnorm, 0, x)[0]
+	return apply(defs.Builtin("Rnorm"), kernel.Rnorm, 0, x)[0]
 }
 
 // Rnorm3 returns 1/Sqrt(x*x + y*y + z*z).
 func Rnorm3[A, B, C Operand](x A, y B, z C) Value {
-	return apply("Rnorm3", kernel.Rnorm3, 0, valueOf(x), valueOf(y), valueOf(z))[0]
+	return apply(defs.Catalog{}.Rnorm3(), kernel.Rnorm3, 0, valueOf(x), valueOf(y), valueOf(z))[0]
 }
 
 // Rnorm4 returns 1/Sqrt(x*x + y*y + z*z + w*w).
 func Rnorm4[A, B, C, D Operand](x A, y B, z C, w D) Value {
-	return apply("Rnorm4", kernel.Rnorm4, 0, valueOf(x), valueOf(y), valueOf(z), valueOf(w))[0]
+	return apply(defs.Catalog{}.Rnorm4(), kernel.Rnorm4, 0, valueOf(x), valueOf(y), valueOf(z), valueOf(w))[0]
 }
 
 // Rootn returns x**(1/n), the nth root of x.
 func Rootn[A, B Operand](x A, n B) Value {
-	return apply("Rootn", kernel.Rootn, 0, valueOf(x), valueOf(n))[0]
+	return apply(defs.Builtin("Rootn"), kernel.Rootn, 0, valueOf(x), valueOf(n))[0]
 }
 
 // Round returns the nearest whole number to x, with halves going away from zero.
 func Round(x Value) Value {
-	return apply("Round", kernel.Round, 0, x)[0]
+	return apply(defs.Catalog{}.Round(), kernel.Round, 0, x)[0]
 }
 
 // RoundToEven returns the nearest whole number to x, with halves going to the even one.
 func RoundToEven(x Value) Value {
-	return apply("RoundToEven", kernel.RoundToEven, 0, x)[0]
+	return apply(defs.Catalog{}.RoundToEven(), kernel.RoundToEven, 0, x)[0]
 }
 
 // RoundToInt returns the nearest integer to x, with halves going away from zero.
 func RoundToInt(x Value) Value {
-	return apply("RoundToInt", kernel.RoundToInt, 0, x)[0]
+	return apply(defs.Catalog{}.RoundToInt(), kernel.RoundToInt, 0, x)[0]
 }
 
 // Rsqrt returns the reciprocal of the square root of x.
 func Rsqrt(x Value) Value {
-	return apply("Rsqrt", kernel.Rsqrt, 0, x)[0]
+	return apply(defs.Catalog{}.Rsqrt(), kernel.Rsqrt, 0, x)[0]
 }
 
 // Saturate returns x limited to [+0, 1].
 func Saturate(x Value) Value {
-	return apply("Saturate", kernel.Saturate, 0, x)[0]
+	return apply(defs.Catalog{}.Saturate(), kernel.Saturate, 0, x)[0]
 }
 
 // Scalb returns x * 2**n, where n is y rounded to the nearest even whole number.
 func Scalb[A, B Operand](x A, y B) Value {
-	return apply("Scalb", kernel.Scalb, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Scalb(), kernel.Scalb, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Signbit returns whether the sign bit of x is set.
 func Signbit(x Value) Value {
-	return apply("Signbit", kernel.Signbit, 0, x)[0]
+	return apply(defs.Catalog{}.Signbit(), kernel.Signbit, 0, x)[0]
 }
 
 // Sin returns the sine of x, in radians.
 func Sin(x Value) Value {
-	return apply("Sin", kernel.Sin, 0, x)[0]
+	return apply(defs.Catalog{}.Sin(), kernel.Sin, 0, x)[0]
 }
 
 // SinPi returns the sine of Pi·x.
 func SinPi(x Value) Value {
-	return apply("SinPi", kernel.SinPi, 0, x)[0]
+	return apply(defs.Catalog{}.SinPi(), kernel.SinPi, 0, x)[0]
 }
 
 // Sincos returns the sine and the cosine of x, in radians.
 func Sincos(x Value) (sin, cos Value) {
-	results := apply("Sincos", kernel.Sincos, 0, x)
+	results := apply(defs.Catalog{}.Sincos(), kernel.Sincos, 0, x)
 	return results[0], results[1]
 }
 
 // SincosPi returns the sine and the cosine of Pi·x.
 func SincosPi(x Value) (sin, cos Value) {
-	results := apply("SincosPi", kernel.SincosPi, 0, x)
+	results := apply(defs.Catalog{}.SincosPi(), kernel.SincosPi, 0, x)
 	return results[0], results[1]
 }
 
 // Sinh returns the hyperbolic sine of x.
 func Sinh(x Value) Value {
-	return apply("Sinh", kernel.Sinh, 0, x)[0]
+	return apply(defs.Catalog{}.Sinh(), kernel.Sinh, 0, x)[0]
 }
 
 // Sqrt returns the square root of x.
 func Sqrt(x Value) Value {
-	return apply("Sqrt", kernel.Sqrt, 0, x)[0]
+	return apply(defs.Builtin("Sqrt"), kernel.Sqrt, 0, x)[0]
 }
 
 // SqrtRounded returns the square root of x, rounded in the given mode.
 func SqrtRounded(x Value, mode num.Rounding) Value {
-	return apply("SqrtRounded", kernel.SqrtRounded, mode, x)[0]
+	return apply(defs.Builtin("SqrtRounded"), kernel.SqrtRounded, mode, x)[0]
 }
 
 // Sub returns x - y. It also takes the integers of [num.Integer]. The result wraps, as
 // in Go. Complex operands are taken part by part.
 func Sub[A, B Operand](x A, y B) Value {
-	return apply("Sub", kernel.Sub, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Sub"), kernel.Sub, 0, valueOf(x), valueOf(y))[0]
 }
 
 // SubRounded returns x - y, rounded in the given mode.
 func SubRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply("SubRounded", kernel.SubRounded, mode, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("SubRounded"), kernel.SubRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // Sum returns the sum of the elements of x, which is 0 if there are none. It gives one
 // value for each row. It also takes the integers of [num.Integer]. Their sum wraps, as
 // in Go.
 func Sum(x Value) Value {
-	return apply("Sum", kernel.Sum, 0, x)[0]
+	return apply(defs.Builtin("Sum"), kernel.Sum, 0, x)[0]
 }
 
 // Tan returns the tangent of x, in radians.
 func Tan(x Value) Value {
-	return apply("Tan", kernel.Tan, 0, x)[0]
+	return apply(defs.Catalog{}.Tan(), kernel.Tan, 0, x)[0]
 }
 
 // TanPi returns the tangent of Pi·x.
 func TanPi(x Value) Value {
-	return apply("TanPi", kernel.TanPi, 0, x)[0]
+	return apply(defs.Catalog{}.TanPi(), kernel.TanPi, 0, x)[0]
 }
 
 // Tanh returns the hyperbolic tangent of x.
 func Tanh(x Value) Value {
-	return apply("Tanh", kernel.Tanh, 0, x)[0]
+	return apply(defs.Catalog{}.Tanh(), kernel.Tanh, 0, x)[0]
 }
 
 // Trunc returns the whole part of x.
 func Trunc(x Value) Value {
-	return apply("Trunc", kernel.Trunc, 0, x)[0]
+	return apply(defs.Catalog{}.Trunc(), kernel.Trunc, 0, x)[0]
 }
 
 // Y0 returns the order-zero Bessel function of the second kind.
 func Y0(x Value) Value {
-	return apply("Y0", kernel.Y0, 0, x)[0]
+	return apply(defs.Builtin("Y0"), kernel.Y0, 0, x)[0]
 }
 
 // Y1 returns the order-one Bessel function of the second kind.
 func Y1(x Value) Value {
-	return apply("Y1", kernel.Y1, 0, x)[0]
+	return apply(defs.Builtin("Y1"), kernel.Y1, 0, x)[0]
 }

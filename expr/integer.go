@@ -36,14 +36,14 @@ func shift(name string, kernels kernel.Set, x, count Value) Value {
 	if x.constant == nil {
 		t = f.nodeOf(name, x).Elem
 	}
-	if defs.Named(name).Instance(ir.Variant{T: t}) == nil {
+	if defs.Builtin(name).Instance(ir.Variant{T: t}) == nil {
 		refuse("%s is not defined for %s", name, t)
 	}
 	if countType.Size() > t.Size() {
 		// Losing its upper half must not make a huge count small.
 		count = IntMin(convertInteger(count, ir.Uint64), 8*t.Size())
 	}
-	return f.call(defs.Named(name), kernels, ir.Variant{T: t}, []Value{x, convertInteger(count, t.AsUnsigned())})[0]
+	return f.call(defs.Builtin(name), kernels, ir.Variant{T: t}, []Value{x, convertInteger(count, t.AsUnsigned())})[0]
 }
 
 // convertInteger converts between integers as Go does.

@@ -28,8 +28,8 @@ func TestLinksOnlyWhatIsNamed(t *testing.T) {
 	if t.Logf("Map(Exp) adds %d bytes", added); added >= 3_000_000 {
 		t.Error("that is too much")
 	}
-	// Beside those of Exp, there is only the kernel that broadcasts a scalar.
-	needed := regexp.MustCompile(`\.(Exp|Widen|Narrow|Convert|Fill)`)
+	// Beside those of Exp, there are only the kernels that broadcast a scalar and count positions.
+	needed := regexp.MustCompile(`\.(Exp|Widen|Narrow|Convert|Fill|Count)`)
 	for _, symbol := range regexp.MustCompile(`devmath/dispatch\.[A-Z]\w+`).FindAllString(goTool("tool", "nm", program), -1) {
 		if !needed.MatchString(symbol) {
 			t.Errorf("links %s", symbol)

@@ -1,16 +1,19 @@
 package expr
 
-import "github.com/devmath-go/devmath/internal/run/kernel"
+import (
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/run/kernel"
+)
 
 // Less reports whether x < y, for floats of 16 bits or more, and integers of 32 or 64.
 // Like every comparison but [NotEqual], it is false for a NaN.
 func Less[A, B Operand](x A, y B) Value {
-	return apply("Less", kernel.Less, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Less"), kernel.Less, 0, valueOf(x), valueOf(y))[0]
 }
 
 // LessEq reports whether x ≤ y.
 func LessEq[A, B Operand](x A, y B) Value {
-	return apply("LessEq", kernel.LessEq, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("LessEq"), kernel.LessEq, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Greater reports whether x > y. It is Less(y, x).
@@ -21,25 +24,31 @@ func GreaterEq[A, B Operand](x A, y B) Value { return LessEq(y, x) }
 
 // Equal reports whether x = y, for the types of [Less], complex numbers and bools.
 func Equal[A, B Operand](x A, y B) Value {
-	return apply("Equal", kernel.Equal, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Equal"), kernel.Equal, 0, valueOf(x), valueOf(y))[0]
 }
 
 // NotEqual is Not(Equal(x, y)).
 func NotEqual[A, B Operand](x A, y B) Value { return Not(Equal(x, y)) }
 
 // And returns x && y for bools, and x & y for integers of 32 or 64 bits.
-func And[A, B Operand](x A, y B) Value { return apply("And", kernel.And, 0, valueOf(x), valueOf(y))[0] }
+func And[A, B Operand](x A, y B) Value {
+	return apply(defs.Builtin("And"), kernel.And, 0, valueOf(x), valueOf(y))[0]
+}
 
 // Or returns x || y for bools, and x | y for integers of 32 or 64 bits.
-func Or[A, B Operand](x A, y B) Value { return apply("Or", kernel.Or, 0, valueOf(x), valueOf(y))[0] }
+func Or[A, B Operand](x A, y B) Value {
+	return apply(defs.Builtin("Or"), kernel.Or, 0, valueOf(x), valueOf(y))[0]
+}
 
 // Xor returns x != y for bools, and x ^ y for integers of 32 or 64 bits.
-func Xor[A, B Operand](x A, y B) Value { return apply("Xor", kernel.Xor, 0, valueOf(x), valueOf(y))[0] }
+func Xor[A, B Operand](x A, y B) Value {
+	return apply(defs.Builtin("Xor"), kernel.Xor, 0, valueOf(x), valueOf(y))[0]
+}
 
 // Not returns !x for a bool, and ^x for an integer of 32 or 64 bits.
-func Not(x Value) Value { return apply("Not", kernel.Not, 0, x)[0] }
+func Not(x Value) Value { return apply(defs.Builtin("Not"), kernel.Not, 0, x)[0] }
 
 // Select returns x where the condition is true, and y elsewhere, for any type. Both are computed.
 func Select[A, B Operand](condition Value, x A, y B) Value {
-	return apply("Select", kernel.Select, 0, condition, valueOf(x), valueOf(y))[0]
+	return apply(defs.Builtin("Select"), kernel.Select, 0, condition, valueOf(x), valueOf(y))[0]
 }

@@ -6,29 +6,37 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Asin", Family: ElementaryFamily, Device: "asin", Doc: "the arcsine of x, in radians",
-	Body: unary(asin), MaxULP: 1, Monotonic: Rising, Exact: "asin(x)",
-	Special: []string{"Asin(±0) = ±0", "Asin(x) = NaN for |x| > 1", "Asin(NaN) = NaN"},
-})
+func (Catalog) Asin() *Function {
+	return define(Function{
+		Name: "Asin", Family: ElementaryFamily, Device: "asin", Doc: "the arcsine of x, in radians",
+		Body: unary(asin), MaxULP: 1, Monotonic: Rising, Exact: "asin(x)",
+		Special: []string{"Asin(±0) = ±0", "Asin(x) = NaN for |x| > 1", "Asin(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "Acos", Family: ElementaryFamily, Device: "acos", Doc: "the arccosine of x, in radians",
-	Body: unary(acos), MaxULP: 1, Monotonic: Falling, Exact: "acos(x)",
-	Special: []string{"Acos(1) = +0", "Acos(x) = NaN for |x| > 1", "Acos(NaN) = NaN"},
-})
+func (Catalog) Acos() *Function {
+	return define(Function{
+		Name: "Acos", Family: ElementaryFamily, Device: "acos", Doc: "the arccosine of x, in radians",
+		Body: unary(acos), MaxULP: 1, Monotonic: Falling, Exact: "acos(x)",
+		Special: []string{"Acos(1) = +0", "Acos(x) = NaN for |x| > 1", "Acos(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "AsinPi", Family: ElementaryFamily, Device: "asinpi", Doc: "the arcsine of x, divided by Pi",
-	Body: unary(asinPi), MaxULP: 1, Limit: 0.5, Monotonic: Rising, Exact: "asinpi(x)",
-	Special: []string{"AsinPi(±0) = ±0", "AsinPi(±1) = ±0.5", "AsinPi(x) = NaN for |x| > 1", "AsinPi(NaN) = NaN"},
-})
+func (Catalog) AsinPi() *Function {
+	return define(Function{
+		Name: "AsinPi", Family: ElementaryFamily, Device: "asinpi", Doc: "the arcsine of x, divided by Pi",
+		Body: unary(asinPi), MaxULP: 1, Limit: 0.5, Monotonic: Rising, Exact: "asinpi(x)",
+		Special: []string{"AsinPi(±0) = ±0", "AsinPi(±1) = ±0.5", "AsinPi(x) = NaN for |x| > 1", "AsinPi(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "AcosPi", Family: ElementaryFamily, Device: "acospi", Doc: "the arccosine of x, divided by Pi",
-	Body: unary(acosPi), MaxULP: 1, Limit: 1, Monotonic: Falling, Exact: "acospi(x)",
-	Special: []string{"AcosPi(1) = +0", "AcosPi(±0) = 0.5", "AcosPi(-1) = 1", "AcosPi(x) = NaN for |x| > 1", "AcosPi(NaN) = NaN"},
-})
+func (Catalog) AcosPi() *Function {
+	return define(Function{
+		Name: "AcosPi", Family: ElementaryFamily, Device: "acospi", Doc: "the arccosine of x, divided by Pi",
+		Body: unary(acosPi), MaxULP: 1, Limit: 1, Monotonic: Falling, Exact: "acospi(x)",
+		Special: []string{"AcosPi(1) = +0", "AcosPi(±0) = 0.5", "AcosPi(-1) = 1", "AcosPi(x) = NaN for |x| > 1", "AcosPi(NaN) = NaN"},
+	})
+}
 
 // An arc is the angle s + s·z·P(z), where one series P serves two cases:
 //

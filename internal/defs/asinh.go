@@ -4,23 +4,29 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Asinh", Family: ElementaryFamily, Device: "asinh", Doc: "the inverse hyperbolic sine of x",
-	Body: unary(asinh), MaxULP: 1, Monotonic: Rising, Exact: "asinh(x)",
-	Special: []string{"Asinh(±0) = ±0", "Asinh(±Inf) = ±Inf", "Asinh(NaN) = NaN"},
-})
+func (Catalog) Asinh() *Function {
+	return define(Function{
+		Name: "Asinh", Family: ElementaryFamily, Device: "asinh", Doc: "the inverse hyperbolic sine of x",
+		Body: unary(asinh), MaxULP: 1, Monotonic: Rising, Exact: "asinh(x)",
+		Special: []string{"Asinh(±0) = ±0", "Asinh(±Inf) = ±Inf", "Asinh(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "Acosh", Family: ElementaryFamily, Device: "acosh", Doc: "the inverse hyperbolic cosine of x",
-	Body: unary(acosh), MaxULP: 1, Monotonic: Rising, Exact: "acosh(x)",
-	Special: []string{"Acosh(1) = 0", "Acosh(+Inf) = +Inf", "Acosh(x) = NaN for x < 1", "Acosh(NaN) = NaN"},
-})
+func (Catalog) Acosh() *Function {
+	return define(Function{
+		Name: "Acosh", Family: ElementaryFamily, Device: "acosh", Doc: "the inverse hyperbolic cosine of x",
+		Body: unary(acosh), MaxULP: 1, Monotonic: Rising, Exact: "acosh(x)",
+		Special: []string{"Acosh(1) = 0", "Acosh(+Inf) = +Inf", "Acosh(x) = NaN for x < 1", "Acosh(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "Atanh", Family: ElementaryFamily, Device: "atanh", Doc: "the inverse hyperbolic tangent of x",
-	Body: unary(atanh), MaxULP: 1, Monotonic: Rising, Exact: "atanh(x)",
-	Special: []string{"Atanh(±0) = ±0", "Atanh(±1) = ±Inf", "Atanh(x) = NaN for |x| > 1", "Atanh(NaN) = NaN"},
-})
+func (Catalog) Atanh() *Function {
+	return define(Function{
+		Name: "Atanh", Family: ElementaryFamily, Device: "atanh", Doc: "the inverse hyperbolic tangent of x",
+		Body: unary(atanh), MaxULP: 1, Monotonic: Rising, Exact: "atanh(x)",
+		Special: []string{"Atanh(±0) = ±0", "Atanh(±1) = ±Inf", "Atanh(x) = NaN for |x| > 1", "Atanh(NaN) = NaN"},
+	})
+}
 
 // squareLimit is a magnitude below which squares cannot overflow.
 func squareLimit(w Width) float64 { return Pow2(w.MaxExp() / 2) }

@@ -7,33 +7,37 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Atan2", Family: CoreFamily, Device: "atan2", Doc: "the angle of the point (x, y), in [-Pi, Pi]",
-	Body:   func(c *Call) { c.SetFloat("dst", atan2(c.Float("y"), c.Float("x"))) },
-	MaxULP: 1, Exact: "atan2(y, x)",
-	Special: []string{
-		"Atan2(±0, x) = ±0 for x > 0 or x = +0, and ±Pi for x < 0 or x = -0",
-		"Atan2(y, ±0) = Pi/2 with the sign of y, for y other than zero",
-		"Atan2(y, +Inf) = 0 with the sign of y, for finite y",
-		"Atan2(y, -Inf) = Pi with the sign of y, for finite y",
-		"Atan2(±Inf, x) = ±Pi/2 for finite x, ±Pi/4 for x = +Inf, and ±3Pi/4 for x = -Inf",
-		"Atan2(y, x) = NaN if either is NaN",
-	},
-})
+func (Catalog) Atan2() *Function {
+	return define(Function{
+		Name: "Atan2", Family: CoreFamily, Device: "atan2", Doc: "the angle of the point (x, y), in [-Pi, Pi]",
+		Body:   func(c *Call) { c.SetFloat("dst", atan2(c.Float("y"), c.Float("x"))) },
+		MaxULP: 1, Exact: "atan2(y, x)",
+		Special: []string{
+			"Atan2(±0, x) = ±0 for x > 0 or x = +0, and ±Pi for x < 0 or x = -0",
+			"Atan2(y, ±0) = Pi/2 with the sign of y, for y other than zero",
+			"Atan2(y, +Inf) = 0 with the sign of y, for finite y",
+			"Atan2(y, -Inf) = Pi with the sign of y, for finite y",
+			"Atan2(±Inf, x) = ±Pi/2 for finite x, ±Pi/4 for x = +Inf, and ±3Pi/4 for x = -Inf",
+			"Atan2(y, x) = NaN if either is NaN",
+		},
+	})
+}
 
-var _ = define(Function{
-	Name: "Atan2Pi", Family: ElementaryFamily, Device: "atan2pi", Doc: "the angle of the point (x, y) divided by Pi, in [-1, 1]",
-	Body:   func(c *Call) { c.SetFloat("dst", inHalfTurns.atan2(c.Float("y"), c.Float("x"))) },
-	MaxULP: 1, Limit: 1, Exact: "atan2pi(y, x)",
-	Special: []string{
-		"Atan2Pi(±0, x) = ±0 for x > 0 or x = +0, and ±1 for x < 0 or x = -0",
-		"Atan2Pi(y, ±0) = 0.5 with the sign of y, for y other than zero",
-		"Atan2Pi(y, +Inf) = 0 with the sign of y, for finite y",
-		"Atan2Pi(y, -Inf) = 1 with the sign of y, for finite y",
-		"Atan2Pi(±Inf, x) = ±0.5 for finite x, ±0.25 for x = +Inf, and ±0.75 for x = -Inf",
-		"Atan2Pi(y, x) = NaN if either is NaN",
-	},
-})
+func (Catalog) Atan2Pi() *Function {
+	return define(Function{
+		Name: "Atan2Pi", Family: ElementaryFamily, Device: "atan2pi", Doc: "the angle of the point (x, y) divided by Pi, in [-1, 1]",
+		Body:   func(c *Call) { c.SetFloat("dst", inHalfTurns.atan2(c.Float("y"), c.Float("x"))) },
+		MaxULP: 1, Limit: 1, Exact: "atan2pi(y, x)",
+		Special: []string{
+			"Atan2Pi(±0, x) = ±0 for x > 0 or x = +0, and ±1 for x < 0 or x = -0",
+			"Atan2Pi(y, ±0) = 0.5 with the sign of y, for y other than zero",
+			"Atan2Pi(y, +Inf) = 0 with the sign of y, for finite y",
+			"Atan2Pi(y, -Inf) = 1 with the sign of y, for finite y",
+			"Atan2Pi(±Inf, x) = ±0.5 for finite x, ±0.25 for x = +Inf, and ±0.75 for x = -Inf",
+			"Atan2Pi(y, x) = NaN if either is NaN",
+		},
+	})
+}
 
 func atan2(y, x Float) Float { return inRadians.atan2(y, x) }
 

@@ -4,21 +4,27 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = definePolar(Function{
-	Name: "CAbs", Device: "cabs", Doc: "the modulus of x", Exact: "hypot(xr, xi)",
-	Special: []string{"CAbs(±Inf+NaNi) = +Inf", "CAbs(NaN±Infi) = +Inf", "CAbs(NaN+1i) = NaN", "CAbs(±0±0i) = 0"},
-}, func(z Complex) Float { return euclideanNorm(z.Re, z.Im) })
+func (Catalog) CAbs() *Function {
+	return definePolar(Function{
+		Name: "CAbs", Device: "cabs", Doc: "the modulus of x", Exact: "hypot(xr, xi)",
+		Special: []string{"CAbs(±Inf+NaNi) = +Inf", "CAbs(NaN±Infi) = +Inf", "CAbs(NaN+1i) = NaN", "CAbs(±0±0i) = 0"},
+	}, func(z Complex) Float { return euclideanNorm(z.Re, z.Im) })
+}
 
-var _ = definePolar(Function{
-	Name: "CArg", Device: "carg", Doc: "the argument of x, in [-Pi, Pi]", Exact: "atan2(xi, xr)",
-	Special: []string{"CArg(x) = Atan2(imag(x), real(x))", "CArg(+0±0i) = ±0", "CArg(-0±0i) = ±Pi", "CArg(+Inf+NaNi) = NaN"},
-}, func(z Complex) Float { return atan2(z.Im, z.Re) })
+func (Catalog) CArg() *Function {
+	return definePolar(Function{
+		Name: "CArg", Device: "carg", Doc: "the argument of x, in [-Pi, Pi]", Exact: "atan2(xi, xr)",
+		Special: []string{"CArg(x) = Atan2(imag(x), real(x))", "CArg(+0±0i) = ±0", "CArg(-0±0i) = ±Pi", "CArg(+Inf+NaNi) = NaN"},
+	}, func(z Complex) Float { return atan2(z.Im, z.Re) })
+}
 
-var _ = define(Function{
-	Name: "Conj", Family: ComplexFamily, Device: "conj", Doc: "the complex conjugate of x", Note: keepsNaN,
-	Body: complexUnary(conj), Exact: "xr, -xi", CarriesNaN: true,
-	Special: []string{"Conj(1+0i) = 1-0i"},
-})
+func (Catalog) Conj() *Function {
+	return define(Function{
+		Name: "Conj", Family: ComplexFamily, Device: "conj", Doc: "the complex conjugate of x", Note: keepsNaN,
+		Body: complexUnary(conj), Exact: "xr, -xi", CarriesNaN: true,
+		Special: []string{"Conj(1+0i) = 1-0i"},
+	})
+}
 
 // definePolar defines a polar coordinate, which has the type of a part.
 func definePolar(f Function, coordinate func(z Complex) Float) *Function {

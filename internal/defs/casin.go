@@ -4,29 +4,37 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var casinFunction = defineByParts(Function{
-	Name: "CAsin", Device: "casin", Doc: "the arcsine of x", Exact: "casin(xr, xi)",
-	Note:    "The branch cuts are the real axis outside [-1, 1].",
-	Special: []string{"CAsin(x) = -i*CAsinh(i*x) for imag(x) that is not NaN", "CAsin(±0±0i) = ±0±0i", "CAsin(±1±Infi) = ±0±Infi", "CAsin(±0+NaNi) = ±0+NaNi"},
-}, casin)
+func (Catalog) CAsin() *Function {
+	return defineByParts(Function{
+		Name: "CAsin", Device: "casin", Doc: "the arcsine of x", Exact: "casin(xr, xi)",
+		Note:    "The branch cuts are the real axis outside [-1, 1].",
+		Special: []string{"CAsin(x) = -i*CAsinh(i*x) for imag(x) that is not NaN", "CAsin(±0±0i) = ±0±0i", "CAsin(±1±Infi) = ±0±Infi", "CAsin(±0+NaNi) = ±0+NaNi"},
+	}, casin)
+}
 
-var _ = defineRotated(Function{
-	Name: "CAsinh", Device: "casinh", Doc: "the inverse hyperbolic sine of x", Exact: "casinh(xr, xi)",
-	Note:    "The branch cuts are the imaginary axis outside [-i, i].",
-	Special: []string{"CAsinh(±0±0i) = ±0±0i", "CAsinh(±Inf±1i) = ±Inf±0i", "CAsinh(±Inf+NaNi) = ±Inf+NaNi", "CAsinh(NaN±0i) = NaN±0i"},
-}, casinFunction)
+func (Catalog) CAsinh() *Function {
+	return defineRotated(Function{
+		Name: "CAsinh", Device: "casinh", Doc: "the inverse hyperbolic sine of x", Exact: "casinh(xr, xi)",
+		Note:    "The branch cuts are the imaginary axis outside [-i, i].",
+		Special: []string{"CAsinh(±0±0i) = ±0±0i", "CAsinh(±Inf±1i) = ±Inf±0i", "CAsinh(±Inf+NaNi) = ±Inf+NaNi", "CAsinh(NaN±0i) = NaN±0i"},
+	}, Catalog{}.CAsin())
+}
 
-var _ = defineByParts(Function{
-	Name: "CAcos", Device: "cacos", Doc: "the arccosine of x", Exact: "cacos(xr, xi)",
-	Note:    "The branch cuts are the real axis outside [-1, 1].",
-	Special: []string{"CAcos(1+0i) = 0-0i", "CAcos(±0+0i) = Pi/2-0i", "CAcos(+Inf+1i) = 0-Infi", "CAcos(NaN+Infi) = NaN-Infi", "CAcos(±0+NaNi) = Pi/2+NaN*i"},
-}, cacos)
+func (Catalog) CAcos() *Function {
+	return defineByParts(Function{
+		Name: "CAcos", Device: "cacos", Doc: "the arccosine of x", Exact: "cacos(xr, xi)",
+		Note:    "The branch cuts are the real axis outside [-1, 1].",
+		Special: []string{"CAcos(1+0i) = 0-0i", "CAcos(±0+0i) = Pi/2-0i", "CAcos(+Inf+1i) = 0-Infi", "CAcos(NaN+Infi) = NaN-Infi", "CAcos(±0+NaNi) = Pi/2+NaN*i"},
+	}, cacos)
+}
 
-var _ = defineByParts(Function{
-	Name: "CAcosh", Device: "cacosh", Doc: "the inverse hyperbolic cosine of x", Exact: "cacosh(xr, xi)",
-	Note:    "The branch cut is the real axis below 1.",
-	Special: []string{"CAcosh(1±0i) = 0±0i", "CAcosh(0±0i) = 0±Pi/2*i", "CAcosh(+Inf±1i) = +Inf±0i", "CAcosh(NaN±Infi) = +Inf+NaNi"},
-}, cacosh)
+func (Catalog) CAcosh() *Function {
+	return defineByParts(Function{
+		Name: "CAcosh", Device: "cacosh", Doc: "the inverse hyperbolic cosine of x", Exact: "cacosh(xr, xi)",
+		Note:    "The branch cut is the real axis below 1.",
+		Special: []string{"CAcosh(1±0i) = 0±0i", "CAcosh(0±0i) = 0±Pi/2*i", "CAcosh(+Inf±1i) = +Inf±0i", "CAcosh(NaN±Infi) = +Inf+NaNi"},
+	}, cacosh)
+}
 
 // casin is u + iv, for the [ellipticCoordinates] of z, with u = atan2(sin u, cos u).
 // The other three functions arrange the same quantities otherwise.

@@ -6,17 +6,21 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var catanhFunction = defineByParts(Function{
-	Name: "CAtanh", Device: "catanh", Doc: "the inverse hyperbolic tangent of x", Exact: "catanh(xr, xi)",
-	Note:    "The branch cuts are the real axis outside [-1, 1].",
-	Special: []string{"CAtanh(±0±0i) = ±0±0i", "CAtanh(±1±0i) = ±Inf±0i", "CAtanh(±Inf+1i) = ±0+Pi/2*i", "CAtanh(±0+NaNi) = ±0+NaNi", "CAtanh(±Inf+NaNi) = ±0+NaNi"},
-}, catanh)
+func (Catalog) CAtanh() *Function {
+	return defineByParts(Function{
+		Name: "CAtanh", Device: "catanh", Doc: "the inverse hyperbolic tangent of x", Exact: "catanh(xr, xi)",
+		Note:    "The branch cuts are the real axis outside [-1, 1].",
+		Special: []string{"CAtanh(±0±0i) = ±0±0i", "CAtanh(±1±0i) = ±Inf±0i", "CAtanh(±Inf+1i) = ±0+Pi/2*i", "CAtanh(±0+NaNi) = ±0+NaNi", "CAtanh(±Inf+NaNi) = ±0+NaNi"},
+	}, catanh)
+}
 
-var _ = defineRotated(Function{
-	Name: "CAtan", Device: "catan", Doc: "the arctangent of x", Exact: "catan(xr, xi)",
-	Note:    "The branch cuts are the imaginary axis outside [-i, i].",
-	Special: []string{"CAtan(x) = -i*CAtanh(i*x) for imag(x) that is not NaN", "CAtan(±0±0i) = ±0±0i", "CAtan(±0±1i) = ±0±Infi", "CAtan(NaN±Infi) = NaN±0i"},
-}, catanhFunction)
+func (Catalog) CAtan() *Function {
+	return defineRotated(Function{
+		Name: "CAtan", Device: "catan", Doc: "the arctangent of x", Exact: "catan(xr, xi)",
+		Note:    "The branch cuts are the imaginary axis outside [-i, i].",
+		Special: []string{"CAtan(x) = -i*CAtanh(i*x) for imag(x) that is not NaN", "CAtan(±0±0i) = ±0±0i", "CAtan(±0±1i) = ±0±Infi", "CAtan(NaN±Infi) = NaN±0i"},
+	}, Catalog{}.CAtanh())
+}
 
 // catanh works in the first quadrant, and copies the signs of z = x + iy. There
 //

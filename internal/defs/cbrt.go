@@ -4,17 +4,21 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Cbrt", Family: ElementaryFamily, Device: "cbrt", Doc: "the cube root of x",
-	Body: unary(cbrt), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "cbrt(x)",
-	Special: []string{"Cbrt(±0) = ±0", "Cbrt(±Inf) = ±Inf", "Cbrt(NaN) = NaN"},
-})
+func (Catalog) Cbrt() *Function {
+	return define(Function{
+		Name: "Cbrt", Family: ElementaryFamily, Device: "cbrt", Doc: "the cube root of x",
+		Body: unary(cbrt), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "cbrt(x)",
+		Special: []string{"Cbrt(±0) = ±0", "Cbrt(±Inf) = ±Inf", "Cbrt(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "Rcbrt", Family: ElementaryFamily, Device: "rcbrt", Doc: "the reciprocal of the cube root of x",
-	Body: unary(rcbrt), MaxULP: 1, Monotonic: Falling, Exact: "1/cbrt(x)",
-	Special: []string{"Rcbrt(±0) = ±Inf", "Rcbrt(±Inf) = ±0", "Rcbrt(NaN) = NaN"},
-})
+func (Catalog) Rcbrt() *Function {
+	return define(Function{
+		Name: "Rcbrt", Family: ElementaryFamily, Device: "rcbrt", Doc: "the reciprocal of the cube root of x",
+		Body: unary(rcbrt), MaxULP: 1, Monotonic: Falling, Exact: "1/cbrt(x)",
+		Special: []string{"Rcbrt(±0) = ±Inf", "Rcbrt(±Inf) = ±0", "Rcbrt(NaN) = NaN"},
+	})
+}
 
 // cbrt returns x·y²·(1+r)**(-2/3), for an [inverseRoot] y of degree 3. For float32 the first guess
 // serves, with a long polynomial. For float64 it is improved once.

@@ -4,17 +4,19 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var cdivFunction = define(Function{
-	Name: "CDiv", Family: ComplexFamily, Device: "cdiv", Doc: "the quotient x/y",
-	Note: "The error is in ULP of the quotient's modulus. As in Annex G of C, the quotient has an infinite part " +
-		"if x has one and y is finite, or if y alone is zero. It is zero if x is finite and y has an infinite part.",
-	Body: complexBinary(cdiv), MaxULP: 4,
-	Exact: "cdiv(xr, xi, yr, yi)", ErrorScale: "when(yr == 0 && yi == 0, nan, hypot(xr, xi) / hypot(yr, yi))",
-	Special: []string{
-		"CDiv(1-1i, 0+0i) = +Inf-Infi", "CDiv(0+0i, 0+0i) = NaN+NaNi", "CDiv(+Inf+NaNi, 2+3i) = +Inf-Infi",
-		"CDiv(+Inf+Infi, 1+0i) = +Inf+Infi", "CDiv(1+1i, +Inf+NaNi) = 0+0i", "CDiv(+Inf+0i, +Inf+0i) = NaN+NaNi",
-	},
-})
+func (Catalog) CDiv() *Function {
+	return define(Function{
+		Name: "CDiv", Family: ComplexFamily, Device: "cdiv", Doc: "the quotient x/y",
+		Note: "The error is in ULP of the quotient's modulus. As in Annex G of C, the quotient has an infinite part " +
+			"if x has one and y is finite, or if y alone is zero. It is zero if x is finite and y has an infinite part.",
+		Body: complexBinary(cdiv), MaxULP: 4,
+		Exact: "cdiv(xr, xi, yr, yi)", ErrorScale: "when(yr == 0 && yi == 0, nan, hypot(xr, xi) / hypot(yr, yi))",
+		Special: []string{
+			"CDiv(1-1i, 0+0i) = +Inf-Infi", "CDiv(0+0i, 0+0i) = NaN+NaNi", "CDiv(+Inf+NaNi, 2+3i) = +Inf-Infi",
+			"CDiv(+Inf+Infi, 1+0i) = +Inf+Infi", "CDiv(1+1i, +Inf+NaNi) = 0+0i", "CDiv(+Inf+0i, +Inf+0i) = NaN+NaNi",
+		},
+	})
+}
 
 // cdiv is x·conj(y)/|y|². Where either of those is out of range, it is done again with operands near 1.
 //

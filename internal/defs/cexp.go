@@ -6,13 +6,15 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = defineByParts(Function{
-	Name: "CExp", Device: "cexp", Doc: "e**x", Exact: "cexp(xr, xi)",
-	Special: []string{
-		"CExp(0±0i) = 1±0i", "CExp(+Inf±0i) = +Inf±0i", "CExp(-Inf±1i) = +0±0i",
-		"CExp(+Inf+Infi) = +Inf+NaNi", "CExp(1+Infi) = NaN+NaNi", "CExp(NaN±0i) = NaN±0i",
-	},
-}, cexp)
+func (Catalog) CExp() *Function {
+	return defineByParts(Function{
+		Name: "CExp", Device: "cexp", Doc: "e**x", Exact: "cexp(xr, xi)",
+		Special: []string{
+			"CExp(0±0i) = 1±0i", "CExp(+Inf±0i) = +Inf±0i", "CExp(-Inf±1i) = +0±0i",
+			"CExp(+Inf+Infi) = +Inf+NaNi", "CExp(1+Infi) = NaN+NaNi", "CExp(NaN±0i) = NaN±0i",
+		},
+	}, cexp)
+}
 
 // cexp is e**x·(cos y + i·sin y), for z = x + iy. Each factor comes from the method of the real function.
 // A relative error of half a last place in a factor can be a whole last place of the product.

@@ -17,29 +17,37 @@ var IsNaNFunction = define(Function{
 	Body: predicate(IsNaN), Exact: "x != x",
 })
 
-var _ = define(Function{
-	Name: "IsInf", Family: ExactFamily, Device: "isinf __isinf", Doc: "whether x is an infinity",
-	Body: predicate(IsInf), Exact: "abs(x) == inf",
-})
+func (Catalog) IsInf() *Function {
+	return define(Function{
+		Name: "IsInf", Family: ExactFamily, Device: "isinf __isinf", Doc: "whether x is an infinity",
+		Body: predicate(IsInf), Exact: "abs(x) == inf",
+	})
+}
 
-var _ = define(Function{
-	Name: "IsFinite", Family: ExactFamily, Device: "isfinite __finite", Doc: "whether x is neither an infinity nor a NaN",
-	Body: predicate(IsFinite), Exact: "abs(x) < inf",
-})
+func (Catalog) IsFinite() *Function {
+	return define(Function{
+		Name: "IsFinite", Family: ExactFamily, Device: "isfinite __finite", Doc: "whether x is neither an infinity nor a NaN",
+		Body: predicate(IsFinite), Exact: "abs(x) < inf",
+	})
+}
 
-var _ = define(Function{
-	Name: "IsNormal", Family: ExactFamily, Device: "isnormal", Doc: "whether x is finite, and neither zero nor subnormal",
-	Body:    func(c *Call) { c.SetBool("dst", notNormal(c.Float("x"), c.T).Not()) },
-	OwnHalf: true,
-	Exact:   isNormalFormula,
-})
+func (Catalog) IsNormal() *Function {
+	return define(Function{
+		Name: "IsNormal", Family: ExactFamily, Device: "isnormal", Doc: "whether x is finite, and neither zero nor subnormal",
+		Body:    func(c *Call) { c.SetBool("dst", notNormal(c.Float("x"), c.T).Not()) },
+		OwnHalf: true,
+		Exact:   isNormalFormula,
+	})
+}
 
-var _ = define(Function{
-	Name: "Classify", Family: ExactFamily, Device: "fpclassify", Doc: "the class of x",
-	Body:    func(c *Call) { c.SetInt("dst", Class, classify(c.Float("x"), c.T)) },
-	OwnHalf: true,
-	Exact:   "when(" + isNormalFormula + ", 4, when(x != x, 0, when(abs(x) == inf, 1, when(x == 0, 2, 3))))",
-})
+func (Catalog) Classify() *Function {
+	return define(Function{
+		Name: "Classify", Family: ExactFamily, Device: "fpclassify", Doc: "the class of x",
+		Body:    func(c *Call) { c.SetInt("dst", Class, classify(c.Float("x"), c.T)) },
+		OwnHalf: true,
+		Exact:   "when(" + isNormalFormula + ", 4, when(x != x, 0, when(abs(x) == inf, 1, when(x == 0, 2, 3))))",
+	})
+}
 
 func notNormal(x Float, e Elem) Mask { return Outside(Abs(x), e.Format().MinNormal(), Inf) }
 

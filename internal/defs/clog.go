@@ -4,10 +4,12 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = defineByParts(Function{
-	Name: "CLog", Device: "clog", Doc: "the natural logarithm of x, with an imaginary part in [-Pi, Pi]", Exact: "clog(xr, xi)",
-	Special: []string{"CLog(1±0i) = 0±0i", "CLog(-1±0i) = 0±Pi*i", "CLog(+0±0i) = -Inf±0i", "CLog(+Inf±1i) = +Inf±0i", "CLog(NaN±Infi) = +Inf+NaNi"},
-}, clog)
+func (Catalog) CLog() *Function {
+	return defineByParts(Function{
+		Name: "CLog", Device: "clog", Doc: "the natural logarithm of x, with an imaginary part in [-Pi, Pi]", Exact: "clog(xr, xi)",
+		Special: []string{"CLog(1±0i) = 0±0i", "CLog(-1±0i) = 0±Pi*i", "CLog(+0±0i) = -Inf±0i", "CLog(+Inf±1i) = +Inf±0i", "CLog(NaN±Infi) = +Inf+NaNi"},
+	}, clog)
+}
 
 // clog is ½·log(x²+y²) + i·atan2(y, x), for z = x + iy. The sum of squares is a double word, a [logOperand].
 // Where it is 1+d, with d under 64 last places, two words hold too little of d. Then d comes from

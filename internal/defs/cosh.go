@@ -6,11 +6,13 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Cosh", Family: ElementaryFamily, Device: "cosh", Doc: "the hyperbolic cosine of x",
-	Body: unary(cosh), MaxULP: 1, Monotonic: FallingThenRising, Exact: "cosh(x)",
-	Special: []string{"Cosh(±0) = 1", "Cosh(±Inf) = +Inf", "Cosh(NaN) = NaN"},
-})
+func (Catalog) Cosh() *Function {
+	return define(Function{
+		Name: "Cosh", Family: ElementaryFamily, Device: "cosh", Doc: "the hyperbolic cosine of x",
+		Body: unary(cosh), MaxULP: 1, Monotonic: FallingThenRising, Exact: "cosh(x)",
+		Special: []string{"Cosh(±0) = 1", "Cosh(±Inf) = +Inf", "Cosh(NaN) = NaN"},
+	})
+}
 
 // cosh takes E = e**|x|/2 in two words, by the method of [radix.exponential]. With Q = 1/(4·E.hi),
 //

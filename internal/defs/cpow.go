@@ -8,20 +8,22 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var _ = define(Function{
-	Name: "CPow", Family: ComplexFamily, ReadsNaNSign: true, Device: "cpow", Doc: "x**y, defined as CExp(y*CLog(x))",
-	Note: "The error is in ULP of the power's modulus, and the bound holds while |y*CLog(x)| <= 700.",
-	Body: complexBinary(cpow), MaxULP: 4, Exact: "cpow(xr, xi, yr, yi)",
-	ErrorScale: "when(hypot(yr, yi) * hypot(clog(xr, xi)) <= 700, hypot(cpow(xr, xi, yr, yi)), nan)",
-	Special: []string{
-		"CPow(0, y) = 1 for real(y) = 0 and imag(y) that is not NaN",
-		"CPow(0, y) = 0 for real(y) > 0 and imag(y) that is not NaN",
-		"CPow(0, y) = +Inf+0i for real(y) < 0 and imag(y) = 0",
-		"CPow(0, y) = +Inf+Infi for real(y) < 0 and imag(y) other than zero",
-		"CPow(0+0i, 0+1i) = 1+0i", "CPow(0+0i, -1+0i) = +Inf+0i", "CPow(0+0i, -1+1i) = +Inf+Infi", "CPow(0+0i, 1+NaNi) = NaN+NaNi",
-		"CPow(0+0i, NaN+Infi) = NaN+NaNi", "CPow(+Inf+0i, -1+0i) = 0+0i",
-	},
-})
+func (Catalog) CPow() *Function {
+	return define(Function{
+		Name: "CPow", Family: ComplexFamily, ReadsNaNSign: true, Device: "cpow", Doc: "x**y, defined as CExp(y*CLog(x))",
+		Note: "The error is in ULP of the power's modulus, and the bound holds while |y*CLog(x)| <= 700.",
+		Body: complexBinary(cpow), MaxULP: 4, Exact: "cpow(xr, xi, yr, yi)",
+		ErrorScale: "when(hypot(yr, yi) * hypot(clog(xr, xi)) <= 700, hypot(cpow(xr, xi, yr, yi)), nan)",
+		Special: []string{
+			"CPow(0, y) = 1 for real(y) = 0 and imag(y) that is not NaN",
+			"CPow(0, y) = 0 for real(y) > 0 and imag(y) that is not NaN",
+			"CPow(0, y) = +Inf+0i for real(y) < 0 and imag(y) = 0",
+			"CPow(0, y) = +Inf+Infi for real(y) < 0 and imag(y) other than zero",
+			"CPow(0+0i, 0+1i) = 1+0i", "CPow(0+0i, -1+0i) = +Inf+0i", "CPow(0+0i, -1+1i) = +Inf+Infi", "CPow(0+0i, 1+NaNi) = NaN+NaNi",
+			"CPow(0+0i, NaN+Infi) = NaN+NaNi", "CPow(+Inf+0i, -1+0i) = 0+0i",
+		},
+	})
+}
 
 // cpow is e**(y·log x). The error of the logarithm is multiplied by up to 700,
 // so its parts log|x| and arg x, and their products with y, are double words.

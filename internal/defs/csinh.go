@@ -4,25 +4,33 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var csinhFunction = defineByParts(Function{
-	Name: "CSinh", Device: "csinh", Doc: "the hyperbolic sine of x", Exact: "csinh(xr, xi)",
-	Special: []string{"CSinh(±0±0i) = ±0±0i", "CSinh(±Inf±0i) = ±Inf±0i", "CSinh(±0+Infi) = ±0+NaNi", "CSinh(±Inf+NaNi) = ±Inf+NaNi", "CSinh(NaN±0i) = NaN±0i"},
-}, csinh)
+func (Catalog) CSinh() *Function {
+	return defineByParts(Function{
+		Name: "CSinh", Device: "csinh", Doc: "the hyperbolic sine of x", Exact: "csinh(xr, xi)",
+		Special: []string{"CSinh(±0±0i) = ±0±0i", "CSinh(±Inf±0i) = ±Inf±0i", "CSinh(±0+Infi) = ±0+NaNi", "CSinh(±Inf+NaNi) = ±Inf+NaNi", "CSinh(NaN±0i) = NaN±0i"},
+	}, csinh)
+}
 
-var _ = defineByParts(Function{
-	Name: "CCosh", Device: "ccosh", Doc: "the hyperbolic cosine of x", Exact: "ccosh(xr, xi)",
-	Special: []string{"CCosh(0±0i) = 1±0i", "CCosh(+Inf±0i) = +Inf±0i", "CCosh(0+Infi) = NaN+0i", "CCosh(±Inf+NaNi) = +Inf+NaNi", "CCosh(NaN±0i) = NaN±0i"},
-}, ccosh)
+func (Catalog) CCosh() *Function {
+	return defineByParts(Function{
+		Name: "CCosh", Device: "ccosh", Doc: "the hyperbolic cosine of x", Exact: "ccosh(xr, xi)",
+		Special: []string{"CCosh(0±0i) = 1±0i", "CCosh(+Inf±0i) = +Inf±0i", "CCosh(0+Infi) = NaN+0i", "CCosh(±Inf+NaNi) = +Inf+NaNi", "CCosh(NaN±0i) = NaN±0i"},
+	}, ccosh)
+}
 
-var _ = defineRotated(Function{
-	Name: "CSin", Device: "csin", Doc: "the sine of x", Exact: "csin(xr, xi)",
-	Special: []string{"CSin(x) = -i*CSinh(i*x)", "CSin(±0±0i) = ±0±0i", "CSin(±0±Infi) = ±0±Infi", "CSin(+Inf±0i) = NaN±0i"},
-}, csinhFunction)
+func (Catalog) CSin() *Function {
+	return defineRotated(Function{
+		Name: "CSin", Device: "csin", Doc: "the sine of x", Exact: "csin(xr, xi)",
+		Special: []string{"CSin(x) = -i*CSinh(i*x)", "CSin(±0±0i) = ±0±0i", "CSin(±0±Infi) = ±0±Infi", "CSin(+Inf±0i) = NaN±0i"},
+	}, Catalog{}.CSinh())
+}
 
-var _ = defineByParts(Function{
-	Name: "CCos", Device: "ccos", Doc: "the cosine of x", Exact: "ccos(xr, xi)",
-	Special: []string{"CCos(x) = CCosh(i*x)", "CCos(0+0i) = 1-0i", "CCos(0+Infi) = +Inf-0i", "CCos(NaN±Infi) = +Inf+NaNi"},
-}, func(z Complex) Complex { return ccosh(Complex{Re: Neg(z.Im), Im: z.Re}) })
+func (Catalog) CCos() *Function {
+	return defineByParts(Function{
+		Name: "CCos", Device: "ccos", Doc: "the cosine of x", Exact: "ccos(xr, xi)",
+		Special: []string{"CCos(x) = CCosh(i*x)", "CCos(0+0i) = 1-0i", "CCos(0+Infi) = +Inf-0i", "CCos(NaN±Infi) = +Inf+NaNi"},
+	}, func(z Complex) Complex { return ccosh(Complex{Re: Neg(z.Im), Im: z.Re}) })
+}
 
 // csinh is sinh x·cos y + i·cosh x·sin y, for z = x + iy. Each factor comes from the method of the real function.
 //

@@ -4,13 +4,15 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = defineByParts(Function{
-	Name: "CSqrt", Device: "csqrt", Doc: "the square root of x, in the right half-plane", Exact: "csqrt(xr, xi)",
-	Special: []string{
-		"CSqrt(-4±0i) = +0±2i", "CSqrt(-0±0i) = +0±0i", "CSqrt(NaN±Infi) = +Inf±Infi",
-		"CSqrt(-Inf±1i) = +0±Infi", "CSqrt(+Inf±1i) = +Inf±0i", "CSqrt(+Inf+NaNi) = +Inf+NaNi",
-	},
-}, csqrt)
+func (Catalog) CSqrt() *Function {
+	return defineByParts(Function{
+		Name: "CSqrt", Device: "csqrt", Doc: "the square root of x, in the right half-plane", Exact: "csqrt(xr, xi)",
+		Special: []string{
+			"CSqrt(-4±0i) = +0±2i", "CSqrt(-0±0i) = +0±0i", "CSqrt(NaN±Infi) = +Inf±Infi",
+			"CSqrt(-Inf±1i) = +0±Infi", "CSqrt(+Inf±1i) = +Inf±0i", "CSqrt(+Inf+NaNi) = +Inf+NaNi",
+		},
+	}, csqrt)
+}
 
 // csqrt finds the part of larger magnitude by a formula in which nothing cancels, and the other by a division:
 //

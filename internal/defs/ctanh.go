@@ -4,15 +4,19 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var ctanhFunction = defineByParts(Function{
-	Name: "CTanh", Device: "ctanh", Doc: "the hyperbolic tangent of x", Exact: "ctanh(xr, xi)",
-	Special: []string{"CTanh(±0±0i) = ±0±0i", "CTanh(±Inf±1i) = ±1±0i", "CTanh(±Inf+Infi) = ±1+0i", "CTanh(±0+Infi) = ±0+NaNi", "CTanh(NaN±0i) = NaN±0i"},
-}, ctanh)
+func (Catalog) CTanh() *Function {
+	return defineByParts(Function{
+		Name: "CTanh", Device: "ctanh", Doc: "the hyperbolic tangent of x", Exact: "ctanh(xr, xi)",
+		Special: []string{"CTanh(±0±0i) = ±0±0i", "CTanh(±Inf±1i) = ±1±0i", "CTanh(±Inf+Infi) = ±1+0i", "CTanh(±0+Infi) = ±0+NaNi", "CTanh(NaN±0i) = NaN±0i"},
+	}, ctanh)
+}
 
-var _ = defineRotated(Function{
-	Name: "CTan", Device: "ctan", Doc: "the tangent of x", Exact: "ctan(xr, xi)",
-	Special: []string{"CTan(x) = -i*CTanh(i*x)", "CTan(±0±0i) = ±0±0i", "CTan(±1±Infi) = ±0±1i", "CTan(+Inf±0i) = NaN±0i"},
-}, ctanhFunction)
+func (Catalog) CTan() *Function {
+	return defineRotated(Function{
+		Name: "CTan", Device: "ctan", Doc: "the tangent of x", Exact: "ctan(xr, xi)",
+		Special: []string{"CTan(x) = -i*CTanh(i*x)", "CTan(±0±0i) = ±0±0i", "CTan(±1±Infi) = ±0±1i", "CTan(+Inf±0i) = NaN±0i"},
+	}, Catalog{}.CTanh())
+}
 
 // ctanh uses Kahan's form, in which nothing cancels. With z = x + iy, t = tan y and β = 1 + t²,
 //

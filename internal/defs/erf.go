@@ -4,11 +4,13 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Erf", Family: CoreFamily, Device: "erf", Doc: "the error function of x",
-	Body: unary(erf), MaxULP: 1, Limit: 1, Monotonic: Rising, Exact: "erf(x)",
-	Special: []string{"Erf(±0) = ±0", "Erf(±Inf) = ±1", "Erf(NaN) = NaN"},
-})
+func (Catalog) Erf() *Function {
+	return define(Function{
+		Name: "Erf", Family: CoreFamily, Device: "erf", Doc: "the error function of x",
+		Body: unary(erf), MaxULP: 1, Limit: 1, Monotonic: Rising, Exact: "erf(x)",
+		Special: []string{"Erf(±0) = ±0", "Erf(±Inf) = ±1", "Erf(NaN) = NaN"},
+	})
+}
 
 // erf is a [saturating] function. From the limit on, it is within a third of a last place of 1.
 //

@@ -7,12 +7,14 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Expm1", Family: ElementaryFamily, Device: "expm1", Doc: "e**x - 1",
-	Note: "It keeps its accuracy where x is near zero.",
-	Body: unary(expm1), MaxULP: 1, Monotonic: Rising, Exact: "expm1(x)",
-	Special: []string{"Expm1(±0) = ±0", "Expm1(+Inf) = +Inf", "Expm1(-Inf) = -1", "Expm1(NaN) = NaN"},
-})
+func (Catalog) Expm1() *Function {
+	return define(Function{
+		Name: "Expm1", Family: ElementaryFamily, Device: "expm1", Doc: "e**x - 1",
+		Note: "It keeps its accuracy where x is near zero.",
+		Body: unary(expm1), MaxULP: 1, Monotonic: Rising, Exact: "expm1(x)",
+		Special: []string{"Expm1(±0) = ±0", "Expm1(+Inf) = +Inf", "Expm1(-Inf) = -1", "Expm1(NaN) = NaN"},
+	})
+}
 
 // expm1 reduces x as [radix.exponential] does, but to x = log T + r, where T is the float nearest to 2**n.
 // The table's error ε thus goes into r, which has two words, and T is exact:

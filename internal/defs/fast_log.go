@@ -5,11 +5,17 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var (
-	_ = fasterThan(LogFunction, "native_log __logf", 3.5, unary(baseE.fastLog))
-	_ = fasterThan(log2Function, "native_log2 __log2f", 3.5, unary(base2.fastLog))
-	_ = fasterThan(log10Function, "native_log10 __log10f", 3.5, unary(base10.fastLog))
-)
+func (Catalog) FastLog() *Function {
+	return fasterThan(LogFunction, "native_log __logf", 3.5, unary(baseE.fastLog))
+}
+
+func (Catalog) FastLog2() *Function {
+	return fasterThan(Catalog{}.Log2(), "native_log2 __log2f", 3.5, unary(base2.fastLog))
+}
+
+func (Catalog) FastLog10() *Function {
+	return fasterThan(Catalog{}.Log10(), "native_log10 __log10f", 3.5, unary(base10.fastLog))
+}
 
 // fastLog is [radix.logarithm] in single words. With x = 2**e · (1+r)/c,
 //

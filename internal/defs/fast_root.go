@@ -4,19 +4,25 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = fasterThan(rsqrtFunction, "native_rsqrt", 2, unary(fastRsqrt))
+func (Catalog) FastRsqrt() *Function {
+	return fasterThan(Catalog{}.Rsqrt(), "native_rsqrt", 2, unary(fastRsqrt))
+}
 
-var _ = define(Function{
-	Name: "FastSqrt", Family: FastFamily, Device: "native_sqrt", Doc: "the square root of x",
-	Body: unary(fastSqrt), MaxULP: 2, Exact: "sqrt(x)",
-	Special: []string{"FastSqrt(±0) = ±0", "FastSqrt(+Inf) = +Inf", "FastSqrt(x) = NaN for x < 0", "FastSqrt(NaN) = NaN"},
-})
+func (Catalog) FastSqrt() *Function {
+	return define(Function{
+		Name: "FastSqrt", Family: FastFamily, Device: "native_sqrt", Doc: "the square root of x",
+		Body: unary(fastSqrt), MaxULP: 2, Exact: "sqrt(x)",
+		Special: []string{"FastSqrt(±0) = ±0", "FastSqrt(+Inf) = +Inf", "FastSqrt(x) = NaN for x < 0", "FastSqrt(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "FastRecip", Family: FastFamily, Device: "native_recip", Doc: "1/x",
-	Body: unary(fastRecip), MaxULP: 2, Exact: "1/x",
-	Special: []string{"FastRecip(±0) = ±Inf", "FastRecip(±Inf) = ±0", "FastRecip(NaN) = NaN"},
-})
+func (Catalog) FastRecip() *Function {
+	return define(Function{
+		Name: "FastRecip", Family: FastFamily, Device: "native_recip", Doc: "1/x",
+		Body: unary(fastRecip), MaxULP: 2, Exact: "1/x",
+		Special: []string{"FastRecip(±0) = ±Inf", "FastRecip(±Inf) = ±0", "FastRecip(NaN) = NaN"},
+	})
+}
 
 // FastDiv is the machine's division.
 //
@@ -25,11 +31,13 @@ var _ = define(Function{
 //	                   float32  float64
 //	the last rounding     0.50     0.50
 //	total                 0.50     0.50
-var _ = define(Function{
-	Name: "FastDiv", Family: FastFamily, Device: "fast_dividef __fdividef fdividef", Doc: "x/y",
-	Body: binary(func(x, y Float) Float { return RarelyNaN(Div(x, y)) }), MaxULP: 2, Exact: "x/y",
-	Special: []string{"FastDiv(1, ±0) = ±Inf", "FastDiv(1, ±Inf) = ±0", "FastDiv(±0, ±0) = NaN", "FastDiv(±Inf, ±Inf) = NaN"},
-})
+func (Catalog) FastDiv() *Function {
+	return define(Function{
+		Name: "FastDiv", Family: FastFamily, Device: "fast_dividef __fdividef fdividef", Doc: "x/y",
+		Body: binary(func(x, y Float) Float { return RarelyNaN(Div(x, y)) }), MaxULP: 2, Exact: "x/y",
+		Special: []string{"FastDiv(1, ±0) = ±Inf", "FastDiv(1, ±Inf) = ±0", "FastDiv(±0, ±0) = NaN", "FastDiv(±Inf, ±Inf) = NaN"},
+	})
+}
 
 // fastRecip refines a [roughReciprocal] y with no division. With r = 1 - x·y, a step of Newton's method, y·(1 + r),
 // takes it to 10 bits, y·(1 + r + r²) to 29, and for float64 Newton's step again to 58.

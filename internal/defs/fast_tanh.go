@@ -7,7 +7,9 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = fasterThan(tanhFunction, "fast_tanhf", 3.5, unary(fastTanh))
+func (Catalog) FastTanh() *Function {
+	return fasterThan(Catalog{}.Tanh(), "fast_tanhf", 3.5, unary(fastTanh))
+}
 
 // fastTanh takes |x| = n·log(2)/2 + r with a whole n. With T = 2**n and t = tanh r, the addition theorem gives
 //

@@ -9,30 +9,38 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "FastSin", Family: FastFamily, Device: "native_sin __sinf", Doc: "the sine of x, in radians",
-	Body: unary(fastSin), MaxULP: 3.5, Limit: 1, Exact: "sin(x)",
-	Special: []string{"FastSin(±0) = ±0", "FastSin(±Inf) = NaN", "FastSin(NaN) = NaN"},
-})
+func (Catalog) FastSin() *Function {
+	return define(Function{
+		Name: "FastSin", Family: FastFamily, Device: "native_sin __sinf", Doc: "the sine of x, in radians",
+		Body: unary(fastSin), MaxULP: 3.5, Limit: 1, Exact: "sin(x)",
+		Special: []string{"FastSin(±0) = ±0", "FastSin(±Inf) = NaN", "FastSin(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "FastCos", Family: FastFamily, Device: "native_cos __cosf", Doc: "the cosine of x, in radians",
-	Body: unary(fastCos), MaxULP: 3.5, Limit: 1, Exact: "cos(x)",
-	Special: []string{"FastCos(±0) = 1", "FastCos(±Inf) = NaN", "FastCos(NaN) = NaN"},
-})
+func (Catalog) FastCos() *Function {
+	return define(Function{
+		Name: "FastCos", Family: FastFamily, Device: "native_cos __cosf", Doc: "the cosine of x, in radians",
+		Body: unary(fastCos), MaxULP: 3.5, Limit: 1, Exact: "cos(x)",
+		Special: []string{"FastCos(±0) = 1", "FastCos(±Inf) = NaN", "FastCos(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "FastSincos", Family: FastFamily, Device: "__sincosf", Doc: "the sine and the cosine of x, in radians",
-	Note: "The last places may differ from those of FastSin and FastCos.",
-	Body: sineAndCosine(fastSincos), MaxULP: 3.5, Limit: 1, Exact: "sin(x), cos(x)",
-	Special: []string{"FastSincos(±0) = ±0, 1", "FastSincos(±Inf) = NaN, NaN", "FastSincos(NaN) = NaN, NaN"},
-})
+func (Catalog) FastSincos() *Function {
+	return define(Function{
+		Name: "FastSincos", Family: FastFamily, Device: "__sincosf", Doc: "the sine and the cosine of x, in radians",
+		Note: "The last places may differ from those of FastSin and FastCos.",
+		Body: sineAndCosine(fastSincos), MaxULP: 3.5, Limit: 1, Exact: "sin(x), cos(x)",
+		Special: []string{"FastSincos(±0) = ±0, 1", "FastSincos(±Inf) = NaN, NaN", "FastSincos(NaN) = NaN, NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "FastTan", Family: FastFamily, Device: "__tanf", Doc: "the tangent of x, in radians",
-	Body: unary(fastTan), MaxULP: 3.5, Exact: "tan(x)",
-	Special: []string{"FastTan(±0) = ±0", "FastTan(±Inf) = NaN", "FastTan(NaN) = NaN"},
-})
+func (Catalog) FastTan() *Function {
+	return define(Function{
+		Name: "FastTan", Family: FastFamily, Device: "__tanf", Doc: "the tangent of x, in radians",
+		Body: unary(fastTan), MaxULP: 3.5, Exact: "tan(x)",
+		Special: []string{"FastTan(±0) = ±0", "FastTan(±Inf) = NaN", "FastTan(NaN) = NaN"},
+	})
+}
 
 // fastSin needs no table. It takes r = x - nπ in one word, and a polynomial over a whole half turn:
 //

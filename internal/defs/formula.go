@@ -2,7 +2,6 @@ package defs
 
 import (
 	"slices"
-	"sync"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 )
@@ -101,14 +100,3 @@ func intOrTruth(c *Call, name string) Int {
 func internal(name string, t Elem, body func(*Call)) *Function {
 	return define(Function{Name: name, Family: InternalFamily, T: &Types{Elems: []Elem{t}}, Body: body})
 }
-
-var byName = sync.OnceValue(func() map[string]*Function {
-	named := map[string]*Function{}
-	for _, f := range functions {
-		named[f.Name] = f
-	}
-	return named
-})
-
-// Named returns the function that a user or a tool has named, or nil.
-func Named(name string) *Function { return byName()[name] }

@@ -32,7 +32,7 @@ func init() {
 	}
 	AddFunction.ComplexForm = onComplex(Function{Name: "CAdd", Commutes: true, Body: partByPart(Add[Float, Float])})
 	SubFunction.ComplexForm = onComplex(Function{Name: "CSub", Body: partByPart(Sub[Float, Float])})
-	MulFunction.ComplexForm, DivFunction.ComplexForm = cmulFunction, cdivFunction
+	MulFunction.ComplexForm, DivFunction.ComplexForm = cmulFunction, Catalog{}.CDiv()
 	NegFunction.ComplexForm = onComplex(Function{Name: "CNeg", CarriesNaN: true, Body: complexUnary(func(z Complex) Complex { return eachPart(z, Neg) })})
 
 	equalFunction.ComplexForm = onComplex(Function{Name: "CEqual", Body: func(c *Call) {

@@ -19,7 +19,7 @@ func init() {
 		Name: "IntNeg", Family: InternalFamily, T: integerTypes, Note: wraps,
 		Body: func(c *Call) { c.SetInt("dst", TypeT, ISub(0, c.Int("x", TypeT))) },
 	})
-	absFunction.IntegerForm, MaxFunction.IntegerForm, MinFunction.IntegerForm = intAbsFunction, intMaxFunction, intMinFunction
+	Catalog{}.Abs().IntegerForm, MaxFunction.IntegerForm, MinFunction.IntegerForm = intAbsFunction, Catalog{}.IntMax(), Catalog{}.IntMin()
 	ClampFunction.IntegerForm = define(Function{
 		Name: "IntClamp", Family: InternalFamily, T: integerTypes,
 		Body: func(c *Call) {

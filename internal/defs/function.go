@@ -1,9 +1,7 @@
 package defs
 
 import (
-	"cmp"
 	"slices"
-	"sync"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
@@ -105,23 +103,6 @@ type Instance struct {
 	Widening *Widening
 	// Reducer is set for a reduction that is a fold.
 	Reducer *Reducer
-}
-
-var functions []*Function
-
-func define(f Function) *Function {
-	if f.Family == ComplexFamily {
-		f.T = complexTypes
-	}
-	f.T = cmp.Or(f.T, realTypes)
-	f.kernels = sync.OnceValue(f.trace)
-	functions = append(functions, &f)
-	return &f
-}
-
-// All returns every function, by name.
-func All() []*Function {
-	return slices.SortedFunc(slices.Values(functions), func(a, b *Function) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 // Rounded reports whether the function takes a rounding mode.

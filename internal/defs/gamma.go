@@ -6,13 +6,15 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var _ = define(Function{
-	Name: "Gamma", Family: SpecialFamily, Device: "tgamma", Doc: "the Gamma function of x",
-	Body: unary(gamma), MaxULP: 2, KeepsExact: true, Exact: "gamma(x)",
-	Special: []string{
-		"Gamma(±0) = ±Inf", "Gamma(+Inf) = +Inf", "Gamma(x) = NaN for whole x < 0", "Gamma(-Inf) = NaN", "Gamma(NaN) = NaN",
-	},
-})
+func (Catalog) Gamma() *Function {
+	return define(Function{
+		Name: "Gamma", Family: SpecialFamily, Device: "tgamma", Doc: "the Gamma function of x",
+		Body: unary(gamma), MaxULP: 2, KeepsExact: true, Exact: "gamma(x)",
+		Special: []string{
+			"Gamma(±0) = ±Inf", "Gamma(+Inf) = +Inf", "Gamma(x) = NaN for whole x < 0", "Gamma(-Inf) = NaN", "Gamma(NaN) = NaN",
+		},
+	})
+}
 
 // gamma returns Γ(x) as the exponential of its logarithm. For a = |x|, taking out the pole at 0
 // or the growth of Stirling's formula leaves a smooth curve s, which is fitted piece by piece:

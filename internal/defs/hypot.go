@@ -6,35 +6,47 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = defineNorm(Function{
-	Name: "Hypot", Device: "hypot", Doc: "Sqrt(x*x + y*y)", KeepsExact: true, Exact: "hypot(x, y)",
-	Special: []string{"Hypot(±Inf, y) = +Inf for any y", "Hypot(x, ±Inf) = +Inf for any x", "Hypot(±Inf, NaN) = +Inf", "Hypot(±0, ±0) = 0"},
-}, euclideanNorm, "x", "y")
+func (Catalog) Hypot() *Function {
+	return defineNorm(Function{
+		Name: "Hypot", Device: "hypot", Doc: "Sqrt(x*x + y*y)", KeepsExact: true, Exact: "hypot(x, y)",
+		Special: []string{"Hypot(±Inf, y) = +Inf for any y", "Hypot(x, ±Inf) = +Inf for any x", "Hypot(±Inf, NaN) = +Inf", "Hypot(±0, ±0) = 0"},
+	}, euclideanNorm, "x", "y")
+}
 
-var _ = defineNorm(Function{
-	Name: "Rhypot", Device: "rhypot", Doc: "1/Sqrt(x*x + y*y)", Exact: "1/hypot(x, y)",
-	Special: []string{"Rhypot(±Inf, y) = 0 for any y", "Rhypot(x, ±Inf) = 0 for any x", "Rhypot(±Inf, NaN) = 0", "Rhypot(±0, ±0) = +Inf"},
-}, reciprocalNorm, "x", "y")
+func (Catalog) Rhypot() *Function {
+	return defineNorm(Function{
+		Name: "Rhypot", Device: "rhypot", Doc: "1/Sqrt(x*x + y*y)", Exact: "1/hypot(x, y)",
+		Special: []string{"Rhypot(±Inf, y) = 0 for any y", "Rhypot(x, ±Inf) = 0 for any x", "Rhypot(±Inf, NaN) = 0", "Rhypot(±0, ±0) = +Inf"},
+	}, reciprocalNorm, "x", "y")
+}
 
-var _ = defineNorm(Function{
-	Name: "Norm3", Device: "len3 norm3d", Doc: "Sqrt(x*x + y*y + z*z)", Exact: "hypot(hypot(x, y), z)",
-	Special: []string{"Norm3(x, y, z) = +Inf if any is infinite", "Norm3(NaN, 1, ±Inf) = +Inf", "Norm3(±0, ±0, ±0) = 0"},
-}, euclideanNorm, "x", "y", "z")
+func (Catalog) Norm3() *Function {
+	return defineNorm(Function{
+		Name: "Norm3", Device: "len3 norm3d", Doc: "Sqrt(x*x + y*y + z*z)", Exact: "hypot(hypot(x, y), z)",
+		Special: []string{"Norm3(x, y, z) = +Inf if any is infinite", "Norm3(NaN, 1, ±Inf) = +Inf", "Norm3(±0, ±0, ±0) = 0"},
+	}, euclideanNorm, "x", "y", "z")
+}
 
-var _ = defineNorm(Function{
-	Name: "Rnorm3", Device: "rlen3 rnorm3d", Doc: "1/Sqrt(x*x + y*y + z*z)", Exact: "1/hypot(hypot(x, y), z)",
-	Special: []string{"Rnorm3(x, y, z) = 0 if any is infinite", "Rnorm3(NaN, 1, ±Inf) = 0", "Rnorm3(±0, ±0, ±0) = +Inf"},
-}, reciprocalNorm, "x", "y", "z")
+func (Catalog) Rnorm3() *Function {
+	return defineNorm(Function{
+		Name: "Rnorm3", Device: "rlen3 rnorm3d", Doc: "1/Sqrt(x*x + y*y + z*z)", Exact: "1/hypot(hypot(x, y), z)",
+		Special: []string{"Rnorm3(x, y, z) = 0 if any is infinite", "Rnorm3(NaN, 1, ±Inf) = 0", "Rnorm3(±0, ±0, ±0) = +Inf"},
+	}, reciprocalNorm, "x", "y", "z")
+}
 
-var _ = defineNorm(Function{
-	Name: "Norm4", Device: "len4 norm4d", Doc: "Sqrt(x*x + y*y + z*z + w*w)", Exact: "hypot(hypot(x, y), hypot(z, w))",
-	Special: []string{"Norm4(x, y, z, w) = +Inf if any is infinite", "Norm4(NaN, 1, 1, ±Inf) = +Inf", "Norm4(±0, ±0, ±0, ±0) = 0"},
-}, euclideanNorm, "x", "y", "z", "w")
+func (Catalog) Norm4() *Function {
+	return defineNorm(Function{
+		Name: "Norm4", Device: "len4 norm4d", Doc: "Sqrt(x*x + y*y + z*z + w*w)", Exact: "hypot(hypot(x, y), hypot(z, w))",
+		Special: []string{"Norm4(x, y, z, w) = +Inf if any is infinite", "Norm4(NaN, 1, 1, ±Inf) = +Inf", "Norm4(±0, ±0, ±0, ±0) = 0"},
+	}, euclideanNorm, "x", "y", "z", "w")
+}
 
-var _ = defineNorm(Function{
-	Name: "Rnorm4", Device: "rlen4 rnorm4d", Doc: "1/Sqrt(x*x + y*y + z*z + w*w)", Exact: "1/hypot(hypot(x, y), hypot(z, w))",
-	Special: []string{"Rnorm4(x, y, z, w) = 0 if any is infinite", "Rnorm4(NaN, 1, 1, ±Inf) = 0", "Rnorm4(±0, ±0, ±0, ±0) = +Inf"},
-}, reciprocalNorm, "x", "y", "z", "w")
+func (Catalog) Rnorm4() *Function {
+	return defineNorm(Function{
+		Name: "Rnorm4", Device: "rlen4 rnorm4d", Doc: "1/Sqrt(x*x + y*y + z*z + w*w)", Exact: "1/hypot(hypot(x, y), hypot(z, w))",
+		Special: []string{"Rnorm4(x, y, z, w) = 0 if any is infinite", "Rnorm4(NaN, 1, 1, ±Inf) = 0", "Rnorm4(±0, ±0, ±0, ±0) = +Inf"},
+	}, reciprocalNorm, "x", "y", "z", "w")
+}
 
 func defineNorm(f Function, norm func(...Float) Float, inputs ...string) *Function {
 	f.Family, f.MaxULP = ElementaryFamily, 1

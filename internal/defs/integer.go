@@ -14,15 +14,19 @@ var intAbsFunction = define(Function{
 	Exact: "abs(x)",
 })
 
-var intMaxFunction = define(Function{
-	Name: "IntMax", Family: ExactFamily, Device: "max llmax umax ullmax", Doc: "the larger of x and y",
-	T: integerTypes, Body: integerExtreme(IMax[Int, Int]), Exact: "max(x, y)",
-})
+func (Catalog) IntMax() *Function {
+	return define(Function{
+		Name: "IntMax", Family: ExactFamily, Device: "max llmax umax ullmax", Doc: "the larger of x and y",
+		T: integerTypes, Body: integerExtreme(IMax[Int, Int]), Exact: "max(x, y)",
+	})
+}
 
-var intMinFunction = define(Function{
-	Name: "IntMin", Family: ExactFamily, Device: "min llmin umin ullmin", Doc: "the smaller of x and y",
-	T: integerTypes, Body: integerExtreme(IMin[Int, Int]), Exact: "min(x, y)",
-})
+func (Catalog) IntMin() *Function {
+	return define(Function{
+		Name: "IntMin", Family: ExactFamily, Device: "min llmin umin ullmin", Doc: "the smaller of x and y",
+		T: integerTypes, Body: integerExtreme(IMin[Int, Int]), Exact: "min(x, y)",
+	})
+}
 
 func integerExtreme(pick func(a, b Int) Int) func(*Call) {
 	return func(c *Call) {

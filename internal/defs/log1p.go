@@ -4,12 +4,14 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Log1p", Family: ElementaryFamily, Device: "log1p", Doc: "the natural logarithm of 1+x",
-	Note: "It keeps its accuracy where x is near zero.",
-	Body: unary(log1p), MaxULP: 1, Monotonic: Rising, Exact: "log1p(x)",
-	Special: []string{"Log1p(±0) = ±0", "Log1p(+Inf) = +Inf", "Log1p(-1) = -Inf", "Log1p(x) = NaN for x < -1", "Log1p(NaN) = NaN"},
-})
+func (Catalog) Log1p() *Function {
+	return define(Function{
+		Name: "Log1p", Family: ElementaryFamily, Device: "log1p", Doc: "the natural logarithm of 1+x",
+		Note: "It keeps its accuracy where x is near zero.",
+		Body: unary(log1p), MaxULP: 1, Monotonic: Rising, Exact: "log1p(x)",
+		Special: []string{"Log1p(±0) = ±0", "Log1p(+Inf) = +Inf", "Log1p(-1) = -Inf", "Log1p(x) = NaN for x < -1", "Log1p(NaN) = NaN"},
+	})
+}
 
 // log1p takes the logarithm of 1+x as a double word, a [logOperand], so that a small x is not rounded away.
 // The low word is wrong only where x is so large that it has no effect.

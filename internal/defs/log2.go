@@ -7,17 +7,21 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var log2Function = define(Function{
-	Name: "Log2", Family: CoreFamily, Device: "log2", Doc: "the base-2 logarithm of x",
-	Body: unary(base2.logarithm), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "log2(x)",
-	Special: []string{"Log2(1) = 0", "Log2(+Inf) = +Inf", "Log2(±0) = -Inf", "Log2(x) = NaN for x < 0", "Log2(NaN) = NaN"},
-})
+func (Catalog) Log2() *Function {
+	return define(Function{
+		Name: "Log2", Family: CoreFamily, Device: "log2", Doc: "the base-2 logarithm of x",
+		Body: unary(base2.logarithm), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "log2(x)",
+		Special: []string{"Log2(1) = 0", "Log2(+Inf) = +Inf", "Log2(±0) = -Inf", "Log2(x) = NaN for x < 0", "Log2(NaN) = NaN"},
+	})
+}
 
-var log10Function = define(Function{
-	Name: "Log10", Family: ElementaryFamily, Device: "log10", Doc: "the base-10 logarithm of x",
-	Body: unary(base10.logarithm), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "log10(x)",
-	Special: []string{"Log10(1) = 0", "Log10(+Inf) = +Inf", "Log10(±0) = -Inf", "Log10(x) = NaN for x < 0", "Log10(NaN) = NaN"},
-})
+func (Catalog) Log10() *Function {
+	return define(Function{
+		Name: "Log10", Family: ElementaryFamily, Device: "log10", Doc: "the base-10 logarithm of x",
+		Body: unary(base10.logarithm), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "log10(x)",
+		Special: []string{"Log10(1) = 0", "Log10(+Inf) = +Inf", "Log10(±0) = -Inf", "Log10(x) = NaN for x < 0", "Log10(NaN) = NaN"},
+	})
+}
 
 // logarithm returns log_b x. With x = 2**e · (1+r)/c, a [logArgument],
 //

@@ -5,25 +5,31 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var _ = define(Function{
-	Name: "NextUp", Family: ExactFamily, Device: "succ", Doc: "the least value above x",
-	Body:  unary(func(x Float) Float { return Rare(Beyond(x, Inf), nextAtInfinity(x, 1), above(Add(x, 0))) }),
-	Exact: "when(x == -inf, -0x1p2000, x) + 0x1p-2000", Rounds: num.ToPositiveInf,
-	Special: []string{"NextUp(+Inf) = +Inf", "NextUp(NaN) = NaN"},
-})
+func (Catalog) NextUp() *Function {
+	return define(Function{
+		Name: "NextUp", Family: ExactFamily, Device: "succ", Doc: "the least value above x",
+		Body:  unary(func(x Float) Float { return Rare(Beyond(x, Inf), nextAtInfinity(x, 1), above(Add(x, 0))) }),
+		Exact: "when(x == -inf, -0x1p2000, x) + 0x1p-2000", Rounds: num.ToPositiveInf,
+		Special: []string{"NextUp(+Inf) = +Inf", "NextUp(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "NextDown", Family: ExactFamily, Device: "pred", Doc: "the greatest value below x",
-	Body:  unary(func(x Float) Float { return Rare(Beyond(x, Inf), nextAtInfinity(x, -1), Neg(above(Sub(0, x)))) }),
-	Exact: "when(x == inf, 0x1p2000, x) - 0x1p-2000", Rounds: num.ToNegativeInf,
-	Special: []string{"NextDown(-Inf) = -Inf", "NextDown(NaN) = NaN"},
-})
+func (Catalog) NextDown() *Function {
+	return define(Function{
+		Name: "NextDown", Family: ExactFamily, Device: "pred", Doc: "the greatest value below x",
+		Body:  unary(func(x Float) Float { return Rare(Beyond(x, Inf), nextAtInfinity(x, -1), Neg(above(Sub(0, x)))) }),
+		Exact: "when(x == inf, 0x1p2000, x) - 0x1p-2000", Rounds: num.ToNegativeInf,
+		Special: []string{"NextDown(-Inf) = -Inf", "NextDown(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "Nextafter", Family: ExactFamily, Device: "nextafter", Doc: "the next value after x in the direction of y",
-	Body: nextafter, OwnHalf: true, Exact: "nextafter(x, y)",
-	Special: []string{"Nextafter(x, y) = y for x = y", "Nextafter(0, -0) = -0", "Nextafter(x, y) = NaN if either is NaN"},
-})
+func (Catalog) Nextafter() *Function {
+	return define(Function{
+		Name: "Nextafter", Family: ExactFamily, Device: "nextafter", Doc: "the next value after x in the direction of y",
+		Body: nextafter, OwnHalf: true, Exact: "nextafter(x, y)",
+		Special: []string{"Nextafter(x, y) = y for x = y", "Nextafter(0, -0) = -0", "Nextafter(x, y) = NaN if either is NaN"},
+	})
+}
 
 // above steps up from a finite x other than -0, which the callers turn into +0 by an addition.
 // Neighbouring magnitudes have neighbouring encodings, so it adds 1, or -1 where x is negative.

@@ -94,7 +94,7 @@ var SumFunction = define(Function{
 // DotFunction is Dot.
 var DotFunction = define(Function{
 	Name: "Dot", Family: ReduceFamily, Doc: "the sum of the products of the elements of x and y",
-	Note:      "It has the bits of [Mul] followed by [Sum], except for a 16-bit type, " +
+	Note: "It has the bits of [Mul] followed by [Sum], except for a 16-bit type, " +
 		"whose products and sums are float32: only the result is rounded.",
 	Reduction: &Reduction{Inputs: []string{"x", "y"}},
 })

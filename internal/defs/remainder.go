@@ -11,27 +11,31 @@ var modFunction = define(Function{
 	Special: []string{"Mod(x, ±Inf) = x for finite x", "Mod(±Inf, y) = NaN", "Mod(x, ±0) = NaN", "Mod(-4, 2) = -0"},
 })
 
-var _ = define(Function{
-	Name: "Remainder", Family: ExactFamily, Device: "remainder", Doc: "the remainder x - n*y, where n is x/y rounded to even",
-	Body:    binary(func(x, y Float) Float { rem, _ := remquo(x, y); return rem }),
-	Exact:   "remainder(x, y)",
-	Special: []string{"Remainder(x, ±Inf) = x for finite x", "Remainder(±Inf, y) = NaN", "Remainder(x, ±0) = NaN"},
-})
+func (Catalog) Remainder() *Function {
+	return define(Function{
+		Name: "Remainder", Family: ExactFamily, Device: "remainder", Doc: "the remainder x - n*y, where n is x/y rounded to even",
+		Body:    binary(func(x, y Float) Float { rem, _ := remquo(x, y); return rem }),
+		Exact:   "remainder(x, y)",
+		Special: []string{"Remainder(x, ±Inf) = x for finite x", "Remainder(±Inf, y) = NaN", "Remainder(x, ±0) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "Remquo", Family: ExactFamily, Device: "remquo remquo2",
-	Doc: "the remainder x - n*y, where n is x/y rounded to even, and the low 7 bits of |n| with the sign of x/y",
-	Body: func(c *Call) {
-		rem, quo := remquo(c.Float("x"), c.Float("y"))
-		c.SetFloat("rem", rem)
-		c.SetInt("quo", Int32, quo)
-	},
-	Exact: "remainder(x, y), quo(x, y)",
-	Special: []string{
-		"Remquo(x, ±Inf) = x, 0 for finite x", "Remquo(±Inf, y) = NaN, 0", "Remquo(x, ±0) = NaN, 0",
-		"Remquo(x, y) = NaN, 0 if either is NaN", "Remquo(-5, 2) = -1, -2", "Remquo(-4, 2) = -0, -2",
-	},
-})
+func (Catalog) Remquo() *Function {
+	return define(Function{
+		Name: "Remquo", Family: ExactFamily, Device: "remquo remquo2",
+		Doc: "the remainder x - n*y, where n is x/y rounded to even, and the low 7 bits of |n| with the sign of x/y",
+		Body: func(c *Call) {
+			rem, quo := remquo(c.Float("x"), c.Float("y"))
+			c.SetFloat("rem", rem)
+			c.SetInt("quo", Int32, quo)
+		},
+		Exact: "remainder(x, y), quo(x, y)",
+		Special: []string{
+			"Remquo(x, ±Inf) = x, 0 for finite x", "Remquo(±Inf, y) = NaN, 0", "Remquo(x, ±0) = NaN, 0",
+			"Remquo(x, y) = NaN, 0 if either is NaN", "Remquo(-5, 2) = -1, -2", "Remquo(-4, 2) = -0, -2",
+		},
+	})
+}
 
 // quotientBits is how many low bits of the quotient Remquo gives.
 const quotientBits = 7

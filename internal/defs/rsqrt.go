@@ -4,12 +4,14 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var rsqrtFunction = define(Function{
-	Name: "Rsqrt", Family: ElementaryFamily, Device: "rsqrt rsqrtbf16 __frsqrt_rn", Doc: "the reciprocal of the square root of x",
-	Note: "For float32 it is correctly rounded.",
-	Body: unary(rsqrt), MaxULP: 1, Monotonic: Falling, Exact: "1/sqrt(x)",
-	Special: []string{"Rsqrt(±0) = ±Inf", "Rsqrt(+Inf) = 0", "Rsqrt(x) = NaN for x < 0", "Rsqrt(NaN) = NaN"},
-})
+func (Catalog) Rsqrt() *Function {
+	return define(Function{
+		Name: "Rsqrt", Family: ElementaryFamily, Device: "rsqrt rsqrtbf16 __frsqrt_rn", Doc: "the reciprocal of the square root of x",
+		Note: "For float32 it is correctly rounded.",
+		Body: unary(rsqrt), MaxULP: 1, Monotonic: Falling, Exact: "1/sqrt(x)",
+		Special: []string{"Rsqrt(±0) = ±Inf", "Rsqrt(+Inf) = 0", "Rsqrt(x) = NaN for x < 0", "Rsqrt(NaN) = NaN"},
+	})
+}
 
 // rsqrt returns y·(1+r)**(-1/2), for an [inverseRoot] y of degree 2, where r is all but exact.
 //

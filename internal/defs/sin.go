@@ -5,24 +5,30 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Sin", Family: CoreFamily, Device: "sin", Doc: "the sine of x, in radians",
-	Body: unary(sin), MaxULP: 1, Limit: 1, Exact: "sin(x)",
-	Special: []string{"Sin(±0) = ±0", "Sin(±Inf) = NaN", "Sin(NaN) = NaN"},
-})
+func (Catalog) Sin() *Function {
+	return define(Function{
+		Name: "Sin", Family: CoreFamily, Device: "sin", Doc: "the sine of x, in radians",
+		Body: unary(sin), MaxULP: 1, Limit: 1, Exact: "sin(x)",
+		Special: []string{"Sin(±0) = ±0", "Sin(±Inf) = NaN", "Sin(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "Cos", Family: CoreFamily, Device: "cos", Doc: "the cosine of x, in radians",
-	Body: unary(cos), MaxULP: 1, Limit: 1, Exact: "cos(x)",
-	Special: []string{"Cos(±0) = 1", "Cos(±Inf) = NaN", "Cos(NaN) = NaN"},
-})
+func (Catalog) Cos() *Function {
+	return define(Function{
+		Name: "Cos", Family: CoreFamily, Device: "cos", Doc: "the cosine of x, in radians",
+		Body: unary(cos), MaxULP: 1, Limit: 1, Exact: "cos(x)",
+		Special: []string{"Cos(±0) = 1", "Cos(±Inf) = NaN", "Cos(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "Sincos", Family: ElementaryFamily, Device: "sincos", Doc: "the sine and the cosine of x, in radians",
-	Note: "The results are those of Sin and Cos.",
-	Body: sineAndCosine(sincos), MaxULP: 1, Limit: 1, Exact: "sin(x), cos(x)",
-	Special: []string{"Sincos(±0) = ±0, 1", "Sincos(±Inf) = NaN, NaN", "Sincos(NaN) = NaN, NaN"},
-})
+func (Catalog) Sincos() *Function {
+	return define(Function{
+		Name: "Sincos", Family: ElementaryFamily, Device: "sincos", Doc: "the sine and the cosine of x, in radians",
+		Note: "The results are those of Sin and Cos.",
+		Body: sineAndCosine(sincos), MaxULP: 1, Limit: 1, Exact: "sin(x), cos(x)",
+		Special: []string{"Sincos(±0) = ±0, 1", "Sincos(±Inf) = NaN, NaN", "Sincos(NaN) = NaN, NaN"},
+	})
+}
 
 func sineAndCosine(f func(x Float) (sin, cos Float)) func(*Call) {
 	return func(c *Call) {

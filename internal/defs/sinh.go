@@ -7,11 +7,13 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Sinh", Family: ElementaryFamily, Device: "sinh", Doc: "the hyperbolic sine of x",
-	Body: unary(sinh), MaxULP: 1, Monotonic: Rising, Exact: "sinh(x)",
-	Special: []string{"Sinh(±0) = ±0", "Sinh(±Inf) = ±Inf", "Sinh(NaN) = NaN"},
-})
+func (Catalog) Sinh() *Function {
+	return define(Function{
+		Name: "Sinh", Family: ElementaryFamily, Device: "sinh", Doc: "the hyperbolic sine of x",
+		Body: unary(sinh), MaxULP: 1, Monotonic: Rising, Exact: "sinh(x)",
+		Special: []string{"Sinh(±0) = ±0", "Sinh(±Inf) = ±Inf", "Sinh(NaN) = NaN"},
+	})
+}
 
 // sinh takes |x| = n·log 2 + r with a whole n, so that P = 2**n/2 and M = 2**-n/2 are exact, and
 //

@@ -6,35 +6,43 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var _ = define(Function{
-	Name: "SinPi", Family: ElementaryFamily, Device: "sinpi", Doc: "the sine of Pi·x",
-	Body: unary(sinPi), MaxULP: 1, Limit: 1, Exact: "sinpi(x)",
-	Special: []string{"SinPi(±0) = ±0", "SinPi(n) = 0 with the sign of n, for whole n", "SinPi(±Inf) = NaN", "SinPi(NaN) = NaN"},
-})
+func (Catalog) SinPi() *Function {
+	return define(Function{
+		Name: "SinPi", Family: ElementaryFamily, Device: "sinpi", Doc: "the sine of Pi·x",
+		Body: unary(sinPi), MaxULP: 1, Limit: 1, Exact: "sinpi(x)",
+		Special: []string{"SinPi(±0) = ±0", "SinPi(n) = 0 with the sign of n, for whole n", "SinPi(±Inf) = NaN", "SinPi(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "CosPi", Family: ElementaryFamily, Device: "cospi", Doc: "the cosine of Pi·x",
-	Body: unary(cosPi), MaxULP: 1, Limit: 1, Exact: "cospi(x)",
-	Special: []string{"CosPi(±0) = 1", "CosPi(n+0.5) = +0 for whole n", "CosPi(±Inf) = NaN", "CosPi(NaN) = NaN"},
-})
+func (Catalog) CosPi() *Function {
+	return define(Function{
+		Name: "CosPi", Family: ElementaryFamily, Device: "cospi", Doc: "the cosine of Pi·x",
+		Body: unary(cosPi), MaxULP: 1, Limit: 1, Exact: "cospi(x)",
+		Special: []string{"CosPi(±0) = 1", "CosPi(n+0.5) = +0 for whole n", "CosPi(±Inf) = NaN", "CosPi(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "SincosPi", Family: ElementaryFamily, Device: "sincospi", Doc: "the sine and the cosine of Pi·x",
-	Note: "The results are those of SinPi and CosPi.",
-	Body: sineAndCosine(sincosPi), MaxULP: 1, Limit: 1, Exact: "sinpi(x), cospi(x)",
-	Special: []string{"SincosPi(±0) = ±0, 1", "SincosPi(±Inf) = NaN, NaN", "SincosPi(NaN) = NaN, NaN"},
-})
+func (Catalog) SincosPi() *Function {
+	return define(Function{
+		Name: "SincosPi", Family: ElementaryFamily, Device: "sincospi", Doc: "the sine and the cosine of Pi·x",
+		Note: "The results are those of SinPi and CosPi.",
+		Body: sineAndCosine(sincosPi), MaxULP: 1, Limit: 1, Exact: "sinpi(x), cospi(x)",
+		Special: []string{"SincosPi(±0) = ±0, 1", "SincosPi(±Inf) = NaN, NaN", "SincosPi(NaN) = NaN, NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "TanPi", Family: ElementaryFamily, Device: "tanpi", Doc: "the tangent of Pi·x",
-	Body: unary(tanPi), MaxULP: 1, Exact: "tanpi(x)",
-	Special: []string{
-		"TanPi(±0) = ±0",
-		"TanPi(n) = 0 with the sign of n for even n, and 0 with the sign of -n for odd n",
-		"TanPi(n+0.5) = +Inf for even n, and -Inf for odd n",
-		"TanPi(±0.25) = ±1", "TanPi(±Inf) = NaN", "TanPi(NaN) = NaN",
-	},
-})
+func (Catalog) TanPi() *Function {
+	return define(Function{
+		Name: "TanPi", Family: ElementaryFamily, Device: "tanpi", Doc: "the tangent of Pi·x",
+		Body: unary(tanPi), MaxULP: 1, Exact: "tanpi(x)",
+		Special: []string{
+			"TanPi(±0) = ±0",
+			"TanPi(n) = 0 with the sign of n for even n, and 0 with the sign of -n for odd n",
+			"TanPi(n+0.5) = +Inf for even n, and -Inf for odd n",
+			"TanPi(±0.25) = ±1", "TanPi(±Inf) = NaN", "TanPi(NaN) = NaN",
+		},
+	})
+}
 
 func sincosPi(x Float) (sin, cos Float) { return sinPi(x), cosPi(x) }
 

@@ -8,11 +8,13 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Tan", Family: ElementaryFamily, Device: "tan", Doc: "the tangent of x, in radians",
-	Body: unary(tan), MaxULP: 1, Exact: "tan(x)",
-	Special: []string{"Tan(±0) = ±0", "Tan(±Inf) = NaN", "Tan(NaN) = NaN"},
-})
+func (Catalog) Tan() *Function {
+	return define(Function{
+		Name: "Tan", Family: ElementaryFamily, Device: "tan", Doc: "the tangent of x, in radians",
+		Body: unary(tan), MaxULP: 1, Exact: "tan(x)",
+		Special: []string{"Tan(±0) = ±0", "Tan(±Inf) = NaN", "Tan(NaN) = NaN"},
+	})
+}
 
 // tan reduces |x| to an [angle], jπ/16 + r. With tan(jπ/16) = p/q from tables, and t = tan r = r + tail,
 //

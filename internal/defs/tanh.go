@@ -4,11 +4,13 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var tanhFunction = define(Function{
-	Name: "Tanh", Family: CoreFamily, Device: "tanh", Doc: "the hyperbolic tangent of x",
-	Body: unary(tanh), MaxULP: 1, Limit: 1, Monotonic: Rising, Exact: "tanh(x)",
-	Special: []string{"Tanh(±0) = ±0", "Tanh(±Inf) = ±1", "Tanh(NaN) = NaN"},
-})
+func (Catalog) Tanh() *Function {
+	return define(Function{
+		Name: "Tanh", Family: CoreFamily, Device: "tanh", Doc: "the hyperbolic tangent of x",
+		Body: unary(tanh), MaxULP: 1, Limit: 1, Monotonic: Rising, Exact: "tanh(x)",
+		Special: []string{"Tanh(±0) = ±0", "Tanh(±Inf) = ±1", "Tanh(NaN) = NaN"},
+	})
+}
 
 // tanh is a [saturating] function. From the limit on, it is within a third of a last place of 1.
 //

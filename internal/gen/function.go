@@ -1,7 +1,9 @@
 package main
 
 import (
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/defs"
@@ -21,6 +23,14 @@ func functions() (all []function) {
 
 // IsPublic reports whether package vecmath has the function.
 func (f function) IsPublic() bool { return f.Family != defs.InternalFamily }
+
+// Definition returns the Go expression for it that links no other.
+func (f function) Definition() string {
+	if _, inCatalog := reflect.TypeFor[defs.Catalog]().MethodByName(f.Name); inCatalog {
+		return "defs.Catalog{}." + f.Name + "()"
+	}
+	return "defs.Builtin(" + strconv.Quote(f.Name) + ")"
+}
 
 // First returns an instance whose parameters stand for those of all.
 func (f function) First() *defs.Instance { return f.Instances()[0] }

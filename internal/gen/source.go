@@ -43,6 +43,7 @@ var importable = [][]string{
 		module + "expr",
 		module + "generic",
 		module + "gpu",
+		module + "internal/defs",
 		module + "internal/kernels/isa",
 		module + "internal/kernels/operand",
 		module + "internal/kernels/portable",

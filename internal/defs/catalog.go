@@ -1,0 +1,66 @@
+package defs
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+)
+
+// Catalog has a method for each function, by its name, that returns its definition. So a program links
+// only those that it calls. The few functions that the compiler itself needs are defined at start-up instead.
+type Catalog struct{}
+
+var defined = struct {
+	sync.Mutex
+	byName map[string]*Function
+}{byName: map[string]*Function{}}
+
+// define returns the one Function of that name, which the first call makes.
+func define(f Function) *Function {
+	defined.Lock()
+	defer defined.Unlock()
+	if defined.byName[f.Name] == nil {
+		first := new(f)
+		if f.Family == ComplexFamily {
+			first.T = complexTypes
+		}
+		first.T = cmp.Or(first.T, realTypes)
+		first.kernels = sync.OnceValue(first.trace)
+		defined.byName[f.Name] = first
+	}
+	return defined.byName[f.Name]
+}
+
+// Builtin returns a function that is defined at start-up.
+func Builtin(name string) *Function {
+	defined.Lock()
+	defer defined.Unlock()
+	return defined.byName[name]
+}
+
+var allDefined sync.Once
+
+// defineAll calls every method of the catalog, and so links them all.
+func defineAll() {
+	allDefined.Do(func() {
+		for _, method := range reflect.ValueOf(Catalog{}).Methods() {
+			method.Call(nil)
+		}
+	})
+}
+
+// All returns every function, by name.
+func All() []*Function {
+	defineAll()
+	defined.Lock()
+	defer defined.Unlock()
+	return slices.SortedFunc(maps.Values(defined.byName), func(a, b *Function) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// Named returns the function that a user or a tool has named, or nil.
+func Named(name string) *Function {
+	defineAll()
+	return Builtin(name)
+}
