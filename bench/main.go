@@ -31,7 +31,7 @@ var commands = []command{
 	{"offload", "from what size a function is faster on the GPU", offload},
 	{"resident", "every function on data that is on the GPU, beside CUDA's library", resident},
 	{"transfers", "1 GiB through the GPU, beside a plain round trip, PyTorch and the bus", transfers},
-	{"torch", "formulas on data that is on the GPU, and Black-Scholes beside PyTorch", torch},
+	{"torch", "formulas on data that is on the GPU, beside a copy and PyTorch", torch},
 	{"auto", "the automatic choice of a side for formulas, against both sides", automatic},
 }
 

@@ -31,7 +31,7 @@ func resident(f *flags, out io.Writer) error {
 	if err := f.parse(); err != nil {
 		return err
 	}
-	o.n = (o.n + 3) &^ 3 // as CUDA's kernels take four elements at once
+	o.n = (o.n + 7) &^ 7 // as CUDA's kernels take up to eight elements at once
 	return withGPU(out, o.report)
 }
 

@@ -7,7 +7,6 @@ import (
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/driver"
-	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/num"
@@ -60,7 +59,11 @@ func (d *Device) apply(name, names string, outputs int, mode num.Rounding, views
 		if err != nil || views[0].Len == 0 {
 			return err
 		}
-		kernel, err := d.compile(in)
+		var arrays alignment
+		for i := range flows {
+			arrays.addFlow(&flows[i])
+		}
+		kernel, err := d.compile(in, arrays.vector(0) < codegen.VectorLength(arrays.widest))
 		if err != nil {
 			return err
 		}
@@ -86,42 +89,4 @@ func (d *Device) move(to, from flow) error {
 	return d.run(job{n: to.Len, flows: []flow{to, from}, enqueue: func(s driver.Stream, addresses []driver.Pointer, count int) error {
 		return d.driver.Copy(s, addresses[0], addresses[1], count*to.Size)
 	}})
-}
-
-// fold is the body of Sum, MaxOf and MinOf. Each pass on the device combines many
-// lines of 16 elements into one, and the CPU reduces the few that are left.
-func fold[T Element](d *Device, in *defs.Instance, x Array[T]) (result formula.Cell, err error) {
-	err = d.use(in.Function.Name, func() error {
-		flows, err := d.flows("x", 0, viewOf(x))
-		if err != nil {
-			return err
-		}
-		kernel, err := d.compile(in)
-		if err != nil {
-			return err
-		}
-		passes := 2
-		if flows[0].route == resident {
-			passes = 3 // as its pieces are not limited by the staging memory
-		}
-		// After the input comes a flow for the output of each pass. Only the last returns to the host.
-		n, shrink := flows[0].Len, codegen.FoldLines
-		for range passes - 1 {
-			flows = append(flows, flow{view: viewOf(Host[T](nil)), route: scratch, shrink: shrink})
-			shrink *= codegen.FoldLines
-		}
-		lines := make([]T, codegen.Folded(n, shrink))
-		flows = append(flows, flow{view: viewOf(Host(lines)), route: staged, shrink: shrink, output: true})
-		err = d.run(job{n: n, flows: flows, enqueue: func(s driver.Stream, at []driver.Pointer, count int) (err error) {
-			for pass := 0; pass+1 < len(at) && err == nil; pass++ {
-				err = d.launch(kernel, s, []driver.Pointer{at[pass+1], at[pass]}, flows[pass].length(count))
-			}
-			return err
-		}})
-		if err == nil {
-			result = finish(in, operand.Of(lines))
-		}
-		return err
-	})
-	return result, err
 }

@@ -59,7 +59,7 @@ type Device struct {
 	pins   map[*pin]bool
 
 	allocations sync.Map // with *allocation keys
-	kernels     sync.Map // from instances and formulas to *compiled
+	kernels     sync.Map // from programs and formulas to *compiled
 }
 
 // openDevices keeps each device reachable until it is closed. The collector panics on finding a runtime.Pinner that still has a pin.

@@ -144,14 +144,14 @@ var kernelsByName = sync.OnceValue(func() map[string]suite.Kernel {
 	return byName
 })
 
-func (f *fake) Launch(s driver.Stream, function driver.Function, blocks int, args []uint64) error {
+func (f *fake) Launch(s driver.Stream, function driver.Function, grid codegen.Grid, args []uint64) error {
 	return f.enqueue("Launch", s, func() {
 		p, n := f.programs[function.Entry], int(args[len(args)-1])
 		var views []suite.Slice
 		for i, param := range p.Params {
 			views = append(views, suite.Slice{Elem: param.Elem, Bytes: f.at(driver.Pointer(args[i]), n*param.Elem.Size())})
 		}
-		kernelsByName()[p.Name].Vector(suite.Cut(views, 0, min(n, blocks*p.PerBlock())))
+		kernelsByName()[p.Name].Vector(suite.Cut(views, 0, min(n, grid.Blocks*p.PerBlock())))
 	})
 }
 

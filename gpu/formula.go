@@ -90,10 +90,6 @@ func asFormula[T num.Real](d *Device, name string, args ...expr.Arg) error {
 // reduction is the body of every public reduction, whose result has type R.
 func reduction[R, T num.Number](d *Device, name string, inputs ...Array[T]) (R, error) {
 	in := defs.Named(name).Instance(ir.Variant{T: formula.ElemOf[T]()})
-	if !in.Composite() {
-		cell, err := fold(d, in, inputs[0])
-		return operand.Cast[R](cell), err
-	}
 	result := make([]R, 1)
 	args := []expr.Arg{expr.Slice("dst", result)}
 	for i, p := range in.Inputs() {

@@ -10,7 +10,6 @@ import (
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
-	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // compiled is a kernel on one device. A failure is not kept, as it may pass.
@@ -18,12 +17,13 @@ type compiled struct {
 	mutex    sync.Mutex
 	ready    bool
 	function driver.Function
-	perBlock int             // of a function: how many input elements a block takes
-	eviction runtime.Cleanup // of a formula: unloads the kernel when its program is collected
+	perBlock int              // of a function: how many elements a block takes
+	geometry codegen.Geometry // of a formula
+	eviction runtime.Cleanup  // of a formula: unloads the kernel when its program is collected
 }
 
 // cached returns the kernel for a key. If it must be compiled, describe gives its source.
-func cached[K *defs.Instance | codegen.Formula](d *Device, key K, describe func(*compiled) codegen.Source) (*compiled, error) {
+func cached[K codegen.Program | codegen.Formula](d *Device, key K, describe func(*compiled) codegen.Source) (*compiled, error) {
 	entry, known := d.kernels.Load(key)
 	if !known {
 		entry, _ = d.kernels.LoadOrStore(key, &compiled{})
@@ -41,15 +41,10 @@ func cached[K *defs.Instance | codegen.Formula](d *Device, key K, describe func(
 	return c, nil
 }
 
-// compile returns the kernel of an element-wise function or a fold.
-func (d *Device) compile(in *defs.Instance) (*compiled, error) {
-	return cached(d, in, func(c *compiled) codegen.Source {
-		if in.Reducer != nil {
-			fold := codegen.Fold{Reducer: in.Reducer}
-			c.perBlock = fold.PerBlock()
-			return fold
-		}
-		program := codegen.Program{Kernel: in.Kernel}
+// compile returns the kernel of an element-wise function. Only an unaligned one takes slices that start anywhere.
+func (d *Device) compile(in *defs.Instance, unaligned bool) (*compiled, error) {
+	program := codegen.Program{Kernel: in.Kernel, Unaligned: unaligned}
+	return cached(d, program, func(c *compiled) codegen.Source {
 		c.perBlock = program.PerBlock()
 		return program
 	})
@@ -65,6 +60,7 @@ func (d *Device) compileFormula(owner *formula.Program, f codegen.Formula) (*com
 				return c.unload(d.driver)
 			})
 		}, f)
+		c.geometry = f.Geometry()
 		return f
 	})
 }
@@ -76,23 +72,30 @@ func (c *compiled) unload(d driver.Device) error {
 	return d.Unload(c.function)
 }
 
-// launch enqueues the kernel of a function, given the address of each slice and the number of input elements.
+// launch enqueues the kernel of a function, given the address of each slice and the number of elements.
 func (d *Device) launch(c *compiled, s driver.Stream, addresses []driver.Pointer, count int) error {
 	args := make([]uint64, 0, len(addresses)+1)
 	for _, a := range addresses {
 		args = append(args, uint64(a))
 	}
-	return d.launchBlocks(c, s, ceilDiv(count, c.perBlock), append(args, uint64(count)))
+	return d.launchBlocks(c, s, codegen.Grid{Blocks: ceilDiv(count, c.perBlock), Threads: codegen.Threads}, append(args, uint64(count)))
 }
 
-func (d *Device) launchBlocks(c *compiled, s driver.Stream, blocks int, args []uint64) error {
-	if err := d.driver.Launch(s, c.function, blocks, args); err != nil {
+// launchFormula enqueues the kernel of a formula on n elements in rows or segments of a length, given the arguments for its ports.
+func (d *Device) launchFormula(c *compiled, s driver.Stream, args []uint64, n, length int) error {
+	grid, sizes := c.geometry.Grid(n, length)
+	return d.launchBlocks(c, s, grid, append(args, sizes[:]...))
+}
+
+func (d *Device) launchBlocks(c *compiled, s driver.Stream, grid codegen.Grid, args []uint64) error {
+	if err := d.driver.Launch(s, c.function, grid, args); err != nil {
 		return fmt.Errorf("%w: %w", ErrLaunch, err)
 	}
 	return nil
 }
 
 // Compile compiles the named functions for element type T, so that their first calls do not have to.
+// A slice of a buffer that does not start on a multiple of 16 bytes may need a further kernel.
 func Compile[T Element](dev *Device, names ...string) error {
 	return dev.use("Compile", func() error {
 		for _, name := range names {
@@ -115,24 +118,34 @@ func Compile[T Element](dev *Device, names ...string) error {
 
 // prepare compiles what a call of the instance runs.
 func (d *Device) prepare(in *defs.Instance) error {
-	if !in.Composite() && !in.Function.TakesScalars() {
-		_, err := d.compile(in)
+	if in.Function.Reduction == nil && !in.Function.TakesScalars() {
+		_, err := d.compile(in, false)
 		return err
 	}
-	p := programOf(in).Formula
-	for _, pass := range p.Passes {
-		if pass.Elements == nil {
-			continue
+	return d.prepareFormula(programOf(in).Formula, codegen.VectorLength(in.T.Size()))
+}
+
+// prepareFormula compiles the kernels of a program for a lone row of any length, in arrays that allow a vector.
+func (d *Device) prepareFormula(p *formula.Program, vector int) (err error) {
+	prepare := func(owner *formula.Program, g *formula.Graph, fit codegen.Fit) {
+		if g == nil {
+			return
 		}
-		segment := cost.OutputSegment
-		if pass.Elements.Reduces() {
-			segment = cost.ReducingSegment
-		}
-		for _, k := range p.Chain(pass.Elements).Kernels {
-			if _, err := d.compileFormula(p, codegen.FormulaFor(k.Graph, segment)); err != nil {
-				return err
+		for _, k := range owner.Chain(g).Kernels {
+			if err == nil {
+				_, err = d.compileFormula(owner, codegen.Formula{Graph: k.Graph, Fit: fit})
 			}
 		}
 	}
-	return nil
+	prepare(p, p.Body, codegen.Fit{Vector: vector})
+	for i, queued := range p.QueuedPasses() {
+		prepare(p, p.Passes[i].Elements, codegen.Fit{Vector: vector})
+		prepare(p, queued.Elements, codegen.Fit{Vector: vector})
+		prepare(p, queued.Scalars, codegen.RowsOf(1, 1))
+		for _, r := range reductionsOf(queued.Elements) {
+			fold := programOf(r.Instance).Formula
+			prepare(fold, fold.Body, codegen.Fit{Vector: codegen.VectorLength(r.Elem.Size())})
+		}
+	}
+	return err
 }

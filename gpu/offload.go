@@ -3,11 +3,13 @@ package gpu
 import (
 	"context"
 	"errors"
+	"math/bits"
 	"unsafe"
 
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/run"
@@ -52,16 +54,27 @@ func (o *offload) compute() error {
 	if o.Rows == 0 {
 		return nil
 	}
-	if o.Columns > 0 && cost.WorthTeamPerRow(o.Rows, o.Columns) {
+	if o.takesTeamPerRow() {
 		if j := o.rowsJob(); j.layOut(1) <= o.device.lanes.bytes {
-			left, err := o.launch(j, o.Columns)
+			left, err := o.launch(j, fitOfRows(o.Rows, o.Columns, j.vector(o.Rows)), o.Columns)
 			o.rest = func() error {
 				return left.each(func(first, end int) error { return o.cpu.ComputeRows(o.ctx, first, end) })
 			}
 			return err
 		}
 	}
+	if q := o.queuePasses(); q != nil {
+		return q.compute()
+	}
 	return o.longRows()
+}
+
+// takesTeamPerRow reports whether one launch should take the whole formula, row by row.
+func (o *offload) takesTeamPerRow() bool {
+	if o.Rows == 1 && !o.Program.Flat {
+		return 0 < o.Columns && o.Columns <= cost.LongestSegment
+	}
+	return o.Columns > 0 && cost.WorthTeamPerRow(o.Rows, o.Columns)
 }
 
 func viewOfArray(a formula.Array) view {
@@ -71,7 +84,7 @@ func viewOfArray(a formula.Array) view {
 
 // rowsJob returns the job for the whole formula, which counts in rows.
 func (o *offload) rowsJob() *graphJob {
-	j := &graphJob{job: job{n: o.Rows, largest: largestPiece / codegen.Threads}, memory: &o.Memory, unit: o.Columns}
+	j := &graphJob{job: job{n: o.Rows, largest: largestPiece >> bits.Len(uint(min(o.Columns, mostThreads)-1))}, memory: &o.Memory, unit: o.Columns}
 	o.addFlows(j, o.Program.Body, func(f *flow, port int, shape formula.Shape) {
 		if f.whole = shape == formula.PerColumn; shape == formula.PerElement {
 			f.width = o.Columns
@@ -88,7 +101,7 @@ func (o *offload) rowsJob() *graphJob {
 
 // passJob returns the job for one pass over a row, which counts in columns.
 func (o *offload) passJob(g *formula.Graph, m *formula.Memory, row int) *graphJob {
-	j := &graphJob{job: job{n: o.Columns}, memory: m, unit: 1}
+	j := &graphJob{job: job{n: o.Columns, least: ir.FoldColumns}, memory: m, unit: 1}
 	o.addFlows(j, g, func(f *flow, port int, shape formula.Shape) {
 		if f.route != scratch {
 			f.view = f.cut(int(m.Start(port, shape, row, 0)-m.Arrays[port].First), o.Columns)
@@ -98,8 +111,8 @@ func (o *offload) passJob(g *formula.Graph, m *formula.Memory, row int) *graphJo
 }
 
 // launch does a job in rows or segments of the given length, and returns what it left undone.
-func (o *offload) launch(j *graphJob, length int) (left spans, err error) {
-	if err := o.compile(j, length); err != nil {
+func (o *offload) launch(j *graphJob, fit codegen.Fit, length int) (left spans, err error) {
+	if err := o.compile(j, fit, length); err != nil {
 		return spans{{0, j.n}}, err
 	}
 	return o.device.runPieces(o.ctx, j.job)
@@ -144,7 +157,8 @@ func (o *offload) longRow(m *formula.RowMemory, row int) error {
 		return err
 	}
 	if g := o.Program.Passes[last].Elements; g != nil && o.Columns > 0 {
-		if left, err := o.launch(o.passJob(g, &m.Memory, row), cost.OutputSegment); err != nil {
+		j := o.passJob(g, &m.Memory, row)
+		if left, err := o.launch(j, codegen.Fit{Vector: j.vector(1)}, 0); err != nil {
 			o.rest = func() error { return o.finishOnCPU(m, row, left) }
 			return err
 		}

@@ -64,15 +64,14 @@ func (o *offload) addFlows(j *graphJob, g *formula.Graph, fit func(f *flow, port
 }
 
 // compile sets the job's enqueuer, for rows or segments of the given length.
-func (o *offload) compile(j *graphJob, length int) error {
+func (o *offload) compile(j *graphJob, fit codegen.Fit, length int) error {
 	kernels := j.chain.Kernels
-	sources, code := make([]codegen.Formula, len(kernels)), make([]*compiled, len(kernels))
+	code := make([]*compiled, len(kernels))
+	fit.Strided = fit.Columns > 0 && j.isStrided()
 	for i, k := range kernels {
 		err := o.ctx.Err()
 		if err == nil {
-			sources[i] = codegen.FormulaFor(k.Graph, length)
-			sources[i].Strided, sources[i].Watched = j.isStrided(), j.watched && k.Graph.HasLoop()
-			code[i], err = o.device.compileFormula(o.Program, sources[i])
+			code[i], err = o.device.compileFormula(o.Program, codegen.Formula{Graph: k.Graph, Fit: fit, Watched: j.watched && k.Graph.HasLoop()})
 		}
 		if err != nil {
 			return err
@@ -83,14 +82,14 @@ func (o *offload) compile(j *graphJob, length int) error {
 			if err := o.ctx.Err(); err != nil {
 				return err
 			}
-			blocks, sizes := sources[i].Grid(count*j.unit, length)
-			if sources[i].Strided {
-				sizes = append(sizes, j.strides(k)...)
+			args := j.arguments(k, at)
+			if fit.Strided {
+				args = append(args, j.strides(k)...)
 			}
-			if sources[i].Watched {
-				sizes = append(sizes, allowance)
+			if j.watched && k.Graph.HasLoop() {
+				args = append(args, allowance)
 			}
-			if err := o.device.launchBlocks(code[i], s, blocks, append(j.arguments(k, at), sizes...)); err != nil {
+			if err := o.device.launchFormula(code[i], s, args, count*j.unit, length); err != nil {
 				return err
 			}
 		}
@@ -120,15 +119,32 @@ func (o *offload) compile(j *graphJob, length int) error {
 	return nil
 }
 
+// vector returns how many elements a kernel may load at once, if there are so many rows.
+func (j *graphJob) vector(rows int) int {
+	var arrays alignment
+	multiple := 0 // of the vector: what lies between the starts of any two rows
+	for port, flow := range j.flowOf {
+		if p, f := &j.chain.Ports[port], &j.flows[flow]; p.Shape >= formula.PerColumn && !p.Position {
+			if arrays.addFlow(f); rows > 1 && f.route == resident {
+				multiple |= f.stride
+			}
+		}
+	}
+	if rows > 1 {
+		multiple |= j.unit
+	}
+	return arrays.vector(multiple)
+}
+
 // isStrided reports whether a kernel meets an array with gaps between its rows.
 func (j *graphJob) isStrided() bool {
 	return slices.ContainsFunc(j.flows, func(f flow) bool { return f.route == resident && f.stride != 0 })
 }
 
-// strides returns that of each of a kernel's ports that has a value for each element.
+// strides returns that of each of a kernel's arrays that has a value for each element.
 func (j *graphJob) strides(k formula.Kernel) (strides []uint64) {
 	for _, port := range k.Ports {
-		if j.chain.Ports[port].Shape != formula.PerElement {
+		if p := j.chain.Ports[port]; p.Shape != formula.PerElement || p.Position {
 			continue
 		}
 		if f := j.flows[j.flowOf[port]]; f.route == resident && f.stride != 0 {

@@ -1,11 +1,8 @@
 package gpu
 
 import (
-	"slices"
-
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/defs"
-	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
@@ -16,7 +13,7 @@ import (
 // reduce makes a pass that has reductions. The device leaves 16 partial
 // results of each for every segment of the row, and the CPU finishes.
 func (o *offload) reduce(g *formula.Graph, m *formula.Memory, row int) error {
-	reductions := slices.DeleteFunc(slices.Clone(g.Outputs), func(out formula.Output) bool { return out.Kind != formula.Reduce })
+	reductions := reductionsOf(g)
 	j, err := o.reducingJob(o.passJob(g, m, row), reductions)
 	if err != nil {
 		return err
@@ -53,52 +50,32 @@ func finish(fold *defs.Instance, partials operand.Span) formula.Cell {
 	return formula.CellOf(reduce.Of(op, operand.Slice[uint64](partials)))
 }
 
+// reductionsOf returns those that a pass's elements leave unfinished, which are their first outputs.
+func reductionsOf(g *formula.Graph) []formula.Output {
+	if g == nil || !g.Part {
+		return nil
+	}
+	count := 0
+	for count < len(g.Outputs) && g.Outputs[count].Kind == formula.Reduce {
+		count++
+	}
+	return g.Outputs[:count]
+}
+
 // reducingJob completes the job of a pass. Its last flows are the partial results, which have no memory yet.
 func (o *offload) reducingJob(j *graphJob, reductions []formula.Output) (job, error) {
-	allResident, segment := j.layOut(1) == 0, cost.ReducingSegment
-	for segment > ir.FoldColumns && j.layOut(segment) > o.device.lanes.bytes/2 {
+	segment, room := cost.ReducingSegment(j.n), o.device.lanes.bytes
+	if j.layOut(1) > 0 {
+		segment = cost.ReducingSegment(min(j.n, room)) // as it comes in pieces
+	}
+	for segment > ir.FoldColumns && j.layOut(segment) > room/2 {
 		segment /= 2
 	}
-	for i, out := range reductions {
-		j.flowOf[out.Port] = len(j.flows) + i
-	}
-	j.least, j.flows = segment, append(j.flows, partialsOf(reductions, segment)...)
-	if err := o.compile(j, segment); err != nil {
-		return job{}, err
-	}
-
-	if allResident && j.n >= cost.LeastFoldedFurther {
-		return o.foldedFurther(j.job, reductions)
-	}
-	return j.job, nil
-}
-
-// partialsOf returns an output for each reduction, with 16 elements for each segment.
-func partialsOf(reductions []formula.Output, segment int) (flows []flow) {
 	for _, out := range reductions {
-		flows = append(flows, flow{view: view{Span: operand.Span{Size: out.Elem.Size()}}, output: true, route: staged, shrink: segment / ir.FoldColumns})
+		j.flowOf[out.Port] = len(j.flows)
+		j.flows = append(j.flows, flow{view: view{Span: operand.Span{Size: out.Elem.Size()}}, output: true, route: staged, segment: segment})
 	}
-	return flows
-}
-
-// foldedFurther keeps the partial results of a job on the device, and takes them through the folds' own kernels.
-func (o *offload) foldedFurther(first job, reductions []formula.Output) (j job, err error) {
-	j = job{n: first.n, least: first.least * codegen.FoldLines, largest: first.largest}
-	j.flows = slices.Concat(first.flows, partialsOf(reductions, j.least))
-	from, to := len(first.flows)-len(reductions), len(first.flows)
-	folds := make([]*compiled, len(reductions))
-	for i, out := range reductions {
-		j.flows[from+i].route, j.flows[from+i].output = scratch, false
-		if folds[i], err = o.device.compile(out.Instance); err != nil {
-			return j, err
-		}
-	}
-	j.enqueue = func(s driver.Stream, at []driver.Pointer, count int) error {
-		err := first.enqueue(s, at, count)
-		for i := 0; i < len(folds) && err == nil; i++ {
-			err = o.device.launch(folds[i], s, []driver.Pointer{at[to+i], at[from+i]}, j.flows[from+i].length(count))
-		}
-		return err
-	}
-	return j, nil
+	j.least = segment
+	err := o.compile(j, codegen.Fit{Vector: j.vector(1)}, segment)
+	return j.job, err
 }

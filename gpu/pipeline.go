@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/run/relay"
 )
@@ -30,13 +30,13 @@ const (
 // A flow is one array of a job.
 type flow struct {
 	view
-	output bool
-	route  route
-	shrink int  // if not zero, it holds partial reductions: one row of 16 for every so many rows of the job
-	width  int  // if not zero, it has so many elements for each of the job's
-	whole  bool // every piece needs all of it
-	stride int  // if not zero, the elements from the start of one such width to the next in the array; a lane has them with no gaps
-	slot   int  // its offset in a lane's memory
+	output  bool
+	route   route
+	segment int  // if not zero, it holds partial reductions: a line of 16 for every so many of the job's elements
+	width   int  // if not zero, it has so many elements for each of the job's
+	whole   bool // every piece needs all of it
+	stride  int  // if not zero, the elements from the start of one such width to the next in the array; a lane has them with no gaps
+	slot    int  // its offset in a lane's memory
 }
 
 // A job is work on n elements that can be cut into pieces.
@@ -63,8 +63,8 @@ func (s spans) each(do func(first, end int) error) error {
 	return nil
 }
 
-// largestPiece keeps a launch within every platform's limit on threads.
-const largestPiece = 1 << 30
+// largestPiece keeps a launch within every platform's limit on threads, of which a row takes about one for each column, up to mostThreads.
+const largestPiece, mostThreads = 1 << 30, 1024
 
 func (d *Device) flowOf(v view, output bool) flow {
 	f := flow{view: v, output: output, route: staged}
@@ -81,7 +81,10 @@ func (f flow) length(n int) int {
 	if f.whole {
 		return f.Len
 	}
-	return codegen.Folded(n, f.shrink) * max(f.width, 1)
+	if f.segment != 0 {
+		return ceilDiv(n, f.segment) * ir.FoldColumns
+	}
+	return n * max(f.width, 1)
 }
 
 // start returns the first of the flow's elements for a piece that starts at first.
@@ -134,8 +137,17 @@ func (j *job) layOut(n int) (bytes int) {
 	return bytes
 }
 
+// stagedBytes returns how many of a piece of n elements pass through a lane's pinned memory.
+func (j *job) stagedBytes(n int) (bytes int) {
+	for i := range j.flows {
+		if f := &j.flows[i]; f.route == staged {
+			bytes += f.length(n) * f.Size
+		}
+	}
+	return bytes
+}
+
 // pieceLength returns the largest power of two that fits a lane and, if the job is worth splitting, keeps half the lanes busy.
-// For a fold that is always a multiple of the elements that give one line of its output, as the least lane holds more.
 func (j *job) pieceLength(pool *lanePool) int {
 	piece := cmp.Or(j.largest, largestPiece)
 	for ; piece > max(j.least, 1); piece /= 2 {
@@ -210,7 +222,7 @@ func (d *Device) runPieces(ctx context.Context, j job) (left spans, err error) {
 
 // runPiece takes count elements through one lane: it copies the inputs in, enqueues the work, and copies the outputs back.
 func (d *Device) runPiece(pool *lanePool, j job, first, count, stagingBytes int) error {
-	direct := stagingBytes <= cost.MostDirectBytes
+	direct := j.stagedBytes(count) <= cost.MostDirectBytes
 	return pool.run(stagingBytes > 0, func(l *lane) error {
 		// A flow moves between its address on the host and that on the device, if they differ.
 		onHost, onDevice := make([]driver.Pointer, len(j.flows)), make([]driver.Pointer, len(j.flows))

@@ -63,7 +63,7 @@ func cudaConversion(k suite.Kernel) string {
 func cudaStatement(k suite.Kernel) string {
 	if k.Function.Name == "Convert" {
 		return cudaConversion(k)
-	} else if k.T.Half() {
+	} else if k.T.Half() && k.Function.Rounded() {
 		return ""
 	}
 	call := cudaCalls[k.Function.Name]
@@ -81,17 +81,31 @@ func cudaStatement(k suite.Kernel) string {
 	return strings.NewReplacer("#", ir.ByWidth(w, "f", ""), "@", ir.ByWidth(w, "__f", "__d"), "$mode", cudaModes[k.Mode]).Replace(call)
 }
 
-// cudaPerThread elements go to a thread, in one wide access for each slice, as in PyTorch's kernels.
-const cudaPerThread = 4
+// cudaPerThread returns how many elements go to a thread, in one wide access for each slice, as in PyTorch's kernels.
+func cudaPerThread(k suite.Kernel) int {
+	if k.T.Half() && k.Function.Name != "Convert" {
+		return 8
+	}
+	return 4
+}
 
 // cudaKernel returns the source of a kernel in which each thread loads a pack of each input, and stores one of each output.
+// A 16-bit function computes in float32, as those of CUDA and PyTorch do.
 func cudaKernel(k suite.Kernel) string {
-	var params, loads, unpack, packs, stores strings.Builder
+	var params, loads, unpack, repack, packs, stores strings.Builder
 	for _, p := range k.Params {
 		t := cudaTypes[p.Elem].declared
-		fmt.Fprintf(&params, "pack<%s> *%s_, ", t, p.Name)
-		fmt.Fprintf(&packs, "pack<%s> %ss;", t, p.Name)
-		fmt.Fprintf(&unpack, "%s &%s = %[2]ss.v[j];", t, p.Name)
+		fmt.Fprintf(&params, "pack<%s, %d> *%s_, ", t, cudaPerThread(k), p.Name)
+		fmt.Fprintf(&packs, "pack<%s, %d> %ss;", t, cudaPerThread(k), p.Name)
+		switch {
+		case !p.Elem.Half() || k.Function.Name == "Convert":
+			fmt.Fprintf(&unpack, "%s &%s = %[2]ss.v[j];", t, p.Name)
+		case p.Output:
+			fmt.Fprintf(&unpack, "float %s;", p.Name)
+			fmt.Fprintf(&repack, "%ss.v[j] = %[1]s;", p.Name)
+		default:
+			fmt.Fprintf(&unpack, "float %s = %[1]ss.v[j];", p.Name)
+		}
 		if p.Output {
 			fmt.Fprintf(&stores, "%s_[i] = %[1]ss;", p.Name)
 		} else {
@@ -103,10 +117,10 @@ func cudaKernel(k suite.Kernel) string {
 	if (i * %d >= n) return;
 	%s %s
 	#pragma unroll
-	for (int j = 0; j < %[3]d; j++) { %[6]s %s; }
+	for (int j = 0; j < %[3]d; j++) { %[6]s %s; %s }
 	%s
 }
-`, k.Name, &params, cudaPerThread, &packs, &loads, &unpack, cudaStatement(k), &stores)
+`, k.Name, &params, cudaPerThread(k), &packs, &loads, &unpack, cudaStatement(k), &repack, &stores)
 }
 
 // CUDA is the vendor's math library, compiled by nvcc with its default, accurate settings.
@@ -117,7 +131,7 @@ type CUDA struct {
 
 // OpenCUDA compiles the vendor's versions of the kernels, as far as it has them.
 func OpenCUDA(info gpu.Info, kernels []suite.Kernel) (*CUDA, error) {
-	source := fmt.Appendf(nil, "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\ntemplate <class T> struct alignas(%d * sizeof(T)) pack { T v[%[1]d]; };\n", cudaPerThread)
+	source := []byte("#include <cuda_fp16.h>\n#include <cuda_bf16.h>\ntemplate <class T, int n> struct alignas(n * sizeof(T)) pack { T v[n]; };\n")
 	for _, k := range kernels {
 		if cudaStatement(k) != "" {
 			source = append(source, cudaKernel(k)...)
@@ -128,7 +142,7 @@ func OpenCUDA(info gpu.Info, kernels []suite.Kernel) (*CUDA, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	nvcc := exec.Command("nvcc", "-O3", "-arch=native", "-cubin", "-o", "peer.cubin", "peer.cu")
+	nvcc := exec.Command("nvcc", "-O3", "-arch=native", "-cubin", "-split-compile=0", "-o", "peer.cubin", "peer.cu")
 	nvcc.Dir, err = folder, os.WriteFile(filepath.Join(folder, "peer.cu"), source, 0o666)
 	if out, problem := nvcc.CombinedOutput(); problem != nil {
 		return nil, errors.Join(err, fmt.Errorf("%w %s", problem, bytes.TrimSpace(out)))
@@ -154,12 +168,13 @@ type CUDACall struct {
 	function  driver.Function
 	arguments []uint64
 	slices    []suite.Slice
+	perBlock  int
 }
 
-// Bind fills n elements of each argument, a multiple of 4, by repeating args.
+// Bind fills n elements of each argument, a multiple of 8, by repeating args.
 func (c *CUDA) Bind(k suite.Kernel, args []suite.Slice, n int) (*CUDACall, error) {
 	s := &session{Device: c.Device, stream: c.stream}
-	call := &CUDACall{session: s, slices: args}
+	call := &CUDACall{session: s, slices: args, perBlock: codegen.Threads * cudaPerThread(k)}
 	if call.function, s.err = s.Load(c.image, k.Name); s.err == nil {
 		s.undo = append(s.undo, func() error { return s.Unload(call.function) })
 	}
@@ -178,9 +193,8 @@ func (c *CUDA) Bind(k suite.Kernel, args []suite.Slice, n int) (*CUDACall, error
 
 // Run launches the kernel and waits for it.
 func (c *CUDACall) Run() error {
-	const perBlock = codegen.Threads * cudaPerThread
 	n := int(c.arguments[len(c.arguments)-1])
-	return errors.Join(c.Launch(c.stream, c.function, (n+perBlock-1)/perBlock, c.arguments), c.Wait(c.stream))
+	return errors.Join(c.Launch(c.stream, c.function, codegen.Grid{Blocks: (n + c.perBlock - 1) / c.perBlock, Threads: codegen.Threads}, c.arguments), c.Wait(c.stream))
 }
 
 // Fetch copies the start of each argument back to the slices that it was filled from.

@@ -33,7 +33,7 @@ func alike(e ir.Elem, a, b uint64) bool {
 
 // compare runs the cases on the CPU and in CUDA, and reports where they differ.
 func compare(t *testing.T, vendor *CUDA, k suite.Kernel, cases []suite.Case, same func(e ir.Elem, a, b uint64) bool) {
-	cases = append(cases, cases[:-len(cases)&(cudaPerThread-1)]...)
+	cases = append(cases, cases[:-len(cases)&(cudaPerThread(k)-1)]...)
 	args := suite.Arguments(k.Params, cases)
 	call, err := vendor.Bind(k, args, len(cases))
 	if err == nil {
@@ -73,7 +73,9 @@ func TestAgainstCUDA(t *testing.T) {
 	}
 	defer vendor.Close()
 	for _, k := range slices.DeleteFunc(suite.All(), func(k suite.Kernel) bool { return !vendor.Has(k) }) {
-		if k.Function.Name != "Convert" {
+		if k.Function.Name != "Convert" && k.T.Half() {
+			continue // as CUDA only rounds its float32 result
+		} else if k.Function.Name != "Convert" {
 			compare(t, vendor, k, k.Grid(6000), alike)
 			continue
 		}

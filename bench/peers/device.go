@@ -67,7 +67,7 @@ func hostAddress(s suite.Slice) driver.Pointer { return driver.Pointer(unsafe.Po
 type Bus struct {
 	*session
 	args     []suite.Slice
-	program  codegen.Program
+	grid     codegen.Grid
 	function driver.Function
 	dst, x   driver.Pointer
 	back     driver.Stream
@@ -76,19 +76,20 @@ type Bus struct {
 // OpenBus allocates the device's side of the arguments.
 func OpenBus(info gpu.Info, k suite.Kernel, args []suite.Slice) (*Bus, error) {
 	s := openSession(info)
-	b := &Bus{session: s, args: args, program: codegen.Program{Kernel: k.Instance.Kernel}, back: s.newStream()}
+	program := codegen.Program{Kernel: k.Instance.Kernel}
+	b := &Bus{session: s, args: args, grid: program.Grid(args[0].Len()), back: s.newStream()}
 	if b.dst, b.x = s.alloc(len(args[0].Bytes)), s.alloc(len(args[1].Bytes)); s.err == nil {
-		b.function, s.err = s.Compile(b.program)
+		b.function, s.err = s.Compile(program)
 	}
 	return b, s.err
 }
 
 // RoundTrip copies the input, launches, and copies the output.
 func (b *Bus) RoundTrip() error {
-	n, perBlock := b.args[0].Len(), b.program.PerBlock()
+	n := b.args[0].Len()
 	return errors.Join(
 		b.Copy(b.stream, b.x, hostAddress(b.args[1]), len(b.args[1].Bytes)),
-		b.Launch(b.stream, b.function, (n+perBlock-1)/perBlock, []uint64{uint64(b.dst), uint64(b.x), uint64(n)}),
+		b.Launch(b.stream, b.function, b.grid, []uint64{uint64(b.dst), uint64(b.x), uint64(n)}),
 		b.Copy(b.stream, hostAddress(b.args[0]), b.dst, len(b.args[0].Bytes)),
 		b.Wait(b.stream))
 }

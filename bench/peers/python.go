@@ -30,6 +30,7 @@ type Python struct {
 	// Loaded says of each peer which version it is, or why it is missing.
 	Loaded []Reply
 
+	folder  string // of temporary files, if there is one
 	workers []*worker
 	mutex   sync.Mutex
 	owners  map[string]*worker // by the key of a formula and size
@@ -39,6 +40,7 @@ type Python struct {
 type Reply struct {
 	Peer, Version, Error string
 	Nanoseconds          float64  // of a run
+	FirstNanoseconds     float64  // of the run that compiled, where that is measured
 	Results              [][]byte // as from [workload.Data.Results]
 }
 
@@ -47,14 +49,15 @@ type request struct {
 	Key     string
 	Formula pythonFormula // to compile
 	Runs    [][]byte      // to time: what each array repeats
+	Queued  int           // to time on a GPU: how many runs share a wait
 	Seconds float64       // to time each peer for
 }
 
 type pythonFormula struct {
-	Source   string
-	Bits     int
-	Arrays   []pythonArray
-	Returned int // the most values of an output that a reply holds
+	Name, Source string
+	Bits         int
+	Arrays       []pythonArray
+	Returned     int // the most values of an output that a reply holds
 }
 
 type pythonArray struct {
@@ -71,16 +74,26 @@ func StartPython(interpreter string, level isa.Level, workloads []*workload.Work
 	if err := exec.Command(interpreter, "-c", "import numpy").Run(); err != nil {
 		return nil, fmt.Errorf("%w: %s with NumPy: %w", ErrAbsent, interpreter, err)
 	}
+	return new(Python).start(runtime.GOMAXPROCS(0), workloads, sizes, func(number int) *exec.Cmd {
+		command := exec.Command(interpreter, "-c", workerScript, strconv.Itoa(number), level.String())
+		// With these, a peer's temporaries come from memory that it has touched before, in large pages if the system has them.
+		command.Env = append(os.Environ(), "GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x4000000000:glibc.malloc.arena_max=1:glibc.malloc.hugetlb=1")
+		return command
+	})
+}
+
+// start shares the compiling among so many processes.
+func (p *Python) start(processes int, workloads []*workload.Workload, sizes []int, command func(number int) *exec.Cmd) (*Python, error) {
 	queue := make(chan *workload.Workload, len(workloads))
 	for _, w := range slices.Backward(workloads) { // the last take the longest
 		queue <- w
 	}
 	close(queue)
 
-	p := &Python{owners: map[string]*worker{}}
+	p.owners = map[string]*worker{}
 	var group errgroup.Group
-	for number := range min(runtime.GOMAXPROCS(0), len(workloads)) {
-		w, err := startWorker(interpreter, number, level)
+	for number := range min(processes, len(workloads)) {
+		w, err := startWorker(command(number))
 		if err != nil {
 			group.Go(func() error { return err })
 			break
@@ -121,7 +134,7 @@ func (p *Python) compile(worker *worker, w *workload.Workload, n int) error {
 	if err != nil {
 		return err
 	}
-	formula := pythonFormula{Source: text, Bits: s.Bits(), Returned: workload.LongestRun}
+	formula := pythonFormula{Name: w.Name, Source: text, Bits: s.Bits(), Returned: workload.LongestRun}
 	for _, a := range w.Arrays {
 		shape := []int{w.Length(a, n)}
 		if w.Columns > 0 && !a.Column {
@@ -142,7 +155,12 @@ func key(w *workload.Workload, n int) string { return fmt.Sprintf("%s on %d", w.
 
 // Time runs each peer on a copy of the data, for about the budget. One that could not compile the formula has an Error.
 func (p *Python) Time(d *workload.Data, budget time.Duration) ([]Reply, error) {
-	r := request{Do: "time", Key: key(d.Workload, d.N), Seconds: budget.Seconds()}
+	return p.TimeQueued(d, d.N, 1, budget)
+}
+
+// TimeQueued is Time for a GPU, on n elements that repeat those of the data, with so many runs queued before each wait.
+func (p *Python) TimeQueued(d *workload.Data, n, queued int, budget time.Duration) ([]Reply, error) {
+	r := request{Do: "time", Key: key(d.Workload, n), Queued: queued, Seconds: budget.Seconds()}
 	for _, run := range d.Runs {
 		r.Runs = append(r.Runs, run.Bytes)
 	}
@@ -157,9 +175,12 @@ func (p *Python) Close() {
 		w.process.Process.Kill()
 		w.process.Wait()
 	}
+	if p.folder != "" {
+		os.RemoveAll(p.folder)
+	}
 }
 
-// A worker is one process that runs worker.py.
+// A worker is one process that runs worker.py or torch_gpu.py.
 type worker struct {
 	process    *exec.Cmd
 	requests   *json.Encoder
@@ -168,10 +189,8 @@ type worker struct {
 	failures   map[string][]Reply // to compile, by key
 }
 
-func startWorker(interpreter string, number int, level isa.Level) (*worker, error) {
-	w := &worker{process: exec.Command(interpreter, "-c", workerScript, strconv.Itoa(number), level.String()), failures: map[string][]Reply{}}
-	// With these, a peer's temporaries come from memory that it has touched before, in large pages if the system has them.
-	w.process.Env = append(os.Environ(), "GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x4000000000:glibc.malloc.arena_max=1:glibc.malloc.hugetlb=1")
+func startWorker(process *exec.Cmd) (*worker, error) {
+	w := &worker{process: process, failures: map[string][]Reply{}}
 	w.process.Stderr, w.process.WaitDelay = &w.complaints, time.Second
 	in, inErr := w.process.StdinPipe()
 	out, outErr := w.process.StdoutPipe()

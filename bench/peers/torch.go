@@ -1,51 +1,39 @@
 package peers
 
 import (
+	_ "embed"
 	"fmt"
+	"os"
 	"os/exec"
-	"strings"
-	"time"
+	"runtime"
+
+	"github.com/devmath-go/devmath/bench/workload"
 )
 
-// TorchWorkload is the name of the workload that [TorchBlackScholes] computes.
-const TorchWorkload = "BlackScholes"
+//go:embed fused/torch_gpu.py
+var torchWorkerScript string
 
-const torchBlackScholes = `
-import sys, timeit, torch
+// The modes of PyTorch, as the Peer of a [Reply] from [StartTorch].
+const (
+	TorchEager    = "eager"
+	TorchCompiled = "compiled"
+)
 
-def price(S, K, T, r=0.02, sigma=0.3):
-    spread = sigma * torch.sqrt(T)
-    d1 = (torch.log(S / K) + (r + sigma * sigma / 2) * T) / spread
-    presentK = K * torch.exp(-r * T)
-    call = S * torch.special.ndtr(d1) - presentK * torch.special.ndtr(d1 - spread)
-    return call, call - S + presentK
-
-for n in sys.argv[2:]:
-    f = torch.compile(price, dynamic=False) if sys.argv[1] == "compile" else price
-    draw = lambda lo, hi: torch.empty(int(n), dtype=torch.float64, device="cuda").uniform_(lo, hi)
-    args = draw(50, 150), draw(50, 150), draw(0.1, 5)
-    print("%.9fs" % min(timeit.repeat(lambda: (f(*args), torch.cuda.synchronize()), number=1, repeat=50)))
-`
-
-// TorchBlackScholes returns PyTorch's best time at each length, on resident float64 data. The mode is eager or compile.
-func TorchBlackScholes(mode string, lengths []int) (times []time.Duration, err error) {
-	command := exec.Command("python3", "-c", torchBlackScholes, mode)
-	for _, n := range lengths {
-		command.Args = append(command.Args, fmt.Sprint(n))
+// StartTorch compiles every workload at every size with PyTorch, for a GPU. It starts with empty caches, and
+// leaves half the cores idle, so that the times of first runs hold. Its error matches [ErrAbsent] if PyTorch is missing.
+func StartTorch(interpreter string, workloads []*workload.Workload, sizes []int) (*Python, error) {
+	if err := exec.Command(interpreter, "-c", "import importlib.util, sys; sys.exit(not importlib.util.find_spec('torch'))").Run(); err != nil {
+		return nil, fmt.Errorf("%w: %s with PyTorch: %w", ErrAbsent, interpreter, err)
 	}
-	var complaints strings.Builder
-	command.Stderr = &complaints
-	out, err := command.Output()
+	caches, err := os.MkdirTemp("", "devmath")
 	if err != nil {
-		return nil, fmt.Errorf("python3 with torch: %w: %s", err, lastPart(complaints.String()))
+		return nil, err
 	}
-	for field := range strings.FieldsSeq(string(out)) {
-		if best, err := time.ParseDuration(field); err == nil {
-			times = append(times, best)
-		}
-	}
-	if len(times) != len(lengths) {
-		return nil, fmt.Errorf("python3 with torch printed %q", out)
-	}
-	return times, nil
+	const mostProcesses = 8 // as each holds its arrays on the card
+	p := &Python{folder: caches}
+	return p.start(min(max(runtime.GOMAXPROCS(0)/2, 1), mostProcesses), workloads, sizes, func(int) *exec.Cmd {
+		command := exec.Command(interpreter, "-c", torchWorkerScript)
+		command.Env = append(os.Environ(), "TORCHINDUCTOR_COMPILE_THREADS=1", "TORCHINDUCTOR_CACHE_DIR="+caches, "TRITON_CACHE_DIR="+caches)
+		return command
+	})
 }

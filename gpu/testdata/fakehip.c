@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 enum { invalidValue = 1, outOfMemory = 2, invalidDevice = 101, invalidImage = 200, notFound = 500, notRegistered = 713 };
@@ -90,6 +89,7 @@ typedef struct {
 	void (*run)(uint64_t *arguments);
 	unsigned *(*indexes)(void);
 	void (**barrier)(void);
+	int (**swizzle)(int, int);
 } module;
 
 #define IMAGE_KEPT(m) if (strcmp((m)->image, (m)->imageAsLoaded)) return invalidImage
@@ -102,7 +102,7 @@ int hipModuleLoadData(module **m, const char *image) {
 	if (!library) return invalidImage;
 	unlink(path);
 	*m = malloc(sizeof **m);
-	**m = (module){library, image, strdup(image), arguments, dlsym(library, "run"), dlsym(library, "indexes"), dlsym(library, "__syncthreads")};
+	**m = (module){library, image, strdup(image), arguments, dlsym(library, "run"), dlsym(library, "indexes"), dlsym(library, "__syncthreads"), dlsym(library, "__builtin_amdgcn_ds_swizzle")};
 	return 0;
 }
 int hipModuleGetFunction(module **f, module *m, const char *name) {
@@ -115,7 +115,7 @@ int hipModuleUnload(module *m) { ON_DEVICE; IMAGE_KEPT(m); dlclose(m->library); 
 
 // Streams.
 
-enum { mostArguments = 4096 / 8, mostThreads = 256, stackBytes = 64 << 10 };
+enum { mostArguments = 4096 / 8, mostThreads = 1024, warpSize = 32, stackBytes = 64 << 10 };
 typedef struct work {
 	void *dst, *src; // a copy, or with no src a fill
 	size_t bytes;
@@ -147,41 +147,70 @@ int hipModuleLaunchKernel(module *m, unsigned gx, unsigned gy, unsigned gz, unsi
                           unsigned shared, stream *s, uint64_t **args, void **extra) {
 	ON_DEVICE;
 	IMAGE_KEPT(m);
-	if (gx == 0 || gy * gz * by * bz != 1 || extra || m->arguments > mostArguments || bx > mostThreads) return invalidValue;
+	if (gx == 0 || gy * gz * by * bz != 1 || extra || m->arguments > mostArguments || bx > mostThreads || bx % warpSize) return invalidValue;
 	work w = {.m = m, .blocks = gx, .threads = bx, .arguments = calloc(m->arguments, sizeof(uint64_t))};
 	for (int i = 0; i < m->arguments; i++) w.arguments[i] = *args[i];
 	return enqueue(s, w);
 }
 
-// The threads of a block that has barriers are coroutines, each of which runs as far as the next barrier in turn.
-static _Thread_local struct { work *w; ucontext_t scheduler, *threads; int running, ended; } block;
+// The threads of a block that meet are coroutines. Each warp in turn runs as far as the next barrier,
+// and within it each thread in turn as far as the next shuffle. So a missing barrier shows.
+typedef enum { atShuffle, atBarrier, ended } stop;
+typedef struct { void *stack; stop stop; int shuffles, shown[2]; } thread;
+static _Thread_local struct { work *w; void *scheduler; thread *threads; int running; } block;
 
-static void runThread(void) { block.w->m->run(block.w->arguments); block.ended++; }
-static void barrier(void) { swapcontext(&block.threads[block.running], &block.scheduler); }
+// This leaves one stack for another. The C library's swapcontext would make a system call each time.
+void switchStacks(void **from, void *to);
+asm(".text\nswitchStacks: push %rbx; push %rbp; push %r12; push %r13; push %r14; push %r15; mov %rsp, (%rdi)\n"
+    "mov %rsi, %rsp; pop %r15; pop %r14; pop %r13; pop %r12; pop %rbp; pop %rbx; ret");
 
-static void runInTurns(work *w, unsigned *thread, char *stacks) {
-	for (int t = 0; t < w->threads; t++) {
-		getcontext(&block.threads[t]);
-		block.threads[t].uc_stack = (stack_t){.ss_sp = stacks + t * stackBytes, .ss_size = stackBytes};
-		block.threads[t].uc_link = &block.scheduler;
-		makecontext(&block.threads[t], runThread, 0);
-	}
-	for (block.ended = 0; !block.ended;)
-		for (int t = 0; t < w->threads; t++) {
-			*thread = block.running = t;
-			swapcontext(&block.scheduler, &block.threads[t]);
+static void halt(stop s) {
+	block.threads[block.running].stop = s;
+	switchStacks(&block.threads[block.running].stack, block.scheduler);
+}
+static void runThread(void) { block.w->m->run(block.w->arguments); halt(ended); }
+static void barrier(void) { halt(atBarrier); }
+
+// A pattern has masks with which to and, or and xor the lane's number. A thread is at most one shuffle ahead of another.
+static int swizzle(int value, int pattern) {
+	int self = block.running, turn = block.threads[self].shuffles++ % 2;
+	int lane = ((self & pattern & 31) | (pattern >> 5 & 31)) ^ (pattern >> 10 & 31);
+	block.threads[self].shown[turn] = value;
+	halt(atShuffle);
+	return block.threads[(self & -warpSize) + lane].shown[turn];
+}
+
+static stop runWarp(int first, unsigned *index) {
+	do
+		for (int t = first; t < first + warpSize; t++) {
+			*index = block.running = t;
+			switchStacks(&block.scheduler, block.threads[t].stack);
+			if (block.threads[t].stop != block.threads[first].stop) abort(); // they did not all meet the same shuffles
 		}
-	if (block.ended != w->threads) abort(); // they did not all meet the same barriers
+	while (block.threads[first].stop == atShuffle);
+	return block.threads[first].stop;
+}
+
+static void runInTurns(work *w, unsigned *index, char *stacks) {
+	for (int t = 0; t < w->threads; t++) {
+		void **top = (void **)(stacks + (t + 1) * stackBytes) - t % 64 * 8; // staggered, for the cache
+		top[-2] = runThread;
+		block.threads[t] = (thread){top - 8};
+	}
+	do
+		for (int first = 0; first < w->threads; first += warpSize)
+			if (runWarp(first, index) != block.threads[0].stop) abort(); // or the same barriers
+	while (block.threads[0].stop != ended);
 }
 
 static void runGrid(work *w) {
 	unsigned *index = w->m->indexes();
-	char *stacks = w->m->barrier ? malloc(mostThreads * stackBytes) : NULL;
-	if (stacks) *w->m->barrier = barrier;
-	block.w = w, block.threads = stacks ? malloc(mostThreads * sizeof(ucontext_t)) : NULL;
+	char *stacks = w->m->barrier ? malloc(w->threads * stackBytes) : NULL;
+	if (stacks) *w->m->barrier = barrier, *w->m->swizzle = swizzle;
+	block.w = w, block.threads = stacks ? malloc(w->threads * sizeof(thread)) : NULL;
 	for (index[0] = 0; index[0] < w->blocks; index[0]++)
 		if (stacks) runInTurns(w, &index[1], stacks);
-		else for (index[1] = 0; index[1] < w->threads; index[1]++) runThread();
+		else for (index[1] = 0; index[1] < w->threads; index[1]++) w->m->run(w->arguments);
 	free(stacks), free(block.threads);
 }
 
@@ -203,7 +232,7 @@ typedef struct { char *source, *code, *log; } program;
 // The card's estimates of roots are as far off as it allows, to a side that varies with the operand:
 // 1 ULP for float32, which flushes subnormals, and 2**29 ULP for a float64 reciprocal root.
 static const char prelude[] =
-	"#define __shared__ static thread_local\n#define __global__\n#define __device__\n"
+	"#define __shared__ static thread_local\n#define __global__\n#define __device__\n#define amdgpu_flat_work_group_size(least, most)\n"
 	"static thread_local struct { unsigned x; } place[2];\n"
 	"#define blockIdx place[0]\n#define threadIdx place[1]\nextern \"C\" void *indexes() { return place; }\n"
 	"#ifndef ROOT_ERROR\n#define ROOT_ERROR 1\n#endif\n"
@@ -242,9 +271,10 @@ int hiprtcCompileProgram(program *p, int count, const char **options) {
 	static atomic_int serial;
 	char *path, *command;
 	asprintf(&path, "%s/%d-%d.so", getenv("DEVMATH_FAKE_HIP"), getpid(), serial++);
-	asprintf(&command, "c++ -x c++ -O2 -march=native %s %s %s -shared -fPIC -o %s -", contract, aliasing, getenv("DEVMATH_FAKE_HIP_OPTION") ?: "", path);
+	asprintf(&command, "c++ -x c++ -O1 -fexpensive-optimizations -march=native -fsanitize=alignment -fsanitize-undefined-trap-on-error %s %s %s -shared -fPIC -o %s -", contract, aliasing, getenv("DEVMATH_FAKE_HIP_OPTION") ?: "", path);
 	FILE *compiler = popen(command, "w");
-	fprintf(compiler, "%s%s%s", prelude, strstr(p->source, "__syncthreads") ? "void (*__syncthreads)();\n" : "", p->source);
+	int meets = strstr(p->source, "__syncthreads") || strstr(p->source, "ds_swizzle");
+	fprintf(compiler, "%s%s%s", prelude, meets ? "void (*__syncthreads)();\nint (*__builtin_amdgcn_ds_swizzle)(int, int);\n" : "", p->source);
 
 	// The function run calls the kernel with an array of arguments.
 	const char *c = strstr(p->source, "__global__ void ") + strlen("__global__ void ");

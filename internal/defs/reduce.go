@@ -17,6 +17,8 @@ type Reduction struct {
 	Empty float64 // the result for no elements
 	// AnyOrder is set if the order makes no difference. It combines values, with the caller's choice of how they meet.
 	AnyOrder func(Join, []Float) Float
+	// Extreme is set if the fold is just that one of the elements that are not NaN, for which a machine may have an instruction.
+	Extreme Extreme
 
 	// Of a composite:
 	Inputs  []string
@@ -103,27 +105,27 @@ var DotFunction = define(Function{
 var MaxOfFunction = define(Function{
 	Name: "MaxOf", Family: ReduceFamily, Doc: "the largest element of x, which is NaN if there are none",
 	Note:      "Like [Fmax], it ignores NaNs unless all are, and takes -0 for less than +0.",
-	Reduction: extremeOf(maxOperation, greatestOf),
+	Reduction: extremeOf(maxOperation, Greatest, greatestOf),
 })
 
 var minOfFunction = define(Function{
 	Name: "MinOf", Family: ReduceFamily, Doc: "the smallest element of x, which is NaN if there are none",
 	Note:      "Like [Fmin], it ignores NaNs unless all are, and takes -0 for less than +0.",
-	Reduction: extremeOf(minOperation, leastOf),
+	Reduction: extremeOf(minOperation, Least, leastOf),
 })
 
 // PeakFunction is MaxOf the absolute values, in fewer operations.
 var PeakFunction = define(Function{
 	Name: "Peak", Family: InternalFamily,
-	T: floatTypes, Reduction: extremeOf(peakOperation, peakOf),
+	T: floatTypes, Reduction: extremeOf(peakOperation, 0, peakOf),
 })
 
 func sumOf(v []Float) Float { return inPairs(Add[Float, Float], v) }
 
 // extremeOf returns a fold that picks one of its elements, and ignores NaNs.
-func extremeOf(operation uint8, pick func(Join, []Float) Float) *Reduction {
+func extremeOf(operation uint8, extreme Extreme, pick func(Join, []Float) Float) *Reduction {
 	combine := func(v []Float) Float { return pick(inPairs[Int], v) }
-	return &Reduction{Operation: operation, fold: foldOfFloats(combine, NaN), AnyOrder: pick, Empty: NaN}
+	return &Reduction{Operation: operation, fold: foldOfFloats(combine, NaN), AnyOrder: pick, Extreme: extreme, Empty: NaN}
 }
 
 // The extremes compare encodings as signed integers, which every machine does quickly and alike.

@@ -34,10 +34,8 @@ func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 			t.Run(in.Name, func(t *testing.T) {
 				t.Parallel()
 				switch {
-				case in.Composite() || f.Family == defs.ScalarFamily:
+				case f.Reduction != nil || f.TakesScalars():
 					eachKernelOf(t, formula.NewProgram(formula.Of(in)), test)
-				case in.Reducer != nil:
-					test(t, codegen.Fold{Reducer: in.Reducer})
 				default:
 					test(t, codegen.Program{Kernel: in.Kernel})
 				}
@@ -64,16 +62,16 @@ func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 
 func eachKernelOf(t *testing.T, p *formula.Program, test func(*testing.T, codegen.Source)) {
 	sources := map[codegen.Formula]bool{}
-	add := func(g *formula.Graph, length int) {
+	add := func(g *formula.Graph, fit codegen.Fit) {
 		for _, k := range p.Chain(g).Kernels {
-			sources[codegen.FormulaFor(k.Graph, length)] = true
+			sources[codegen.Formula{Graph: k.Graph, Fit: fit}] = true
 		}
 	}
-	add(p.Body, 9)
-	add(p.Body, 8192)
+	add(p.Body, codegen.RowsOf(9, 1))
+	add(p.Body, codegen.RowsOf(8192, 16))
 	for _, pass := range p.Passes {
 		if pass.Elements != nil {
-			add(pass.Elements, 8192)
+			add(pass.Elements, codegen.Fit{Vector: 16})
 		}
 	}
 	for source := range sources {

@@ -117,7 +117,7 @@ func (d *device) Zero(s Stream, p Pointer, bytes int) error {
 	return d.do("fill", uintptr(p), 0, uintptr(bytes), uintptr(s))
 }
 
-func (d *device) Launch(s Stream, f Function, blocks int, args []uint64) error {
+func (d *device) Launch(s Stream, f Function, grid codegen.Grid, args []uint64) error {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	pinner.Pin(&args[0])
@@ -126,7 +126,7 @@ func (d *device) Launch(s Stream, f Function, blocks int, args []uint64) error {
 		addresses[i] = &args[i]
 	}
 	const dynamicSharedBytes = 0
-	return d.do("launch", f.Entry, uintptr(blocks), 1, 1, codegen.Threads, 1, 1, dynamicSharedBytes, uintptr(s), uintptr(unsafe.Pointer(&addresses[0])), 0)
+	return d.do("launch", f.Entry, uintptr(grid.Blocks), 1, 1, uintptr(grid.Threads), 1, 1, dynamicSharedBytes, uintptr(s), uintptr(unsafe.Pointer(&addresses[0])), 0)
 }
 
 func (d *device) Wait(s Stream) error { return d.do("wait", uintptr(s)) }

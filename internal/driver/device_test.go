@@ -74,7 +74,7 @@ func exercise(t *testing.T, info Info, between func(step string)) {
 	between("Compile")
 	x := (*float32)(memory)
 	*x = 9
-	check(t, errors.Join(d.Launch(stream, f, 1, []uint64{uint64(uintptr(memory)), uint64(uintptr(memory)), 1}), d.Wait(stream)))
+	check(t, errors.Join(d.Launch(stream, f, oneBlock, []uint64{uint64(uintptr(memory)), uint64(uintptr(memory)), 1}), d.Wait(stream)))
 	if between("Launch"); *x != 3 {
 		t.Errorf("the root of 9 is %v", *x)
 	}
@@ -137,7 +137,7 @@ func TestModuleOutlivesItsImageInGo(t *testing.T) {
 	f := must(d.Load(image, root.Entry()))
 	clear(image) // as the collector may
 	stream := must(d.NewStream())
-	check(t, errors.Join(d.Launch(stream, f, 1, []uint64{0, 0, 0}), d.Wait(stream), d.Unload(f), d.DestroyStream(stream)))
+	check(t, errors.Join(d.Launch(stream, f, oneBlock, []uint64{0, 0, 0}), d.Wait(stream), d.Unload(f), d.DestroyStream(stream)))
 }
 
 func TestFailedCompileCarriesCUDAsLog(t *testing.T) {
@@ -158,7 +158,7 @@ func TestFaultLosesTheDevice(t *testing.T) {
 	}
 	const unmapped = 8
 	stream := must(d.NewStream())
-	check(t, d.Launch(stream, must(d.Compile(root)), 1, []uint64{unmapped, unmapped, 1}))
+	check(t, d.Launch(stream, must(d.Compile(root)), oneBlock, []uint64{unmapped, unmapped, 1}))
 	fault := d.Wait(stream)
 	if _, later := d.Alloc(4); !errors.Is(fault, ErrDeviceLost) || !errors.Is(later, ErrDeviceLost) {
 		t.Errorf("got %v, and then %v", fault, later)
@@ -178,3 +178,5 @@ func TestStickyErrors(t *testing.T) {
 		}
 	}
 }
+
+var oneBlock = codegen.Grid{Blocks: 1, Threads: codegen.Threads}

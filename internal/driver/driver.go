@@ -76,7 +76,7 @@ type Device interface {
 	// Copy, Zero and Launch only add to a stream. Wait returns when it is empty.
 	Copy(s Stream, dst, src Pointer, bytes int) error
 	Zero(s Stream, p Pointer, bytes int) error
-	Launch(s Stream, f Function, blocks int, args []uint64) error
+	Launch(s Stream, f Function, grid codegen.Grid, args []uint64) error
 	Wait(Stream) error
 
 	Close() error

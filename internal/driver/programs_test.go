@@ -50,8 +50,8 @@ func runProgram(t *testing.T, d Device, p codegen.Program, args []suite.Slice) {
 	f, err := d.Compile(p)
 	check(t, err)
 	n, stream := args[0].Len(), must(d.NewStream())
-	blocks := (n + p.PerBlock() - 1) / p.PerBlock()
-	check(t, errors.Join(d.Launch(stream, f, blocks, append(words, uint64(n))), d.Wait(stream), d.DestroyStream(stream), d.Unload(f)))
+	grid := p.Grid(n)
+	check(t, errors.Join(d.Launch(stream, f, grid, append(words, uint64(n))), d.Wait(stream), d.DestroyStream(stream), d.Unload(f)))
 	for i, memory := range pinned {
 		if !bytes.Equal(memory[copy(args[i].Bytes, memory):], guard) {
 			t.Errorf("%s was written past its end", p.Params[i].Name)

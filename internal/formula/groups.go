@@ -28,7 +28,7 @@ type Group struct {
 // Otherwise it is a group by itself.
 func (g *Graph) Groups(lengthKnown bool) []Group {
 	ir.Dump("formula", "graph", g)
-	g = g.withOpenNaNs()
+	g = g.WithOpenNaNs()
 	ir.Dump("formula", "open-nans", g)
 	c := &groupCutter{graph: g, lengthKnown: lengthKnown, steps: make([]cutStep, len(g.Nodes))}
 

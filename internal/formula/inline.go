@@ -40,7 +40,7 @@ func (n *Node) asLoaded(part *ir.Node, e ir.Elem) *ir.Node {
 }
 
 // KernelFor returns one kernel, with no reduction, whose outputs are some values of the graph.
-// Its inputs are the nodes that those need, and that are read or given. A given one is an input for each of its parts.
+// Its inputs are the nodes that those need, and that are read or given.
 func (g *Graph) KernelFor(name string, values []*Node, given func(*Node) bool) (k *ir.Kernel, inputs []*Node) {
 	isInput := func(n *Node) bool { return n.Kind == Read || given(n) }
 	needed := make([]bool, len(g.Nodes))
@@ -60,21 +60,17 @@ func (g *Graph) KernelFor(name string, values []*Node, given func(*Node) bool) (
 		for _, n := range g.Nodes {
 			switch {
 			case !needed[n.ID]:
-			case given(n):
-				parts := make([]*ir.Node, n.Elem.Parts())
-				for i := range parts {
-					parts[i] = c.Input("x", n.Elem.Part())
-				}
-				lanes[n.ID], inputs = ir.Whole(parts), append(inputs, n)
-			case n.Kind == Read:
+			case isInput(n):
 				lanes[n.ID], inputs = c.Input("x", n.Elem), append(inputs, n)
+			case n.Kind == Constant:
+				lanes[n.ID] = c.Const(n.Elem.Lane(), n.Elem.Extend(n.Bits))
 			case n.Kind == Apply:
-				n.inline(lanes, n.Instance.Apply)
+				n.inline(lanes, Fusion{}.inlinerFor(n))
 			}
 		}
 		for _, n := range values {
 			c.Output("dst", n.Elem, lanes[n.ID])
 		}
 	})
-	return k, inputs
+	return tidy(k), inputs
 }

@@ -126,7 +126,7 @@ func (l *Loop) openNaNs() []bool {
 
 // inlineAll records the graph of a round, given the lane of each port that it reads, and returns its outputs.
 func (g *Graph) inlineAll(c *ir.Call, ports []*ir.Node) (outputs []*ir.Node) {
-	g = g.withOpenNaNs()
+	g = g.WithOpenNaNs()
 	lanes := make([]*ir.Node, len(g.Nodes))
 	for _, n := range g.Nodes {
 		switch n.Kind {

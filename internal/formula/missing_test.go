@@ -44,7 +44,7 @@ func besideNaNs(inputs []ir.Param) (cases [][]uint64) {
 	return cases
 }
 
-// The pass withOpenNaNs relies on this, and on the next test.
+// The pass WithOpenNaNs relies on this, and on the next test.
 func TestComplexFunctionsTreatAllNaNsAlike(t *testing.T) {
 	values := []float64{ir.NaN, 0, ir.NegZero, 1, -3, 1e30, ir.Inf, -ir.Inf}
 	for _, f := range defs.All() {

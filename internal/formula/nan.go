@@ -34,8 +34,8 @@ func (g *Graph) seenNaNs() []bool {
 	return seen
 }
 
-// withOpenNaNs is the pass that copies the graph, and marks the steps that may give any NaN.
-func (g *Graph) withOpenNaNs() *Graph {
+// WithOpenNaNs is the pass that copies the graph, and marks the steps that may give any NaN.
+func (g *Graph) WithOpenNaNs() *Graph {
 	seen := g.seenNaNs()
 	marked := &Graph{Ports: g.Ports, Part: g.Part}
 	for _, n := range g.Nodes {

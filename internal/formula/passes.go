@@ -101,3 +101,27 @@ func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
 	last.steps = stepsOfPass(valuesOf(last.outputs))
 	return append(shares, lastScalars, last), true
 }
+
+// QueuedPasses returns the passes for a GPU that runs them all, with no help between them. What they
+// hand on to each other, and the values that arrays have for a row, are then in its memory: those ports are PerRow.
+func (p *Program) QueuedPasses() []Pass {
+	p.queuedOnce.Do(func() {
+		ports := slices.Clone(p.passPorts)
+		for i, port := range ports {
+			isTemporary := i >= len(p.Body.Ports)
+			if port.Shape == Uniform && (isTemporary || p.Body.Ports[i].Shape == PerRow) {
+				ports[i].Shape = PerRow
+			}
+		}
+		withPorts := func(g *Graph) *Graph {
+			if g == nil {
+				return nil
+			}
+			return &Graph{Ports: ports, Nodes: g.Nodes, Outputs: g.Outputs, Part: g.Part}
+		}
+		for _, pass := range p.Passes {
+			p.queued = append(p.queued, Pass{withPorts(pass.Scalars), withPorts(pass.Elements)})
+		}
+	})
+	return p.queued
+}

@@ -25,6 +25,9 @@ type Program struct {
 	passPorts  []Port // those of the Body, and then the temporaries of the Passes
 	index      portIndex
 
+	queuedOnce sync.Once
+	queued     []Pass
+
 	mutex   sync.Mutex
 	chains  map[*Graph]*Chain
 	kernels map[string]*Graph // by signature

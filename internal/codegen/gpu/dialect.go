@@ -3,6 +3,7 @@ package gpu
 import (
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
@@ -12,11 +13,14 @@ import (
 type dialect struct {
 	name string
 
-	// module is the whole text: $name, $threads, $parameters, $variables, $code, and $tables and $shared where needed.
+	// module is the whole text: $name, $threads, $blocks, $parameters, $variables, $code, and $tables and $shared where needed.
 	module         string
-	tables, shared string // declare the array "tables" with the words $list, and "areas" with $n bytes
+	tables, shared string // declare the array "tables" with the words $list, and the array $name with $n bytes
+	leastBlocks    string // asks for so few registers that $n blocks fit on a core at once
 	parameter      string // declares argument $n
 	variables      string // declares the variables $list
+
+	initializer string // follows each name in that list
 
 	typeName func(storage) string
 	constant func(t ir.Type, bits uint64) string
@@ -28,8 +32,10 @@ type dialect struct {
 	arithmetic, operations map[ir.Op]string
 	// modifiers are cheaper forms of operations, which lose the bits of a NaN, and so serve only arithmetic.
 	modifiers map[ir.Op]string
-	// workaround, if set, replaces nodes that the platform's compiler gets wrong.
-	workaround ir.Rule
+	// extremes has those of OpLeast and OpGreatest that ignore a NaN, as the folds do.
+	extremes map[ir.Op]string
+	// rules replace nodes that the platform's compiler gets wrong, or that have a cheaper form there.
+	rules []ir.Rule
 
 	move                               string
 	narrowFloat, widenFloat, resizeInt string
@@ -40,6 +46,9 @@ type dialect struct {
 	addressOf                string // the array $name
 	advance32, advance64     string // the address $0, plus $1 elements of $n bytes
 	load, store              string // $bits at $n bytes after the address, which is the last operand
+	loadVector, storeVector  string // the $count variables of $list, at $n bytes after the address $0
+	merge                    string // the low $n bits of $0, and above them those of $1; any bits above those are open
+	shuffle                  string // $0 of the lane whose number differs in the bits $n
 	barrier                  string
 	guard                    string // goes before a statement that runs only if $0
 	beginIf, endIf           string // around code that runs only if $0
@@ -50,6 +59,7 @@ type dialect struct {
 type statement struct {
 	result   value   // $dst; its type is $type, and its width $width
 	operands []value // $0, $1 and $2; the width of the first is $from, and the space of the last $space
+	list     []value // $list, of which there are $count
 	n        int     // $n: a shift, a size or an offset
 	mode     num.Rounding
 	elem     ir.Elem // in memory: a part has $bits, and $sign is s if it is signed, else u
@@ -85,6 +95,14 @@ func (d *dialect) fill(template string, s statement) string {
 				return "s"
 			}
 			return "u"
+		case "list":
+			names := make([]string, len(s.list))
+			for i, v := range s.list {
+				names[i] = v.name
+			}
+			return strings.Join(names, ", ")
+		case "count":
+			return strconv.Itoa(len(s.list))
 		case "name":
 			return s.name
 		}
@@ -108,11 +126,13 @@ func (d *dialect) template(op ir.Op) string {
 // lower is the pass that leaves only operations that the platform has.
 func (d *dialect) lower(k *ir.Kernel) *ir.Kernel {
 	return k.Rewrite("lower-"+d.name, func(n *ir.Node) *ir.Node {
-		switch {
-		case d.template(n.Op) == "":
+		if d.template(n.Op) == "" {
 			return ir.Expand(n)
-		case d.workaround != nil:
-			return d.workaround(n)
+		}
+		for _, rule := range d.rules {
+			if replacement := rule(n); replacement != nil {
+				return replacement
+			}
 		}
 		return nil
 	})

@@ -1,38 +1,44 @@
 package gpu
 
 import (
-	"math/bits"
+	"slices"
 
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // A Formula is a whole graph as one kernel. A team takes each row: it makes the reductions of one
-// tier after another, from the inputs each time, and then the outputs. If the graph works on
-// a part of a long row, a team takes a segment of that, and leaves a line of 16 for each reduction.
+// tier after another, and then the outputs. If the graph works on a part of a long row, a team
+// takes a segment of that, and leaves a line of 16 for each reduction.
 //
-// Its arguments are the address or the bits of each port that the graph uses, and then those of [Formula.Grid].
+// It has an argument for each port that the graph uses: an address, the bits of each part of a Uniform input, or the first value of
+// a position. If it is Strided, the stride of each array that is PerElement follows. Last come those of [Geometry.Grid].
 type Formula struct {
 	Graph *formula.Graph
-	// Strided adds an argument for each port that has a value for each element: its stride.
-	Strided bool
-	// Watched adds a last argument, through which the host can end the graph's loops: see loop.go.
+	Fit
+	// Watched adds an argument before the last ones, through which the host can end the graph's loops: see loop.go.
 	Watched bool
-	team    int // its size
-	depth   int // the most columns that a thread takes; if nothing is reduced, only those of one batch
 }
 
-// FormulaFor returns the kernel for rows or segments of at most the given length, which must be below 2**30.
-// Lengths that round up to the same power of two share a kernel.
-func FormulaFor(g *formula.Graph, length int) Formula {
-	columns := lanes << bits.Len(uint(length-1)/lanes)
-	teamFor := func(depth int) int { return min(max(columns/depth, lanes), Threads) }
-	if g.Reduces() {
-		team := teamFor(cost.LeastReducedColumns)
-		return Formula{Graph: g, team: team, depth: columns / team}
-	}
-	team := teamFor(cost.LongestFormulaBatch)
-	return Formula{Graph: g, team: team, depth: min(columns/team, cost.LongestFormulaBatch)}
+// A Fit is what a kernel assumes of its arrays.
+type Fit struct {
+	// Columns is a power of two that no row exceeds. It is zero for a lone row, which may be cut into segments.
+	// That may have any length, or up to [cost.LongestSegment] if the graph finishes a reduction.
+	Columns int
+	// Full says that the rows have just so many columns.
+	Full bool
+	// Vector is a power of two. In each array, every row starts on a multiple of so many elements of the memory.
+	// Unless the row is lone, it also ends on one.
+	Vector int
+	// Strided says that the rows of each array are their own distance apart.
+	Strided bool
+}
+
+// RowsOf returns the fit for rows of a length below 2**30, in arrays that allow the given vectors.
+// Lengths between two powers of two share a kernel, if the same vectors divide them.
+func RowsOf(length, vector int) Fit {
+	return Fit{Columns: ceilPow2(length), Full: ceilPow2(length) == length, Vector: min(vector, length&-length)}
 }
 
 const formulaEntry = "formula"
@@ -40,166 +46,305 @@ const formulaEntry = "formula"
 // Entry returns the name of the kernel.
 func (Formula) Entry() string { return formulaEntry }
 
-// Grid returns the blocks to launch for n elements in rows or segments of the given length, and the last arguments.
-func (f Formula) Grid(n, length int) (blocks int, args []uint64) {
-	teams, perBlock := (n+length-1)/length, Threads/f.team
-	return (teams + perBlock - 1) / perBlock, []uint64{uint64(n), uint64(length)}
+// A Geometry is how a kernel's threads share the elements.
+type Geometry struct {
+	layout
+	// ownSegment says that the kernel cuts a lone row as it likes.
+	ownSegment bool
 }
 
-// A formulaWriter writes a formula for one team.
+// Geometry returns that of the kernel. It takes time in proportion to the graph.
+func (f Formula) Geometry() Geometry { return f.geometry(planOf(f.Graph).demand) }
+
+func (f Formula) geometry(d demand) Geometry {
+	switch {
+	case f.Columns > 0 && d.reduces:
+		return Geometry{layout: rowLayout(d, f.Vector, f.Columns, cost.WarpsOnRow)}
+	case f.Columns > 0:
+		return Geometry{layout: rowLayout(d, f.Vector, f.Columns, cost.WarpsOnSegment)}
+	case !d.reduces:
+		return Geometry{segmentLayout(d, f.Vector), true}
+	case f.Graph.Part:
+		return Geometry{layout: rowLayout(d, f.Vector, cost.LongestSegment, cost.WarpsOnSegment)}
+	}
+	return Geometry{layout: rowLayout(d, f.Vector, cost.LongestSegment, cost.WarpsOnRow)}
+}
+
+// Grid returns the launch for n elements in rows or segments of the given length, and the kernel's last arguments.
+func (g Geometry) Grid(n, length int) (Grid, [4]uint64) {
+	if g.ownSegment {
+		length = g.chunk() * g.warps
+	}
+	rows, span := ceilDiv(n, length), g.span(length)
+	warps := ceilDiv(length, span)
+	arguments := [...]uint64{uint64(n), uint64(length), uint64(span), uint64(warps)}
+	if g.sharesBlock() {
+		return Grid{ceilDiv(rows, g.mostThreads()/g.lanes*g.rows), g.mostThreads()}, arguments
+	}
+	return Grid{rows, warps * warpSize}, arguments
+}
+
+// A formulaWriter has what the teams of a kernel share.
 type formulaWriter struct {
+	Fit
+	*plan
+	// The arguments, by port. Only a complex number that is passed by value has two parts.
+	ports       map[int]element
+	strides     map[int]value
+	warpsInTeam value
+}
+
+// A rowWriter writes a formula for one team.
+type rowWriter struct {
+	*formulaWriter
 	*team
-	depth     int
-	graph     *formula.Graph
-	ports     map[int]value             // the address of each array, and the bits of each scalar
-	imaginary map[int]value             // the bits of the second part of each complex scalar
-	known     map[*formula.Node][]value // the parts of the values so far that are the same along the row
+	known map[*formula.Node]vector // the values so far that are the same along the row
+
+	// If the row stays in registers, these are its one chunk, and the values so far that it has.
+	only *chunk
+	held map[*formula.Node]strip
 }
 
-func (f Formula) write(thread *thread) {
-	g, ports, imaginary := f.Graph, map[int]value{}, map[int]value{}
-	for i, port := range g.Used() {
-		if isOutput := i < len(g.Outputs); isOutput || g.Ports[port].Shape != formula.Uniform && !g.Ports[port].Position {
-			ports[port] = thread.argument(addressIn(global))
-		} else {
-			ports[port] = thread.argument(int64Type)
-			if g.Ports[port].Elem.Parts() == 2 {
-				imaginary[port] = thread.argument(int64Type)
-			}
-		}
-	}
-	n, length := thread.argument(int64Type), thread.argument(int64Type)
-	w := &formulaWriter{thread.teams(f.team, n, length), f.depth, g, ports, imaginary, map[*formula.Node][]value{}}
-	for _, port := range g.Used() {
-		if p := g.Ports[port]; f.Strided && p.Shape == formula.PerElement {
-			if gap := thread.subtract(thread.argument(int64Type), length); !p.Position {
-				ports[port] = thread.advance(ports[port], p.Elem, thread.multiply(w.row, gap))
-			}
-		}
-	}
-	w.ragged, w.loops.mayNotEnd = !g.Part, g.HasLoop()
+func (f Formula) write(t *thread) {
+	w := &formulaWriter{Fit: f.Fit, plan: planOf(f.Graph)}
+	w.takePorts(t)
 	if f.Watched {
-		w.watch(cost.OperationsBetweenLooks)
+		t.watch(cost.OperationsBetweenLooks)
 	}
-	w.write()
+	geometry := f.geometry(w.demand)
+	l := geometry.layout
+	n, length := t.argument(int64Type), t.argument(int64Type)
+	span, warps := t.resize(t.argument(int64Type), ir.W32), t.resize(t.argument(int64Type), ir.W32)
+	end := afterVector
+	switch {
+	case f.Full:
+		end, length, span = atCapacity, t.int64(f.Columns), t.int32(l.chunk()*l.chunks)
+	case f.Columns == 0:
+		end = anywhere
+	}
+	w.warpsInTeam = warps
+	if w.reduces {
+		t.leastBlocks = max(cost.LeastResidentThreads/l.mostThreads(), 1)
+	}
+
+	// The loads of all the rows are under way before the tables are copied, or anything is computed.
+	var rows []*rowWriter
+	for _, m := range t.teams(l, end, n, length, span) {
+		rows = append(rows, w.startRow(m))
+	}
+	rows[0].shareTables(w.ordinary...)
+	for _, row := range rows {
+		row.write()
+	}
 }
 
-func (w *formulaWriter) write() {
+func (w *formulaWriter) takePorts(t *thread) {
 	g := w.graph
-	tiers := g.Tiers()
-	steps := make([][]*formula.Node, len(tiers)+1) // those that are the same along the row, by tier
-	for _, n := range g.Nodes {
-		switch {
-		case n.Shape == formula.PerElement || n.Kind == formula.Reduce:
-		case n.Kind == formula.Constant:
-			w.known[n] = []value{w.fromBits(n.Elem, w.constant(int64Type.Type, n.Bits))}
-		case n.Kind == formula.Read && g.Ports[n.Port].Shape == formula.Uniform:
-			for _, bits := range []value{w.ports[n.Port], w.imaginary[n.Port]}[:n.Elem.Parts()] {
-				w.known[n] = append(w.known[n], w.fromBits(n.Elem.Part(), bits))
+	w.ports, w.strides = map[int]element{}, map[int]value{}
+	for i, index := range g.Used() {
+		if port := g.Ports[index]; i >= len(g.Outputs) && (port.Shape == formula.Uniform || port.Position) {
+			for range port.Elem.Parts() {
+				w.ports[index] = append(w.ports[index], t.fromBits(port.Elem.Part(), t.argument(int64Type)))
 			}
-		case n.Kind == formula.Read && g.Ports[n.Port].Position:
-			w.known[n] = []value{w.resize(w.add(w.ports[n.Port], w.row), n.Elem.Width())}
-		case n.Kind == formula.Read:
-			for part := range n.Elem.Parts() {
-				w.known[n] = append(w.known[n], w.load(w.hasRow(), n.Elem.Lane(), w.placeInRow(n.Port, part)))
-			}
-		default:
-			steps[n.Tier] = append(steps[n.Tier], n)
+		} else {
+			w.ports[index] = element{t.argument(addressIn(global))}
 		}
 	}
-	for tier := range steps {
-		w.computeOnce(steps[tier])
-		if tier < len(tiers) {
-			w.reduce(tiers[tier])
+	for _, index := range g.Used() {
+		if port := g.Ports[index]; w.Strided && port.Shape == formula.PerElement && !port.Position {
+			w.strides[index] = t.argument(int64Type)
 		}
 	}
-	w.writeOutputs()
 }
 
-// placeInRow returns where a port that is the same along a row has a part of its value for the team's.
-func (w *formulaWriter) placeInRow(port, part int) place {
-	p, address := w.graph.Ports[port], w.ports[port]
-	if p.Shape == formula.PerRow && !w.graph.Part {
-		address = w.advance(address, p.Elem, w.row)
+// startRow loads what is the same along the row, and if that stays in registers, the arrays that have a row of their own for it.
+func (w *formulaWriter) startRow(t *team) *rowWriter {
+	r := &rowWriter{formulaWriter: w, team: t, known: map[*formula.Node]vector{}, held: map[*formula.Node]strip{}}
+	if t.chunks == 1 {
+		r.only = t.chunkAt(t.first)
 	}
-	return place{p.Elem, address, part * p.Elem.PartSize()}
-}
-
-// array returns the operand for a port that varies along a row. In a part of one row, each team has columns of its own.
-func (w *formulaWriter) array(port int) operand {
-	return operand{w.ports[port], w.graph.Ports[port].Shape == formula.PerColumn && !w.graph.Part, w.graph.Ports[port].Position}
-}
-
-func (w *formulaWriter) isKnown(n *formula.Node) bool {
-	_, known := w.known[n]
-	return known
-}
-
-// workFor returns the work that computes some values along the row, given the operands of its outputs.
-func (w *formulaWriter) workFor(values []*formula.Node, operands []operand) *work {
-	k, inputs := w.graph.KernelFor(formulaEntry, values, w.isKnown)
-	for _, n := range inputs {
-		for _, part := range w.known[n] {
-			operands = append(operands, operand{value: part})
+	for _, n := range w.graph.Nodes {
+		if n.Kind != formula.Read {
+			continue
 		}
-		if !w.isKnown(n) {
-			operands = append(operands, w.array(n.Port))
+		switch port := w.graph.Ports[n.Port]; {
+		case port.Shape == formula.Uniform:
+			r.known[n] = single(n.Elem, w.ports[n.Port]...)
+		case port.Shape == formula.PerRow && port.Position:
+			r.known[n] = single(n.Elem, r.startOf(n.Port))
+		case port.Shape == formula.PerRow:
+			r.known[n] = t.padding(n.Elem, 1)
+			t.loadVector(t.hasRow, r.known[n], r.startOf(n.Port), 0)
+		case r.only != nil && !port.Position && (port.Shape == formula.PerElement || w.Columns == 0):
+			r.held[n] = r.read(r.only, n)
 		}
 	}
-	return w.newWork(k, operands, cost.FormulaBatch(k, w.depth))
+	return r
+}
+
+// startOf returns the address of a port's first value for the team's row, or that value itself if it has no memory.
+// The teams of a lone row share its values for the row, and each has columns of its own.
+func (r *rowWriter) startOf(index int) value {
+	port, argument := r.graph.Ports[index], r.ports[index][0]
+	var skipped value
+	switch stride, strided := r.strides[index]; {
+	case strided:
+		skipped = r.multiply(r.row, stride)
+	case port.Shape == formula.PerElement, port.Shape == formula.PerColumn && r.Columns == 0:
+		skipped = r.start
+	case port.Shape == formula.PerRow && r.Columns > 0:
+		skipped = r.row
+	default:
+		return argument
+	}
+	if port.Position {
+		return r.add(argument, r.resize(skipped, argument.Width))
+	}
+	return r.advance(argument, port.Elem, skipped)
+}
+
+// read returns the strip of a node that is read, known or held.
+func (r *rowWriter) read(c *chunk, n *formula.Node) strip {
+	if v, known := r.known[n]; known {
+		return c.repeated(v)
+	}
+	switch {
+	case r.held[n] != nil:
+		return r.held[n]
+	case r.graph.Ports[n.Port].Position:
+		return c.counting(n.Elem, r.startOf(n.Port))
+	}
+	return c.loadStrip(n.Elem, r.startOf(n.Port))
+}
+
+func (r *rowWriter) isGiven(n *formula.Node) bool {
+	_, known := r.known[n]
+	return known || r.held[n] != nil
+}
+
+// computeAlong returns a strip for each of some values.
+func (r *rowWriter) computeAlong(c *chunk, values []*formula.Node) []strip {
+	k, nodes := r.graph.KernelFor(formulaEntry, values, r.isGiven)
+	inputs := make([]strip, len(nodes))
+	for i, n := range nodes {
+		inputs[i] = r.read(c, n)
+	}
+	return c.compute(r.newWork(k), inputs)
 }
 
 // computeOnce computes values that are the same along the row.
-func (w *formulaWriter) computeOnce(values []*formula.Node) {
+func (r *rowWriter) computeOnce(values []*formula.Node) {
 	if values == nil {
 		return
 	}
-	k, inputs := w.graph.KernelFor(formulaEntry, values, w.isKnown)
-	var operands []value
-	for _, n := range inputs {
-		operands = append(operands, w.known[n]...)
+	k, nodes := r.graph.KernelFor(formulaEntry, values, r.isGiven)
+	inputs := make([]element, len(nodes))
+	for i, n := range nodes {
+		inputs[i] = r.known[n].words
 	}
-	w.forElement(w.hasRow)
-	parts := w.evaluate(k, operands...)
-	for _, n := range values {
-		w.known[n], parts = parts[:n.Elem.Parts()], parts[n.Elem.Parts():]
+	needed := always
+	if k.Has(ir.OpLoop) {
+		needed = r.hasRow
 	}
+	r.when(needed, func() {
+		outputs, _ := r.applyKernel(r.dialect.lower(k), inputs)
+		for i, n := range values {
+			r.known[n] = single(n.Elem, outputs[i]...)
+		}
+	})
 }
 
-// reduce makes the reductions of one tier.
-func (w *formulaWriter) reduce(reductions []*formula.Node) {
-	var terms []*formula.Node
-	var reducers []Reducer
-	for _, n := range reductions {
-		terms, reducers = append(terms, n.Args[0]), append(reducers, n.Instance.Reducer)
+func (r *rowWriter) write() {
+	for i, s := range r.stages {
+		// A row that must be read again is swept back and forth, as the cache is likeliest to have what came last.
+		backwards := (len(r.stages)-i)%2 == 1
+		if r.computeOnce(s.once); s.reductions != nil {
+			r.reduce(s, backwards)
+		}
 	}
-	for i, ofLane := range w.reduceLanes(w.workFor(terms, make([]operand, len(terms))), reducers, w.depth) {
-		if w.graph.Part {
-			w.storeLine(w.ports[w.graph.Outputs[i].Port], reducers[i].Elem, ofLane)
+	r.writeRowValues()
+	r.writeElements(r.stages[len(r.stages)-1].values)
+}
+
+// reduce makes the reductions of a stage. It goes backwards only if their order allows.
+func (r *rowWriter) reduce(s stage, backwards bool) {
+	var reducers []*reducer
+	for _, n := range s.reductions {
+		reducers = append(reducers, r.newReducer(n.Instance))
+		backwards = backwards && reducers[len(reducers)-1].anyOrder
+	}
+	start := func(c *chunk, terms []strip) (partials []*partial) {
+		for i, fold := range reducers {
+			partials = append(partials, c.startPartial(fold, terms[i]))
+		}
+		return partials
+	}
+
+	var partials []*partial
+	if r.only != nil {
+		strips := r.computeAlong(r.only, slices.Concat(s.values, s.kept))
+		for i, n := range s.kept {
+			r.held[n] = strips[len(s.values)+i]
+		}
+		partials = start(r.only, strips)
+		for _, p := range partials {
+			r.joinLines(p)
+		}
+	} else {
+		partials = r.joinChunks(reducers, backwards, func(c *chunk) []*partial { return start(c, r.computeAlong(c, s.values)) })
+	}
+	if !r.sharesBlock() {
+		r.joinWarps(partials, r.warpsInTeam)
+	}
+
+	for i, p := range partials {
+		if r.graph.Part {
+			line := r.advance(r.ports[r.graph.Outputs[i].Port][0], p.Elem, r.multiply(r.row, r.int64(ir.FoldColumns)))
+			r.when(r.equal(r.warp, r.int32(0)), func() { r.storeLine(p, line) })
 		} else {
-			w.known[reductions[i]] = []value{w.finish(reducers[i], ofLane)}
+			r.known[s.reductions[i]] = single(p.Elem, r.finish(p))
 		}
 	}
 }
 
-func (w *formulaWriter) writeOutputs() {
-	var values []*formula.Node
-	var arrays []operand
-	waited := false
-	for _, o := range w.graph.Outputs {
-		if o.Shape == formula.PerElement {
-			values, arrays = append(values, o.Node), append(arrays, w.array(o.Port))
-		} else if parts, known := w.known[o.Node]; known {
-			if !waited {
-				w.barrier() // as the output may be an input, which other threads have yet to read
-				waited = true
-			}
-			for i, part := range parts {
-				w.store(w.inFirst(1), w.placeInRow(o.Port, i), part)
+// writeRowValues writes the outputs that are the same along the row.
+func (r *rowWriter) writeRowValues() {
+	outputs := slices.DeleteFunc(slices.Clone(r.graph.Outputs), func(o formula.Output) bool { return r.known[o.Node].words == nil })
+	if len(outputs) == 0 {
+		return
+	}
+	if slices.ContainsFunc(r.graph.Nodes, func(n *formula.Node) bool { return n.Kind == formula.Read && n.Shape == formula.PerRow }) {
+		r.barrier() // as an output may be that input, which other threads have yet to read
+	}
+	writes := r.isFirst()
+	if r.Columns == 0 {
+		writes = r.both(writes, r.equal(r.row, r.int64(0)))
+	}
+	for _, o := range outputs {
+		r.storeVector(writes, r.known[o.Node], r.startOf(o.Port), 0)
+	}
+}
+
+// writeElements writes the outputs that have a value for each element. It goes backwards.
+func (r *rowWriter) writeElements(values []*formula.Node) {
+	write := func(c *chunk) {
+		strips := r.computeAlong(c, values)
+		for _, o := range r.graph.Outputs {
+			if o.Shape == formula.PerElement {
+				c.storeStrip(strips[0], r.startOf(o.Port))
+				strips = strips[1:]
 			}
 		}
 	}
-	if values != nil {
-		w.writeRow(w.workFor(values, arrays))
+	switch {
+	case values == nil:
+	case r.only != nil:
+		write(r.only)
+	default:
+		left := r.variable(r.chunksInRow())
+		r.while(func() value { return r.notZero(left) }, func() {
+			r.assign(always, left, r.subtract(left, r.int32(1)))
+			write(r.chunkNumber(left))
+		})
 	}
 }

@@ -21,13 +21,16 @@ var hip = &dialect{
 typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32; typedef unsigned long long u64;
 typedef signed char s8; typedef short s16; typedef int s32; typedef long long s64;
 #define AS(type, bits) __builtin_bit_cast(type, bits)
-` + hipRoots + `${tables}extern "C" __global__ void $name($parameters) {
+` + hipVectors + hipRoots + `${tables}extern "C" __attribute__((amdgpu_flat_work_group_size(1, $threads))) __global__ void $name($parameters) {
 $shared$variables$code}
 `,
 	tables:    "__attribute__((aligned(128))) static __device__ const u32 tables[] = {$list};\n",
-	shared:    "__shared__ u64 areas[$n / 8];\n",
+	shared:    "__attribute__((aligned(16))) __shared__ u64 $name[$n / 8];\n",
 	parameter: "$type arg$n",
 	variables: "$type $list;\n",
+
+	// A variable that is set only within a branch may be read after it, where its value is then dropped. C++ forbids that, unless it has one.
+	initializer: "{}",
 
 	typeName: func(s storage) string {
 		switch {
@@ -108,6 +111,11 @@ $shared$variables$code}
 	advance64:   "$dst = $0 + $1 * $n;",
 	load:        "$dst = AS($type, (u$width)*($space $sign$bits *)($0 + $n));",
 	store:       "*(u$bits *)($1 + $n) = AS(u$from, $0);",
+	loadVector:  "load($0 + $n, $list);",
+	storeVector: "store($0 + $n, $list);",
+	merge:       "$dst = ($0 & ((1u << $n) - 1)) | $1 << $n;",
+	// The pattern keeps all five low bits of the lane's number, and flips some. So it acts on each half of a wavefront of 64.
+	shuffle:     "$dst = AS($type, __builtin_amdgcn_ds_swizzle(AS(s32, $0), 0x1F | $n << 10));",
 	barrier:     "__syncthreads();",
 	guard:       "if ($0) ",
 	beginIf:     "if ($0) {",
@@ -118,6 +126,14 @@ $shared$variables$code}
 
 // Out of range a conversion is undefined in C++, even if its result is then dropped.
 const hipToInt = "$dst = $0 >= -0.5f * 0x1p$width$f && $0 < 0.5f * 0x1p$width$f ? (s$width)$0 : 0;"
+
+// hipVectors defines the loads and stores of several words at once.
+const hipVectors = `#define VECTOR(count) typedef T vector __attribute__((vector_size(count * sizeof(T))))
+template <class T> static __device__ inline void load(address p, T &a, T &b) { VECTOR(2); vector v = *(vector *)p; a = v[0], b = v[1]; }
+template <class T> static __device__ inline void load(address p, T &a, T &b, T &c, T &d) { VECTOR(4); vector v = *(vector *)p; a = v[0], b = v[1], c = v[2], d = v[3]; }
+template <class T> static __device__ inline void store(address p, T a, T b) { VECTOR(2); *(vector *)p = vector{a, b}; }
+template <class T> static __device__ inline void store(address p, T a, T b, T c, T d) { VECTOR(4); *(vector *)p = vector{a, b, c, d}; }
+`
 
 // hipRoots defines the square root. Older releases of ROCm compile the built-in one to the card's bare estimate.
 //

@@ -75,6 +75,8 @@ func (w *inliner) Compute(n *ir.Node) {
 		w.values[n.ID] = w.resize(w.valueOf(n.Args[0]), n.Width)
 	case ir.OpFetch:
 		w.values[n.ID] = w.fetch(n, w.valueOf(n.Args[0]), w.valueOf(n.Args[1]), w.valueOf(n.Args[2]))
+	case ir.OpShl:
+		w.values[n.ID] = w.shift(ir.OpShl, w.valueOf(n.Args[0]), n.Shift)
 	case ir.OpLookup:
 		w.values[n.ID] = w.lookUp(n.Table, n.Type, w.valueOf(n.Args[0]))
 	default:

@@ -2,13 +2,10 @@ package gpu
 
 import "github.com/devmath-go/devmath/internal/ir"
 
-// The loops of a function end for any values, and soon. Those of a formula need not. So a thread must not go round
-// one for an element that it lacks, whose values are only padding; and the host must be able to call it off.
+// The loops of a function end for any values, and soon. Those of a formula need not. So the host must be able to call them off.
 
 // loops has what the loops of a kernel obey. In the zero value they obey nothing.
 type loops struct {
-	mayNotEnd bool
-	real      value // whether the element that is being computed exists
 	// If the kernel is watched, a thread may take as many operations as its fuel has left. Then it
 	// takes more from the allowance, in the host's memory. Once that is negative, every loop makes one round.
 	allowance, fuel value
@@ -19,22 +16,11 @@ func (t *thread) watch(firstFuel int) {
 	t.loops.allowance, t.loops.fuel = t.argument(addressIn(changing)), t.variable(t.int32(firstFuel))
 }
 
-// forElement says which element the code that follows computes: one that exists only if real is true.
-func (t *thread) forElement(real func() value) {
-	if t.loops.mayNotEnd {
-		t.loops.real = real()
-	}
-}
-
 // loop is [thread.repeat] for a loop of a kernel.
 func (t *thread) loop(body func() (again value)) {
 	l := &t.loops
-	round := body
-	if l.mayNotEnd {
-		round = func() value { return t.and(body(), l.real) }
-	}
 	if l.fuel == (value{}) {
-		t.repeat(round)
+		t.repeat(body)
 		return
 	}
 	hasFuel := func() value { return t.less(t.int32(0), l.fuel) }
@@ -42,7 +28,7 @@ func (t *thread) loop(body func() (again value)) {
 		var again value
 		t.repeat(func() value {
 			before := t.names
-			again = round()
+			again = body()
 			t.assign(always, l.fuel, t.subtract(l.fuel, t.int32(t.names-before)))
 			return t.and(again, hasFuel())
 		})

@@ -13,14 +13,15 @@ var ptx = &dialect{
 	module: `.version 6.0
 .target sm_50
 .address_size 64
-$tables$shared.visible .entry $name($parameters) .maxntid $threads {
+$tables$shared.visible .entry $name($parameters) .maxntid $threads$blocks {
 $variables${code}ret;
 }
 `,
-	tables:    ".global .align 128 .b32 tables[] = {$list};\n",
-	shared:    ".shared .align 8 .b8 areas[$n];\n",
-	parameter: ".param .u64 arg$n",
-	variables: ".reg .$type $list;\n",
+	tables:      ".global .align 128 .b32 tables[] = {$list};\n",
+	shared:      ".shared .align 16 .b8 $name[$n];\n",
+	leastBlocks: " .minnctapersm $n",
+	parameter:   ".param .u64 arg$n",
+	variables:   ".reg .$type $list;\n",
 
 	typeName: func(s storage) string {
 		if s.Kind == ir.KindMask {
@@ -55,6 +56,8 @@ $variables${code}ret;
 		ir.OpLess:        "setp.lt.f$width $dst, $0, $1;",
 		ir.OpLessEq:      "setp.le.f$width $dst, $0, $1;",
 		ir.OpEqual:       "setp.eq.f$width $dst, $0, $1;",
+		ir.OpLeast:       "min.f$width $dst, $0, $1;",
+		ir.OpGreatest:    "max.f$width $dst, $0, $1;",
 		ir.OpUnordered:   "setp.nan.f$width $dst, $0, $1;",
 		// The card's NaN is not ours.
 		ir.OpToFloat16: "{ .reg .b16 h; .reg .pred p; cvt.$mode.f16.f32 h, $0; cvt.u32.u16 $dst, h; setp.nan.f32 p, $0, $0; @p mov.b32 $dst, 0x7E00; }",
@@ -94,7 +97,11 @@ $variables${code}ret;
 		ir.OpNeg: "neg.f$width $dst, $0;",
 		ir.OpAbs: "abs.f$width $dst, $0;",
 	},
-	workaround: avoidBoundOnMagnitude,
+	extremes: map[ir.Op]string{
+		ir.OpLeast:    "min.f$width $dst, $0, $1;",
+		ir.OpGreatest: "max.f$width $dst, $0, $1;",
+	},
+	rules: []ir.Rule{avoidBoundOnMagnitude, compareMagnitudeAsFloat},
 
 	move:        "mov.$type $dst, $0;",
 	narrowFloat: "cvt.rn.f32.f64 $dst, $0;",
@@ -110,6 +117,10 @@ $variables${code}ret;
 	advance64:   "mad.lo.s64 $dst, $1, $n, $0;",
 	load:        "ld.$space.$sign$bits $dst, [$0+$n];",
 	store:       "st.$space.b$bits [$1+$n], $0;",
+	loadVector:  "ld.$space.v$count.$type {$list}, [$0+$n];",
+	storeVector: "st.$space.v$count.$type [$0+$n], {$list};",
+	merge:       "prmt.b32 $dst, $0, $1, ($n == 8 ? 0x40 : 0x5410);",
+	shuffle:     "shfl.sync.bfly.b32 $dst, $0, $n, 31, -1;",
 	barrier:     "barrier.sync 0;",
 	guard:       "@$0 ",
 	beginIf:     "@!$0 bra $name;",
@@ -132,4 +143,16 @@ func avoidBoundOnMagnitude(n *ir.Node) *ir.Node {
 		return ir.IsNaN(ir.Float{Node: magnitude.Args[0]}).Not().Node
 	}
 	return nil
+}
+
+// compareMagnitudeAsFloat replaces a test of the bits of a float32's magnitude against a constant. Only a test of floats has |x| for free.
+func compareMagnitudeAsFloat(n *ir.Node) *ir.Node {
+	if n.Op != ir.OpULess || n.Width != ir.W32 {
+		return nil
+	}
+	bits, limit := n.Args[0], n.Args[1]
+	if bits.Op != ir.OpBitcast || bits.Args[0].Op != ir.OpAbs || limit.Op != ir.OpConst || limit.Bits > ir.W32.Bits(ir.Inf) {
+		return nil
+	}
+	return ir.Less(ir.Float{Node: bits.Args[0]}, ir.W32.Value(limit.Bits)).Node
 }

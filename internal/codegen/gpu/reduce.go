@@ -1,150 +1,256 @@
 package gpu
 
-import "github.com/devmath-go/devmath/internal/ir"
+import (
+	"cmp"
+	"slices"
 
-// A row is reduced in lines of 16, in the order that package ir describes. The 16 columns of the lines are called lanes here.
-// A team is made of groups of 16 threads, one thread for each lane. Each group takes one
-// subtree of lines, and the groups then meet in shared memory.
-const lanes = ir.FoldColumns
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/ir"
+)
 
-// A Reducer is the operation of a reduction.
-type Reducer = *ir.Reducer
+// A row is reduced in the order that package ir describes. That is a tree in which each level joins the terms whose
+// columns' numbers differ in one bit: first the bits that number the lines, from the lowest, and then the four of
+// the place in a line. A layout gives each of those bits to a thread's registers, to the lanes of a warp, to the
+// turns of a loop or to the warps. So a level is a step within a thread, a shuffle, or a step through shared memory.
 
-// reduceLanes reduces each output of the work by its reducer, as far as one line. Each thread takes
-// so many lines, which must be a power of two. It returns the results of the thread's lane.
-func (t *team) reduceLanes(w *work, reducers []Reducer, lines int) []value {
-	lane := t.and(t.inTeam, t.int32(lanes-1))
-	first := t.add(t.multiply(t.subtract(t.inTeam, lane), t.int32(lines)), lane)
-	results := t.reduceSubtree(w, reducers, first, lines)
-	if groups := t.size / lanes; groups > 1 {
-		inFirstGroup := t.add(t.subtract(t.inBlock, t.inTeam), lane)
-		for i, r := range reducers {
-			results[i] = t.exchange(r, results[i], inFirstGroup, lanes, groups)
+// A reducer is a fold, as a platform makes it.
+type reducer struct {
+	*ir.Reducer
+	anyOrder    bool
+	instruction string // the template that combines two values, if the platform has one
+}
+
+func (t *thread) newReducer(fold *defs.Instance) *reducer {
+	r := &reducer{Reducer: fold.Reducer, anyOrder: true}
+	if definition := fold.Function.Reduction; fold.T.Kind() == ir.KindFloat {
+		r.anyOrder, r.instruction = definition.AnyOrder != nil, t.dialect.extremes[ir.Op(definition.Extreme)]
+	}
+	return r
+}
+
+// combine folds a number of neighbours that is a power of two.
+func (t *thread) combine(r *reducer, values ...value) value {
+	switch half := len(values) / 2; {
+	case r.instruction == "":
+		return t.apply(r.Elem, r.Combine, values...)
+	case half > 0:
+		return t.define(values[0].storage, r.instruction, on(t.combine(r, values[:half]...), t.combine(r, values[half:]...)))
+	}
+	return values[0]
+}
+
+// A partial is a reduction that a warp has under way.
+type partial struct {
+	*reducer
+	values []value
+	// These say which bit of a column's number each bit of an index into values stands for, and each bit of the lane's number.
+	valueBits, laneBits []int
+}
+
+// joined marks a bit of the lane's number that no longer makes a difference.
+const joined = -1
+
+// byLevel orders the bits of a column's number as the tree joins them.
+func byLevel(a, b int) int { return cmp.Compare(uint(a-lineBits), uint(b-lineBits)) }
+
+func (t *thread) identity(r *reducer) value { return t.constant(r.Elem.Lane(), r.Identity) }
+
+// startPartial takes the terms of a chunk. If their order makes no difference,
+// they are numbered anew, so that each thread can join all of its own first.
+func (c *chunk) startPartial(r *reducer, terms strip) *partial {
+	p := &partial{reducer: r}
+	for i := range c.vector * c.vectors {
+		term := c.elementOf(terms[i/c.vector], i%c.vector)[0]
+		if c.end != atCapacity {
+			term = c.choose(c.inRow(i), term, c.identity(r))
+		}
+		p.values = append(p.values, term)
+	}
+	if p.valueBits, p.laneBits = c.threadBits(); r.anyOrder {
+		p.valueBits, p.laneBits = counted(lineBits, len(p.valueBits)), counted(0, len(p.laneBits))
+		if len(p.laneBits) > lineBits {
+			p.laneBits[lineBits] += len(p.valueBits)
 		}
 	}
-	return results
+	return p
 }
 
-// finish combines the results of the lanes, and gives every thread that of the row.
-func (t *team) finish(r Reducer, ofLane value) value {
-	ofRow := t.exchange(r, ofLane, t.subtract(t.inBlock, t.inTeam), 1, lanes)
-	return t.apply(r.Elem, func(x ...*ir.Node) *ir.Node { return r.Finish(x[0]) }, ofRow)
+// joinLines leaves one line of a partial, and joinAll one value, which every lane then has.
+func (t *team) joinLines(p *partial) { t.join(p, func(bit int) bool { return bit >= lineBits }) }
+func (t *team) joinAll(p *partial)   { t.join(p, func(bit int) bool { return bit != joined }) }
+
+// join makes the levels of the tree for the bits that are wanted.
+func (t *team) join(p *partial, wanted func(bit int) bool) {
+	levels := slices.DeleteFunc(slices.Concat(p.valueBits, p.laneBits), func(bit int) bool { return !wanted(bit) })
+	slices.SortFunc(levels, byLevel)
+	for len(levels) > 0 {
+		count := 0
+		for count < len(levels) && slices.Contains(p.valueBits, levels[count]) {
+			count++
+		}
+		if count > 0 {
+			t.joinInThread(p, levels[:count])
+		} else {
+			t.joinLanes(p, slices.Index(p.laneBits, levels[0]))
+		}
+		levels = levels[max(count, 1):]
+	}
 }
 
-// storeLine writes the results of the lanes to an array that has a line for each team.
-func (t *team) storeLine(array value, e ir.Elem, ofLane value) {
-	line := t.advance(array, e, t.multiply(t.row, t.int64(lanes)))
-	t.store(t.inFirst(lanes), place{elem: e, address: t.advance(line, e, t.inTeam)}, ofLane)
+// split sorts a partial's values into groups, within which they differ only in some bits. It takes those bits from the partial.
+func (p *partial) split(bits []int) (groups [][]value) {
+	var within, between []int // bits of an index into the values
+	for _, bit := range bits {
+		within = append(within, slices.Index(p.valueBits, bit))
+	}
+	for i, bit := range p.valueBits {
+		if !slices.Contains(bits, bit) {
+			between = append(between, i)
+		}
+	}
+	groups = make([][]value, 1<<len(between))
+	for g := range groups {
+		for i := range 1 << len(within) {
+			groups[g] = append(groups[g], p.values[deposit(g, between)|deposit(i, within)])
+		}
+	}
+	p.values, p.valueBits = nil, slices.DeleteFunc(p.valueBits, func(bit int) bool { return slices.Contains(bits, bit) })
+	return groups
 }
 
-// exchange has every thread of the block show v, and combines those of count threads, from first on and a stride apart.
+func (t *team) joinInThread(p *partial, bits []int) {
+	for _, group := range p.split(bits) {
+		p.values = append(p.values, t.combine(p.reducer, group...))
+	}
+}
+
+// joinLanes joins the values of the lanes whose numbers differ in bit i. Two lanes that have several values each
+// share the work: each keeps half of its values, and hands over the others. From then on, that bit picks the half.
+// Which of two terms comes first changes no result.
+func (t *team) joinLanes(p *partial, i int) {
+	if len(p.values) == 1 {
+		p.values[0], p.laneBits[i] = t.combine(p.reducer, p.values[0], t.shuffle(p.values[0], 1<<i)), joined
+		return
+	}
+	p.laneBits[i] = slices.MaxFunc(p.valueBits, byLevel)
+	upper := t.notZero(t.and(t.lane, t.int32(1<<i)))
+	for _, pair := range p.split(p.laneBits[i:][:1]) {
+		kept, handed := t.choose(upper, pair[1], pair[0]), t.choose(upper, pair[0], pair[1])
+		p.values = append(p.values, t.combine(p.reducer, kept, t.shuffle(handed, 1<<i)))
+	}
+}
+
+// joinChunks goes through the warp's span, and returns one line of each of the partials that start gives for a chunk.
+// A warp has more lanes than a line has places, so that is one value in each thread.
 //
-// Two areas take turns. A thread can be at most one barrier ahead of another, so none writes an area that is still being read.
-func (t *team) exchange(r Reducer, v, first value, stride, count int) value {
-	const areaBytes = 8 * Threads
-	areas, area := t.sharedMemory(2*areaBytes), t.exchanges%2*areaBytes
-	t.exchanges++
-	t.store(always, place{r.Elem, t.advance(areas, r.Elem, t.inBlock), area}, v)
-	t.barrier()
-	address, values := t.advance(areas, r.Elem, first), make([]value, count)
-	for i := range values {
-		values[i] = t.load(always, v.Type, place{r.Elem, address, area + i*stride*r.Elem.Size()})
-	}
-	return t.apply(r.Elem, r.Combine, values...)
-}
-
-// reduceSubtree reduces one lane of so many lines, from the column first on. It takes a batch at a time.
 // Finished subtrees wait for their partners as the ones of a binary counter do: at most one of each size.
-func (t *team) reduceSubtree(w *work, reducers []Reducer, first value, lines int) []value {
-	batches := lines / w.batch
-	if batches == 1 {
-		return t.reduceBatch(w, reducers, first)
+func (t *team) joinChunks(reducers []*reducer, backwards bool, start func(*chunk) []*partial) (partials []*partial) {
+	identities := func() (values []value) {
+		for _, r := range reducers {
+			values = append(values, t.variable(t.identity(r)))
+		}
+		return values
 	}
-	top := log2(batches)
-	waiting := t.identities(reducers, top+1) // by level: a subtree of 2**level batches
-	done := t.variable(t.int32(0))
+	combine := func(a, b []value) (values []value) {
+		for i, r := range reducers {
+			values = append(values, t.combine(r, a[i], b[i]))
+		}
+		return values
+	}
+	waiting := make([][]value, log2(t.chunks)+1) // by level: a subtree of 2**level chunks, for each reducer
+	for level := range waiting {
+		waiting[level] = identities()
+	}
 
+	done, count := t.variable(t.int32(0)), t.chunksInRow()
+	isWaiting := func(level int) value { return t.notZero(t.and(done, t.int32(1<<level))) }
 	var carry func(level int, subtree []value)
 	carry = func(level int, subtree []value) {
-		bit := t.and(done, t.int32(1<<level))
-		t.assignAll(t.op(ir.OpIEqual, bit, t.int32(0)), waiting[level], subtree)
-		if level < top {
-			t.when(t.less(t.int32(0), bit), func() { carry(level+1, t.combineAll(reducers, waiting[level], subtree)) })
+		if level+1 < len(waiting) {
+			t.when(isWaiting(level), func() { carry(level+1, combine(waiting[level], subtree)) })
 		}
+		t.assignAll(always, waiting[level], subtree) // which counts only if the level's bit is now set
 	}
-	t.repeat(func() value {
-		carry(0, t.reduceBatch(w, reducers, t.add(first, t.multiply(done, t.int32(w.batch*lanes)))))
+	t.while(func() value { return t.less(done, count) }, func() {
+		var subtree []value
+		next := done
+		if backwards {
+			next = t.subtract(t.subtract(count, done), t.int32(1))
+		}
+		partials = start(t.chunkNumber(next))
+		for _, p := range partials {
+			t.joinLines(p)
+			subtree = append(subtree, p.values...)
+		}
+		carry(0, subtree)
 		t.assign(always, done, t.add(done, t.int32(1)))
-		return t.less(done, t.int32(batches))
 	})
-	return waiting[top]
+
+	// The subtrees that found no partner join from the smallest up.
+	total := identities()
+	for level := range waiting {
+		t.assignAll(isWaiting(level), total, combine(waiting[level], total))
+	}
+	for i, p := range partials {
+		p.values = total[i : i+1]
+	}
+	return partials
 }
 
-// reduceBatch reduces one lane of a batch of lines, from the column first on.
-func (t *team) reduceBatch(w *work, reducers []Reducer, first value) []value {
-	terms := t.identities(reducers, w.batch) // by line
-	if w.onlyLoads() {
-		// With nothing to compute, loads go straight to the terms, which takes far fewer registers.
-		for line, p := range t.positions(w, t.cursorAt(first), lanes, w.batch) {
-			inRow := t.inRow(p)
-			for i, store := range w.whole.Stores {
-				t.loadInto(inRow, terms[line][i], w.placeOf(store.Args[0], p))
+// storeLine writes a partial that has one line left to the 16 places at an address.
+func (t *team) storeLine(p *partial, line value) {
+	repeats := 0
+	for i, bit := range p.laneBits {
+		if bit == joined {
+			repeats |= 1 << i
+		}
+	}
+	isFirstCopy, address := t.equal(t.and(t.lane, t.int32(repeats)), t.int32(0)), t.advance(line, p.Elem, t.deposit(t.lane, p.laneBits))
+	for i, v := range p.values {
+		t.store(isFirstCopy, place{p.Elem, address, deposit(i, p.valueBits) * p.Elem.Size()}, v)
+	}
+}
+
+// joinWarps takes partials that have one line left for each of the team's warps, and gives every warp the line of the team.
+//
+// The lines meet in shared memory, where two areas take turns. A thread can be at most one
+// barrier ahead of another, so none writes an area that is still being read.
+func (t *team) joinWarps(partials []*partial, warps value) {
+	const atOnce, widest = 4, 8
+	for group := range slices.Chunk(partials, atOnce) {
+		areas := make([]value, len(group))
+		for i, p := range group {
+			const lineBytes = ir.FoldColumns * widest
+			area := 2*i + t.exchanges%2
+			areas[i] = t.advance(t.sharedMemory((area+1)*t.warps*lineBytes), ir.Float64, t.int32(area*t.warps*ir.FoldColumns))
+			t.storeLine(p, t.advance(areas[i], p.Elem, t.multiply(t.warp, t.int32(ir.FoldColumns))))
+		}
+		t.exchanges++
+		t.barrier()
+
+		// The lower 16 lanes take the lines of the first half of the warps, and the upper 16 those of the second.
+		half := t.warps / 2
+		laneBits := append(counted(0, lineBits), lineBits+log2(half))
+		first := t.deposit(t.lane, laneBits)
+		left := t.subtract(warps, t.shiftRight(first, lineBits))
+		for i, p := range group {
+			p.values, p.valueBits, p.laneBits = nil, counted(lineBits, log2(half)), slices.Clone(laneBits)
+			address := t.advance(areas[i], p.Elem, first)
+			for warp := range half {
+				v, exists := t.variable(t.identity(p.reducer)), always
+				if t.end != atCapacity {
+					exists = t.less(t.int32(warp), left)
+				}
+				t.loadInto(exists, v, place{p.Elem, address, warp * ir.FoldColumns * p.Elem.Size()})
+				p.values = append(p.values, v)
 			}
+			t.joinLines(p)
 		}
-		return t.combineAll(reducers, terms...)
-	}
-	t.when(t.less(first, t.length), func() {
-		t.computeBatch(w, first, lanes, func(p position, valid value, results []value) {
-			if p.column == first {
-				t.assignAll(valid, terms[p.offset/lanes], results)
-				return
-			}
-			// After a rare path, the line is known only at run time.
-			offset := t.subtract(p.column, first)
-			for line := range terms {
-				t.assignAll(t.and(valid, t.op(ir.OpIEqual, offset, t.int32(line*lanes))), terms[line], results)
-			}
-		})
-	})
-	return t.combineAll(reducers, terms...)
-}
-
-// onlyLoads reports whether each output of the work is one of its input arrays.
-func (w *work) onlyLoads() bool {
-	for _, store := range w.whole.Stores {
-		if v := store.Args[0]; v.Op != ir.OpLoad || w.operands[v.Param].space == none {
-			return false
-		}
-	}
-	return true
-}
-
-// identities returns count sets of variables, each with the identity of every reducer.
-func (t *team) identities(reducers []Reducer, count int) [][]value {
-	sets := make([][]value, count)
-	for i := range sets {
-		for _, r := range reducers {
-			sets[i] = append(sets[i], t.variable(t.constant(r.Elem.Lane(), r.Identity)))
-		}
-	}
-	return sets
-}
-
-func (t *team) assignAll(cond value, variables, values []value) {
-	for i, v := range variables {
-		t.assign(cond, v, values[i])
 	}
 }
 
-// combineAll combines sets that have a value for each reducer into one such set.
-func (t *team) combineAll(reducers []Reducer, sets ...[]value) []value {
-	results := make([]value, len(reducers))
-	for i, r := range reducers {
-		var values []value
-		for _, set := range sets {
-			values = append(values, set[i])
-		}
-		results[i] = t.apply(r.Elem, r.Combine, values...)
-	}
-	return results
+// finish returns the result of a partial that has all the terms of the row.
+func (t *team) finish(p *partial) value {
+	t.joinAll(p)
+	return t.apply(p.Elem, func(x ...*ir.Node) *ir.Node { return p.Finish(x[0]) }, p.values[0])
 }

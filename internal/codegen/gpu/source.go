@@ -1,8 +1,9 @@
 // Package gpu writes kernels for GPUs at run time: PTX for CUDA, and HIP source for ROCm. It has three layers.
 //
-//   - A [Source] says what to compute: an element-wise [Program], a [Fold] or a whole [Formula].
-//   - All three are written on one skeleton. The elements are cut into rows or segments, and a team of
-//     threads takes each (team.go). It computes elements in batches (batch.go), and reduces them (reduce.go).
+//   - A [Source] says what to compute: an element-wise [Program] or a whole [Formula].
+//   - Both are written on one skeleton. The elements are cut into rows or segments, and a team of threads
+//     takes each (layout.go, team.go). A thread holds its elements as vectors (vector.go), computes on them
+//     (work.go, tables.go), and reduces them with the others (reduce.go).
 //   - The skeleton is made of a few kinds of statement (thread.go, inline.go), which a dialect spells by
 //     its table (ptx.go, hip.go). Nothing else knows which platform it writes for.
 //
@@ -11,8 +12,11 @@ package gpu
 
 import "github.com/devmath-go/devmath/internal/ir"
 
-// Threads is the number of threads in a block.
+// Threads is the number of threads in a block, unless its kernel's [Grid] has another.
 const Threads = 256
+
+// A Grid is the size of a launch.
+type Grid struct{ Blocks, Threads int }
 
 // A Source is the description of a kernel.
 type Source interface {

@@ -23,7 +23,7 @@ func chain(steps int, functions ...string) Formula {
 		v = g.Call(defs.Named(functions[i%len(functions)]).Instance(ir.Variant{T: ir.Float32}), v)[0]
 	}
 	g.Output("y", v)
-	return FormulaFor(g, 1024)
+	return Formula{Graph: g, Fit: RowsOf(1024, 4)}
 }
 
 func TestDeepFormulaNeedsNoDeepStack(t *testing.T) {

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -50,17 +51,26 @@ type thread struct {
 	code    strings.Builder
 	names   int // how many variables and labels there are
 
+	upperHalfOf map[value]value // the word that each 16-bit element was the upper half of
+
 	parameters  []string
-	variables   map[string][]string // by the name of their type
+	declared    map[string][]string // the variables, by the name of their type
 	tables      []byte              // all of them, as one array
 	tableOffset map[ir.Table]int
-	tablesAt    value // their address, which is taken once, before all code
-	sharedBytes int
-	loops       loops
+	tablesAt    value          // their address, which is taken once, before all code
+	sharedBytes map[string]int // of each array in shared memory
+	leastBlocks int            // that should fit on a core at once, if that matters
+	mostThreads int            // in a block
+
+	// The first so many bytes of the tables have a copy in shared memory.
+	sharedTableBytes int
+	sharedTablesAt   value
+
+	loops loops
 }
 
 func newThread(d *dialect) *thread {
-	t := &thread{dialect: d, variables: map[string][]string{}, tableOffset: map[ir.Table]int{}}
+	t := &thread{dialect: d, declared: map[string][]string{}, upperHalfOf: map[value]value{}, sharedBytes: map[string]int{}, mostThreads: Threads, tableOffset: map[ir.Table]int{}}
 	t.tablesAt = t.newVariable(addressIn(readOnly))
 	return t
 }
@@ -69,10 +79,10 @@ func newThread(d *dialect) *thread {
 func (t *thread) module(name string) *strings.Builder {
 	d := t.dialect
 	parts := map[string]string{
-		"name": name, "threads": strconv.Itoa(Threads), "parameters": strings.Join(t.parameters, ", "), "code": t.code.String(),
+		"name": name, "threads": strconv.Itoa(t.mostThreads), "parameters": strings.Join(t.parameters, ", "), "code": t.code.String(),
 	}
-	for _, typeName := range slices.Sorted(maps.Keys(t.variables)) {
-		parts["variables"] += fillWith(d.variables, map[string]string{"type": typeName, "list": strings.Join(t.variables[typeName], ", ")})
+	for _, typeName := range slices.Sorted(maps.Keys(t.declared)) {
+		parts["variables"] += fillWith(d.variables, map[string]string{"type": typeName, "list": strings.Join(t.declared[typeName], ", ")})
 	}
 	if all := ir.Table(t.tables); all != "" {
 		words := make([]string, all.Len(ir.W32))
@@ -82,8 +92,11 @@ func (t *thread) module(name string) *strings.Builder {
 		parts["tables"] = fillWith(d.tables, map[string]string{"list": strings.Join(words, ", ")})
 		parts["code"] = d.fill(d.addressOf, statement{result: t.tablesAt, name: "tables"}) + "\n" + parts["code"]
 	}
-	if t.sharedBytes > 0 {
-		parts["shared"] = d.fill(d.shared, statement{n: t.sharedBytes})
+	if t.leastBlocks > 0 {
+		parts["blocks"] = d.fill(d.leastBlocks, statement{n: t.leastBlocks})
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.sharedBytes)) {
+		parts["shared"] += d.fill(d.shared, statement{name: name, n: t.sharedBytes[name]})
 	}
 	var module strings.Builder
 	module.WriteString(fillWith(d.module, parts))
@@ -97,7 +110,7 @@ func (t *thread) newName(prefix string) string {
 
 func (t *thread) newVariable(s storage) value {
 	v, typeName := value{t.newName("v"), s}, t.dialect.typeName(s)
-	t.variables[typeName] = append(t.variables[typeName], v.name)
+	t.declared[typeName] = append(t.declared[typeName], v.name+t.dialect.initializer)
 	return v
 }
 
@@ -141,6 +154,21 @@ func (t *thread) variable(first value) value {
 	return t.define(first.storage, t.dialect.move, on(first))
 }
 
+// variables returns a new variable for each value.
+func (t *thread) variables(first []value) []value {
+	all := make([]value, len(first))
+	for i, v := range first {
+		all[i] = t.variable(v)
+	}
+	return all
+}
+
+func (t *thread) assignAll(cond value, variables, values []value) {
+	for i, v := range variables {
+		t.assign(cond, v, values[i])
+	}
+}
+
 // assign sets a variable, if cond is true.
 func (t *thread) assign(cond, variable, v value) {
 	t.emit(cond, t.dialect.move, statement{result: variable, operands: []value{v}})
@@ -161,8 +189,41 @@ func (t *thread) less(a, b value) value     { return t.op(ir.OpILess, a, b) }
 func (t *thread) and(a, b value) value      { return t.op(ir.OpAnd, a, b) }
 func (t *thread) multiply(a, b value) value { return t.op(ir.OpIMul, a, b) }
 
-func (t *thread) shiftRight(a value, bits int) value {
-	return t.define(a.storage, t.dialect.operations[ir.OpShr], statement{operands: []value{a}, n: bits})
+func (t *thread) equal(a, b value) value { return t.op(ir.OpIEqual, a, b) }
+func (t *thread) notZero(a value) value  { return t.op(ir.OpULess, t.int32(0), a) }
+
+// both returns the conjunction of two conditions, either of which may be always.
+func (t *thread) both(a, b value) value {
+	if a == always || b == always {
+		return cmp.Or(a, b)
+	}
+	return t.and(a, b)
+}
+
+// choose returns a if cond is true, and otherwise b.
+func (t *thread) choose(cond, a, b value) value {
+	return t.define(a.storage, t.dialect.operations[ir.OpSelect], on(cond, a, b))
+}
+
+func (t *thread) shiftRight(a value, bits int) value { return t.shift(ir.OpShr, a, bits) }
+
+func (t *thread) shift(op ir.Op, a value, bits int) value {
+	if bits == 0 {
+		return a
+	}
+	// The upper BFloat16 of a word is unpacked by a shift down, and decoded by one up. Together they are one mask.
+	if word, isUpper := t.upperHalfOf[a]; isUpper && op == ir.OpShl && bits == 16 {
+		return t.and(word, t.constant(word.Type, 0xFFFF0000))
+	}
+	return t.define(a.storage, t.dialect.operations[op], statement{operands: []value{a}, n: bits})
+}
+
+// bitcast returns the same bits as a float or an integer.
+func (t *thread) bitcast(v value, kind ir.Kind) value {
+	if v.Kind == kind {
+		return v
+	}
+	return t.define(storage{Type: ir.Type{Kind: kind, Width: v.Width}}, t.dialect.operations[ir.OpBitcast], on(v))
 }
 
 // zeroExtend widens an integer that is unsigned or not negative.
@@ -216,25 +277,24 @@ func (t *thread) store(cond value, p place, v value) {
 	t.emit(cond, t.dialect.store, statement{operands: []value{v, p.address}, n: p.offset, elem: p.elem})
 }
 
-// lookUp returns the entry of a table at an index, modulo its length.
-func (t *thread) lookUp(table ir.Table, lane ir.Type, index value) value {
-	const cacheLine = 128
-	offset, known := t.tableOffset[table]
-	if !known {
-		// Tables are aligned so that none spans more cache lines than it must.
-		padding := -len(t.tables) & (min(len(table), cacheLine) - 1)
-		offset = len(t.tables) + padding
-		t.tableOffset[table], t.tables = offset, append(append(t.tables, make([]byte, padding)...), table...)
-	}
-	entry := ir.ByWidth(lane.Width, ir.Float32, ir.Float64)
-	index = t.and(t.resize(index, ir.W32), t.int32(table.Len(lane.Width)-1))
-	return t.load(always, lane, place{entry, t.advance(t.tablesAt, entry, index), offset})
+// sharedMemory returns the address of the block's shared memory, which will have at least so many bytes.
+func (t *thread) sharedMemory(bytes int) value { return t.sharedArray("areas", bytes) }
+
+func (t *thread) sharedArray(name string, bytes int) value {
+	t.sharedBytes[name] = max(t.sharedBytes[name], (bytes+7)&^7)
+	return t.define(addressIn(shared), t.dialect.addressOf, statement{name: name})
 }
 
-// sharedMemory returns the address of the block's shared memory, which will have at least so many bytes.
-func (t *thread) sharedMemory(bytes int) value {
-	t.sharedBytes = max(t.sharedBytes, bytes)
-	return t.define(addressIn(shared), t.dialect.addressOf, statement{name: "areas"})
+// shuffle returns v of the lane whose number differs from the thread's in the bits of a mask. All lanes of the warp must take part.
+func (t *thread) shuffle(v value, mask int) value {
+	if v.Width == ir.W32 {
+		return t.define(v.storage, t.dialect.shuffle, statement{operands: []value{v}, n: mask})
+	}
+	bits := t.bitcast(v, ir.KindInt)
+	half := func(shift int) value {
+		return t.shift(ir.OpShl, t.zeroExtend(t.shuffle(t.resize(t.shiftRight(bits, shift), ir.W32), mask)), shift)
+	}
+	return t.bitcast(t.op(ir.OpOr, half(0), half(32)), v.Kind)
 }
 
 // Control.
@@ -244,6 +304,10 @@ func (t *thread) barrier() { t.emit(always, t.dialect.barrier, statement{}) }
 
 // when writes code that runs only if cond is true.
 func (t *thread) when(cond value, body func()) {
+	if cond == always {
+		body()
+		return
+	}
 	s := statement{operands: []value{cond}, name: t.newName("skip")}
 	t.emit(always, t.dialect.beginIf, s)
 	body()

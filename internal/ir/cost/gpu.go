@@ -1,10 +1,6 @@
 package cost
 
-import (
-	"time"
-
-	"github.com/devmath-go/devmath/internal/ir"
-)
+import "time"
 
 // The figures in this file were tuned on an NVIDIA H100.
 
@@ -24,62 +20,111 @@ const (
 	MostGPUTiers = 6
 )
 
-// Batch returns how many elements a thread of an element-wise kernel should load before
-// it computes: the fewest that keep enough bytes in flight, unless the code would be too long.
-func Batch(k *ir.Kernel) int {
-	const lightNodes, mostNodes = 24, 800
-	nodes, bytes := len(k.Ordinary().Live()), 0
-	for _, in := range k.Inputs() {
-		bytes += in.Elem.Size()
+// The bounds on the elements that one thread has at once.
+const (
+	MostHeldElements = 32
+	// MostStreamedElements is for a row that is too long for the registers.
+	MostStreamedElements = 16
+	// MostHeldBytes leaves room for computing, within the 64 registers that each thread of the largest block has.
+	MostHeldBytes = 192
+	// MostThreadOperations bounds the code for them all, and so the time to compile.
+	MostThreadOperations = 2000
+)
+
+// LeastResidentThreads is how many a core should have room for if they reduce, which bounds their registers.
+const LeastResidentThreads = 1024
+
+// The bytes that a thread should load before it computes. The longer it works between loads, the more must be under way
+// to keep the memory busy. One that reduces must also repay its exchanges with the others.
+const (
+	lightLoadBytes    = 16
+	heavyLoadBytes    = 32
+	reducingLoadBytes = 64
+)
+
+// ElementsInFlight returns that as a number of elements, given the bytes that a thread reads and the operations that it makes for each.
+func ElementsInFlight(bytes, operations int, reduces bool) int {
+	const fewOperations = 24
+	enoughBytes, most := heavyLoadBytes, 16
+	switch {
+	case reduces:
+		enoughBytes, most = reducingLoadBytes, MostHeldElements
+	case operations < fewOperations:
+		enoughBytes = lightLoadBytes
 	}
-	enoughBytes := 64
-	if nodes < lightNodes {
-		enoughBytes = 16
+	if bytes == 0 {
+		bytes = 8
 	}
-	batch, most := 1, 16
-	if bytes == 0 || k.Inputs()[0].Elem.Width() == ir.W64 {
-		most = 4
+	elements := 1
+	for elements*bytes < enoughBytes && elements < most {
+		elements *= 2
 	}
-	for batch*bytes < enoughBytes && batch < most && 2*batch*nodes <= mostNodes {
+	return elements
+}
+
+// Batch returns how many of a thread's elements should share one copy of the rare paths, given the operations of the whole kernel.
+// An element that takes a rare path is picked from its batch, so a short batch is faster, and a long one takes less code.
+func Batch(elements, operations int) int {
+	const shortest, mostOperations = 8, 600
+	batch := min(elements, shortest)
+	for batch < elements && elements/batch*operations > mostOperations {
 		batch *= 2
 	}
 	return batch
 }
 
-// The columns of a row that one thread of a formula should take.
+// LeastKeptOperations is the least work on an element that repays a register, so that a later tier need not repeat it.
+const LeastKeptOperations = 10
+
+// GPUQuotientOperations is about the length of a division or a square root.
+const GPUQuotientOperations = 10
+
+// LeastSkippedOperations is the least work on an element that repays a branch around those past the end of a row.
+const LeastSkippedOperations = 16
+
+// MostSharedTableBytes bounds the tables that each block copies for itself.
+const MostSharedTableBytes = 1024
+
+// For rows that need no more than a warp:
 const (
-	// LongestFormulaBatch is the most that it loads before it computes.
-	LongestFormulaBatch = 4
-	// LeastReducedColumns is the fewest that repay the exchange between the threads of a reduction.
-	LeastReducedColumns = 16
+	ThreadsOnShortRows = 128
+	// LeastContiguousBytes is the shortest stretch that the memory moves at full speed.
+	LeastContiguousBytes = 64
+	// LeastElementsOfRow is the fewest that repay what each thread of a team computes for the whole row.
+	LeastElementsOfRow = 4
+	MostRowsAtOnce     = 4
 )
 
-// FormulaBatch is like [Batch], for some steps of a formula, and a thread that takes so many columns.
-func FormulaBatch(k *ir.Kernel, columns int) int {
-	const mostNodes = 1600 // in the code of a batch
-	batch, nodes := min(LongestFormulaBatch, columns), len(k.Ordinary().Live())
-	for batch > 1 && batch*nodes > mostNodes {
-		batch /= 2
-	}
-	return batch
-}
+// The warps of a team.
+const (
+	// A team has up to WarpsOnRow to keep a row in registers, but above UsualWarpsOnRow only if its threads are full.
+	WarpsOnRow      = 32
+	UsualWarpsOnRow = 16
+	// StreamingWarps is for a row that does not fit in registers.
+	StreamingWarps = 32
+	// WarpsOnSegment is for a segment of a row, and for a row that is not reduced.
+	WarpsOnSegment = 8
+)
+
+// LongestSegment bounds what one team reduces of a lone row. A row that is no longer takes one launch.
+const LongestSegment = 64 << 10
 
 // WorthTeamPerRow reports whether a team of threads should take each whole row. Otherwise the whole GPU takes one row after another.
 func WorthTeamPerRow(rows, columns int) bool {
-	// One block takes about as long for this many elements as the launches of a long row do.
-	const columnsPerLaunch = 32 << 10
-	return rows > 1 && columns/columnsPerLaunch < rows
+	// One block takes about as long for LongestSegment elements as the launches of a long row do.
+	return rows > 1 && columns/LongestSegment < rows && columns < 1<<30
 }
 
-// The elements that a team takes of a long row, in a pass that writes outputs and in one that reduces.
-const (
-	OutputSegment   = 1024
-	ReducingSegment = 8192
-)
-
-// LeastFoldedFurther is the length from which a row on the device leaves so
-// many partial results, in so little time, that they are worth a second kernel.
-const LeastFoldedFurther = 4 << 20
+// ReducingSegment returns the elements that a team should reduce of a lone row of some length: so few that all
+// the GPU's cores get several segments, and so many that one team can soon finish their partial results.
+func ReducingSegment(length int) int {
+	const mostSegments = 2048
+	segment := 4 << 10
+	for segment < LongestSegment && length/segment > mostSegments {
+		segment *= 2
+	}
+	return segment
+}
 
 // How Go slices travel, by the bytes of a job.
 const (

@@ -6972,5 +6972,5 @@ func Y1(instance string) Kernel {
 
 // OfGPU returns the sets of the functions that package gpu runs as formulas, some of whose steps fall to the CPU.
 func OfGPU() Library {
-	return Library{AddScalar, ArgMax, ArgMin, Clamp, DivScalar, Dot, LogSumExp, MaxOf, Mean, MinOf, MulScalar, Norm, PowScalar, Rnorm, Sum}
+	return Library{AddScalar, ArgMax, ArgMin, Clamp, DivScalar, Dot, IntMaxOf, IntMinOf, IntSum, LogSumExp, MaxOf, Mean, MinOf, MulScalar, Norm, Peak, PowScalar, Rnorm, Sum}
 }
