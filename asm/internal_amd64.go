@@ -63,6 +63,18 @@ func BitsE5M2AVX512(dst *uint8, x *num.Float8E5M2, count int)
 func BitsE5M2AVX2(dst *uint8, x *num.Float8E5M2, count int)
 
 //go:noescape
+func BoxMullerC64AVX512(dst *complex64, bits *uint64, count int)
+
+//go:noescape
+func BoxMullerC64AVX2(dst *complex64, bits *uint64, count int)
+
+//go:noescape
+func BoxMullerC128AVX512(dst, bits *complex128, count int)
+
+//go:noescape
+func BoxMullerC128AVX2(dst, bits *complex128, count int)
+
+//go:noescape
 func CAddC64AVX512(dst, x, y *complex64, count int)
 
 //go:noescape
@@ -813,6 +825,18 @@ func NarrowChecked1BF16AVX512(dst *num.BFloat16, doubt *bool, y *float32, count 
 func NarrowChecked1BF16AVX2(dst *num.BFloat16, doubt *bool, y *float32, count int)
 
 //go:noescape
+func NormalF32AVX512(dst *float32, seed, offset, index *uint64, count int)
+
+//go:noescape
+func NormalF32AVX2(dst *float32, seed, offset, index *uint64, count int)
+
+//go:noescape
+func NormalF64AVX512(dst *float64, seed, offset, index *uint64, count int)
+
+//go:noescape
+func NormalF64AVX2(dst *float64, seed, offset, index *uint64, count int)
+
+//go:noescape
 func NotI32AVX512(dst, x *int32, count int)
 
 //go:noescape
@@ -847,6 +871,24 @@ func OrBoolAVX512(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
 func OrBoolAVX2(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
+func PhiloxBlocksC128AVX512(dst *complex128, index, seed, first *uint64, count int)
+
+//go:noescape
+func PhiloxBlocksC128AVX2(dst *complex128, index, seed, first *uint64, count int)
+
+//go:noescape
+func RandomBitsU32AVX512(dst *uint32, seed, offset, index *uint64, count int)
+
+//go:noescape
+func RandomBitsU32AVX2(dst *uint32, seed, offset, index *uint64, count int)
+
+//go:noescape
+func RandomBitsU64AVX512(dst, seed, offset, index *uint64, count int)
+
+//go:noescape
+func RandomBitsU64AVX2(dst, seed, offset, index *uint64, count int)
 
 //go:noescape
 func RealC64AVX512(dst *float32, x *complex64, count int)
@@ -997,6 +1039,18 @@ func SplitSquareScalarF64AVX512(coarse, fine, rest, x, peak *float64, count int)
 
 //go:noescape
 func SplitSquareScalarF64AVX2(coarse, fine, rest, x, peak *float64, count int)
+
+//go:noescape
+func UniformF32AVX512(dst *float32, bits *uint32, count int)
+
+//go:noescape
+func UniformF32AVX2(dst *float32, bits *uint32, count int)
+
+//go:noescape
+func UniformF64AVX512(dst *float64, bits *uint64, count int)
+
+//go:noescape
+func UniformF64AVX2(dst *float64, bits *uint64, count int)
 
 //go:noescape
 func UnmarkF64AVX512(dst, x *float64, count int)

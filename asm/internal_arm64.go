@@ -36,6 +36,12 @@ func BitsE4M3NEON(dst *uint8, x *num.Float8E4M3, count int)
 func BitsE5M2NEON(dst *uint8, x *num.Float8E5M2, count int)
 
 //go:noescape
+func BoxMullerC64NEON(dst *complex64, bits *uint64, count int)
+
+//go:noescape
+func BoxMullerC128NEON(dst, bits *complex128, count int)
+
+//go:noescape
 func CAddC64NEON(dst, x, y *complex64, count int)
 
 //go:noescape
@@ -411,6 +417,12 @@ func NarrowChecked1F16NEON(dst *num.Float16, doubt *bool, y *float32, count int)
 func NarrowChecked1BF16NEON(dst *num.BFloat16, doubt *bool, y *float32, count int)
 
 //go:noescape
+func NormalF32NEON(dst *float32, seed, offset, index *uint64, count int)
+
+//go:noescape
+func NormalF64NEON(dst *float64, seed, offset, index *uint64, count int)
+
+//go:noescape
 func NotI32NEON(dst, x *int32, count int)
 
 //go:noescape
@@ -427,6 +439,15 @@ func OrI64NEON(dst, x, y *int64, count int)
 
 //go:noescape
 func OrBoolNEON(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
+func PhiloxBlocksC128NEON(dst *complex128, index, seed, first *uint64, count int)
+
+//go:noescape
+func RandomBitsU32NEON(dst *uint32, seed, offset, index *uint64, count int)
+
+//go:noescape
+func RandomBitsU64NEON(dst, seed, offset, index *uint64, count int)
 
 //go:noescape
 func RealC64NEON(dst *float32, x *complex64, count int)
@@ -502,6 +523,12 @@ func SplitSquareF64NEON(coarse, fine, rest, x, peak *float64, count int)
 
 //go:noescape
 func SplitSquareScalarF64NEON(coarse, fine, rest, x, peak *float64, count int)
+
+//go:noescape
+func UniformF32NEON(dst *float32, bits *uint32, count int)
+
+//go:noescape
+func UniformF64NEON(dst *float64, bits *uint64, count int)
 
 //go:noescape
 func UnmarkF64NEON(dst, x *float64, count int)

@@ -26,6 +26,7 @@ type command struct {
 var commands = []command{
 	{"functions", "every function on each back end, beside Go's math, MKL, SVML and SLEEF", functions},
 	{"scalar", "single calls of the drop-in and of package generic, beside Go's math", scalar},
+	{"random", "random numbers, beside math/rand/v2", randomNumbers},
 	{"formulas", "whole formulas, beside Go loops, fused C, JAX, torch.compile and Numba", formulas},
 	{"neon", "the NEON kernels, as llvm-mca estimates them", estimateNEON},
 	{"offload", "from what size a function is faster on the GPU", offload},

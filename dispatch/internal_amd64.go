@@ -171,6 +171,40 @@ func BitsE5M2(dst *uint8, x *num.Float8E5M2, count int) {
 	}
 }
 
+func BoxMullerC64(dst *complex64, bits *uint64, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			BoxMullerC64(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.BoxMullerC64AVX512(dst, bits, count)
+	case isa.Active == isa.AVX2:
+		asm.BoxMullerC64AVX2(dst, bits, count)
+	default:
+		portable.BoxMullerC64Slice(dst, bits, count)
+	}
+}
+
+func BoxMullerC128(dst, bits *complex128, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != bits); p.next(); {
+			BoxMullerC128(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.BoxMullerC128AVX512(dst, bits, count)
+	case isa.Active == isa.AVX2:
+		asm.BoxMullerC128AVX2(dst, bits, count)
+	default:
+		portable.BoxMullerC128Slice(dst, bits, count)
+	}
+}
+
 func CAddC64(dst, x, y *complex64, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -2371,6 +2405,44 @@ func NarrowChecked1BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
 	}
 }
 
+func NormalF32(dst *float32, seed, offset, index *uint64, count int) {
+	race.Read(seed, count)
+	race.Read(offset, count)
+	race.Read(index, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			NormalF32(operand.At(dst, p.start), operand.At(seed, p.start), operand.At(offset, p.start), operand.At(index, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NormalF32AVX512(dst, seed, offset, index, count)
+	case isa.Active == isa.AVX2:
+		asm.NormalF32AVX2(dst, seed, offset, index, count)
+	default:
+		portable.NormalF32Slice(dst, seed, offset, index, count)
+	}
+}
+
+func NormalF64(dst *float64, seed, offset, index *uint64, count int) {
+	race.Read(seed, count)
+	race.Read(offset, count)
+	race.Read(index, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(seed) && unsafe.Pointer(dst) != unsafe.Pointer(offset) && unsafe.Pointer(dst) != unsafe.Pointer(index)); p.next(); {
+			NormalF64(operand.At(dst, p.start), operand.At(seed, p.start), operand.At(offset, p.start), operand.At(index, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NormalF64AVX512(dst, seed, offset, index, count)
+	case isa.Active == isa.AVX2:
+		asm.NormalF64AVX2(dst, seed, offset, index, count)
+	default:
+		portable.NormalF64Slice(dst, seed, offset, index, count)
+	}
+}
+
 func NotI32(dst, x *int32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -2473,6 +2545,61 @@ func OrBool(dst *bool, x, y *num.Class, count int) {
 		asm.OrBoolAVX2(dst, x, y, count)
 	default:
 		portable.OrBoolSlice(dst, x, y, count)
+	}
+}
+
+func PhiloxBlocksC128(dst *complex128, index *uint64, seed, first uint64, count int) {
+	race.Read(index, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			PhiloxBlocksC128(operand.At(dst, p.start), operand.At(index, p.start), seed, first, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.PhiloxBlocksC128AVX512(dst, index, &seed, &first, count)
+	case isa.Active == isa.AVX2:
+		asm.PhiloxBlocksC128AVX2(dst, index, &seed, &first, count)
+	default:
+		portable.PhiloxBlocksC128Slice(dst, index, seed, first, count)
+	}
+}
+
+func RandomBitsU32(dst *uint32, seed, offset, index *uint64, count int) {
+	race.Read(seed, count)
+	race.Read(offset, count)
+	race.Read(index, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			RandomBitsU32(operand.At(dst, p.start), operand.At(seed, p.start), operand.At(offset, p.start), operand.At(index, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RandomBitsU32AVX512(dst, seed, offset, index, count)
+	case isa.Active == isa.AVX2:
+		asm.RandomBitsU32AVX2(dst, seed, offset, index, count)
+	default:
+		portable.RandomBitsU32Slice(dst, seed, offset, index, count)
+	}
+}
+
+func RandomBitsU64(dst, seed, offset, index *uint64, count int) {
+	race.Read(seed, count)
+	race.Read(offset, count)
+	race.Read(index, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != seed && dst != offset && dst != index); p.next(); {
+			RandomBitsU64(operand.At(dst, p.start), operand.At(seed, p.start), operand.At(offset, p.start), operand.At(index, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RandomBitsU64AVX512(dst, seed, offset, index, count)
+	case isa.Active == isa.AVX2:
+		asm.RandomBitsU64AVX2(dst, seed, offset, index, count)
+	default:
+		portable.RandomBitsU64Slice(dst, seed, offset, index, count)
 	}
 }
 
@@ -2939,6 +3066,40 @@ func SplitSquareScalarF64(coarse, fine, rest, x *float64, peak float64, count in
 		asm.SplitSquareScalarF64AVX2(coarse, fine, rest, x, &peak, count)
 	default:
 		portable.SplitSquareScalarF64Slice(coarse, fine, rest, x, peak, count)
+	}
+}
+
+func UniformF32(dst *float32, bits *uint32, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			UniformF32(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.UniformF32AVX512(dst, bits, count)
+	case isa.Active == isa.AVX2:
+		asm.UniformF32AVX2(dst, bits, count)
+	default:
+		portable.UniformF32Slice(dst, bits, count)
+	}
+}
+
+func UniformF64(dst *float64, bits *uint64, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			UniformF64(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.UniformF64AVX512(dst, bits, count)
+	case isa.Active == isa.AVX2:
+		asm.UniformF64AVX2(dst, bits, count)
+	default:
+		portable.UniformF64Slice(dst, bits, count)
 	}
 }
 

@@ -153,6 +153,36 @@ func BitsE5M2(dst *uint8, x *num.Float8E5M2, count int) {
 	}
 }
 
+func BoxMullerC64(dst *complex64, bits *uint64, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			BoxMullerC64(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.BoxMullerC64NEON(dst, bits, count)
+	default:
+		portable.BoxMullerC64Slice(dst, bits, count)
+	}
+}
+
+func BoxMullerC128(dst, bits *complex128, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != bits); p.next(); {
+			BoxMullerC128(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.BoxMullerC128NEON(dst, bits, count)
+	default:
+		portable.BoxMullerC128Slice(dst, bits, count)
+	}
+}
+
 func CAddC64(dst, x, y *complex64, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -2103,6 +2133,40 @@ func NarrowChecked1BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
 	}
 }
 
+func NormalF32(dst *float32, seed, offset, index *uint64, count int) {
+	race.Read(seed, count)
+	race.Read(offset, count)
+	race.Read(index, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			NormalF32(operand.At(dst, p.start), operand.At(seed, p.start), operand.At(offset, p.start), operand.At(index, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NormalF32NEON(dst, seed, offset, index, count)
+	default:
+		portable.NormalF32Slice(dst, seed, offset, index, count)
+	}
+}
+
+func NormalF64(dst *float64, seed, offset, index *uint64, count int) {
+	race.Read(seed, count)
+	race.Read(offset, count)
+	race.Read(index, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(seed) && unsafe.Pointer(dst) != unsafe.Pointer(offset) && unsafe.Pointer(dst) != unsafe.Pointer(index)); p.next(); {
+			NormalF64(operand.At(dst, p.start), operand.At(seed, p.start), operand.At(offset, p.start), operand.At(index, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NormalF64NEON(dst, seed, offset, index, count)
+	default:
+		portable.NormalF64Slice(dst, seed, offset, index, count)
+	}
+}
+
 func NotI32(dst, x *int32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -2193,6 +2257,55 @@ func OrBool(dst *bool, x, y *num.Class, count int) {
 		asm.OrBoolNEON(dst, x, y, count)
 	default:
 		portable.OrBoolSlice(dst, x, y, count)
+	}
+}
+
+func PhiloxBlocksC128(dst *complex128, index *uint64, seed, first uint64, count int) {
+	race.Read(index, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			PhiloxBlocksC128(operand.At(dst, p.start), operand.At(index, p.start), seed, first, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.PhiloxBlocksC128NEON(dst, index, &seed, &first, count)
+	default:
+		portable.PhiloxBlocksC128Slice(dst, index, seed, first, count)
+	}
+}
+
+func RandomBitsU32(dst *uint32, seed, offset, index *uint64, count int) {
+	race.Read(seed, count)
+	race.Read(offset, count)
+	race.Read(index, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			RandomBitsU32(operand.At(dst, p.start), operand.At(seed, p.start), operand.At(offset, p.start), operand.At(index, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RandomBitsU32NEON(dst, seed, offset, index, count)
+	default:
+		portable.RandomBitsU32Slice(dst, seed, offset, index, count)
+	}
+}
+
+func RandomBitsU64(dst, seed, offset, index *uint64, count int) {
+	race.Read(seed, count)
+	race.Read(offset, count)
+	race.Read(index, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != seed && dst != offset && dst != index); p.next(); {
+			RandomBitsU64(operand.At(dst, p.start), operand.At(seed, p.start), operand.At(offset, p.start), operand.At(index, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RandomBitsU64NEON(dst, seed, offset, index, count)
+	default:
+		portable.RandomBitsU64Slice(dst, seed, offset, index, count)
 	}
 }
 
@@ -2609,6 +2722,36 @@ func SplitSquareScalarF64(coarse, fine, rest, x *float64, peak float64, count in
 		asm.SplitSquareScalarF64NEON(coarse, fine, rest, x, &peak, count)
 	default:
 		portable.SplitSquareScalarF64Slice(coarse, fine, rest, x, peak, count)
+	}
+}
+
+func UniformF32(dst *float32, bits *uint32, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			UniformF32(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.UniformF32NEON(dst, bits, count)
+	default:
+		portable.UniformF32Slice(dst, bits, count)
+	}
+}
+
+func UniformF64(dst *float64, bits *uint64, count int) {
+	race.Read(bits, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, unsafe.Pointer(dst) != unsafe.Pointer(bits)); p.next(); {
+			UniformF64(operand.At(dst, p.start), operand.At(bits, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.UniformF64NEON(dst, bits, count)
+	default:
+		portable.UniformF64Slice(dst, bits, count)
 	}
 }
 

@@ -45,6 +45,14 @@ func BitsE5M2(dst *uint8, x *num.Float8E5M2, count int) {
 	portable.BitsE5M2Slice(dst, x, count)
 }
 
+func BoxMullerC64(dst *complex64, bits *uint64, count int) {
+	portable.BoxMullerC64Slice(dst, bits, count)
+}
+
+func BoxMullerC128(dst, bits *complex128, count int) {
+	portable.BoxMullerC128Slice(dst, bits, count)
+}
+
 func CAddC64(dst, x, y *complex64, count int) {
 	portable.CAddC64Slice(dst, x, y, count)
 }
@@ -545,6 +553,14 @@ func NarrowChecked1BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
 	portable.NarrowChecked1BF16Slice(dst, doubt, y, count)
 }
 
+func NormalF32(dst *float32, seed, offset, index *uint64, count int) {
+	portable.NormalF32Slice(dst, seed, offset, index, count)
+}
+
+func NormalF64(dst *float64, seed, offset, index *uint64, count int) {
+	portable.NormalF64Slice(dst, seed, offset, index, count)
+}
+
 func NotI32(dst, x *int32, count int) {
 	portable.NotI32Slice(dst, x, count)
 }
@@ -567,6 +583,18 @@ func OrI64(dst, x, y *int64, count int) {
 
 func OrBool(dst *bool, x, y *num.Class, count int) {
 	portable.OrBoolSlice(dst, x, y, count)
+}
+
+func PhiloxBlocksC128(dst *complex128, index *uint64, seed, first uint64, count int) {
+	portable.PhiloxBlocksC128Slice(dst, index, seed, first, count)
+}
+
+func RandomBitsU32(dst *uint32, seed, offset, index *uint64, count int) {
+	portable.RandomBitsU32Slice(dst, seed, offset, index, count)
+}
+
+func RandomBitsU64(dst, seed, offset, index *uint64, count int) {
+	portable.RandomBitsU64Slice(dst, seed, offset, index, count)
 }
 
 func RealC64(dst *float32, x *complex64, count int) {
@@ -667,6 +695,14 @@ func SplitSquareF64(coarse, fine, rest, x, peak *float64, count int) {
 
 func SplitSquareScalarF64(coarse, fine, rest, x *float64, peak float64, count int) {
 	portable.SplitSquareScalarF64Slice(coarse, fine, rest, x, peak, count)
+}
+
+func UniformF32(dst *float32, bits *uint32, count int) {
+	portable.UniformF32Slice(dst, bits, count)
+}
+
+func UniformF64(dst *float64, bits *uint64, count int) {
+	portable.UniformF64Slice(dst, bits, count)
 }
 
 func UnmarkF64(dst, x *float64, count int) {

@@ -35,7 +35,9 @@ func main() {
 
 func run(pattern string, index int) error {
 	kernels, err := suite.Matching(pattern)
-	if len(kernels) == 0 {
+	sequences := suite.MatchingSequences(pattern)
+	all := len(kernels) + len(sequences)
+	if all == 0 {
 		return errors.Join(err, fmt.Errorf("no function matches %q", pattern))
 	}
 	infos, err := gpu.Devices()
@@ -56,23 +58,33 @@ func run(pattern string, index int) error {
 		}
 	}
 	faulty := 0
-	for _, k := range kernels {
+	verify := func(name string, inputs int64, check batchCheck) error {
 		start := time.Now()
-		inputs, mismatches, err := verify(k, workers)
-		if err != nil {
+		mismatches, err := checkBatches(workers, inputs/batch, check)
+		if err == nil {
+			fmt.Printf("%-34s %10d inputs, %d mismatches, %.1fs\n", name, inputs, mismatches, time.Since(start).Seconds())
+		}
+		faulty += int(min(mismatches, 1))
+		return err
+	}
+	for _, k := range kernels {
+		if err := verify(k.Name, inputsOf(k), func(w worker, i int64, report bool) (int64, error) { return w.check(k, i, report) }); err != nil {
 			return err
 		}
-		fmt.Printf("%-34s %10d inputs, %d mismatches, %.1fs\n", k.Name, inputs, mismatches, time.Since(start).Seconds())
-		faulty += int(min(mismatches, 1))
+	}
+	for _, s := range sequences {
+		if err := verify(s.Name(), usualInputs, func(w worker, i int64, _ bool) (int64, error) { return w.checkSequence(s, i) }); err != nil {
+			return err
+		}
 	}
 	if faulty > 0 {
-		return fmt.Errorf("%d of %d kernels differ from the CPU", faulty, len(kernels))
+		return fmt.Errorf("%d of %d kernels differ from the CPU", faulty, all)
 	}
-	fmt.Printf("all %d kernels give the CPU's bits\n", len(kernels))
+	fmt.Printf("all %d kernels give the CPU's bits\n", all)
 	return nil
 }
 
-const batch = 1 << 20
+const batch, usualInputs = 1 << 20, 1 << 27
 
 // A worker has pinned memory for the arguments of a batch, and for the CPU's results.
 type worker struct {
@@ -87,19 +99,27 @@ func newWorker(dev *gpu.Device) (worker, error) {
 	return w, err
 }
 
-func verify(k suite.Kernel, workers []worker) (inputs, mismatches int64, err error) {
-	inputs = 1 << 27
-	if k.Sweepable() {
-		inputs = 1 << 32
-	} else if k.Every() != nil {
-		inputs = batch
+func inputsOf(k suite.Kernel) int64 {
+	switch {
+	case k.Sweepable():
+		return 1 << 32
+	case k.Every() != nil:
+		return batch
 	}
+	return usualInputs
+}
+
+// A batchCheck returns how many results of the numbered batch differ. If told to report, it may print the first.
+type batchCheck func(w worker, number int64, report bool) (mismatches int64, err error)
+
+// checkBatches shares them among the workers.
+func checkBatches(workers []worker, batches int64, check batchCheck) (mismatches int64, err error) {
 	var next, wrong atomic.Int64
 	var group errgroup.Group
 	for _, w := range workers {
 		group.Go(func() error {
-			for i := next.Add(1) - 1; i < inputs/batch; i = next.Add(1) - 1 {
-				n, err := w.check(k, i, wrong.Load() == 0)
+			for i := next.Add(1) - 1; i < batches; i = next.Add(1) - 1 {
+				n, err := check(w, i, wrong.Load() == 0)
 				if wrong.Add(n); err != nil {
 					return err
 				}
@@ -108,7 +128,7 @@ func verify(k suite.Kernel, workers []worker) (inputs, mismatches int64, err err
 		})
 	}
 	err = group.Wait()
-	return inputs, wrong.Load(), err
+	return wrong.Load(), err
 }
 
 // check returns how many results of one batch differ, and may print the first.

@@ -52,6 +52,9 @@ type Function struct {
 	IntegerForm *Function
 	// ComplexForm is the same where they are complex.
 	ComplexForm *Function
+	// Sequence, if set, says that the inputs are a seed, an offset and an index, and the result is random number
+	// offset+index. It names the function of package tiled that makes consecutive ones.
+	Sequence string
 	// RotationOf, if set, is the complex function g of which this is -i·g(iz).
 	RotationOf *Function
 

@@ -21,6 +21,8 @@ type Group struct {
 	// AlongRows says that it must know where rows start: it reduces, or it
 	// combines elements with values for each row or each column.
 	AlongRows bool
+	// Sequence says that its only step gives consecutive random numbers, which takes no native kernel.
+	Sequence bool
 }
 
 // Groups cuts the graph, which has no Uniform step. The groups all have the same ports: those of the graph, and
@@ -54,7 +56,7 @@ func (g *Graph) Groups(lengthKnown bool) []Group {
 	}
 	groups := make([]Group, len(shares))
 	for i, graph := range g.divide(g.Ports, shares, sameShape) {
-		groups[i] = Group{graph, c.groups[i].shape, c.groups[i].alongRows}
+		groups[i] = Group{graph, c.groups[i].shape, c.groups[i].alongRows, c.groups[i].sequence}
 		ir.Dump("formula", fmt.Sprint("group", i), graph)
 	}
 	return groups
@@ -73,6 +75,7 @@ type openGroup struct {
 	cost.Group
 	shape     Shape
 	alongRows bool
+	sequence  bool
 }
 
 type cutStep struct {
@@ -108,10 +111,11 @@ func (c *groupCutter) trivial(n *Node, depth int) bool {
 
 // addPhase cuts steps that may all share one loop.
 func (c *groupCutter) addPhase(steps []*Node) {
+	steps = c.graph.sequencesFirst(steps)
 	for i, n := range steps {
 		next := c.groupOf(n)
 		if i == 0 || !c.joins(&c.groups[len(c.groups)-1], &next) {
-			c.groups = append(c.groups, openGroup{shape: next.shape})
+			c.groups = append(c.groups, openGroup{shape: next.shape, sequence: next.sequence})
 		}
 		index := len(c.groups) - 1
 		last := &c.groups[index]
@@ -133,12 +137,15 @@ func (c *groupCutter) groupOf(n *Node) openGroup {
 	alongRows := n.Shape == PerElement && slices.ContainsFunc(n.Args, func(a *Node) bool {
 		return a.Shape == PerRow || a.Kind == Read && c.graph.Ports[a.Port].Shape == PerColumn && !c.graph.Part
 	})
-	return openGroup{share: share{steps: []*Node{n}}, Group: leanOf(n.Instance).Group, shape: n.Shape, alongRows: alongRows}
+	return openGroup{share: share{steps: []*Node{n}}, Group: leanOf(n.Instance).Group, shape: n.Shape, alongRows: alongRows, sequence: c.graph.IsSequence(n)}
 }
 
 // joins reports whether a group takes the one step of another.
 func (c *groupCutter) joins(g, next *openGroup) bool {
 	if g.steps[0].Loop != nil || next.steps[0].Loop != nil { // which is more than one call
+		return false
+	}
+	if g.sequence || next.sequence {
 		return false
 	}
 	if !c.lengthKnown {

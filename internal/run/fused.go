@@ -100,7 +100,7 @@ func (f *fuser) sharePrefetches() {
 	f.prefetches = make([][]int, len(f.groups))
 	load, weights := make([]int, len(f.groups)), make([]int, len(f.groups))
 	for i, g := range f.groups {
-		if g.Shape == formula.PerElement && !f.isLoneFold(g) && !g.HasLoop() {
+		if g.Shape == formula.PerElement && !f.isLoneFold(g) && !g.HasLoop() && !g.Sequence {
 			weights[i] = g.Weight().Operations + len(g.Used())
 		}
 	}
@@ -129,6 +129,10 @@ func (f *fuser) addGroup(ctx context.Context, index int, g formula.Group) error 
 	}
 	if f.isLoneFold(g) {
 		f.addLoneFold(g)
+		return nil
+	}
+	if g.Sequence {
+		f.addLoneSequence(g)
 		return nil
 	}
 	fusion := formula.Fusion{Name: fmt.Sprint("group", index), Columns: f.columns, SlowBlends: f.target.SlowBlends}

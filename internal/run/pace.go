@@ -22,10 +22,14 @@ func worstTimeOf(in *defs.Instance) float64 {
 	if !known {
 		worst, _ = worstTimes.LoadOrStore(in, cost.WorstOf(in.Kernel))
 	}
+	return worstOnThisMachine(worst.(cost.Worst))
+}
+
+func worstOnThisMachine(worst cost.Worst) float64 {
 	if isa.Active == isa.Generic {
-		return worst.(cost.Worst).Portable
+		return worst.Portable
 	}
-	return worst.(cost.Worst).Vector
+	return worst.Vector
 }
 
 // worstTime returns the nanoseconds that the step may take on a tile.

@@ -86,6 +86,8 @@ type step struct {
 	index       ir.Elem // for readTable
 	fold        kernel.Fold
 	tree        int // for foldPart
+	sequence    kernel.Sequence
+	position    int // for drawSequence: the graph's port for the index of an element
 	ahead       lookahead
 }
 
@@ -93,11 +95,12 @@ type step struct {
 type action uint8
 
 const (
-	callOnce   action = iota
-	callByRow         // its last input is a scalar that changes with the row; with onTile, a slot to spread that over follows
-	spreadRows        // it repeats each value of its second operand along a row of its first
-	foldRows          // from its second operand to its first
-	foldPart          // from its only operand into a tree
+	callOnce     action = iota
+	callByRow           // its last input is a scalar that changes with the row; with onTile, a slot to spread that over follows
+	spreadRows          // it repeats each value of its second operand along a row of its first
+	foldRows            // from its second operand to its first
+	foldPart            // from its only operand into a tree
+	drawSequence        // into its first operand, from the seed and the offset that follow
 	callNative
 	callNativeByRow // as its kernel does not know the length of a row
 	runLoop

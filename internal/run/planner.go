@@ -161,9 +161,12 @@ func (p *planner) compute(n *formula.Node) {
 	case formula.Reduce:
 		p.reduce(n)
 	case formula.Apply:
-		if n.Loop != nil {
+		switch {
+		case n.Loop != nil:
 			p.loop(n)
-		} else {
+		case p.graph.IsSequence(n):
+			p.sequence(n)
+		default:
 			p.apply(n)
 		}
 	}

@@ -19,7 +19,7 @@ func (f *frame) findStandIns(p *plan, rows int) {
 	}
 	for i, port := range p.ports {
 		repeated := port.shape == formula.PerColumn && f.repeats != nil
-		if port.position && !repeated || port.shape == formula.PerElement && rows > 1 && f.memory.Arrays[port.index].Stride != 0 {
+		if port.position && port.operands != nil && !repeated || port.shape == formula.PerElement && rows > 1 && f.memory.Arrays[port.index].Stride != 0 {
 			f.standIns = append(f.standIns, i)
 		}
 	}

@@ -57,6 +57,10 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 			if err := f.gather(s, at, count(s.shape, rows, columns)); err != nil {
 				return err
 			}
+		case drawSequence:
+			if err := f.drawSequence(ctx, s, at, rows*columns); err != nil {
+				return err
+			}
 		case foldRows:
 			s.fold.Each(&f.trees[0], at[0], at[1], rows, columns)
 		case foldPart:

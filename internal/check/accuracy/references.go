@@ -59,17 +59,22 @@ func updateDigests() error {
 		return err
 	}
 	digests := map[string]suite.Recorded{}
-	for _, k := range suite.All() {
-		digest := suite.Digest(k.Run(k.Vector, k.DigestCases()))
-		digests[k.Name] = old[k.Name]
+	record := func(name, digest string) {
+		digests[name] = old[name]
 		switch {
-		case old[k.Name].Digest == digest:
-		case old[k.Name].Revision < vecmath.Revision:
-			digests[k.Name] = suite.Recorded{Digest: digest, Revision: vecmath.Revision}
+		case old[name].Digest == digest:
+		case old[name].Revision < vecmath.Revision:
+			digests[name] = suite.Recorded{Digest: digest, Revision: vecmath.Revision}
 		default:
 			err = errors.Join(err, fmt.Errorf("%s returns other bits than before: raise vecmath.Revision and name it in the changelog, "+
-				"or if those bits were never released, delete its line from %s", k.Name, path))
+				"or if those bits were never released, delete its line from %s", name, path))
 		}
+	}
+	for _, k := range suite.All() {
+		record(k.Name, suite.Digest(k.Run(k.Vector, k.DigestCases())))
+	}
+	for _, s := range suite.Sequences() {
+		record(s.Name(), s.Digest(s.Draw))
 	}
 	return errors.Join(err, suite.WriteDigests(path, digests))
 }

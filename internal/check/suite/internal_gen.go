@@ -88,6 +88,20 @@ func init() {
 			}
 		},
 	}
+	entries["BoxMullerC64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, bits := View[complex64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				dispatch.BoxMullerC64(unsafe.SliceData(dst), unsafe.SliceData(bits), len(dst))
+			}
+		},
+	}
+	entries["BoxMullerC128"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, bits := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				dispatch.BoxMullerC128(unsafe.SliceData(dst), unsafe.SliceData(bits), len(dst))
+			}
+		},
+	}
 	entries["CAddC64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2]); times > 0; times-- {
@@ -1334,6 +1348,20 @@ func init() {
 			}
 		},
 	}
+	entries["NormalF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, seed, offset, index := View[float32](a[0]), View[uint64](a[1]), View[uint64](a[2]), View[uint64](a[3]); times > 0; times-- {
+				dispatch.NormalF32(unsafe.SliceData(dst), unsafe.SliceData(seed), unsafe.SliceData(offset), unsafe.SliceData(index), len(dst))
+			}
+		},
+	}
+	entries["NormalF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, seed, offset, index := View[float64](a[0]), View[uint64](a[1]), View[uint64](a[2]), View[uint64](a[3]); times > 0; times-- {
+				dispatch.NormalF64(unsafe.SliceData(dst), unsafe.SliceData(seed), unsafe.SliceData(offset), unsafe.SliceData(index), len(dst))
+			}
+		},
+	}
 	entries["NotI32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[int32](a[0]), View[int32](a[1]); times > 0; times-- {
@@ -1415,6 +1443,27 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
 				dst[0] = reduce.PeakF64(x)
+			}
+		},
+	}
+	entries["PhiloxBlocksC128"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, index, seed, first := View[complex128](a[0]), View[uint64](a[1]), View[uint64](a[2]), View[uint64](a[3]); times > 0; times-- {
+				dispatch.PhiloxBlocksC128(unsafe.SliceData(dst), unsafe.SliceData(index), seed[0], first[0], len(dst))
+			}
+		},
+	}
+	entries["RandomBitsU32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, seed, offset, index := View[uint32](a[0]), View[uint64](a[1]), View[uint64](a[2]), View[uint64](a[3]); times > 0; times-- {
+				dispatch.RandomBitsU32(unsafe.SliceData(dst), unsafe.SliceData(seed), unsafe.SliceData(offset), unsafe.SliceData(index), len(dst))
+			}
+		},
+	}
+	entries["RandomBitsU64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, seed, offset, index := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2]), View[uint64](a[3]); times > 0; times-- {
+				dispatch.RandomBitsU64(unsafe.SliceData(dst), unsafe.SliceData(seed), unsafe.SliceData(offset), unsafe.SliceData(index), len(dst))
 			}
 		},
 	}
@@ -1618,6 +1667,20 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for coarse, fine, rest, x, peak := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]); times > 0; times-- {
 				dispatch.SplitSquareScalarF64(unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(x), peak[0], len(coarse))
+			}
+		},
+	}
+	entries["UniformF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, bits := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				dispatch.UniformF32(unsafe.SliceData(dst), unsafe.SliceData(bits), len(dst))
+			}
+		},
+	}
+	entries["UniformF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, bits := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				dispatch.UniformF64(unsafe.SliceData(dst), unsafe.SliceData(bits), len(dst))
 			}
 		},
 	}

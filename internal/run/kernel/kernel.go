@@ -9,10 +9,18 @@ import "unsafe"
 // A Func computes n elements. It takes the addresses of its outputs, and then those of its inputs.
 type Func func(at []unsafe.Pointer, n int)
 
-// A Kernel is the code of an instance: a Fold for a reduction, and otherwise a Func.
+// A Kernel is the code of an instance: a Fold for a reduction, and otherwise a Func. One of random numbers also has a Sequence.
 type Kernel struct {
-	Func Func
-	Fold Fold
+	Func     Func
+	Fold     Fold
+	Sequence Sequence
+}
+
+// A Sequence writes n consecutive random numbers, from that numbered offset on.
+type Sequence func(dst unsafe.Pointer, n int, seed, offset uint64)
+
+func sequenceOf[T any](draw func(dst []T, seed, offset uint64)) Sequence {
+	return func(dst unsafe.Pointer, n int, seed, offset uint64) { draw(unsafe.Slice((*T)(dst), n), seed, offset) }
 }
 
 // A Set holds every kernel that one function can become in a formula: its own for each type, those

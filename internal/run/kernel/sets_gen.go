@@ -480,6 +480,19 @@ func Bits(instance string) Kernel {
 	return Kernel{}
 }
 
+// BoxMuller is the [Set] of that function.
+func BoxMuller(instance string) Kernel {
+	switch instance {
+	case "BoxMullerC64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.BoxMullerC64((*complex64)(at[0]), (*uint64)(at[1]), n) }}
+	case "BoxMullerC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.BoxMullerC128((*complex128)(at[0]), (*complex128)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // CAbs is the [Set] of that function.
 func CAbs(instance string) Kernel {
 	switch instance {
@@ -5743,6 +5756,21 @@ func NormCDFInv(instance string) Kernel {
 	return Kernel{}
 }
 
+// Normal is the [Set] of that function.
+func Normal(instance string) Kernel {
+	switch instance {
+	case "NormalF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.NormalF32((*float32)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), (*uint64)(at[3]), n)
+		}, Sequence: sequenceOf(tiled.Normal[float32])}
+	case "NormalF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.NormalF64((*float64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), (*uint64)(at[3]), n)
+		}, Sequence: sequenceOf(tiled.Normal[float64])}
+	}
+	return Kernel{}
+}
+
 // Not is the [Set] of that function.
 func Not(instance string) Kernel {
 	switch instance {
@@ -5786,6 +5814,17 @@ func Peak(instance string) Kernel {
 		return Kernel{Fold: &foldOver[float32]{reduce.Peak}}
 	case "PeakF64Rows":
 		return Kernel{Fold: &foldOver[float64]{reduce.Peak}}
+	}
+	return Kernel{}
+}
+
+// PhiloxBlocks is the [Set] of that function.
+func PhiloxBlocks(instance string) Kernel {
+	switch instance {
+	case "PhiloxBlocksC128":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.PhiloxBlocksC128((*complex128)(at[0]), (*uint64)(at[1]), *(*uint64)(at[2]), *(*uint64)(at[3]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -5878,6 +5917,21 @@ func Powr(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowrBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
 		}}
+	}
+	return Kernel{}
+}
+
+// RandomBits is the [Set] of that function.
+func RandomBits(instance string) Kernel {
+	switch instance {
+	case "RandomBitsU32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.RandomBitsU32((*uint32)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), (*uint64)(at[3]), n)
+		}, Sequence: sequenceOf(tiled.RandomBits[uint32])}
+	case "RandomBitsU64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.RandomBitsU64((*uint64)(at[0]), (*uint64)(at[1]), (*uint64)(at[2]), (*uint64)(at[3]), n)
+		}, Sequence: sequenceOf(tiled.RandomBits[uint64])}
 	}
 	return Kernel{}
 }
@@ -6869,6 +6923,17 @@ func Trunc(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.TruncBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
 		}}
+	}
+	return Kernel{}
+}
+
+// Uniform is the [Set] of that function.
+func Uniform(instance string) Kernel {
+	switch instance {
+	case "UniformF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.UniformF32((*float32)(at[0]), (*uint32)(at[1]), n) }}
+	case "UniformF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.UniformF64((*float64)(at[0]), (*uint64)(at[1]), n) }}
 	}
 	return Kernel{}
 }

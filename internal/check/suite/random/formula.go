@@ -79,7 +79,7 @@ func New(seed uint64) *Formula {
 		if seed%3 == 2 {
 			steps = append(steps, w.overRows, w.columnSum)
 		}
-		steps, w.strided = append(steps, w.position), seed%5 < 2
+		steps, w.strided = append(steps, w.position, w.draw), seed%5 < 2
 		for range 10 + w.IntN(15) {
 			oneOf(w, steps...)()
 		}

@@ -13,7 +13,13 @@ import (
 
 // position adds one, and mixes it into another value.
 func (w *writer) position() {
-	e, shape := oneOf(w, ir.Int32, ir.Uint32, ir.Int64, ir.Uint64, ir.Float32, ir.Float64), oneOf(w, w.shapes...)
+	e := oneOf(w, ir.Int32, ir.Uint32, ir.Int64, ir.Uint64, ir.Float32, ir.Float64)
+	v := w.positionOf(e, oneOf(w, w.shapes...))
+	k, _ := w.kernelThat(func(k suite.Kernel) bool { return isCheap(k) && slices.Contains(operandsOf(k), e) })
+	w.stepWith(k, v, w.valueOfType)
+}
+
+func (w *writer) positionOf(e ir.Elem, shape formula.Shape) *value {
 	v := w.add(types[e].position[shape](w.f), e, func(m Matrix, dst suite.Slice, _ []suite.Slice) {
 		for i := range dst.Len() {
 			n := m.index(shape, i)
@@ -26,8 +32,7 @@ func (w *writer) position() {
 	if v.shape = shape; shape == formula.PerColumn {
 		v.shape = formula.PerElement
 	}
-	k, _ := w.kernelThat(func(k suite.Kernel) bool { return isCheap(k) && slices.Contains(operandsOf(k), e) })
-	w.stepWith(k, v, w.valueOfType)
+	return v
 }
 
 // overRows reduces a value of the rows, which is then an output, and an operand of a step on the elements.
