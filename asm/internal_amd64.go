@@ -9,6 +9,12 @@ import (
 )
 
 //go:noescape
+func AcosUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func AcosUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
 func AndI32AVX512(dst, x, y *int32, count int)
 
 //go:noescape
@@ -25,6 +31,18 @@ func AndBoolAVX512(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
 func AndBoolAVX2(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
+func AsinUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func AsinUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func AtanUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func AtanUnroundedF32AVX2(dst *float64, x *float32, count int)
 
 //go:noescape
 func BitsF32AVX512(dst *uint32, x *float32, count int)
@@ -147,6 +165,12 @@ func CandidateF64AVX512(dst, index *int64, x, extreme *float64, count int)
 func CandidateF64AVX2(dst, index *int64, x, extreme *float64, count int)
 
 //go:noescape
+func CbrtUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func CbrtUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
 func ComplexF32AVX512(dst *complex64, re, im *float32, count int)
 
 //go:noescape
@@ -187,6 +211,18 @@ func ConvertToOddF64U64AVX512(dst *float64, x *uint64, count int)
 
 //go:noescape
 func ConvertToOddF64U64AVX2(dst *float64, x *uint64, count int)
+
+//go:noescape
+func CosUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func CosUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func CoshUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func CoshUnroundedF32AVX2(dst *float64, x *float32, count int)
 
 //go:noescape
 func CountI32AVX512(dst, x, c *int32, count int)
@@ -243,6 +279,12 @@ func EqualBoolAVX512(dst *bool, x, y *num.Class, count int)
 func EqualBoolAVX2(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
+func ErfUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func ErfUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
 func ExcessF32AVX512(dst, x, shift *float32, count int)
 
 //go:noescape
@@ -277,6 +319,30 @@ func ExchangeC128AVX512(dst, x *complex128, count int)
 
 //go:noescape
 func ExchangeC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func Exp10UnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func Exp10UnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func Exp2UnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func Exp2UnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func ExpUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func ExpUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func Expm1UnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func Expm1UnroundedF32AVX2(dst *float64, x *float32, count int)
 
 //go:noescape
 func FillF32AVX512(dst, c *float32, count int)
@@ -723,6 +789,30 @@ func LessEqU64AVX512(dst *bool, x, y *uint64, count int)
 func LessEqU64AVX2(dst *bool, x, y *uint64, count int)
 
 //go:noescape
+func Log10UnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func Log10UnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func Log1pUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func Log1pUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func Log2UnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func Log2UnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func LogUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func LogUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
 func MarkedSquareF32AVX512(dst *float64, x *float32, count int)
 
 //go:noescape
@@ -1023,6 +1113,18 @@ func ShrinkF64AVX512(dst, x *float64, count int)
 func ShrinkF64AVX2(dst, x *float64, count int)
 
 //go:noescape
+func SinUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func SinUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func SinhUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func SinhUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
 func SplitRootF64AVX512(norm, reciprocal, coarse, fine, rest, peak *float64, count int)
 
 //go:noescape
@@ -1039,6 +1141,18 @@ func SplitSquareScalarF64AVX512(coarse, fine, rest, x, peak *float64, count int)
 
 //go:noescape
 func SplitSquareScalarF64AVX2(coarse, fine, rest, x, peak *float64, count int)
+
+//go:noescape
+func TanUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func TanUnroundedF32AVX2(dst *float64, x *float32, count int)
+
+//go:noescape
+func TanhUnroundedF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func TanhUnroundedF32AVX2(dst *float64, x *float32, count int)
 
 //go:noescape
 func UniformF32AVX512(dst *float32, bits *uint32, count int)

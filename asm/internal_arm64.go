@@ -9,6 +9,9 @@ import (
 )
 
 //go:noescape
+func AcosUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
 func AndI32NEON(dst, x, y *int32, count int)
 
 //go:noescape
@@ -16,6 +19,12 @@ func AndI64NEON(dst, x, y *int64, count int)
 
 //go:noescape
 func AndBoolNEON(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
+func AsinUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func AtanUnroundedF32NEON(dst *float64, x *float32, count int)
 
 //go:noescape
 func BitsF32NEON(dst *uint32, x *float32, count int)
@@ -78,6 +87,9 @@ func CandidateF32NEON(dst, index *int64, x, extreme *float32, count int)
 func CandidateF64NEON(dst, index *int64, x, extreme *float64, count int)
 
 //go:noescape
+func CbrtUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
 func ComplexF32NEON(dst *complex64, re, im *float32, count int)
 
 //go:noescape
@@ -97,6 +109,12 @@ func ConvertToOddF64I64NEON(dst *float64, x *int64, count int)
 
 //go:noescape
 func ConvertToOddF64U64NEON(dst *float64, x *uint64, count int)
+
+//go:noescape
+func CosUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func CoshUnroundedF32NEON(dst *float64, x *float32, count int)
 
 //go:noescape
 func CountI32NEON(dst, x, c *int32, count int)
@@ -126,6 +144,9 @@ func EqualI64NEON(dst *bool, x, y *int64, count int)
 func EqualBoolNEON(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
+func ErfUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
 func ExcessF32NEON(dst, x, shift *float32, count int)
 
 //go:noescape
@@ -142,6 +163,18 @@ func ExchangeC64NEON(dst, x *complex64, count int)
 
 //go:noescape
 func ExchangeC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func Exp10UnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func Exp2UnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func ExpUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func Expm1UnroundedF32NEON(dst *float64, x *float32, count int)
 
 //go:noescape
 func FillF32NEON(dst, c *float32, count int)
@@ -366,6 +399,18 @@ func LessEqU32NEON(dst *bool, x, y *uint32, count int)
 func LessEqU64NEON(dst *bool, x, y *uint64, count int)
 
 //go:noescape
+func Log10UnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func Log1pUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func Log2UnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func LogUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
 func MarkedSquareF32NEON(dst *float64, x *float32, count int)
 
 //go:noescape
@@ -516,6 +561,12 @@ func ShrU64NEON(dst, x, n *uint64, count int)
 func ShrinkF64NEON(dst, x *float64, count int)
 
 //go:noescape
+func SinUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func SinhUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
 func SplitRootF64NEON(norm, reciprocal, coarse, fine, rest, peak *float64, count int)
 
 //go:noescape
@@ -523,6 +574,12 @@ func SplitSquareF64NEON(coarse, fine, rest, x, peak *float64, count int)
 
 //go:noescape
 func SplitSquareScalarF64NEON(coarse, fine, rest, x, peak *float64, count int)
+
+//go:noescape
+func TanUnroundedF32NEON(dst *float64, x *float32, count int)
+
+//go:noescape
+func TanhUnroundedF32NEON(dst *float64, x *float32, count int)
 
 //go:noescape
 func UniformF32NEON(dst *float32, bits *uint32, count int)

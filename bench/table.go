@@ -25,7 +25,7 @@ func newTable(o functionOptions, out io.Writer) *table {
 		return t
 	}
 	fmt.Fprintf(out, "\nNanoseconds an element, on %s inputs. Ratios are for %v.\n\n", o.inputs.kind, o.levels[0])
-	fmt.Fprintf(out, "%-26s%-11s%9s%9s", "function", "type", "n", "math")
+	fmt.Fprintf(out, "%-27s%-11s%9s%9s", "function", "type", "n", "math")
 	for _, level := range o.levels {
 		fmt.Fprintf(out, "%9v", level)
 	}
@@ -48,7 +48,7 @@ func (t *table) add(r result) {
 		}
 		return fmt.Sprintf("%.3f", c.perCall()/float64(r.n))
 	}
-	fmt.Fprintf(t.out, "%-26s%-11s%9d%9s", r.Title(), r.Type(), r.n, time(r.standard))
+	fmt.Fprintf(t.out, "%-27s%-11s%9d%9s", r.Title(), r.Type(), r.n, time(r.standard))
 	for _, c := range r.ours {
 		fmt.Fprintf(t.out, "%9s", time(c))
 	}

@@ -15,6 +15,23 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func AcosUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, true); p.next(); {
+			AcosUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AcosUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AcosUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.AcosUnroundedF32Slice(dst, x, count)
+	}
+}
+
 func AndI32(dst, x, y *int32, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -66,6 +83,40 @@ func AndBool(dst *bool, x, y *num.Class, count int) {
 		asm.AndBoolAVX2(dst, x, y, count)
 	default:
 		portable.AndBoolSlice(dst, x, y, count)
+	}
+}
+
+func AsinUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, true); p.next(); {
+			AsinUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AsinUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AsinUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.AsinUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func AtanUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, true); p.next(); {
+			AtanUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AtanUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AtanUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.AtanUnroundedF32Slice(dst, x, count)
 	}
 }
 
@@ -423,6 +474,23 @@ func CandidateF64(dst, index *int64, x, extreme *float64, count int) {
 	}
 }
 
+func CbrtUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			CbrtUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CbrtUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CbrtUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.CbrtUnroundedF32Slice(dst, x, count)
+	}
+}
+
 func ComplexF32(dst *complex64, re, im *float32, count int) {
 	race.Read(re, count)
 	race.Read(im, count)
@@ -541,6 +609,40 @@ func ConvertToOddF64U64(dst *float64, x *uint64, count int) {
 		asm.ConvertToOddF64U64AVX2(dst, x, count)
 	default:
 		portable.ConvertToOddF64U64Slice(dst, x, count)
+	}
+}
+
+func CosUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			CosUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CosUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CosUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.CosUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func CoshUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			CoshUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CoshUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CoshUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.CoshUnroundedF32Slice(dst, x, count)
 	}
 }
 
@@ -704,6 +806,23 @@ func EqualBool(dst *bool, x, y *num.Class, count int) {
 	}
 }
 
+func ErfUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, true); p.next(); {
+			ErfUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ErfUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ErfUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.ErfUnroundedF32Slice(dst, x, count)
+	}
+}
+
 func ExcessF32(dst, x, shift *float32, count int) {
 	race.Read(x, count)
 	race.Read(shift, count)
@@ -805,6 +924,74 @@ func ExchangeC128(dst, x *complex128, count int) {
 		asm.ExchangeC128AVX2(dst, x, count)
 	default:
 		portable.ExchangeC128Slice(dst, x, count)
+	}
+}
+
+func Exp10UnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Exp10UnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Exp10UnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Exp10UnroundedF32AVX2(dst, x, count)
+	default:
+		portable.Exp10UnroundedF32Slice(dst, x, count)
+	}
+}
+
+func Exp2UnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Exp2UnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Exp2UnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Exp2UnroundedF32AVX2(dst, x, count)
+	default:
+		portable.Exp2UnroundedF32Slice(dst, x, count)
+	}
+}
+
+func ExpUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ExpUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ExpUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ExpUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.ExpUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func Expm1UnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Expm1UnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Expm1UnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Expm1UnroundedF32AVX2(dst, x, count)
+	default:
+		portable.Expm1UnroundedF32Slice(dst, x, count)
 	}
 }
 
@@ -2106,6 +2293,74 @@ func LessEqU64(dst *bool, x, y *uint64, count int) {
 	}
 }
 
+func Log10UnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Log10UnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Log10UnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Log10UnroundedF32AVX2(dst, x, count)
+	default:
+		portable.Log10UnroundedF32Slice(dst, x, count)
+	}
+}
+
+func Log1pUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Log1pUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Log1pUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Log1pUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.Log1pUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func Log2UnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Log2UnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Log2UnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Log2UnroundedF32AVX2(dst, x, count)
+	default:
+		portable.Log2UnroundedF32Slice(dst, x, count)
+	}
+}
+
+func LogUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LogUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LogUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.LogUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.LogUnroundedF32Slice(dst, x, count)
+	}
+}
+
 func MarkedSquareF32(dst *float64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -3009,6 +3264,40 @@ func ShrinkF64(dst, x *float64, count int) {
 	}
 }
 
+func SinUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			SinUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SinUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SinUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.SinUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func SinhUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			SinhUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SinhUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SinhUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.SinhUnroundedF32Slice(dst, x, count)
+	}
+}
+
 func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak *float64, count int) {
 	race.Read(coarse, count)
 	race.Read(fine, count)
@@ -3066,6 +3355,40 @@ func SplitSquareScalarF64(coarse, fine, rest, x *float64, peak float64, count in
 		asm.SplitSquareScalarF64AVX2(coarse, fine, rest, x, &peak, count)
 	default:
 		portable.SplitSquareScalarF64Slice(coarse, fine, rest, x, peak, count)
+	}
+}
+
+func TanUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, true); p.next(); {
+			TanUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.TanUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.TanUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.TanUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func TanhUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			TanhUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.TanhUnroundedF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.TanhUnroundedF32AVX2(dst, x, count)
+	default:
+		portable.TanhUnroundedF32Slice(dst, x, count)
 	}
 }
 

@@ -15,6 +15,21 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func AcosUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, true); p.next(); {
+			AcosUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AcosUnroundedF32NEON(dst, x, count)
+	default:
+		portable.AcosUnroundedF32Slice(dst, x, count)
+	}
+}
+
 func AndI32(dst, x, y *int32, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -60,6 +75,36 @@ func AndBool(dst *bool, x, y *num.Class, count int) {
 		asm.AndBoolNEON(dst, x, y, count)
 	default:
 		portable.AndBoolSlice(dst, x, y, count)
+	}
+}
+
+func AsinUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, true); p.next(); {
+			AsinUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AsinUnroundedF32NEON(dst, x, count)
+	default:
+		portable.AsinUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func AtanUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, true); p.next(); {
+			AtanUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AtanUnroundedF32NEON(dst, x, count)
+	default:
+		portable.AtanUnroundedF32Slice(dst, x, count)
 	}
 }
 
@@ -377,6 +422,21 @@ func CandidateF64(dst, index *int64, x, extreme *float64, count int) {
 	}
 }
 
+func CbrtUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			CbrtUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CbrtUnroundedF32NEON(dst, x, count)
+	default:
+		portable.CbrtUnroundedF32Slice(dst, x, count)
+	}
+}
+
 func ComplexF32(dst *complex64, re, im *float32, count int) {
 	race.Read(re, count)
 	race.Read(im, count)
@@ -481,6 +541,36 @@ func ConvertToOddF64U64(dst *float64, x *uint64, count int) {
 		asm.ConvertToOddF64U64NEON(dst, x, count)
 	default:
 		portable.ConvertToOddF64U64Slice(dst, x, count)
+	}
+}
+
+func CosUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			CosUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CosUnroundedF32NEON(dst, x, count)
+	default:
+		portable.CosUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func CoshUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			CoshUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CoshUnroundedF32NEON(dst, x, count)
+	default:
+		portable.CoshUnroundedF32Slice(dst, x, count)
 	}
 }
 
@@ -626,6 +716,21 @@ func EqualBool(dst *bool, x, y *num.Class, count int) {
 	}
 }
 
+func ErfUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, true); p.next(); {
+			ErfUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfUnroundedF32NEON(dst, x, count)
+	default:
+		portable.ErfUnroundedF32Slice(dst, x, count)
+	}
+}
+
 func ExcessF32(dst, x, shift *float32, count int) {
 	race.Read(x, count)
 	race.Read(shift, count)
@@ -715,6 +820,66 @@ func ExchangeC128(dst, x *complex128, count int) {
 		asm.ExchangeC128NEON(dst, x, count)
 	default:
 		portable.ExchangeC128Slice(dst, x, count)
+	}
+}
+
+func Exp10UnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Exp10UnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Exp10UnroundedF32NEON(dst, x, count)
+	default:
+		portable.Exp10UnroundedF32Slice(dst, x, count)
+	}
+}
+
+func Exp2UnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Exp2UnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Exp2UnroundedF32NEON(dst, x, count)
+	default:
+		portable.Exp2UnroundedF32Slice(dst, x, count)
+	}
+}
+
+func ExpUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			ExpUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ExpUnroundedF32NEON(dst, x, count)
+	default:
+		portable.ExpUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func Expm1UnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Expm1UnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Expm1UnroundedF32NEON(dst, x, count)
+	default:
+		portable.Expm1UnroundedF32Slice(dst, x, count)
 	}
 }
 
@@ -1868,6 +2033,66 @@ func LessEqU64(dst *bool, x, y *uint64, count int) {
 	}
 }
 
+func Log10UnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Log10UnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Log10UnroundedF32NEON(dst, x, count)
+	default:
+		portable.Log10UnroundedF32Slice(dst, x, count)
+	}
+}
+
+func Log1pUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Log1pUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Log1pUnroundedF32NEON(dst, x, count)
+	default:
+		portable.Log1pUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func Log2UnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			Log2UnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Log2UnroundedF32NEON(dst, x, count)
+	default:
+		portable.Log2UnroundedF32Slice(dst, x, count)
+	}
+}
+
+func LogUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			LogUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogUnroundedF32NEON(dst, x, count)
+	default:
+		portable.LogUnroundedF32Slice(dst, x, count)
+	}
+}
+
 func MarkedSquareF32(dst *float64, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
@@ -2671,6 +2896,36 @@ func ShrinkF64(dst, x *float64, count int) {
 	}
 }
 
+func SinUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			SinUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SinUnroundedF32NEON(dst, x, count)
+	default:
+		portable.SinUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func SinhUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			SinhUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SinhUnroundedF32NEON(dst, x, count)
+	default:
+		portable.SinhUnroundedF32Slice(dst, x, count)
+	}
+}
+
 func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak *float64, count int) {
 	race.Read(coarse, count)
 	race.Read(fine, count)
@@ -2722,6 +2977,36 @@ func SplitSquareScalarF64(coarse, fine, rest, x *float64, peak float64, count in
 		asm.SplitSquareScalarF64NEON(coarse, fine, rest, x, &peak, count)
 	default:
 		portable.SplitSquareScalarF64Slice(coarse, fine, rest, x, peak, count)
+	}
+}
+
+func TanUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, true); p.next(); {
+			TanUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TanUnroundedF32NEON(dst, x, count)
+	default:
+		portable.TanUnroundedF32Slice(dst, x, count)
+	}
+}
+
+func TanhUnroundedF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, true); p.next(); {
+			TanhUnroundedF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TanhUnroundedF32NEON(dst, x, count)
+	default:
+		portable.TanhUnroundedF32Slice(dst, x, count)
 	}
 }
 

@@ -9,6 +9,10 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func AcosUnroundedF32(dst *float64, x *float32, count int) {
+	portable.AcosUnroundedF32Slice(dst, x, count)
+}
+
 func AndI32(dst, x, y *int32, count int) {
 	portable.AndI32Slice(dst, x, y, count)
 }
@@ -19,6 +23,14 @@ func AndI64(dst, x, y *int64, count int) {
 
 func AndBool(dst *bool, x, y *num.Class, count int) {
 	portable.AndBoolSlice(dst, x, y, count)
+}
+
+func AsinUnroundedF32(dst *float64, x *float32, count int) {
+	portable.AsinUnroundedF32Slice(dst, x, count)
+}
+
+func AtanUnroundedF32(dst *float64, x *float32, count int) {
+	portable.AtanUnroundedF32Slice(dst, x, count)
 }
 
 func BitsF32(dst *uint32, x *float32, count int) {
@@ -101,6 +113,10 @@ func CandidateF64(dst, index *int64, x, extreme *float64, count int) {
 	portable.CandidateF64Slice(dst, index, x, extreme, count)
 }
 
+func CbrtUnroundedF32(dst *float64, x *float32, count int) {
+	portable.CbrtUnroundedF32Slice(dst, x, count)
+}
+
 func ComplexF32(dst *complex64, re, im *float32, count int) {
 	portable.ComplexF32Slice(dst, re, im, count)
 }
@@ -127,6 +143,14 @@ func ConvertToOddF64I64(dst *float64, x *int64, count int) {
 
 func ConvertToOddF64U64(dst *float64, x *uint64, count int) {
 	portable.ConvertToOddF64U64Slice(dst, x, count)
+}
+
+func CosUnroundedF32(dst *float64, x *float32, count int) {
+	portable.CosUnroundedF32Slice(dst, x, count)
+}
+
+func CoshUnroundedF32(dst *float64, x *float32, count int) {
+	portable.CoshUnroundedF32Slice(dst, x, count)
 }
 
 func CountI32(dst, x *int32, c int32, count int) {
@@ -165,6 +189,10 @@ func EqualBool(dst *bool, x, y *num.Class, count int) {
 	portable.EqualBoolSlice(dst, x, y, count)
 }
 
+func ErfUnroundedF32(dst *float64, x *float32, count int) {
+	portable.ErfUnroundedF32Slice(dst, x, count)
+}
+
 func ExcessF32(dst, x, shift *float32, count int) {
 	portable.ExcessF32Slice(dst, x, shift, count)
 }
@@ -187,6 +215,22 @@ func ExchangeC64(dst, x *complex64, count int) {
 
 func ExchangeC128(dst, x *complex128, count int) {
 	portable.ExchangeC128Slice(dst, x, count)
+}
+
+func Exp10UnroundedF32(dst *float64, x *float32, count int) {
+	portable.Exp10UnroundedF32Slice(dst, x, count)
+}
+
+func Exp2UnroundedF32(dst *float64, x *float32, count int) {
+	portable.Exp2UnroundedF32Slice(dst, x, count)
+}
+
+func ExpUnroundedF32(dst *float64, x *float32, count int) {
+	portable.ExpUnroundedF32Slice(dst, x, count)
+}
+
+func Expm1UnroundedF32(dst *float64, x *float32, count int) {
+	portable.Expm1UnroundedF32Slice(dst, x, count)
 }
 
 func FillF32(dst *float32, c float32, count int) {
@@ -485,6 +529,22 @@ func LessEqU64(dst *bool, x, y *uint64, count int) {
 	portable.LessEqU64Slice(dst, x, y, count)
 }
 
+func Log10UnroundedF32(dst *float64, x *float32, count int) {
+	portable.Log10UnroundedF32Slice(dst, x, count)
+}
+
+func Log1pUnroundedF32(dst *float64, x *float32, count int) {
+	portable.Log1pUnroundedF32Slice(dst, x, count)
+}
+
+func Log2UnroundedF32(dst *float64, x *float32, count int) {
+	portable.Log2UnroundedF32Slice(dst, x, count)
+}
+
+func LogUnroundedF32(dst *float64, x *float32, count int) {
+	portable.LogUnroundedF32Slice(dst, x, count)
+}
+
 func MarkedSquareF32(dst *float64, x *float32, count int) {
 	portable.MarkedSquareF32Slice(dst, x, count)
 }
@@ -685,6 +745,14 @@ func ShrinkF64(dst, x *float64, count int) {
 	portable.ShrinkF64Slice(dst, x, count)
 }
 
+func SinUnroundedF32(dst *float64, x *float32, count int) {
+	portable.SinUnroundedF32Slice(dst, x, count)
+}
+
+func SinhUnroundedF32(dst *float64, x *float32, count int) {
+	portable.SinhUnroundedF32Slice(dst, x, count)
+}
+
 func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak *float64, count int) {
 	portable.SplitRootF64Slice(norm, reciprocal, coarse, fine, rest, peak, count)
 }
@@ -695,6 +763,14 @@ func SplitSquareF64(coarse, fine, rest, x, peak *float64, count int) {
 
 func SplitSquareScalarF64(coarse, fine, rest, x *float64, peak float64, count int) {
 	portable.SplitSquareScalarF64Slice(coarse, fine, rest, x, peak, count)
+}
+
+func TanUnroundedF32(dst *float64, x *float32, count int) {
+	portable.TanUnroundedF32Slice(dst, x, count)
+}
+
+func TanhUnroundedF32(dst *float64, x *float32, count int) {
+	portable.TanhUnroundedF32Slice(dst, x, count)
 }
 
 func UniformF32(dst *float32, bits *uint32, count int) {

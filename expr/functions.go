@@ -24,6 +24,12 @@ func AcosPi(x Value) Value {
 	return apply(defs.Catalog{}.AcosPi(), kernel.AcosPi, 0, x)[0]
 }
 
+// AcosRounded returns the arccosine of x, in radians, correctly rounded in the given
+// mode.
+func AcosRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.AcosRounded(), kernel.AcosRounded, mode, x)[0]
+}
+
 // Acosh returns the inverse hyperbolic cosine of x.
 func Acosh(x Value) Value {
 	return apply(defs.Catalog{}.Acosh(), kernel.Acosh, 0, x)[0]
@@ -62,6 +68,12 @@ func AsinPi(x Value) Value {
 	return apply(defs.Catalog{}.AsinPi(), kernel.AsinPi, 0, x)[0]
 }
 
+// AsinRounded returns the arcsine of x, in radians, correctly rounded in the given
+// mode.
+func AsinRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.AsinRounded(), kernel.AsinRounded, mode, x)[0]
+}
+
 // Asinh returns the inverse hyperbolic sine of x.
 func Asinh(x Value) Value {
 	return apply(defs.Catalog{}.Asinh(), kernel.Asinh, 0, x)[0]
@@ -69,7 +81,7 @@ func Asinh(x Value) Value {
 
 // Atan returns the arctangent of x, in radians.
 func Atan(x Value) Value {
-	return apply(defs.Builtin("Atan"), kernel.Atan, 0, x)[0]
+	return apply(defs.Catalog{}.Atan(), kernel.Atan, 0, x)[0]
 }
 
 // Atan2 returns the angle of the point (x, y), in [-Pi, Pi].
@@ -85,6 +97,12 @@ func Atan2Pi[A, B Operand](y A, x B) Value {
 // AtanPi returns the arctangent of x, divided by Pi.
 func AtanPi(x Value) Value {
 	return apply(defs.Builtin("AtanPi"), kernel.AtanPi, 0, x)[0]
+}
+
+// AtanRounded returns the arctangent of x, in radians, correctly rounded in the given
+// mode.
+func AtanRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.AtanRounded(), kernel.AtanRounded, mode, x)[0]
 }
 
 // Atanh returns the inverse hyperbolic tangent of x.
@@ -197,6 +215,11 @@ func Cbrt(x Value) Value {
 	return apply(defs.Catalog{}.Cbrt(), kernel.Cbrt, 0, x)[0]
 }
 
+// CbrtRounded returns the cube root of x, correctly rounded in the given mode.
+func CbrtRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.CbrtRounded(), kernel.CbrtRounded, mode, x)[0]
+}
+
 // Ceil returns the least whole number that is at least x.
 func Ceil(x Value) Value {
 	return apply(defs.Catalog{}.Ceil(), kernel.Ceil, 0, x)[0]
@@ -233,9 +256,19 @@ func CosPi(x Value) Value {
 	return apply(defs.Catalog{}.CosPi(), kernel.CosPi, 0, x)[0]
 }
 
+// CosRounded returns the cosine of x, in radians, correctly rounded in the given mode.
+func CosRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.CosRounded(), kernel.CosRounded, mode, x)[0]
+}
+
 // Cosh returns the hyperbolic cosine of x.
 func Cosh(x Value) Value {
 	return apply(defs.Catalog{}.Cosh(), kernel.Cosh, 0, x)[0]
+}
+
+// CoshRounded returns the hyperbolic cosine of x, correctly rounded in the given mode.
+func CoshRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.CoshRounded(), kernel.CoshRounded, mode, x)[0]
 }
 
 // Dim returns x - y where that is positive, and otherwise +0.
@@ -264,6 +297,11 @@ func Dot[A, B Operand](x A, y B) Value {
 // Erf returns the error function of x.
 func Erf(x Value) Value {
 	return apply(defs.Catalog{}.Erf(), kernel.Erf, 0, x)[0]
+}
+
+// ErfRounded returns the error function of x, correctly rounded in the given mode.
+func ErfRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.ErfRounded(), kernel.ErfRounded, mode, x)[0]
 }
 
 // Erfc returns 1 - Erf(x), the complementary error function of x.
@@ -296,14 +334,37 @@ func Exp10(x Value) Value {
 	return apply(defs.Builtin("Exp10"), kernel.Exp10, 0, x)[0]
 }
 
+// Exp10Rounded returns 10**x, the base-10 exponential of x, correctly rounded in the
+// given mode.
+func Exp10Rounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.Exp10Rounded(), kernel.Exp10Rounded, mode, x)[0]
+}
+
 // Exp2 returns 2**x, the base-2 exponential of x.
 func Exp2(x Value) Value {
 	return apply(defs.Builtin("Exp2"), kernel.Exp2, 0, x)[0]
 }
 
+// Exp2Rounded returns 2**x, the base-2 exponential of x, correctly rounded in the given
+// mode.
+func Exp2Rounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.Exp2Rounded(), kernel.Exp2Rounded, mode, x)[0]
+}
+
+// ExpRounded returns e**x, the base-e exponential of x, correctly rounded in the given
+// mode.
+func ExpRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.ExpRounded(), kernel.ExpRounded, mode, x)[0]
+}
+
 // Expm1 returns e**x - 1.
 func Expm1(x Value) Value {
 	return apply(defs.Catalog{}.Expm1(), kernel.Expm1, 0, x)[0]
+}
+
+// Expm1Rounded returns e**x - 1, correctly rounded in the given mode.
+func Expm1Rounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.Expm1Rounded(), kernel.Expm1Rounded, mode, x)[0]
 }
 
 // FMA returns x*y + z as one operation.
@@ -521,14 +582,35 @@ func Log10(x Value) Value {
 	return apply(defs.Catalog{}.Log10(), kernel.Log10, 0, x)[0]
 }
 
+// Log10Rounded returns the base-10 logarithm of x, correctly rounded in the given mode.
+func Log10Rounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.Log10Rounded(), kernel.Log10Rounded, mode, x)[0]
+}
+
 // Log1p returns the natural logarithm of 1+x.
 func Log1p(x Value) Value {
 	return apply(defs.Catalog{}.Log1p(), kernel.Log1p, 0, x)[0]
 }
 
+// Log1pRounded returns the natural logarithm of 1+x, correctly rounded in the given
+// mode.
+func Log1pRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.Log1pRounded(), kernel.Log1pRounded, mode, x)[0]
+}
+
 // Log2 returns the base-2 logarithm of x.
 func Log2(x Value) Value {
 	return apply(defs.Catalog{}.Log2(), kernel.Log2, 0, x)[0]
+}
+
+// Log2Rounded returns the base-2 logarithm of x, correctly rounded in the given mode.
+func Log2Rounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.Log2Rounded(), kernel.Log2Rounded, mode, x)[0]
+}
+
+// LogRounded returns the natural logarithm of x, correctly rounded in the given mode.
+func LogRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.LogRounded(), kernel.LogRounded, mode, x)[0]
 }
 
 // LogSumExp returns the logarithm of the sum of the exponentials of the elements of x.
@@ -767,6 +849,11 @@ func SinPi(x Value) Value {
 	return apply(defs.Catalog{}.SinPi(), kernel.SinPi, 0, x)[0]
 }
 
+// SinRounded returns the sine of x, in radians, correctly rounded in the given mode.
+func SinRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.SinRounded(), kernel.SinRounded, mode, x)[0]
+}
+
 // Sincos returns the sine and the cosine of x, in radians.
 func Sincos(x Value) (sin, cos Value) {
 	results := apply(defs.Catalog{}.Sincos(), kernel.Sincos, 0, x)
@@ -782,6 +869,11 @@ func SincosPi(x Value) (sin, cos Value) {
 // Sinh returns the hyperbolic sine of x.
 func Sinh(x Value) Value {
 	return apply(defs.Catalog{}.Sinh(), kernel.Sinh, 0, x)[0]
+}
+
+// SinhRounded returns the hyperbolic sine of x, correctly rounded in the given mode.
+func SinhRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.SinhRounded(), kernel.SinhRounded, mode, x)[0]
 }
 
 // Sqrt returns the square root of x.
@@ -822,9 +914,19 @@ func TanPi(x Value) Value {
 	return apply(defs.Catalog{}.TanPi(), kernel.TanPi, 0, x)[0]
 }
 
+// TanRounded returns the tangent of x, in radians, correctly rounded in the given mode.
+func TanRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.TanRounded(), kernel.TanRounded, mode, x)[0]
+}
+
 // Tanh returns the hyperbolic tangent of x.
 func Tanh(x Value) Value {
 	return apply(defs.Catalog{}.Tanh(), kernel.Tanh, 0, x)[0]
+}
+
+// TanhRounded returns the hyperbolic tangent of x, correctly rounded in the given mode.
+func TanhRounded(x Value, mode num.Rounding) Value {
+	return apply(defs.Catalog{}.TanhRounded(), kernel.TanhRounded, mode, x)[0]
 }
 
 // Trunc returns the whole part of x.

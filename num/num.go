@@ -7,6 +7,9 @@ import "golang.org/x/exp/constraints"
 // Float is float32, float64 and the types defined from them.
 type Float interface{ constraints.Float }
 
+// Single is float32 and the types defined from it.
+type Single interface{ ~float32 }
+
 // Half is [Float16], [BFloat16] and the types defined from them.
 type Half interface {
 	~struct{ ieee } | ~struct{ brain }

@@ -82,6 +82,12 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.AcosPi(dst[:count], x[:count])
 		generic.AcosPi[num.BFloat16](x[0])
 	},
+	"AcosRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.AcosRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.AcosRounded[float32](x[0], num.ToNearestEven)
+	},
 	"Acosh[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -270,6 +276,12 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.AsinPi(dst[:count], x[:count])
 		generic.AsinPi[num.BFloat16](x[0])
 	},
+	"AsinRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.AsinRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.AsinRounded[float32](x[0], num.ToNearestEven)
+	},
 	"Asinh[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -397,6 +409,12 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.AtanPi(dst[:count], x[:count])
 		generic.AtanPi[num.BFloat16](x[0])
+	},
+	"AtanRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.AtanRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.AtanRounded[float32](x[0], num.ToNearestEven)
 	},
 	"Atanh[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -691,6 +709,12 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Cbrt(dst[:count], x[:count])
 		generic.Cbrt[num.BFloat16](x[0])
+	},
+	"CbrtRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.CbrtRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.CbrtRounded[float32](x[0], num.ToNearestEven)
 	},
 	"Ceil[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -1652,6 +1676,12 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.CosPi(dst[:count], x[:count])
 		generic.CosPi[num.BFloat16](x[0])
 	},
+	"CosRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.CosRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.CosRounded[float32](x[0], num.ToNearestEven)
+	},
 	"Cosh[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -1675,6 +1705,12 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Cosh(dst[:count], x[:count])
 		generic.Cosh[num.BFloat16](x[0])
+	},
+	"CoshRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.CoshRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.CoshRounded[float32](x[0], num.ToNearestEven)
 	},
 	"Dim[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -1832,6 +1868,12 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Erf(dst[:count], x[:count])
 		generic.Erf[num.BFloat16](x[0])
 	},
+	"ErfRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.ErfRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.ErfRounded[float32](x[0], num.ToNearestEven)
+	},
 	"Erfc[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -1976,6 +2018,12 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Exp10(dst[:count], x[:count])
 		generic.Exp10[num.BFloat16](x[0])
 	},
+	"Exp10Rounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.Exp10Rounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.Exp10Rounded[float32](x[0], num.ToNearestEven)
+	},
 	"Exp2[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -2000,6 +2048,18 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Exp2(dst[:count], x[:count])
 		generic.Exp2[num.BFloat16](x[0])
 	},
+	"Exp2Rounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.Exp2Rounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.Exp2Rounded[float32](x[0], num.ToNearestEven)
+	},
+	"ExpRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.ExpRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.ExpRounded[float32](x[0], num.ToNearestEven)
+	},
 	"Expm1[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -2023,6 +2083,12 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Expm1(dst[:count], x[:count])
 		generic.Expm1[num.BFloat16](x[0])
+	},
+	"Expm1Rounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.Expm1Rounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.Expm1Rounded[float32](x[0], num.ToNearestEven)
 	},
 	"FMA[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -3112,6 +3178,12 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Log10(dst[:count], x[:count])
 		generic.Log10[num.BFloat16](x[0])
 	},
+	"Log10Rounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.Log10Rounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.Log10Rounded[float32](x[0], num.ToNearestEven)
+	},
 	"Log1p[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -3136,6 +3208,12 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Log1p(dst[:count], x[:count])
 		generic.Log1p[num.BFloat16](x[0])
 	},
+	"Log1pRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.Log1pRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.Log1pRounded[float32](x[0], num.ToNearestEven)
+	},
 	"Log2[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -3159,6 +3237,18 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Log2(dst[:count], x[:count])
 		generic.Log2[num.BFloat16](x[0])
+	},
+	"Log2Rounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.Log2Rounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.Log2Rounded[float32](x[0], num.ToNearestEven)
+	},
+	"LogRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.LogRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.LogRounded[float32](x[0], num.ToNearestEven)
 	},
 	"LogSumExp[float32]": func(count int) {
 		var x [stackLength]float32
@@ -4330,6 +4420,12 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.SinPi(dst[:count], x[:count])
 		generic.SinPi[num.BFloat16](x[0])
 	},
+	"SinRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.SinRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.SinRounded[float32](x[0], num.ToNearestEven)
+	},
 	"Sincos[float32]": func(count int) {
 		var sin [stackLength]float32
 		var cos [stackLength]float32
@@ -4409,6 +4505,12 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Sinh(dst[:count], x[:count])
 		generic.Sinh[num.BFloat16](x[0])
+	},
+	"SinhRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.SinhRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.SinhRounded[float32](x[0], num.ToNearestEven)
 	},
 	"Sqrt[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -4578,6 +4680,12 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.TanPi(dst[:count], x[:count])
 		generic.TanPi[num.BFloat16](x[0])
 	},
+	"TanRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.TanRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.TanRounded[float32](x[0], num.ToNearestEven)
+	},
 	"Tanh[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -4601,6 +4709,12 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Tanh(dst[:count], x[:count])
 		generic.Tanh[num.BFloat16](x[0])
+	},
+	"TanhRounded[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.TanhRounded(dst[:count], x[:count], num.ToNearestEven)
+		generic.TanhRounded[float32](x[0], num.ToNearestEven)
 	},
 	"Trunc[float32]": func(count int) {
 		var dst [stackLength]float32

@@ -11,6 +11,7 @@ import (
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
+	"github.com/devmath-go/devmath/num"
 )
 
 const libmvec = "libmvec.so.1"
@@ -47,9 +48,22 @@ var targets = map[isa.Level]struct {
 	isa.AVX2:   {32, "l9", "avx2", "d"},
 }
 
+// correctlyRounded returns the one peer of a correctly rounded function, which rounds only to nearest.
+func correctlyRounded(k suite.Kernel, level isa.Level) []candidate {
+	if k.Mode != num.ToNearestEven {
+		return nil
+	}
+	target := targets[level]
+	symbol := fmt.Sprintf("__svml_%sf%d_cr_%s", strings.ToLower(k.Function.Plain.Name), target.bytes/k.T.Size(), target.svml)
+	return []candidate{{name: "SVML-cr", library: "libsvml.so", symbol: symbol}}
+}
+
 // candidates returns the symbols to look for: those of 1 ULP, and for a Fast or complex function also those of 4.
 func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
 	f := k.Function
+	if f.Plain != nil {
+		return correctlyRounded(k, level)
+	}
 	if k.Lines > 0 || k.T.Half() || f.Rounded() || slices.ContainsFunc(k.Params, func(p ir.Param) bool { return p.Elem.Kind() != ir.KindFloat }) {
 		return nil
 	}

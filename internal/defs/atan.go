@@ -7,11 +7,13 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Atan", Family: ElementaryFamily, Device: "atan", Doc: "the arctangent of x, in radians",
-	Body: unary(inRadians.atan), MaxULP: 1, Monotonic: Rising, Exact: "atan(x)",
-	Special: []string{"Atan(±0) = ±0", "Atan(±Inf) = ±Pi/2", "Atan(NaN) = NaN"},
-})
+func (Catalog) Atan() *Function {
+	return define(Function{
+		Name: "Atan", Family: ElementaryFamily, Device: "atan", Doc: "the arctangent of x, in radians",
+		Body: unary(inRadians.atan), MaxULP: 1, Monotonic: Rising, Exact: "atan(x)",
+		Special: []string{"Atan(±0) = ±0", "Atan(±Inf) = ±Pi/2", "Atan(NaN) = NaN"},
+	})
+}
 
 var _ = define(Function{
 	Name: "AtanPi", Family: ElementaryFamily, Device: "atanpi", Doc: "the arctangent of x, divided by Pi",

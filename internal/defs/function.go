@@ -18,6 +18,7 @@ const (
 	SpecialFamily    Family = "special"
 	FastFamily       Family = "fast"
 	RoundedFamily    Family = "rounded"
+	CorrectFamily    Family = "correct"
 	ComplexFamily    Family = "complex"
 	ReduceFamily     Family = "reduce"
 	ScalarFamily     Family = "scalar"
@@ -57,6 +58,10 @@ type Function struct {
 	Sequence string
 	// RotationOf, if set, is the complex function g of which this is -i·g(iz).
 	RotationOf *Function
+	// Plain, if set, is the function of which this is the correctly rounded form.
+	Plain *Function
+	// Unrounded, if set, gives a float64 whose conversion is the result in any directed mode, so that those share a kernel.
+	Unrounded *Function
 
 	MaxULP     float64 // bounds the error; 0.5 is correctly rounded, and 0 is exact
 	KeepsExact bool    // a result that the type can hold comes out exactly
@@ -78,6 +83,7 @@ type Function struct {
 	Special []string
 
 	takesMode bool
+	compact   bool // see [Kernel.Compact]
 	kernels   func() []*Instance
 }
 
@@ -151,6 +157,7 @@ func (f *Function) trace() (instances []*Instance) {
 			f.widened(in, name, instances)
 		default:
 			in.Kernel = Trace(name, v, f.Body)
+			in.Compact = f.compact
 		}
 		instances = append(instances, in)
 	}

@@ -8,6 +8,13 @@ import (
 // polynomial evaluates a fit at x.
 func polynomial(x Float, m fit.Minimax) Float { return evaluate(x, m.Coefficients(x.Width)) }
 
+// shortPolynomial is [polynomial] in the fewest operations. It is for float64 in
+// a float32 kernel, where each value is two vectors, which hide each other's waits.
+func shortPolynomial(x Float, m fit.Minimax) Float {
+	c := m.Coefficients(x.Width)
+	return horner(x, len(c), func(k int) Float { return x.Const(c[k]) }, false)
+}
+
 // evaluate returns the polynomial of x with the given coefficients, the constant first.
 func evaluate(x Float, c []float64) Float {
 	return horner(x, len(c), func(k int) Float { return x.Const(c[k]) }, true)

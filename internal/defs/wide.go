@@ -61,6 +61,14 @@ func (a wide) add(b wide) wide {
 	return wide{sum.hi, Add(sum.lo, Add(a.lo, b.lo))}
 }
 
+func (a wide) plus(c float64) wide {
+	sum := twoSum(a.hi, a.hi.Const(c))
+	return wide{sum.hi, Add(sum.lo, a.lo)}
+}
+
+// scaled multiplies by a power of two, which is exact.
+func (a wide) scaled(power Float) wide { return wide{Mul(a.hi, power), Mul(a.lo, power)} }
+
 func (a wide) mul(b wide) wide {
 	product := twoProduct(a.hi, b.hi)
 	return wide{product.hi, FMA(a.hi, b.lo, FMA(a.lo, b.hi, product.lo))}

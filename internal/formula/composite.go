@@ -32,6 +32,8 @@ func CompositeOf(in *defs.Instance) *Composite {
 		results, c.Shortcuts = c.widened(in, args)
 	case f.VectorForm != nil:
 		results = c.steps(f.VectorForm, in.T, args[0], c.step(defs.FillFunction, in.T, args[1]))
+	case f.Unrounded != nil:
+		results = []*Node{c.converted(c.step(f.Unrounded, in.T, args[0]), in.T, in.Mode)}
 	case f.RotationOf != nil:
 		exchanged := c.step(defs.ExchangeFunction, in.T, args[0])
 		results = c.steps(defs.ExchangeFunction, in.T, c.step(f.RotationOf, in.T, exchanged))
@@ -51,6 +53,8 @@ func Tiled(in *defs.Instance) bool {
 		return !cost.WorthOwnKernel(in.Widening.Inner.Kernel) || in.Widening.NearTies != nil || in.Mode != f.Rounds
 	case f.VectorForm != nil, f.RotationOf != nil:
 		return !cost.WorthOwnKernel(in.Kernel)
+	case f.Unrounded != nil:
+		return in.Mode != f.Rounds
 	case f == defs.ConvertFunction:
 		return defs.Hub(in.I, in.T) != in.T
 	}

@@ -49,6 +49,8 @@ type Kernel struct {
 	Lines int
 	// Columns, if not zero, makes it a kernel on rows of that length, which is called with a number of rows.
 	Columns int
+	// Compact says that the size of its code counts for more than the last of its speed.
+	Compact bool
 
 	// The statements that [Kernel.Walk] goes through, made on first use.
 	walkOnce sync.Once
@@ -85,7 +87,7 @@ func (k *Kernel) Has(ops ...Op) bool {
 
 // With returns a kernel with the signature of k and another body.
 func (k *Kernel) With(g *Graph, exits, stores []*Node) *Kernel {
-	return &Kernel{Name: k.Name, Params: k.Params, Lines: k.Lines, Columns: k.Columns, Graph: g, Exits: exits, Stores: stores}
+	return &Kernel{Name: k.Name, Params: k.Params, Lines: k.Lines, Columns: k.Columns, Compact: k.Compact, Graph: g, Exits: exits, Stores: stores}
 }
 
 // Renamed returns the same kernel under another name.

@@ -14,6 +14,10 @@
 //
 // checks only that: on every float32 input, and around the seams between the pieces of float64 functions.
 //
+//	go run ./internal/check/accuracy rounding [-run pattern] [-step n] [-write]
+//
+// tries the correctly rounded float32 functions on every input, in every mode. Measure leaves those out.
+//
 //	go run ./internal/check/accuracy budget -run pattern [-samples n] [-from x] [-to x]
 //
 // says where a function's error comes from, by line of its definition.
@@ -30,13 +34,13 @@ import (
 
 // withMPFR is the work that needs the build tag mpfr. It is there once mpfr.Require has returned.
 var withMPFR struct {
-	references      func(suite.Kernel) []suite.Reference
-	measure, budget func(args []string) error
+	references                func(suite.Kernel) []suite.Reference
+	measure, rounding, budget func(args []string) error
 }
 
 func main() {
 	log.SetFlags(0)
-	const usage = "usage: accuracy update | accuracy measure [flags] | accuracy monotonic [flags] | accuracy budget [flags]"
+	const usage = "usage: accuracy update | accuracy measure [flags] | accuracy monotonic [flags] | accuracy rounding [flags] | accuracy budget [flags]"
 	if len(os.Args) < 2 {
 		log.Fatal(usage)
 	}
@@ -49,6 +53,9 @@ func main() {
 		err = withMPFR.measure(os.Args[2:])
 	case "monotonic":
 		err = monotonic(os.Args[2:])
+	case "rounding":
+		mpfr.Require()
+		err = withMPFR.rounding(os.Args[2:])
 	case "budget":
 		mpfr.Require()
 		err = withMPFR.budget(os.Args[2:])

@@ -17,7 +17,7 @@ import (
 )
 
 func init() {
-	withMPFR.references, withMPFR.measure, withMPFR.budget = references, measure, printBudgets
+	withMPFR.references, withMPFR.measure, withMPFR.rounding, withMPFR.budget = references, measure, rounding, printBudgets
 }
 
 func measure(args []string) error {
@@ -35,7 +35,7 @@ func measure(args []string) error {
 
 	measured, err := readTable(measuredFile)
 	for _, k := range kernels {
-		if k.Lines > 0 {
+		if k.Lines > 0 || k.Function.Family == defs.CorrectFamily {
 			continue
 		}
 		const searches = 16

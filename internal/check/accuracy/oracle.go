@@ -148,10 +148,12 @@ func (o oracle) wantFloat(w format.Format, exact, scale mpfr.Real) suite.Want {
 func references(k suite.Kernel) (all []suite.Reference) {
 	o := newOracle(k)
 	// The 16-bit kernels and the conversions are many, and share their work with others, so they get fewer.
+	// So do the correctly rounded functions, whose hardest cases are known.
 	cases := slices.Concat(k.Grid(70), k.Hard(suite.Seeded(9), 24))
-	if !k.T.Half() && k.Function.Family != defs.ConvertFamily {
+	if !k.T.Half() && k.Function.Family != defs.ConvertFamily && k.Function.Family != defs.CorrectFamily {
 		cases = slices.Concat(k.Grid(330), k.Hard(suite.Seeded(9), 100))
 	}
+	cases = append(cases, hardestCases(k.Function)...)
 	if k.MaxULP > 0.5 && !k.T.Half() {
 		for _, f := range o.search(suite.Seeded(10), 20_000)[:12] {
 			cases = append(cases, f.input)

@@ -9,6 +9,7 @@ package inputs
 import (
 	"math/rand/v2"
 
+	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -26,9 +27,17 @@ type entry struct {
 	hard    Generator
 }
 
+// entryOf returns the entry of a function. One that is correctly rounded shares that of its plain form.
+func entryOf(function string) entry {
+	if f := defs.Named(function); f != nil && f.Plain != nil {
+		function = f.Plain.Name
+	}
+	return byFunction[function]
+}
+
 // Typical returns the range in which an input of the named function usually lies.
 func Typical(function string, input int) Range {
-	ranges := byFunction[function].typical
+	ranges := entryOf(function).typical
 	if len(ranges) == 0 {
 		return Range{Lo: -10, Hi: 10}
 	}
@@ -37,4 +46,4 @@ func Typical(function string, input int) Range {
 
 // Hard returns a generator of inputs that strain the named function's method, such as those
 // near zeros, poles and the ends of the range. It is nil if the function has none.
-func Hard(function string) Generator { return byFunction[function].hard }
+func Hard(function string) Generator { return entryOf(function).hard }

@@ -25,7 +25,8 @@ static real call(void *f, int count, real *args, long prec, mpfr_rnd_t mode) {
 	mpfr_set_emax(mpfr_get_emax_max());
 	int (*g)() = f;
 	int error = count == 0 ? g(&v, mode) : count == 1 ? g(&v, a, mode) : count == 2 ? g(&v, a, a+1, mode) : g(&v, a, a+1, a+2, mode);
-	if (error && mpfr_min_prec(&v) < prec) error < 0 ? mpfr_nextabove(&v) : mpfr_nextbelow(&v);
+	int underflow = mpfr_regular_p(&v) && mpfr_get_exp(&v) == mpfr_get_emin(); // whose next step might be to zero
+	if (error && !underflow && mpfr_min_prec(&v) < prec) error < 0 ? mpfr_nextabove(&v) : mpfr_nextbelow(&v);
 	keep(&r, &v);
 	return r;
 }

@@ -11,6 +11,13 @@ import (
 )
 
 func init() {
+	entries["AcosUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.AcosUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
 	entries["AndI32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
@@ -43,6 +50,20 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2]); times > 0; times-- {
 				dispatch.AndBool(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["AsinUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.AsinUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["AtanUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.AtanUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 			}
 		},
 	}
@@ -186,6 +207,13 @@ func init() {
 			}
 		},
 	}
+	entries["CbrtUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.CbrtUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
 	entries["ComplexF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, re, im := View[complex64](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
@@ -232,6 +260,20 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
 				dispatch.ConvertToOddF64U64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["CosUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.CosUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["CoshUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.CoshUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 			}
 		},
 	}
@@ -312,6 +354,13 @@ func init() {
 			}
 		},
 	}
+	entries["ErfUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.ErfUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
 	entries["ExcessF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, shift := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
@@ -351,6 +400,34 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
 				dispatch.ExchangeC128(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["Exp10UnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.Exp10UnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["Exp2UnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.Exp2UnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["ExpUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.ExpUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["Expm1UnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.Expm1UnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 			}
 		},
 	}
@@ -1229,6 +1306,34 @@ func init() {
 			}
 		},
 	}
+	entries["Log10UnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.Log10UnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["Log1pUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.Log1pUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["Log2UnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.Log2UnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["LogUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.LogUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
 	entries["MarkedSquareF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
@@ -1649,6 +1754,20 @@ func init() {
 			}
 		},
 	}
+	entries["SinUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.SinUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["SinhUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.SinhUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
 	entries["SplitRootF64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for norm, reciprocal, coarse, fine, rest, peak := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]), View[float64](a[5]); times > 0; times-- {
@@ -1667,6 +1786,20 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for coarse, fine, rest, x, peak := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]); times > 0; times-- {
 				dispatch.SplitSquareScalarF64(unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(x), peak[0], len(coarse))
+			}
+		},
+	}
+	entries["TanUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.TanUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["TanhUnroundedF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.TanhUnroundedF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 			}
 		},
 	}

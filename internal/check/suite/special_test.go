@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -149,6 +150,9 @@ func (b binding) encode(params []ir.Param, terms []string) (bits []uint64, exact
 		for _, v := range []float64{real(z), imag(z)}[:p.Elem.Parts()] {
 			if v != v {
 				v = ir.NaN
+			}
+			if p.Output && b.kernel.Function.Family == defs.CorrectFamily { // Pi/2 is rounded in the mode
+				v = p.Elem.Format().Value(ir.BitsIn(p.Elem.Format(), v, b.kernel.Mode))
 			}
 			bits = append(bits, Encode(p.Elem, v))
 			exact = exact && (math.IsNaN(v) || Decode(p.Elem, Encode(p.Elem, v)) == v)

@@ -78,7 +78,7 @@ func (c *compiler) selectFor(k *ir.Kernel, partial bool) *schedule {
 func (c *compiler) chooseBlock() *schedule {
 	ordinary := c.kernel.Ordinary()
 	single := c.body(ordinary, "block1", c.lanes, false)
-	for c.interleave = cost.InterleavingToTry(single.size, c.target.BlockLimit); c.interleave > 1; c.interleave-- {
+	for c.interleave = cost.InterleavingToTry(ordinary, single.size, c.target.BlockLimit); c.interleave > 1; c.interleave-- {
 		if c.interleave%2 == 1 && inPairs(ordinary) {
 			continue
 		}

@@ -217,7 +217,7 @@ func (m *machine) common(n *ir.Node, c vector.Context) (vector.Selection, bool) 
 	case n.Op == vector.OpSplat:
 		return m.splat(n), true
 	case n.Op == vector.OpWiden && !(n.Kind == ir.KindMask && m.target == AVX512):
-		return m.widen(n), true
+		return m.widen(n, c), true
 	}
 	return m.floatComparison(testOf(n))
 }

@@ -5,8 +5,8 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// widen converts one half of a vector.
-func (m *machine) widen(n *ir.Node) vector.Selection {
+// widen converts one half of a vector. If that is an input, it reads the half from memory, which spares the shuffles.
+func (m *machine) widen(n *ir.Node, c vector.Context) vector.Selection {
 	half := m.target.Bytes / 2
 	extract, convert := Mnemonic("VEXTRACTF128"), Mnemonic("VPMOVSXDQ")
 	if m.target == AVX512 {
@@ -14,6 +14,10 @@ func (m *machine) widen(n *ir.Node) vector.Selection {
 	}
 	if n.Kind == ir.KindFloat {
 		convert = "VCVTPS2PD"
+	}
+	if load := *n.Args[0]; load.Op == ir.OpLoad && load.Size == 4 && n.Kind == ir.KindFloat && !c.Partial {
+		load.Offset += n.Index * half / load.Size
+		return vector.Selection{Emit: func(o vector.Operands) { m.emit(convert, m.element(&load), m.operand(o.Def)) }}
 	}
 	return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
 		source := o.Uses[0]

@@ -4,7 +4,10 @@ import "github.com/devmath-go/devmath/internal/ir"
 
 // InterleavingToTry returns the most vectors that a block, one step of a kernel's main loop, might compute
 // side by side within a limit on its instructions. It is given the number that one vector takes.
-func InterleavingToTry(single, limit int) int {
+func InterleavingToTry(k *ir.Kernel, single, limit int) int {
+	if k.Compact {
+		return 1
+	}
 	// The vectors of a block share their test for rare lanes, so each takes somewhat fewer.
 	const most, sharedPercent = 4, 20
 	return max(1, min(most, limit*100/(single*(100-sharedPercent))))
@@ -62,6 +65,8 @@ func RootsOnMultipliers(k *ir.Kernel, vectors int) int {
 	}
 	switch {
 	case arithmetic == 0:
+		return vectors / 2
+	case k.Params[0].Elem == ir.Float32 && arithmetic < 2*much: // it has two roots for each vector that it stores
 		return vectors / 2
 	case arithmetic < much:
 		return min(vectors/2, 1)

@@ -332,6 +332,13 @@ var table173e913c = [...]uint32{
 	0x3f800000, 0x3f70eb9f, 0x3f6388ea, 0x3f578fa5, 0x3f4cd4b4, 0x3f430d6f, 0x3f3a3636, 0x3f32187a,
 }
 
+var table17683380 = [...]uint64{
+	0x0, 0xbf9af5f92b00e611, 0xbfaa30a9d609efed, 0xbfb31b3055c4711a,
+	0xbfb8cf183886480b, 0xbfbe3bc1ab0e1a00, 0xbfc1b3e71ec94f7a, 0xbfc42c7e7fe3fc02,
+	0xbfc68a288b60b7fd, 0xbfc8cf183886480c, 0xbfcafd3e3a23b67f, 0xbfcd165300e333f7,
+	0xbfcf1bdeeb654902, 0xbfd087a0832fa7ac, 0xbfd178da53d1ee01, 0xbfd2622b0ee3b79d,
+}
+
 var table179922f5 = [...]uint32{
 	0x3a7fffff, 0x38575e45, 0xb8fb6266, 0xb7ec5a45, 0x386423b2, 0xb7bb4493, 0xb790e4c5, 0x38b87516,
 	0xb8d8e721, 0x3836c27d, 0xb8b76088, 0xb8965618, 0xb8e927e7, 0xb87b5af6, 0x386f7c25, 0xb48f92bf,
@@ -496,6 +503,13 @@ var table1ea73e97 = [...]uint64{
 var table1ef6d1f2 = [...]uint32{
 	0x0, 0xb08d3021, 0xb0aa7a12, 0x31bce5b0, 0xb15a6fe4, 0xb20f8143, 0x30f26f78, 0x317308ff,
 	0x31ac376a, 0xb2b24cf3, 0x32bdefeb, 0xb1cc7211, 0x31c9a7b8, 0x3262d363, 0x322f08c6, 0xb28ea75b,
+}
+
+var table20d9f985 = [...]uint64{
+	0x3c84a7f09d5f47d5, 0x3c93f84eafa3ea6a, 0x3c984eafa3ea69bc, 0x3c8d5f47d4d37703,
+	0x3c8f47d4d377036e, 0x3c6f534ddc0db629, 0x3c84d377036d8a56, 0x3c8377036d8a5665,
+	0x3c9b81b6c52b3279, 0x3c5b6c52b3278872, 0x3c96c52b32788721, 0x3c74acc9e21c8210,
+	0x3c8664f10e4107f9, 0x3c9278872083fca3, 0x3c98872083fca2c7, 0x3c7c820ff28b1d5f,
 }
 
 var table21720b1e = [...]uint64{
@@ -1736,6 +1750,13 @@ var table85a86704 = [...]uint32{
 	0x0, 0x3cd7b70d, 0x3d51a595, 0x3d98d439, 0x3dc66d08, 0x3df1e4c8, 0x3e0da09c, 0x3e217684,
 }
 
+var table876bd6ed = [...]uint64{
+	0x0, 0xbfb663f6fac91318, 0xbfc5c01a39fbd68b, 0xbfcfbc16b902680d,
+	0xbfd49a784bcd1b8a, 0xbfd91bba891f170a, 0xbfdd6753e032ea0e, 0xbfe0c10500d63aa7,
+	0xbfe2b803473f7ad2, 0xbfe49a784bcd1b8b, 0xbfe66a008e4788cb, 0xbfe82809d5be7074,
+	0xbfe9d5d9fd5010b4, 0xbfeb74948f5532da, 0xbfed053f6d260897, 0xbfee88c6b3626a73,
+}
+
 var table87c08d2b = [...]uint64{
 	0x3edf9448c6394e9a, 0x3eabd76120ba1b8f, 0x3e84ffa94f4a52c9, 0x3e6a5a00c04a9ba4,
 	0x3e380025b096a6a7, 0xbe2732774ebf41c3, 0xbe37ab700c83d915, 0xbe2ba5118723e061,
@@ -2204,6 +2225,13 @@ var tableb180b794 = [...]uint32{
 	0x3f3a7b4a, 0x3f2167e9, 0x3f0a2908, 0x3ee85a43, 0x3ebe4561, 0x3e95c07a, 0x3e5d5878, 0x3e121662,
 }
 
+var tableb1d427c9 = [...]uint64{
+	0x7fe0000000000000, 0x7fde1e1e1e1e1e1e, 0x7fdc71c71c71c71c, 0x7fdaf286bca1af28,
+	0x7fd999999999999a, 0x7fd8618618618618, 0x7fd745d1745d1746, 0x7fd642c8590b2164,
+	0x7fd5555555555555, 0x7fd47ae147ae147b, 0x7fd3b13b13b13b14, 0x7fd2f684bda12f68,
+	0x7fd2492492492492, 0x7fd1a7b9611a7b96, 0x7fd1111111111111, 0x7fd0842108421084,
+}
+
 var tableb433c5da = [...]uint32{
 	0xbd8099b0, 0xbd25e655, 0xbcdd0221, 0xbc977d82, 0xbc5511a3, 0xbc1955ff, 0xbbe14e42, 0xbba8989f,
 	0xbb61257a, 0xbb0a1a75, 0xbab1b881, 0xba6e0cc3, 0xba24e819, 0xb9eb374e, 0xb9abedc0, 0xb98073c0,
@@ -2668,6 +2696,13 @@ var tabledd82bbd0 = [...]uint64{
 	0xbfd1b2bbd4fee412, 0xbfc0ff4e521071be, 0xbfb77c3d9acf2e9a, 0xbfb7be2f77dd3ec9,
 }
 
+var tabledd97ac09 = [...]uint64{
+	0x0, 0x3fd4978fa3269ee1, 0x3fe2d0ead6066395, 0x3fe921fb54442d18,
+	0x3fedac670561bb4f, 0x3ff07c6c6947a6a8, 0x3ff1b6e192ebbe44, 0x3ff2a78b84fbf5fc,
+	0x3ff3647503caf55c, 0x3ff3fc176b7a8560, 0x3ff4782cbabc8157, 0x3ff4df69d20aa306,
+	0x3ff5368c951e9cfd, 0x3ff58103801195e6, 0x3ff5c157ed1aa6a3, 0x3ff5f97315254857,
+}
+
 var tablede2a1b30 = [...]uint64{
 	0xbef6f699b4b2cf09, 0x3f1cf1f2720a311b, 0xbf1673e810ec501f, 0xbefde4b26ae9f1fa,
 	0xbf1ecd91105783f5, 0xbf1c0aac89611c6d, 0x3f04971a93af1846, 0xbf03f559d0f89e65,
@@ -2905,6 +2940,13 @@ var tablef1733257 = [...]uint64{
 	0x3fac84ce770da7f4, 0x3f8dd865d861cbdf, 0x3f6d2faac8fb2a6f, 0x3f4cbaf812557c43,
 }
 
+var tablef2655ea2 = [...]uint64{
+	0x3fd45f306dc9c882, 0xbfe067c91b1bbeae, 0x3fe836e4e441529f, 0xbfd236377d5ac07c,
+	0xbfeb1bbead603d8b, 0xbfebbead603d8a83, 0x3fa529fc2757d1f0, 0x3fe29fc2757d1f53,
+	0x3fefc2757d1f534d, 0x3fb3abe8fa9a6ee0, 0xbfd505c1596447e6, 0xbfb70565911f9250,
+	0x3fef534ddc0db629, 0x3fe34ddc0db62959, 0x3fdbb81b6c52b326, 0x3fec0db6295993c4,
+}
+
 var tablef275b8d1 = [...]uint64{
 	0x3ed7ca30a57e876b, 0xbe9ecc451fa2e611, 0x3e4b1416ce2a8628, 0x3e27086def4bc18a,
 	0x3dc5af07c0ff05a9, 0xbd87eb516b00f84d, 0xbd5078cb3d8e2ca1, 0xbd13b36ac0d2bba1,
@@ -3046,4 +3088,11 @@ var tableff850616 = [...]uint64{
 	0xbfc8a7aca0f9188b, 0xbfc22e9bb9c57901, 0xbfb7d797313ba048, 0xbfa773f8244e029d,
 	0x0, 0x3fb66088b4ce8e0f, 0x3fc5bf6c52ee58fc, 0x3fcfba53923c42bb,
 	0x3fd49ace5c1d004c, 0x3fd91fe3e75f1860, 0x3fdd6956dcf9a4db, 0x3fe0c0d4d7821a10,
+}
+
+var tableff9ffbf5 = [...]uint64{
+	0x0, 0xbfaf0a30c01162a8, 0xbfbe27076e2af2ea, 0xbfc5ff3070a793d6,
+	0xbfcc8ff7c79a9a20, 0xbfd1675cababa60f, 0xbfd4618bc21c5ec2, 0xbfd739d7f6bbd007,
+	0xbfd9f323ecbf984d, 0xbfdc8ff7c79a9a21, 0xbfdf128f5faf06ec, 0xbfe0be72e4252a83,
+	0xbfe1e85f5e7040d1, 0xbfe307d7334f10be, 0xbfe41d8fe84672af, 0xbfe52a2d265bc5ab,
 }

@@ -60,6 +60,36 @@ func AcosPi(instance string) Kernel {
 	return Kernel{}
 }
 
+// AcosRounded is the [Set] of that function.
+func AcosRounded(instance string) Kernel {
+	switch instance {
+	case "AcosRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AcosRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "AcosRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AcosRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "AcosRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.AcosRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "AcosRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.AcosRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// AcosUnrounded is the [Set] of that function.
+func AcosUnrounded(instance string) Kernel {
+	switch instance {
+	case "AcosUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AcosUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Acosh is the [Set] of that function.
 func Acosh(instance string) Kernel {
 	switch instance {
@@ -355,6 +385,36 @@ func AsinPi(instance string) Kernel {
 	return Kernel{}
 }
 
+// AsinRounded is the [Set] of that function.
+func AsinRounded(instance string) Kernel {
+	switch instance {
+	case "AsinRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AsinRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "AsinRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AsinRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "AsinRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.AsinRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "AsinRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.AsinRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// AsinUnrounded is the [Set] of that function.
+func AsinUnrounded(instance string) Kernel {
+	switch instance {
+	case "AsinUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AsinUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Asinh is the [Set] of that function.
 func Asinh(instance string) Kernel {
 	switch instance {
@@ -442,6 +502,36 @@ func AtanPi(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AtanPiF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "AtanPiBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AtanPiBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// AtanRounded is the [Set] of that function.
+func AtanRounded(instance string) Kernel {
+	switch instance {
+	case "AtanRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.AtanRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "AtanRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.AtanRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "AtanRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.AtanRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "AtanRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.AtanRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// AtanUnrounded is the [Set] of that function.
+func AtanUnrounded(instance string) Kernel {
+	switch instance {
+	case "AtanUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.AtanUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -822,6 +912,36 @@ func Cbrt(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CbrtF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "CbrtBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CbrtBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CbrtRounded is the [Set] of that function.
+func CbrtRounded(instance string) Kernel {
+	switch instance {
+	case "CbrtRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CbrtRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "CbrtRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CbrtRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "CbrtRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.CbrtRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "CbrtRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.CbrtRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// CbrtUnrounded is the [Set] of that function.
+func CbrtUnrounded(instance string) Kernel {
+	switch instance {
+	case "CbrtUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CbrtUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -3060,6 +3180,36 @@ func CosPi(instance string) Kernel {
 	return Kernel{}
 }
 
+// CosRounded is the [Set] of that function.
+func CosRounded(instance string) Kernel {
+	switch instance {
+	case "CosRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CosRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "CosRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CosRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "CosRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.CosRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "CosRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.CosRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// CosUnrounded is the [Set] of that function.
+func CosUnrounded(instance string) Kernel {
+	switch instance {
+	case "CosUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CosUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Cosh is the [Set] of that function.
 func Cosh(instance string) Kernel {
 	switch instance {
@@ -3071,6 +3221,36 @@ func Cosh(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CoshF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "CoshBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CoshBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// CoshRounded is the [Set] of that function.
+func CoshRounded(instance string) Kernel {
+	switch instance {
+	case "CoshRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.CoshRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "CoshRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.CoshRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "CoshRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.CoshRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "CoshRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.CoshRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// CoshUnrounded is the [Set] of that function.
+func CoshUnrounded(instance string) Kernel {
+	switch instance {
+	case "CoshUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.CoshUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -3375,6 +3555,36 @@ func Erf(instance string) Kernel {
 	return Kernel{}
 }
 
+// ErfRounded is the [Set] of that function.
+func ErfRounded(instance string) Kernel {
+	switch instance {
+	case "ErfRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ErfRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ErfRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ErfRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "ErfRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ErfRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ErfRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ErfRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// ErfUnrounded is the [Set] of that function.
+func ErfUnrounded(instance string) Kernel {
+	switch instance {
+	case "ErfUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ErfUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Erfc is the [Set] of that function.
 func Erfc(instance string) Kernel {
 	switch instance {
@@ -3514,6 +3724,36 @@ func Exp10(instance string) Kernel {
 	return Kernel{}
 }
 
+// Exp10Rounded is the [Set] of that function.
+func Exp10Rounded(instance string) Kernel {
+	switch instance {
+	case "Exp10RoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.Exp10RoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Exp10RoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Exp10RoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "Exp10RoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Exp10RoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Exp10RoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Exp10RoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// Exp10Unrounded is the [Set] of that function.
+func Exp10Unrounded(instance string) Kernel {
+	switch instance {
+	case "Exp10UnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Exp10UnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Exp2 is the [Set] of that function.
 func Exp2(instance string) Kernel {
 	switch instance {
@@ -3529,6 +3769,66 @@ func Exp2(instance string) Kernel {
 	return Kernel{}
 }
 
+// Exp2Rounded is the [Set] of that function.
+func Exp2Rounded(instance string) Kernel {
+	switch instance {
+	case "Exp2RoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.Exp2RoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Exp2RoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Exp2RoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "Exp2RoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Exp2RoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Exp2RoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Exp2RoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// Exp2Unrounded is the [Set] of that function.
+func Exp2Unrounded(instance string) Kernel {
+	switch instance {
+	case "Exp2UnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Exp2UnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// ExpRounded is the [Set] of that function.
+func ExpRounded(instance string) Kernel {
+	switch instance {
+	case "ExpRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.ExpRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ExpRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.ExpRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "ExpRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ExpRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "ExpRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.ExpRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// ExpUnrounded is the [Set] of that function.
+func ExpUnrounded(instance string) Kernel {
+	switch instance {
+	case "ExpUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.ExpUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Expm1 is the [Set] of that function.
 func Expm1(instance string) Kernel {
 	switch instance {
@@ -3540,6 +3840,36 @@ func Expm1(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Expm1F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "Expm1BF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Expm1BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Expm1Rounded is the [Set] of that function.
+func Expm1Rounded(instance string) Kernel {
+	switch instance {
+	case "Expm1RoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.Expm1RoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Expm1RoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Expm1RoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "Expm1RoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Expm1RoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Expm1RoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Expm1RoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// Expm1Unrounded is the [Set] of that function.
+func Expm1Unrounded(instance string) Kernel {
+	switch instance {
+	case "Expm1UnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Expm1UnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -4824,6 +5154,36 @@ func Log10(instance string) Kernel {
 	return Kernel{}
 }
 
+// Log10Rounded is the [Set] of that function.
+func Log10Rounded(instance string) Kernel {
+	switch instance {
+	case "Log10RoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.Log10RoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Log10RoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log10RoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "Log10RoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Log10RoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Log10RoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Log10RoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// Log10Unrounded is the [Set] of that function.
+func Log10Unrounded(instance string) Kernel {
+	switch instance {
+	case "Log10UnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Log10UnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Log1p is the [Set] of that function.
 func Log1p(instance string) Kernel {
 	switch instance {
@@ -4839,6 +5199,36 @@ func Log1p(instance string) Kernel {
 	return Kernel{}
 }
 
+// Log1pRounded is the [Set] of that function.
+func Log1pRounded(instance string) Kernel {
+	switch instance {
+	case "Log1pRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.Log1pRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Log1pRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log1pRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "Log1pRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Log1pRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Log1pRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Log1pRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// Log1pUnrounded is the [Set] of that function.
+func Log1pUnrounded(instance string) Kernel {
+	switch instance {
+	case "Log1pUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Log1pUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Log2 is the [Set] of that function.
 func Log2(instance string) Kernel {
 	switch instance {
@@ -4850,6 +5240,57 @@ func Log2(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log2F16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "Log2BF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log2BF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Log2Rounded is the [Set] of that function.
+func Log2Rounded(instance string) Kernel {
+	switch instance {
+	case "Log2RoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.Log2RoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Log2RoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.Log2RoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "Log2RoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Log2RoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "Log2RoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.Log2RoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// Log2Unrounded is the [Set] of that function.
+func Log2Unrounded(instance string) Kernel {
+	switch instance {
+	case "Log2UnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.Log2UnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// LogRounded is the [Set] of that function.
+func LogRounded(instance string) Kernel {
+	switch instance {
+	case "LogRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LogRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "LogRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.LogRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "LogRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.LogRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "LogRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.LogRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -4925,6 +5366,15 @@ func LogSumExp(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			dispatch.ConvertBF16F32ToNearestEven((*num.BFloat16)(at[0]), (*float32)(at[1]), n)
 		}}
+	}
+	return Kernel{}
+}
+
+// LogUnrounded is the [Set] of that function.
+func LogUnrounded(instance string) Kernel {
+	switch instance {
+	case "LogUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -6500,6 +6950,36 @@ func SinPi(instance string) Kernel {
 	return Kernel{}
 }
 
+// SinRounded is the [Set] of that function.
+func SinRounded(instance string) Kernel {
+	switch instance {
+	case "SinRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SinRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "SinRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SinRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "SinRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.SinRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "SinRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.SinRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// SinUnrounded is the [Set] of that function.
+func SinUnrounded(instance string) Kernel {
+	switch instance {
+	case "SinUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SinUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Sincos is the [Set] of that function.
 func Sincos(instance string) Kernel {
 	switch instance {
@@ -6557,6 +7037,36 @@ func Sinh(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SinhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "SinhBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SinhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// SinhRounded is the [Set] of that function.
+func SinhRounded(instance string) Kernel {
+	switch instance {
+	case "SinhRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.SinhRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "SinhRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SinhRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "SinhRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.SinhRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "SinhRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.SinhRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// SinhUnrounded is the [Set] of that function.
+func SinhUnrounded(instance string) Kernel {
+	switch instance {
+	case "SinhUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SinhUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -6895,6 +7405,36 @@ func TanPi(instance string) Kernel {
 	return Kernel{}
 }
 
+// TanRounded is the [Set] of that function.
+func TanRounded(instance string) Kernel {
+	switch instance {
+	case "TanRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.TanRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "TanRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.TanRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "TanRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.TanRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "TanRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.TanRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// TanUnrounded is the [Set] of that function.
+func TanUnrounded(instance string) Kernel {
+	switch instance {
+	case "TanUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TanUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Tanh is the [Set] of that function.
 func Tanh(instance string) Kernel {
 	switch instance {
@@ -6906,6 +7446,36 @@ func Tanh(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.TanhF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "TanhBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.TanhBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// TanhRounded is the [Set] of that function.
+func TanhRounded(instance string) Kernel {
+	switch instance {
+	case "TanhRoundedF32ToNearestEven":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.TanhRoundedF32ToNearestEven((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "TanhRoundedF32ToZero":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.TanhRoundedF32ToZero((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "TanhRoundedF32ToNegativeInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.TanhRoundedF32ToNegativeInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	case "TanhRoundedF32ToPositiveInf":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.TanhRoundedF32ToPositiveInf((*float32)(at[0]), (*float32)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// TanhUnrounded is the [Set] of that function.
+func TanhUnrounded(instance string) Kernel {
+	switch instance {
+	case "TanhUnroundedF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.TanhUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
 	}
 	return Kernel{}
 }
