@@ -68,6 +68,25 @@ func TestSummariesOfHardRows(t *testing.T) {
 	}
 }
 
+// The scaled sum is skipped tile by tile, so one row that needs it must get it among many that do not.
+func TestMeanOfOneHugeRowAmongMany(t *testing.T) {
+	p := expr.MustCompile(func(f *expr.Formula) {
+		x := expr.Sqrt(expr.Input[float64](f, "x"))
+		square := expr.Mul(x, x)
+		f.Output("y", expr.Sub(square, expr.Mean(square)))
+	})
+	for _, columns := range []int{2, 16, 1024, 1 << 17} {
+		rows := 1<<18/columns + 1
+		x, y := slices.Repeat([]float64{4}, rows*columns), make([]float64, rows*columns)
+		copy(x[rows/2*columns:], slices.Repeat([]float64{0x1p1022}, columns))
+		inBothPlans(t, p, []expr.Arg{expr.Slice("x", x), expr.Slice("y", y), expr.RowLength(columns)}, func() {
+			if i := slices.IndexFunc(y, func(v float64) bool { return v != 0 }); i >= 0 {
+				t.Errorf("rows of %d: element %d is %v from its mean", columns, i, y[i])
+			}
+		})
+	}
+}
+
 func TestArgMaxBeyondWhatAFloatCounts(t *testing.T) {
 	x, index := make([]float32, 1<<24+4), make([]int64, 1)
 	x[1<<24+1], x[1<<24+3] = 1, 1

@@ -149,6 +149,9 @@ func (o *offload) longRow(m *formula.RowMemory, row int) error {
 		if err := o.cpu.ComputeScalars(o.ctx, i, &m.Memory); err != nil {
 			return err
 		}
+		if !pass.Elements.Guard.Needed(&m.Memory) {
+			continue
+		}
 		if err := o.reduce(pass.Elements, &m.Memory, row); err != nil {
 			return err
 		}

@@ -7,9 +7,10 @@ import (
 
 // A share is some of the work of a graph.
 type share struct {
-	steps   []*Node // each after those of its operands that the share computes
-	outputs []Output
-	part    bool // see Graph.Part
+	steps    []*Node // each after those of its operands that the share computes
+	outputs  []Output
+	part     bool      // see Graph.Part
+	fallback *Fallback // if set, the steps are for that
 }
 
 // divide returns a graph for each share, to be run in order. They all have the same ports: those
@@ -78,7 +79,7 @@ func (d *divider) findKept(shares []share) [][]*Node {
 
 // build returns the graph of the share with the given index.
 func (d *divider) build(index int, s share, kept []*Node) *Graph {
-	g := &Graph{Ports: d.ports, Part: s.part}
+	g := &Graph{Ports: d.ports, Part: s.part, Guard: d.guardFor(s, kept)}
 	var spent []int // temporaries that no later share reads
 	copyOf := func(n *Node) *Node {
 		v := &d.values[n.ID]

@@ -94,6 +94,8 @@ type Graph struct {
 	// Part says that the graph works on some columns of one long row. It cannot finish a reduction,
 	// so it leaves 16 partial results of each. These reductions are its first outputs, in their order.
 	Part bool
+	// Guard, if set, says when the graph may be skipped.
+	Guard *Guard
 
 	known map[nodeKey]*Node
 	open  []openLoop // the innermost last

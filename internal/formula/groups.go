@@ -42,9 +42,14 @@ func (g *Graph) Groups(lengthKnown bool) []Group {
 			perRow[n.Tier] = append(perRow[n.Tier], n)
 		}
 	}
+	allFallbacks := g.Fallbacks()
 	for tier, reductions := range tiers {
+		usual, fallbacks := withoutFallbacks(reductions, allFallbacks)
 		c.addPhase(perRow[tier])
-		c.addPhase(c.stepsAlongRow(reductions))
+		c.addPhase(c.stepsAlongRow(usual))
+		for _, f := range fallbacks {
+			c.addFallback(f)
+		}
 	}
 	c.addPhase(perRow[len(tiers)])
 	c.addPhase(c.stepsAlongRow(slices.DeleteFunc(valuesOf(g.Outputs), func(n *Node) bool { return n.Shape != PerElement })))
@@ -126,6 +131,15 @@ func (c *groupCutter) addPhase(steps []*Node) {
 				c.steps[from.ID].kept = true
 			}
 		}
+	}
+}
+
+// addFallback gives a fallback a phase of its own.
+func (c *groupCutter) addFallback(f Fallback) {
+	first := len(c.groups)
+	c.addPhase(c.stepsAlongRow([]*Node{f.Fold}))
+	for i := first; i < len(c.groups); i++ {
+		c.groups[i].fallback = &f
 	}
 }
 

@@ -75,18 +75,30 @@ func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
 		})
 	}
 
+	// addPass reports whether the passes are still affordable.
+	addPass := func(tier int, reductions []*Node, fallback *Fallback) bool {
+		var steps []*Node
+		for _, n := range reductions {
+			// A reduction follows its operand closely, which then need not stay alive.
+			steps = append(append(steps, stepsOfPass(n.Args)...), n)
+		}
+		shares = append(shares, scalars[tier], share{steps: steps, part: true, fallback: fallback})
+		scalars[tier] = share{}
+		mostSteps -= len(steps)
+		return mostSteps >= 0
+	}
+	allFallbacks := g.Fallbacks()
 	for tier, all := range tiers {
-		for reductions := range slices.Chunk(all, mostReductions) {
-			var steps []*Node
-			for _, n := range reductions {
-				// A reduction follows its operand closely, which then need not stay alive.
-				steps = append(append(steps, stepsOfPass(n.Args)...), n)
-			}
-			if mostSteps -= len(steps); mostSteps < 0 {
+		usual, fallbacks := withoutFallbacks(all, allFallbacks)
+		for reductions := range slices.Chunk(usual, mostReductions) {
+			if !addPass(tier, reductions, nil) {
 				return nil, false
 			}
-			shares = append(shares, scalars[tier], share{steps: steps, part: true})
-			scalars[tier] = share{}
+		}
+		for _, f := range fallbacks {
+			if !addPass(tier, []*Node{f.Fold}, &f) {
+				return nil, false
+			}
 		}
 	}
 

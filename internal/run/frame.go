@@ -17,7 +17,8 @@ type frame struct {
 	at     []unsafe.Pointer // the address of each of the plan's operands
 	ofRow  []unsafe.Pointer // those of one step, as it goes from row to row or from piece to piece
 	trees  []reduce.Room
-	inner  *loopFrame // for the steps that are loops
+	inner  *loopFrame   // for the steps that are loops
+	total  formula.Cell // see allFinite
 
 	// The slots are the plan's own, then one for each of its repeats, for each stand-in, and for each of its spares.
 	slots           []byte

@@ -43,7 +43,13 @@ func newFusedPlan(ctx context.Context, g *formula.Graph, library kernel.Library,
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if err := f.addGroup(ctx, i, group); err != nil {
+		var err error
+		if guard := group.Guard; guard != nil {
+			f.guarded(f.placeOf[guard.Port], library, guard.Sum, func() { err = f.addGroup(ctx, i, group) })
+		} else {
+			err = f.addGroup(ctx, i, group)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -100,7 +106,7 @@ func (f *fuser) sharePrefetches() {
 	f.prefetches = make([][]int, len(f.groups))
 	load, weights := make([]int, len(f.groups)), make([]int, len(f.groups))
 	for i, g := range f.groups {
-		if g.Shape == formula.PerElement && !f.isLoneFold(g) && !g.HasLoop() && !g.Sequence {
+		if g.Shape == formula.PerElement && !f.isLoneFold(g) && !g.HasLoop() && !g.Sequence && g.Guard == nil {
 			weights[i] = g.Weight().Operations + len(g.Used())
 		}
 	}

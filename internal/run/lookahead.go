@@ -38,9 +38,11 @@ func (p *plan) shareLookahead() {
 		}
 	}
 	var steps []*step
-	for i := range p.steps {
-		if p.steps[i].shape == formula.PerElement {
-			steps = append(steps, &p.steps[i])
+	for i := 0; i < len(p.steps); i++ {
+		if s := &p.steps[i]; s.action == skipFallback {
+			i += s.guard.skips
+		} else if s.shape == formula.PerElement {
+			steps = append(steps, s)
 		}
 	}
 	if !cost.WorthPrefetching(len(steps), len(ports)) {

@@ -87,7 +87,8 @@ type step struct {
 	fold        kernel.Fold
 	tree        int // for foldPart
 	sequence    kernel.Sequence
-	position    int // for drawSequence: the graph's port for the index of an element
+	position    int    // for drawSequence: the graph's port for the index of an element
+	guard       *guard // for skipFallback
 	ahead       lookahead
 }
 
@@ -101,6 +102,7 @@ const (
 	foldRows            // from its second operand to its first
 	foldPart            // from its only operand into a tree
 	drawSequence        // into its first operand, from the seed and the offset that follow
+	skipFallback        // if its operand is finite in every row
 	callNative
 	callNativeByRow // as its kernel does not know the length of a row
 	runLoop

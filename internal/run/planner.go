@@ -45,9 +45,7 @@ func newPlan(g *formula.Graph, library kernel.Library) *plan {
 		v.place, v.isOutput = p.addPort(g, o.Port), true
 		v.uses++
 	}
-	for _, n := range g.Nodes {
-		p.compute(n)
-	}
+	p.computeAll()
 	// What is an input, or another output too, is not yet in its port.
 	for i, o := range outputs {
 		if to, from := (place{inPort, i}), p.values[o.ID].place; to != from {
@@ -149,6 +147,24 @@ func (p *planner) use(n *formula.Node) {
 func (p *planner) freeIfDead(n *formula.Node) {
 	if v := &p.values[n.ID]; v.uses == 0 && v.holdsSlot {
 		p.free, v.holdsSlot = append(p.free, v.place), false
+	}
+}
+
+// computeAll takes the nodes in their order, but the terms of a fallback only with its fold, so that they are skipped together.
+func (p *planner) computeAll() {
+	fallbacks, deferred := p.graph.Fallbacks(), map[*formula.Node]bool{}
+	for _, f := range fallbacks {
+		deferred[f.Terms()] = true
+	}
+	for _, n := range p.graph.Nodes {
+		if f, isFallback := fallbacks[n]; isFallback {
+			p.guarded(p.values[f.Plain.ID].place, p.library, f.Plain.Instance, func() {
+				p.compute(f.Terms())
+				p.compute(f.Fold)
+			})
+		} else if !deferred[n] {
+			p.compute(n)
+		}
 	}
 }
 

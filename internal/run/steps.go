@@ -16,7 +16,7 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 	const stepsPerCheck = 16
 	f.fillStandIns(rows, columns)
 	steps := f.plan.steps
-	for i := range steps {
+	for i := 0; i < len(steps); i++ {
 		if (i+1)%stepsPerCheck == 0 {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -63,6 +63,10 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 			}
 		case foldRows:
 			s.fold.Each(&f.trees[0], at[0], at[1], rows, columns)
+		case skipFallback:
+			if f.allFinite(s.guard, at[0], rows) {
+				i += s.guard.skips
+			}
 		case foldPart:
 			s.fold.Add(&f.trees[s.tree], at[0], columns)
 		}

@@ -97,7 +97,7 @@ func (w *worker) computeLongRow(row, workers int) {
 			r.stopped.Store(true)
 			return
 		}
-		if pass.elements != nil {
+		if pass.elements != nil && pass.elements.graph.Guard.Needed(&m.Memory) {
 			w.computeColumns(r.planFor(pass.elements), &m.Memory, row, 0, r.Columns, workers)
 		}
 		if r.stopped.Load() {

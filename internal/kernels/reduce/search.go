@@ -31,10 +31,12 @@ func newSearch[T num.Float](op Operation) search[T] {
 // firstIndex returns the first index that holds the result of op, or -1 if that is NaN.
 func firstIndex[T num.Float](op Operation, x []T) int {
 	s := newSearch[T](op)
-	if len(x) <= group {
-		var line [columns]T
-		s.add(0, x, line[:])
-		return s.index
+	if len(x) <= longestScan {
+		return s.improve(x, nil)
+	}
+	if len(x) <= lines*group { // for which clearing room on the stack costs less than the pool
+		var room [group + columns]T
+		return s.improve(x, room[:])
 	}
 	work := borrow()
 	room := unsafe.Slice(terms[T](work, 0), termsLength)
