@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/driver"
@@ -23,17 +24,26 @@ type Buffer[T Element] struct {
 type bufferRoot struct{ *allocation }
 
 type allocation struct {
-	device  *Device
+	card    *card
 	address driver.Pointer // zero if there are no elements
+	bytes   int
 	freed   bool
+	lent    atomic.Bool // whether another library has the address
+	owner   *allocation // if set, this is a view that [Wrap] made of it
 }
+
+func (a *allocation) extent() driver.Range {
+	return driver.Range{Start: a.address, End: a.address + driver.Pointer(a.bytes)}
+}
+
+func (a *allocation) isFreed() bool { return a.freed || a.owner != nil && a.owner.freed }
 
 // Alloc returns a buffer of n zeros. Free it when it is no longer needed: the
 // collector does so in the end, but does not know that the device's memory is short.
 func Alloc[T Element](dev *Device, n int) (*Buffer[T], error) {
 	size := int(unsafe.Sizeof(*new(T)))
-	a := &allocation{device: dev}
-	err := dev.use("Alloc", func() (err error) {
+	a := &allocation{card: dev.cardOrNil(), bytes: n * size}
+	err := dev.shared("Alloc", func() (err error) {
 		switch {
 		case n < 0:
 			return fmt.Errorf("negative length %d", n)
@@ -55,8 +65,11 @@ func Alloc[T Element](dev *Device, n int) (*Buffer[T], error) {
 		return nil, err
 	}
 	root := &bufferRoot{a}
-	// Freeing waits for running calls, which must not hold up other cleanups.
-	runtime.AddCleanup(root, func(a *allocation) { go a.device.release("Free", a.free) }, a)
+	runtime.AddCleanup(root, func(a *allocation) {
+		if !a.lent.Load() {
+			go a.card.release("Free", a.free) // which waits, and must not hold up other cleanups
+		}
+	}, a)
 	return &Buffer[T]{root: root, count: n}, nil
 }
 
@@ -74,19 +87,19 @@ func Upload[T Element](dev *Device, s []T) (*Buffer[T], error) {
 
 func (a *allocation) free() error {
 	a.freed = true
-	if _, held := a.device.allocations.LoadAndDelete(a); held {
-		return a.device.driver.Free(a.address)
+	if _, held := a.card.allocations.LoadAndDelete(a); held {
+		return a.card.driver.Free(a.address)
 	}
 	return nil
 }
 
-// Free waits for running calls, and gives back the memory of the buffer and of
-// all that share it through [Buffer.Slice]. Freeing it again does nothing.
+// Free waits for running calls and queued work, and gives back the memory of the buffer and of all that share it
+// through [Buffer.Slice]. Freeing it again does nothing. A buffer from [Wrap] becomes unusable, but its memory stays.
 func (b *Buffer[T]) Free() error {
 	if b == nil || b.root == nil {
 		return nil
 	}
-	return b.root.device.release("Free", b.root.free)
+	return b.root.card.release("Free", b.root.free)
 }
 
 // Len returns the number of elements.

@@ -15,9 +15,9 @@ import (
 // check returns what keeps the device from using an array, or nil.
 func (d *Device) check(v view) error {
 	switch {
-	case v.buffer != nil && v.buffer.device != d:
+	case v.buffer != nil && v.buffer.card != d.card:
 		return ErrWrongDevice
-	case v.buffer != nil && v.buffer.freed:
+	case v.buffer != nil && v.buffer.isFreed():
 		return ErrFreed
 	}
 	return v.err

@@ -43,9 +43,15 @@ type settings struct{ staging int }
 // twice as much on the device. It is allocated as needed. The default is 64 MiB, and the least 1 MiB.
 func WithStaging(bytes int) Option { return func(s *settings) { s.staging = bytes } }
 
-// A Device is an open GPU. It holds its memory until it is closed.
+// A Device is an open GPU, or one of its streams: see [Stream]. It holds its memory until it is closed.
 // A nil Device stands for no GPU: the error of a call on it matches [ErrNoDevice].
 type Device struct {
+	*card
+	queue *queue // nil for the device itself
+}
+
+// A card is what a device shares with its streams.
+type card struct {
 	info   Info
 	driver driver.Device
 	// Go slices take many short lanes, so that many cores can copy them to pinned memory.
@@ -58,6 +64,7 @@ type Device struct {
 	closed bool
 	pins   map[*pin]bool
 
+	queues      sync.Map // with *queue keys, for the streams that are open
 	allocations sync.Map // with *allocation keys
 	kernels     sync.Map // from programs and formulas to *compiled
 }
@@ -96,9 +103,9 @@ func (info Info) Open(options ...Option) (*Device, error) {
 		return nil, fmt.Errorf("gpu.Open: %w", err)
 	}
 	info.Name, info.Memory = found[i].Name, found[i].Memory
-	d := &Device{info: info, driver: opened, pins: map[*pin]bool{}}
+	d := &Device{card: &card{info: info, driver: opened, pins: map[*pin]bool{}}}
 	d.lanes, d.longLanes = newLanePool(opened, s.staging, 16, true), newLanePool(opened, s.staging, 4, false)
-	openDevices.Store(d, true)
+	openDevices.Store(d.card, true)
 	if info.Platform == driver.ROCm {
 		if err := d.selfCheck(); err != nil {
 			return nil, errors.Join(fmt.Errorf("gpu.Open: %w: %s failed its check against the CPU: %w", ErrNoDevice, info.Name, err), d.Close())
@@ -109,7 +116,7 @@ func (info Info) Open(options ...Option) (*Device, error) {
 
 // Info describes the device. For a nil device it returns the zero Info.
 func (d *Device) Info() Info {
-	if d == nil {
+	if d.cardOrNil() == nil {
 		return Info{}
 	}
 	return d.info
@@ -117,19 +124,27 @@ func (d *Device) Info() Info {
 
 // FreeMemory returns how many bytes of the device's memory no program has allocated.
 func (d *Device) FreeMemory() (bytes int64, err error) {
-	err = d.use("FreeMemory", func() error {
+	err = d.shared("FreeMemory", func() error {
 		bytes, err = d.driver.FreeMemory()
 		return err
 	})
 	return bytes, err
 }
 
-// Close waits for running calls, frees all buffers and unpins all slices. A second Close does nothing.
+// Close waits for running calls and queued work, ends the streams, frees all buffers and unpins all slices.
+// On a stream, it waits for that stream's work and ends only it. It returns any failure that [Device.Wait] has not.
+// A second Close does nothing.
 func (d *Device) Close() error {
-	return d.release("Close", func() error {
+	if d != nil && d.queue != nil {
+		return unlessClosed(d.exclusive("Close", func() error { return d.closeQueue(d.queue) }))
+	}
+	return d.cardOrNil().release("Close", func() (err error) {
 		d.closed = true
-		defer openDevices.Delete(d)
-		err := errors.Join(d.lanes.close(), d.longLanes.close(), d.allowances.close(d.driver))
+		defer openDevices.Delete(d.card)
+		for q := range d.allQueues {
+			err = errors.Join(err, d.closeQueue(q))
+		}
+		err = errors.Join(err, d.lanes.close(), d.longLanes.close(), d.allowances.close(d.driver))
 		for p := range d.pins {
 			err = errors.Join(err, d.unpin(p))
 		}
@@ -143,27 +158,57 @@ func (d *Device) Close() error {
 	})
 }
 
-// use runs work, during which the device stays open and no memory is freed or unpinned.
-func (d *Device) use(function string, work func() error) error {
+func (d *Device) cardOrNil() *card {
+	if d == nil {
+		return nil
+	}
+	return d.card
+}
+
+// shared runs work, during which the device stays open and no memory is freed or unpinned.
+func (d *Device) shared(function string, work func() error) error {
 	return d.locked(function, (*sync.RWMutex).RLock, (*sync.RWMutex).RUnlock, work)
 }
 
-// release runs work while no call runs. A device that is not open has nothing to release.
-func (d *Device) release(function string, work func() error) error {
-	err := d.locked(function, (*sync.RWMutex).Lock, (*sync.RWMutex).Unlock, work)
+// use is shared for work that a stream may queue. A stream takes one such call at a time.
+func (d *Device) use(function string, work func() error) error {
+	if d != nil && d.queue != nil {
+		d.queue.mutex.Lock()
+		defer d.queue.mutex.Unlock()
+	}
+	return d.shared(function, work)
+}
+
+// exclusive runs work while no call runs.
+func (d *Device) exclusive(function string, work func() error) error {
+	return d.locked(function, (*sync.RWMutex).Lock, (*sync.RWMutex).Unlock, work)
+}
+
+// release runs work while no call runs and no work is queued. The card may be nil.
+func (c *card) release(function string, work func() error) error {
+	return unlessClosed((&Device{card: c}).exclusive(function, func() error {
+		for q := range c.allQueues {
+			c.drain(q) // whose error is kept for Wait
+		}
+		return work()
+	}))
+}
+
+// unlessClosed drops the error of a device that is not open, which has nothing to release.
+func unlessClosed(err error) error {
 	if errors.Is(err, ErrClosed) || errors.Is(err, ErrNoDevice) {
 		return nil
 	}
 	return err
 }
 
-// locked runs work on an open device, and names the function in its error.
+// locked runs work on an open device or stream, and names the function in its error.
 func (d *Device) locked(function string, lock, unlock func(*sync.RWMutex), work func() error) error {
 	err := ErrNoDevice
-	if d != nil && d.driver != nil {
+	if d.cardOrNil() != nil {
 		lock(&d.mutex)
 		defer unlock(&d.mutex)
-		if d.closed {
+		if d.closed || d.queue != nil && d.queue.closed {
 			err = ErrClosed
 		} else {
 			err = work()

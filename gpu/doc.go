@@ -7,11 +7,12 @@
 // # Arguments
 //
 // Each function takes a [Device], and an [Array] for each slice of its vecmath form. It returns
-// when the results are there. The kinds of array mix freely:
+// when the results are there, or on a [Stream] once it is queued. The kinds of array mix freely:
 //
 //   - [Host] wraps a Go slice of any size. It flows through the device in pieces.
 //   - [Pin] makes a Go slice move at the full speed of the bus.
 //   - A [Buffer] stays on the device, so a chain of calls crosses the bus once.
+//     [Buffer.Pointer] and [Wrap] share one with another library.
 //
 // The rules of vecmath on lengths and overlap apply, but breaking one is an error, not a panic.
 // Any goroutine may call any function. A kernel is compiled on its first use, or by [Compile].

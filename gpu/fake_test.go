@@ -73,6 +73,18 @@ func (f *fake) Alloc(bytes int) (p driver.Pointer, err error) {
 
 func (f *fake) Free(p driver.Pointer) error { return f.do("Free", func() { delete(f.regions, p) }) }
 
+func (f *fake) Locate(p driver.Pointer) (found driver.Range, err error) {
+	err = errors.New("no such memory")
+	f.do("Locate", func() {
+		for start, region := range f.regions {
+			if end := start + driver.Pointer(len(region)); start <= p && p < end {
+				found, err = driver.Range{Start: start, End: end}, nil
+			}
+		}
+	})
+	return found, err
+}
+
 func (f *fake) FreeMemory() (int64, error) { return int64(-f.held()), nil }
 
 func (f *fake) AllocHost(bytes int) (p unsafe.Pointer, err error) {
@@ -145,6 +157,7 @@ var kernelsByName = sync.OnceValue(func() map[string]suite.Kernel {
 })
 
 func (f *fake) Launch(s driver.Stream, function driver.Function, grid codegen.Grid, args []uint64) error {
+	args = slices.Clone(args)
 	return f.enqueue("Launch", s, func() {
 		p, n := f.programs[function.Entry], int(args[len(args)-1])
 		var views []suite.Slice
@@ -157,14 +170,18 @@ func (f *fake) Launch(s driver.Stream, function driver.Function, grid codegen.Gr
 
 func (f *fake) Wait(s driver.Stream) error {
 	f.mutex.Lock()
+	defer f.mutex.Unlock()
 	queue := f.streams[s]
 	f.streams[s] = nil
-	f.mutex.Unlock()
-	return f.do("Wait", func() {
-		for _, work := range queue {
-			work()
+	if f.fail != nil {
+		if err := f.fail("Wait"); err != nil {
+			return err
 		}
-	})
+	}
+	for _, work := range queue {
+		work()
+	}
+	return nil
 }
 
 func (f *fake) Close() error { return nil }

@@ -67,11 +67,18 @@ func TestRandomFormulas(t *testing.T) {
 }
 
 // runEverywhere makes a trial in place and not, first with its arrays in a mixture of places, and then on the device.
+// Half of the runs are on a stream.
 func runEverywhere(t *testing.T, dev *gpu.Device, r *rand.Rand, trial *random.Trial) {
 	t.Helper()
+	stream := must(dev.NewStream())
+	defer func() { check(t, stream.Close()) }()
 	for round := range 4 {
+		on := dev
+		if (round+trial.Rows)%2 == 0 {
+			on = stream
+		}
 		args, verify := relocated(t, dev, trial, round%2 == 1, func() ongpu.Place { return allPlaces[max(r.IntN(3), round-1)] })
-		check(t, gpu.Run(t.Context(), dev, trial.Program, args...))
+		check(t, gpu.Run(t.Context(), on, trial.Program, args...))
 		verify()
 	}
 }

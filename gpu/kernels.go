@@ -54,10 +54,11 @@ func (d *Device) compile(in *defs.Instance, unaligned bool) (*compiled, error) {
 func (d *Device) compileFormula(owner *formula.Program, f codegen.Formula) (*compiled, error) {
 	return cached(d, f, func(c *compiled) codegen.Source {
 		c.eviction.Stop()
+		card := d.card // and not a stream, which the cleanup would keep alive
 		c.eviction = runtime.AddCleanup(owner, func(f codegen.Formula) {
-			go d.release("Free", func() error {
-				d.kernels.Delete(f)
-				return c.unload(d.driver)
+			go card.release("Free", func() error {
+				card.kernels.Delete(f)
+				return c.unload(card.driver)
 			})
 		}, f)
 		c.geometry = f.Geometry()

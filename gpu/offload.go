@@ -125,12 +125,12 @@ func (o *offload) longRows() (err error) {
 	if bytes := m.Reset(o.Binding); bytes == 0 || !o.OnDevice() {
 		m.PlaceOnHost(bytes)
 	} else {
-		address, allocErr := o.device.driver.Alloc(bytes)
+		room, allocErr := o.device.borrow(bytes)
 		if allocErr != nil {
 			return allocErr
 		}
-		defer func() { err = errors.Join(err, o.device.driver.Free(address)) }()
-		m.PlaceOnDevice(&bufferRoot{&allocation{device: o.device, address: address}}, uintptr(address))
+		defer func() { err = errors.Join(err, o.device.giveBack(room)) }()
+		m.PlaceOnDevice(room.asBuffer(o.device.card), uintptr(room.address))
 	}
 	for row := 0; row < o.Rows && err == nil; row++ {
 		err = o.longRow(m, row)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/run"
@@ -29,15 +28,15 @@ func (o *offload) inPhases() (err error) {
 	}}
 
 	if o.OnDevice() {
-		var temporaries driver.Pointer
+		var temporaries block
 		machine.Allocate = func(bytes int) (a formula.Array, err error) {
-			temporaries, err = o.device.driver.Alloc(bytes)
-			a.Offset, a.Buffer = uintptr(temporaries), &bufferRoot{&allocation{device: o.device, address: temporaries}}
+			temporaries, err = o.device.borrow(bytes)
+			a.Offset, a.Buffer = uintptr(temporaries.address), temporaries.asBuffer(o.device.card)
 			return a, err
 		}
 		defer func() {
-			if temporaries != 0 {
-				err = errors.Join(err, o.device.driver.Free(temporaries))
+			if temporaries.address != 0 {
+				err = errors.Join(err, o.device.giveBack(temporaries))
 			}
 		}()
 	}

@@ -14,6 +14,7 @@ type tables struct {
 	device   *Device
 	resident []view
 	copies   map[uintptr]driver.Pointer // by the address on the host
+	borrowed []block                    // for those copies
 }
 
 // withTables makes the run's tables known to the device and the CPU alike, and computes.
@@ -21,8 +22,8 @@ func (o *offload) withTables() (err error) {
 	t := &tables{device: o.device, copies: map[uintptr]driver.Pointer{}}
 	defer func() {
 		o.DeviceTables = nil
-		for _, address := range t.copies {
-			err = errors.Join(err, o.device.driver.Free(address))
+		for _, b := range slices.Backward(t.borrowed) {
+			err = errors.Join(err, o.device.giveBack(b))
 		}
 	}()
 
@@ -41,17 +42,23 @@ func (o *offload) withTables() (err error) {
 			}
 		}
 	}
+	// A table is no flow, so the job would not know that it uses a buffer.
+	if t.resident != nil && o.device.queue == nil {
+		if err := o.device.drainOwn(); err != nil {
+			return err
+		}
+	}
 	o.tables = t
 	return o.compute()
 }
 
 func (t *tables) upload(v view, address uintptr) error {
-	copied, err := t.device.driver.Alloc(v.Len * v.Size)
+	copied, err := t.device.borrow(v.Len * v.Size)
 	if err != nil {
 		return err
 	}
-	t.copies[address] = copied
-	onDevice := view{Span: operand.Span{Offset: uintptr(copied), Len: v.Len, Size: v.Size}}
+	t.copies[address], t.borrowed = copied.address, append(t.borrowed, copied)
+	onDevice := view{Span: operand.Span{Offset: uintptr(copied.address), Len: v.Len, Size: v.Size}}
 	return t.device.move(flow{view: onDevice, output: true, route: resident}, t.device.flowOf(v, false))
 }
 

@@ -3,7 +3,6 @@ package gpu
 import (
 	"errors"
 	"runtime"
-	"sync"
 
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
@@ -13,8 +12,8 @@ import (
 // Pinned is a Go slice that a device reads and writes directly, at the full speed of the bus.
 // The slice stays an ordinary one, before and after it is unpinned.
 type Pinned[T Element] struct {
-	device *Device
-	pin    *pin
+	card *card
+	pin  *pin
 }
 
 // A pin holds a slice in place for the collector, and has it registered with the driver.
@@ -34,7 +33,7 @@ type pin struct {
 // a file only if it is mapped with MAP_SHARED. Any other such slice works too, but at the speed of [Host].
 func Pin[T Element](dev *Device, s []T) (*Pinned[T], error) {
 	p := &pin{Span: operand.Of(s)}
-	err := dev.locked("Pin", (*sync.RWMutex).Lock, (*sync.RWMutex).Unlock, func() (err error) {
+	err := dev.exclusive("Pin", func() (err error) {
 		if len(s) == 0 {
 			return nil
 		}
@@ -54,22 +53,22 @@ func Pin[T Element](dev *Device, s []T) (*Pinned[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pinned[T]{dev, p}, nil
+	return &Pinned[T]{dev.card, p}, nil
 }
 
-// Unpin waits for running calls and unpins the slice. As an array it still works, as [Host] of it would.
+// Unpin waits for running calls and queued work, and unpins the slice. As an array it still works, as [Host] of it would.
 func (p *Pinned[T]) Unpin() error {
 	if p == nil {
 		return nil
 	}
-	return p.device.release("Unpin", func() error { return p.device.unpin(p.pin) })
+	return p.card.release("Unpin", func() error { return p.card.unpin(p.pin) })
 }
 
-func (d *Device) unpin(p *pin) error {
-	if !d.pins[p] {
+func (c *card) unpin(p *pin) error {
+	if !c.pins[p] {
 		return nil
 	}
-	delete(d.pins, p)
+	delete(c.pins, p)
 	defer p.pinner.Unpin()
 	return p.Release()
 }

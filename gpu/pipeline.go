@@ -168,7 +168,10 @@ func (d *Device) run(j job) error {
 // runPieces does the job in pieces, several at once. It stops at the first error, and returns those not done.
 func (d *Device) runPieces(ctx context.Context, j job) (left spans, err error) {
 	defer runtime.KeepAlive(j.flows)
-	if err := d.checkWritable(j.flows); err != nil {
+	if d.canQueue(&j) {
+		return nil, d.queuePieces(ctx, &j) // and as only the device has the arrays, nothing can take over
+	}
+	if err := cmp.Or(d.checkWritable(j.flows), d.catchUp(&j)); err != nil {
 		return spans{{0, j.n}}, err
 	}
 	pool := d.lanes

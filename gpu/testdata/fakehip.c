@@ -41,15 +41,58 @@ int hipMemGetInfo(size_t *available, size_t *total) { ON_DEVICE; *available = ca
 
 // Memory.
 
+// An allocation starts with its description, which is linked to the others.
+typedef struct allocation { _Alignas(16) size_t bytes; int device; struct allocation *next; } allocation;
+static allocation *allocations;
+static pthread_mutex_t allocationsLock = PTHREAD_MUTEX_INITIALIZER;
+
 int hipMalloc(void **p, size_t bytes) {
 	ON_DEVICE;
 	if (bytes > capacity - used) return outOfMemory;
-	size_t *block = malloc(bytes + 16);
-	used += *block = bytes;
-	*p = memset(block + 2, 0xA5, bytes);
+	allocation *a = malloc(sizeof *a + bytes);
+	used += bytes;
+	*p = memset(a + 1, 0xA5, bytes);
+	pthread_mutex_lock(&allocationsLock);
+	*a = (allocation){bytes, current, allocations};
+	allocations = a;
+	return pthread_mutex_unlock(&allocationsLock);
+}
+
+// locate copies the description of the allocation that p lies in, and returns its start or NULL. It may also remove it.
+static char *locate(char *p, allocation *description, int remove) {
+	pthread_mutex_lock(&allocationsLock);
+	allocation **link = &allocations, *a;
+	while ((a = *link) && (size_t)(p - (char *)(a + 1)) >= a->bytes) link = &a->next;
+	if (a) *description = *a;
+	if (a && remove) *link = a->next;
+	pthread_mutex_unlock(&allocationsLock);
+	return a ? (char *)(a + 1) : NULL;
+}
+int hipFree(char *p) {
+	ON_DEVICE;
+	allocation a;
+	if (locate(p, &a, 1) != p) abort();
+	used -= a.bytes;
+	free((allocation *)p - 1);
 	return 0;
 }
-int hipFree(void *p) { ON_DEVICE; used -= ((size_t *)p)[-2]; free((size_t *)p - 2); return 0; }
+int hipMemGetAddressRange(char **start, size_t *bytes, char *p) {
+	ON_DEVICE;
+	allocation a;
+	if (!(*start = locate(p, &a, 0))) return notFound;
+	*bytes = a.bytes;
+	return 0;
+}
+int hipPointerGetAttribute(void *value, int attribute, char *p) {
+	enum { devicePointer = 3, deviceOrdinal = 9 };
+	ON_DEVICE;
+	allocation a;
+	if (!locate(p, &a, 0)) return invalidValue;
+	if (attribute == devicePointer) *(char **)value = p;
+	else if (attribute == deviceOrdinal) *(int *)value = a.device;
+	else return invalidValue;
+	return 0;
+}
 int hipHostMalloc(void **p, size_t bytes, unsigned flags) { ON_DEVICE; *p = malloc(bytes); return 0; }
 int hipHostFree(void *p) { ON_DEVICE; free(p); return 0; }
 
@@ -125,16 +168,17 @@ typedef struct work {
 	uint64_t *arguments;
 	struct work *next;
 } work;
-typedef struct { work *first, *last; } stream;
+typedef struct { work *first, *last; pthread_mutex_t lock; } stream;
 
 static int enqueue(stream *s, work w) {
 	work *added = memcpy(malloc(sizeof w), &w, sizeof w);
+	pthread_mutex_lock(&s->lock);
 	*(s->first ? &s->last->next : &s->first) = added;
 	s->last = added;
-	return 0;
+	return pthread_mutex_unlock(&s->lock);
 }
 
-int hipStreamCreateWithFlags(stream **s, unsigned flags) { ON_DEVICE; *s = calloc(1, sizeof **s); return 0; }
+int hipStreamCreateWithFlags(stream **s, unsigned flags) { ON_DEVICE; *s = calloc(1, sizeof **s); return pthread_mutex_init(&(*s)->lock, NULL); }
 int hipStreamDestroy(stream *s) { ON_DEVICE; free(s); return 0; }
 
 int hipMemcpyAsync(void *dst, void *src, size_t bytes, int kind, stream *s) {
@@ -216,13 +260,14 @@ static void runGrid(work *w) {
 
 int hipStreamSynchronize(stream *s) {
 	ON_DEVICE;
+	pthread_mutex_lock(&s->lock);
 	for (work *w; (w = s->first); free(w->arguments), free(w)) {
 		if (w->m) runGrid(w);
 		else if (w->src) memcpy(w->dst, w->src, w->bytes);
 		else memset(w->dst, w->value, w->bytes);
 		s->first = w->next;
 	}
-	return 0;
+	return pthread_mutex_unlock(&s->lock);
 }
 
 // The compiler.

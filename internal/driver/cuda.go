@@ -21,7 +21,8 @@ var cuda = &platform{
 		// A thread has a stack of contexts, so there is nothing to save.
 		"enter": "cuCtxPushCurrent_v2", "leave": "cuCtxPopCurrent_v2",
 		"alloc": "cuMemAlloc_v2", "free": "cuMemFree_v2", "freeMemory": "cuMemGetInfo_v2",
-		"allocHost": "cuMemHostAlloc", "freeHost": "cuMemFreeHost",
+		"pointerAttribute": "cuPointerGetAttribute",
+		"allocHost":        "cuMemHostAlloc", "freeHost": "cuMemFreeHost",
 		"register": "cuMemHostRegister_v2", "unregister": "cuMemHostUnregister",
 		"load": "cuModuleLoadDataEx", "function": "cuModuleGetFunction", "unload": "cuModuleUnload",
 		"newStream": "cuStreamCreate", "destroyStream": "cuStreamDestroy_v2", "wait": "cuStreamSynchronize",
@@ -41,6 +42,14 @@ var cuda = &platform{
 	image:            func(_ *device, s codegen.Source) ([]byte, error) { return []byte(codegen.PTX(s)), nil },
 	copyArguments:    func(s Stream) []uintptr { return []uintptr{uintptr(s)} },
 	registerReadOnly: 0x08,
+	// These span all of a range of addresses that is mapped piece by piece, where cuMemGetAddressRange would give one piece.
+	extent: func(d *device, p Pointer) (start, bytes uintptr, err error) {
+		const rangeStart, rangeSize = 11, 12
+		if start, err = d.attribute(p, rangeStart); err == nil {
+			bytes, err = d.attribute(p, rangeSize)
+		}
+		return start, bytes, err
+	},
 	errorText: func(l library, code uintptr) string {
 		var text uintptr
 		l.call("errorText", code, uintptr(unsafe.Pointer(&text)))

@@ -49,6 +49,27 @@ func (d *device) FreeMemory() (int64, error) {
 	return int64(free), err
 }
 
+// attribute returns one of a pointer's, by its number in CUpointer_attribute, which hipPointer_attribute shares.
+func (d *device) attribute(p Pointer, number uintptr) (uintptr, error) {
+	return d.create("pointerAttribute", number, uintptr(p))
+}
+
+func (d *device) Locate(p Pointer) (Range, error) {
+	const devicePointer, deviceOrdinal = 3, 9
+	ordinal, err := d.attribute(p, deviceOrdinal)
+	switch {
+	case err != nil:
+		return Range{}, fmt.Errorf("the driver does not know it: %w", err)
+	case int(int32(ordinal)) != d.ordinal:
+		return Range{}, fmt.Errorf("it is on the device with index %d", int32(ordinal))
+	}
+	if seenAs, err := d.attribute(p, devicePointer); err != nil || Pointer(seenAs) != p {
+		return Range{}, errors.Join(errors.New("kernels cannot reach it at that address"), err)
+	}
+	start, bytes, err := d.binding.extent(d, p)
+	return Range{Pointer(start), Pointer(start + bytes)}, err
+}
+
 func (d *device) AllocHost(bytes int) (unsafe.Pointer, error) {
 	const mappedForKernels = 2
 	p, err := d.create("allocHost", uintptr(bytes), mappedForKernels)
@@ -102,8 +123,8 @@ func (d *device) Unload(f Function) error {
 }
 
 func (d *device) NewStream() (Stream, error) {
-	const nonBlocking = 1 // it does not wait for the default stream
-	s, err := d.create("newStream", nonBlocking)
+	const orderedWithDefault = 0
+	s, err := d.create("newStream", orderedWithDefault)
 	return Stream(s), err
 }
 
@@ -118,15 +139,7 @@ func (d *device) Zero(s Stream, p Pointer, bytes int) error {
 }
 
 func (d *device) Launch(s Stream, f Function, grid codegen.Grid, args []uint64) error {
-	var pinner runtime.Pinner
-	defer pinner.Unpin()
-	pinner.Pin(&args[0])
-	addresses := make([]*uint64, len(args))
-	for i := range args {
-		addresses[i] = &args[i]
-	}
-	const dynamicSharedBytes = 0
-	return d.do("launch", f.Entry, uintptr(grid.Blocks), 1, 1, uintptr(grid.Threads), 1, 1, dynamicSharedBytes, uintptr(s), uintptr(unsafe.Pointer(&addresses[0])), 0)
+	return d.binding.errorOf("launch", int32(d.current.launch(d.binding.functions["launch"], f.Entry, grid.Blocks, grid.Threads, s, args)))
 }
 
 func (d *device) Wait(s Stream) error { return d.do("wait", uintptr(s)) }

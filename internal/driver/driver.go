@@ -18,7 +18,11 @@ var (
 // A Pointer is an address on a device, or in host memory that is pinned.
 type Pointer uintptr
 
-// A Stream is a queue of copies and launches.
+// A Range is the addresses from Start up to End.
+type Range struct{ Start, End Pointer }
+
+// A Stream is a queue of copies and launches. It is ordered with the platform's
+// default stream, which other libraries use unless they are given another, but not with other streams.
 type Stream uintptr
 
 // A Function is a compiled kernel.
@@ -58,6 +62,8 @@ type Device interface {
 	Alloc(bytes int) (Pointer, error)
 	Free(Pointer) error
 	FreeMemory() (int64, error)
+	// Locate returns the allocation that an address lies in. It fails unless that is memory of this device.
+	Locate(Pointer) (Range, error)
 	// AllocHost returns pinned memory, which kernels can address too.
 	AllocHost(bytes int) (unsafe.Pointer, error)
 	FreeHost(unsafe.Pointer) error

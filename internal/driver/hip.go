@@ -23,6 +23,7 @@ var hip = &platform{
 		"count":     "hipGetDeviceCount", "name": "hipDeviceGetName", "memory": "hipDeviceTotalMem", "properties": "hipGetDeviceProperties",
 		"save": "hipGetDevice", "enter": "hipSetDevice", "leave": "hipSetDevice",
 		"alloc": "hipMalloc", "free": "hipFree", "freeMemory": "hipMemGetInfo",
+		"pointerAttribute": "hipPointerGetAttribute", "extent": "hipMemGetAddressRange",
 		"allocHost": "hipHostMalloc", "freeHost": "hipHostFree",
 		"register": "hipHostRegister", "unregister": "hipHostUnregister",
 		"load": "hipModuleLoadData", "function": "hipModuleGetFunction", "unload": "hipModuleUnload",
@@ -46,6 +47,10 @@ var hip = &platform{
 	copyArguments: func(s Stream) []uintptr {
 		const directionByAddress = 4
 		return []uintptr{directionByAddress, uintptr(s)}
+	},
+	extent: func(d *device, p Pointer) (start, bytes uintptr, err error) {
+		start, err = d.create("extent", uintptr(unsafe.Pointer(&bytes)), uintptr(p))
+		return start, bytes, err
 	},
 	errorText: func(l library, code uintptr) string { return stringAt(l.call("errorText", code)) },
 	// Each is hipError and the name beside it, in hip_runtime_api.h.

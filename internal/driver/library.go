@@ -26,6 +26,15 @@ static word invoke(word save, word enter, word leave, word device, word f, word 
 	return result;
 }
 
+// launch is invoke for a kernel, whose arguments the platforms take by their addresses.
+static word launch(word save, word enter, word leave, word device, word f,
+                   word kernel, word blocks, word threads, word stream, uint64_t *arguments, int count) {
+	uint64_t *addresses[count];
+	for (int i = 0; i < count; i++) addresses[i] = &arguments[i];
+	const word sharedBytes = 0, extra = 0;
+	return invoke(save, enter, leave, device, f, (word[]){kernel, blocks, 1, 1, threads, 1, 1, sharedBytes, stream, (word)addresses, extra});
+}
+
 static char *text(word address) { return (char *)address; }
 static void *pointer(word address) { return (void *)address; }
 
@@ -90,6 +99,12 @@ func (s selection) invoke(f uintptr, args []uintptr) uintptr {
 	var words [11]uintptr
 	copy(words[:], args)
 	return uintptr(C.invoke(C.word(s.save), C.word(s.enter), C.word(s.leave), C.word(s.device), C.word(f), (*C.word)(unsafe.Pointer(&words[0]))))
+}
+
+// launch calls f, which is a platform's function for that. It allocates nothing, as a small call on a stream is little else.
+func (s selection) launch(f, kernel uintptr, blocks, threads int, stream Stream, args []uint64) uintptr {
+	return uintptr(C.launch(C.word(s.save), C.word(s.enter), C.word(s.leave), C.word(s.device), C.word(f),
+		C.word(kernel), C.word(blocks), C.word(threads), C.word(stream), (*C.uint64_t)(&args[0]), C.int(len(args))))
 }
 
 // terminated returns s as a C string in Go's memory.

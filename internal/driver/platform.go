@@ -26,6 +26,8 @@ type platform struct {
 	release func(b *binding, ordinal int) error
 	// image returns what "load" takes.
 	image func(*device, codegen.Source) ([]byte, error)
+	// extent returns that of the allocation which an address lies in.
+	extent func(*device, Pointer) (start, bytes uintptr, err error)
 	// copyArguments follow the first three of "copy": the destination, the source and the size.
 	copyArguments func(Stream) []uintptr
 	// registerReadOnly is the flag with which "register" takes a read-only mapping, or zero if there is none.
