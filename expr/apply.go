@@ -78,7 +78,7 @@ func (f *Formula) call(function *defs.Function, kernels kernel.Set, v ir.Variant
 	if in == nil {
 		refuse("%s is not defined for %s", name, strings.TrimSuffix(string(v.T+" and "+v.I), " and "))
 	}
-	if function.Reduction != nil {
+	if function.Reduction != nil || function.Scans() {
 		f.checkOutsideLoops(name)
 	}
 	nodes := make([]*formula.Node, len(args))
@@ -92,7 +92,7 @@ func (f *Formula) call(function *defs.Function, kernels kernel.Set, v ir.Variant
 			refuse("%s: operand %d is %s, but must be %s", name, i+1, nodes[i].Elem, p.Elem)
 		}
 	}
-	if function.Reduction != nil && !slices.ContainsFunc(nodes, func(n *formula.Node) bool { return n.Shape != formula.Uniform }) {
+	if (function.Reduction != nil || function.Scans()) && !slices.ContainsFunc(nodes, func(n *formula.Node) bool { return n.Shape != formula.Uniform }) {
 		refuse("%s: its operand is the same throughout a run", name)
 	}
 

@@ -271,6 +271,13 @@ func CoshRounded(x Value, mode num.Rounding) Value {
 	return apply(defs.Catalog{}.CoshRounded(), kernel.CoshRounded, mode, x)[0]
 }
 
+// CumSum returns the running sum of x, up to and including the present element. It
+// starts again in each row, and has the bits of vecmath.CumSum on that row. If x has
+// one value for each row, the sums run down the rows.
+func CumSum(x Value) Value {
+	return apply(defs.Builtin("CumSum"), kernel.CumSum, 0, x)[0]
+}
+
 // Dim returns x - y where that is positive, and otherwise +0.
 func Dim[A, B Operand](x A, y B) Value {
 	return apply(defs.Builtin("Dim"), kernel.Dim, 0, valueOf(x), valueOf(y))[0]

@@ -47,7 +47,7 @@ func TestFunctionsInNativeCode(t *testing.T) {
 // The second kernel of a function, for missing values, has the same bits whatever stands beside a NaN.
 func TestFunctionsOfMissingValues(t *testing.T) {
 	settings := sample(20, func(s random.Setting) bool {
-		onRows := s.Lines > 0 || slices.Contains(s.Sources, random.Rows) || slices.Contains(s.Sources, random.Columns)
+		onRows := !s.IsElementwise() || slices.Contains(s.Sources, random.Rows) || slices.Contains(s.Sources, random.Columns)
 		return !onRows && slices.Contains(s.Sources, random.Elements) && s.Has(ir.OpRare) && !cost.WorthFlattening(s.Kernel.Kernel)
 	})
 	eachTarget(t, func(t *testing.T) {

@@ -88,6 +88,6 @@ func (f *Formula) valuesOf(nodes []*formula.Node) []Value {
 // checkOutsideLoops refuses a step that combines elements, each of which goes through a loop by itself.
 func (f *Formula) checkOutsideLoops(reduction string) {
 	if f.graph.OpenLoops() > 0 {
-		refuse("%s: a loop cannot hold a reduction: compute it before While", reduction)
+		refuse("%s: a loop cannot hold a reduction or running sums: compute it before While", reduction)
 	}
 }

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -48,7 +49,7 @@ func instance(name string, mode num.Rounding, views ...view) (*defs.Instance, er
 	return nil, operand.NoKernel(mode)
 }
 
-// apply is the body of every public function that works element by element.
+// apply is the body of every public function from arrays to arrays.
 func (d *Device) apply(name, names string, outputs int, mode num.Rounding, views ...view) error {
 	return d.use(name, func() error {
 		flows, err := d.flows(names, outputs, views...)
@@ -57,6 +58,10 @@ func (d *Device) apply(name, names string, outputs int, mode num.Rounding, views
 		}
 		in, err := instance(name, mode, views...)
 		if err != nil || views[0].Len == 0 {
+			return err
+		}
+		if in.Scans() {
+			_, err := d.scan(context.Background(), in.T, flows[0], flows[1])
 			return err
 		}
 		var arrays alignment

@@ -23,7 +23,7 @@ type compiled struct {
 }
 
 // cached returns the kernel for a key. If it must be compiled, describe gives its source.
-func cached[K codegen.Program | codegen.Formula](d *Device, key K, describe func(*compiled) codegen.Source) (*compiled, error) {
+func cached[K codegen.Program | codegen.Formula | codegen.Scan | codegen.ScanTree](d *Device, key K, describe func(*compiled) codegen.Source) (*compiled, error) {
 	entry, known := d.kernels.Load(key)
 	if !known {
 		entry, _ = d.kernels.LoadOrStore(key, &compiled{})
@@ -119,6 +119,10 @@ func Compile[T Element](dev *Device, names ...string) error {
 
 // prepare compiles what a call of the instance runs.
 func (d *Device) prepare(in *defs.Instance) error {
+	if in.Scans() {
+		_, err := d.compileLongScan(in.T)
+		return err
+	}
 	if in.Function.Reduction == nil && !in.Function.TakesScalars() {
 		_, err := d.compile(in, false)
 		return err

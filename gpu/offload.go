@@ -63,6 +63,9 @@ func (o *offload) compute() error {
 			return err
 		}
 	}
+	if o.Program.Body.Scans() {
+		return o.longRows()
+	}
 	if q := o.queuePasses(); q != nil {
 		return q.compute()
 	}
@@ -96,6 +99,7 @@ func (o *offload) rowsJob() *graphJob {
 			f.route = staged // as one copy would take what lies between the rows too
 		}
 	})
+	j.addScanTotals()
 	return j
 }
 
@@ -152,14 +156,26 @@ func (o *offload) longRow(m *formula.RowMemory, row int) error {
 		if !pass.Elements.Guard.Needed(&m.Memory) {
 			continue
 		}
-		if err := o.reduce(pass.Elements, &m.Memory, row); err != nil {
+		if err := o.innerPass(pass.Elements, &m.Memory, row); err != nil {
 			return err
 		}
 	}
 	if err := o.cpu.ComputeScalars(o.ctx, last, &m.Memory); err != nil {
 		return err
 	}
-	if g := o.Program.Passes[last].Elements; g != nil && o.Columns > 0 {
+	switch g := o.Program.Passes[last].Elements; {
+	case g == nil || o.Columns == 0:
+	case g.Scans():
+		if rest, err := o.scanPass(g, &m.Memory, row); err != nil {
+			o.rest = func() error {
+				if err := rest(); err != nil {
+					return err
+				}
+				return o.finishOnCPU(m, row, nil)
+			}
+			return err
+		}
+	default:
 		j := o.passJob(g, &m.Memory, row)
 		if left, err := o.launch(j, codegen.Fit{Vector: j.vector(1)}, 0); err != nil {
 			o.rest = func() error { return o.finishOnCPU(m, row, left) }
@@ -168,6 +184,21 @@ func (o *offload) longRow(m *formula.RowMemory, row int) error {
 	}
 	m.Store(row)
 	return o.moveRowValues(m, row, true)
+}
+
+// innerPass makes a pass that is not the last, and so writes only temporaries.
+func (o *offload) innerPass(g *formula.Graph, m *formula.Memory, row int) (err error) {
+	switch {
+	case g.Reduces():
+		err = o.reduce(g, m, row)
+	case o.Columns == 0:
+	case g.Scans():
+		_, err = o.scanPass(g, m, row)
+	default:
+		j := o.passJob(g, m, row)
+		_, err = o.launch(j, codegen.Fit{Vector: j.vector(1)}, 0)
+	}
+	return err
 }
 
 // finishOnCPU computes what is left of a row's last pass, and the rows after it.

@@ -20,6 +20,8 @@ type graphJob struct {
 	late    []struct{ from, to int }
 	tables  *tables
 	watched bool // see offload_watch.go
+	// scanTotals is the flow in which scans keep the totals of segments, if rows have several.
+	scanTotals int
 }
 
 // addFlows gives the job a flow for each array of a graph, and for each temporary between its kernels.
@@ -66,11 +68,13 @@ func (o *offload) addFlows(j *graphJob, g *formula.Graph, fit func(f *flow, port
 // compile sets the job's enqueuer, for rows or segments of the given length.
 func (o *offload) compile(j *graphJob, fit codegen.Fit, length int) error {
 	kernels := j.chain.Kernels
-	code := make([]*compiled, len(kernels))
+	code, scans := make([]*compiled, len(kernels)), make([]enqueuer, len(kernels))
 	fit.Strided = fit.Columns > 0 && j.isStrided()
 	for i, k := range kernels {
 		err := o.ctx.Err()
-		if err == nil {
+		if err == nil && k.Graph.Scans() {
+			scans[i], err = o.compileScanLink(j, k)
+		} else if err == nil {
 			code[i], err = o.device.compileFormula(o.Program, codegen.Formula{Graph: k.Graph, Fit: fit, Watched: j.watched && k.Graph.HasLoop()})
 		}
 		if err != nil {
@@ -81,6 +85,12 @@ func (o *offload) compile(j *graphJob, fit codegen.Fit, length int) error {
 		for i, k := range kernels {
 			if err := o.ctx.Err(); err != nil {
 				return err
+			}
+			if scans[i] != nil {
+				if err := scans[i](s, at, count); err != nil {
+					return err
+				}
+				continue
 			}
 			args := j.arguments(k, at)
 			if fit.Strided {

@@ -1712,6 +1712,16 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.CoshRounded(dst[:count], x[:count], num.ToNearestEven)
 		generic.CoshRounded[float32](x[0], num.ToNearestEven)
 	},
+	"CumSum[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.CumSum(dst[:count], x[:count])
+	},
+	"CumSum[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		vecmath.CumSum(dst[:count], x[:count])
+	},
 	"Dim[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32

@@ -152,7 +152,7 @@ func (w worker) check(k suite.Kernel, number int64, report bool) (mismatches int
 		for i, x := 0, suite.View[uint16](inputs[0]); i < batch; i++ {
 			x[i] = uint16(i)
 		}
-	case k.Lines > 0:
+	case k.Lines > 0, k.Scans():
 		k.Fill(args, suite.Typical, r)
 	case number%32 == 0:
 		for i, s := range suite.Arguments(k.Params, k.Hard(r, batch/32))[len(want):] {

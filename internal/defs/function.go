@@ -21,6 +21,7 @@ const (
 	CorrectFamily    Family = "correct"
 	ComplexFamily    Family = "complex"
 	ReduceFamily     Family = "reduce"
+	ScanFamily       Family = "scan"
 	ScalarFamily     Family = "scalar"
 	CompositeFamily  Family = "composite"
 	ConvertFamily    Family = "convert"

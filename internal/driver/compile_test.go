@@ -34,7 +34,7 @@ func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 			t.Run(in.Name, func(t *testing.T) {
 				t.Parallel()
 				switch {
-				case f.Reduction != nil || f.TakesScalars():
+				case f.Reduction != nil || f.TakesScalars() || f.Scans():
 					eachKernelOf(t, formula.NewProgram(formula.Of(in)), test)
 				default:
 					test(t, codegen.Program{Kernel: in.Kernel})
@@ -61,10 +61,17 @@ func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
 }
 
 func eachKernelOf(t *testing.T, p *formula.Program, test func(*testing.T, codegen.Source)) {
-	sources := map[codegen.Formula]bool{}
+	sources := map[codegen.Source]bool{}
 	add := func(g *formula.Graph, fit codegen.Fit) {
 		for _, k := range p.Chain(g).Kernels {
-			sources[codegen.Formula{Graph: k.Graph, Fit: fit}] = true
+			if !k.Graph.Scans() {
+				sources[codegen.Formula{Graph: k.Graph, Fit: fit}] = true
+				continue
+			}
+			scan := codegen.ScanFor(k.Graph.Outputs[0].Elem, max(fit.Columns, 1))
+			sources[scan], sources[codegen.ScanTree{Elem: scan.Elem}] = true, true
+			scan.TotalsOnly = scan.Segmented
+			sources[scan] = true
 		}
 	}
 	add(p.Body, codegen.RowsOf(9, 1))

@@ -34,13 +34,15 @@ func (g *Graph) Constant(e ir.Elem, bits uint64) *Node {
 func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 	kind := Apply
 	switch f := in.Function; {
-	case f.Reduction != nil && !slices.ContainsFunc(args, func(a *Node) bool { return a.Shape == PerElement }):
+	case (f.Reduction != nil || f.Scans()) && !slices.ContainsFunc(args, func(a *Node) bool { return a.Shape == PerElement }):
 		kind = OverRows
 	case in.Composite():
 		result, _ := g.reduction(in, args)
 		return []*Node{result}
 	case f.Reduction != nil:
 		kind = Reduce
+	case f.Scans():
+		kind = Scan
 	case f == defs.ComplexFunction: // whose result has too many bits for a constant
 	case !slices.ContainsFunc(args, func(a *Node) bool { return a.Kind != Constant }):
 		return g.evaluate(in, args)

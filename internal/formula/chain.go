@@ -116,6 +116,13 @@ func (c *kernelCutter) startKernel() {
 	c.ports, c.operations, c.read, c.tiers = 0, 0, map[*Node]bool{}, map[*Node]int{}
 }
 
+func (c *kernelCutter) last() *share { return &c.shares[len(c.shares)-1] }
+
+func (c *kernelCutter) isEmpty() bool { return len(c.last().steps)+len(c.last().outputs) == 0 }
+
+// scans reports whether the last kernel is a scan, which shares it with no other step.
+func (c *kernelCutter) scans() bool { return len(c.last().steps) > 0 && c.last().steps[0].Kind == Scan }
+
 // outputPorts is the most ports that an output adds to a kernel: its own, and one to read its value.
 const outputPorts = 2
 
@@ -124,7 +131,7 @@ func (c *kernelCutter) addStep(n *Node) {
 	// Room is left for an output, since a partial reduction cannot be handed to another kernel.
 	ports := len(n.Args) + len(results) + outputPorts
 	overlong := c.operations > 0 && c.operations+operations > cost.MostGPUOperations
-	if overlong || c.ports+ports > mostKernelPorts || c.tierOf(n) > cost.MostGPUTiers {
+	if overlong || n.Kind == Scan && !c.isEmpty() || c.scans() || c.ports+ports > mostKernelPorts || c.tierOf(n) > cost.MostGPUTiers {
 		c.startKernel()
 	}
 
@@ -163,7 +170,8 @@ func (c *kernelCutter) tierOf(n *Node) (tier int) {
 }
 
 func (c *kernelCutter) addOutput(o Output) {
-	if c.ports+outputPorts > mostKernelPorts {
+	// A scan has one output. That cannot be a port if later kernels need the sums too, as they come through a temporary.
+	if c.ports+outputPorts > mostKernelPorts || c.scans() && (o.Node != c.last().steps[0] || c.uses[o.ID] > 1) {
 		c.startKernel()
 	}
 	c.ports++

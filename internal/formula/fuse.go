@@ -43,6 +43,8 @@ func (g *Graph) Weight() (weight cost.Group) {
 			weight = weight.With(leanOf(n.Instance).Group)
 		case n.Kind == Reduce:
 			weight = weight.With(cost.Fold)
+		case n.Kind == Scan:
+			weight = weight.With(cost.Scan)
 		}
 	}
 	return weight
@@ -88,12 +90,13 @@ func (g Group) Kernel(f Fusion, further []int) (k *ir.Kernel, ports []int) {
 				lanes[n.ID] = c.Const(n.Elem.Lane(), n.Elem.Extend(n.Bits))
 			case Apply:
 				n.inline(lanes, f.inlinerFor(n))
-			case Reduce:
-				lanes[n.ID] = lanes[n.Args[0].ID] // the store folds it
+			case Reduce, Scan:
+				lanes[n.ID] = lanes[n.Args[0].ID] // the store folds or scans it
 			}
 		}
 		for _, o := range g.Outputs {
 			p := g.param(o.Port, onRows)
+			p.Scan = o.Kind == Scan
 			if o.Kind == Reduce {
 				p.Fold = o.Instance.Reducer
 			}

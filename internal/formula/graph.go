@@ -50,9 +50,10 @@ const (
 	Variable             // a value that a loop changes, while that is being written: see loop.go
 	Further              // a further result of its operand, which it follows in the graph
 	Reduce               // the fold Instance of each row
+	Scan                 // the running sums of each row
 
 	// These need all the rows, so they end a phase. No plan or kernel meets them: see phases.go.
-	OverRows  // the reduction Instance of operands that have a value for each row
+	OverRows  // the reduction or scan Instance of operands that have a value for each row
 	ColumnSum // by the addition Instance
 )
 
@@ -138,7 +139,9 @@ func (g *Graph) addNew(attrs Attrs, args ...*Node) *Node {
 	case Reduce:
 		n.Shape, n.Tier = PerRow, n.Tier+1
 	case OverRows:
-		n.Shape, n.Level = Uniform, n.Level+1
+		if n.Level++; !n.Instance.Scans() {
+			n.Shape = Uniform
+		}
 	case ColumnSum:
 		n.Shape, n.Level = PerColumn, n.Level+1
 	case Apply:
@@ -184,6 +187,11 @@ func (g *Graph) Used() (ports []int) {
 // Reduces reports whether the graph has a reduction.
 func (g *Graph) Reduces() bool {
 	return slices.ContainsFunc(g.Outputs, func(o Output) bool { return o.Tier > 0 })
+}
+
+// Scans reports whether the graph has a scan.
+func (g *Graph) Scans() bool {
+	return slices.ContainsFunc(g.Nodes, func(n *Node) bool { return n.Kind == Scan })
 }
 
 // Tiers returns the graph's reductions. Those of one tier need only those before it.

@@ -27,7 +27,7 @@ type Group struct {
 
 // Groups cuts the graph, which has no Uniform step. The groups all have the same ports: those of the graph, and
 // then the temporaries. If the kernels are to know the length of a row, a reduction joins the group that feeds it.
-// Otherwise it is a group by itself.
+// Otherwise it is a group by itself, as a scan always is.
 func (g *Graph) Groups(lengthKnown bool) []Group {
 	ir.Dump("formula", "graph", g)
 	g = g.WithOpenNaNs()
@@ -148,6 +148,9 @@ func (c *groupCutter) groupOf(n *Node) openGroup {
 	if n.Kind == Reduce {
 		return openGroup{share: share{steps: []*Node{n}}, Group: cost.Fold, shape: PerElement, alongRows: true}
 	}
+	if n.Kind == Scan {
+		return openGroup{share: share{steps: []*Node{n}}, Group: cost.Scan, shape: PerElement, alongRows: true}
+	}
 	alongRows := n.Shape == PerElement && slices.ContainsFunc(n.Args, func(a *Node) bool {
 		return a.Shape == PerRow || a.Kind == Read && c.graph.Ports[a.Port].Shape == PerColumn && !c.graph.Part
 	})
@@ -159,7 +162,7 @@ func (c *groupCutter) joins(g, next *openGroup) bool {
 	if g.steps[0].Loop != nil || next.steps[0].Loop != nil { // which is more than one call
 		return false
 	}
-	if g.sequence || next.sequence {
+	if g.sequence || next.sequence || g.steps[0].Kind == Scan || next.steps[0].Kind == Scan {
 		return false
 	}
 	if !c.lengthKnown {

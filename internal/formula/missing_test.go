@@ -12,7 +12,7 @@ import (
 func realInstances() (instances []*defs.Instance) {
 	for _, f := range defs.All() {
 		for _, in := range f.Instances() {
-			if f.Reduction == nil && in.T.Parts() == 1 && f.Family != defs.InternalFamily {
+			if f.Reduction == nil && !f.Scans() && in.T.Parts() == 1 && f.Family != defs.InternalFamily {
 				instances = append(instances, in)
 			}
 		}

@@ -54,10 +54,13 @@ func (g *Graph) passes() ([]Pass, []Port) {
 // more than mostTimes, and gives up once the passes have more than mostSteps in all.
 func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
 	tiers := g.Tiers()
-	scalars := make([]share, len(tiers)+1) // by tier
+	scalars, scans := make([]share, len(tiers)+1), make([][]*Node, len(tiers)+1) // by tier
 	for _, n := range g.Nodes {
 		if n.Kind == Apply && n.Shape != PerElement {
 			scalars[n.Tier].steps = append(scalars[n.Tier].steps, n)
+		}
+		if n.Kind == Scan {
+			scans[n.Tier] = append(scans[n.Tier], n)
 		}
 	}
 
@@ -66,7 +69,7 @@ func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
 	stepsOfPass := func(values []*Node) []*Node {
 		pass := len(shares) + 1
 		return stepsFor(values, func(step *Node) bool {
-			if step.Shape != PerElement || lastPass[step.ID] == pass || times[step.ID] == mostTimes {
+			if step.Shape != PerElement || step.Kind == Scan || lastPass[step.ID] == pass || times[step.ID] == mostTimes {
 				return false
 			}
 			lastPass[step.ID] = pass
@@ -75,20 +78,39 @@ func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
 		})
 	}
 
-	// addPass reports whether the passes are still affordable.
+	// These report whether the passes are still affordable.
+	addShare := func(tier int, elements share) bool {
+		elements.part = true
+		shares = append(shares, scalars[tier], elements)
+		scalars[tier] = share{}
+		mostSteps -= len(elements.steps)
+		return mostSteps >= 0
+	}
 	addPass := func(tier int, reductions []*Node, fallback *Fallback) bool {
 		var steps []*Node
 		for _, n := range reductions {
 			// A reduction follows its operand closely, which then need not stay alive.
 			steps = append(append(steps, stepsOfPass(n.Args)...), n)
 		}
-		shares = append(shares, scalars[tier], share{steps: steps, part: true, fallback: fallback})
-		scalars[tier] = share{}
-		mostSteps -= len(steps)
-		return mostSteps >= 0
+		return addShare(tier, share{steps: steps, fallback: fallback})
+	}
+	// A scan is a pass by itself, from one array to another, after one that computes its operand.
+	addScans := func(tier int) bool {
+		for _, n := range scans[tier] {
+			if steps := stepsOfPass(n.Args); len(steps) > 0 {
+				addShare(tier, share{steps: steps})
+			}
+			if !addShare(tier, share{steps: []*Node{n}}) {
+				return false
+			}
+		}
+		return true
 	}
 	allFallbacks := g.Fallbacks()
 	for tier, all := range tiers {
+		if !addScans(tier) {
+			return nil, false
+		}
 		usual, fallbacks := withoutFallbacks(all, allFallbacks)
 		for reductions := range slices.Chunk(usual, mostReductions) {
 			if !addPass(tier, reductions, nil) {
@@ -101,6 +123,9 @@ func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
 			}
 		}
 	}
+	if !addScans(len(tiers)) {
+		return nil, false
+	}
 
 	lastScalars, last := scalars[len(tiers)], share{part: true}
 	for _, o := range g.Outputs {
@@ -109,6 +134,11 @@ func (g *Graph) passShares(mostTimes, mostSteps int) (shares []share, ok bool) {
 		} else {
 			lastScalars.outputs = append(lastScalars.outputs, o)
 		}
+	}
+	// Where the last pass would only copy the sums of the scan before it, that scan writes the output itself.
+	if lastScans := scans[len(tiers)]; len(lastScans) > 0 && len(last.outputs) == 1 && last.outputs[0].Node == lastScans[len(lastScans)-1] {
+		shares[len(shares)-2].outputs, shares[len(shares)-1].outputs = lastScalars.outputs, last.outputs
+		return shares, true
 	}
 	last.steps = stepsOfPass(valuesOf(last.outputs))
 	return append(shares, lastScalars, last), true

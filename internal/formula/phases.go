@@ -13,7 +13,7 @@ import (
 //  1. the steps on single values, such as the results of the level before;
 //  2. the steps that are the same in every row, as one row;
 //  3. the steps on the rows themselves, with any sums of their columns;
-//  4. the reductions over the rows, for which the values of the rows are the elements of one.
+//  4. the reductions and scans over the rows, for which the values of the rows are the elements of one.
 //
 // As with passes, a later phase computes an element's values again, unless that would become too costly.
 
@@ -122,7 +122,7 @@ func (c *phaseCutter) outputLevel() (last int) {
 		switch {
 		case n.Kind == OverRows && slices.ContainsFunc(n.Args, func(a *Node) bool { return a.Kind == Read && c.graph.Ports[a.Port].IsArray() }):
 			last = max(last, n.Level)
-		case n.Kind == OverRows, n.Kind == ColumnSum:
+		case n.Kind == OverRows && n.Shape == Uniform, n.Kind == ColumnSum:
 			last = max(last, n.Level-1)
 		case n.Shape == PerRow, n.Shape == PerElement:
 			last = max(last, n.Level)

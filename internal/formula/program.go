@@ -48,7 +48,7 @@ func NewProgram(g *Graph) *Program {
 	p.hasColumns = len(p.index.rowLengths) > 0 || slices.ContainsFunc(p.Body.Nodes, func(n *Node) bool { return n.Shape == PerElement })
 	p.Phased = slices.ContainsFunc(p.Body.Nodes, func(n *Node) bool { return n.Level > 0 })
 	p.Flat = !p.Phased && !slices.ContainsFunc(p.Body.Nodes, func(n *Node) bool {
-		return n.Shape == PerRow || n.Kind == Read && p.Body.Ports[n.Port].Shape == PerColumn
+		return n.Shape == PerRow || n.Kind == Scan || n.Kind == Read && p.Body.Ports[n.Port].Shape == PerColumn
 	})
 	if p.Flat {
 		p.Passes, p.passPorts = []Pass{{Elements: p.Body}}, p.Body.Ports

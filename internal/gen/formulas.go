@@ -45,7 +45,7 @@ func (f function) FormulaKernels() (needed []*defs.Instance) {
 			}
 			g.Call(in, args...)
 			for _, n := range g.Nodes {
-				if n.Kind != formula.Apply && n.Kind != formula.Reduce {
+				if n.Instance == nil || n.Kind == formula.OverRows {
 					continue
 				}
 				// In a pass of a long row, all the operands of a step may have become scalars.

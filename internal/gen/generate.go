@@ -55,6 +55,7 @@ func generate() (files, error) {
 		g.family(family, functions)
 	}
 	g.reductions(all)
+	g.scan(function{defs.CumSumFunction})
 	g.tables(all)
 	g.scalars(all)
 	g.formulas(all)
@@ -74,8 +75,9 @@ func (g *generator) kernels(f function) {
 // family writes the files that the functions of a family share.
 func (g *generator) family(family defs.Family, functions []function) {
 	name, all := string(family), page{Functions: functions}
+	elementwise := family != defs.ReduceFamily && family != defs.ScanFamily
 	g.source("internal/check/suite/"+name+"_gen.go", "suite", all)
-	if family != defs.ReduceFamily {
+	if elementwise {
 		for _, a := range arches {
 			g.source("dispatch/"+name+"_"+a.Name+".go", "dispatch", page{functions, a})
 			if a.Levels != nil {
@@ -89,7 +91,7 @@ func (g *generator) family(family defs.Family, functions []function) {
 	g.source("vecmath/"+name+".go", "vecmath", all)
 	g.source("gpu/"+name+".go", "gpu", all)
 	g.source("internal/check/suite/ongpu/"+name+"_gen.go", "ongpu", all)
-	if family != defs.ReduceFamily {
+	if elementwise {
 		g.source("generic/"+name+".go", "generic", all)
 		g.source("internal/kernels/tiled/"+name+"_gen.go", "tiled", all)
 	}

@@ -62,7 +62,7 @@ func serving(in *defs.Instance) *defs.Instance { return servers()[in] }
 
 // WithKernels returns the element-wise instances of f that have CPU kernels of their own.
 func (f function) WithKernels() []*defs.Instance {
-	return filter(f.Instances(), func(in *defs.Instance) bool { return f.Reduction == nil && serving(in) == in && !formula.Tiled(in) })
+	return filter(f.Instances(), func(in *defs.Instance) bool { return f.Reduction == nil && !f.Scans() && serving(in) == in && !formula.Tiled(in) })
 }
 
 // WithTiles returns the instances of f that have a function in package tiled.
@@ -73,6 +73,9 @@ func (f function) WithTiles() []*defs.Instance {
 // sliceFunc returns the Go function that computes an element-wise instance on slices.
 func sliceFunc(in *defs.Instance) string {
 	in = serving(in)
+	if in.Scans() {
+		return "scan." + in.Function.Name
+	}
 	if formula.Tiled(in) {
 		return "tiled." + in.Name
 	}

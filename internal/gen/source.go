@@ -50,6 +50,7 @@ var importable = [][]string{
 		module + "internal/kernels/race",
 		module + "internal/kernels/reduce",
 		module + "internal/kernels/scalar",
+		module + "internal/kernels/scan",
 		module + "internal/kernels/tiled",
 		module + "internal/run/kernel",
 		module + "num",

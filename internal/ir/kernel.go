@@ -14,6 +14,7 @@ type Param struct {
 	Decl   string // the element type in the public signature: T, I, or Elem itself
 	Output bool
 	Scalar bool // one value serves all elements; scalars come last
+	Scan   bool // the output gets the running sums, along each row, of what is stored to it
 
 	// Only a kernel on rows, whose Columns is set, has these.
 	Extent Extent
@@ -74,6 +75,11 @@ func (k *Kernel) Slices() []Param {
 	return slices.DeleteFunc(slices.Clone(k.Params), func(p Param) bool { return p.Scalar })
 }
 
+// Scans reports whether an output gets running sums.
+func (k *Kernel) Scans() bool {
+	return slices.ContainsFunc(k.Outputs(), func(p Param) bool { return p.Scan })
+}
+
 // Roots returns the nodes that have an effect: the exits, then the stores.
 func (k *Kernel) Roots() []*Node { return slices.Concat(k.Exits, k.Stores) }
 
@@ -104,7 +110,7 @@ func (k *Kernel) Key() string {
 		if p.Fold != nil {
 			key = append(key, p.Fold.Name...)
 		}
-		key = fmt.Appendln(key, p.Elem, p.Output, p.Scalar, p.Extent, p.Prefetch, p.Streams)
+		key = fmt.Appendln(key, p.Elem, p.Output, p.Scalar, p.Scan, p.Extent, p.Prefetch, p.Streams)
 	}
 	position := make([]int, len(k.Graph.Nodes))
 	for i, n := range k.Live() {

@@ -30,6 +30,8 @@ func (p Param) String() string {
 	switch {
 	case p.Scalar:
 		return p.Name + " " + string(p.Elem)
+	case p.Scan:
+		return p.Name + " [running sums]" + string(p.Elem)
 	case p.Fold != nil:
 		return p.Name + " [" + p.Fold.Name + " of each row]" + string(p.Elem)
 	}

@@ -21,7 +21,7 @@ func (p *plan) addOverheads() {
 		switch s.action {
 		case callByRow, spreadRows, callNativeByRow:
 			p.rowCost += cost.CallPerRow
-		case foldRows:
+		case foldRows, scanRows:
 			p.rowCost += cost.FoldPerRow
 		}
 	}

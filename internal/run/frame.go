@@ -7,6 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/kernels/reduce"
+	"github.com/devmath-go/devmath/internal/kernels/scan"
 	"github.com/devmath-go/devmath/internal/run/native"
 )
 
@@ -17,6 +18,7 @@ type frame struct {
 	at     []unsafe.Pointer // the address of each of the plan's operands
 	ofRow  []unsafe.Pointer // those of one step, as it goes from row to row or from piece to piece
 	trees  []reduce.Room
+	sums   scan.Room
 	inner  *loopFrame   // for the steps that are loops
 	total  formula.Cell // see allFinite
 

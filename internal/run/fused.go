@@ -21,7 +21,7 @@ type fuser struct {
 	placeOf map[int]place // by port of the groups
 	// prefetches has, for each group, the ports whose next tile it asks for.
 	prefetches [][]int
-	// foldsColumnInput says that a lone fold, which takes all the rows of a tile, reads a value for each column.
+	// foldsColumnInput says that a lone fold or scan, which takes all the rows of a tile, reads a value for each column.
 	foldsColumnInput bool
 }
 
@@ -106,7 +106,7 @@ func (f *fuser) sharePrefetches() {
 	f.prefetches = make([][]int, len(f.groups))
 	load, weights := make([]int, len(f.groups)), make([]int, len(f.groups))
 	for i, g := range f.groups {
-		if g.Shape == formula.PerElement && !f.isLoneFold(g) && !g.HasLoop() && !g.Sequence && g.Guard == nil {
+		if g.Shape == formula.PerElement && !f.isLoneFold(g) && !f.isLoneScan(g) && !g.HasLoop() && !g.Sequence && g.Guard == nil {
 			weights[i] = g.Weight().Operations + len(g.Used())
 		}
 	}
@@ -135,6 +135,10 @@ func (f *fuser) addGroup(ctx context.Context, index int, g formula.Group) error 
 	}
 	if f.isLoneFold(g) {
 		f.addLoneFold(g)
+		return nil
+	}
+	if f.isLoneScan(g) {
+		f.addLoneScan(g)
 		return nil
 	}
 	if g.Sequence {

@@ -22,6 +22,7 @@ type plan struct {
 	folds     []kernel.Fold // if the graph is a part of a row: for each of its reductions
 	results   []int         // the port of the graph for each of those
 	trees     int           // that its reductions need
+	scans     bool          // whether a step makes running sums
 	// longestTile, if not zero, bounds the tile of a plan whose time the estimates cannot know.
 	longestTile int
 	counts      bool // whether a port is a position
@@ -85,6 +86,7 @@ type step struct {
 	gatherer    gatherer
 	index       ir.Elem // for readTable
 	fold        kernel.Fold
+	scan        kernel.Scan
 	tree        int // for foldPart
 	sequence    kernel.Sequence
 	position    int    // for drawSequence: the graph's port for the index of an element
@@ -101,6 +103,8 @@ const (
 	spreadRows          // it repeats each value of its second operand along a row of its first
 	foldRows            // from its second operand to its first
 	foldPart            // from its only operand into a tree
+	scanRows            // from its second operand to its first
+	scanPart            // likewise, going on from the tile before
 	drawSequence        // into its first operand, from the seed and the offset that follow
 	skipFallback        // if its operand is finite in every row
 	callNative
@@ -136,5 +140,5 @@ func (p *plan) holdsRows(columns int) bool {
 	if columns == p.fusedFor.columns || columns <= p.tile {
 		return columns > 0
 	}
-	return p.trees > 0 && columns <= cost.LongestWholeRow(p.slots+len(p.repeats)+len(p.spares), p.widest)
+	return (p.trees > 0 || p.scans) && columns <= cost.LongestWholeRow(p.slots+len(p.repeats)+len(p.spares), p.widest)
 }

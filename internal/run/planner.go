@@ -176,6 +176,8 @@ func (p *planner) compute(n *formula.Node) {
 		p.values[n.ID].place = p.addConstant(n)
 	case formula.Reduce:
 		p.reduce(n)
+	case formula.Scan:
+		p.scan(n)
 	case formula.Apply:
 		switch {
 		case n.Loop != nil:

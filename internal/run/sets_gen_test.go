@@ -79,6 +79,7 @@ var sets = map[string]kernel.Set{
 	"CoshRounded":       kernel.CoshRounded,
 	"CoshUnrounded":     kernel.CoshUnrounded,
 	"Count":             kernel.Count,
+	"CumSum":            kernel.CumSum,
 	"Dim":               kernel.Dim,
 	"Div":               kernel.Div,
 	"DivRounded":        kernel.DivRounded,

@@ -67,6 +67,10 @@ func (f *frame) compute(ctx context.Context, rows, columns int) error {
 			if f.allFinite(s.guard, at[0], rows) {
 				i += s.guard.skips
 			}
+		case scanRows:
+			s.scan.Each(&f.sums, at[0], at[1], rows, columns)
+		case scanPart:
+			s.scan.Add(&f.sums, at[0], at[1], f.column, columns)
 		case foldPart:
 			s.fold.Add(&f.trees[s.tree], at[0], columns)
 		}

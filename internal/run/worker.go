@@ -109,6 +109,9 @@ func (w *worker) computeLongRow(row, workers int) {
 
 // computeColumns leads so many workers through some columns of a row, and finishes the plan's reductions.
 func (w *worker) computeColumns(p *plan, m *formula.Memory, row, first, end, workers int) {
+	if p.scans {
+		workers = 1 // as each tile needs the totals of those before
+	}
 	tile := p.tileLength(m)
 	chunk := tile * cost.TilesPerChunk((end-first)/tile, p.time(1, tile), workers)
 	if p.direct() {

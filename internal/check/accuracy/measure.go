@@ -35,7 +35,7 @@ func measure(args []string) error {
 
 	measured, err := readTable(measuredFile)
 	for _, k := range kernels {
-		if k.Lines > 0 || k.Function.Family == defs.CorrectFamily {
+		if !k.IsElementwise() || k.Function.Family == defs.CorrectFamily {
 			continue
 		}
 		const searches = 16

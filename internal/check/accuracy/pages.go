@@ -79,7 +79,7 @@ func errorTable(functions []*defs.Function, measured table) string {
 		double, doubleInput := worst(f, measured, doubles...)
 		half, _ := worst(f, measured, ir.Float16, ir.BFloat16, ir.Int16, ir.Uint16)
 		switch {
-		case f.Reduction != nil:
+		case f.Reduction != nil, f.Scans():
 		case strings.Trim(single+double+half, "0-") == "":
 			exact = append(exact, f.Name)
 		default:

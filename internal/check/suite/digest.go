@@ -14,7 +14,7 @@ import (
 // come in a run, so that whole blocks take the ordinary path.
 func (k Kernel) DigestCases() []Case {
 	r := Seeded(1)
-	if k.Lines > 0 {
+	if k.Lines > 0 || k.Scans() {
 		return k.Cases(Typical, r, 10007)
 	}
 	if every := k.Every(); every != nil {

@@ -25,7 +25,7 @@ type Kernel struct {
 	*defs.Instance
 	// Repeat calls vecmath so many times; a reduction sets the first element of its output.
 	Repeat func(args []Slice, times int)
-	// Scalar loops over package generic, and is nil for a reduction.
+	// Scalar loops over package generic, and is nil for a reduction or a scan.
 	Scalar func([]Slice)
 }
 
@@ -65,10 +65,13 @@ func All() []Kernel {
 	return kernels
 }
 
-// Elementwise returns all kernels but those of reductions.
+// IsElementwise reports whether each result depends only on the inputs at its own place.
+func (k Kernel) IsElementwise() bool { return k.Lines == 0 && !k.Scans() }
+
+// Elementwise returns all kernels but those of reductions and scans.
 func Elementwise() (kernels []Kernel) {
 	for _, k := range All() {
-		if k.Lines == 0 {
+		if k.IsElementwise() {
 			kernels = append(kernels, k)
 		}
 	}
@@ -112,7 +115,7 @@ func (k Kernel) Every() (cases []Case) {
 
 // Sweepable reports whether all the kernel's inputs can be tried: it takes one float32.
 func (k Kernel) Sweepable() bool {
-	return k.Lines == 0 && len(k.Inputs()) == 1 && k.Inputs()[0].Elem == ir.Float32
+	return k.IsElementwise() && len(k.Inputs()) == 1 && k.Inputs()[0].Elem == ir.Float32
 }
 
 // On runs f with the given kernels in use. Nothing else may be running any.

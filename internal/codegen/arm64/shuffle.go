@@ -45,9 +45,14 @@ func lowerShuffle(n *ir.Node) *ir.Node {
 		return ir.Int{Node: ir.Build(opPermuteBytes, ir.KindInt, x, vector.Constant(n, ir.Table(bytes)))}
 	}
 	first, second, _ := words.Split()
-	result := lookUp(n.Args[0], first)
-	if n.Args[0] != n.Args[1] {
-		result = ir.Or(result, lookUp(n.Args[1], second))
+	var result ir.Int
+	switch a, b := n.Args[0], n.Args[1]; {
+	case a == b:
+		result = lookUp(a, first)
+	case vector.IsZero(a):
+		result = lookUp(b, second)
+	default:
+		result = ir.Or(lookUp(a, first), lookUp(b, second))
 	}
 	if n.Kind == ir.KindFloat {
 		return ir.FromBits(result).Node

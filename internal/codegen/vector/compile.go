@@ -47,6 +47,8 @@ func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	switch {
 	case k.Columns > 0:
 		c.rowLoops()
+	case k.Scans():
+		c.scanLoop()
 	case k.Has(opUniform):
 		c.wholeReduction()
 	case IsPartial(k):

@@ -53,6 +53,9 @@ const MaxRegisterTable = 128
 // IsConstant reports whether n lives in the constant pool.
 func IsConstant(n *ir.Node) bool { return n.Op == ir.OpConst || n.Op == OpVector }
 
+// IsZero reports whether all the bits of n are plainly zero.
+func IsZero(n *ir.Node) bool { return n.Op == ir.OpConst && n.Bits == 0 }
+
 // Constant returns the integer vector with the given lanes, in the graph and at the width of like.
 func Constant(like *ir.Node, lanes ir.Table) *ir.Node {
 	return like.Graph.Add(ir.Attrs{Op: OpVector, Type: ir.Type{Kind: ir.KindInt, Width: like.Width}, Table: lanes})

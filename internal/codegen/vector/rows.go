@@ -48,7 +48,7 @@ func (t *Target) LayOutRows(k *ir.Kernel) RowLayout {
 	if folds {
 		l.segment = foldSegment
 	}
-	if unrolled := cost.VectorsToUnroll(k); vectors <= unrolled || columns < 2*l.segment {
+	if unrolled := cost.VectorsToUnroll(k); vectors <= unrolled || k.Scans() || columns < 2*l.segment {
 		// Rows are independent work for the core. A fold also shares its last shuffles among them, and keeps all in registers until then.
 		wanted := mostInterleaved / vectors
 		if folds {

@@ -11,7 +11,8 @@ type rowVectorizer struct {
 	*vectorizer
 	part   rowPart
 	lanes  int
-	folds  []*folder // by output; nil for one that is no fold
+	folds  []*folder  // by output; nil for one that is no fold
+	scans  []*scanner // likewise
 	stores []*ir.Node
 }
 
@@ -22,7 +23,11 @@ type unit struct{ row, column int }
 // vectorizeRows is the pass vectorize for a kernel on rows.
 func vectorizeRows(k *ir.Kernel, t *Target, part rowPart) *ir.Kernel {
 	v := &rowVectorizer{vectorizer: newVectorizer(k, t, 0), part: part, lanes: t.narrowestLanes(k), folds: make([]*folder, len(k.Outputs()))}
+	v.scans = make([]*scanner, len(k.Outputs()))
 	for _, store := range k.Stores {
+		if k.Params[store.Param].Scan {
+			v.scans[store.Param] = newScanner(v.vectorizer, part, store.Width)
+		}
 		if fold := k.Params[store.Param].Fold; fold != nil {
 			v.folds[store.Param] = newFolder(v, fold, store)
 		}
@@ -37,6 +42,9 @@ func vectorizeRows(k *ir.Kernel, t *Target, part rowPart) *ir.Kernel {
 				v.vectors[n.ID] = v.each(n.Width, func(i int) *ir.Node { return v.loadAt(n, batch, i) })
 			case ir.OpStore:
 				v.each(n.Width, func(i int) *ir.Node { return v.storeAt(n, batch, i) })
+				if v.scans[n.Param] != nil {
+					v.storeSums(n)
+				}
 			default:
 				v.vectors[n.ID] = v.node(n)
 			}
@@ -128,6 +136,8 @@ func (v *rowVectorizer) storeAt(n *ir.Node, batch []unit, i int) *ir.Node {
 		v.folds[n.Param].add(at, values[i])
 	case v.kernel.Params[n.Param].Elem.Parts() == 2:
 		v.stores = append(v.stores, v.storeComplex(n, i, v.offset(n, at)))
+	case v.scans[n.Param] != nil:
+		v.scans[n.Param].add(at, values[i])
 	case v.paired && i%2 == 1:
 		v.stores = append(v.stores, v.storePaired(n, v.offset(n, v.first(n, batch, i-1)), values[i-1], values[i]))
 	case !v.paired:

@@ -100,6 +100,9 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 	case opCopyLowWord:
 		return m.plain(form{name: "VMOVSLDUP"}, n.Width, n.Args...)
 	case vector.OpShuffle:
+		if shiftsWordsUp(n) {
+			return m.shiftWordsUp(n)
+		}
 		f, _ := immediateShuffle(vector.WordsOf(n))
 		return m.plain(f, ir.W32, n.Args...)
 	case vector.OpGather:

@@ -19,6 +19,16 @@ func withinGranules(words vector.Words) (form, bool) {
 	return form{name: "VSHUFPS", immediates: []int{control}}, fits
 }
 
+// shiftsWordsUp reports whether a shuffle moves the low word of each 64 bits up, and puts zero in its place.
+func shiftsWordsUp(n *ir.Node) bool {
+	words := vector.WordsOf(n)
+	return vector.IsZero(n.Args[0]) && words.Matches(func(i int) int { return i + i%2*(len(words)-1) })
+}
+
+func (m *machine) shiftWordsUp(n *ir.Node) vector.Selection {
+	return m.plain(form{name: "VPSLL%", immediates: []int{32}}, ir.W64, n.Args[1])
+}
+
 // immediateShuffle returns the AVX2 instruction that makes a shuffle with no vector of indexes, if there is one.
 func immediateShuffle(words vector.Words) (form, bool) {
 	// The immediates, if there are any: a bit for each word that comes from the
@@ -41,7 +51,7 @@ func immediateShuffle(words vector.Words) (form, bool) {
 // lowerShuffleAVX2 writes any other shuffle as permutes of one vector, and a blend.
 func lowerShuffleAVX2(n *ir.Node) *ir.Node {
 	words := vector.WordsOf(n)
-	if _, ok := immediateShuffle(words); ok {
+	if _, ok := immediateShuffle(words); ok || shiftsWordsUp(n) {
 		return nil
 	}
 	permuted := func(x *ir.Node, words vector.Words) *ir.Node {
@@ -69,6 +79,9 @@ func lowerShuffleAVX2(n *ir.Node) *ir.Node {
 
 func (m avx512) shuffle(n *ir.Node) vector.Selection {
 	words := vector.WordsOf(n)
+	if shiftsWordsUp(n) {
+		return m.shiftWordsUp(n)
+	}
 	// These work on words, so they could not broadcast a 64-bit constant.
 	if f, ok := withinGranules(words); ok {
 		s := m.plain(f, ir.W32, n.Args...)

@@ -13,6 +13,12 @@ type Group struct {
 // Fold is the weight of a reduction.
 var Fold = Group{Operations: 2, Size: 2}
 
+// Scan is the weight of running sums.
+var Scan = Group{Operations: 12, Size: 12}
+
+// ScannedVectors is the most vectors in a row whose running sums get native code. Beyond that, a call for each row costs little.
+const ScannedVectors = 48
+
 // GroupOf returns the weight of one step, which is inlined without its loads and stores.
 func GroupOf(k *ir.Kernel) Group {
 	accesses := len(k.Params)

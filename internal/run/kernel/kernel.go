@@ -9,10 +9,12 @@ import "unsafe"
 // A Func computes n elements. It takes the addresses of its outputs, and then those of its inputs.
 type Func func(at []unsafe.Pointer, n int)
 
-// A Kernel is the code of an instance: a Fold for a reduction, and otherwise a Func. One of random numbers also has a Sequence.
+// A Kernel is the code of an instance: a Fold for a reduction, a Scan for running sums, and otherwise a Func.
+// One of random numbers also has a Sequence.
 type Kernel struct {
 	Func     Func
 	Fold     Fold
+	Scan     Scan
 	Sequence Sequence
 }
 
@@ -33,7 +35,7 @@ type Library []Set
 // Find returns the kernel of an instance.
 func (l Library) Find(instance string) Kernel {
 	for _, set := range l {
-		if k := set(instance); k.Func != nil || k.Fold != nil {
+		if k := set(instance); k.Func != nil || k.Fold != nil || k.Scan != nil {
 			return k
 		}
 	}

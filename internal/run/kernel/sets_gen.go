@@ -3270,6 +3270,17 @@ func Count(instance string) Kernel {
 	return Kernel{}
 }
 
+// CumSum is the [Set] of that function.
+func CumSum(instance string) Kernel {
+	switch instance {
+	case "CumSumF32":
+		return Kernel{Scan: scanOver[float32]{}}
+	case "CumSumF64":
+		return Kernel{Scan: scanOver[float64]{}}
+	}
+	return Kernel{}
+}
+
 // Dim is the [Set] of that function.
 func Dim(instance string) Kernel {
 	switch instance {

@@ -50,7 +50,7 @@ func (s Setting) String() string {
 func Settings(k suite.Kernel) (settings []Setting) {
 	plain := slices.Repeat([]Source{Elements}, len(k.Inputs()))
 	add := func(sources []Source) {
-		if k.Lines == 0 || slices.Contains(sources, Elements) || slices.Contains(sources, Columns) {
+		if k.IsElementwise() || slices.Contains(sources, Elements) || slices.Contains(sources, Columns) {
 			settings = append(settings, Setting{Kernel: k, Sources: sources}, Setting{Kernel: k, Sources: sources, Between: true})
 		}
 	}

@@ -74,7 +74,7 @@ func New(seed uint64) *Formula {
 			w.input(ir.Float32, formula.PerColumn)
 			w.input(ir.Float64, formula.PerRow)
 			w.shapes = append(w.shapes, formula.PerColumn, formula.PerRow)
-			steps = append(steps, w.reduce, w.reduce)
+			steps = append(steps, w.reduce, w.reduce, w.scan)
 		}
 		if seed%3 == 2 {
 			steps = append(steps, w.overRows, w.columnSum)
@@ -153,9 +153,14 @@ func (w *writer) apply(k suite.Kernel, args ...*value) (values []*value) {
 		operands = append(operands, a.Value)
 	}
 	for i, result := range functionOf(k)(operands, k.Mode) {
-		if k.Lines == 0 {
+		switch {
+		case k.Scans() && args[0].shape == formula.PerRow:
+			values, w.reduces = append(values, w.add(result, k.T, downRows(k), args...)), true
+		case k.Scans():
+			values, w.reduces = append(values, w.add(result, k.T, eachRow(k), args...)), true
+		case k.Lines == 0:
 			values = append(values, w.add(result, k.Params[i].Elem.Underlying(), elementwise(k, i), args...))
-		} else {
+		default:
 			values = append(values, w.add(result, k.Params[i].Elem, alongRows(k), args...))
 			values[i].shape, w.reduces = formula.PerRow, true
 		}
@@ -172,6 +177,29 @@ func elementwise(k suite.Kernel, output int) computation {
 		}
 		outputs[output] = dst
 		k.Vector(append(outputs, inputs...))
+	}
+}
+
+// eachRow calls a kernel on one row after another.
+func eachRow(k suite.Kernel) computation {
+	return func(m Matrix, dst suite.Slice, inputs []suite.Slice) {
+		for first := 0; first < dst.Len(); first += m.Columns {
+			k.Vector(suite.Cut(append([]suite.Slice{dst}, inputs...), first, first+m.Columns))
+		}
+	}
+}
+
+// downRows calls a kernel on the values that the rows have, and gives every element that of its row.
+func downRows(k suite.Kernel) computation {
+	return func(m Matrix, dst suite.Slice, inputs []suite.Slice) {
+		ofRows := suite.NewSlice(k.T, m.Rows)
+		for row := range m.Rows {
+			ofRows.Set(row, inputs[0].At(row*m.Columns))
+		}
+		k.Vector([]suite.Slice{ofRows, ofRows})
+		for i := range dst.Len() {
+			dst.Set(i, ofRows.At(i/m.Columns))
+		}
 	}
 }
 

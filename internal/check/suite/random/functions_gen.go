@@ -59,6 +59,7 @@ var generated = map[string]function{
 	"CosRounded":   func(a []v, mode num.Rounding) []v { return results(expr.CosRounded(a[0], mode)) },
 	"Cosh":         func(a []v, mode num.Rounding) []v { return results(expr.Cosh(a[0])) },
 	"CoshRounded":  func(a []v, mode num.Rounding) []v { return results(expr.CoshRounded(a[0], mode)) },
+	"CumSum":       func(a []v, mode num.Rounding) []v { return results(expr.CumSum(a[0])) },
 	"Dim":          func(a []v, mode num.Rounding) []v { return results(expr.Dim(a[0], a[1])) },
 	"Div":          func(a []v, mode num.Rounding) []v { return results(expr.Div(a[0], a[1])) },
 	"DivRounded":   func(a []v, mode num.Rounding) []v { return results(expr.DivRounded(a[0], a[1], mode)) },

@@ -47,7 +47,7 @@ func (w *writer) stepWith(k suite.Kernel, x *value, other func(ir.Elem) *value) 
 // extend applies a suitable function to a recent value.
 func (w *writer) extend(suits func(suite.Kernel) bool) {
 	x := w.pick(func(*value) bool { return true })
-	if k, ok := w.kernelThat(func(k suite.Kernel) bool { return k.Lines == 0 && suits(k) && slices.Contains(operandsOf(k), x.elem) }); ok {
+	if k, ok := w.kernelThat(func(k suite.Kernel) bool { return k.IsElementwise() && suits(k) && slices.Contains(operandsOf(k), x.elem) }); ok {
 		w.stepWith(k, x, w.valueOfType)
 	}
 }
@@ -73,7 +73,7 @@ func (w *writer) cheapStep() { w.extend(isCheap) }
 
 // constantStep has only constants for operands.
 func (w *writer) constantStep() {
-	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Lines == 0 && !slices.Contains(operandsOf(k), ir.Bool) })
+	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.IsElementwise() && !slices.Contains(operandsOf(k), ir.Bool) })
 	var args []*value
 	for _, e := range operandsOf(k) {
 		args = append(args, w.drawnConstant(e, func(int) uint64 { return suite.Varied(w.Rand, e) }))
@@ -131,6 +131,12 @@ func (w *writer) reduce() {
 	if y := w.reductionBy(k, x); y.elem == x.elem && isReal(x) {
 		w.sub(x, y)
 	}
+}
+
+// scan goes along the rows, or down them.
+func (w *writer) scan() {
+	x := w.pick(func(v *value) bool { return isFloat(v) && varies(v) })
+	w.call("CumSum", x.variant(), x)
 }
 
 // reductionOf returns one that has the type of x.
