@@ -114,19 +114,27 @@ block:
 	WORD $0x4e2ece13 // fmla v19.4s, v16.4s, v14.4s
 	FMOVQ 256(R12), F20
 	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
+	FMOVQ 272(R12), F16
+	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
+	FMOVQ 272(R12), F17
+	WORD $0x4e2dce51 // fmla v17.4s, v18.4s, v13.4s
+	FMOVQ 272(R12), F18
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
+	FMOVQ 272(R12), F19
+	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
 	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
 	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
 	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
 	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4e31cd87 // fmla v7.4s, v12.4s, v17.4s
-	WORD $0x4e32cda4 // fmla v4.4s, v13.4s, v18.4s
-	WORD $0x4e33cdc5 // fmla v5.4s, v14.4s, v19.4s
-	WORD $0x4e34cde6 // fmla v6.4s, v15.4s, v20.4s
+	WORD $0x4e30cd87 // fmla v7.4s, v12.4s, v16.4s
+	WORD $0x4e31cda4 // fmla v4.4s, v13.4s, v17.4s
+	WORD $0x4e32cdc5 // fmla v5.4s, v14.4s, v18.4s
+	WORD $0x4e33cde6 // fmla v6.4s, v15.4s, v19.4s
 	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
 	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
 	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	FMOVQ 272(R12), F8
+	FMOVQ 288(R12), F8
 	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
 	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
 	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
@@ -150,7 +158,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
+	FMOVQ 304(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -175,43 +183,41 @@ single:
 	FMOVQ 0(R12), F2
 	WORD $0x6ea28462 // sub v2.4s, v3.4s, v2.4s
 	WORD $0x6f2a0442 // ushr v2.4s, v2.4s, #22
-	FMOVQ 80(R12), F3
-	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
-	FMOVQ 32(R12), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 48(R12), F5
-	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
-	FMOVQ 64(R12), F5
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	FMOVQ 64(R12), F3
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	ADD $96, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea5d426 // fsub v6.4s, v1.4s, v5.4s
-	FMOVQ 224(R12), F7
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	WORD $0x6e27fcc1 // fdiv v1.4s, v6.4s, v7.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	FMOVQ 240(R12), F6
-	FMOVQ 256(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4e27cca1 // fmla v1.4s, v5.4s, v7.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	FMOVQ 272(R12), F2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 224(R12), F5
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x6e25fc83 // fdiv v3.4s, v4.4s, v5.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	FMOVQ 240(R12), F5
+	FMOVQ 256(R12), F6
+	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
+	FMOVQ 272(R12), F5
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
+	WORD $0x6e205823 // mvn v3.16b, v1.16b
+	FMOVQ 288(R12), F4
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	FMOVQ F1, 0(R4)
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -228,46 +234,41 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy4:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy4
 done:
 	RET
 rare2:
 	MOVZ $4, R1
-	FMOVQ 80(R12), F5
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	VMOV V5.B16, V1.B16
-	B usual3
-rare4:
-	MOVZ $4, R1
+	FMOVQ 320(R12), F3
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 304(R12), F2
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V0.B16, V1.B16
-	B usual5
+	FMOVQ 336(R12), F3
+	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	VMOV V4.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA AtanF32<>+offset(SB)/8, $word
 AT(0,0x3d5000003d500000); AT(8,0x3d5000003d500000); AT(16,0x4110000041100000); AT(24,0x4110000041100000)
 AT(32,0xf0000000f); AT(40,0xf0000000f); AT(48,0x404040404040404); AT(56,0x404040404040404)
-AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x5d8000005d800000); AT(88,0x5d8000005d800000)
+AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x4c0000004c000000); AT(88,0x4c0000004c000000)
 AT(96,0x3db0050f00000000); AT(104,0x3e2fc7d63df7ecd1); AT(112,0x3eaf592d3e77bd45); AT(120,0x3f2e1c953ef6b7a1)
-AT(128,0x3fac382b3f74c659); AT(136,0x402ad99e3ff32164); AT(144,0x40aa66e64072525e); AT(152,0x4190a1be40f1f8b6)
+AT(128,0x3fac382b3f74c659); AT(136,0x402ad99e3ff32164); AT(144,0x40aa66e64072525e); AT(152,0x4b4a1bda40f1f8b6)
 AT(160,0x3daf969800000000); AT(168,0x3e2e157b3df6b979); AT(176,0x3ea8f02c3e73119b); AT(184,0x3f18e61c3ee5e85f)
-AT(192,0x3f6e7fc33f435311); AT(200,0x3f9b2f393f8b089e); AT(208,0x3fb14d273fa802a6); AT(216,0x3fc1fd353fb83b63)
-AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0x3e4b38a93e4b38a9); AT(248,0x3e4b38a93e4b38a9)
-AT(256,0xbeaaaa2ebeaaaa2e); AT(264,0xbeaaaa2ebeaaaa2e); AT(272,0x8000000080000000); AT(280,0x8000000080000000)
-AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000); AT(304,0x7fc000007fc00000); AT(312,0x7fc000007fc00000)
+AT(192,0x3f6e7fc33f435311); AT(200,0x3f9b2f393f8b089e); AT(208,0x3fb14d273fa802a6); AT(216,0x3fc90fda3fb83b63)
+AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0xbe0f5dedbe0f5ded); AT(248,0xbe0f5dedbe0f5ded)
+AT(256,0x3e4cc6f53e4cc6f5); AT(264,0x3e4cc6f53e4cc6f5); AT(272,0xbeaaaaa9beaaaaa9); AT(280,0xbeaaaaa9beaaaaa9)
+AT(288,0x8000000080000000); AT(296,0x8000000080000000); AT(304,0x3f4000003f400000); AT(312,0x3f4000003f400000)
+AT(320,0x3fc90fdb3fc90fdb); AT(328,0x3fc90fdb3fc90fdb); AT(336,0x7fc000007fc00000); AT(344,0x7fc000007fc00000)
 #undef AT
-GLOBL AtanF32<>(SB), RODATA|NOPTR, $320
+GLOBL AtanF32<>(SB), RODATA|NOPTR, $352
 
 TEXT ·AtanF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -418,19 +419,27 @@ block:
 	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
 	FMOVQ 400(R12), F16
 	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	FMOVQ 416(R12), F17
+	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
+	FMOVQ 416(R12), F18
+	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
+	FMOVQ 416(R12), F19
+	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
+	FMOVQ 416(R12), F20
+	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
 	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
 	WORD $0x6e6ddc8d // fmul v13.2d, v4.2d, v13.2d
 	WORD $0x6e6edcae // fmul v14.2d, v5.2d, v14.2d
 	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
-	WORD $0x4e72cd87 // fmla v7.2d, v12.2d, v18.2d
-	WORD $0x4e73cda4 // fmla v4.2d, v13.2d, v19.2d
-	WORD $0x4e74cdc5 // fmla v5.2d, v14.2d, v20.2d
-	WORD $0x4e70cde6 // fmla v6.2d, v15.2d, v16.2d
+	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
+	WORD $0x4e72cda4 // fmla v4.2d, v13.2d, v18.2d
+	WORD $0x4e73cdc5 // fmla v5.2d, v14.2d, v19.2d
+	WORD $0x4e74cde6 // fmla v6.2d, v15.2d, v20.2d
 	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
 	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
 	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
 	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	FMOVQ 416(R12), F8
+	FMOVQ 432(R12), F8
 	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
 	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
 	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
@@ -454,7 +463,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 432(R12), F0
+	FMOVQ 448(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -479,48 +488,46 @@ single:
 	FMOVQ 0(R12), F2
 	WORD $0x6ee28462 // sub v2.2d, v3.2d, v2.2d
 	WORD $0x6f4d0442 // ushr v2.2d, v2.2d, #51
-	FMOVQ 80(R12), F3
-	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	FMOVQ 32(R12), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	VMOV V2.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 96(R19), F5
+	FMOVQ 96(R19), F3
 	VMOV V2.S[2], R20
 	ADD R12, R20, R20
 	FMOVQ 96(R20), F2
-	WORD $0x4ec238a6 // zip1 v6.2d, v5.2d, v2.2d
-	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
-	WORD $0x4ee6d425 // fsub v5.2d, v1.2d, v6.2d
-	FMOVQ 48(R12), F7
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	WORD $0x6e67fca1 // fdiv v1.2d, v5.2d, v7.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 64(R12), F6
-	FMOVQ 352(R12), F7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 368(R12), F6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 384(R12), F7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 400(R12), F6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	FMOVQ 416(R12), F2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
+	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
+	WORD $0x4ee4d423 // fsub v3.2d, v1.2d, v4.2d
+	FMOVQ 48(R12), F5
+	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 64(R12), F5
+	FMOVQ 352(R12), F6
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 368(R12), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 384(R12), F6
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 400(R12), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 416(R12), F6
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 80(R12), F3
+	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
+	WORD $0x6e205823 // mvn v3.16b, v1.16b
+	FMOVQ 432(R12), F4
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	FMOVQ F1, 0(R4)
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $2, R0, R0
@@ -537,37 +544,31 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy4:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy4
 done:
 	RET
 rare2:
 	MOVZ $4, R1
-	FMOVQ 80(R12), F5
-	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	VMOV V5.B16, V1.B16
-	B usual3
-rare4:
-	MOVZ $4, R1
+	FMOVQ 464(R12), F3
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 448(R12), F2
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V0.B16, V1.B16
-	B usual5
+	FMOVQ 480(R12), F3
+	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	VMOV V4.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA AtanF64<>+offset(SB)/8, $word
 AT(0,0x3faa000000000000); AT(8,0x3faa000000000000); AT(16,0x4022000000000000); AT(24,0x4022000000000000)
 AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0xbfb6d35d87011be5); AT(72,0xbfb6d35d87011be5); AT(80,0x43b0000000000000); AT(88,0x43b0000000000000)
+AT(64,0x3fb2fa69c37f368b); AT(72,0x3fb2fa69c37f368b); AT(80,0x4350000000000000); AT(88,0x4350000000000000)
 AT(96,0x0); AT(104,0x0); AT(112,0x3fb60039c0732236); AT(120,0x3fb5f26ba3e1f0d6)
 AT(128,0x3fbefbb461309c80); AT(136,0x3fbed55064cca07c); AT(144,0x3fc5f8373abc9470); AT(152,0x3fc5c1f1733f4ada)
 AT(160,0x3fcef788e1501190); AT(168,0x3fce621562aee661); AT(176,0x3fd5edc873797460); AT(184,0x3fd520617455807e)
@@ -575,10 +576,11 @@ AT(192,0x3fded886e8f29d41); AT(200,0x3fdcbe52bef35c22); AT(208,0x3fe5c4bb65dbfce
 AT(224,0x3fee9d9d85f06f69); AT(232,0x3fe86ce6ca6383c2); AT(240,0x3ff590968e0c9d9d); AT(248,0x3fedd6c5724b020e)
 AT(256,0x3ffe624aafcce1c5); AT(264,0x3ff160ab2b250246); AT(272,0x40055baed5cfaace); AT(280,0x3ff366056a53f6be)
 AT(288,0x400e3dd8122fad6d); AT(296,0x3ff4feb4690a3ba1); AT(304,0x40154cd5ee631f8a); AT(312,0x3ff629a3f229bbb3)
-AT(320,0x401e3a739d9d3459); AT(328,0x3ff7071ab4bb73e0); AT(336,0x4032111171de69ad); AT(344,0x3ff83f7f3f8d696e)
-AT(352,0x3fbc70cd9289ce80); AT(360,0x3fbc70cd9289ce80); AT(368,0xbfc24924168ba919); AT(376,0xbfc24924168ba919)
-AT(384,0x3fc999999964007e); AT(392,0x3fc999999964007e); AT(400,0xbfd5555555555190); AT(408,0xbfd5555555555190)
-AT(416,0x8000000000000000); AT(424,0x8000000000000000); AT(432,0x3fe8000000000000); AT(440,0x3fe8000000000000)
-AT(448,0x7ff8000000000000); AT(456,0x7ff8000000000000)
+AT(320,0x401e3a739d9d3459); AT(328,0x3ff7071ab4bb73e0); AT(336,0x434d02967c31cdb5); AT(344,0x3ff921fb54442d18)
+AT(352,0xbfb742c81835b3c7); AT(360,0xbfb742c81835b3c7); AT(368,0x3fbc71c0bcb76588); AT(376,0x3fbc71c0bcb76588)
+AT(384,0xbfc249248ee676d1); AT(392,0xbfc249248ee676d1); AT(400,0x3fc999999997f26f); AT(408,0x3fc999999997f26f)
+AT(416,0xbfd5555555555533); AT(424,0xbfd5555555555533); AT(432,0x8000000000000000); AT(440,0x8000000000000000)
+AT(448,0x3fe8000000000000); AT(456,0x3fe8000000000000); AT(464,0x3ff921fb54442d18); AT(472,0x3ff921fb54442d18)
+AT(480,0x7ff8000000000000); AT(488,0x7ff8000000000000)
 #undef AT
-GLOBL AtanF64<>(SB), RODATA|NOPTR, $464
+GLOBL AtanF64<>(SB), RODATA|NOPTR, $496

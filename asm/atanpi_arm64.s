@@ -115,28 +115,36 @@ block:
 	FMOVQ 256(R12), F20
 	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
 	FMOVQ 272(R12), F16
-	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
-	FMOVQ 272(R12), F12
-	WORD $0x4e32cdac // fmla v12.4s, v13.4s, v18.4s
-	FMOVQ 272(R12), F13
-	WORD $0x4e33cdcd // fmla v13.4s, v14.4s, v19.4s
-	FMOVQ 272(R12), F14
-	WORD $0x4e34cdee // fmla v14.4s, v15.4s, v20.4s
-	WORD $0x6e30dcef // fmul v15.4s, v7.4s, v16.4s
+	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
+	FMOVQ 272(R12), F17
+	WORD $0x4e2dce51 // fmla v17.4s, v18.4s, v13.4s
+	FMOVQ 272(R12), F18
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
+	FMOVQ 272(R12), F19
+	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
+	FMOVQ 288(R12), F20
+	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
+	FMOVQ 288(R12), F12
+	WORD $0x4e31cdac // fmla v12.4s, v13.4s, v17.4s
+	FMOVQ 288(R12), F13
+	WORD $0x4e32cdcd // fmla v13.4s, v14.4s, v18.4s
+	FMOVQ 288(R12), F14
+	WORD $0x4e33cdee // fmla v14.4s, v15.4s, v19.4s
+	WORD $0x6e34dcef // fmul v15.4s, v7.4s, v20.4s
 	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
 	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
 	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	FMOVQ 288(R12), F16
+	FMOVQ 304(R12), F16
 	WORD $0x4e30ccef // fmla v15.4s, v7.4s, v16.4s
 	WORD $0x4e30cc8c // fmla v12.4s, v4.4s, v16.4s
 	WORD $0x4e30ccad // fmla v13.4s, v5.4s, v16.4s
 	WORD $0x4e30ccce // fmla v14.4s, v6.4s, v16.4s
-	FMOVQ 304(R12), F4
+	FMOVQ 320(R12), F4
 	WORD $0x4e24cde8 // fmla v8.4s, v15.4s, v4.4s
 	WORD $0x4e24cd89 // fmla v9.4s, v12.4s, v4.4s
 	WORD $0x4e24cdaa // fmla v10.4s, v13.4s, v4.4s
 	WORD $0x4e24cdcb // fmla v11.4s, v14.4s, v4.4s
-	FMOVQ 320(R12), F4
+	FMOVQ 336(R12), F4
 	WORD $0x6ea41c08 // bit v8.16b, v0.16b, v4.16b
 	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
 	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
@@ -160,7 +168,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 336(R12), F0
+	FMOVQ 352(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -185,46 +193,44 @@ single:
 	FMOVQ 0(R12), F2
 	WORD $0x6ea28462 // sub v2.4s, v3.4s, v2.4s
 	WORD $0x6f2a0442 // ushr v2.4s, v2.4s, #22
-	FMOVQ 80(R12), F3
-	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
-	FMOVQ 32(R12), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 48(R12), F5
-	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
-	FMOVQ 64(R12), F5
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	FMOVQ 64(R12), F3
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	ADD $96, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea5d426 // fsub v6.4s, v1.4s, v5.4s
-	FMOVQ 224(R12), F7
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	WORD $0x6e27fcc1 // fdiv v1.4s, v6.4s, v7.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	FMOVQ 240(R12), F6
-	FMOVQ 256(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	FMOVQ 272(R12), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	WORD $0x6e26dc25 // fmul v5.4s, v1.4s, v6.4s
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 224(R12), F5
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x6e25fc83 // fdiv v3.4s, v4.4s, v5.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	FMOVQ 240(R12), F5
+	FMOVQ 256(R12), F6
+	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
+	FMOVQ 272(R12), F5
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
 	FMOVQ 288(R12), F6
-	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	FMOVQ 304(R12), F1
-	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
-	FMOVQ 320(R12), F1
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	WORD $0x6e26dc64 // fmul v4.4s, v3.4s, v6.4s
+	FMOVQ 304(R12), F5
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	FMOVQ 320(R12), F3
+	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
+	WORD $0x6e205823 // mvn v3.16b, v1.16b
+	FMOVQ 336(R12), F4
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -242,48 +248,43 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy4:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy4
 done:
 	RET
 rare2:
 	MOVZ $4, R1
-	FMOVQ 80(R12), F5
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	VMOV V5.B16, V1.B16
-	B usual3
-rare4:
-	MOVZ $4, R1
+	FMOVQ 368(R12), F3
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 352(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-	B usual5
+	FMOVQ 384(R12), F3
+	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	VMOV V4.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA AtanPiF32<>+offset(SB)/8, $word
 AT(0,0x3d5000003d500000); AT(8,0x3d5000003d500000); AT(16,0x4110000041100000); AT(24,0x4110000041100000)
 AT(32,0xf0000000f); AT(40,0xf0000000f); AT(48,0x404040404040404); AT(56,0x404040404040404)
-AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x5d8000005d800000); AT(88,0x5d8000005d800000)
+AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x4c0000004c000000); AT(88,0x4c0000004c000000)
 AT(96,0x3daff64700000000); AT(104,0x3e2fdc813df7c638); AT(112,0x3eaf6ed63e777f51); AT(120,0x3f2e12be3ef6c554)
-AT(128,0x3fac37433f74b7f5); AT(136,0x402ac8513ff300ba); AT(144,0x40aa53d34072029a); AT(152,0x41908df640f15222)
+AT(128,0x3fac37433f74b7f5); AT(136,0x402ac8513ff300ba); AT(144,0x40aa53d34072029a); AT(152,0x6280000040f15222)
 AT(160,0x3cdf7e3100000000); AT(168,0x3d5dc0183d1cf9a0); AT(176,0x3dd731f73d9a98ca); AT(184,0x3e42a4b73e126435)
-AT(192,0x3e97d4e53e78a84f); AT(200,0x3ec590d93eb0fce6); AT(208,0x3ee1bbf43ed5dd99); AT(216,0x3ef6fd623eea83ab)
-AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0x4181603641816036); AT(248,0x4181603641816036)
-AT(256,0xc1d94c11c1d94c11); AT(264,0xc1d94c11c1d94c11); AT(272,0x365c9c88365c9c88); AT(280,0x365c9c88365c9c88)
-AT(288,0x42a2f98342a2f983); AT(296,0x42a2f98342a2f983); AT(304,0x3b8000003b800000); AT(312,0x3b8000003b800000)
-AT(320,0x8000000080000000); AT(328,0x8000000080000000); AT(336,0x3f4000003f400000); AT(344,0x3f4000003f400000)
-AT(352,0x7fc000007fc00000); AT(360,0x7fc000007fc00000)
+AT(192,0x3e97d4e53e78a84f); AT(200,0x3ec590d93eb0fce6); AT(208,0x3ee1bbf43ed5dd99); AT(216,0x3f0000003eea83ab)
+AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0xc136ff38c136ff38); AT(248,0xc136ff38c136ff38)
+AT(256,0x41825e7041825e70); AT(264,0x41825e7041825e70); AT(272,0xc1d94caec1d94cae); AT(280,0xc1d94caec1d94cae)
+AT(288,0x365c9c88365c9c88); AT(296,0x365c9c88365c9c88); AT(304,0x42a2f98342a2f983); AT(312,0x42a2f98342a2f983)
+AT(320,0x3b8000003b800000); AT(328,0x3b8000003b800000); AT(336,0x8000000080000000); AT(344,0x8000000080000000)
+AT(352,0x3f4000003f400000); AT(360,0x3f4000003f400000); AT(368,0x3f0000003f000000); AT(376,0x3f0000003f000000)
+AT(384,0x7fc000007fc00000); AT(392,0x7fc000007fc00000)
 #undef AT
-GLOBL AtanPiF32<>(SB), RODATA|NOPTR, $368
+GLOBL AtanPiF32<>(SB), RODATA|NOPTR, $400
 
 TEXT ·AtanPiF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -435,28 +436,36 @@ block:
 	FMOVQ 400(R12), F16
 	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
 	FMOVQ 416(R12), F17
-	WORD $0x4e72cd91 // fmla v17.2d, v12.2d, v18.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e73cdac // fmla v12.2d, v13.2d, v19.2d
-	FMOVQ 416(R12), F13
-	WORD $0x4e74cdcd // fmla v13.2d, v14.2d, v20.2d
-	FMOVQ 416(R12), F14
-	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
-	WORD $0x6e71dcef // fmul v15.2d, v7.2d, v17.2d
+	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
+	FMOVQ 416(R12), F18
+	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
+	FMOVQ 416(R12), F19
+	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
+	FMOVQ 416(R12), F20
+	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
+	FMOVQ 432(R12), F16
+	WORD $0x4e71cd90 // fmla v16.2d, v12.2d, v17.2d
+	FMOVQ 432(R12), F12
+	WORD $0x4e72cdac // fmla v12.2d, v13.2d, v18.2d
+	FMOVQ 432(R12), F13
+	WORD $0x4e73cdcd // fmla v13.2d, v14.2d, v19.2d
+	FMOVQ 432(R12), F14
+	WORD $0x4e74cdee // fmla v14.2d, v15.2d, v20.2d
+	WORD $0x6e70dcef // fmul v15.2d, v7.2d, v16.2d
 	WORD $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
 	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
 	WORD $0x6e6edcce // fmul v14.2d, v6.2d, v14.2d
-	FMOVQ 432(R12), F16
+	FMOVQ 448(R12), F16
 	WORD $0x4e70ccef // fmla v15.2d, v7.2d, v16.2d
 	WORD $0x4e70cc8c // fmla v12.2d, v4.2d, v16.2d
 	WORD $0x4e70ccad // fmla v13.2d, v5.2d, v16.2d
 	WORD $0x4e70ccce // fmla v14.2d, v6.2d, v16.2d
-	FMOVQ 448(R12), F4
+	FMOVQ 464(R12), F4
 	WORD $0x4e64cde8 // fmla v8.2d, v15.2d, v4.2d
 	WORD $0x4e64cd89 // fmla v9.2d, v12.2d, v4.2d
 	WORD $0x4e64cdaa // fmla v10.2d, v13.2d, v4.2d
 	WORD $0x4e64cdcb // fmla v11.2d, v14.2d, v4.2d
-	FMOVQ 464(R12), F4
+	FMOVQ 480(R12), F4
 	WORD $0x6ea41c08 // bit v8.16b, v0.16b, v4.16b
 	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
 	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
@@ -480,7 +489,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 480(R12), F0
+	FMOVQ 496(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -505,51 +514,49 @@ single:
 	FMOVQ 0(R12), F2
 	WORD $0x6ee28462 // sub v2.2d, v3.2d, v2.2d
 	WORD $0x6f4d0442 // ushr v2.2d, v2.2d, #51
-	FMOVQ 80(R12), F3
-	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
-usual3:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	FMOVQ 32(R12), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	VMOV V2.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 96(R19), F5
+	FMOVQ 96(R19), F3
 	VMOV V2.S[2], R20
 	ADD R12, R20, R20
 	FMOVQ 96(R20), F2
-	WORD $0x4ec238a6 // zip1 v6.2d, v5.2d, v2.2d
-	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
-	WORD $0x4ee6d425 // fsub v5.2d, v1.2d, v6.2d
-	FMOVQ 48(R12), F7
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	WORD $0x6e67fca1 // fdiv v1.2d, v5.2d, v7.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 64(R12), F6
-	FMOVQ 352(R12), F7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 368(R12), F6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 384(R12), F7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 400(R12), F6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 416(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x6e67dc25 // fmul v5.2d, v1.2d, v7.2d
-	FMOVQ 432(R12), F6
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	FMOVQ 448(R12), F1
-	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
-	FMOVQ 464(R12), F1
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
+	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
+	WORD $0x4ee4d423 // fsub v3.2d, v1.2d, v4.2d
+	FMOVQ 48(R12), F5
+	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 64(R12), F5
+	FMOVQ 352(R12), F6
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 368(R12), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 384(R12), F6
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 400(R12), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 416(R12), F6
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 432(R12), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	WORD $0x6e65dc64 // fmul v4.2d, v3.2d, v5.2d
+	FMOVQ 448(R12), F5
+	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	FMOVQ 464(R12), F3
+	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+	FMOVQ 80(R12), F3
+	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
+	WORD $0x6e205823 // mvn v3.16b, v1.16b
+	FMOVQ 480(R12), F4
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -567,37 +574,31 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy4:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy4
 done:
 	RET
 rare2:
 	MOVZ $4, R1
-	FMOVQ 80(R12), F5
-	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	VMOV V5.B16, V1.B16
-	B usual3
-rare4:
-	MOVZ $4, R1
+	FMOVQ 512(R12), F3
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 496(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-	B usual5
+	FMOVQ 528(R12), F3
+	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	VMOV V4.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA AtanPiF64<>+offset(SB)/8, $word
 AT(0,0x3faa000000000000); AT(8,0x3faa000000000000); AT(16,0x4022000000000000); AT(24,0x4022000000000000)
 AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0xc01d100002f463c1); AT(72,0xc01d100002f463c1); AT(80,0x43b0000000000000); AT(88,0x43b0000000000000)
+AT(64,0x401829ae5a293b2e); AT(72,0x401829ae5a293b2e); AT(80,0x4350000000000000); AT(88,0x4350000000000000)
 AT(96,0x0); AT(104,0x0); AT(112,0x3fb5feca5134a5fa); AT(120,0x3f9befc7f2a3b5bb)
 AT(128,0x3fbefc9a5870da5d); AT(136,0x3fa3a19a78e9794a); AT(144,0x3fc5feed25aab474); AT(152,0x3fabbc2bdc7625d4)
 AT(160,0x3fcef7b2830a0b1c); AT(168,0x3fb357c792483e82); AT(176,0x3fd5ea8723ee1bd2); AT(184,0x3fbae274700434c0)
@@ -605,11 +606,12 @@ AT(192,0x3fded80a87e38eb0); AT(200,0x3fc24c33fb57d142); AT(208,0x3fe5c3a4c47a17f
 AT(224,0x3fee9ccdd30270f3); AT(232,0x3fcf18e6f239291e); AT(240,0x3ff5850f13be22e6); AT(248,0x3fd2f9c62346c715)
 AT(256,0x3ffe5e2f8088509c); AT(264,0x3fd61f15d768bc58); AT(272,0x400553fa324c8366); AT(280,0x3fd8b0846c1ed3c1)
 AT(288,0x400e3ec077c45cbc); AT(296,0x3fdabb7012077905); AT(304,0x401546b6fcb923a2); AT(312,0x3fdc36d71c66e60c)
-AT(320,0x401e35fee2d6238e); AT(328,0x3fdd517d3add868d); AT(336,0x403209e00e560419); AT(344,0x3fdedf2eb70b9adc)
-AT(352,0x40221b1a662662e0); AT(360,0x40221b1a662662e0); AT(368,0xc0274836bb54ff3f); AT(376,0xc0274836bb54ff3f)
-AT(384,0x40304c26be18e5f7); AT(392,0x40304c26be18e5f7); AT(400,0xc03b2995e7b7b136); AT(408,0xc03b2995e7b7b136)
-AT(416,0xbcf6b01ec5417056); AT(424,0xbcf6b01ec5417056); AT(432,0x40545f306dc9c883); AT(440,0x40545f306dc9c883)
-AT(448,0x3f70000000000000); AT(456,0x3f70000000000000); AT(464,0x8000000000000000); AT(472,0x8000000000000000)
-AT(480,0x3fe8000000000000); AT(488,0x3fe8000000000000); AT(496,0x7ff8000000000000); AT(504,0x7ff8000000000000)
+AT(320,0x401e35fee2d6238e); AT(328,0x3fdd517d3add868d); AT(336,0x4450000000000000); AT(344,0x3fe0000000000000)
+AT(352,0xc01d9ddaa70d2ed3); AT(360,0xc01d9ddaa70d2ed3); AT(368,0x40221bb531ebb31a); AT(376,0x40221bb531ebb31a)
+AT(384,0xc0274837548f7956); AT(392,0xc0274837548f7956); AT(400,0x40304c26be39f66d); AT(408,0x40304c26be39f66d)
+AT(416,0xc03b2995e7b7b5d7); AT(424,0xc03b2995e7b7b5d7); AT(432,0xbcf6b01ec5417056); AT(440,0xbcf6b01ec5417056)
+AT(448,0x40545f306dc9c883); AT(456,0x40545f306dc9c883); AT(464,0x3f70000000000000); AT(472,0x3f70000000000000)
+AT(480,0x8000000000000000); AT(488,0x8000000000000000); AT(496,0x3fe8000000000000); AT(504,0x3fe8000000000000)
+AT(512,0x3fe0000000000000); AT(520,0x3fe0000000000000); AT(528,0x7ff8000000000000); AT(536,0x7ff8000000000000)
 #undef AT
-GLOBL AtanPiF64<>(SB), RODATA|NOPTR, $512
+GLOBL AtanPiF64<>(SB), RODATA|NOPTR, $544

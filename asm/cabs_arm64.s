@@ -33,62 +33,86 @@ block:
 	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
 	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
-	WORD $0x6ebb84cc // sub v12.4s, v6.4s, v27.4s
-	WORD $0x6ebb84ed // sub v13.4s, v7.4s, v27.4s
-	WORD $0x6ebb852e // sub v14.4s, v9.4s, v27.4s
-	WORD $0x6ebb854f // sub v15.4s, v10.4s, v27.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eaf65cd // umax v13.4s, v14.4s, v15.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eac372c // cmhi v12.4s, v25.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f906 // fabs v6.4s, v8.4s
+	WORD $0x4ea0f967 // fabs v7.4s, v11.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x6ea0e448 // fcmgt v8.4s, v2.4s, v0.4s
+	VMOV V0.B16, V9.B16
+	WORD $0x6ea81c49 // bit v9.16b, v2.16b, v8.16b
+	WORD $0x6ea1e4aa // fcmgt v10.4s, v5.4s, v1.4s
+	VMOV V1.B16, V11.B16
+	WORD $0x6eaa1cab // bit v11.16b, v5.16b, v10.16b
+	WORD $0x6ea3e4cc // fcmgt v12.4s, v6.4s, v3.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x6eac1ccd // bit v13.16b, v6.16b, v12.16b
+	WORD $0x6ea4e4ee // fcmgt v14.4s, v7.4s, v4.4s
+	VMOV V4.B16, V15.B16
+	WORD $0x6eae1cef // bit v15.16b, v7.16b, v14.16b
+	WORD $0x6ea81c02 // bit v2.16b, v0.16b, v8.16b
+	WORD $0x6eaa1c25 // bit v5.16b, v1.16b, v10.16b
+	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
+	WORD $0x6eae1c87 // bit v7.16b, v4.16b, v14.16b
+	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x6e26dcc3 // fmul v3.4s, v6.4s, v6.4s
+	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
+	WORD $0x4e29cd20 // fmla v0.4s, v9.4s, v9.4s
+	WORD $0x4e2bcd61 // fmla v1.4s, v11.4s, v11.4s
+	WORD $0x4e2dcda3 // fmla v3.4s, v13.4s, v13.4s
+	WORD $0x4e2fcde4 // fmla v4.4s, v15.4s, v15.4s
+	WORD $0x6ebb8408 // sub v8.4s, v0.4s, v27.4s
+	WORD $0x6ebb842a // sub v10.4s, v1.4s, v27.4s
+	WORD $0x6ebb846c // sub v12.4s, v3.4s, v27.4s
+	WORD $0x6ebb848e // sub v14.4s, v4.4s, v27.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6ea83728 // cmhi v8.4s, v25.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f8cc // fneg v12.4s, v6.4s
-	WORD $0x6ea0f8ed // fneg v13.4s, v7.4s
-	WORD $0x6ea0f92e // fneg v14.4s, v9.4s
-	WORD $0x6ea0f94f // fneg v15.4s, v10.4s
-	WORD $0x4e22cc4c // fmla v12.4s, v2.4s, v2.4s
-	WORD $0x4e25ccad // fmla v13.4s, v5.4s, v5.4s
-	WORD $0x4e28cd0e // fmla v14.4s, v8.4s, v8.4s
-	WORD $0x4e2bcd6f // fmla v15.4s, v11.4s, v11.4s
-	WORD $0x4e20cc0c // fmla v12.4s, v0.4s, v0.4s
-	WORD $0x4e21cc2d // fmla v13.4s, v1.4s, v1.4s
-	WORD $0x4e23cc6e // fmla v14.4s, v3.4s, v3.4s
-	WORD $0x4e24cc8f // fmla v15.4s, v4.4s, v4.4s
-	WORD $0x6ea1f8c0 // fsqrt v0.4s, v6.4s
-	WORD $0x6ea1f8e1 // fsqrt v1.4s, v7.4s
-	WORD $0x6ea1f922 // fsqrt v2.4s, v9.4s
-	WORD $0x6ea1f943 // fsqrt v3.4s, v10.4s
-	WORD $0x4ea0cc06 // fmls v6.4s, v0.4s, v0.4s
-	WORD $0x4ea1cc27 // fmls v7.4s, v1.4s, v1.4s
-	WORD $0x4ea2cc49 // fmls v9.4s, v2.4s, v2.4s
-	WORD $0x4ea3cc6a // fmls v10.4s, v3.4s, v3.4s
-	WORD $0x4e2cd4c4 // fadd v4.4s, v6.4s, v12.4s
-	WORD $0x4e2dd4e5 // fadd v5.4s, v7.4s, v13.4s
-	WORD $0x4e2ed526 // fadd v6.4s, v9.4s, v14.4s
-	WORD $0x4e2fd547 // fadd v7.4s, v10.4s, v15.4s
-	WORD $0x6ea08748 // sub v8.4s, v26.4s, v0.4s
-	WORD $0x6ea18749 // sub v9.4s, v26.4s, v1.4s
-	WORD $0x6ea2874a // sub v10.4s, v26.4s, v2.4s
-	WORD $0x6ea3874b // sub v11.4s, v26.4s, v3.4s
-	WORD $0x4e28cc80 // fmla v0.4s, v4.4s, v8.4s
-	WORD $0x4e29cca1 // fmla v1.4s, v5.4s, v9.4s
-	WORD $0x4e2accc2 // fmla v2.4s, v6.4s, v10.4s
-	WORD $0x4e2bcce3 // fmla v3.4s, v7.4s, v11.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	WORD $0x6ea0f808 // fneg v8.4s, v0.4s
+	WORD $0x6ea0f82a // fneg v10.4s, v1.4s
+	WORD $0x6ea0f86c // fneg v12.4s, v3.4s
+	WORD $0x6ea0f88e // fneg v14.4s, v4.4s
+	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
+	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
+	WORD $0x4e2dcdac // fmla v12.4s, v13.4s, v13.4s
+	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
+	WORD $0x4e22cc48 // fmla v8.4s, v2.4s, v2.4s
+	WORD $0x4e25ccaa // fmla v10.4s, v5.4s, v5.4s
+	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
+	WORD $0x4e27ccee // fmla v14.4s, v7.4s, v7.4s
+	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
+	WORD $0x6ea1f825 // fsqrt v5.4s, v1.4s
+	WORD $0x6ea1f866 // fsqrt v6.4s, v3.4s
+	WORD $0x6ea1f887 // fsqrt v7.4s, v4.4s
+	WORD $0x4ea2cc40 // fmls v0.4s, v2.4s, v2.4s
+	WORD $0x4ea5cca1 // fmls v1.4s, v5.4s, v5.4s
+	WORD $0x4ea6ccc3 // fmls v3.4s, v6.4s, v6.4s
+	WORD $0x4ea7cce4 // fmls v4.4s, v7.4s, v7.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6ea28748 // sub v8.4s, v26.4s, v2.4s
+	WORD $0x6ea58749 // sub v9.4s, v26.4s, v5.4s
+	WORD $0x6ea6874a // sub v10.4s, v26.4s, v6.4s
+	WORD $0x6ea7874b // sub v11.4s, v26.4s, v7.4s
+	WORD $0x4e28cc02 // fmla v2.4s, v0.4s, v8.4s
+	WORD $0x4e29cc25 // fmla v5.4s, v1.4s, v9.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	WORD $0x4e2bcc87 // fmla v7.4s, v4.4s, v11.4s
+	FMOVQ F2, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
 	ADD $64, R4, R4
 	ADD $128, R5, R5
@@ -124,44 +148,48 @@ single:
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	WORD $0x6ea0f823 // fneg v3.4s, v1.4s
-	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
-	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	FMOVQ 0(R12), F6
-	WORD $0x6ea68426 // sub v6.4s, v1.4s, v6.4s
-	FMOVQ 32(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ea5e488 // fcmgt v8.4s, v4.4s, v5.4s
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
+	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
+	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
+	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
+	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	FMOVQ 64(R12), F4
+	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
+	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
+	WORD $0x6ea1e465 // fcmgt v5.4s, v3.4s, v1.4s
+	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ea384c3 // sub v3.4s, v6.4s, v3.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
+	WORD $0x6e205865 // mvn v5.16b, v3.16b
+	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
+	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
 	FMOVQ 80(R12), F9
-	WORD $0x6ea4e52a // fcmgt v10.4s, v9.4s, v4.4s
+	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
 	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e21e42a // fcmeq v10.4s, v1.4s, v1.4s
+	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
 	WORD $0x6e20594b // mvn v11.16b, v10.16b
 	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
 	FMOVQ 96(R12), F11
-	WORD $0x6ea1e56c // fcmgt v12.4s, v11.4s, v1.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea6e56c // fcmgt v12.4s, v11.4s, v6.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x6ea1f820 // fsqrt v0.4s, v1.4s
-	WORD $0x4ea0cc01 // fmls v1.4s, v0.4s, v0.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea1f8c0 // fsqrt v0.4s, v6.4s
+	WORD $0x4ea0cc06 // fmls v6.4s, v0.4s, v0.4s
+	WORD $0x4e27d4c2 // fadd v2.4s, v6.4s, v7.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4e26cc40 // fmla v0.4s, v2.4s, v6.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -197,7 +225,7 @@ rare4:
 	FMOVQ 112(R12), F13
 	FMOVQ 128(R12), F14
 	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
 	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
@@ -212,7 +240,7 @@ rare4:
 	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
 	WORD $0x4e22cc4e // fmla v14.4s, v2.4s, v2.4s
 	WORD $0x6ea81c0b // bit v11.16b, v0.16b, v8.16b
-	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
 	VMOV V11.B16, V13.B16
 	B usual5
 rare2:
@@ -220,13 +248,13 @@ rare2:
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	VMOV V11.B16, V13.B16
-	VMOV V5.B16, V14.B16
+	VMOV V4.B16, V14.B16
 	CBNZ R15, rare4
 usual5:
-	WORD $0x6ea61c2d // bit v13.16b, v1.16b, v6.16b
-	WORD $0x6ea61c6e // bit v14.16b, v3.16b, v6.16b
-	VMOV V14.B16, V3.B16
-	VMOV V13.B16, V1.B16
+	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
+	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
+	VMOV V14.B16, V7.B16
+	VMOV V13.B16, V6.B16
 	B usual3
 rare8:
 	MOVZ $4, R1
@@ -234,20 +262,20 @@ rare8:
 	FMOVQ 112(R12), F2
 	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
 	WORD $0x6e2cdc01 // fmul v1.4s, v0.4s, v12.4s
-	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
+	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
 	B usual9
 rare6:
 	MOVZ $4, R1
-	WORD $0x4e29e481 // fcmeq v1.4s, v4.4s, v9.4s
+	WORD $0x4e29e421 // fcmeq v1.4s, v1.4s, v9.4s
 	FMOVQ 144(R12), F2
-	WORD $0x6eea1c45 // bif v5.16b, v2.16b, v10.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6eea1c44 // bif v4.16b, v2.16b, v10.16b
+	WORD $0x6ea11d24 // bit v4.16b, v9.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	VMOV V5.B16, V0.B16
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	VMOV V4.B16, V0.B16
 	B usual7
 
 #define AT(offset, word) DATA CAbsC64F32<>+offset(SB)/8, $word
@@ -288,62 +316,86 @@ block:
 	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
 	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
 	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
-	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
-	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x6efb84cc // sub v12.2d, v6.2d, v27.2d
-	WORD $0x6efb84ed // sub v13.2d, v7.2d, v27.2d
-	WORD $0x6efb852e // sub v14.2d, v9.2d, v27.2d
-	WORD $0x6efb854f // sub v15.2d, v10.2d, v27.2d
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eaf65cd // umax v13.4s, v14.4s, v15.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eec372c // cmhi v12.2d, v25.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
+	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
+	WORD $0x4ee0f967 // fabs v7.2d, v11.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x6ee0e448 // fcmgt v8.2d, v2.2d, v0.2d
+	VMOV V0.B16, V9.B16
+	WORD $0x6ea81c49 // bit v9.16b, v2.16b, v8.16b
+	WORD $0x6ee1e4aa // fcmgt v10.2d, v5.2d, v1.2d
+	VMOV V1.B16, V11.B16
+	WORD $0x6eaa1cab // bit v11.16b, v5.16b, v10.16b
+	WORD $0x6ee3e4cc // fcmgt v12.2d, v6.2d, v3.2d
+	VMOV V3.B16, V13.B16
+	WORD $0x6eac1ccd // bit v13.16b, v6.16b, v12.16b
+	WORD $0x6ee4e4ee // fcmgt v14.2d, v7.2d, v4.2d
+	VMOV V4.B16, V15.B16
+	WORD $0x6eae1cef // bit v15.16b, v7.16b, v14.16b
+	WORD $0x6ea81c02 // bit v2.16b, v0.16b, v8.16b
+	WORD $0x6eaa1c25 // bit v5.16b, v1.16b, v10.16b
+	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
+	WORD $0x6eae1c87 // bit v7.16b, v4.16b, v14.16b
+	WORD $0x6e62dc40 // fmul v0.2d, v2.2d, v2.2d
+	WORD $0x6e65dca1 // fmul v1.2d, v5.2d, v5.2d
+	WORD $0x6e66dcc3 // fmul v3.2d, v6.2d, v6.2d
+	WORD $0x6e67dce4 // fmul v4.2d, v7.2d, v7.2d
+	WORD $0x4e69cd20 // fmla v0.2d, v9.2d, v9.2d
+	WORD $0x4e6bcd61 // fmla v1.2d, v11.2d, v11.2d
+	WORD $0x4e6dcda3 // fmla v3.2d, v13.2d, v13.2d
+	WORD $0x4e6fcde4 // fmla v4.2d, v15.2d, v15.2d
+	WORD $0x6efb8408 // sub v8.2d, v0.2d, v27.2d
+	WORD $0x6efb842a // sub v10.2d, v1.2d, v27.2d
+	WORD $0x6efb846c // sub v12.2d, v3.2d, v27.2d
+	WORD $0x6efb848e // sub v14.2d, v4.2d, v27.2d
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6ee83728 // cmhi v8.2d, v25.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee0f8cc // fneg v12.2d, v6.2d
-	WORD $0x6ee0f8ed // fneg v13.2d, v7.2d
-	WORD $0x6ee0f92e // fneg v14.2d, v9.2d
-	WORD $0x6ee0f94f // fneg v15.2d, v10.2d
-	WORD $0x4e62cc4c // fmla v12.2d, v2.2d, v2.2d
-	WORD $0x4e65ccad // fmla v13.2d, v5.2d, v5.2d
-	WORD $0x4e68cd0e // fmla v14.2d, v8.2d, v8.2d
-	WORD $0x4e6bcd6f // fmla v15.2d, v11.2d, v11.2d
-	WORD $0x4e60cc0c // fmla v12.2d, v0.2d, v0.2d
-	WORD $0x4e61cc2d // fmla v13.2d, v1.2d, v1.2d
-	WORD $0x4e63cc6e // fmla v14.2d, v3.2d, v3.2d
-	WORD $0x4e64cc8f // fmla v15.2d, v4.2d, v4.2d
-	WORD $0x6ee1f8c0 // fsqrt v0.2d, v6.2d
-	WORD $0x6ee1f8e1 // fsqrt v1.2d, v7.2d
-	WORD $0x6ee1f922 // fsqrt v2.2d, v9.2d
-	WORD $0x6ee1f943 // fsqrt v3.2d, v10.2d
-	WORD $0x4ee0cc06 // fmls v6.2d, v0.2d, v0.2d
-	WORD $0x4ee1cc27 // fmls v7.2d, v1.2d, v1.2d
-	WORD $0x4ee2cc49 // fmls v9.2d, v2.2d, v2.2d
-	WORD $0x4ee3cc6a // fmls v10.2d, v3.2d, v3.2d
-	WORD $0x4e6cd4c4 // fadd v4.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4e5 // fadd v5.2d, v7.2d, v13.2d
-	WORD $0x4e6ed526 // fadd v6.2d, v9.2d, v14.2d
-	WORD $0x4e6fd547 // fadd v7.2d, v10.2d, v15.2d
-	WORD $0x6ee08748 // sub v8.2d, v26.2d, v0.2d
-	WORD $0x6ee18749 // sub v9.2d, v26.2d, v1.2d
-	WORD $0x6ee2874a // sub v10.2d, v26.2d, v2.2d
-	WORD $0x6ee3874b // sub v11.2d, v26.2d, v3.2d
-	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
-	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
-	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
-	WORD $0x4e6bcce3 // fmla v3.2d, v7.2d, v11.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	WORD $0x6ee0f808 // fneg v8.2d, v0.2d
+	WORD $0x6ee0f82a // fneg v10.2d, v1.2d
+	WORD $0x6ee0f86c // fneg v12.2d, v3.2d
+	WORD $0x6ee0f88e // fneg v14.2d, v4.2d
+	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
+	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
+	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
+	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
+	WORD $0x4e62cc48 // fmla v8.2d, v2.2d, v2.2d
+	WORD $0x4e65ccaa // fmla v10.2d, v5.2d, v5.2d
+	WORD $0x4e66cccc // fmla v12.2d, v6.2d, v6.2d
+	WORD $0x4e67ccee // fmla v14.2d, v7.2d, v7.2d
+	WORD $0x6ee1f802 // fsqrt v2.2d, v0.2d
+	WORD $0x6ee1f825 // fsqrt v5.2d, v1.2d
+	WORD $0x6ee1f866 // fsqrt v6.2d, v3.2d
+	WORD $0x6ee1f887 // fsqrt v7.2d, v4.2d
+	WORD $0x4ee2cc40 // fmls v0.2d, v2.2d, v2.2d
+	WORD $0x4ee5cca1 // fmls v1.2d, v5.2d, v5.2d
+	WORD $0x4ee6ccc3 // fmls v3.2d, v6.2d, v6.2d
+	WORD $0x4ee7cce4 // fmls v4.2d, v7.2d, v7.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD $0x6ee28748 // sub v8.2d, v26.2d, v2.2d
+	WORD $0x6ee58749 // sub v9.2d, v26.2d, v5.2d
+	WORD $0x6ee6874a // sub v10.2d, v26.2d, v6.2d
+	WORD $0x6ee7874b // sub v11.2d, v26.2d, v7.2d
+	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
+	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
+	WORD $0x4e6acc66 // fmla v6.2d, v3.2d, v10.2d
+	WORD $0x4e6bcc87 // fmla v7.2d, v4.2d, v11.2d
+	FMOVQ F2, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
 	ADD $64, R4, R4
 	ADD $128, R5, R5
@@ -379,44 +431,48 @@ single:
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	WORD $0x4e62cc41 // fmla v1.2d, v2.2d, v2.2d
-	WORD $0x6ee0f823 // fneg v3.2d, v1.2d
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	WORD $0x4e60cc03 // fmla v3.2d, v0.2d, v0.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	FMOVQ 64(R12), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	FMOVQ 0(R12), F6
-	WORD $0x6ee68426 // sub v6.2d, v1.2d, v6.2d
-	FMOVQ 32(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ee5e488 // fcmgt v8.2d, v4.2d, v5.2d
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
+	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
+	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
+	FMOVQ 64(R12), F4
+	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
+	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
+	WORD $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
+	FMOVQ 32(R12), F5
+	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
+	WORD $0x6e205865 // mvn v5.16b, v3.16b
+	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
+	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
 	FMOVQ 80(R12), F9
-	WORD $0x6ee4e52a // fcmgt v10.2d, v9.2d, v4.2d
+	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
 	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e61e42a // fcmeq v10.2d, v1.2d, v1.2d
+	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
 	WORD $0x6e20594b // mvn v11.16b, v10.16b
 	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
 	FMOVQ 96(R12), F11
-	WORD $0x6ee1e56c // fcmgt v12.2d, v11.2d, v1.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ee6e56c // fcmgt v12.2d, v11.2d, v6.2d
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x6ee1f820 // fsqrt v0.2d, v1.2d
-	WORD $0x4ee0cc01 // fmls v1.2d, v0.2d, v0.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R12), F2
-	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ee1f8c0 // fsqrt v0.2d, v6.2d
+	WORD $0x4ee0cc06 // fmls v6.2d, v0.2d, v0.2d
+	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
+	FMOVQ 16(R12), F6
+	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
+	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -452,7 +508,7 @@ rare4:
 	FMOVQ 112(R12), F13
 	FMOVQ 128(R12), F14
 	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
 	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
@@ -467,7 +523,7 @@ rare4:
 	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
 	WORD $0x4e62cc4e // fmla v14.2d, v2.2d, v2.2d
 	WORD $0x6ea81c0b // bit v11.16b, v0.16b, v8.16b
-	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
 	VMOV V11.B16, V13.B16
 	B usual5
 rare2:
@@ -475,13 +531,13 @@ rare2:
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	VMOV V11.B16, V13.B16
-	VMOV V5.B16, V14.B16
+	VMOV V4.B16, V14.B16
 	CBNZ R15, rare4
 usual5:
-	WORD $0x6ea61c2d // bit v13.16b, v1.16b, v6.16b
-	WORD $0x6ea61c6e // bit v14.16b, v3.16b, v6.16b
-	VMOV V14.B16, V3.B16
-	VMOV V13.B16, V1.B16
+	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
+	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
+	VMOV V14.B16, V7.B16
+	VMOV V13.B16, V6.B16
 	B usual3
 rare8:
 	MOVZ $4, R1
@@ -489,20 +545,20 @@ rare8:
 	FMOVQ 112(R12), F2
 	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
 	WORD $0x6e6cdc01 // fmul v1.2d, v0.2d, v12.2d
-	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
+	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
 	B usual9
 rare6:
 	MOVZ $4, R1
-	WORD $0x4e69e481 // fcmeq v1.2d, v4.2d, v9.2d
+	WORD $0x4e69e421 // fcmeq v1.2d, v1.2d, v9.2d
 	FMOVQ 144(R12), F2
-	WORD $0x6eea1c45 // bif v5.16b, v2.16b, v10.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6eea1c44 // bif v4.16b, v2.16b, v10.16b
+	WORD $0x6ea11d24 // bit v4.16b, v9.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	VMOV V5.B16, V0.B16
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	VMOV V4.B16, V0.B16
 	B usual7
 
 #define AT(offset, word) DATA CAbsC128F64<>+offset(SB)/8, $word

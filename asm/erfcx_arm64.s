@@ -35,12 +35,14 @@ block:
 	WORD $0x6e27e4c9 // fcmge v9.4s, v6.4s, v7.4s
 	WORD $0x6e22fc8a // fdiv v10.4s, v4.4s, v2.4s
 	WORD $0x6e23fc8b // fdiv v11.4s, v4.4s, v3.4s
-	WORD $0x6ee81c4a // bif v10.16b, v2.16b, v8.16b
-	WORD $0x6ee91c6b // bif v11.16b, v3.16b, v9.16b
-	WORD $0x6ea5e4ec // fcmgt v12.4s, v7.4s, v5.4s
-	WORD $0x6eec1ce5 // bif v5.16b, v7.16b, v12.16b
-	WORD $0x6ea6e4ec // fcmgt v12.4s, v7.4s, v6.4s
-	WORD $0x6eac1cc7 // bit v7.16b, v6.16b, v12.16b
+	VMOV V2.B16, V12.B16
+	WORD $0x6ea81d4c // bit v12.16b, v10.16b, v8.16b
+	VMOV V3.B16, V13.B16
+	WORD $0x6ea91d6d // bit v13.16b, v11.16b, v9.16b
+	WORD $0x6ea5e4ee // fcmgt v14.4s, v7.4s, v5.4s
+	WORD $0x6eee1ce5 // bif v5.16b, v7.16b, v14.16b
+	WORD $0x6ea6e4ee // fcmgt v14.4s, v7.4s, v6.4s
+	WORD $0x6eae1cc7 // bit v7.16b, v6.16b, v14.16b
 	WORD $0x6f2c04a5 // ushr v5.4s, v5.4s, #20
 	WORD $0x6f2c04e6 // ushr v6.4s, v7.4s, #20
 	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
@@ -48,19 +50,19 @@ block:
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	VMOV V5.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 48(R19), F12
+	FMOVQ 48(R19), F14
 	VMOV V5.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 48(R20), F13
-	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
+	FMOVQ 48(R20), F15
+	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
 	VMOV V5.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 48(R21), F15
+	FMOVQ 48(R21), F17
 	VMOV V5.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 48(R22), F16
-	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
-	WORD $0x4e9139d2 // zip1 v18.4s, v14.4s, v17.4s
+	FMOVQ 48(R22), F18
+	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e933a14 // zip1 v20.4s, v16.4s, v19.4s
 	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R23
@@ -68,147 +70,148 @@ block:
 	FMOVQ 48(R23), F7
 	VMOV V6.S[2], R24
 	ADD R12, R24, R24
-	FMOVQ 48(R24), F19
-	WORD $0x4e9338f4 // zip1 v20.4s, v7.4s, v19.4s
+	FMOVQ 48(R24), F21
+	WORD $0x4e9538f6 // zip1 v22.4s, v7.4s, v21.4s
 	VMOV V6.S[1], R25
 	ADD R12, R25, R25
-	FMOVQ 48(R25), F21
+	FMOVQ 48(R25), F23
 	VMOV V6.S[3], R26
 	ADD R12, R26, R26
-	FMOVQ 48(R26), F22
-	WORD $0x4e963ab7 // zip1 v23.4s, v21.4s, v22.4s
-	WORD $0x4e973a98 // zip1 v24.4s, v20.4s, v23.4s
-	WORD $0x4e9179ce // zip2 v14.4s, v14.4s, v17.4s
-	WORD $0x4e977a91 // zip2 v17.4s, v20.4s, v23.4s
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4e8d798c // zip2 v12.4s, v12.4s, v13.4s
-	WORD $0x4e9079ed // zip2 v13.4s, v15.4s, v16.4s
-	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e9378e7 // zip2 v7.4s, v7.4s, v19.4s
-	WORD $0x4e967aaf // zip2 v15.4s, v21.4s, v22.4s
-	WORD $0x4e8f38f0 // zip1 v16.4s, v7.4s, v15.4s
-	WORD $0x4e8d798c // zip2 v12.4s, v12.4s, v13.4s
-	WORD $0x4e8f78e7 // zip2 v7.4s, v7.4s, v15.4s
-	WORD $0x4e2acdcc // fmla v12.4s, v14.4s, v10.4s
-	WORD $0x4e2bce07 // fmla v7.4s, v16.4s, v11.4s
-	FMOVQ 560(R19), F13
-	FMOVQ 560(R20), F14
-	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
-	FMOVQ 560(R21), F16
-	FMOVQ 560(R22), F5
-	WORD $0x4e853a11 // zip1 v17.4s, v16.4s, v5.4s
-	WORD $0x4e9139f3 // zip1 v19.4s, v15.4s, v17.4s
-	FMOVQ 560(R23), F20
-	FMOVQ 560(R24), F21
-	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
-	FMOVQ 560(R25), F23
-	FMOVQ 560(R26), F6
-	WORD $0x4e863af9 // zip1 v25.4s, v23.4s, v6.4s
+	FMOVQ 48(R26), F24
+	WORD $0x4e983af9 // zip1 v25.4s, v23.4s, v24.4s
 	WORD $0x4e993ada // zip1 v26.4s, v22.4s, v25.4s
-	WORD $0x4e2acd93 // fmla v19.4s, v12.4s, v10.4s
-	WORD $0x4e2bccfa // fmla v26.4s, v7.4s, v11.4s
-	WORD $0x4e9179e7 // zip2 v7.4s, v15.4s, v17.4s
-	WORD $0x4e997acc // zip2 v12.4s, v22.4s, v25.4s
-	WORD $0x4e2ace67 // fmla v7.4s, v19.4s, v10.4s
-	WORD $0x4e2bcf4c // fmla v12.4s, v26.4s, v11.4s
-	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
-	WORD $0x4e857a05 // zip2 v5.4s, v16.4s, v5.4s
-	WORD $0x4e8539ae // zip1 v14.4s, v13.4s, v5.4s
-	WORD $0x4e957a8f // zip2 v15.4s, v20.4s, v21.4s
-	WORD $0x4e867ae6 // zip2 v6.4s, v23.4s, v6.4s
-	WORD $0x4e8639f0 // zip1 v16.4s, v15.4s, v6.4s
-	WORD $0x4e2accee // fmla v14.4s, v7.4s, v10.4s
-	WORD $0x4e2bcd90 // fmla v16.4s, v12.4s, v11.4s
-	WORD $0x4e8579a5 // zip2 v5.4s, v13.4s, v5.4s
-	WORD $0x4e8679e6 // zip2 v6.4s, v15.4s, v6.4s
-	WORD $0x4e2acdc5 // fmla v5.4s, v14.4s, v10.4s
-	WORD $0x4e2bce06 // fmla v6.4s, v16.4s, v11.4s
-	FMOVQ 1072(R12), F7
-	WORD $0x6ea2e4ea // fcmgt v10.4s, v7.4s, v2.4s
-	WORD $0x6e671c4a // bsl v10.16b, v2.16b, v7.16b
-	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	FMOVQ 1088(R12), F11
-	WORD $0x4e2acd4b // fmla v11.4s, v10.4s, v10.4s
-	FMOVQ 1088(R12), F12
-	WORD $0x4e27ccec // fmla v12.4s, v7.4s, v7.4s
-	FMOVQ 1104(R12), F13
-	FMOVQ 1120(R12), F14
-	WORD $0x4e2dcd6e // fmla v14.4s, v11.4s, v13.4s
-	FMOVQ 1120(R12), F11
-	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
-	FMOVQ 1120(R12), F12
-	WORD $0x4eacd5cd // fsub v13.4s, v14.4s, v12.4s
-	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
-	FMOVQ 1136(R12), F15
-	FMOVQ 1088(R12), F16
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	FMOVQ 1088(R12), F17
-	WORD $0x4e2fcd91 // fmla v17.4s, v12.4s, v15.4s
-	WORD $0x4e2acd50 // fmla v16.4s, v10.4s, v10.4s
-	WORD $0x4e27ccf1 // fmla v17.4s, v7.4s, v7.4s
+	WORD $0x4e937a10 // zip2 v16.4s, v16.4s, v19.4s
+	WORD $0x4e997ad3 // zip2 v19.4s, v22.4s, v25.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e927a2f // zip2 v15.4s, v17.4s, v18.4s
+	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e9578e7 // zip2 v7.4s, v7.4s, v21.4s
+	WORD $0x4e987af1 // zip2 v17.4s, v23.4s, v24.4s
+	WORD $0x4e9138f2 // zip1 v18.4s, v7.4s, v17.4s
+	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e9178e7 // zip2 v7.4s, v7.4s, v17.4s
+	WORD $0x4e2cce0e // fmla v14.4s, v16.4s, v12.4s
+	WORD $0x4e2dce47 // fmla v7.4s, v18.4s, v13.4s
+	FMOVQ 560(R19), F15
+	FMOVQ 560(R20), F16
+	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
+	FMOVQ 560(R21), F18
+	FMOVQ 560(R22), F5
+	WORD $0x4e853a53 // zip1 v19.4s, v18.4s, v5.4s
+	WORD $0x4e933a35 // zip1 v21.4s, v17.4s, v19.4s
+	FMOVQ 560(R23), F22
+	FMOVQ 560(R24), F23
+	WORD $0x4e973ad8 // zip1 v24.4s, v22.4s, v23.4s
+	FMOVQ 560(R25), F25
+	FMOVQ 560(R26), F6
+	WORD $0x4e863b3b // zip1 v27.4s, v25.4s, v6.4s
+	WORD $0x4e9b3b04 // zip1 v4.4s, v24.4s, v27.4s
+	WORD $0x4e2ccdd5 // fmla v21.4s, v14.4s, v12.4s
+	WORD $0x4e2dcce4 // fmla v4.4s, v7.4s, v13.4s
+	WORD $0x4e937a27 // zip2 v7.4s, v17.4s, v19.4s
+	WORD $0x4e9b7b0e // zip2 v14.4s, v24.4s, v27.4s
+	WORD $0x4e2ccea7 // fmla v7.4s, v21.4s, v12.4s
+	WORD $0x4e2dcc8e // fmla v14.4s, v4.4s, v13.4s
+	WORD $0x4e9079e4 // zip2 v4.4s, v15.4s, v16.4s
+	WORD $0x4e857a45 // zip2 v5.4s, v18.4s, v5.4s
+	WORD $0x4e85388f // zip1 v15.4s, v4.4s, v5.4s
+	WORD $0x4e977ad0 // zip2 v16.4s, v22.4s, v23.4s
+	WORD $0x4e867b26 // zip2 v6.4s, v25.4s, v6.4s
+	WORD $0x4e863a11 // zip1 v17.4s, v16.4s, v6.4s
+	WORD $0x4e2cccef // fmla v15.4s, v7.4s, v12.4s
+	WORD $0x4e2dcdd1 // fmla v17.4s, v14.4s, v13.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e867a05 // zip2 v5.4s, v16.4s, v6.4s
+	WORD $0x4e2ccde4 // fmla v4.4s, v15.4s, v12.4s
+	WORD $0x4e2dce25 // fmla v5.4s, v17.4s, v13.4s
+	FMOVQ 1072(R12), F6
+	WORD $0x6ea2e4c7 // fcmgt v7.4s, v6.4s, v2.4s
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
+	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
+	FMOVQ 1088(R12), F3
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
 	FMOVQ 1088(R12), F7
-	WORD $0x4e27d60a // fadd v10.4s, v16.4s, v7.4s
-	WORD $0x4e27d62f // fadd v15.4s, v17.4s, v7.4s
-	FMOVQ 1152(R12), F16
-	WORD $0x4e30cdaa // fmla v10.4s, v13.4s, v16.4s
-	WORD $0x4e30cd8f // fmla v15.4s, v12.4s, v16.4s
-	FMOVQ 1168(R12), F12
-	FMOVQ 1184(R12), F13
-	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
-	FMOVQ 1184(R12), F16
-	WORD $0x4e2fcd90 // fmla v16.4s, v12.4s, v15.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	VMOV V4.B16, V13.B16
-	WORD $0x4e2fce0d // fmla v13.4s, v16.4s, v15.4s
-	FMOVQ 1200(R12), F16
-	WORD $0x4e301dd1 // and v17.16b, v14.16b, v16.16b
-	FMOVQ 1216(R12), F19
-	WORD $0x4eb39e31 // mul v17.4s, v17.4s, v19.4s
-	FMOVQ 1232(R12), F20
-	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
+	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
+	FMOVQ 1104(R12), F12
+	FMOVQ 1120(R12), F13
+	WORD $0x4e2ccc6d // fmla v13.4s, v3.4s, v12.4s
+	FMOVQ 1120(R12), F3
+	WORD $0x4e2ccce3 // fmla v3.4s, v7.4s, v12.4s
+	FMOVQ 1120(R12), F7
+	WORD $0x4ea7d5ac // fsub v12.4s, v13.4s, v7.4s
+	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
+	FMOVQ 1136(R12), F14
+	FMOVQ 1088(R12), F15
+	WORD $0x4e2ecd8f // fmla v15.4s, v12.4s, v14.4s
+	FMOVQ 1088(R12), F16
+	WORD $0x4e2eccf0 // fmla v16.4s, v7.4s, v14.4s
+	WORD $0x4e22cc4f // fmla v15.4s, v2.4s, v2.4s
+	WORD $0x4e26ccd0 // fmla v16.4s, v6.4s, v6.4s
+	FMOVQ 1088(R12), F2
+	WORD $0x4e22d5e6 // fadd v6.4s, v15.4s, v2.4s
+	WORD $0x4e22d60e // fadd v14.4s, v16.4s, v2.4s
+	FMOVQ 1152(R12), F15
+	WORD $0x4e2fcd86 // fmla v6.4s, v12.4s, v15.4s
+	WORD $0x4e2fccee // fmla v14.4s, v7.4s, v15.4s
+	FMOVQ 1168(R12), F7
+	FMOVQ 1184(R12), F12
+	WORD $0x4e26ccec // fmla v12.4s, v7.4s, v6.4s
+	FMOVQ 1184(R12), F15
+	WORD $0x4e2eccef // fmla v15.4s, v7.4s, v14.4s
+	FMOVQ 0(R12), F7
+	WORD $0x4e26cd87 // fmla v7.4s, v12.4s, v6.4s
+	FMOVQ 0(R12), F12
+	WORD $0x4e2ecdec // fmla v12.4s, v15.4s, v14.4s
+	FMOVQ 1200(R12), F15
+	WORD $0x4e2f1db0 // and v16.16b, v13.16b, v15.16b
+	FMOVQ 1216(R12), F17
+	WORD $0x4eb19e10 // mul v16.4s, v16.4s, v17.4s
+	FMOVQ 1232(R12), F18
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
 	ADD $1248, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4e301d70 // and v16.16b, v11.16b, v16.16b
-	WORD $0x4eb39e10 // mul v16.4s, v16.4s, v19.4s
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
 	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	WORD $0x4eb19def // mul v15.4s, v15.4s, v17.4s
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e2ccd51 // fmla v17.4s, v10.4s, v12.4s
-	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
-	WORD $0x4e31ceb5 // fmla v21.4s, v21.4s, v17.4s
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4e27ccd0 // fmla v16.4s, v6.4s, v7.4s
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
 	WORD $0x4e30ce73 // fmla v19.4s, v19.4s, v16.4s
-	WORD $0x6f3c05ca // ushr v10.4s, v14.4s, #4
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4eaa86aa // add v10.4s, v21.4s, v10.4s
-	WORD $0x6f3c056b // ushr v11.4s, v11.4s, #4
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
-	WORD $0x6ea0fa4c // fneg v12.4s, v18.4s
-	WORD $0x6ea0fb0d // fneg v13.4s, v24.4s
-	FMOVQ 1376(R12), F14
-	WORD $0x4e2ecd4c // fmla v12.4s, v10.4s, v14.4s
-	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
-	WORD $0x4ea5d58a // fsub v10.4s, v12.4s, v5.4s
-	WORD $0x4ea6d5ab // fsub v11.4s, v13.4s, v6.4s
-	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
-	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
-	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
-	WORD $0x4e26d706 // fadd v6.4s, v24.4s, v6.4s
-	WORD $0x6ee81c82 // bif v2.16b, v4.16b, v8.16b
-	WORD $0x6ea91c64 // bit v4.16b, v3.16b, v9.16b
-	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
-	WORD $0x6e24fcc3 // fdiv v3.4s, v6.4s, v4.4s
-	WORD $0x6ea01d42 // bit v2.16b, v10.16b, v0.16b
-	WORD $0x6ea11d63 // bit v3.16b, v11.16b, v1.16b
+	WORD $0x4e2fce31 // fmla v17.4s, v17.4s, v15.4s
+	WORD $0x6f3c05a6 // ushr v6.4s, v13.4s, #4
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x4ea68666 // add v6.4s, v19.4s, v6.4s
+	WORD $0x6f3c0463 // ushr v3.4s, v3.4s, #4
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea38623 // add v3.4s, v17.4s, v3.4s
+	WORD $0x6ea0fa87 // fneg v7.4s, v20.4s
+	WORD $0x6ea0fb4c // fneg v12.4s, v26.4s
+	FMOVQ 1376(R12), F13
+	WORD $0x4e2dccc7 // fmla v7.4s, v6.4s, v13.4s
+	WORD $0x4e2dcc6c // fmla v12.4s, v3.4s, v13.4s
+	WORD $0x4ea4d4e3 // fsub v3.4s, v7.4s, v4.4s
+	WORD $0x4ea5d586 // fsub v6.4s, v12.4s, v5.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
+	WORD $0x6ea91d67 // bit v7.16b, v11.16b, v9.16b
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x6e24dd42 // fmul v2.4s, v10.4s, v4.4s
+	WORD $0x6e25dce4 // fmul v4.4s, v7.4s, v5.4s
+	WORD $0x4e34cd42 // fmla v2.4s, v10.4s, v20.4s
+	WORD $0x4e3acce4 // fmla v4.4s, v7.4s, v26.4s
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
 	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	FMOVQ F4, 16(R4)
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
@@ -246,9 +249,10 @@ single:
 	FMOVQ 16(R12), F4
 	WORD $0x6e24e465 // fcmge v5.4s, v3.4s, v4.4s
 	WORD $0x6e21fc46 // fdiv v6.4s, v2.4s, v1.4s
-	WORD $0x6ee51c26 // bif v6.16b, v1.16b, v5.16b
-	WORD $0x6ea3e487 // fcmgt v7.4s, v4.4s, v3.4s
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
+	VMOV V1.B16, V7.B16
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	WORD $0x6ea3e488 // fcmgt v8.4s, v4.4s, v3.4s
+	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
 	WORD $0x6f2c0483 // ushr v3.4s, v4.4s, #20
 	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
 	FMOVQ 32(R12), F4
@@ -258,62 +262,62 @@ single:
 	FMOVQ 48(R19), F4
 	VMOV V3.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 48(R20), F7
-	WORD $0x4e873888 // zip1 v8.4s, v4.4s, v7.4s
+	FMOVQ 48(R20), F8
+	WORD $0x4e883889 // zip1 v9.4s, v4.4s, v8.4s
 	VMOV V3.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 48(R21), F9
+	FMOVQ 48(R21), F10
 	VMOV V3.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 48(R22), F10
-	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
-	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4e877884 // zip2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e8a7927 // zip2 v7.4s, v9.4s, v10.4s
-	WORD $0x4e873888 // zip1 v8.4s, v4.4s, v7.4s
-	WORD $0x4e877884 // zip2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
-	FMOVQ 560(R19), F7
-	FMOVQ 560(R20), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	FMOVQ 560(R21), F10
+	FMOVQ 48(R22), F11
+	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
+	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4e887884 // zip2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
+	WORD $0x4e883889 // zip1 v9.4s, v4.4s, v8.4s
+	WORD $0x4e887884 // zip2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e27cd24 // fmla v4.4s, v9.4s, v7.4s
+	FMOVQ 560(R19), F8
+	FMOVQ 560(R20), F9
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	FMOVQ 560(R21), F11
 	FMOVQ 560(R22), F3
-	WORD $0x4e83394b // zip1 v11.4s, v10.4s, v3.4s
-	WORD $0x4e8b392d // zip1 v13.4s, v9.4s, v11.4s
-	WORD $0x4e26cc8d // fmla v13.4s, v4.4s, v6.4s
-	WORD $0x4e8b7924 // zip2 v4.4s, v9.4s, v11.4s
-	WORD $0x4e26cda4 // fmla v4.4s, v13.4s, v6.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e837943 // zip2 v3.4s, v10.4s, v3.4s
-	WORD $0x4e8338e8 // zip1 v8.4s, v7.4s, v3.4s
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	WORD $0x4e8378e3 // zip2 v3.4s, v7.4s, v3.4s
-	WORD $0x4e26cd03 // fmla v3.4s, v8.4s, v6.4s
+	WORD $0x4e83396c // zip1 v12.4s, v11.4s, v3.4s
+	WORD $0x4e8c394e // zip1 v14.4s, v10.4s, v12.4s
+	WORD $0x4e27cc8e // fmla v14.4s, v4.4s, v7.4s
+	WORD $0x4e8c7944 // zip2 v4.4s, v10.4s, v12.4s
+	WORD $0x4e27cdc4 // fmla v4.4s, v14.4s, v7.4s
+	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e837963 // zip2 v3.4s, v11.4s, v3.4s
+	WORD $0x4e833909 // zip1 v9.4s, v8.4s, v3.4s
+	WORD $0x4e27cc89 // fmla v9.4s, v4.4s, v7.4s
+	WORD $0x4e837903 // zip2 v3.4s, v8.4s, v3.4s
+	WORD $0x4e27cd23 // fmla v3.4s, v9.4s, v7.4s
 	FMOVQ 1072(R12), F4
-	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	FMOVQ 1088(R12), F6
-	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
+	WORD $0x6ea1e487 // fcmgt v7.4s, v4.4s, v1.4s
+	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
+	FMOVQ 1088(R12), F1
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
 	FMOVQ 1104(R12), F7
 	FMOVQ 1120(R12), F8
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	FMOVQ 1120(R12), F6
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
+	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
+	FMOVQ 1120(R12), F1
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
 	FMOVQ 1136(R12), F7
 	FMOVQ 1088(R12), F9
-	WORD $0x4e27ccc9 // fmla v9.4s, v6.4s, v7.4s
+	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
 	WORD $0x4e24cc89 // fmla v9.4s, v4.4s, v4.4s
 	FMOVQ 1088(R12), F4
 	WORD $0x4e24d527 // fadd v7.4s, v9.4s, v4.4s
 	FMOVQ 1152(R12), F9
-	WORD $0x4e29ccc7 // fmla v7.4s, v6.4s, v9.4s
-	FMOVQ 1168(R12), F6
+	WORD $0x4e29cc27 // fmla v7.4s, v1.4s, v9.4s
+	FMOVQ 1168(R12), F1
 	FMOVQ 1184(R12), F9
-	WORD $0x4e27ccc9 // fmla v9.4s, v6.4s, v7.4s
-	VMOV V2.B16, V6.B16
-	WORD $0x4e27cd26 // fmla v6.4s, v9.4s, v7.4s
+	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
+	VMOV V2.B16, V1.B16
+	WORD $0x4e27cd21 // fmla v1.4s, v9.4s, v7.4s
 	FMOVQ 1200(R12), F9
 	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
 	FMOVQ 1216(R12), F10
@@ -326,27 +330,27 @@ single:
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e26cce9 // fmla v9.4s, v7.4s, v6.4s
+	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
 	WORD $0x4e29cd4a // fmla v10.4s, v10.4s, v9.4s
-	WORD $0x6f3c0506 // ushr v6.4s, v8.4s, #4
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
-	WORD $0x6ea0f987 // fneg v7.4s, v12.4s
+	WORD $0x6f3c0501 // ushr v1.4s, v8.4s, #4
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
+	WORD $0x6ea0f9a7 // fneg v7.4s, v13.4s
 	FMOVQ 1376(R12), F8
-	WORD $0x4e28ccc7 // fmla v7.4s, v6.4s, v8.4s
-	WORD $0x4ea3d4e6 // fsub v6.4s, v7.4s, v3.4s
+	WORD $0x4e28cc27 // fmla v7.4s, v1.4s, v8.4s
+	WORD $0x4ea3d4e1 // fsub v1.4s, v7.4s, v3.4s
+	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
-	WORD $0x6e22fc61 // fdiv v1.4s, v3.4s, v2.4s
-	WORD $0x6ea41cc1 // bit v1.16b, v6.16b, v4.16b
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x4e2dcc43 // fmla v3.4s, v2.4s, v13.4s
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -375,8 +379,8 @@ done:
 	RET
 rare2:
 	MOVZ $2, R1
-	FMOVQ 1408(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	FMOVQ 1408(R12), F1
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	B usual3
 
 #define AT(offset, word) DATA ErfcxF32<>+offset(SB)/8, $word
@@ -393,7 +397,7 @@ AT(288,0x40d800003da98000); AT(296,0x3810f7bdb69e617b); AT(304,0x40f000003d98800
 AT(320,0x410800003d870000); AT(328,0x374206e5b5b0399b); AT(336,0x411800003d720000); AT(344,0x36e2a0e1b5381867)
 AT(352,0x412800003d5b0000); AT(360,0x368b4798b4cf030b); AT(368,0x413800003d480000); AT(376,0x36328819b4756221)
 AT(384,0x414800003d380000); AT(392,0x35ed3882b410cf16); AT(400,0x415800003d2b0000); AT(408,0x35a27bc1b3bd55f2)
-AT(416,0x3f105000); AT(424,0x3ee199d4be60846a); AT(432,0x3f6ee000); AT(440,0x3efc8c83be7d9250)
+AT(416,0x3f105000); AT(424,0x3ee199d4be60846a); AT(432,0x3d8000003f6ee000); AT(440,0x3ed4dc80be7d047d)
 AT(448,0x3e4000003f51b000); AT(456,0x3e943f67be28ee38); AT(464,0x3ea000003f39e000); AT(472,0x3e516094bde5408b)
 AT(480,0x3ee000003f263000); AT(488,0x3e15c500bda632e5); AT(496,0x3f1000003f15c000); AT(504,0x3dd9105abd64f824)
 AT(512,0x3f3000003f07e000); AT(520,0x3d9f3bcfbd1b9a2f); AT(528,0x3f5000003ef84000); AT(536,0x3d6c3a45bcdbd4ab)
@@ -409,7 +413,7 @@ AT(800,0x3ae1cd1db98073c0); AT(808,0xb88fe573bc448a74); AT(816,0x3aa68379b92bc12
 AT(832,0x3a6750c5b8d40642); AT(840,0x36f00addbbfabe57); AT(848,0x3a26fe73b889a88f); AT(856,0xb79190fdbbc98846)
 AT(864,0x39f8cb6fb83a4057); AT(872,0x37d2940bbba5745e); AT(880,0x39be3358b8025fa8); AT(888,0x384b18a0bb8a3c16)
 AT(896,0x39949bb9b7bbdcfa); AT(904,0x3893453abb6a66ef); AT(912,0x396c9213b78ab044); AT(920,0xb892b22ebb493b5b)
-AT(928,0xbe906d4bba2a36d4); AT(936,0x39f5d413b391767f); AT(944,0x3f7fff66bf407a63); AT(952,0x3d890000bf906eba)
+AT(928,0xbe906d4bba2a36d4); AT(936,0x39f5d413b391767f); AT(944,0x3f5eb682bf2362a7); AT(952,0x38d359eebf818051)
 AT(960,0x3f2a4b17beedb8e2); AT(968,0x38bbb809bf523942); AT(976,0x3f03e96fbeaf4a62); AT(984,0x3744e7cbbf2cb0fa)
 AT(992,0x3ecedf2dbe82e943); AT(1000,0x37c3b108bf0f721f); AT(1008,0x3ea415e8be45f34e); AT(1016,0x381e0ee9bef0c55c)
 AT(1024,0x3e838ecfbe17667f); AT(1032,0x38e4e972becbff3e); AT(1040,0x3e551957bdea2011); AT(1048,0xb85c009fbeae5e16)
@@ -450,7 +454,6 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
@@ -463,110 +466,111 @@ block:
 	WORD $0x4e7bcc22 // fmla v2.2d, v1.2d, v27.2d
 	WORD $0x6e79e443 // fcmge v3.2d, v2.2d, v25.2d
 	WORD $0x6e61ff64 // fdiv v4.2d, v27.2d, v1.2d
-	WORD $0x6ee31c24 // bif v4.16b, v1.16b, v3.16b
-	WORD $0x6ee2e725 // fcmgt v5.2d, v25.2d, v2.2d
-	WORD $0x6ee51f22 // bif v2.16b, v25.16b, v5.16b
+	VMOV V1.B16, V5.B16
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ee2e726 // fcmgt v6.2d, v25.2d, v2.2d
+	WORD $0x6ee61f22 // bif v2.16b, v25.16b, v6.16b
 	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
 	VMOV V2.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 224(R19), F5
+	FMOVQ 208(R19), F6
 	VMOV V2.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 224(R20), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ 480(R19), F5
-	FMOVQ 480(R20), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 736(R19), F6
-	FMOVQ 736(R20), F10
-	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
-	FMOVQ 992(R19), F6
-	FMOVQ 992(R20), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1248(R19), F6
-	FMOVQ 1248(R20), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1504(R19), F6
-	FMOVQ 1504(R20), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1760(R19), F6
-	FMOVQ 1760(R20), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 2016(R19), F6
-	FMOVQ 2016(R20), F2
-	WORD $0x4ec238c8 // zip1 v8.2d, v6.2d, v2.2d
-	WORD $0x4e64cca8 // fmla v8.2d, v5.2d, v4.2d
-	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
-	WORD $0x4e64cd02 // fmla v2.2d, v8.2d, v4.2d
-	WORD $0x6ee1e6e4 // fcmgt v4.2d, v23.2d, v1.2d
-	WORD $0x6e771c24 // bsl v4.16b, v1.16b, v23.16b
+	FMOVQ 208(R20), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	FMOVQ 464(R19), F6
+	FMOVQ 464(R20), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 720(R19), F7
+	FMOVQ 720(R20), F11
+	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
+	WORD $0x4ecb78e6 // zip2 v6.2d, v7.2d, v11.2d
+	FMOVQ 976(R19), F7
+	FMOVQ 976(R20), F9
+	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
+	FMOVQ 1232(R19), F7
+	FMOVQ 1232(R20), F9
+	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
+	FMOVQ 1488(R19), F7
+	FMOVQ 1488(R20), F9
+	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
+	FMOVQ 1744(R19), F7
+	FMOVQ 1744(R20), F9
+	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
+	FMOVQ 2000(R19), F7
+	FMOVQ 2000(R20), F2
+	WORD $0x4ec238e9 // zip1 v9.2d, v7.2d, v2.2d
+	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
+	WORD $0x4e6acd89 // fmla v9.2d, v12.2d, v10.2d
+	WORD $0x4ec278e2 // zip2 v2.2d, v7.2d, v2.2d
+	WORD $0x4e65cd22 // fmla v2.2d, v9.2d, v5.2d
+	WORD $0x6ee1e6e5 // fcmgt v5.2d, v23.2d, v1.2d
+	WORD $0x6ee51ee1 // bif v1.16b, v23.16b, v5.16b
 	VMOV V26.B16, V5.B16
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
+	WORD $0x4e61cc25 // fmla v5.2d, v1.2d, v1.2d
 	VMOV V22.B16, V6.B16
 	WORD $0x4e75cca6 // fmla v6.2d, v5.2d, v21.2d
 	WORD $0x4ef6d4c5 // fsub v5.2d, v6.2d, v22.2d
-	VMOV V26.B16, V8.B16
-	WORD $0x4e74cca8 // fmla v8.2d, v5.2d, v20.2d
-	WORD $0x4e64cc88 // fmla v8.2d, v4.2d, v4.2d
-	WORD $0x4e7ad504 // fadd v4.2d, v8.2d, v26.2d
-	WORD $0x4e73cca4 // fmla v4.2d, v5.2d, v19.2d
+	VMOV V26.B16, V7.B16
+	WORD $0x4e74cca7 // fmla v7.2d, v5.2d, v20.2d
+	WORD $0x4e61cc27 // fmla v7.2d, v1.2d, v1.2d
+	WORD $0x4e7ad4e1 // fadd v1.2d, v7.2d, v26.2d
+	WORD $0x4e73cca1 // fmla v1.2d, v5.2d, v19.2d
 	VMOV V17.B16, V5.B16
-	WORD $0x4e64ce45 // fmla v5.2d, v18.2d, v4.2d
-	VMOV V16.B16, V8.B16
-	WORD $0x4e64cca8 // fmla v8.2d, v5.2d, v4.2d
+	WORD $0x4e61ce45 // fmla v5.2d, v18.2d, v1.2d
+	VMOV V16.B16, V7.B16
+	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
 	VMOV V15.B16, V5.B16
-	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	VMOV V14.B16, V8.B16
-	WORD $0x4e64cca8 // fmla v8.2d, v5.2d, v4.2d
+	WORD $0x4e61cce5 // fmla v5.2d, v7.2d, v1.2d
+	FMOVQ 2256(R12), F7
+	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
 	FMOVQ 2272(R12), F5
-	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	VMOV V8.S[0], R21
+	WORD $0x4e61cce5 // fmla v5.2d, v7.2d, v1.2d
+	WORD $0x4f4454c7 // shl v7.2d, v6.2d, #4
+	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
+	VMOV V7.S[0], R21
 	ADD R12, R21, R21
 	FMOVQ 2288(R21), F9
-	VMOV V8.S[2], R22
+	VMOV V7.S[2], R22
 	ADD R12, R22, R22
-	FMOVQ 2288(R22), F8
-	WORD $0x4ec8392a // zip1 v10.2d, v9.2d, v8.2d
-	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
-	WORD $0x4e65cc88 // fmla v8.2d, v4.2d, v5.2d
-	WORD $0x4e68cd4a // fmla v10.2d, v10.2d, v8.2d
-	WORD $0x6f7c04c4 // ushr v4.2d, v6.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee48544 // add v4.2d, v10.2d, v4.2d
-	WORD $0x6ee0f8e5 // fneg v5.2d, v7.2d
+	FMOVQ 2288(R22), F7
+	WORD $0x4ec7392a // zip1 v10.2d, v9.2d, v7.2d
+	WORD $0x4ec77927 // zip2 v7.2d, v9.2d, v7.2d
+	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
+	WORD $0x4e67cd4a // fmla v10.2d, v10.2d, v7.2d
+	WORD $0x6f7c04c1 // ushr v1.2d, v6.2d, #4
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x6ee0f905 // fneg v5.2d, v8.2d
 	FMOVQ 2544(R12), F6
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	WORD $0x4ee2d4a4 // fsub v4.2d, v5.2d, v2.2d
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
+	WORD $0x4ee2d4a1 // fsub v1.2d, v5.2d, v2.2d
+	WORD $0x6ee31f64 // bif v4.16b, v27.16b, v3.16b
 	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	WORD $0x6ee31f61 // bif v1.16b, v27.16b, v3.16b
-	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4e68cc82 // fmla v2.2d, v4.2d, v8.2d
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -604,124 +608,125 @@ single:
 	FMOVQ 32(R12), F4
 	WORD $0x6e64e465 // fcmge v5.2d, v3.2d, v4.2d
 	WORD $0x6e61fc46 // fdiv v6.2d, v2.2d, v1.2d
-	WORD $0x6ee51c26 // bif v6.16b, v1.16b, v5.16b
-	WORD $0x6ee3e487 // fcmgt v7.2d, v4.2d, v3.2d
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
+	VMOV V1.B16, V7.B16
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	WORD $0x6ee3e488 // fcmgt v8.2d, v4.2d, v3.2d
+	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
 	WORD $0x6f4e0483 // ushr v3.2d, v4.2d, #50
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	FMOVQ 48(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	VMOV V3.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 224(R19), F7
+	FMOVQ 208(R19), F8
 	VMOV V3.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 224(R20), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 480(R19), F7
-	FMOVQ 480(R20), F8
-	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
-	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	FMOVQ 736(R19), F8
-	FMOVQ 736(R20), F12
-	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	WORD $0x4ecc7907 // zip2 v7.2d, v8.2d, v12.2d
-	FMOVQ 992(R19), F8
-	FMOVQ 992(R20), F10
-	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	FMOVQ 1248(R19), F8
-	FMOVQ 1248(R20), F10
-	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	FMOVQ 1504(R19), F8
-	FMOVQ 1504(R20), F10
-	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	FMOVQ 1760(R19), F8
-	FMOVQ 1760(R20), F10
-	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	FMOVQ 2016(R19), F8
-	FMOVQ 2016(R20), F3
-	WORD $0x4ec3390a // zip1 v10.2d, v8.2d, v3.2d
-	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
-	WORD $0x4ec37903 // zip2 v3.2d, v8.2d, v3.2d
-	WORD $0x4e66cd43 // fmla v3.2d, v10.2d, v6.2d
-	FMOVQ 64(R12), F6
-	WORD $0x6ee1e4c7 // fcmgt v7.2d, v6.2d, v1.2d
-	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
-	FMOVQ 16(R12), F7
-	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
+	FMOVQ 208(R20), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	FMOVQ 464(R19), F8
+	FMOVQ 464(R20), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	FMOVQ 720(R19), F9
+	FMOVQ 720(R20), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
+	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
+	WORD $0x4ecd7928 // zip2 v8.2d, v9.2d, v13.2d
+	FMOVQ 976(R19), F9
+	FMOVQ 976(R20), F11
+	WORD $0x4ecb392d // zip1 v13.2d, v9.2d, v11.2d
+	WORD $0x4e67cd0d // fmla v13.2d, v8.2d, v7.2d
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
+	WORD $0x4ecb7928 // zip2 v8.2d, v9.2d, v11.2d
+	FMOVQ 1232(R19), F9
+	FMOVQ 1232(R20), F11
+	WORD $0x4ecb392e // zip1 v14.2d, v9.2d, v11.2d
+	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
+	WORD $0x4ecb7928 // zip2 v8.2d, v9.2d, v11.2d
+	FMOVQ 1488(R19), F9
+	FMOVQ 1488(R20), F11
+	WORD $0x4ecb392d // zip1 v13.2d, v9.2d, v11.2d
+	WORD $0x4e67cd0d // fmla v13.2d, v8.2d, v7.2d
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
+	WORD $0x4ecb7928 // zip2 v8.2d, v9.2d, v11.2d
+	FMOVQ 1744(R19), F9
+	FMOVQ 1744(R20), F11
+	WORD $0x4ecb392e // zip1 v14.2d, v9.2d, v11.2d
+	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
+	WORD $0x4ecb7928 // zip2 v8.2d, v9.2d, v11.2d
+	FMOVQ 2000(R19), F9
+	FMOVQ 2000(R20), F3
+	WORD $0x4ec3392b // zip1 v11.2d, v9.2d, v3.2d
+	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
+	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
+	WORD $0x4ec37923 // zip2 v3.2d, v9.2d, v3.2d
+	WORD $0x4e67cd63 // fmla v3.2d, v11.2d, v7.2d
+	FMOVQ 64(R12), F7
+	WORD $0x6ee1e4e8 // fcmgt v8.2d, v7.2d, v1.2d
+	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
+	FMOVQ 16(R12), F1
+	WORD $0x4e67cce1 // fmla v1.2d, v7.2d, v7.2d
 	FMOVQ 96(R12), F8
-	FMOVQ 80(R12), F10
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	FMOVQ 80(R12), F7
-	WORD $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
+	FMOVQ 80(R12), F9
+	WORD $0x4e68cc29 // fmla v9.2d, v1.2d, v8.2d
+	FMOVQ 80(R12), F1
+	WORD $0x4ee1d521 // fsub v1.2d, v9.2d, v1.2d
 	FMOVQ 112(R12), F8
 	FMOVQ 16(R12), F11
-	WORD $0x4e68cceb // fmla v11.2d, v7.2d, v8.2d
-	WORD $0x4e66cccb // fmla v11.2d, v6.2d, v6.2d
-	FMOVQ 16(R12), F6
-	WORD $0x4e66d568 // fadd v8.2d, v11.2d, v6.2d
+	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
+	WORD $0x4e67cceb // fmla v11.2d, v7.2d, v7.2d
+	FMOVQ 16(R12), F7
+	WORD $0x4e67d568 // fadd v8.2d, v11.2d, v7.2d
 	FMOVQ 128(R12), F11
-	WORD $0x4e6bcce8 // fmla v8.2d, v7.2d, v11.2d
-	FMOVQ 144(R12), F7
+	WORD $0x4e6bcc28 // fmla v8.2d, v1.2d, v11.2d
+	FMOVQ 144(R12), F1
 	FMOVQ 160(R12), F11
-	WORD $0x4e68cceb // fmla v11.2d, v7.2d, v8.2d
-	FMOVQ 176(R12), F7
-	WORD $0x4e68cd67 // fmla v7.2d, v11.2d, v8.2d
+	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
+	FMOVQ 176(R12), F1
+	WORD $0x4e68cd61 // fmla v1.2d, v11.2d, v8.2d
 	FMOVQ 192(R12), F11
-	WORD $0x4e68cceb // fmla v11.2d, v7.2d, v8.2d
-	FMOVQ 208(R12), F7
-	WORD $0x4e68cd67 // fmla v7.2d, v11.2d, v8.2d
+	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
+	FMOVQ 2256(R12), F1
+	WORD $0x4e68cd61 // fmla v1.2d, v11.2d, v8.2d
 	FMOVQ 2272(R12), F11
-	WORD $0x4e68cceb // fmla v11.2d, v7.2d, v8.2d
-	WORD $0x4f445547 // shl v7.2d, v10.2d, #4
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	VMOV V4.S[0], R21
+	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
+	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	VMOV V1.S[0], R21
 	ADD R12, R21, R21
-	FMOVQ 2288(R21), F7
-	VMOV V4.S[2], R22
+	FMOVQ 2288(R21), F4
+	VMOV V1.S[2], R22
 	ADD R12, R22, R22
-	FMOVQ 2288(R22), F4
-	WORD $0x4ec438ec // zip1 v12.2d, v7.2d, v4.2d
-	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
-	WORD $0x4e6bcd04 // fmla v4.2d, v8.2d, v11.2d
-	WORD $0x4e64cd8c // fmla v12.2d, v12.2d, v4.2d
-	WORD $0x6f7c0544 // ushr v4.2d, v10.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee48584 // add v4.2d, v12.2d, v4.2d
-	WORD $0x6ee0f927 // fneg v7.2d, v9.2d
+	FMOVQ 2288(R22), F1
+	WORD $0x4ec1388c // zip1 v12.2d, v4.2d, v1.2d
+	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
+	WORD $0x4e6bcd01 // fmla v1.2d, v8.2d, v11.2d
+	WORD $0x4e61cd8c // fmla v12.2d, v12.2d, v1.2d
+	WORD $0x6f7c0521 // ushr v1.2d, v9.2d, #4
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
+	WORD $0x6ee0f944 // fneg v4.2d, v10.2d
 	FMOVQ 2544(R12), F8
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	WORD $0x4ee3d4e4 // fsub v4.2d, v7.2d, v3.2d
-	WORD $0x6ee0e4c6 // fcmgt v6.2d, v6.2d, v0.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
-	WORD $0x6e62fc61 // fdiv v1.2d, v3.2d, v2.2d
-	WORD $0x6ea61c81 // bit v1.16b, v4.16b, v6.16b
+	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
+	WORD $0x4ee3d481 // fsub v1.2d, v4.2d, v3.2d
+	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
+	WORD $0x6ee0e4e4 // fcmgt v4.2d, v7.2d, v0.2d
+	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	WORD $0x4e6acc43 // fmla v3.2d, v2.2d, v10.2d
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $2, R0, R0
@@ -750,8 +755,8 @@ done:
 	RET
 rare2:
 	MOVZ $1, R1
-	FMOVQ 2576(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	FMOVQ 2576(R12), F1
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	B usual3
 
 #define AT(offset, word) DATA ErfcxF64<>+offset(SB)/8, $word
@@ -761,71 +766,71 @@ AT(64,0x403aa3d70a3d70a4); AT(72,0x403aa3d70a3d70a4); AT(80,0x42f8000000000000);
 AT(96,0x3ff71547652b82fe); AT(104,0x3ff71547652b82fe); AT(112,0xbfe62e42fefa0000); AT(120,0xbfe62e42fefa0000)
 AT(128,0xbd7cf79abc9e3b3a); AT(136,0xbd7cf79abc9e3b3a); AT(144,0x3f56c18753a9070d); AT(152,0x3f56c18753a9070d)
 AT(160,0x3f811126f3994ff7); AT(168,0x3f811126f3994ff7); AT(176,0x3fa55555554385a2); AT(184,0x3fa55555554385a2)
-AT(192,0x3fc55555554055cc); AT(200,0x3fc55555554055cc); AT(208,0x3fe0000000000007); AT(216,0x3fe0000000000007)
-AT(224,0x3fd78c0000000000); AT(232,0x3ff4000000000000); AT(240,0x3fd23c0000000000); AT(248,0x3ffc000000000000)
-AT(256,0x3fcd980000000000); AT(264,0x4002000000000000); AT(272,0x3fc8c80000000000); AT(280,0x4006000000000000)
-AT(288,0x3fc3e00000000000); AT(296,0x400c000000000000); AT(304,0x3fbf600000000000); AT(312,0x4012000000000000)
-AT(320,0x3fb9e00000000000); AT(328,0x4016000000000000); AT(336,0x3fb5f00000000000); AT(344,0x401a000000000000)
-AT(352,0x3fb1f00000000000); AT(360,0x4020000000000000); AT(368,0x3facc00000000000); AT(376,0x4024000000000000)
-AT(384,0x3fa8000000000000); AT(392,0x4028000000000000); AT(400,0x3fe20a0000000000); AT(408,0x0)
-AT(416,0x3febf20000000000); AT(424,0x0); AT(432,0x3fe5f20000000000); AT(440,0x3fd8000000000000)
-AT(448,0x3fe1d20000000000); AT(456,0x3fe4000000000000); AT(464,0x3fddb80000000000); AT(472,0x3fec000000000000)
-AT(480,0xbebc1d29e7de0ab0); AT(488,0x3ed70e1727241c81); AT(496,0xbe85a89a7b22760c); AT(504,0x3eac3430697a46f7)
-AT(512,0xbe64e619ae4acacd); AT(520,0x3e844abde8fb64cf); AT(528,0xbe516167915dbcda); AT(536,0x3e60dd522ad45a83)
-AT(544,0xbe0b424e5ae75c79); AT(552,0x3e30c4b5b6326a9d); AT(560,0xbdcfd017e85668aa); AT(568,0x3df6cc6d196f9076)
-AT(576,0xbd95235b57e6f483); AT(584,0x3dc59d9b04dfb597); AT(592,0xbd4cd5d687d8a6dd); AT(600,0x3d9ac1207ce7125b)
-AT(608,0xbd320e816d69f43f); AT(616,0x3d63dbc92f515b49); AT(624,0xbcf005ad4be2b961); AT(632,0x3d25650630f0b217)
-AT(640,0xbcb92f447f77fde4); AT(648,0x3cf1eeed5bf1c7cf); AT(656,0x4047caa179da11ce); AT(664,0x400a03a88171d701)
-AT(672,0xbf308176f434f2c9); AT(680,0x3f5312a8f921b4d4); AT(688,0x3f36ae006f01b013); AT(696,0x3f2e45819e582223)
-AT(704,0xbf3b611fc27f61f9); AT(712,0x3f12867620f80d23); AT(720,0x3f1e103946b5f293); AT(728,0x3efadb508f7d7ecf)
-AT(736,0xbef22e15385ada24); AT(744,0x3f0c55e8df3790ea); AT(752,0xbec8ad8bd1fb6faf); AT(760,0x3ee526a1ceb3465e)
-AT(768,0xbea37994be9739d8); AT(776,0x3ec27ab0ffd25d9d); AT(784,0xbe818d7d198e1005); AT(792,0x3ea2856340c421ed)
-AT(800,0xbe53822b13ad2620); AT(808,0x3e7721b989b18206); AT(816,0xbe1f4d2a44753098); AT(824,0x3e45c4b3f2898d26)
-AT(832,0xbdf14eabd7c175ea); AT(840,0x3e1bafc71bec1242); AT(848,0xbdc8a263063c71b9); AT(856,0x3df644b9e41461f7)
-AT(864,0xbd94b85fcd7a4736); AT(872,0x3dc67f6ed7d1385e); AT(880,0xbd5b840b11b21be5); AT(888,0x3d922b14072ca5af)
-AT(896,0xbd2b6cd71c7f4bbf); AT(904,0x3d65706b372ac01b); AT(912,0x40374946da91325e); AT(920,0xc033daadbc8646ad)
-AT(928,0xbf6b8ad1bf52cfd6); AT(936,0x3f80fdbed7fab263); AT(944,0xbf44da8be466acbf); AT(952,0x3f5a262decb1d017)
-AT(960,0xbf28963dfb14b325); AT(968,0x3f42a799f1771d45); AT(976,0xbf15184541b2e8ea); AT(984,0x3f2c0a493cd687d0)
-AT(992,0xbf255c0bd4971cf3); AT(1000,0x3f3f0fe8624844e0); AT(1008,0xbf01b26b807fb906); AT(1016,0x3f1cb4c75c7f522c)
-AT(1024,0xbee117a90a8b1ba4); AT(1032,0x3efec7740ea5e835); AT(1040,0xbec2da8336b396e1); AT(1048,0x3ee2bfb5aaf292e6)
-AT(1056,0xbe9af5db16d2a237); AT(1064,0x3ebed2b23d72d14d); AT(1072,0xbe6de095d18a7fbc); AT(1080,0x3e943551ce7d2720)
-AT(1088,0xbe45ffd4fbf589d0); AT(1096,0x3e7149cde851631d); AT(1104,0xbe242faa6f22c11a); AT(1112,0x3e522467b4a65d23)
-AT(1120,0xbdf84c8a0ea802ea); AT(1128,0x3e2a0ee0fb596948); AT(1136,0xbdc7e6cd4d0554ad); AT(1144,0x3dff4c03adcda0c9)
-AT(1152,0xbda0ac4ca150c88c); AT(1160,0x3dd9d8c0be605d92); AT(1168,0x3fd17c265ac9b416); AT(1176,0x400d7ed393458193)
-AT(1184,0xbf938e032235eff9); AT(1192,0x3fa555281a429816); AT(1200,0xbf704a796d519e6e); AT(1208,0x3f83662c4d3ce522)
-AT(1216,0xbf5890a9a263ec21); AT(1224,0x3f6efd02ddad5504); AT(1232,0xbf437edaefba209e); AT(1240,0x3f5a0ef857a89395)
-AT(1248,0xbf55b8bc8f741a0a); AT(1256,0x3f6d1b6959c51b77); AT(1264,0xbf368388b216ec3e); AT(1272,0x3f5106bd5bbab6d9)
-AT(1280,0xbf1aed7eb90ed06f); AT(1288,0x3f36d7743d2e858c); AT(1296,0xbf02312af46fccb5); AT(1304,0x3f2131bb1617adee)
-AT(1312,0xbee146bc3e750fd9); AT(1320,0x3f02f839df1ea997); AT(1328,0xbebaef8ea62bb686); AT(1336,0x3ee1ad6a31739e3e)
-AT(1344,0xbe9add7b0214a2fd); AT(1352,0x3ec4a17e19883ca8); AT(1360,0xbe8028f49a373b78); AT(1368,0x3eac871a15e8255e)
-AT(1376,0xbe5bc43493d2e8e7); AT(1384,0x3e8d6521ceb8d93f); AT(1392,0xbe34669c86bfb88b); AT(1400,0x3e6a7aa39cd40e18)
-AT(1408,0xbe13f89d7f68fc51); AT(1416,0x3e4ec3b263f14ef9); AT(1424,0x3f43d1db58a84d80); AT(1432,0xbff0ed0aa8d32e6b)
-AT(1440,0xbfb6023c01474a91); AT(1448,0x3fc555553bcc6e28); AT(1456,0xbf95f774bec434ba); AT(1464,0x3fa78491fa66490a)
-AT(1472,0xbf82a7f477bcf83e); AT(1480,0x3f9552fe702fceaa); AT(1488,0xbf70ab38842d45eb); AT(1496,0x3f8452648d4e52a9)
-AT(1504,0xbf8299636d701b6e); AT(1512,0x3f968a25a66465bd); AT(1520,0xbf68bf716a741b40); AT(1528,0x3f813648a120168e)
-AT(1536,0xbf52bd251bb4245b); AT(1544,0x3f6da595561f7d80); AT(1552,0xbf3f99e41ee829d2); AT(1560,0x3f5c2c72fd72745c)
-AT(1568,0xbf2460abd6b1a042); AT(1576,0x3f45632136dcda18); AT(1584,0xbf06d54b133b4de3); AT(1592,0x3f2d00785f2fb807)
-AT(1600,0xbeef4e46d157b017); AT(1608,0x3f1774f4826dd38f); AT(1616,0xbed8f23fecabd99e); AT(1624,0x3f059b29296c4e72)
-AT(1632,0xbebee9dcc2388123); AT(1640,0x3ef0254d2c62f380); AT(1648,0xbea11b748baf59e3); AT(1656,0x3ed60131845e08b7)
-AT(1664,0xbe879e921ad72ad0); AT(1672,0x3ec21338ab431480); AT(1680,0x3e930c44b9a161dd); AT(1688,0x3fdb14c2f4ee223f)
-AT(1696,0xbfd341f6bb5600a4); AT(1704,0x3fdffffffffa2154); AT(1712,0xbfb7a1614790545f); AT(1720,0x3fc611afb945d450)
-AT(1728,0xbfa6fce5df32ae28); AT(1736,0x3fb72d46a9b3e8f5); AT(1744,0xbf9779dd2a25937d); AT(1752,0x3fa9831c2c850372)
-AT(1760,0xbfa9b635ac624865); AT(1768,0x3fbb56f45eef7e46); AT(1776,0xbf96cb52fe489b06); AT(1784,0x3fac8d0cef0f8107)
-AT(1792,0xbf86883f9919a11d); AT(1800,0x3fa0615670e25a7b); AT(1808,0xbf784e9ab30e6702); AT(1816,0x3f943b98bac83823)
-AT(1824,0xbf65e5d7e9899344); AT(1832,0x3f85d581133377ee); AT(1840,0xbf5218ed930b24a8); AT(1848,0x3f762c12cb5f755d)
-AT(1856,0xbf415976ddda4114); AT(1864,0x3f695252b932efe2); AT(1872,0xbf328787f0e7f8c0); AT(1880,0x3f5f75ef7a0fb2dc)
-AT(1888,0xbf20bfde7c27b277); AT(1896,0x3f514108e58a9a2b); AT(1904,0xbf0c2c9072e92d2c); AT(1912,0x3f41f3df0de32f3f)
-AT(1920,0xbefb92eddb6a47cc); AT(1928,0x3f34f67f473cc4f4); AT(1936,0x3db7eb2336a43e10); AT(1944,0xbfd20dd75042a0cb)
-AT(1952,0xbfe812746b036ad6); AT(1960,0x3fefffffffffffd9); AT(1968,0xbfd2e82dbf847296); AT(1976,0x3fdd28c0e1177cd5)
-AT(1984,0xbfc59c35c06f7b09); AT(1992,0x3fd2577420fcd07d); AT(2000,0xbfb9d5868de0b88d); AT(2008,0x3fc80ef8f454cf88)
-AT(2016,0xbfcabaacdbfa8b07); AT(2024,0xbf196dec78985fe6); AT(2032,0xbfc0c3d538446447); AT(2040,0x3f0f85e3b8fc04f0)
-AT(2048,0xbfb6a70d2bb37411); AT(2056,0xbf1ddc94ec3671a8); AT(2064,0xbfb0305781330099); AT(2072,0x3f0eb68ff27d6913)
-AT(2080,0xbfa5285d2eb1ef73); AT(2088,0x3ef53341dd227fcd); AT(2096,0xbf9aa3eb6a946f7e); AT(2104,0xbf1357ed8c2ce9f7)
-AT(2112,0xbf9238ca71b93fc3); AT(2120,0xbf1d5c375ec3515b); AT(2128,0xbf8a6e2cf277a0cb); AT(2136,0x3f1d710ba5c5c25e)
-AT(2144,0xbf81a5881c7389eb); AT(2152,0xbf15ceffd92e9acc); AT(2160,0xbf76c55c82b4b6b8); AT(2168,0xbee7ce0668edc3c3)
-AT(2176,0xbf6fc477b46d665a); AT(2184,0xbef5c9d0fbcd9676); AT(2192,0x3c9e4a3879bd3136); AT(2200,0x3f3eba8214db688d)
-AT(2208,0xbff20dd750429b6d); AT(2216,0x3fc0380000000000); AT(2224,0xbfe3a5c679d7bb59); AT(2232,0x3f115bc794957dac)
-AT(2240,0xbfdbabd0e4f1a24d); AT(2248,0xbf1294fec2a137de); AT(2256,0xbfd4369f60195edc); AT(2264,0xbf070237eca76aad)
+AT(192,0x3fc55555554055cc); AT(200,0x3fc55555554055cc); AT(208,0x3fd78c0000000000); AT(216,0x3ff4000000000000)
+AT(224,0x3fd23c0000000000); AT(232,0x3ffc000000000000); AT(240,0x3fcd980000000000); AT(248,0x4002000000000000)
+AT(256,0x3fc8c80000000000); AT(264,0x4006000000000000); AT(272,0x3fc3e00000000000); AT(280,0x400c000000000000)
+AT(288,0x3fbf600000000000); AT(296,0x4012000000000000); AT(304,0x3fb9e00000000000); AT(312,0x4016000000000000)
+AT(320,0x3fb5f00000000000); AT(328,0x401a000000000000); AT(336,0x3fb1f00000000000); AT(344,0x4020000000000000)
+AT(352,0x3facc00000000000); AT(360,0x4024000000000000); AT(368,0x3fa8000000000000); AT(376,0x4028000000000000)
+AT(384,0x3fe20a0000000000); AT(392,0x0); AT(400,0x3febf20000000000); AT(408,0x3fc0000000000000)
+AT(416,0x3fe5f20000000000); AT(424,0x3fd8000000000000); AT(432,0x3fe1d20000000000); AT(440,0x3fe4000000000000)
+AT(448,0x3fddb80000000000); AT(456,0x3fec000000000000); AT(464,0xbebc1d29e7de0ab0); AT(472,0x3ed70e1727241c81)
+AT(480,0xbe85a89a7b22760c); AT(488,0x3eac3430697a46f7); AT(496,0xbe64e619ae4acacd); AT(504,0x3e844abde8fb64cf)
+AT(512,0xbe516167915dbcda); AT(520,0x3e60dd522ad45a83); AT(528,0xbe0b424e5ae75c79); AT(536,0x3e30c4b5b6326a9d)
+AT(544,0xbdcfd017e85668aa); AT(552,0x3df6cc6d196f9076); AT(560,0xbd95235b57e6f483); AT(568,0x3dc59d9b04dfb597)
+AT(576,0xbd4cd5d687d8a6dd); AT(584,0x3d9ac1207ce7125b); AT(592,0xbd320e816d69f43f); AT(600,0x3d63dbc92f515b49)
+AT(608,0xbcf005ad4be2b961); AT(616,0x3d25650630f0b217); AT(624,0xbcb92f447f77fde4); AT(632,0x3cf1eeed5bf1c7cf)
+AT(640,0x4047caa179da11ce); AT(648,0x400a03a88171d701); AT(656,0x3f464ad50bb262ec); AT(664,0x3f490d0bdf8c8657)
+AT(672,0x3f36ae006f01b013); AT(680,0x3f2e45819e582223); AT(688,0xbf3b611fc27f61f9); AT(696,0x3f12867620f80d23)
+AT(704,0x3f1e103946b5f293); AT(712,0x3efadb508f7d7ecf); AT(720,0xbef22e15385ada24); AT(728,0x3f0c55e8df3790ea)
+AT(736,0xbec8ad8bd1fb6faf); AT(744,0x3ee526a1ceb3465e); AT(752,0xbea37994be9739d8); AT(760,0x3ec27ab0ffd25d9d)
+AT(768,0xbe818d7d198e1005); AT(776,0x3ea2856340c421ed); AT(784,0xbe53822b13ad2620); AT(792,0x3e7721b989b18206)
+AT(800,0xbe1f4d2a44753098); AT(808,0x3e45c4b3f2898d26); AT(816,0xbdf14eabd7c175ea); AT(824,0x3e1bafc71bec1242)
+AT(832,0xbdc8a263063c71b9); AT(840,0x3df644b9e41461f7); AT(848,0xbd94b85fcd7a4736); AT(856,0x3dc67f6ed7d1385e)
+AT(864,0xbd5b840b11b21be5); AT(872,0x3d922b14072ca5af); AT(880,0xbd2b6cd71c7f4bbf); AT(888,0x3d65706b372ac01b)
+AT(896,0x40374946da91325e); AT(904,0xc033daadbc8646ad); AT(912,0xbf6025f7dde61a0b); AT(920,0x3f7362eebae41b67)
+AT(928,0xbf44da8be466acbf); AT(936,0x3f5a262decb1d017); AT(944,0xbf28963dfb14b325); AT(952,0x3f42a799f1771d45)
+AT(960,0xbf15184541b2e8ea); AT(968,0x3f2c0a493cd687d0); AT(976,0xbf255c0bd4971cf3); AT(984,0x3f3f0fe8624844e0)
+AT(992,0xbf01b26b807fb906); AT(1000,0x3f1cb4c75c7f522c); AT(1008,0xbee117a90a8b1ba4); AT(1016,0x3efec7740ea5e835)
+AT(1024,0xbec2da8336b396e1); AT(1032,0x3ee2bfb5aaf292e6); AT(1040,0xbe9af5db16d2a237); AT(1048,0x3ebed2b23d72d14d)
+AT(1056,0xbe6de095d18a7fbc); AT(1064,0x3e943551ce7d2720); AT(1072,0xbe45ffd4fbf589d0); AT(1080,0x3e7149cde851631d)
+AT(1088,0xbe242faa6f22c11a); AT(1096,0x3e522467b4a65d23); AT(1104,0xbdf84c8a0ea802ea); AT(1112,0x3e2a0ee0fb596948)
+AT(1120,0xbdc7e6cd4d0554ad); AT(1128,0x3dff4c03adcda0c9); AT(1136,0xbda0ac4ca150c88c); AT(1144,0x3dd9d8c0be605d92)
+AT(1152,0x3fd17c265ac9b416); AT(1160,0x400d7ed393458193); AT(1168,0xbf86d9f57281c1ab); AT(1176,0x3f99aa03d4097c73)
+AT(1184,0xbf704a796d519e6e); AT(1192,0x3f83662c4d3ce522); AT(1200,0xbf5890a9a263ec21); AT(1208,0x3f6efd02ddad5504)
+AT(1216,0xbf437edaefba209e); AT(1224,0x3f5a0ef857a89395); AT(1232,0xbf55b8bc8f741a0a); AT(1240,0x3f6d1b6959c51b77)
+AT(1248,0xbf368388b216ec3e); AT(1256,0x3f5106bd5bbab6d9); AT(1264,0xbf1aed7eb90ed06f); AT(1272,0x3f36d7743d2e858c)
+AT(1280,0xbf02312af46fccb5); AT(1288,0x3f2131bb1617adee); AT(1296,0xbee146bc3e750fd9); AT(1304,0x3f02f839df1ea997)
+AT(1312,0xbebaef8ea62bb686); AT(1320,0x3ee1ad6a31739e3e); AT(1328,0xbe9add7b0214a2fd); AT(1336,0x3ec4a17e19883ca8)
+AT(1344,0xbe8028f49a373b78); AT(1352,0x3eac871a15e8255e); AT(1360,0xbe5bc43493d2e8e7); AT(1368,0x3e8d6521ceb8d93f)
+AT(1376,0xbe34669c86bfb88b); AT(1384,0x3e6a7aa39cd40e18); AT(1392,0xbe13f89d7f68fc51); AT(1400,0x3e4ec3b263f14ef9)
+AT(1408,0x3f43d1db58a84d80); AT(1416,0xbff0ed0aa8d32e6b); AT(1424,0xbfab506b134fa9a2); AT(1432,0x3fbb5f0a02160de6)
+AT(1440,0xbf95f774bec434ba); AT(1448,0x3fa78491fa66490a); AT(1456,0xbf82a7f477bcf83e); AT(1464,0x3f9552fe702fceaa)
+AT(1472,0xbf70ab38842d45eb); AT(1480,0x3f8452648d4e52a9); AT(1488,0xbf8299636d701b6e); AT(1496,0x3f968a25a66465bd)
+AT(1504,0xbf68bf716a741b40); AT(1512,0x3f813648a120168e); AT(1520,0xbf52bd251bb4245b); AT(1528,0x3f6da595561f7d80)
+AT(1536,0xbf3f99e41ee829d2); AT(1544,0x3f5c2c72fd72745c); AT(1552,0xbf2460abd6b1a042); AT(1560,0x3f45632136dcda18)
+AT(1568,0xbf06d54b133b4de3); AT(1576,0x3f2d00785f2fb807); AT(1584,0xbeef4e46d157b017); AT(1592,0x3f1774f4826dd38f)
+AT(1600,0xbed8f23fecabd99e); AT(1608,0x3f059b29296c4e72); AT(1616,0xbebee9dcc2388123); AT(1624,0x3ef0254d2c62f380)
+AT(1632,0xbea11b748baf59e3); AT(1640,0x3ed60131845e08b7); AT(1648,0xbe879e921ad72ad0); AT(1656,0x3ec21338ab431480)
+AT(1664,0x3e930c44b9a161dd); AT(1672,0x3fdb14c2f4ee223f); AT(1680,0xbfc99c4e093b4639); AT(1688,0x3fd6210c624c02d5)
+AT(1696,0xbfb7a1614790545f); AT(1704,0x3fc611afb945d450); AT(1712,0xbfa6fce5df32ae28); AT(1720,0x3fb72d46a9b3e8f5)
+AT(1728,0xbf9779dd2a25937d); AT(1736,0x3fa9831c2c850372); AT(1744,0xbfa9b635ac624865); AT(1752,0x3fbb56f45eef7e46)
+AT(1760,0xbf96cb52fe489b06); AT(1768,0x3fac8d0cef0f8107); AT(1776,0xbf86883f9919a11d); AT(1784,0x3fa0615670e25a7b)
+AT(1792,0xbf784e9ab30e6702); AT(1800,0x3f943b98bac83823); AT(1808,0xbf65e5d7e9899344); AT(1816,0x3f85d581133377ee)
+AT(1824,0xbf5218ed930b24a8); AT(1832,0x3f762c12cb5f755d); AT(1840,0xbf415976ddda4114); AT(1848,0x3f695252b932efe2)
+AT(1856,0xbf328787f0e7f8c0); AT(1864,0x3f5f75ef7a0fb2dc); AT(1872,0xbf20bfde7c27b277); AT(1880,0x3f514108e58a9a2b)
+AT(1888,0xbf0c2c9072e92d2c); AT(1896,0x3f41f3df0de32f3f); AT(1904,0xbefb92eddb6a47cc); AT(1912,0x3f34f67f473cc4f4)
+AT(1920,0x3db7eb2336a43e10); AT(1928,0xbfd20dd75042a0cb); AT(1936,0xbfe163c18bf910e6); AT(1944,0x3fe84d8493cb1bc9)
+AT(1952,0xbfd2e82dbf847296); AT(1960,0x3fdd28c0e1177cd5); AT(1968,0xbfc59c35c06f7b09); AT(1976,0x3fd2577420fcd07d)
+AT(1984,0xbfb9d5868de0b88d); AT(1992,0x3fc80ef8f454cf88); AT(2000,0xbfcabaacdbfa8b07); AT(2008,0xbf196dec78985fe6)
+AT(2016,0xbfc0c3d538446447); AT(2024,0x3f0f85e3b8fc04f0); AT(2032,0xbfb6a70d2bb37411); AT(2040,0xbf1ddc94ec3671a8)
+AT(2048,0xbfb0305781330099); AT(2056,0x3f0eb68ff27d6913); AT(2064,0xbfa5285d2eb1ef73); AT(2072,0x3ef53341dd227fcd)
+AT(2080,0xbf9aa3eb6a946f7e); AT(2088,0xbf1357ed8c2ce9f7); AT(2096,0xbf9238ca71b93fc3); AT(2104,0xbf1d5c375ec3515b)
+AT(2112,0xbf8a6e2cf277a0cb); AT(2120,0x3f1d710ba5c5c25e); AT(2128,0xbf81a5881c7389eb); AT(2136,0xbf15ceffd92e9acc)
+AT(2144,0xbf76c55c82b4b6b8); AT(2152,0xbee7ce0668edc3c3); AT(2160,0xbf6fc477b46d665a); AT(2168,0xbef5c9d0fbcd9676)
+AT(2176,0x3c9e4a3879bd3136); AT(2184,0x3f3eba8214db688d); AT(2192,0xbfed1f52e46ef826); AT(2200,0xbf1221f4e0a6283e)
+AT(2208,0xbfe3a5c679d7bb59); AT(2216,0x3f115bc794957dac); AT(2224,0xbfdbabd0e4f1a24d); AT(2232,0xbf1294fec2a137de)
+AT(2240,0xbfd4369f60195edc); AT(2248,0xbf070237eca76aad); AT(2256,0x3fe0000000000007); AT(2264,0x3fe0000000000007)
 AT(2272,0x3ff000000000000a); AT(2280,0x3ff000000000000a); AT(2288,0x3ff0000000000000); AT(2296,0x0)
 AT(2304,0x3ff0b5586cf9890f); AT(2312,0x3c979aa65d837b6d); AT(2320,0x3ff172b83c7d517b); AT(2328,0xbc801b15eaa59348)
 AT(2336,0x3ff2387a6e756238); AT(2344,0x3c968efde3a8a894); AT(2352,0x3ff306fe0a31b715); AT(2360,0x3c834d754db0abb6)

@@ -15,10 +15,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -31,7 +27,7 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -49,76 +45,81 @@ block:
 	WORD $0x4ebbd4a9 // fsub v9.4s, v5.4s, v27.4s
 	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
 	WORD $0x4ebbd4eb // fsub v11.4s, v7.4s, v27.4s
-	WORD $0x4e39cd00 // fmla v0.4s, v8.4s, v25.4s
-	WORD $0x4e39cd21 // fmla v1.4s, v9.4s, v25.4s
-	WORD $0x4e39cd42 // fmla v2.4s, v10.4s, v25.4s
-	WORD $0x4e39cd63 // fmla v3.4s, v11.4s, v25.4s
-	WORD $0x4e38cd00 // fmla v0.4s, v8.4s, v24.4s
-	WORD $0x4e38cd21 // fmla v1.4s, v9.4s, v24.4s
-	WORD $0x4e38cd42 // fmla v2.4s, v10.4s, v24.4s
-	WORD $0x4e38cd63 // fmla v3.4s, v11.4s, v24.4s
-	WORD $0x4e371c88 // and v8.16b, v4.16b, v23.16b
-	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	FMOVQ 48(R12), F12
+	WORD $0x4e2ccd00 // fmla v0.4s, v8.4s, v12.4s
+	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
+	WORD $0x4e2ccd42 // fmla v2.4s, v10.4s, v12.4s
+	WORD $0x4e2ccd63 // fmla v3.4s, v11.4s, v12.4s
+	FMOVQ 64(R12), F12
+	WORD $0x4e2ccd00 // fmla v0.4s, v8.4s, v12.4s
+	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
+	WORD $0x4e2ccd42 // fmla v2.4s, v10.4s, v12.4s
+	WORD $0x4e2ccd63 // fmla v3.4s, v11.4s, v12.4s
+	FMOVQ 80(R12), F8
+	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
+	FMOVQ 96(R12), F10
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	FMOVQ 112(R12), F11
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x4e371cab // and v11.16b, v5.16b, v23.16b
-	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
-	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
-	VTBL V11.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e371ccd // and v13.16b, v6.16b, v23.16b
-	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
-	WORD $0x4ea91dad // orr v13.16b, v13.16b, v9.16b
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e281cad // and v13.16b, v5.16b, v8.16b
+	WORD $0x4eaa9dad // mul v13.4s, v13.4s, v10.4s
+	WORD $0x4eab1dad // orr v13.16b, v13.16b, v11.16b
 	VTBL V13.B16, [V28.B16, V29.B16], V14.B16
-	WORD $0x4e371cef // and v15.16b, v7.16b, v23.16b
-	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
-	WORD $0x4ea91de9 // orr v9.16b, v15.16b, v9.16b
-	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
+	WORD $0x4e281ccf // and v15.16b, v6.16b, v8.16b
+	WORD $0x4eaa9def // mul v15.4s, v15.4s, v10.4s
+	WORD $0x4eab1def // orr v15.16b, v15.16b, v11.16b
+	VTBL V15.B16, [V28.B16, V29.B16], V16.B16
+	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	VTBL V8.B16, [V28.B16, V29.B16], V10.B16
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	VTBL V11.B16, [V28.B16, V29.B16], V11.B16
-	VTBL V13.B16, [V28.B16, V29.B16], V13.B16
 	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
-	FMOVQ 192(R12), F16
-	FMOVQ 208(R12), F17
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	FMOVQ 208(R12), F18
-	WORD $0x4e21ce12 // fmla v18.4s, v16.4s, v1.4s
-	FMOVQ 208(R12), F19
-	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
-	FMOVQ 208(R12), F20
-	WORD $0x4e23ce14 // fmla v20.4s, v16.4s, v3.4s
-	FMOVQ 224(R12), F16
-	WORD $0x4e20ce30 // fmla v16.4s, v17.4s, v0.4s
-	FMOVQ 224(R12), F17
-	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
-	FMOVQ 224(R12), F18
-	WORD $0x4e22ce72 // fmla v18.4s, v19.4s, v2.4s
-	FMOVQ 224(R12), F19
-	WORD $0x4e23ce93 // fmla v19.4s, v20.4s, v3.4s
-	WORD $0x4e30cc08 // fmla v8.4s, v0.4s, v16.4s
-	WORD $0x4e31cc2b // fmla v11.4s, v1.4s, v17.4s
-	WORD $0x4e32cc4d // fmla v13.4s, v2.4s, v18.4s
-	WORD $0x4e33cc69 // fmla v9.4s, v3.4s, v19.4s
+	VTBL V13.B16, [V28.B16, V29.B16], V11.B16
+	VTBL V15.B16, [V28.B16, V29.B16], V13.B16
+	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
+	WORD $0x6e20dc0f // fmul v15.4s, v0.4s, v0.4s
+	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
+	WORD $0x6e22dc52 // fmul v18.4s, v2.4s, v2.4s
+	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
+	FMOVQ 192(R12), F20
+	FMOVQ 208(R12), F21
+	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
+	FMOVQ 208(R12), F22
+	WORD $0x4e21ce96 // fmla v22.4s, v20.4s, v1.4s
+	FMOVQ 208(R12), F23
+	WORD $0x4e22ce97 // fmla v23.4s, v20.4s, v2.4s
+	FMOVQ 208(R12), F24
+	WORD $0x4e23ce98 // fmla v24.4s, v20.4s, v3.4s
+	WORD $0x4e35cde9 // fmla v9.4s, v15.4s, v21.4s
+	WORD $0x4e36ce2b // fmla v11.4s, v17.4s, v22.4s
+	WORD $0x4e37ce4d // fmla v13.4s, v18.4s, v23.4s
+	WORD $0x4e38ce68 // fmla v8.4s, v19.4s, v24.4s
+	FMOVQ 224(R12), F15
+	WORD $0x4e2fcc09 // fmla v9.4s, v0.4s, v15.4s
+	WORD $0x4e2fcc2b // fmla v11.4s, v1.4s, v15.4s
+	WORD $0x4e2fcc4d // fmla v13.4s, v2.4s, v15.4s
+	WORD $0x4e2fcc68 // fmla v8.4s, v3.4s, v15.4s
+	WORD $0x4e29cd8c // fmla v12.4s, v12.4s, v9.4s
+	WORD $0x4e2bcdce // fmla v14.4s, v14.4s, v11.4s
+	WORD $0x4e2dce10 // fmla v16.4s, v16.4s, v13.4s
 	WORD $0x4e28cd4a // fmla v10.4s, v10.4s, v8.4s
-	WORD $0x4e2bcd8c // fmla v12.4s, v12.4s, v11.4s
-	WORD $0x4e2dcdce // fmla v14.4s, v14.4s, v13.4s
-	WORD $0x4e29cdef // fmla v15.4s, v15.4s, v9.4s
 	WORD $0x6f3d0480 // ushr v0.4s, v4.4s, #3
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x6f3d04a1 // ushr v1.4s, v5.4s, #3
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18581 // add v1.4s, v12.4s, v1.4s
+	WORD $0x4ea185c1 // add v1.4s, v14.4s, v1.4s
 	WORD $0x6f3d04c2 // ushr v2.4s, v6.4s, #3
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea285c2 // add v2.4s, v14.4s, v2.4s
+	WORD $0x4ea28602 // add v2.4s, v16.4s, v2.4s
 	WORD $0x6f3d04e3 // ushr v3.4s, v7.4s, #3
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
+	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -154,7 +155,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 96(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -167,13 +168,13 @@ usual3:
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
 	FMOVQ 0(R12), F4
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
 	FMOVQ 48(R12), F6
 	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
 	FMOVQ 64(R12), F6
+	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
+	FMOVQ 80(R12), F6
 	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	FMOVQ 80(R12), F7
+	FMOVQ 96(R12), F7
 	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
 	FMOVQ 112(R12), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
@@ -183,11 +184,12 @@ usual3:
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V6.B16, [V28.B16, V29.B16], V6.B16
-	FMOVQ 192(R12), F8
-	FMOVQ 208(R12), F9
-	WORD $0x4e23cd09 // fmla v9.4s, v8.4s, v3.4s
+	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
+	FMOVQ 192(R12), F9
+	FMOVQ 208(R12), F10
+	WORD $0x4e23cd2a // fmla v10.4s, v9.4s, v3.4s
+	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
 	FMOVQ 224(R12), F8
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
 	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
 	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
 	WORD $0x6f3d04a3 // ushr v3.4s, v5.4s, #3
@@ -277,12 +279,12 @@ rare4:
 
 #define AT(offset, word) DATA Exp10F32<>+offset(SB)/8, $word
 AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x40549a7840549a78); AT(24,0x40549a7840549a78)
-AT(32,0xbe9a209bbe9a209b); AT(40,0xbe9a209bbe9a209b); AT(48,0x3276086032760860); AT(56,0x3276086032760860)
-AT(64,0x700000007); AT(72,0x700000007); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x4214000042140000); AT(104,0x4214000042140000); AT(112,0x302010003020100); AT(120,0x302010003020100)
+AT(32,0x4214000042140000); AT(40,0x4214000042140000); AT(48,0xbe9a209bbe9a209b); AT(56,0xbe9a209bbe9a209b)
+AT(64,0x3276086032760860); AT(72,0x3276086032760860); AT(80,0x700000007); AT(88,0x700000007)
+AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
 AT(128,0x3f8b95c23f800000); AT(136,0x3fa5fed73f9837f0); AT(144,0x3fc5672a3fb504f3); AT(152,0x3feac0c73fd744fd)
-AT(160,0xb302ef90b29edc18); AT(168,0xb35488b43266e7d3); AT(176,0xb263cfbdb0bd969c); AT(184,0xb2d38048b30ea66d)
-AT(192,0x400239d0400239d0); AT(200,0x400239d0400239d0); AT(208,0x4029aff54029aff5); AT(216,0x4029aff54029aff5)
+AT(160,0xb3029e92b29e3a1b); AT(168,0xb35437b632682bcd); AT(176,0xb2628bc3b0b376cc); AT(184,0xb2d2de4bb30e556e)
+AT(192,0x400239be400239be); AT(200,0x400239be400239be); AT(208,0x4029aff24029aff2); AT(216,0x4029aff24029aff2)
 AT(224,0x40135d8e40135d8e); AT(232,0x40135d8e40135d8e); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
 AT(256,0xc2440000c2440000); AT(264,0xc2440000c2440000); AT(272,0x4244000042440000); AT(280,0x4244000042440000)
 AT(288,0xc3170000c3170000); AT(296,0xc3170000c3170000); AT(304,0x0); AT(312,0x0)

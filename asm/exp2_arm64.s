@@ -15,10 +15,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -31,7 +27,7 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -50,65 +46,69 @@ block:
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
 	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
 	WORD $0x4e3a1c88 // and v8.16b, v4.16b, v26.16b
-	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
+	FMOVQ 48(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 64(R12), F10
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	ADD $80, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V8.B16, [V28.B16, V29.B16], V11.B16
+	WORD $0x4e3a1cac // and v12.16b, v5.16b, v26.16b
+	WORD $0x4ea99d8c // mul v12.4s, v12.4s, v9.4s
+	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
+	VTBL V12.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e3a1cce // and v14.16b, v6.16b, v26.16b
+	WORD $0x4ea99dce // mul v14.4s, v14.4s, v9.4s
+	WORD $0x4eaa1dce // orr v14.16b, v14.16b, v10.16b
+	VTBL V14.B16, [V28.B16, V29.B16], V15.B16
+	WORD $0x4e3a1cf0 // and v16.16b, v7.16b, v26.16b
+	WORD $0x4ea99e09 // mul v9.4s, v16.4s, v9.4s
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	VTBL V9.B16, [V28.B16, V29.B16], V10.B16
 	ADD $112, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V9.B16
-	WORD $0x4e3a1caa // and v10.16b, v5.16b, v26.16b
-	WORD $0x4eb99d4a // mul v10.4s, v10.4s, v25.4s
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-	VTBL V10.B16, [V28.B16, V29.B16], V11.B16
-	WORD $0x4e3a1ccc // and v12.16b, v6.16b, v26.16b
-	WORD $0x4eb99d8c // mul v12.4s, v12.4s, v25.4s
-	WORD $0x4eb81d8c // orr v12.16b, v12.16b, v24.16b
-	VTBL V12.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e3a1cee // and v14.16b, v7.16b, v26.16b
-	WORD $0x4eb99dce // mul v14.4s, v14.4s, v25.4s
-	WORD $0x4eb81dce // orr v14.16b, v14.16b, v24.16b
-	VTBL V14.B16, [V28.B16, V29.B16], V15.B16
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	VTBL V10.B16, [V28.B16, V29.B16], V10.B16
 	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
 	VTBL V14.B16, [V28.B16, V29.B16], V14.B16
-	VMOV V22.B16, V16.B16
-	WORD $0x4e20cef0 // fmla v16.4s, v23.4s, v0.4s
-	VMOV V22.B16, V17.B16
-	WORD $0x4e21cef1 // fmla v17.4s, v23.4s, v1.4s
-	VMOV V22.B16, V18.B16
-	WORD $0x4e22cef2 // fmla v18.4s, v23.4s, v2.4s
-	VMOV V22.B16, V19.B16
-	WORD $0x4e23cef3 // fmla v19.4s, v23.4s, v3.4s
-	FMOVQ 176(R12), F20
-	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
+	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
+	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
+	WORD $0x6e22dc52 // fmul v18.4s, v2.4s, v2.4s
+	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
+	FMOVQ 144(R12), F20
+	FMOVQ 160(R12), F21
+	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
+	FMOVQ 160(R12), F22
+	WORD $0x4e21ce96 // fmla v22.4s, v20.4s, v1.4s
+	FMOVQ 160(R12), F23
+	WORD $0x4e22ce97 // fmla v23.4s, v20.4s, v2.4s
+	FMOVQ 160(R12), F24
+	WORD $0x4e23ce98 // fmla v24.4s, v20.4s, v3.4s
+	WORD $0x4e35ce08 // fmla v8.4s, v16.4s, v21.4s
+	WORD $0x4e36ce2c // fmla v12.4s, v17.4s, v22.4s
+	WORD $0x4e37ce4e // fmla v14.4s, v18.4s, v23.4s
+	WORD $0x4e38ce69 // fmla v9.4s, v19.4s, v24.4s
 	FMOVQ 176(R12), F16
-	WORD $0x4e21ce30 // fmla v16.4s, v17.4s, v1.4s
-	FMOVQ 176(R12), F17
-	WORD $0x4e22ce51 // fmla v17.4s, v18.4s, v2.4s
-	FMOVQ 176(R12), F18
-	WORD $0x4e23ce72 // fmla v18.4s, v19.4s, v3.4s
-	WORD $0x4e34cc08 // fmla v8.4s, v0.4s, v20.4s
-	WORD $0x4e30cc2a // fmla v10.4s, v1.4s, v16.4s
-	WORD $0x4e31cc4c // fmla v12.4s, v2.4s, v17.4s
-	WORD $0x4e32cc6e // fmla v14.4s, v3.4s, v18.4s
-	WORD $0x4e28cd29 // fmla v9.4s, v9.4s, v8.4s
-	WORD $0x4e2acd6b // fmla v11.4s, v11.4s, v10.4s
+	WORD $0x4e30cc08 // fmla v8.4s, v0.4s, v16.4s
+	WORD $0x4e30cc2c // fmla v12.4s, v1.4s, v16.4s
+	WORD $0x4e30cc4e // fmla v14.4s, v2.4s, v16.4s
+	WORD $0x4e30cc69 // fmla v9.4s, v3.4s, v16.4s
+	WORD $0x4e28cd6b // fmla v11.4s, v11.4s, v8.4s
 	WORD $0x4e2ccdad // fmla v13.4s, v13.4s, v12.4s
 	WORD $0x4e2ecdef // fmla v15.4s, v15.4s, v14.4s
+	WORD $0x4e29cd4a // fmla v10.4s, v10.4s, v9.4s
 	WORD $0x6f3d0480 // ushr v0.4s, v4.4s, #3
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08520 // add v0.4s, v9.4s, v0.4s
+	WORD $0x4ea08560 // add v0.4s, v11.4s, v0.4s
 	WORD $0x6f3d04a1 // ushr v1.4s, v5.4s, #3
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18561 // add v1.4s, v11.4s, v1.4s
+	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
 	WORD $0x6f3d04c2 // ushr v2.4s, v6.4s, #3
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea285a2 // add v2.4s, v13.4s, v2.4s
+	WORD $0x4ea285e2 // add v2.4s, v15.4s, v2.4s
 	WORD $0x6f3d04e3 // ushr v3.4s, v7.4s, #3
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
+	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -144,7 +144,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 96(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -158,21 +158,22 @@ usual3:
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	FMOVQ 16(R12), F6
 	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	FMOVQ 32(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
 	FMOVQ 48(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 64(R12), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $112, R12, R13
+	ADD $80, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V6.B16, [V28.B16, V29.B16], V7.B16
-	ADD $144, R12, R13
+	ADD $112, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V6.B16, [V28.B16, V29.B16], V6.B16
-	FMOVQ 64(R12), F8
-	FMOVQ 80(R12), F9
-	WORD $0x4e23cd09 // fmla v9.4s, v8.4s, v3.4s
+	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
+	FMOVQ 144(R12), F9
+	FMOVQ 160(R12), F10
+	WORD $0x4e23cd2a // fmla v10.4s, v9.4s, v3.4s
+	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
 	FMOVQ 176(R12), F8
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
 	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
 	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
 	WORD $0x6f3d04a3 // ushr v3.4s, v5.4s, #3
@@ -262,11 +263,11 @@ rare4:
 
 #define AT(offset, word) DATA Exp2F32<>+offset(SB)/8, $word
 AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x700000007); AT(24,0x700000007)
-AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x3d635cf23d635cf2); AT(72,0x3d635cf23d635cf2); AT(80,0x3e7607d23e7607d2); AT(88,0x3e7607d23e7607d2)
-AT(96,0x42fc000042fc0000); AT(104,0x42fc000042fc0000); AT(112,0x3f8b95c23f800000); AT(120,0x3fa5fed73f9837f0)
-AT(128,0x3fc5672a3fb504f3); AT(136,0x3feac0c73fd744fd); AT(144,0xb302ef94b29edc1f); AT(152,0xb35488b83266e7c5)
-AT(160,0xb263cfcbb0bd970c); AT(168,0xb2d3804fb30ea670); AT(176,0x3f3172183f317218); AT(184,0x3f3172183f317218)
+AT(32,0x42fc000042fc0000); AT(40,0x42fc000042fc0000); AT(48,0x404040404040404); AT(56,0x404040404040404)
+AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x3f8b95c23f800000); AT(88,0x3fa5fed73f9837f0)
+AT(96,0x3fc5672a3fb504f3); AT(104,0x3feac0c73fd744fd); AT(112,0xb3029e86b29e3a03); AT(120,0xb35437aa32682bfd)
+AT(128,0xb2628b93b0b3754c); AT(136,0xb2d2de33b30e5562); AT(144,0x3d635cec3d635cec); AT(152,0x3d635cec3d635cec)
+AT(160,0x3e7607cd3e7607cd); AT(168,0x3e7607cd3e7607cd); AT(176,0x3f3172183f317218); AT(184,0x3f3172183f317218)
 AT(192,0x3f4000003f400000); AT(200,0x3f4000003f400000); AT(208,0xc3200000c3200000); AT(216,0xc3200000c3200000)
 AT(224,0x4320000043200000); AT(232,0x4320000043200000); AT(240,0xc3170000c3170000); AT(248,0xc3170000c3170000)
 AT(256,0x0); AT(264,0x0); AT(272,0xc2fc0000c2fc0000); AT(280,0xc2fc0000c2fc0000)

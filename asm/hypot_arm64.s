@@ -26,50 +26,74 @@ block:
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x4e20cc08 // fmla v8.4s, v0.4s, v0.4s
-	WORD $0x4e21cc29 // fmla v9.4s, v1.4s, v1.4s
-	WORD $0x4e22cc4a // fmla v10.4s, v2.4s, v2.4s
-	WORD $0x4e23cc6b // fmla v11.4s, v3.4s, v3.4s
-	WORD $0x6ebb850c // sub v12.4s, v8.4s, v27.4s
-	WORD $0x6ebb852d // sub v13.4s, v9.4s, v27.4s
-	WORD $0x6ebb854e // sub v14.4s, v10.4s, v27.4s
-	WORD $0x6ebb856f // sub v15.4s, v11.4s, v27.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eaf65cd // umax v13.4s, v14.4s, v15.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eac372c // cmhi v12.4s, v25.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
+	VMOV V4.B16, V9.B16
+	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
+	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
+	VMOV V5.B16, V11.B16
+	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
+	WORD $0x6ea6e44c // fcmgt v12.4s, v2.4s, v6.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
+	WORD $0x6ea7e46e // fcmgt v14.4s, v3.4s, v7.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x6eae1c6f // bit v15.16b, v3.16b, v14.16b
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
+	WORD $0x6eac1cc2 // bit v2.16b, v6.16b, v12.16b
+	WORD $0x6eae1ce3 // bit v3.16b, v7.16b, v14.16b
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x4e29cd24 // fmla v4.4s, v9.4s, v9.4s
+	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x4e2dcda6 // fmla v6.4s, v13.4s, v13.4s
+	WORD $0x4e2fcde7 // fmla v7.4s, v15.4s, v15.4s
+	WORD $0x6ebb8488 // sub v8.4s, v4.4s, v27.4s
+	WORD $0x6ebb84aa // sub v10.4s, v5.4s, v27.4s
+	WORD $0x6ebb84cc // sub v12.4s, v6.4s, v27.4s
+	WORD $0x6ebb84ee // sub v14.4s, v7.4s, v27.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6ea83728 // cmhi v8.4s, v25.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f90c // fneg v12.4s, v8.4s
-	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
-	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
-	WORD $0x6ea0f96f // fneg v15.4s, v11.4s
-	WORD $0x4e20cc0c // fmla v12.4s, v0.4s, v0.4s
-	WORD $0x4e21cc2d // fmla v13.4s, v1.4s, v1.4s
-	WORD $0x4e22cc4e // fmla v14.4s, v2.4s, v2.4s
-	WORD $0x4e23cc6f // fmla v15.4s, v3.4s, v3.4s
-	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
-	WORD $0x4e25ccad // fmla v13.4s, v5.4s, v5.4s
-	WORD $0x4e26ccce // fmla v14.4s, v6.4s, v6.4s
-	WORD $0x4e27ccef // fmla v15.4s, v7.4s, v7.4s
-	WORD $0x6ea1f900 // fsqrt v0.4s, v8.4s
-	WORD $0x6ea1f921 // fsqrt v1.4s, v9.4s
-	WORD $0x6ea1f942 // fsqrt v2.4s, v10.4s
-	WORD $0x6ea1f963 // fsqrt v3.4s, v11.4s
-	WORD $0x4ea0cc08 // fmls v8.4s, v0.4s, v0.4s
-	WORD $0x4ea1cc29 // fmls v9.4s, v1.4s, v1.4s
-	WORD $0x4ea2cc4a // fmls v10.4s, v2.4s, v2.4s
-	WORD $0x4ea3cc6b // fmls v11.4s, v3.4s, v3.4s
-	WORD $0x4e2cd504 // fadd v4.4s, v8.4s, v12.4s
-	WORD $0x4e2dd525 // fadd v5.4s, v9.4s, v13.4s
-	WORD $0x4e2ed546 // fadd v6.4s, v10.4s, v14.4s
-	WORD $0x4e2fd567 // fadd v7.4s, v11.4s, v15.4s
+	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
+	WORD $0x6ea0f8aa // fneg v10.4s, v5.4s
+	WORD $0x6ea0f8cc // fneg v12.4s, v6.4s
+	WORD $0x6ea0f8ee // fneg v14.4s, v7.4s
+	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
+	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
+	WORD $0x4e2dcdac // fmla v12.4s, v13.4s, v13.4s
+	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
+	WORD $0x4e20cc08 // fmla v8.4s, v0.4s, v0.4s
+	WORD $0x4e21cc2a // fmla v10.4s, v1.4s, v1.4s
+	WORD $0x4e22cc4c // fmla v12.4s, v2.4s, v2.4s
+	WORD $0x4e23cc6e // fmla v14.4s, v3.4s, v3.4s
+	WORD $0x6ea1f880 // fsqrt v0.4s, v4.4s
+	WORD $0x6ea1f8a1 // fsqrt v1.4s, v5.4s
+	WORD $0x6ea1f8c2 // fsqrt v2.4s, v6.4s
+	WORD $0x6ea1f8e3 // fsqrt v3.4s, v7.4s
+	WORD $0x4ea0cc04 // fmls v4.4s, v0.4s, v0.4s
+	WORD $0x4ea1cc25 // fmls v5.4s, v1.4s, v1.4s
+	WORD $0x4ea2cc46 // fmls v6.4s, v2.4s, v2.4s
+	WORD $0x4ea3cc67 // fmls v7.4s, v3.4s, v3.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	WORD $0x6ea08748 // sub v8.4s, v26.4s, v0.4s
 	WORD $0x6ea18749 // sub v9.4s, v26.4s, v1.4s
 	WORD $0x6ea2874a // sub v10.4s, v26.4s, v2.4s
@@ -121,44 +145,48 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
-	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
-	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
-	WORD $0x4ea0f826 // fabs v6.4s, v1.4s
-	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	FMOVQ 0(R12), F6
-	WORD $0x6ea68446 // sub v6.4s, v2.4s, v6.4s
-	FMOVQ 32(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ea5e488 // fcmgt v8.4s, v4.4s, v5.4s
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
+	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
+	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
+	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	FMOVQ 64(R12), F4
+	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
+	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
+	WORD $0x6ea2e465 // fcmgt v5.4s, v3.4s, v2.4s
+	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ea384c3 // sub v3.4s, v6.4s, v3.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
+	WORD $0x6e205865 // mvn v5.16b, v3.16b
+	WORD $0x6ea4e448 // fcmgt v8.4s, v2.4s, v4.4s
+	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
 	FMOVQ 80(R12), F9
-	WORD $0x6ea4e52a // fcmgt v10.4s, v9.4s, v4.4s
+	WORD $0x6ea2e52a // fcmgt v10.4s, v9.4s, v2.4s
 	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
 	WORD $0x6e20594b // mvn v11.16b, v10.16b
 	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
 	FMOVQ 96(R12), F11
-	WORD $0x6ea2e56c // fcmgt v12.4s, v11.4s, v2.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea6e56c // fcmgt v12.4s, v11.4s, v6.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x6ea1f840 // fsqrt v0.4s, v2.4s
-	WORD $0x4ea0cc02 // fmls v2.4s, v0.4s, v0.4s
-	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea1f8c0 // fsqrt v0.4s, v6.4s
+	WORD $0x4ea0cc06 // fmls v6.4s, v0.4s, v0.4s
+	WORD $0x4e27d4c1 // fadd v1.4s, v6.4s, v7.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -195,7 +223,7 @@ rare4:
 	FMOVQ 112(R12), F13
 	FMOVQ 128(R12), F14
 	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
@@ -210,7 +238,7 @@ rare4:
 	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
 	WORD $0x4e20cc0e // fmla v14.4s, v0.4s, v0.4s
 	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
-	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
 	VMOV V11.B16, V13.B16
 	B usual5
 rare2:
@@ -218,13 +246,13 @@ rare2:
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	VMOV V11.B16, V13.B16
-	VMOV V5.B16, V14.B16
+	VMOV V4.B16, V14.B16
 	CBNZ R15, rare4
 usual5:
-	WORD $0x6ea61c4d // bit v13.16b, v2.16b, v6.16b
-	WORD $0x6ea61c6e // bit v14.16b, v3.16b, v6.16b
-	VMOV V14.B16, V3.B16
-	VMOV V13.B16, V2.B16
+	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
+	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
+	VMOV V14.B16, V7.B16
+	VMOV V13.B16, V6.B16
 	B usual3
 rare8:
 	MOVZ $4, R1
@@ -232,20 +260,20 @@ rare8:
 	FMOVQ 112(R12), F2
 	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
 	WORD $0x6e2cdc01 // fmul v1.4s, v0.4s, v12.4s
-	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
+	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
 	B usual9
 rare6:
 	MOVZ $4, R1
-	WORD $0x4e29e481 // fcmeq v1.4s, v4.4s, v9.4s
+	WORD $0x4e29e441 // fcmeq v1.4s, v2.4s, v9.4s
 	FMOVQ 144(R12), F2
-	WORD $0x6eea1c45 // bif v5.16b, v2.16b, v10.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6eea1c44 // bif v4.16b, v2.16b, v10.16b
+	WORD $0x6ea11d24 // bit v4.16b, v9.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	VMOV V5.B16, V0.B16
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	VMOV V4.B16, V0.B16
 	B usual7
 
 #define AT(offset, word) DATA HypotF32<>+offset(SB)/8, $word
@@ -279,50 +307,74 @@ block:
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	WORD $0x4e60cc08 // fmla v8.2d, v0.2d, v0.2d
-	WORD $0x4e61cc29 // fmla v9.2d, v1.2d, v1.2d
-	WORD $0x4e62cc4a // fmla v10.2d, v2.2d, v2.2d
-	WORD $0x4e63cc6b // fmla v11.2d, v3.2d, v3.2d
-	WORD $0x6efb850c // sub v12.2d, v8.2d, v27.2d
-	WORD $0x6efb852d // sub v13.2d, v9.2d, v27.2d
-	WORD $0x6efb854e // sub v14.2d, v10.2d, v27.2d
-	WORD $0x6efb856f // sub v15.2d, v11.2d, v27.2d
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eaf65cd // umax v13.4s, v14.4s, v15.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eec372c // cmhi v12.2d, v25.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
+	WORD $0x6ee4e408 // fcmgt v8.2d, v0.2d, v4.2d
+	VMOV V4.B16, V9.B16
+	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
+	WORD $0x6ee5e42a // fcmgt v10.2d, v1.2d, v5.2d
+	VMOV V5.B16, V11.B16
+	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
+	WORD $0x6ee6e44c // fcmgt v12.2d, v2.2d, v6.2d
+	VMOV V6.B16, V13.B16
+	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
+	WORD $0x6ee7e46e // fcmgt v14.2d, v3.2d, v7.2d
+	VMOV V7.B16, V15.B16
+	WORD $0x6eae1c6f // bit v15.16b, v3.16b, v14.16b
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
+	WORD $0x6eac1cc2 // bit v2.16b, v6.16b, v12.16b
+	WORD $0x6eae1ce3 // bit v3.16b, v7.16b, v14.16b
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x4e69cd24 // fmla v4.2d, v9.2d, v9.2d
+	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
+	WORD $0x4e6dcda6 // fmla v6.2d, v13.2d, v13.2d
+	WORD $0x4e6fcde7 // fmla v7.2d, v15.2d, v15.2d
+	WORD $0x6efb8488 // sub v8.2d, v4.2d, v27.2d
+	WORD $0x6efb84aa // sub v10.2d, v5.2d, v27.2d
+	WORD $0x6efb84cc // sub v12.2d, v6.2d, v27.2d
+	WORD $0x6efb84ee // sub v14.2d, v7.2d, v27.2d
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6ee83728 // cmhi v8.2d, v25.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee0f90c // fneg v12.2d, v8.2d
-	WORD $0x6ee0f92d // fneg v13.2d, v9.2d
-	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
-	WORD $0x6ee0f96f // fneg v15.2d, v11.2d
-	WORD $0x4e60cc0c // fmla v12.2d, v0.2d, v0.2d
-	WORD $0x4e61cc2d // fmla v13.2d, v1.2d, v1.2d
-	WORD $0x4e62cc4e // fmla v14.2d, v2.2d, v2.2d
-	WORD $0x4e63cc6f // fmla v15.2d, v3.2d, v3.2d
-	WORD $0x4e64cc8c // fmla v12.2d, v4.2d, v4.2d
-	WORD $0x4e65ccad // fmla v13.2d, v5.2d, v5.2d
-	WORD $0x4e66ccce // fmla v14.2d, v6.2d, v6.2d
-	WORD $0x4e67ccef // fmla v15.2d, v7.2d, v7.2d
-	WORD $0x6ee1f900 // fsqrt v0.2d, v8.2d
-	WORD $0x6ee1f921 // fsqrt v1.2d, v9.2d
-	WORD $0x6ee1f942 // fsqrt v2.2d, v10.2d
-	WORD $0x6ee1f963 // fsqrt v3.2d, v11.2d
-	WORD $0x4ee0cc08 // fmls v8.2d, v0.2d, v0.2d
-	WORD $0x4ee1cc29 // fmls v9.2d, v1.2d, v1.2d
-	WORD $0x4ee2cc4a // fmls v10.2d, v2.2d, v2.2d
-	WORD $0x4ee3cc6b // fmls v11.2d, v3.2d, v3.2d
-	WORD $0x4e6cd504 // fadd v4.2d, v8.2d, v12.2d
-	WORD $0x4e6dd525 // fadd v5.2d, v9.2d, v13.2d
-	WORD $0x4e6ed546 // fadd v6.2d, v10.2d, v14.2d
-	WORD $0x4e6fd567 // fadd v7.2d, v11.2d, v15.2d
+	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
+	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
+	WORD $0x6ee0f8cc // fneg v12.2d, v6.2d
+	WORD $0x6ee0f8ee // fneg v14.2d, v7.2d
+	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
+	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
+	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
+	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
+	WORD $0x4e60cc08 // fmla v8.2d, v0.2d, v0.2d
+	WORD $0x4e61cc2a // fmla v10.2d, v1.2d, v1.2d
+	WORD $0x4e62cc4c // fmla v12.2d, v2.2d, v2.2d
+	WORD $0x4e63cc6e // fmla v14.2d, v3.2d, v3.2d
+	WORD $0x6ee1f880 // fsqrt v0.2d, v4.2d
+	WORD $0x6ee1f8a1 // fsqrt v1.2d, v5.2d
+	WORD $0x6ee1f8c2 // fsqrt v2.2d, v6.2d
+	WORD $0x6ee1f8e3 // fsqrt v3.2d, v7.2d
+	WORD $0x4ee0cc04 // fmls v4.2d, v0.2d, v0.2d
+	WORD $0x4ee1cc25 // fmls v5.2d, v1.2d, v1.2d
+	WORD $0x4ee2cc46 // fmls v6.2d, v2.2d, v2.2d
+	WORD $0x4ee3cc67 // fmls v7.2d, v3.2d, v3.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
 	WORD $0x6ee08748 // sub v8.2d, v26.2d, v0.2d
 	WORD $0x6ee18749 // sub v9.2d, v26.2d, v1.2d
 	WORD $0x6ee2874a // sub v10.2d, v26.2d, v2.2d
@@ -374,44 +426,48 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	WORD $0x4e60cc02 // fmla v2.2d, v0.2d, v0.2d
-	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
-	WORD $0x4e60cc03 // fmla v3.2d, v0.2d, v0.2d
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	FMOVQ 64(R12), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
-	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
-	WORD $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	FMOVQ 0(R12), F6
-	WORD $0x6ee68446 // sub v6.2d, v2.2d, v6.2d
-	FMOVQ 32(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ee5e488 // fcmgt v8.2d, v4.2d, v5.2d
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
+	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
+	FMOVQ 64(R12), F4
+	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
+	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
+	WORD $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
+	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
+	FMOVQ 32(R12), F5
+	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
+	WORD $0x6e205865 // mvn v5.16b, v3.16b
+	WORD $0x6ee4e448 // fcmgt v8.2d, v2.2d, v4.2d
+	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
 	FMOVQ 80(R12), F9
-	WORD $0x6ee4e52a // fcmgt v10.2d, v9.2d, v4.2d
+	WORD $0x6ee2e52a // fcmgt v10.2d, v9.2d, v2.2d
 	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
 	WORD $0x6e20594b // mvn v11.16b, v10.16b
 	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
 	FMOVQ 96(R12), F11
-	WORD $0x6ee2e56c // fcmgt v12.2d, v11.2d, v2.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ee6e56c // fcmgt v12.2d, v11.2d, v6.2d
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x6ee1f840 // fsqrt v0.2d, v2.2d
-	WORD $0x4ee0cc02 // fmls v2.2d, v0.2d, v0.2d
-	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
-	FMOVQ 16(R12), F2
-	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ee1f8c0 // fsqrt v0.2d, v6.2d
+	WORD $0x4ee0cc06 // fmls v6.2d, v0.2d, v0.2d
+	WORD $0x4e67d4c1 // fadd v1.2d, v6.2d, v7.2d
+	FMOVQ 16(R12), F6
+	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
+	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -448,7 +504,7 @@ rare4:
 	FMOVQ 112(R12), F13
 	FMOVQ 128(R12), F14
 	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
 	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
 	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
@@ -463,7 +519,7 @@ rare4:
 	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
 	WORD $0x4e60cc0e // fmla v14.2d, v0.2d, v0.2d
 	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
-	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
 	VMOV V11.B16, V13.B16
 	B usual5
 rare2:
@@ -471,13 +527,13 @@ rare2:
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	VMOV V11.B16, V13.B16
-	VMOV V5.B16, V14.B16
+	VMOV V4.B16, V14.B16
 	CBNZ R15, rare4
 usual5:
-	WORD $0x6ea61c4d // bit v13.16b, v2.16b, v6.16b
-	WORD $0x6ea61c6e // bit v14.16b, v3.16b, v6.16b
-	VMOV V14.B16, V3.B16
-	VMOV V13.B16, V2.B16
+	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
+	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
+	VMOV V14.B16, V7.B16
+	VMOV V13.B16, V6.B16
 	B usual3
 rare8:
 	MOVZ $4, R1
@@ -485,20 +541,20 @@ rare8:
 	FMOVQ 112(R12), F2
 	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
 	WORD $0x6e6cdc01 // fmul v1.2d, v0.2d, v12.2d
-	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
+	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
 	B usual9
 rare6:
 	MOVZ $4, R1
-	WORD $0x4e69e481 // fcmeq v1.2d, v4.2d, v9.2d
+	WORD $0x4e69e441 // fcmeq v1.2d, v2.2d, v9.2d
 	FMOVQ 144(R12), F2
-	WORD $0x6eea1c45 // bif v5.16b, v2.16b, v10.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6eea1c44 // bif v4.16b, v2.16b, v10.16b
+	WORD $0x6ea11d24 // bit v4.16b, v9.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	VMOV V5.B16, V0.B16
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	VMOV V4.B16, V0.B16
 	B usual7
 
 #define AT(offset, word) DATA HypotF64<>+offset(SB)/8, $word

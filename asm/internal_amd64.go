@@ -357,6 +357,30 @@ func FillF64AVX512(dst, c *float64, count int)
 func FillF64AVX2(dst, c *float64, count int)
 
 //go:noescape
+func FirstPowerF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func FirstPowerF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func FirstPowerF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func FirstPowerF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func FirstPowerF16AVX512(dst, x *num.Float16, count int)
+
+//go:noescape
+func FirstPowerF16AVX2(dst, x *num.Float16, count int)
+
+//go:noescape
+func FirstPowerBF16AVX512(dst, x *num.BFloat16, count int)
+
+//go:noescape
+func FirstPowerBF16AVX2(dst, x *num.BFloat16, count int)
+
+//go:noescape
 func FoundF32AVX512(dst, index *int64, extreme *float32, count int)
 
 //go:noescape
@@ -409,6 +433,30 @@ func GrowF64AVX512(dst, x *float64, count int)
 
 //go:noescape
 func GrowF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func HalfPowerF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func HalfPowerF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func HalfPowerF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func HalfPowerF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func HalfPowerF16AVX512(dst, x *num.Float16, count int)
+
+//go:noescape
+func HalfPowerF16AVX2(dst, x *num.Float16, count int)
+
+//go:noescape
+func HalfPowerBF16AVX512(dst, x *num.BFloat16, count int)
+
+//go:noescape
+func HalfPowerBF16AVX2(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func ImagC64AVX512(dst *float32, x *complex64, count int)

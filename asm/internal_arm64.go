@@ -183,6 +183,18 @@ func FillF32NEON(dst, c *float32, count int)
 func FillF64NEON(dst, c *float64, count int)
 
 //go:noescape
+func FirstPowerF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func FirstPowerF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func FirstPowerF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func FirstPowerBF16NEON(dst, x *num.BFloat16, count int)
+
+//go:noescape
 func FoundF32NEON(dst, index *int64, extreme *float32, count int)
 
 //go:noescape
@@ -208,6 +220,18 @@ func FromBitsE5M2NEON(dst *num.Float8E5M2, bits *uint8, count int)
 
 //go:noescape
 func GrowF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func HalfPowerF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func HalfPowerF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func HalfPowerF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func HalfPowerBF16NEON(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func ImagC64NEON(dst *float32, x *complex64, count int)

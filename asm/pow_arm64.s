@@ -22,40 +22,40 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x6eb68404 // sub v4.4s, v0.4s, v22.4s
-	WORD $0x6eb68425 // sub v5.4s, v1.4s, v22.4s
-	WORD $0x4eb58400 // add v0.4s, v0.4s, v21.4s
-	WORD $0x4eb58421 // add v1.4s, v1.4s, v21.4s
+	WORD $0x6eb58404 // sub v4.4s, v0.4s, v21.4s
+	WORD $0x6eb58425 // sub v5.4s, v1.4s, v21.4s
+	WORD $0x4eb48400 // add v0.4s, v0.4s, v20.4s
+	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb484c6 // sub v6.4s, v6.4s, v20.4s
+	FMOVQ 128(R12), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb484e7 // sub v7.4s, v7.4s, v20.4s
+	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e331c08 // and v8.16b, v0.16b, v19.16b
-	WORD $0x4e331c29 // and v9.16b, v1.16b, v19.16b
-	WORD $0x4eb28508 // add v8.4s, v8.4s, v18.4s
-	WORD $0x4eb28529 // add v9.4s, v9.4s, v18.4s
+	WORD $0x4e3b1c08 // and v8.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c29 // and v9.16b, v1.16b, v27.16b
+	FMOVQ 144(R12), F10
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
 	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
 	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
-	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	WORD $0x4eb99c00 // mul v0.4s, v0.4s, v25.4s
+	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
-	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
+	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	FMOVQ 224(R12), F12
 	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
@@ -89,29 +89,37 @@ block:
 	FMOVQ 432(R12), F11
 	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
 	VMOV V6.B16, V9.B16
-	WORD $0x4e2ccf09 // fmla v9.4s, v24.4s, v12.4s
+	WORD $0x4e2ccee9 // fmla v9.4s, v23.4s, v12.4s
 	VMOV V7.B16, V13.B16
-	WORD $0x4e28cf0d // fmla v13.4s, v24.4s, v8.4s
+	WORD $0x4e28ceed // fmla v13.4s, v23.4s, v8.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ccf06 // fmla v6.4s, v24.4s, v12.4s
-	WORD $0x4e28cf07 // fmla v7.4s, v24.4s, v8.4s
+	WORD $0x4e2ccee6 // fmla v6.4s, v23.4s, v12.4s
+	WORD $0x4e28cee7 // fmla v7.4s, v23.4s, v8.4s
 	WORD $0x4e2ccd40 // fmla v0.4s, v10.4s, v12.4s
 	WORD $0x4e28cd61 // fmla v1.4s, v11.4s, v8.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
 	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
 	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
-	VMOV V23.B16, V8.B16
+	VMOV V22.B16, V8.B16
 	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
-	VMOV V23.B16, V6.B16
+	VMOV V22.B16, V6.B16
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x4eb7d507 // fsub v7.4s, v8.4s, v23.4s
-	WORD $0x4eb7d4ca // fsub v10.4s, v6.4s, v23.4s
+	WORD $0x4eb6d507 // fsub v7.4s, v8.4s, v22.4s
+	WORD $0x4eb6d4ca // fsub v10.4s, v6.4s, v22.4s
 	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
 	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
+	WORD $0x6ea0f850 // fneg v16.4s, v2.4s
+	WORD $0x6ea0f871 // fneg v17.4s, v3.4s
+	WORD $0x4e22cc50 // fmla v16.4s, v2.4s, v2.4s
+	WORD $0x4e23cc71 // fmla v17.4s, v3.4s, v3.4s
+	WORD $0x4ebb8e10 // cmtst v16.4s, v16.4s, v27.4s
+	WORD $0x4ebb8e31 // cmtst v17.4s, v17.4s, v27.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	FMOVQ 448(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
@@ -124,8 +132,10 @@ block:
 	FMOVQ 480(R12), F12
 	WORD $0x6eab358b // cmhi v11.4s, v12.4s, v11.4s
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eb11e0c // orr v12.16b, v16.16b, v17.16b
 	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41d84 // orr v4.16b, v12.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
@@ -144,15 +154,15 @@ block:
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	FMOVQ 528(R12), F1
 	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
-	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
-	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
-	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
+	WORD $0x4e3a1d02 // and v2.16b, v8.16b, v26.16b
+	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
+	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e3b1cc7 // and v7.16b, v6.16b, v27.16b
-	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
-	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
+	WORD $0x4e3a1cc7 // and v7.16b, v6.16b, v26.16b
+	WORD $0x4eb99ce7 // mul v7.4s, v7.4s, v25.4s
+	WORD $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -209,7 +219,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 80(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
 	FMOVQ 448(R12), F4
 	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
@@ -220,99 +230,112 @@ single:
 	FMOVQ 704(R12), F8
 	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 96(R12), F10
+	FMOVQ 112(R12), F10
 	WORD $0x4eaa840b // add v11.4s, v0.4s, v10.4s
 	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
 	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 112(R12), F13
+	FMOVQ 128(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 128(R12), F2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	FMOVQ 144(R12), F4
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x6f2d0564 // ushr v4.4s, v11.4s, #19
-	FMOVQ 0(R12), F10
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	FMOVQ 0(R12), F2
+	WORD $0x4e221d64 // and v4.16b, v11.16b, v2.16b
+	FMOVQ 144(R12), F10
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x6f2d056a // ushr v10.4s, v11.4s, #19
 	FMOVQ 16(R12), F11
-	WORD $0x4eab9c84 // mul v4.4s, v4.4s, v11.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	FMOVQ 32(R12), F13
-	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
+	WORD $0x4ead9d4a // mul v10.4s, v10.4s, v13.4s
+	FMOVQ 48(R12), F14
+	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 224(R12), F15
-	WORD $0x4e2ecc4f // fmla v15.4s, v2.4s, v14.4s
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	FMOVQ 224(R12), F16
+	WORD $0x4e2fcc90 // fmla v16.4s, v4.4s, v15.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
 	FMOVQ 368(R12), F12
-	FMOVQ 384(R12), F14
-	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
+	FMOVQ 384(R12), F15
+	WORD $0x4e30cd8f // fmla v15.4s, v12.4s, v16.4s
 	FMOVQ 400(R12), F12
-	WORD $0x4e2fcdcc // fmla v12.4s, v14.4s, v15.4s
-	FMOVQ 416(R12), F14
-	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
+	WORD $0x4e30cdec // fmla v12.4s, v15.4s, v16.4s
+	FMOVQ 416(R12), F15
+	WORD $0x4e30cd8f // fmla v15.4s, v12.4s, v16.4s
 	FMOVQ 432(R12), F12
-	WORD $0x4e2fcdcc // fmla v12.4s, v14.4s, v15.4s
-	FMOVQ 48(R12), F14
-	VMOV V2.B16, V16.B16
-	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
-	WORD $0x4eb0d451 // fsub v17.4s, v2.4s, v16.4s
-	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
-	VMOV V4.B16, V18.B16
-	WORD $0x4e2fcd92 // fmla v18.4s, v12.4s, v15.4s
-	WORD $0x4e32d62c // fadd v12.4s, v17.4s, v18.4s
-	WORD $0x4e2cd611 // fadd v17.4s, v16.4s, v12.4s
-	FMOVQ 64(R12), F18
-	WORD $0x4e31cc32 // fmla v18.4s, v1.4s, v17.4s
-	FMOVQ 64(R12), F17
-	WORD $0x4eb1d653 // fsub v19.4s, v18.4s, v17.4s
-	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
-	WORD $0x4e30cc34 // fmla v20.4s, v1.4s, v16.4s
-	WORD $0x4e2ccc34 // fmla v20.4s, v1.4s, v12.4s
+	WORD $0x4e30cdec // fmla v12.4s, v15.4s, v16.4s
+	FMOVQ 64(R12), F15
+	VMOV V4.B16, V17.B16
+	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
+	WORD $0x4eb1d492 // fsub v18.4s, v4.4s, v17.4s
+	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x4e30cd93 // fmla v19.4s, v12.4s, v16.4s
+	WORD $0x4e33d64c // fadd v12.4s, v18.4s, v19.4s
+	WORD $0x4e2cd632 // fadd v18.4s, v17.4s, v12.4s
+	FMOVQ 80(R12), F19
+	WORD $0x4e32cc33 // fmla v19.4s, v1.4s, v18.4s
+	FMOVQ 80(R12), F18
+	WORD $0x4eb2d674 // fsub v20.4s, v19.4s, v18.4s
+	WORD $0x6ea0fa95 // fneg v21.4s, v20.4s
+	WORD $0x4e31cc35 // fmla v21.4s, v1.4s, v17.4s
+	WORD $0x4e2ccc35 // fmla v21.4s, v1.4s, v12.4s
 	FMOVQ 496(R12), F12
-	FMOVQ 512(R12), F16
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	FMOVQ 528(R12), F21
-	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
-	WORD $0x4e2a1e50 // and v16.16b, v18.16b, v10.16b
-	WORD $0x4eab9e10 // mul v16.4s, v16.4s, v11.4s
-	WORD $0x4ead1e10 // orr v16.16b, v16.16b, v13.16b
+	FMOVQ 512(R12), F17
+	WORD $0x4e35cd91 // fmla v17.4s, v12.4s, v21.4s
+	FMOVQ 528(R12), F22
+	WORD $0x4e35ce36 // fmla v22.4s, v17.4s, v21.4s
+	WORD $0x4e2b1e71 // and v17.16b, v19.16b, v11.16b
+	WORD $0x4ead9e31 // mul v17.4s, v17.4s, v13.4s
+	WORD $0x4eae1e31 // orr v17.16b, v17.16b, v14.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
-	WORD $0x4e30ced6 // fmla v22.4s, v22.4s, v16.4s
-	WORD $0x4ea0fa70 // fabs v16.4s, v19.4s
-	FMOVQ 464(R12), F20
-	WORD $0x6eb03694 // cmhi v20.4s, v20.4s, v16.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x4ea0f834 // fabs v20.4s, v1.4s
-	FMOVQ 480(R12), F21
-	WORD $0x6eb436b4 // cmhi v20.4s, v21.4s, v20.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6f3c0652 // ushr v18.4s, v18.4s, #4
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x4e36ceb1 // fmla v17.4s, v21.4s, v22.4s
+	WORD $0x4e31cef7 // fmla v23.4s, v23.4s, v17.4s
+	WORD $0x4ea0fa91 // fabs v17.4s, v20.4s
+	FMOVQ 464(R12), F21
+	WORD $0x6eb136b5 // cmhi v21.4s, v21.4s, v17.4s
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
+	WORD $0x4ea0f835 // fabs v21.4s, v1.4s
+	FMOVQ 480(R12), F22
+	WORD $0x6eb536d5 // cmhi v21.4s, v22.4s, v21.4s
+	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
+	WORD $0x4eb61c63 // orr v3.16b, v3.16b, v22.16b
+	WORD $0x6f3c0673 // ushr v19.4s, v19.4s, #4
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F18, 0(R4)
+	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ea0f864 // fneg v4.4s, v3.4s
+	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
+	WORD $0x4ea28c82 // cmtst v2.4s, v4.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	FMOVQ F19, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -330,25 +353,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy10:
+copy22:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy10
+	BGE copy22
 done:
 	RET
 rare4:
 	MOVZ $2, R1
-	FMOVQ 80(R12), F4
+	FMOVQ 96(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 	FMOVQ 720(R12), F14
 	FMOVQ 736(R12), F15
 	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
 	WORD $0x6e2fdcae // fmul v14.4s, v5.4s, v15.4s
-	FMOVQ 128(R12), F15
+	FMOVQ 0(R12), F15
 	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
 	FMOVQ 736(R12), F17
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
@@ -382,167 +405,232 @@ usual5:
 	B usual3
 rare8:
 	MOVZ $2, R1
-	FMOVQ 832(R12), F19
-	FMOVQ 848(R12), F20
-	WORD $0x4e2fce74 // fmla v20.4s, v19.4s, v15.4s
-	FMOVQ 864(R12), F19
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	FMOVQ 880(R12), F20
-	WORD $0x4e2fce74 // fmla v20.4s, v19.4s, v15.4s
-	FMOVQ 896(R12), F19
-	WORD $0x4e34d676 // fadd v22.4s, v19.4s, v20.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 912(R12), F20
-	WORD $0x4e2fced4 // fmla v20.4s, v22.4s, v15.4s
+	FMOVQ 832(R12), F20
+	FMOVQ 848(R12), F23
+	WORD $0x4e30ce97 // fmla v23.4s, v20.4s, v16.4s
+	FMOVQ 864(R12), F20
+	WORD $0x4e30cef4 // fmla v20.4s, v23.4s, v16.4s
+	FMOVQ 880(R12), F23
+	WORD $0x4e30ce97 // fmla v23.4s, v20.4s, v16.4s
+	FMOVQ 896(R12), F20
+	WORD $0x4e37d699 // fadd v25.4s, v20.4s, v23.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
 	FMOVQ 912(R12), F23
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	WORD $0x4e2fced7 // fmla v23.4s, v22.4s, v15.4s
-	FMOVQ 928(R12), F22
-	WORD $0x4e2fce76 // fmla v22.4s, v19.4s, v15.4s
-	WORD $0x4e36d6f3 // fadd v19.4s, v23.4s, v22.4s
-	VMOV V14.B16, V22.B16
-	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x4e2fce8e // fmla v14.4s, v20.4s, v15.4s
-	FMOVQ 944(R12), F20
-	WORD $0x4e2fce74 // fmla v20.4s, v19.4s, v15.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	VMOV V2.B16, V19.B16
-	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
-	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	WORD $0x4e2fcec2 // fmla v2.4s, v22.4s, v15.4s
-	WORD $0x4e2fcdc4 // fmla v4.4s, v14.4s, v15.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d664 // fadd v4.4s, v19.4s, v2.4s
-	VMOV V17.B16, V14.B16
-	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
-	WORD $0x4eb1d5c4 // fsub v4.4s, v14.4s, v17.4s
-	WORD $0x6ea0f88f // fneg v15.4s, v4.4s
-	WORD $0x4e33cc2f // fmla v15.4s, v1.4s, v19.4s
-	WORD $0x4e22cc2f // fmla v15.4s, v1.4s, v2.4s
-	FMOVQ 512(R12), F2
-	WORD $0x4e2fcd82 // fmla v2.4s, v12.4s, v15.4s
+	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
+	FMOVQ 912(R12), F27
+	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	WORD $0x4e30cf3b // fmla v27.4s, v25.4s, v16.4s
+	FMOVQ 928(R12), F25
+	WORD $0x4e30ce99 // fmla v25.4s, v20.4s, v16.4s
+	WORD $0x4e39d774 // fadd v20.4s, v27.4s, v25.4s
+	VMOV V15.B16, V25.B16
+	WORD $0x4e30cef9 // fmla v25.4s, v23.4s, v16.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
+	WORD $0x4e30ceef // fmla v15.4s, v23.4s, v16.4s
+	FMOVQ 944(R12), F23
+	WORD $0x4e30ce97 // fmla v23.4s, v20.4s, v16.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	VMOV V4.B16, V20.B16
+	WORD $0x4e30cf34 // fmla v20.4s, v25.4s, v16.4s
+	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	WORD $0x4e30cf24 // fmla v4.4s, v25.4s, v16.4s
+	WORD $0x4e30cdea // fmla v10.4s, v15.4s, v16.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e24d68a // fadd v10.4s, v20.4s, v4.4s
+	VMOV V18.B16, V15.B16
+	WORD $0x4e2acc2f // fmla v15.4s, v1.4s, v10.4s
+	WORD $0x4eb2d5ea // fsub v10.4s, v15.4s, v18.4s
+	WORD $0x6ea0f950 // fneg v16.4s, v10.4s
+	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
+	WORD $0x4e24cc30 // fmla v16.4s, v1.4s, v4.4s
+	FMOVQ 512(R12), F4
+	WORD $0x4e30cd84 // fmla v4.4s, v12.4s, v16.4s
 	FMOVQ 528(R12), F12
-	WORD $0x4e2fcc4c // fmla v12.4s, v2.4s, v15.4s
-	WORD $0x4e2a1dc2 // and v2.16b, v14.16b, v10.16b
-	WORD $0x4eab9c42 // mul v2.4s, v2.4s, v11.4s
-	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	WORD $0x4e30cc8c // fmla v12.4s, v4.4s, v16.4s
+	WORD $0x4e2b1de4 // and v4.16b, v15.16b, v11.16b
+	WORD $0x4ead9c84 // mul v4.4s, v4.4s, v13.4s
+	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e2ccde2 // fmla v2.4s, v15.4s, v12.4s
-	WORD $0x4e22cd4a // fmla v10.4s, v10.4s, v2.4s
-	WORD $0x4e219882 // frintm v2.4s, v4.4s
-	WORD $0x6eb2e444 // fcmgt v4.4s, v2.4s, v18.4s
-	WORD $0x6e721c44 // bsl v4.16b, v2.16b, v18.16b
-	WORD $0x6ea4e6ab // fcmgt v11.4s, v21.4s, v4.4s
-	WORD $0x6eeb1ea4 // bif v4.16b, v21.16b, v11.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6eb2e44b // fcmgt v11.4s, v2.4s, v18.4s
-	WORD $0x6e721c4b // bsl v11.16b, v2.16b, v18.16b
-	WORD $0x6eabe6ac // fcmgt v12.4s, v21.4s, v11.4s
-	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x6eb2e44c // fcmgt v12.4s, v2.4s, v18.4s
-	WORD $0x6eac1c52 // bit v18.16b, v2.16b, v12.16b
-	WORD $0x6eb2e6a2 // fcmgt v2.4s, v21.4s, v18.4s
-	WORD $0x6ea21e55 // bit v21.16b, v18.16b, v2.16b
-	WORD $0x4e38d6a2 // fadd v2.4s, v21.4s, v24.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	WORD $0x4e38d56a // fadd v10.4s, v11.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e2cce04 // fmla v4.4s, v16.4s, v12.4s
+	WORD $0x4e24cd6b // fmla v11.4s, v11.4s, v4.4s
+	WORD $0x4e219944 // frintm v4.4s, v10.4s
+	WORD $0x6eb3e48a // fcmgt v10.4s, v4.4s, v19.4s
+	WORD $0x6e731c8a // bsl v10.16b, v4.16b, v19.16b
+	WORD $0x6eaae70c // fcmgt v12.4s, v24.4s, v10.4s
+	WORD $0x6eec1f0a // bif v10.16b, v24.16b, v12.16b
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x6eb3e48c // fcmgt v12.4s, v4.4s, v19.4s
+	WORD $0x6e731c8c // bsl v12.16b, v4.16b, v19.16b
+	WORD $0x6eace70d // fcmgt v13.4s, v24.4s, v12.4s
+	WORD $0x6eed1f0c // bif v12.16b, v24.16b, v13.16b
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6eb3e48d // fcmgt v13.4s, v4.4s, v19.4s
+	WORD $0x6ead1c93 // bit v19.16b, v4.16b, v13.16b
+	WORD $0x6eb3e704 // fcmgt v4.4s, v24.4s, v19.4s
+	WORD $0x6ea41e78 // bit v24.16b, v19.16b, v4.16b
+	WORD $0x4e3ad704 // fadd v4.4s, v24.4s, v26.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eb01c43 // bit v3.16b, v2.16b, v16.16b
+	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x4e3ad58b // fadd v11.4s, v12.4s, v26.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6eb11c83 // bit v3.16b, v4.16b, v17.16b
 	B usual9
 rare6:
 	MOVZ $2, R1
-	WORD $0x4e219a63 // frintm v3.4s, v19.4s
-	FMOVQ 768(R12), F18
-	WORD $0x6eb2e473 // fcmgt v19.4s, v3.4s, v18.4s
-	WORD $0x6e721c73 // bsl v19.16b, v3.16b, v18.16b
-	FMOVQ 784(R12), F21
-	WORD $0x6eb3e6b7 // fcmgt v23.4s, v21.4s, v19.4s
-	WORD $0x6ef71eb3 // bif v19.16b, v21.16b, v23.16b
-	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
-	WORD $0x6eb2e477 // fcmgt v23.4s, v3.4s, v18.4s
-	WORD $0x6e721c77 // bsl v23.16b, v3.16b, v18.16b
-	WORD $0x6eb7e6b8 // fcmgt v24.4s, v21.4s, v23.4s
-	WORD $0x6ef81eb7 // bif v23.16b, v21.16b, v24.16b
-	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
-	WORD $0x6eb2e478 // fcmgt v24.4s, v3.4s, v18.4s
-	WORD $0x6ef81e43 // bif v3.16b, v18.16b, v24.16b
-	WORD $0x6ea3e6b8 // fcmgt v24.4s, v21.4s, v3.4s
-	WORD $0x6ef81ea3 // bif v3.16b, v21.16b, v24.16b
-	FMOVQ 800(R12), F24
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e219a83 // frintm v3.4s, v20.4s
+	FMOVQ 768(R12), F19
+	WORD $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
+	WORD $0x6e731c74 // bsl v20.16b, v3.16b, v19.16b
+	FMOVQ 784(R12), F24
+	WORD $0x6eb4e719 // fcmgt v25.4s, v24.4s, v20.4s
+	WORD $0x6ef91f14 // bif v20.16b, v24.16b, v25.16b
+	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
+	WORD $0x6eb3e479 // fcmgt v25.4s, v3.4s, v19.4s
+	WORD $0x6e731c79 // bsl v25.16b, v3.16b, v19.16b
+	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
+	WORD $0x6efa1f19 // bif v25.16b, v24.16b, v26.16b
+	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
+	WORD $0x6eb3e47a // fcmgt v26.4s, v3.4s, v19.4s
+	WORD $0x6efa1e63 // bif v3.16b, v19.16b, v26.16b
+	WORD $0x6ea3e71a // fcmgt v26.4s, v24.4s, v3.4s
+	WORD $0x6efa1f03 // bif v3.16b, v24.16b, v26.16b
+	FMOVQ 800(R12), F26
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x4e38d6f6 // fadd v22.4s, v23.4s, v24.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	FMOVQ 816(R12), F19
-	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
-	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD $0x4e271e90 // and v16.16b, v20.16b, v7.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x4e3ad737 // fadd v23.4s, v25.4s, v26.4s
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	FMOVQ 816(R12), F20
+	WORD $0x6eb1e691 // fcmgt v17.4s, v20.4s, v17.4s
+	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
+	WORD $0x4e271ed1 // and v17.16b, v22.16b, v7.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	FMOVQ 960(R12), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	FMOVQ 976(R12), F4
-	VMOV V1.B16, V10.B16
-	WORD $0x4e24cc4a // fmla v10.4s, v2.4s, v4.4s
-	WORD $0x4ea0f942 // fabs v2.4s, v10.4s
-	FMOVQ 736(R12), F4
-	WORD $0x4e24e44a // fcmeq v10.4s, v2.4s, v4.4s
-	WORD $0x6ea0e4cb // fcmgt v11.4s, v6.4s, v0.4s
-	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
-	WORD $0x4e20e409 // fcmeq v9.4s, v0.4s, v0.4s
-	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e24e40b // fcmeq v11.4s, v0.4s, v4.4s
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4e26e42b // fcmeq v11.4s, v1.4s, v6.4s
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6ea6e425 // fcmgt v5.4s, v1.4s, v6.4s
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
-	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
-	FMOVQ 992(R12), F0
-	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
-	FMOVQ 1008(R12), F0
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	VMOV V4.B16, V18.B16
+	FMOVQ 960(R12), F4
+	WORD $0x6e24dc2a // fmul v10.4s, v1.4s, v4.4s
+	WORD $0x4e21894a // frintn v10.4s, v10.4s
+	FMOVQ 976(R12), F11
+	VMOV V1.B16, V12.B16
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
+	FMOVQ 736(R12), F11
+	WORD $0x4e2be54c // fcmeq v12.4s, v10.4s, v11.4s
+	WORD $0x6ea0e4cd // fcmgt v13.4s, v6.4s, v0.4s
+	WORD $0x4e291da9 // and v9.16b, v13.16b, v9.16b
+	WORD $0x6ea6e54a // fcmgt v10.4s, v10.4s, v6.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x4e20e40a // fcmeq v10.4s, v0.4s, v0.4s
+	WORD $0x4e21e42d // fcmeq v13.4s, v1.4s, v1.4s
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2be40d // fcmeq v13.4s, v0.4s, v11.4s
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x4e26e42d // fcmeq v13.4s, v1.4s, v6.4s
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6ea6e4aa // fcmgt v10.4s, v5.4s, v6.4s
+	WORD $0x6ea5e4c5 // fcmgt v5.4s, v6.4s, v5.4s
+	WORD $0x6e6b1cc5 // bsl v5.16b, v6.16b, v11.16b
+	WORD $0x6eaa1d05 // bit v5.16b, v8.16b, v10.16b
+	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
+	WORD $0x6e661c0c // bsl v12.16b, v0.16b, v6.16b
+	FMOVQ 992(R12), F3
+	WORD $0x6ea31d85 // bit v5.16b, v12.16b, v3.16b
+	FMOVQ 1008(R12), F3
+	WORD $0x6ea91c65 // bit v5.16b, v3.16b, v9.16b
+	VMOV V5.B16, V19.B16
 	B usual7
+rare10:
+	MOVZ $2, R1
+	FMOVQ 1024(R12), F3
+	WORD $0x6e631c35 // bsl v21.16b, v1.16b, v3.16b
+	VMOV V21.B16, V3.B16
+	B usual11
+rare14:
+	MOVZ $2, R1
+	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
+	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	FMOVQ 1008(R12), F5
+	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
+	WORD $0x6ea21c73 // bit v19.16b, v3.16b, v2.16b
+	B usual15
+rare18:
+	MOVZ $2, R1
+	FMOVQ 1056(R12), F5
+	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
+	FMOVQ 1008(R12), F6
+	WORD $0x6ee51cc8 // bif v8.16b, v6.16b, v5.16b
+	WORD $0x6ea41c68 // bit v8.16b, v3.16b, v4.16b
+	VMOV V8.B16, V3.B16
+	B usual19
+rare16:
+	MOVZ $2, R1
+	WORD $0x4e26d403 // fadd v3.4s, v0.4s, v6.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare18
+usual19:
+	WORD $0x6ea21c73 // bit v19.16b, v3.16b, v2.16b
+	B usual17
+rare20:
+	MOVZ $2, R1
+	FMOVQ 736(R12), F2
+	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	FMOVQ 1008(R12), F3
+	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
+	WORD $0x6ea11c13 // bit v19.16b, v0.16b, v1.16b
+	B usual21
+rare12:
+	MOVZ $2, R1
+	FMOVQ 1040(R12), F2
+	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare14
+usual15:
+	FMOVQ 960(R12), F2
+	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare16
+usual17:
+	FMOVQ 224(R12), F2
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare20
+usual21:
+	B usual13
 
 #define AT(offset, word) DATA PowF32<>+offset(SB)/8, $word
-AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x404040404040404); AT(24,0x404040404040404)
-AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x3fb8aa3b3fb8aa3b); AT(56,0x3fb8aa3b3fb8aa3b)
-AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x80000000800000); AT(88,0x80000000800000)
-AT(96,0x3e0000003e000); AT(104,0x3e0000003e000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f7c20003f7c2000); AT(152,0x3f7c20003f7c2000)
+AT(0,0x7fffff007fffff); AT(8,0x7fffff007fffff); AT(16,0xf0000000f); AT(24,0xf0000000f)
+AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
+AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
+AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x3e0000003e000); AT(120,0x3e0000003e000)
+AT(128,0x7f0000007f); AT(136,0x7f0000007f); AT(144,0x3f7c20003f7c2000); AT(152,0x3f7c20003f7c2000)
 AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
 AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
 AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
@@ -570,8 +658,10 @@ AT(896,0x3ef6384f3ef6384f); AT(904,0x3ef6384f3ef6384f); AT(912,0xbf38aa3bbf38aa3
 AT(928,0xb2257060b2257060); AT(936,0xb2257060b2257060); AT(944,0x32a5706032a57060); AT(952,0x32a5706032a57060)
 AT(960,0x3f0000003f000000); AT(968,0x3f0000003f000000); AT(976,0xc0000000c0000000); AT(984,0xc0000000c0000000)
 AT(992,0x8000000080000000); AT(1000,0x8000000080000000); AT(1008,0x7fc000007fc00000); AT(1016,0x7fc000007fc00000)
+AT(1024,0x4040000040400000); AT(1032,0x4040000040400000); AT(1040,0x4000000040000000); AT(1048,0x4000000040000000)
+AT(1056,0xff800000ff800000); AT(1064,0xff800000ff800000)
 #undef AT
-GLOBL PowF32<>(SB), RODATA|NOPTR, $1024
+GLOBL PowF32<>(SB), RODATA|NOPTR, $1072
 
 TEXT ·PowF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -591,79 +681,78 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x6ef88404 // sub v4.2d, v0.2d, v24.2d
-	WORD $0x6ef88425 // sub v5.2d, v1.2d, v24.2d
-	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
-	WORD $0x4ef78421 // add v1.2d, v1.2d, v23.2d
+	WORD $0x6ef78404 // sub v4.2d, v0.2d, v23.2d
+	WORD $0x6ef78425 // sub v5.2d, v1.2d, v23.2d
+	WORD $0x4ef68400 // add v0.2d, v0.2d, v22.2d
+	WORD $0x4ef68421 // add v1.2d, v1.2d, v22.2d
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
+	WORD $0x6ef584c6 // sub v6.2d, v6.2d, v21.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef684e7 // sub v7.2d, v7.2d, v22.2d
+	WORD $0x6ef584e7 // sub v7.2d, v7.2d, v21.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e351c08 // and v8.16b, v0.16b, v21.16b
-	WORD $0x4e351c29 // and v9.16b, v1.16b, v21.16b
+	WORD $0x4e3b1c08 // and v8.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c29 // and v9.16b, v1.16b, v27.16b
 	WORD $0x4ef48508 // add v8.2d, v8.2d, v20.2d
 	WORD $0x4ef48529 // add v9.2d, v9.2d, v20.2d
 	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
 	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	VMOV V0.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 160(R19), F10
+	FMOVQ 128(R19), F10
 	VMOV V0.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 160(R20), F11
+	FMOVQ 128(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
 	VMOV V1.S[0], R21
 	ADD R12, R21, R21
-	FMOVQ 160(R21), F13
+	FMOVQ 128(R21), F13
 	VMOV V1.S[2], R22
 	ADD R12, R22, R22
-	FMOVQ 160(R22), F14
+	FMOVQ 128(R22), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	VMOV V19.B16, V16.B16
+	FMOVQ 384(R12), F16
 	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
-	VMOV V19.B16, V8.B16
+	FMOVQ 384(R12), F8
 	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
 	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
 	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 416(R19), F13
-	FMOVQ 416(R20), F0
+	FMOVQ 400(R19), F13
+	FMOVQ 400(R20), F0
 	WORD $0x4ec039a0 // zip1 v0.2d, v13.2d, v0.2d
-	FMOVQ 416(R21), F13
-	FMOVQ 416(R22), F1
+	FMOVQ 400(R21), F13
+	FMOVQ 400(R22), F1
 	WORD $0x4ec139a1 // zip1 v1.2d, v13.2d, v1.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVQ 672(R12), F10
-	WORD $0x4e70ce4a // fmla v10.2d, v18.2d, v16.2d
+	FMOVQ 656(R12), F10
 	FMOVQ 672(R12), F11
-	WORD $0x4e68ce4b // fmla v11.2d, v18.2d, v8.2d
-	FMOVQ 688(R12), F13
-	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
-	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
-	FMOVQ 704(R12), F13
+	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
+	FMOVQ 672(R12), F13
+	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
+	FMOVQ 688(R12), F10
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
+	FMOVQ 704(R12), F10
 	FMOVQ 720(R12), F14
-	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
+	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
 	FMOVQ 720(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
-	WORD $0x4e6ccd6f // fmla v15.2d, v11.2d, v12.2d
+	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
+	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
+	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
 	FMOVQ 736(R12), F10
 	FMOVQ 752(R12), F11
 	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
@@ -683,29 +772,37 @@ block:
 	FMOVQ 800(R12), F10
 	WORD $0x4e68cdea // fmla v10.2d, v15.2d, v8.2d
 	VMOV V6.B16, V11.B16
-	WORD $0x4e70cf4b // fmla v11.2d, v26.2d, v16.2d
+	WORD $0x4e70cf2b // fmla v11.2d, v25.2d, v16.2d
 	VMOV V7.B16, V12.B16
-	WORD $0x4e68cf4c // fmla v12.2d, v26.2d, v8.2d
+	WORD $0x4e68cf2c // fmla v12.2d, v25.2d, v8.2d
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x4e70cf46 // fmla v6.2d, v26.2d, v16.2d
-	WORD $0x4e68cf47 // fmla v7.2d, v26.2d, v8.2d
+	WORD $0x4e70cf26 // fmla v6.2d, v25.2d, v16.2d
+	WORD $0x4e68cf27 // fmla v7.2d, v25.2d, v8.2d
 	WORD $0x4e70cd20 // fmla v0.2d, v9.2d, v16.2d
 	WORD $0x4e68cd41 // fmla v1.2d, v10.2d, v8.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x4e60d566 // fadd v6.2d, v11.2d, v0.2d
 	WORD $0x4e61d587 // fadd v7.2d, v12.2d, v1.2d
-	VMOV V25.B16, V8.B16
+	VMOV V24.B16, V8.B16
 	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
-	VMOV V25.B16, V6.B16
+	VMOV V24.B16, V6.B16
 	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	WORD $0x4ef9d507 // fsub v7.2d, v8.2d, v25.2d
-	WORD $0x4ef9d4c9 // fsub v9.2d, v6.2d, v25.2d
+	WORD $0x4ef8d507 // fsub v7.2d, v8.2d, v24.2d
+	WORD $0x4ef8d4c9 // fsub v9.2d, v6.2d, v24.2d
 	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
 	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
 	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
 	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
+	WORD $0x6ee0f850 // fneg v16.2d, v2.2d
+	WORD $0x6ee0f871 // fneg v17.2d, v3.2d
+	WORD $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
+	WORD $0x4e63cc71 // fmla v17.2d, v3.2d, v3.2d
+	WORD $0x4efb8e10 // cmtst v16.2d, v16.2d, v27.2d
+	WORD $0x4efb8e31 // cmtst v17.2d, v17.2d, v27.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	FMOVQ 816(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
@@ -718,8 +815,10 @@ block:
 	FMOVQ 848(R12), F13
 	WORD $0x6eea35aa // cmhi v10.2d, v13.2d, v10.2d
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4eb11e0d // orr v13.16b, v16.16b, v17.16b
 	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41da4 // orr v4.16b, v13.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
@@ -729,50 +828,54 @@ block:
 	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	FMOVQ 864(R12), F0
-	FMOVQ 880(R12), F1
-	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
-	FMOVQ 880(R12), F2
-	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
-	FMOVQ 896(R12), F0
-	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	FMOVQ 896(R12), F1
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	WORD $0x6e64dc80 // fmul v0.2d, v4.2d, v4.2d
+	WORD $0x6e65dca1 // fmul v1.2d, v5.2d, v5.2d
+	FMOVQ 864(R12), F2
+	FMOVQ 880(R12), F3
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	FMOVQ 880(R12), F7
+	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
+	FMOVQ 896(R12), F2
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
 	FMOVQ 912(R12), F2
-	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
-	FMOVQ 912(R12), F0
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	FMOVQ 928(R12), F1
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVQ 928(R12), F2
-	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
+	FMOVQ 928(R12), F9
+	WORD $0x4e64cc49 // fmla v9.2d, v2.2d, v4.2d
+	FMOVQ 928(R12), F10
+	WORD $0x4e65cc4a // fmla v10.2d, v2.2d, v5.2d
+	WORD $0x4e60cc69 // fmla v9.2d, v3.2d, v0.2d
+	WORD $0x4e61ccea // fmla v10.2d, v7.2d, v1.2d
 	FMOVQ 944(R12), F0
-	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	WORD $0x4e64cd20 // fmla v0.2d, v9.2d, v4.2d
 	FMOVQ 944(R12), F1
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	WORD $0x4f445502 // shl v2.2d, v8.2d, #4
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	VMOV V2.S[0], R23
+	WORD $0x4e65cd41 // fmla v1.2d, v10.2d, v5.2d
+	FMOVQ 960(R12), F2
+	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
+	FMOVQ 960(R12), F0
+	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
+	WORD $0x4f445501 // shl v1.2d, v8.2d, #4
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	VMOV V1.S[0], R23
 	ADD R12, R23, R23
-	FMOVQ 960(R23), F3
-	VMOV V2.S[2], R24
+	FMOVQ 976(R23), F3
+	VMOV V1.S[2], R24
 	ADD R12, R24, R24
-	FMOVQ 960(R24), F2
-	WORD $0x4ec23867 // zip1 v7.2d, v3.2d, v2.2d
+	FMOVQ 976(R24), F1
+	WORD $0x4ec13867 // zip1 v7.2d, v3.2d, v1.2d
 	WORD $0x4f4454c9 // shl v9.2d, v6.2d, #4
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
 	VMOV V9.S[0], R25
 	ADD R12, R25, R25
-	FMOVQ 960(R25), F10
+	FMOVQ 976(R25), F10
 	VMOV V9.S[2], R26
 	ADD R12, R26, R26
-	FMOVQ 960(R26), F9
+	FMOVQ 976(R26), F9
 	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
+	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
 	WORD $0x4ec97943 // zip2 v3.2d, v10.2d, v9.2d
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x4e62cce7 // fmla v7.2d, v7.2d, v2.2d
+	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
+	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
+	WORD $0x4e61cce7 // fmla v7.2d, v7.2d, v1.2d
 	WORD $0x4e63cd6b // fmla v11.2d, v11.2d, v3.2d
 	WORD $0x6f7c0500 // ushr v0.2d, v8.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
@@ -798,9 +901,9 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1216(R12), F0
+	FMOVQ 1232(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1216(R12), F0
+	FMOVQ 1232(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -821,127 +924,143 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 48(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
 	FMOVQ 816(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ 1232(R12), F6
+	FMOVQ 1248(R12), F6
 	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	FMOVQ 1248(R12), F8
+	FMOVQ 1264(R12), F8
 	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 64(R12), F10
+	FMOVQ 80(R12), F10
 	WORD $0x4eea840b // add v11.2d, v0.2d, v10.2d
 	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
 	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	FMOVQ 80(R12), F13
+	FMOVQ 96(R12), F13
 	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 96(R12), F2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	FMOVQ 112(R12), F4
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x6f500564 // ushr v4.2d, v11.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 0(R12), F10
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	VMOV V4.S[0], R19
+	FMOVQ 0(R12), F2
+	WORD $0x4e221d64 // and v4.16b, v11.16b, v2.16b
+	FMOVQ 112(R12), F10
+	WORD $0x4eea8484 // add v4.2d, v4.2d, v10.2d
+	WORD $0x6f50056a // ushr v10.2d, v11.2d, #48
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	FMOVQ 16(R12), F11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	VMOV V10.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 160(R19), F11
-	VMOV V4.S[2], R20
+	FMOVQ 128(R19), F13
+	VMOV V10.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 160(R20), F13
-	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
-	FMOVQ 128(R12), F15
-	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
-	WORD $0x6e6fdde2 // fmul v2.2d, v15.2d, v15.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	FMOVQ 416(R19), F13
-	FMOVQ 416(R20), F4
-	WORD $0x4ec439a4 // zip1 v4.2d, v13.2d, v4.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	FMOVQ 144(R12), F12
-	FMOVQ 672(R12), F13
-	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	FMOVQ 688(R12), F12
-	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
-	FMOVQ 704(R12), F12
-	FMOVQ 720(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
-	FMOVQ 736(R12), F12
-	FMOVQ 752(R12), F13
-	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	WORD $0x4e62cdcd // fmla v13.2d, v14.2d, v2.2d
-	FMOVQ 768(R12), F12
-	FMOVQ 784(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
-	FMOVQ 800(R12), F12
-	WORD $0x4e6fcdcc // fmla v12.2d, v14.2d, v15.2d
-	FMOVQ 16(R12), F13
-	VMOV V11.B16, V14.B16
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed570 // fsub v16.2d, v11.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOV V4.B16, V17.B16
-	WORD $0x4e6fcd91 // fmla v17.2d, v12.2d, v15.2d
-	WORD $0x4e71d60c // fadd v12.2d, v16.2d, v17.2d
-	WORD $0x4e6cd5d0 // fadd v16.2d, v14.2d, v12.2d
-	FMOVQ 32(R12), F17
-	WORD $0x4e70cc31 // fmla v17.2d, v1.2d, v16.2d
-	FMOVQ 32(R12), F16
-	WORD $0x4ef0d632 // fsub v18.2d, v17.2d, v16.2d
-	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
-	WORD $0x4e6ecc33 // fmla v19.2d, v1.2d, v14.2d
-	WORD $0x4e6ccc33 // fmla v19.2d, v1.2d, v12.2d
-	FMOVQ 864(R12), F12
-	FMOVQ 880(R12), F14
-	WORD $0x4e73cd8e // fmla v14.2d, v12.2d, v19.2d
-	FMOVQ 896(R12), F20
-	WORD $0x4e73cdd4 // fmla v20.2d, v14.2d, v19.2d
-	FMOVQ 912(R12), F14
-	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
-	FMOVQ 928(R12), F20
-	WORD $0x4e73cdd4 // fmla v20.2d, v14.2d, v19.2d
-	FMOVQ 944(R12), F14
-	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
-	WORD $0x4f445634 // shl v20.2d, v17.2d, #4
-	WORD $0x4e2a1e94 // and v20.16b, v20.16b, v10.16b
-	VMOV V20.S[0], R21
+	FMOVQ 128(R20), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	FMOVQ 384(R12), F16
+	WORD $0x4e6fcc90 // fmla v16.2d, v4.2d, v15.2d
+	WORD $0x6e70de04 // fmul v4.2d, v16.2d, v16.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	FMOVQ 400(R19), F14
+	FMOVQ 400(R20), F10
+	WORD $0x4eca39ca // zip1 v10.2d, v14.2d, v10.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ 656(R12), F13
+	FMOVQ 672(R12), F14
+	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
+	FMOVQ 688(R12), F13
+	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
+	FMOVQ 704(R12), F13
+	FMOVQ 720(R12), F15
+	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
+	WORD $0x4e64cdcf // fmla v15.2d, v14.2d, v4.2d
+	FMOVQ 736(R12), F13
+	FMOVQ 752(R12), F14
+	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
+	WORD $0x4e64cdee // fmla v14.2d, v15.2d, v4.2d
+	FMOVQ 768(R12), F13
+	FMOVQ 784(R12), F15
+	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
+	WORD $0x4e64cdcf // fmla v15.2d, v14.2d, v4.2d
+	FMOVQ 800(R12), F13
+	WORD $0x4e70cded // fmla v13.2d, v15.2d, v16.2d
+	FMOVQ 32(R12), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
+	WORD $0x4eefd591 // fsub v17.2d, v12.2d, v15.2d
+	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
+	VMOV V10.B16, V18.B16
+	WORD $0x4e70cdb2 // fmla v18.2d, v13.2d, v16.2d
+	WORD $0x4e72d62d // fadd v13.2d, v17.2d, v18.2d
+	WORD $0x4e6dd5f1 // fadd v17.2d, v15.2d, v13.2d
+	FMOVQ 48(R12), F18
+	WORD $0x4e71cc32 // fmla v18.2d, v1.2d, v17.2d
+	FMOVQ 48(R12), F17
+	WORD $0x4ef1d653 // fsub v19.2d, v18.2d, v17.2d
+	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
+	WORD $0x4e6fcc34 // fmla v20.2d, v1.2d, v15.2d
+	WORD $0x4e6dcc34 // fmla v20.2d, v1.2d, v13.2d
+	WORD $0x6e74de8d // fmul v13.2d, v20.2d, v20.2d
+	FMOVQ 864(R12), F15
+	FMOVQ 880(R12), F21
+	WORD $0x4e74cdf5 // fmla v21.2d, v15.2d, v20.2d
+	FMOVQ 896(R12), F22
+	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	FMOVQ 912(R12), F23
+	FMOVQ 928(R12), F24
+	WORD $0x4e74cef8 // fmla v24.2d, v23.2d, v20.2d
+	WORD $0x4e6dceb8 // fmla v24.2d, v21.2d, v13.2d
+	FMOVQ 944(R12), F13
+	WORD $0x4e74cf0d // fmla v13.2d, v24.2d, v20.2d
+	FMOVQ 960(R12), F21
+	WORD $0x4e74cdb5 // fmla v21.2d, v13.2d, v20.2d
+	WORD $0x4f44564d // shl v13.2d, v18.2d, #4
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	VMOV V13.S[0], R21
 	ADD R12, R21, R21
-	FMOVQ 960(R21), F21
-	VMOV V20.S[2], R22
+	FMOVQ 976(R21), F24
+	VMOV V13.S[2], R22
 	ADD R12, R22, R22
-	FMOVQ 960(R22), F20
-	WORD $0x4ed43ab6 // zip1 v22.2d, v21.2d, v20.2d
-	WORD $0x4ed47ab4 // zip2 v20.2d, v21.2d, v20.2d
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	WORD $0x4e74ced6 // fmla v22.2d, v22.2d, v20.2d
-	WORD $0x4ee0fa4e // fabs v14.2d, v18.2d
-	FMOVQ 832(R12), F19
-	WORD $0x6eee3673 // cmhi v19.2d, v19.2d, v14.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
-	FMOVQ 848(R12), F20
-	WORD $0x6ef33693 // cmhi v19.2d, v20.2d, v19.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x6f7c0631 // ushr v17.2d, v17.2d, #4
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
+	FMOVQ 976(R22), F13
+	WORD $0x4ecd3b19 // zip1 v25.2d, v24.2d, v13.2d
+	WORD $0x4ecd7b0d // zip2 v13.2d, v24.2d, v13.2d
+	WORD $0x4e75ce8d // fmla v13.2d, v20.2d, v21.2d
+	WORD $0x4e6dcf39 // fmla v25.2d, v25.2d, v13.2d
+	WORD $0x4ee0fa6d // fabs v13.2d, v19.2d
+	FMOVQ 832(R12), F20
+	WORD $0x6eed3694 // cmhi v20.2d, v20.2d, v13.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x4ee0f834 // fabs v20.2d, v1.2d
+	FMOVQ 848(R12), F21
+	WORD $0x6ef436b4 // cmhi v20.2d, v21.2d, v20.2d
+	WORD $0x6e205a95 // mvn v21.16b, v20.16b
+	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
+	WORD $0x6f7c0652 // ushr v18.2d, v18.2d, #4
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x4ef28732 // add v18.2d, v25.2d, v18.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F17, 0(R4)
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x4ee28c82 // cmtst v2.2d, v4.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	FMOVQ F18, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -959,27 +1078,27 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy10:
+copy22:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy10
+	BGE copy22
 done:
 	RET
 rare4:
 	MOVZ $2, R1
-	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1264(R12), F14
-	FMOVQ 1280(R12), F15
+	FMOVQ 1280(R12), F14
+	FMOVQ 1296(R12), F15
 	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
 	WORD $0x6e6fdcae // fmul v14.2d, v5.2d, v15.2d
-	FMOVQ 96(R12), F15
+	FMOVQ 0(R12), F15
 	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
-	FMOVQ 1280(R12), F17
+	FMOVQ 1296(R12), F17
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
 	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
@@ -990,7 +1109,7 @@ rare4:
 	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eed85cd // sub v13.2d, v14.2d, v13.2d
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 1296(R12), F14
+	FMOVQ 1312(R12), F14
 	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
 	WORD $0x4ee4d5a4 // fsub v4.2d, v13.2d, v4.2d
 	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
@@ -1011,229 +1130,297 @@ usual5:
 	B usual3
 rare8:
 	MOVZ $2, R1
-	FMOVQ 1376(R12), F18
 	FMOVQ 1392(R12), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	FMOVQ 1408(R12), F18
-	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
-	FMOVQ 1424(R12), F18
-	FMOVQ 1440(R12), F21
-	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
-	WORD $0x4e62ce75 // fmla v21.2d, v19.2d, v2.2d
-	FMOVQ 1456(R12), F18
+	FMOVQ 1408(R12), F25
+	WORD $0x4e70ce79 // fmla v25.2d, v19.2d, v16.2d
+	FMOVQ 1424(R12), F19
+	WORD $0x4e64ce79 // fmla v25.2d, v19.2d, v4.2d
+	FMOVQ 1440(R12), F19
+	FMOVQ 1456(R12), F26
+	WORD $0x4e70ce7a // fmla v26.2d, v19.2d, v16.2d
+	WORD $0x4e64cf3a // fmla v26.2d, v25.2d, v4.2d
 	FMOVQ 1472(R12), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
-	FMOVQ 1488(R12), F2
-	WORD $0x4e6fce62 // fmla v2.2d, v19.2d, v15.2d
-	FMOVQ 1504(R12), F18
-	WORD $0x4e6fcc52 // fmla v18.2d, v2.2d, v15.2d
-	FMOVQ 1520(R12), F2
-	WORD $0x4e72d453 // fadd v19.2d, v2.2d, v18.2d
-	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
-	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
-	FMOVQ 784(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 784(R12), F21
-	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 1536(R12), F19
-	WORD $0x4e6fcc53 // fmla v19.2d, v2.2d, v15.2d
-	WORD $0x4e73d6a2 // fadd v2.2d, v21.2d, v19.2d
-	VMOV V13.B16, V19.B16
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
-	FMOVQ 1552(R12), F18
-	WORD $0x4e6fcc52 // fmla v18.2d, v2.2d, v15.2d
-	WORD $0x4e72d5a2 // fadd v2.2d, v13.2d, v18.2d
-	VMOV V11.B16, V13.B16
-	WORD $0x4e6fce6d // fmla v13.2d, v19.2d, v15.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x4e6fce6b // fmla v11.2d, v19.2d, v15.2d
-	WORD $0x4e6fcc44 // fmla v4.2d, v2.2d, v15.2d
-	WORD $0x4e64d562 // fadd v2.2d, v11.2d, v4.2d
-	WORD $0x4e62d5a4 // fadd v4.2d, v13.2d, v2.2d
-	VMOV V16.B16, V11.B16
-	WORD $0x4e64cc2b // fmla v11.2d, v1.2d, v4.2d
-	WORD $0x4ef0d564 // fsub v4.2d, v11.2d, v16.2d
-	WORD $0x6ee0f88f // fneg v15.2d, v4.2d
-	WORD $0x4e6dcc2f // fmla v15.2d, v1.2d, v13.2d
-	WORD $0x4e62cc2f // fmla v15.2d, v1.2d, v2.2d
-	FMOVQ 880(R12), F2
-	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
-	FMOVQ 896(R12), F12
-	WORD $0x4e6fcc4c // fmla v12.2d, v2.2d, v15.2d
-	FMOVQ 912(R12), F2
-	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
-	FMOVQ 928(R12), F12
-	WORD $0x4e6fcc4c // fmla v12.2d, v2.2d, v15.2d
-	FMOVQ 944(R12), F2
-	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	VMOV V10.S[0], R19
+	FMOVQ 1488(R12), F25
+	WORD $0x4e70ce79 // fmla v25.2d, v19.2d, v16.2d
+	WORD $0x4e64cf59 // fmla v25.2d, v26.2d, v4.2d
+	FMOVQ 1504(R12), F4
+	WORD $0x4e70cf24 // fmla v4.2d, v25.2d, v16.2d
+	FMOVQ 1520(R12), F19
+	WORD $0x4e70cc93 // fmla v19.2d, v4.2d, v16.2d
+	FMOVQ 1536(R12), F4
+	WORD $0x4e73d499 // fadd v25.2d, v4.2d, v19.2d
+	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
+	WORD $0x4e73d484 // fadd v4.2d, v4.2d, v19.2d
+	FMOVQ 784(R12), F19
+	WORD $0x4e70cf33 // fmla v19.2d, v25.2d, v16.2d
+	FMOVQ 784(R12), F26
+	WORD $0x4ef3d75a // fsub v26.2d, v26.2d, v19.2d
+	WORD $0x4e70cf3a // fmla v26.2d, v25.2d, v16.2d
+	FMOVQ 1552(R12), F25
+	WORD $0x4e70cc99 // fmla v25.2d, v4.2d, v16.2d
+	WORD $0x4e79d744 // fadd v4.2d, v26.2d, v25.2d
+	VMOV V14.B16, V25.B16
+	WORD $0x4e70ce79 // fmla v25.2d, v19.2d, v16.2d
+	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
+	WORD $0x4e70ce6e // fmla v14.2d, v19.2d, v16.2d
+	FMOVQ 1568(R12), F19
+	WORD $0x4e70cc93 // fmla v19.2d, v4.2d, v16.2d
+	WORD $0x4e73d5c4 // fadd v4.2d, v14.2d, v19.2d
+	VMOV V12.B16, V14.B16
+	WORD $0x4e70cf2e // fmla v14.2d, v25.2d, v16.2d
+	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
+	WORD $0x4e70cf2c // fmla v12.2d, v25.2d, v16.2d
+	WORD $0x4e70cc8a // fmla v10.2d, v4.2d, v16.2d
+	WORD $0x4e6ad584 // fadd v4.2d, v12.2d, v10.2d
+	WORD $0x4e64d5ca // fadd v10.2d, v14.2d, v4.2d
+	VMOV V17.B16, V12.B16
+	WORD $0x4e6acc2c // fmla v12.2d, v1.2d, v10.2d
+	WORD $0x4ef1d58a // fsub v10.2d, v12.2d, v17.2d
+	WORD $0x6ee0f950 // fneg v16.2d, v10.2d
+	WORD $0x4e6ecc30 // fmla v16.2d, v1.2d, v14.2d
+	WORD $0x4e64cc30 // fmla v16.2d, v1.2d, v4.2d
+	WORD $0x6e70de04 // fmul v4.2d, v16.2d, v16.2d
+	FMOVQ 880(R12), F14
+	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
+	WORD $0x4e64cece // fmla v14.2d, v22.2d, v4.2d
+	FMOVQ 928(R12), F15
+	WORD $0x4e70ceef // fmla v15.2d, v23.2d, v16.2d
+	WORD $0x4e64cdcf // fmla v15.2d, v14.2d, v4.2d
+	FMOVQ 944(R12), F4
+	WORD $0x4e70cde4 // fmla v4.2d, v15.2d, v16.2d
+	FMOVQ 960(R12), F14
+	WORD $0x4e70cc8e // fmla v14.2d, v4.2d, v16.2d
+	WORD $0x4f445584 // shl v4.2d, v12.2d, #4
+	WORD $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
+	VMOV V4.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 960(R19), F11
-	VMOV V10.S[2], R20
+	FMOVQ 976(R19), F11
+	VMOV V4.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 960(R20), F10
-	WORD $0x4eca396c // zip1 v12.2d, v11.2d, v10.2d
-	WORD $0x4eca796a // zip2 v10.2d, v11.2d, v10.2d
-	WORD $0x4e62cdea // fmla v10.2d, v15.2d, v2.2d
-	WORD $0x4e6acd8c // fmla v12.2d, v12.2d, v10.2d
-	WORD $0x4e619882 // frintm v2.2d, v4.2d
-	WORD $0x6ef1e444 // fcmgt v4.2d, v2.2d, v17.2d
-	WORD $0x6e711c44 // bsl v4.16b, v2.16b, v17.16b
-	WORD $0x6ee4e68a // fcmgt v10.2d, v20.2d, v4.2d
-	WORD $0x6eea1e84 // bif v4.16b, v20.16b, v10.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6ef1e44a // fcmgt v10.2d, v2.2d, v17.2d
-	WORD $0x6e711c4a // bsl v10.16b, v2.16b, v17.16b
-	WORD $0x6eeae68b // fcmgt v11.2d, v20.2d, v10.2d
-	WORD $0x6eeb1e8a // bif v10.16b, v20.16b, v11.16b
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x6ef1e44b // fcmgt v11.2d, v2.2d, v17.2d
-	WORD $0x6eab1c51 // bit v17.16b, v2.16b, v11.16b
-	WORD $0x6ef1e682 // fcmgt v2.2d, v20.2d, v17.2d
-	WORD $0x6ea21e34 // bit v20.16b, v17.16b, v2.16b
-	WORD $0x4e77d682 // fadd v2.2d, v20.2d, v23.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
-	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x4e77d484 // fadd v4.2d, v4.2d, v23.2d
+	FMOVQ 976(R20), F4
+	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
+	WORD $0x4ec47964 // zip2 v4.2d, v11.2d, v4.2d
+	WORD $0x4e6ece04 // fmla v4.2d, v16.2d, v14.2d
+	WORD $0x4e64cd8c // fmla v12.2d, v12.2d, v4.2d
+	WORD $0x4e619944 // frintm v4.2d, v10.2d
+	WORD $0x6ef2e48a // fcmgt v10.2d, v4.2d, v18.2d
+	WORD $0x6e721c8a // bsl v10.16b, v4.16b, v18.16b
+	WORD $0x6eeae70b // fcmgt v11.2d, v24.2d, v10.2d
+	WORD $0x6eeb1f0a // bif v10.16b, v24.16b, v11.16b
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x6ef2e48b // fcmgt v11.2d, v4.2d, v18.2d
+	WORD $0x6e721c8b // bsl v11.16b, v4.16b, v18.16b
+	WORD $0x6eebe70e // fcmgt v14.2d, v24.2d, v11.2d
+	WORD $0x6eee1f0b // bif v11.16b, v24.16b, v14.16b
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x6ef2e48e // fcmgt v14.2d, v4.2d, v18.2d
+	WORD $0x6eae1c92 // bit v18.16b, v4.16b, v14.16b
+	WORD $0x6ef2e704 // fcmgt v4.2d, v24.2d, v18.2d
+	WORD $0x6ea41e58 // bit v24.16b, v18.16b, v4.16b
+	WORD $0x4e7bd704 // fadd v4.2d, v24.2d, v27.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6eae1c43 // bit v3.16b, v2.16b, v14.16b
+	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
+	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdc84 // fmul v4.2d, v4.2d, v11.2d
+	WORD $0x4e7bd54a // fadd v10.2d, v10.2d, v27.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6ead1c83 // bit v3.16b, v4.16b, v13.16b
 	B usual9
 rare6:
 	MOVZ $2, R1
-	WORD $0x4e619a43 // frintm v3.2d, v18.2d
-	FMOVQ 1312(R12), F17
-	WORD $0x6ef1e472 // fcmgt v18.2d, v3.2d, v17.2d
-	WORD $0x6e711c72 // bsl v18.16b, v3.16b, v17.16b
-	FMOVQ 1328(R12), F20
-	WORD $0x6ef2e695 // fcmgt v21.2d, v20.2d, v18.2d
-	WORD $0x6ef51e92 // bif v18.16b, v20.16b, v21.16b
-	WORD $0x4ef2d463 // fsub v3.2d, v3.2d, v18.2d
-	WORD $0x6ef1e475 // fcmgt v21.2d, v3.2d, v17.2d
-	WORD $0x6e711c75 // bsl v21.16b, v3.16b, v17.16b
-	WORD $0x6ef5e697 // fcmgt v23.2d, v20.2d, v21.2d
-	WORD $0x6ef71e95 // bif v21.16b, v20.16b, v23.16b
-	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
-	WORD $0x6ef1e477 // fcmgt v23.2d, v3.2d, v17.2d
-	WORD $0x6ef71e23 // bif v3.16b, v17.16b, v23.16b
-	WORD $0x6ee3e697 // fcmgt v23.2d, v20.2d, v3.2d
-	WORD $0x6ef71e83 // bif v3.16b, v20.16b, v23.16b
-	FMOVQ 1344(R12), F23
-	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
+	WORD $0x4e619a63 // frintm v3.2d, v19.2d
+	FMOVQ 1328(R12), F18
+	WORD $0x6ef2e473 // fcmgt v19.2d, v3.2d, v18.2d
+	WORD $0x6e721c73 // bsl v19.16b, v3.16b, v18.16b
+	FMOVQ 1344(R12), F24
+	WORD $0x6ef3e71a // fcmgt v26.2d, v24.2d, v19.2d
+	WORD $0x6efa1f13 // bif v19.16b, v24.16b, v26.16b
+	WORD $0x4ef3d463 // fsub v3.2d, v3.2d, v19.2d
+	WORD $0x6ef2e47a // fcmgt v26.2d, v3.2d, v18.2d
+	WORD $0x6e721c7a // bsl v26.16b, v3.16b, v18.16b
+	WORD $0x6efae71b // fcmgt v27.2d, v24.2d, v26.2d
+	WORD $0x6efb1f1a // bif v26.16b, v24.16b, v27.16b
+	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
+	WORD $0x6ef2e47b // fcmgt v27.2d, v3.2d, v18.2d
+	WORD $0x6efb1e43 // bif v3.16b, v18.16b, v27.16b
+	WORD $0x6ee3e71b // fcmgt v27.2d, v24.2d, v3.2d
+	WORD $0x6efb1f03 // bif v3.16b, v24.16b, v27.16b
+	FMOVQ 1360(R12), F27
+	WORD $0x4e7bd463 // fadd v3.2d, v3.2d, v27.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dec3 // fmul v3.2d, v22.2d, v3.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
-	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dc63 // fmul v3.2d, v3.2d, v18.2d
-	FMOVQ 1360(R12), F18
-	WORD $0x6eeee64e // fcmgt v14.2d, v18.2d, v14.2d
-	WORD $0x4e2e1ce7 // and v7.16b, v7.16b, v14.16b
-	WORD $0x4e271e6e // and v14.16b, v19.16b, v7.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	WORD $0x6e63df23 // fmul v3.2d, v25.2d, v3.2d
+	WORD $0x4e7bd759 // fadd v25.2d, v26.2d, v27.2d
+	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	WORD $0x6e79dc63 // fmul v3.2d, v3.2d, v25.2d
+	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
+	FMOVQ 1376(R12), F19
+	WORD $0x6eede66d // fcmgt v13.2d, v19.2d, v13.2d
+	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
+	WORD $0x4e271ead // and v13.16b, v21.16b, v7.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	FMOVQ 1568(R12), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
 	FMOVQ 1584(R12), F4
-	VMOV V1.B16, V10.B16
-	WORD $0x4e64cc4a // fmla v10.2d, v2.2d, v4.2d
-	WORD $0x4ee0f942 // fabs v2.2d, v10.2d
-	FMOVQ 1280(R12), F4
-	WORD $0x4e64e44a // fcmeq v10.2d, v2.2d, v4.2d
-	WORD $0x6ee0e4cb // fcmgt v11.2d, v6.2d, v0.2d
-	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
-	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
-	WORD $0x4e60e409 // fcmeq v9.2d, v0.2d, v0.2d
-	WORD $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e64e40b // fcmeq v11.2d, v0.2d, v4.2d
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4e66e42b // fcmeq v11.2d, v1.2d, v6.2d
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6ee6e425 // fcmgt v5.2d, v1.2d, v6.2d
-	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
-	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
-	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
-	FMOVQ 1600(R12), F0
-	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
-	FMOVQ 1616(R12), F0
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	VMOV V4.B16, V17.B16
+	WORD $0x6e64dc2a // fmul v10.2d, v1.2d, v4.2d
+	WORD $0x4e61894a // frintn v10.2d, v10.2d
+	FMOVQ 1600(R12), F11
+	VMOV V1.B16, V12.B16
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	WORD $0x4ee0f98a // fabs v10.2d, v12.2d
+	FMOVQ 1296(R12), F11
+	WORD $0x4e6be54c // fcmeq v12.2d, v10.2d, v11.2d
+	WORD $0x6ee0e4cd // fcmgt v13.2d, v6.2d, v0.2d
+	WORD $0x4e291da9 // and v9.16b, v13.16b, v9.16b
+	WORD $0x6ee6e54a // fcmgt v10.2d, v10.2d, v6.2d
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	WORD $0x4e60e40a // fcmeq v10.2d, v0.2d, v0.2d
+	WORD $0x4e61e42d // fcmeq v13.2d, v1.2d, v1.2d
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e6be40d // fcmeq v13.2d, v0.2d, v11.2d
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x4e66e42d // fcmeq v13.2d, v1.2d, v6.2d
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD $0x6ee6e4aa // fcmgt v10.2d, v5.2d, v6.2d
+	WORD $0x6ee5e4c5 // fcmgt v5.2d, v6.2d, v5.2d
+	WORD $0x6e6b1cc5 // bsl v5.16b, v6.16b, v11.16b
+	WORD $0x6eaa1d05 // bit v5.16b, v8.16b, v10.16b
+	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
+	WORD $0x6e661c0c // bsl v12.16b, v0.16b, v6.16b
+	FMOVQ 1616(R12), F3
+	WORD $0x6ea31d85 // bit v5.16b, v12.16b, v3.16b
+	FMOVQ 1632(R12), F3
+	WORD $0x6ea91c65 // bit v5.16b, v3.16b, v9.16b
+	VMOV V5.B16, V18.B16
 	B usual7
+rare10:
+	MOVZ $2, R1
+	FMOVQ 1648(R12), F3
+	WORD $0x6e631c34 // bsl v20.16b, v1.16b, v3.16b
+	VMOV V20.B16, V3.B16
+	B usual11
+rare14:
+	MOVZ $2, R1
+	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	FMOVQ 1632(R12), F5
+	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
+	WORD $0x6ea21c72 // bit v18.16b, v3.16b, v2.16b
+	B usual15
+rare18:
+	MOVZ $2, R1
+	FMOVQ 1680(R12), F5
+	WORD $0x4e65e405 // fcmeq v5.2d, v0.2d, v5.2d
+	FMOVQ 1632(R12), F6
+	WORD $0x6ee51cc8 // bif v8.16b, v6.16b, v5.16b
+	WORD $0x6ea41c68 // bit v8.16b, v3.16b, v4.16b
+	VMOV V8.B16, V3.B16
+	B usual19
+rare16:
+	MOVZ $2, R1
+	WORD $0x4e66d403 // fadd v3.2d, v0.2d, v6.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare18
+usual19:
+	WORD $0x6ea21c72 // bit v18.16b, v3.16b, v2.16b
+	B usual17
+rare20:
+	MOVZ $2, R1
+	FMOVQ 1296(R12), F2
+	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	FMOVQ 1632(R12), F3
+	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
+	WORD $0x6ea11c12 // bit v18.16b, v0.16b, v1.16b
+	B usual21
+rare12:
+	MOVZ $2, R1
+	FMOVQ 1664(R12), F2
+	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare14
+usual15:
+	FMOVQ 1584(R12), F2
+	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare16
+usual17:
+	FMOVQ 384(R12), F2
+	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare20
+usual21:
+	B usual13
 
 #define AT(offset, word) DATA PowF64<>+offset(SB)/8, $word
-AT(0,0xf0); AT(8,0xf0); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
-AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0x3ff); AT(88,0x3ff)
-AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3fef840000000000); AT(120,0x3fef840000000000)
-AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0x3fc490c4d5d2b081); AT(152,0x3fc490c4d5d2b081)
-AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
-AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
-AT(224,0x3fe9800000000000); AT(232,0x3fd4f6fbb2cec000); AT(240,0x3fe8800000000000); AT(248,0x3fd8a8980abfc000)
-AT(256,0x3fe7000000000000); AT(264,0x3fde7df5fe539000); AT(272,0x3fe6000000000000); AT(280,0x3fe14c560fe68800)
-AT(288,0x3fe5800000000000); AT(296,0x3fe25c0a0463c000); AT(304,0x3fe4800000000000); AT(312,0x3fe48eef19317800)
-AT(320,0x3fe3800000000000); AT(328,0x3fe6ddfc2a790000); AT(336,0x3fe3000000000000); AT(344,0x3fe810fa51bf6800)
-AT(352,0x3fe2800000000000); AT(360,0x3fe94c287492c800); AT(368,0x3fe1800000000000); AT(376,0x3febdce9dcc96000)
-AT(384,0x3fe1000000000000); AT(392,0x3fed338120a6e000); AT(400,0x3fe0800000000000); AT(408,0x3fee9452c8a71000)
-AT(416,0x0); AT(424,0x0); AT(432,0xbd12ce6312ebb81d); AT(440,0xbd12ce6312ebb81d)
-AT(448,0x3d3964190e41bca7); AT(456,0x3d3964190e41bca7); AT(464,0xbd0cb6f70109b0f1); AT(472,0xbd0cb6f70109b0f1)
-AT(480,0x3d3661e393a16b95); AT(488,0x3d3661e393a16b95); AT(496,0xbd266cccab240e90); AT(504,0xbd266cccab240e90)
-AT(512,0xbd3532c412ba94db); AT(520,0xbd3532c412ba94db); AT(528,0x3d37c407050799bf); AT(536,0x3d37c407050799bf)
-AT(544,0xbd250520a377c7ec); AT(552,0xbd250520a377c7ec); AT(560,0x3d290d43956fa5d8); AT(568,0x3d290d43956fa5d8)
-AT(576,0xbd3ce60916e52e91); AT(584,0xbd3ce60916e52e91); AT(592,0xbd30144751b3314f); AT(600,0xbd30144751b3314f)
-AT(608,0xbd3927dfc23d9780); AT(616,0xbd3927dfc23d9780); AT(624,0x3d2871a7610e40bd); AT(632,0x3d2871a7610e40bd)
-AT(640,0xbd33167ccc538261); AT(648,0xbd33167ccc538261); AT(656,0x3cf3c6764fc87b4a); AT(664,0x3cf3c6764fc87b4a)
+AT(0,0xfffffffffffff); AT(8,0xfffffffffffff); AT(16,0xf0); AT(24,0xf0)
+AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
+AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x7c0000000000); AT(88,0x7c0000000000)
+AT(96,0x3ff); AT(104,0x3ff); AT(112,0x3fef840000000000); AT(120,0x3fef840000000000)
+AT(128,0x3ff0000000000000); AT(136,0x0); AT(144,0x3fee000000000000); AT(152,0x3fb7d60496cfc000)
+AT(160,0x3fec800000000000); AT(168,0x3fc563dc29ffa000); AT(176,0x3feb000000000000); AT(184,0x3fcf5fd8a9064000)
+AT(192,0x3fe9800000000000); AT(200,0x3fd4f6fbb2cec000); AT(208,0x3fe8800000000000); AT(216,0x3fd8a8980abfc000)
+AT(224,0x3fe7000000000000); AT(232,0x3fde7df5fe539000); AT(240,0x3fe6000000000000); AT(248,0x3fe14c560fe68800)
+AT(256,0x3fe5800000000000); AT(264,0x3fe25c0a0463c000); AT(272,0x3fe4800000000000); AT(280,0x3fe48eef19317800)
+AT(288,0x3fe3800000000000); AT(296,0x3fe6ddfc2a790000); AT(304,0x3fe3000000000000); AT(312,0x3fe810fa51bf6800)
+AT(320,0x3fe2800000000000); AT(328,0x3fe94c287492c800); AT(336,0x3fe1800000000000); AT(344,0x3febdce9dcc96000)
+AT(352,0x3fe1000000000000); AT(360,0x3fed338120a6e000); AT(368,0x3fe0800000000000); AT(376,0x3fee9452c8a71000)
+AT(384,0xbff0000000000000); AT(392,0xbff0000000000000); AT(400,0x0); AT(408,0x0)
+AT(416,0xbd12ce6312ebb81d); AT(424,0xbd12ce6312ebb81d); AT(432,0x3d3964190e41bca7); AT(440,0x3d3964190e41bca7)
+AT(448,0xbd0cb6f70109b0f1); AT(456,0xbd0cb6f70109b0f1); AT(464,0x3d3661e393a16b95); AT(472,0x3d3661e393a16b95)
+AT(480,0xbd266cccab240e90); AT(488,0xbd266cccab240e90); AT(496,0xbd3532c412ba94db); AT(504,0xbd3532c412ba94db)
+AT(512,0x3d37c407050799bf); AT(520,0x3d37c407050799bf); AT(528,0xbd250520a377c7ec); AT(536,0xbd250520a377c7ec)
+AT(544,0x3d290d43956fa5d8); AT(552,0x3d290d43956fa5d8); AT(560,0xbd3ce60916e52e91); AT(568,0xbd3ce60916e52e91)
+AT(576,0xbd30144751b3314f); AT(584,0xbd30144751b3314f); AT(592,0xbd3927dfc23d9780); AT(600,0xbd3927dfc23d9780)
+AT(608,0x3d2871a7610e40bd); AT(616,0x3d2871a7610e40bd); AT(624,0xbd33167ccc538261); AT(632,0xbd33167ccc538261)
+AT(640,0x3cf3c6764fc87b4a); AT(648,0x3cf3c6764fc87b4a); AT(656,0x3fc490c4d5d2b081); AT(664,0x3fc490c4d5d2b081)
 AT(672,0xbfc715445d64c9ef); AT(680,0xbfc715445d64c9ef); AT(688,0xbfc2834f0f114d12); AT(696,0xbfc2834f0f114d12)
 AT(704,0x3fca617322d6a07b); AT(712,0x3fca617322d6a07b); AT(720,0xbfcec709dc75e659); AT(728,0xbfcec709dc75e659)
 AT(736,0x3fd2776c511726e6); AT(744,0x3fd2776c511726e6); AT(752,0xbfd71547652b8467); AT(760,0xbfd71547652b8467)
 AT(768,0x3fdec709dc3a0296); AT(776,0x3fdec709dc3a0296); AT(784,0xbfe71547652b82fe); AT(792,0xbfe71547652b82fe)
 AT(800,0x3c7802d6df7cdef2); AT(808,0x3c7802d6df7cdef2); AT(816,0x7fd0000000000000); AT(824,0x7fd0000000000000)
 AT(832,0x408fe80000000000); AT(840,0x408fe80000000000); AT(848,0x4060000000000000); AT(856,0x4060000000000000)
-AT(864,0x3f2430a9c6cc19bd); AT(872,0x3f2430a9c6cc19bd); AT(880,0x3f55d89be78eb91c); AT(888,0x3f55d89be78eb91c)
-AT(896,0x3f83b2ab6fa9396c); AT(904,0x3f83b2ab6fa9396c); AT(912,0x3fac6b08d6e8b3ec); AT(920,0x3fac6b08d6e8b3ec)
-AT(928,0x3fcebfbdff82c59d); AT(936,0x3fcebfbdff82c59d); AT(944,0x3fe62e42fefa39fd); AT(952,0x3fe62e42fefa39fd)
-AT(960,0x3ff0000000000000); AT(968,0x0); AT(976,0x3ff0b5586cf9890f); AT(984,0x3c979aa65d837b6d)
-AT(992,0x3ff172b83c7d517b); AT(1000,0xbc801b15eaa59348); AT(1008,0x3ff2387a6e756238); AT(1016,0x3c968efde3a8a894)
-AT(1024,0x3ff306fe0a31b715); AT(1032,0x3c834d754db0abb6); AT(1040,0x3ff3dea64c123422); AT(1048,0x3c859f48a72a4c6d)
-AT(1056,0x3ff4bfdad5362a27); AT(1064,0x3c7690cebb7aafb0); AT(1072,0x3ff5ab07dd485429); AT(1080,0x3c9063e1e21c5409)
-AT(1088,0x3ff6a09e667f3bcd); AT(1096,0xbc93b3efbf5e2228); AT(1104,0x3ff7a11473eb0187); AT(1112,0xbc7b32dcb94da51d)
-AT(1120,0x3ff8ace5422aa0db); AT(1128,0x3c8db72fc1f0eab4); AT(1136,0x3ff9c49182a3f090); AT(1144,0x3c71affc2b91ce27)
-AT(1152,0x3ffae89f995ad3ad); AT(1160,0x3c8c1a7792cb3387); AT(1168,0x3ffc199bdd85529c); AT(1176,0x3c736eae30af0cb3)
-AT(1184,0x3ffd5818dcfba487); AT(1192,0x3c74a385a63d07a7); AT(1200,0x3ffea4afa2a490da); AT(1208,0xbc8ff7128fd391f0)
-AT(1216,0x3fe8000000000000); AT(1224,0x3fe8000000000000); AT(1232,0x0); AT(1240,0x0)
-AT(1248,0x7ff0000000000000); AT(1256,0x7ff0000000000000); AT(1264,0x43f0000000000000); AT(1272,0x43f0000000000000)
-AT(1280,0x3ff0000000000000); AT(1288,0x3ff0000000000000); AT(1296,0x4050000000000000); AT(1304,0x4050000000000000)
-AT(1312,0xc08ff00000000000); AT(1320,0xc08ff00000000000); AT(1328,0x408ff80000000000); AT(1336,0x408ff80000000000)
-AT(1344,0x43380000000003ff); AT(1352,0x43380000000003ff); AT(1360,0x4091300000000000); AT(1368,0x4091300000000000)
-AT(1376,0xbfc282ee7cbec101); AT(1384,0xbfc282ee7cbec101); AT(1392,0x3fc484ad5dc58c93); AT(1400,0x3fc484ad5dc58c93)
-AT(1408,0x3fc0d5fbca75913e); AT(1416,0x3fc0d5fbca75913e); AT(1424,0xbfc715445f1d9dd9); AT(1432,0xbfc715445f1d9dd9)
-AT(1440,0x3fca61762aff8f93); AT(1448,0x3fca61762aff8f93); AT(1456,0xbfcec709dc8cd7bf); AT(1464,0xbfcec709dc8cd7bf)
-AT(1472,0x3fd2776c50ef98d9); AT(1480,0x3fd2776c50ef98d9); AT(1488,0xbfd71547652b8187); AT(1496,0xbfd71547652b8187)
-AT(1504,0x3c7d27f05548af0c); AT(1512,0x3c7d27f05548af0c); AT(1520,0x3fdec709dc3a03fd); AT(1528,0x3fdec709dc3a03fd)
-AT(1536,0xbc6777d0ffda0d24); AT(1544,0xbc6777d0ffda0d24); AT(1552,0x3c7777d0ffda0d24); AT(1560,0x3c7777d0ffda0d24)
-AT(1568,0x3fe0000000000000); AT(1576,0x3fe0000000000000); AT(1584,0xc000000000000000); AT(1592,0xc000000000000000)
-AT(1600,0x8000000000000000); AT(1608,0x8000000000000000); AT(1616,0x7ff8000000000000); AT(1624,0x7ff8000000000000)
+AT(864,0x3f24309f9c7deb1c); AT(872,0x3f24309f9c7deb1c); AT(880,0x3f55d87f88b6aa67); AT(888,0x3f55d87f88b6aa67)
+AT(896,0x3ef031a6cd811e59); AT(904,0x3ef031a6cd811e59); AT(912,0x3f83b2ab6fb606ad); AT(920,0x3f83b2ab6fb606ad)
+AT(928,0x3fac6b08d7050557); AT(936,0x3fac6b08d7050557); AT(944,0x3fcebfbdff82c58f); AT(952,0x3fcebfbdff82c58f)
+AT(960,0x3fe62e42fefa39ef); AT(968,0x3fe62e42fefa39ef); AT(976,0x3ff0000000000000); AT(984,0x0)
+AT(992,0x3ff0b5586cf9890f); AT(1000,0x3c979aa65d837b6d); AT(1008,0x3ff172b83c7d517b); AT(1016,0xbc801b15eaa59348)
+AT(1024,0x3ff2387a6e756238); AT(1032,0x3c968efde3a8a894); AT(1040,0x3ff306fe0a31b715); AT(1048,0x3c834d754db0abb6)
+AT(1056,0x3ff3dea64c123422); AT(1064,0x3c859f48a72a4c6d); AT(1072,0x3ff4bfdad5362a27); AT(1080,0x3c7690cebb7aafb0)
+AT(1088,0x3ff5ab07dd485429); AT(1096,0x3c9063e1e21c5409); AT(1104,0x3ff6a09e667f3bcd); AT(1112,0xbc93b3efbf5e2228)
+AT(1120,0x3ff7a11473eb0187); AT(1128,0xbc7b32dcb94da51d); AT(1136,0x3ff8ace5422aa0db); AT(1144,0x3c8db72fc1f0eab4)
+AT(1152,0x3ff9c49182a3f090); AT(1160,0x3c71affc2b91ce27); AT(1168,0x3ffae89f995ad3ad); AT(1176,0x3c8c1a7792cb3387)
+AT(1184,0x3ffc199bdd85529c); AT(1192,0x3c736eae30af0cb3); AT(1200,0x3ffd5818dcfba487); AT(1208,0x3c74a385a63d07a7)
+AT(1216,0x3ffea4afa2a490da); AT(1224,0xbc8ff7128fd391f0); AT(1232,0x3fe8000000000000); AT(1240,0x3fe8000000000000)
+AT(1248,0x0); AT(1256,0x0); AT(1264,0x7ff0000000000000); AT(1272,0x7ff0000000000000)
+AT(1280,0x43f0000000000000); AT(1288,0x43f0000000000000); AT(1296,0x3ff0000000000000); AT(1304,0x3ff0000000000000)
+AT(1312,0x4050000000000000); AT(1320,0x4050000000000000); AT(1328,0xc08ff00000000000); AT(1336,0xc08ff00000000000)
+AT(1344,0x408ff80000000000); AT(1352,0x408ff80000000000); AT(1360,0x43380000000003ff); AT(1368,0x43380000000003ff)
+AT(1376,0x4091300000000000); AT(1384,0x4091300000000000); AT(1392,0xbfc282ee7cbec101); AT(1400,0xbfc282ee7cbec101)
+AT(1408,0x3fc484ad5dc58c93); AT(1416,0x3fc484ad5dc58c93); AT(1424,0x3fc0d5fbca75913e); AT(1432,0x3fc0d5fbca75913e)
+AT(1440,0xbfc715445f1d9dd9); AT(1448,0xbfc715445f1d9dd9); AT(1456,0x3fca61762aff8f93); AT(1464,0x3fca61762aff8f93)
+AT(1472,0xbfcec709dc8cd7bf); AT(1480,0xbfcec709dc8cd7bf); AT(1488,0x3fd2776c50ef98d9); AT(1496,0x3fd2776c50ef98d9)
+AT(1504,0xbfd71547652b8187); AT(1512,0xbfd71547652b8187); AT(1520,0x3c7d27f05548af0c); AT(1528,0x3c7d27f05548af0c)
+AT(1536,0x3fdec709dc3a03fd); AT(1544,0x3fdec709dc3a03fd); AT(1552,0xbc6777d0ffda0d24); AT(1560,0xbc6777d0ffda0d24)
+AT(1568,0x3c7777d0ffda0d24); AT(1576,0x3c7777d0ffda0d24); AT(1584,0x3fe0000000000000); AT(1592,0x3fe0000000000000)
+AT(1600,0xc000000000000000); AT(1608,0xc000000000000000); AT(1616,0x8000000000000000); AT(1624,0x8000000000000000)
+AT(1632,0x7ff8000000000000); AT(1640,0x7ff8000000000000); AT(1648,0x4008000000000000); AT(1656,0x4008000000000000)
+AT(1664,0x4000000000000000); AT(1672,0x4000000000000000); AT(1680,0xfff0000000000000); AT(1688,0xfff0000000000000)
 #undef AT
-GLOBL PowF64<>(SB), RODATA|NOPTR, $1632
+GLOBL PowF64<>(SB), RODATA|NOPTR, $1696

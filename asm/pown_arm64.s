@@ -18,168 +18,183 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x6eb68404 // sub v4.4s, v0.4s, v22.4s
-	WORD $0x6eb68425 // sub v5.4s, v1.4s, v22.4s
-	WORD $0x4eb58400 // add v0.4s, v0.4s, v21.4s
-	WORD $0x4eb58421 // add v1.4s, v1.4s, v21.4s
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb484c6 // sub v6.4s, v6.4s, v20.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb484e7 // sub v7.4s, v7.4s, v20.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 128(R12), F8
-	WORD $0x4e281c09 // and v9.16b, v0.16b, v8.16b
-	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
-	FMOVQ 144(R12), F10
-	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
-	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
-	ADD $160, R12, R13
+	FMOVQ 64(R12), F4
+	WORD $0x6ea48405 // sub v5.4s, v0.4s, v4.4s
+	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
+	FMOVQ 80(R12), F6
+	WORD $0x4ea68407 // add v7.4s, v0.4s, v6.4s
+	WORD $0x4ea68426 // add v6.4s, v1.4s, v6.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	FMOVQ 96(R12), F9
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6ea98549 // sub v9.4s, v10.4s, v9.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVQ 112(R12), F10
+	WORD $0x4e2a1ceb // and v11.16b, v7.16b, v10.16b
+	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
+	FMOVQ 128(R12), F12
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x6f2d04e7 // ushr v7.4s, v7.4s, #19
+	WORD $0x6f2d04c6 // ushr v6.4s, v6.4s, #19
+	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
+	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
+	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
+	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
-	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 224(R12), F12
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	FMOVQ 224(R12), F9
-	WORD $0x4e2bcd09 // fmla v9.4s, v8.4s, v11.4s
-	FMOVQ 240(R12), F8
-	WORD $0x4ea8844a // add v10.4s, v2.4s, v8.4s
-	WORD $0x4ea88468 // add v8.4s, v3.4s, v8.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FMOVQ 384(R12), F11
-	FMOVQ 400(R12), F13
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	FMOVQ 400(R12), F14
-	WORD $0x4e29cd6e // fmla v14.4s, v11.4s, v9.4s
-	FMOVQ 416(R12), F11
-	WORD $0x4e2ccdab // fmla v11.4s, v13.4s, v12.4s
-	FMOVQ 416(R12), F13
-	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
-	FMOVQ 432(R12), F14
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
+	WORD $0x4eba9cc6 // mul v6.4s, v6.4s, v26.4s
+	WORD $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	FMOVQ 208(R12), F14
 	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	FMOVQ 432(R12), F11
-	WORD $0x4e29cdab // fmla v11.4s, v13.4s, v9.4s
-	FMOVQ 448(R12), F13
-	WORD $0x4e2ccdcd // fmla v13.4s, v14.4s, v12.4s
-	FMOVQ 448(R12), F14
-	WORD $0x4e29cd6e // fmla v14.4s, v11.4s, v9.4s
-	VMOV V6.B16, V11.B16
-	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
-	VMOV V7.B16, V15.B16
-	WORD $0x4e29cf0f // fmla v15.4s, v24.4s, v9.4s
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x4e2ccf06 // fmla v6.4s, v24.4s, v12.4s
-	WORD $0x4e29cf07 // fmla v7.4s, v24.4s, v9.4s
-	WORD $0x4e2ccda0 // fmla v0.4s, v13.4s, v12.4s
-	WORD $0x4e29cdc1 // fmla v1.4s, v14.4s, v9.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e20d566 // fadd v6.4s, v11.4s, v0.4s
-	WORD $0x4e21d5e7 // fadd v7.4s, v15.4s, v1.4s
-	VMOV V23.B16, V9.B16
-	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x4eb7d527 // fsub v7.4s, v9.4s, v23.4s
-	WORD $0x4eb7d4cc // fsub v12.4s, v6.4s, v23.4s
-	WORD $0x4ea0f8ed // fabs v13.4s, v7.4s
-	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
-	WORD $0x4ea0f850 // fabs v16.4s, v2.4s
-	WORD $0x4ea0f871 // fabs v17.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 208(R12), F11
+	WORD $0x4e2dcd4b // fmla v11.4s, v10.4s, v13.4s
+	FMOVQ 224(R12), F10
+	WORD $0x4eaa844c // add v12.4s, v2.4s, v10.4s
+	WORD $0x4eaa846a // add v10.4s, v3.4s, v10.4s
+	WORD $0x4e21d84d // scvtf v13.4s, v2.4s
+	WORD $0x4e21d86f // scvtf v15.4s, v3.4s
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	ADD $304, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 368(R12), F16
+	FMOVQ 384(R12), F17
+	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
+	FMOVQ 384(R12), F18
+	WORD $0x4e2bce12 // fmla v18.4s, v16.4s, v11.4s
+	FMOVQ 400(R12), F16
+	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
+	FMOVQ 400(R12), F17
+	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
+	FMOVQ 416(R12), F18
+	WORD $0x4e2ece12 // fmla v18.4s, v16.4s, v14.4s
+	FMOVQ 416(R12), F16
+	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
+	FMOVQ 432(R12), F17
+	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
+	FMOVQ 432(R12), F18
+	WORD $0x4e2bce12 // fmla v18.4s, v16.4s, v11.4s
+	VMOV V8.B16, V16.B16
+	WORD $0x4e2ecf10 // fmla v16.4s, v24.4s, v14.4s
+	VMOV V9.B16, V19.B16
+	WORD $0x4e2bcf13 // fmla v19.4s, v24.4s, v11.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
+	WORD $0x4e2ecf08 // fmla v8.4s, v24.4s, v14.4s
+	WORD $0x4e2bcf09 // fmla v9.4s, v24.4s, v11.4s
+	WORD $0x4e2ece27 // fmla v7.4s, v17.4s, v14.4s
+	WORD $0x4e2bce46 // fmla v6.4s, v18.4s, v11.4s
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x4e27d608 // fadd v8.4s, v16.4s, v7.4s
+	WORD $0x4e26d669 // fadd v9.4s, v19.4s, v6.4s
+	FMOVQ 448(R12), F11
+	WORD $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
+	FMOVQ 448(R12), F8
+	WORD $0x4e29cde8 // fmla v8.4s, v15.4s, v9.4s
+	FMOVQ 448(R12), F9
+	WORD $0x4ea9d56e // fsub v14.4s, v11.4s, v9.4s
+	WORD $0x4ea9d509 // fsub v9.4s, v8.4s, v9.4s
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	WORD $0x4ea0f932 // fabs v18.4s, v9.4s
+	WORD $0x4ea0f9b4 // fabs v20.4s, v13.4s
+	WORD $0x4ea0f9f5 // fabs v21.4s, v15.4s
+	WORD $0x6ea464a4 // umax v4.4s, v5.4s, v4.4s
 	FMOVQ 464(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea86545 // umax v5.4s, v10.4s, v8.4s
-	FMOVQ 480(R12), F8
-	WORD $0x6ea53505 // cmhi v5.4s, v8.4s, v5.4s
+	WORD $0x6eaa6585 // umax v5.4s, v12.4s, v10.4s
+	FMOVQ 480(R12), F10
+	WORD $0x6ea53545 // cmhi v5.4s, v10.4s, v5.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eae65a8 // umax v8.4s, v13.4s, v14.4s
-	FMOVQ 496(R12), F10
-	WORD $0x6ea83548 // cmhi v8.4s, v10.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6eb1660a // umax v10.4s, v16.4s, v17.4s
-	FMOVQ 512(R12), F13
-	WORD $0x6eaa35aa // cmhi v10.4s, v13.4s, v10.4s
+	WORD $0x6eb2662a // umax v10.4s, v17.4s, v18.4s
+	FMOVQ 496(R12), F12
+	WORD $0x6eaa358a // cmhi v10.4s, v12.4s, v10.4s
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eb5668c // umax v12.4s, v20.4s, v21.4s
+	FMOVQ 512(R12), F17
+	WORD $0x6eac362c // cmhi v12.4s, v17.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4eaa1d05 // orr v5.16b, v8.16b, v10.16b
+	WORD $0x4eac1d45 // orr v5.16b, v10.16b, v12.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
-	WORD $0x6ea0f985 // fneg v5.4s, v12.4s
-	WORD $0x4e2bcc44 // fmla v4.4s, v2.4s, v11.4s
-	WORD $0x4e2fcc65 // fmla v5.4s, v3.4s, v15.4s
-	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	FMOVQ 528(R12), F0
-	FMOVQ 544(R12), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ 544(R12), F2
-	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
-	FMOVQ 560(R12), F0
-	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	FMOVQ 560(R12), F1
-	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
-	WORD $0x4e3b1d22 // and v2.16b, v9.16b, v27.16b
-	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
-	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
+	WORD $0x6ea0f9c4 // fneg v4.4s, v14.4s
+	WORD $0x6ea0f925 // fneg v5.4s, v9.4s
+	WORD $0x4e30cda4 // fmla v4.4s, v13.4s, v16.4s
+	WORD $0x4e33cde5 // fmla v5.4s, v15.4s, v19.4s
+	WORD $0x4e27cda4 // fmla v4.4s, v13.4s, v7.4s
+	WORD $0x4e26cde5 // fmla v5.4s, v15.4s, v6.4s
+	FMOVQ 528(R12), F6
+	FMOVQ 544(R12), F7
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 544(R12), F9
+	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
+	FMOVQ 560(R12), F6
+	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
+	FMOVQ 560(R12), F7
+	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
+	WORD $0x4e3b1d69 // and v9.16b, v11.16b, v27.16b
+	WORD $0x4eba9d29 // mul v9.4s, v9.4s, v26.4s
+	WORD $0x4eb91d29 // orr v9.16b, v9.16b, v25.16b
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e3b1cc7 // and v7.16b, v6.16b, v27.16b
-	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
-	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e3b1d0c // and v12.16b, v8.16b, v27.16b
+	WORD $0x4eba9d8c // mul v12.4s, v12.4s, v26.4s
+	WORD $0x4eb91d8c // orr v12.16b, v12.16b, v25.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x4e27cd08 // fmla v8.4s, v8.4s, v7.4s
-	WORD $0x6f3c0520 // ushr v0.4s, v9.4s, #4
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x6f3c04c1 // ushr v1.4s, v6.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18501 // add v1.4s, v8.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4e26cc89 // fmla v9.4s, v4.4s, v6.4s
+	WORD $0x4e27ccac // fmla v12.4s, v5.4s, v7.4s
+	WORD $0x4e29cd4a // fmla v10.4s, v10.4s, v9.4s
+	WORD $0x4e2ccdad // fmla v13.4s, v13.4s, v12.4s
+	WORD $0x6f3c0564 // ushr v4.4s, v11.4s, #4
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x4ea48544 // add v4.4s, v10.4s, v4.4s
+	WORD $0x6f3c0505 // ushr v5.4s, v8.4s, #4
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
+	FMOVQ 704(R12), F6
+	WORD $0x6ea68c47 // cmeq v7.4s, v2.4s, v6.4s
+	WORD $0x6ea68c66 // cmeq v6.4s, v3.4s, v6.4s
+	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
+	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
+	FMOVQ 720(R12), F10
+	WORD $0x6eaa8c42 // cmeq v2.4s, v2.4s, v10.4s
+	WORD $0x6eaa8c63 // cmeq v3.4s, v3.4s, v10.4s
+	FMOVQ 736(R12), F10
+	WORD $0x6e20fd40 // fdiv v0.4s, v10.4s, v0.4s
+	WORD $0x6e21fd41 // fdiv v1.4s, v10.4s, v1.4s
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
+	WORD $0x6ea61d25 // bit v5.16b, v9.16b, v6.16b
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
@@ -196,9 +211,9 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 704(R12), F0
+	FMOVQ 752(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 720(R12), F0
+	FMOVQ 768(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -219,31 +234,31 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 80(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
 	FMOVQ 464(R12), F4
 	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	FMOVQ 736(R12), F6
+	FMOVQ 784(R12), F6
 	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	FMOVQ 752(R12), F8
+	FMOVQ 800(R12), F8
 	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 96(R12), F9
+	FMOVQ 80(R12), F9
 	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 112(R12), F12
+	FMOVQ 96(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 128(R12), F2
+	FMOVQ 112(R12), F2
 	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	FMOVQ 144(R12), F4
+	FMOVQ 128(R12), F4
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x6f2d0544 // ushr v4.4s, v10.4s, #19
 	FMOVQ 0(R12), F9
@@ -252,12 +267,12 @@ usual3:
 	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
 	FMOVQ 32(R12), F12
 	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
-	ADD $160, R12, R13
+	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 224(R12), F14
+	FMOVQ 208(R12), F14
 	WORD $0x4e2dcc4e // fmla v14.4s, v2.4s, v13.4s
-	FMOVQ 240(R12), F2
+	FMOVQ 224(R12), F2
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 	FMOVQ 480(R12), F13
 	WORD $0x6ea235a2 // cmhi v2.4s, v13.4s, v2.4s
@@ -268,21 +283,21 @@ usual3:
 	VMOV V6.B16, V16.B16
 	CBNZ R15, rare6
 usual7:
-	ADD $256, R12, R13
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $320, R12, R13
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
-	FMOVQ 384(R12), F11
-	FMOVQ 400(R12), F13
+	FMOVQ 368(R12), F11
+	FMOVQ 384(R12), F13
 	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
-	FMOVQ 416(R12), F11
+	FMOVQ 400(R12), F11
 	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
-	FMOVQ 432(R12), F13
+	FMOVQ 416(R12), F13
 	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
-	FMOVQ 448(R12), F11
+	FMOVQ 432(R12), F11
 	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
 	FMOVQ 48(R12), F13
 	VMOV V2.B16, V17.B16
@@ -293,9 +308,9 @@ usual7:
 	WORD $0x4e2ecd73 // fmla v19.4s, v11.4s, v14.4s
 	WORD $0x4e33d64b // fadd v11.4s, v18.4s, v19.4s
 	WORD $0x4e2bd632 // fadd v18.4s, v17.4s, v11.4s
-	FMOVQ 64(R12), F19
+	FMOVQ 448(R12), F19
 	WORD $0x4e32cdf3 // fmla v19.4s, v15.4s, v18.4s
-	FMOVQ 64(R12), F18
+	FMOVQ 448(R12), F18
 	WORD $0x4eb2d674 // fsub v20.4s, v19.4s, v18.4s
 	WORD $0x6ea0fa95 // fneg v21.4s, v20.4s
 	WORD $0x4e31cdf5 // fmla v21.4s, v15.4s, v17.4s
@@ -333,6 +348,19 @@ usual7:
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
+	FMOVQ 704(R12), F2
+	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	FMOVQ 720(R12), F5
+	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+	FMOVQ 736(R12), F5
+	WORD $0x6e20fca0 // fdiv v0.4s, v5.4s, v0.4s
+	WORD $0x6ea11c13 // bit v19.16b, v0.16b, v1.16b
+	WORD $0x6ea21c93 // bit v19.16b, v4.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
 	FMOVQ F19, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -351,27 +379,27 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy12:
+copy14:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy12
+	BGE copy14
 done:
 	RET
 rare4:
 	MOVZ $2, R1
-	FMOVQ 80(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 768(R12), F13
-	FMOVQ 784(R12), F14
+	FMOVQ 816(R12), F13
+	FMOVQ 736(R12), F14
 	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
 	WORD $0x6e2edcad // fmul v13.4s, v5.4s, v14.4s
-	FMOVQ 128(R12), F14
+	FMOVQ 112(R12), F14
 	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
-	FMOVQ 784(R12), F16
+	FMOVQ 736(R12), F16
 	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
 	WORD $0x4ea985e9 // add v9.4s, v15.4s, v9.4s
 	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
@@ -382,7 +410,7 @@ rare4:
 	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
 	WORD $0x6eac85ac // sub v12.4s, v13.4s, v12.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 800(R12), F13
+	FMOVQ 832(R12), F13
 	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
 	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
 	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
@@ -405,9 +433,9 @@ rare6:
 	MOVZ $2, R1
 	WORD $0x4f30042d // sshr v13.4s, v1.4s, #16
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 816(R12), F16
+	FMOVQ 848(R12), F16
 	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	FMOVQ 832(R12), F16
+	FMOVQ 864(R12), F16
 	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e30d5b1 // fadd v17.4s, v13.4s, v16.4s
@@ -420,46 +448,46 @@ rare6:
 	B usual7
 rare10:
 	MOVZ $2, R1
-	FMOVQ 912(R12), F20
-	FMOVQ 928(R12), F21
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	FMOVQ 944(R12), F20
-	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
-	FMOVQ 960(R12), F21
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	FMOVQ 976(R12), F20
-	WORD $0x4e35d697 // fadd v23.4s, v20.4s, v21.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 992(R12), F21
-	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
-	FMOVQ 992(R12), F24
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-	WORD $0x4e2ecef8 // fmla v24.4s, v23.4s, v14.4s
-	FMOVQ 1008(R12), F23
-	WORD $0x4e2ece97 // fmla v23.4s, v20.4s, v14.4s
-	WORD $0x4e37d714 // fadd v20.4s, v24.4s, v23.4s
-	VMOV V13.B16, V23.B16
+	FMOVQ 944(R12), F21
+	FMOVQ 960(R12), F22
+	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
+	FMOVQ 976(R12), F21
+	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
+	FMOVQ 992(R12), F22
+	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
+	FMOVQ 1008(R12), F21
+	WORD $0x4e36d6b7 // fadd v23.4s, v21.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 1024(R12), F22
+	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
+	FMOVQ 1024(R12), F25
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
+	WORD $0x4e2ecef9 // fmla v25.4s, v23.4s, v14.4s
+	FMOVQ 1040(R12), F23
 	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
+	WORD $0x4e37d735 // fadd v21.4s, v25.4s, v23.4s
+	VMOV V13.B16, V23.B16
+	WORD $0x4e2eced7 // fmla v23.4s, v22.4s, v14.4s
 	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
-	WORD $0x4e2ecead // fmla v13.4s, v21.4s, v14.4s
-	FMOVQ 1024(R12), F21
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	VMOV V2.B16, V20.B16
-	WORD $0x4e2ecef4 // fmla v20.4s, v23.4s, v14.4s
-	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x4e2ececd // fmla v13.4s, v22.4s, v14.4s
+	FMOVQ 1056(R12), F22
+	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	VMOV V2.B16, V21.B16
+	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
 	WORD $0x4e2ecee2 // fmla v2.4s, v23.4s, v14.4s
 	WORD $0x4e2ecda4 // fmla v4.4s, v13.4s, v14.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6e2ffe04 // fdiv v4.4s, v16.4s, v15.4s
-	WORD $0x4e24ce82 // fmla v2.4s, v20.4s, v4.4s
-	WORD $0x4e22d684 // fadd v4.4s, v20.4s, v2.4s
+	WORD $0x4e24cea2 // fmla v2.4s, v21.4s, v4.4s
+	WORD $0x4e22d6a4 // fadd v4.4s, v21.4s, v2.4s
 	VMOV V18.B16, V13.B16
 	WORD $0x4e24cded // fmla v13.4s, v15.4s, v4.4s
 	WORD $0x4eb2d5a4 // fsub v4.4s, v13.4s, v18.4s
 	WORD $0x6ea0f88e // fneg v14.4s, v4.4s
-	WORD $0x4e34cdee // fmla v14.4s, v15.4s, v20.4s
+	WORD $0x4e35cdee // fmla v14.4s, v15.4s, v21.4s
 	WORD $0x4e22cdee // fmla v14.4s, v15.4s, v2.4s
 	FMOVQ 544(R12), F2
 	WORD $0x4e2ecd62 // fmla v2.4s, v11.4s, v14.4s
@@ -477,62 +505,62 @@ rare10:
 	WORD $0x4e2bcdc2 // fmla v2.4s, v14.4s, v11.4s
 	WORD $0x4e22cd29 // fmla v9.4s, v9.4s, v2.4s
 	WORD $0x4e219882 // frintm v2.4s, v4.4s
-	WORD $0x6eb3e444 // fcmgt v4.4s, v2.4s, v19.4s
-	WORD $0x6e731c44 // bsl v4.16b, v2.16b, v19.16b
-	WORD $0x6ea4e6ca // fcmgt v10.4s, v22.4s, v4.4s
-	WORD $0x6eea1ec4 // bif v4.16b, v22.16b, v10.16b
+	WORD $0x6eb4e444 // fcmgt v4.4s, v2.4s, v20.4s
+	WORD $0x6e741c44 // bsl v4.16b, v2.16b, v20.16b
+	WORD $0x6ea4e70a // fcmgt v10.4s, v24.4s, v4.4s
+	WORD $0x6eea1f04 // bif v4.16b, v24.16b, v10.16b
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6eb3e44a // fcmgt v10.4s, v2.4s, v19.4s
-	WORD $0x6e731c4a // bsl v10.16b, v2.16b, v19.16b
-	WORD $0x6eaae6cb // fcmgt v11.4s, v22.4s, v10.4s
-	WORD $0x6eeb1eca // bif v10.16b, v22.16b, v11.16b
+	WORD $0x6eb4e44a // fcmgt v10.4s, v2.4s, v20.4s
+	WORD $0x6e741c4a // bsl v10.16b, v2.16b, v20.16b
+	WORD $0x6eaae70b // fcmgt v11.4s, v24.4s, v10.4s
+	WORD $0x6eeb1f0a // bif v10.16b, v24.16b, v11.16b
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6eb3e44b // fcmgt v11.4s, v2.4s, v19.4s
-	WORD $0x6eab1c53 // bit v19.16b, v2.16b, v11.16b
-	WORD $0x6eb3e6c2 // fcmgt v2.4s, v22.4s, v19.4s
-	WORD $0x6ea21e76 // bit v22.16b, v19.16b, v2.16b
-	WORD $0x4e39d6c2 // fadd v2.4s, v22.4s, v25.4s
+	WORD $0x6eb4e44b // fcmgt v11.4s, v2.4s, v20.4s
+	WORD $0x6eab1c54 // bit v20.16b, v2.16b, v11.16b
+	WORD $0x6eb4e702 // fcmgt v2.4s, v24.4s, v20.4s
+	WORD $0x6ea21e98 // bit v24.16b, v20.16b, v2.16b
+	WORD $0x4e3ad702 // fadd v2.4s, v24.4s, v26.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x4e39d549 // fadd v9.4s, v10.4s, v25.4s
+	WORD $0x4e3ad549 // fadd v9.4s, v10.4s, v26.4s
 	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eb11c43 // bit v3.16b, v2.16b, v17.16b
+	WORD $0x6eb11c53 // bit v19.16b, v2.16b, v17.16b
 	B usual11
 rare8:
 	MOVZ $2, R1
-	WORD $0x4e219a83 // frintm v3.4s, v20.4s
-	FMOVQ 848(R12), F19
-	WORD $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
-	WORD $0x6e731c74 // bsl v20.16b, v3.16b, v19.16b
-	FMOVQ 864(R12), F22
-	WORD $0x6eb4e6d8 // fcmgt v24.4s, v22.4s, v20.4s
-	WORD $0x6ef81ed4 // bif v20.16b, v22.16b, v24.16b
-	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
-	WORD $0x6eb3e478 // fcmgt v24.4s, v3.4s, v19.4s
-	WORD $0x6e731c78 // bsl v24.16b, v3.16b, v19.16b
-	WORD $0x6eb8e6d9 // fcmgt v25.4s, v22.4s, v24.4s
-	WORD $0x6ef91ed8 // bif v24.16b, v22.16b, v25.16b
-	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	WORD $0x6eb3e479 // fcmgt v25.4s, v3.4s, v19.4s
-	WORD $0x6ef91e63 // bif v3.16b, v19.16b, v25.16b
-	WORD $0x6ea3e6d9 // fcmgt v25.4s, v22.4s, v3.4s
-	WORD $0x6ef91ec3 // bif v3.16b, v22.16b, v25.16b
-	FMOVQ 880(R12), F25
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD $0x4e39d717 // fadd v23.4s, v24.4s, v25.4s
+	WORD $0x4e219a93 // frintm v19.4s, v20.4s
+	FMOVQ 880(R12), F20
+	WORD $0x6eb4e676 // fcmgt v22.4s, v19.4s, v20.4s
+	WORD $0x6e741e76 // bsl v22.16b, v19.16b, v20.16b
+	FMOVQ 896(R12), F24
+	WORD $0x6eb6e719 // fcmgt v25.4s, v24.4s, v22.4s
+	WORD $0x6ef91f16 // bif v22.16b, v24.16b, v25.16b
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6eb4e679 // fcmgt v25.4s, v19.4s, v20.4s
+	WORD $0x6e741e79 // bsl v25.16b, v19.16b, v20.16b
+	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
+	WORD $0x6efa1f19 // bif v25.16b, v24.16b, v26.16b
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x6eb4e67a // fcmgt v26.4s, v19.4s, v20.4s
+	WORD $0x6efa1e93 // bif v19.16b, v20.16b, v26.16b
+	WORD $0x6eb3e71a // fcmgt v26.4s, v24.4s, v19.4s
+	WORD $0x6efa1f13 // bif v19.16b, v24.16b, v26.16b
+	FMOVQ 912(R12), F26
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
+	WORD $0x4e3ad737 // fadd v23.4s, v25.4s, v26.4s
 	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	FMOVQ 896(R12), F20
-	WORD $0x6eb1e691 // fcmgt v17.4s, v20.4s, v17.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	FMOVQ 928(R12), F22
+	WORD $0x6eb1e6d1 // fcmgt v17.4s, v22.4s, v17.4s
 	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
 	WORD $0x4e271eb1 // and v17.16b, v21.16b, v7.16b
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
@@ -541,43 +569,49 @@ rare8:
 usual11:
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 736(R12), F4
+	FMOVQ 784(R12), F4
 	WORD $0x6ea48c24 // cmeq v4.4s, v1.4s, v4.4s
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	FMOVQ 784(R12), F4
+	FMOVQ 736(R12), F4
 	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
 	WORD $0x6ea5e4c5 // fcmgt v5.4s, v6.4s, v5.4s
-	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
-	WORD $0x6ea91d04 // bit v4.16b, v8.16b, v9.16b
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	FMOVQ 720(R12), F3
-	WORD $0x4ea38c21 // cmtst v1.4s, v1.4s, v3.4s
-	FMOVQ 1040(R12), F3
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ 1056(R12), F0
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	VMOV V4.B16, V19.B16
+	WORD $0x6ee51c86 // bif v6.16b, v4.16b, v5.16b
+	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
+	WORD $0x6ea71e66 // bit v6.16b, v19.16b, v7.16b
+	FMOVQ 768(R12), F5
+	WORD $0x4ea58c25 // cmtst v5.4s, v1.4s, v5.4s
+	FMOVQ 1072(R12), F7
+	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ 1088(R12), F5
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	VMOV V6.B16, V19.B16
 	B usual9
+rare12:
+	MOVZ $2, R1
+	WORD $0x4e33e660 // fcmeq v0.4s, v19.4s, v19.4s
+	FMOVQ 1088(R12), F1
+	WORD $0x6ee01c33 // bif v19.16b, v1.16b, v0.16b
+	B usual13
 
 #define AT(offset, word) DATA PownF32<>+offset(SB)/8, $word
 AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x404040404040404); AT(24,0x404040404040404)
 AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x3fb8aa3b3fb8aa3b); AT(56,0x3fb8aa3b3fb8aa3b)
-AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x80000000800000); AT(88,0x80000000800000)
-AT(96,0x3e0000003e000); AT(104,0x3e0000003e000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f7c20003f7c2000); AT(152,0x3f7c20003f7c2000)
-AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
-AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
-AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x20000000200000); AT(248,0x20000000200000)
-AT(256,0x3dbeb00000000000); AT(264,0x3e7b00003e2b2000); AT(272,0x3ec544003ea7b800); AT(280,0x3f0a63003ef3f000)
-AT(288,0x3f2477003f12e000); AT(296,0x3f4088003f36f000); AT(304,0x3f5ee7003f4a6100); AT(312,0x3f74a3003f699c00)
-AT(320,0x3492d9f700000000); AT(328,0xb69d5be7b68f5801); AT(336,0x36c055feb589a627); AT(344,0xb69f0197b6201ac7)
-AT(352,0x36f1931836a0463c); AT(360,0xb635c813b5f561c1); AT(368,0x369dcc963687492c); AT(376,0xb6d3758f3510536f)
-AT(384,0x3e93efd13e93efd1); AT(392,0x3e93efd13e93efd1); AT(400,0xbeb8d30ebeb8d30e); AT(408,0xbeb8d30ebeb8d30e)
-AT(416,0x3ef638483ef63848); AT(424,0x3ef638483ef63848); AT(432,0xbf38aa3abf38aa3a); AT(440,0xbf38aa3abf38aa3a)
-AT(448,0x32a5993332a59933); AT(456,0x32a5993332a59933); AT(464,0x7e8000007e800000); AT(472,0x7e8000007e800000)
+AT(64,0x80000000800000); AT(72,0x80000000800000); AT(80,0x3e0000003e000); AT(88,0x3e0000003e000)
+AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
+AT(128,0x3f7c20003f7c2000); AT(136,0x3f7c20003f7c2000); AT(144,0x3f7000003f800000); AT(152,0x3f5800003f640000)
+AT(160,0x3f4400003f4c0000); AT(168,0x3f3000003f380000); AT(176,0x3f2400003f2c0000); AT(184,0x3f1800003f1c0000)
+AT(192,0x3f0c00003f140000); AT(200,0x3f0400003f080000); AT(208,0xbf800000bf800000); AT(216,0xbf800000bf800000)
+AT(224,0x20000000200000); AT(232,0x20000000200000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
+AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
+AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
+AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
+AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0x3e93efd13e93efd1); AT(376,0x3e93efd13e93efd1)
+AT(384,0xbeb8d30ebeb8d30e); AT(392,0xbeb8d30ebeb8d30e); AT(400,0x3ef638483ef63848); AT(408,0x3ef638483ef63848)
+AT(416,0xbf38aa3abf38aa3a); AT(424,0xbf38aa3abf38aa3a); AT(432,0x32a5993332a59933); AT(440,0x32a5993332a59933)
+AT(448,0x4940000049400000); AT(456,0x4940000049400000); AT(464,0x7e8000007e800000); AT(472,0x7e8000007e800000)
 AT(480,0x40000000400000); AT(488,0x40000000400000); AT(496,0x42fa000042fa0000); AT(504,0x42fa000042fa0000)
 AT(512,0x4300000043000000); AT(520,0x4300000043000000); AT(528,0x3d6357923d635792); AT(536,0x3d6357923d635792)
 AT(544,0x3e75fffb3e75fffb); AT(552,0x3e75fffb3e75fffb); AT(560,0x3f3172183f317218); AT(568,0x3f3172183f317218)
@@ -585,20 +619,21 @@ AT(576,0x3f85aac33f800000); AT(584,0x3f91c3d33f8b95c2); AT(592,0x3f9ef5323f9837f
 AT(608,0x3fbd08a43fb504f3); AT(616,0x3fce248c3fc5672a); AT(624,0x3fe0ccdf3fd744fd); AT(632,0x3ff5257d3feac0c7)
 AT(640,0x3346cb6a00000000); AT(648,0x334b2482b24e0611); AT(656,0x331b85f233092801); AT(664,0xb2006c56b3051aa8)
 AT(672,0xb302e5a2329302ae); AT(680,0x31d1daf231b3d0e5); AT(688,0xb1b4b0dab27ce182); AT(696,0x31b0a147b1d290be)
-AT(704,0x3f4000003f400000); AT(712,0x3f4000003f400000); AT(720,0x100000001); AT(728,0x100000001)
-AT(736,0x0); AT(744,0x0); AT(752,0x7f8000007f800000); AT(760,0x7f8000007f800000)
-AT(768,0x4f8000004f800000); AT(776,0x4f8000004f800000); AT(784,0x3f8000003f800000); AT(792,0x3f8000003f800000)
-AT(800,0x4200000042000000); AT(808,0x4200000042000000); AT(816,0x4780000047800000); AT(824,0x4780000047800000)
-AT(832,0xffff0000ffff); AT(840,0xffff0000ffff); AT(848,0xc2fc0000c2fc0000); AT(856,0xc2fc0000c2fc0000)
-AT(864,0x42fe000042fe0000); AT(872,0x42fe000042fe0000); AT(880,0x4b40007f4b40007f); AT(888,0x4b40007f4b40007f)
-AT(896,0x4320000043200000); AT(904,0x4320000043200000); AT(912,0xbe768a31be768a31); AT(920,0xbe768a31be768a31)
-AT(928,0x3e93d6ad3e93d6ad); AT(936,0x3e93d6ad3e93d6ad); AT(944,0xbeb8aa37beb8aa37); AT(952,0xbeb8aa37beb8aa37)
-AT(960,0xb1717f01b1717f01); AT(968,0xb1717f01b1717f01); AT(976,0x3ef6384f3ef6384f); AT(984,0x3ef6384f3ef6384f)
-AT(992,0xbf38aa3bbf38aa3b); AT(1000,0xbf38aa3bbf38aa3b); AT(1008,0xb2257060b2257060); AT(1016,0xb2257060b2257060)
-AT(1024,0x32a5706032a57060); AT(1032,0x32a5706032a57060); AT(1040,0x8000000080000000); AT(1048,0x8000000080000000)
-AT(1056,0x7fc000007fc00000); AT(1064,0x7fc000007fc00000)
+AT(704,0x200000002); AT(712,0x200000002); AT(720,0xffffffffffffffff); AT(728,0xffffffffffffffff)
+AT(736,0x3f8000003f800000); AT(744,0x3f8000003f800000); AT(752,0x3f4000003f400000); AT(760,0x3f4000003f400000)
+AT(768,0x100000001); AT(776,0x100000001); AT(784,0x0); AT(792,0x0)
+AT(800,0x7f8000007f800000); AT(808,0x7f8000007f800000); AT(816,0x4f8000004f800000); AT(824,0x4f8000004f800000)
+AT(832,0x4200000042000000); AT(840,0x4200000042000000); AT(848,0x4780000047800000); AT(856,0x4780000047800000)
+AT(864,0xffff0000ffff); AT(872,0xffff0000ffff); AT(880,0xc2fc0000c2fc0000); AT(888,0xc2fc0000c2fc0000)
+AT(896,0x42fe000042fe0000); AT(904,0x42fe000042fe0000); AT(912,0x4b40007f4b40007f); AT(920,0x4b40007f4b40007f)
+AT(928,0x4320000043200000); AT(936,0x4320000043200000); AT(944,0xbe768a31be768a31); AT(952,0xbe768a31be768a31)
+AT(960,0x3e93d6ad3e93d6ad); AT(968,0x3e93d6ad3e93d6ad); AT(976,0xbeb8aa37beb8aa37); AT(984,0xbeb8aa37beb8aa37)
+AT(992,0xb1717f01b1717f01); AT(1000,0xb1717f01b1717f01); AT(1008,0x3ef6384f3ef6384f); AT(1016,0x3ef6384f3ef6384f)
+AT(1024,0xbf38aa3bbf38aa3b); AT(1032,0xbf38aa3bbf38aa3b); AT(1040,0xb2257060b2257060); AT(1048,0xb2257060b2257060)
+AT(1056,0x32a5706032a57060); AT(1064,0x32a5706032a57060); AT(1072,0x8000000080000000); AT(1080,0x8000000080000000)
+AT(1088,0x7fc000007fc00000); AT(1096,0x7fc000007fc00000)
 #undef AT
-GLOBL PownF32<>(SB), RODATA|NOPTR, $1072
+GLOBL PownF32<>(SB), RODATA|NOPTR, $1104
 
 TEXT ·PownF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -608,7 +643,7 @@ TEXT ·PownF64NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $PownF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $2, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -620,218 +655,144 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	FMOVQ 240(R12), F12
 block:
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVD 0(R6), F2
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	FMOVD 8(R6), F3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD $0x6ef88404 // sub v4.2d, v0.2d, v24.2d
-	WORD $0x6ef88425 // sub v5.2d, v1.2d, v24.2d
-	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
-	WORD $0x4ef78421 // add v1.2d, v1.2d, v23.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef684e7 // sub v7.2d, v7.2d, v22.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e351c08 // and v8.16b, v0.16b, v21.16b
-	WORD $0x4e351c29 // and v9.16b, v1.16b, v21.16b
-	WORD $0x4ef48508 // add v8.2d, v8.2d, v20.2d
-	WORD $0x4ef48529 // add v9.2d, v9.2d, v20.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	VMOV V0.S[0], R19
+	FMOVD 0(R6), F1
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x6ef88402 // sub v2.2d, v0.2d, v24.2d
+	WORD $0x6ee236e2 // cmhi v2.2d, v23.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ef68403 // add v3.2d, v0.2d, v22.2d
+	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD $0x6ef58484 // sub v4.2d, v4.2d, v21.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4e341c65 // and v5.16b, v3.16b, v20.16b
+	WORD $0x4ef384a5 // add v5.2d, v5.2d, v19.2d
+	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 160(R19), F10
-	VMOV V0.S[2], R20
+	FMOVQ 256(R19), F6
+	VMOV V3.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 160(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	VMOV V1.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 160(R21), F13
-	VMOV V1.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 160(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	VMOV V19.B16, V16.B16
-	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
-	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 416(R19), F13
-	FMOVQ 416(R20), F0
-	WORD $0x4ec039a0 // zip1 v0.2d, v13.2d, v0.2d
-	FMOVQ 416(R21), F13
-	FMOVQ 416(R22), F1
-	WORD $0x4ec139a1 // zip1 v1.2d, v13.2d, v1.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVQ 672(R12), F10
-	WORD $0x4e70ce4a // fmla v10.2d, v18.2d, v16.2d
-	FMOVQ 672(R12), F11
-	WORD $0x4e68ce4b // fmla v11.2d, v18.2d, v8.2d
-	FMOVQ 688(R12), F13
-	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
-	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
-	FMOVQ 704(R12), F13
-	FMOVQ 720(R12), F14
-	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
-	FMOVQ 720(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
-	WORD $0x4e6ccd6f // fmla v15.2d, v11.2d, v12.2d
-	FMOVQ 736(R12), F10
-	FMOVQ 752(R12), F11
-	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
-	FMOVQ 752(R12), F13
-	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
-	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
-	WORD $0x4e6ccded // fmla v13.2d, v15.2d, v12.2d
-	FMOVQ 768(R12), F10
-	FMOVQ 784(R12), F14
-	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
-	FMOVQ 784(R12), F15
-	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
-	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
-	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
-	FMOVQ 800(R12), F9
-	WORD $0x4e70cdc9 // fmla v9.2d, v14.2d, v16.2d
+	FMOVQ 256(R20), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	VMOV V18.B16, V9.B16
+	WORD $0x4e68cca9 // fmla v9.2d, v5.2d, v8.2d
+	WORD $0x4e61d825 // scvtf v5.2d, v1.2d
+	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 512(R19), F7
+	FMOVQ 512(R20), F3
+	WORD $0x4ec338e3 // zip1 v3.2d, v7.2d, v3.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV V16.B16, V6.B16
+	WORD $0x4e69ce26 // fmla v6.2d, v17.2d, v9.2d
+	WORD $0x4e68cde6 // fmla v6.2d, v15.2d, v8.2d
+	VMOV V13.B16, V7.B16
+	WORD $0x4e69cdc7 // fmla v7.2d, v14.2d, v9.2d
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 768(R12), F6
+	WORD $0x4e69cd86 // fmla v6.2d, v12.2d, v9.2d
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	FMOVQ 784(R12), F7
 	FMOVQ 800(R12), F10
-	WORD $0x4e68cdea // fmla v10.2d, v15.2d, v8.2d
-	VMOV V6.B16, V11.B16
-	WORD $0x4e70cf4b // fmla v11.2d, v26.2d, v16.2d
-	VMOV V7.B16, V12.B16
-	WORD $0x4e68cf4c // fmla v12.2d, v26.2d, v8.2d
-	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
-	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x4e70cf46 // fmla v6.2d, v26.2d, v16.2d
-	WORD $0x4e68cf47 // fmla v7.2d, v26.2d, v8.2d
-	WORD $0x4e70cd20 // fmla v0.2d, v9.2d, v16.2d
-	WORD $0x4e68cd41 // fmla v1.2d, v10.2d, v8.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e60d566 // fadd v6.2d, v11.2d, v0.2d
-	WORD $0x4e61d587 // fadd v7.2d, v12.2d, v1.2d
-	VMOV V25.B16, V8.B16
-	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
+	FMOVQ 816(R12), F6
+	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
+	VMOV V4.B16, V7.B16
+	WORD $0x4e69cf47 // fmla v7.2d, v26.2d, v9.2d
+	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	WORD $0x4e69cf44 // fmla v4.2d, v26.2d, v9.2d
+	WORD $0x4e69ccc3 // fmla v3.2d, v6.2d, v9.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d4e4 // fadd v4.2d, v7.2d, v3.2d
 	VMOV V25.B16, V6.B16
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	WORD $0x4ef9d507 // fsub v7.2d, v8.2d, v25.2d
-	WORD $0x4ef9d4c9 // fsub v9.2d, v6.2d, v25.2d
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 816(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ead6545 // umax v5.4s, v10.4s, v13.4s
-	FMOVQ 832(R12), F10
-	WORD $0x6ee53545 // cmhi v5.2d, v10.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eaf65ca // umax v10.4s, v14.4s, v15.4s
-	FMOVQ 848(R12), F13
-	WORD $0x6eea35aa // cmhi v10.2d, v13.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x4ef9d4c4 // fsub v4.2d, v6.2d, v25.2d
+	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
+	FMOVQ 832(R12), F9
+	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	FMOVQ 848(R12), F10
+	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee0f8e4 // fneg v4.2d, v7.2d
-	WORD $0x6ee0f925 // fneg v5.2d, v9.2d
-	WORD $0x4e6bcc44 // fmla v4.2d, v2.2d, v11.2d
-	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	FMOVQ 864(R12), F0
-	FMOVQ 880(R12), F1
-	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
-	FMOVQ 880(R12), F2
-	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
-	FMOVQ 896(R12), F0
-	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	FMOVQ 896(R12), F1
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FMOVQ 912(R12), F2
-	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
-	FMOVQ 912(R12), F0
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	FMOVQ 928(R12), F1
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVQ 928(R12), F2
-	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
-	FMOVQ 944(R12), F0
-	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	FMOVQ 944(R12), F1
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	WORD $0x4f445502 // shl v2.2d, v8.2d, #4
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	VMOV V2.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 960(R23), F3
-	VMOV V2.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 960(R24), F2
-	WORD $0x4ec23867 // zip1 v7.2d, v3.2d, v2.2d
-	WORD $0x4f4454c9 // shl v9.2d, v6.2d, #4
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	VMOV V9.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 960(R25), F10
-	VMOV V9.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 960(R26), F9
-	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x4ec97943 // zip2 v3.2d, v10.2d, v9.2d
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x4e62cce7 // fmla v7.2d, v7.2d, v2.2d
-	WORD $0x4e63cd6b // fmla v11.2d, v11.2d, v3.2d
-	WORD $0x6f7c0500 // ushr v0.2d, v8.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
-	WORD $0x6f7c04c1 // ushr v1.2d, v6.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	WORD $0x6ee0f882 // fneg v2.2d, v4.2d
+	WORD $0x4e67cca2 // fmla v2.2d, v5.2d, v7.2d
+	WORD $0x4e63cca2 // fmla v2.2d, v5.2d, v3.2d
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	FMOVQ 864(R12), F4
+	FMOVQ 880(R12), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	FMOVQ 896(R12), F4
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	FMOVQ 912(R12), F4
+	FMOVQ 928(R12), F7
+	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	FMOVQ 944(R12), F3
+	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
+	FMOVQ 960(R12), F4
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x4f4454c3 // shl v3.2d, v6.2d, #4
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	VMOV V3.S[0], R21
+	ADD R12, R21, R21
+	FMOVQ 976(R21), F5
+	VMOV V3.S[2], R22
+	ADD R12, R22, R22
+	FMOVQ 976(R22), F3
+	WORD $0x4ec338a7 // zip1 v7.2d, v5.2d, v3.2d
+	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	WORD $0x4e63cce7 // fmla v7.2d, v7.2d, v3.2d
+	WORD $0x6f7c04c2 // ushr v2.2d, v6.2d, #4
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
+	FMOVQ 1232(R12), F3
+	WORD $0x6ee38c23 // cmeq v3.2d, v1.2d, v3.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	FMOVQ 1248(R12), F5
+	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
+	FMOVQ 1264(R12), F5
+	WORD $0x6e60fca0 // fdiv v0.2d, v5.2d, v0.2d
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	FMOVQ F2, 0(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $8, R6, R6
+	SUB $2, R0, R0
+	CMP $2, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVZ $2, R1
+	MOVZ $1, R1
 	CMP $2, R0
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1216(R12), F0
+	FMOVQ 1280(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1232(R12), F0
+	FMOVQ 1296(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -855,29 +816,29 @@ single:
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
 	FMOVQ 48(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 816(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ 1248(R12), F6
+	FMOVQ 1312(R12), F6
 	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	FMOVQ 1264(R12), F8
+	FMOVQ 1328(R12), F8
 	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 64(R12), F9
+	FMOVQ 80(R12), F9
 	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
 	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 80(R12), F12
+	FMOVQ 96(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 96(R12), F2
+	FMOVQ 112(R12), F2
 	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	FMOVQ 112(R12), F4
+	FMOVQ 128(R12), F4
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x6f500544 // ushr v4.2d, v10.2d, #48
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
@@ -885,38 +846,38 @@ usual3:
 	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
 	VMOV V4.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 160(R19), F10
+	FMOVQ 256(R19), F10
 	VMOV V4.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 160(R20), F12
+	FMOVQ 256(R20), F12
 	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
-	FMOVQ 128(R12), F14
+	FMOVQ 144(R12), F14
 	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
 	WORD $0x4e61d822 // scvtf v2.2d, v1.2d
 	WORD $0x6e6eddcd // fmul v13.2d, v14.2d, v14.2d
 	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	FMOVQ 416(R19), F12
-	FMOVQ 416(R20), F4
+	FMOVQ 512(R19), F12
+	FMOVQ 512(R20), F4
 	WORD $0x4ec43984 // zip1 v4.2d, v12.2d, v4.2d
 	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	FMOVQ 144(R12), F11
-	FMOVQ 672(R12), F12
+	FMOVQ 160(R12), F11
+	FMOVQ 176(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	FMOVQ 688(R12), F11
+	FMOVQ 192(R12), F11
 	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
-	FMOVQ 704(R12), F11
-	FMOVQ 720(R12), F15
+	FMOVQ 208(R12), F11
+	FMOVQ 224(R12), F15
 	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
 	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	FMOVQ 736(R12), F11
-	FMOVQ 752(R12), F12
+	FMOVQ 240(R12), F11
+	FMOVQ 768(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
 	WORD $0x4e6dcdec // fmla v12.2d, v15.2d, v13.2d
-	FMOVQ 768(R12), F11
-	FMOVQ 784(R12), F15
+	FMOVQ 784(R12), F11
+	FMOVQ 800(R12), F15
 	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
 	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	FMOVQ 800(R12), F11
+	FMOVQ 816(R12), F11
 	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
 	FMOVQ 16(R12), F12
 	VMOV V10.B16, V15.B16
@@ -934,32 +895,35 @@ usual3:
 	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
 	WORD $0x4e6fcc53 // fmla v19.2d, v2.2d, v15.2d
 	WORD $0x4e6bcc53 // fmla v19.2d, v2.2d, v11.2d
-	FMOVQ 864(R12), F11
-	FMOVQ 880(R12), F15
-	WORD $0x4e73cd6f // fmla v15.2d, v11.2d, v19.2d
-	FMOVQ 896(R12), F20
+	WORD $0x6e73de6b // fmul v11.2d, v19.2d, v19.2d
+	FMOVQ 864(R12), F15
+	FMOVQ 880(R12), F20
 	WORD $0x4e73cdf4 // fmla v20.2d, v15.2d, v19.2d
-	FMOVQ 912(R12), F15
-	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
-	FMOVQ 928(R12), F20
-	WORD $0x4e73cdf4 // fmla v20.2d, v15.2d, v19.2d
-	FMOVQ 944(R12), F15
-	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
-	WORD $0x4f445634 // shl v20.2d, v17.2d, #4
-	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
-	VMOV V20.S[0], R21
+	FMOVQ 896(R12), F21
+	WORD $0x4e6bceb4 // fmla v20.2d, v21.2d, v11.2d
+	FMOVQ 912(R12), F22
+	FMOVQ 928(R12), F23
+	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
+	WORD $0x4e6bce97 // fmla v23.2d, v20.2d, v11.2d
+	FMOVQ 944(R12), F11
+	WORD $0x4e73ceeb // fmla v11.2d, v23.2d, v19.2d
+	FMOVQ 960(R12), F20
+	WORD $0x4e73cd74 // fmla v20.2d, v11.2d, v19.2d
+	WORD $0x4f44562b // shl v11.2d, v17.2d, #4
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	VMOV V11.S[0], R21
 	ADD R12, R21, R21
-	FMOVQ 960(R21), F21
-	VMOV V20.S[2], R22
+	FMOVQ 976(R21), F23
+	VMOV V11.S[2], R22
 	ADD R12, R22, R22
-	FMOVQ 960(R22), F20
-	WORD $0x4ed43ab6 // zip1 v22.2d, v21.2d, v20.2d
-	WORD $0x4ed47ab4 // zip2 v20.2d, v21.2d, v20.2d
-	WORD $0x4e6fce74 // fmla v20.2d, v19.2d, v15.2d
-	WORD $0x4e74ced6 // fmla v22.2d, v22.2d, v20.2d
-	WORD $0x4ee0fa4f // fabs v15.2d, v18.2d
+	FMOVQ 976(R22), F11
+	WORD $0x4ecb3af8 // zip1 v24.2d, v23.2d, v11.2d
+	WORD $0x4ecb7aeb // zip2 v11.2d, v23.2d, v11.2d
+	WORD $0x4e74ce6b // fmla v11.2d, v19.2d, v20.2d
+	WORD $0x4e6bcf18 // fmla v24.2d, v24.2d, v11.2d
+	WORD $0x4ee0fa4b // fabs v11.2d, v18.2d
 	FMOVQ 832(R12), F19
-	WORD $0x6eef3673 // cmhi v19.2d, v19.2d, v15.2d
+	WORD $0x6eeb3673 // cmhi v19.2d, v19.2d, v11.2d
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
 	WORD $0x4ee0f853 // fabs v19.2d, v2.2d
@@ -969,11 +933,24 @@ usual3:
 	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
 	WORD $0x6f7c0631 // ushr v17.2d, v17.2d, #4
 	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
+	WORD $0x4ef18711 // add v17.2d, v24.2d, v17.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
+	FMOVQ 1232(R12), F2
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	FMOVQ 1248(R12), F5
+	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
+	FMOVQ 1264(R12), F5
+	WORD $0x6e60fca0 // fdiv v0.2d, v5.2d, v0.2d
+	WORD $0x6ea11c11 // bit v17.16b, v0.16b, v1.16b
+	WORD $0x6ea21c91 // bit v17.16b, v4.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
 	FMOVQ F17, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -992,27 +969,27 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy10:
+copy12:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy10
+	BGE copy12
 done:
 	RET
 rare4:
-	MOVZ $2, R1
+	MOVZ $1, R1
 	FMOVQ 48(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1280(R12), F13
-	FMOVQ 1296(R12), F14
+	FMOVQ 1344(R12), F13
+	FMOVQ 1264(R12), F14
 	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
 	WORD $0x6e6edcad // fmul v13.2d, v5.2d, v14.2d
-	FMOVQ 96(R12), F14
+	FMOVQ 112(R12), F14
 	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
-	FMOVQ 1296(R12), F16
+	FMOVQ 1264(R12), F16
 	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
 	WORD $0x4ee985e9 // add v9.2d, v15.2d, v9.2d
 	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
@@ -1023,7 +1000,7 @@ rare4:
 	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
 	WORD $0x6eec85ac // sub v12.2d, v13.2d, v12.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 1312(R12), F13
+	FMOVQ 1360(R12), F13
 	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
 	WORD $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
 	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
@@ -1031,7 +1008,7 @@ rare4:
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
 	B usual5
 rare2:
-	MOVZ $2, R1
+	MOVZ $1, R1
 	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
 	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
@@ -1043,47 +1020,47 @@ rare2:
 usual5:
 	B usual3
 rare8:
-	MOVZ $2, R1
-	FMOVQ 1392(R12), F18
-	FMOVQ 1408(R12), F19
-	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
-	FMOVQ 1424(R12), F18
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	FMOVQ 1440(R12), F18
-	FMOVQ 1456(R12), F21
-	WORD $0x4e6ece55 // fmla v21.2d, v18.2d, v14.2d
-	WORD $0x4e6dce75 // fmla v21.2d, v19.2d, v13.2d
-	FMOVQ 1472(R12), F18
+	MOVZ $1, R1
+	FMOVQ 1440(R12), F19
+	FMOVQ 1456(R12), F20
+	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
+	FMOVQ 1472(R12), F19
+	WORD $0x4e6dce74 // fmla v20.2d, v19.2d, v13.2d
 	FMOVQ 1488(R12), F19
-	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
-	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
-	FMOVQ 1504(R12), F13
-	WORD $0x4e6ece6d // fmla v13.2d, v19.2d, v14.2d
-	FMOVQ 1520(R12), F18
-	WORD $0x4e6ecdb2 // fmla v18.2d, v13.2d, v14.2d
-	FMOVQ 1536(R12), F13
-	WORD $0x4e72d5b3 // fadd v19.2d, v13.2d, v18.2d
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
-	FMOVQ 784(R12), F18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	FMOVQ 784(R12), F21
-	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	FMOVQ 1552(R12), F19
+	FMOVQ 1504(R12), F24
+	WORD $0x4e6ece78 // fmla v24.2d, v19.2d, v14.2d
+	WORD $0x4e6dce98 // fmla v24.2d, v20.2d, v13.2d
+	FMOVQ 1520(R12), F19
+	FMOVQ 1536(R12), F20
+	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
+	WORD $0x4e6dcf14 // fmla v20.2d, v24.2d, v13.2d
+	FMOVQ 1552(R12), F13
+	WORD $0x4e6ece8d // fmla v13.2d, v20.2d, v14.2d
+	FMOVQ 1568(R12), F19
 	WORD $0x4e6ecdb3 // fmla v19.2d, v13.2d, v14.2d
-	WORD $0x4e73d6ad // fadd v13.2d, v21.2d, v19.2d
-	VMOV V12.B16, V19.B16
-	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
-	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
-	WORD $0x4e6ece4c // fmla v12.2d, v18.2d, v14.2d
-	FMOVQ 1568(R12), F18
-	WORD $0x4e6ecdb2 // fmla v18.2d, v13.2d, v14.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
+	FMOVQ 1584(R12), F13
+	WORD $0x4e73d5b4 // fadd v20.2d, v13.2d, v19.2d
+	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	FMOVQ 800(R12), F19
+	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
+	FMOVQ 800(R12), F24
+	WORD $0x4ef3d718 // fsub v24.2d, v24.2d, v19.2d
+	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
+	FMOVQ 1600(R12), F20
+	WORD $0x4e6ecdb4 // fmla v20.2d, v13.2d, v14.2d
+	WORD $0x4e74d70d // fadd v13.2d, v24.2d, v20.2d
+	VMOV V12.B16, V20.B16
+	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
+	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
+	WORD $0x4e6ece6c // fmla v12.2d, v19.2d, v14.2d
+	FMOVQ 1616(R12), F19
+	WORD $0x4e6ecdb3 // fmla v19.2d, v13.2d, v14.2d
+	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
 	VMOV V10.B16, V13.B16
-	WORD $0x4e6ece6d // fmla v13.2d, v19.2d, v14.2d
+	WORD $0x4e6ece8d // fmla v13.2d, v20.2d, v14.2d
 	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
-	WORD $0x4e6ece6a // fmla v10.2d, v19.2d, v14.2d
+	WORD $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
 	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
 	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
 	WORD $0x4e64d5aa // fadd v10.2d, v13.2d, v4.2d
@@ -1093,165 +1070,174 @@ rare8:
 	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
 	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
 	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
-	FMOVQ 880(R12), F4
-	WORD $0x4e6ecd64 // fmla v4.2d, v11.2d, v14.2d
-	FMOVQ 896(R12), F11
-	WORD $0x4e6ecc8b // fmla v11.2d, v4.2d, v14.2d
-	FMOVQ 912(R12), F4
-	WORD $0x4e6ecd64 // fmla v4.2d, v11.2d, v14.2d
-	FMOVQ 928(R12), F11
-	WORD $0x4e6ecc8b // fmla v11.2d, v4.2d, v14.2d
+	WORD $0x6e6eddc4 // fmul v4.2d, v14.2d, v14.2d
+	FMOVQ 880(R12), F13
+	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
+	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
+	FMOVQ 928(R12), F15
+	WORD $0x4e6ececf // fmla v15.2d, v22.2d, v14.2d
+	WORD $0x4e64cdaf // fmla v15.2d, v13.2d, v4.2d
 	FMOVQ 944(R12), F4
-	WORD $0x4e6ecd64 // fmla v4.2d, v11.2d, v14.2d
-	WORD $0x4f44558b // shl v11.2d, v12.2d, #4
-	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
-	VMOV V9.S[0], R19
+	WORD $0x4e6ecde4 // fmla v4.2d, v15.2d, v14.2d
+	FMOVQ 960(R12), F13
+	WORD $0x4e6ecc8d // fmla v13.2d, v4.2d, v14.2d
+	WORD $0x4f445584 // shl v4.2d, v12.2d, #4
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	VMOV V4.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 960(R19), F11
-	VMOV V9.S[2], R20
+	FMOVQ 976(R19), F9
+	VMOV V4.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 960(R20), F9
-	WORD $0x4ec9396c // zip1 v12.2d, v11.2d, v9.2d
-	WORD $0x4ec97969 // zip2 v9.2d, v11.2d, v9.2d
-	WORD $0x4e64cdc9 // fmla v9.2d, v14.2d, v4.2d
-	WORD $0x4e69cd8c // fmla v12.2d, v12.2d, v9.2d
+	FMOVQ 976(R20), F4
+	WORD $0x4ec4392c // zip1 v12.2d, v9.2d, v4.2d
+	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
+	WORD $0x4e6dcdc4 // fmla v4.2d, v14.2d, v13.2d
+	WORD $0x4e64cd8c // fmla v12.2d, v12.2d, v4.2d
 	WORD $0x4e619944 // frintm v4.2d, v10.2d
-	WORD $0x6ef1e489 // fcmgt v9.2d, v4.2d, v17.2d
-	WORD $0x6e711c89 // bsl v9.16b, v4.16b, v17.16b
-	WORD $0x6ee9e68a // fcmgt v10.2d, v20.2d, v9.2d
-	WORD $0x6eea1e89 // bif v9.16b, v20.16b, v10.16b
+	WORD $0x6ef2e489 // fcmgt v9.2d, v4.2d, v18.2d
+	WORD $0x6e721c89 // bsl v9.16b, v4.16b, v18.16b
+	WORD $0x6ee9e6ea // fcmgt v10.2d, v23.2d, v9.2d
+	WORD $0x6eea1ee9 // bif v9.16b, v23.16b, v10.16b
 	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ef1e48a // fcmgt v10.2d, v4.2d, v17.2d
-	WORD $0x6e711c8a // bsl v10.16b, v4.16b, v17.16b
-	WORD $0x6eeae68b // fcmgt v11.2d, v20.2d, v10.2d
-	WORD $0x6eeb1e8a // bif v10.16b, v20.16b, v11.16b
+	WORD $0x6ef2e48a // fcmgt v10.2d, v4.2d, v18.2d
+	WORD $0x6e721c8a // bsl v10.16b, v4.16b, v18.16b
+	WORD $0x6eeae6ed // fcmgt v13.2d, v23.2d, v10.2d
+	WORD $0x6eed1eea // bif v10.16b, v23.16b, v13.16b
 	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x6ef1e48b // fcmgt v11.2d, v4.2d, v17.2d
-	WORD $0x6eab1c91 // bit v17.16b, v4.16b, v11.16b
-	WORD $0x6ef1e684 // fcmgt v4.2d, v20.2d, v17.2d
-	WORD $0x6ea41e34 // bit v20.16b, v17.16b, v4.16b
-	WORD $0x4e77d684 // fadd v4.2d, v20.2d, v23.2d
+	WORD $0x6ef2e48d // fcmgt v13.2d, v4.2d, v18.2d
+	WORD $0x6ead1c92 // bit v18.16b, v4.16b, v13.16b
+	WORD $0x6ef2e6e4 // fcmgt v4.2d, v23.2d, v18.2d
+	WORD $0x6ea41e57 // bit v23.16b, v18.16b, v4.16b
+	WORD $0x4e7ad6e4 // fadd v4.2d, v23.2d, v26.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
-	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4e7ad54a // fadd v10.2d, v10.2d, v26.2d
 	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
 	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
 	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
 	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x6eaf1c83 // bit v3.16b, v4.16b, v15.16b
+	WORD $0x6eab1c91 // bit v17.16b, v4.16b, v11.16b
 	B usual9
 rare6:
-	MOVZ $2, R1
-	WORD $0x4e619a43 // frintm v3.2d, v18.2d
-	FMOVQ 1328(R12), F17
-	WORD $0x6ef1e472 // fcmgt v18.2d, v3.2d, v17.2d
-	WORD $0x6e711c72 // bsl v18.16b, v3.16b, v17.16b
-	FMOVQ 1344(R12), F20
-	WORD $0x6ef2e695 // fcmgt v21.2d, v20.2d, v18.2d
-	WORD $0x6ef51e92 // bif v18.16b, v20.16b, v21.16b
-	WORD $0x4ef2d463 // fsub v3.2d, v3.2d, v18.2d
-	WORD $0x6ef1e475 // fcmgt v21.2d, v3.2d, v17.2d
-	WORD $0x6e711c75 // bsl v21.16b, v3.16b, v17.16b
-	WORD $0x6ef5e697 // fcmgt v23.2d, v20.2d, v21.2d
-	WORD $0x6ef71e95 // bif v21.16b, v20.16b, v23.16b
-	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
-	WORD $0x6ef1e477 // fcmgt v23.2d, v3.2d, v17.2d
-	WORD $0x6ef71e23 // bif v3.16b, v17.16b, v23.16b
-	WORD $0x6ee3e697 // fcmgt v23.2d, v20.2d, v3.2d
-	WORD $0x6ef71e83 // bif v3.16b, v20.16b, v23.16b
-	FMOVQ 1360(R12), F23
-	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dec3 // fmul v3.2d, v22.2d, v3.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
-	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dc63 // fmul v3.2d, v3.2d, v18.2d
+	MOVZ $1, R1
+	WORD $0x4e619a51 // frintm v17.2d, v18.2d
 	FMOVQ 1376(R12), F18
-	WORD $0x6eefe64f // fcmgt v15.2d, v18.2d, v15.2d
-	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4e271e6f // and v15.16b, v19.16b, v7.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x6ef2e634 // fcmgt v20.2d, v17.2d, v18.2d
+	WORD $0x6e721e34 // bsl v20.16b, v17.16b, v18.16b
+	FMOVQ 1392(R12), F23
+	WORD $0x6ef4e6f9 // fcmgt v25.2d, v23.2d, v20.2d
+	WORD $0x6ef91ef4 // bif v20.16b, v23.16b, v25.16b
+	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
+	WORD $0x6ef2e639 // fcmgt v25.2d, v17.2d, v18.2d
+	WORD $0x6e721e39 // bsl v25.16b, v17.16b, v18.16b
+	WORD $0x6ef9e6fa // fcmgt v26.2d, v23.2d, v25.2d
+	WORD $0x6efa1ef9 // bif v25.16b, v23.16b, v26.16b
+	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
+	WORD $0x6ef2e63a // fcmgt v26.2d, v17.2d, v18.2d
+	WORD $0x6efa1e51 // bif v17.16b, v18.16b, v26.16b
+	WORD $0x6ef1e6fa // fcmgt v26.2d, v23.2d, v17.2d
+	WORD $0x6efa1ef1 // bif v17.16b, v23.16b, v26.16b
+	FMOVQ 1408(R12), F26
+	WORD $0x4e7ad631 // fadd v17.2d, v17.2d, v26.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71df11 // fmul v17.2d, v24.2d, v17.2d
+	WORD $0x4e7ad738 // fadd v24.2d, v25.2d, v26.2d
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	FMOVQ 1424(R12), F20
+	WORD $0x6eebe68b // fcmgt v11.2d, v20.2d, v11.2d
+	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	WORD $0x4e271e6b // and v11.16b, v19.16b, v7.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 1248(R12), F9
+	FMOVQ 1312(R12), F9
 	WORD $0x6ee98c29 // cmeq v9.2d, v1.2d, v9.2d
 	WORD $0x4e691c84 // bic v4.16b, v4.16b, v9.16b
-	FMOVQ 1296(R12), F9
+	FMOVQ 1264(R12), F9
 	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
 	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
 	WORD $0x6ee6e445 // fcmgt v5.2d, v2.2d, v6.2d
 	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
-	WORD $0x6ea21cc9 // bit v9.16b, v6.16b, v2.16b
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	WORD $0x6ea71c69 // bit v9.16b, v3.16b, v7.16b
-	FMOVQ 1584(R12), F2
-	WORD $0x4ee28c21 // cmtst v1.2d, v1.2d, v2.2d
-	FMOVQ 1600(R12), F2
-	WORD $0x6ee21d20 // bif v0.16b, v9.16b, v2.16b
-	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
-	FMOVQ 1616(R12), F0
-	WORD $0x6ea41c09 // bit v9.16b, v0.16b, v4.16b
-	VMOV V9.B16, V17.B16
+	WORD $0x6ee21d26 // bif v6.16b, v9.16b, v2.16b
+	WORD $0x6ea51d06 // bit v6.16b, v8.16b, v5.16b
+	WORD $0x6ea71e26 // bit v6.16b, v17.16b, v7.16b
+	FMOVQ 1632(R12), F2
+	WORD $0x4ee28c22 // cmtst v2.2d, v1.2d, v2.2d
+	FMOVQ 1648(R12), F5
+	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1664(R12), F2
+	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
+	VMOV V6.B16, V17.B16
 	B usual7
+rare10:
+	MOVZ $1, R1
+	WORD $0x4e71e620 // fcmeq v0.2d, v17.2d, v17.2d
+	FMOVQ 1664(R12), F1
+	WORD $0x6ee01c31 // bif v17.16b, v1.16b, v0.16b
+	B usual11
 
 #define AT(offset, word) DATA PownF64<>+offset(SB)/8, $word
 AT(0,0xf0); AT(8,0xf0); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
 AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
-AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0x3ff); AT(88,0x3ff)
-AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3fef840000000000); AT(120,0x3fef840000000000)
-AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0x3fc490c4d5d2b081); AT(152,0x3fc490c4d5d2b081)
-AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
-AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
-AT(224,0x3fe9800000000000); AT(232,0x3fd4f6fbb2cec000); AT(240,0x3fe8800000000000); AT(248,0x3fd8a8980abfc000)
-AT(256,0x3fe7000000000000); AT(264,0x3fde7df5fe539000); AT(272,0x3fe6000000000000); AT(280,0x3fe14c560fe68800)
-AT(288,0x3fe5800000000000); AT(296,0x3fe25c0a0463c000); AT(304,0x3fe4800000000000); AT(312,0x3fe48eef19317800)
-AT(320,0x3fe3800000000000); AT(328,0x3fe6ddfc2a790000); AT(336,0x3fe3000000000000); AT(344,0x3fe810fa51bf6800)
-AT(352,0x3fe2800000000000); AT(360,0x3fe94c287492c800); AT(368,0x3fe1800000000000); AT(376,0x3febdce9dcc96000)
-AT(384,0x3fe1000000000000); AT(392,0x3fed338120a6e000); AT(400,0x3fe0800000000000); AT(408,0x3fee9452c8a71000)
-AT(416,0x0); AT(424,0x0); AT(432,0xbd12ce6312ebb81d); AT(440,0xbd12ce6312ebb81d)
-AT(448,0x3d3964190e41bca7); AT(456,0x3d3964190e41bca7); AT(464,0xbd0cb6f70109b0f1); AT(472,0xbd0cb6f70109b0f1)
-AT(480,0x3d3661e393a16b95); AT(488,0x3d3661e393a16b95); AT(496,0xbd266cccab240e90); AT(504,0xbd266cccab240e90)
-AT(512,0xbd3532c412ba94db); AT(520,0xbd3532c412ba94db); AT(528,0x3d37c407050799bf); AT(536,0x3d37c407050799bf)
-AT(544,0xbd250520a377c7ec); AT(552,0xbd250520a377c7ec); AT(560,0x3d290d43956fa5d8); AT(568,0x3d290d43956fa5d8)
-AT(576,0xbd3ce60916e52e91); AT(584,0xbd3ce60916e52e91); AT(592,0xbd30144751b3314f); AT(600,0xbd30144751b3314f)
-AT(608,0xbd3927dfc23d9780); AT(616,0xbd3927dfc23d9780); AT(624,0x3d2871a7610e40bd); AT(632,0x3d2871a7610e40bd)
-AT(640,0xbd33167ccc538261); AT(648,0xbd33167ccc538261); AT(656,0x3cf3c6764fc87b4a); AT(664,0x3cf3c6764fc87b4a)
-AT(672,0xbfc715445d64c9ef); AT(680,0xbfc715445d64c9ef); AT(688,0xbfc2834f0f114d12); AT(696,0xbfc2834f0f114d12)
-AT(704,0x3fca617322d6a07b); AT(712,0x3fca617322d6a07b); AT(720,0xbfcec709dc75e659); AT(728,0xbfcec709dc75e659)
-AT(736,0x3fd2776c511726e6); AT(744,0x3fd2776c511726e6); AT(752,0xbfd71547652b8467); AT(760,0xbfd71547652b8467)
-AT(768,0x3fdec709dc3a0296); AT(776,0x3fdec709dc3a0296); AT(784,0xbfe71547652b82fe); AT(792,0xbfe71547652b82fe)
-AT(800,0x3c7802d6df7cdef2); AT(808,0x3c7802d6df7cdef2); AT(816,0x7fd0000000000000); AT(824,0x7fd0000000000000)
+AT(64,0x7fd0000000000000); AT(72,0x7fd0000000000000); AT(80,0x7c0000000000); AT(88,0x7c0000000000)
+AT(96,0x3ff); AT(104,0x3ff); AT(112,0xfffffffffffff); AT(120,0xfffffffffffff)
+AT(128,0x3fef840000000000); AT(136,0x3fef840000000000); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
+AT(160,0x3fc490c4d5d2b081); AT(168,0x3fc490c4d5d2b081); AT(176,0xbfc715445d64c9ef); AT(184,0xbfc715445d64c9ef)
+AT(192,0xbfc2834f0f114d12); AT(200,0xbfc2834f0f114d12); AT(208,0x3fca617322d6a07b); AT(216,0x3fca617322d6a07b)
+AT(224,0xbfcec709dc75e659); AT(232,0xbfcec709dc75e659); AT(240,0x3fd2776c511726e6); AT(248,0x3fd2776c511726e6)
+AT(256,0x3ff0000000000000); AT(264,0x0); AT(272,0x3fee000000000000); AT(280,0x3fb7d60496cfc000)
+AT(288,0x3fec800000000000); AT(296,0x3fc563dc29ffa000); AT(304,0x3feb000000000000); AT(312,0x3fcf5fd8a9064000)
+AT(320,0x3fe9800000000000); AT(328,0x3fd4f6fbb2cec000); AT(336,0x3fe8800000000000); AT(344,0x3fd8a8980abfc000)
+AT(352,0x3fe7000000000000); AT(360,0x3fde7df5fe539000); AT(368,0x3fe6000000000000); AT(376,0x3fe14c560fe68800)
+AT(384,0x3fe5800000000000); AT(392,0x3fe25c0a0463c000); AT(400,0x3fe4800000000000); AT(408,0x3fe48eef19317800)
+AT(416,0x3fe3800000000000); AT(424,0x3fe6ddfc2a790000); AT(432,0x3fe3000000000000); AT(440,0x3fe810fa51bf6800)
+AT(448,0x3fe2800000000000); AT(456,0x3fe94c287492c800); AT(464,0x3fe1800000000000); AT(472,0x3febdce9dcc96000)
+AT(480,0x3fe1000000000000); AT(488,0x3fed338120a6e000); AT(496,0x3fe0800000000000); AT(504,0x3fee9452c8a71000)
+AT(512,0x0); AT(520,0x0); AT(528,0xbd12ce6312ebb81d); AT(536,0xbd12ce6312ebb81d)
+AT(544,0x3d3964190e41bca7); AT(552,0x3d3964190e41bca7); AT(560,0xbd0cb6f70109b0f1); AT(568,0xbd0cb6f70109b0f1)
+AT(576,0x3d3661e393a16b95); AT(584,0x3d3661e393a16b95); AT(592,0xbd266cccab240e90); AT(600,0xbd266cccab240e90)
+AT(608,0xbd3532c412ba94db); AT(616,0xbd3532c412ba94db); AT(624,0x3d37c407050799bf); AT(632,0x3d37c407050799bf)
+AT(640,0xbd250520a377c7ec); AT(648,0xbd250520a377c7ec); AT(656,0x3d290d43956fa5d8); AT(664,0x3d290d43956fa5d8)
+AT(672,0xbd3ce60916e52e91); AT(680,0xbd3ce60916e52e91); AT(688,0xbd30144751b3314f); AT(696,0xbd30144751b3314f)
+AT(704,0xbd3927dfc23d9780); AT(712,0xbd3927dfc23d9780); AT(720,0x3d2871a7610e40bd); AT(728,0x3d2871a7610e40bd)
+AT(736,0xbd33167ccc538261); AT(744,0xbd33167ccc538261); AT(752,0x3cf3c6764fc87b4a); AT(760,0x3cf3c6764fc87b4a)
+AT(768,0xbfd71547652b8467); AT(776,0xbfd71547652b8467); AT(784,0x3fdec709dc3a0296); AT(792,0x3fdec709dc3a0296)
+AT(800,0xbfe71547652b82fe); AT(808,0xbfe71547652b82fe); AT(816,0x3c7802d6df7cdef2); AT(824,0x3c7802d6df7cdef2)
 AT(832,0x408fe80000000000); AT(840,0x408fe80000000000); AT(848,0x4060000000000000); AT(856,0x4060000000000000)
-AT(864,0x3f2430a9c6cc19bd); AT(872,0x3f2430a9c6cc19bd); AT(880,0x3f55d89be78eb91c); AT(888,0x3f55d89be78eb91c)
-AT(896,0x3f83b2ab6fa9396c); AT(904,0x3f83b2ab6fa9396c); AT(912,0x3fac6b08d6e8b3ec); AT(920,0x3fac6b08d6e8b3ec)
-AT(928,0x3fcebfbdff82c59d); AT(936,0x3fcebfbdff82c59d); AT(944,0x3fe62e42fefa39fd); AT(952,0x3fe62e42fefa39fd)
-AT(960,0x3ff0000000000000); AT(968,0x0); AT(976,0x3ff0b5586cf9890f); AT(984,0x3c979aa65d837b6d)
-AT(992,0x3ff172b83c7d517b); AT(1000,0xbc801b15eaa59348); AT(1008,0x3ff2387a6e756238); AT(1016,0x3c968efde3a8a894)
-AT(1024,0x3ff306fe0a31b715); AT(1032,0x3c834d754db0abb6); AT(1040,0x3ff3dea64c123422); AT(1048,0x3c859f48a72a4c6d)
-AT(1056,0x3ff4bfdad5362a27); AT(1064,0x3c7690cebb7aafb0); AT(1072,0x3ff5ab07dd485429); AT(1080,0x3c9063e1e21c5409)
-AT(1088,0x3ff6a09e667f3bcd); AT(1096,0xbc93b3efbf5e2228); AT(1104,0x3ff7a11473eb0187); AT(1112,0xbc7b32dcb94da51d)
-AT(1120,0x3ff8ace5422aa0db); AT(1128,0x3c8db72fc1f0eab4); AT(1136,0x3ff9c49182a3f090); AT(1144,0x3c71affc2b91ce27)
-AT(1152,0x3ffae89f995ad3ad); AT(1160,0x3c8c1a7792cb3387); AT(1168,0x3ffc199bdd85529c); AT(1176,0x3c736eae30af0cb3)
-AT(1184,0x3ffd5818dcfba487); AT(1192,0x3c74a385a63d07a7); AT(1200,0x3ffea4afa2a490da); AT(1208,0xbc8ff7128fd391f0)
-AT(1216,0x3fe8000000000000); AT(1224,0x3fe8000000000000); AT(1232,0x100000001); AT(1240,0x100000001)
-AT(1248,0x0); AT(1256,0x0); AT(1264,0x7ff0000000000000); AT(1272,0x7ff0000000000000)
-AT(1280,0x43f0000000000000); AT(1288,0x43f0000000000000); AT(1296,0x3ff0000000000000); AT(1304,0x3ff0000000000000)
-AT(1312,0x4050000000000000); AT(1320,0x4050000000000000); AT(1328,0xc08ff00000000000); AT(1336,0xc08ff00000000000)
-AT(1344,0x408ff80000000000); AT(1352,0x408ff80000000000); AT(1360,0x43380000000003ff); AT(1368,0x43380000000003ff)
-AT(1376,0x4091300000000000); AT(1384,0x4091300000000000); AT(1392,0xbfc282ee7cbec101); AT(1400,0xbfc282ee7cbec101)
-AT(1408,0x3fc484ad5dc58c93); AT(1416,0x3fc484ad5dc58c93); AT(1424,0x3fc0d5fbca75913e); AT(1432,0x3fc0d5fbca75913e)
-AT(1440,0xbfc715445f1d9dd9); AT(1448,0xbfc715445f1d9dd9); AT(1456,0x3fca61762aff8f93); AT(1464,0x3fca61762aff8f93)
-AT(1472,0xbfcec709dc8cd7bf); AT(1480,0xbfcec709dc8cd7bf); AT(1488,0x3fd2776c50ef98d9); AT(1496,0x3fd2776c50ef98d9)
-AT(1504,0xbfd71547652b8187); AT(1512,0xbfd71547652b8187); AT(1520,0x3c7d27f05548af0c); AT(1528,0x3c7d27f05548af0c)
-AT(1536,0x3fdec709dc3a03fd); AT(1544,0x3fdec709dc3a03fd); AT(1552,0xbc6777d0ffda0d24); AT(1560,0xbc6777d0ffda0d24)
-AT(1568,0x3c7777d0ffda0d24); AT(1576,0x3c7777d0ffda0d24); AT(1584,0x1); AT(1592,0x1)
-AT(1600,0x8000000000000000); AT(1608,0x8000000000000000); AT(1616,0x7ff8000000000000); AT(1624,0x7ff8000000000000)
+AT(864,0x3f24309f9c7deb1c); AT(872,0x3f24309f9c7deb1c); AT(880,0x3f55d87f88b6aa67); AT(888,0x3f55d87f88b6aa67)
+AT(896,0x3ef031a6cd811e59); AT(904,0x3ef031a6cd811e59); AT(912,0x3f83b2ab6fb606ad); AT(920,0x3f83b2ab6fb606ad)
+AT(928,0x3fac6b08d7050557); AT(936,0x3fac6b08d7050557); AT(944,0x3fcebfbdff82c58f); AT(952,0x3fcebfbdff82c58f)
+AT(960,0x3fe62e42fefa39ef); AT(968,0x3fe62e42fefa39ef); AT(976,0x3ff0000000000000); AT(984,0x0)
+AT(992,0x3ff0b5586cf9890f); AT(1000,0x3c979aa65d837b6d); AT(1008,0x3ff172b83c7d517b); AT(1016,0xbc801b15eaa59348)
+AT(1024,0x3ff2387a6e756238); AT(1032,0x3c968efde3a8a894); AT(1040,0x3ff306fe0a31b715); AT(1048,0x3c834d754db0abb6)
+AT(1056,0x3ff3dea64c123422); AT(1064,0x3c859f48a72a4c6d); AT(1072,0x3ff4bfdad5362a27); AT(1080,0x3c7690cebb7aafb0)
+AT(1088,0x3ff5ab07dd485429); AT(1096,0x3c9063e1e21c5409); AT(1104,0x3ff6a09e667f3bcd); AT(1112,0xbc93b3efbf5e2228)
+AT(1120,0x3ff7a11473eb0187); AT(1128,0xbc7b32dcb94da51d); AT(1136,0x3ff8ace5422aa0db); AT(1144,0x3c8db72fc1f0eab4)
+AT(1152,0x3ff9c49182a3f090); AT(1160,0x3c71affc2b91ce27); AT(1168,0x3ffae89f995ad3ad); AT(1176,0x3c8c1a7792cb3387)
+AT(1184,0x3ffc199bdd85529c); AT(1192,0x3c736eae30af0cb3); AT(1200,0x3ffd5818dcfba487); AT(1208,0x3c74a385a63d07a7)
+AT(1216,0x3ffea4afa2a490da); AT(1224,0xbc8ff7128fd391f0); AT(1232,0x2); AT(1240,0x2)
+AT(1248,0xffffffffffffffff); AT(1256,0xffffffffffffffff); AT(1264,0x3ff0000000000000); AT(1272,0x3ff0000000000000)
+AT(1280,0x3fe8000000000000); AT(1288,0x3fe8000000000000); AT(1296,0x100000001); AT(1304,0x100000001)
+AT(1312,0x0); AT(1320,0x0); AT(1328,0x7ff0000000000000); AT(1336,0x7ff0000000000000)
+AT(1344,0x43f0000000000000); AT(1352,0x43f0000000000000); AT(1360,0x4050000000000000); AT(1368,0x4050000000000000)
+AT(1376,0xc08ff00000000000); AT(1384,0xc08ff00000000000); AT(1392,0x408ff80000000000); AT(1400,0x408ff80000000000)
+AT(1408,0x43380000000003ff); AT(1416,0x43380000000003ff); AT(1424,0x4091300000000000); AT(1432,0x4091300000000000)
+AT(1440,0xbfc282ee7cbec101); AT(1448,0xbfc282ee7cbec101); AT(1456,0x3fc484ad5dc58c93); AT(1464,0x3fc484ad5dc58c93)
+AT(1472,0x3fc0d5fbca75913e); AT(1480,0x3fc0d5fbca75913e); AT(1488,0xbfc715445f1d9dd9); AT(1496,0xbfc715445f1d9dd9)
+AT(1504,0x3fca61762aff8f93); AT(1512,0x3fca61762aff8f93); AT(1520,0xbfcec709dc8cd7bf); AT(1528,0xbfcec709dc8cd7bf)
+AT(1536,0x3fd2776c50ef98d9); AT(1544,0x3fd2776c50ef98d9); AT(1552,0xbfd71547652b8187); AT(1560,0xbfd71547652b8187)
+AT(1568,0x3c7d27f05548af0c); AT(1576,0x3c7d27f05548af0c); AT(1584,0x3fdec709dc3a03fd); AT(1592,0x3fdec709dc3a03fd)
+AT(1600,0xbc6777d0ffda0d24); AT(1608,0xbc6777d0ffda0d24); AT(1616,0x3c7777d0ffda0d24); AT(1624,0x3c7777d0ffda0d24)
+AT(1632,0x1); AT(1640,0x1); AT(1648,0x8000000000000000); AT(1656,0x8000000000000000)
+AT(1664,0x7ff8000000000000); AT(1672,0x7ff8000000000000)
 #undef AT
-GLOBL PownF64<>(SB), RODATA|NOPTR, $1632
+GLOBL PownF64<>(SB), RODATA|NOPTR, $1680

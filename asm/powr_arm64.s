@@ -22,40 +22,40 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x6eb68404 // sub v4.4s, v0.4s, v22.4s
-	WORD $0x6eb68425 // sub v5.4s, v1.4s, v22.4s
-	WORD $0x4eb58400 // add v0.4s, v0.4s, v21.4s
-	WORD $0x4eb58421 // add v1.4s, v1.4s, v21.4s
+	WORD $0x6eb58404 // sub v4.4s, v0.4s, v21.4s
+	WORD $0x6eb58425 // sub v5.4s, v1.4s, v21.4s
+	WORD $0x4eb48400 // add v0.4s, v0.4s, v20.4s
+	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb484c6 // sub v6.4s, v6.4s, v20.4s
+	FMOVQ 128(R12), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb484e7 // sub v7.4s, v7.4s, v20.4s
+	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e331c08 // and v8.16b, v0.16b, v19.16b
-	WORD $0x4e331c29 // and v9.16b, v1.16b, v19.16b
-	WORD $0x4eb28508 // add v8.4s, v8.4s, v18.4s
-	WORD $0x4eb28529 // add v9.4s, v9.4s, v18.4s
+	WORD $0x4e3b1c08 // and v8.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c29 // and v9.16b, v1.16b, v27.16b
+	FMOVQ 144(R12), F10
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
 	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
 	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
-	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	WORD $0x4eb99c00 // mul v0.4s, v0.4s, v25.4s
+	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
-	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
+	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	FMOVQ 224(R12), F12
 	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
@@ -89,29 +89,37 @@ block:
 	FMOVQ 432(R12), F11
 	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
 	VMOV V6.B16, V9.B16
-	WORD $0x4e2ccf09 // fmla v9.4s, v24.4s, v12.4s
+	WORD $0x4e2ccee9 // fmla v9.4s, v23.4s, v12.4s
 	VMOV V7.B16, V13.B16
-	WORD $0x4e28cf0d // fmla v13.4s, v24.4s, v8.4s
+	WORD $0x4e28ceed // fmla v13.4s, v23.4s, v8.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ccf06 // fmla v6.4s, v24.4s, v12.4s
-	WORD $0x4e28cf07 // fmla v7.4s, v24.4s, v8.4s
+	WORD $0x4e2ccee6 // fmla v6.4s, v23.4s, v12.4s
+	WORD $0x4e28cee7 // fmla v7.4s, v23.4s, v8.4s
 	WORD $0x4e2ccd40 // fmla v0.4s, v10.4s, v12.4s
 	WORD $0x4e28cd61 // fmla v1.4s, v11.4s, v8.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
 	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
 	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
-	VMOV V23.B16, V8.B16
+	VMOV V22.B16, V8.B16
 	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
-	VMOV V23.B16, V6.B16
+	VMOV V22.B16, V6.B16
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x4eb7d507 // fsub v7.4s, v8.4s, v23.4s
-	WORD $0x4eb7d4ca // fsub v10.4s, v6.4s, v23.4s
+	WORD $0x4eb6d507 // fsub v7.4s, v8.4s, v22.4s
+	WORD $0x4eb6d4ca // fsub v10.4s, v6.4s, v22.4s
 	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
 	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
+	WORD $0x6ea0f850 // fneg v16.4s, v2.4s
+	WORD $0x6ea0f871 // fneg v17.4s, v3.4s
+	WORD $0x4e22cc50 // fmla v16.4s, v2.4s, v2.4s
+	WORD $0x4e23cc71 // fmla v17.4s, v3.4s, v3.4s
+	WORD $0x4ebb8e10 // cmtst v16.4s, v16.4s, v27.4s
+	WORD $0x4ebb8e31 // cmtst v17.4s, v17.4s, v27.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	FMOVQ 448(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
@@ -124,8 +132,10 @@ block:
 	FMOVQ 480(R12), F12
 	WORD $0x6eab358b // cmhi v11.4s, v12.4s, v11.4s
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eb11e0c // orr v12.16b, v16.16b, v17.16b
 	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41d84 // orr v4.16b, v12.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
@@ -144,15 +154,15 @@ block:
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	FMOVQ 528(R12), F1
 	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
-	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
-	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
-	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
+	WORD $0x4e3a1d02 // and v2.16b, v8.16b, v26.16b
+	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
+	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e3b1cc7 // and v7.16b, v6.16b, v27.16b
-	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
-	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
+	WORD $0x4e3a1cc7 // and v7.16b, v6.16b, v26.16b
+	WORD $0x4eb99ce7 // mul v7.4s, v7.4s, v25.4s
+	WORD $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -209,7 +219,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 80(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
 	FMOVQ 448(R12), F4
 	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
@@ -220,99 +230,113 @@ single:
 	FMOVQ 704(R12), F8
 	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 96(R12), F9
+	FMOVQ 112(R12), F9
 	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 112(R12), F12
+	FMOVQ 128(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 128(R12), F2
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	FMOVQ 144(R12), F4
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x6f2d0544 // ushr v4.4s, v10.4s, #19
-	FMOVQ 0(R12), F9
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	FMOVQ 0(R12), F2
+	WORD $0x4e221d44 // and v4.16b, v10.16b, v2.16b
+	FMOVQ 144(R12), F9
+	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
+	WORD $0x6f2d0549 // ushr v9.4s, v10.4s, #19
 	FMOVQ 16(R12), F10
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	FMOVQ 32(R12), F12
-	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
+	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
+	FMOVQ 48(R12), F13
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 224(R12), F14
-	WORD $0x4e2dcc4e // fmla v14.4s, v2.4s, v13.4s
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	FMOVQ 224(R12), F15
+	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
 	FMOVQ 368(R12), F11
-	FMOVQ 384(R12), F13
-	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
+	FMOVQ 384(R12), F14
+	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
 	FMOVQ 400(R12), F11
-	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
-	FMOVQ 416(R12), F13
-	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
+	WORD $0x4e2fcdcb // fmla v11.4s, v14.4s, v15.4s
+	FMOVQ 416(R12), F14
+	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
 	FMOVQ 432(R12), F11
-	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
-	FMOVQ 48(R12), F13
-	VMOV V2.B16, V15.B16
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	WORD $0x4eafd450 // fsub v16.4s, v2.4s, v15.4s
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	VMOV V4.B16, V17.B16
-	WORD $0x4e2ecd71 // fmla v17.4s, v11.4s, v14.4s
-	WORD $0x4e31d60b // fadd v11.4s, v16.4s, v17.4s
-	WORD $0x4e2bd5f0 // fadd v16.4s, v15.4s, v11.4s
-	FMOVQ 64(R12), F17
-	WORD $0x4e30cc31 // fmla v17.4s, v1.4s, v16.4s
-	FMOVQ 64(R12), F16
-	WORD $0x4eb0d632 // fsub v18.4s, v17.4s, v16.4s
-	WORD $0x6ea0fa53 // fneg v19.4s, v18.4s
-	WORD $0x4e2fcc33 // fmla v19.4s, v1.4s, v15.4s
-	WORD $0x4e2bcc33 // fmla v19.4s, v1.4s, v11.4s
+	WORD $0x4e2fcdcb // fmla v11.4s, v14.4s, v15.4s
+	FMOVQ 64(R12), F14
+	VMOV V4.B16, V16.B16
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	WORD $0x4eb0d491 // fsub v17.4s, v4.4s, v16.4s
+	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
+	VMOV V9.B16, V18.B16
+	WORD $0x4e2fcd72 // fmla v18.4s, v11.4s, v15.4s
+	WORD $0x4e32d62b // fadd v11.4s, v17.4s, v18.4s
+	WORD $0x4e2bd611 // fadd v17.4s, v16.4s, v11.4s
+	FMOVQ 80(R12), F18
+	WORD $0x4e31cc32 // fmla v18.4s, v1.4s, v17.4s
+	FMOVQ 80(R12), F17
+	WORD $0x4eb1d653 // fsub v19.4s, v18.4s, v17.4s
+	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
+	WORD $0x4e30cc34 // fmla v20.4s, v1.4s, v16.4s
+	WORD $0x4e2bcc34 // fmla v20.4s, v1.4s, v11.4s
 	FMOVQ 496(R12), F11
-	FMOVQ 512(R12), F15
-	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
-	FMOVQ 528(R12), F20
-	WORD $0x4e33cdf4 // fmla v20.4s, v15.4s, v19.4s
-	WORD $0x4e291e2f // and v15.16b, v17.16b, v9.16b
-	WORD $0x4eaa9def // mul v15.4s, v15.4s, v10.4s
-	WORD $0x4eac1def // orr v15.16b, v15.16b, v12.16b
+	FMOVQ 512(R12), F16
+	WORD $0x4e34cd70 // fmla v16.4s, v11.4s, v20.4s
+	FMOVQ 528(R12), F21
+	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
+	WORD $0x4e2a1e50 // and v16.16b, v18.16b, v10.16b
+	WORD $0x4eac9e10 // mul v16.4s, v16.4s, v12.4s
+	WORD $0x4ead1e10 // orr v16.16b, v16.16b, v13.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
-	WORD $0x4e2fceb5 // fmla v21.4s, v21.4s, v15.4s
-	WORD $0x4ea0fa4f // fabs v15.4s, v18.4s
-	FMOVQ 464(R12), F19
-	WORD $0x6eaf3673 // cmhi v19.4s, v19.4s, v15.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x4ea0f833 // fabs v19.4s, v1.4s
-	FMOVQ 480(R12), F20
-	WORD $0x6eb33693 // cmhi v19.4s, v20.4s, v19.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x6f3c0631 // ushr v17.4s, v17.4s, #4
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x4eb186b1 // add v17.4s, v21.4s, v17.4s
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
+	WORD $0x4e30ced6 // fmla v22.4s, v22.4s, v16.4s
+	WORD $0x4ea0fa70 // fabs v16.4s, v19.4s
+	FMOVQ 464(R12), F20
+	WORD $0x6eb03694 // cmhi v20.4s, v20.4s, v16.4s
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x4ea0f834 // fabs v20.4s, v1.4s
+	FMOVQ 480(R12), F21
+	WORD $0x6eb436b4 // cmhi v20.4s, v21.4s, v20.4s
+	WORD $0x6e205a95 // mvn v21.16b, v20.16b
+	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
+	WORD $0x6ea0e4d7 // fcmgt v23.4s, v6.4s, v0.4s
+	WORD $0x6f3c0652 // ushr v18.4s, v18.4s, #4
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F17, 0(R4)
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V0.B16
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ea0f803 // fneg v3.4s, v0.4s
+	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
+	WORD $0x4ea28c60 // cmtst v0.4s, v3.4s, v2.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	FMOVQ F18, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -330,25 +354,25 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy10:
+copy22:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy10
+	BGE copy22
 done:
 	RET
 rare4:
 	MOVZ $2, R1
-	FMOVQ 80(R12), F4
+	FMOVQ 96(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 	FMOVQ 720(R12), F13
 	FMOVQ 736(R12), F14
 	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
 	WORD $0x6e2edcad // fmul v13.4s, v5.4s, v14.4s
-	FMOVQ 128(R12), F14
+	FMOVQ 0(R12), F14
 	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
 	FMOVQ 736(R12), F16
 	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
@@ -382,151 +406,214 @@ usual5:
 	B usual3
 rare8:
 	MOVZ $2, R1
-	FMOVQ 832(R12), F18
-	FMOVQ 848(R12), F19
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	FMOVQ 864(R12), F18
-	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
-	FMOVQ 880(R12), F19
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	FMOVQ 896(R12), F18
-	WORD $0x4e33d655 // fadd v21.4s, v18.4s, v19.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 912(R12), F19
-	WORD $0x4e2eceb3 // fmla v19.4s, v21.4s, v14.4s
+	FMOVQ 832(R12), F19
+	FMOVQ 848(R12), F22
+	WORD $0x4e2fce76 // fmla v22.4s, v19.4s, v15.4s
+	FMOVQ 864(R12), F19
+	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
+	FMOVQ 880(R12), F22
+	WORD $0x4e2fce76 // fmla v22.4s, v19.4s, v15.4s
+	FMOVQ 896(R12), F19
+	WORD $0x4e36d679 // fadd v25.4s, v19.4s, v22.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	FMOVQ 912(R12), F22
-	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
-	FMOVQ 928(R12), F21
-	WORD $0x4e2ece55 // fmla v21.4s, v18.4s, v14.4s
-	WORD $0x4e35d6d2 // fadd v18.4s, v22.4s, v21.4s
-	VMOV V13.B16, V21.B16
-	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x4e2ece6d // fmla v13.4s, v19.4s, v14.4s
-	FMOVQ 944(R12), F19
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	VMOV V2.B16, V18.B16
-	WORD $0x4e2eceb2 // fmla v18.4s, v21.4s, v14.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x4e2ecea2 // fmla v2.4s, v21.4s, v14.4s
-	WORD $0x4e2ecda4 // fmla v4.4s, v13.4s, v14.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
-	VMOV V16.B16, V13.B16
-	WORD $0x4e24cc2d // fmla v13.4s, v1.4s, v4.4s
-	WORD $0x4eb0d5a4 // fsub v4.4s, v13.4s, v16.4s
-	WORD $0x6ea0f88e // fneg v14.4s, v4.4s
-	WORD $0x4e32cc2e // fmla v14.4s, v1.4s, v18.4s
-	WORD $0x4e22cc2e // fmla v14.4s, v1.4s, v2.4s
-	FMOVQ 512(R12), F2
-	WORD $0x4e2ecd62 // fmla v2.4s, v11.4s, v14.4s
+	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
+	FMOVQ 912(R12), F27
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x4e2fcf3b // fmla v27.4s, v25.4s, v15.4s
+	FMOVQ 928(R12), F25
+	WORD $0x4e2fce79 // fmla v25.4s, v19.4s, v15.4s
+	WORD $0x4e39d773 // fadd v19.4s, v27.4s, v25.4s
+	VMOV V14.B16, V25.B16
+	WORD $0x4e2fced9 // fmla v25.4s, v22.4s, v15.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	WORD $0x4e2fcece // fmla v14.4s, v22.4s, v15.4s
+	FMOVQ 944(R12), F22
+	WORD $0x4e2fce76 // fmla v22.4s, v19.4s, v15.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	VMOV V4.B16, V19.B16
+	WORD $0x4e2fcf33 // fmla v19.4s, v25.4s, v15.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
+	WORD $0x4e2fcf24 // fmla v4.4s, v25.4s, v15.4s
+	WORD $0x4e2fcdc9 // fmla v9.4s, v14.4s, v15.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e24d669 // fadd v9.4s, v19.4s, v4.4s
+	VMOV V17.B16, V14.B16
+	WORD $0x4e29cc2e // fmla v14.4s, v1.4s, v9.4s
+	WORD $0x4eb1d5c9 // fsub v9.4s, v14.4s, v17.4s
+	WORD $0x6ea0f92f // fneg v15.4s, v9.4s
+	WORD $0x4e33cc2f // fmla v15.4s, v1.4s, v19.4s
+	WORD $0x4e24cc2f // fmla v15.4s, v1.4s, v4.4s
+	FMOVQ 512(R12), F4
+	WORD $0x4e2fcd64 // fmla v4.4s, v11.4s, v15.4s
 	FMOVQ 528(R12), F11
-	WORD $0x4e2ecc4b // fmla v11.4s, v2.4s, v14.4s
-	WORD $0x4e291da2 // and v2.16b, v13.16b, v9.16b
-	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
-	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
+	WORD $0x4e2fcc8b // fmla v11.4s, v4.4s, v15.4s
+	WORD $0x4e2a1dc4 // and v4.16b, v14.16b, v10.16b
+	WORD $0x4eac9c84 // mul v4.4s, v4.4s, v12.4s
+	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e2bcdc2 // fmla v2.4s, v14.4s, v11.4s
-	WORD $0x4e22cd29 // fmla v9.4s, v9.4s, v2.4s
-	WORD $0x4e219882 // frintm v2.4s, v4.4s
-	WORD $0x6eb1e444 // fcmgt v4.4s, v2.4s, v17.4s
-	WORD $0x6e711c44 // bsl v4.16b, v2.16b, v17.16b
-	WORD $0x6ea4e68a // fcmgt v10.4s, v20.4s, v4.4s
-	WORD $0x6eea1e84 // bif v4.16b, v20.16b, v10.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6eb1e44a // fcmgt v10.4s, v2.4s, v17.4s
-	WORD $0x6e711c4a // bsl v10.16b, v2.16b, v17.16b
-	WORD $0x6eaae68b // fcmgt v11.4s, v20.4s, v10.4s
-	WORD $0x6eeb1e8a // bif v10.16b, v20.16b, v11.16b
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6eb1e44b // fcmgt v11.4s, v2.4s, v17.4s
-	WORD $0x6eab1c51 // bit v17.16b, v2.16b, v11.16b
-	WORD $0x6eb1e682 // fcmgt v2.4s, v20.4s, v17.4s
-	WORD $0x6ea21e34 // bit v20.16b, v17.16b, v2.16b
-	WORD $0x4e37d682 // fadd v2.4s, v20.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x4e37d549 // fadd v9.4s, v10.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e2bcde4 // fmla v4.4s, v15.4s, v11.4s
+	WORD $0x4e24cd4a // fmla v10.4s, v10.4s, v4.4s
+	WORD $0x4e219924 // frintm v4.4s, v9.4s
+	WORD $0x6eb2e489 // fcmgt v9.4s, v4.4s, v18.4s
+	WORD $0x6e721c89 // bsl v9.16b, v4.16b, v18.16b
+	WORD $0x6ea9e70b // fcmgt v11.4s, v24.4s, v9.4s
+	WORD $0x6eeb1f09 // bif v9.16b, v24.16b, v11.16b
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6eb2e48b // fcmgt v11.4s, v4.4s, v18.4s
+	WORD $0x6e721c8b // bsl v11.16b, v4.16b, v18.16b
+	WORD $0x6eabe70c // fcmgt v12.4s, v24.4s, v11.4s
+	WORD $0x6eec1f0b // bif v11.16b, v24.16b, v12.16b
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	WORD $0x6eb2e48c // fcmgt v12.4s, v4.4s, v18.4s
+	WORD $0x6eac1c92 // bit v18.16b, v4.16b, v12.16b
+	WORD $0x6eb2e704 // fcmgt v4.4s, v24.4s, v18.4s
+	WORD $0x6ea41e58 // bit v24.16b, v18.16b, v4.16b
+	WORD $0x4e3ad704 // fadd v4.4s, v24.4s, v26.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eaf1c43 // bit v3.16b, v2.16b, v15.16b
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4e3ad56a // fadd v10.4s, v11.4s, v26.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6eb01c83 // bit v3.16b, v4.16b, v16.16b
 	B usual9
 rare6:
 	MOVZ $2, R1
-	WORD $0x4e219a43 // frintm v3.4s, v18.4s
-	FMOVQ 768(R12), F17
-	WORD $0x6eb1e472 // fcmgt v18.4s, v3.4s, v17.4s
-	WORD $0x6e711c72 // bsl v18.16b, v3.16b, v17.16b
-	FMOVQ 784(R12), F20
-	WORD $0x6eb2e696 // fcmgt v22.4s, v20.4s, v18.4s
-	WORD $0x6ef61e92 // bif v18.16b, v20.16b, v22.16b
-	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
-	WORD $0x6eb1e476 // fcmgt v22.4s, v3.4s, v17.4s
-	WORD $0x6e711c76 // bsl v22.16b, v3.16b, v17.16b
-	WORD $0x6eb6e697 // fcmgt v23.4s, v20.4s, v22.4s
-	WORD $0x6ef71e96 // bif v22.16b, v20.16b, v23.16b
-	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
-	WORD $0x6eb1e477 // fcmgt v23.4s, v3.4s, v17.4s
-	WORD $0x6ef71e23 // bif v3.16b, v17.16b, v23.16b
-	WORD $0x6ea3e697 // fcmgt v23.4s, v20.4s, v3.4s
-	WORD $0x6ef71e83 // bif v3.16b, v20.16b, v23.16b
-	FMOVQ 800(R12), F23
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4e219a63 // frintm v3.4s, v19.4s
+	FMOVQ 768(R12), F18
+	WORD $0x6eb2e473 // fcmgt v19.4s, v3.4s, v18.4s
+	WORD $0x6e721c73 // bsl v19.16b, v3.16b, v18.16b
+	FMOVQ 784(R12), F24
+	WORD $0x6eb3e719 // fcmgt v25.4s, v24.4s, v19.4s
+	WORD $0x6ef91f13 // bif v19.16b, v24.16b, v25.16b
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	WORD $0x6eb2e479 // fcmgt v25.4s, v3.4s, v18.4s
+	WORD $0x6e721c79 // bsl v25.16b, v3.16b, v18.16b
+	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
+	WORD $0x6efa1f19 // bif v25.16b, v24.16b, v26.16b
+	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
+	WORD $0x6eb2e47a // fcmgt v26.4s, v3.4s, v18.4s
+	WORD $0x6efa1e43 // bif v3.16b, v18.16b, v26.16b
+	WORD $0x6ea3e71a // fcmgt v26.4s, v24.4s, v3.4s
+	WORD $0x6efa1f03 // bif v3.16b, v24.16b, v26.16b
+	FMOVQ 800(R12), F26
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
-	WORD $0x4e37d6d5 // fadd v21.4s, v22.4s, v23.4s
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	FMOVQ 816(R12), F18
-	WORD $0x6eafe64f // fcmgt v15.4s, v18.4s, v15.4s
-	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4e271e6f // and v15.16b, v19.16b, v7.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x4e3ad736 // fadd v22.4s, v25.4s, v26.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	FMOVQ 816(R12), F19
+	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x4e271eb0 // and v16.16b, v21.16b, v7.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	WORD $0x4e26e402 // fcmeq v2.4s, v0.4s, v6.4s
-	FMOVQ 736(R12), F4
-	WORD $0x4ea4d409 // fsub v9.4s, v0.4s, v4.4s
+	WORD $0x4e26e404 // fcmeq v4.4s, v0.4s, v6.4s
+	FMOVQ 736(R12), F9
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
 	FMOVQ 960(R12), F10
-	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
-	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
-	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea4d4a2 // fsub v2.4s, v5.4s, v4.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
-	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
+	WORD $0x6ea41d40 // bit v0.16b, v10.16b, v4.16b
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01ee0 // orr v0.16b, v23.16b, v0.16b
+	WORD $0x4ea9d4a4 // fsub v4.4s, v5.4s, v9.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6ea6e48b // fcmgt v11.4s, v4.4s, v6.4s
+	WORD $0x6ea4e4c4 // fcmgt v4.4s, v6.4s, v4.4s
+	WORD $0x6e691cc4 // bsl v4.16b, v6.16b, v9.16b
+	WORD $0x6eab1d04 // bit v4.16b, v8.16b, v11.16b
 	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	FMOVQ 976(R12), F1
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	VMOV V4.B16, V17.B16
+	FMOVQ 976(R12), F3
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	VMOV V4.B16, V18.B16
 	B usual7
+rare10:
+	MOVZ $2, R1
+	FMOVQ 992(R12), F0
+	WORD $0x6e601c34 // bsl v20.16b, v1.16b, v0.16b
+	VMOV V20.B16, V0.B16
+	B usual11
+rare14:
+	MOVZ $2, R1
+	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
+	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
+	WORD $0x6ea21c72 // bit v18.16b, v3.16b, v2.16b
+	B usual15
+rare18:
+	MOVZ $2, R1
+	FMOVQ 960(R12), F6
+	WORD $0x4e26e4a6 // fcmeq v6.4s, v5.4s, v6.4s
+	WORD $0x6ee61c08 // bif v8.16b, v0.16b, v6.16b
+	WORD $0x6ea41c68 // bit v8.16b, v3.16b, v4.16b
+	VMOV V8.B16, V3.B16
+	B usual19
+rare16:
+	MOVZ $2, R1
+	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD $0x6e205886 // mvn v6.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare18
+usual19:
+	WORD $0x6ea21c72 // bit v18.16b, v3.16b, v2.16b
+	B usual17
+rare20:
+	MOVZ $2, R1
+	FMOVQ 736(R12), F2
+	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x6ea11c12 // bit v18.16b, v0.16b, v1.16b
+	B usual21
+rare12:
+	MOVZ $2, R1
+	FMOVQ 976(R12), F0
+	WORD $0x6eb71c05 // bit v5.16b, v0.16b, v23.16b
+	FMOVQ 1008(R12), F2
+	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare14
+usual15:
+	FMOVQ 1024(R12), F2
+	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare16
+usual17:
+	FMOVQ 224(R12), F2
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare20
+usual21:
+	B usual13
 
 #define AT(offset, word) DATA PowrF32<>+offset(SB)/8, $word
-AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x404040404040404); AT(24,0x404040404040404)
-AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x3fb8aa3b3fb8aa3b); AT(56,0x3fb8aa3b3fb8aa3b)
-AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x80000000800000); AT(88,0x80000000800000)
-AT(96,0x3e0000003e000); AT(104,0x3e0000003e000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f7c20003f7c2000); AT(152,0x3f7c20003f7c2000)
+AT(0,0x7fffff007fffff); AT(8,0x7fffff007fffff); AT(16,0xf0000000f); AT(24,0xf0000000f)
+AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
+AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
+AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x3e0000003e000); AT(120,0x3e0000003e000)
+AT(128,0x7f0000007f); AT(136,0x7f0000007f); AT(144,0x3f7c20003f7c2000); AT(152,0x3f7c20003f7c2000)
 AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
 AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
 AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
@@ -553,8 +640,10 @@ AT(864,0xbeb8aa37beb8aa37); AT(872,0xbeb8aa37beb8aa37); AT(880,0xb1717f01b1717f0
 AT(896,0x3ef6384f3ef6384f); AT(904,0x3ef6384f3ef6384f); AT(912,0xbf38aa3bbf38aa3b); AT(920,0xbf38aa3bbf38aa3b)
 AT(928,0xb2257060b2257060); AT(936,0xb2257060b2257060); AT(944,0x32a5706032a57060); AT(952,0x32a5706032a57060)
 AT(960,0xff800000ff800000); AT(968,0xff800000ff800000); AT(976,0x7fc000007fc00000); AT(984,0x7fc000007fc00000)
+AT(992,0x4040000040400000); AT(1000,0x4040000040400000); AT(1008,0x4000000040000000); AT(1016,0x4000000040000000)
+AT(1024,0x3f0000003f000000); AT(1032,0x3f0000003f000000)
 #undef AT
-GLOBL PowrF32<>(SB), RODATA|NOPTR, $992
+GLOBL PowrF32<>(SB), RODATA|NOPTR, $1040
 
 TEXT ·PowrF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -574,79 +663,78 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x6ef88404 // sub v4.2d, v0.2d, v24.2d
-	WORD $0x6ef88425 // sub v5.2d, v1.2d, v24.2d
-	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
-	WORD $0x4ef78421 // add v1.2d, v1.2d, v23.2d
+	WORD $0x6ef78404 // sub v4.2d, v0.2d, v23.2d
+	WORD $0x6ef78425 // sub v5.2d, v1.2d, v23.2d
+	WORD $0x4ef68400 // add v0.2d, v0.2d, v22.2d
+	WORD $0x4ef68421 // add v1.2d, v1.2d, v22.2d
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
+	WORD $0x6ef584c6 // sub v6.2d, v6.2d, v21.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef684e7 // sub v7.2d, v7.2d, v22.2d
+	WORD $0x6ef584e7 // sub v7.2d, v7.2d, v21.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e351c08 // and v8.16b, v0.16b, v21.16b
-	WORD $0x4e351c29 // and v9.16b, v1.16b, v21.16b
+	WORD $0x4e3b1c08 // and v8.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c29 // and v9.16b, v1.16b, v27.16b
 	WORD $0x4ef48508 // add v8.2d, v8.2d, v20.2d
 	WORD $0x4ef48529 // add v9.2d, v9.2d, v20.2d
 	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
 	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	VMOV V0.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 160(R19), F10
+	FMOVQ 128(R19), F10
 	VMOV V0.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 160(R20), F11
+	FMOVQ 128(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
 	VMOV V1.S[0], R21
 	ADD R12, R21, R21
-	FMOVQ 160(R21), F13
+	FMOVQ 128(R21), F13
 	VMOV V1.S[2], R22
 	ADD R12, R22, R22
-	FMOVQ 160(R22), F14
+	FMOVQ 128(R22), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	VMOV V19.B16, V16.B16
+	FMOVQ 384(R12), F16
 	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
-	VMOV V19.B16, V8.B16
+	FMOVQ 384(R12), F8
 	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
 	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
 	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 416(R19), F13
-	FMOVQ 416(R20), F0
+	FMOVQ 400(R19), F13
+	FMOVQ 400(R20), F0
 	WORD $0x4ec039a0 // zip1 v0.2d, v13.2d, v0.2d
-	FMOVQ 416(R21), F13
-	FMOVQ 416(R22), F1
+	FMOVQ 400(R21), F13
+	FMOVQ 400(R22), F1
 	WORD $0x4ec139a1 // zip1 v1.2d, v13.2d, v1.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVQ 672(R12), F10
-	WORD $0x4e70ce4a // fmla v10.2d, v18.2d, v16.2d
+	FMOVQ 656(R12), F10
 	FMOVQ 672(R12), F11
-	WORD $0x4e68ce4b // fmla v11.2d, v18.2d, v8.2d
-	FMOVQ 688(R12), F13
-	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
-	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
-	FMOVQ 704(R12), F13
+	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
+	FMOVQ 672(R12), F13
+	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
+	FMOVQ 688(R12), F10
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
+	FMOVQ 704(R12), F10
 	FMOVQ 720(R12), F14
-	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
+	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
 	FMOVQ 720(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
-	WORD $0x4e6ccd6f // fmla v15.2d, v11.2d, v12.2d
+	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
+	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
+	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
 	FMOVQ 736(R12), F10
 	FMOVQ 752(R12), F11
 	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
@@ -666,29 +754,37 @@ block:
 	FMOVQ 800(R12), F10
 	WORD $0x4e68cdea // fmla v10.2d, v15.2d, v8.2d
 	VMOV V6.B16, V11.B16
-	WORD $0x4e70cf4b // fmla v11.2d, v26.2d, v16.2d
+	WORD $0x4e70cf2b // fmla v11.2d, v25.2d, v16.2d
 	VMOV V7.B16, V12.B16
-	WORD $0x4e68cf4c // fmla v12.2d, v26.2d, v8.2d
+	WORD $0x4e68cf2c // fmla v12.2d, v25.2d, v8.2d
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x4e70cf46 // fmla v6.2d, v26.2d, v16.2d
-	WORD $0x4e68cf47 // fmla v7.2d, v26.2d, v8.2d
+	WORD $0x4e70cf26 // fmla v6.2d, v25.2d, v16.2d
+	WORD $0x4e68cf27 // fmla v7.2d, v25.2d, v8.2d
 	WORD $0x4e70cd20 // fmla v0.2d, v9.2d, v16.2d
 	WORD $0x4e68cd41 // fmla v1.2d, v10.2d, v8.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x4e60d566 // fadd v6.2d, v11.2d, v0.2d
 	WORD $0x4e61d587 // fadd v7.2d, v12.2d, v1.2d
-	VMOV V25.B16, V8.B16
+	VMOV V24.B16, V8.B16
 	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
-	VMOV V25.B16, V6.B16
+	VMOV V24.B16, V6.B16
 	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	WORD $0x4ef9d507 // fsub v7.2d, v8.2d, v25.2d
-	WORD $0x4ef9d4c9 // fsub v9.2d, v6.2d, v25.2d
+	WORD $0x4ef8d507 // fsub v7.2d, v8.2d, v24.2d
+	WORD $0x4ef8d4c9 // fsub v9.2d, v6.2d, v24.2d
 	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
 	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
 	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
 	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
+	WORD $0x6ee0f850 // fneg v16.2d, v2.2d
+	WORD $0x6ee0f871 // fneg v17.2d, v3.2d
+	WORD $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
+	WORD $0x4e63cc71 // fmla v17.2d, v3.2d, v3.2d
+	WORD $0x4efb8e10 // cmtst v16.2d, v16.2d, v27.2d
+	WORD $0x4efb8e31 // cmtst v17.2d, v17.2d, v27.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	FMOVQ 816(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
@@ -701,8 +797,10 @@ block:
 	FMOVQ 848(R12), F13
 	WORD $0x6eea35aa // cmhi v10.2d, v13.2d, v10.2d
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4eb11e0d // orr v13.16b, v16.16b, v17.16b
 	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41da4 // orr v4.16b, v13.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
@@ -712,50 +810,54 @@ block:
 	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	FMOVQ 864(R12), F0
-	FMOVQ 880(R12), F1
-	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
-	FMOVQ 880(R12), F2
-	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
-	FMOVQ 896(R12), F0
-	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	FMOVQ 896(R12), F1
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	WORD $0x6e64dc80 // fmul v0.2d, v4.2d, v4.2d
+	WORD $0x6e65dca1 // fmul v1.2d, v5.2d, v5.2d
+	FMOVQ 864(R12), F2
+	FMOVQ 880(R12), F3
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	FMOVQ 880(R12), F7
+	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
+	FMOVQ 896(R12), F2
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
 	FMOVQ 912(R12), F2
-	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
-	FMOVQ 912(R12), F0
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	FMOVQ 928(R12), F1
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVQ 928(R12), F2
-	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
+	FMOVQ 928(R12), F9
+	WORD $0x4e64cc49 // fmla v9.2d, v2.2d, v4.2d
+	FMOVQ 928(R12), F10
+	WORD $0x4e65cc4a // fmla v10.2d, v2.2d, v5.2d
+	WORD $0x4e60cc69 // fmla v9.2d, v3.2d, v0.2d
+	WORD $0x4e61ccea // fmla v10.2d, v7.2d, v1.2d
 	FMOVQ 944(R12), F0
-	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	WORD $0x4e64cd20 // fmla v0.2d, v9.2d, v4.2d
 	FMOVQ 944(R12), F1
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	WORD $0x4f445502 // shl v2.2d, v8.2d, #4
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	VMOV V2.S[0], R23
+	WORD $0x4e65cd41 // fmla v1.2d, v10.2d, v5.2d
+	FMOVQ 960(R12), F2
+	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
+	FMOVQ 960(R12), F0
+	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
+	WORD $0x4f445501 // shl v1.2d, v8.2d, #4
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	VMOV V1.S[0], R23
 	ADD R12, R23, R23
-	FMOVQ 960(R23), F3
-	VMOV V2.S[2], R24
+	FMOVQ 976(R23), F3
+	VMOV V1.S[2], R24
 	ADD R12, R24, R24
-	FMOVQ 960(R24), F2
-	WORD $0x4ec23867 // zip1 v7.2d, v3.2d, v2.2d
+	FMOVQ 976(R24), F1
+	WORD $0x4ec13867 // zip1 v7.2d, v3.2d, v1.2d
 	WORD $0x4f4454c9 // shl v9.2d, v6.2d, #4
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
 	VMOV V9.S[0], R25
 	ADD R12, R25, R25
-	FMOVQ 960(R25), F10
+	FMOVQ 976(R25), F10
 	VMOV V9.S[2], R26
 	ADD R12, R26, R26
-	FMOVQ 960(R26), F9
+	FMOVQ 976(R26), F9
 	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
+	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
 	WORD $0x4ec97943 // zip2 v3.2d, v10.2d, v9.2d
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x4e62cce7 // fmla v7.2d, v7.2d, v2.2d
+	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
+	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
+	WORD $0x4e61cce7 // fmla v7.2d, v7.2d, v1.2d
 	WORD $0x4e63cd6b // fmla v11.2d, v11.2d, v3.2d
 	WORD $0x6f7c0500 // ushr v0.2d, v8.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
@@ -781,9 +883,9 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1216(R12), F0
+	FMOVQ 1232(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1216(R12), F0
+	FMOVQ 1232(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -804,127 +906,144 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 48(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
 	FMOVQ 816(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ 1232(R12), F6
+	FMOVQ 1248(R12), F6
 	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	FMOVQ 1248(R12), F8
+	FMOVQ 1264(R12), F8
 	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 64(R12), F9
+	FMOVQ 80(R12), F9
 	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
 	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 80(R12), F12
+	FMOVQ 96(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 96(R12), F2
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	FMOVQ 112(R12), F4
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x6f500544 // ushr v4.2d, v10.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 0(R12), F9
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	VMOV V4.S[0], R19
+	FMOVQ 0(R12), F2
+	WORD $0x4e221d44 // and v4.16b, v10.16b, v2.16b
+	FMOVQ 112(R12), F9
+	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
+	WORD $0x6f500549 // ushr v9.2d, v10.2d, #48
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	FMOVQ 16(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	VMOV V9.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 160(R19), F10
-	VMOV V4.S[2], R20
+	FMOVQ 128(R19), F12
+	VMOV V9.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 160(R20), F12
-	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
-	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	FMOVQ 416(R19), F12
-	FMOVQ 416(R20), F4
-	WORD $0x4ec43984 // zip1 v4.2d, v12.2d, v4.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	FMOVQ 144(R12), F11
-	FMOVQ 672(R12), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	FMOVQ 688(R12), F11
-	WORD $0x4e62cd6c // fmla v12.2d, v11.2d, v2.2d
-	FMOVQ 704(R12), F11
-	FMOVQ 720(R12), F13
-	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
-	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
-	FMOVQ 736(R12), F11
-	FMOVQ 752(R12), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
-	FMOVQ 768(R12), F11
-	FMOVQ 784(R12), F13
-	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
-	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
-	FMOVQ 800(R12), F11
-	WORD $0x4e6ecdab // fmla v11.2d, v13.2d, v14.2d
-	FMOVQ 16(R12), F12
-	VMOV V10.B16, V13.B16
-	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
-	WORD $0x4eedd54f // fsub v15.2d, v10.2d, v13.2d
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	VMOV V4.B16, V16.B16
-	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
-	WORD $0x4e70d5eb // fadd v11.2d, v15.2d, v16.2d
-	WORD $0x4e6bd5af // fadd v15.2d, v13.2d, v11.2d
-	FMOVQ 32(R12), F16
-	WORD $0x4e6fcc30 // fmla v16.2d, v1.2d, v15.2d
-	FMOVQ 32(R12), F15
-	WORD $0x4eefd611 // fsub v17.2d, v16.2d, v15.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x4e6dcc32 // fmla v18.2d, v1.2d, v13.2d
-	WORD $0x4e6bcc32 // fmla v18.2d, v1.2d, v11.2d
-	FMOVQ 864(R12), F11
-	FMOVQ 880(R12), F13
-	WORD $0x4e72cd6d // fmla v13.2d, v11.2d, v18.2d
-	FMOVQ 896(R12), F19
-	WORD $0x4e72cdb3 // fmla v19.2d, v13.2d, v18.2d
-	FMOVQ 912(R12), F13
-	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
-	FMOVQ 928(R12), F19
-	WORD $0x4e72cdb3 // fmla v19.2d, v13.2d, v18.2d
-	FMOVQ 944(R12), F13
-	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
-	WORD $0x4f445613 // shl v19.2d, v16.2d, #4
-	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
-	VMOV V19.S[0], R21
+	FMOVQ 128(R20), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	FMOVQ 384(R12), F15
+	WORD $0x4e6ecc8f // fmla v15.2d, v4.2d, v14.2d
+	WORD $0x6e6fdde4 // fmul v4.2d, v15.2d, v15.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	FMOVQ 400(R19), F13
+	FMOVQ 400(R20), F9
+	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 656(R12), F12
+	FMOVQ 672(R12), F13
+	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
+	FMOVQ 688(R12), F12
+	WORD $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
+	FMOVQ 704(R12), F12
+	FMOVQ 720(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
+	FMOVQ 736(R12), F12
+	FMOVQ 752(R12), F13
+	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
+	WORD $0x4e64cdcd // fmla v13.2d, v14.2d, v4.2d
+	FMOVQ 768(R12), F12
+	FMOVQ 784(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
+	FMOVQ 800(R12), F12
+	WORD $0x4e6fcdcc // fmla v12.2d, v14.2d, v15.2d
+	FMOVQ 32(R12), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
+	WORD $0x4eeed570 // fsub v16.2d, v11.2d, v14.2d
+	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
+	VMOV V9.B16, V17.B16
+	WORD $0x4e6fcd91 // fmla v17.2d, v12.2d, v15.2d
+	WORD $0x4e71d60c // fadd v12.2d, v16.2d, v17.2d
+	WORD $0x4e6cd5d0 // fadd v16.2d, v14.2d, v12.2d
+	FMOVQ 48(R12), F17
+	WORD $0x4e70cc31 // fmla v17.2d, v1.2d, v16.2d
+	FMOVQ 48(R12), F16
+	WORD $0x4ef0d632 // fsub v18.2d, v17.2d, v16.2d
+	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD $0x4e6ecc33 // fmla v19.2d, v1.2d, v14.2d
+	WORD $0x4e6ccc33 // fmla v19.2d, v1.2d, v12.2d
+	WORD $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
+	FMOVQ 864(R12), F14
+	FMOVQ 880(R12), F20
+	WORD $0x4e73cdd4 // fmla v20.2d, v14.2d, v19.2d
+	FMOVQ 896(R12), F21
+	WORD $0x4e6cceb4 // fmla v20.2d, v21.2d, v12.2d
+	FMOVQ 912(R12), F22
+	FMOVQ 928(R12), F23
+	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
+	WORD $0x4e6cce97 // fmla v23.2d, v20.2d, v12.2d
+	FMOVQ 944(R12), F12
+	WORD $0x4e73ceec // fmla v12.2d, v23.2d, v19.2d
+	FMOVQ 960(R12), F20
+	WORD $0x4e73cd94 // fmla v20.2d, v12.2d, v19.2d
+	WORD $0x4f44562c // shl v12.2d, v17.2d, #4
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	VMOV V12.S[0], R21
 	ADD R12, R21, R21
-	FMOVQ 960(R21), F20
-	VMOV V19.S[2], R22
+	FMOVQ 976(R21), F23
+	VMOV V12.S[2], R22
 	ADD R12, R22, R22
-	FMOVQ 960(R22), F19
-	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
-	WORD $0x4ed37a93 // zip2 v19.2d, v20.2d, v19.2d
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	WORD $0x4e73ceb5 // fmla v21.2d, v21.2d, v19.2d
-	WORD $0x4ee0fa2d // fabs v13.2d, v17.2d
-	FMOVQ 832(R12), F18
-	WORD $0x6eed3652 // cmhi v18.2d, v18.2d, v13.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
-	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
-	FMOVQ 848(R12), F19
-	WORD $0x6ef23672 // cmhi v18.2d, v19.2d, v18.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
-	WORD $0x6f7c0610 // ushr v16.2d, v16.2d, #4
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x4ef086b0 // add v16.2d, v21.2d, v16.2d
+	FMOVQ 976(R22), F12
+	WORD $0x4ecc3af8 // zip1 v24.2d, v23.2d, v12.2d
+	WORD $0x4ecc7aec // zip2 v12.2d, v23.2d, v12.2d
+	WORD $0x4e74ce6c // fmla v12.2d, v19.2d, v20.2d
+	WORD $0x4e6ccf18 // fmla v24.2d, v24.2d, v12.2d
+	WORD $0x4ee0fa4c // fabs v12.2d, v18.2d
+	FMOVQ 832(R12), F19
+	WORD $0x6eec3673 // cmhi v19.2d, v19.2d, v12.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
+	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
+	FMOVQ 848(R12), F20
+	WORD $0x6ef33693 // cmhi v19.2d, v20.2d, v19.2d
+	WORD $0x6e205a74 // mvn v20.16b, v19.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x6ee0e4d7 // fcmgt v23.2d, v6.2d, v0.2d
+	WORD $0x6f7c0631 // ushr v17.2d, v17.2d, #4
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x4ef18711 // add v17.2d, v24.2d, v17.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F16, 0(R4)
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V0.B16
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
+	WORD $0x4e60cc03 // fmla v3.2d, v0.2d, v0.2d
+	WORD $0x4ee28c60 // cmtst v0.2d, v3.2d, v2.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	FMOVQ F17, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -942,27 +1061,27 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy10:
+copy22:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy10
+	BGE copy22
 done:
 	RET
 rare4:
 	MOVZ $2, R1
-	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1264(R12), F13
-	FMOVQ 1280(R12), F14
+	FMOVQ 1280(R12), F13
+	FMOVQ 1296(R12), F14
 	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
 	WORD $0x6e6edcad // fmul v13.2d, v5.2d, v14.2d
-	FMOVQ 96(R12), F14
+	FMOVQ 0(R12), F14
 	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
-	FMOVQ 1280(R12), F16
+	FMOVQ 1296(R12), F16
 	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
 	WORD $0x4ee985e9 // add v9.2d, v15.2d, v9.2d
 	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
@@ -973,7 +1092,7 @@ rare4:
 	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
 	WORD $0x6eec85ac // sub v12.2d, v13.2d, v12.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 1296(R12), F13
+	FMOVQ 1312(R12), F13
 	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
 	WORD $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
 	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
@@ -994,212 +1113,278 @@ usual5:
 	B usual3
 rare8:
 	MOVZ $2, R1
-	FMOVQ 1376(R12), F17
 	FMOVQ 1392(R12), F18
-	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
-	FMOVQ 1408(R12), F17
-	WORD $0x4e62ce32 // fmla v18.2d, v17.2d, v2.2d
-	FMOVQ 1424(R12), F17
-	FMOVQ 1440(R12), F20
-	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
-	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
-	FMOVQ 1456(R12), F17
+	FMOVQ 1408(R12), F24
+	WORD $0x4e6fce58 // fmla v24.2d, v18.2d, v15.2d
+	FMOVQ 1424(R12), F18
+	WORD $0x4e64ce58 // fmla v24.2d, v18.2d, v4.2d
+	FMOVQ 1440(R12), F18
+	FMOVQ 1456(R12), F26
+	WORD $0x4e6fce5a // fmla v26.2d, v18.2d, v15.2d
+	WORD $0x4e64cf1a // fmla v26.2d, v24.2d, v4.2d
 	FMOVQ 1472(R12), F18
-	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
-	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
-	FMOVQ 1488(R12), F2
-	WORD $0x4e6ece42 // fmla v2.2d, v18.2d, v14.2d
-	FMOVQ 1504(R12), F17
-	WORD $0x4e6ecc51 // fmla v17.2d, v2.2d, v14.2d
-	FMOVQ 1520(R12), F2
-	WORD $0x4e71d452 // fadd v18.2d, v2.2d, v17.2d
-	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
-	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
-	FMOVQ 784(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 784(R12), F20
-	WORD $0x4ef1d694 // fsub v20.2d, v20.2d, v17.2d
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	FMOVQ 1536(R12), F18
-	WORD $0x4e6ecc52 // fmla v18.2d, v2.2d, v14.2d
-	WORD $0x4e72d682 // fadd v2.2d, v20.2d, v18.2d
-	VMOV V12.B16, V18.B16
-	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x4e6ece2c // fmla v12.2d, v17.2d, v14.2d
-	FMOVQ 1552(R12), F17
-	WORD $0x4e6ecc51 // fmla v17.2d, v2.2d, v14.2d
-	WORD $0x4e71d582 // fadd v2.2d, v12.2d, v17.2d
-	VMOV V10.B16, V12.B16
-	WORD $0x4e6ece4c // fmla v12.2d, v18.2d, v14.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4e6ece4a // fmla v10.2d, v18.2d, v14.2d
-	WORD $0x4e6ecc44 // fmla v4.2d, v2.2d, v14.2d
-	WORD $0x4e64d542 // fadd v2.2d, v10.2d, v4.2d
-	WORD $0x4e62d584 // fadd v4.2d, v12.2d, v2.2d
-	VMOV V15.B16, V10.B16
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
-	WORD $0x4eefd544 // fsub v4.2d, v10.2d, v15.2d
-	WORD $0x6ee0f88e // fneg v14.2d, v4.2d
-	WORD $0x4e6ccc2e // fmla v14.2d, v1.2d, v12.2d
-	WORD $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
-	FMOVQ 880(R12), F2
-	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
-	FMOVQ 896(R12), F11
-	WORD $0x4e6ecc4b // fmla v11.2d, v2.2d, v14.2d
-	FMOVQ 912(R12), F2
-	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
-	FMOVQ 928(R12), F11
-	WORD $0x4e6ecc4b // fmla v11.2d, v2.2d, v14.2d
-	FMOVQ 944(R12), F2
-	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	VMOV V9.S[0], R19
+	FMOVQ 1488(R12), F24
+	WORD $0x4e6fce58 // fmla v24.2d, v18.2d, v15.2d
+	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
+	FMOVQ 1504(R12), F4
+	WORD $0x4e6fcf04 // fmla v4.2d, v24.2d, v15.2d
+	FMOVQ 1520(R12), F18
+	WORD $0x4e6fcc92 // fmla v18.2d, v4.2d, v15.2d
+	FMOVQ 1536(R12), F4
+	WORD $0x4e72d498 // fadd v24.2d, v4.2d, v18.2d
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
+	FMOVQ 784(R12), F18
+	WORD $0x4e6fcf12 // fmla v18.2d, v24.2d, v15.2d
+	FMOVQ 784(R12), F26
+	WORD $0x4ef2d75a // fsub v26.2d, v26.2d, v18.2d
+	WORD $0x4e6fcf1a // fmla v26.2d, v24.2d, v15.2d
+	FMOVQ 1552(R12), F24
+	WORD $0x4e6fcc98 // fmla v24.2d, v4.2d, v15.2d
+	WORD $0x4e78d744 // fadd v4.2d, v26.2d, v24.2d
+	VMOV V13.B16, V24.B16
+	WORD $0x4e6fce58 // fmla v24.2d, v18.2d, v15.2d
+	WORD $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
+	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
+	FMOVQ 1568(R12), F18
+	WORD $0x4e6fcc92 // fmla v18.2d, v4.2d, v15.2d
+	WORD $0x4e72d5a4 // fadd v4.2d, v13.2d, v18.2d
+	VMOV V11.B16, V13.B16
+	WORD $0x4e6fcf0d // fmla v13.2d, v24.2d, v15.2d
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	WORD $0x4e6fcf0b // fmla v11.2d, v24.2d, v15.2d
+	WORD $0x4e6fcc89 // fmla v9.2d, v4.2d, v15.2d
+	WORD $0x4e69d564 // fadd v4.2d, v11.2d, v9.2d
+	WORD $0x4e64d5a9 // fadd v9.2d, v13.2d, v4.2d
+	VMOV V16.B16, V11.B16
+	WORD $0x4e69cc2b // fmla v11.2d, v1.2d, v9.2d
+	WORD $0x4ef0d569 // fsub v9.2d, v11.2d, v16.2d
+	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
+	WORD $0x4e6dcc2f // fmla v15.2d, v1.2d, v13.2d
+	WORD $0x4e64cc2f // fmla v15.2d, v1.2d, v4.2d
+	WORD $0x6e6fdde4 // fmul v4.2d, v15.2d, v15.2d
+	FMOVQ 880(R12), F13
+	WORD $0x4e6fcdcd // fmla v13.2d, v14.2d, v15.2d
+	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
+	FMOVQ 928(R12), F14
+	WORD $0x4e6fcece // fmla v14.2d, v22.2d, v15.2d
+	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
+	FMOVQ 944(R12), F4
+	WORD $0x4e6fcdc4 // fmla v4.2d, v14.2d, v15.2d
+	FMOVQ 960(R12), F13
+	WORD $0x4e6fcc8d // fmla v13.2d, v4.2d, v15.2d
+	WORD $0x4f445564 // shl v4.2d, v11.2d, #4
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	VMOV V4.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 960(R19), F10
-	VMOV V9.S[2], R20
+	FMOVQ 976(R19), F10
+	VMOV V4.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 960(R20), F9
-	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
-	WORD $0x4e62cdc9 // fmla v9.2d, v14.2d, v2.2d
-	WORD $0x4e69cd6b // fmla v11.2d, v11.2d, v9.2d
-	WORD $0x4e619882 // frintm v2.2d, v4.2d
-	WORD $0x6ef0e444 // fcmgt v4.2d, v2.2d, v16.2d
-	WORD $0x6e701c44 // bsl v4.16b, v2.16b, v16.16b
-	WORD $0x6ee4e669 // fcmgt v9.2d, v19.2d, v4.2d
-	WORD $0x6ee91e64 // bif v4.16b, v19.16b, v9.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6ef0e449 // fcmgt v9.2d, v2.2d, v16.2d
-	WORD $0x6e701c49 // bsl v9.16b, v2.16b, v16.16b
-	WORD $0x6ee9e66a // fcmgt v10.2d, v19.2d, v9.2d
-	WORD $0x6eea1e69 // bif v9.16b, v19.16b, v10.16b
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6ef0e44a // fcmgt v10.2d, v2.2d, v16.2d
-	WORD $0x6eaa1c50 // bit v16.16b, v2.16b, v10.16b
-	WORD $0x6ef0e662 // fcmgt v2.2d, v19.2d, v16.2d
-	WORD $0x6ea21e13 // bit v19.16b, v16.16b, v2.16b
-	WORD $0x4e76d662 // fadd v2.2d, v19.2d, v22.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
-	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
+	FMOVQ 976(R20), F4
+	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
+	WORD $0x4ec47944 // zip2 v4.2d, v10.2d, v4.2d
+	WORD $0x4e6dcde4 // fmla v4.2d, v15.2d, v13.2d
+	WORD $0x4e64cd6b // fmla v11.2d, v11.2d, v4.2d
+	WORD $0x4e619924 // frintm v4.2d, v9.2d
+	WORD $0x6ef1e489 // fcmgt v9.2d, v4.2d, v17.2d
+	WORD $0x6e711c89 // bsl v9.16b, v4.16b, v17.16b
+	WORD $0x6ee9e72a // fcmgt v10.2d, v25.2d, v9.2d
+	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x6ef1e48a // fcmgt v10.2d, v4.2d, v17.2d
+	WORD $0x6e711c8a // bsl v10.16b, v4.16b, v17.16b
+	WORD $0x6eeae72d // fcmgt v13.2d, v25.2d, v10.2d
+	WORD $0x6eed1f2a // bif v10.16b, v25.16b, v13.16b
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x6ef1e48d // fcmgt v13.2d, v4.2d, v17.2d
+	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
+	WORD $0x6ef1e724 // fcmgt v4.2d, v25.2d, v17.2d
+	WORD $0x6ea41e39 // bit v25.16b, v17.16b, v4.16b
+	WORD $0x4e7bd724 // fadd v4.2d, v25.2d, v27.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6ead1c43 // bit v3.16b, v2.16b, v13.16b
+	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
+	WORD $0x4e7bd54a // fadd v10.2d, v10.2d, v27.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x4e7bd529 // fadd v9.2d, v9.2d, v27.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x6eac1c83 // bit v3.16b, v4.16b, v12.16b
 	B usual9
 rare6:
 	MOVZ $2, R1
-	WORD $0x4e619a23 // frintm v3.2d, v17.2d
-	FMOVQ 1312(R12), F16
-	WORD $0x6ef0e471 // fcmgt v17.2d, v3.2d, v16.2d
-	WORD $0x6e701c71 // bsl v17.16b, v3.16b, v16.16b
-	FMOVQ 1328(R12), F19
-	WORD $0x6ef1e674 // fcmgt v20.2d, v19.2d, v17.2d
-	WORD $0x6ef41e71 // bif v17.16b, v19.16b, v20.16b
-	WORD $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
-	WORD $0x6ef0e474 // fcmgt v20.2d, v3.2d, v16.2d
-	WORD $0x6e701c74 // bsl v20.16b, v3.16b, v16.16b
-	WORD $0x6ef4e676 // fcmgt v22.2d, v19.2d, v20.2d
-	WORD $0x6ef61e74 // bif v20.16b, v19.16b, v22.16b
-	WORD $0x4ef4d463 // fsub v3.2d, v3.2d, v20.2d
-	WORD $0x6ef0e476 // fcmgt v22.2d, v3.2d, v16.2d
-	WORD $0x6ef61e03 // bif v3.16b, v16.16b, v22.16b
-	WORD $0x6ee3e676 // fcmgt v22.2d, v19.2d, v3.2d
-	WORD $0x6ef61e63 // bif v3.16b, v19.16b, v22.16b
-	FMOVQ 1344(R12), F22
-	WORD $0x4e76d463 // fadd v3.2d, v3.2d, v22.2d
+	WORD $0x4e619a43 // frintm v3.2d, v18.2d
+	FMOVQ 1328(R12), F17
+	WORD $0x6ef1e472 // fcmgt v18.2d, v3.2d, v17.2d
+	WORD $0x6e711c72 // bsl v18.16b, v3.16b, v17.16b
+	FMOVQ 1344(R12), F25
+	WORD $0x6ef2e73a // fcmgt v26.2d, v25.2d, v18.2d
+	WORD $0x6efa1f32 // bif v18.16b, v25.16b, v26.16b
+	WORD $0x4ef2d463 // fsub v3.2d, v3.2d, v18.2d
+	WORD $0x6ef1e47a // fcmgt v26.2d, v3.2d, v17.2d
+	WORD $0x6e711c7a // bsl v26.16b, v3.16b, v17.16b
+	WORD $0x6efae73b // fcmgt v27.2d, v25.2d, v26.2d
+	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
+	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
+	WORD $0x6ef1e47b // fcmgt v27.2d, v3.2d, v17.2d
+	WORD $0x6efb1e23 // bif v3.16b, v17.16b, v27.16b
+	WORD $0x6ee3e73b // fcmgt v27.2d, v25.2d, v3.2d
+	WORD $0x6efb1f23 // bif v3.16b, v25.16b, v27.16b
+	FMOVQ 1360(R12), F27
+	WORD $0x4e7bd463 // fadd v3.2d, v3.2d, v27.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
-	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
-	FMOVQ 1360(R12), F17
-	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
-	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
-	WORD $0x4e271e4d // and v13.16b, v18.16b, v7.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x6e63df03 // fmul v3.2d, v24.2d, v3.2d
+	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	WORD $0x6e78dc63 // fmul v3.2d, v3.2d, v24.2d
+	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dc63 // fmul v3.2d, v3.2d, v18.2d
+	FMOVQ 1376(R12), F18
+	WORD $0x6eece64c // fcmgt v12.2d, v18.2d, v12.2d
+	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
+	WORD $0x4e271e8c // and v12.16b, v20.16b, v7.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	WORD $0x4e66e402 // fcmeq v2.2d, v0.2d, v6.2d
-	FMOVQ 1280(R12), F4
-	WORD $0x4ee4d409 // fsub v9.2d, v0.2d, v4.2d
-	FMOVQ 1568(R12), F10
-	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
-	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
-	WORD $0x6e69dc22 // fmul v2.2d, v1.2d, v9.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ee4d4a2 // fsub v2.2d, v5.2d, v4.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x6ee6e422 // fcmgt v2.2d, v1.2d, v6.2d
-	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
-	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
-	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
+	WORD $0x4e66e404 // fcmeq v4.2d, v0.2d, v6.2d
+	FMOVQ 1296(R12), F9
+	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
+	FMOVQ 1584(R12), F10
+	WORD $0x6ea41d40 // bit v0.16b, v10.16b, v4.16b
+	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01ee0 // orr v0.16b, v23.16b, v0.16b
+	WORD $0x4ee9d4a4 // fsub v4.2d, v5.2d, v9.2d
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	WORD $0x6ee6e48b // fcmgt v11.2d, v4.2d, v6.2d
+	WORD $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
+	WORD $0x6e691cc4 // bsl v4.16b, v6.16b, v9.16b
+	WORD $0x6eab1d04 // bit v4.16b, v8.16b, v11.16b
 	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	FMOVQ 1584(R12), F1
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	VMOV V4.B16, V16.B16
+	FMOVQ 1600(R12), F3
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	VMOV V4.B16, V17.B16
 	B usual7
+rare10:
+	MOVZ $2, R1
+	FMOVQ 1616(R12), F0
+	WORD $0x6e601c33 // bsl v19.16b, v1.16b, v0.16b
+	VMOV V19.B16, V0.B16
+	B usual11
+rare14:
+	MOVZ $2, R1
+	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
+	WORD $0x6ea21c71 // bit v17.16b, v3.16b, v2.16b
+	B usual15
+rare18:
+	MOVZ $2, R1
+	FMOVQ 1584(R12), F6
+	WORD $0x4e66e4a6 // fcmeq v6.2d, v5.2d, v6.2d
+	WORD $0x6ee61c08 // bif v8.16b, v0.16b, v6.16b
+	WORD $0x6ea41c68 // bit v8.16b, v3.16b, v4.16b
+	VMOV V8.B16, V3.B16
+	B usual19
+rare16:
+	MOVZ $2, R1
+	WORD $0x4e66d4a3 // fadd v3.2d, v5.2d, v6.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD $0x6e205886 // mvn v6.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare18
+usual19:
+	WORD $0x6ea21c71 // bit v17.16b, v3.16b, v2.16b
+	B usual17
+rare20:
+	MOVZ $2, R1
+	FMOVQ 1296(R12), F2
+	WORD $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
+	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x6ea11c11 // bit v17.16b, v0.16b, v1.16b
+	B usual21
+rare12:
+	MOVZ $2, R1
+	FMOVQ 1600(R12), F0
+	WORD $0x6eb71c05 // bit v5.16b, v0.16b, v23.16b
+	FMOVQ 1632(R12), F2
+	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare14
+usual15:
+	FMOVQ 1648(R12), F2
+	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare16
+usual17:
+	FMOVQ 384(R12), F2
+	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare20
+usual21:
+	B usual13
 
 #define AT(offset, word) DATA PowrF64<>+offset(SB)/8, $word
-AT(0,0xf0); AT(8,0xf0); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
-AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0x3ff); AT(88,0x3ff)
-AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3fef840000000000); AT(120,0x3fef840000000000)
-AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0x3fc490c4d5d2b081); AT(152,0x3fc490c4d5d2b081)
-AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
-AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
-AT(224,0x3fe9800000000000); AT(232,0x3fd4f6fbb2cec000); AT(240,0x3fe8800000000000); AT(248,0x3fd8a8980abfc000)
-AT(256,0x3fe7000000000000); AT(264,0x3fde7df5fe539000); AT(272,0x3fe6000000000000); AT(280,0x3fe14c560fe68800)
-AT(288,0x3fe5800000000000); AT(296,0x3fe25c0a0463c000); AT(304,0x3fe4800000000000); AT(312,0x3fe48eef19317800)
-AT(320,0x3fe3800000000000); AT(328,0x3fe6ddfc2a790000); AT(336,0x3fe3000000000000); AT(344,0x3fe810fa51bf6800)
-AT(352,0x3fe2800000000000); AT(360,0x3fe94c287492c800); AT(368,0x3fe1800000000000); AT(376,0x3febdce9dcc96000)
-AT(384,0x3fe1000000000000); AT(392,0x3fed338120a6e000); AT(400,0x3fe0800000000000); AT(408,0x3fee9452c8a71000)
-AT(416,0x0); AT(424,0x0); AT(432,0xbd12ce6312ebb81d); AT(440,0xbd12ce6312ebb81d)
-AT(448,0x3d3964190e41bca7); AT(456,0x3d3964190e41bca7); AT(464,0xbd0cb6f70109b0f1); AT(472,0xbd0cb6f70109b0f1)
-AT(480,0x3d3661e393a16b95); AT(488,0x3d3661e393a16b95); AT(496,0xbd266cccab240e90); AT(504,0xbd266cccab240e90)
-AT(512,0xbd3532c412ba94db); AT(520,0xbd3532c412ba94db); AT(528,0x3d37c407050799bf); AT(536,0x3d37c407050799bf)
-AT(544,0xbd250520a377c7ec); AT(552,0xbd250520a377c7ec); AT(560,0x3d290d43956fa5d8); AT(568,0x3d290d43956fa5d8)
-AT(576,0xbd3ce60916e52e91); AT(584,0xbd3ce60916e52e91); AT(592,0xbd30144751b3314f); AT(600,0xbd30144751b3314f)
-AT(608,0xbd3927dfc23d9780); AT(616,0xbd3927dfc23d9780); AT(624,0x3d2871a7610e40bd); AT(632,0x3d2871a7610e40bd)
-AT(640,0xbd33167ccc538261); AT(648,0xbd33167ccc538261); AT(656,0x3cf3c6764fc87b4a); AT(664,0x3cf3c6764fc87b4a)
+AT(0,0xfffffffffffff); AT(8,0xfffffffffffff); AT(16,0xf0); AT(24,0xf0)
+AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
+AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x7c0000000000); AT(88,0x7c0000000000)
+AT(96,0x3ff); AT(104,0x3ff); AT(112,0x3fef840000000000); AT(120,0x3fef840000000000)
+AT(128,0x3ff0000000000000); AT(136,0x0); AT(144,0x3fee000000000000); AT(152,0x3fb7d60496cfc000)
+AT(160,0x3fec800000000000); AT(168,0x3fc563dc29ffa000); AT(176,0x3feb000000000000); AT(184,0x3fcf5fd8a9064000)
+AT(192,0x3fe9800000000000); AT(200,0x3fd4f6fbb2cec000); AT(208,0x3fe8800000000000); AT(216,0x3fd8a8980abfc000)
+AT(224,0x3fe7000000000000); AT(232,0x3fde7df5fe539000); AT(240,0x3fe6000000000000); AT(248,0x3fe14c560fe68800)
+AT(256,0x3fe5800000000000); AT(264,0x3fe25c0a0463c000); AT(272,0x3fe4800000000000); AT(280,0x3fe48eef19317800)
+AT(288,0x3fe3800000000000); AT(296,0x3fe6ddfc2a790000); AT(304,0x3fe3000000000000); AT(312,0x3fe810fa51bf6800)
+AT(320,0x3fe2800000000000); AT(328,0x3fe94c287492c800); AT(336,0x3fe1800000000000); AT(344,0x3febdce9dcc96000)
+AT(352,0x3fe1000000000000); AT(360,0x3fed338120a6e000); AT(368,0x3fe0800000000000); AT(376,0x3fee9452c8a71000)
+AT(384,0xbff0000000000000); AT(392,0xbff0000000000000); AT(400,0x0); AT(408,0x0)
+AT(416,0xbd12ce6312ebb81d); AT(424,0xbd12ce6312ebb81d); AT(432,0x3d3964190e41bca7); AT(440,0x3d3964190e41bca7)
+AT(448,0xbd0cb6f70109b0f1); AT(456,0xbd0cb6f70109b0f1); AT(464,0x3d3661e393a16b95); AT(472,0x3d3661e393a16b95)
+AT(480,0xbd266cccab240e90); AT(488,0xbd266cccab240e90); AT(496,0xbd3532c412ba94db); AT(504,0xbd3532c412ba94db)
+AT(512,0x3d37c407050799bf); AT(520,0x3d37c407050799bf); AT(528,0xbd250520a377c7ec); AT(536,0xbd250520a377c7ec)
+AT(544,0x3d290d43956fa5d8); AT(552,0x3d290d43956fa5d8); AT(560,0xbd3ce60916e52e91); AT(568,0xbd3ce60916e52e91)
+AT(576,0xbd30144751b3314f); AT(584,0xbd30144751b3314f); AT(592,0xbd3927dfc23d9780); AT(600,0xbd3927dfc23d9780)
+AT(608,0x3d2871a7610e40bd); AT(616,0x3d2871a7610e40bd); AT(624,0xbd33167ccc538261); AT(632,0xbd33167ccc538261)
+AT(640,0x3cf3c6764fc87b4a); AT(648,0x3cf3c6764fc87b4a); AT(656,0x3fc490c4d5d2b081); AT(664,0x3fc490c4d5d2b081)
 AT(672,0xbfc715445d64c9ef); AT(680,0xbfc715445d64c9ef); AT(688,0xbfc2834f0f114d12); AT(696,0xbfc2834f0f114d12)
 AT(704,0x3fca617322d6a07b); AT(712,0x3fca617322d6a07b); AT(720,0xbfcec709dc75e659); AT(728,0xbfcec709dc75e659)
 AT(736,0x3fd2776c511726e6); AT(744,0x3fd2776c511726e6); AT(752,0xbfd71547652b8467); AT(760,0xbfd71547652b8467)
 AT(768,0x3fdec709dc3a0296); AT(776,0x3fdec709dc3a0296); AT(784,0xbfe71547652b82fe); AT(792,0xbfe71547652b82fe)
 AT(800,0x3c7802d6df7cdef2); AT(808,0x3c7802d6df7cdef2); AT(816,0x7fd0000000000000); AT(824,0x7fd0000000000000)
 AT(832,0x408fe80000000000); AT(840,0x408fe80000000000); AT(848,0x4060000000000000); AT(856,0x4060000000000000)
-AT(864,0x3f2430a9c6cc19bd); AT(872,0x3f2430a9c6cc19bd); AT(880,0x3f55d89be78eb91c); AT(888,0x3f55d89be78eb91c)
-AT(896,0x3f83b2ab6fa9396c); AT(904,0x3f83b2ab6fa9396c); AT(912,0x3fac6b08d6e8b3ec); AT(920,0x3fac6b08d6e8b3ec)
-AT(928,0x3fcebfbdff82c59d); AT(936,0x3fcebfbdff82c59d); AT(944,0x3fe62e42fefa39fd); AT(952,0x3fe62e42fefa39fd)
-AT(960,0x3ff0000000000000); AT(968,0x0); AT(976,0x3ff0b5586cf9890f); AT(984,0x3c979aa65d837b6d)
-AT(992,0x3ff172b83c7d517b); AT(1000,0xbc801b15eaa59348); AT(1008,0x3ff2387a6e756238); AT(1016,0x3c968efde3a8a894)
-AT(1024,0x3ff306fe0a31b715); AT(1032,0x3c834d754db0abb6); AT(1040,0x3ff3dea64c123422); AT(1048,0x3c859f48a72a4c6d)
-AT(1056,0x3ff4bfdad5362a27); AT(1064,0x3c7690cebb7aafb0); AT(1072,0x3ff5ab07dd485429); AT(1080,0x3c9063e1e21c5409)
-AT(1088,0x3ff6a09e667f3bcd); AT(1096,0xbc93b3efbf5e2228); AT(1104,0x3ff7a11473eb0187); AT(1112,0xbc7b32dcb94da51d)
-AT(1120,0x3ff8ace5422aa0db); AT(1128,0x3c8db72fc1f0eab4); AT(1136,0x3ff9c49182a3f090); AT(1144,0x3c71affc2b91ce27)
-AT(1152,0x3ffae89f995ad3ad); AT(1160,0x3c8c1a7792cb3387); AT(1168,0x3ffc199bdd85529c); AT(1176,0x3c736eae30af0cb3)
-AT(1184,0x3ffd5818dcfba487); AT(1192,0x3c74a385a63d07a7); AT(1200,0x3ffea4afa2a490da); AT(1208,0xbc8ff7128fd391f0)
-AT(1216,0x3fe8000000000000); AT(1224,0x3fe8000000000000); AT(1232,0x0); AT(1240,0x0)
-AT(1248,0x7ff0000000000000); AT(1256,0x7ff0000000000000); AT(1264,0x43f0000000000000); AT(1272,0x43f0000000000000)
-AT(1280,0x3ff0000000000000); AT(1288,0x3ff0000000000000); AT(1296,0x4050000000000000); AT(1304,0x4050000000000000)
-AT(1312,0xc08ff00000000000); AT(1320,0xc08ff00000000000); AT(1328,0x408ff80000000000); AT(1336,0x408ff80000000000)
-AT(1344,0x43380000000003ff); AT(1352,0x43380000000003ff); AT(1360,0x4091300000000000); AT(1368,0x4091300000000000)
-AT(1376,0xbfc282ee7cbec101); AT(1384,0xbfc282ee7cbec101); AT(1392,0x3fc484ad5dc58c93); AT(1400,0x3fc484ad5dc58c93)
-AT(1408,0x3fc0d5fbca75913e); AT(1416,0x3fc0d5fbca75913e); AT(1424,0xbfc715445f1d9dd9); AT(1432,0xbfc715445f1d9dd9)
-AT(1440,0x3fca61762aff8f93); AT(1448,0x3fca61762aff8f93); AT(1456,0xbfcec709dc8cd7bf); AT(1464,0xbfcec709dc8cd7bf)
-AT(1472,0x3fd2776c50ef98d9); AT(1480,0x3fd2776c50ef98d9); AT(1488,0xbfd71547652b8187); AT(1496,0xbfd71547652b8187)
-AT(1504,0x3c7d27f05548af0c); AT(1512,0x3c7d27f05548af0c); AT(1520,0x3fdec709dc3a03fd); AT(1528,0x3fdec709dc3a03fd)
-AT(1536,0xbc6777d0ffda0d24); AT(1544,0xbc6777d0ffda0d24); AT(1552,0x3c7777d0ffda0d24); AT(1560,0x3c7777d0ffda0d24)
-AT(1568,0xfff0000000000000); AT(1576,0xfff0000000000000); AT(1584,0x7ff8000000000000); AT(1592,0x7ff8000000000000)
+AT(864,0x3f24309f9c7deb1c); AT(872,0x3f24309f9c7deb1c); AT(880,0x3f55d87f88b6aa67); AT(888,0x3f55d87f88b6aa67)
+AT(896,0x3ef031a6cd811e59); AT(904,0x3ef031a6cd811e59); AT(912,0x3f83b2ab6fb606ad); AT(920,0x3f83b2ab6fb606ad)
+AT(928,0x3fac6b08d7050557); AT(936,0x3fac6b08d7050557); AT(944,0x3fcebfbdff82c58f); AT(952,0x3fcebfbdff82c58f)
+AT(960,0x3fe62e42fefa39ef); AT(968,0x3fe62e42fefa39ef); AT(976,0x3ff0000000000000); AT(984,0x0)
+AT(992,0x3ff0b5586cf9890f); AT(1000,0x3c979aa65d837b6d); AT(1008,0x3ff172b83c7d517b); AT(1016,0xbc801b15eaa59348)
+AT(1024,0x3ff2387a6e756238); AT(1032,0x3c968efde3a8a894); AT(1040,0x3ff306fe0a31b715); AT(1048,0x3c834d754db0abb6)
+AT(1056,0x3ff3dea64c123422); AT(1064,0x3c859f48a72a4c6d); AT(1072,0x3ff4bfdad5362a27); AT(1080,0x3c7690cebb7aafb0)
+AT(1088,0x3ff5ab07dd485429); AT(1096,0x3c9063e1e21c5409); AT(1104,0x3ff6a09e667f3bcd); AT(1112,0xbc93b3efbf5e2228)
+AT(1120,0x3ff7a11473eb0187); AT(1128,0xbc7b32dcb94da51d); AT(1136,0x3ff8ace5422aa0db); AT(1144,0x3c8db72fc1f0eab4)
+AT(1152,0x3ff9c49182a3f090); AT(1160,0x3c71affc2b91ce27); AT(1168,0x3ffae89f995ad3ad); AT(1176,0x3c8c1a7792cb3387)
+AT(1184,0x3ffc199bdd85529c); AT(1192,0x3c736eae30af0cb3); AT(1200,0x3ffd5818dcfba487); AT(1208,0x3c74a385a63d07a7)
+AT(1216,0x3ffea4afa2a490da); AT(1224,0xbc8ff7128fd391f0); AT(1232,0x3fe8000000000000); AT(1240,0x3fe8000000000000)
+AT(1248,0x0); AT(1256,0x0); AT(1264,0x7ff0000000000000); AT(1272,0x7ff0000000000000)
+AT(1280,0x43f0000000000000); AT(1288,0x43f0000000000000); AT(1296,0x3ff0000000000000); AT(1304,0x3ff0000000000000)
+AT(1312,0x4050000000000000); AT(1320,0x4050000000000000); AT(1328,0xc08ff00000000000); AT(1336,0xc08ff00000000000)
+AT(1344,0x408ff80000000000); AT(1352,0x408ff80000000000); AT(1360,0x43380000000003ff); AT(1368,0x43380000000003ff)
+AT(1376,0x4091300000000000); AT(1384,0x4091300000000000); AT(1392,0xbfc282ee7cbec101); AT(1400,0xbfc282ee7cbec101)
+AT(1408,0x3fc484ad5dc58c93); AT(1416,0x3fc484ad5dc58c93); AT(1424,0x3fc0d5fbca75913e); AT(1432,0x3fc0d5fbca75913e)
+AT(1440,0xbfc715445f1d9dd9); AT(1448,0xbfc715445f1d9dd9); AT(1456,0x3fca61762aff8f93); AT(1464,0x3fca61762aff8f93)
+AT(1472,0xbfcec709dc8cd7bf); AT(1480,0xbfcec709dc8cd7bf); AT(1488,0x3fd2776c50ef98d9); AT(1496,0x3fd2776c50ef98d9)
+AT(1504,0xbfd71547652b8187); AT(1512,0xbfd71547652b8187); AT(1520,0x3c7d27f05548af0c); AT(1528,0x3c7d27f05548af0c)
+AT(1536,0x3fdec709dc3a03fd); AT(1544,0x3fdec709dc3a03fd); AT(1552,0xbc6777d0ffda0d24); AT(1560,0xbc6777d0ffda0d24)
+AT(1568,0x3c7777d0ffda0d24); AT(1576,0x3c7777d0ffda0d24); AT(1584,0xfff0000000000000); AT(1592,0xfff0000000000000)
+AT(1600,0x7ff8000000000000); AT(1608,0x7ff8000000000000); AT(1616,0x4008000000000000); AT(1624,0x4008000000000000)
+AT(1632,0x4000000000000000); AT(1640,0x4000000000000000); AT(1648,0x3fe0000000000000); AT(1656,0x3fe0000000000000)
 #undef AT
-GLOBL PowrF64<>(SB), RODATA|NOPTR, $1600
+GLOBL PowrF64<>(SB), RODATA|NOPTR, $1664

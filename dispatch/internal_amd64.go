@@ -1029,6 +1029,74 @@ func FillF64(dst *float64, c float64, count int) {
 	}
 }
 
+func FirstPowerF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			FirstPowerF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FirstPowerF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FirstPowerF32AVX2(dst, x, count)
+	default:
+		portable.FirstPowerF32Slice(dst, x, count)
+	}
+}
+
+func FirstPowerF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			FirstPowerF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FirstPowerF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FirstPowerF64AVX2(dst, x, count)
+	default:
+		portable.FirstPowerF64Slice(dst, x, count)
+	}
+}
+
+func FirstPowerF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			FirstPowerF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FirstPowerF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FirstPowerF16AVX2(dst, x, count)
+	default:
+		portable.FirstPowerF16Slice(dst, x, count)
+	}
+}
+
+func FirstPowerBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			FirstPowerBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FirstPowerBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FirstPowerBF16AVX2(dst, x, count)
+	default:
+		portable.FirstPowerBF16Slice(dst, x, count)
+	}
+}
+
 func FoundF32(dst, index *int64, extreme *float32, count int) {
 	race.Read(index, count)
 	race.Read(extreme, count)
@@ -1181,6 +1249,74 @@ func GrowF64(dst, x *float64, count int) {
 		asm.GrowF64AVX2(dst, x, count)
 	default:
 		portable.GrowF64Slice(dst, x, count)
+	}
+}
+
+func HalfPowerF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			HalfPowerF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.HalfPowerF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.HalfPowerF32AVX2(dst, x, count)
+	default:
+		portable.HalfPowerF32Slice(dst, x, count)
+	}
+}
+
+func HalfPowerF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			HalfPowerF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.HalfPowerF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.HalfPowerF64AVX2(dst, x, count)
+	default:
+		portable.HalfPowerF64Slice(dst, x, count)
+	}
+}
+
+func HalfPowerF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			HalfPowerF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.HalfPowerF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.HalfPowerF16AVX2(dst, x, count)
+	default:
+		portable.HalfPowerF16Slice(dst, x, count)
+	}
+}
+
+func HalfPowerBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			HalfPowerBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.HalfPowerBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.HalfPowerBF16AVX2(dst, x, count)
+	default:
+		portable.HalfPowerBF16Slice(dst, x, count)
 	}
 }
 

@@ -241,6 +241,22 @@ func FillF64(dst *float64, c float64, count int) {
 	portable.FillF64Slice(dst, c, count)
 }
 
+func FirstPowerF32(dst, x *float32, count int) {
+	portable.FirstPowerF32Slice(dst, x, count)
+}
+
+func FirstPowerF64(dst, x *float64, count int) {
+	portable.FirstPowerF64Slice(dst, x, count)
+}
+
+func FirstPowerF16(dst, x *num.Float16, count int) {
+	portable.FirstPowerF16Slice(dst, x, count)
+}
+
+func FirstPowerBF16(dst, x *num.BFloat16, count int) {
+	portable.FirstPowerBF16Slice(dst, x, count)
+}
+
 func FoundF32(dst, index *int64, extreme *float32, count int) {
 	portable.FoundF32Slice(dst, index, extreme, count)
 }
@@ -275,6 +291,22 @@ func FromBitsE5M2(dst *num.Float8E5M2, bits *uint8, count int) {
 
 func GrowF64(dst, x *float64, count int) {
 	portable.GrowF64Slice(dst, x, count)
+}
+
+func HalfPowerF32(dst, x *float32, count int) {
+	portable.HalfPowerF32Slice(dst, x, count)
+}
+
+func HalfPowerF64(dst, x *float64, count int) {
+	portable.HalfPowerF64Slice(dst, x, count)
+}
+
+func HalfPowerF16(dst, x *num.Float16, count int) {
+	portable.HalfPowerF16Slice(dst, x, count)
+}
+
+func HalfPowerBF16(dst, x *num.BFloat16, count int) {
+	portable.HalfPowerBF16Slice(dst, x, count)
 }
 
 func ImagC64(dst *float32, x *complex64, count int) {

@@ -235,8 +235,10 @@ func Log2[T num.Real](x T) T {
 }
 
 // Pow returns x**y.
-// The error is at most 1 ULP. A 16-bit result is within 0.501 ULP. A result that the
-// type can hold is exact.
+// The error is at most 1 ULP. Special cases aside, an exponent of 2, 1, 0.5 or -1 gives
+// the bits of x*x, x, Sqrt(x) or 1/x. 10**n is correctly rounded for |n| ≤ 22
+// (float32: 10). A 16-bit result is within 0.501 ULP. A result that the type can hold
+// is exact.
 //
 // Special cases are:
 //

@@ -587,8 +587,9 @@ func Norm4[T num.Real](x, y, z, w T) T {
 }
 
 // Pown returns x**n.
-// The error is at most 1 ULP. A 16-bit result is within 0.501 ULP. A result that the
-// type can hold is exact.
+// The error is at most 1 ULP. An n of 2, 1 or -1 gives the bits of x*x, x or 1/x. 10**n
+// is correctly rounded for |n| ≤ 22 (float32: 10). A 16-bit result is within 0.501
+// ULP. A result that the type can hold is exact.
 //
 // Special cases are:
 //
@@ -618,7 +619,9 @@ func Pown[T num.Real](x T, n int32) T {
 }
 
 // Powr returns x**y, defined as Exp(y*Log(x)).
-// The error is at most 1 ULP. A 16-bit result is within 0.501 ULP.
+// The error is at most 1 ULP. Special cases aside, an exponent of 2, 1, 0.5 or -1 gives
+// the bits of x*x, x, Sqrt(x) or 1/x. 10**n is correctly rounded for |n| ≤ 22
+// (float32: 10). A 16-bit result is within 0.501 ULP.
 //
 // Special cases are:
 //

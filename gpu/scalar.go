@@ -30,5 +30,5 @@ func MulScalar[T num.Real](dev *Device, dst, x Array[T], c T) error {
 
 // PowScalar sets each element of dst to x**c, as vecmath.PowScalar does.
 func PowScalar[T num.Float](dev *Device, dst, x Array[T], c T) error {
-	return asFormula[T](dev, "PowScalar", Bind("dst", dst), Bind("x", x), expr.Scalar("c", c))
+	return withPlainCases(dev, "PowScalar", c, Bind("dst", dst), Bind("x", x), expr.Scalar("c", c))
 }

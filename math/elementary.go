@@ -25,6 +25,7 @@ func Log1p(x float64) float64 { return scalar.Log1pF64(x) }
 
 // Pow returns x**y, within 1 ULP, and exactly if a float64 can hold it. It is 1 if x is 1 or y is
 // zero, even beside a NaN, and NaN for a finite x < 0 with a finite y that is not whole.
+// Special cases aside, a y of 2, 0.5 or -1 gives the bits of x*x, Sqrt(x) or 1/x.
 func Pow(x, y float64) float64 { return scalar.PowF64(x, y) }
 
 // Pow10 returns 10**n, within 1 ULP. It is 0 for n < -323 and +Inf for n > 308.

@@ -555,8 +555,9 @@ func Norm4[T num.Real](dst, x, y, z, w []T) {
 }
 
 // Pown sets each element of dst to x**n.
-// The error is at most 1 ULP. A 16-bit result is within 0.501 ULP. A result that the
-// type can hold is exact.
+// The error is at most 1 ULP. An n of 2, 1 or -1 gives the bits of x*x, x or 1/x. 10**n
+// is correctly rounded for |n| ≤ 22 (float32: 10). A 16-bit result is within 0.501
+// ULP. A result that the type can hold is exact.
 //
 // Special cases are:
 //
@@ -585,7 +586,9 @@ func Pown[T num.Real](dst, x []T, n []int32) {
 }
 
 // Powr sets each element of dst to x**y, defined as Exp(y*Log(x)).
-// The error is at most 1 ULP. A 16-bit result is within 0.501 ULP.
+// The error is at most 1 ULP. Special cases aside, an exponent of 2, 1, 0.5 or -1 gives
+// the bits of x*x, x, Sqrt(x) or 1/x. 10**n is correctly rounded for |n| ≤ 22
+// (float32: 10). A 16-bit result is within 0.501 ULP.
 //
 // Special cases are:
 //

@@ -22,7 +22,7 @@ var (
 		Name: "Div", Family: ExactFamily, Device: "div_rte fdivide", Doc: "x / y", Exact: "x / y",
 		Body: arithmetic(func(c *Call) Float { return Div(c.Float("x"), c.Float("y")) }),
 	})
-	_ = defineArithmetic("__frcp_r* __drcp_r*", Function{
+	recipFunction = defineArithmetic("__frcp_r* __drcp_r*", Function{
 		Name: "Recip", Family: ExactFamily, Device: "__frcp_rn __drcp_rn", Doc: "1 / x", Exact: "1 / x",
 		Body: arithmetic(func(c *Call) Float { return Div(1, c.Float("x")) }),
 	})

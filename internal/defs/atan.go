@@ -1,6 +1,7 @@
 package defs
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/devmath-go/devmath/internal/fit"
@@ -28,6 +29,9 @@ var _ = define(Function{
 //
 // Unless c is zero, and t exact, t is so small beside the result that it needs no low word either.
 //
+// The last piece is so flat that the result would go up and down with the roundings of t, if its numerator
+// and its denominator both grew. So that piece has a huge c, and a numerator that shrinks: see [angleUnit.lastAnchor].
+//
 // Error budget of Atan and AtanPi, in ULP, at the start of a piece:
 //
 //	                                float32  float64
@@ -41,35 +45,44 @@ func (u angleUnit) atan(x Float) Float {
 		pieces = 16
 		// The edges lie above the powers of two, so that t is small where the result's last place halves.
 		start         = 0x1.ap-5
-		flat          = 0x1p60 // from here on the result is a right angle, and c·|x| must not overflow
-		largestSquare = 0.0078 // of t
+		largestSquare = 0.0124 // of t
 	)
 	w := x.Width
 	pieceBits := w.FractionBits() - 1
 	edge := func(j int) float64 { return w.Value(w.Bits(start) + uint64(j)<<pieceBits) }
 	tangents, angles := make([]float64, pieces), make([]float64, pieces)
-	for j := 1; j < pieces; j++ {
-		end := math.Atan(edge(j + 1))
-		if j == pieces-1 {
-			end = math.Pi / 2
-		}
-		middle := math.Tan((math.Atan(edge(j)) + end) / 2)
+	for j := 1; j < pieces-1; j++ {
+		middle := math.Tan((math.Atan(edge(j)) + math.Atan(edge(j+1))) / 2)
 		tangents[j], angles[j] = fit.Anchor{Of: u.name("atan") + "(x)", Lo: 0.998 * middle, Hi: 1.002 * middle}.Point(w)
 	}
+	tangents[pieces-1], angles[pieces-1] = u.lastAnchor(w)
 	index := Shr(ISub(Bits(Clamp(Abs(x), start, edge(pieces-1))), w.Bits(start)), pieceBits)
 
-	unusual := Beyond(x, flat)
-	a := Rare(unusual, Min(Abs(x), flat), Abs(x))
+	a := Abs(x)
 	c, anchor := Lookup(tangents, index), Lookup(angles, index)
 	t := Div(Sub(a, c), FMA(c, a, 1))
 	square := Mul(t, t)
-	series := u.series(square, "atan", largestSquare, ByWidth(w, 2, 5))
+	series := u.series(square, "atan", largestSquare, ByWidth(w, 3, 6))
 
 	y := Add(anchor, FMA(Mul(t, square), series, t))
 	if u == inHalfTurns {
 		scale := wideConst(t, magnifiedRadian)
 		y = FMA(FMA(t, scale.hi, Mul(t, FMA(square, series, scale.lo))), 1.0/magnification, anchor)
 	}
-	y = Copysign(y, x)
-	return Rare(unusual, Select(IsNaN(x), NaN, y), y)
+	flat := Pow2(w.FractionBits() + 2) // from here on a right angle serves
+	right := Copysign(math.Pi/2/u.radians(), x)
+	return Rare(Beyond(x, flat), Select(IsNaN(x), NaN, right), Copysign(y, x))
+}
+
+// lastAnchor returns a huge c and its arctangent. In radians that is the last float below a right angle.
+// In half turns the right angle is itself a float, and c is so large as to stand for infinity.
+func (u angleUnit) lastAnchor(w Width) (c, angle float64) {
+	if u == inHalfTurns {
+		return 0x1p70, 0.5
+	}
+	angle = w.Round(math.Pi / 2)
+	if angle > math.Pi/2 {
+		angle = w.Value(w.Bits(angle) - 1)
+	}
+	return fit.Value(w, fmt.Sprintf("tan(%x)", angle)), angle
 }

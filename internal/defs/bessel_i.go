@@ -24,6 +24,7 @@ var _ = define(Function{
 //
 // I(a) starts as a**order and ends as e**a/√a. So with the power -½ in the last piece and the order
 // elsewhere, s is smooth at both ends, and is fitted piece by piece. The terms are coarse numbers.
+// I0 starts flat, and the noise of a + s(a) would make it go up and down. So at first s is all of its logarithm.
 //
 // Error budget of I0, in ULP:
 //
@@ -46,14 +47,22 @@ func besselI(order int, x Float) Float {
 	unusual := Outside(Abs(x), 4*w.MinNormal(), ByWidth(w, 91.0, 713))
 	a := Rare(unusual, Min(Abs(x), ByWidth(w, 93.0, 715)), Abs(x))
 	p := halfLine(a, ByWidth(w, 15.0, 20))
-	s := p.curve(ByWidth(w, 5, 13), func(_, hi float64) target {
-		if hi == Inf {
+	flatBelow := p.start(p.pieces / p.binades)
+	s := p.curve(ByWidth(w, 5, 13), func(lo, hi float64) target {
+		switch {
+		case hi == Inf:
 			return absolutely(fmt.Sprintf("log(i%d(x)*sqrt(x))-x", order))
+		case order == 0 && lo < flatBelow:
+			return absolutely("log(i0(x))")
 		}
 		return absolutely(fmt.Sprintf("log(i%d(x)/pow(x, %[1]d))-x", order))
 	})
 	power, log := Select(p.inLast(), -0.5, order), coarseLog(a)
-	fraction, n := coarseExp(a, a.Const(1), wide{FMA(power, log.hi, s.hi), FMA(power, log.lo, s.lo)})
+	linear := a
+	if order == 0 {
+		linear = Select(p.below(flatBelow), 0, a)
+	}
+	fraction, n := coarseExp(linear, a.Const(1), wide{FMA(power, log.hi, s.hi), FMA(power, log.lo, s.lo)})
 
 	anywhere := Select(Equal(x, 0), 1-order, Scale(fraction, n.Value))
 	return Rare(unusual, Select(IsNaN(x), NaN, withParity(order, anywhere, x)), withParity(order, n.Scale(fraction), x))

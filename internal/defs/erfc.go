@@ -54,7 +54,7 @@ func gaussianTail(x Float, complement Mask, k, total float64) Float {
 	vanishes := ByWidth(w, 10.1, 27.3) // where it rounds to zero
 	unusual := Beyond(x, math.Floor(at(normalUpTo)))
 	a := Rare(unusual, Min(Abs(x), at(vanishes)), Abs(x))
-	g := widening(a, at(vanishes+0.01), ByWidth(w, 2, 4)).curve(ByWidth(w, 5, 13), func(_, _ float64) target {
+	g := widening(a, at(vanishes+0.01), ByWidth(w, 2, 4)).monotonic().curve(ByWidth(w, 5, 13), func(_, _ float64) target {
 		return absolutely(fmt.Sprintf("log(erfcx(sqrt(%v)*x)*%v)", k, total/2))
 	})
 	ka := a
@@ -67,7 +67,7 @@ func gaussianTail(x Float, complement Mask, k, total float64) Float {
 }
 
 // erfcx fits the function of a = |x| piece by piece. In the last piece it fits a·erfcx(a), which tends to 1/√π,
-// and divides by a. For x < 0 it reflects:
+// and multiplies by 1/a. For x < 0 it reflects:
 //
 //	erfcx(-a) = 2·exp(a²) - erfcx(a).
 //
@@ -85,7 +85,7 @@ func gaussianTail(x Float, complement Mask, k, total float64) Float {
 func erfcx(x Float) Float {
 	w := x.Width
 	a := Abs(x)
-	p := halfLine(a, 15)
+	p := halfLine(a, 15).monotonic()
 	right := p.curve(ByWidth(w, 6, 14), func(_, hi float64) target {
 		if hi == Inf {
 			return relatively("x*erfcx(x)")
@@ -97,6 +97,7 @@ func erfcx(x Float) Float {
 	fraction, n := coarseExp(capped, capped, exactly(x.Const(0)))
 	left := Sub(FMA(n.Scale(fraction), 2, Neg(right.hi)), right.lo)
 
-	y := Select(Less(x, 0), left, Div(right.rounded(), Select(p.inLast(), a, 1)))
+	factor := Select(p.inLast(), Div(1, a), 1)
+	y := Select(Less(x, 0), left, FMA(factor, right.hi, Mul(factor, right.lo)))
 	return Rare(IsNaN(x), NaN, y)
 }

@@ -38,7 +38,7 @@ func normCDFInv(x Float) Float {
 }
 
 // gaussianQuantile returns √k·erfinv(x), given also q = 1 - |x|. The smaller of |x| and q must be exact.
-// For q ≥ 2**-16, it is
+// Down to about q = 2**-16, it is
 //
 //	√k·erfinv|x| = min(|x|, ½) · R(q).
 //
@@ -55,30 +55,36 @@ func normCDFInv(x Float) Float {
 //	total                                                0.96     1.43
 //	for a tiny x, where the low product is subnormal     1.03        -
 func gaussianQuantile(x, q Float, k float64) Float {
-	const binades = 16
+	const (
+		binades = 16
+		// Any edge from 2**-16 up would be as accurate. At this one the two methods meet with no step back.
+		farBelow = 0x1.1p-16
+	)
 	w := x.Width
 	belowOne := 1 - Pow2(-w.FractionBits()-1) // which keeps q = 1 in the last piece
 	ratio := geometric(Min(q, belowOne), -binades, binades, mostPieces(w)).curve(ByWidth(w, 7, 20), func(_, _ float64) target {
 		return relatively(fmt.Sprintf("sqrt(%v)*erfcinv(x)/min(1-x, 0.5)", k))
 	})
-	factor := Min(Abs(x), 0.5)
-	y := Copysign(FMA(factor, ratio.hi, Mul(factor, ratio.lo)), x)
+	// Unless it is magnified, the low product for a tiny x is rounded so coarsely that the result can go back.
+	factor := Mul(Min(Abs(x), 0.5), magnification)
+	y := Copysign(Mul(FMA(factor, ratio.hi, Mul(factor, ratio.lo)), 1.0/magnification), x)
 
-	unusual := GreaterEq(q, Pow2(-binades)).Not()
+	unusual := GreaterEq(q, farBelow).Not()
 	special := Select(Equal(q, 0), Copysign(Inf, x), NaN)
 	return Rare(unusual, Rare(unusual.And(Less(0, q)), Copysign(farQuantile(q, k), x), special), y)
 }
 
-// farQuantile returns √k·erfcinv(q) for q < 2**-16, from
+// farQuantile returns √k·erfcinv(q) for a small q, from
 //
 //	erfcinv(q)² = L + h(√L),  L = -log q,  h(√L) ≈ -log(π·L)/2.
 //
-// An error in h counts with 1/(2·erfcinv(q)²), which the weight of its fit approximates. L is at least 11.
+// An error in h counts with 1/(2·erfcinv(q)²), which the weight of its fit approximates. L is about 11 or more.
+// Both terms take the same rounded L. Then h, which falls, moves only when L does, and the sum is monotonic.
 func farQuantile(q Float, k float64) Float {
 	w := q.Width
-	l := coarseLog(q).neg()
-	h := geometric(Sqrt(l.rounded()), 1, 4, 4).curve(ByWidth(w, 8, 18), func(_, _ float64) target {
+	l := coarseLog(q).neg().rounded()
+	h := geometric(Sqrt(l), 1, 4, 4).curve(ByWidth(w, 8, 18), func(_, _ float64) target {
 		return target{"pow(erfcinv(exp(-x*x)), 2)-x*x", "0.6/max(x*x, 11)"}
 	})
-	return Sqrt(Mul(l.addCoarse(h).rounded(), k))
+	return Sqrt(Mul(Add(Add(l, h.hi), h.lo), k))
 }

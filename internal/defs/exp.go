@@ -56,7 +56,11 @@ func (b radix) exponential(x Float) Float {
 
 	n := Nearest(a, b.log2, ByWidth(w, 3, expTableBits))
 	r := b.remainder(a, n)
-	y := ByWidth(w, b.centredFraction, b.fraction)(n, r) // t + t·(r·q(r) + ε)
+	fraction := b.fraction
+	if w == W32 {
+		fraction = b.centredFraction
+	}
+	y := fraction(n, r) // t + t·(r·q(r) + ε)
 
 	return scaleExpResult(x, y, n, unusual)
 }
@@ -106,9 +110,12 @@ func (b radix) expRadius(bits int) float64 { return 1.002 * Pow2(-bits-1) / b.lo
 func (b radix) fraction(n Step, r Float) Float { return expFraction(n, r, b.expSlope(n, r)) }
 
 // expSlope returns q(r) = (b**r - 1)/r.
-func (b radix) expSlope(n Step, r Float) Float {
+func (b radix) expSlope(n Step, r Float) Float { return b.expSlopeOf(expTerms(r.Width), n, r) }
+
+// expSlopeOf is [radix.expSlope] with so many terms.
+func (b radix) expSlopeOf(terms int, n Step, r Float) Float {
 	radius := b.expRadius(n.Bits)
-	return polynomial(r, fit.Minimax{Of: "(" + b.exp + "(x)-1)/x", Weight: "x", Lo: -radius, Hi: radius, Terms: expTerms(r.Width)})
+	return polynomial(r, fit.Minimax{Of: "(" + b.exp + "(x)-1)/x", Weight: "x", Lo: -radius, Hi: radius, Terms: terms})
 }
 
 // expFraction returns t + t·(r·q + ε).
@@ -120,13 +127,21 @@ func expFraction(n Step, r, q Float) Float {
 // centredFraction is [radix.fraction] for the short table, whose wider r needs a better fit. It takes
 // b**r = 1 + c + r·q(r). The constant c cuts the error of the fit by a quarter, and costs
 // nothing, as it is added into the table of ε.
+//
+// Just below x = 0, a step of r can be a smaller share of r than a rounding of q is of q, so that r·q goes back.
+// The bases 2 and 10 therefore add their linear term apart. For base e, q is just under 1, where its roundings
+// are least. A step could go back only at the very top of a binade, and with this radius none does.
 func (b radix) centredFraction(n Step, r Float) Float {
-	w, entries, radius := r.Width, 1<<n.Bits, b.expRadius(n.Bits)
+	w, entries := r.Width, 1<<n.Bits
+	radius := 1.001 * Pow2(-n.Bits-1) / b.log2
 	fitted := fit.Minimax{Of: b.exp + "(x)-1", Weight: "1", Lo: -radius, Hi: radius, Terms: 1 + expTerms(w)}.Coefficients(w)
 	c, q := fitted[0], fitted[1:]
 	t, _ := tabledPower(n, 1)
 	epsilonPlusC := Lookup(fit.Table(w, fmt.Sprintf("%s+(%x)", powerError(entries), c), entries), n.Index)
-	return FMA(t, FMA(r, evaluate(r, q), epsilonPlusC), t)
+	if b == baseE {
+		return FMA(t, FMA(r, evaluate(r, q), epsilonPlusC), t)
+	}
+	return FMA(t, FMA(r, q[0], FMA(Mul(r, r), evaluate(r, q[1:]), epsilonPlusC)), t)
 }
 
 // tabledPower returns t and ε with factor·2**(j/N) = t·(1+ε). The factor is a power of two.

@@ -57,6 +57,8 @@ type Function struct {
 	// Sequence, if set, says that the inputs are a seed, an offset and an index, and the result is random number
 	// offset+index. It names the function of package tiled that makes consecutive ones.
 	Sequence string
+	// PlainCases are the values of the last operand for which a cheaper function serves.
+	PlainCases []PlainCase
 	// RotationOf, if set, is the complex function g of which this is -i·g(iz).
 	RotationOf *Function
 	// Plain, if set, is the function of which this is the correctly rounded form.

@@ -81,7 +81,7 @@ func defineNorm(f Function, norm func(...Float) Float, inputs ...string) *Functi
 //	total                                          0.60     0.60
 //	subnormal result: half the total, plus 0.5     0.80     0.80
 func euclideanNorm(v ...Float) Float {
-	return normAnywhere(v, 1, quickSumOfSquares(v), func(s wide) Float {
+	return normAnywhere(v, 1, sumOfSquares(v), func(s wide) Float {
 		root := Sqrt(s.hi)
 		return FMA(Add(FMA(Neg(root), root, s.hi), s.lo), roughHalfReciprocal(root), root)
 	})
@@ -139,7 +139,7 @@ func normAnywhere(v []Float, power int, sum wide, root func(wide) Float) Float {
 	return Rare(unusual, Rare(extreme, Mul(y, towardOne(-power*shift)), edge), y)
 }
 
-// sumOfSquares returns the plain sum and its error.
+// sumOfSquares returns the plain sum and its error. It sorts a pair, which halves that error, and makes Hypot(x, y) = Hypot(y, x).
 func sumOfSquares(v []Float) wide {
 	if len(v) == 2 {
 		return sumOfTwoSquares(Max(Abs(v[0]), Abs(v[1])), Min(Abs(v[1]), Abs(v[0])))
@@ -155,15 +155,6 @@ func sumOfSquares(v []Float) wide {
 		twice = wide{next.hi, Add(twice.lo, next.lo)}
 	}
 	return wide{sum, Add(FMA(sum, -2, twice.hi), twice.lo)}
-}
-
-// quickSumOfSquares leaves a pair unsorted, which doubles the error of the sum.
-// A reciprocal root, or one that is rounded again to a subnormal number, has no room for that.
-func quickSumOfSquares(v []Float) wide {
-	if len(v) == 2 {
-		return sumOfTwoSquares(v[0], v[1])
-	}
-	return sumOfSquares(v)
 }
 
 // sumOfTwoSquares returns a²+b², to within a rounding of b².

@@ -17,6 +17,7 @@ type partition struct {
 	lowest, binades int  // the key runs from 2**lowest through so many binades, a power of two
 	pieces          int  // a power of two, and no fewer than the binades
 	endless         bool // the last piece reaches infinity
+	centered        bool // a piece that starts at 0 is expanded about its middle too
 }
 
 // mostPieces is the length of the longest table that stays in registers.
@@ -41,6 +42,14 @@ func scaledBy(x Float, scale float64, binades int) partition {
 func halfLine(x Float, limit float64) partition {
 	p := widening(x, limit, 4)
 	p.endless = true
+	return p
+}
+
+// monotonic returns the partition for a curve that must be monotonic, and whose slope shrinks as x leaves 0.
+// In x·q(x), a step of x can be a smaller share of x than the rounding of q is of q, so that
+// the product goes back. About the middle, either both factors shrink, or the steps are twice as coarse.
+func (p partition) monotonic() partition {
+	p.centered = true
 	return p
 }
 
@@ -95,17 +104,17 @@ func (p partition) curve(terms int, on func(lo, hi float64) target) wide {
 			x, key = Select(p.inLast(), Div(1, x), x), Min(key, p.firstKey(j))
 		}
 		row := p.row(j)
-		centers[row], levels[row], rows[row] = f.expand(w, lo, hi, terms)
+		centers[row], levels[row], rows[row] = f.expand(w, lo, hi, terms, lo > 0 || p.centered && j == 0)
 	}
 	index := p.index(key)
 	return wide{Lookup(levels, index), piecewise(Sub(x, Lookup(centers, index)), rows, index, true)}
 }
 
-// expand fits level + p(x - center) on [lo, hi]. The center is the middle, or 0 for a piece that starts at 0,
-// so that the difference is exact.
-func (f target) expand(w Width, lo, hi float64, terms int) (center, level float64, p []float64) {
+// expand fits level + p(x - center) on [lo, hi]. The center is the middle, or else 0,
+// which keeps the difference exact in a piece that starts there.
+func (f target) expand(w Width, lo, hi float64, terms int, aboutMiddle bool) (center, level float64, p []float64) {
 	middle := W32.Round((lo + hi) / 2)
-	if lo > 0 {
+	if aboutMiddle {
 		center = middle
 	}
 	level = fit.Value(w, onCoarseGrid(fit.At(f.of, fmt.Sprintf("%x", middle)), 12))

@@ -8,7 +8,8 @@ import (
 
 var powFunction = define(Function{
 	Name: "Pow", Family: CoreFamily, Device: "pow", Doc: "x**y",
-	Body: binary(pow), MaxULP: 1, KeepsExact: true, Exact: "pow(x, y)",
+	Note: plainPowersNote,
+	Body: binary(pow), PlainCases: plainPowers, MaxULP: 1, KeepsExact: true, Exact: "pow(x, y)",
 	Special: []string{
 		"Pow(x, ±0) = 1 for any x", "Pow(1, y) = 1 for any y", "Pow(-1, ±Inf) = 1",
 		"Pow(±0, y) = ±Inf for an odd y < 0, and +Inf for any other y < 0",
@@ -22,6 +23,7 @@ var powFunction = define(Function{
 
 var _ = define(Function{
 	Name: "Powr", Family: ElementaryFamily, Device: "powr", Doc: "x**y, defined as Exp(y*Log(x))",
+	Note: plainPowersNote,
 	Body: binary(powr), MaxULP: 1, Exact: "exp(y*log(x))",
 	Special: []string{
 		"Powr(x, ±0) = 1 for finite x > 0", "Powr(1, y) = 1 for finite y",
@@ -53,7 +55,7 @@ var _ = define(Function{
 func pow(x, y Float) Float {
 	a := reduceLog(x)
 	p := a.raise(x, y, a.preciseLog2())
-	return p.result(p.signed(x, y))
+	return keepingPlainPowers(x, y, p.result(p.signed(x, y)))
 }
 
 // powr differs from [pow] only in its special cases, which are those of exp(y·log x).
@@ -63,15 +65,23 @@ func powr(x, y Float) Float {
 	// Like log x, this is -Inf, 0 and +Inf at 0, 1 and +Inf, so that its product with y is NaN in the same cases.
 	log := Select(Equal(x, 0), -Inf, Sub(x, 1))
 	undefined := Less(x, 0).Or(IsNaN(Mul(y, log)))
-	return p.result(Select(undefined, NaN, p.magnitude(x, y)))
+	return keepingPlainPowers(Select(Less(x, 0), NaN, Abs(x)), y, p.result(Select(undefined, NaN, p.magnitude(x, y))))
 }
+
+// largeExponentOfPow is the |y| from which the usual L is not accurate enough.
+const largeExponentOfPow = 128
 
 // raise returns |x|**y. The precise logarithm is computed only if a lane has a large y.
 func (a logArgument) raise(x, y Float, precise wide) power {
-	const largeY = 128
 	log := a.slope(base2, ByWidth(x.Width, 5, 10)).mulAdd(a.r, a.tabled(base2))
-	exp2 := func(log wide) power { return exp2OfProduct(x, y, log, expTableBits, base2.fraction) }
-	return exp2(log).redoneFor(Beyond(y, largeY), x, func() power { return exp2(precise) })
+	exp2 := func(log wide) power { return exp2OfProduct(x, y, log, expTableBits, powFraction) }
+	return exp2(log).redoneFor(Beyond(y, largeExponentOfPow), x, func() power { return exp2(precise) })
+}
+
+// powFraction returns 2**(j/16) · 2**f. For float64 its polynomial has a term more than that of [radix.exponential].
+// Every power of ten from 1e-22 up then rounds correctly, though 1e-5 lies only 0.02 ULP from a tie.
+func powFraction(n Step, f Float) Float {
+	return expFraction(n, f, base2.expSlopeOf(ByWidth(f.Width, 3, 7), n, f))
 }
 
 // A power is |x|**y = fraction·2**floor(n).

@@ -7,7 +7,8 @@ import (
 
 var _ = define(Function{
 	Name: "Pown", Family: ElementaryFamily, Device: "pown powi", Doc: "x**n",
-	Body: withWholeN(pown), MaxULP: 1, KeepsExact: true, Exact: "pow(x, n)",
+	Note: "An n of 2, 1 or -1 gives the bits of x*x, x or 1/x. 10**n is correctly rounded for |n| ≤ 22 (float32: 10).",
+	Body: withWholeN(pown), PlainCases: wholePlainPowers, MaxULP: 1, KeepsExact: true, Exact: "pow(x, n)",
 	Special: []string{
 		"Pown(x, 0) = 1 for any x", "Pown(NaN, n) = NaN for n other than zero",
 		"Pown(±0, n) = ±Inf for an odd n < 0, and +Inf for an even n < 0",
@@ -42,7 +43,11 @@ func pown(x Float, n Int) Float {
 		precise.lo = FMA(precise.hi, Div(y.lo, y.hi), precise.lo)
 	}
 	p := a.raise(x, y.hi, precise)
-	return p.result(Select(IsNaN(x).AndNot(IEqual(n, 0)), NaN, p.withOddSign(x, y.hi, n)))
+	power := p.result(Select(IsNaN(x).AndNot(IEqual(n, 0)), NaN, p.withOddSign(x, y.hi, n)))
+
+	// Among whole exponents, 2 and -1 are too common for the rare path of [keepingPlainPowers].
+	power = Select(IEqual(n, 2), Mul(x, x), Select(IEqual(n, -1), Div(1, x), power))
+	return Mend(p.unusual, Canonical(power), power)
 }
 
 // rootn returns ±2**(L/n), for L = log2|x|. Dividing by n shrinks the error of L, so a cheap one serves.

@@ -16,7 +16,7 @@ func defineScalarForm(f *Function, types *Types, doc, exact string, operation fu
 	f.ScalarForm = define(Function{
 		Name: f.Name + "Scalar", Family: ScalarFamily, T: types, VectorForm: f,
 		Doc: doc, Note: "It has the bits of [" + f.Name + "].",
-		Exact: exact, MaxULP: f.MaxULP, KeepsExact: f.KeepsExact,
+		Exact: exact, MaxULP: f.MaxULP, KeepsExact: f.KeepsExact, PlainCases: f.PlainCases,
 		Body: func(c *Call) { c.SetFloat("dst", operation(c.Float("x"), c.Scalar("c"))) },
 	})
 }

@@ -46,6 +46,8 @@ func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 	case f == defs.ComplexFunction: // whose result has too many bits for a constant
 	case !slices.ContainsFunc(args, func(a *Node) bool { return a.Kind != Constant }):
 		return g.evaluate(in, args)
+	case plainCase(f, args) != nil:
+		return g.plain(plainCase(f, args), args[0])
 	case f == defs.ClampFunction:
 		return g.steps(defs.MinFunction, in.T, g.step(defs.MaxFunction, in.T, args[0], args[1]), args[2])
 	case f == defs.SubFunction && args[1].Shape < args[0].Shape:

@@ -32,6 +32,9 @@ func (f function) FormulaKernels() (needed []*defs.Instance) {
 			instances = slices.Concat(instances, form.Instances())
 		}
 	}
+	for _, c := range f.PlainCases {
+		instances = slices.Concat(instances, c.Function.Instances())
+	}
 	for _, in := range instances {
 		for scalars := range 1 << len(in.Inputs()) {
 			g := &formula.Graph{}

@@ -68,7 +68,7 @@ func measure(args []string) error {
 				k.Name, suite.Describe(k.Inputs(), worst.input), suite.Describe(k.Outputs(), got), o.want(worst.input)[0].Bits))
 		}
 		if *sweep && k.Sweepable() && k.HasTrend() {
-			err = errors.Join(err, sweepTrend(k, 4))
+			err = errors.Join(err, sweepTrend(k, 0, math.Inf(1), 4))
 		}
 	}
 	if *write {

@@ -20,6 +20,8 @@ func monotonic(args []string) error {
 	types := flags.String("types", "", "float32 or float64 (default both)")
 	samples := flags.Int("samples", 16_000, "how many float64 inputs to search from")
 	shown := flags.Int("show", 4, "how many wrong steps to print for each function")
+	from := flags.Float64("from", 0, "the least magnitude of a float32 input")
+	to := flags.Float64("to", ir.Inf, "the largest magnitude of a float32 input")
 	flags.Parse(args)
 	kernels, err := suite.Matching(*pattern)
 	kernels = slices.DeleteFunc(suite.OfTypes(kernels, *types), func(k suite.Kernel) bool { return !k.HasTrend() })
@@ -28,7 +30,7 @@ func monotonic(args []string) error {
 	}
 	for _, k := range kernels {
 		if k.T == ir.Float32 {
-			err = errors.Join(err, sweepTrend(k, *shown))
+			err = errors.Join(err, sweepTrend(k, *from, *to, *shown))
 			continue
 		}
 		// A float64 function promises no trend, so what the search finds is only reported.
@@ -40,14 +42,14 @@ func monotonic(args []string) error {
 	return err
 }
 
-// sweepTrend tries every step of a float32 kernel, and fails if one goes against its trend.
-func sweepTrend(k suite.Kernel, shown int) error {
-	const run = 1 << 23 // a binade
-	infinity := ir.W32.Bits(ir.Inf)
-	binades := int(infinity / run)
-	found := inParallel(2*binades, func(i int) []uint64 {
-		sign := uint64(i/binades) * ir.W32.SignBit()
-		return k.Reversals(sign|uint64(i%binades)*run, run)
+// sweepTrend tries every step of a float32 kernel between two magnitudes, and fails if one goes against its trend.
+func sweepTrend(k suite.Kernel, from, to float64, shown int) error {
+	const run = 1 << 23
+	first, end := ir.W32.Bits(from), ir.W32.Bits(to)
+	runs := int((max(first, end) - first + run - 1) / run)
+	found := inParallel(2*runs, func(i int) []uint64 {
+		sign, start := uint64(i/runs)*ir.W32.SignBit(), first+uint64(i%runs)*run
+		return k.Reversals(sign|start, int(min(run, end-start)))
 	})
 	report(k, "in all", shown, found)
 	if len(found) > 0 {

@@ -30,7 +30,7 @@ func TestDigests(t *testing.T) {
 	for _, r := range recorded {
 		newest = max(newest, r.Revision)
 	}
-	if newest > vecmath.Revision {
+	if newest != vecmath.Revision {
 		t.Errorf("vecmath.Revision is %d, but the newest digest is of revision %d", vecmath.Revision, newest)
 	}
 	eachKernel(t, All(), func(t *testing.T, k Kernel) {

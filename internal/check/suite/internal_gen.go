@@ -445,6 +445,34 @@ func init() {
 			}
 		},
 	}
+	entries["FirstPowerF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.FirstPowerF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["FirstPowerF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dispatch.FirstPowerF64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["FirstPowerF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dispatch.FirstPowerF16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["FirstPowerBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dispatch.FirstPowerBF16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
 	entries["FoundF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, index, extreme := View[int64](a[0]), View[int64](a[1]), View[float32](a[2]); times > 0; times-- {
@@ -505,6 +533,34 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
 				dispatch.GrowF64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["HalfPowerF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.HalfPowerF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["HalfPowerF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dispatch.HalfPowerF64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["HalfPowerF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dispatch.HalfPowerF16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
+	}
+	entries["HalfPowerBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dispatch.HalfPowerBF16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 			}
 		},
 	}

@@ -27,39 +27,36 @@ func AtanF32(x float32) float32 {
 	v8 := math.Float32bits(v7)
 	v9 := v8 - 0x3d500000
 	v10 := v9 >> 22
-	v11 := v2 < 0x5d800000
-	v12 := !v11
-	v13 := v3
-	if v12 {
-		v14 := v3 < 1.1529215e+18
-		v15 := choose32(v14, v3, 1.1529215e+18)
-		v13 = v15
-	}
-	v16 := *(*float32)(unsafe.Pointer(&table110a56dd[v10&15]))
-	v17 := *(*float32)(unsafe.Pointer(&table7593db9b[v10&15]))
-	v18 := v13 - v16
-	v19 := fma32(v16, v13, 1)
-	v20 := float32(v18 / v19)
-	v21 := float32(v20 * v20)
-	v22 := fma32(0.19845833, v21, -0.33332962)
-	v23 := float32(v20 * v21)
-	v24 := fma32(v23, v22, v20)
-	v25 := v17 + v24
-	v26 := math.Float32bits(v25)
-	v27 := v26 & 0x7fffffff
-	v28 := v1 & 0x80000000
-	v29 := v27 | v28
-	v30 := math.Float32frombits(v29)
-	v31 := v30
-	if v12 {
+	v11 := *(*float32)(unsafe.Pointer(&tablef68589c4[v10&15]))
+	v12 := *(*float32)(unsafe.Pointer(&table8516a743[v10&15]))
+	v13 := v3 - v11
+	v14 := fma32(v11, v3, 1)
+	v15 := float32(v13 / v14)
+	v16 := float32(v15 * v15)
+	v17 := fma32(-0.14000674, v16, 0.19997771)
+	v18 := fma32(v17, v16, -0.33333328)
+	v19 := float32(v15 * v16)
+	v20 := fma32(v19, v18, v15)
+	v21 := v12 + v20
+	v22 := v1 & 0x80000000
+	v23 := v2 < 0x4c000000
+	v24 := !v23
+	v25 := math.Float32bits(v21)
+	v26 := v25 & 0x7fffffff
+	v27 := v26 | v22
+	v28 := math.Float32frombits(v27)
+	v29 := v28
+	if v24 {
+		v30 := 0x3fc90fdb | v22
+		v31 := math.Float32frombits(v30)
 		v32 := v0 == v0
 		v33 := float32(math.Float32frombits(0x7fc00000))
 		if v32 {
-			v33 = v30
+			v33 = v31
 		}
-		v31 = v33
+		v29 = v33
 	}
-	return v31
+	return v29
 }
 
 func AtanF64Slice(dst, x *float64, count int) {
@@ -80,40 +77,37 @@ func AtanF64(x float64) float64 {
 	v8 := math.Float64bits(v7)
 	v9 := v8 - 0x3faa000000000000
 	v10 := v9 >> 51
-	v11 := v2 < 0x43b0000000000000
-	v12 := !v11
-	v13 := v3
-	if v12 {
-		v14 := v3 < 1.152921504606847e+18
-		v15 := choose64(v14, v3, 1.152921504606847e+18)
-		v13 = v15
-	}
-	v16 := *(*float64)(unsafe.Pointer(&tablee26d9da9[v10&15]))
-	v17 := *(*float64)(unsafe.Pointer(&tablec8f5dda9[v10&15]))
-	v18 := v13 - v16
-	v19 := math.FMA(v16, v13, 1)
-	v20 := float64(v18 / v19)
-	v21 := float64(v20 * v20)
-	v22 := math.FMA(-0.0891626791572971, v21, 0.11109623744578734)
-	v23 := math.FMA(v22, v21, -0.1428570852361382)
-	v24 := math.FMA(v23, v21, 0.19999999990250567)
-	v25 := math.FMA(v24, v21, -0.33333333333327975)
-	v26 := float64(v20 * v21)
-	v27 := math.FMA(v26, v25, v20)
-	v28 := v17 + v27
-	v29 := math.Float64bits(v28)
-	v30 := v29 & 0x7fffffffffffffff
-	v31 := v1 & 0x8000000000000000
-	v32 := v30 | v31
-	v33 := math.Float64frombits(v32)
-	v34 := v33
-	if v12 {
+	v11 := *(*float64)(unsafe.Pointer(&tablebe158a84[v10&15]))
+	v12 := *(*float64)(unsafe.Pointer(&tablea71383a3[v10&15]))
+	v13 := v3 - v11
+	v14 := math.FMA(v11, v3, 1)
+	v15 := float64(v13 / v14)
+	v16 := float64(v15 * v15)
+	v17 := math.FMA(0.07413350127100153, v16, -0.09086275664385744)
+	v18 := math.FMA(v17, v16, 0.11111073119481862)
+	v19 := math.FMA(v18, v16, -0.14285714128066343)
+	v20 := math.FMA(v19, v16, 0.19999999999699322)
+	v21 := math.FMA(v20, v16, -0.3333333333333314)
+	v22 := float64(v15 * v16)
+	v23 := math.FMA(v22, v21, v15)
+	v24 := v12 + v23
+	v25 := v1 & 0x8000000000000000
+	v26 := v2 < 0x4350000000000000
+	v27 := !v26
+	v28 := math.Float64bits(v24)
+	v29 := v28 & 0x7fffffffffffffff
+	v30 := v29 | v25
+	v31 := math.Float64frombits(v30)
+	v32 := v31
+	if v27 {
+		v33 := 0x3ff921fb54442d18 | v25
+		v34 := math.Float64frombits(v33)
 		v35 := v0 == v0
 		v36 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v35 {
-			v36 = v33
+			v36 = v34
 		}
-		v34 = v36
+		v32 = v36
 	}
-	return v34
+	return v32
 }

@@ -27,40 +27,37 @@ func AtanPiF32(x float32) float32 {
 	v8 := math.Float32bits(v7)
 	v9 := v8 - 0x3d500000
 	v10 := v9 >> 22
-	v11 := v2 < 0x5d800000
-	v12 := !v11
-	v13 := v3
-	if v12 {
-		v14 := v3 < 1.1529215e+18
-		v15 := choose32(v14, v3, 1.1529215e+18)
-		v13 = v15
-	}
-	v16 := *(*float32)(unsafe.Pointer(&table8324265c[v10&15]))
-	v17 := *(*float32)(unsafe.Pointer(&table9e3873f9[v10&15]))
-	v18 := v13 - v16
-	v19 := fma32(v16, v13, 1)
-	v20 := float32(v18 / v19)
-	v21 := float32(v20 * v20)
-	v22 := fma32(16.171978, v21, -27.162142)
-	v23 := fma32(v21, v22, 3.2873668e-06)
-	v24 := float32(v20 * v23)
-	v25 := fma32(v20, 81.48733, v24)
-	v26 := fma32(v25, 0.00390625, v17)
-	v27 := math.Float32bits(v26)
-	v28 := v27 & 0x7fffffff
-	v29 := v1 & 0x80000000
-	v30 := v28 | v29
-	v31 := math.Float32frombits(v30)
-	v32 := v31
-	if v12 {
+	v11 := *(*float32)(unsafe.Pointer(&table216184d7[v10&15]))
+	v12 := *(*float32)(unsafe.Pointer(&table87eada5f[v10&15]))
+	v13 := v3 - v11
+	v14 := fma32(v11, v3, 1)
+	v15 := float32(v13 / v14)
+	v16 := float32(v15 * v15)
+	v17 := fma32(-11.437309, v16, 16.296112)
+	v18 := fma32(v17, v16, -27.162441)
+	v19 := fma32(v16, v18, 3.2873668e-06)
+	v20 := float32(v15 * v19)
+	v21 := fma32(v15, 81.48733, v20)
+	v22 := fma32(v21, 0.00390625, v12)
+	v23 := v1 & 0x80000000
+	v24 := v2 < 0x4c000000
+	v25 := !v24
+	v26 := math.Float32bits(v22)
+	v27 := v26 & 0x7fffffff
+	v28 := v27 | v23
+	v29 := math.Float32frombits(v28)
+	v30 := v29
+	if v25 {
+		v31 := 0x3f000000 | v23
+		v32 := math.Float32frombits(v31)
 		v33 := v0 == v0
 		v34 := float32(math.Float32frombits(0x7fc00000))
 		if v33 {
-			v34 = v31
+			v34 = v32
 		}
-		v32 = v34
+		v30 = v34
 	}
-	return v32
+	return v30
 }
 
 func AtanPiF64Slice(dst, x *float64, count int) {
@@ -81,41 +78,38 @@ func AtanPiF64(x float64) float64 {
 	v8 := math.Float64bits(v7)
 	v9 := v8 - 0x3faa000000000000
 	v10 := v9 >> 51
-	v11 := v2 < 0x43b0000000000000
-	v12 := !v11
-	v13 := v3
-	if v12 {
-		v14 := v3 < 1.152921504606847e+18
-		v15 := choose64(v14, v3, 1.152921504606847e+18)
-		v13 = v15
-	}
-	v16 := *(*float64)(unsafe.Pointer(&table112ccabe[v10&15]))
-	v17 := *(*float64)(unsafe.Pointer(&table6b957d87[v10&15]))
-	v18 := v13 - v16
-	v19 := math.FMA(v16, v13, 1)
-	v20 := float64(v18 / v19)
-	v21 := float64(v20 * v20)
-	v22 := math.FMA(-7.265625044027673, v21, 9.052935783563441)
-	v23 := math.FMA(v22, v21, -11.641042570233934)
-	v24 := math.FMA(v23, v21, 16.29746616466397)
-	v25 := math.FMA(v24, v21, -27.162443621012436)
-	v26 := math.FMA(v21, v25, -5.037741228846716e-15)
-	v27 := float64(v20 * v26)
-	v28 := math.FMA(v20, 81.48733086305042, v27)
-	v29 := math.FMA(v28, 0.00390625, v17)
-	v30 := math.Float64bits(v29)
-	v31 := v30 & 0x7fffffffffffffff
-	v32 := v1 & 0x8000000000000000
-	v33 := v31 | v32
-	v34 := math.Float64frombits(v33)
-	v35 := v34
-	if v12 {
+	v11 := *(*float64)(unsafe.Pointer(&table6a7826ad[v10&15]))
+	v12 := *(*float64)(unsafe.Pointer(&table3e42a21c[v10&15]))
+	v13 := v3 - v11
+	v14 := math.FMA(v11, v3, 1)
+	v15 := float64(v13 / v14)
+	v16 := float64(v15 * v15)
+	v17 := math.FMA(6.040704163328696, v16, -7.404154405765172)
+	v18 := math.FMA(v17, v16, 9.054116783163)
+	v19 := math.FMA(v18, v16, -11.641047136796868)
+	v20 := math.FMA(v19, v16, 16.297466172362352)
+	v21 := math.FMA(v20, v16, -27.162443621016646)
+	v22 := math.FMA(v16, v21, -5.037741228846716e-15)
+	v23 := float64(v15 * v22)
+	v24 := math.FMA(v15, 81.48733086305042, v23)
+	v25 := math.FMA(v24, 0.00390625, v12)
+	v26 := v1 & 0x8000000000000000
+	v27 := v2 < 0x4350000000000000
+	v28 := !v27
+	v29 := math.Float64bits(v25)
+	v30 := v29 & 0x7fffffffffffffff
+	v31 := v30 | v26
+	v32 := math.Float64frombits(v31)
+	v33 := v32
+	if v28 {
+		v34 := 0x3fe0000000000000 | v26
+		v35 := math.Float64frombits(v34)
 		v36 := v0 == v0
 		v37 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v36 {
-			v37 = v34
+			v37 = v35
 		}
-		v35 = v37
+		v33 = v37
 	}
-	return v35
+	return v33
 }

@@ -35,58 +35,59 @@ func Exp10F32(x float32) float32 {
 	v13 := fma32(v11, -0.30103, v5)
 	v14 := fma32(v11, 1.4320989e-08, v13)
 	v15 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
-	v16 := *(*float32)(unsafe.Pointer(&table6d51cdad[v12&7]))
-	v17 := fma32(2.0347786, v14, 2.6513646)
-	v18 := fma32(v17, v14, 2.3025851)
-	v19 := fma32(v14, v18, v16)
-	v20 := fma32(v15, v19, v15)
-	v21 := v12 >> 3
-	v22 := math.Float32bits(v20)
-	v23 := v21 << 23
-	v24 := v22 + v23
-	v25 := math.Float32frombits(v24)
-	v26 := v25
+	v16 := *(*float32)(unsafe.Pointer(&tableba71454f[v12&7]))
+	v17 := float32(v14 * v14)
+	v18 := fma32(2.0347743, v14, 2.6513638)
+	v19 := fma32(v17, v18, v16)
+	v20 := fma32(v14, 2.3025851, v19)
+	v21 := fma32(v15, v20, v15)
+	v22 := v12 >> 3
+	v23 := math.Float32bits(v21)
+	v24 := v22 << 23
+	v25 := v23 + v24
+	v26 := math.Float32frombits(v25)
+	v27 := v26
 	if v4 {
-		v27 := v0 == v0
-		v28 := v11 < -151
-		v29 := choose32(v28, 0, v20)
-		v30 := float32(math.Floor(float64(v11)))
-		v31 := -126 < v30
-		v32 := choose32(v31, v30, -126)
-		v33 := v32 < 127
-		v34 := choose32(v33, v32, 127)
-		v35 := v30 - v34
-		v36 := -126 < v35
-		v37 := choose32(v36, v35, -126)
-		v38 := v37 < 127
-		v39 := choose32(v38, v37, 127)
-		v40 := v35 - v39
-		v41 := -126 < v40
-		v42 := choose32(v41, v40, -126)
-		v43 := v42 < 127
-		v44 := choose32(v43, v42, 127)
-		v45 := v44 + 1.2583039e+07
-		v46 := math.Float32bits(v45)
-		v47 := v46 << 23
-		v48 := math.Float32frombits(v47)
-		v49 := float32(v29 * v48)
-		v50 := v39 + 1.2583039e+07
-		v51 := math.Float32bits(v50)
-		v52 := v51 << 23
-		v53 := math.Float32frombits(v52)
-		v54 := float32(v49 * v53)
-		v55 := v34 + 1.2583039e+07
-		v56 := math.Float32bits(v55)
-		v57 := v56 << 23
-		v58 := math.Float32frombits(v57)
-		v59 := float32(v54 * v58)
-		v60 := float32(math.Float32frombits(0x7fc00000))
-		if v27 {
-			v60 = v59
+		v28 := v0 == v0
+		v29 := v11 < -151
+		v30 := choose32(v29, 0, v21)
+		v31 := float32(math.Floor(float64(v11)))
+		v32 := -126 < v31
+		v33 := choose32(v32, v31, -126)
+		v34 := v33 < 127
+		v35 := choose32(v34, v33, 127)
+		v36 := v31 - v35
+		v37 := -126 < v36
+		v38 := choose32(v37, v36, -126)
+		v39 := v38 < 127
+		v40 := choose32(v39, v38, 127)
+		v41 := v36 - v40
+		v42 := -126 < v41
+		v43 := choose32(v42, v41, -126)
+		v44 := v43 < 127
+		v45 := choose32(v44, v43, 127)
+		v46 := v45 + 1.2583039e+07
+		v47 := math.Float32bits(v46)
+		v48 := v47 << 23
+		v49 := math.Float32frombits(v48)
+		v50 := float32(v30 * v49)
+		v51 := v40 + 1.2583039e+07
+		v52 := math.Float32bits(v51)
+		v53 := v52 << 23
+		v54 := math.Float32frombits(v53)
+		v55 := float32(v50 * v54)
+		v56 := v35 + 1.2583039e+07
+		v57 := math.Float32bits(v56)
+		v58 := v57 << 23
+		v59 := math.Float32frombits(v58)
+		v60 := float32(v55 * v59)
+		v61 := float32(math.Float32frombits(0x7fc00000))
+		if v28 {
+			v61 = v60
 		}
-		v26 = v60
+		v27 = v61
 	}
-	return v26
+	return v27
 }
 
 func Exp10F64Slice(dst, x *float64, count int) {

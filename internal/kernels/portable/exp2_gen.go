@@ -34,58 +34,59 @@ func Exp2F32(x float32) float32 {
 	v12 := math.Float32bits(v10)
 	v13 := v5 - v11
 	v14 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
-	v15 := *(*float32)(unsafe.Pointer(&table7d4c0b1f[v12&7]))
-	v16 := fma32(0.05550856, v13, 0.2402642)
-	v17 := fma32(v16, v13, 0.6931472)
-	v18 := fma32(v13, v17, v15)
-	v19 := fma32(v14, v18, v14)
-	v20 := v12 >> 3
-	v21 := math.Float32bits(v19)
-	v22 := v20 << 23
-	v23 := v21 + v22
-	v24 := math.Float32frombits(v23)
-	v25 := v24
+	v15 := *(*float32)(unsafe.Pointer(&table63266d62[v12&7]))
+	v16 := float32(v13 * v13)
+	v17 := fma32(0.05550854, v13, 0.24026413)
+	v18 := fma32(v16, v17, v15)
+	v19 := fma32(v13, 0.6931472, v18)
+	v20 := fma32(v14, v19, v14)
+	v21 := v12 >> 3
+	v22 := math.Float32bits(v20)
+	v23 := v21 << 23
+	v24 := v22 + v23
+	v25 := math.Float32frombits(v24)
+	v26 := v25
 	if v4 {
-		v26 := v0 == v0
-		v27 := v11 < -151
-		v28 := choose32(v27, 0, v19)
-		v29 := float32(math.Floor(float64(v11)))
-		v30 := -126 < v29
-		v31 := choose32(v30, v29, -126)
-		v32 := v31 < 127
-		v33 := choose32(v32, v31, 127)
-		v34 := v29 - v33
-		v35 := -126 < v34
-		v36 := choose32(v35, v34, -126)
-		v37 := v36 < 127
-		v38 := choose32(v37, v36, 127)
-		v39 := v34 - v38
-		v40 := -126 < v39
-		v41 := choose32(v40, v39, -126)
-		v42 := v41 < 127
-		v43 := choose32(v42, v41, 127)
-		v44 := v43 + 1.2583039e+07
-		v45 := math.Float32bits(v44)
-		v46 := v45 << 23
-		v47 := math.Float32frombits(v46)
-		v48 := float32(v28 * v47)
-		v49 := v38 + 1.2583039e+07
-		v50 := math.Float32bits(v49)
-		v51 := v50 << 23
-		v52 := math.Float32frombits(v51)
-		v53 := float32(v48 * v52)
-		v54 := v33 + 1.2583039e+07
-		v55 := math.Float32bits(v54)
-		v56 := v55 << 23
-		v57 := math.Float32frombits(v56)
-		v58 := float32(v53 * v57)
-		v59 := float32(math.Float32frombits(0x7fc00000))
-		if v26 {
-			v59 = v58
+		v27 := v0 == v0
+		v28 := v11 < -151
+		v29 := choose32(v28, 0, v20)
+		v30 := float32(math.Floor(float64(v11)))
+		v31 := -126 < v30
+		v32 := choose32(v31, v30, -126)
+		v33 := v32 < 127
+		v34 := choose32(v33, v32, 127)
+		v35 := v30 - v34
+		v36 := -126 < v35
+		v37 := choose32(v36, v35, -126)
+		v38 := v37 < 127
+		v39 := choose32(v38, v37, 127)
+		v40 := v35 - v39
+		v41 := -126 < v40
+		v42 := choose32(v41, v40, -126)
+		v43 := v42 < 127
+		v44 := choose32(v43, v42, 127)
+		v45 := v44 + 1.2583039e+07
+		v46 := math.Float32bits(v45)
+		v47 := v46 << 23
+		v48 := math.Float32frombits(v47)
+		v49 := float32(v29 * v48)
+		v50 := v39 + 1.2583039e+07
+		v51 := math.Float32bits(v50)
+		v52 := v51 << 23
+		v53 := math.Float32frombits(v52)
+		v54 := float32(v49 * v53)
+		v55 := v34 + 1.2583039e+07
+		v56 := math.Float32bits(v55)
+		v57 := v56 << 23
+		v58 := math.Float32frombits(v57)
+		v59 := float32(v54 * v58)
+		v60 := float32(math.Float32frombits(0x7fc00000))
+		if v27 {
+			v60 = v59
 		}
-		v25 = v59
+		v26 = v60
 	}
-	return v25
+	return v26
 }
 
 func Exp2F64Slice(dst, x *float64, count int) {

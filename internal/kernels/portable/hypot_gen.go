@@ -17,89 +17,92 @@ func HypotF32Slice(dst, x, y *float32, count int) {
 func HypotF32(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := float32(y)
-	v2 := float32(v1 * v1)
-	v3 := fma32(v0, v0, v2)
-	v4 := -v3
-	v5 := fma32(v0, v0, v4)
-	v6 := fma32(v1, v1, v5)
-	v7 := math.Float32bits(v0)
-	v8 := v7 & 0x7fffffff
-	v9 := math.Float32frombits(v8)
-	v10 := 0 < v9
-	v11 := choose32(v10, v9, 0)
-	v12 := math.Float32bits(v1)
-	v13 := v12 & 0x7fffffff
-	v14 := math.Float32frombits(v13)
-	v15 := v11 < v14
-	v16 := choose32(v15, v14, v11)
-	v17 := math.Float32bits(v3)
-	v18 := v17 - 0x17800000
-	v19 := v18 < 0x50000000
-	v20 := !v19
-	v21 := 0 < v16
-	v22 := v20 && v21
-	v23 := v16 < math.Float32frombits(0x7f800000)
-	v24 := v22 && v23
-	v25 := v3 == v3
-	v26 := !v25
-	v27 := v24 && !v26
-	v28 := v3 < 1
-	v29 := v3
-	v30 := v6
-	if v20 {
-		v31 := float32(1)
-		v32 := float32(0)
-		if v27 {
-			v33 := choose32(v28, 7.9228163e+28, 1.2621775e-29)
-			v34 := choose32(v27, v33, 0)
-			v35 := float32(v0 * v34)
-			v36 := float32(v1 * v34)
-			v37 := math.Float32bits(v35)
-			v38 := v37 & 0x7fffffff
-			v39 := math.Float32frombits(v38)
-			v40 := math.Float32bits(v36)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := v7 < v4
+	v9 := choose32(v8, v4, v7)
+	v10 := choose32(v8, v7, v4)
+	v11 := float32(v10 * v10)
+	v12 := fma32(v9, v9, v11)
+	v13 := -v12
+	v14 := fma32(v9, v9, v13)
+	v15 := fma32(v10, v10, v14)
+	v16 := 0 < v4
+	v17 := choose32(v16, v4, 0)
+	v18 := v17 < v7
+	v19 := choose32(v18, v7, v17)
+	v20 := math.Float32bits(v12)
+	v21 := v20 - 0x17800000
+	v22 := v21 < 0x50000000
+	v23 := !v22
+	v24 := 0 < v19
+	v25 := v23 && v24
+	v26 := v19 < math.Float32frombits(0x7f800000)
+	v27 := v25 && v26
+	v28 := v12 == v12
+	v29 := !v28
+	v30 := v27 && !v29
+	v31 := v12 < 1
+	v32 := v12
+	v33 := v15
+	if v23 {
+		v34 := float32(1)
+		v35 := float32(0)
+		if v30 {
+			v36 := choose32(v31, 7.9228163e+28, 1.2621775e-29)
+			v37 := choose32(v30, v36, 0)
+			v38 := float32(v0 * v37)
+			v39 := float32(v1 * v37)
+			v40 := math.Float32bits(v38)
 			v41 := v40 & 0x7fffffff
 			v42 := math.Float32frombits(v41)
-			v43 := v42 < v39
-			v44 := choose32(v43, v39, v42)
-			v45 := choose32(v43, v42, v39)
-			v46 := float32(v45 * v45)
-			v47 := fma32(v44, v44, v46)
-			v48 := -v47
-			v49 := fma32(v44, v44, v48)
-			v50 := fma32(v45, v45, v49)
-			v31, v32 = v47, v50
+			v43 := math.Float32bits(v39)
+			v44 := v43 & 0x7fffffff
+			v45 := math.Float32frombits(v44)
+			v46 := v45 < v42
+			v47 := choose32(v46, v42, v45)
+			v48 := choose32(v46, v45, v42)
+			v49 := float32(v48 * v48)
+			v50 := fma32(v47, v47, v49)
+			v51 := -v50
+			v52 := fma32(v47, v47, v51)
+			v53 := fma32(v48, v48, v52)
+			v34, v35 = v50, v53
 		}
-		v29, v30 = v31, v32
+		v32, v33 = v34, v35
 	}
-	v51 := float32(math.Sqrt(float64(v29)))
-	v52 := -v51
-	v53 := fma32(v52, v51, v29)
-	v54 := v53 + v30
-	v55 := math.Float32bits(v51)
-	v56 := 0x7e733333 - v55
-	v57 := math.Float32frombits(v56)
-	v58 := fma32(v54, v57, v51)
-	v59 := v58
-	if v20 {
-		v60 := v16 == math.Float32frombits(0x7f800000)
-		v61 := float32(math.Float32frombits(0x7fc00000))
-		if v25 {
-			v61 = 0
+	v54 := float32(math.Sqrt(float64(v32)))
+	v55 := -v54
+	v56 := fma32(v55, v54, v32)
+	v57 := v56 + v33
+	v58 := math.Float32bits(v54)
+	v59 := 0x7e733333 - v58
+	v60 := math.Float32frombits(v59)
+	v61 := fma32(v57, v60, v54)
+	v62 := v61
+	if v23 {
+		v63 := v19 == math.Float32frombits(0x7f800000)
+		v64 := float32(math.Float32frombits(0x7fc00000))
+		if v28 {
+			v64 = 0
 		}
-		v62 := v61
-		if v60 {
-			v62 = math.Float32frombits(0x7f800000)
+		v65 := v64
+		if v63 {
+			v65 = math.Float32frombits(0x7f800000)
 		}
-		v63 := v62
-		if v27 {
-			v64 := choose32(v28, 1.2621775e-29, 7.9228163e+28)
-			v65 := float32(v58 * v64)
-			v63 = v65
+		v66 := v65
+		if v30 {
+			v67 := choose32(v31, 1.2621775e-29, 7.9228163e+28)
+			v68 := float32(v61 * v67)
+			v66 = v68
 		}
-		v59 = v63
+		v62 = v66
 	}
-	return v59
+	return v62
 }
 
 func HypotF64Slice(dst, x, y *float64, count int) {
@@ -111,87 +114,90 @@ func HypotF64Slice(dst, x, y *float64, count int) {
 func HypotF64(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
-	v2 := float64(v1 * v1)
-	v3 := math.FMA(v0, v0, v2)
-	v4 := -v3
-	v5 := math.FMA(v0, v0, v4)
-	v6 := math.FMA(v1, v1, v5)
-	v7 := math.Float64bits(v0)
-	v8 := v7 & 0x7fffffffffffffff
-	v9 := math.Float64frombits(v8)
-	v10 := 0 < v9
-	v11 := choose64(v10, v9, 0)
-	v12 := math.Float64bits(v1)
-	v13 := v12 & 0x7fffffffffffffff
-	v14 := math.Float64frombits(v13)
-	v15 := v11 < v14
-	v16 := choose64(v15, v14, v11)
-	v17 := math.Float64bits(v3)
-	v18 := v17 - 0x17f0000000000000
-	v19 := v18 < 0x5000000000000000
-	v20 := !v19
-	v21 := 0 < v16
-	v22 := v20 && v21
-	v23 := v16 < math.Float64frombits(0x7ff0000000000000)
-	v24 := v22 && v23
-	v25 := v3 == v3
-	v26 := !v25
-	v27 := v24 && !v26
-	v28 := v3 < 1
-	v29 := v3
-	v30 := v6
-	if v20 {
-		v31 := float64(1)
-		v32 := float64(0)
-		if v27 {
-			v33 := choose64(v28, 1.552518092300709e+231, 6.441148769597133e-232)
-			v34 := choose64(v27, v33, 0)
-			v35 := float64(v0 * v34)
-			v36 := float64(v1 * v34)
-			v37 := math.Float64bits(v35)
-			v38 := v37 & 0x7fffffffffffffff
-			v39 := math.Float64frombits(v38)
-			v40 := math.Float64bits(v36)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := v7 < v4
+	v9 := choose64(v8, v4, v7)
+	v10 := choose64(v8, v7, v4)
+	v11 := float64(v10 * v10)
+	v12 := math.FMA(v9, v9, v11)
+	v13 := -v12
+	v14 := math.FMA(v9, v9, v13)
+	v15 := math.FMA(v10, v10, v14)
+	v16 := 0 < v4
+	v17 := choose64(v16, v4, 0)
+	v18 := v17 < v7
+	v19 := choose64(v18, v7, v17)
+	v20 := math.Float64bits(v12)
+	v21 := v20 - 0x17f0000000000000
+	v22 := v21 < 0x5000000000000000
+	v23 := !v22
+	v24 := 0 < v19
+	v25 := v23 && v24
+	v26 := v19 < math.Float64frombits(0x7ff0000000000000)
+	v27 := v25 && v26
+	v28 := v12 == v12
+	v29 := !v28
+	v30 := v27 && !v29
+	v31 := v12 < 1
+	v32 := v12
+	v33 := v15
+	if v23 {
+		v34 := float64(1)
+		v35 := float64(0)
+		if v30 {
+			v36 := choose64(v31, 1.552518092300709e+231, 6.441148769597133e-232)
+			v37 := choose64(v30, v36, 0)
+			v38 := float64(v0 * v37)
+			v39 := float64(v1 * v37)
+			v40 := math.Float64bits(v38)
 			v41 := v40 & 0x7fffffffffffffff
 			v42 := math.Float64frombits(v41)
-			v43 := v42 < v39
-			v44 := choose64(v43, v39, v42)
-			v45 := choose64(v43, v42, v39)
-			v46 := float64(v45 * v45)
-			v47 := math.FMA(v44, v44, v46)
-			v48 := -v47
-			v49 := math.FMA(v44, v44, v48)
-			v50 := math.FMA(v45, v45, v49)
-			v31, v32 = v47, v50
+			v43 := math.Float64bits(v39)
+			v44 := v43 & 0x7fffffffffffffff
+			v45 := math.Float64frombits(v44)
+			v46 := v45 < v42
+			v47 := choose64(v46, v42, v45)
+			v48 := choose64(v46, v45, v42)
+			v49 := float64(v48 * v48)
+			v50 := math.FMA(v47, v47, v49)
+			v51 := -v50
+			v52 := math.FMA(v47, v47, v51)
+			v53 := math.FMA(v48, v48, v52)
+			v34, v35 = v50, v53
 		}
-		v29, v30 = v31, v32
+		v32, v33 = v34, v35
 	}
-	v51 := float64(math.Sqrt(float64(v29)))
-	v52 := -v51
-	v53 := math.FMA(v52, v51, v29)
-	v54 := v53 + v30
-	v55 := math.Float64bits(v51)
-	v56 := 0x7fce666666666666 - v55
-	v57 := math.Float64frombits(v56)
-	v58 := math.FMA(v54, v57, v51)
-	v59 := v58
-	if v20 {
-		v60 := v16 == math.Float64frombits(0x7ff0000000000000)
-		v61 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v25 {
-			v61 = 0
+	v54 := float64(math.Sqrt(float64(v32)))
+	v55 := -v54
+	v56 := math.FMA(v55, v54, v32)
+	v57 := v56 + v33
+	v58 := math.Float64bits(v54)
+	v59 := 0x7fce666666666666 - v58
+	v60 := math.Float64frombits(v59)
+	v61 := math.FMA(v57, v60, v54)
+	v62 := v61
+	if v23 {
+		v63 := v19 == math.Float64frombits(0x7ff0000000000000)
+		v64 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v28 {
+			v64 = 0
 		}
-		v62 := v61
-		if v60 {
-			v62 = math.Float64frombits(0x7ff0000000000000)
+		v65 := v64
+		if v63 {
+			v65 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v63 := v62
-		if v27 {
-			v64 := choose64(v28, 6.441148769597133e-232, 1.552518092300709e+231)
-			v65 := float64(v58 * v64)
-			v63 = v65
+		v66 := v65
+		if v30 {
+			v67 := choose64(v31, 6.441148769597133e-232, 1.552518092300709e+231)
+			v68 := float64(v61 * v67)
+			v66 = v68
 		}
-		v59 = v63
+		v62 = v66
 	}
-	return v59
+	return v62
 }

@@ -262,7 +262,60 @@ func PowF32(x float32, y float32) float32 {
 		}
 		v92 = v227
 	}
-	return v92
+	v228 := v2
+	if v85 {
+		v228 = 3
+	}
+	v229 := -v228
+	v230 := fma32(v228, v228, v229)
+	v231 := math.Float32bits(v230)
+	v232 := v231 & 0x7fffff
+	v233 := v232 == 0x0
+	v234 := v92
+	if v233 {
+		v235 := v2 == 2
+		v236 := v92
+		if v235 {
+			v237 := float32(v0 * v0)
+			v238 := v237 == v237
+			v239 := float32(math.Float32frombits(0x7fc00000))
+			if v238 {
+				v239 = v237
+			}
+			v236 = v239
+		}
+		v240 := v2 == 0.5
+		v241 := v236
+		if v240 {
+			v242 := v0 + 0
+			v243 := float32(math.Sqrt(float64(v242)))
+			v244 := v243 == v243
+			v245 := !v244
+			v246 := v243
+			if v245 {
+				v247 := v0 == math.Float32frombits(0xff800000)
+				v248 := float32(math.Float32frombits(0x7fc00000))
+				if v247 {
+					v248 = math.Float32frombits(0x7f800000)
+				}
+				v246 = v248
+			}
+			v241 = v246
+		}
+		v249 := v2 == -1
+		v250 := v241
+		if v249 {
+			v251 := float32(1 / v0)
+			v252 := v251 == v251
+			v253 := float32(math.Float32frombits(0x7fc00000))
+			if v252 {
+				v253 = v251
+			}
+			v250 = v253
+		}
+		v234 = v250
+	}
+	return v234
 }
 
 func PowF64Slice(dst, x, y *float64, count int) {
@@ -355,185 +408,242 @@ func PowF64(x float64, y float64) float64 {
 	v74 := -v72
 	v75 := math.FMA(v2, v65, v74)
 	v76 := math.FMA(v2, v69, v75)
-	v77 := math.FMA(0.000154038166691529, v76, 0.0013333818917363243)
-	v78 := math.FMA(v77, v76, 0.009618129105686456)
-	v79 := math.FMA(v78, v76, 0.05550410865212271)
-	v80 := math.FMA(v79, v76, 0.2402265069591011)
-	v81 := math.FMA(v80, v76, 0.6931471805599468)
-	v82 := *(*float64)(unsafe.Pointer(&table3fc24b98[v73&15]))
-	v83 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v73&15]))
-	v84 := math.FMA(v76, v81, v83)
-	v85 := math.FMA(v82, v84, v82)
-	v86 := math.Float64bits(v72)
-	v87 := v86 & 0x7fffffffffffffff
-	v88 := v87 < 0x408fe80000000000
-	v89 := !v88
-	v90 := v5 || v89
-	v91 := math.Float64bits(v2)
-	v92 := v91 & 0x7fffffffffffffff
-	v93 := v92 < 0x4060000000000000
-	v94 := !v93
-	v95 := v90 || v94
-	v96 := v73 >> 4
-	v97 := math.Float64bits(v85)
-	v98 := v96 << 52
-	v99 := v97 + v98
-	v100 := math.Float64frombits(v99)
-	v101 := v100
-	if v95 {
-		v102 := math.Float64frombits(v87)
-		v103 := float64(math.Floor(float64(v72)))
-		v104 := -1022 < v103
-		v105 := choose64(v104, v103, -1022)
-		v106 := v105 < 1023
-		v107 := choose64(v106, v105, 1023)
-		v108 := v103 - v107
-		v109 := -1022 < v108
-		v110 := choose64(v109, v108, -1022)
-		v111 := v110 < 1023
-		v112 := choose64(v111, v110, 1023)
-		v113 := v108 - v112
-		v114 := -1022 < v113
-		v115 := choose64(v114, v113, -1022)
-		v116 := v115 < 1023
-		v117 := choose64(v116, v115, 1023)
-		v118 := v117 + 6.755399441056767e+15
-		v119 := math.Float64bits(v118)
-		v120 := v119 << 52
-		v121 := math.Float64frombits(v120)
-		v122 := float64(v85 * v121)
-		v123 := v112 + 6.755399441056767e+15
-		v124 := math.Float64bits(v123)
-		v125 := v124 << 52
-		v126 := math.Float64frombits(v125)
-		v127 := float64(v122 * v126)
-		v128 := v107 + 6.755399441056767e+15
-		v129 := math.Float64bits(v128)
-		v130 := v129 << 52
-		v131 := math.Float64frombits(v130)
-		v132 := float64(v127 * v131)
-		v133 := v102 < 1100
-		v134 := v10 && v133
-		v135 := v94 && v134
-		v136 := v132
-		if v135 {
-			v137 := math.FMA(-0.14462071505614207, v51, 0.16029898718543176)
-			v138 := math.FMA(0.13153025994973605, v52, v137)
-			v139 := math.FMA(-0.18033651966400902, v51, 0.2060992917969285)
-			v140 := math.FMA(v138, v52, v139)
-			v141 := math.FMA(-0.24044917363215565, v51, 0.28853900817774797)
+	v77 := float64(v76 * v76)
+	v78 := math.FMA(0.0001540369833000426, v76, 0.0013333554696638662)
+	v79 := math.FMA(1.5443755586623486e-05, v77, v78)
+	v80 := math.FMA(0.009618129107141849, v76, 0.05550410866500027)
+	v81 := math.FMA(v79, v77, v80)
+	v82 := math.FMA(v81, v76, 0.24022650695910072)
+	v83 := math.FMA(v82, v76, 0.6931471805599453)
+	v84 := *(*float64)(unsafe.Pointer(&table3fc24b98[v73&15]))
+	v85 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v73&15]))
+	v86 := math.FMA(v76, v83, v85)
+	v87 := math.FMA(v84, v86, v84)
+	v88 := math.Float64bits(v72)
+	v89 := v88 & 0x7fffffffffffffff
+	v90 := v89 < 0x408fe80000000000
+	v91 := !v90
+	v92 := v5 || v91
+	v93 := math.Float64bits(v2)
+	v94 := v93 & 0x7fffffffffffffff
+	v95 := v94 < 0x4060000000000000
+	v96 := !v95
+	v97 := v92 || v96
+	v98 := v73 >> 4
+	v99 := math.Float64bits(v87)
+	v100 := v98 << 52
+	v101 := v99 + v100
+	v102 := math.Float64frombits(v101)
+	v103 := v102
+	if v97 {
+		v104 := math.Float64frombits(v89)
+		v105 := float64(math.Floor(float64(v72)))
+		v106 := -1022 < v105
+		v107 := choose64(v106, v105, -1022)
+		v108 := v107 < 1023
+		v109 := choose64(v108, v107, 1023)
+		v110 := v105 - v109
+		v111 := -1022 < v110
+		v112 := choose64(v111, v110, -1022)
+		v113 := v112 < 1023
+		v114 := choose64(v113, v112, 1023)
+		v115 := v110 - v114
+		v116 := -1022 < v115
+		v117 := choose64(v116, v115, -1022)
+		v118 := v117 < 1023
+		v119 := choose64(v118, v117, 1023)
+		v120 := v119 + 6.755399441056767e+15
+		v121 := math.Float64bits(v120)
+		v122 := v121 << 52
+		v123 := math.Float64frombits(v122)
+		v124 := float64(v87 * v123)
+		v125 := v114 + 6.755399441056767e+15
+		v126 := math.Float64bits(v125)
+		v127 := v126 << 52
+		v128 := math.Float64frombits(v127)
+		v129 := float64(v124 * v128)
+		v130 := v109 + 6.755399441056767e+15
+		v131 := math.Float64bits(v130)
+		v132 := v131 << 52
+		v133 := math.Float64frombits(v132)
+		v134 := float64(v129 * v133)
+		v135 := v104 < 1100
+		v136 := v10 && v135
+		v137 := v96 && v136
+		v138 := v134
+		if v137 {
+			v139 := math.FMA(-0.14462071505614207, v51, 0.16029898718543176)
+			v140 := math.FMA(0.13153025994973605, v52, v139)
+			v141 := math.FMA(-0.18033651966400902, v51, 0.2060992917969285)
 			v142 := math.FMA(v140, v52, v141)
-			v143 := math.FMA(v142, v51, -0.36067376022222003)
-			v144 := math.FMA(v143, v51, 2.5288808324062953e-17)
-			v145 := 0.4808983469629878 + v144
-			v146 := 0.4808983469629878 - v145
-			v147 := v146 + v144
-			v148 := math.FMA(v145, v51, -0.7213475204444817)
-			v149 := -0.7213475204444817 - v148
-			v150 := math.FMA(v145, v51, v149)
-			v151 := math.FMA(v147, v51, -1.0177636870465517e-17)
-			v152 := v150 + v151
-			v153 := math.FMA(v148, v51, 1.4426950408889634)
-			v154 := 1.4426950408889634 - v153
-			v155 := math.FMA(v148, v51, v154)
-			v156 := math.FMA(v152, v51, 2.0355273740931033e-17)
-			v157 := v155 + v156
-			v158 := math.FMA(v153, v51, v55)
-			v159 := v55 - v158
-			v160 := math.FMA(v153, v51, v159)
-			v161 := math.FMA(v157, v51, v54)
-			v162 := v160 + v161
-			v163 := v158 + v162
-			v164 := math.FMA(v2, v163, 4.22212465065984e+14)
-			v165 := v164 - 4.22212465065984e+14
-			v166 := math.Float64bits(v164)
-			v167 := -v165
-			v168 := math.FMA(v2, v158, v167)
-			v169 := math.FMA(v2, v162, v168)
-			v170 := math.FMA(0.000154038166691529, v169, 0.0013333818917363243)
-			v171 := math.FMA(v170, v169, 0.009618129105686456)
-			v172 := math.FMA(v171, v169, 0.05550410865212271)
-			v173 := math.FMA(v172, v169, 0.2402265069591011)
-			v174 := math.FMA(v173, v169, 0.6931471805599468)
-			v175 := *(*float64)(unsafe.Pointer(&table3fc24b98[v166&15]))
-			v176 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v166&15]))
-			v177 := math.FMA(v169, v174, v176)
-			v178 := math.FMA(v175, v177, v175)
-			v179 := float64(math.Floor(float64(v165)))
-			v180 := -1022 < v179
-			v181 := choose64(v180, v179, -1022)
-			v182 := v181 < 1023
-			v183 := choose64(v182, v181, 1023)
-			v184 := v179 - v183
-			v185 := -1022 < v184
-			v186 := choose64(v185, v184, -1022)
-			v187 := v186 < 1023
-			v188 := choose64(v187, v186, 1023)
-			v189 := v184 - v188
-			v190 := -1022 < v189
-			v191 := choose64(v190, v189, -1022)
-			v192 := v191 < 1023
-			v193 := choose64(v192, v191, 1023)
-			v194 := v193 + 6.755399441056767e+15
-			v195 := math.Float64bits(v194)
-			v196 := v195 << 52
-			v197 := math.Float64frombits(v196)
-			v198 := float64(v178 * v197)
-			v199 := v188 + 6.755399441056767e+15
-			v200 := math.Float64bits(v199)
-			v201 := v200 << 52
-			v202 := math.Float64frombits(v201)
-			v203 := float64(v198 * v202)
-			v204 := v183 + 6.755399441056767e+15
-			v205 := math.Float64bits(v204)
-			v206 := v205 << 52
-			v207 := math.Float64frombits(v206)
-			v208 := float64(v203 * v207)
-			v136 = v208
+			v143 := math.FMA(-0.24044917363215565, v51, 0.28853900817774797)
+			v144 := math.FMA(v142, v52, v143)
+			v145 := math.FMA(v144, v51, -0.36067376022222003)
+			v146 := math.FMA(v145, v51, 2.5288808324062953e-17)
+			v147 := 0.4808983469629878 + v146
+			v148 := 0.4808983469629878 - v147
+			v149 := v148 + v146
+			v150 := math.FMA(v147, v51, -0.7213475204444817)
+			v151 := -0.7213475204444817 - v150
+			v152 := math.FMA(v147, v51, v151)
+			v153 := math.FMA(v149, v51, -1.0177636870465517e-17)
+			v154 := v152 + v153
+			v155 := math.FMA(v150, v51, 1.4426950408889634)
+			v156 := 1.4426950408889634 - v155
+			v157 := math.FMA(v150, v51, v156)
+			v158 := math.FMA(v154, v51, 2.0355273740931033e-17)
+			v159 := v157 + v158
+			v160 := math.FMA(v155, v51, v55)
+			v161 := v55 - v160
+			v162 := math.FMA(v155, v51, v161)
+			v163 := math.FMA(v159, v51, v54)
+			v164 := v162 + v163
+			v165 := v160 + v164
+			v166 := math.FMA(v2, v165, 4.22212465065984e+14)
+			v167 := v166 - 4.22212465065984e+14
+			v168 := math.Float64bits(v166)
+			v169 := -v167
+			v170 := math.FMA(v2, v160, v169)
+			v171 := math.FMA(v2, v164, v170)
+			v172 := float64(v171 * v171)
+			v173 := math.FMA(0.0001540369833000426, v171, 0.0013333554696638662)
+			v174 := math.FMA(1.5443755586623486e-05, v172, v173)
+			v175 := math.FMA(0.009618129107141849, v171, 0.05550410866500027)
+			v176 := math.FMA(v174, v172, v175)
+			v177 := math.FMA(v176, v171, 0.24022650695910072)
+			v178 := math.FMA(v177, v171, 0.6931471805599453)
+			v179 := *(*float64)(unsafe.Pointer(&table3fc24b98[v168&15]))
+			v180 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v168&15]))
+			v181 := math.FMA(v171, v178, v180)
+			v182 := math.FMA(v179, v181, v179)
+			v183 := float64(math.Floor(float64(v167)))
+			v184 := -1022 < v183
+			v185 := choose64(v184, v183, -1022)
+			v186 := v185 < 1023
+			v187 := choose64(v186, v185, 1023)
+			v188 := v183 - v187
+			v189 := -1022 < v188
+			v190 := choose64(v189, v188, -1022)
+			v191 := v190 < 1023
+			v192 := choose64(v191, v190, 1023)
+			v193 := v188 - v192
+			v194 := -1022 < v193
+			v195 := choose64(v194, v193, -1022)
+			v196 := v195 < 1023
+			v197 := choose64(v196, v195, 1023)
+			v198 := v197 + 6.755399441056767e+15
+			v199 := math.Float64bits(v198)
+			v200 := v199 << 52
+			v201 := math.Float64frombits(v200)
+			v202 := float64(v182 * v201)
+			v203 := v192 + 6.755399441056767e+15
+			v204 := math.Float64bits(v203)
+			v205 := v204 << 52
+			v206 := math.Float64frombits(v205)
+			v207 := float64(v202 * v206)
+			v208 := v187 + 6.755399441056767e+15
+			v209 := math.Float64bits(v208)
+			v210 := v209 << 52
+			v211 := math.Float64frombits(v210)
+			v212 := float64(v207 * v211)
+			v138 = v212
 		}
-		v209 := float64(v2 * 0.5)
-		v210 := float64(math.RoundToEven(float64(v209)))
-		v211 := math.FMA(v210, -2, v2)
-		v212 := math.Float64bits(v211)
-		v213 := v212 & 0x7fffffffffffffff
-		v214 := math.Float64frombits(v213)
-		v215 := v214 == 1
-		v216 := v0 < 0
-		v217 := v216 && v9
-		v218 := 0 < v214
-		v219 := v217 && v218
-		v220 := v219 && !v215
-		v221 := v0 == v0
-		v222 := v2 == v2
+		v213 := float64(v2 * 0.5)
+		v214 := float64(math.RoundToEven(float64(v213)))
+		v215 := math.FMA(v214, -2, v2)
+		v216 := math.Float64bits(v215)
+		v217 := v216 & 0x7fffffffffffffff
+		v218 := math.Float64frombits(v217)
+		v219 := v218 == 1
+		v220 := v0 < 0
+		v221 := v220 && v9
+		v222 := 0 < v218
 		v223 := v221 && v222
-		v224 := !v223
-		v225 := v0 == 1
-		v226 := v224 && !v225
-		v227 := v2 == 0
-		v228 := v226 && !v227
-		v229 := v220 || v228
-		v230 := v7 - 1
-		v231 := float64(v230 * v2)
-		v232 := 0 < v231
-		v233 := v231 < 0
-		v234 := choose64(v233, 0, 1)
-		v235 := v234
-		if v232 {
-			v235 = math.Float64frombits(0x7ff0000000000000)
+		v224 := v223 && !v219
+		v225 := v0 == v0
+		v226 := v2 == v2
+		v227 := v225 && v226
+		v228 := !v227
+		v229 := v0 == 1
+		v230 := v228 && !v229
+		v231 := v2 == 0
+		v232 := v230 && !v231
+		v233 := v224 || v232
+		v234 := v7 - 1
+		v235 := float64(v234 * v2)
+		v236 := 0 < v235
+		v237 := v235 < 0
+		v238 := choose64(v237, 0, 1)
+		v239 := v238
+		if v236 {
+			v239 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v236 := choose64(v134, v136, v235)
-		v237 := choose64(v215, v0, 0)
-		v238 := math.Float64bits(v236)
-		v239 := v238 & 0x7fffffffffffffff
-		v240 := math.Float64bits(v237)
-		v241 := v240 & 0x8000000000000000
-		v242 := v239 | v241
-		v243 := math.Float64frombits(v242)
-		v244 := v243
-		if v229 {
-			v244 = math.Float64frombits(0x7ff8000000000000)
+		v240 := choose64(v136, v138, v239)
+		v241 := choose64(v219, v0, 0)
+		v242 := math.Float64bits(v240)
+		v243 := v242 & 0x7fffffffffffffff
+		v244 := math.Float64bits(v241)
+		v245 := v244 & 0x8000000000000000
+		v246 := v243 | v245
+		v247 := math.Float64frombits(v246)
+		v248 := v247
+		if v233 {
+			v248 = math.Float64frombits(0x7ff8000000000000)
 		}
-		v101 = v244
+		v103 = v248
 	}
-	return v101
+	v249 := v2
+	if v96 {
+		v249 = 3
+	}
+	v250 := -v249
+	v251 := math.FMA(v249, v249, v250)
+	v252 := math.Float64bits(v251)
+	v253 := v252 & 0xfffffffffffff
+	v254 := v253 == 0x0
+	v255 := v103
+	if v254 {
+		v256 := v2 == 2
+		v257 := v103
+		if v256 {
+			v258 := float64(v0 * v0)
+			v259 := v258 == v258
+			v260 := float64(math.Float64frombits(0x7ff8000000000000))
+			if v259 {
+				v260 = v258
+			}
+			v257 = v260
+		}
+		v261 := v2 == 0.5
+		v262 := v257
+		if v261 {
+			v263 := v0 + 0
+			v264 := float64(math.Sqrt(float64(v263)))
+			v265 := v264 == v264
+			v266 := !v265
+			v267 := v264
+			if v266 {
+				v268 := v0 == math.Float64frombits(0xfff0000000000000)
+				v269 := float64(math.Float64frombits(0x7ff8000000000000))
+				if v268 {
+					v269 = math.Float64frombits(0x7ff0000000000000)
+				}
+				v267 = v269
+			}
+			v262 = v267
+		}
+		v270 := v2 == -1
+		v271 := v262
+		if v270 {
+			v272 := float64(1 / v0)
+			v273 := v272 == v272
+			v274 := float64(math.Float64frombits(0x7ff8000000000000))
+			if v273 {
+				v274 = v272
+			}
+			v271 = v274
+		}
+		v255 = v271
+	}
+	return v255
 }

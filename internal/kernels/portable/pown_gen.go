@@ -265,7 +265,22 @@ func PownF32(x float32, n int32) float32 {
 		}
 		v106 = v227
 	}
-	return v106
+	v228 := v2 == 0x2
+	v229 := float32(v0 * v0)
+	v230 := v2 == 0xffffffff
+	v231 := float32(1 / v0)
+	v232 := choose32(v230, v231, v106)
+	v233 := choose32(v228, v229, v232)
+	v234 := v233
+	if v100 {
+		v235 := v233 == v233
+		v236 := float32(math.Float32frombits(0x7fc00000))
+		if v235 {
+			v236 = v233
+		}
+		v234 = v236
+	}
+	return v234
 }
 
 func PownF64Slice(dst, x *float64, n *int32, count int) {
@@ -359,169 +374,188 @@ func PownF64(x float64, n int32) float64 {
 	v75 := -v73
 	v76 := math.FMA(v52, v66, v75)
 	v77 := math.FMA(v52, v70, v76)
-	v78 := math.FMA(0.000154038166691529, v77, 0.0013333818917363243)
-	v79 := math.FMA(v78, v77, 0.009618129105686456)
-	v80 := math.FMA(v79, v77, 0.05550410865212271)
-	v81 := math.FMA(v80, v77, 0.2402265069591011)
-	v82 := math.FMA(v81, v77, 0.6931471805599468)
-	v83 := *(*float64)(unsafe.Pointer(&table3fc24b98[v74&15]))
-	v84 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v74&15]))
-	v85 := math.FMA(v77, v82, v84)
-	v86 := math.FMA(v83, v85, v83)
-	v87 := math.Float64bits(v73)
-	v88 := v87 & 0x7fffffffffffffff
-	v89 := v88 < 0x408fe80000000000
-	v90 := !v89
-	v91 := v5 || v90
-	v92 := math.Float64bits(v52)
-	v93 := v92 & 0x7fffffffffffffff
-	v94 := v93 < 0x4060000000000000
-	v95 := !v94
-	v96 := v91 || v95
-	v97 := v74 >> 4
-	v98 := math.Float64bits(v86)
-	v99 := v97 << 52
-	v100 := v98 + v99
-	v101 := math.Float64frombits(v100)
-	v102 := v101
-	if v96 {
-		v103 := math.Float64frombits(v88)
-		v104 := float64(math.Floor(float64(v73)))
-		v105 := -1022 < v104
-		v106 := choose64(v105, v104, -1022)
-		v107 := v106 < 1023
-		v108 := choose64(v107, v106, 1023)
-		v109 := v104 - v108
-		v110 := -1022 < v109
-		v111 := choose64(v110, v109, -1022)
-		v112 := v111 < 1023
-		v113 := choose64(v112, v111, 1023)
-		v114 := v109 - v113
-		v115 := -1022 < v114
-		v116 := choose64(v115, v114, -1022)
-		v117 := v116 < 1023
-		v118 := choose64(v117, v116, 1023)
-		v119 := v118 + 6.755399441056767e+15
-		v120 := math.Float64bits(v119)
-		v121 := v120 << 52
-		v122 := math.Float64frombits(v121)
-		v123 := float64(v86 * v122)
-		v124 := v113 + 6.755399441056767e+15
-		v125 := math.Float64bits(v124)
-		v126 := v125 << 52
-		v127 := math.Float64frombits(v126)
-		v128 := float64(v123 * v127)
-		v129 := v108 + 6.755399441056767e+15
-		v130 := math.Float64bits(v129)
-		v131 := v130 << 52
-		v132 := math.Float64frombits(v131)
-		v133 := float64(v128 * v132)
-		v134 := v103 < 1100
-		v135 := v10 && v134
-		v136 := v95 && v135
-		v137 := v133
-		if v136 {
-			v138 := math.FMA(-0.14462071505614207, v51, 0.16029898718543176)
-			v139 := math.FMA(0.13153025994973605, v53, v138)
-			v140 := math.FMA(-0.18033651966400902, v51, 0.2060992917969285)
-			v141 := math.FMA(v139, v53, v140)
-			v142 := math.FMA(-0.24044917363215565, v51, 0.28853900817774797)
+	v78 := float64(v77 * v77)
+	v79 := math.FMA(0.0001540369833000426, v77, 0.0013333554696638662)
+	v80 := math.FMA(1.5443755586623486e-05, v78, v79)
+	v81 := math.FMA(0.009618129107141849, v77, 0.05550410866500027)
+	v82 := math.FMA(v80, v78, v81)
+	v83 := math.FMA(v82, v77, 0.24022650695910072)
+	v84 := math.FMA(v83, v77, 0.6931471805599453)
+	v85 := *(*float64)(unsafe.Pointer(&table3fc24b98[v74&15]))
+	v86 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v74&15]))
+	v87 := math.FMA(v77, v84, v86)
+	v88 := math.FMA(v85, v87, v85)
+	v89 := math.Float64bits(v73)
+	v90 := v89 & 0x7fffffffffffffff
+	v91 := v90 < 0x408fe80000000000
+	v92 := !v91
+	v93 := v5 || v92
+	v94 := math.Float64bits(v52)
+	v95 := v94 & 0x7fffffffffffffff
+	v96 := v95 < 0x4060000000000000
+	v97 := !v96
+	v98 := v93 || v97
+	v99 := v74 >> 4
+	v100 := math.Float64bits(v88)
+	v101 := v99 << 52
+	v102 := v100 + v101
+	v103 := math.Float64frombits(v102)
+	v104 := v103
+	if v98 {
+		v105 := math.Float64frombits(v90)
+		v106 := float64(math.Floor(float64(v73)))
+		v107 := -1022 < v106
+		v108 := choose64(v107, v106, -1022)
+		v109 := v108 < 1023
+		v110 := choose64(v109, v108, 1023)
+		v111 := v106 - v110
+		v112 := -1022 < v111
+		v113 := choose64(v112, v111, -1022)
+		v114 := v113 < 1023
+		v115 := choose64(v114, v113, 1023)
+		v116 := v111 - v115
+		v117 := -1022 < v116
+		v118 := choose64(v117, v116, -1022)
+		v119 := v118 < 1023
+		v120 := choose64(v119, v118, 1023)
+		v121 := v120 + 6.755399441056767e+15
+		v122 := math.Float64bits(v121)
+		v123 := v122 << 52
+		v124 := math.Float64frombits(v123)
+		v125 := float64(v88 * v124)
+		v126 := v115 + 6.755399441056767e+15
+		v127 := math.Float64bits(v126)
+		v128 := v127 << 52
+		v129 := math.Float64frombits(v128)
+		v130 := float64(v125 * v129)
+		v131 := v110 + 6.755399441056767e+15
+		v132 := math.Float64bits(v131)
+		v133 := v132 << 52
+		v134 := math.Float64frombits(v133)
+		v135 := float64(v130 * v134)
+		v136 := v105 < 1100
+		v137 := v10 && v136
+		v138 := v97 && v137
+		v139 := v135
+		if v138 {
+			v140 := math.FMA(-0.14462071505614207, v51, 0.16029898718543176)
+			v141 := math.FMA(0.13153025994973605, v53, v140)
+			v142 := math.FMA(-0.18033651966400902, v51, 0.2060992917969285)
 			v143 := math.FMA(v141, v53, v142)
-			v144 := math.FMA(v143, v51, -0.36067376022222003)
-			v145 := math.FMA(v144, v51, 2.5288808324062953e-17)
-			v146 := 0.4808983469629878 + v145
-			v147 := 0.4808983469629878 - v146
-			v148 := v147 + v145
-			v149 := math.FMA(v146, v51, -0.7213475204444817)
-			v150 := -0.7213475204444817 - v149
-			v151 := math.FMA(v146, v51, v150)
-			v152 := math.FMA(v148, v51, -1.0177636870465517e-17)
-			v153 := v151 + v152
-			v154 := math.FMA(v149, v51, 1.4426950408889634)
-			v155 := 1.4426950408889634 - v154
-			v156 := math.FMA(v149, v51, v155)
-			v157 := math.FMA(v153, v51, 2.0355273740931033e-17)
-			v158 := v156 + v157
-			v159 := math.FMA(v154, v51, v56)
-			v160 := v56 - v159
-			v161 := math.FMA(v154, v51, v160)
-			v162 := math.FMA(v158, v51, v55)
-			v163 := v161 + v162
-			v164 := v159 + v163
-			v165 := math.FMA(v52, v164, 4.22212465065984e+14)
-			v166 := v165 - 4.22212465065984e+14
-			v167 := math.Float64bits(v165)
-			v168 := -v166
-			v169 := math.FMA(v52, v159, v168)
-			v170 := math.FMA(v52, v163, v169)
-			v171 := math.FMA(0.000154038166691529, v170, 0.0013333818917363243)
-			v172 := math.FMA(v171, v170, 0.009618129105686456)
-			v173 := math.FMA(v172, v170, 0.05550410865212271)
-			v174 := math.FMA(v173, v170, 0.2402265069591011)
-			v175 := math.FMA(v174, v170, 0.6931471805599468)
-			v176 := *(*float64)(unsafe.Pointer(&table3fc24b98[v167&15]))
-			v177 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v167&15]))
-			v178 := math.FMA(v170, v175, v177)
-			v179 := math.FMA(v176, v178, v176)
-			v180 := float64(math.Floor(float64(v166)))
-			v181 := -1022 < v180
-			v182 := choose64(v181, v180, -1022)
-			v183 := v182 < 1023
-			v184 := choose64(v183, v182, 1023)
-			v185 := v180 - v184
-			v186 := -1022 < v185
-			v187 := choose64(v186, v185, -1022)
-			v188 := v187 < 1023
-			v189 := choose64(v188, v187, 1023)
-			v190 := v185 - v189
-			v191 := -1022 < v190
-			v192 := choose64(v191, v190, -1022)
-			v193 := v192 < 1023
-			v194 := choose64(v193, v192, 1023)
-			v195 := v194 + 6.755399441056767e+15
-			v196 := math.Float64bits(v195)
-			v197 := v196 << 52
-			v198 := math.Float64frombits(v197)
-			v199 := float64(v179 * v198)
-			v200 := v189 + 6.755399441056767e+15
-			v201 := math.Float64bits(v200)
-			v202 := v201 << 52
-			v203 := math.Float64frombits(v202)
-			v204 := float64(v199 * v203)
-			v205 := v184 + 6.755399441056767e+15
-			v206 := math.Float64bits(v205)
-			v207 := v206 << 52
-			v208 := math.Float64frombits(v207)
-			v209 := float64(v204 * v208)
-			v137 = v209
+			v144 := math.FMA(-0.24044917363215565, v51, 0.28853900817774797)
+			v145 := math.FMA(v143, v53, v144)
+			v146 := math.FMA(v145, v51, -0.36067376022222003)
+			v147 := math.FMA(v146, v51, 2.5288808324062953e-17)
+			v148 := 0.4808983469629878 + v147
+			v149 := 0.4808983469629878 - v148
+			v150 := v149 + v147
+			v151 := math.FMA(v148, v51, -0.7213475204444817)
+			v152 := -0.7213475204444817 - v151
+			v153 := math.FMA(v148, v51, v152)
+			v154 := math.FMA(v150, v51, -1.0177636870465517e-17)
+			v155 := v153 + v154
+			v156 := math.FMA(v151, v51, 1.4426950408889634)
+			v157 := 1.4426950408889634 - v156
+			v158 := math.FMA(v151, v51, v157)
+			v159 := math.FMA(v155, v51, 2.0355273740931033e-17)
+			v160 := v158 + v159
+			v161 := math.FMA(v156, v51, v56)
+			v162 := v56 - v161
+			v163 := math.FMA(v156, v51, v162)
+			v164 := math.FMA(v160, v51, v55)
+			v165 := v163 + v164
+			v166 := v161 + v165
+			v167 := math.FMA(v52, v166, 4.22212465065984e+14)
+			v168 := v167 - 4.22212465065984e+14
+			v169 := math.Float64bits(v167)
+			v170 := -v168
+			v171 := math.FMA(v52, v161, v170)
+			v172 := math.FMA(v52, v165, v171)
+			v173 := float64(v172 * v172)
+			v174 := math.FMA(0.0001540369833000426, v172, 0.0013333554696638662)
+			v175 := math.FMA(1.5443755586623486e-05, v173, v174)
+			v176 := math.FMA(0.009618129107141849, v172, 0.05550410866500027)
+			v177 := math.FMA(v175, v173, v176)
+			v178 := math.FMA(v177, v172, 0.24022650695910072)
+			v179 := math.FMA(v178, v172, 0.6931471805599453)
+			v180 := *(*float64)(unsafe.Pointer(&table3fc24b98[v169&15]))
+			v181 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v169&15]))
+			v182 := math.FMA(v172, v179, v181)
+			v183 := math.FMA(v180, v182, v180)
+			v184 := float64(math.Floor(float64(v168)))
+			v185 := -1022 < v184
+			v186 := choose64(v185, v184, -1022)
+			v187 := v186 < 1023
+			v188 := choose64(v187, v186, 1023)
+			v189 := v184 - v188
+			v190 := -1022 < v189
+			v191 := choose64(v190, v189, -1022)
+			v192 := v191 < 1023
+			v193 := choose64(v192, v191, 1023)
+			v194 := v189 - v193
+			v195 := -1022 < v194
+			v196 := choose64(v195, v194, -1022)
+			v197 := v196 < 1023
+			v198 := choose64(v197, v196, 1023)
+			v199 := v198 + 6.755399441056767e+15
+			v200 := math.Float64bits(v199)
+			v201 := v200 << 52
+			v202 := math.Float64frombits(v201)
+			v203 := float64(v183 * v202)
+			v204 := v193 + 6.755399441056767e+15
+			v205 := math.Float64bits(v204)
+			v206 := v205 << 52
+			v207 := math.Float64frombits(v206)
+			v208 := float64(v203 * v207)
+			v209 := v188 + 6.755399441056767e+15
+			v210 := math.Float64bits(v209)
+			v211 := v210 << 52
+			v212 := math.Float64frombits(v211)
+			v213 := float64(v208 * v212)
+			v139 = v213
 		}
-		v210 := v0 == v0
-		v211 := !v210
-		v212 := v2 == 0x0
-		v213 := v211 && !v212
-		v214 := v7 - 1
-		v215 := float64(v214 * v52)
-		v216 := 0 < v215
-		v217 := v215 < 0
-		v218 := choose64(v217, 0, 1)
-		v219 := v218
-		if v216 {
-			v219 = math.Float64frombits(0x7ff0000000000000)
+		v214 := v0 == v0
+		v215 := !v214
+		v216 := v2 == 0x0
+		v217 := v215 && !v216
+		v218 := v7 - 1
+		v219 := float64(v218 * v52)
+		v220 := 0 < v219
+		v221 := v219 < 0
+		v222 := choose64(v221, 0, 1)
+		v223 := v222
+		if v220 {
+			v223 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v220 := choose64(v135, v137, v219)
-		v221 := v2 & 0x1
-		v222 := v221 == 0x0
-		v223 := math.Float64bits(v220)
-		v224 := v223 & 0x7fffffffffffffff
-		v225 := v1 & 0x8000000000000000
-		v226 := v224 | v225
-		v227 := math.Float64frombits(v226)
-		v228 := choose64(v222, v220, v227)
-		v229 := v228
-		if v213 {
-			v229 = math.Float64frombits(0x7ff8000000000000)
+		v224 := choose64(v137, v139, v223)
+		v225 := v2 & 0x1
+		v226 := v225 == 0x0
+		v227 := math.Float64bits(v224)
+		v228 := v227 & 0x7fffffffffffffff
+		v229 := v1 & 0x8000000000000000
+		v230 := v228 | v229
+		v231 := math.Float64frombits(v230)
+		v232 := choose64(v226, v224, v231)
+		v233 := v232
+		if v217 {
+			v233 = math.Float64frombits(0x7ff8000000000000)
 		}
-		v102 = v229
+		v104 = v233
 	}
-	return v102
+	v234 := v2 == 0x2
+	v235 := float64(v0 * v0)
+	v236 := v2 == 0xffffffffffffffff
+	v237 := float64(1 / v0)
+	v238 := choose64(v236, v237, v104)
+	v239 := choose64(v234, v235, v238)
+	v240 := v239
+	if v98 {
+		v241 := v239 == v239
+		v242 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v241 {
+			v242 = v239
+		}
+		v240 = v242
+	}
+	return v240
 }

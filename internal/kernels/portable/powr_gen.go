@@ -109,126 +109,126 @@ func PowrF32(x float32, y float32) float32 {
 	v84 := v83 < 0x43000000
 	v85 := !v84
 	v86 := v81 || v85
-	v87 := v67 >> 4
-	v88 := math.Float32bits(v76)
-	v89 := v87 << 23
-	v90 := v88 + v89
-	v91 := math.Float32frombits(v90)
-	v92 := v91
+	v87 := v0 < 0
+	v88 := v67 >> 4
+	v89 := math.Float32bits(v76)
+	v90 := v88 << 23
+	v91 := v89 + v90
+	v92 := math.Float32frombits(v91)
+	v93 := v92
 	if v86 {
-		v93 := math.Float32frombits(v78)
-		v94 := float32(math.Floor(float64(v66)))
-		v95 := -126 < v94
-		v96 := choose32(v95, v94, -126)
-		v97 := v96 < 127
-		v98 := choose32(v97, v96, 127)
-		v99 := v94 - v98
-		v100 := -126 < v99
-		v101 := choose32(v100, v99, -126)
-		v102 := v101 < 127
-		v103 := choose32(v102, v101, 127)
-		v104 := v99 - v103
-		v105 := -126 < v104
-		v106 := choose32(v105, v104, -126)
-		v107 := v106 < 127
-		v108 := choose32(v107, v106, 127)
-		v109 := v108 + 1.2583039e+07
-		v110 := math.Float32bits(v109)
-		v111 := v110 << 23
-		v112 := math.Float32frombits(v111)
-		v113 := float32(v76 * v112)
-		v114 := v103 + 1.2583039e+07
-		v115 := math.Float32bits(v114)
-		v116 := v115 << 23
-		v117 := math.Float32frombits(v116)
-		v118 := float32(v113 * v117)
-		v119 := v98 + 1.2583039e+07
-		v120 := math.Float32bits(v119)
-		v121 := v120 << 23
-		v122 := math.Float32frombits(v121)
-		v123 := float32(v118 * v122)
-		v124 := v93 < 160
-		v125 := v10 && v124
-		v126 := v85 && v125
-		v127 := v123
-		if v126 {
-			v128 := fma32(-0.24076153, v51, 0.28874722)
-			v129 := fma32(v128, v51, -0.36067364)
-			v130 := fma32(v129, v51, -3.514231e-09)
-			v131 := 0.48089835 + v130
-			v132 := 0.48089835 - v131
-			v133 := v132 + v130
-			v134 := fma32(v131, v51, -0.7213475)
-			v135 := -0.7213475 - v134
-			v136 := fma32(v131, v51, v135)
-			v137 := fma32(v133, v51, -9.629815e-09)
-			v138 := v136 + v137
-			v139 := fma32(v134, v51, 1.442695)
-			v140 := 1.442695 - v139
-			v141 := fma32(v134, v51, v140)
-			v142 := fma32(v138, v51, 1.925963e-08)
-			v143 := v141 + v142
-			v144 := fma32(v139, v51, v54)
-			v145 := v54 - v144
-			v146 := fma32(v139, v51, v145)
-			v147 := fma32(v143, v51, v53)
-			v148 := v146 + v147
-			v149 := v144 + v148
-			v150 := fma32(v2, v149, 786432)
-			v151 := v150 - 786432
-			v152 := math.Float32bits(v150)
-			v153 := -v151
-			v154 := fma32(v2, v144, v153)
-			v155 := fma32(v2, v148, v154)
-			v156 := fma32(0.055503435, v155, 0.2402343)
-			v157 := fma32(v156, v155, 0.6931472)
-			v158 := *(*float32)(unsafe.Pointer(&table2db08dbd[v152&15]))
-			v159 := *(*float32)(unsafe.Pointer(&tableed5516f3[v152&15]))
-			v160 := fma32(v155, v157, v159)
-			v161 := fma32(v158, v160, v158)
-			v162 := float32(math.Floor(float64(v151)))
-			v163 := -126 < v162
-			v164 := choose32(v163, v162, -126)
-			v165 := v164 < 127
-			v166 := choose32(v165, v164, 127)
-			v167 := v162 - v166
-			v168 := -126 < v167
-			v169 := choose32(v168, v167, -126)
-			v170 := v169 < 127
-			v171 := choose32(v170, v169, 127)
-			v172 := v167 - v171
-			v173 := -126 < v172
-			v174 := choose32(v173, v172, -126)
-			v175 := v174 < 127
-			v176 := choose32(v175, v174, 127)
-			v177 := v176 + 1.2583039e+07
-			v178 := math.Float32bits(v177)
-			v179 := v178 << 23
-			v180 := math.Float32frombits(v179)
-			v181 := float32(v161 * v180)
-			v182 := v171 + 1.2583039e+07
-			v183 := math.Float32bits(v182)
-			v184 := v183 << 23
-			v185 := math.Float32frombits(v184)
-			v186 := float32(v181 * v185)
-			v187 := v166 + 1.2583039e+07
-			v188 := math.Float32bits(v187)
-			v189 := v188 << 23
-			v190 := math.Float32frombits(v189)
-			v191 := float32(v186 * v190)
-			v127 = v191
+		v94 := math.Float32frombits(v78)
+		v95 := float32(math.Floor(float64(v66)))
+		v96 := -126 < v95
+		v97 := choose32(v96, v95, -126)
+		v98 := v97 < 127
+		v99 := choose32(v98, v97, 127)
+		v100 := v95 - v99
+		v101 := -126 < v100
+		v102 := choose32(v101, v100, -126)
+		v103 := v102 < 127
+		v104 := choose32(v103, v102, 127)
+		v105 := v100 - v104
+		v106 := -126 < v105
+		v107 := choose32(v106, v105, -126)
+		v108 := v107 < 127
+		v109 := choose32(v108, v107, 127)
+		v110 := v109 + 1.2583039e+07
+		v111 := math.Float32bits(v110)
+		v112 := v111 << 23
+		v113 := math.Float32frombits(v112)
+		v114 := float32(v76 * v113)
+		v115 := v104 + 1.2583039e+07
+		v116 := math.Float32bits(v115)
+		v117 := v116 << 23
+		v118 := math.Float32frombits(v117)
+		v119 := float32(v114 * v118)
+		v120 := v99 + 1.2583039e+07
+		v121 := math.Float32bits(v120)
+		v122 := v121 << 23
+		v123 := math.Float32frombits(v122)
+		v124 := float32(v119 * v123)
+		v125 := v94 < 160
+		v126 := v10 && v125
+		v127 := v85 && v126
+		v128 := v124
+		if v127 {
+			v129 := fma32(-0.24076153, v51, 0.28874722)
+			v130 := fma32(v129, v51, -0.36067364)
+			v131 := fma32(v130, v51, -3.514231e-09)
+			v132 := 0.48089835 + v131
+			v133 := 0.48089835 - v132
+			v134 := v133 + v131
+			v135 := fma32(v132, v51, -0.7213475)
+			v136 := -0.7213475 - v135
+			v137 := fma32(v132, v51, v136)
+			v138 := fma32(v134, v51, -9.629815e-09)
+			v139 := v137 + v138
+			v140 := fma32(v135, v51, 1.442695)
+			v141 := 1.442695 - v140
+			v142 := fma32(v135, v51, v141)
+			v143 := fma32(v139, v51, 1.925963e-08)
+			v144 := v142 + v143
+			v145 := fma32(v140, v51, v54)
+			v146 := v54 - v145
+			v147 := fma32(v140, v51, v146)
+			v148 := fma32(v144, v51, v53)
+			v149 := v147 + v148
+			v150 := v145 + v149
+			v151 := fma32(v2, v150, 786432)
+			v152 := v151 - 786432
+			v153 := math.Float32bits(v151)
+			v154 := -v152
+			v155 := fma32(v2, v145, v154)
+			v156 := fma32(v2, v149, v155)
+			v157 := fma32(0.055503435, v156, 0.2402343)
+			v158 := fma32(v157, v156, 0.6931472)
+			v159 := *(*float32)(unsafe.Pointer(&table2db08dbd[v153&15]))
+			v160 := *(*float32)(unsafe.Pointer(&tableed5516f3[v153&15]))
+			v161 := fma32(v156, v158, v160)
+			v162 := fma32(v159, v161, v159)
+			v163 := float32(math.Floor(float64(v152)))
+			v164 := -126 < v163
+			v165 := choose32(v164, v163, -126)
+			v166 := v165 < 127
+			v167 := choose32(v166, v165, 127)
+			v168 := v163 - v167
+			v169 := -126 < v168
+			v170 := choose32(v169, v168, -126)
+			v171 := v170 < 127
+			v172 := choose32(v171, v170, 127)
+			v173 := v168 - v172
+			v174 := -126 < v173
+			v175 := choose32(v174, v173, -126)
+			v176 := v175 < 127
+			v177 := choose32(v176, v175, 127)
+			v178 := v177 + 1.2583039e+07
+			v179 := math.Float32bits(v178)
+			v180 := v179 << 23
+			v181 := math.Float32frombits(v180)
+			v182 := float32(v162 * v181)
+			v183 := v172 + 1.2583039e+07
+			v184 := math.Float32bits(v183)
+			v185 := v184 << 23
+			v186 := math.Float32frombits(v185)
+			v187 := float32(v182 * v186)
+			v188 := v167 + 1.2583039e+07
+			v189 := math.Float32bits(v188)
+			v190 := v189 << 23
+			v191 := math.Float32frombits(v190)
+			v192 := float32(v187 * v191)
+			v128 = v192
 		}
-		v192 := v0 == 0
-		v193 := v0 - 1
-		v194 := v193
-		if v192 {
-			v194 = math.Float32frombits(0xff800000)
+		v193 := v0 == 0
+		v194 := v0 - 1
+		v195 := v194
+		if v193 {
+			v195 = math.Float32frombits(0xff800000)
 		}
-		v195 := v0 < 0
-		v196 := float32(v2 * v194)
+		v196 := float32(v2 * v195)
 		v197 := v196 == v196
 		v198 := !v197
-		v199 := v195 || v198
+		v199 := v87 || v198
 		v200 := v7 - 1
 		v201 := float32(v200 * v2)
 		v202 := 0 < v201
@@ -238,14 +238,71 @@ func PowrF32(x float32, y float32) float32 {
 		if v202 {
 			v205 = math.Float32frombits(0x7f800000)
 		}
-		v206 := choose32(v125, v127, v205)
+		v206 := choose32(v126, v128, v205)
 		v207 := v206
 		if v199 {
 			v207 = math.Float32frombits(0x7fc00000)
 		}
-		v92 = v207
+		v93 = v207
 	}
-	return v92
+	v208 := v2
+	if v85 {
+		v208 = 3
+	}
+	v209 := -v208
+	v210 := fma32(v208, v208, v209)
+	v211 := math.Float32bits(v210)
+	v212 := v211 & 0x7fffff
+	v213 := v212 == 0x0
+	v214 := v93
+	if v213 {
+		v215 := v7
+		if v87 {
+			v215 = math.Float32frombits(0x7fc00000)
+		}
+		v216 := v2 == 2
+		v217 := v93
+		if v216 {
+			v218 := float32(v215 * v215)
+			v219 := v218 == v218
+			v220 := float32(math.Float32frombits(0x7fc00000))
+			if v219 {
+				v220 = v218
+			}
+			v217 = v220
+		}
+		v221 := v2 == 0.5
+		v222 := v217
+		if v221 {
+			v223 := v215 + 0
+			v224 := float32(math.Sqrt(float64(v223)))
+			v225 := v224 == v224
+			v226 := !v225
+			v227 := v224
+			if v226 {
+				v228 := v215 == math.Float32frombits(0xff800000)
+				v229 := float32(math.Float32frombits(0x7fc00000))
+				if v228 {
+					v229 = math.Float32frombits(0x7f800000)
+				}
+				v227 = v229
+			}
+			v222 = v227
+		}
+		v230 := v2 == -1
+		v231 := v222
+		if v230 {
+			v232 := float32(1 / v215)
+			v233 := v232 == v232
+			v234 := float32(math.Float32frombits(0x7fc00000))
+			if v233 {
+				v234 = v232
+			}
+			v231 = v234
+		}
+		v214 = v231
+	}
+	return v214
 }
 
 func PowrF64Slice(dst, x, y *float64, count int) {
@@ -338,116 +395,116 @@ func PowrF64(x float64, y float64) float64 {
 	v74 := -v72
 	v75 := math.FMA(v2, v65, v74)
 	v76 := math.FMA(v2, v69, v75)
-	v77 := math.FMA(0.000154038166691529, v76, 0.0013333818917363243)
-	v78 := math.FMA(v77, v76, 0.009618129105686456)
-	v79 := math.FMA(v78, v76, 0.05550410865212271)
-	v80 := math.FMA(v79, v76, 0.2402265069591011)
-	v81 := math.FMA(v80, v76, 0.6931471805599468)
-	v82 := *(*float64)(unsafe.Pointer(&table3fc24b98[v73&15]))
-	v83 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v73&15]))
-	v84 := math.FMA(v76, v81, v83)
-	v85 := math.FMA(v82, v84, v82)
-	v86 := math.Float64bits(v72)
-	v87 := v86 & 0x7fffffffffffffff
-	v88 := v87 < 0x408fe80000000000
-	v89 := !v88
-	v90 := v5 || v89
-	v91 := math.Float64bits(v2)
-	v92 := v91 & 0x7fffffffffffffff
-	v93 := v92 < 0x4060000000000000
-	v94 := !v93
-	v95 := v90 || v94
-	v96 := v73 >> 4
-	v97 := math.Float64bits(v85)
-	v98 := v96 << 52
-	v99 := v97 + v98
-	v100 := math.Float64frombits(v99)
-	v101 := v100
-	if v95 {
-		v102 := math.Float64frombits(v87)
-		v103 := float64(math.Floor(float64(v72)))
-		v104 := -1022 < v103
-		v105 := choose64(v104, v103, -1022)
-		v106 := v105 < 1023
-		v107 := choose64(v106, v105, 1023)
-		v108 := v103 - v107
-		v109 := -1022 < v108
-		v110 := choose64(v109, v108, -1022)
-		v111 := v110 < 1023
-		v112 := choose64(v111, v110, 1023)
-		v113 := v108 - v112
-		v114 := -1022 < v113
-		v115 := choose64(v114, v113, -1022)
-		v116 := v115 < 1023
-		v117 := choose64(v116, v115, 1023)
-		v118 := v117 + 6.755399441056767e+15
-		v119 := math.Float64bits(v118)
-		v120 := v119 << 52
-		v121 := math.Float64frombits(v120)
-		v122 := float64(v85 * v121)
-		v123 := v112 + 6.755399441056767e+15
-		v124 := math.Float64bits(v123)
-		v125 := v124 << 52
-		v126 := math.Float64frombits(v125)
-		v127 := float64(v122 * v126)
-		v128 := v107 + 6.755399441056767e+15
-		v129 := math.Float64bits(v128)
-		v130 := v129 << 52
-		v131 := math.Float64frombits(v130)
-		v132 := float64(v127 * v131)
-		v133 := v102 < 1100
-		v134 := v10 && v133
-		v135 := v94 && v134
-		v136 := v132
-		if v135 {
-			v137 := math.FMA(-0.14462071505614207, v51, 0.16029898718543176)
-			v138 := math.FMA(0.13153025994973605, v52, v137)
-			v139 := math.FMA(-0.18033651966400902, v51, 0.2060992917969285)
-			v140 := math.FMA(v138, v52, v139)
-			v141 := math.FMA(-0.24044917363215565, v51, 0.28853900817774797)
-			v142 := math.FMA(v140, v52, v141)
-			v143 := math.FMA(v142, v51, -0.36067376022222003)
-			v144 := math.FMA(v143, v51, 2.5288808324062953e-17)
-			v145 := 0.4808983469629878 + v144
-			v146 := 0.4808983469629878 - v145
-			v147 := v146 + v144
-			v148 := math.FMA(v145, v51, -0.7213475204444817)
-			v149 := -0.7213475204444817 - v148
-			v150 := math.FMA(v145, v51, v149)
-			v151 := math.FMA(v147, v51, -1.0177636870465517e-17)
-			v152 := v150 + v151
-			v153 := math.FMA(v148, v51, 1.4426950408889634)
-			v154 := 1.4426950408889634 - v153
-			v155 := math.FMA(v148, v51, v154)
-			v156 := math.FMA(v152, v51, 2.0355273740931033e-17)
-			v157 := v155 + v156
-			v158 := math.FMA(v153, v51, v55)
-			v159 := v55 - v158
-			v160 := math.FMA(v153, v51, v159)
-			v161 := math.FMA(v157, v51, v54)
-			v162 := v160 + v161
-			v163 := v158 + v162
-			v164 := math.FMA(v2, v163, 4.22212465065984e+14)
-			v165 := v164 - 4.22212465065984e+14
-			v166 := math.Float64bits(v164)
-			v167 := -v165
-			v168 := math.FMA(v2, v158, v167)
-			v169 := math.FMA(v2, v162, v168)
-			v170 := math.FMA(0.000154038166691529, v169, 0.0013333818917363243)
-			v171 := math.FMA(v170, v169, 0.009618129105686456)
-			v172 := math.FMA(v171, v169, 0.05550410865212271)
-			v173 := math.FMA(v172, v169, 0.2402265069591011)
-			v174 := math.FMA(v173, v169, 0.6931471805599468)
-			v175 := *(*float64)(unsafe.Pointer(&table3fc24b98[v166&15]))
-			v176 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v166&15]))
-			v177 := math.FMA(v169, v174, v176)
-			v178 := math.FMA(v175, v177, v175)
-			v179 := float64(math.Floor(float64(v165)))
-			v180 := -1022 < v179
-			v181 := choose64(v180, v179, -1022)
-			v182 := v181 < 1023
-			v183 := choose64(v182, v181, 1023)
-			v184 := v179 - v183
+	v77 := float64(v76 * v76)
+	v78 := math.FMA(0.0001540369833000426, v76, 0.0013333554696638662)
+	v79 := math.FMA(1.5443755586623486e-05, v77, v78)
+	v80 := math.FMA(0.009618129107141849, v76, 0.05550410866500027)
+	v81 := math.FMA(v79, v77, v80)
+	v82 := math.FMA(v81, v76, 0.24022650695910072)
+	v83 := math.FMA(v82, v76, 0.6931471805599453)
+	v84 := *(*float64)(unsafe.Pointer(&table3fc24b98[v73&15]))
+	v85 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v73&15]))
+	v86 := math.FMA(v76, v83, v85)
+	v87 := math.FMA(v84, v86, v84)
+	v88 := math.Float64bits(v72)
+	v89 := v88 & 0x7fffffffffffffff
+	v90 := v89 < 0x408fe80000000000
+	v91 := !v90
+	v92 := v5 || v91
+	v93 := math.Float64bits(v2)
+	v94 := v93 & 0x7fffffffffffffff
+	v95 := v94 < 0x4060000000000000
+	v96 := !v95
+	v97 := v92 || v96
+	v98 := v0 < 0
+	v99 := v73 >> 4
+	v100 := math.Float64bits(v87)
+	v101 := v99 << 52
+	v102 := v100 + v101
+	v103 := math.Float64frombits(v102)
+	v104 := v103
+	if v97 {
+		v105 := math.Float64frombits(v89)
+		v106 := float64(math.Floor(float64(v72)))
+		v107 := -1022 < v106
+		v108 := choose64(v107, v106, -1022)
+		v109 := v108 < 1023
+		v110 := choose64(v109, v108, 1023)
+		v111 := v106 - v110
+		v112 := -1022 < v111
+		v113 := choose64(v112, v111, -1022)
+		v114 := v113 < 1023
+		v115 := choose64(v114, v113, 1023)
+		v116 := v111 - v115
+		v117 := -1022 < v116
+		v118 := choose64(v117, v116, -1022)
+		v119 := v118 < 1023
+		v120 := choose64(v119, v118, 1023)
+		v121 := v120 + 6.755399441056767e+15
+		v122 := math.Float64bits(v121)
+		v123 := v122 << 52
+		v124 := math.Float64frombits(v123)
+		v125 := float64(v87 * v124)
+		v126 := v115 + 6.755399441056767e+15
+		v127 := math.Float64bits(v126)
+		v128 := v127 << 52
+		v129 := math.Float64frombits(v128)
+		v130 := float64(v125 * v129)
+		v131 := v110 + 6.755399441056767e+15
+		v132 := math.Float64bits(v131)
+		v133 := v132 << 52
+		v134 := math.Float64frombits(v133)
+		v135 := float64(v130 * v134)
+		v136 := v105 < 1100
+		v137 := v10 && v136
+		v138 := v96 && v137
+		v139 := v135
+		if v138 {
+			v140 := math.FMA(-0.14462071505614207, v51, 0.16029898718543176)
+			v141 := math.FMA(0.13153025994973605, v52, v140)
+			v142 := math.FMA(-0.18033651966400902, v51, 0.2060992917969285)
+			v143 := math.FMA(v141, v52, v142)
+			v144 := math.FMA(-0.24044917363215565, v51, 0.28853900817774797)
+			v145 := math.FMA(v143, v52, v144)
+			v146 := math.FMA(v145, v51, -0.36067376022222003)
+			v147 := math.FMA(v146, v51, 2.5288808324062953e-17)
+			v148 := 0.4808983469629878 + v147
+			v149 := 0.4808983469629878 - v148
+			v150 := v149 + v147
+			v151 := math.FMA(v148, v51, -0.7213475204444817)
+			v152 := -0.7213475204444817 - v151
+			v153 := math.FMA(v148, v51, v152)
+			v154 := math.FMA(v150, v51, -1.0177636870465517e-17)
+			v155 := v153 + v154
+			v156 := math.FMA(v151, v51, 1.4426950408889634)
+			v157 := 1.4426950408889634 - v156
+			v158 := math.FMA(v151, v51, v157)
+			v159 := math.FMA(v155, v51, 2.0355273740931033e-17)
+			v160 := v158 + v159
+			v161 := math.FMA(v156, v51, v55)
+			v162 := v55 - v161
+			v163 := math.FMA(v156, v51, v162)
+			v164 := math.FMA(v160, v51, v54)
+			v165 := v163 + v164
+			v166 := v161 + v165
+			v167 := math.FMA(v2, v166, 4.22212465065984e+14)
+			v168 := v167 - 4.22212465065984e+14
+			v169 := math.Float64bits(v167)
+			v170 := -v168
+			v171 := math.FMA(v2, v161, v170)
+			v172 := math.FMA(v2, v165, v171)
+			v173 := float64(v172 * v172)
+			v174 := math.FMA(0.0001540369833000426, v172, 0.0013333554696638662)
+			v175 := math.FMA(1.5443755586623486e-05, v173, v174)
+			v176 := math.FMA(0.009618129107141849, v172, 0.05550410866500027)
+			v177 := math.FMA(v175, v173, v176)
+			v178 := math.FMA(v177, v172, 0.24022650695910072)
+			v179 := math.FMA(v178, v172, 0.6931471805599453)
+			v180 := *(*float64)(unsafe.Pointer(&table3fc24b98[v169&15]))
+			v181 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v169&15]))
+			v182 := math.FMA(v172, v179, v181)
+			v183 := math.FMA(v180, v182, v180)
+			v184 := float64(math.Floor(float64(v168)))
 			v185 := -1022 < v184
 			v186 := choose64(v185, v184, -1022)
 			v187 := v186 < 1023
@@ -457,49 +514,110 @@ func PowrF64(x float64, y float64) float64 {
 			v191 := choose64(v190, v189, -1022)
 			v192 := v191 < 1023
 			v193 := choose64(v192, v191, 1023)
-			v194 := v193 + 6.755399441056767e+15
-			v195 := math.Float64bits(v194)
-			v196 := v195 << 52
-			v197 := math.Float64frombits(v196)
-			v198 := float64(v178 * v197)
-			v199 := v188 + 6.755399441056767e+15
+			v194 := v189 - v193
+			v195 := -1022 < v194
+			v196 := choose64(v195, v194, -1022)
+			v197 := v196 < 1023
+			v198 := choose64(v197, v196, 1023)
+			v199 := v198 + 6.755399441056767e+15
 			v200 := math.Float64bits(v199)
 			v201 := v200 << 52
 			v202 := math.Float64frombits(v201)
-			v203 := float64(v198 * v202)
-			v204 := v183 + 6.755399441056767e+15
+			v203 := float64(v183 * v202)
+			v204 := v193 + 6.755399441056767e+15
 			v205 := math.Float64bits(v204)
 			v206 := v205 << 52
 			v207 := math.Float64frombits(v206)
 			v208 := float64(v203 * v207)
-			v136 = v208
+			v209 := v188 + 6.755399441056767e+15
+			v210 := math.Float64bits(v209)
+			v211 := v210 << 52
+			v212 := math.Float64frombits(v211)
+			v213 := float64(v208 * v212)
+			v139 = v213
 		}
-		v209 := v0 == 0
-		v210 := v0 - 1
-		v211 := v210
-		if v209 {
-			v211 = math.Float64frombits(0xfff0000000000000)
+		v214 := v0 == 0
+		v215 := v0 - 1
+		v216 := v215
+		if v214 {
+			v216 = math.Float64frombits(0xfff0000000000000)
 		}
-		v212 := v0 < 0
-		v213 := float64(v2 * v211)
-		v214 := v213 == v213
-		v215 := !v214
-		v216 := v212 || v215
-		v217 := v7 - 1
-		v218 := float64(v217 * v2)
-		v219 := 0 < v218
-		v220 := v218 < 0
-		v221 := choose64(v220, 0, 1)
-		v222 := v221
-		if v219 {
-			v222 = math.Float64frombits(0x7ff0000000000000)
+		v217 := float64(v2 * v216)
+		v218 := v217 == v217
+		v219 := !v218
+		v220 := v98 || v219
+		v221 := v7 - 1
+		v222 := float64(v221 * v2)
+		v223 := 0 < v222
+		v224 := v222 < 0
+		v225 := choose64(v224, 0, 1)
+		v226 := v225
+		if v223 {
+			v226 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v223 := choose64(v134, v136, v222)
-		v224 := v223
-		if v216 {
-			v224 = math.Float64frombits(0x7ff8000000000000)
+		v227 := choose64(v137, v139, v226)
+		v228 := v227
+		if v220 {
+			v228 = math.Float64frombits(0x7ff8000000000000)
 		}
-		v101 = v224
+		v104 = v228
 	}
-	return v101
+	v229 := v2
+	if v96 {
+		v229 = 3
+	}
+	v230 := -v229
+	v231 := math.FMA(v229, v229, v230)
+	v232 := math.Float64bits(v231)
+	v233 := v232 & 0xfffffffffffff
+	v234 := v233 == 0x0
+	v235 := v104
+	if v234 {
+		v236 := v7
+		if v98 {
+			v236 = math.Float64frombits(0x7ff8000000000000)
+		}
+		v237 := v2 == 2
+		v238 := v104
+		if v237 {
+			v239 := float64(v236 * v236)
+			v240 := v239 == v239
+			v241 := float64(math.Float64frombits(0x7ff8000000000000))
+			if v240 {
+				v241 = v239
+			}
+			v238 = v241
+		}
+		v242 := v2 == 0.5
+		v243 := v238
+		if v242 {
+			v244 := v236 + 0
+			v245 := float64(math.Sqrt(float64(v244)))
+			v246 := v245 == v245
+			v247 := !v246
+			v248 := v245
+			if v247 {
+				v249 := v236 == math.Float64frombits(0xfff0000000000000)
+				v250 := float64(math.Float64frombits(0x7ff8000000000000))
+				if v249 {
+					v250 = math.Float64frombits(0x7ff0000000000000)
+				}
+				v248 = v250
+			}
+			v243 = v248
+		}
+		v251 := v2 == -1
+		v252 := v243
+		if v251 {
+			v253 := float64(1 / v236)
+			v254 := v253 == v253
+			v255 := float64(math.Float64frombits(0x7ff8000000000000))
+			if v254 {
+				v255 = v253
+			}
+			v252 = v255
+		}
+		v235 = v252
+	}
+	return v235
 }

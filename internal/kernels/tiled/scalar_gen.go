@@ -8,6 +8,20 @@ import (
 )
 
 func PowScalarF32(dst, x *float32, c float32, count int) {
+	switch c {
+	case 0.5:
+		dispatch.HalfPowerF32(dst, x, count)
+		return
+	case 2:
+		dispatch.MulF32(dst, x, x, count)
+		return
+	case 1:
+		dispatch.FirstPowerF32(dst, x, count)
+		return
+	case -1:
+		dispatch.RecipF32(dst, x, count)
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -19,6 +33,20 @@ func PowScalarF32(dst, x *float32, c float32, count int) {
 }
 
 func PowScalarF64(dst, x *float64, c float64, count int) {
+	switch c {
+	case 0.5:
+		dispatch.HalfPowerF64(dst, x, count)
+		return
+	case 2:
+		dispatch.MulF64(dst, x, x, count)
+		return
+	case 1:
+		dispatch.FirstPowerF64(dst, x, count)
+		return
+	case -1:
+		dispatch.RecipF64(dst, x, count)
+		return
+	}
 	work := borrow()
 	t0 := tile[float64](work)
 	for i := 0; i < count; i += length {

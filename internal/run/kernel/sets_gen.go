@@ -4270,6 +4270,25 @@ func Fill(instance string) Kernel {
 	return Kernel{}
 }
 
+// FirstPower is the [Set] of that function.
+func FirstPower(instance string) Kernel {
+	switch instance {
+	case "FirstPowerF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FirstPowerF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "FirstPowerF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FirstPowerF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "FirstPowerF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FirstPowerF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "FirstPowerBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FirstPowerBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // Floor is the [Set] of that function.
 func Floor(instance string) Kernel {
 	switch instance {
@@ -4433,6 +4452,25 @@ func Grow(instance string) Kernel {
 	switch instance {
 	case "GrowF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.GrowF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// HalfPower is the [Set] of that function.
+func HalfPower(instance string) Kernel {
+	switch instance {
+	case "HalfPowerF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.HalfPowerF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "HalfPowerF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.HalfPowerF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "HalfPowerF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.HalfPowerF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "HalfPowerBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.HalfPowerBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -6317,6 +6355,72 @@ func Pow(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
 		}}
+	case "HalfPowerF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.HalfPowerF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "HalfPowerF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.HalfPowerF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "HalfPowerF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.HalfPowerF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "HalfPowerBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.HalfPowerBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "MulF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MulScalarF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
+		}}
+	case "MulF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "MulScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	case "MulF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "MulScalarF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), *(*num.Float16)(at[2]), n)
+		}}
+	case "MulBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "MulScalarBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
+		}}
+	case "FirstPowerF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FirstPowerF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "FirstPowerF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FirstPowerF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "FirstPowerF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FirstPowerF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "FirstPowerBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FirstPowerBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "RecipF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "RecipF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "RecipF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "RecipBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.RecipBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -6331,6 +6435,72 @@ func PowScalar(instance string) Kernel {
 	case "PowScalarF64":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PowScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	case "HalfPowerF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.HalfPowerF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "HalfPowerF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.HalfPowerF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "HalfPowerF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.HalfPowerF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "HalfPowerBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.HalfPowerBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "MulF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MulScalarF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
+		}}
+	case "MulF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "MulScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	case "MulF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "MulScalarF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), *(*num.Float16)(at[2]), n)
+		}}
+	case "MulBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "MulScalarBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
+		}}
+	case "FirstPowerF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FirstPowerF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "FirstPowerF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FirstPowerF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "FirstPowerF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FirstPowerF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "FirstPowerBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FirstPowerBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "RecipF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "RecipF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "RecipF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "RecipBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.RecipBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
 		}}
 	}
 	return Kernel{}
@@ -6354,6 +6524,60 @@ func Pown(instance string) Kernel {
 	case "PownBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) {
 			tiled.PownBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*int32)(at[2]), n)
+		}}
+	case "MulF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "MulScalarF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF32((*float32)(at[0]), (*float32)(at[1]), *(*float32)(at[2]), n)
+		}}
+	case "MulF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "MulScalarF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF64((*float64)(at[0]), (*float64)(at[1]), *(*float64)(at[2]), n)
+		}}
+	case "MulF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "MulScalarF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), *(*num.Float16)(at[2]), n)
+		}}
+	case "MulBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	case "MulScalarBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.MulScalarBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), *(*num.BFloat16)(at[2]), n)
+		}}
+	case "FirstPowerF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FirstPowerF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "FirstPowerF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.FirstPowerF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "FirstPowerF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FirstPowerF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n)
+		}}
+	case "FirstPowerBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.FirstPowerBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	case "RecipF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "RecipF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "RecipF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RecipF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "RecipBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.RecipBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
 		}}
 	}
 	return Kernel{}
