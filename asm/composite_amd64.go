@@ -9,6 +9,66 @@ import (
 )
 
 //go:noescape
+func DigammaF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func DigammaF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func DigammaF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func DigammaF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func GELUF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func GELUF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func GELUF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func GELUF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func LogAddExpF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func LogAddExpF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func LogAddExpF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func LogAddExpF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func LogNormCDFF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func LogNormCDFF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func LogNormCDFF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func LogNormCDFF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func LogitF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func LogitF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func LogitF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func LogitF64AVX2(dst, x *float64, count int)
+
+//go:noescape
 func MaxF32AVX512(dst, x, y *float32, count int)
 
 //go:noescape
@@ -55,3 +115,51 @@ func MinBF16AVX512(dst, x, y *num.BFloat16, count int)
 
 //go:noescape
 func MinBF16AVX2(dst, x, y *num.BFloat16, count int)
+
+//go:noescape
+func SiLUF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func SiLUF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func SiLUF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func SiLUF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func SigmoidF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func SigmoidF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func SigmoidF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func SigmoidF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func SoftplusF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func SoftplusF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func SoftplusF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func SoftplusF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func XlogyF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func XlogyF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func XlogyF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func XlogyF64AVX2(dst, x, y *float64, count int)

@@ -9,6 +9,36 @@ import (
 )
 
 //go:noescape
+func DigammaF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func DigammaF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func GELUF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func GELUF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func LogAddExpF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func LogAddExpF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func LogNormCDFF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func LogNormCDFF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func LogitF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func LogitF64NEON(dst, x *float64, count int)
+
+//go:noescape
 func MaxF32NEON(dst, x, y *float32, count int)
 
 //go:noescape
@@ -31,3 +61,27 @@ func MinF16NEON(dst, x, y *num.Float16, count int)
 
 //go:noescape
 func MinBF16NEON(dst, x, y *num.BFloat16, count int)
+
+//go:noescape
+func SiLUF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func SiLUF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func SigmoidF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func SigmoidF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func SoftplusF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func SoftplusF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func XlogyF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func XlogyF64NEON(dst, x, y *float64, count int)

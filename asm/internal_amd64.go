@@ -963,6 +963,18 @@ func NarrowChecked1BF16AVX512(dst *num.BFloat16, doubt *bool, y *float32, count 
 func NarrowChecked1BF16AVX2(dst *num.BFloat16, doubt *bool, y *float32, count int)
 
 //go:noescape
+func NarrowChecked2F16AVX512(dst *num.Float16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked2F16AVX2(dst *num.Float16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked2BF16AVX512(dst *num.BFloat16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked2BF16AVX2(dst *num.BFloat16, doubt *bool, y *float32, count int)
+
+//go:noescape
 func NormalF32AVX512(dst *float32, seed, offset, index *uint64, count int)
 
 //go:noescape
@@ -1015,6 +1027,12 @@ func PhiloxBlocksC128AVX512(dst *complex128, index, seed, first *uint64, count i
 
 //go:noescape
 func PhiloxBlocksC128AVX2(dst *complex128, index, seed, first *uint64, count int)
+
+//go:noescape
+func RaiseF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func RaiseF64AVX2(dst, x *float64, count int)
 
 //go:noescape
 func RandomBitsU32AVX512(dst *uint32, seed, offset, index *uint64, count int)

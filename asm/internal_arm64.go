@@ -486,6 +486,12 @@ func NarrowChecked1F16NEON(dst *num.Float16, doubt *bool, y *float32, count int)
 func NarrowChecked1BF16NEON(dst *num.BFloat16, doubt *bool, y *float32, count int)
 
 //go:noescape
+func NarrowChecked2F16NEON(dst *num.Float16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked2BF16NEON(dst *num.BFloat16, doubt *bool, y *float32, count int)
+
+//go:noescape
 func NormalF32NEON(dst *float32, seed, offset, index *uint64, count int)
 
 //go:noescape
@@ -511,6 +517,9 @@ func OrBoolNEON(dst *bool, x, y *num.Class, count int)
 
 //go:noescape
 func PhiloxBlocksC128NEON(dst *complex128, index, seed, first *uint64, count int)
+
+//go:noescape
+func RaiseF64NEON(dst, x *float64, count int)
 
 //go:noescape
 func RandomBitsU32NEON(dst *uint32, seed, offset, index *uint64, count int)

@@ -13,6 +13,158 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func DigammaF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			DigammaF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DigammaF32NEON(dst, x, count)
+	default:
+		portable.DigammaF32Slice(dst, x, count)
+	}
+}
+
+func DigammaF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
+			DigammaF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DigammaF64NEON(dst, x, count)
+	default:
+		portable.DigammaF64Slice(dst, x, count)
+	}
+}
+
+func GELUF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			GELUF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.GELUF32NEON(dst, x, count)
+	default:
+		portable.GELUF32Slice(dst, x, count)
+	}
+}
+
+func GELUF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			GELUF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.GELUF64NEON(dst, x, count)
+	default:
+		portable.GELUF64Slice(dst, x, count)
+	}
+}
+
+func LogAddExpF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			LogAddExpF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogAddExpF32NEON(dst, x, y, count)
+	default:
+		portable.LogAddExpF32Slice(dst, x, y, count)
+	}
+}
+
+func LogAddExpF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			LogAddExpF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogAddExpF64NEON(dst, x, y, count)
+	default:
+		portable.LogAddExpF64Slice(dst, x, y, count)
+	}
+}
+
+func LogNormCDFF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			LogNormCDFF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogNormCDFF32NEON(dst, x, count)
+	default:
+		portable.LogNormCDFF32Slice(dst, x, count)
+	}
+}
+
+func LogNormCDFF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			LogNormCDFF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogNormCDFF64NEON(dst, x, count)
+	default:
+		portable.LogNormCDFF64Slice(dst, x, count)
+	}
+}
+
+func LogitF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			LogitF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogitF32NEON(dst, x, count)
+	default:
+		portable.LogitF32Slice(dst, x, count)
+	}
+}
+
+func LogitF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			LogitF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogitF64NEON(dst, x, count)
+	default:
+		portable.LogitF64Slice(dst, x, count)
+	}
+}
+
 func MaxF32(dst, x, y *float32, count int) {
 	race.Read(x, count)
 	race.Read(y, count)
@@ -138,5 +290,127 @@ func MinBF16(dst, x, y *num.BFloat16, count int) {
 		asm.MinBF16NEON(dst, x, y, count)
 	default:
 		portable.MinBF16Slice(dst, x, y, count)
+	}
+}
+
+func SiLUF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			SiLUF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SiLUF32NEON(dst, x, count)
+	default:
+		portable.SiLUF32Slice(dst, x, count)
+	}
+}
+
+func SiLUF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			SiLUF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SiLUF64NEON(dst, x, count)
+	default:
+		portable.SiLUF64Slice(dst, x, count)
+	}
+}
+
+func SigmoidF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			SigmoidF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SigmoidF32NEON(dst, x, count)
+	default:
+		portable.SigmoidF32Slice(dst, x, count)
+	}
+}
+
+func SigmoidF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			SigmoidF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SigmoidF64NEON(dst, x, count)
+	default:
+		portable.SigmoidF64Slice(dst, x, count)
+	}
+}
+
+func SoftplusF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			SoftplusF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SoftplusF32NEON(dst, x, count)
+	default:
+		portable.SoftplusF32Slice(dst, x, count)
+	}
+}
+
+func SoftplusF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			SoftplusF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SoftplusF64NEON(dst, x, count)
+	default:
+		portable.SoftplusF64Slice(dst, x, count)
+	}
+}
+
+func XlogyF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			XlogyF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.XlogyF32NEON(dst, x, y, count)
+	default:
+		portable.XlogyF32Slice(dst, x, y, count)
+	}
+}
+
+func XlogyF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			XlogyF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.XlogyF64NEON(dst, x, y, count)
+	default:
+		portable.XlogyF64Slice(dst, x, y, count)
 	}
 }

@@ -9,6 +9,46 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func DigammaF32(dst, x *float32, count int) {
+	portable.DigammaF32Slice(dst, x, count)
+}
+
+func DigammaF64(dst, x *float64, count int) {
+	portable.DigammaF64Slice(dst, x, count)
+}
+
+func GELUF32(dst, x *float32, count int) {
+	portable.GELUF32Slice(dst, x, count)
+}
+
+func GELUF64(dst, x *float64, count int) {
+	portable.GELUF64Slice(dst, x, count)
+}
+
+func LogAddExpF32(dst, x, y *float32, count int) {
+	portable.LogAddExpF32Slice(dst, x, y, count)
+}
+
+func LogAddExpF64(dst, x, y *float64, count int) {
+	portable.LogAddExpF64Slice(dst, x, y, count)
+}
+
+func LogNormCDFF32(dst, x *float32, count int) {
+	portable.LogNormCDFF32Slice(dst, x, count)
+}
+
+func LogNormCDFF64(dst, x *float64, count int) {
+	portable.LogNormCDFF64Slice(dst, x, count)
+}
+
+func LogitF32(dst, x *float32, count int) {
+	portable.LogitF32Slice(dst, x, count)
+}
+
+func LogitF64(dst, x *float64, count int) {
+	portable.LogitF64Slice(dst, x, count)
+}
+
 func MaxF32(dst, x, y *float32, count int) {
 	portable.MaxF32Slice(dst, x, y, count)
 }
@@ -39,4 +79,36 @@ func MinF16(dst, x, y *num.Float16, count int) {
 
 func MinBF16(dst, x, y *num.BFloat16, count int) {
 	portable.MinBF16Slice(dst, x, y, count)
+}
+
+func SiLUF32(dst, x *float32, count int) {
+	portable.SiLUF32Slice(dst, x, count)
+}
+
+func SiLUF64(dst, x *float64, count int) {
+	portable.SiLUF64Slice(dst, x, count)
+}
+
+func SigmoidF32(dst, x *float32, count int) {
+	portable.SigmoidF32Slice(dst, x, count)
+}
+
+func SigmoidF64(dst, x *float64, count int) {
+	portable.SigmoidF64Slice(dst, x, count)
+}
+
+func SoftplusF32(dst, x *float32, count int) {
+	portable.SoftplusF32Slice(dst, x, count)
+}
+
+func SoftplusF64(dst, x *float64, count int) {
+	portable.SoftplusF64Slice(dst, x, count)
+}
+
+func XlogyF32(dst, x, y *float32, count int) {
+	portable.XlogyF32Slice(dst, x, y, count)
+}
+
+func XlogyF64(dst, x, y *float64, count int) {
+	portable.XlogyF64Slice(dst, x, y, count)
 }

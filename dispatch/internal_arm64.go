@@ -2478,6 +2478,38 @@ func NarrowChecked1BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
 	}
 }
 
+func NarrowChecked2F16(dst *num.Float16, doubt *bool, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	race.Write(doubt, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, false); p.next(); {
+			NarrowChecked2F16(operand.At(dst, p.start), operand.At(doubt, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowChecked2F16NEON(dst, doubt, y, count)
+	default:
+		portable.NarrowChecked2F16Slice(dst, doubt, y, count)
+	}
+}
+
+func NarrowChecked2BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	race.Write(doubt, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, false); p.next(); {
+			NarrowChecked2BF16(operand.At(dst, p.start), operand.At(doubt, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowChecked2BF16NEON(dst, doubt, y, count)
+	default:
+		portable.NarrowChecked2BF16Slice(dst, doubt, y, count)
+	}
+}
+
 func NormalF32(dst *float32, seed, offset, index *uint64, count int) {
 	race.Read(seed, count)
 	race.Read(offset, count)
@@ -2617,6 +2649,21 @@ func PhiloxBlocksC128(dst *complex128, index *uint64, seed, first uint64, count 
 		asm.PhiloxBlocksC128NEON(dst, index, &seed, &first, count)
 	default:
 		portable.PhiloxBlocksC128Slice(dst, index, seed, first, count)
+	}
+}
+
+func RaiseF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x); p.next(); {
+			RaiseF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RaiseF64NEON(dst, x, count)
+	default:
+		portable.RaiseF64Slice(dst, x, count)
 	}
 }
 

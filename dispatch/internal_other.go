@@ -645,6 +645,14 @@ func NarrowChecked1BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
 	portable.NarrowChecked1BF16Slice(dst, doubt, y, count)
 }
 
+func NarrowChecked2F16(dst *num.Float16, doubt *bool, y *float32, count int) {
+	portable.NarrowChecked2F16Slice(dst, doubt, y, count)
+}
+
+func NarrowChecked2BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
+	portable.NarrowChecked2BF16Slice(dst, doubt, y, count)
+}
+
 func NormalF32(dst *float32, seed, offset, index *uint64, count int) {
 	portable.NormalF32Slice(dst, seed, offset, index, count)
 }
@@ -679,6 +687,10 @@ func OrBool(dst *bool, x, y *num.Class, count int) {
 
 func PhiloxBlocksC128(dst *complex128, index *uint64, seed, first uint64, count int) {
 	portable.PhiloxBlocksC128Slice(dst, index, seed, first, count)
+}
+
+func RaiseF64(dst, x *float64, count int) {
+	portable.RaiseF64Slice(dst, x, count)
 }
 
 func RandomBitsU32(dst *uint32, seed, offset, index *uint64, count int) {

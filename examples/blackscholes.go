@@ -3,7 +3,7 @@ package examples
 import (
 	"math"
 
-	. "github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/expr"
 )
 
 // BlackScholes prices European options. From the spot price S, the strike K and the years to
@@ -17,25 +17,25 @@ import (
 // of its two terms, so even a tiny price has most of its digits, until Φ underflows.
 //
 // Both are NaN unless all inputs are finite, none but r is negative, and K·exp(-rT) is finite.
-var BlackScholes = MustCompile(func(f *Formula) {
-	S, K, T := Input[float64](f, "S"), Input[float64](f, "K"), Input[float64](f, "T")
-	r, σ := Parameter[float64](f, "r"), Parameter[float64](f, "sigma")
-	Φ := NormCDF
+var BlackScholes = expr.MustCompile(func(f *expr.Formula) {
+	S, K, T := expr.Input[float64](f, "S"), expr.Input[float64](f, "K"), expr.Input[float64](f, "T")
+	r, σ := expr.Parameter[float64](f, "r"), expr.Parameter[float64](f, "sigma")
+	Φ := expr.NormCDF
 
-	presentK := Mul(K, Exp(Neg(Mul(r, T))))
+	presentK := expr.Mul(K, expr.Exp(expr.Neg(expr.Mul(r, T))))
 	// Abs turns -0 into 0. A spread that overflowed would make Inf/Inf, and any huge one gives the same prices.
-	spread := Fmin(Abs(Mul(σ, Sqrt(T))), math.MaxFloat64)
+	spread := expr.Fmin(expr.Abs(expr.Mul(σ, expr.Sqrt(T))), math.MaxFloat64)
 	// Each selection gives the limit of a 0/0: where S = K = 0, and at the money with no time or volatility left.
-	moneyness := Add(Log(Select(Equal(S, K), 1, Abs(Div(S, K)))), Mul(r, T))
-	middle := Select(Equal(moneyness, 0), 0, Div(moneyness, spread))
-	d1, d2 := Add(middle, Mul(spread, 0.5)), Sub(middle, Mul(spread, 0.5))
+	moneyness := expr.Add(expr.Log(expr.Select(expr.Equal(S, K), 1, expr.Abs(expr.Div(S, K)))), expr.Mul(r, T))
+	middle := expr.Select(expr.Equal(moneyness, 0), 0, expr.Div(moneyness, spread))
+	d1, d2 := expr.Add(middle, expr.Mul(spread, 0.5)), expr.Sub(middle, expr.Mul(spread, 0.5))
 
-	valid := IsFinite(r)
-	for _, x := range []Value{S, K, T, σ, presentK} {
-		valid = And(valid, And(IsFinite(x), GreaterEq(x, 0)))
+	valid := expr.IsFinite(r)
+	for _, x := range []expr.Value{S, K, T, σ, presentK} {
+		valid = expr.And(valid, expr.And(expr.IsFinite(x), expr.GreaterEq(x, 0)))
 	}
 	// Dim is the difference, or 0 where rounding would make that negative.
 	// The put has terms of its own: from the call, by parity, a small one would be all rounding error.
-	f.Output("call", Select(valid, Dim(Mul(S, Φ(d1)), Mul(presentK, Φ(d2))), math.NaN()))
-	f.Output("put", Select(valid, Dim(Mul(presentK, Φ(Neg(d2))), Mul(S, Φ(Neg(d1)))), math.NaN()))
+	f.Output("call", expr.Select(valid, expr.Dim(expr.Mul(S, Φ(d1)), expr.Mul(presentK, Φ(d2))), math.NaN()))
+	f.Output("put", expr.Select(valid, expr.Dim(expr.Mul(presentK, Φ(expr.Neg(d2))), expr.Mul(S, Φ(expr.Neg(d1)))), math.NaN()))
 })

@@ -3,7 +3,7 @@ package examples
 import (
 	"math"
 
-	. "github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/expr"
 )
 
 // EarthRadius is the mean radius in kilometres.
@@ -14,19 +14,19 @@ const EarthRadius = 6371.0088
 //
 // For the angle θ between the points, the haversine formula gives sin²(θ/2). From that alone, an angle
 // near 180° would have half its digits, so the same formula for the opposite point gives cos²(θ/2).
-var GreatCircle = MustCompile(func(f *Formula) {
-	φ1, λ1 := Input[float64](f, "lat1"), Input[float64](f, "lon1")
-	φ2, λ2 := Input[float64](f, "lat2"), Input[float64](f, "lon2")
-	square := func(x Value) Value { return Mul(x, x) }
-	haversine := func(degrees Value) Value { return square(SinPi(Div(degrees, 360))) }
+var GreatCircle = expr.MustCompile(func(f *expr.Formula) {
+	φ1, λ1 := expr.Input[float64](f, "lat1"), expr.Input[float64](f, "lon1")
+	φ2, λ2 := expr.Input[float64](f, "lat2"), expr.Input[float64](f, "lon2")
+	square := func(x expr.Value) expr.Value { return expr.Mul(x, x) }
+	haversine := func(degrees expr.Value) expr.Value { return square(expr.SinPi(expr.Div(degrees, 360))) }
 
-	east := Sub(Remainder(λ2, 360), Remainder(λ1, 360))
-	sin, cos := SincosPi(Div(east, 360))
-	parallels := Mul(CosPi(Div(φ1, 180)), CosPi(Div(φ2, 180)))
-	near := FMA(parallels, square(sin), haversine(Sub(φ2, φ1)))
-	far := FMA(parallels, square(cos), haversine(Add(φ2, φ1)))
-	km := Mul(2*EarthRadius, Atan2(Sqrt(near), Sqrt(far)))
+	east := expr.Sub(expr.Remainder(λ2, 360), expr.Remainder(λ1, 360))
+	sin, cos := expr.SincosPi(expr.Div(east, 360))
+	parallels := expr.Mul(expr.CosPi(expr.Div(φ1, 180)), expr.CosPi(expr.Div(φ2, 180)))
+	near := expr.FMA(parallels, square(sin), haversine(expr.Sub(φ2, φ1)))
+	far := expr.FMA(parallels, square(cos), haversine(expr.Add(φ2, φ1)))
+	km := expr.Mul(2*EarthRadius, expr.Atan2(expr.Sqrt(near), expr.Sqrt(far)))
 
-	onEarth := And(LessEq(Abs(φ1), 90), LessEq(Abs(φ2), 90))
-	f.Output("km", Select(onEarth, km, math.NaN()))
+	onEarth := expr.And(expr.LessEq(expr.Abs(φ1), 90), expr.LessEq(expr.Abs(φ2), 90))
+	f.Output("km", expr.Select(onEarth, km, math.NaN()))
 })

@@ -278,6 +278,11 @@ func CumSum(x Value) Value {
 	return apply(defs.Builtin("CumSum"), kernel.CumSum, 0, x)[0]
 }
 
+// Digamma returns the derivative of Lgamma at x.
+func Digamma(x Value) Value {
+	return apply(defs.Catalog{}.Digamma(), kernel.Digamma, 0, x)[0]
+}
+
 // Dim returns x - y where that is positive, and otherwise +0.
 func Dim[A, B Operand](x A, y B) Value {
 	return apply(defs.Builtin("Dim"), kernel.Dim, 0, valueOf(x), valueOf(y))[0]
@@ -493,6 +498,11 @@ func Frexp(x Value) (frac, exp Value) {
 	return results[0], results[1]
 }
 
+// GELU returns x * NormCDF(x), the Gaussian error linear unit.
+func GELU(x Value) Value {
+	return apply(defs.Catalog{}.GELU(), kernel.GELU, 0, x)[0]
+}
+
 // Gamma returns the Gamma function of x.
 func Gamma(x Value) Value {
 	return apply(defs.Catalog{}.Gamma(), kernel.Gamma, 0, x)[0]
@@ -615,6 +625,16 @@ func Log2Rounded(x Value, mode num.Rounding) Value {
 	return apply(defs.Catalog{}.Log2Rounded(), kernel.Log2Rounded, mode, x)[0]
 }
 
+// LogAddExp returns Log(Exp(x) + Exp(y)), with no overflow or underflow on the way.
+func LogAddExp[A, B Operand](x A, y B) Value {
+	return apply(defs.Catalog{}.LogAddExp(), kernel.LogAddExp, 0, valueOf(x), valueOf(y))[0]
+}
+
+// LogNormCDF returns the natural logarithm of NormCDF(x).
+func LogNormCDF(x Value) Value {
+	return apply(defs.Catalog{}.LogNormCDF(), kernel.LogNormCDF, 0, x)[0]
+}
+
 // LogRounded returns the natural logarithm of x, correctly rounded in the given mode.
 func LogRounded(x Value, mode num.Rounding) Value {
 	return apply(defs.Catalog{}.LogRounded(), kernel.LogRounded, mode, x)[0]
@@ -629,6 +649,11 @@ func LogSumExp(x Value) Value {
 // Logb returns the binary exponent of x.
 func Logb(x Value) Value {
 	return apply(defs.Catalog{}.Logb(), kernel.Logb, 0, x)[0]
+}
+
+// Logit returns Log(x/(1-x)), the inverse of Sigmoid.
+func Logit(x Value) Value {
+	return apply(defs.Catalog{}.Logit(), kernel.Logit, 0, x)[0]
 }
 
 // Max returns the larger of x and y, or NaN if either is NaN. It also takes the
@@ -841,6 +866,16 @@ func Scalb[A, B Operand](x A, y B) Value {
 	return apply(defs.Catalog{}.Scalb(), kernel.Scalb, 0, valueOf(x), valueOf(y))[0]
 }
 
+// SiLU returns x * Sigmoid(x), which is also called swish.
+func SiLU(x Value) Value {
+	return apply(defs.Catalog{}.SiLU(), kernel.SiLU, 0, x)[0]
+}
+
+// Sigmoid returns 1/(1+Exp(-x)), the logistic function of x.
+func Sigmoid(x Value) Value {
+	return apply(defs.Catalog{}.Sigmoid(), kernel.Sigmoid, 0, x)[0]
+}
+
 // Signbit returns whether the sign bit of x is set.
 func Signbit(x Value) Value {
 	return apply(defs.Catalog{}.Signbit(), kernel.Signbit, 0, x)[0]
@@ -881,6 +916,11 @@ func Sinh(x Value) Value {
 // SinhRounded returns the hyperbolic sine of x, correctly rounded in the given mode.
 func SinhRounded(x Value, mode num.Rounding) Value {
 	return apply(defs.Catalog{}.SinhRounded(), kernel.SinhRounded, mode, x)[0]
+}
+
+// Softplus returns Log(1+Exp(x)), a smooth form of Max(x, 0).
+func Softplus(x Value) Value {
+	return apply(defs.Catalog{}.Softplus(), kernel.Softplus, 0, x)[0]
 }
 
 // Sqrt returns the square root of x.
@@ -939,6 +979,11 @@ func TanhRounded(x Value, mode num.Rounding) Value {
 // Trunc returns the whole part of x.
 func Trunc(x Value) Value {
 	return apply(defs.Catalog{}.Trunc(), kernel.Trunc, 0, x)[0]
+}
+
+// Xlogy returns x * Log(y), but 0 where x is 0, as an entropy needs.
+func Xlogy[A, B Operand](x A, y B) Value {
+	return apply(defs.Catalog{}.Xlogy(), kernel.Xlogy, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Y0 returns the order-zero Bessel function of the second kind.

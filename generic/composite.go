@@ -7,8 +7,158 @@ import (
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
+	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
+
+// Digamma returns the derivative of Lgamma at x.
+// The error is at most 3 ULP. For x < 0, the error is in ULP of the larger of the
+// result and 1. A 16-bit result is correctly rounded. Float32 results are monotonic for
+// x > 0.
+//
+// Special cases are:
+//
+//	Digamma(+0) = -Inf
+//	Digamma(-0) = +Inf
+//	Digamma(x) = NaN for whole x < 0
+//	Digamma(+Inf) = +Inf
+//	Digamma(-Inf) = NaN
+//	Digamma(NaN) = NaN
+func Digamma[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.DigammaF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.DigammaF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := new(num.Float16)
+		tiled.DigammaF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	default:
+		r0 := new(num.BFloat16)
+		tiled.DigammaBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	}
+}
+
+// GELU returns x * NormCDF(x), the Gaussian error linear unit.
+// The error is at most 3 ULP. This is the exact function, and not the approximation by
+// Tanh. A 16-bit result is correctly rounded. Float32 results are monotonic for x > 0.
+//
+// Special cases are:
+//
+//	GELU(±0) = ±0
+//	GELU(+Inf) = +Inf
+//	GELU(-Inf) = -0
+//	GELU(NaN) = NaN
+func GELU[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.GELUF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.GELUF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := new(num.Float16)
+		tiled.GELUF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	default:
+		r0 := new(num.BFloat16)
+		tiled.GELUBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	}
+}
+
+// LogAddExp returns Log(Exp(x) + Exp(y)), with no overflow or underflow on the way.
+// The error is at most 2 ULP. The error is in ULP of the result or of max(x, y),
+// whichever has the larger magnitude. A 16-bit result is within 0.501 ULP.
+//
+// Special cases are:
+//
+//	LogAddExp(x, y) = NaN if either is NaN
+//	LogAddExp(-Inf, -Inf) = -Inf
+//	LogAddExp(x, -Inf) = x for x other than zero
+//	LogAddExp(x, +Inf) = +Inf for x that is not NaN
+func LogAddExp[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.LogAddExpF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.LogAddExpF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := new(num.Float16)
+		tiled.LogAddExpF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
+	default:
+		r0 := new(num.BFloat16)
+		tiled.LogAddExpBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
+	}
+}
+
+// LogNormCDF returns the natural logarithm of NormCDF(x).
+// The error is at most 3 ULP. It keeps its accuracy in both tails, where NormCDF rounds
+// to 0 or 1. A 16-bit result is correctly rounded. Float32 results are monotonic where
+// the true ones are.
+//
+// Special cases are:
+//
+//	LogNormCDF(+Inf) = -0
+//	LogNormCDF(-Inf) = -Inf
+//	LogNormCDF(NaN) = NaN
+func LogNormCDF[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.LogNormCDFF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.LogNormCDFF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := new(num.Float16)
+		tiled.LogNormCDFF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	default:
+		r0 := new(num.BFloat16)
+		tiled.LogNormCDFBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	}
+}
+
+// Logit returns Log(x/(1-x)), the inverse of Sigmoid.
+// The error is at most 2 ULP. It keeps its accuracy where x is near 0.5. A 16-bit
+// result is correctly rounded. Float32 results are monotonic where the true ones are.
+//
+// Special cases are:
+//
+//	Logit(0.5) = +0
+//	Logit(±0) = -Inf
+//	Logit(1) = +Inf
+//	Logit(x) = NaN for x < 0 or x > 1
+//	Logit(NaN) = NaN
+func Logit[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.LogitF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.LogitF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := new(num.Float16)
+		tiled.LogitF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	default:
+		r0 := new(num.BFloat16)
+		tiled.LogitBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	}
+}
 
 // Max returns the larger of x and y, or NaN if either is NaN.
 // It is Go's built-in max. [Fmax] ignores a NaN, and so would hide one in a ReLU.
@@ -57,5 +207,120 @@ func Min[T num.Real](x, y T) T {
 	default:
 		r0 := portable.MinBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
 		return operand.Cast[T](r0)
+	}
+}
+
+// SiLU returns x * Sigmoid(x), which is also called swish.
+// The error is at most 3 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic for x > 0.
+//
+// Special cases are:
+//
+//	SiLU(±0) = ±0
+//	SiLU(+Inf) = +Inf
+//	SiLU(-Inf) = -0
+//	SiLU(NaN) = NaN
+func SiLU[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.SiLUF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.SiLUF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := new(num.Float16)
+		tiled.SiLUF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	default:
+		r0 := new(num.BFloat16)
+		tiled.SiLUBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	}
+}
+
+// Sigmoid returns 1/(1+Exp(-x)), the logistic function of x.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
+//
+// Special cases are:
+//
+//	Sigmoid(±0) = 0.5
+//	Sigmoid(+Inf) = 1
+//	Sigmoid(-Inf) = 0
+//	Sigmoid(NaN) = NaN
+func Sigmoid[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.SigmoidF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.SigmoidF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := new(num.Float16)
+		tiled.SigmoidF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	default:
+		r0 := new(num.BFloat16)
+		tiled.SigmoidBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	}
+}
+
+// Softplus returns Log(1+Exp(x)), a smooth form of Max(x, 0).
+// The error is at most 2 ULP. It does not overflow for a large x. A 16-bit result is
+// correctly rounded. Float32 results are monotonic where the true ones are.
+//
+// Special cases are:
+//
+//	Softplus(+Inf) = +Inf
+//	Softplus(-Inf) = 0
+//	Softplus(NaN) = NaN
+func Softplus[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.SoftplusF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.SoftplusF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := new(num.Float16)
+		tiled.SoftplusF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	default:
+		r0 := new(num.BFloat16)
+		tiled.SoftplusBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
+	}
+}
+
+// Xlogy returns x * Log(y), but 0 where x is 0, as an entropy needs.
+// The error is at most 2 ULP. A 16-bit result is within 0.501 ULP.
+//
+// Special cases are:
+//
+//	Xlogy(x, NaN) = NaN
+//	Xlogy(NaN, y) = NaN
+//	Xlogy(±0, y) = +0 for y that is not NaN
+//	Xlogy(x, ±0) = -Inf for x > 0, and +Inf for x < 0
+//	Xlogy(±Inf, 1) = NaN
+func Xlogy[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.XlogyF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.XlogyF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := new(num.Float16)
+		tiled.XlogyF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
+	default:
+		r0 := new(num.BFloat16)
+		tiled.XlogyBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	}
 }

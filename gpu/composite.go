@@ -6,6 +6,36 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+// Digamma sets each element of dst to the derivative of Lgamma at x, as vecmath.Digamma
+// does.
+func Digamma[T num.Real](dev *Device, dst, x Array[T]) error {
+	return dev.apply("Digamma", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// GELU sets each element of dst to x * NormCDF(x), the Gaussian error linear unit, as
+// vecmath.GELU does.
+func GELU[T num.Real](dev *Device, dst, x Array[T]) error {
+	return dev.apply("GELU", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// LogAddExp sets each element of dst to Log(Exp(x) + Exp(y)), with no overflow or
+// underflow on the way, as vecmath.LogAddExp does.
+func LogAddExp[T num.Real](dev *Device, dst, x, y Array[T]) error {
+	return dev.apply("LogAddExp", "dst x y", 1, 0, viewOf(dst), viewOf(x), viewOf(y))
+}
+
+// LogNormCDF sets each element of dst to the natural logarithm of NormCDF(x), as
+// vecmath.LogNormCDF does.
+func LogNormCDF[T num.Real](dev *Device, dst, x Array[T]) error {
+	return dev.apply("LogNormCDF", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// Logit sets each element of dst to Log(x/(1-x)), the inverse of Sigmoid, as
+// vecmath.Logit does.
+func Logit[T num.Real](dev *Device, dst, x Array[T]) error {
+	return dev.apply("Logit", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
 // Max sets each element of dst to the larger of x and y, or NaN if either is NaN, as
 // vecmath.Max does.
 func Max[T num.Real](dev *Device, dst, x, y Array[T]) error {
@@ -16,4 +46,28 @@ func Max[T num.Real](dev *Device, dst, x, y Array[T]) error {
 // vecmath.Min does.
 func Min[T num.Real](dev *Device, dst, x, y Array[T]) error {
 	return dev.apply("Min", "dst x y", 1, 0, viewOf(dst), viewOf(x), viewOf(y))
+}
+
+// SiLU sets each element of dst to x * Sigmoid(x), which is also called swish, as
+// vecmath.SiLU does.
+func SiLU[T num.Real](dev *Device, dst, x Array[T]) error {
+	return dev.apply("SiLU", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// Sigmoid sets each element of dst to 1/(1+Exp(-x)), the logistic function of x, as
+// vecmath.Sigmoid does.
+func Sigmoid[T num.Real](dev *Device, dst, x Array[T]) error {
+	return dev.apply("Sigmoid", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// Softplus sets each element of dst to Log(1+Exp(x)), a smooth form of Max(x, 0), as
+// vecmath.Softplus does.
+func Softplus[T num.Real](dev *Device, dst, x Array[T]) error {
+	return dev.apply("Softplus", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// Xlogy sets each element of dst to x * Log(y), but 0 where x is 0, as an entropy
+// needs, as vecmath.Xlogy does.
+func Xlogy[T num.Real](dev *Device, dst, x, y Array[T]) error {
+	return dev.apply("Xlogy", "dst x y", 1, 0, viewOf(dst), viewOf(x), viewOf(y))
 }

@@ -7,8 +7,150 @@ import (
 
 	"github.com/devmath-go/devmath/dispatch"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
+
+// Digamma sets each element of dst to the derivative of Lgamma at x.
+// The error is at most 3 ULP. For x < 0, the error is in ULP of the larger of the
+// result and 1. A 16-bit result is correctly rounded. Float32 results are monotonic for
+// x > 0.
+//
+// Special cases are:
+//
+//	Digamma(+0) = -Inf
+//	Digamma(-0) = +Inf
+//	Digamma(x) = NaN for whole x < 0
+//	Digamma(+Inf) = +Inf
+//	Digamma(-Inf) = NaN
+//	Digamma(NaN) = NaN
+func Digamma[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.Digamma", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.DigammaF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.DigammaF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.DigammaF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+	default:
+		tiled.DigammaBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+	}
+}
+
+// GELU sets each element of dst to x * NormCDF(x), the Gaussian error linear unit.
+// The error is at most 3 ULP. This is the exact function, and not the approximation by
+// Tanh. A 16-bit result is correctly rounded. Float32 results are monotonic for x > 0.
+//
+// Special cases are:
+//
+//	GELU(±0) = ±0
+//	GELU(+Inf) = +Inf
+//	GELU(-Inf) = -0
+//	GELU(NaN) = NaN
+func GELU[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.GELU", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.GELUF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.GELUF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.GELUF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+	default:
+		tiled.GELUBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+	}
+}
+
+// LogAddExp sets each element of dst to Log(Exp(x) + Exp(y)), with no overflow or
+// underflow on the way.
+// The error is at most 2 ULP. The error is in ULP of the result or of max(x, y),
+// whichever has the larger magnitude. A 16-bit result is within 0.501 ULP.
+//
+// Special cases are:
+//
+//	LogAddExp(x, y) = NaN if either is NaN
+//	LogAddExp(-Inf, -Inf) = -Inf
+//	LogAddExp(x, -Inf) = x for x other than zero
+//	LogAddExp(x, +Inf) = +Inf for x that is not NaN
+func LogAddExp[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
+		panic(operand.In("vecmath.LogAddExp", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.LogAddExpF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.LogAddExpF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.LogAddExpF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
+	default:
+		tiled.LogAddExpBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
+	}
+}
+
+// LogNormCDF sets each element of dst to the natural logarithm of NormCDF(x).
+// The error is at most 3 ULP. It keeps its accuracy in both tails, where NormCDF rounds
+// to 0 or 1. A 16-bit result is correctly rounded. Float32 results are monotonic where
+// the true ones are.
+//
+// Special cases are:
+//
+//	LogNormCDF(+Inf) = -0
+//	LogNormCDF(-Inf) = -Inf
+//	LogNormCDF(NaN) = NaN
+func LogNormCDF[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.LogNormCDF", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.LogNormCDFF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.LogNormCDFF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.LogNormCDFF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+	default:
+		tiled.LogNormCDFBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+	}
+}
+
+// Logit sets each element of dst to Log(x/(1-x)), the inverse of Sigmoid.
+// The error is at most 2 ULP. It keeps its accuracy where x is near 0.5. A 16-bit
+// result is correctly rounded. Float32 results are monotonic where the true ones are.
+//
+// Special cases are:
+//
+//	Logit(0.5) = +0
+//	Logit(±0) = -Inf
+//	Logit(1) = +Inf
+//	Logit(x) = NaN for x < 0 or x > 1
+//	Logit(NaN) = NaN
+func Logit[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.Logit", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.LogitF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.LogitF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.LogitF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+	default:
+		tiled.LogitBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+	}
+}
 
 // Max sets each element of dst to the larger of x and y, or NaN if either is NaN.
 // It is Go's built-in max. [Fmax] ignores a NaN, and so would hide one in a ReLU.
@@ -59,5 +201,114 @@ func Min[T num.Real](dst, x, y []T) {
 		dispatch.MinF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
 		dispatch.MinBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
+	}
+}
+
+// SiLU sets each element of dst to x * Sigmoid(x), which is also called swish.
+// The error is at most 3 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic for x > 0.
+//
+// Special cases are:
+//
+//	SiLU(±0) = ±0
+//	SiLU(+Inf) = +Inf
+//	SiLU(-Inf) = -0
+//	SiLU(NaN) = NaN
+func SiLU[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.SiLU", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.SiLUF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.SiLUF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.SiLUF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+	default:
+		tiled.SiLUBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+	}
+}
+
+// Sigmoid sets each element of dst to 1/(1+Exp(-x)), the logistic function of x.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded. Float32 results are
+// monotonic where the true ones are.
+//
+// Special cases are:
+//
+//	Sigmoid(±0) = 0.5
+//	Sigmoid(+Inf) = 1
+//	Sigmoid(-Inf) = 0
+//	Sigmoid(NaN) = NaN
+func Sigmoid[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.Sigmoid", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.SigmoidF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.SigmoidF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.SigmoidF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+	default:
+		tiled.SigmoidBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+	}
+}
+
+// Softplus sets each element of dst to Log(1+Exp(x)), a smooth form of Max(x, 0).
+// The error is at most 2 ULP. It does not overflow for a large x. A 16-bit result is
+// correctly rounded. Float32 results are monotonic where the true ones are.
+//
+// Special cases are:
+//
+//	Softplus(+Inf) = +Inf
+//	Softplus(-Inf) = 0
+//	Softplus(NaN) = NaN
+func Softplus[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.Softplus", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.SoftplusF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.SoftplusF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.SoftplusF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
+	default:
+		tiled.SoftplusBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
+	}
+}
+
+// Xlogy sets each element of dst to x * Log(y), but 0 where x is 0, as an entropy
+// needs.
+// The error is at most 2 ULP. A 16-bit result is within 0.501 ULP.
+//
+// Special cases are:
+//
+//	Xlogy(x, NaN) = NaN
+//	Xlogy(NaN, y) = NaN
+//	Xlogy(±0, y) = +0 for y that is not NaN
+//	Xlogy(x, ±0) = -Inf for x > 0, and +Inf for x < 0
+//	Xlogy(±Inf, 1) = NaN
+func Xlogy[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
+		panic(operand.In("vecmath.Xlogy", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.XlogyF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.XlogyF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.XlogyF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
+	default:
+		tiled.XlogyBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }

@@ -1722,6 +1722,30 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]float64
 		vecmath.CumSum(dst[:count], x[:count])
 	},
+	"Digamma[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.Digamma(dst[:count], x[:count])
+		generic.Digamma[float32](x[0])
+	},
+	"Digamma[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		vecmath.Digamma(dst[:count], x[:count])
+		generic.Digamma[float64](x[0])
+	},
+	"Digamma[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		vecmath.Digamma(dst[:count], x[:count])
+		generic.Digamma[num.Float16](x[0])
+	},
+	"Digamma[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		vecmath.Digamma(dst[:count], x[:count])
+		generic.Digamma[num.BFloat16](x[0])
+	},
 	"Dim[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -2696,6 +2720,30 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Frexp(frac[:count], exp[:count], x[:count])
 		generic.Frexp[num.BFloat16](x[0])
 	},
+	"GELU[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.GELU(dst[:count], x[:count])
+		generic.GELU[float32](x[0])
+	},
+	"GELU[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		vecmath.GELU(dst[:count], x[:count])
+		generic.GELU[float64](x[0])
+	},
+	"GELU[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		vecmath.GELU(dst[:count], x[:count])
+		generic.GELU[num.Float16](x[0])
+	},
+	"GELU[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		vecmath.GELU(dst[:count], x[:count])
+		generic.GELU[num.BFloat16](x[0])
+	},
 	"Gamma[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -3254,6 +3302,58 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Log2Rounded(dst[:count], x[:count], num.ToNearestEven)
 		generic.Log2Rounded[float32](x[0], num.ToNearestEven)
 	},
+	"LogAddExp[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		var y [stackLength]float32
+		vecmath.LogAddExp(dst[:count], x[:count], y[:count])
+		generic.LogAddExp[float32](x[0], y[0])
+	},
+	"LogAddExp[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		var y [stackLength]float64
+		vecmath.LogAddExp(dst[:count], x[:count], y[:count])
+		generic.LogAddExp[float64](x[0], y[0])
+	},
+	"LogAddExp[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		var y [stackLength]num.Float16
+		vecmath.LogAddExp(dst[:count], x[:count], y[:count])
+		generic.LogAddExp[num.Float16](x[0], y[0])
+	},
+	"LogAddExp[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		var y [stackLength]num.BFloat16
+		vecmath.LogAddExp(dst[:count], x[:count], y[:count])
+		generic.LogAddExp[num.BFloat16](x[0], y[0])
+	},
+	"LogNormCDF[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.LogNormCDF(dst[:count], x[:count])
+		generic.LogNormCDF[float32](x[0])
+	},
+	"LogNormCDF[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		vecmath.LogNormCDF(dst[:count], x[:count])
+		generic.LogNormCDF[float64](x[0])
+	},
+	"LogNormCDF[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		vecmath.LogNormCDF(dst[:count], x[:count])
+		generic.LogNormCDF[num.Float16](x[0])
+	},
+	"LogNormCDF[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		vecmath.LogNormCDF(dst[:count], x[:count])
+		generic.LogNormCDF[num.BFloat16](x[0])
+	},
 	"LogRounded[float32]": func(count int) {
 		var dst [stackLength]float32
 		var x [stackLength]float32
@@ -3299,6 +3399,30 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Logb(dst[:count], x[:count])
 		generic.Logb[num.BFloat16](x[0])
+	},
+	"Logit[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.Logit(dst[:count], x[:count])
+		generic.Logit[float32](x[0])
+	},
+	"Logit[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		vecmath.Logit(dst[:count], x[:count])
+		generic.Logit[float64](x[0])
+	},
+	"Logit[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		vecmath.Logit(dst[:count], x[:count])
+		generic.Logit[num.Float16](x[0])
+	},
+	"Logit[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		vecmath.Logit(dst[:count], x[:count])
+		generic.Logit[num.BFloat16](x[0])
 	},
 	"Max[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -4358,6 +4482,54 @@ var callsOnTheStack = map[string]func(count int){
 		vecmath.Scalb(dst[:count], x[:count], y[:count])
 		generic.Scalb[num.BFloat16](x[0], y[0])
 	},
+	"SiLU[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.SiLU(dst[:count], x[:count])
+		generic.SiLU[float32](x[0])
+	},
+	"SiLU[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		vecmath.SiLU(dst[:count], x[:count])
+		generic.SiLU[float64](x[0])
+	},
+	"SiLU[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		vecmath.SiLU(dst[:count], x[:count])
+		generic.SiLU[num.Float16](x[0])
+	},
+	"SiLU[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		vecmath.SiLU(dst[:count], x[:count])
+		generic.SiLU[num.BFloat16](x[0])
+	},
+	"Sigmoid[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.Sigmoid(dst[:count], x[:count])
+		generic.Sigmoid[float32](x[0])
+	},
+	"Sigmoid[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		vecmath.Sigmoid(dst[:count], x[:count])
+		generic.Sigmoid[float64](x[0])
+	},
+	"Sigmoid[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		vecmath.Sigmoid(dst[:count], x[:count])
+		generic.Sigmoid[num.Float16](x[0])
+	},
+	"Sigmoid[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		vecmath.Sigmoid(dst[:count], x[:count])
+		generic.Sigmoid[num.BFloat16](x[0])
+	},
 	"Signbit[float32]": func(count int) {
 		var dst [stackLength]bool
 		var x [stackLength]float32
@@ -4521,6 +4693,30 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]float32
 		vecmath.SinhRounded(dst[:count], x[:count], num.ToNearestEven)
 		generic.SinhRounded[float32](x[0], num.ToNearestEven)
+	},
+	"Softplus[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		vecmath.Softplus(dst[:count], x[:count])
+		generic.Softplus[float32](x[0])
+	},
+	"Softplus[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		vecmath.Softplus(dst[:count], x[:count])
+		generic.Softplus[float64](x[0])
+	},
+	"Softplus[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		vecmath.Softplus(dst[:count], x[:count])
+		generic.Softplus[num.Float16](x[0])
+	},
+	"Softplus[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		vecmath.Softplus(dst[:count], x[:count])
+		generic.Softplus[num.BFloat16](x[0])
 	},
 	"Sqrt[float32]": func(count int) {
 		var dst [stackLength]float32
@@ -4749,6 +4945,34 @@ var callsOnTheStack = map[string]func(count int){
 		var x [stackLength]num.BFloat16
 		vecmath.Trunc(dst[:count], x[:count])
 		generic.Trunc[num.BFloat16](x[0])
+	},
+	"Xlogy[float32]": func(count int) {
+		var dst [stackLength]float32
+		var x [stackLength]float32
+		var y [stackLength]float32
+		vecmath.Xlogy(dst[:count], x[:count], y[:count])
+		generic.Xlogy[float32](x[0], y[0])
+	},
+	"Xlogy[float64]": func(count int) {
+		var dst [stackLength]float64
+		var x [stackLength]float64
+		var y [stackLength]float64
+		vecmath.Xlogy(dst[:count], x[:count], y[:count])
+		generic.Xlogy[float64](x[0], y[0])
+	},
+	"Xlogy[num.Float16]": func(count int) {
+		var dst [stackLength]num.Float16
+		var x [stackLength]num.Float16
+		var y [stackLength]num.Float16
+		vecmath.Xlogy(dst[:count], x[:count], y[:count])
+		generic.Xlogy[num.Float16](x[0], y[0])
+	},
+	"Xlogy[num.BFloat16]": func(count int) {
+		var dst [stackLength]num.BFloat16
+		var x [stackLength]num.BFloat16
+		var y [stackLength]num.BFloat16
+		vecmath.Xlogy(dst[:count], x[:count], y[:count])
+		generic.Xlogy[num.BFloat16](x[0], y[0])
 	},
 	"Y0[float32]": func(count int) {
 		var dst [stackLength]float32

@@ -51,18 +51,19 @@ var exp10Function = define(Function{
 //	total                                          0.96     0.65
 //	subnormal result: half the total, plus 0.5     0.98     0.83
 func (b radix) exponential(x Float) Float {
-	w := x.Width
 	a, unusual := b.clampExpArgument(x)
-
-	n := Nearest(a, b.log2, ByWidth(w, 3, expTableBits))
-	r := b.remainder(a, n)
-	fraction := b.fraction
-	if w == W32 {
-		fraction = b.centredFraction
-	}
-	y := fraction(n, r) // t + t·(r·q(r) + ε)
-
+	y, n := b.unscaled(a)
 	return scaleExpResult(x, y, n, unusual)
+}
+
+// unscaled returns n, and y = t + t·(r·q(r) + ε).
+func (b radix) unscaled(x Float) (y Float, n Step) {
+	n = Nearest(x, b.log2, ByWidth(x.Width, 3, expTableBits))
+	r := b.remainder(x, n)
+	if x.Width == W32 {
+		return b.centredFraction(n, r), n
+	}
+	return b.fraction(n, r), n
 }
 
 // A radix is the base b of an exponential and a logarithm.

@@ -44,7 +44,7 @@ type Function struct {
 	// OwnHalf says that Body itself serves the 16-bit types, where no other mode is asked for.
 	OwnHalf bool
 	// TieBreak says which way the true value lies if the float64 result is halfway between 16-bit values.
-	TieBreak float64
+	TieBreak TieBreak
 	// Commutes says that the two operands may change places, with the same bits.
 	Commutes bool
 	// ScalarForm, if set, is the same function with one value of the last operand for all elements.

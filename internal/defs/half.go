@@ -2,6 +2,7 @@ package defs
 
 import (
 	"fmt"
+	"math/bits"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
@@ -24,11 +25,15 @@ type Widening struct {
 	Mode num.Rounding
 }
 
-// The values of Function.TieBreak, a relative change to the float64 result.
-// It is far less than any 16-bit type can see, but more than a float64's error.
+// A TieBreak is the way in which a float64 result is moved before it is narrowed.
+// The move is far less than any 16-bit type can see, but more than a float64's error.
+type TieBreak uint8
+
 const (
-	tiesInward  = -0x1p-48
-	tiesOutward = 0x1p-48
+	noTieBreak TieBreak = iota
+	tiesInward
+	tiesOutward
+	tiesUpward
 )
 
 // widened completes in, a 16-bit instance, from the float32 and float64 ones among the earlier instances.
@@ -38,7 +43,7 @@ func (f *Function) widened(in *Instance, name string, earlier []*Instance) {
 	in.MaxULP = f.halfBound(len(single.Inputs()))
 	in.Widening = &Widening{Inner: single, Mode: in.Mode}
 	switch {
-	case f.ErrorScale != "" || f.TieBreak != 0:
+	case f.ErrorScale != "":
 		// Near its zeros such a function has no relative bound in float32.
 		in.Widening.Inner = double
 	case in.MaxULP == 0.5 && f.MaxULP > 0.5:
@@ -94,12 +99,18 @@ func (w *Widening) body(c *Call) {
 	}
 }
 
-// breakTie moves y by a Function.TieBreak.
-func breakTie(y Float, by float64) Float {
-	if by == 0 {
-		return y
+// breakTie moves y, unless it is a zero.
+func breakTie(y Float, way TieBreak) Float {
+	const by = 0x1p-48
+	switch way {
+	case tiesInward:
+		return Mul(y, 1-by)
+	case tiesOutward:
+		return Mul(y, 1+by)
+	case tiesUpward:
+		return Mul(y, Select(Less(y, 0), 1-by, 1+by))
 	}
-	return Mul(y, 1+by)
+	return y
 }
 
 // reach returns how many float32 last places from a tie a result of f may lie, with the true value
@@ -107,7 +118,7 @@ func breakTie(y Float, by float64) Float {
 func (f *Function) reach() int { return int(f.MaxULP) - 1 }
 
 // narrowUnlessTie rounds the float32 y to the nearest value of type e, unless it is in doubt:
-// within reach last places of a tie. The reach is 0 or 1.
+// within reach last places of a tie. The reach is 0, 1 or 2.
 func narrowUnlessTie(y Float, e Elem, reach int) (rounded Int, doubt Mask) {
 	format, normal := e.Format(), y
 	if a := Abs(y); e == Float16 {
@@ -115,10 +126,10 @@ func narrowUnlessTie(y Float, e Elem, reach int) (rounded Int, doubt Mask) {
 		normal = Select(Less(a, format.MinNormal()), Add(a, format.MinNormal()), a)
 	}
 	// A last place of e is unit last places of float32, and the bits below it are unit/2 at a tie.
-	// Raised, those within reach of a tie are 0 to 2·reach: so 0, or else 0 to 3, which a mask can test.
+	// Raised, those within reach of a tie are 0 to 2·reach: a mask tests for the least power of two that holds them.
 	unit := 1 << (W32.FractionBits() - format.FractionBits)
 	raised := IAdd(Bits(normal), unit/2+reach)
-	doubt = AnyBits(raised, unit-1-3*reach).Not()
+	doubt = AnyBits(raised, unit-1<<bits.Len(uint(2*reach))).Not()
 	if e == BFloat16 {
 		return Shr(raised, 16), doubt
 	}
@@ -132,8 +143,8 @@ func narrowUnlessTie(y Float, e Elem, reach int) (rounded Int, doubt Mask) {
 var WidenFunction, NarrowFunction *Function
 
 var (
-	checkedNarrowings [2]*Function // by reach
-	tieBreakers       map[float64]*Function
+	checkedNarrowings [3]*Function // by reach
+	tieBreakers       map[TieBreak]*Function
 )
 
 func init() {
@@ -155,9 +166,10 @@ func init() {
 			},
 		})
 	}
-	tieBreakers = map[float64]*Function{
+	tieBreakers = map[TieBreak]*Function{
 		tiesInward:  internal("Shrink", Float64, unary(func(y Float) Float { return Canonical(breakTie(y, tiesInward)) })),
 		tiesOutward: internal("Grow", Float64, unary(func(y Float) Float { return Canonical(breakTie(y, tiesOutward)) })),
+		tiesUpward:  internal("Raise", Float64, unary(func(y Float) Float { return Canonical(breakTie(y, tiesUpward)) })),
 	}
 }
 

@@ -28,6 +28,13 @@ func (u logOperand) orHuge(m Mask, x Float, k int) logOperand {
 //
 //	log u = log(2**e/c) + r + δ + (r+δ)²·p(r+δ).
 func (u logOperand) log() Float {
+	a, factor := u.reduce()
+	tabled := a.tabled(baseE)
+	return Add(tabled.hi, Add(a.r, logCurvature(FMA(u.lo, factor, a.r), FMA(u.lo, factor, tabled.lo))))
+}
+
+// reduce returns the reduction of the high word, and the factor c/2**e.
+func (u logOperand) reduce() (a logArgument, factor Float) {
 	w := u.hi.Width
 	shifted := IAdd(Bits(u.hi), logOffset(w, 0))
 	e, index := NormalExponent(FromBits(shifted)), logPiece(shifted)
@@ -36,9 +43,6 @@ func (u logOperand) log() Float {
 	}
 	// The table holds c·2**bias, so subtracting the exponent field of u leaves c/2**e.
 	biased := Lookup(fit.Table(w, fmt.Sprintf("0x1p%d*%s", w.MaxExp(), logInverses), logPieces), index)
-	factor := FromBits(ISub(Bits(biased), And(shifted, w.Bits(Inf))))
-
-	a := logArgument{e, FMA(u.hi, factor, -1), index}
-	tabled := a.tabled(baseE)
-	return Add(tabled.hi, Add(a.r, logCurvature(FMA(u.lo, factor, a.r), FMA(u.lo, factor, tabled.lo))))
+	factor = FromBits(ISub(Bits(biased), And(shifted, w.Bits(Inf))))
+	return logArgument{e, FMA(u.hi, factor, -1), index}, factor
 }

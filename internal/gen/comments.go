@@ -27,7 +27,11 @@ func (f function) Contract() string {
 	if f.KeepsExact {
 		text += " A result that the type can hold is exact."
 	}
-	if f.Monotonic != (defs.Trend{}) && f.MaxULP > 0.5 {
+	switch {
+	case f.Monotonic == defs.Trend{} || f.MaxULP <= 0.5:
+	case f.Monotonic.Negative == 0:
+		text += " Float32 results are monotonic for x > 0."
+	default:
 		text += " Float32 results are monotonic where the true ones are."
 	}
 	if text = wrap(text); len(f.Special) > 0 {

@@ -74,6 +74,19 @@ var byFunction = map[string]entry{
 	"Pown":      {baseAndExponent, hardPown},
 	"Rootn":     {radicandAndDegree, hardRootn},
 
+	// Activations.
+	"Sigmoid":  {hard: hardActivation},
+	"SiLU":     {hard: hardActivation},
+	"Softplus": {hard: hardActivation},
+	"GELU":     {around(6), hardGELU},
+
+	// Functions that end in a logarithm.
+	"Logit":      {between(0, 1), hardLogit},
+	"Xlogy":      {[]Range{{Lo: -10, Hi: 10}, positive[0]}, hardXlogy},
+	"LogAddExp":  {around(20), hardLogAddExp},
+	"LogNormCDF": {around(6), hardLogNormCDF},
+	"Digamma":    {between(0.01, 50), hardDigamma},
+
 	// Hyperbolic functions.
 	"Sinh":     {hard: hardNearOrFar},
 	"Cosh":     {hard: hardNearOrFar},

@@ -9,6 +9,266 @@ import (
 )
 
 func init() {
+	entries["DigammaF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Digamma(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Digamma[float32](x[i])
+			}
+		},
+	}
+	entries["DigammaF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Digamma(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Digamma[float64](x[i])
+			}
+		},
+	}
+	entries["DigammaF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Digamma(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Digamma[num.Float16](x[i])
+			}
+		},
+	}
+	entries["DigammaBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Digamma(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Digamma[num.BFloat16](x[i])
+			}
+		},
+	}
+	entries["GELUF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.GELU(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.GELU[float32](x[i])
+			}
+		},
+	}
+	entries["GELUF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.GELU(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.GELU[float64](x[i])
+			}
+		},
+	}
+	entries["GELUF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.GELU(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.GELU[num.Float16](x[i])
+			}
+		},
+	}
+	entries["GELUBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.GELU(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.GELU[num.BFloat16](x[i])
+			}
+		},
+	}
+	entries["LogAddExpF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.LogAddExp(dst, x, y)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.LogAddExp[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["LogAddExpF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.LogAddExp(dst, x, y)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.LogAddExp[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["LogAddExpF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.LogAddExp(dst, x, y)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.LogAddExp[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["LogAddExpBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.LogAddExp(dst, x, y)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.LogAddExp[num.BFloat16](x[i], y[i])
+			}
+		},
+	}
+	entries["LogNormCDFF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.LogNormCDF(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.LogNormCDF[float32](x[i])
+			}
+		},
+	}
+	entries["LogNormCDFF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.LogNormCDF(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.LogNormCDF[float64](x[i])
+			}
+		},
+	}
+	entries["LogNormCDFF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.LogNormCDF(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.LogNormCDF[num.Float16](x[i])
+			}
+		},
+	}
+	entries["LogNormCDFBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.LogNormCDF(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.LogNormCDF[num.BFloat16](x[i])
+			}
+		},
+	}
+	entries["LogitF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Logit(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Logit[float32](x[i])
+			}
+		},
+	}
+	entries["LogitF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Logit(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Logit[float64](x[i])
+			}
+		},
+	}
+	entries["LogitF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Logit(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Logit[num.Float16](x[i])
+			}
+		},
+	}
+	entries["LogitBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Logit(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Logit[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["MaxF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
@@ -110,6 +370,214 @@ func init() {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
 			for i := range dst {
 				dst[i] = generic.Min[num.BFloat16](x[i], y[i])
+			}
+		},
+	}
+	entries["SiLUF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.SiLU(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.SiLU[float32](x[i])
+			}
+		},
+	}
+	entries["SiLUF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.SiLU(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.SiLU[float64](x[i])
+			}
+		},
+	}
+	entries["SiLUF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.SiLU(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.SiLU[num.Float16](x[i])
+			}
+		},
+	}
+	entries["SiLUBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.SiLU(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.SiLU[num.BFloat16](x[i])
+			}
+		},
+	}
+	entries["SigmoidF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Sigmoid(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Sigmoid[float32](x[i])
+			}
+		},
+	}
+	entries["SigmoidF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Sigmoid(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Sigmoid[float64](x[i])
+			}
+		},
+	}
+	entries["SigmoidF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Sigmoid(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Sigmoid[num.Float16](x[i])
+			}
+		},
+	}
+	entries["SigmoidBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Sigmoid(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Sigmoid[num.BFloat16](x[i])
+			}
+		},
+	}
+	entries["SoftplusF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Softplus(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Softplus[float32](x[i])
+			}
+		},
+	}
+	entries["SoftplusF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Softplus(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Softplus[float64](x[i])
+			}
+		},
+	}
+	entries["SoftplusF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Softplus(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Softplus[num.Float16](x[i])
+			}
+		},
+	}
+	entries["SoftplusBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Softplus(dst, x)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Softplus[num.BFloat16](x[i])
+			}
+		},
+	}
+	entries["XlogyF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Xlogy(dst, x, y)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Xlogy[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["XlogyF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Xlogy(dst, x, y)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Xlogy[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["XlogyF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Xlogy(dst, x, y)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Xlogy[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["XlogyBF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Xlogy(dst, x, y)
+			}
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Xlogy[num.BFloat16](x[i], y[i])
 			}
 		},
 	}

@@ -1509,6 +1509,20 @@ func init() {
 			}
 		},
 	}
+	entries["NarrowChecked2F16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, doubt, y := View[num.Float16](a[0]), View[bool](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.NarrowChecked2F16(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
+	entries["NarrowChecked2BF16"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, doubt, y := View[num.BFloat16](a[0]), View[bool](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.NarrowChecked2BF16(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
 	entries["NormalF32"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, seed, offset, index := View[float32](a[0]), View[uint64](a[1]), View[uint64](a[2]), View[uint64](a[3]); times > 0; times-- {
@@ -1611,6 +1625,13 @@ func init() {
 		repeat: func(a []Slice, times int) {
 			for dst, index, seed, first := View[complex128](a[0]), View[uint64](a[1]), View[uint64](a[2]), View[uint64](a[3]); times > 0; times-- {
 				dispatch.PhiloxBlocksC128(unsafe.SliceData(dst), unsafe.SliceData(index), seed[0], first[0], len(dst))
+			}
+		},
+	}
+	entries["RaiseF64"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dispatch.RaiseF64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 			}
 		},
 	}

@@ -30,6 +30,9 @@ func reversals[T float32 | float64, Encoding uint32 | uint64](k Kernel, first En
 	if uint64(first)&k.T.Width().SignBit() != 0 {
 		direction = -k.Function.Monotonic.Negative
 	}
+	if direction == 0 {
+		return nil
+	}
 	batch := min(count, 1<<11)
 	x, y, greater := NewSlice(k.T, batch+1), NewSlice(k.T, batch+1), NewSlice(k.T, batch)
 	low, high := y.Cut(0, batch), y.Cut(1, batch+1)

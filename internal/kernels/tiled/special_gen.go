@@ -191,30 +191,30 @@ func I0BF16(dst, x *num.BFloat16, count int) {
 
 func I1F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.I1F64(t1, t1, count)
-		dispatch.GrowF64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
+		dispatch.I1F32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.GrowF64(portable.I1F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j))))))
+		}
 	}
 	work.release()
 }
 
 func I1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenBF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.I1F64(t1, t1, count)
-		dispatch.GrowF64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
+		dispatch.I1F32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.GrowF64(portable.I1F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j))))))
+		}
 	}
 	work.release()
 }

@@ -3281,6 +3281,21 @@ func CumSum(instance string) Kernel {
 	return Kernel{}
 }
 
+// Digamma is the [Set] of that function.
+func Digamma(instance string) Kernel {
+	switch instance {
+	case "DigammaF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.DigammaF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "DigammaF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.DigammaF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "DigammaF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.DigammaF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "DigammaBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.DigammaBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Dim is the [Set] of that function.
 func Dim(instance string) Kernel {
 	switch instance {
@@ -4432,6 +4447,21 @@ func FromBits(instance string) Kernel {
 	return Kernel{}
 }
 
+// GELU is the [Set] of that function.
+func GELU(instance string) Kernel {
+	switch instance {
+	case "GELUF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.GELUF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "GELUF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.GELUF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "GELUF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.GELUF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "GELUBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.GELUBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Gamma is the [Set] of that function.
 func Gamma(instance string) Kernel {
 	switch instance {
@@ -5323,6 +5353,46 @@ func Log2Unrounded(instance string) Kernel {
 	return Kernel{}
 }
 
+// LogAddExp is the [Set] of that function.
+func LogAddExp(instance string) Kernel {
+	switch instance {
+	case "LogAddExpF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LogAddExpF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "LogAddExpF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.LogAddExpF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "LogAddExpF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.LogAddExpF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "LogAddExpBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.LogAddExpBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
+// LogNormCDF is the [Set] of that function.
+func LogNormCDF(instance string) Kernel {
+	switch instance {
+	case "LogNormCDFF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogNormCDFF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "LogNormCDFF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogNormCDFF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "LogNormCDFF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.LogNormCDFF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "LogNormCDFBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.LogNormCDFBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // LogRounded is the [Set] of that function.
 func LogRounded(instance string) Kernel {
 	switch instance {
@@ -5439,6 +5509,21 @@ func Logb(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogbF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "LogbBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogbBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Logit is the [Set] of that function.
+func Logit(instance string) Kernel {
+	switch instance {
+	case "LogitF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogitF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "LogitF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.LogitF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "LogitF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.LogitF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "LogitBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.LogitBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
 	}
 	return Kernel{}
 }
@@ -6056,6 +6141,21 @@ func NarrowChecked1(instance string) Kernel {
 	return Kernel{}
 }
 
+// NarrowChecked2 is the [Set] of that function.
+func NarrowChecked2(instance string) Kernel {
+	switch instance {
+	case "NarrowChecked2F16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.NarrowChecked2F16((*num.Float16)(at[0]), (*bool)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "NarrowChecked2BF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.NarrowChecked2BF16((*num.BFloat16)(at[0]), (*bool)(at[1]), (*float32)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // Neg is the [Set] of that function.
 func Neg(instance string) Kernel {
 	switch instance {
@@ -6606,6 +6706,15 @@ func Powr(instance string) Kernel {
 	return Kernel{}
 }
 
+// Raise is the [Set] of that function.
+func Raise(instance string) Kernel {
+	switch instance {
+	case "RaiseF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.RaiseF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // RandomBits is the [Set] of that function.
 func RandomBits(instance string) Kernel {
 	switch instance {
@@ -7140,6 +7249,36 @@ func Shrink(instance string) Kernel {
 	return Kernel{}
 }
 
+// SiLU is the [Set] of that function.
+func SiLU(instance string) Kernel {
+	switch instance {
+	case "SiLUF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SiLUF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "SiLUF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SiLUF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "SiLUF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SiLUF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "SiLUBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SiLUBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Sigmoid is the [Set] of that function.
+func Sigmoid(instance string) Kernel {
+	switch instance {
+	case "SigmoidF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SigmoidF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "SigmoidF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SigmoidF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "SigmoidF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SigmoidF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "SigmoidBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SigmoidBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
 // Signbit is the [Set] of that function.
 func Signbit(instance string) Kernel {
 	switch instance {
@@ -7302,6 +7441,23 @@ func SinhUnrounded(instance string) Kernel {
 	switch instance {
 	case "SinhUnroundedF32":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SinhUnroundedF32((*float64)(at[0]), (*float32)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Softplus is the [Set] of that function.
+func Softplus(instance string) Kernel {
+	switch instance {
+	case "SoftplusF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SoftplusF32((*float32)(at[0]), (*float32)(at[1]), n) }}
+	case "SoftplusF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.SoftplusF64((*float64)(at[0]), (*float64)(at[1]), n) }}
+	case "SoftplusF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) { tiled.SoftplusF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), n) }}
+	case "SoftplusBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.SoftplusBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), n)
+		}}
 	}
 	return Kernel{}
 }
@@ -7779,6 +7935,29 @@ func Widen(instance string) Kernel {
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenF16((*float32)(at[0]), (*num.Float16)(at[1]), n) }}
 	case "WidenBF16":
 		return Kernel{Func: func(at []unsafe.Pointer, n int) { dispatch.WidenBF16((*float32)(at[0]), (*num.BFloat16)(at[1]), n) }}
+	}
+	return Kernel{}
+}
+
+// Xlogy is the [Set] of that function.
+func Xlogy(instance string) Kernel {
+	switch instance {
+	case "XlogyF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.XlogyF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	case "XlogyF64":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.XlogyF64((*float64)(at[0]), (*float64)(at[1]), (*float64)(at[2]), n)
+		}}
+	case "XlogyF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.XlogyF16((*num.Float16)(at[0]), (*num.Float16)(at[1]), (*num.Float16)(at[2]), n)
+		}}
+	case "XlogyBF16":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			tiled.XlogyBF16((*num.BFloat16)(at[0]), (*num.BFloat16)(at[1]), (*num.BFloat16)(at[2]), n)
+		}}
 	}
 	return Kernel{}
 }

@@ -8,6 +8,86 @@ import (
 )
 
 func init() {
+	binders["DigammaF32"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Digamma(c.device, dst, x) }
+	}
+	binders["DigammaF64"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Digamma(c.device, dst, x) }
+	}
+	binders["DigammaF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Digamma(c.device, dst, x) }
+	}
+	binders["DigammaBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Digamma(c.device, dst, x) }
+	}
+	binders["GELUF32"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[float32](c, 1)
+		return func() error { return gpu.GELU(c.device, dst, x) }
+	}
+	binders["GELUF64"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.GELU(c.device, dst, x) }
+	}
+	binders["GELUF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.GELU(c.device, dst, x) }
+	}
+	binders["GELUBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.GELU(c.device, dst, x) }
+	}
+	binders["LogAddExpF32"] = func(c *Call) func() error {
+		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
+		return func() error { return gpu.LogAddExp(c.device, dst, x, y) }
+	}
+	binders["LogAddExpF64"] = func(c *Call) func() error {
+		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+		return func() error { return gpu.LogAddExp(c.device, dst, x, y) }
+	}
+	binders["LogAddExpF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.LogAddExp(c.device, dst, x, y) }
+	}
+	binders["LogAddExpBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.LogAddExp(c.device, dst, x, y) }
+	}
+	binders["LogNormCDFF32"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[float32](c, 1)
+		return func() error { return gpu.LogNormCDF(c.device, dst, x) }
+	}
+	binders["LogNormCDFF64"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.LogNormCDF(c.device, dst, x) }
+	}
+	binders["LogNormCDFF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.LogNormCDF(c.device, dst, x) }
+	}
+	binders["LogNormCDFBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.LogNormCDF(c.device, dst, x) }
+	}
+	binders["LogitF32"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Logit(c.device, dst, x) }
+	}
+	binders["LogitF64"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Logit(c.device, dst, x) }
+	}
+	binders["LogitF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Logit(c.device, dst, x) }
+	}
+	binders["LogitBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Logit(c.device, dst, x) }
+	}
 	binders["MaxF32"] = func(c *Call) func() error {
 		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.Max(c.device, dst, x, y) }
@@ -39,5 +119,69 @@ func init() {
 	binders["MinBF16"] = func(c *Call) func() error {
 		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
 		return func() error { return gpu.Min(c.device, dst, x, y) }
+	}
+	binders["SiLUF32"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[float32](c, 1)
+		return func() error { return gpu.SiLU(c.device, dst, x) }
+	}
+	binders["SiLUF64"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.SiLU(c.device, dst, x) }
+	}
+	binders["SiLUF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.SiLU(c.device, dst, x) }
+	}
+	binders["SiLUBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.SiLU(c.device, dst, x) }
+	}
+	binders["SigmoidF32"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Sigmoid(c.device, dst, x) }
+	}
+	binders["SigmoidF64"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Sigmoid(c.device, dst, x) }
+	}
+	binders["SigmoidF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Sigmoid(c.device, dst, x) }
+	}
+	binders["SigmoidBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Sigmoid(c.device, dst, x) }
+	}
+	binders["SoftplusF32"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[float32](c, 1)
+		return func() error { return gpu.Softplus(c.device, dst, x) }
+	}
+	binders["SoftplusF64"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Softplus(c.device, dst, x) }
+	}
+	binders["SoftplusF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Softplus(c.device, dst, x) }
+	}
+	binders["SoftplusBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Softplus(c.device, dst, x) }
+	}
+	binders["XlogyF32"] = func(c *Call) func() error {
+		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
+		return func() error { return gpu.Xlogy(c.device, dst, x, y) }
+	}
+	binders["XlogyF64"] = func(c *Call) func() error {
+		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+		return func() error { return gpu.Xlogy(c.device, dst, x, y) }
+	}
+	binders["XlogyF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Xlogy(c.device, dst, x, y) }
+	}
+	binders["XlogyBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Xlogy(c.device, dst, x, y) }
 	}
 }

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"time"
+
+	"github.com/devmath-go/devmath/bench/peers"
+	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/internal/check/suite"
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
+	"github.com/devmath-go/devmath/num"
+)
+
+// An activation is a function, with the formula by which its documentation defines it.
+// Some have another that people write, which is cheaper and loses the lower tail.
+type activation struct {
+	name         string
+	naive, lossy func(x expr.Value) expr.Value
+}
+
+var allActivations = []activation{
+	{name: "Sigmoid", naive: func(x expr.Value) expr.Value { return expr.Div(1, expr.Add(1, expr.Exp(expr.Neg(x)))) }},
+	{name: "SiLU", naive: func(x expr.Value) expr.Value { return expr.Div(x, expr.Add(1, expr.Exp(expr.Neg(x)))) }},
+	{
+		name:  "Softplus",
+		naive: func(x expr.Value) expr.Value { return expr.Log1p(expr.Exp(x)) },
+		lossy: func(x expr.Value) expr.Value { return expr.Log(expr.Add(1, expr.Exp(x))) },
+	},
+	{
+		name:  "GELU",
+		naive: func(x expr.Value) expr.Value { return expr.Mul(x, expr.NormCDF(x)) },
+		lossy: func(x expr.Value) expr.Value {
+			return expr.Mul(expr.Mul(x, 0.5), expr.Add(1, expr.Erf(expr.Mul(x, 1/math.Sqrt2))))
+		},
+	},
+}
+
+type activationOptions struct {
+	sizes  []int
+	levels []isa.Level
+	budget time.Duration
+	python string
+}
+
+// activations times each on one core, beside its formulas in native code and PyTorch's own function.
+func activations(f *flags, out io.Writer) error {
+	var o activationOptions
+	f.sizes(&o.sizes, "2048,64K")
+	f.levels(&o.levels, usableLevels()[:1])
+	f.budget(&o.budget)
+	declare(f, &o.python, "python", defaultPython, "the `interpreter` that has PyTorch; empty to leave it out", readInterpreter)
+	if err := f.parse(); err != nil {
+		return err
+	}
+	for _, level := range o.levels {
+		torch, err := peers.TimeActivations(o.python, level, o.sizes, o.budget)
+		if errors.Is(err, peers.ErrAbsent) {
+			fmt.Fprintln(out, "PyTorch is left out:", err)
+		} else if err != nil {
+			return err
+		}
+		suite.On(level, func() {
+			err = errors.Join(activationsOf[float32](o, level, torch, out), activationsOf[float64](o, level, torch, out))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func activationsOf[T num.Float](o activationOptions, level isa.Level, torch map[peers.ActivationCall]float64, out io.Writer) (err error) {
+	e := formula.ElemOf[T]()
+	for _, n := range o.sizes {
+		title := fmt.Sprintf("%d of %s on %v: nanoseconds an element, and the speed over each peer", n, e, level)
+		g := newGrid(out, title, "function", "devmath", "naive", "lossy", "PyTorch")
+		for _, a := range allActivations {
+			k := suite.Of(defs.Named(a.name))[ir.ByWidth(e.Width(), 0, 1)]
+			args := typical.arguments(k, n)
+			all := []*contender{{name: "devmath", repeat: func(times int) { k.Repeat(args, times) }}}
+			for name, write := range map[string]func(expr.Value) expr.Value{"naive": a.naive, "lossy": a.lossy} {
+				if write == nil {
+					continue
+				}
+				p := expr.MustCompile(func(f *expr.Formula) { f.Output("dst", write(expr.Input[T](f, "x"))) })
+				call, bindErr := p.Bind(expr.Slice("dst", suite.View[T](args[0])), expr.Slice("x", suite.View[T](args[1])), expr.Cores(1))
+				if bindErr != nil {
+					return bindErr
+				}
+				all = append(all, failing(name, &err, func() error { return call.Run(context.Background()) }))
+			}
+			race(o.budget, all...)
+			own := all[0].perCall()
+			r := row{"devmath": precise(own / float64(n))}
+			for _, c := range all[1:] {
+				r[c.name] = ratio(c.perCall() / own)
+			}
+			if theirs, timed := torch[peers.ActivationCall{Name: a.name, Type: string(e), Length: n}]; timed {
+				r["PyTorch"] = ratio(theirs / own)
+			}
+			g.add(a.name, r)
+		}
+	}
+	return err
+}
