@@ -22,7 +22,7 @@ func convertReal(x Value, to ir.Elem, mode num.Rounding) Value {
 	if x.node.Elem.Parts() == 2 {
 		refuse("a %s cannot be converted to %s: take Real, Imag or CAbs of it", x.node.Elem, to)
 	}
-	return x.formula.call(defs.ConvertFunction, kernel.Convert, ir.Variant{T: to, I: x.node.Elem, Mode: mode}, []Value{x})[0]
+	return x.formula.call(defs.Catalog{}.Convert(), kernel.Convert, ir.Variant{T: to, I: x.node.Elem, Mode: mode}, []Value{x})[0]
 }
 
 // To returns x as a T. If either type is floating-point or complex, that is the nearest T. Between integers it converts as Go does,

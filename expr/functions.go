@@ -38,24 +38,24 @@ func Acosh(x Value) Value {
 // Add returns x + y. It also takes the integers of [num.Integer]. The result wraps, as
 // in Go. Complex operands are taken part by part.
 func Add[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Add"), kernel.Add, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Add(), kernel.Add, 0, valueOf(x), valueOf(y))[0]
 }
 
 // AddRounded returns x + y, rounded in the given mode.
 func AddRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply(defs.Builtin("AddRounded"), kernel.AddRounded, mode, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.AddRounded(), kernel.AddRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // ArgMax returns the first index that holds the largest element of x, or -1 if there is
 // none. It gives one value for each row.
 func ArgMax(x Value) Value {
-	return apply(defs.Builtin("ArgMax"), kernel.ArgMax, 0, x)[0]
+	return apply(defs.Catalog{}.ArgMax(), kernel.ArgMax, 0, x)[0]
 }
 
 // ArgMin returns the first index that holds the smallest element of x, or -1 if there
 // is none. It gives one value for each row.
 func ArgMin(x Value) Value {
-	return apply(defs.Builtin("ArgMin"), kernel.ArgMin, 0, x)[0]
+	return apply(defs.Catalog{}.ArgMin(), kernel.ArgMin, 0, x)[0]
 }
 
 // Asin returns the arcsine of x, in radians.
@@ -177,7 +177,7 @@ func CLog(x Value) Value {
 
 // CMul returns the product x*y.
 func CMul[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("CMul"), kernel.CMul, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.CMul(), kernel.CMul, 0, valueOf(x), valueOf(y))[0]
 }
 
 // CPow returns x**y, defined as CExp(y*CLog(x)).
@@ -228,7 +228,7 @@ func Ceil(x Value) Value {
 // Clamp returns x limited to [lo, hi], which is Min(Max(x, lo), hi). It also takes the
 // integers of [num.Integer].
 func Clamp[A, B, C Operand](x A, lo B, hi C) Value {
-	return apply(defs.Builtin("Clamp"), kernel.Clamp, 0, valueOf(x), valueOf(lo), valueOf(hi))[0]
+	return apply(defs.Catalog{}.Clamp(), kernel.Clamp, 0, valueOf(x), valueOf(lo), valueOf(hi))[0]
 }
 
 // Classify returns the class of x.
@@ -275,7 +275,7 @@ func CoshRounded(x Value, mode num.Rounding) Value {
 // starts again in each row, and has the bits of vecmath.CumSum on that row. If x has
 // one value for each row, the sums run down the rows.
 func CumSum(x Value) Value {
-	return apply(defs.Builtin("CumSum"), kernel.CumSum, 0, x)[0]
+	return apply(defs.Catalog{}.CumSum(), kernel.CumSum, 0, x)[0]
 }
 
 // Digamma returns the derivative of Lgamma at x.
@@ -285,25 +285,25 @@ func Digamma(x Value) Value {
 
 // Dim returns x - y where that is positive, and otherwise +0.
 func Dim[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Dim"), kernel.Dim, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Dim(), kernel.Dim, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Div returns x / y. It also takes the integers of [num.Integer]. Their quotient is
 // rounded toward zero, as in Go. It is 0 if y is, and the least integer over -1 is
 // itself. Complex operands make it [CDiv].
 func Div[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Div"), kernel.Div, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Div(), kernel.Div, 0, valueOf(x), valueOf(y))[0]
 }
 
 // DivRounded returns x / y, rounded in the given mode.
 func DivRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply(defs.Builtin("DivRounded"), kernel.DivRounded, mode, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.DivRounded(), kernel.DivRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // Dot returns the sum of the products of the elements of x and y. It gives one value
 // for each row.
 func Dot[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Dot"), kernel.Dot, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Dot(), kernel.Dot, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Erf returns the error function of x.
@@ -338,12 +338,12 @@ func Erfinv(x Value) Value {
 
 // Exp returns e**x, the base-e exponential of x.
 func Exp(x Value) Value {
-	return apply(defs.Builtin("Exp"), kernel.Exp, 0, x)[0]
+	return apply(defs.Catalog{}.Exp(), kernel.Exp, 0, x)[0]
 }
 
 // Exp10 returns 10**x, the base-10 exponential of x.
 func Exp10(x Value) Value {
-	return apply(defs.Builtin("Exp10"), kernel.Exp10, 0, x)[0]
+	return apply(defs.Catalog{}.Exp10(), kernel.Exp10, 0, x)[0]
 }
 
 // Exp10Rounded returns 10**x, the base-10 exponential of x, correctly rounded in the
@@ -354,7 +354,7 @@ func Exp10Rounded(x Value, mode num.Rounding) Value {
 
 // Exp2 returns 2**x, the base-2 exponential of x.
 func Exp2(x Value) Value {
-	return apply(defs.Builtin("Exp2"), kernel.Exp2, 0, x)[0]
+	return apply(defs.Catalog{}.Exp2(), kernel.Exp2, 0, x)[0]
 }
 
 // Exp2Rounded returns 2**x, the base-2 exponential of x, correctly rounded in the given
@@ -381,12 +381,12 @@ func Expm1Rounded(x Value, mode num.Rounding) Value {
 
 // FMA returns x*y + z as one operation.
 func FMA[A, B, C Operand](x A, y B, z C) Value {
-	return apply(defs.Builtin("FMA"), kernel.FMA, 0, valueOf(x), valueOf(y), valueOf(z))[0]
+	return apply(defs.Catalog{}.FMA(), kernel.FMA, 0, valueOf(x), valueOf(y), valueOf(z))[0]
 }
 
 // FMARounded returns x*y + z as one operation, rounded in the given mode.
 func FMARounded[A, B, C Operand](x A, y B, z C, mode num.Rounding) Value {
-	return apply(defs.Builtin("FMARounded"), kernel.FMARounded, mode, valueOf(x), valueOf(y), valueOf(z))[0]
+	return apply(defs.Catalog{}.FMARounded(), kernel.FMARounded, mode, valueOf(x), valueOf(y), valueOf(z))[0]
 }
 
 // FastCos returns the cosine of x, in radians.
@@ -401,17 +401,17 @@ func FastDiv[A, B Operand](x A, y B) Value {
 
 // FastExp returns e**x, the base-e exponential of x.
 func FastExp(x Value) Value {
-	return apply(defs.Builtin("FastExp"), kernel.FastExp, 0, x)[0]
+	return apply(defs.Catalog{}.FastExp(), kernel.FastExp, 0, x)[0]
 }
 
 // FastExp10 returns 10**x, the base-10 exponential of x.
 func FastExp10(x Value) Value {
-	return apply(defs.Builtin("FastExp10"), kernel.FastExp10, 0, x)[0]
+	return apply(defs.Catalog{}.FastExp10(), kernel.FastExp10, 0, x)[0]
 }
 
 // FastExp2 returns 2**x, the base-2 exponential of x.
 func FastExp2(x Value) Value {
-	return apply(defs.Builtin("FastExp2"), kernel.FastExp2, 0, x)[0]
+	return apply(defs.Catalog{}.FastExp2(), kernel.FastExp2, 0, x)[0]
 }
 
 // FastLog returns the natural logarithm of x.
@@ -431,7 +431,7 @@ func FastLog2(x Value) Value {
 
 // FastPow returns x**y.
 func FastPow[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("FastPow"), kernel.FastPow, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.FastPow(), kernel.FastPow, 0, valueOf(x), valueOf(y))[0]
 }
 
 // FastRecip returns 1/x.
@@ -477,12 +477,12 @@ func Floor(x Value) Value {
 
 // Fmax returns the larger of x and y.
 func Fmax[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Fmax"), kernel.Fmax, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Fmax(), kernel.Fmax, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Fmin returns the smaller of x and y.
 func Fmin[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Fmin"), kernel.Fmin, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Fmin(), kernel.Fmin, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Fract returns x - Floor(x), kept below 1, and Floor(x).
@@ -530,7 +530,7 @@ func Ilogb(x Value) Value {
 
 // IntAbs returns the absolute value of x.
 func IntAbs(x Value) Value {
-	return apply(defs.Builtin("IntAbs"), kernel.IntAbs, 0, x)[0]
+	return apply(defs.Catalog{}.IntAbs(), kernel.IntAbs, 0, x)[0]
 }
 
 // IntMax returns the larger of x and y.
@@ -555,7 +555,7 @@ func IsInf(x Value) Value {
 
 // IsNaN returns whether x is a NaN.
 func IsNaN(x Value) Value {
-	return apply(defs.Builtin("IsNaN"), kernel.IsNaN, 0, x)[0]
+	return apply(defs.Catalog{}.IsNaN(), kernel.IsNaN, 0, x)[0]
 }
 
 // IsNormal returns whether x is finite, and neither zero nor subnormal.
@@ -591,7 +591,7 @@ func LgammaSign(x Value) (dst, sign Value) {
 
 // Log returns the natural logarithm of x.
 func Log(x Value) Value {
-	return apply(defs.Builtin("Log"), kernel.Log, 0, x)[0]
+	return apply(defs.Catalog{}.Log(), kernel.Log, 0, x)[0]
 }
 
 // Log10 returns the base-10 logarithm of x.
@@ -643,7 +643,7 @@ func LogRounded(x Value, mode num.Rounding) Value {
 // LogSumExp returns the logarithm of the sum of the exponentials of the elements of x.
 // It gives one value for each row.
 func LogSumExp(x Value) Value {
-	return apply(defs.Builtin("LogSumExp"), kernel.LogSumExp, 0, x)[0]
+	return apply(defs.Catalog{}.LogSumExp(), kernel.LogSumExp, 0, x)[0]
 }
 
 // Logb returns the binary exponent of x.
@@ -659,7 +659,7 @@ func Logit(x Value) Value {
 // Max returns the larger of x and y, or NaN if either is NaN. It also takes the
 // integers of [num.Integer].
 func Max[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Max"), kernel.Max, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Max(), kernel.Max, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MaxMag returns that of x and y which has the larger magnitude, or Fmax(x, y) if
@@ -672,19 +672,19 @@ func MaxMag[A, B Operand](x A, y B) Value {
 // value for each row. It also takes the integers of [num.Integer]. For those, no
 // elements give the least value of the type.
 func MaxOf(x Value) Value {
-	return apply(defs.Builtin("MaxOf"), kernel.MaxOf, 0, x)[0]
+	return apply(defs.Catalog{}.MaxOf(), kernel.MaxOf, 0, x)[0]
 }
 
 // Mean returns the arithmetic mean of the elements of x, which is NaN if there are
 // none. It gives one value for each row.
 func Mean(x Value) Value {
-	return apply(defs.Builtin("Mean"), kernel.Mean, 0, x)[0]
+	return apply(defs.Catalog{}.Mean(), kernel.Mean, 0, x)[0]
 }
 
 // Min returns the smaller of x and y, or NaN if either is NaN. It also takes the
 // integers of [num.Integer].
 func Min[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Min"), kernel.Min, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Min(), kernel.Min, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MinMag returns that of x and y which has the smaller magnitude, or Fmin(x, y) if
@@ -697,13 +697,13 @@ func MinMag[A, B Operand](x A, y B) Value {
 // value for each row. It also takes the integers of [num.Integer]. For those, no
 // elements give the greatest value of the type.
 func MinOf(x Value) Value {
-	return apply(defs.Builtin("MinOf"), kernel.MinOf, 0, x)[0]
+	return apply(defs.Catalog{}.MinOf(), kernel.MinOf, 0, x)[0]
 }
 
 // Mod returns the remainder x - n*y, where n is x/y rounded toward zero. It also takes
 // the integers of [num.Integer]. Their remainder is Go's x % y, and is x if y is 0.
 func Mod[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Mod"), kernel.Mod, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Mod(), kernel.Mod, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Modf returns the whole part of x and the rest, both with the sign of x.
@@ -715,18 +715,18 @@ func Modf(x Value) (whole, frac Value) {
 // Mul returns x * y. It also takes the integers of [num.Integer]. The result wraps, as
 // in Go. Complex operands make it [CMul].
 func Mul[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Mul"), kernel.Mul, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Mul(), kernel.Mul, 0, valueOf(x), valueOf(y))[0]
 }
 
 // MulRounded returns x * y, rounded in the given mode.
 func MulRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply(defs.Builtin("MulRounded"), kernel.MulRounded, mode, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.MulRounded(), kernel.MulRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // Neg returns -x. It also takes the integers of [num.Integer]. The result wraps, as in
 // Go. Complex operands are taken part by part.
 func Neg(x Value) Value {
-	return apply(defs.Builtin("Neg"), kernel.Neg, 0, x)[0]
+	return apply(defs.Catalog{}.Neg(), kernel.Neg, 0, x)[0]
 }
 
 // NextDown returns the greatest value below x.
@@ -746,7 +746,7 @@ func Nextafter[A, B Operand](x A, y B) Value {
 
 // Norm returns the Euclidean length of x. It gives one value for each row.
 func Norm(x Value) Value {
-	return apply(defs.Builtin("Norm"), kernel.Norm, 0, x)[0]
+	return apply(defs.Catalog{}.Norm(), kernel.Norm, 0, x)[0]
 }
 
 // Norm3 returns Sqrt(x*x + y*y + z*z).
@@ -771,7 +771,7 @@ func NormCDFInv(x Value) Value {
 
 // Pow returns x**y.
 func Pow[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Pow"), kernel.Pow, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Pow(), kernel.Pow, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Pown returns x**n.
@@ -791,12 +791,12 @@ func Rcbrt(x Value) Value {
 
 // Recip returns 1 / x.
 func Recip(x Value) Value {
-	return apply(defs.Builtin("Recip"), kernel.Recip, 0, x)[0]
+	return apply(defs.Catalog{}.Recip(), kernel.Recip, 0, x)[0]
 }
 
 // RecipRounded returns 1 / x, rounded in the given mode.
 func RecipRounded(x Value, mode num.Rounding) Value {
-	return apply(defs.Builtin("RecipRounded"), kernel.RecipRounded, mode, x)[0]
+	return apply(defs.Catalog{}.RecipRounded(), kernel.RecipRounded, mode, x)[0]
 }
 
 // Remainder returns the remainder x - n*y, where n is x/y rounded to even.
@@ -818,7 +818,7 @@ func Rhypot[A, B Operand](x A, y B) Value {
 
 // Rnorm returns 1/Norm(x). It gives one value for each row.
 func Rnorm(x Value) Value {
-	return apply(defs.Builtin("Rnorm"), kernel.Rnorm, 0, x)[0]
+	return apply(defs.Catalog{}.Rnorm(), kernel.Rnorm, 0, x)[0]
 }
 
 // Rnorm3 returns 1/Sqrt(x*x + y*y + z*z).
@@ -925,30 +925,30 @@ func Softplus(x Value) Value {
 
 // Sqrt returns the square root of x.
 func Sqrt(x Value) Value {
-	return apply(defs.Builtin("Sqrt"), kernel.Sqrt, 0, x)[0]
+	return apply(defs.Catalog{}.Sqrt(), kernel.Sqrt, 0, x)[0]
 }
 
 // SqrtRounded returns the square root of x, rounded in the given mode.
 func SqrtRounded(x Value, mode num.Rounding) Value {
-	return apply(defs.Builtin("SqrtRounded"), kernel.SqrtRounded, mode, x)[0]
+	return apply(defs.Catalog{}.SqrtRounded(), kernel.SqrtRounded, mode, x)[0]
 }
 
 // Sub returns x - y. It also takes the integers of [num.Integer]. The result wraps, as
 // in Go. Complex operands are taken part by part.
 func Sub[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Sub"), kernel.Sub, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Sub(), kernel.Sub, 0, valueOf(x), valueOf(y))[0]
 }
 
 // SubRounded returns x - y, rounded in the given mode.
 func SubRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
-	return apply(defs.Builtin("SubRounded"), kernel.SubRounded, mode, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.SubRounded(), kernel.SubRounded, mode, valueOf(x), valueOf(y))[0]
 }
 
 // Sum returns the sum of the elements of x, which is 0 if there are none. It gives one
 // value for each row. It also takes the integers of [num.Integer]. Their sum wraps, as
 // in Go.
 func Sum(x Value) Value {
-	return apply(defs.Builtin("Sum"), kernel.Sum, 0, x)[0]
+	return apply(defs.Catalog{}.Sum(), kernel.Sum, 0, x)[0]
 }
 
 // Tan returns the tangent of x, in radians.

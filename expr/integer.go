@@ -9,17 +9,18 @@ import (
 // Shl returns x << count, for an integer x of 32 or 64 bits. The count may be any integer.
 // One that is negative, or is the width of x or more, gives 0. A constant x takes the type of the count.
 func Shl[A, B Operand](x A, count B) Value {
-	return shift("Shl", kernel.Shl, valueOf(x), valueOf(count))
+	return shift(defs.Catalog{}.Shl(), kernel.Shl, valueOf(x), valueOf(count))
 }
 
 // Shr returns x >> count, which fills with the sign of a signed x. The operands are those of [Shl].
 // A count that is negative, or is the width of x or more, gives 0, or -1 for a negative x.
 func Shr[A, B Operand](x A, count B) Value {
-	return shift("Shr", kernel.Shr, valueOf(x), valueOf(count))
+	return shift(defs.Catalog{}.Shr(), kernel.Shr, valueOf(x), valueOf(count))
 }
 
 // shift gives the kernel a count that is unsigned and as wide as x. A negative one thus becomes huge.
-func shift(name string, kernels kernel.Set, x, count Value) Value {
+func shift(function *defs.Function, kernels kernel.Set, x, count Value) Value {
+	name := function.Name
 	f := formulaOf(name, []Value{x, count})
 	if count.constant != nil {
 		e := ir.Int64
@@ -36,14 +37,14 @@ func shift(name string, kernels kernel.Set, x, count Value) Value {
 	if x.constant == nil {
 		t = f.nodeOf(name, x).Elem
 	}
-	if defs.Builtin(name).Instance(ir.Variant{T: t}) == nil {
+	if function.Instance(ir.Variant{T: t}) == nil {
 		refuse("%s is not defined for %s", name, t)
 	}
 	if countType.Size() > t.Size() {
 		// Losing its upper half must not make a huge count small.
 		count = IntMin(convertInteger(count, ir.Uint64), 8*t.Size())
 	}
-	return f.call(defs.Builtin(name), kernels, ir.Variant{T: t}, []Value{x, convertInteger(count, t.AsUnsigned())})[0]
+	return f.call(function, kernels, ir.Variant{T: t}, []Value{x, convertInteger(count, t.AsUnsigned())})[0]
 }
 
 // convertInteger converts between integers as Go does.
@@ -51,5 +52,5 @@ func convertInteger(x Value, to ir.Elem) Value {
 	if x.node.Elem == to {
 		return x
 	}
-	return x.formula.call(defs.IntConvertFunction, kernel.IntConvert, ir.Variant{T: to, I: x.node.Elem}, []Value{x})[0]
+	return x.formula.call(defs.Catalog{}.IntConvert(), kernel.IntConvert, ir.Variant{T: to, I: x.node.Elem}, []Value{x})[0]
 }

@@ -29,7 +29,7 @@ func TestLinksOnlyWhatIsNamed(t *testing.T) {
 		t.Error("that is too much")
 	}
 	// Beside those of Exp, there are only the kernels that broadcast a scalar and count positions.
-	needed := regexp.MustCompile(`\.(Exp|Widen|Narrow|Convert|Fill|Count)`)
+	needed := regexp.MustCompile(`\.(Exp|Widen|Narrow|Convert|Fill|Count|Complex)`)
 	for _, symbol := range regexp.MustCompile(`devmath/dispatch\.[A-Z]\w+`).FindAllString(goTool("tool", "nm", program), -1) {
 		if !needed.MatchString(symbol) {
 			t.Errorf("links %s", symbol)

@@ -18,7 +18,7 @@ func TestCumSum(t *testing.T) {
 	if os.Getenv("DEVMATH_FAKE_HIP") == "" {
 		lengths = append(lengths, 1<<17, 1<<19+1, 1_234_567)
 	}
-	for _, k := range suite.Of(defs.CumSumFunction) {
+	for _, k := range suite.Of(defs.Catalog{}.CumSum()) {
 		for _, n := range lengths {
 			for _, place := range allPlaces {
 				agree(t, dev, k, n, place)

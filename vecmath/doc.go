@@ -5,6 +5,7 @@
 // A result depends only on the function, the type and that element's inputs: not on the
 // processor, the position in the slice, the neighbours or the length. Subnormals are never
 // flushed, and every NaN that a function computes is the positive quiet NaN with no payload.
+// A random number depends only on the seed and on its own number: see [RandomBits].
 //
 // # Slices
 //

@@ -24,5 +24,5 @@ func Uniform[T num.Float](dst []T, seed, offset uint64) { tiled.Uniform(dst, see
 //
 // Numbers 2m and 2m+1 are a pair by the method of Box and Muller, from two words for float32 and from four for float64.
 // They are always finite, and their distribution is exactly symmetric. Its tails reach ±6.76 for float32 and ±9.49
-// for float64. Beyond those, a true normal variable lies with the probability 1.4e-11 and 2.3e-21.
+// for float64. Beyond those, a true normal variable lies with the probability 1.3e-11 and 2.3e-21.
 func Normal[T num.Float](dst []T, seed, offset uint64) { tiled.Normal(dst, seed, offset) }

@@ -4,35 +4,58 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// The operations of IEEE 754. Formulas refer to those that have a name.
-var (
-	AddFunction = defineArithmetic("add_rt* __fadd_r* __dadd_r*", Function{
-		Name: "Add", Family: ExactFamily, Device: "add_rte", Doc: "x + y", Exact: "x + y", Commutes: true,
-		Body: arithmetic(func(c *Call) Float { return Add(c.Float("x"), c.Float("y")) }),
+// The operations of IEEE 754. Each rounds to nearest, and has a form that takes a mode.
+
+func (Catalog) Add() *Function {
+	return define(withScalarForm(Function{
+		Name: "Add", Family: ExactFamily, Device: "add_rte", Doc: "x + y", Exact: "x + y", MaxULP: 0.5, Commutes: true,
+		Body:        arithmetic(func(c *Call) Float { return Add(c.Float("x"), c.Float("y")) }),
+		IntegerForm: integerAdd(), ComplexForm: complexAdd(),
+	}, realTypes, "x + c", "x + c", func(x, c Float) Float { return RarelyNaN(Add(x, c)) }))
+}
+
+func (Catalog) Sub() *Function {
+	return define(Function{
+		Name: "Sub", Family: ExactFamily, Device: "sub_rte", Doc: "x - y", Exact: "x - y", MaxULP: 0.5,
+		Body:        arithmetic(func(c *Call) Float { return Sub(c.Float("x"), c.Float("y")) }),
+		IntegerForm: integerSub(), ComplexForm: complexSub(),
 	})
-	SubFunction = defineArithmetic("sub_rt* __fsub_r* __dsub_r*", Function{
-		Name: "Sub", Family: ExactFamily, Device: "sub_rte", Doc: "x - y", Exact: "x - y",
-		Body: arithmetic(func(c *Call) Float { return Sub(c.Float("x"), c.Float("y")) }),
-	})
-	MulFunction = defineArithmetic("mul_rt* __fmul_r* __dmul_r*", Function{
-		Name: "Mul", Family: ExactFamily, Device: "mul_rte", Doc: "x * y", Exact: "x * y", Commutes: true,
-		Body: arithmetic(func(c *Call) Float { return Mul(c.Float("x"), c.Float("y")) }),
-	})
-	DivFunction = defineArithmetic("div_rt* __fdiv_r* __ddiv_r*", Function{
-		Name: "Div", Family: ExactFamily, Device: "div_rte fdivide", Doc: "x / y", Exact: "x / y",
-		Body: arithmetic(func(c *Call) Float { return Div(c.Float("x"), c.Float("y")) }),
-	})
-	recipFunction = defineArithmetic("__frcp_r* __drcp_r*", Function{
-		Name: "Recip", Family: ExactFamily, Device: "__frcp_rn __drcp_rn", Doc: "1 / x", Exact: "1 / x",
+}
+
+func (Catalog) Mul() *Function {
+	return define(withScalarForm(Function{
+		Name: "Mul", Family: ExactFamily, Device: "mul_rte", Doc: "x * y", Exact: "x * y", MaxULP: 0.5, Commutes: true,
+		Body:        arithmetic(func(c *Call) Float { return Mul(c.Float("x"), c.Float("y")) }),
+		IntegerForm: integerMul(), ComplexForm: Catalog{}.CMul(),
+	}, realTypes, "x * c", "x * c", func(x, c Float) Float { return RarelyNaN(Mul(x, c)) }))
+}
+
+func (Catalog) Div() *Function {
+	return define(withScalarForm(Function{
+		Name: "Div", Family: ExactFamily, Device: "div_rte fdivide", Doc: "x / y", Exact: "x / y", MaxULP: 0.5,
+		Body:        arithmetic(func(c *Call) Float { return Div(c.Float("x"), c.Float("y")) }),
+		IntegerForm: integerDiv(), ComplexForm: Catalog{}.CDiv(),
+	}, realTypes, "x / c", "x / c", func(x, c Float) Float { return RarelyNaN(Div(x, c)) }))
+}
+
+func (Catalog) Recip() *Function {
+	return define(Function{
+		Name: "Recip", Family: ExactFamily, Device: "__frcp_rn __drcp_rn", Doc: "1 / x", Exact: "1 / x", MaxULP: 0.5,
 		Body: arithmetic(func(c *Call) Float { return Div(1, c.Float("x")) }),
 	})
-	_ = defineArithmetic("sqrt_rt* __fsqrt_r* __dsqrt_r*", Function{
-		Name: "Sqrt", Family: CoreFamily, Device: "sqrt sqrt_rte sqrtbf16", Doc: "the square root of x", Exact: "sqrt(x)",
+}
+
+func (Catalog) Sqrt() *Function {
+	return define(Function{
+		Name: "Sqrt", Family: CoreFamily, Device: "sqrt sqrt_rte sqrtbf16", Doc: "the square root of x", Exact: "sqrt(x)", MaxULP: 0.5,
 		Body:    arithmetic(func(c *Call) Float { return Sqrt(c.Float("x")) }),
 		Special: []string{"Sqrt(±0) = ±0", "Sqrt(+Inf) = +Inf", "Sqrt(x) = NaN for x < 0", "Sqrt(NaN) = NaN"},
 	})
-	_ = defineArithmetic("fma_rt* __fmaf_r* __fma_r*", Function{
-		Name: "FMA", Family: CoreFamily, Device: "fma fmuladd mad fmabf16", Doc: "x*y + z as one operation", Exact: "fma(x, y, z)",
+}
+
+func (Catalog) FMA() *Function {
+	return define(Function{
+		Name: "FMA", Family: CoreFamily, Device: "fma fmuladd mad fmabf16", Doc: "x*y + z as one operation", Exact: "fma(x, y, z)", MaxULP: 0.5,
 		OwnHalf: true,
 		Body: func(c *Call) {
 			x, y, z := c.Float("x"), c.Float("y"), c.Float("z")
@@ -43,30 +66,40 @@ var (
 			c.SetFloat("dst", RarelyNaN(Rounded(FMA(x, y, z), c.Mode)))
 		},
 	})
-)
+}
+
+func (c Catalog) AddRounded() *Function   { return inAnyMode(c.Add(), "add_rt* __fadd_r* __dadd_r*") }
+func (c Catalog) SubRounded() *Function   { return inAnyMode(c.Sub(), "sub_rt* __fsub_r* __dsub_r*") }
+func (c Catalog) MulRounded() *Function   { return inAnyMode(c.Mul(), "mul_rt* __fmul_r* __dmul_r*") }
+func (c Catalog) DivRounded() *Function   { return inAnyMode(c.Div(), "div_rt* __fdiv_r* __ddiv_r*") }
+func (c Catalog) RecipRounded() *Function { return inAnyMode(c.Recip(), "__frcp_r* __drcp_r*") }
+func (c Catalog) SqrtRounded() *Function {
+	return inAnyMode(c.Sqrt(), "sqrt_rt* __fsqrt_r* __dsqrt_r*")
+}
+func (c Catalog) FMARounded() *Function { return inAnyMode(c.FMA(), "fma_rt* __fmaf_r* __fma_r*") }
 
 // arithmetic returns the body that rounds one operation in the mode of the call.
 func arithmetic(operation func(*Call) Float) func(*Call) {
 	return func(c *Call) { c.SetFloat("dst", RarelyNaN(Rounded(operation(c), c.Mode))) }
 }
 
-// defineArithmetic adds two functions: f, which rounds to nearest and is returned, and one that takes a mode.
-func defineArithmetic(roundedDevice string, f Function) *Function {
-	rounded := f
-	rounded.Name, rounded.Family, rounded.Device = f.Name+"Rounded", RoundedFamily, roundedDevice
-	rounded.Doc, rounded.Special = f.Doc+", rounded in the given mode", nil
-	rounded.Note = "Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode."
-	define(rounded)
-	f.MaxULP = 0.5
-	return define(f)
+// inAnyMode defines the form of an operation that takes a rounding mode.
+func inAnyMode(nearest *Function, device string) *Function {
+	return define(Function{
+		Name: nearest.Name + "Rounded", Family: RoundedFamily, Device: device, Doc: nearest.Doc + ", rounded in the given mode",
+		Note: "Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.",
+		Body: nearest.Body, OwnHalf: nearest.OwnHalf, Commutes: nearest.Commutes, Exact: nearest.Exact,
+	})
 }
 
-var _ = define(Function{
-	Name: "Dim", Family: ExactFamily, Device: "fdim", Doc: "x - y where that is positive, and otherwise +0",
-	Body:   binary(func(x, y Float) Float { return RarelyNaN(Select(LessEq(x, y), 0, Sub(x, y))) }),
-	MaxULP: 0.5, Exact: "dim(x, y)",
-	Special: []string{"Dim(+Inf, +Inf) = 0", "Dim(x, y) = NaN if either is NaN"},
-})
+func (Catalog) Dim() *Function {
+	return define(Function{
+		Name: "Dim", Family: ExactFamily, Device: "fdim", Doc: "x - y where that is positive, and otherwise +0",
+		Body:   binary(func(x, y Float) Float { return RarelyNaN(Select(LessEq(x, y), 0, Sub(x, y))) }),
+		MaxULP: 0.5, Exact: "dim(x, y)",
+		Special: []string{"Dim(+Inf, +Inf) = 0", "Dim(x, y) = NaN if either is NaN"},
+	})
+}
 
 // fmaToOdd returns x·y+z rounded to odd, for 16-bit values, whose product is exact if it is in range.
 func fmaToOdd(x, y, z Float, e Elem) Float {

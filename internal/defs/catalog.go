@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// Catalog has a method for each function, by its name, that returns its definition. So a program links
-// only those that it calls. The few functions that the compiler itself needs are defined at start-up instead.
+// Catalog has a method for each function, by its name, that returns its definition. So a program links only those
+// that it calls. Nothing in this package may define one at start-up, which would link it, and the tracer, into every program.
 type Catalog struct{}
 
 var defined = struct {
@@ -27,6 +27,9 @@ func define(f Function) *Function {
 			first.T = complexTypes
 		}
 		first.T = cmp.Or(first.T, realTypes)
+		if f.ScalarForm != nil && f.ScalarForm.TakesScalars() {
+			f.ScalarForm.VectorForm = first
+		}
 		first.kernels = sync.OnceValue(first.trace)
 		defined.byName[f.Name] = first
 	}

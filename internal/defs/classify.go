@@ -11,11 +11,12 @@ func predicate(test func(Float) Mask) func(*Call) {
 
 const isNormalFormula = "abs(x) < inf && abs(x) >= minnormal"
 
-// IsNaNFunction is IsNaN.
-var IsNaNFunction = define(Function{
-	Name: "IsNaN", Family: ExactFamily, Device: "isnan __isnan", Doc: "whether x is a NaN",
-	Body: predicate(IsNaN), Exact: "x != x",
-})
+func (Catalog) IsNaN() *Function {
+	return define(Function{
+		Name: "IsNaN", Family: ExactFamily, Device: "isnan __isnan", Doc: "whether x is a NaN",
+		Body: predicate(IsNaN), Exact: "x != x",
+	})
+}
 
 func (Catalog) IsInf() *Function {
 	return define(Function{

@@ -4,14 +4,16 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var cmulFunction = define(Function{
-	Name: "CMul", Family: ComplexFamily, Doc: "the product x*y",
-	Note: "The error is in ULP of the product's modulus. As in Annex G of C, an operand with an infinite " +
-		"part gives a product with one, unless the other operand is zero or has only NaN and zero parts.",
-	Body:   complexBinary(cmul),
-	MaxULP: 4, Exact: "xr*yr - xi*yi, xr*yi + xi*yr", ErrorScale: "hypot(xr, xi) * hypot(yr, yi)",
-	Special: []string{"CMul(+Inf+NaNi, 2+3i) = +Inf+Infi", "CMul(+Inf+Infi, 1+0i) = +Inf+Infi", "CMul(+Inf+0i, 0+0i) = NaN+NaNi"},
-})
+func (Catalog) CMul() *Function {
+	return define(Function{
+		Name: "CMul", Family: ComplexFamily, Doc: "the product x*y",
+		Note: "The error is in ULP of the product's modulus. As in Annex G of C, an operand with an infinite " +
+			"part gives a product with one, unless the other operand is zero or has only NaN and zero parts.",
+		Body:   complexBinary(cmul),
+		MaxULP: 4, Exact: "xr*yr - xi*yi, xr*yi + xi*yr", ErrorScale: "hypot(xr, xi) * hypot(yr, yi)",
+		Special: []string{"CMul(+Inf+NaNi, 2+3i) = +Inf+Infi", "CMul(+Inf+Infi, 1+0i) = +Inf+Infi", "CMul(+Inf+0i, 0+0i) = NaN+NaNi"},
+	})
+}
 
 // cmul is the schoolbook product, with one product of each part rounded and the other in an FMA.
 // Where the result is not finite, it may be done again with other operands.

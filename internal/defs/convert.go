@@ -7,12 +7,8 @@ import (
 
 var numbers = []Elem{Float32, Float64, Float16, BFloat16, Int16, Uint16, Int32, Uint32, Int64, Uint64, Int8, Uint8, Float8E4M3, Float8E5M2}
 
-// ConvertFunction is Convert. ConvertToOddFunction takes the steps to a [Hub] that are not exact.
-var ConvertFunction, ConvertToOddFunction *Function
-
-func init() {
-	body := func(c *Call) { c.Output("dst", TypeT, convert(c.Input("x", TypeI), c.I, c.T, c.Mode)) }
-	ConvertFunction = define(Function{
+func (Catalog) Convert() *Function {
+	return define(Function{
 		Name: "Convert", Family: ConvertFamily, takesMode: true, Device: "cvtrt* llrint lrint *2bfloat16* bfloat162*",
 		Doc: "x, rounded once in the given mode",
 		Note: "At least one of the types must be floating-point. An integer result saturates. As in CUDA, " +
@@ -20,14 +16,20 @@ func init() {
 			"saturates too, in every mode and for infinities, and its NaN has the bits 0x7F.",
 		T: &Types{"D", "num.Number", numbers}, I: &Types{"S", "num.Number", numbers},
 		Admits: func(v Variant) bool { return v.T.Kind() == KindFloat || v.I.Kind() == KindFloat },
-		Body:   body, Exact: "x",
+		Body:   conversion, Exact: "x",
 	})
-	ConvertToOddFunction = define(Function{
-		Name: "ConvertToOdd", Family: InternalFamily, Rounds: ToOdd, Body: body,
+}
+
+// ConvertToOdd takes the steps to a [Hub] that are not exact.
+func (Catalog) ConvertToOdd() *Function {
+	return define(Function{
+		Name: "ConvertToOdd", Family: InternalFamily, Rounds: ToOdd, Body: conversion,
 		T: floatTypes, I: &Types{Elems: []Elem{Float64, Int32, Uint32, Int64, Uint64}},
 		Admits: func(v Variant) bool { return v.T != v.I && v.T == Hub(v.I, Float16) },
 	})
 }
+
+func conversion(c *Call) { c.Output("dst", TypeT, convert(c.Input("x", TypeI), c.I, c.T, c.Mode)) }
 
 // Hub returns the type through which a conversion goes first, or to if it is direct. A step that is
 // not exact rounds to odd, which keeps enough of what is lost for the last step to round as if once.

@@ -10,15 +10,15 @@ import (
 // The correctly rounded exponentials and hyperbolic functions. See [method].
 
 func (Catalog) ExpRounded() *Function {
-	return defineCorrect(ExpFunction, baseE.expMethod())
+	return defineCorrect(Catalog{}.Exp(), baseE.expMethod())
 }
 
 func (Catalog) Exp2Rounded() *Function {
-	return defineCorrect(exp2Function, base2.expMethod())
+	return defineCorrect(Catalog{}.Exp2(), base2.expMethod())
 }
 
 func (Catalog) Exp10Rounded() *Function {
-	return defineCorrect(exp10Function, base10.expMethod())
+	return defineCorrect(Catalog{}.Exp10(), base10.expMethod())
 }
 
 func (c Catalog) Expm1Rounded() *Function {

@@ -11,7 +11,7 @@ import (
 // The correctly rounded logarithms. See [method].
 
 func (Catalog) LogRounded() *Function {
-	return defineCorrect(LogFunction, baseE.logMethod())
+	return defineCorrect(Catalog{}.Log(), baseE.logMethod())
 }
 
 func (c Catalog) Log2Rounded() *Function {

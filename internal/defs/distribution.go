@@ -47,7 +47,7 @@ func (Catalog) Normal() *Function {
 // BoxMuller gives both numbers of each pair, in the place of its bits.
 func (Catalog) BoxMuller() *Function {
 	return define(Function{
-		Name: "BoxMuller", Family: InternalFamily, T: complexTypes,
+		Name: "BoxMuller", Family: InternalFamily, T: complexTypes, ReadsNaNSign: true,
 		Body: func(c *Call) {
 			var pair normalPair
 			if c.T == Complex64 {

@@ -1,6 +1,6 @@
 // Package defs holds all the mathematics: each function, written once in the operations of package ir.
 //
-// A file that calls define adds a function. After go generate it has kernels for every back end,
+// A method of [Catalog] that calls define adds a function. After go generate it has kernels for every back end,
 // public wrappers, documentation, tests and benchmarks. Start reading at exp.go.
 //
 // # Reading a definition

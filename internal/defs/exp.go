@@ -8,24 +8,29 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// ExpFunction is Exp.
-var ExpFunction = define(Function{
-	Name: "Exp", Family: CoreFamily, Device: "exp", Doc: "e**x, the base-e exponential of x",
-	Body: unary(baseE.exponential), MaxULP: 1, Monotonic: Rising, Exact: "exp(x)",
-	Special: []string{"Exp(±0) = 1", "Exp(+Inf) = +Inf", "Exp(-Inf) = 0", "Exp(NaN) = NaN"},
-})
+func (Catalog) Exp() *Function {
+	return define(Function{
+		Name: "Exp", Family: CoreFamily, Device: "exp", Doc: "e**x, the base-e exponential of x",
+		Body: unary(baseE.exponential), MaxULP: 1, Monotonic: Rising, Exact: "exp(x)",
+		Special: []string{"Exp(±0) = 1", "Exp(+Inf) = +Inf", "Exp(-Inf) = 0", "Exp(NaN) = NaN"},
+	})
+}
 
-var exp2Function = define(Function{
-	Name: "Exp2", Family: CoreFamily, Device: "exp2", Doc: "2**x, the base-2 exponential of x",
-	Body: unary(base2.exponential), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "exp2(x)",
-	Special: []string{"Exp2(±0) = 1", "Exp2(+Inf) = +Inf", "Exp2(-Inf) = 0", "Exp2(NaN) = NaN"},
-})
+func (Catalog) Exp2() *Function {
+	return define(Function{
+		Name: "Exp2", Family: CoreFamily, Device: "exp2", Doc: "2**x, the base-2 exponential of x",
+		Body: unary(base2.exponential), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "exp2(x)",
+		Special: []string{"Exp2(±0) = 1", "Exp2(+Inf) = +Inf", "Exp2(-Inf) = 0", "Exp2(NaN) = NaN"},
+	})
+}
 
-var exp10Function = define(Function{
-	Name: "Exp10", Family: ElementaryFamily, Device: "exp10", Doc: "10**x, the base-10 exponential of x",
-	Body: unary(base10.exponential), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "exp10(x)",
-	Special: []string{"Exp10(±0) = 1", "Exp10(+Inf) = +Inf", "Exp10(-Inf) = 0", "Exp10(NaN) = NaN"},
-})
+func (Catalog) Exp10() *Function {
+	return define(Function{
+		Name: "Exp10", Family: ElementaryFamily, Device: "exp10", Doc: "10**x, the base-10 exponential of x",
+		Body: unary(base10.exponential), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "exp10(x)",
+		Special: []string{"Exp10(±0) = 1", "Exp10(+Inf) = +Inf", "Exp10(-Inf) = 0", "Exp10(NaN) = NaN"},
+	})
+}
 
 // exponential returns b**x. It rounds x·log2(b) to n = k + j/N, with whole k and 0 ≤ j < N, so that
 //

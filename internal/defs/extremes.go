@@ -4,19 +4,21 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// FmaxFunction is Fmax.
-var FmaxFunction = define(Function{
-	Name: "Fmax", Family: ExactFamily, Device: "fmax max fmaxbf16", Doc: "the larger of x and y",
-	Body: binary(ignoringNaN(Greatest)), Exact: "max(x, y)",
-	Special: []string{"Fmax(x, NaN) = x", "Fmax(NaN, x) = x", "Fmax(-0, +0) = +0", "Fmax(+0, -0) = +0"},
-})
+func (Catalog) Fmax() *Function {
+	return define(Function{
+		Name: "Fmax", Family: ExactFamily, Device: "fmax max fmaxbf16", Doc: "the larger of x and y",
+		Body: binary(ignoringNaN(Greatest)), Exact: "max(x, y)",
+		Special: []string{"Fmax(x, NaN) = x", "Fmax(NaN, x) = x", "Fmax(-0, +0) = +0", "Fmax(+0, -0) = +0"},
+	})
+}
 
-// FminFunction is Fmin.
-var FminFunction = define(Function{
-	Name: "Fmin", Family: ExactFamily, Device: "fmin min fminbf16", Doc: "the smaller of x and y",
-	Body: binary(ignoringNaN(Least)), Exact: "min(x, y)",
-	Special: []string{"Fmin(x, NaN) = x", "Fmin(NaN, x) = x", "Fmin(-0, +0) = -0", "Fmin(+0, -0) = -0"},
-})
+func (Catalog) Fmin() *Function {
+	return define(Function{
+		Name: "Fmin", Family: ExactFamily, Device: "fmin min fminbf16", Doc: "the smaller of x and y",
+		Body: binary(ignoringNaN(Least)), Exact: "min(x, y)",
+		Special: []string{"Fmin(x, NaN) = x", "Fmin(NaN, x) = x", "Fmin(-0, +0) = -0", "Fmin(+0, -0) = -0"},
+	})
+}
 
 func (Catalog) MaxMag() *Function {
 	return define(Function{

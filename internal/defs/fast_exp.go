@@ -4,12 +4,21 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var (
-	_ = fasterThan(ExpFunction, "native_exp __expf fast_expf", 3.5, unary(baseE.fastExp))
-	_ = fasterThan(exp2Function, "native_exp2", 3.5, unary(base2.fastExp))
-	_ = fasterThan(exp10Function, "native_exp10 __exp10f", 3.5, unary(base10.fastExp))
-	_ = fasterThan(powFunction, "__powf", 3.5, binary(fastPow))
-)
+func (Catalog) FastExp() *Function {
+	return fasterThan(Catalog{}.Exp(), "native_exp __expf fast_expf", 3.5, unary(baseE.fastExp))
+}
+
+func (Catalog) FastExp2() *Function {
+	return fasterThan(Catalog{}.Exp2(), "native_exp2", 3.5, unary(base2.fastExp))
+}
+
+func (Catalog) FastExp10() *Function {
+	return fasterThan(Catalog{}.Exp10(), "native_exp10 __exp10f", 3.5, unary(base10.fastExp))
+}
+
+func (Catalog) FastPow() *Function {
+	return fasterThan(Catalog{}.Pow(), "__powf", 3.5, binary(fastPow))
+}
 
 // fastExp is [radix.exponential] without ε, which saves a look-up:
 //

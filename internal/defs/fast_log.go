@@ -6,7 +6,7 @@ import (
 )
 
 func (Catalog) FastLog() *Function {
-	return fasterThan(LogFunction, "native_log __logf", 3.5, unary(baseE.fastLog))
+	return fasterThan(Catalog{}.Log(), "native_log __logf", 3.5, unary(baseE.fastLog))
 }
 
 func (Catalog) FastLog2() *Function {

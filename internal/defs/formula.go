@@ -8,43 +8,60 @@ import (
 
 // What formulas need beside the public functions: conditions here, and arithmetic on integers in formula_integer.go.
 
-var (
-	ordered        = slices.Concat(realTypes.Elems, integerTypes.Elems)
-	equalFunction  = defineComparison("Equal", withBool(ordered), Equal[Float, Float], func(_ Elem, i, j Int) Mask { return IEqual(i, j) })
-	selectFunction = define(Function{Name: "Select", Family: InternalFamily, T: &Types{Elems: withBool(numbers)}, CarriesNaN: true, Body: choose})
-)
+func (Catalog) Equal() *Function {
+	f := comparison("Equal", withBool(ordered()), Equal[Float, Float], func(_ Elem, i, j Int) Mask { return IEqual(i, j) })
+	f.ComplexForm = complexEqual()
+	return define(f)
+}
 
-func init() {
-	defineComparison("Less", ordered, Less[Float, Float], lessAs)
-	defineComparison("LessEq", ordered, LessEq[Float, Float], func(e Elem, i, j Int) Mask { return lessAs(e, j, i).Not() })
+func (Catalog) Less() *Function {
+	return define(comparison("Less", ordered(), Less[Float, Float], lessAs))
+}
 
-	defineLogic("And", And[Int])
-	defineLogic("Or", Or[Int])
-	defineLogic("Xor", Xor[Int])
-	define(Function{Name: "Not", Family: InternalFamily, T: logicTypes, Body: func(c *Call) {
+func (Catalog) LessEq() *Function {
+	return define(comparison("LessEq", ordered(), LessEq[Float, Float], func(e Elem, i, j Int) Mask { return lessAs(e, j, i).Not() }))
+}
+
+func (Catalog) Select() *Function {
+	return define(Function{
+		Name: "Select", Family: InternalFamily, T: &Types{Elems: withBool(numbers)}, CarriesNaN: true,
+		Body: choose, ComplexForm: complexSelect(),
+	})
+}
+
+func (Catalog) And() *Function { return defineLogic("And", And[Int]) }
+func (Catalog) Or() *Function  { return defineLogic("Or", Or[Int]) }
+func (Catalog) Xor() *Function { return defineLogic("Xor", Xor[Int]) }
+
+func (Catalog) Not() *Function {
+	return define(Function{Name: "Not", Family: InternalFamily, T: logicTypes(), Body: func(c *Call) {
 		c.SetInt("dst", TypeT, complement(c.T, intOrTruth(c, "x")))
 	}})
 }
 
-var logicTypes = &Types{Elems: withBool(integerTypes.Elems)}
+func ordered() []Elem { return slices.Concat(realTypes.Elems, integerTypes.Elems) }
+
+func logicTypes() *Types { return &Types{Elems: withBool(integerTypes.Elems)} }
 
 // withBool puts bool last, as the first instance of a function shows which of its operands have the type T.
 func withBool(elems []Elem) []Elem { return slices.Concat(elems, []Elem{Bool}) }
 
-// FillFunction sets every element to a scalar.
-var FillFunction = define(Function{
-	Name: "Fill", Family: InternalFamily, T: floatTypes,
-	Body: func(c *Call) { c.SetFloat("dst", c.Scalar("c")) },
-})
+// Fill sets every element to a scalar.
+func (Catalog) Fill() *Function {
+	return define(Function{
+		Name: "Fill", Family: InternalFamily, T: floatTypes,
+		Body: func(c *Call) { c.SetFloat("dst", c.Scalar("c")) },
+	})
+}
 
-func defineComparison(name string, elems []Elem, ofFloats func(x, y Float) Mask, ofInts func(e Elem, i, j Int) Mask) *Function {
-	return define(Function{Name: name, Family: InternalFamily, T: &Types{Elems: elems}, Body: func(c *Call) {
+func comparison(name string, elems []Elem, ofFloats func(x, y Float) Mask, ofInts func(e Elem, i, j Int) Mask) Function {
+	return Function{Name: name, Family: InternalFamily, T: &Types{Elems: elems}, Body: func(c *Call) {
 		if c.T.Kind() == KindFloat {
 			c.SetBool("dst", ofFloats(c.Float("x"), c.Float("y")))
 		} else {
 			c.SetBool("dst", ofInts(c.T, intOrTruth(c, "x"), intOrTruth(c, "y")))
 		}
-	}})
+	}}
 }
 
 // lessAs reports whether i < j, as integers of type e.
@@ -69,8 +86,8 @@ func choose(c *Call) {
 }
 
 // defineLogic adds an operation on each bit of two integers, or on two bools.
-func defineLogic(name string, operation func(i, j Int) Int) {
-	define(Function{Name: name, Family: InternalFamily, T: logicTypes, Commutes: true, Body: func(c *Call) {
+func defineLogic(name string, operation func(i, j Int) Int) *Function {
+	return define(Function{Name: name, Family: InternalFamily, T: logicTypes(), Commutes: true, Body: func(c *Call) {
 		c.SetInt("dst", TypeT, operation(intOrTruth(c, "x"), intOrTruth(c, "y")))
 	}})
 }

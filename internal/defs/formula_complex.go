@@ -6,17 +6,18 @@ import (
 
 // What formulas need for complex values, beside the public functions. Each step treats the two parts alike, as Go does.
 
-// ComplexFunction puts two parts together. RealFunction and ImagFunction take them apart. None changes a bit.
-var (
-	ComplexFunction = define(Function{
+// Complex puts two parts together. Real and Imag take them apart. None changes a bit.
+func (Catalog) Complex() *Function {
+	return define(Function{
 		Name: "Complex", Family: InternalFamily, T: floatTypes, CarriesNaN: true,
 		Body: func(c *Call) {
 			c.Output("dst", c.T.AsComplex(), Whole([]*Node{c.Float("re").Node, c.Float("im").Node}))
 		},
 	})
-	RealFunction = definePart("Real", func(z Complex) Float { return z.Re })
-	ImagFunction = definePart("Imag", func(z Complex) Float { return z.Im })
-)
+}
+
+func (Catalog) Real() *Function { return definePart("Real", func(z Complex) Float { return z.Re }) }
+func (Catalog) Imag() *Function { return definePart("Imag", func(z Complex) Float { return z.Im }) }
 
 func definePart(name string, part func(z Complex) Float) *Function {
 	return define(Function{
@@ -25,23 +26,34 @@ func definePart(name string, part func(z Complex) Float) *Function {
 	})
 }
 
-func init() {
-	onComplex := func(f Function) *Function {
-		f.Family, f.T = InternalFamily, complexTypes
-		return define(f)
-	}
-	AddFunction.ComplexForm = onComplex(Function{Name: "CAdd", Commutes: true, Body: partByPart(Add[Float, Float])})
-	SubFunction.ComplexForm = onComplex(Function{Name: "CSub", Body: partByPart(Sub[Float, Float])})
-	MulFunction.ComplexForm, DivFunction.ComplexForm = cmulFunction, Catalog{}.CDiv()
-	NegFunction.ComplexForm = onComplex(Function{Name: "CNeg", CarriesNaN: true, Body: complexUnary(func(z Complex) Complex { return eachPart(z, Neg) })})
+func complexAdd() *Function {
+	return onComplex(Function{Name: "CAdd", Commutes: true, Body: partByPart(Add[Float, Float])})
+}
 
-	equalFunction.ComplexForm = onComplex(Function{Name: "CEqual", Body: func(c *Call) {
+func complexSub() *Function {
+	return onComplex(Function{Name: "CSub", Body: partByPart(Sub[Float, Float])})
+}
+
+func complexNeg() *Function {
+	return onComplex(Function{Name: "CNeg", CarriesNaN: true, Body: complexUnary(func(z Complex) Complex { return eachPart(z, Neg) })})
+}
+
+func complexEqual() *Function {
+	return onComplex(Function{Name: "CEqual", Body: func(c *Call) {
 		x, y := c.Complex("x"), c.Complex("y")
 		c.SetBool("dst", Equal(x.Re, y.Re).And(Equal(x.Im, y.Im)))
 	}})
-	selectFunction.ComplexForm = onComplex(Function{Name: "CSelect", CarriesNaN: true, Body: func(c *Call) {
+}
+
+func complexSelect() *Function {
+	return onComplex(Function{Name: "CSelect", CarriesNaN: true, Body: func(c *Call) {
 		c.SetComplex("dst", selectComplex(AnyBits(truth(c, "condition"), 1), c.Complex("x"), c.Complex("y")))
 	}})
+}
+
+func onComplex(f Function) *Function {
+	f.Family, f.T = InternalFamily, complexTypes
+	return define(f)
 }
 
 // partByPart returns the body that applies an operation to the real parts, and to the imaginary ones.

@@ -6,31 +6,47 @@ import (
 
 // The arithmetic of formulas on integers. It is Go's, and has a result where Go would panic.
 
-func init() {
-	const wraps = "The result wraps, as in Go."
-	AddFunction.IntegerForm = define(commuting(onIntegers("IntAdd", wraps, signless(IAdd[Int, Int]))))
-	SubFunction.IntegerForm = define(onIntegers("IntSub", wraps, signless(ISub[Int, Int])))
-	MulFunction.IntegerForm = define(commuting(onIntegers("IntMul", wraps, signless(IMul[Int, Int]))))
-	DivFunction.IntegerForm = define(onIntegers("IntDiv",
+const wraps = "The result wraps, as in Go."
+
+func integerAdd() *Function {
+	return define(commuting(onIntegers("IntAdd", wraps, signless(IAdd[Int, Int]))))
+}
+
+func integerSub() *Function { return define(onIntegers("IntSub", wraps, signless(ISub[Int, Int]))) }
+
+func integerMul() *Function {
+	return define(commuting(onIntegers("IntMul", wraps, signless(IMul[Int, Int]))))
+}
+
+func integerDiv() *Function {
+	return define(onIntegers("IntDiv",
 		"Their quotient is rounded toward zero, as in Go. It is 0 if y is, and the least integer over -1 is itself.", quotientAs))
-	modFunction.IntegerForm = define(onIntegers("IntMod",
+}
+
+func integerMod() *Function {
+	return define(onIntegers("IntMod",
 		"Their remainder is Go's x % y, and is x if y is 0.", func(e Elem, i, j Int) Int { return ISub(i, IMul(quotientAs(e, i, j), j)) }))
-	NegFunction.IntegerForm = define(Function{
+}
+
+func integerNeg() *Function {
+	return define(Function{
 		Name: "IntNeg", Family: InternalFamily, T: integerTypes, Note: wraps,
 		Body: func(c *Call) { c.SetInt("dst", TypeT, ISub(0, c.Int("x", TypeT))) },
 	})
-	Catalog{}.Abs().IntegerForm, MaxFunction.IntegerForm, MinFunction.IntegerForm = intAbsFunction, Catalog{}.IntMax(), Catalog{}.IntMin()
-	ClampFunction.IntegerForm = define(Function{
+}
+
+func integerClamp() *Function {
+	return define(Function{
 		Name: "IntClamp", Family: InternalFamily, T: integerTypes,
 		Body: func(c *Call) {
 			x, lo, hi := inSignedOrder(c, "x"), inSignedOrder(c, "lo"), inSignedOrder(c, "hi")
 			c.SetInt("dst", TypeT, flipIfUnsigned(c.T, IMin(IMax(x, lo), hi)))
 		},
 	})
-
-	defineShift("Shl", ShlBy, ShlBy)
-	defineShift("Shr", SarBy, ShrBy)
 }
+
+func (Catalog) Shl() *Function { return defineShift("Shl", ShlBy, ShlBy) }
+func (Catalog) Shr() *Function { return defineShift("Shr", SarBy, ShrBy) }
 
 func onIntegers(name, note string, operation func(e Elem, i, j Int) Int) Function {
 	return Function{Name: name, Family: InternalFamily, T: integerTypes, Note: note, Body: func(c *Call) {
@@ -57,8 +73,8 @@ func quotientAs(e Elem, i, j Int) Int {
 }
 
 // defineShift adds a shift whose count is unsigned, and as wide as what it shifts.
-func defineShift(name string, signed, unsigned func(i, count Int) Int) {
-	define(Function{Name: name, Family: InternalFamily, T: integerTypes, Body: func(c *Call) {
+func defineShift(name string, signed, unsigned func(i, count Int) Int) *Function {
+	return define(Function{Name: name, Family: InternalFamily, T: integerTypes, Body: func(c *Call) {
 		shift := signed
 		if c.T.Unsigned() {
 			shift = unsigned
@@ -69,22 +85,24 @@ func defineShift(name string, signed, unsigned func(i, count Int) Int) {
 
 var everyInteger = []Elem{Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64}
 
-// IntConvertFunction converts between integers as Go does. It extends the sign of a signed one, and keeps the low bits.
-var IntConvertFunction = define(Function{
-	Name: "IntConvert", Family: InternalFamily, T: &Types{Elems: everyInteger}, I: &Types{Elems: everyInteger},
-	Admits: func(v Variant) bool { return v.T != v.I },
-	Body: func(c *Call) {
-		x := Int{Node: c.Input("x", TypeI)}
-		switch {
-		case c.T.Width() == W32: // the store cuts it
-		case c.I == Uint32:
-			x = x.ZeroExtend()
-		default:
-			x = x.To(W64)
-		}
-		c.SetInt("dst", TypeT, x)
-	},
-})
+// IntConvert converts between integers as Go does. It extends the sign of a signed one, and keeps the low bits.
+func (Catalog) IntConvert() *Function {
+	return define(Function{
+		Name: "IntConvert", Family: InternalFamily, T: &Types{Elems: everyInteger}, I: &Types{Elems: everyInteger},
+		Admits: func(v Variant) bool { return v.T != v.I },
+		Body: func(c *Call) {
+			x := Int{Node: c.Input("x", TypeI)}
+			switch {
+			case c.T.Width() == W32: // the store cuts it
+			case c.I == Uint32:
+				x = x.ZeroExtend()
+			default:
+				x = x.To(W64)
+			}
+			c.SetInt("dst", TypeT, x)
+		},
+	})
+}
 
 // InFormula returns the instance that a formula calls for a variant, or nil if there is none.
 func (f *Function) InFormula(v Variant) *Instance {

@@ -2,6 +2,7 @@ package defs
 
 import (
 	"slices"
+	"sync"
 
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
@@ -115,6 +116,8 @@ type Instance struct {
 	Widening *Widening
 	// Reducer is set for a reduction that is a fold.
 	Reducer *Reducer
+
+	properties sync.Map // from each [Property] to its value
 }
 
 // Rounded reports whether the function takes a rounding mode.

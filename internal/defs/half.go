@@ -138,43 +138,57 @@ func narrowUnlessTie(y Float, e Elem, reach int) (rounded Int, doubt Mask) {
 
 // The same steps follow as functions of their own, for a CPU to take one at a time.
 
-// WidenFunction and NarrowFunction convert between a 16-bit type and float32.
+// Widen and Narrow convert between a 16-bit type and float32.
 // Unlike Convert they take no care of NaN, which the kernel between them does.
-var WidenFunction, NarrowFunction *Function
-
-var (
-	checkedNarrowings [3]*Function // by reach
-	tieBreakers       map[TieBreak]*Function
-)
-
-func init() {
-	WidenFunction = define(Function{
+func (Catalog) Widen() *Function {
+	return define(Function{
 		Name: "Widen", Family: InternalFamily, T: halfTypes,
 		Body: func(c *Call) { c.Output("dst", Float32, c.Float("x").Node) },
 	})
-	NarrowFunction = define(Function{
+}
+
+func (Catalog) Narrow() *Function {
+	return define(Function{
 		Name: "Narrow", Family: InternalFamily, T: halfTypes, takesMode: true,
 		Body: func(c *Call) { c.SetFloat("dst", Float{Node: c.Input("y", Float32)}) },
 	})
-	for reach := range checkedNarrowings {
-		checkedNarrowings[reach] = define(Function{
-			Name: fmt.Sprint("NarrowChecked", reach), Family: InternalFamily, T: halfTypes,
-			Body: func(c *Call) {
-				rounded, doubt := narrowUnlessTie(Float{Node: c.Input("y", Float32)}, c.T, reach)
-				c.SetEncoding("dst", rounded)
-				c.SetBool("doubt", doubt)
-			},
-		})
-	}
-	tieBreakers = map[TieBreak]*Function{
-		tiesInward:  internal("Shrink", Float64, unary(func(y Float) Float { return Canonical(breakTie(y, tiesInward)) })),
-		tiesOutward: internal("Grow", Float64, unary(func(y Float) Float { return Canonical(breakTie(y, tiesOutward)) })),
-		tiesUpward:  internal("Raise", Float64, unary(func(y Float) Float { return Canonical(breakTie(y, tiesUpward)) })),
-	}
+}
+
+func (Catalog) NarrowChecked0() *Function { return checkedNarrowing(0) }
+func (Catalog) NarrowChecked1() *Function { return checkedNarrowing(1) }
+func (Catalog) NarrowChecked2() *Function { return checkedNarrowing(2) }
+
+func checkedNarrowing(reach int) *Function {
+	return define(Function{
+		Name: fmt.Sprint("NarrowChecked", reach), Family: InternalFamily, T: halfTypes,
+		Body: func(c *Call) {
+			rounded, doubt := narrowUnlessTie(Float{Node: c.Input("y", Float32)}, c.T, reach)
+			c.SetEncoding("dst", rounded)
+			c.SetBool("doubt", doubt)
+		},
+	})
+}
+
+func (Catalog) Shrink() *Function { return tieBreaker("Shrink", tiesInward) }
+func (Catalog) Grow() *Function   { return tieBreaker("Grow", tiesOutward) }
+func (Catalog) Raise() *Function  { return tieBreaker("Raise", tiesUpward) }
+
+func tieBreaker(name string, way TieBreak) *Function {
+	return internal(name, Float64, unary(func(y Float) Float { return Canonical(breakTie(y, way)) }))
 }
 
 // CheckedNarrowing returns the function that narrows a float32 result of f, and says whether it is too near a tie.
-func (f *Function) CheckedNarrowing() *Function { return checkedNarrowings[f.reach()] }
+func (f *Function) CheckedNarrowing() *Function { return checkedNarrowing(f.reach()) }
 
 // TieBreaker returns the function that applies f's TieBreak to a float64 result, or nil if it has none.
-func (f *Function) TieBreaker() *Function { return tieBreakers[f.TieBreak] }
+func (f *Function) TieBreaker() *Function {
+	switch f.TieBreak {
+	case tiesInward:
+		return Catalog{}.Shrink()
+	case tiesOutward:
+		return Catalog{}.Grow()
+	case tiesUpward:
+		return Catalog{}.Raise()
+	}
+	return nil
+}

@@ -4,15 +4,17 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var intAbsFunction = define(Function{
-	Name: "IntAbs", Family: ExactFamily, Device: "abs labs llabs", Doc: "the absolute value of x", Note: "The least integer is returned as it is.",
-	T: signedTypes,
-	Body: func(c *Call) {
-		x := c.Int("x", TypeT)
-		c.SetInt("dst", TypeT, IMax(x, ISub(0, x)))
-	},
-	Exact: "abs(x)",
-})
+func (Catalog) IntAbs() *Function {
+	return define(Function{
+		Name: "IntAbs", Family: ExactFamily, Device: "abs labs llabs", Doc: "the absolute value of x", Note: "The least integer is returned as it is.",
+		T: signedTypes,
+		Body: func(c *Call) {
+			x := c.Int("x", TypeT)
+			c.SetInt("dst", TypeT, IMax(x, ISub(0, x)))
+		},
+		Exact: "abs(x)",
+	})
+}
 
 func (Catalog) IntMax() *Function {
 	return define(Function{

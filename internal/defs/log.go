@@ -7,12 +7,13 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// LogFunction is Log.
-var LogFunction = define(Function{
-	Name: "Log", Family: CoreFamily, Device: "log", Doc: "the natural logarithm of x",
-	Body: unary(log), MaxULP: 1, Monotonic: Rising, Exact: "log(x)",
-	Special: []string{"Log(1) = 0", "Log(+Inf) = +Inf", "Log(±0) = -Inf", "Log(x) = NaN for x < 0", "Log(NaN) = NaN"},
-})
+func (Catalog) Log() *Function {
+	return define(Function{
+		Name: "Log", Family: CoreFamily, Device: "log", Doc: "the natural logarithm of x",
+		Body: unary(log), MaxULP: 1, Monotonic: Rising, Exact: "log(x)",
+		Special: []string{"Log(1) = 0", "Log(+Inf) = +Inf", "Log(±0) = -Inf", "Log(x) = NaN for x < 0", "Log(NaN) = NaN"},
+	})
+}
 
 // log takes the exponent e out of x, and leaves a number 1+r near 1, with r exact. Then
 //

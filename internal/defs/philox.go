@@ -26,14 +26,18 @@ func (Catalog) RandomBits() *Function {
 }
 
 // PhiloxBlocks gives consecutive blocks, from a table of 0, 1, 2 and so on. A complex128 is the only element that holds 128 bits.
+// Their counters must share their upper word, and so part of the first two rounds.
 func (Catalog) PhiloxBlocks() *Function {
-	return internal("PhiloxBlocks", Complex128, func(c *Call) {
-		scalar := func(name string) Int {
-			return Int{Node: c.Load(Param{Name: name, Elem: Uint64, Decl: string(Uint64), Scalar: true})}
-		}
-		index, seed, first := c.Int("index", Uint64), scalar("seed"), scalar("first")
-		low, high := philox(seed, IAdd(first, index)).halves()
-		c.SetComplex("dst", Complex{Re: FromBits(low), Im: FromBits(high)})
+	return define(Function{
+		Name: "PhiloxBlocks", Family: InternalFamily, T: &Types{Elems: []Elem{Complex128}}, CarriesNaN: true,
+		Body: func(c *Call) {
+			scalar := func(name string) Int {
+				return Int{Node: c.Load(Param{Name: name, Elem: Uint64, Decl: string(Uint64), Scalar: true})}
+			}
+			index, seed, first := c.Int("index", Uint64), scalar("seed"), scalar("first")
+			low, high := philoxOfWords(seed, IAdd(first, index), Shr(first, 32)).halves()
+			c.SetComplex("dst", Complex{Re: FromBits(low), Im: FromBits(high)})
+		},
 	})
 }
 
@@ -67,13 +71,16 @@ func (b block) halves() (low, high Int) {
 //
 // A round multiplies the even words by constants. The low halves of the two products become the odd words, crosswise.
 // Their high halves, mixed with the old odd words and with the key, become the even ones. Then the key moves on.
-func philox(key, counter Int) block {
+func philox(key, counter Int) block { return philoxOfWords(key, counter, Shr(counter, 32)) }
+
+// philoxOfWords is [philox] for the two words of a counter.
+func philoxOfWords(key, low, high Int) block {
 	const (
 		rounds                   = 10
 		multiplier0, multiplier2 = uint64(0xD2511F53), uint64(0xCD9E8D57)
 		keyStep0, keyStep1       = uint64(0x9E3779B9), uint64(0xBB67AE85)
 	)
-	b := block{counter, Shr(counter, 32), counter.Const(0), counter.Const(0)}
+	b := block{low, high, low.Const(0), low.Const(0)}
 	key0, key1 := key, Shr(key, 32)
 	for range rounds {
 		product0, product2 := MulWide(b[0], multiplier0), MulWide(b[2], multiplier2)

@@ -6,20 +6,22 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var powFunction = define(Function{
-	Name: "Pow", Family: CoreFamily, Device: "pow", Doc: "x**y",
-	Note: plainPowersNote,
-	Body: binary(pow), PlainCases: plainPowers, MaxULP: 1, KeepsExact: true, Exact: "pow(x, y)",
-	Special: []string{
-		"Pow(x, ±0) = 1 for any x", "Pow(1, y) = 1 for any y", "Pow(-1, ±Inf) = 1",
-		"Pow(±0, y) = ±Inf for an odd y < 0, and +Inf for any other y < 0",
-		"Pow(±0, y) = ±0 for an odd y > 0, and +0 for any other y > 0",
-		"Pow(x, +Inf) = +Inf for |x| > 1, and +0 for |x| < 1",
-		"Pow(x, -Inf) = +0 for |x| > 1, and +Inf for |x| < 1",
-		"Pow(±Inf, y) = Pow(±0, -y)",
-		"Pow(x, y) = NaN for finite x < 0 and finite y that is not whole",
-	},
-})
+func (Catalog) Pow() *Function {
+	return define(withScalarForm(Function{
+		Name: "Pow", Family: CoreFamily, Device: "pow", Doc: "x**y",
+		Note: plainPowersNote,
+		Body: binary(pow), PlainCases: plainPowers(), MaxULP: 1, KeepsExact: true, Exact: "pow(x, y)",
+		Special: []string{
+			"Pow(x, ±0) = 1 for any x", "Pow(1, y) = 1 for any y", "Pow(-1, ±Inf) = 1",
+			"Pow(±0, y) = ±Inf for an odd y < 0, and +Inf for any other y < 0",
+			"Pow(±0, y) = ±0 for an odd y > 0, and +0 for any other y > 0",
+			"Pow(x, +Inf) = +Inf for |x| > 1, and +0 for |x| < 1",
+			"Pow(x, -Inf) = +0 for |x| > 1, and +Inf for |x| < 1",
+			"Pow(±Inf, y) = Pow(±0, -y)",
+			"Pow(x, y) = NaN for finite x < 0 and finite y that is not whole",
+		},
+	}, floatTypes, "x**c", "pow(x, c)", pow))
+}
 
 var _ = define(Function{
 	Name: "Powr", Family: ElementaryFamily, Device: "powr", Doc: "x**y, defined as Exp(y*Log(x))",

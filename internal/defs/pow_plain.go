@@ -27,13 +27,15 @@ func (f *Function) PlainCase(operand float64) *PlainCase {
 const plainPowersNote = "Special cases aside, an exponent of 2, 1, 0.5 or -1 gives the bits of x*x, x, Sqrt(x) or 1/x. " +
 	"10**n is correctly rounded for |n| ≤ 22 (float32: 10)."
 
-var (
-	wholePlainPowers = []PlainCase{{2, MulFunction}, {1, firstPowerFunction}, {-1, recipFunction}}
-	plainPowers      = append([]PlainCase{{0.5, halfPowerFunction}}, wholePlainPowers...)
+func wholePlainPowers() []PlainCase {
+	firstPower := define(Function{Name: "FirstPower", Family: InternalFamily, Body: unary(RarelyNaN)})
+	return []PlainCase{{2, Catalog{}.Mul()}, {1, firstPower}, {-1, Catalog{}.Recip()}}
+}
 
-	firstPowerFunction = define(Function{Name: "FirstPower", Family: InternalFamily, Body: unary(RarelyNaN)})
-	halfPowerFunction  = define(Function{Name: "HalfPower", Family: InternalFamily, Body: unary(halfPower), MaxULP: 0.5})
-)
+func plainPowers() []PlainCase {
+	root := define(Function{Name: "HalfPower", Family: InternalFamily, Body: unary(halfPower), MaxULP: 0.5})
+	return append([]PlainCase{{0.5, root}}, wholePlainPowers()...)
+}
 
 // halfPower is √x, but with the special cases of x**y, which give +0 for -0 and +Inf for -Inf.
 func halfPower(x Float) Float {

@@ -8,7 +8,7 @@ import (
 var _ = define(Function{
 	Name: "Pown", Family: ElementaryFamily, Device: "pown powi", Doc: "x**n",
 	Note: "An n of 2, 1 or -1 gives the bits of x*x, x or 1/x. 10**n is correctly rounded for |n| ≤ 22 (float32: 10).",
-	Body: withWholeN(pown), PlainCases: wholePlainPowers, MaxULP: 1, KeepsExact: true, Exact: "pow(x, n)",
+	Body: withWholeN(pown), PlainCases: wholePlainPowers(), MaxULP: 1, KeepsExact: true, Exact: "pow(x, n)",
 	Special: []string{
 		"Pown(x, 0) = 1 for any x", "Pown(NaN, n) = NaN for n other than zero",
 		"Pown(±0, n) = ±Inf for an odd n < 0, and +Inf for an even n < 0",

@@ -84,41 +84,48 @@ func foldOfFloats(combine func([]Float) Float, identity float64) func(Elem) Redu
 
 const halvesNote = "A 16-bit type is computed in float32, and only the result is rounded."
 
-// SumFunction is Sum.
-var SumFunction = define(Function{
-	Name: "Sum", Family: ReduceFamily, Doc: "the sum of the elements of x, which is 0 if there are none",
-	Note: "It lays x out in rows of 16 and adds neighbouring rows in pairs, then those sums in pairs, " +
-		"and so on; a value with no partner moves up unchanged. The 16 columns of the last row are " +
-		"added in the same way. So the error grows with the logarithm of the length. " + halvesNote,
-	Reduction: &Reduction{Operation: sumOperation, fold: foldOfFloats(sumOf, NegZero)},
-})
+func (Catalog) Sum() *Function {
+	return define(Function{
+		Name: "Sum", Family: ReduceFamily, Doc: "the sum of the elements of x, which is 0 if there are none",
+		Note: "It lays x out in rows of 16 and adds neighbouring rows in pairs, then those sums in pairs, " +
+			"and so on; a value with no partner moves up unchanged. The 16 columns of the last row are " +
+			"added in the same way. So the error grows with the logarithm of the length. " + halvesNote,
+		Reduction: &Reduction{Operation: sumOperation, fold: foldOfFloats(sumOf, NegZero)}, IntegerForm: Catalog{}.IntSum(),
+	})
+}
 
-// DotFunction is Dot.
-var DotFunction = define(Function{
-	Name: "Dot", Family: ReduceFamily, Doc: "the sum of the products of the elements of x and y",
-	Note: "It has the bits of [Mul] followed by [Sum], except for a 16-bit type, " +
-		"whose products and sums are float32: only the result is rounded.",
-	Reduction: &Reduction{Inputs: []string{"x", "y"}},
-})
+func (Catalog) Dot() *Function {
+	return define(Function{
+		Name: "Dot", Family: ReduceFamily, Doc: "the sum of the products of the elements of x and y",
+		Note: "It has the bits of [Mul] followed by [Sum], except for a 16-bit type, " +
+			"whose products and sums are float32: only the result is rounded.",
+		Reduction: &Reduction{Inputs: []string{"x", "y"}},
+	})
+}
 
-// MaxOfFunction is MaxOf.
-var MaxOfFunction = define(Function{
-	Name: "MaxOf", Family: ReduceFamily, Doc: "the largest element of x, which is NaN if there are none",
-	Note:      "Like [Fmax], it ignores NaNs unless all are, and takes -0 for less than +0.",
-	Reduction: extremeOf(maxOperation, Greatest, greatestOf),
-})
+func (Catalog) MaxOf() *Function {
+	return define(Function{
+		Name: "MaxOf", Family: ReduceFamily, Doc: "the largest element of x, which is NaN if there are none",
+		Note:      "Like [Fmax], it ignores NaNs unless all are, and takes -0 for less than +0.",
+		Reduction: extremeOf(maxOperation, Greatest, greatestOf), IntegerForm: Catalog{}.IntMaxOf(),
+	})
+}
 
-var minOfFunction = define(Function{
-	Name: "MinOf", Family: ReduceFamily, Doc: "the smallest element of x, which is NaN if there are none",
-	Note:      "Like [Fmin], it ignores NaNs unless all are, and takes -0 for less than +0.",
-	Reduction: extremeOf(minOperation, Least, leastOf),
-})
+func (Catalog) MinOf() *Function {
+	return define(Function{
+		Name: "MinOf", Family: ReduceFamily, Doc: "the smallest element of x, which is NaN if there are none",
+		Note:      "Like [Fmin], it ignores NaNs unless all are, and takes -0 for less than +0.",
+		Reduction: extremeOf(minOperation, Least, leastOf), IntegerForm: Catalog{}.IntMinOf(),
+	})
+}
 
-// PeakFunction is MaxOf the absolute values, in fewer operations.
-var PeakFunction = define(Function{
-	Name: "Peak", Family: InternalFamily,
-	T: floatTypes, Reduction: extremeOf(peakOperation, 0, peakOf),
-})
+// Peak is MaxOf the absolute values, in fewer operations.
+func (Catalog) Peak() *Function {
+	return define(Function{
+		Name: "Peak", Family: InternalFamily,
+		T: floatTypes, Reduction: extremeOf(peakOperation, 0, peakOf),
+	})
+}
 
 func sumOf(v []Float) Float { return inPairs(Add[Float, Float], v) }
 

@@ -7,13 +7,16 @@ import (
 // Formulas have Sum, MaxOf and MinOf of integers too. No order of combining integers changes
 // the result, and the result for no elements is the identity: 0, or an end of the type's range.
 
-// IntMinOfFunction is MinOf for integers.
-var IntMinOfFunction = defineIntegerFold("IntMinOf", "For those, no elements give the greatest value of the type.", intMinOperation, IMin[Int, Int], greatestInteger)
+func (Catalog) IntSum() *Function {
+	return defineIntegerFold("IntSum", "Their sum wraps, as in Go.", intSumOperation, IAdd[Int, Int], func(Elem) uint64 { return 0 })
+}
 
-func init() {
-	SumFunction.IntegerForm = defineIntegerFold("IntSum", "Their sum wraps, as in Go.", intSumOperation, IAdd[Int, Int], func(Elem) uint64 { return 0 })
-	MaxOfFunction.IntegerForm = defineIntegerFold("IntMaxOf", "For those, no elements give the least value of the type.", intMaxOperation, IMax[Int, Int], leastInteger)
-	minOfFunction.IntegerForm = IntMinOfFunction
+func (Catalog) IntMaxOf() *Function {
+	return defineIntegerFold("IntMaxOf", "For those, no elements give the least value of the type.", intMaxOperation, IMax[Int, Int], leastInteger)
+}
+
+func (Catalog) IntMinOf() *Function {
+	return defineIntegerFold("IntMinOf", "For those, no elements give the greatest value of the type.", intMinOperation, IMin[Int, Int], greatestInteger)
 }
 
 // defineIntegerFold defines the fold of an operation on signed integers, whose identity has the given bits.

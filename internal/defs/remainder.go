@@ -5,11 +5,13 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var modFunction = define(Function{
-	Name: "Mod", Family: ExactFamily, Device: "fmod", Doc: "the remainder x - n*y, where n is x/y rounded toward zero",
-	Body: binary(mod), Exact: "fmod(x, y)",
-	Special: []string{"Mod(x, ±Inf) = x for finite x", "Mod(±Inf, y) = NaN", "Mod(x, ±0) = NaN", "Mod(-4, 2) = -0"},
-})
+func (Catalog) Mod() *Function {
+	return define(Function{
+		Name: "Mod", Family: ExactFamily, Device: "fmod", Doc: "the remainder x - n*y, where n is x/y rounded toward zero",
+		Body: binary(mod), IntegerForm: integerMod(), Exact: "fmod(x, y)",
+		Special: []string{"Mod(x, ±Inf) = x for finite x", "Mod(±Inf, y) = NaN", "Mod(x, ±0) = NaN", "Mod(-4, 2) = -0"},
+	})
+}
 
 func (Catalog) Remainder() *Function {
 	return define(Function{

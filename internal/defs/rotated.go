@@ -4,10 +4,12 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// ExchangeFunction swaps the parts of a complex number.
-var ExchangeFunction = define(Function{
-	Name: "Exchange", Family: InternalFamily, T: complexTypes, Body: complexUnary(exchanged), Exact: "xi, xr", CarriesNaN: true,
-})
+// Exchange swaps the parts of a complex number.
+func (Catalog) Exchange() *Function {
+	return define(Function{
+		Name: "Exchange", Family: InternalFamily, T: complexTypes, Body: complexUnary(exchanged), Exact: "xi, xr", CarriesNaN: true,
+	})
+}
 
 func exchanged(z Complex) Complex { return Complex{Re: z.Im, Im: z.Re} }
 

@@ -11,17 +11,18 @@ func (Catalog) Abs() *Function {
 		Name: "Abs", Family: ExactFamily, Device: "fabs abs fabsbf16", Doc: "the absolute value of x", Note: keepsNaN,
 		OwnHalf: true,
 		Body:    func(c *Call) { c.SetEncoding("dst", And(c.Encoding("x"), c.T.Format().SignBit()-1)) },
-		Exact:   "abs(x)", CarriesNaN: true,
+		Exact:   "abs(x)", CarriesNaN: true, IntegerForm: Catalog{}.IntAbs(),
 	})
 }
 
-// NegFunction is Neg.
-var NegFunction = define(Function{
-	Name: "Neg", Family: ExactFamily, Doc: "-x", Note: keepsNaN,
-	OwnHalf: true,
-	Body:    func(c *Call) { c.SetEncoding("dst", Xor(c.Encoding("x"), c.T.Format().SignBit())) },
-	Exact:   "-x", CarriesNaN: true,
-})
+func (Catalog) Neg() *Function {
+	return define(Function{
+		Name: "Neg", Family: ExactFamily, Doc: "-x", Note: keepsNaN,
+		OwnHalf: true,
+		Body:    func(c *Call) { c.SetEncoding("dst", Xor(c.Encoding("x"), c.T.Format().SignBit())) },
+		Exact:   "-x", CarriesNaN: true, IntegerForm: integerNeg(), ComplexForm: complexNeg(),
+	})
+}
 
 func (Catalog) Copysign() *Function {
 	return define(Function{

@@ -16,7 +16,16 @@ import (
 //go:embed results.bin
 var packedResults []byte
 
-var stored = sync.OnceValue(func() map[uint64]ir.Table { return unpack(packedResults) })
+// stored unpacks them on first use. A sync.OnceValue would be set up at start-up, and so link them into every program.
+func stored() map[uint64]ir.Table {
+	unpacked.once.Do(func() { unpacked.tables = unpack(packedResults) })
+	return unpacked.tables
+}
+
+var unpacked struct {
+	once   sync.Once
+	tables map[uint64]ir.Table
+}
 
 // recording stands in for the stored results while [Record] runs.
 var recording func(ir.Width, Recipe) []float64

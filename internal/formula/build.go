@@ -9,6 +9,10 @@ import (
 
 // The methods here trust their callers, and package expr checks what users write.
 
+// catalog has the functions that the compiler itself writes into graphs. To only recognise one, which is
+// done for every node, it goes by the name.
+var catalog defs.Catalog
+
 // Input declares a port and returns its value.
 func (g *Graph) Input(name string, e ir.Elem, s Shape) *Node {
 	g.Ports = append(g.Ports, Port{Name: name, Elem: e, Shape: s})
@@ -43,16 +47,16 @@ func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 		kind = Reduce
 	case f.Scans():
 		kind = Scan
-	case f == defs.ComplexFunction: // whose result has too many bits for a constant
+	case f.Name == "Complex": // whose result has too many bits for a constant
 	case !slices.ContainsFunc(args, func(a *Node) bool { return a.Kind != Constant }):
 		return g.evaluate(in, args)
 	case plainCase(f, args) != nil:
 		return g.plain(plainCase(f, args), args[0])
-	case f == defs.ClampFunction:
-		return g.steps(defs.MinFunction, in.T, g.step(defs.MaxFunction, in.T, args[0], args[1]), args[2])
-	case f == defs.SubFunction && args[1].Shape < args[0].Shape:
+	case f.Name == "Clamp":
+		return g.steps(catalog.Min(), in.T, g.step(catalog.Max(), in.T, args[0], args[1]), args[2])
+	case f.Name == "Sub" && args[1].Shape < args[0].Shape:
 		// The bits are the same, and addition has a scalar form.
-		return g.Call(defs.AddFunction.Instance(in.Variant), args[0], g.step(defs.NegFunction, in.T, args[1]))
+		return g.Call(catalog.Add().Instance(in.Variant), args[0], g.step(catalog.Neg(), in.T, args[1]))
 	case f.Commutes && swapped(args[0], args[1]):
 		args = []*Node{args[1], args[0]}
 	}

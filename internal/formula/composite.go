@@ -31,12 +31,12 @@ func CompositeOf(in *defs.Instance) *Composite {
 	case in.Widening != nil:
 		results, c.Shortcuts = c.widened(in, args)
 	case f.VectorForm != nil:
-		results = c.steps(f.VectorForm, in.T, args[0], c.step(defs.FillFunction, in.T, args[1]))
+		results = c.steps(f.VectorForm, in.T, args[0], c.step(catalog.Fill(), in.T, args[1]))
 	case f.Unrounded != nil:
 		results = []*Node{c.converted(c.step(f.Unrounded, in.T, args[0]), in.T, in.Mode)}
 	case f.RotationOf != nil:
-		exchanged := c.step(defs.ExchangeFunction, in.T, args[0])
-		results = c.steps(defs.ExchangeFunction, in.T, c.step(f.RotationOf, in.T, exchanged))
+		exchanged := c.step(catalog.Exchange(), in.T, args[0])
+		results = c.steps(catalog.Exchange(), in.T, c.step(f.RotationOf, in.T, exchanged))
 	default:
 		results = []*Node{c.converted(args[0], in.T, in.Mode)}
 	}
@@ -55,7 +55,7 @@ func Tiled(in *defs.Instance) bool {
 		return !cost.WorthOwnKernel(in.Kernel)
 	case f.Unrounded != nil:
 		return in.Mode != f.Rounds
-	case f == defs.ConvertFunction:
+	case f.Name == "Convert":
 		return defs.Hub(in.I, in.T) != in.T
 	}
 	return false

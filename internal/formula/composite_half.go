@@ -9,7 +9,7 @@ import (
 // widened adds the steps of a 16-bit instance, as its [defs.Widening] gives them.
 func (g *Graph) widened(in *defs.Instance, args []*Node) (results []*Node, shortcuts []Shortcut) {
 	w := in.Widening
-	singles := mapFloats(args, func(x *Node) *Node { return g.step(defs.WidenFunction, in.T, x) })
+	singles := mapFloats(args, func(x *Node) *Node { return g.step(catalog.Widen(), in.T, x) })
 	inFloat64 := func(double *defs.Instance) []*Node {
 		doubles := mapFloats(singles, func(x *Node) *Node { return g.converted(x, ir.Float64, num.ToNearestEven) })
 		return mapFloats(g.Call(double, doubles...), func(y *Node) *Node {
@@ -29,7 +29,7 @@ func (g *Graph) widened(in *defs.Instance, args []*Node) (results []*Node, short
 		}
 		return inFloat64(w.NearTies), shortcuts
 	}
-	narrow := defs.NarrowFunction.Instance(ir.Variant{T: in.T, Mode: w.Mode})
+	narrow := catalog.Narrow().Instance(ir.Variant{T: in.T, Mode: w.Mode})
 	return mapFloats(g.Call(w.Inner, singles...), func(y *Node) *Node { return g.Call(narrow, y)[0] }), nil
 }
 
@@ -48,11 +48,11 @@ func mapFloats(values []*Node, f func(*Node) *Node) []*Node {
 // converted adds the direct conversions that take x to another type, with one rounding in all.
 func (g *Graph) converted(x *Node, to ir.Elem, mode num.Rounding) *Node {
 	for via := defs.Hub(x.Elem, to); via != to; via = defs.Hub(via, to) {
-		step := defs.ConvertToOddFunction.Instance(ir.Variant{T: via, I: x.Elem, Mode: ir.ToOdd})
+		step := catalog.ConvertToOdd().Instance(ir.Variant{T: via, I: x.Elem, Mode: ir.ToOdd})
 		if step == nil { // it is exact, so any mode will do
-			step = defs.ConvertFunction.Instance(ir.Variant{T: via, I: x.Elem})
+			step = catalog.Convert().Instance(ir.Variant{T: via, I: x.Elem})
 		}
 		x = g.Call(step, x)[0]
 	}
-	return g.Call(defs.ConvertFunction.Instance(ir.Variant{T: to, I: x.Elem, Mode: mode}), x)[0]
+	return g.Call(catalog.Convert().Instance(ir.Variant{T: to, I: x.Elem, Mode: mode}), x)[0]
 }

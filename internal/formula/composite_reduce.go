@@ -14,15 +14,15 @@ func (g *Graph) reduction(in *defs.Instance, args []*Node) (*Node, []Shortcut) {
 		return g.Call(in, x)[0], nil
 	case in.T.Half():
 		return g.reductionInFloat32(in, args)
-	case f == defs.DotFunction:
-		return g.sum(g.step(defs.MulFunction, in.T, args...)), nil
-	case f == defs.NormFunction:
+	case f.Name == "Dot":
+		return g.sum(g.step(catalog.Mul(), in.T, args...)), nil
+	case f.Name == "Norm":
 		return g.length(x, norm)
-	case f == defs.RnormFunction:
+	case f.Name == "Rnorm":
 		return g.length(x, reciprocal)
-	case f == defs.MeanFunction:
+	case f.Name == "Mean":
 		return g.mean(x)
-	case f == defs.LogSumExpFunction:
+	case f.Name == "LogSumExp":
 		return g.logSumExp(x), nil
 	case f.Reduction.IndexOf != nil:
 		return g.firstIndex(x, f.Reduction.IndexOf), nil
@@ -30,11 +30,11 @@ func (g *Graph) reduction(in *defs.Instance, args []*Node) (*Node, []Shortcut) {
 	panic("formula: no steps for " + in.Name)
 }
 
-func (g *Graph) sum(x *Node) *Node { return g.step(defs.SumFunction, x.Elem, x) }
+func (g *Graph) sum(x *Node) *Node { return g.step(catalog.Sum(), x.Elem, x) }
 
 // reductionInFloat32 adds the steps of a 16-bit reduction: it widens the elements, and rounds only the result.
 func (g *Graph) reductionInFloat32(in *defs.Instance, args []*Node) (*Node, []Shortcut) {
-	singles := mapFloats(args, func(x *Node) *Node { return g.step(defs.WidenFunction, in.T, x) })
+	singles := mapFloats(args, func(x *Node) *Node { return g.step(catalog.Widen(), in.T, x) })
 	result, shortcuts := g.reduction(in.Function.Instance(ir.Variant{T: ir.Float32}), singles)
 	if result.Elem != ir.Float32 { // an index
 		return result, shortcuts
@@ -49,27 +49,27 @@ func (g *Graph) reductionInFloat32(in *defs.Instance, args []*Node) (*Node, []Sh
 func (g *Graph) length(x *Node, result int) (*Node, []Shortcut) {
 	t := x.Elem
 	if t == ir.Float64 {
-		peak := g.step(defs.PeakFunction, t, x)
-		parts := g.steps(defs.SplitSquareFunction, t, x, peak)
-		roots := g.steps(defs.SplitRootFunction, t, g.sum(parts[0]), g.sum(parts[1]), g.sum(parts[2]), peak)
+		peak := g.step(catalog.Peak(), t, x)
+		parts := g.steps(catalog.SplitSquare(), t, x, peak)
+		roots := g.steps(catalog.SplitRoot(), t, g.sum(parts[0]), g.sum(parts[1]), g.sum(parts[2]), peak)
 		return roots[result], nil
 	}
-	root := func(sum *Node) *Node { return g.steps(defs.WideRootFunction, t, sum)[result] }
-	marked := g.step(defs.UnmarkFunction, ir.Float64, g.sum(g.step(defs.MarkedSquareFunction, t, x)))
+	root := func(sum *Node) *Node { return g.steps(catalog.WideRoot(), t, sum)[result] }
+	marked := g.step(catalog.Unmark(), ir.Float64, g.sum(g.step(catalog.MarkedSquare(), t, x)))
 	// Without the marks, the sum is wrong only if an infinity lies beside a NaN.
-	plain := g.sum(g.step(defs.WideSquareFunction, t, x))
-	return root(marked), []Shortcut{{Value: root(plain), Doubt: g.step(defs.IsNaNFunction, ir.Float64, plain)}}
+	plain := g.sum(g.step(catalog.WideSquare(), t, x))
+	return root(marked), []Shortcut{{Value: root(plain), Doubt: g.step(catalog.IsNaN(), ir.Float64, plain)}}
 }
 
 // mean adds the steps of Mean. Beside the plain sum it has a scaled one, which matters only if the first is not finite.
 func (g *Graph) mean(x *Node) (*Node, []Shortcut) {
 	t := x.Elem
 	n := g.converted(g.Columns(), t, num.ToNearestEven)
-	scale := g.step(defs.MeanScaleFunction, t, n)
-	plain, scaled := g.sum(x), g.sum(g.step(defs.MulFunction, t, x, scale))
-	notFinite := g.step(defs.IsNaNFunction, t, g.step(defs.SubFunction, t, plain, plain))
-	return g.step(defs.MeanOfSumsFunction, t, plain, scaled, n, scale),
-		[]Shortcut{{Value: g.step(defs.DivFunction, t, plain, n), Doubt: notFinite}}
+	scale := g.step(catalog.MeanScale(), t, n)
+	plain, scaled := g.sum(x), g.sum(g.step(catalog.Mul(), t, x, scale))
+	notFinite := g.step(catalog.IsNaN(), t, g.step(catalog.Sub(), t, plain, plain))
+	return g.step(catalog.MeanOfSums(), t, plain, scaled, n, scale),
+		[]Shortcut{{Value: g.step(catalog.Div(), t, plain, n), Doubt: notFinite}}
 }
 
 // logSumExp adds the steps of LogSumExp. The elements are shifted by the largest, or if that is
@@ -77,16 +77,16 @@ func (g *Graph) mean(x *Node) (*Node, []Shortcut) {
 func (g *Graph) logSumExp(x *Node) *Node {
 	t := x.Elem
 	constant := func(v float64) *Node { return g.Constant(t, t.Width().Bits(v)) }
-	largest := g.step(defs.FmaxFunction, t, g.step(defs.MaxOfFunction, t, x), constant(-ir.Inf)) // never NaN
+	largest := g.step(catalog.Fmax(), t, g.step(catalog.MaxOf(), t, x), constant(-ir.Inf)) // never NaN
 	limit := t.Width().MaxFinite()
-	shift := g.step(defs.FminFunction, t, g.step(defs.FmaxFunction, t, largest, constant(-limit)), constant(limit))
-	terms := g.step(defs.ExpFunction, t, g.step(defs.ExcessFunction, t, x, shift))
-	return g.step(defs.AddFunction, t, largest, g.step(defs.LogFunction, t, g.sum(terms)))
+	shift := g.step(catalog.Fmin(), t, g.step(catalog.Fmax(), t, largest, constant(-limit)), constant(limit))
+	terms := g.step(catalog.Exp(), t, g.step(catalog.Excess(), t, x, shift))
+	return g.step(catalog.Add(), t, largest, g.step(catalog.Log(), t, g.sum(terms)))
 }
 
 // firstIndex adds the steps of ArgMax and ArgMin: the least column that holds the result of a fold.
 func (g *Graph) firstIndex(x *Node, fold *defs.Function) *Node {
 	extreme := g.step(fold, x.Elem, x)
-	candidates := g.step(defs.CandidateFunction, x.Elem, g.Position(PerColumn, ir.Int64), x, extreme)
-	return g.step(defs.FoundFunction, x.Elem, g.step(defs.IntMinOfFunction, ir.Int64, candidates), extreme)
+	candidates := g.step(catalog.Candidate(), x.Elem, g.Position(PerColumn, ir.Int64), x, extreme)
+	return g.step(catalog.Found(), x.Elem, g.step(catalog.IntMinOf(), ir.Int64, candidates), extreme)
 }

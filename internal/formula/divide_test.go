@@ -49,7 +49,7 @@ func TestPassesAreLinear(t *testing.T) {
 func TestUniformStepsLeaveTheBody(t *testing.T) {
 	g := &Graph{}
 	x, c := g.Input("x", ir.Float32, PerElement), g.Input("c", ir.Float32, Uniform)
-	g.Output("y", g.step(defs.MulFunction, c.Elem, x, g.step(defs.Named("Abs"), c.Elem, g.step(defs.NegFunction, c.Elem, c))))
+	g.Output("y", g.step(catalog.Mul(), c.Elem, x, g.step(defs.Named("Abs"), c.Elem, g.step(catalog.Neg(), c.Elem, c))))
 	if p := NewProgram(g); countSteps(p.Uniforms) != 2 || countSteps(p.Body) != 1 {
 		t.Errorf("%d uniform steps, and %d others", countSteps(p.Uniforms), countSteps(p.Body))
 	}
@@ -62,7 +62,7 @@ func TestKernelsAreBounded(t *testing.T) {
 		inputs = append(inputs, wide.step(defs.Named("Exp"), ir.Float32, wide.Input("", ir.Float32, PerElement)))
 	}
 	for i, x := range inputs {
-		wide.Output("", wide.step(defs.SubFunction, x.Elem, x, inputs[len(inputs)-1-i]))
+		wide.Output("", wide.step(catalog.Sub(), x.Elem, x, inputs[len(inputs)-1-i]))
 		wide.Output("", wide.sum(x))
 		wide.Output("", inputs[0])
 	}

@@ -23,7 +23,7 @@ func (f Fallback) Terms() *Node { return f.Fold.Args[0] }
 func (g *Graph) Fallbacks() map[*Node]Fallback {
 	fallbacks := map[*Node]Fallback{}
 	for _, n := range g.Nodes {
-		if n.Kind == Apply && n.Instance.Function == defs.MeanOfSumsFunction && n.Args[1].Kind == Reduce {
+		if n.Kind == Apply && n.Instance.Function.Name == "MeanOfSums" && n.Args[1].Kind == Reduce {
 			fallbacks[n.Args[1]] = Fallback{Fold: n.Args[1], Plain: n.Args[0]}
 		}
 	}

@@ -2,7 +2,6 @@ package formula
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
@@ -15,23 +14,16 @@ type lean struct {
 	cost.Group
 }
 
-var leans sync.Map // from instances
-
 // leanOf flattens short rare paths, such as that which makes a NaN canonical: then unusual values cost no branch.
-func leanOf(in *defs.Instance) *lean {
-	if in.Function == loopFunction { // whose instances must not outlive their programs
-		return &lean{in.Kernel, cost.GroupOf(in.Kernel)}
+func leanOf(in *defs.Instance) *lean { return leanForm.Of(in) }
+
+var leanForm = defs.Property[*lean]{Compute: func(in *defs.Instance) *lean {
+	k := in.Kernel
+	if in.Function != loopFunction && cost.WorthFlattening(k) {
+		k = k.Flatten()
 	}
-	l, known := leans.Load(in)
-	if !known {
-		k := in.Kernel
-		if cost.WorthFlattening(k) {
-			k = k.Flatten()
-		}
-		l, _ = leans.LoadOrStore(in, &lean{k, cost.GroupOf(k)})
-	}
-	return l.(*lean)
-}
+	return &lean{k, cost.GroupOf(k)}
+}}
 
 // Weight returns that of all the graph's steps.
 func (g *Graph) Weight() (weight cost.Group) {

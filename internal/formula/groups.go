@@ -45,14 +45,14 @@ func (g *Graph) Groups(lengthKnown bool) []Group {
 	allFallbacks := g.Fallbacks()
 	for tier, reductions := range tiers {
 		usual, fallbacks := withoutFallbacks(reductions, allFallbacks)
-		c.addPhase(perRow[tier])
-		c.addPhase(c.stepsAlongRow(usual))
+		c.addSweep(perRow[tier])
+		c.addSweep(c.stepsAlongRow(usual))
 		for _, f := range fallbacks {
 			c.addFallback(f)
 		}
 	}
-	c.addPhase(perRow[len(tiers)])
-	c.addPhase(c.stepsAlongRow(slices.DeleteFunc(valuesOf(g.Outputs), func(n *Node) bool { return n.Shape != PerElement })))
+	c.addSweep(perRow[len(tiers)])
+	c.addSweep(c.stepsAlongRow(slices.DeleteFunc(valuesOf(g.Outputs), func(n *Node) bool { return n.Shape != PerElement })))
 	c.addOutputs()
 
 	shares := make([]share, len(c.groups))
@@ -72,7 +72,7 @@ type groupCutter struct {
 	lengthKnown bool
 	groups      []openGroup
 	steps       []cutStep // by node
-	phase       int
+	sweep       int
 }
 
 type openGroup struct {
@@ -84,21 +84,21 @@ type openGroup struct {
 }
 
 type cutStep struct {
-	phase int // the last that computes it, counted from 1
+	sweep int // the last that computes it, counted from 1
 	group int // likewise, from 0
 	kept  bool
 }
 
-// stepsAlongRow returns the steps of the next phase, which computes some values from the elements.
-// It computes a trivial step again, where an earlier phase would otherwise have to store it.
+// stepsAlongRow returns the steps of the next sweep, which computes some values from the elements.
+// It computes a trivial step again, where an earlier sweep would otherwise have to store it.
 func (c *groupCutter) stepsAlongRow(values []*Node) []*Node {
-	c.phase++
+	c.sweep++
 	return stepsFor(values, func(n *Node) bool {
 		s := &c.steps[n.ID]
-		enter := s.phase == 0 && (n.Shape == PerElement || n.Kind == Reduce) ||
-			s.phase != 0 && s.phase != c.phase && c.trivial(n, cost.TrivialDepth)
+		enter := s.sweep == 0 && (n.Shape == PerElement || n.Kind == Reduce) ||
+			s.sweep != 0 && s.sweep != c.sweep && c.trivial(n, cost.TrivialDepth)
 		if enter {
-			s.phase = c.phase
+			s.sweep = c.sweep
 		}
 		return enter
 	})
@@ -114,8 +114,8 @@ func (c *groupCutter) trivial(n *Node, depth int) bool {
 	return len(arrays) == 1 && (from == nil || c.steps[from.ID].kept || c.trivial(from, depth-1))
 }
 
-// addPhase cuts steps that may all share one loop.
-func (c *groupCutter) addPhase(steps []*Node) {
+// addSweep cuts a sweep: steps that could all share one loop, as none waits for a reduction among them.
+func (c *groupCutter) addSweep(steps []*Node) {
 	steps = c.graph.sequencesFirst(steps)
 	for i, n := range steps {
 		next := c.groupOf(n)
@@ -134,10 +134,10 @@ func (c *groupCutter) addPhase(steps []*Node) {
 	}
 }
 
-// addFallback gives a fallback a phase of its own.
+// addFallback gives a fallback a sweep of its own.
 func (c *groupCutter) addFallback(f Fallback) {
 	first := len(c.groups)
-	c.addPhase(c.stepsAlongRow([]*Node{f.Fold}))
+	c.addSweep(c.stepsAlongRow([]*Node{f.Fold}))
 	for i := first; i < len(c.groups); i++ {
 		c.groups[i].fallback = &f
 	}

@@ -1,7 +1,6 @@
 package formula
 
 import (
-	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -22,8 +21,8 @@ func (g *Graph) OffsetAndIndex(n *Node) (offset, index *Node) {
 		}
 		// At 64 bits, all of these wrap alike. A position is never negative, so it may be widened too.
 		switch f := rest.Instance.Function; {
-		case f == defs.IntConvertFunction:
-		case (f == defs.AddFunction.IntegerForm || f == defs.SubFunction.IntegerForm) && rest.Args[1].Shape == Uniform:
+		case f.Name == "IntConvert":
+		case (f.Name == "IntAdd" || f.Name == "IntSub") && rest.Args[1].Shape == Uniform:
 			offset = g.step(f, ir.Uint64, offset, g.asUint64(rest.Args[1]))
 		default:
 			return zero, n
@@ -37,7 +36,7 @@ func (g *Graph) asUint64(n *Node) *Node {
 	if n.Elem == ir.Uint64 {
 		return n
 	}
-	return g.Call(defs.IntConvertFunction.Instance(ir.Variant{T: ir.Uint64, I: n.Elem}), n)[0]
+	return g.Call(catalog.IntConvert().Instance(ir.Variant{T: ir.Uint64, I: n.Elem}), n)[0]
 }
 
 func (g *Graph) isIndex(n *Node) bool {

@@ -54,7 +54,7 @@ func rowKernel(e ir.Elem, columns int) *ir.Kernel {
 		x := load(ir.Param{Name: "x", Elem: e, Prefetch: 2048})
 		scale, bias := load(ir.Param{Name: "scale", Elem: e, Extent: ir.EachRow}), load(ir.Param{Name: "bias", Elem: e, Extent: ir.EachColumn})
 		c.Store(ir.Param{Name: "y", Elem: e, Streams: true}, ir.Canonical(ir.FMA(x, scale, bias)).Node)
-		sum := defs.SumFunction.Instance(ir.Variant{T: e}).Reducer
+		sum := defs.Catalog{}.Sum().Instance(ir.Variant{T: e}).Reducer
 		c.Store(ir.Param{Name: "sum", Elem: e, Extent: ir.EachRow, Fold: sum}, x.Node)
 	})
 	k.Columns = columns

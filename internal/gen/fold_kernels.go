@@ -46,7 +46,7 @@ func paddingOf(in *defs.Instance) []float64 {
 	switch {
 	case in.Reducer != nil:
 		return []float64{in.T.Width().Value(in.Reducer.Identity)}
-	case in.Function == defs.DotFunction:
+	case in.Function.Name == "Dot":
 		return []float64{ir.NegZero, 0} // whose product is the identity of Sum
 	}
 	return make([]float64, len(in.Inputs()))

@@ -55,7 +55,7 @@ func generate() (files, error) {
 		g.family(family, functions)
 	}
 	g.reductions(all)
-	g.scan(function{defs.CumSumFunction})
+	g.scan(function{defs.Catalog{}.CumSum()})
 	g.tables(all)
 	g.scalars(all)
 	g.formulas(all)

@@ -1,8 +1,6 @@
 package run
 
 import (
-	"sync"
-
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
@@ -40,13 +38,9 @@ func costOfSteps(steps []*formula.Node) (time float64) {
 	return time
 }
 
-var costs sync.Map // from instances to nanoseconds
+// costOf estimates an instance's nanoseconds for one ordinary element.
+func costOf(in *defs.Instance) float64 { return tiledCost.Of(in) }
 
-// costOf estimates an instance's time for one ordinary element.
-func costOf(in *defs.Instance) float64 {
-	time, known := costs.Load(in)
-	if !known {
-		time, _ = costs.LoadOrStore(in, cost.TiledNanoseconds(in.Kernel, in.T.Width()))
-	}
-	return time.(float64)
-}
+var tiledCost = defs.Property[float64]{Compute: func(in *defs.Instance) float64 {
+	return cost.TiledNanoseconds(in.Kernel, in.T.Width())
+}}

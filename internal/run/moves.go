@@ -20,7 +20,7 @@ func copying(size int) kernel.Func {
 
 // filling returns the kernel that sets every element to a scalar.
 func filling(e ir.Elem) kernel.Func {
-	if in := defs.FillFunction.Instance(ir.Variant{T: e}); in != nil {
+	if in := (defs.Catalog{}).Fill().Instance(ir.Variant{T: e}); in != nil {
 		return kernel.Fill(in.Name).Func
 	}
 	size := e.Size()

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"sync"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/defs"
@@ -14,16 +13,10 @@ import (
 // Go, a kernel may take hundreds of times as long. So a frame also adds up the worst times of its
 // steps, and looks at the context by those.
 
-var worstTimes sync.Map // from instances to their cost.Worst
-
 // worstTimeOf estimates an instance's nanoseconds for one element, on its slowest inputs.
-func worstTimeOf(in *defs.Instance) float64 {
-	worst, known := worstTimes.Load(in)
-	if !known {
-		worst, _ = worstTimes.LoadOrStore(in, cost.WorstOf(in.Kernel))
-	}
-	return worstOnThisMachine(worst.(cost.Worst))
-}
+func worstTimeOf(in *defs.Instance) float64 { return worstOnThisMachine(worstTimes.Of(in)) }
+
+var worstTimes = defs.Property[cost.Worst]{Compute: func(in *defs.Instance) cost.Worst { return cost.WorstOf(in.Kernel) }}
 
 func worstOnThisMachine(worst cost.Worst) float64 {
 	if isa.Active == isa.Generic {

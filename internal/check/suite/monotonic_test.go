@@ -57,8 +57,9 @@ func TestMonotonicWhereFlat(t *testing.T) {
 // The check itself must see a wrong step, on either side of zero.
 func TestReversalsAreFound(t *testing.T) {
 	k := Of(defs.Named("Sinh"))[0]
-	upsideDown, instance := *k.Function, *k.Instance
-	upsideDown.Monotonic, instance.Function, k.Instance = defs.Falling, &upsideDown, &instance
+	upsideDown := *k.Function
+	upsideDown.Monotonic = defs.Falling
+	k.Instance = &defs.Instance{Function: &upsideDown, Variant: k.Variant, Kernel: k.Kernel}
 	for _, x := range []float64{5, -5} {
 		if found := k.Reversals(ir.W32.Bits(x), 3000); len(found) != 3000 {
 			t.Errorf("from %v, %d of 3000 wrong steps were found", x, len(found))

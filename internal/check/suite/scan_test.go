@@ -35,7 +35,7 @@ func documentedSums[T num.Float](x []T) []T {
 }
 
 func testScan(t *testing.T, single func(*testing.T, Kernel), double func(*testing.T, Kernel)) {
-	eachKernel(t, Of(defs.CumSumFunction), func(t *testing.T, k Kernel) { ir.ByWidth(k.T.Width(), single, double)(t, k) })
+	eachKernel(t, Of(defs.Catalog{}.CumSum()), func(t *testing.T, k Kernel) { ir.ByWidth(k.T.Width(), single, double)(t, k) })
 }
 
 func TestCumSumOrder(t *testing.T) { testScan(t, cumSumOrder[float32], cumSumOrder[float64]) }

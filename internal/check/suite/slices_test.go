@@ -126,7 +126,7 @@ func moved(args []Slice, parts int) []Slice {
 func sameBytes(a, b Slice) bool { return bytes.Equal(a.Bytes, b.Bytes) }
 
 func TestBadSlices(t *testing.T) {
-	eachKernel(t, append(Elementwise(), Of(defs.CumSumFunction)...), func(t *testing.T, k Kernel) {
+	eachKernel(t, append(Elementwise(), Of(defs.Catalog{}.CumSum())...), func(t *testing.T, k Kernel) {
 		const n = 32
 		refused := func(cause string, change func(args []Slice)) {
 			t.Helper()

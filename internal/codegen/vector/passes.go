@@ -77,18 +77,19 @@ func (c *compiler) selectFor(k *ir.Kernel, partial bool) *schedule {
 // It interleaves as many vectors as the limit on code and the registers allow.
 func (c *compiler) chooseBlock() *schedule {
 	ordinary := c.kernel.Ordinary()
+	limit := cost.BlockLimit(ordinary, c.target.BlockLimit)
 	single := c.body(ordinary, "block1", c.lanes, false)
-	for c.interleave = cost.InterleavingToTry(ordinary, single.size, c.target.BlockLimit); c.interleave > 1; c.interleave-- {
+	for c.interleave = cost.InterleavingToTry(ordinary, single.size, limit); c.interleave > 1; c.interleave-- {
 		if c.interleave%2 == 1 && inPairs(ordinary) {
 			continue
 		}
 		s := c.body(ordinary, fmt.Sprint("block", c.interleave), c.interleave*c.lanes, false)
 		// Stages only add instructions, so a block that is too long without them needs no search.
-		if s.size > c.target.BlockLimit {
+		if s.size > limit {
 			continue
 		}
 		s = c.pipelined(s)
-		if s.size <= c.target.BlockLimit && cost.NearlyFits(s.pressure(c.target), cost.Pressure{Vectors: c.target.Vectors, Masks: c.target.Masks}) {
+		if s.size <= limit && cost.NearlyFits(s.pressure(c.target), cost.Pressure{Vectors: c.target.Vectors, Masks: c.target.Masks}) {
 			return s
 		}
 	}

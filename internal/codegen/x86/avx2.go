@@ -42,10 +42,21 @@ func lowerAVX2(n *ir.Node) *ir.Node {
 		return permuteAndBlend(n, n.Table)
 	case vector.OpShuffle:
 		return lowerShuffleAVX2(n)
+	case vector.OpZip:
+		return zipByGranules(n)
 	case vector.OpLoadOr:
 		return lowerLoadOr(n)
 	}
 	return ir.Expand(n)
+}
+
+// zipByGranules zips within each granule, which the two halves of a zip share, and then takes one granule of each result.
+func zipByGranules(n *ir.Node) *ir.Node {
+	within := func(half int) *ir.Node {
+		return ir.BuildWith(ir.Attrs{Op: vector.OpZipGranules, Index: half}, n.Kind, n.Args...)
+	}
+	first := 4 * n.Index // word of that granule
+	return vector.Shuffle(within(0), within(1), vector.Words{first, first + 1, first + 2, first + 3, first + 8, first + 9, first + 10, first + 11})
 }
 
 // permuteAndBlend looks up in each 32 bytes of the table, and picks among those by the index's higher bits.
@@ -121,8 +132,6 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 		return m.unzip(n, 0)
 	case vector.OpUnzip:
 		return m.unzip(n, n.Index)
-	case vector.OpZip:
-		return m.zip(n)
 	}
 	panic("x86: no AVX2 instruction for " + n.Op.String())
 }
@@ -138,13 +147,5 @@ func (m avx2) unzip(n *ir.Node, odd int) vector.Selection {
 	return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
 		m.op(spell("VSHUF#", n.Width), []int{lanes}, o.Uses[1], o.Uses[0], o.Def)
 		m.op("VPERMPD", swapMiddle, o.Def, o.Def)
-	}}
-}
-
-func (m avx2) zip(n *ir.Node) vector.Selection {
-	return vector.Selection{Uses: n.Args, Temps: 1, Emit: func(o vector.Operands) {
-		m.op("VPERMPD", swapMiddle, o.Uses[1], o.Temps[0])
-		m.op("VPERMPD", swapMiddle, o.Uses[0], o.Def)
-		m.op(spell("VUNPCK"+halves[n.Index]+"#", n.Width), nil, o.Temps[0], o.Def, o.Def)
 	}}
 }

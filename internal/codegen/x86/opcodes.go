@@ -76,17 +76,26 @@ const (
 // An opcodeTable gives each mnemonic its encodings. The first that fits the operands is taken.
 type opcodeTable map[Mnemonic][]opcode
 
-var opcodes = sync.OnceValue(func() opcodeTable {
-	t := opcodeTable{}
-	t.addArithmetic()
-	t.addIntegers()
-	t.addShuffles()
-	t.addMoves()
-	t.addConversions()
-	t.addMasks()
-	t.addGeneral()
-	return t
-})
+// opcodes makes the table on first use. A sync.OnceValue would be set up at start-up, and so link it into every program.
+func opcodes() opcodeTable {
+	allOpcodes.once.Do(func() {
+		t := opcodeTable{}
+		t.addArithmetic()
+		t.addIntegers()
+		t.addShuffles()
+		t.addMoves()
+		t.addConversions()
+		t.addMasks()
+		t.addGeneral()
+		allOpcodes.table = t
+	})
+	return allOpcodes.table
+}
+
+var allOpcodes struct {
+	once  sync.Once
+	table opcodeTable
+}
 
 // add is not inlined, for the same reason as [machine.emit].
 //

@@ -2,11 +2,28 @@ package cost
 
 import "github.com/devmath-go/devmath/internal/ir"
 
+// BlockLimit returns the most instructions in a block of a kernel, given the usual limit of a machine.
+func BlockLimit(k *ir.Kernel, usual int) int {
+	if makesRandomBits(k) {
+		return 2 * usual
+	}
+	return usual
+}
+
+// makesRandomBits reports whether a kernel only mixes integers by products. Such a one gains from a longer
+// block: it is one long chain, its vectors share the work on their key, and they take few registers each.
+func makesRandomBits(k *ir.Kernel) bool {
+	return k.Has(ir.OpMulWide) && !k.Has(ir.OpAdd, ir.OpMul, ir.OpFMA, ir.OpSelect)
+}
+
 // InterleavingToTry returns the most vectors that a block, one step of a kernel's main loop, might compute
 // side by side within a limit on its instructions. It is given the number that one vector takes.
 func InterleavingToTry(k *ir.Kernel, single, limit int) int {
 	if k.Compact {
 		return 1
+	}
+	if makesRandomBits(k) {
+		return 6
 	}
 	// The vectors of a block share their test for rare lanes, so each takes somewhat fewer.
 	const most, sharedPercent = 4, 20

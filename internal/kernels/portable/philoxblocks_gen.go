@@ -19,7 +19,7 @@ func PhiloxBlocksC128(index uint64, seed uint64, first uint64) complex128 {
 	v1 := uint64(seed)
 	v2 := uint64(first)
 	v3 := v2 + v0
-	v4 := v3 >> 32
+	v4 := v2 >> 32
 	v5 := v1 >> 32
 	v6 := (v3 & 0xffffffff) * (0xd2511f53 & 0xffffffff)
 	v7 := v1 ^ v4

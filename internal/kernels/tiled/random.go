@@ -44,8 +44,8 @@ func Normal[T num.Float](dst []T, seed, offset uint64) {
 }
 
 const (
-	blockBytes    = 16 // that Philox gives for one counter
-	blocksPerTile = length / 2
+	blockBytes    = 16                   // that Philox gives for one counter
+	blocksPerTile = length / 2 / 48 * 48 // whole steps of the kernels, of which the longest takes 48
 )
 
 // blockNumbers returns 0, 1, 2 and so on.
@@ -57,20 +57,26 @@ var blockNumbers = sync.OnceValue(func() *[blocksPerTile]uint64 {
 	return numbers
 })
 
-// draw fills a tile with whole blocks of the stream, has convert turn those into so many numbers in place, and copies out those that are wanted.
+// draw fills a tile with whole blocks of the stream, and has convert turn those into so many numbers, in place.
+// The tile is a part of dst if the blocks fit that exactly. Otherwise those numbers that are wanted are copied from it.
 func draw[T any](dst []T, seed, offset uint64, convert func(tile unsafe.Pointer, count int)) {
 	w := borrow()
 	defer w.release()
 	perBlock := uint64(blockBytes / unsafe.Sizeof(dst[0]))
-	perTile, blocks := perBlock*blocksPerTile, unsafe.Pointer(tile[uint64](w))
+	perTile, spare := perBlock*blocksPerTile, unsafe.Pointer(tile[uint64](w))
 	for len(dst) > 0 {
-		// Tiles end at multiples of their length, so that none spans the place where the numbers start again, at 2**64.
-		skipped := offset % perBlock
-		count := min(uint64(len(dst)), perTile-offset%perTile)
-		blockCount := (skipped + count + perBlock - 1) / perBlock
-		dispatch.PhiloxBlocksC128((*complex128)(blocks), &blockNumbers()[0], seed, offset/perBlock, int(blockCount))
-		convert(blocks, int(blockCount*perBlock))
-		copy(dst, unsafe.Slice((*T)(blocks), skipped+count)[skipped:])
+		// Within a tile the counter must not carry into its upper word. Then neither do the numbers wrap.
+		skipped, beforeCarry := offset%perBlock, perBlock<<32-offset%(perBlock<<32)
+		count := min(uint64(len(dst)), perTile-skipped, beforeCarry)
+		blocks, at := (skipped+count+perBlock-1)/perBlock, unsafe.Pointer(&dst[0])
+		if blocks*perBlock != count || uintptr(at)%unsafe.Alignof(complex128(0)) != 0 {
+			at = spare
+		}
+		dispatch.PhiloxBlocksC128((*complex128)(at), &blockNumbers()[0], seed, offset/perBlock, int(blocks))
+		convert(at, int(blocks*perBlock))
+		if at == spare {
+			copy(dst, unsafe.Slice((*T)(spare), skipped+count)[skipped:])
+		}
 		dst, offset = dst[count:], offset+count
 	}
 }

@@ -45,11 +45,11 @@ func binary(f func(x, y v) v) function {
 // functionOf returns nil for a kernel that a formula cannot name.
 func functionOf(k suite.Kernel) function {
 	switch name := k.Function.Name; {
-	case k.Function == defs.ConvertFunction:
+	case k.Function.Name == "Convert":
 		return types[k.T].convert
-	case k.Function == defs.IntConvertFunction:
+	case k.Function.Name == "IntConvert":
 		return types[k.T].to
-	case k.Function == defs.FromBitsFunction:
+	case k.Function.Name == "FromBits":
 		return types[k.T].fromBits
 	case name == "NaN":
 		return types[k.T].nan
