@@ -11,3 +11,5 @@ require (
 	golang.org/x/sys v0.51.0
 	golang.org/x/tools v0.54.0
 )
+
+require golang.org/x/mod v0.44.0 // indirect

@@ -28,6 +28,7 @@ var commands = []command{
 	{"scalar", "single calls of the drop-in and of package generic, beside Go's math", scalar},
 	{"random", "random numbers, beside math/rand/v2", randomNumbers},
 	{"formulas", "whole formulas, beside Go loops, fused C, JAX, torch.compile and Numba", formulas},
+	{"kernels", "Go functions that devmathgen has compiled, beside their Go loops, gcc and expr", goKernels},
 	{"activations", "Sigmoid, SiLU, Softplus and GELU, beside their naive formulas and PyTorch", activations},
 	{"scans", "CumSum on slices and on rows, beside copy and a Go loop", scans},
 	{"neon", "the NEON kernels, as llvm-mca estimates them", estimateNEON},

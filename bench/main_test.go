@@ -113,6 +113,7 @@ func TestReportsAgree(t *testing.T) {
 	for _, args := range []string{
 		"functions -run Exp,Sum -sizes 21 -count 2",
 		"scalar -run Exp -types float32",
+		"kernels -sizes 300",
 		"random -sizes 21",
 		"formulas -run Adam,SquaredError,RMSNorm/12 -sizes 500 -python=",
 	} {

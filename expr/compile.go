@@ -20,7 +20,10 @@ func Compile(write func(f *Formula)) (p *Program, err error) {
 	if write == nil {
 		return nil, errors.New("expr.Compile: the function is nil")
 	}
-	f := &Formula{graph: &formula.Graph{}, names: map[string]bool{}, functions: map[*defs.Function]bool{}}
+	f := &Formula{
+		graph: &formula.Graph{}, functions: map[*defs.Function]bool{},
+		names: map[string]Value{}, tables: map[string]Lookup{}, entries: map[formula.ConstantTable]*defs.Instance{},
+	}
 	defer func() {
 		f.graph = nil
 		switch cause := recover().(type) {
@@ -48,11 +51,14 @@ func MustCompile(write func(f *Formula)) *Program {
 }
 
 // A misuse is a fault in a formula. It leaves as a panic, which Compile recovers.
-type misuse string
+type misuse struct{ line, cause string }
 
-func (m misuse) Error() string { return string(m) }
+func (m misuse) Error() string { return m.line + m.cause }
 
-func refuse(format string, args ...any) { panic(misuse(callersLine() + fmt.Sprintf(format, args...))) }
+// Cause is the message without the line, for a front end that knows a better place.
+func (m misuse) Cause() string { return m.cause }
+
+func refuse(format string, args ...any) { panic(misuse{callersLine(), fmt.Sprintf(format, args...)}) }
 
 // callersLine returns the file and line of the nearest call from outside this package.
 func callersLine() string {

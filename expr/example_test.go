@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"strings"
 
 	"github.com/devmath-go/devmath/expr"
 )
@@ -48,4 +49,24 @@ func ExampleProgram_Bind() {
 	// Output:
 	// [0.6 0.8 0]
 	// [-0.28 0.96 0]
+}
+
+func ExampleParse() {
+	compile := func(text string) (*expr.Program, error) {
+		return expr.Compile(func(f *expr.Formula) {
+			expr.Input[float32](f, "x")
+			f.Output("y", expr.Parse(f, text))
+		})
+	}
+	p, _ := compile("select(x > 0, x, 0) / sum(abs(x))")
+	x := []float32{1, -2, 5}
+	err := p.Run(context.Background(), expr.Slice("x", x), expr.Slice("y", x))
+	fmt.Println(x, err)
+
+	_, err = compile("x**2")
+	_, fault, _ := strings.Cut(err.Error(), "Parse: ")
+	fmt.Println(fault)
+	// Output:
+	// [0.125 0 0.625] <nil>
+	// column 2: ** is not an operator: write pow(x, y)
 }

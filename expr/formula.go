@@ -10,8 +10,10 @@ import (
 
 // A Formula collects inputs, steps and outputs while [Compile] runs.
 type Formula struct {
-	graph           *formula.Graph // nil once it is compiled
-	names           map[string]bool
+	graph           *formula.Graph   // nil once it is compiled; the first field, as devmathgen reaches it by a cast
+	names           map[string]Value // of the ports; a table has the zero Value
+	tables          map[string]Lookup
+	entries         map[formula.ConstantTable]*defs.Instance
 	steps           int
 	stepsBeforeLoop int // the outermost that is open
 	// The functions of its steps, and their kernels.
@@ -29,11 +31,21 @@ const (
 
 // A Value stands for what a step of a formula computes.
 type Value struct {
+	node    *formula.Node // the first field, as devmathgen reaches it by a cast
 	formula *Formula
-	node    *formula.Node
 	// A Go constant has no formula, and no type yet.
 	constant   *formula.Number
 	onlyOutput bool // as a ColumnSum is
+}
+
+// Formula returns the formula that v belongs to, for a function that takes only values and needs a [Constant].
+func (v Value) Formula() *Formula { return v.formula }
+
+// Require ends [Compile] with an error unless v has the type T.
+func Require[T Element](v Value) {
+	if f, e := formulaOf("Require", []Value{v}), formula.ElemOf[T](); f.nodeOf("Require", v).Elem != e {
+		refuse("an operand is %s, but must be %s", v.node.Elem, e)
+	}
 }
 
 // An Operand is a [Value], or a constant, which takes the type that its place asks for.
@@ -78,7 +90,7 @@ func Constant[T Element, V Number](f *Formula, v V) Value {
 // along a row; for each column if v is a [ColumnSum]; and just one if v comes from reductions over the rows.
 func (f *Formula) Output(name string, v Value) {
 	f.declare(name)
-	v.onlyOutput = false
+	f.names[name], v.onlyOutput = v, false
 	n := f.nodeOf("output "+name, v)
 	if n.Shape == formula.Uniform && n.Level == 0 {
 		refuse("output %s depends on no slice", name)
@@ -91,18 +103,19 @@ func (f *Formula) Output(name string, v Value) {
 
 func (f *Formula) input(name string, e ir.Elem, s formula.Shape) Value {
 	f.declare(name)
-	return Value{formula: f, node: f.graph.Input(name, e, s)}
+	f.names[name] = Value{formula: f, node: f.graph.Input(name, e, s)}
+	return f.names[name]
 }
 
 func (f *Formula) declare(name string) {
 	f.checkOpen(name)
-	if f.names[name] {
+	if _, declared := f.names[name]; declared {
 		refuse("the name %q is declared twice", name)
 	}
 	if len(f.names) == MaxPorts {
 		refuse("%s: the formula has more than %d inputs, parameters and outputs", name, MaxPorts)
 	}
-	f.names[name] = true
+	f.names[name] = Value{}
 }
 
 func (f *Formula) checkOpen(user string) {
@@ -113,6 +126,8 @@ func (f *Formula) checkOpen(user string) {
 
 func (f *Formula) nodeOf(user string, v Value) *formula.Node {
 	switch {
+	case v.constant != nil:
+		refuse("%s: the constant %v has no type", user, v.constant)
 	case v.formula == nil:
 		refuse("%s: a Value was never set", user)
 	case v.formula != f:

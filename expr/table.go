@@ -15,7 +15,8 @@ type Lookup struct {
 // Each run gives it with [Slice]. It may be empty, and may overlap inputs, but no output.
 func Table[T Element](f *Formula, name string) Lookup {
 	f.declare(name)
-	return Lookup{f, f.graph.Table(name, formula.ElemOf[T]())}
+	f.tables[name] = Lookup{f, f.graph.Table(name, formula.ElemOf[T]())}
+	return f.tables[name]
 }
 
 // Gather returns entry i of a table. Where the table has no such entry, it reads nothing and returns otherwise.

@@ -5,6 +5,7 @@ package peers
 import (
 	"fmt"
 
+	"github.com/devmath-go/devmath/bench/gokernels"
 	"github.com/devmath-go/devmath/bench/workload"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
@@ -18,5 +19,10 @@ func Chain(*workload.Data, isa.Level, string) func(times int) { return nil }
 
 // CompileFused returns [ErrAbsent] on this platform.
 func CompileFused(*workload.Workload, isa.Level) ([]Fused, error) {
+	return nil, fmt.Errorf("%w: it needs cgo on linux/amd64", ErrAbsent)
+}
+
+// CompileGoKernels returns [ErrAbsent] on this platform.
+func CompileGoKernels([]*gokernels.Case, isa.Level) ([][]func(times int), error) {
 	return nil, fmt.Errorf("%w: it needs cgo on linux/amd64", ErrAbsent)
 }

@@ -121,7 +121,7 @@ func (g Group) readsScalarsLast(onRows bool) []*Node {
 
 // param returns the parameter for a port.
 func (g Group) param(port int, onRows bool) ir.Param {
-	p := ir.Param{Name: g.portName(port), Elem: g.Ports[port].Elem}
+	p := ir.Param{Name: g.PortName(port), Elem: g.Ports[port].Elem}
 	switch shape := g.Ports[port].Shape; {
 	case shape == PerRow && onRows:
 		p.Extent = ir.EachRow

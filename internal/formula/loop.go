@@ -96,7 +96,7 @@ func (g *Graph) CloseLoop(limit int, more *Node, next []*Node) (last []*Node, op
 	}
 	l.Step.Ports, l.More.Ports = c.ports, c.ports
 
-	in := &defs.Instance{Function: loopFunction, Kernel: l.wholeKernel()}
+	in := &defs.Instance{Function: loopFunction, Kernel: l.wholeKernel(len(g.open) > 0)}
 	return g.Results(g.addNew(Attrs{Kind: Apply, Elem: next[0].Elem, Instance: in, Loop: l}, c.operands...)), len(c.operands) - 1
 }
 

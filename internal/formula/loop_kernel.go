@@ -9,7 +9,7 @@ import (
 )
 
 // wholeKernel returns the kernel that takes an element through all its rounds. A GPU inlines it like that of any function.
-func (l *Loop) wholeKernel() *ir.Kernel {
+func (l *Loop) wholeKernel(inAnother bool) *ir.Kernel {
 	return tidy(ir.Trace(loopFunction.Name, ir.Variant{}, func(c *ir.Call) {
 		var operands []*ir.Node
 		for _, p := range l.Operands() {
@@ -20,7 +20,11 @@ func (l *Loop) wholeKernel() *ir.Kernel {
 			counter = ir.Int64
 		}
 		limit := ir.Int{Node: c.Const(counter.Lane(), uint64(l.Limit))}
-		for i, last := range l.iterate(c, operands, limit, holds(operands[l.State])) {
+		var enabled ir.Mask
+		if inAnother {
+			enabled = holds(operands[l.State])
+		}
+		for i, last := range l.iterate(c, operands, limit, enabled) {
 			c.Output("dst", l.Step.Ports[i].Elem, last)
 		}
 	}))
@@ -43,7 +47,7 @@ func (l *Loop) RoundsKernel(name string) (k *ir.Kernel, ports []int) {
 					continue
 				}
 				var loaded []*ir.Node
-				for _, param := range inWords(ir.Param{Name: l.Step.portName(port), Elem: p.Elem, Scalar: shape == Uniform}) {
+				for _, param := range inWords(ir.Param{Name: l.Step.PortName(port), Elem: p.Elem, Scalar: shape == Uniform}) {
 					loaded, ports = append(loaded, c.Load(param)), append(ports, port)
 				}
 				operands[port] = ir.Whole(loaded)
@@ -54,7 +58,7 @@ func (l *Loop) RoundsKernel(name string) (k *ir.Kernel, ports []int) {
 		}
 		rounds := ir.Int{Node: c.Load(ir.Param{Name: "rounds", Elem: counter, Scalar: true})}
 		for i, last := range l.iterate(c, operands, rounds, ir.Mask{}) {
-			c.Store(ir.Param{Name: "next" + l.Step.portName(i), Elem: l.Step.Ports[i].Elem}, last)
+			c.Store(ir.Param{Name: "next" + l.Step.PortName(i), Elem: l.Step.Ports[i].Elem}, last)
 			operands[i] = last
 		}
 		c.Store(ir.Param{Name: "more", Elem: ir.Bool}, l.More.inlineAll(c, operands)[0])
@@ -145,10 +149,13 @@ func (g *Graph) inlineAll(c *ir.Call, ports []*ir.Node) (outputs []*ir.Node) {
 }
 
 // WorstOperations returns the most operations that the graph's loops may take for one element.
-func (g *Graph) WorstOperations() (operations float64) {
+func (g *Graph) WorstOperations() float64 { return g.OperationsWithin(math.MaxInt) }
+
+// OperationsWithin is [Graph.WorstOperations] if no loop makes more than so many rounds.
+func (g *Graph) OperationsWithin(rounds int) (operations float64) {
 	for _, n := range g.Nodes {
 		if l := n.Loop; l != nil {
-			operations += float64(l.Limit) * (float64(l.Weight().Size) + l.More.WorstOperations() + l.Step.WorstOperations())
+			operations += float64(min(l.Limit, rounds)) * (float64(l.Weight().Size) + l.More.OperationsWithin(rounds) + l.Step.OperationsWithin(rounds))
 		}
 	}
 	return operations

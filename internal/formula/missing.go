@@ -15,7 +15,7 @@ import (
 
 // applyAroundNaNs is k.Apply, but keeps the lanes that have a NaN off k's rare paths.
 func applyAroundNaNs(k *ir.Kernel, args []*ir.Node) []*ir.Node {
-	standIns, ok := ordinaryOperands(k, args)
+	standIns, ok := ordinaryOperands(k, func(i int) (uint64, bool) { return args[i].Bits, args[i].Op == ir.OpConst })
 	if !ok {
 		return k.Apply(args...)
 	}
@@ -44,15 +44,23 @@ func selectConstant(m ir.Mask, bits uint64, n *ir.Node) *ir.Node {
 	return ir.ISelect(m, bits, ir.Int{Node: n}).Node
 }
 
+// OrdinaryOperands returns the bits of operands with which a step takes no rare path. It fails for one that has none.
+func (n *Node) OrdinaryOperands() (bits []uint64, ok bool) {
+	if n.Kind != Apply || !leanOf(n.Instance).kernel.Has(ir.OpRare) {
+		return nil, false
+	}
+	return ordinaryOperands(n.Instance.Kernel, func(i int) (uint64, bool) { return n.Args[i].Bits, n.Args[i].Kind == Constant })
+}
+
 // ordinaryOperands returns the bits of operands that take no rare path, and are the same as any that are constants.
-func ordinaryOperands(k *ir.Kernel, args []*ir.Node) (bits []uint64, ok bool) {
+func ordinaryOperands(k *ir.Kernel, constant func(operand int) (bits uint64, is bool)) (bits []uint64, ok bool) {
 	ordinary := k.Ordinary()
 	for _, candidate := range []float64{0.75, 1.5} {
 		bits = nil
 		for i, p := range k.Inputs() {
-			switch {
-			case args[i].Op == ir.OpConst:
-				bits = append(bits, args[i].Bits)
+			switch given, isConstant := constant(i); {
+			case isConstant:
+				bits = append(bits, given)
 			case p.Elem.Kind() == ir.KindFloat:
 				bits = append(bits, p.Elem.Format().Bits(candidate))
 			default:

@@ -19,6 +19,8 @@ type Number struct {
 	Bits uint64
 	// Imag is that of the imaginary part of a complex number, whose real part has the Bits.
 	Imag uint64
+	// residual is the sign of what a float64 lacks of the exact constant that it stands for.
+	residual int8
 }
 
 // NumberOf returns v, which is a number or a bool.
@@ -124,7 +126,7 @@ func (n Number) whole() (magnitude uint64, negative, ok bool) {
 	switch {
 	case n.Type.floating():
 		v := n.float()
-		return uint64(math.Abs(v)), v < 0, v == math.Trunc(v) && math.Abs(v) < 0x1p64
+		return uint64(math.Abs(v)), v < 0, v == math.Trunc(v) && math.Abs(v) < 0x1p64 && n.residual == 0
 	case n.Type.signed() && int64(n.Bits) < 0:
 		return -n.Bits, true, true
 	}
@@ -160,6 +162,9 @@ func (n Number) asFloat(e ir.Elem) (uint64, error) {
 
 // beforeRounding returns a float64 that rounds to the same element as the number itself does.
 func (n Number) beforeRounding(e ir.Elem) float64 {
+	if n.residual != 0 && e != ir.Float64 && n.Bits%2 == 0 { // to odd, as below
+		return math.Nextafter(n.float(), math.Inf(int(n.residual)))
+	}
 	if n.Type.floating() {
 		return n.float()
 	}

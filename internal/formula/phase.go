@@ -32,7 +32,7 @@ func newPhase(g *Graph, over Shape, firstTemporary int) Phase {
 	p := Phase{Graph: &Graph{}, Over: over}
 	addPort := func(from int, output bool) int {
 		port := g.Ports[from]
-		own := Port{Name: g.portName(from), Elem: port.Elem, Shape: port.Shape, Output: output, Position: port.Position, OfTable: port.OfTable, Most: port.Most}
+		own := Port{Name: g.PortName(from), Elem: port.Elem, Shape: port.Shape, Output: output, Position: port.Position, OfTable: port.OfTable, Most: port.Most}
 		switch {
 		case over == PerElement:
 		case port.Shape == Uniform && (output || from >= firstTemporary):

@@ -18,7 +18,7 @@ func (g *Graph) String() string {
 		}
 	}
 	for _, o := range g.Outputs {
-		fmt.Fprintf(&text, "\t%s = n%d\n", g.portName(o.Port), o.ID)
+		fmt.Fprintf(&text, "\t%s = n%d\n", g.PortName(o.Port), o.ID)
 	}
 	return text.String()
 }
@@ -26,7 +26,7 @@ func (g *Graph) String() string {
 func (g *Graph) describe(n *Node) string {
 	switch n.Kind {
 	case Read:
-		return "read " + g.portName(n.Port)
+		return "read " + g.PortName(n.Port)
 	case Constant:
 		return fmt.Sprint(Number{Type: TypeOfElem(n.Elem), Bits: n.Elem.Extend(n.Bits)})
 	case Further:
@@ -49,8 +49,8 @@ func (g *Graph) describe(n *Node) string {
 	return line
 }
 
-// portName returns a port's name for a listing. A temporary goes by its number.
-func (g *Graph) portName(port int) string {
+// PortName returns a port's name for a listing. A temporary goes by its number.
+func (g *Graph) PortName(port int) string {
 	if name := g.Ports[port].Name; name != "" {
 		return name
 	}

@@ -11,6 +11,7 @@ import (
 // formulas writes the functions of package expr, and their sets of kernels.
 func (g *generator) formulas(functions []function) {
 	g.source("expr/functions.go", "expr", page{Functions: filter(functions, function.inExpr)})
+	g.source("expr/names.go", "names", page{Functions: filter(functions, function.inExpr)})
 	g.source("internal/check/suite/random/functions_gen.go", "random", page{Functions: filter(functions, function.inExpr)})
 	g.source("internal/run/kernel/sets_gen.go", "cpu", page{Functions: functions})
 	g.source("internal/run/sets_gen_test.go", "cpu_test", page{Functions: functions})

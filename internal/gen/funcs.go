@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"text/template"
 
 	"github.com/devmath-go/devmath/internal/codegen/golang"
@@ -30,6 +31,7 @@ var templateFuncs = template.FuncMap{
 	"typedName":       typedName,
 
 	// Code and comments.
+	"lower":       strings.ToLower,
 	"goFunction":  golang.Scalar,
 	"reductionOf": reductionOf,
 	"tileBody":    tileBodyOf,

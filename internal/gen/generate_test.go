@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/devmath-go/devmath/internal/gen/output"
 )
 
 var generated = sync.OnceValues(generate)
@@ -15,20 +17,20 @@ func TestUpToDate(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if stale, err := files.outdated("../.."); err != nil || stale != nil {
+	if stale, err := files.Outdated("../..", isGenerated); err != nil || stale != nil {
 		t.Errorf("run go generate ./...: %v are stale (%v)", stale, err)
 	}
 }
 
 func TestOutdated(t *testing.T) {
 	root := t.TempDir()
-	for name, text := range map[string]string{"same": header, "edited": header + "x", "orphan": header, "handwritten": "x"} {
+	for name, text := range map[string]string{"same": header, "edited": header + "x", "orphan.go": header, "handwritten.go": "x"} {
 		if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
-	stale, err := files{"same": []byte(header), "edited": []byte(header), "missing": []byte(header)}.outdated(root)
-	if slices.Sort(stale); err != nil || !slices.Equal(stale, []string{"edited", "missing", "orphan"}) {
+	stale, err := output.Files{"same": []byte(header), "edited": []byte(header), "missing": []byte(header)}.Outdated(root, isGenerated)
+	if slices.Sort(stale); err != nil || !slices.Equal(stale, []string{"edited", "missing", "orphan.go"}) {
 		t.Errorf("stale: %v, %v", stale, err)
 	}
 }

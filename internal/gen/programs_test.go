@@ -15,6 +15,7 @@ import (
 	"github.com/devmath-go/devmath/internal/check/programs"
 	"github.com/devmath-go/devmath/internal/codegen/golang"
 	"github.com/devmath-go/devmath/internal/gen/assembly"
+	"github.com/devmath-go/devmath/internal/gen/output"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
@@ -40,12 +41,12 @@ func read[T any](n int) []T {
 func bytesOf[T any](s []T) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0]))) }
 `
 
-func someKernels(t *testing.T) ([]*ir.Kernel, []table) {
+func someKernels(t *testing.T) ([]*ir.Kernel, []output.Table) {
 	kernels := programs.ForOperations()
 	for seed := range programs.Seeds(24) {
 		kernels = append(kernels, programs.Random(seed))
 	}
-	tables, err := tablesOf(kernels)
+	tables, err := output.TablesOf(kernels)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +60,7 @@ func TestRandomProgramsInGo(t *testing.T) {
 	for _, k := range kernels {
 		functions.WriteString(golang.Scalar(k))
 	}
-	g := &generator{files: files{}}
+	g := &generator{files: output.Files{}}
 	g.source("tables.go", "tables", tables)
 	for _, name := range []string{"choose.go", "fma.go", "integer.go"} {
 		helper, err := os.ReadFile("../kernels/portable/" + name)
@@ -80,7 +81,7 @@ func TestRandomProgramsInGo(t *testing.T) {
 func TestRandomProgramsInAssembly(t *testing.T) {
 	t.Parallel()
 	kernels, tables := someKernels(t)
-	header := "#include \"textflag.h\"\n" + gatheredData(tables)
+	header := "#include \"textflag.h\"\n" + output.GatheredData(tables)
 	test := func(t *testing.T, arch, level, text string) {
 		var declarations strings.Builder
 		for _, k := range kernels {

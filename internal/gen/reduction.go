@@ -9,6 +9,7 @@ import (
 	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/gen/assembly"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
 )
@@ -22,7 +23,7 @@ import (
 
 // reductions is the data of the templates for all reductions.
 type reductions struct {
-	Arch   arch
+	Arch   assembly.Arch
 	All    []reduction
 	Folds  []reduction // those that are nothing but a fold
 	Passes []*pass
@@ -128,7 +129,7 @@ func (g *generator) reductions(functions []function) {
 	g.vectorAssembly("fold", r.kernels())
 	g.source("internal/kernels/portable/fold_gen.go", "fold_portable", r)
 	g.source("internal/kernels/reduce/functions_gen.go", "reduce", r)
-	for _, r.Arch = range arches {
+	for _, r.Arch = range assembly.Arches {
 		g.source("dispatch/fold_"+r.Arch.Name+".go", "fold_dispatch", r)
 		if r.Arch.Levels != nil {
 			g.source("asm/fold_"+r.Arch.Name+".go", "fold_asm", r)

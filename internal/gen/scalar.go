@@ -11,7 +11,7 @@ import (
 )
 
 // scalarArches are the build targets with and without the assembly of package scalar.
-var scalarArches = []arch{arches[0], {"other", "purego || !amd64 || openbsd", nil}}
+var scalarArches = []assembly.Arch{assembly.Arches[0], {Name: "other", Constraint: "purego || !amd64 || openbsd"}}
 
 // scalarFamilies are those whose scalar assembly is worth its size.
 var scalarFamilies = []defs.Family{defs.CoreFamily, defs.ElementaryFamily, defs.SpecialFamily, defs.FastFamily}

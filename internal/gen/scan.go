@@ -7,13 +7,14 @@ import (
 	"github.com/devmath-go/devmath/internal/codegen/arm64"
 	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/codegen/x86"
+	"github.com/devmath-go/devmath/internal/gen/assembly"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
 // A scanPage is the data of the templates for the kernels of a scan.
 type scanPage struct {
 	Kernels []*ir.Kernel
-	Arch    arch
+	Arch    assembly.Arch
 }
 
 // Longest returns the most elements for one call of a kernel.
@@ -40,7 +41,7 @@ func (g *generator) scan(f function) {
 		kernels = append(kernels, vector.WithCarries(in.Kernel))
 	}
 	g.vectorAssembly(strings.ToLower(f.Name), kernels)
-	for _, a := range arches {
+	for _, a := range assembly.Arches {
 		g.source("dispatch/scan_"+a.Name+".go", "scan_dispatch", scanPage{kernels, a})
 		if a.Levels != nil {
 			g.source("asm/scan_"+a.Name+".go", "scan_asm", scanPage{kernels, a})

@@ -62,7 +62,9 @@ func serving(in *defs.Instance) *defs.Instance { return servers()[in] }
 
 // WithKernels returns the element-wise instances of f that have CPU kernels of their own.
 func (f function) WithKernels() []*defs.Instance {
-	return filter(f.Instances(), func(in *defs.Instance) bool { return f.Reduction == nil && !f.Scans() && serving(in) == in && !formula.Tiled(in) })
+	return filter(f.Instances(), func(in *defs.Instance) bool {
+		return f.Reduction == nil && !f.Scans() && serving(in) == in && !formula.Tiled(in)
+	})
 }
 
 // WithTiles returns the instances of f that have a function in package tiled.

@@ -44,6 +44,10 @@ func Lookup(entries []float64, i Int) Float {
 	for j, e := range entries {
 		encoded[j] = i.Width.Bits(e)
 	}
-	attrs := Attrs{Op: OpLookup, Type: Type{KindFloat, i.Width}, Table: NewTable(i.Width, encoded...)}
-	return Float{i.Graph.Add(attrs, i.Node)}
+	return LookupIn(NewTable(i.Width, encoded...), i)
+}
+
+// LookupIn is [Lookup] for entries that are given by their bits, and are as wide as i.
+func LookupIn(t Table, i Int) Float {
+	return Float{i.Graph.Add(Attrs{Op: OpLookup, Type: Type{KindFloat, i.Width}, Table: t}, i.Node)}
 }

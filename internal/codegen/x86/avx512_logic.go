@@ -17,16 +17,30 @@ var bitwise = map[ir.Op]func(a, b uint8) uint8{
 
 // logic does in one VPTERNLOG a bit operation and those among its operands, if they have three inputs in all.
 func (m avx512) logic(n *ir.Node, c vector.Context) vector.Selection {
+	if left := rotation(n); left != nil {
+		return m.plain(form{name: "VPROL%", immediates: []int{left.Shift}}, n.Width, left.Args[0])
+	}
 	// Both operands together may need no more inputs than one does, if they share one.
 	for _, candidates := range [][]*ir.Node{n.Args, n.Args[:1], n.Args[1:]} {
 		absorbed := slices.DeleteFunc(slices.Clone(candidates), func(a *ir.Node) bool {
-			return bitwise[a.Op] == nil || !c.SingleUse(a)
+			return bitwise[a.Op] == nil || !c.SingleUse(a) || rotation(a) != nil
 		})
 		if inputs := logicInputs(n, absorbed); len(inputs) == 3 {
 			return m.ternaryLogic(n, absorbed, inputs)
 		}
 	}
 	return m.twoInputLogic(n)
+}
+
+// rotation returns the shift to the left, if n is x<<k | x>>(width-k).
+func rotation(n *ir.Node) *ir.Node {
+	for i := 0; n.Op == ir.OpOr && i < 2; i++ {
+		left, right := n.Args[i], n.Args[1-i]
+		if left.Op == ir.OpShl && right.Op == ir.OpShr && left.Args[0] == right.Args[0] && left.Shift+right.Shift == int(n.Width) {
+			return left
+		}
+	}
+	return nil
 }
 
 func (m avx512) ternaryLogic(n *ir.Node, absorbed, inputs []*ir.Node) vector.Selection {

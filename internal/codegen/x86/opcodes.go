@@ -166,6 +166,7 @@ func (t opcodeTable) addIntegers() {
 	t.byCode("VPSLL%", 0x72, 0x73, opcode{space: space0F, layout: "mv", digit: 6})
 	t.byCode("VPSRL%", 0x72, 0x73, opcode{space: space0F, layout: "mv", digit: 2})
 	t.byW("VPSRA%", opcode{space: space0F, code: 0x72, layout: "mv", digit: 4})
+	t.byW("VPROL%", opcode{space: space0F, code: 0x72, layout: "mv", digit: 1, scheme: evex})
 	t.byW("VPSLLV%", opcode{space: space0F38, code: 0x47, layout: "mvr"})
 	t.byW("VPSRLV%", opcode{space: space0F38, code: 0x45, layout: "mvr"})
 	t.byW("VPSRAV%", opcode{space: space0F38, code: 0x46, layout: "mvr"})

@@ -1,5 +1,4 @@
-// Package assembly prints compiled kernels as files for the Go assembler. Each
-// function returns the text of a file but for its header, which must include textflag.h.
+// Package assembly prints compiled kernels as files for the Go assembler.
 package assembly
 
 import (
@@ -14,6 +13,27 @@ const (
 	X86Constraint  = "!purego && !openbsd"
 	NEONConstraint = "!purego"
 )
+
+// An Arch is a set of build targets that have the same assembly.
+type Arch struct {
+	Name, Constraint string
+	Levels           []string // its instruction sets as package isa names them, best first
+}
+
+// Arches has them all.
+var Arches = []Arch{
+	{"amd64", X86Constraint, []string{"AVX512", "AVX2"}},
+	{"arm64", NEONConstraint, []string{"NEON"}},
+	{"other", "purego || !(amd64 && !openbsd || arm64)", nil},
+}
+
+// Lowest returns the instruction set that a machine has if it has any of the levels.
+func (a Arch) Lowest() string { return a.Levels[len(a.Levels)-1] }
+
+// File returns a whole one.
+func File(header, constraint, body string) []byte {
+	return []byte(header + "//go:build " + constraint + "\n\n#include \"textflag.h\"\n" + body)
+}
 
 // Data returns a read-only symbol, which is the same on every architecture.
 func Data(symbol string, data ir.Table) string {

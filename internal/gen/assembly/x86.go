@@ -22,15 +22,28 @@ const poolMacros = `
 // suffixes AVX512 and AVX2, and take the address of each parameter and then an int, count.
 // A partial fold has only the second.
 func X86(kernels ...*ir.Kernel) (string, error) {
+	var alike []Variants
+	for _, k := range kernels {
+		alike = append(alike, Variants{k, k})
+	}
+	return X86Variants(alike...)
+}
+
+// Variants are the forms of one kernel that suit each instruction set. They have one name and one signature.
+type Variants struct{ AVX512, AVX2 *ir.Kernel }
+
+// X86Variants is [X86] for those.
+func X86Variants(kernels ...Variants) (string, error) {
 	var file avoFile
 	var pools strings.Builder
-	for _, k := range kernels {
+	for _, variants := range kernels {
+		k := variants.AVX512
 		var pool vector.Pool
 		signature := "func(" + strings.Repeat("uintptr, ", len(k.Params)) + "int)"
 		if !vector.IsPartial(k) {
 			file.add(x86.Compile(k, x86.AVX512, vector.Assembly, &pool), signature, 0)
 		}
-		file.add(x86.Compile(k, x86.AVX2, vector.Assembly, &pool), signature, 0)
+		file.add(x86.Compile(variants.AVX2, x86.AVX2, vector.Assembly, &pool), signature, 0)
 		pools.WriteString(poolAsCode(k.Name, pool.Data()))
 	}
 	text, err := file.print()
