@@ -58,6 +58,49 @@ func checkComplexOperators[T num.Complex](t *testing.T) {
 	})
 }
 
+// With only complex arrays, a kernel may hold them in another order among its lanes.
+func TestComplexLoop(t *testing.T) {
+	x, c := randomComplex[complex64](1, 333), randomComplex[complex64](2, 333)
+	checkOperators(t, x, c, map[string]operator[complex64, complex64, complex64]{
+		"orbit": {
+			func(x, c Value) Value {
+				return While(9, []Value{x}, func(z []Value) Value { return Less(CAbs(z[0]), 2) },
+					func(z []Value) []Value { return []Value{Add(Mul(z[0], z[0]), c)} })[0]
+			},
+			func(z, c complex64) complex64 {
+				for round := 0; round < 9 && generic.CAbs[float32](z) < 2; round++ {
+					z = generic.CMul(z, z) + c
+				}
+				return z
+			},
+		},
+	})
+}
+
+func TestRotationInPlace(t *testing.T) {
+	t.Run("complex64", checkRotation[complex64])
+	t.Run("complex128", checkRotation[complex128])
+}
+
+func checkRotation[T num.Complex](t *testing.T) {
+	p := MustCompile(func(f *Formula) {
+		f.Output("out", Add(Mul(Input[T](f, "z"), ColumnInput[T](f, "turn")), RowInput[T](f, "shift")))
+	})
+	for _, columns := range []int{3, 8, 13, 64, 75} {
+		const rows = 11
+		z, turn, shift := randomComplex[T](1, rows*columns), randomComplex[T](2, columns), randomComplex[T](3, rows)
+		got := slices.Clone(z)
+		everyWay(t, p, []Arg{Slice("z", got), Slice("out", got), Slice("turn", turn), Slice("shift", shift)}, func(way string) {
+			for i := range z {
+				if want := generic.CMul(z[i], turn[i%columns]) + shift[i/columns]; got[i] != want {
+					t.Fatalf("%s: element %d in rows of %d is %v, want %v", way, i, columns, got[i], want)
+				}
+			}
+			copy(got, z)
+		})
+	}
+}
+
 func TestComplexValuesOnRows(t *testing.T) {
 	t.Run("complex64", checkComplexRows[complex64, float32])
 	t.Run("complex128", checkComplexRows[complex128, float64])

@@ -6,7 +6,6 @@ import (
 
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/internal/formula"
-	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/num"
 )
@@ -26,10 +25,10 @@ type Array[T Element] interface {
 
 // A view is an array without its type.
 type view struct {
-	operand.Span             // on the device, Offset is the address
-	elem         ir.Elem     // the underlying type
-	buffer       *bufferRoot // nil on the host
-	err          error       // what makes the array unusable
+	operand.Span              // on the device, Offset is the address
+	typ          formula.Type // of an element
+	buffer       *bufferRoot  // nil on the host
+	err          error        // what makes the array unusable
 }
 
 func viewOf[T Element](a Array[T]) view {
@@ -37,7 +36,7 @@ func viewOf[T Element](a Array[T]) view {
 		return view{err: errors.New("an array is nil")}
 	}
 	v := a.view(nil)
-	v.elem = formula.ElemOf[T]()
+	v.typ = formula.TypeOf[T]()
 	return v
 }
 

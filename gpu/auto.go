@@ -161,7 +161,7 @@ func (a *Auto) runTimed(ctx context.Context, r *run.Run) (choice Choice, err err
 		if err = a.offload(o); err != nil && ctx.Err() == nil {
 			past.recordFailure(n)
 			choice.Side, choice.Reason, choice.Cause = CPU, DeviceFailed, err
-			return choice, o.rest()
+			return choice, o.resume()
 		}
 	}
 	if err == nil {

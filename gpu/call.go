@@ -4,10 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/num"
@@ -24,25 +26,58 @@ func (d *Device) check(v view) error {
 	return v.err
 }
 
-// flows checks the arguments of a call, and finds the route of each. The first so many are outputs.
-// Their names, for error messages, are separated by spaces.
-func (d *Device) flows(names string, outputs int, views ...view) ([]flow, error) {
-	flows, spans := make([]flow, len(views)), make([]operand.Span, len(views))
+// mostArrays is the most that a function has.
+const mostArrays = 8
+
+// checkAll checks the arguments of a call. The first so many are outputs. Their names, for error messages, are separated by spaces.
+func (d *Device) checkAll(names string, outputs int, views []view) error {
+	var spans [mostArrays]operand.Span
 	for i, v := range views {
 		if err := d.check(v); err != nil {
-			return nil, err
+			return err
 		}
-		flows[i], spans[i] = d.flowOf(v, i < outputs), v.Span
+		spans[i] = v.Span
 	}
-	return flows, operand.Check(strings.Fields(names), outputs, spans...)
+	// The names are split only for an error.
+	var blanks [mostArrays]string
+	if operand.Check(blanks[:], outputs, spans[:len(views)]...) == nil {
+		return nil
+	}
+	return operand.Check(strings.Fields(names), outputs, spans[:len(views)]...)
 }
 
-// instance returns the kernel of a function whose last parameters have the types of the views.
-func instance(name string, mode num.Rounding, views ...view) (*defs.Instance, error) {
+// flows finds the route of each argument.
+func (d *Device) flows(outputs int, views []view) []flow {
+	flows := make([]flow, len(views))
+	for i, v := range views {
+		flows[i] = d.flowOf(v, i < outputs)
+	}
+	return flows
+}
+
+// A signature is what picks the kernel of a call.
+type signature struct {
+	name  string
+	mode  num.Rounding
+	types [mostArrays]formula.Type
+}
+
+var instances sync.Map // from signatures, as a function may have hundreds to search
+
+// instance returns the kernel of a function whose parameters have the types of the views.
+func instance(name string, mode num.Rounding, views []view) (*defs.Instance, error) {
+	key := signature{name: name, mode: mode}
+	for i := range views {
+		key.types[i] = views[i].typ
+	}
+	if in, known := instances.Load(key); known {
+		return in.(*defs.Instance), nil
+	}
 	f := defs.Named(name)
 	for _, in := range f.Instances() {
-		typed := slices.EqualFunc(in.Params[len(in.Params)-len(views):], views, func(p ir.Param, v view) bool { return p.Elem.Underlying() == v.elem })
+		typed := slices.EqualFunc(in.Params, views, func(p ir.Param, v view) bool { return formula.TypeOfElem(p.Elem) == v.typ })
 		if typed && (in.Mode == mode || !f.Rounded()) {
+			instances.Store(key, in)
 			return in, nil
 		}
 	}
@@ -52,14 +87,14 @@ func instance(name string, mode num.Rounding, views ...view) (*defs.Instance, er
 // apply is the body of every public function from arrays to arrays.
 func (d *Device) apply(name, names string, outputs int, mode num.Rounding, views ...view) error {
 	return d.use(name, func() error {
-		flows, err := d.flows(names, outputs, views...)
-		if err != nil {
+		if err := d.checkAll(names, outputs, views); err != nil {
 			return err
 		}
-		in, err := instance(name, mode, views...)
+		in, err := instance(name, mode, views)
 		if err != nil || views[0].Len == 0 {
 			return err
 		}
+		flows := d.flows(outputs, views)
 		if in.Scans() {
 			_, err := d.scan(context.Background(), in.T, flows[0], flows[1])
 			return err
@@ -81,11 +116,11 @@ func (d *Device) apply(name, names string, outputs int, mode num.Rounding, views
 // Copy copies src to dst, which must have its length.
 func Copy[T Element](dev *Device, dst, src Array[T]) error {
 	return dev.use("Copy", func() error {
-		flows, err := dev.flows("dst src", 1, viewOf(dst), viewOf(src))
-		if err != nil || flows[0].Len == 0 || flows[0].Span == flows[1].Span {
+		to, from := viewOf(dst), viewOf(src)
+		if err := dev.checkAll("dst src", 1, []view{to, from}); err != nil || to.Len == 0 || to.Span == from.Span {
 			return err
 		}
-		return dev.move(flows[0], flows[1])
+		return dev.move(dev.flowOf(to, true), dev.flowOf(from, false))
 	})
 }
 

@@ -16,11 +16,11 @@ import (
 
 // Bind gives any kind of array as the named input or output of a formula. For a Go slice, [expr.Slice] does too.
 func Bind[T Element](name string, a Array[T]) expr.Arg {
-	v, t := viewOf(a), formula.TypeOf[T]()
+	v := viewOf(a)
 	if v.buffer == nil && v.err == nil {
-		return operand.Cast[expr.Arg](formula.SliceArg(name, t, v.Base, v.Len))
+		return operand.Cast[expr.Arg](formula.SliceArg(name, v.typ, v.Base, v.Len))
 	}
-	return operand.Cast[expr.Arg](formula.DeviceArg(name, t, v.deviceSlice(), v.Len))
+	return operand.Cast[expr.Arg](formula.DeviceArg(name, v.typ, v.deviceSlice(), v.Len))
 }
 
 // BindMatrix is [Bind] for an array whose rows start a stride apart, as [expr.Matrix] describes.

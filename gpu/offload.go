@@ -24,13 +24,21 @@ type offload struct {
 	cpu *run.Run
 	// resumable asks that a failure leave the inputs of unfinished pieces as they were.
 	resumable bool
-	// rest computes on the CPU what a failure left undone.
+	// rest computes on the CPU what a failure left undone. While it is nil, that is everything.
 	rest   func() error
 	tables *tables // once they are on the device
 }
 
 func newOffload(ctx context.Context, d *Device, cpu *run.Run) *offload {
-	return &offload{Binding: &cpu.Binding, ctx: ctx, device: d, cpu: cpu, rest: func() error { return cpu.Compute(ctx) }}
+	return &offload{Binding: &cpu.Binding, ctx: ctx, device: d, cpu: cpu}
+}
+
+// resume computes on the CPU what a failure left undone.
+func (o *offload) resume() error {
+	if o.rest == nil {
+		return o.cpu.Compute(o.ctx)
+	}
+	return o.rest()
 }
 
 func (o *offload) compute() error {
@@ -53,6 +61,9 @@ func (o *offload) compute() error {
 	}
 	if o.Rows == 0 {
 		return nil
+	}
+	if k := o.loneKernel(); k != nil {
+		return o.launchLone(k)
 	}
 	if o.takesTeamPerRow() {
 		if j := o.rowsJob(); j.layOut(1) <= o.device.lanes.bytes {

@@ -175,7 +175,7 @@ func (j *graphJob) arguments(k formula.Kernel, at []driver.Pointer) []uint64 {
 		} else if j.chain.Ports[port].OfTable == formula.TableAddress {
 			args = append(args, j.tables.onDevice(j.memory.Cells[port].Address()))
 		} else {
-			args = append(args, j.memory.Cells[port].Words(j.chain.Ports[port].Elem)...)
+			args = j.memory.Cells[port].AppendWords(args, j.chain.Ports[port].Elem)
 		}
 	}
 	return args

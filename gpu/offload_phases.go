@@ -24,7 +24,7 @@ func (o *offload) inPhases() (err error) {
 			return err
 		}
 		failure = err
-		return one.rest()
+		return one.resume()
 	}}
 
 	if o.OnDevice() {

@@ -143,7 +143,7 @@ func (q *passQueue) arguments(g *formula.Graph, at []driver.Pointer, row int) (a
 		case port.OfTable == formula.TableAddress:
 			args = append(args, q.tables.onDevice(q.Cells[index].Address()))
 		case !hasFlow:
-			args = append(args, q.Cells[index].Words(port.Elem)...)
+			args = q.Cells[index].AppendWords(args, port.Elem)
 		case q.flows[flow].route == scratch:
 			args = append(args, uint64(at[flow]))
 		default:

@@ -165,12 +165,17 @@ func (d *Device) run(j job) error {
 	return err
 }
 
-// runPieces does the job in pieces, several at once. It stops at the first error, and returns those not done.
+// runPieces does or queues the job in pieces. It stops at the first error, and returns those not done.
 func (d *Device) runPieces(ctx context.Context, j job) (left spans, err error) {
 	defer runtime.KeepAlive(j.flows)
 	if d.canQueue(&j) {
 		return nil, d.queuePieces(ctx, &j) // and as only the device has the arrays, nothing can take over
 	}
+	return d.runInLanes(ctx, j)
+}
+
+// runInLanes does several pieces at once, and waits for them.
+func (d *Device) runInLanes(ctx context.Context, j job) (left spans, err error) {
 	if err := cmp.Or(d.checkWritable(j.flows), d.catchUp(&j)); err != nil {
 		return spans{{0, j.n}}, err
 	}

@@ -33,6 +33,7 @@ type queue struct {
 	mutex     sync.Mutex
 	spare     []block
 	addresses []driver.Pointer // room for those of a piece
+	arguments [64]uint64       // room for those of a lone launch, if they are not very many
 }
 
 // A block is memory on the device.

@@ -58,7 +58,7 @@ func parse(function string, f format.Format, s string) (uint64, error) {
 			}
 		}
 	}
-	if f.Overflows(v) {
+	if format.Overflowed(v, f.Round(v)) {
 		return 0, &strconv.NumError{Func: function, Num: s, Err: strconv.ErrRange}
 	}
 	return f.Bits(v), nil

@@ -12,7 +12,7 @@ import (
 
 // tidy applies those that serve every machine.
 func tidy(k *ir.Kernel) *ir.Kernel {
-	return k.Rewrite("keep-masks", keepMasks).Rewrite("known-numbers", useKnownNumbers).Rewrite("canonical-last", canonicalLast)
+	return k.Rewrite("keep-masks", keepMasks).Rewrite("known-numbers", useKnownNumbers).Rewrite("canonical-last", canonicalLast).Rewrite("store-uncut", storeUncut)
 }
 
 // keepMasks lets a condition stay a mask from one step to the next, where a bool would be the integer 0 or 1.
@@ -91,6 +91,18 @@ func canonicalLast(n *ir.Node) *ir.Node {
 		return nil
 	}
 	return ir.Canonical(ir.Select(ir.Mask{Node: n.Args[0]}, a, b)).Node
+}
+
+// storeUncut stores a short integer as a step has made it. Only other steps need its upper bits set, as a store drops them.
+func storeUncut(n *ir.Node) *ir.Node {
+	if n.Op != ir.OpStore || n.Args[0].Op != ir.OpSar && n.Args[0].Op != ir.OpShr {
+		return nil
+	}
+	down, up := n.Args[0], n.Args[0].Args[0]
+	if up.Op == ir.OpShl && up.Shift == down.Shift && int(n.Width)-up.Shift == 8*n.Size {
+		return n.Graph.Add(n.Attrs, up.Args[0])
+	}
+	return nil
 }
 
 // seldomNaN makes a stored NaN canonical on a rare path. One test then serves two vectors, and none is blended.

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/format"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
 
@@ -150,9 +151,10 @@ func (n Number) asInteger(e ir.Elem) (uint64, error) {
 
 func (n Number) asFloat(e ir.Elem) (uint64, error) {
 	v := n.beforeRounding(e)
-	encoded := e.Format().Bits(v)
-	switch rounded := e.Format().Value(encoded); {
-	case e.Format().Overflows(v):
+	f := e.Format()
+	encoded := f.Bits(v)
+	switch rounded := f.Value(encoded); {
+	case format.Overflowed(v, rounded):
 		return 0, fmt.Errorf("%v overflows %s", n, e)
 	case rounded == 0 && v != 0:
 		return 0, fmt.Errorf("%v rounds to zero in %s", n, e)

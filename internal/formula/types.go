@@ -103,11 +103,14 @@ func CellOfBits(e ir.Elem, bits uint64) Cell {
 	return Cell{bits}
 }
 
-// Words returns the bits of each part of the element of type e that the cell holds.
-func (c *Cell) Words(e ir.Elem) []uint64 {
-	if e == ir.Complex64 {
+// AppendWords appends the bits of each part of the element of type e that the cell holds.
+func (c *Cell) AppendWords(words []uint64, e ir.Elem) []uint64 {
+	switch e {
+	case ir.Complex64:
 		parts := operand.Cast[[2]uint32](c[0])
-		return []uint64{uint64(parts[0]), uint64(parts[1])}
+		return append(words, uint64(parts[0]), uint64(parts[1]))
+	case ir.Complex128:
+		return append(words, c[0], c[1])
 	}
-	return c[:e.Parts()]
+	return append(words, c[0])
 }

@@ -65,11 +65,16 @@ func (v *rowVectorizer) batches() (batches [][]unit) {
 	if v.part.packed {
 		rows, columns = 1, rows*columns
 	}
+	// A complex number takes two registers.
+	most := mostInterleaved
+	if slices.ContainsFunc(v.kernel.Slices(), func(p ir.Param) bool { return p.Elem.Parts() == 2 }) {
+		most /= 2
+	}
 	var batch []unit
 	for row := range rows {
 		for column := 0; column < columns; column += v.lanes {
 			overlaps := column+v.lanes > columns
-			if len(batch) >= mostInterleaved && !overlaps {
+			if len(batch) >= most && !overlaps {
 				batches, batch = append(batches, batch), nil
 			}
 			batch = append(batch, unit{row, min(column, columns-v.lanes)})

@@ -18,6 +18,8 @@ type Target struct {
 	LoadsRecords bool
 	// SlowBlends says that a selection takes several micro-operations on many cores.
 	SlowBlends bool
+	// SlowCrossing says that it takes a further instruction to move lanes from one granule to another.
+	SlowCrossing bool
 	// Lower replaces each operation that the machine has no instruction for.
 	Lower ir.Rule
 	// Sqrt, if set, takes a float64 root without the divider. It is right except in the lanes that it doubts.

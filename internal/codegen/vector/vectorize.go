@@ -17,6 +17,7 @@ type vectorizer struct {
 	vectors  [][]*ir.Node // by the ID of the node for one lane
 
 	paired   bool                    // see [inPairs]
+	granular bool                    // see [inAnyOrder]
 	records  map[*ir.Node][]*ir.Node // see [recordsOf]
 	counters []*ir.Node              // see [countersOf]
 }
@@ -24,6 +25,7 @@ type vectorizer struct {
 func newVectorizer(k *ir.Kernel, t *Target, elements int) *vectorizer {
 	v := &vectorizer{kernel: k, target: t, graph: &ir.Graph{}, elements: elements, vectors: make([][]*ir.Node, len(k.Graph.Nodes))}
 	v.counters = countersOf(k)
+	v.granular = t.SlowCrossing && inAnyOrder(k, t)
 	if t.LoadsRecords {
 		v.records = recordsOf(k)
 	}

@@ -29,7 +29,32 @@ func (v *vectorizer) load(n *ir.Node, i int) *ir.Node {
 
 // loadComplex returns one part of the vector's worth of complex numbers that starts at an element.
 func (v *vectorizer) loadComplex(n *ir.Node, element int) *ir.Node {
-	return pick(OpUnzip, n.Offset, v.access(n, 2*element), v.access(n, 2*element+v.target.Lanes(n.Width)))
+	first, second := v.access(n, 2*element), v.access(n, 2*element+v.target.Lanes(n.Width))
+	switch {
+	case !v.granular:
+		return pick(OpUnzip, n.Offset, first, second)
+	case n.Width == ir.W64:
+		return pick(OpZipGranules, n.Offset, first, second)
+	}
+	// Each granule takes two parts from that of the first vector, and two from that of the second.
+	words := make(Words, v.target.Lanes(ir.W32))
+	for i := range words {
+		words[i] = i%4/2*len(words) + i&^3 + i%2*2 + n.Offset
+	}
+	return Shuffle(first, second, words)
+}
+
+// inAnyOrder reports whether a kernel's complex numbers can be taken apart, and put together again, within each granule.
+// That changes their order among the lanes, so nothing else that it loads or stores may differ from lane to lane.
+// A kernel that does no arithmetic is left to [vectorizer.zip].
+func inAnyOrder(k *ir.Kernel, t *Target) bool {
+	packed := k.Columns > 0 && k.Columns < t.narrowestLanes(k)
+	return k.Has(ir.OpAdd, ir.OpSub, ir.OpMul) && !slices.ContainsFunc(k.Slices(), func(p ir.Param) bool {
+		if p.Extent == ir.EachRow {
+			return packed || p.Output
+		}
+		return p.Elem.Parts() != 2 || p.Elem != k.Params[0].Elem
+	})
 }
 
 // splat returns the vector whose every lane holds the element at an offset, of the parameter that n loads.
@@ -70,6 +95,9 @@ func (v *vectorizer) storeComplex(n *ir.Node, i, element int) *ir.Node {
 
 // zip returns one half of some complex numbers. Those that are only conjugated need not be taken apart.
 func (v *vectorizer) zip(half int, re, im *ir.Node) *ir.Node {
+	if v.granular {
+		return pick(OpZipGranules, half, re, im)
+	}
 	isPart := func(n *ir.Node, part int) bool {
 		return n.Op == OpUnzip && n.Index == part && slices.Equal(n.Args, re.Args)
 	}

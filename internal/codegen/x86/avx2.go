@@ -8,7 +8,7 @@ import (
 )
 
 // AVX2 is the target for CPUs with AVX2, FMA and F16C.
-var AVX2 = &vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 200, LoadsRecords: true, SlowBlends: true, Lower: lowerAVX2}
+var AVX2 = &vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 200, LoadsRecords: true, SlowBlends: true, SlowCrossing: true, Lower: lowerAVX2}
 
 type avx2 struct{ *machine }
 

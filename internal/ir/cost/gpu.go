@@ -133,3 +133,6 @@ const (
 	// Above LeastSplitBytes, a job is worth cutting into pieces whose copies and kernels overlap.
 	LeastSplitBytes = 256 << 10
 )
+
+// LongestLoneLaunch is the most elements of a run on a stream that is launched without a job. A longer one keeps the device busy while the host makes one.
+const LongestLoneLaunch = 1 << 22

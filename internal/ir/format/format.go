@@ -51,10 +51,9 @@ func (f Format) Saturate(v float64) float64 {
 	return v
 }
 
-// Overflows reports whether v is a number that rounds to no finite value, and is no infinity that the format has.
-func (f Format) Overflows(v float64) bool {
-	rounded := f.Round(v)
-	return v == v && rounded != v && !(math.Abs(rounded) <= f.MaxFinite())
+// Overflowed reports whether rounding has made a number into an infinity, or into the NaN of a format that has none.
+func Overflowed(v, rounded float64) bool {
+	return v == v && rounded != v && !(math.Abs(rounded) <= math.MaxFloat64)
 }
 
 // Bits rounds v to the nearest value, and encodes that. Every NaN gives the one that functions compute.
