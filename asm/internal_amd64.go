@@ -1029,6 +1029,12 @@ func PhiloxBlocksC128AVX512(dst *complex128, index, seed, first *uint64, count i
 func PhiloxBlocksC128AVX2(dst *complex128, index, seed, first *uint64, count int)
 
 //go:noescape
+func PowOfHalvesF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func PowOfHalvesF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
 func RaiseF64AVX512(dst, x *float64, count int)
 
 //go:noescape

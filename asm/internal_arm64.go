@@ -519,6 +519,9 @@ func OrBoolNEON(dst *bool, x, y *num.Class, count int)
 func PhiloxBlocksC128NEON(dst *complex128, index, seed, first *uint64, count int)
 
 //go:noescape
+func PowOfHalvesF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
 func RaiseF64NEON(dst, x *float64, count int)
 
 //go:noescape

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·J0F32NEON(SB), $192-24
+TEXT ·J0F32NEON(SB), $336-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -16,150 +16,214 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea036a1 // cmhi v1.4s, v21.4s, v0.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 48(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x6e21ff62 // fdiv v2.4s, v27.4s, v1.4s
+	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
+	FMOVQ 64(R12), F4
+	FMOVQ 80(R12), F5
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	FMOVQ 112(R12), F5
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	FMOVQ 128(R12), F4
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	VMOV V27.B16, V5.B16
+	WORD $0x4ea2cc25 // fmls v5.4s, v1.4s, v2.4s
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x6e25dc44 // fmul v4.4s, v2.4s, v5.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
+	FMOVQ 144(R12), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea0f826 // fabs v6.4s, v1.4s
+	FMOVQ 160(R12), F7
+	VMOV V26.B16, V8.B16
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
+	WORD $0x4ebad509 // fsub v9.4s, v8.4s, v26.4s
+	FMOVQ 176(R12), F10
+	FMOVQ 192(R12), F11
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	FMOVQ 192(R12), F10
+	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
+	FMOVQ 208(R12), F11
+	VMOV V6.B16, V12.B16
+	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	FMOVQ 224(R12), F13
+	WORD $0x6ea635a6 // cmhi v6.4s, v13.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e25d58d // fadd v13.4s, v12.4s, v5.4s
+	VMOV V26.B16, V14.B16
+	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
+	WORD $0x4ebad5c7 // fsub v7.4s, v14.4s, v26.4s
+	WORD $0x4eae8508 // add v8.4s, v8.4s, v14.4s
+	FMOVQ 240(R12), F13
+	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
+	VMOV V5.B16, V13.B16
+	WORD $0x4e2bcced // fmla v13.4s, v7.4s, v11.4s
+	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
+	WORD $0x4e22d44c // fadd v12.4s, v2.4s, v2.4s
+	FMOVQ 256(R12), F13
+	WORD $0x4e2ccc6d // fmla v13.4s, v3.4s, v12.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
+	FMOVQ 272(R12), F13
+	WORD $0x4ead8d0e // cmtst v14.4s, v8.4s, v13.4s
+	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
+	FMOVQ 288(R12), F14
+	WORD $0x6ea035ce // cmhi v14.4s, v14.4s, v0.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
+	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V26.B16, V1.B16
-	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
-	WORD $0x6f2e0422 // ushr v2.4s, v1.4s, #18
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
-	VMOV V2.S[0], R19
+	FMOVQ 304(R12), F6
+	VMOV V27.B16, V12.B16
+	WORD $0x4e26cc0c // fmla v12.4s, v0.4s, v6.4s
+	FMOVQ 320(R12), F6
+	WORD $0x6eace4c6 // fcmgt v6.4s, v6.4s, v12.4s
+	WORD $0x6f2e058c // ushr v12.4s, v12.4s, #18
+	WORD $0x4f24558e // shl v14.4s, v12.4s, #4
+	FMOVQ 336(R12), F15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	VMOV V14.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 224(R19), F3
-	VMOV V2.S[2], R20
+	FMOVQ 352(R19), F15
+	VMOV V14.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 224(R20), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	VMOV V2.S[1], R21
+	FMOVQ 352(R20), F16
+	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
+	VMOV V14.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 224(R21), F6
-	VMOV V2.S[3], R22
+	FMOVQ 352(R21), F18
+	VMOV V14.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 224(R22), F7
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
-	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8778c4 // zip2 v4.4s, v6.4s, v7.4s
-	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 736(R19), F4
-	FMOVQ 736(R20), F6
-	WORD $0x4e863887 // zip1 v7.4s, v4.4s, v6.4s
-	FMOVQ 736(R21), F8
-	FMOVQ 736(R22), F2
-	WORD $0x4e82390a // zip1 v10.4s, v8.4s, v2.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e25cc6b // fmla v11.4s, v3.4s, v5.4s
-	WORD $0x4e8a78e3 // zip2 v3.4s, v7.4s, v10.4s
-	WORD $0x4e25cd63 // fmla v3.4s, v11.4s, v5.4s
-	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
-	WORD $0x4e823882 // zip1 v2.4s, v4.4s, v2.4s
-	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x6ea1e641 // fcmgt v1.4s, v18.4s, v1.4s
-	WORD $0x6e20ff43 // fdiv v3.4s, v26.4s, v0.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	VMOV V16.B16, V5.B16
-	WORD $0x4e24ce25 // fmla v5.4s, v17.4s, v4.4s
-	VMOV V15.B16, V6.B16
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e39cc05 // fmla v5.4s, v0.4s, v25.4s
-	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	VMOV V24.B16, V8.B16
-	WORD $0x4e2ecce8 // fmla v8.4s, v7.4s, v14.4s
-	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
-	VMOV V0.B16, V9.B16
-	WORD $0x4e37cce9 // fmla v9.4s, v7.4s, v23.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	FMOVQ 1248(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	FMOVQ 1264(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e39cd26 // fmla v6.4s, v9.4s, v25.4s
-	WORD $0x4ebbd4c7 // fsub v7.4s, v6.4s, v27.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e37cce9 // fmla v9.4s, v7.4s, v23.4s
-	FMOVQ 1280(R12), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	FMOVQ 1296(R12), F10
-	FMOVQ 1312(R12), F11
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
-	FMOVQ 1328(R12), F7
-	FMOVQ 1344(R12), F10
-	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVQ 1360(R12), F7
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	FMOVQ 1376(R12), F10
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	FMOVQ 1392(R12), F10
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1408, R12, R13
+	FMOVQ 352(R22), F19
+	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e943a35 // zip1 v21.4s, v17.4s, v20.4s
+	WORD $0x4e947a31 // zip2 v17.4s, v17.4s, v20.4s
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
+	WORD $0x4e937a50 // zip2 v16.4s, v18.4s, v19.4s
+	WORD $0x4e9039f2 // zip1 v18.4s, v15.4s, v16.4s
+	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
+	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
+	FMOVQ 864(R19), F16
+	FMOVQ 864(R20), F18
+	WORD $0x4e923a13 // zip1 v19.4s, v16.4s, v18.4s
+	FMOVQ 864(R21), F20
+	FMOVQ 864(R22), F14
+	WORD $0x4e8e3a96 // zip1 v22.4s, v20.4s, v14.4s
+	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
+	WORD $0x4e31cdf7 // fmla v23.4s, v15.4s, v17.4s
+	WORD $0x4e967a6f // zip2 v15.4s, v19.4s, v22.4s
+	WORD $0x4e31ceef // fmla v15.4s, v23.4s, v17.4s
+	WORD $0x4e927a10 // zip2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e8e7a8e // zip2 v14.4s, v20.4s, v14.4s
+	WORD $0x4e8e3a12 // zip1 v18.4s, v16.4s, v14.4s
+	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
+	WORD $0x4e8e7a0e // zip2 v14.4s, v16.4s, v14.4s
+	FMOVQ 1376(R12), F15
+	WORD $0x6eaee5ef // fcmgt v15.4s, v15.4s, v14.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x6eaf1f60 // bit v0.16b, v27.16b, v15.16b
+	FMOVQ 1392(R12), F14
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	FMOVQ 1408(R12), F14
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	FMOVQ 1424(R12), F15
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	ADD $1440, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	FMOVQ 1504(R12), F17
+	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
+	ADD $1520, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x4e2cd410 // fadd v16.4s, v0.4s, v12.4s
+	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e32d6ac // fadd v12.4s, v21.4s, v18.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x4e32ce00 // fmla v0.4s, v16.4s, v18.4s
+	WORD $0x4e35ce00 // fmla v0.4s, v16.4s, v21.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	FMOVQ 1584(R12), F5
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	FMOVQ 1600(R12), F12
+	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
+	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x6e2bdd65 // fmul v5.4s, v11.4s, v11.4s
+	WORD $0x6e25dd67 // fmul v7.4s, v11.4s, v5.4s
+	FMOVQ 1616(R12), F9
+	FMOVQ 1632(R12), F10
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	WORD $0x4e2acce4 // fmla v4.4s, v7.4s, v10.4s
+	FMOVQ 1648(R12), F7
+	FMOVQ 1664(R12), F9
+	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e2d1d07 // and v7.16b, v8.16b, v13.16b
+	WORD $0x4eae9ce7 // mul v7.4s, v7.4s, v14.4s
+	WORD $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
+	ADD $1680, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $1744, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1536, R12, R13
+	ADD $1808, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
-	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
-	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
-	WORD $0x4e27d546 // fadd v6.4s, v10.4s, v7.4s
-	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	FMOVQ 1600(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23dc06 // fmul v6.4s, v0.4s, v3.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e23cc07 // fmla v7.4s, v0.4s, v3.4s
-	VMOV V22.B16, V0.B16
-	WORD $0x4ea3ccc0 // fmls v0.4s, v6.4s, v3.4s
-	WORD $0x4ea3cce0 // fmls v0.4s, v7.4s, v3.4s
-	FMOVQ 1616(R12), F6
-	FMOVQ 1632(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1648(R12), F6
-	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
-	FMOVQ 1664(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1680(R12), F4
-	WORD $0x4e24cc07 // fmla v7.4s, v0.4s, v4.4s
-	WORD $0x6e27dc60 // fmul v0.4s, v3.4s, v7.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
+	WORD $0x4e24cd47 // fmla v7.4s, v10.4s, v4.4s
+	VMOV V9.B16, V4.B16
+	WORD $0x4e2bcd44 // fmla v4.4s, v10.4s, v11.4s
+	WORD $0x4ea4d525 // fsub v5.4s, v9.4s, v4.4s
+	WORD $0x4e2bcd45 // fmla v5.4s, v10.4s, v11.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 1872(R12), F7
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6e22dc29 // fmul v9.4s, v1.4s, v2.4s
+	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	WORD $0x4ea2cd27 // fmls v7.4s, v9.4s, v2.4s
+	WORD $0x4ea2cd47 // fmls v7.4s, v10.4s, v2.4s
+	FMOVQ 1888(R12), F1
+	FMOVQ 1904(R12), F9
+	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
+	FMOVQ 1920(R12), F1
+	WORD $0x4e23cd21 // fmla v1.4s, v9.4s, v3.4s
+	FMOVQ 1936(R12), F9
+	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
+	FMOVQ 1952(R12), F1
+	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
+	WORD $0x4e25d481 // fadd v1.4s, v4.4s, v5.4s
+	WORD $0x4e21cd25 // fmla v5.4s, v9.4s, v1.4s
+	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	WORD $0x4f3b5502 // shl v2.4s, v8.4s, #27
+	FMOVQ 1968(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	FMOVQ F1, 0(R4)
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -175,7 +239,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1696(R12), F0
+	FMOVQ 1984(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -191,157 +255,227 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 112(R12), F2
-	FMOVQ 16(R12), F3
+	FMOVQ 304(R12), F2
+	FMOVQ 0(R12), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x6f2e0462 // ushr v2.4s, v3.4s, #18
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	FMOVQ 128(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R19
+	FMOVQ 320(R12), F2
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x6f2e0463 // ushr v3.4s, v3.4s, #18
+	WORD $0x4f245464 // shl v4.4s, v3.4s, #4
+	FMOVQ 336(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	VMOV V4.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 224(R19), F4
-	VMOV V2.S[2], R20
+	FMOVQ 352(R19), F5
+	VMOV V4.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 224(R20), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V2.S[1], R21
+	FMOVQ 352(R20), F6
+	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
+	VMOV V4.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 224(R21), F7
-	VMOV V2.S[3], R22
+	FMOVQ 352(R21), F8
+	VMOV V4.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 224(R22), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
-	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
-	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
-	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
-	FMOVQ 736(R19), F5
-	FMOVQ 736(R20), F7
-	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
-	FMOVQ 736(R21), F9
-	FMOVQ 736(R22), F2
-	WORD $0x4e82392b // zip1 v11.4s, v9.4s, v2.4s
-	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
-	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
-	WORD $0x4e8b7904 // zip2 v4.4s, v8.4s, v11.4s
-	WORD $0x4e26cd84 // fmla v4.4s, v12.4s, v6.4s
-	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
-	WORD $0x4e8238a2 // zip1 v2.4s, v5.4s, v2.4s
-	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	FMOVQ 144(R12), F4
-	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6e21fc84 // fdiv v4.4s, v4.4s, v1.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	FMOVQ 160(R12), F6
-	FMOVQ 176(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	FMOVQ 192(R12), F6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	FMOVQ 32(R12), F7
-	FMOVQ 0(R12), F8
-	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
-	FMOVQ 0(R12), F9
-	WORD $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
-	FMOVQ 208(R12), F11
-	FMOVQ 48(R12), F12
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	FMOVQ 64(R12), F12
-	VMOV V1.B16, V13.B16
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	FMOVQ 1248(R12), F14
-	WORD $0x4e2ecd4b // fmla v11.4s, v10.4s, v14.4s
-	FMOVQ 1264(R12), F14
-	WORD $0x4e2ecd4b // fmla v11.4s, v10.4s, v14.4s
-	FMOVQ 96(R12), F10
-	WORD $0x6ea1354a // cmhi v10.4s, v10.4s, v1.4s
-	WORD $0x6e20594e // mvn v14.16b, v10.16b
-	FMOVQ 1712(R12), F15
-	WORD $0x6ea1e5ef // fcmgt v15.4s, v15.4s, v1.4s
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 352(R22), F9
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
+	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
+	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
+	WORD $0x4e8638a8 // zip1 v8.4s, v5.4s, v6.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVQ 864(R19), F6
+	FMOVQ 864(R20), F8
+	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
+	FMOVQ 864(R21), F10
+	FMOVQ 864(R22), F4
+	WORD $0x4e84394c // zip1 v12.4s, v10.4s, v4.4s
+	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
+	WORD $0x4e27ccad // fmla v13.4s, v5.4s, v7.4s
+	WORD $0x4e8c7925 // zip2 v5.4s, v9.4s, v12.4s
+	WORD $0x4e27cda5 // fmla v5.4s, v13.4s, v7.4s
+	WORD $0x4e8878c6 // zip2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e847944 // zip2 v4.4s, v10.4s, v4.4s
+	WORD $0x4e8438c8 // zip1 v8.4s, v6.4s, v4.4s
+	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
+	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
+	FMOVQ 1376(R12), F5
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
+	FMOVQ 1392(R12), F6
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	FMOVQ 1408(R12), F6
+	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
+	FMOVQ 1424(R12), F9
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	ADD $1440, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 1504(R12), F12
+	WORD $0x6e2c1c63 // eor v3.16b, v3.16b, v12.16b
+	ADD $1520, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4ea31d43 // orr v3.16b, v10.16b, v3.16b
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e23d48a // fadd v10.4s, v4.4s, v3.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4e28d564 // fadd v4.4s, v11.4s, v8.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e28cd43 // fmla v3.4s, v10.4s, v8.4s
+	WORD $0x4e2bcd43 // fmla v3.4s, v10.4s, v11.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
+	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
+	WORD $0x6e24fce8 // fdiv v8.4s, v7.4s, v4.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	FMOVQ 64(R12), F11
+	FMOVQ 80(R12), F12
+	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
+	FMOVQ 96(R12), F11
+	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
+	FMOVQ 112(R12), F12
+	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
+	FMOVQ 128(R12), F11
+	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
+	WORD $0x4ea8cc87 // fmls v7.4s, v4.4s, v8.4s
+	FMOVQ 32(R12), F12
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e2bcd47 // fmla v7.4s, v10.4s, v11.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	VMOV V7.B16, V11.B16
+	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
+	FMOVQ 144(R12), F13
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
+	WORD $0x4e2ccd0d // fmla v13.4s, v8.4s, v12.4s
+	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	FMOVQ 160(R12), F13
+	FMOVQ 16(R12), F14
+	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
+	FMOVQ 16(R12), F15
+	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
+	FMOVQ 176(R12), F17
+	FMOVQ 192(R12), F18
+	WORD $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
+	FMOVQ 192(R12), F17
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	FMOVQ 208(R12), F18
+	VMOV V12.B16, V19.B16
+	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	FMOVQ 1584(R12), F20
+	WORD $0x4e34ce11 // fmla v17.4s, v16.4s, v20.4s
+	FMOVQ 1600(R12), F21
+	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
+	FMOVQ 224(R12), F16
+	WORD $0x6eac3610 // cmhi v16.4s, v16.4s, v12.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4e24cccd // fmla v13.4s, v6.4s, v4.4s
-	FMOVQ 32(R12), F6
-	FMOVQ 0(R12), F7
-	WORD $0x4e26cda7 // fmla v7.4s, v13.4s, v6.4s
-	FMOVQ 0(R12), F6
-	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4e28cccd // fmla v13.4s, v6.4s, v8.4s
-	FMOVQ 1280(R12), F6
-	WORD $0x6ea684e6 // sub v6.4s, v7.4s, v6.4s
-	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
-	WORD $0x6e27dda8 // fmul v8.4s, v13.4s, v7.4s
-	FMOVQ 1296(R12), F9
-	FMOVQ 1312(R12), F12
-	WORD $0x4e27cd2c // fmla v12.4s, v9.4s, v7.4s
-	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	FMOVQ 1328(R12), F8
-	FMOVQ 1344(R12), F9
-	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVQ 1360(R12), F8
-	WORD $0x4e281cc8 // and v8.16b, v6.16b, v8.16b
-	FMOVQ 1376(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 1392(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $1408, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	WORD $0x4e2dcd88 // fmla v8.4s, v12.4s, v13.4s
-	WORD $0x4e28d527 // fadd v7.4s, v9.4s, v8.4s
-	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
-	FMOVQ 1600(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
-	FMOVQ 80(R12), F7
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24dc28 // fmul v8.4s, v1.4s, v4.4s
-	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
-	WORD $0x4e24cc29 // fmla v9.4s, v1.4s, v4.4s
-	WORD $0x4ea4cd07 // fmls v7.4s, v8.4s, v4.4s
-	WORD $0x4ea4cd27 // fmls v7.4s, v9.4s, v4.4s
-	FMOVQ 1616(R12), F1
-	FMOVQ 1632(R12), F8
-	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
-	FMOVQ 1648(R12), F1
-	WORD $0x4e25cd01 // fmla v1.4s, v8.4s, v5.4s
-	FMOVQ 1664(R12), F8
-	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
-	FMOVQ 1680(R12), F1
-	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
-	WORD $0x6e28dc81 // fmul v1.4s, v4.4s, v8.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	WORD $0x4e2bd665 // fadd v5.4s, v19.4s, v11.4s
+	FMOVQ 160(R12), F6
+	FMOVQ 16(R12), F9
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	FMOVQ 16(R12), F5
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD $0x4ea985c6 // add v6.4s, v14.4s, v9.4s
+	FMOVQ 240(R12), F9
+	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
+	FMOVQ 208(R12), F9
+	WORD $0x4e29ccab // fmla v11.4s, v5.4s, v9.4s
+	WORD $0x4e2bd669 // fadd v9.4s, v19.4s, v11.4s
+	FMOVQ 1584(R12), F11
+	WORD $0x4e2bcca7 // fmla v7.4s, v5.4s, v11.4s
+	WORD $0x4e27d625 // fadd v5.4s, v17.4s, v7.4s
+	WORD $0x4e28d507 // fadd v7.4s, v8.4s, v8.4s
+	FMOVQ 256(R12), F11
+	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
+	WORD $0x4ea0f927 // fabs v7.4s, v9.4s
+	WORD $0x6ea7e567 // fcmgt v7.4s, v11.4s, v7.4s
+	FMOVQ 272(R12), F11
+	WORD $0x4eab8ccc // cmtst v12.4s, v6.4s, v11.4s
+	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
+	WORD $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F1, 0(R4)
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	WORD $0x6e27dd2b // fmul v11.4s, v9.4s, v7.4s
+	FMOVQ 1616(R12), F12
+	FMOVQ 1632(R12), F13
+	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
+	WORD $0x4e2dcd65 // fmla v5.4s, v11.4s, v13.4s
+	FMOVQ 1648(R12), F11
+	FMOVQ 1664(R12), F12
+	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	FMOVQ 272(R12), F11
+	WORD $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
+	FMOVQ 1408(R12), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	FMOVQ 1424(R12), F12
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	ADD $1680, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	ADD $1744, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	ADD $1808, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e27cd8b // fmla v11.4s, v12.4s, v7.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	VMOV V12.B16, V5.B16
+	WORD $0x4e29cda5 // fmla v5.4s, v13.4s, v9.4s
+	WORD $0x4ea5d587 // fsub v7.4s, v12.4s, v5.4s
+	WORD $0x4e29cda7 // fmla v7.4s, v13.4s, v9.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 1872(R12), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
+	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
+	WORD $0x4e28cc8c // fmla v12.4s, v4.4s, v8.4s
+	WORD $0x4ea8cd69 // fmls v9.4s, v11.4s, v8.4s
+	WORD $0x4ea8cd89 // fmls v9.4s, v12.4s, v8.4s
+	FMOVQ 1888(R12), F4
+	FMOVQ 1904(R12), F11
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	FMOVQ 1920(R12), F4
+	WORD $0x4e2acd64 // fmla v4.4s, v11.4s, v10.4s
+	FMOVQ 1936(R12), F11
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	FMOVQ 1952(R12), F4
+	WORD $0x4e24cd2b // fmla v11.4s, v9.4s, v4.4s
+	WORD $0x4e27d4a4 // fadd v4.4s, v5.4s, v7.4s
+	WORD $0x4e24cd67 // fmla v7.4s, v11.4s, v4.4s
+	WORD $0x6e27dd04 // fmul v4.4s, v8.4s, v7.4s
+	WORD $0x4e25cd04 // fmla v4.4s, v8.4s, v5.4s
+	WORD $0x4f3b54c5 // shl v5.4s, v6.4s, #27
+	FMOVQ 1968(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ 288(R12), F2
+	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -358,268 +492,678 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy8:
+copy14:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy14
 done:
 	RET
 rare4:
 	MOVZ $1, R1
-	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
-	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
-	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
-	WORD $0x6f480654 // ushr v20.2d, v18.2d, #56
-	FMOVQ 1728(R12), F21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	FMOVQ 1744(R12), F21
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
-	FMOVQ 1760(R12), F22
-	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
-	FMOVQ 1776(R12), F23
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	ADD $1792, R12, R13
+	WORD $0x0e617996 // fcvtl v22.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x6f4806d7 // ushr v23.2d, v22.2d, #56
+	WORD $0x6f480598 // ushr v24.2d, v12.2d, #56
+	FMOVQ 2000(R12), F25
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
+	FMOVQ 2016(R12), F26
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e972af7 // trn1 v23.4s, v23.4s, v23.4s
+	FMOVQ 2032(R12), F27
+	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
+	FMOVQ 2048(R12), F5
+	WORD $0x4ea51ef7 // orr v23.16b, v23.16b, v5.16b
+	ADD $2064, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
-	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e78de36 // fmul v22.2d, v17.2d, v24.2d
-	WORD $0x6e75de57 // fmul v23.2d, v18.2d, v21.2d
-	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
-	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
-	WORD $0x4e78ce39 // fmla v25.2d, v17.2d, v24.2d
-	WORD $0x4e75ce5a // fmla v26.2d, v18.2d, v21.2d
-	ADD $1856, R12, R13
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e982b18 // trn1 v24.4s, v24.4s, v24.4s
+	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
+	WORD $0x4ea51f05 // orr v5.16b, v24.16b, v5.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e69deda // fmul v26.2d, v22.2d, v9.2d
+	WORD $0x6e78dd9b // fmul v27.2d, v12.2d, v24.2d
+	WORD $0x6ee0fb46 // fneg v6.2d, v26.2d
+	WORD $0x6ee0fb79 // fneg v25.2d, v27.2d
+	WORD $0x4e69cec6 // fmla v6.2d, v22.2d, v9.2d
+	WORD $0x4e78cd99 // fmla v25.2d, v12.2d, v24.2d
+	ADD $2128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e75de3b // fmul v27.2d, v17.2d, v21.2d
-	WORD $0x6e78de4c // fmul v12.2d, v18.2d, v24.2d
-	WORD $0x6ee0fb67 // fneg v7.2d, v27.2d
-	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
-	WORD $0x4e75ce27 // fmla v7.2d, v17.2d, v21.2d
-	WORD $0x4e78ce49 // fmla v9.2d, v18.2d, v24.2d
-	ADD $1920, R12, R13
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	FMOVQ F0, 48(R3)
+	WORD $0x6e69dec0 // fmul v0.2d, v22.2d, v9.2d
+	FMOVQ F1, 64(R3)
+	WORD $0x6e78dd81 // fmul v1.2d, v12.2d, v24.2d
+	FMOVQ F2, 80(R3)
+	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
+	FMOVQ F3, 96(R3)
+	WORD $0x6ee0f823 // fneg v3.2d, v1.2d
+	WORD $0x4e69cec2 // fmla v2.2d, v22.2d, v9.2d
+	WORD $0x4e78cd83 // fmla v3.2d, v12.2d, v24.2d
+	ADD $2192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	FMOVQ F10, 48(R3)
-	WORD $0x6e75de2a // fmul v10.2d, v17.2d, v21.2d
-	FMOVQ F15, 64(R3)
-	WORD $0x6e78de4f // fmul v15.2d, v18.2d, v24.2d
-	FMOVQ F0, 80(R3)
-	WORD $0x6ee0f940 // fneg v0.2d, v10.2d
-	FMOVQ F14, 96(R3)
-	WORD $0x6ee0f9ee // fneg v14.2d, v15.2d
-	WORD $0x4e75ce20 // fmla v0.2d, v17.2d, v21.2d
-	WORD $0x4e78ce4e // fmla v14.2d, v18.2d, v24.2d
-	FMOVQ 1984(R12), F21
-	WORD $0x6e75ded8 // fmul v24.2d, v22.2d, v21.2d
-	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e69ded4 // fmul v20.2d, v22.2d, v9.2d
+	WORD $0x6e78dd92 // fmul v18.2d, v12.2d, v24.2d
+	WORD $0x6ee0fa8d // fneg v13.2d, v20.2d
+	WORD $0x6ee0fa4f // fneg v15.2d, v18.2d
+	WORD $0x4e69cecd // fmla v13.2d, v22.2d, v9.2d
+	WORD $0x4e78cd8f // fmla v15.2d, v12.2d, v24.2d
+	FMOVQ 2256(R12), F9
+	WORD $0x6e69df58 // fmul v24.2d, v26.2d, v9.2d
+	FMOVQ F4, 112(R3)
+	WORD $0x6e69df64 // fmul v4.2d, v27.2d, v9.2d
 	WORD $0x4e618b18 // frintn v24.2d, v24.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	FMOVQ F2, 112(R3)
-	FMOVQ 2000(R12), F2
-	WORD $0x4e62cf16 // fmla v22.2d, v24.2d, v2.2d
-	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
-	WORD $0x4e79d6c2 // fadd v2.2d, v22.2d, v25.2d
-	WORD $0x4e7ad6f5 // fadd v21.2d, v23.2d, v26.2d
-	WORD $0x4e7bd456 // fadd v22.2d, v2.2d, v27.2d
-	WORD $0x4e6cd6b7 // fadd v23.2d, v21.2d, v12.2d
-	FMOVQ 2016(R12), F24
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	WORD $0x4ef8d6d9 // fsub v25.2d, v22.2d, v24.2d
-	WORD $0x4ef8d6f8 // fsub v24.2d, v23.2d, v24.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
-	WORD $0x4e7bd458 // fadd v24.2d, v2.2d, v27.2d
-	WORD $0x4e6cd6b9 // fadd v25.2d, v21.2d, v12.2d
-	WORD $0x4ee2d71a // fsub v26.2d, v24.2d, v2.2d
-	FMOVQ F3, 128(R3)
-	WORD $0x4ef5d723 // fsub v3.2d, v25.2d, v21.2d
-	FMOVQ F5, 144(R3)
-	WORD $0x4efad705 // fsub v5.2d, v24.2d, v26.2d
-	FMOVQ F1, 160(R3)
-	WORD $0x4ee3d721 // fsub v1.2d, v25.2d, v3.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4ee1d6a1 // fsub v1.2d, v21.2d, v1.2d
-	WORD $0x4efad765 // fsub v5.2d, v27.2d, v26.2d
-	WORD $0x4ee3d583 // fsub v3.2d, v12.2d, v3.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e6ad4e3 // fadd v3.2d, v7.2d, v10.2d
-	WORD $0x4e6fd525 // fadd v5.2d, v9.2d, v15.2d
-	WORD $0x4ee7d46c // fsub v12.2d, v3.2d, v7.2d
-	WORD $0x4ee9d4b5 // fsub v21.2d, v5.2d, v9.2d
-	WORD $0x4eecd47a // fsub v26.2d, v3.2d, v12.2d
-	WORD $0x4ef5d4bb // fsub v27.2d, v5.2d, v21.2d
-	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
-	WORD $0x4efbd529 // fsub v9.2d, v9.2d, v27.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4ef5d5ec // fsub v12.2d, v15.2d, v21.2d
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD $0x4e63d70a // fadd v10.2d, v24.2d, v3.2d
-	WORD $0x4e65d72c // fadd v12.2d, v25.2d, v5.2d
-	WORD $0x4ef8d54f // fsub v15.2d, v10.2d, v24.2d
-	WORD $0x4ef9d595 // fsub v21.2d, v12.2d, v25.2d
-	WORD $0x4eefd55a // fsub v26.2d, v10.2d, v15.2d
-	WORD $0x4ef5d59b // fsub v27.2d, v12.2d, v21.2d
-	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
-	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
-	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
-	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	ADD $2032, R12, R13
+	WORD $0x4e618884 // frintn v4.2d, v4.2d
+	FMOVQ 2272(R12), F9
+	WORD $0x4e69cf1a // fmla v26.2d, v24.2d, v9.2d
+	WORD $0x4e69cc9b // fmla v27.2d, v4.2d, v9.2d
+	WORD $0x4e66d744 // fadd v4.2d, v26.2d, v6.2d
+	WORD $0x4e79d766 // fadd v6.2d, v27.2d, v25.2d
+	WORD $0x4e60d498 // fadd v24.2d, v4.2d, v0.2d
+	WORD $0x4e61d4d9 // fadd v25.2d, v6.2d, v1.2d
+	FMOVQ 2288(R12), F26
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD $0x4efad71b // fsub v27.2d, v24.2d, v26.2d
+	WORD $0x4efad729 // fsub v9.2d, v25.2d, v26.2d
+	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4e60d489 // fadd v9.2d, v4.2d, v0.2d
+	WORD $0x4e61d4db // fadd v27.2d, v6.2d, v1.2d
+	WORD $0x4ee4d53a // fsub v26.2d, v9.2d, v4.2d
+	FMOVQ F16, 128(R3)
+	WORD $0x4ee6d770 // fsub v16.2d, v27.2d, v6.2d
+	FMOVQ F10, 144(R3)
+	WORD $0x4efad52a // fsub v10.2d, v9.2d, v26.2d
+	FMOVQ F8, 160(R3)
+	WORD $0x4ef0d768 // fsub v8.2d, v27.2d, v16.2d
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x4e74d444 // fadd v4.2d, v2.2d, v20.2d
+	WORD $0x4e72d466 // fadd v6.2d, v3.2d, v18.2d
+	WORD $0x4ee2d488 // fsub v8.2d, v4.2d, v2.2d
+	WORD $0x4ee3d4ca // fsub v10.2d, v6.2d, v3.2d
+	WORD $0x4ee8d490 // fsub v16.2d, v4.2d, v8.2d
+	WORD $0x4eead4da // fsub v26.2d, v6.2d, v10.2d
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
+	WORD $0x4ee8d688 // fsub v8.2d, v20.2d, v8.2d
+	WORD $0x4eead64a // fsub v10.2d, v18.2d, v10.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x4e64d528 // fadd v8.2d, v9.2d, v4.2d
+	WORD $0x4e66d76a // fadd v10.2d, v27.2d, v6.2d
+	WORD $0x4ee9d510 // fsub v16.2d, v8.2d, v9.2d
+	WORD $0x4efbd552 // fsub v18.2d, v10.2d, v27.2d
+	WORD $0x4ef0d514 // fsub v20.2d, v8.2d, v16.2d
+	WORD $0x4ef2d55a // fsub v26.2d, v10.2d, v18.2d
+	WORD $0x4ef4d529 // fsub v9.2d, v9.2d, v20.2d
+	WORD $0x4efad774 // fsub v20.2d, v27.2d, v26.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
+	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
+	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	ADD $2304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e63ce20 // fmla v0.2d, v17.2d, v3.2d
-	WORD $0x4e65ce4e // fmla v14.2d, v18.2d, v5.2d
-	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
-	WORD $0x4e6ed523 // fadd v3.2d, v9.2d, v14.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e64cecd // fmla v13.2d, v22.2d, v4.2d
+	WORD $0x4e65cd8f // fmla v15.2d, v12.2d, v5.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 2096(R12), F2
-	WORD $0x6e62dd43 // fmul v3.2d, v10.2d, v2.2d
-	WORD $0x6e62dd85 // fmul v5.2d, v12.2d, v2.2d
-	WORD $0x6ee0f867 // fneg v7.2d, v3.2d
-	WORD $0x6ee0f8a9 // fneg v9.2d, v5.2d
-	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
-	WORD $0x4e62cd89 // fmla v9.2d, v12.2d, v2.2d
-	FMOVQ 2112(R12), F14
-	WORD $0x4e6ecd47 // fmla v7.2d, v10.2d, v14.2d
-	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
-	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
-	WORD $0x4e62cc29 // fmla v9.2d, v1.2d, v2.2d
-	WORD $0x4e67d460 // fadd v0.2d, v3.2d, v7.2d
-	WORD $0x4e69d4a1 // fadd v1.2d, v5.2d, v9.2d
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	FMOVQ 2368(R12), F2
+	WORD $0x6e62dd03 // fmul v3.2d, v8.2d, v2.2d
+	WORD $0x6e62dd44 // fmul v4.2d, v10.2d, v2.2d
+	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
+	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
+	WORD $0x4e62cd05 // fmla v5.2d, v8.2d, v2.2d
+	WORD $0x4e62cd46 // fmla v6.2d, v10.2d, v2.2d
+	FMOVQ 2384(R12), F9
+	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
+	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
+	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
+	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
+	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
 	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
 	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x4e971ac0 // uzp1 v0.4s, v22.4s, v23.4s
-	WORD $0x6eb01c08 // bit v8.16b, v0.16b, v16.16b
-	WORD $0x6eb01c4d // bit v13.16b, v2.16b, v16.16b
-	WORD $0x6eb01c6b // bit v11.16b, v3.16b, v16.16b
-	FMOVQ 64(R3), F15
-	FMOVQ 96(R3), F14
-	FMOVQ 48(R3), F10
-	FMOVQ 144(R3), F5
-	FMOVQ 128(R3), F3
-	FMOVQ 112(R3), F2
-	FMOVQ 160(R3), F1
-	FMOVQ 80(R3), F0
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x0e616804 // fcvtn v4.2s, v0.2d
+	WORD $0x4e616824 // fcvtn2 v4.4s, v1.2d
+	WORD $0x4e991b00 // uzp1 v0.4s, v24.4s, v25.4s
+	WORD $0x6eb51c0e // bit v14.16b, v0.16b, v21.16b
+	WORD $0x6eb51c73 // bit v19.16b, v3.16b, v21.16b
+	WORD $0x6eb51c91 // bit v17.16b, v4.16b, v21.16b
+	FMOVQ 128(R3), F16
+	FMOVQ 144(R3), F10
+	FMOVQ 160(R3), F8
+	FMOVQ 112(R3), F4
+	FMOVQ 96(R3), F3
+	FMOVQ 80(R3), F2
+	FMOVQ 64(R3), F1
+	FMOVQ 48(R3), F0
 	B usual5
 rare2:
 	MOVZ $1, R1
-	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	FMOVQ 288(R12), F21
+	WORD $0x6eace6b5 // fcmgt v21.4s, v21.4s, v12.4s
+	WORD $0x4e351e15 // and v21.16b, v16.16b, v21.16b
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	B usual3
+rare10:
+	MOVZ $1, R1
+	WORD $0x6f480598 // ushr v24.2d, v12.2d, #56
+	WORD $0x6f4805bb // ushr v27.2d, v13.2d, #56
+	FMOVQ F0, 48(R3)
+	FMOVQ 2000(R12), F0
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
+	FMOVQ 2800(R12), F13
+	WORD $0x4e2d1f18 // and v24.16b, v24.16b, v13.16b
+	FMOVQ F1, 64(R3)
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V1.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V1.D[1]
+	WORD $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	FMOVQ F2, 80(R3)
+	WORD $0x6e61dd82 // fmul v2.2d, v12.2d, v1.2d
+	FMOVQ F3, 96(R3)
+	WORD $0x6e7bdc03 // fmul v3.2d, v0.2d, v27.2d
+	FMOVQ F10, 144(R3)
+	WORD $0x6ee0f84a // fneg v10.2d, v2.2d
+	FMOVQ F4, 112(R3)
+	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
+	WORD $0x4e61cd8a // fmla v10.2d, v12.2d, v1.2d
+	WORD $0x4e7bcc04 // fmla v4.2d, v0.2d, v27.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V1.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V1.D[1]
+	MOVD $·table199fa808(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	FMOVQ F8, 160(R3)
+	WORD $0x6e61dd88 // fmul v8.2d, v12.2d, v1.2d
+	FMOVQ F5, 128(R3)
+	WORD $0x6e7bdc05 // fmul v5.2d, v0.2d, v27.2d
+	FMOVQ F9, 176(R3)
+	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
+	FMOVQ F6, 192(R3)
+	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
+	WORD $0x4e61cd89 // fmla v9.2d, v12.2d, v1.2d
+	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V1.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V1.D[1]
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	FMOVQ F7, 208(R3)
+	WORD $0x6e61dd87 // fmul v7.2d, v12.2d, v1.2d
+	FMOVQ F14, 224(R3)
+	WORD $0x6e7bdc0e // fmul v14.2d, v0.2d, v27.2d
+	FMOVQ F15, 240(R3)
+	WORD $0x6ee0f8ef // fneg v15.2d, v7.2d
+	FMOVQ F19, 256(R3)
+	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
+	WORD $0x4e61cd8f // fmla v15.2d, v12.2d, v1.2d
+	WORD $0x4e7bcc13 // fmla v19.2d, v0.2d, v27.2d
+	FMOVQ 2256(R12), F1
+	WORD $0x6e61dc5b // fmul v27.2d, v2.2d, v1.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x4e618b7b // frintn v27.2d, v27.2d
+	WORD $0x4e618821 // frintn v1.2d, v1.2d
+	FMOVQ F18, 272(R3)
+	FMOVQ 2272(R12), F18
+	WORD $0x4e72cf62 // fmla v2.2d, v27.2d, v18.2d
+	WORD $0x4e72cc23 // fmla v3.2d, v1.2d, v18.2d
+	WORD $0x4e6ad441 // fadd v1.2d, v2.2d, v10.2d
+	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
+	WORD $0x4e68d423 // fadd v3.2d, v1.2d, v8.2d
+	WORD $0x4e65d444 // fadd v4.2d, v2.2d, v5.2d
+	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4ef5d46a // fsub v10.2d, v3.2d, v21.2d
+	WORD $0x4ef5d492 // fsub v18.2d, v4.2d, v21.2d
+	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
+	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
+	WORD $0x4e68d42a // fadd v10.2d, v1.2d, v8.2d
+	WORD $0x4e65d452 // fadd v18.2d, v2.2d, v5.2d
+	WORD $0x4ee1d55b // fsub v27.2d, v10.2d, v1.2d
+	WORD $0x4ee2d655 // fsub v21.2d, v18.2d, v2.2d
+	FMOVQ F26, 288(R3)
+	WORD $0x4efbd55a // fsub v26.2d, v10.2d, v27.2d
+	FMOVQ F25, 304(R3)
+	WORD $0x4ef5d659 // fsub v25.2d, v18.2d, v21.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
+	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
+	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e67d525 // fadd v5.2d, v9.2d, v7.2d
+	WORD $0x4e6ed4c8 // fadd v8.2d, v6.2d, v14.2d
+	WORD $0x4ee9d4b5 // fsub v21.2d, v5.2d, v9.2d
+	WORD $0x4ee6d519 // fsub v25.2d, v8.2d, v6.2d
+	WORD $0x4ef5d4ba // fsub v26.2d, v5.2d, v21.2d
+	WORD $0x4ef9d51b // fsub v27.2d, v8.2d, v25.2d
+	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
+	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
+	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
+	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e65d549 // fadd v9.2d, v10.2d, v5.2d
+	WORD $0x4e68d64e // fadd v14.2d, v18.2d, v8.2d
+	WORD $0x4eead535 // fsub v21.2d, v9.2d, v10.2d
+	WORD $0x4ef2d5d9 // fsub v25.2d, v14.2d, v18.2d
+	WORD $0x4ef5d53a // fsub v26.2d, v9.2d, v21.2d
+	WORD $0x4ef9d5db // fsub v27.2d, v14.2d, v25.2d
+	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
+	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
+	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
+	WORD $0x4ef9d508 // fsub v8.2d, v8.2d, v25.2d
+	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
+	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[1]
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V8.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V8.D[1]
+	WORD $0x4e65cd8f // fmla v15.2d, v12.2d, v5.2d
+	WORD $0x4e68cc13 // fmla v19.2d, v0.2d, v8.2d
+	WORD $0x4e6fd4e0 // fadd v0.2d, v7.2d, v15.2d
+	WORD $0x4e73d4c5 // fadd v5.2d, v6.2d, v19.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x4e65d441 // fadd v1.2d, v2.2d, v5.2d
+	FMOVQ 2368(R12), F2
+	WORD $0x6e62dd25 // fmul v5.2d, v9.2d, v2.2d
+	WORD $0x6e62ddc6 // fmul v6.2d, v14.2d, v2.2d
+	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
+	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
+	WORD $0x4e62cd27 // fmla v7.2d, v9.2d, v2.2d
+	WORD $0x4e62cdc8 // fmla v8.2d, v14.2d, v2.2d
+	FMOVQ 2384(R12), F10
+	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
+	WORD $0x4e6acdc8 // fmla v8.2d, v14.2d, v10.2d
+	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
+	WORD $0x4e62cc28 // fmla v8.2d, v1.2d, v2.2d
+	WORD $0x4e67d4a0 // fadd v0.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c1 // fadd v1.2d, v6.2d, v8.2d
+	WORD $0x4ee0d4a2 // fsub v2.2d, v5.2d, v0.2d
+	WORD $0x4ee1d4c5 // fsub v5.2d, v6.2d, v1.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0x6eb71c71 // bit v17.16b, v3.16b, v23.16b
+	WORD $0x6eb61c94 // bit v20.16b, v4.16b, v22.16b
+	WORD $0x6eb71c0b // bit v11.16b, v0.16b, v23.16b
+	WORD $0x6eb61c30 // bit v16.16b, v1.16b, v22.16b
+	FMOVQ 304(R3), F0
+	WORD $0x6ef71c02 // bif v2.16b, v0.16b, v23.16b
+	FMOVQ 288(R3), F0
+	WORD $0x6ef61c05 // bif v5.16b, v0.16b, v22.16b
+	VMOV V5.B16, V26.B16
+	VMOV V2.B16, V25.B16
+	FMOVQ 256(R3), F19
+	FMOVQ 272(R3), F18
+	FMOVQ 240(R3), F15
+	FMOVQ 224(R3), F14
+	FMOVQ 144(R3), F10
+	FMOVQ 176(R3), F9
+	FMOVQ 160(R3), F8
+	FMOVQ 208(R3), F7
+	FMOVQ 192(R3), F6
+	FMOVQ 128(R3), F5
+	FMOVQ 112(R3), F4
+	FMOVQ 96(R3), F3
+	FMOVQ 80(R3), F2
+	FMOVQ 64(R3), F1
+	FMOVQ 48(R3), F0
+	B usual11
+rare8:
+	MOVZ $1, R1
+	FMOVQ 2784(R12), F27
+	WORD $0x6eece778 // fcmgt v24.2d, v27.2d, v12.2d
+	WORD $0x6eede77b // fcmgt v27.2d, v27.2d, v13.2d
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
+	WORD $0x4eb61ef8 // orr v24.16b, v23.16b, v22.16b
+	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	B usual9
 rare6:
 	MOVZ $1, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 2128(R12), F2
-	FMOVQ 2144(R12), F3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6eaf1c20 // bit v0.16b, v1.16b, v15.16b
-	WORD $0x6eaa1c20 // bit v0.16b, v1.16b, v10.16b
-	VMOV V0.B16, V1.B16
+	WORD $0x0e61788c // fcvtl v12.2d, v4.2s
+	WORD $0x4e61788d // fcvtl2 v13.2d, v4.4s
+	FMOVQ 2400(R12), F14
+	WORD $0x6e6cfdcf // fdiv v15.2d, v14.2d, v12.2d
+	WORD $0x6e6dfdd0 // fdiv v16.2d, v14.2d, v13.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	FMOVQ 2416(R12), F21
+	FMOVQ 2432(R12), F22
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	FMOVQ 2432(R12), F23
+	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
+	FMOVQ 2448(R12), F21
+	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
+	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
+	FMOVQ 2464(R12), F21
+	FMOVQ 2480(R12), F24
+	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
+	FMOVQ 2480(R12), F25
+	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	FMOVQ 2496(R12), F21
+	FMOVQ 2512(R12), F22
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	FMOVQ 2512(R12), F23
+	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
+	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
+	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
+	FMOVQ 2528(R12), F21
+	FMOVQ 2544(R12), F24
+	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
+	FMOVQ 2544(R12), F25
+	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	FMOVQ 2560(R12), F21
+	FMOVQ 2576(R12), F22
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	FMOVQ 2576(R12), F23
+	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
+	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
+	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
+	FMOVQ 2592(R12), F21
+	FMOVQ 2608(R12), F24
+	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
+	FMOVQ 2608(R12), F25
+	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	FMOVQ 2624(R12), F19
+	WORD $0x4e71cf13 // fmla v19.2d, v24.2d, v17.2d
+	FMOVQ 2624(R12), F20
+	WORD $0x4e72cf34 // fmla v20.2d, v25.2d, v18.2d
+	FMOVQ 2640(R12), F21
+	WORD $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
+	FMOVQ 2640(R12), F19
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	VMOV V14.B16, V20.B16
+	WORD $0x4eefcd94 // fmls v20.2d, v12.2d, v15.2d
+	WORD $0x4ef0cdae // fmls v14.2d, v13.2d, v16.2d
+	FMOVQ 2656(R12), F22
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
+	WORD $0x4e73ce4e // fmla v14.2d, v18.2d, v19.2d
+	WORD $0x6e74ddf1 // fmul v17.2d, v15.2d, v20.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e76cdf2 // fmla v18.2d, v15.2d, v22.2d
+	VMOV V14.B16, V19.B16
+	WORD $0x4e76ce13 // fmla v19.2d, v16.2d, v22.2d
+	FMOVQ 2672(R12), F20
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x4e76cdf4 // fmla v20.2d, v15.2d, v22.2d
+	WORD $0x4e76ce15 // fmla v21.2d, v16.2d, v22.2d
+	WORD $0x4e71d68f // fadd v15.2d, v20.2d, v17.2d
+	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	FMOVQ 2688(R12), F16
+	FMOVQ 2288(R12), F17
+	WORD $0x4e70cd91 // fmla v17.2d, v12.2d, v16.2d
+	FMOVQ 2288(R12), F20
+	WORD $0x4e70cdb4 // fmla v20.2d, v13.2d, v16.2d
+	FMOVQ 2288(R12), F21
+	WORD $0x4ef5d636 // fsub v22.2d, v17.2d, v21.2d
+	WORD $0x4ef5d697 // fsub v23.2d, v20.2d, v21.2d
+	FMOVQ 2384(R12), F24
+	FMOVQ 2704(R12), F25
+	WORD $0x4e78ced9 // fmla v25.2d, v22.2d, v24.2d
+	FMOVQ 2704(R12), F26
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	FMOVQ 2704(R12), F27
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
+	FMOVQ 2720(R12), F27
+	VMOV V12.B16, V11.B16
+	WORD $0x4e7bcecb // fmla v11.2d, v22.2d, v27.2d
+	VMOV V13.B16, V16.B16
+	WORD $0x4e7bcef0 // fmla v16.2d, v23.2d, v27.2d
+	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
+	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
+	FMOVQ 2736(R12), F27
+	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
+	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
+	FMOVQ 2752(R12), F27
+	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
+	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
+	FMOVQ 2768(R12), F22
+	WORD $0x6eec36d7 // cmhi v23.2d, v22.2d, v12.2d
+	WORD $0x6eed36d6 // cmhi v22.2d, v22.2d, v13.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4eb61efb // orr v27.16b, v23.16b, v22.16b
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x4e72d56c // fadd v12.2d, v11.2d, v18.2d
+	WORD $0x4e73d60d // fadd v13.2d, v16.2d, v19.2d
+	FMOVQ 2688(R12), F21
+	FMOVQ 2288(R12), F22
+	WORD $0x4e75cd96 // fmla v22.2d, v12.2d, v21.2d
+	FMOVQ 2288(R12), F12
+	WORD $0x4e75cdac // fmla v12.2d, v13.2d, v21.2d
+	FMOVQ 2288(R12), F13
+	WORD $0x4eedd6d5 // fsub v21.2d, v22.2d, v13.2d
+	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
+	WORD $0x4ef68631 // add v17.2d, v17.2d, v22.2d
+	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
+	FMOVQ 2816(R12), F20
+	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
+	WORD $0x6ef4858c // sub v12.2d, v12.2d, v20.2d
+	FMOVQ 2720(R12), F20
+	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
+	WORD $0x4e74cdb3 // fmla v19.2d, v13.2d, v20.2d
+	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	FMOVQ 2736(R12), F18
+	WORD $0x4e72ceaf // fmla v15.2d, v21.2d, v18.2d
+	WORD $0x4e72cdae // fmla v14.2d, v13.2d, v18.2d
+	WORD $0x4e6fd72d // fadd v13.2d, v25.2d, v15.2d
+	WORD $0x4e6ed74e // fadd v14.2d, v26.2d, v14.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ed60d // fadd v13.2d, v16.2d, v14.2d
+	WORD $0x0e61696e // fcvtn v14.2s, v11.2d
+	WORD $0x4e6169ae // fcvtn2 v14.4s, v13.2d
+	WORD $0x4e8c1a2c // uzp1 v12.4s, v17.4s, v12.4s
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179d0 // fcvtl2 v16.2d, v14.4s
+	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
+	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
+	WORD $0x6ea71d86 // bit v6.16b, v12.16b, v7.16b
+	WORD $0x6ea71dc9 // bit v9.16b, v14.16b, v7.16b
+	WORD $0x6ea71de5 // bit v5.16b, v15.16b, v7.16b
 	B usual7
+rare12:
+	MOVZ $1, R1
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 1376(R12), F2
+	FMOVQ 2832(R12), F3
+	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
+	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
+	VMOV V0.B16, V4.B16
+	B usual13
 
 #define AT(offset, word) DATA J0F32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x40a2f98340a2f983); AT(40,0x40a2f98340a2f983); AT(48,0x3dc000003dc00000); AT(56,0x3dc000003dc00000)
-AT(64,0xbe490fdbbe490fdb); AT(72,0xbe490fdbbe490fdb); AT(80,0x3f22f9833f22f983); AT(88,0x3f22f9833f22f983)
-AT(96,0x4800000048000000); AT(104,0x4800000048000000); AT(112,0x3e0000003e000000); AT(120,0x3e0000003e000000)
-AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x4000000040000000); AT(152,0x4000000040000000)
-AT(160,0xbe32840ebe32840e); AT(168,0xbe32840ebe32840e); AT(176,0x3d84d0e03d84d0e0); AT(184,0x3d84d0e03d84d0e0)
-AT(192,0xbdffffc1bdffffc1); AT(200,0xbdffffc1bdffffc1); AT(208,0xb1bbbd2eb1bbbd2e); AT(216,0xb1bbbd2eb1bbbd2e)
-AT(224,0x3f7f0000); AT(232,0x38144cb83c7e11f3); AT(240,0x3ec000003f771000); AT(248,0x3cbc1d793c70f74e)
-AT(256,0x3f2000003f67a000); AT(264,0x3d17582d3c5747c0); AT(272,0x3f6000003f515000); AT(280,0x3d48cc033c3289e9)
-AT(288,0x3f9000003f353000); AT(296,0x3d6fe91e3c04c218); AT(304,0x3fb000003f149000); AT(312,0x3d8559443ba0e11a)
-AT(320,0x3fd000003ee1e000); AT(328,0x3d8bf0173ac29a46); AT(336,0x3ff000003e97c000); AT(344,0x3d8b6d0dbb01fd83)
-AT(352,0x400800003e1c0000); AT(360,0x3d83eed6bbae1866); AT(368,0x401800003c800000); AT(376,0x3d6bce73bc085d26)
-AT(384,0x40280000bdde0000); AT(392,0x3d44593cbc31e94e); AT(400,0x40380000be5c0000); AT(408,0x3d13b489bc5183f6)
-AT(416,0x40480000be996000); AT(424,0x3cb92924bc6596f6); AT(432,0x40580000beb82000); AT(440,0x3c07e085bc6d3585)
-AT(448,0x40680000bec9c000); AT(456,0xbbc7a21ebc6818b4); AT(464,0x40780000bece0000); AT(472,0xbca21c61bc56c018)
-AT(480,0x40840000bec5a000); AT(488,0xbd0365e9bc3a44ab); AT(496,0x408c0000beb1c000); AT(504,0xbd2d67fabc145bf0)
-AT(512,0x40940000be944000); AT(520,0xbd4cfcffbbce9470); AT(528,0x409c0000be5ec000); AT(536,0xbd60ac69bb567afd)
-AT(544,0x40a40000be0b4000); AT(552,0xbd67a958b90b3531); AT(560,0x40ac0000bd4c0000); AT(568,0xbd61dfe73b40c831)
-AT(576,0x40b400003d110000); AT(584,0xbd4fe78a3bbd65fa); AT(592,0x40bc00003dea8000); AT(600,0xbd33101e3c06dad7)
-AT(608,0x40c400003e3c0000); AT(616,0xbd0d341c3c268877); AT(624,0x40cc00003e748000); AT(632,0xbcc14e9a3c3c2201)
-AT(640,0x40d400003e8de000); AT(648,0xbc404b2c3c46a8ac); AT(656,0x40dc00003e982000); AT(664,0x39da28253c45b32c)
-AT(672,0x40e400003e98c000); AT(680,0x3c475d173c399a69); AT(688,0x40ec00003e900000); AT(696,0x3cbb4b433c234282)
-AT(704,0x40f400003e7d8000); AT(712,0x3d02bd123c042871); AT(720,0x40fc00003e4c8000); AT(728,0x3d1f29bd3bbc7d01)
-AT(736,0x3408123dbe80007b); AT(744,0xbe80007b3b7ffffd); AT(752,0xbe3ca507be72a197); AT(760,0xbe72a1973885795f)
-AT(768,0xbe985046be5b816f); AT(776,0xbe5b816fb8adec8e); AT(784,0xbecb3c49be3a524d); AT(792,0xbe3a524db88ba790)
-AT(800,0xbef4c71bbe10cad1); AT(808,0xbe10cad1b693fa0b); AT(816,0xbf098e86bdc21c06); AT(824,0xbdc21c0637cc470f)
-AT(832,0xbf127edbbd3636d5); AT(840,0xbd3636d5b81c5c2f); AT(848,0xbf14e5c03be2e86e); AT(856,0x3be2e86eb8097b32)
-AT(864,0xbf10c9363d68e4d0); AT(872,0x3d68e4d038bb9340); AT(880,0xbf0682d83dd297c5); AT(888,0x3dd297c5b84390eb)
-AT(896,0xbeed74853e12013f); AT(904,0x3e12013fb8bb6cbb); AT(912,0xbec4b6973e32685e); AT(920,0x3e32685e37ea00ed)
-AT(928,0xbe95116c3e49072b); AT(936,0x3e49072b38c788eb); AT(944,0xbe42304a3e54ed5d); AT(952,0x3e54ed5db8899683)
-AT(960,0xbdae1df53e55bfaf); AT(968,0x3e55bfaf3796d929); AT(976,0x3c8e00613e4bbad8); AT(984,0x3e4bbad8b8265165)
-AT(992,0x3de5fe443e37ae14); AT(1000,0x3e37ae1437424506); AT(1008,0x3e47fa3c3e1aedb9); AT(1016,0x3e1aedb9b888477b)
-AT(1024,0x3e86624b3dee7d36); AT(1032,0x3dee7d36b8cf5b44); AT(1040,0x3e9f35443d9d76eb); AT(1048,0x3d9d76ebb7fc2ea3)
-AT(1056,0x3ead8a703d0ed7e3); AT(1064,0x3d0ed7e338d71e20); AT(1072,0x3eb10e05bbed5a29); AT(1080,0xbbed5a29b83decf6)
-AT(1088,0x3eaa0510bd413335); AT(1096,0xbd413335b8cfc43e); AT(1104,0x3e994613bda987c7); AT(1112,0xbda987c738d12ed7)
-AT(1120,0x3e8029a8bde5dff3); AT(1128,0xbde5dff337d3a354); AT(1136,0x3e40e87fbe095637); AT(1144,0xbe095637b8b1068c)
-AT(1152,0x3df0e91cbe16f431); AT(1160,0xbe16f431b7c51ebd); AT(1168,0x3d2e031abe1b4bf8); AT(1176,0xbe1b4bf83782ba4b)
-AT(1184,0xbd05332bbe166882); AT(1192,0xbe166882b71eca2a); AT(1200,0xbdd2ea79be08da31); AT(1208,0xbe08da31368830d5)
-AT(1216,0xbe28e111bde757c7); AT(1224,0xbde757c7b711da15); AT(1232,0xbe5c1947bdb0a269); AT(1240,0xbdb0a26938ab2954)
-AT(1248,0x31bbbd2e31bbbd2e); AT(1256,0x31bbbd2e31bbbd2e); AT(1264,0x25772ced25772ced); AT(1272,0x25772ced25772ced)
-AT(1280,0x400000004); AT(1288,0x400000004); AT(1296,0x3c087c0b3c087c0b); AT(1304,0x3c087c0b3c087c0b)
-AT(1312,0xbe2aaaaabe2aaaaa); AT(1320,0xbe2aaaaabe2aaaaa); AT(1328,0x3d2a96193d2a9619); AT(1336,0x3d2a96193d2a9619)
-AT(1344,0xbefffffebefffffe); AT(1352,0xbefffffebefffffe); AT(1360,0xf0000000f); AT(1368,0xf0000000f)
-AT(1376,0x404040404040404); AT(1384,0x404040404040404); AT(1392,0x302010003020100); AT(1400,0x302010003020100)
-AT(1408,0x3f7b14be3f800000); AT(1416,0x3f54db313f6c835e); AT(1424,0x3f0e39da3f3504f3); AT(1432,0x3e47c5c23ec3ef15)
-AT(1440,0xbe47c5c200000000); AT(1448,0xbf0e39dabec3ef15); AT(1456,0xbf54db31bf3504f3); AT(1464,0xbf7b14bebf6c835e)
-AT(1472,0xbe47c5c280000000); AT(1480,0xbf0e39dabec3ef15); AT(1488,0xbf54db31bf3504f3); AT(1496,0xbf7b14bebf6c835e)
-AT(1504,0xbf7b14bebf800000); AT(1512,0xbf54db31bf6c835e); AT(1520,0xbf0e39dabf3504f3); AT(1528,0xbe47c5c2bec3ef15)
-AT(1536,0x32ff75cb00000000); AT(1544,0x3290ea1a32f328d4); AT(1552,0xb24a32e7324fe77a); AT(1560,0xb0e5967d31d5d52c)
-AT(1568,0x30e5967d00000000); AT(1576,0x324a32e7b1d5d52c); AT(1584,0xb290ea1ab24fe77a); AT(1592,0xb2ff75cbb2f328d4)
-AT(1600,0x8000000080000000); AT(1608,0x8000000080000000); AT(1616,0xbed20999bed20999); AT(1624,0xbed20999bed20999)
-AT(1632,0x3dd1a2f93dd1a2f9); AT(1640,0x3dd1a2f93dd1a2f9); AT(1648,0xbd7ffc75bd7ffc75); AT(1656,0xbd7ffc75bd7ffc75)
-AT(1664,0x329fcfdb329fcfdb); AT(1672,0x329fcfdb329fcfdb); AT(1680,0x3f490fdb3f490fdb); AT(1688,0x3f490fdb3f490fdb)
-AT(1696,0x3f4000003f400000); AT(1704,0x3f4000003f400000); AT(1712,0x7f8000007f800000); AT(1720,0x7f8000007f800000)
-AT(1728,0x40ffffffffffffff); AT(1736,0x40ffffffffffffff); AT(1744,0x7); AT(1752,0x7)
-AT(1760,0x808080808080808); AT(1768,0x808080808080808); AT(1776,0x706050403020100); AT(1784,0x706050403020100)
-AT(1792,0x4020000000000000); AT(1800,0x41145f4000000000); AT(1808,0x42145f306dc00000); AT(1816,0x43145f306dc9c880)
-AT(1824,0xc349f246c6efab58); AT(1832,0x435c9c882a53f84e); AT(1840,0x434054a7f09d5f48); AT(1848,0x4353f84eafa3ea6a)
-AT(1856,0xc007419f246c6efa); AT(1864,0xc00f246c6efab580); AT(1872,0x400391054a7f09d6); AT(1880,0x3fe529fc2757d1f8)
-AT(1888,0xbfbec54170565900); AT(1896,0x4005f47d4d377036); AT(1904,0xbfd596447e493ad0); AT(1912,0xbff11f924eb53360)
-AT(1920,0xbcb6b01ec5417056); AT(1928,0xbcbec54170565912); AT(1936,0xbc770565911f9240); AT(1944,0xbcb65911f924eb54)
-AT(1952,0xbcb1f924eb53361e); AT(1960,0x3cbb14acc9e21c82); AT(1968,0xbcb3361de37df00e); AT(1976,0xbcbde37df00d74e2)
-AT(1984,0x3fa0000000000000); AT(1992,0x3fa0000000000000); AT(2000,0xc040000000000000); AT(2008,0xc040000000000000)
-AT(2016,0x4338000000000000); AT(2024,0x4338000000000000); AT(2032,0xb956447e493ad4cc); AT(2040,0x391b6c52b3278880)
-AT(2048,0xb96d6a66c3bc6fbe); AT(2056,0x39693c439041fe52); AT(2064,0x393c820ff28b1d60); AT(2072,0x392fe5163abdebc0)
-AT(2080,0x396163abdebbc562); AT(2088,0xb96421443a9e48dc); AT(2096,0x3fc921fb54442d18); AT(2104,0x3fc921fb54442d18)
-AT(2112,0x3c61a62633145c07); AT(2120,0x3c61a62633145c07); AT(2128,0x0); AT(2136,0x0)
-AT(2144,0x7fc000007fc00000); AT(2152,0x7fc000007fc00000)
+AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
+AT(32,0xbe000000be000000); AT(40,0xbe000000be000000); AT(48,0x40f8000040f80000); AT(56,0x40f8000040f80000)
+AT(64,0x434c8f14434c8f14); AT(72,0x434c8f14434c8f14); AT(80,0xc19fb9edc19fb9ed); AT(88,0xc19fb9edc19fb9ed)
+AT(96,0x3fcf6a3a3fcf6a3a); AT(104,0x3fcf6a3a3fcf6a3a); AT(112,0xbe569103be569103); AT(120,0xbe569103be569103)
+AT(128,0x3d8555543d855554); AT(136,0x3d8555543d855554); AT(144,0x3e4000003e400000); AT(152,0x3e4000003e400000)
+AT(160,0x40a2f98340a2f983); AT(168,0x40a2f98340a2f983); AT(176,0xb1bbbd2eb1bbbd2e); AT(184,0xb1bbbd2eb1bbbd2e)
+AT(192,0x3dc000003dc00000); AT(200,0x3dc000003dc00000); AT(208,0xbe490fdbbe490fdb); AT(216,0xbe490fdbbe490fdb)
+AT(224,0x4800000048000000); AT(232,0x4800000048000000); AT(240,0xfffffffcfffffffc); AT(248,0xfffffffcfffffffc)
+AT(256,0x3500000035000000); AT(264,0x3500000035000000); AT(272,0xf0000000f); AT(280,0xf0000000f)
+AT(288,0x7f8000007f800000); AT(296,0x7f8000007f800000); AT(304,0x3e0000003e000000); AT(312,0x3e0000003e000000)
+AT(320,0x4000000040000000); AT(328,0x4000000040000000); AT(336,0x1f0000001f0); AT(344,0x1f0000001f0)
+AT(352,0x3f7f0000); AT(360,0x381450e63c7e11e8); AT(368,0x3ec000003f771000); AT(376,0x3cbc1d7c3c70f47d)
+AT(384,0x3f2000003f67a000); AT(392,0x3d17582f3c5747e7); AT(400,0x3f6000003f515000); AT(408,0x3d48cc093c328cb1)
+AT(416,0x3f9000003f353000); AT(424,0x3d6fe91e3c04ade9); AT(432,0x3fb00000bf104000); AT(440,0x3b095696bb338518)
+AT(448,0x3fd00000bf10d000); AT(456,0xba2ec861bb356395); AT(464,0x3ff00000bf0f3000); AT(472,0xbb5f14b0bb304552)
+AT(480,0x40080000bf0b7000); AT(488,0xbbc4f79cbb2461cb); AT(496,0x40180000bf05b000); AT(504,0xbc0970a7bb123e0c)
+AT(512,0x40280000befc4000); AT(520,0xbc2b2b00baf54527); AT(528,0x40380000bee9e000); AT(536,0xbc466aa2babd304f)
+AT(544,0x40480000bed4e000); AT(552,0xbc5a379aba7d2845); AT(560,0x40580000bebde000); AT(568,0xbc65f1eeb9f062a6)
+AT(576,0x40680000bea56000); AT(584,0xbc69437e386e78ae); AT(592,0x40780000bece0000); AT(600,0xbca21c61bc56bf82)
+AT(608,0x40840000bec5a000); AT(616,0xbd0365ecbc3a3749); AT(624,0x408c00003e9b4000); AT(632,0xbbd45e3d3b137e23)
+AT(640,0x409400003ea5a000); AT(648,0xbb8772a03b1f20f9); AT(656,0x409c00003eaca000); AT(664,0xbad934253b245d76)
+AT(672,0x40a400003eb02000); AT(680,0x3a5e84203b22ffc0); AT(688,0x40ac00003eafe000); AT(696,0x3b573fae3b1b338b)
+AT(704,0x40b400003eac4000); AT(712,0x3bb5ffd83b0d5777); AT(720,0x40bc00003ea56000); AT(728,0x3bf811db3af42c61)
+AT(736,0x40c400003e9b6000); AT(744,0x3c17ae5f3ac4a688); AT(752,0x40cc00003e8f0000); AT(760,0x3c2cefc03a8e62ef)
+AT(768,0x40d400003e806000); AT(776,0x3c3b1cdb3a274000); AT(784,0x40dc00003e982000); AT(792,0x39da27713c45b744)
+AT(800,0x40e400003e98c000); AT(808,0x3c475d1c3c399b03); AT(816,0x40ec00003e900000); AT(824,0x3cbb4b473c233742)
+AT(832,0x40f40000be768000); AT(840,0x3bc8cbc8baf728aa); AT(848,0x40fc0000be836000); AT(856,0x3b87d082bb077118)
+AT(864,0x340800b3be80007b); AT(872,0xbf8000003b7ffffd); AT(880,0xbe3ca507be72a196); AT(888,0xbf80000038857959)
+AT(896,0xbe985046be5b816f); AT(904,0xbf800000b8adec8f); AT(912,0xbecb3c49be3a524e); AT(920,0xbf800000b88ba78a)
+AT(928,0xbef4c71bbe10cacc); AT(936,0xbf800000b693fb33); AT(944,0xbcd079783d89e0f7); AT(952,0x4019e8a9b8826ff4)
+AT(960,0x3c0a2f823d8afaff); AT(968,0x4019e8a93632d4a9); AT(976,0x3d2c4efb3d87d79a); AT(984,0x4019e8a9b788cb0b)
+AT(992,0x3d986d853d809573); AT(1000,0x4019e8a9b88a36ed); AT(1008,0x3dd618c83d6af72f); AT(1016,0x4019e8a9b8d091b3)
+AT(1024,0x3e06ab863d4deccf); AT(1032,0x4019e8a9b87b5442); AT(1040,0x3e1e4a553d2b25dd); AT(1048,0x4019e8a9b8ce3430)
+AT(1056,0x3e3145b83d03f1ad); AT(1064,0x4019e8a9b859d7fa); AT(1072,0x3e3f271a3cb38d14); AT(1080,0x4019e8a938e0f32d)
+AT(1088,0x3e47a84a3c38c76d); AT(1096,0x4019e8a93898ecc4); AT(1104,0x3c8e00613e4bbad8); AT(1112,0xbf800000b826516c)
+AT(1120,0x3de5fe443e37ae11); AT(1128,0xbf80000037424550); AT(1136,0x3dc111b4bd4bfb9c); AT(1144,0x40b0a47b378d9355)
+AT(1152,0x3d8be0dabd5c571a); AT(1160,0x40b0a47b38f3f6bb); AT(1168,0x3d270a23bd654229); AT(1176,0x40b0a47b38d682b6)
+AT(1184,0x3c4f1f2ebd667e56); AT(1192,0x40b0a47bb85cda34); AT(1200,0xbc78ba9abd601bcd); AT(1208,0x40b0a47b38d5c54f)
+AT(1216,0xbd2b1e09bd5277df); AT(1224,0x40b0a47b37e72548); AT(1232,0xbd87c61bbd3e383a); AT(1240,0x40b0a47bb8dcdb5e)
+AT(1248,0xbdb4312fbd2442f7); AT(1256,0x40b0a47b389cf23c); AT(1264,0xbdd98555bd05b3f1); AT(1272,0x40b0a47bb8e16ace)
+AT(1280,0xbdf6c3ffbcc79fac); AT(1288,0x40b0a47b380a0f28); AT(1296,0x3d2e031abe1b4bf9); AT(1304,0xbf8000003782ba54)
+AT(1312,0xbd05332bbe166882); AT(1320,0xbf800000b71eca33); AT(1328,0xbdd2ea79be08da2e); AT(1336,0xbf80000036883005)
+AT(1344,0xbd96bc453d1cb685); AT(1352,0x410a75ab38b3d5b7); AT(1360,0xbd5ae6cf3d2c8c18); AT(1368,0x410a75ab380efc1c)
+AT(1376,0x0); AT(1384,0x0); AT(1392,0x1f0000001f); AT(1400,0x1f0000001f)
+AT(1408,0x404040404040404); AT(1416,0x404040404040404); AT(1424,0x302010003020100); AT(1432,0x302010003020100)
+AT(1440,0x0); AT(1448,0x0); AT(1456,0x33e971b400000000); AT(1464,0x33e971b433e971b4)
+AT(1472,0x33e971b433e971b4); AT(1480,0x33e971b433e971b4); AT(1488,0x33e971b433e971b4); AT(1496,0x33e971b4)
+AT(1504,0x4040404040404040); AT(1512,0x4040404040404040); AT(1520,0xb39a7a3700000000); AT(1528,0xb39a7a37b39a7a37)
+AT(1536,0xb39a7a37b39a7a37); AT(1544,0xb39a7a37b39a7a37); AT(1552,0xb39a7a37b39a7a37); AT(1560,0xb39a7a37)
+AT(1568,0x0); AT(1576,0x34cccded34cccded); AT(1584,0x31bbbd2e31bbbd2e); AT(1592,0x31bbbd2e31bbbd2e)
+AT(1600,0x25772ced25772ced); AT(1608,0x25772ced25772ced); AT(1616,0x3c087c0b3c087c0b); AT(1624,0x3c087c0b3c087c0b)
+AT(1632,0xbe2aaaaabe2aaaaa); AT(1640,0xbe2aaaaabe2aaaaa); AT(1648,0x3d2a96193d2a9619); AT(1656,0x3d2a96193d2a9619)
+AT(1664,0xbefffffebefffffe); AT(1672,0xbefffffebefffffe); AT(1680,0x3e47c5c200000000); AT(1688,0x3f0e39da3ec3ef15)
+AT(1696,0x3f54db313f3504f3); AT(1704,0x3f7b14be3f6c835e); AT(1712,0x3f7b14be3f800000); AT(1720,0x3f54db313f6c835e)
+AT(1728,0x3f0e39da3f3504f3); AT(1736,0x3e47c5c23ec3ef15); AT(1744,0x3f7b14be3f800000); AT(1752,0x3f54db313f6c835e)
+AT(1760,0x3f0e39da3f3504f3); AT(1768,0x3e47c5c23ec3ef15); AT(1776,0xbe47c5c200000000); AT(1784,0xbf0e39dabec3ef15)
+AT(1792,0xbf54db31bf3504f3); AT(1800,0xbf7b14bebf6c835e); AT(1808,0xb0e5967d00000000); AT(1816,0xb24a32e731d5d52c)
+AT(1824,0x3290ea1a324fe77a); AT(1832,0x32ff75cb32f328d4); AT(1840,0x32ff75cb00000000); AT(1848,0x3290ea1a32f328d4)
+AT(1856,0xb24a32e7324fe77a); AT(1864,0xb0e5967d31d5d52c); AT(1872,0x3f22f9833f22f983); AT(1880,0x3f22f9833f22f983)
+AT(1888,0xbed20999bed20999); AT(1896,0xbed20999bed20999); AT(1904,0x3dd1a2f93dd1a2f9); AT(1912,0x3dd1a2f93dd1a2f9)
+AT(1920,0xbd7ffc75bd7ffc75); AT(1928,0xbd7ffc75bd7ffc75); AT(1936,0x329fcfdb329fcfdb); AT(1944,0x329fcfdb329fcfdb)
+AT(1952,0x3f490fdb3f490fdb); AT(1960,0x3f490fdb3f490fdb); AT(1968,0x8000000080000000); AT(1976,0x8000000080000000)
+AT(1984,0x3f4000003f400000); AT(1992,0x3f4000003f400000); AT(2000,0x40ffffffffffffff); AT(2008,0x40ffffffffffffff)
+AT(2016,0x7); AT(2024,0x7); AT(2032,0x808080808080808); AT(2040,0x808080808080808)
+AT(2048,0x706050403020100); AT(2056,0x706050403020100); AT(2064,0x4020000000000000); AT(2072,0x41145f4000000000)
+AT(2080,0x42145f306dc00000); AT(2088,0x43145f306dc9c880); AT(2096,0xc349f246c6efab58); AT(2104,0x435c9c882a53f84e)
+AT(2112,0x434054a7f09d5f48); AT(2120,0x4353f84eafa3ea6a); AT(2128,0xc007419f246c6efa); AT(2136,0xc00f246c6efab580)
+AT(2144,0x400391054a7f09d6); AT(2152,0x3fe529fc2757d1f8); AT(2160,0xbfbec54170565900); AT(2168,0x4005f47d4d377036)
+AT(2176,0xbfd596447e493ad0); AT(2184,0xbff11f924eb53360); AT(2192,0xbcb6b01ec5417056); AT(2200,0xbcbec54170565912)
+AT(2208,0xbc770565911f9240); AT(2216,0xbcb65911f924eb54); AT(2224,0xbcb1f924eb53361e); AT(2232,0x3cbb14acc9e21c82)
+AT(2240,0xbcb3361de37df00e); AT(2248,0xbcbde37df00d74e2); AT(2256,0x3fa0000000000000); AT(2264,0x3fa0000000000000)
+AT(2272,0xc040000000000000); AT(2280,0xc040000000000000); AT(2288,0x4338000000000000); AT(2296,0x4338000000000000)
+AT(2304,0xb956447e493ad4cc); AT(2312,0x391b6c52b3278880); AT(2320,0xb96d6a66c3bc6fbe); AT(2328,0x39693c439041fe52)
+AT(2336,0x393c820ff28b1d60); AT(2344,0x392fe5163abdebc0); AT(2352,0x396163abdebbc562); AT(2360,0xb96421443a9e48dc)
+AT(2368,0x3fc921fb54442d18); AT(2376,0x3fc921fb54442d18); AT(2384,0x3c61a62633145c07); AT(2392,0x3c61a62633145c07)
+AT(2400,0x3ff0000000000000); AT(2408,0x3ff0000000000000); AT(2416,0xc3811e3a9c1f2c00); AT(2424,0xc3811e3a9c1f2c00)
+AT(2432,0x434000e25f32f6b6); AT(2440,0x434000e25f32f6b6); AT(2448,0x43b0f1bfa0321212); AT(2456,0x43b0f1bfa0321212)
+AT(2464,0xc2f28ced2bdadf49); AT(2472,0xc2f28ced2bdadf49); AT(2480,0x429e61d85c29636a); AT(2488,0x429e61d85c29636a)
+AT(2496,0xc243473099ba518c); AT(2504,0xc243473099ba518c); AT(2512,0x41e4d5a0666fb879); AT(2520,0x41e4d5a0666fb879)
+AT(2528,0xc18591920f5192ee); AT(2536,0xc18591920f5192ee); AT(2544,0x41288c6a995772fe); AT(2552,0x41288c6a995772fe)
+AT(2560,0xc0d16481d97abf13); AT(2568,0xc0d16481d97abf13); AT(2576,0x4080bcccfb952a92); AT(2584,0x4080bcccfb952a92)
+AT(2592,0xc037799f8fc5f987); AT(2600,0xc037799f8fc5f987); AT(2608,0x3ffa35848d8790c4); AT(2616,0x3ffa35848d8790c4)
+AT(2624,0xbfcad333333156d2); AT(2632,0xbfcad333333156d2); AT(2640,0x3fb0aaaaaaaaaaa3); AT(2648,0x3fb0aaaaaaaaaaa3)
+AT(2656,0xbfc0000000000000); AT(2664,0xbfc0000000000000); AT(2672,0x3fc8000000000000); AT(2680,0x3fc8000000000000)
+AT(2688,0x40145f306dc9c883); AT(2696,0x40145f306dc9c883); AT(2704,0x3fb8000000000000); AT(2712,0x3fb8000000000000)
+AT(2720,0xbfc921fb54442d18); AT(2728,0xbfc921fb54442d18); AT(2736,0xbc61a62633145c07); AT(2744,0xbc61a62633145c07)
+AT(2752,0x38ef1976b7ed8fbc); AT(2760,0x38ef1976b7ed8fbc); AT(2768,0x4270000000000000); AT(2776,0x4270000000000000)
+AT(2784,0x7ff0000000000000); AT(2792,0x7ff0000000000000); AT(2800,0x3f); AT(2808,0x3f)
+AT(2816,0xfffffffffffffffc); AT(2824,0xfffffffffffffffc); AT(2832,0x7fc000007fc00000); AT(2840,0x7fc000007fc00000)
 #undef AT
-GLOBL J0F32<>(SB), RODATA|NOPTR, $2160
+GLOBL J0F32<>(SB), RODATA|NOPTR, $2848
 
-TEXT ·J0F64NEON(SB), $64-24
+TEXT ·J0F64NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -632,194 +1176,257 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee03681 // cmhi v1.2d, v20.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x6ef8e401 // fcmgt v1.2d, v0.2d, v24.2d
+	WORD $0x6e781c01 // bsl v1.16b, v0.16b, v24.16b
+	WORD $0x6e61ff62 // fdiv v2.2d, v27.2d, v1.2d
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 64(R12), F5
+	FMOVQ 80(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	FMOVQ 96(R12), F5
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 112(R12), F5
+	FMOVQ 128(R12), F7
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 144(R12), F5
+	FMOVQ 160(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 176(R12), F5
+	FMOVQ 192(R12), F7
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 208(R12), F5
+	FMOVQ 224(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 240(R12), F5
+	FMOVQ 256(R12), F7
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 272(R12), F5
+	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
+	FMOVQ 288(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4ee2cc25 // fmls v5.2d, v1.2d, v2.2d
+	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	VMOV V5.B16, V6.B16
+	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
+	FMOVQ 304(R12), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	FMOVQ 320(R12), F8
+	VMOV V26.B16, V9.B16
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	WORD $0x4efad52a // fsub v10.2d, v9.2d, v26.2d
+	FMOVQ 336(R12), F11
+	FMOVQ 352(R12), F12
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	FMOVQ 352(R12), F11
+	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
+	FMOVQ 368(R12), F12
+	VMOV V7.B16, V13.B16
+	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
+	WORD $0x4eebd5ad // fsub v13.2d, v13.2d, v11.2d
+	FMOVQ 384(R12), F14
+	WORD $0x6ee735c7 // cmhi v7.2d, v14.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e66d5ae // fadd v14.2d, v13.2d, v6.2d
+	VMOV V26.B16, V15.B16
+	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	WORD $0x4efad5e8 // fsub v8.2d, v15.2d, v26.2d
+	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
+	FMOVQ 400(R12), F14
+	WORD $0x6eee8529 // sub v9.2d, v9.2d, v14.2d
+	VMOV V6.B16, V14.B16
+	WORD $0x4e6ccd0e // fmla v14.2d, v8.2d, v12.2d
+	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
+	WORD $0x4e62d44d // fadd v13.2d, v2.2d, v2.2d
+	FMOVQ 416(R12), F14
+	WORD $0x4e6dcc6e // fmla v14.2d, v3.2d, v13.2d
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
+	FMOVQ 432(R12), F14
+	WORD $0x4eee8d2e // cmtst v14.2d, v9.2d, v14.2d
+	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	FMOVQ 448(R12), F14
+	WORD $0x6ee1e5ce // fcmgt v14.2d, v14.2d, v1.2d
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	FMOVQ 464(R12), F14
+	WORD $0x6ee035ce // cmhi v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V26.B16, V1.B16
-	WORD $0x4e73cc01 // fmla v1.2d, v0.2d, v19.2d
-	WORD $0x6f500422 // ushr v2.2d, v1.2d, #48
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	VMOV V2.S[0], R19
+	FMOVQ 480(R12), F7
+	VMOV V27.B16, V13.B16
+	WORD $0x4e67cc0d // fmla v13.2d, v0.2d, v7.2d
+	FMOVQ 496(R12), F7
+	WORD $0x6eede4e7 // fcmgt v7.2d, v7.2d, v13.2d
+	WORD $0x6f5005ad // ushr v13.2d, v13.2d, #48
+	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
+	FMOVQ 512(R12), F14
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	VMOV V13.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 192(R19), F3
-	VMOV V2.S[2], R20
+	FMOVQ 528(R19), F15
+	VMOV V13.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 192(R20), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
-	FMOVQ 448(R19), F4
-	FMOVQ 448(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	FMOVQ 704(R19), F6
-	FMOVQ 704(R20), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
-	FMOVQ 960(R19), F6
-	FMOVQ 960(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1216(R19), F6
-	FMOVQ 1216(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1472(R19), F6
-	FMOVQ 1472(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	WORD $0x4e63cd24 // fmla v4.2d, v9.2d, v3.2d
-	FMOVQ 1728(R19), F6
-	FMOVQ 1728(R20), F2
-	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x6ee1e641 // fcmgt v1.2d, v18.2d, v1.2d
-	WORD $0x6e60ff43 // fdiv v3.2d, v26.2d, v0.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	VMOV V16.B16, V6.B16
-	WORD $0x4e64ce26 // fmla v6.2d, v17.2d, v4.2d
-	FMOVQ 1984(R12), F7
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 2000(R12), F7
-	FMOVQ 2016(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	FMOVQ 2032(R12), F6
-	FMOVQ 2048(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 2064(R12), F6
-	FMOVQ 2080(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2096(R12), F6
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 2112(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e78cc06 // fmla v6.2d, v0.2d, v24.2d
-	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 2128(R12), F9
-	VMOV V23.B16, V10.B16
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4ef7d549 // fsub v9.2d, v10.2d, v23.2d
-	VMOV V0.B16, V10.B16
-	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
-	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
-	FMOVQ 2144(R12), F11
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2160(R12), F11
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e78cd47 // fmla v7.2d, v10.2d, v24.2d
-	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
-	FMOVQ 2176(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
-	FMOVQ 2192(R12), F11
-	FMOVQ 2208(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2224(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 2240(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
-	FMOVQ 2256(R12), F8
-	FMOVQ 2272(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	FMOVQ 2288(R12), F8
-	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	FMOVQ 2304(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
-	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
+	FMOVQ 528(R20), F16
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
+	FMOVQ 784(R19), F16
+	FMOVQ 784(R20), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x6e6fddf4 // fmul v20.2d, v15.2d, v15.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	FMOVQ 1040(R19), F18
+	FMOVQ 1040(R20), F21
+	WORD $0x4ed53a56 // zip1 v22.2d, v18.2d, v21.2d
+	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
+	WORD $0x4e74ce76 // fmla v22.2d, v19.2d, v20.2d
+	WORD $0x4ed57a50 // zip2 v16.2d, v18.2d, v21.2d
+	FMOVQ 1296(R19), F18
+	FMOVQ 1296(R20), F19
+	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
+	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	FMOVQ 1552(R19), F18
+	FMOVQ 1552(R20), F19
+	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
+	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	FMOVQ 1808(R19), F18
+	FMOVQ 1808(R20), F19
+	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
+	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	WORD $0x4e6fceb0 // fmla v16.2d, v21.2d, v15.2d
+	FMOVQ 2064(R19), F18
+	FMOVQ 2064(R20), F19
+	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
+	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
+	WORD $0x4ed37a4f // zip2 v15.2d, v18.2d, v19.2d
+	FMOVQ 2320(R12), F16
+	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
+	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
+	WORD $0x6eb01f60 // bit v0.16b, v27.16b, v16.16b
+	FMOVQ 2336(R19), F15
+	FMOVQ 2336(R20), F13
+	WORD $0x4ecd39ed // zip1 v13.2d, v15.2d, v13.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x4e6dd40f // fadd v15.2d, v0.2d, v13.2d
+	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
+	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
+	WORD $0x4e74d62d // fadd v13.2d, v17.2d, v20.2d
+	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
+	WORD $0x4e74cde0 // fmla v0.2d, v15.2d, v20.2d
+	WORD $0x4e71cde0 // fmla v0.2d, v15.2d, v17.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
+	FMOVQ 2592(R12), F6
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 2608(R12), F13
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	WORD $0x4e66cd05 // fmla v5.2d, v8.2d, v6.2d
+	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
+	WORD $0x6e6cdd86 // fmul v6.2d, v12.2d, v12.2d
+	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
+	FMOVQ 2624(R12), F10
+	FMOVQ 2640(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 2656(R12), F10
+	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
+	FMOVQ 2672(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
+	FMOVQ 2688(R12), F8
+	FMOVQ 2704(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	FMOVQ 2720(R12), F8
+	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
+	FMOVQ 2736(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x4f445528 // shl v8.2d, v9.2d, #4
+	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
 	VMOV V8.S[0], R21
 	ADD R12, R21, R21
-	FMOVQ 2320(R21), F11
+	FMOVQ 2752(R21), F10
 	VMOV V8.S[2], R22
 	ADD R12, R22, R22
-	FMOVQ 2320(R22), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 2576(R21), F12
-	FMOVQ 2576(R22), F8
-	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
-	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
-	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
-	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 2832(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
-	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6e63dc07 // fmul v7.2d, v0.2d, v3.2d
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e63cc08 // fmla v8.2d, v0.2d, v3.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4ee3cce0 // fmls v0.2d, v7.2d, v3.2d
-	WORD $0x4ee3cd00 // fmls v0.2d, v8.2d, v3.2d
-	FMOVQ 2848(R12), F7
-	FMOVQ 2864(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 2880(R12), F7
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2896(R12), F7
-	FMOVQ 2912(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 2928(R12), F7
-	FMOVQ 2944(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 2960(R12), F7
-	FMOVQ 2976(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 2992(R12), F7
-	FMOVQ 3008(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 3024(R12), F5
-	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	FMOVQ 3040(R12), F4
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	WORD $0x6e65dc60 // fmul v0.2d, v3.2d, v5.2d
-	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
-	WORD $0x4e66cc60 // fmla v0.2d, v3.2d, v6.2d
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	FMOVQ 2752(R22), F11
+	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 3008(R21), F11
+	FMOVQ 3008(R22), F8
+	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
+	WORD $0x4e66cda8 // fmla v8.2d, v13.2d, v6.2d
+	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	VMOV V13.B16, V5.B16
+	WORD $0x4e6ccd45 // fmla v5.2d, v10.2d, v12.2d
+	WORD $0x4ee5d5a6 // fsub v6.2d, v13.2d, v5.2d
+	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FMOVQ 3264(R12), F8
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6e62dc2a // fmul v10.2d, v1.2d, v2.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
+	WORD $0x4ee2cd48 // fmls v8.2d, v10.2d, v2.2d
+	WORD $0x4ee2cd68 // fmls v8.2d, v11.2d, v2.2d
+	FMOVQ 3280(R12), F1
+	FMOVQ 3296(R12), F10
+	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
+	FMOVQ 3312(R12), F1
+	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	FMOVQ 3328(R12), F1
+	FMOVQ 3344(R12), F11
+	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	FMOVQ 3360(R12), F1
+	FMOVQ 3376(R12), F10
+	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	FMOVQ 3392(R12), F1
+	FMOVQ 3408(R12), F11
+	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	FMOVQ 3424(R12), F1
+	FMOVQ 3440(R12), F10
+	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	FMOVQ 3456(R12), F1
+	WORD $0x4e63cd41 // fmla v1.2d, v10.2d, v3.2d
+	FMOVQ 3472(R12), F3
+	WORD $0x4e63cd01 // fmla v1.2d, v8.2d, v3.2d
+	WORD $0x4e66d4a3 // fadd v3.2d, v5.2d, v6.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x6e66dc41 // fmul v1.2d, v2.2d, v6.2d
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	WORD $0x4f7b5522 // shl v2.2d, v9.2d, #59
+	FMOVQ 3488(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
+	FMOVQ F1, 0(R4)
 next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -835,7 +1442,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 3056(R12), F0
+	FMOVQ 3504(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -851,203 +1458,264 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 128(R12), F2
-	FMOVQ 16(R12), F3
+	FMOVQ 480(R12), F2
+	FMOVQ 0(R12), F3
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x6f500462 // ushr v2.2d, v3.2d, #48
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	FMOVQ 32(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R19
+	FMOVQ 496(R12), F2
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	FMOVQ 512(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 192(R19), F5
-	VMOV V2.S[2], R20
+	FMOVQ 528(R19), F5
+	VMOV V3.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 192(R20), F6
+	FMOVQ 528(R20), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	FMOVQ 448(R19), F6
-	FMOVQ 448(R20), F8
+	FMOVQ 784(R19), F6
+	FMOVQ 784(R20), F8
 	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
 	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
 	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	FMOVQ 704(R19), F8
-	FMOVQ 704(R20), F11
+	FMOVQ 1040(R19), F8
+	FMOVQ 1040(R20), F11
 	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
 	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
-	FMOVQ 960(R19), F8
-	FMOVQ 960(R20), F9
+	FMOVQ 1296(R19), F8
+	FMOVQ 1296(R20), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1216(R19), F8
-	FMOVQ 1216(R20), F9
+	FMOVQ 1552(R19), F8
+	FMOVQ 1552(R20), F9
 	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1472(R19), F8
-	FMOVQ 1472(R20), F9
+	FMOVQ 1808(R19), F8
+	FMOVQ 1808(R20), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
 	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
-	FMOVQ 1728(R19), F8
-	FMOVQ 1728(R20), F2
-	WORD $0x4ec23902 // zip1 v2.2d, v8.2d, v2.2d
-	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	FMOVQ 144(R12), F5
-	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
-	FMOVQ 16(R12), F5
-	WORD $0x6e61fca5 // fdiv v5.2d, v5.2d, v1.2d
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 1984(R12), F8
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	FMOVQ 2000(R12), F8
-	FMOVQ 2016(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 2032(R12), F8
-	FMOVQ 2048(R12), F9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 2064(R12), F8
-	FMOVQ 2080(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 2096(R12), F8
-	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	FMOVQ 2112(R12), F9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 48(R12), F8
-	FMOVQ 0(R12), F10
-	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
-	FMOVQ 0(R12), F11
-	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
-	FMOVQ 2128(R12), F13
-	FMOVQ 64(R12), F14
-	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
-	FMOVQ 64(R12), F15
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	FMOVQ 80(R12), F15
-	VMOV V1.B16, V16.B16
-	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
-	WORD $0x4eeed610 // fsub v16.2d, v16.2d, v14.2d
-	FMOVQ 2144(R12), F17
-	WORD $0x4e71cd8e // fmla v14.2d, v12.2d, v17.2d
-	FMOVQ 2160(R12), F17
-	WORD $0x4e71cd8e // fmla v14.2d, v12.2d, v17.2d
-	FMOVQ 112(R12), F12
-	WORD $0x6ee1358c // cmhi v12.2d, v12.2d, v1.2d
-	WORD $0x6e205991 // mvn v17.16b, v12.16b
-	FMOVQ 3072(R12), F18
-	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
+	FMOVQ 2064(R19), F8
+	FMOVQ 2064(R20), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
+	WORD $0x4ec97905 // zip2 v5.2d, v8.2d, v9.2d
+	FMOVQ 2320(R12), F6
+	WORD $0x6ee5e4c8 // fcmgt v8.2d, v6.2d, v5.2d
+	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
+	FMOVQ 0(R12), F9
+	WORD $0x6ea81d25 // bit v5.16b, v9.16b, v8.16b
+	FMOVQ 2336(R19), F8
+	FMOVQ 2336(R20), F3
+	WORD $0x4ec33903 // zip1 v3.2d, v8.2d, v3.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4e63d4a8 // fadd v8.2d, v5.2d, v3.2d
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e6ad4e5 // fadd v5.2d, v7.2d, v10.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e67cd03 // fmla v3.2d, v8.2d, v7.2d
+	FMOVQ 48(R12), F5
+	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
+	WORD $0x6ea71c25 // bit v5.16b, v1.16b, v7.16b
+	WORD $0x6e65fd27 // fdiv v7.2d, v9.2d, v5.2d
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
+	FMOVQ 64(R12), F11
+	FMOVQ 80(R12), F12
+	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
+	FMOVQ 96(R12), F13
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 112(R12), F14
+	FMOVQ 128(R12), F15
+	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
+	FMOVQ 144(R12), F12
+	FMOVQ 160(R12), F16
+	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
+	WORD $0x4e6acdf0 // fmla v16.2d, v15.2d, v10.2d
+	FMOVQ 176(R12), F15
+	FMOVQ 192(R12), F17
+	WORD $0x4e68cdf1 // fmla v17.2d, v15.2d, v8.2d
+	WORD $0x4e6ace11 // fmla v17.2d, v16.2d, v10.2d
+	FMOVQ 208(R12), F16
+	FMOVQ 224(R12), F18
+	WORD $0x4e68ce12 // fmla v18.2d, v16.2d, v8.2d
+	WORD $0x4e6ace32 // fmla v18.2d, v17.2d, v10.2d
+	FMOVQ 240(R12), F17
+	FMOVQ 256(R12), F19
+	WORD $0x4e68ce33 // fmla v19.2d, v17.2d, v8.2d
+	WORD $0x4e6ace53 // fmla v19.2d, v18.2d, v10.2d
+	FMOVQ 272(R12), F18
+	WORD $0x4e68ce72 // fmla v18.2d, v19.2d, v8.2d
+	FMOVQ 288(R12), F19
+	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
+	WORD $0x4ee7cca9 // fmls v9.2d, v5.2d, v7.2d
+	FMOVQ 32(R12), F18
+	WORD $0x6e72dd29 // fmul v9.2d, v9.2d, v18.2d
+	WORD $0x4e73cd09 // fmla v9.2d, v8.2d, v19.2d
+	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
+	VMOV V9.B16, V19.B16
+	WORD $0x4e72ccf3 // fmla v19.2d, v7.2d, v18.2d
+	FMOVQ 304(R12), F20
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
+	WORD $0x4e72ccf4 // fmla v20.2d, v7.2d, v18.2d
+	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
+	WORD $0x4ee0f8b4 // fabs v20.2d, v5.2d
+	FMOVQ 320(R12), F21
+	FMOVQ 16(R12), F22
+	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
+	FMOVQ 16(R12), F23
+	WORD $0x4ef7d6d8 // fsub v24.2d, v22.2d, v23.2d
+	FMOVQ 336(R12), F25
+	FMOVQ 352(R12), F26
+	WORD $0x4e79cf1a // fmla v26.2d, v24.2d, v25.2d
+	FMOVQ 352(R12), F27
+	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
+	FMOVQ 368(R12), F27
+	VMOV V20.B16, V6.B16
+	WORD $0x4e7bcf06 // fmla v6.2d, v24.2d, v27.2d
+	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
+	FMOVQ 2592(R12), F18
+	WORD $0x4e72cf1a // fmla v26.2d, v24.2d, v18.2d
+	FMOVQ 2608(R12), F17
+	WORD $0x4e71cf1a // fmla v26.2d, v24.2d, v17.2d
+	FMOVQ 384(R12), F17
+	WORD $0x6ef43631 // cmhi v17.2d, v17.2d, v20.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4e65cd30 // fmla v16.2d, v9.2d, v5.2d
-	FMOVQ 48(R12), F4
-	VMOV V11.B16, V8.B16
-	WORD $0x4e64ce08 // fmla v8.2d, v16.2d, v4.2d
-	WORD $0x4eebd504 // fsub v4.2d, v8.2d, v11.2d
-	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
-	FMOVQ 80(R12), F9
-	WORD $0x4e69cc90 // fmla v16.2d, v4.2d, v9.2d
-	FMOVQ 2176(R12), F4
-	WORD $0x6ee48504 // sub v4.2d, v8.2d, v4.2d
-	WORD $0x6e70de08 // fmul v8.2d, v16.2d, v16.2d
-	WORD $0x6e68de09 // fmul v9.2d, v16.2d, v8.2d
-	FMOVQ 2192(R12), F10
-	FMOVQ 2208(R12), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	FMOVQ 2224(R12), F10
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	FMOVQ 2240(R12), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	WORD $0x4e6bcd2e // fmla v14.2d, v9.2d, v11.2d
-	FMOVQ 2256(R12), F9
-	FMOVQ 2272(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 2288(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 2304(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x4f445489 // shl v9.2d, v4.2d, #4
-	FMOVQ 32(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2320(R19), F10
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2320(R20), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 2576(R19), F11
-	FMOVQ 2576(R20), F9
-	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
-	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
-	WORD $0x4e6ecd49 // fmla v9.2d, v10.2d, v14.2d
-	WORD $0x4e70cd49 // fmla v9.2d, v10.2d, v16.2d
-	WORD $0x4e69d5a8 // fadd v8.2d, v13.2d, v9.2d
-	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	FMOVQ 2832(R12), F9
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	WORD $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
-	FMOVQ 96(R12), F8
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
-	WORD $0x4ee5cd28 // fmls v8.2d, v9.2d, v5.2d
-	WORD $0x4ee5cd48 // fmls v8.2d, v10.2d, v5.2d
-	FMOVQ 2848(R12), F1
-	FMOVQ 2864(R12), F9
-	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
-	FMOVQ 2880(R12), F1
-	WORD $0x4e67cc29 // fmla v9.2d, v1.2d, v7.2d
-	FMOVQ 2896(R12), F1
-	FMOVQ 2912(R12), F10
-	WORD $0x4e66cc2a // fmla v10.2d, v1.2d, v6.2d
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 2928(R12), F1
-	FMOVQ 2944(R12), F9
-	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 2960(R12), F1
-	FMOVQ 2976(R12), F10
-	WORD $0x4e66cc2a // fmla v10.2d, v1.2d, v6.2d
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 2992(R12), F1
-	FMOVQ 3008(R12), F9
-	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 3024(R12), F1
-	WORD $0x4e66cd21 // fmla v1.2d, v9.2d, v6.2d
-	FMOVQ 3040(R12), F6
-	WORD $0x4e66cd01 // fmla v1.2d, v8.2d, v6.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	WORD $0x4e73d4c4 // fadd v4.2d, v6.2d, v19.2d
+	VMOV V23.B16, V11.B16
+	WORD $0x4e75cc8b // fmla v11.2d, v4.2d, v21.2d
+	WORD $0x4ef7d564 // fsub v4.2d, v11.2d, v23.2d
+	WORD $0x4eeb86cb // add v11.2d, v22.2d, v11.2d
+	FMOVQ 400(R12), F12
+	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
+	WORD $0x4e7bcc93 // fmla v19.2d, v4.2d, v27.2d
+	WORD $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
+	WORD $0x4e72cc89 // fmla v9.2d, v4.2d, v18.2d
+	WORD $0x4e69d744 // fadd v4.2d, v26.2d, v9.2d
+	WORD $0x4e67d4e9 // fadd v9.2d, v7.2d, v7.2d
+	FMOVQ 416(R12), F12
+	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
+	WORD $0x4ee0f8c9 // fabs v9.2d, v6.2d
+	WORD $0x6ee9e589 // fcmgt v9.2d, v12.2d, v9.2d
+	FMOVQ 432(R12), F12
+	WORD $0x4eec8d6c // cmtst v12.2d, v11.2d, v12.2d
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+	FMOVQ 448(R12), F12
+	WORD $0x6ee5e58c // fcmgt v12.2d, v12.2d, v5.2d
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F1, 0(R4)
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dccc // fmul v12.2d, v6.2d, v9.2d
+	FMOVQ 2624(R12), F13
+	FMOVQ 2640(R12), F14
+	WORD $0x4e69cdae // fmla v14.2d, v13.2d, v9.2d
+	FMOVQ 2656(R12), F13
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	FMOVQ 2672(R12), F14
+	WORD $0x4e69cdae // fmla v14.2d, v13.2d, v9.2d
+	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
+	FMOVQ 2688(R12), F12
+	FMOVQ 2704(R12), F13
+	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
+	FMOVQ 2720(R12), F12
+	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
+	FMOVQ 2736(R12), F13
+	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x4f44556c // shl v12.2d, v11.2d, #4
+	FMOVQ 512(R12), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V12.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 2752(R19), F13
+	VMOV V12.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 2752(R20), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	FMOVQ 3008(R19), F14
+	FMOVQ 3008(R20), F12
+	WORD $0x4ecc39cc // zip1 v12.2d, v14.2d, v12.2d
+	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
+	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
+	VMOV V15.B16, V4.B16
+	WORD $0x4e66cda4 // fmla v4.2d, v13.2d, v6.2d
+	WORD $0x4ee4d5e9 // fsub v9.2d, v15.2d, v4.2d
+	WORD $0x4e66cda9 // fmla v9.2d, v13.2d, v6.2d
+	WORD $0x4e6cd526 // fadd v6.2d, v9.2d, v12.2d
+	FMOVQ 3264(R12), F9
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6e67dcac // fmul v12.2d, v5.2d, v7.2d
+	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
+	WORD $0x4e67ccad // fmla v13.2d, v5.2d, v7.2d
+	WORD $0x4ee7cd89 // fmls v9.2d, v12.2d, v7.2d
+	WORD $0x4ee7cda9 // fmls v9.2d, v13.2d, v7.2d
+	FMOVQ 3280(R12), F5
+	FMOVQ 3296(R12), F12
+	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
+	FMOVQ 3312(R12), F5
+	WORD $0x4e6accac // fmla v12.2d, v5.2d, v10.2d
+	FMOVQ 3328(R12), F5
+	FMOVQ 3344(R12), F13
+	WORD $0x4e68ccad // fmla v13.2d, v5.2d, v8.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 3360(R12), F5
+	FMOVQ 3376(R12), F12
+	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 3392(R12), F5
+	FMOVQ 3408(R12), F13
+	WORD $0x4e68ccad // fmla v13.2d, v5.2d, v8.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 3424(R12), F5
+	FMOVQ 3440(R12), F12
+	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 3456(R12), F5
+	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
+	FMOVQ 3472(R12), F8
+	WORD $0x4e68cd25 // fmla v5.2d, v9.2d, v8.2d
+	WORD $0x4e66d488 // fadd v8.2d, v4.2d, v6.2d
+	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
+	WORD $0x6e66dce5 // fmul v5.2d, v7.2d, v6.2d
+	WORD $0x4e64cce5 // fmla v5.2d, v7.2d, v4.2d
+	WORD $0x4f7b5564 // shl v4.2d, v11.2d, #59
+	FMOVQ 3488(R12), F6
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ 464(R12), F2
+	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $2, R0, R0
@@ -1064,224 +1732,359 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy8:
+copy10:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy10
 done:
 	RET
 rare4:
 	MOVZ $1, R1
-	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
-	FMOVQ 3088(R12), F21
-	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
-	FMOVQ 3104(R12), F22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x6f480698 // ushr v24.2d, v20.2d, #56
+	FMOVQ 3520(R12), F16
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
+	FMOVQ 3536(R12), F20
+	WORD $0x4e341f14 // and v20.16b, v24.16b, v20.16b
 	MOVD $·table75e7ee91(SB), R14
 	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
+	VLD1 (R13), V24.D[0]
 	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
+	VLD1 (R13), V24.D[1]
+	WORD $0x6e78de0f // fmul v15.2d, v16.2d, v24.2d
+	WORD $0x6ee0f9ec // fneg v12.2d, v15.2d
+	WORD $0x4e78ce0c // fmla v12.2d, v16.2d, v24.2d
 	MOVD $·table199fa808(SB), R14
 	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
+	VLD1 (R13), V24.D[0]
 	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
-	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	VLD1 (R13), V24.D[1]
+	WORD $0x6e78de0e // fmul v14.2d, v16.2d, v24.2d
+	WORD $0x6ee0f9cb // fneg v11.2d, v14.2d
+	WORD $0x4e78ce0b // fmla v11.2d, v16.2d, v24.2d
 	MOVD $·table1d44d74e(SB), R14
 	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
+	VLD1 (R13), V24.D[0]
 	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb64 // fneg v4.2d, v27.2d
-	WORD $0x4e76cea4 // fmla v4.2d, v21.2d, v22.2d
-	FMOVQ 3120(R12), F22
-	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
-	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
-	FMOVQ 3136(R12), F15
-	WORD $0x4e6fced7 // fmla v23.2d, v22.2d, v15.2d
-	WORD $0x4e78d6ef // fadd v15.2d, v23.2d, v24.2d
-	WORD $0x4e79d5f6 // fadd v22.2d, v15.2d, v25.2d
-	WORD $0x4e6bd6d6 // fadd v22.2d, v22.2d, v11.2d
-	WORD $0x4eebd6d7 // fsub v23.2d, v22.2d, v11.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4e79d5f7 // fadd v23.2d, v15.2d, v25.2d
-	WORD $0x4eefd6f8 // fsub v24.2d, v23.2d, v15.2d
-	WORD $0x4ef8d6e8 // fsub v8.2d, v23.2d, v24.2d
-	WORD $0x4ee8d5e8 // fsub v8.2d, v15.2d, v8.2d
-	WORD $0x4ef8d72f // fsub v15.2d, v25.2d, v24.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x4e7bd74f // fadd v15.2d, v26.2d, v27.2d
-	WORD $0x4efad5f8 // fsub v24.2d, v15.2d, v26.2d
-	WORD $0x4ef8d5f9 // fsub v25.2d, v15.2d, v24.2d
-	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
-	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
-	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
-	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
-	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
-	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
-	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
+	VLD1 (R13), V24.D[1]
+	WORD $0x6e78de0d // fmul v13.2d, v16.2d, v24.2d
+	WORD $0x6ee0f9a4 // fneg v4.2d, v13.2d
+	WORD $0x4e78ce04 // fmla v4.2d, v16.2d, v24.2d
+	FMOVQ 3552(R12), F24
+	WORD $0x6e78ddf8 // fmul v24.2d, v15.2d, v24.2d
+	WORD $0x4e618b18 // frintn v24.2d, v24.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ 3568(R12), F0
+	WORD $0x4e60cf0f // fmla v15.2d, v24.2d, v0.2d
+	WORD $0x4e6cd5e0 // fadd v0.2d, v15.2d, v12.2d
+	WORD $0x4e6ed40c // fadd v12.2d, v0.2d, v14.2d
+	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
+	WORD $0x4ef7d58f // fsub v15.2d, v12.2d, v23.2d
+	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
+	WORD $0x4e6ed40f // fadd v15.2d, v0.2d, v14.2d
+	WORD $0x4ee0d5f8 // fsub v24.2d, v15.2d, v0.2d
+	FMOVQ F1, 64(R3)
+	WORD $0x4ef8d5e1 // fsub v1.2d, v15.2d, v24.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD $0x4ef8d5c1 // fsub v1.2d, v14.2d, v24.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e6dd561 // fadd v1.2d, v11.2d, v13.2d
+	WORD $0x4eebd42e // fsub v14.2d, v1.2d, v11.2d
+	WORD $0x4eeed438 // fsub v24.2d, v1.2d, v14.2d
+	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e61d5ed // fadd v13.2d, v15.2d, v1.2d
+	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
+	WORD $0x4eeed5b8 // fsub v24.2d, v13.2d, v14.2d
+	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
+	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
+	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	MOVD $·tableca0f71e0(SB), R14
 	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V15.D[0]
+	VLD1 (R13), V1.D[0]
 	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V15.D[1]
-	WORD $0x4e6fcea4 // fmla v4.2d, v21.2d, v15.2d
-	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 3152(R12), F8
-	WORD $0x6e68df2f // fmul v15.2d, v25.2d, v8.2d
-	WORD $0x6ee0f9f4 // fneg v20.2d, v15.2d
-	WORD $0x4e68cf34 // fmla v20.2d, v25.2d, v8.2d
-	WORD $0x4e6dcf34 // fmla v20.2d, v25.2d, v13.2d
-	WORD $0x4e68cc94 // fmla v20.2d, v4.2d, v8.2d
-	WORD $0x4e74d5e4 // fadd v4.2d, v15.2d, v20.2d
-	WORD $0x4ee4d5e8 // fsub v8.2d, v15.2d, v4.2d
-	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD $0x6eb31eca // bit v10.16b, v22.16b, v19.16b
-	WORD $0x6eb31c90 // bit v16.16b, v4.16b, v19.16b
-	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
+	VLD1 (R13), V1.D[1]
+	WORD $0x4e61ce04 // fmla v4.2d, v16.2d, v1.2d
+	WORD $0x4e64d561 // fadd v1.2d, v11.2d, v4.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 3584(R12), F1
+	WORD $0x6e61dda4 // fmul v4.2d, v13.2d, v1.2d
+	WORD $0x6ee0f88b // fneg v11.2d, v4.2d
+	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
+	WORD $0x4e79cdab // fmla v11.2d, v13.2d, v25.2d
+	WORD $0x4e61cc0b // fmla v11.2d, v0.2d, v1.2d
+	WORD $0x4e6bd480 // fadd v0.2d, v4.2d, v11.2d
+	WORD $0x4ee0d481 // fsub v1.2d, v4.2d, v0.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x6eb11d96 // bit v22.16b, v12.16b, v17.16b
+	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
+	WORD $0x6eb11c3a // bit v26.16b, v1.16b, v17.16b
+	FMOVQ 64(R3), F1
+	FMOVQ 48(R3), F0
 	B usual5
 rare2:
 	MOVZ $1, R1
-	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVQ 464(R12), F24
+	WORD $0x6ef4e718 // fcmgt v24.2d, v24.2d, v20.2d
+	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	B usual3
 rare6:
 	MOVZ $1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 3168(R12), F2
-	FMOVQ 3184(R12), F3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6eb21c20 // bit v0.16b, v1.16b, v18.16b
-	WORD $0x6eac1c20 // bit v0.16b, v1.16b, v12.16b
-	VMOV V0.B16, V1.B16
+	FMOVQ 3600(R12), F12
+	FMOVQ 3616(R12), F13
+	WORD $0x4e6cccad // fmla v13.2d, v5.2d, v12.2d
+	WORD $0x4e77d5ac // fadd v12.2d, v13.2d, v23.2d
+	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
+	FMOVQ 512(R12), F13
+	WORD $0x4e2d1d8e // and v14.16b, v12.16b, v13.16b
+	VMOV V14.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 3632(R19), F15
+	VMOV V14.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 3632(R20), F16
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ef1d4b1 // fsub v17.2d, v5.2d, v17.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
+	WORD $0x4e6fd630 // fadd v16.2d, v17.2d, v15.2d
+	WORD $0x4ef0d631 // fsub v17.2d, v17.2d, v16.2d
+	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	FMOVQ 3888(R19), F17
+	FMOVQ 3888(R20), F14
+	WORD $0x4ece3a2e // zip1 v14.2d, v17.2d, v14.2d
+	FMOVQ 96(R12), F17
+	FMOVQ 64(R12), F18
+	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
+	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 80(R12), F17
+	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 112(R12), F20
+	WORD $0x4e68ce34 // fmla v20.2d, v17.2d, v8.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 128(R12), F18
+	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 144(R12), F17
+	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 160(R12), F20
+	WORD $0x4e68ce34 // fmla v20.2d, v17.2d, v8.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 176(R12), F18
+	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 192(R12), F17
+	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 208(R12), F20
+	WORD $0x4e68ce34 // fmla v20.2d, v17.2d, v8.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 224(R12), F18
+	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 240(R12), F17
+	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 256(R12), F20
+	WORD $0x4e68ce34 // fmla v20.2d, v17.2d, v8.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 272(R12), F18
+	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 288(R12), F17
+	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 32(R12), F19
+	WORD $0x4e68ce33 // fmla v19.2d, v17.2d, v8.2d
+	WORD $0x6ee0f8f1 // fneg v17.2d, v7.2d
+	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
+	WORD $0x4e6ed4f4 // fadd v20.2d, v7.2d, v14.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x4e72cdd3 // fmla v19.2d, v14.2d, v18.2d
+	WORD $0x6e73de2e // fmul v14.2d, v17.2d, v19.2d
+	VMOV V16.B16, V17.B16
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
+	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
+	WORD $0x4e6fd64e // fadd v14.2d, v18.2d, v15.2d
+	WORD $0x6ea91d8b // bit v11.16b, v12.16b, v9.16b
+	WORD $0x6ea91e26 // bit v6.16b, v17.16b, v9.16b
+	WORD $0x6ea91dc4 // bit v4.16b, v14.16b, v9.16b
 	B usual7
+rare8:
+	MOVZ $1, R1
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 2320(R12), F2
+	FMOVQ 4144(R12), F3
+	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
+	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
+	VMOV V0.B16, V4.B16
+	B usual9
 
 #define AT(offset, word) DATA J0F64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
-AT(64,0x3fb8000000000000); AT(72,0x3fb8000000000000); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
-AT(96,0x3fe45f306dc9c883); AT(104,0x3fe45f306dc9c883); AT(112,0x4270000000000000); AT(120,0x4270000000000000)
-AT(128,0x3fc0000000000000); AT(136,0x3fc0000000000000); AT(144,0x4000000000000000); AT(152,0x4000000000000000)
-AT(160,0x41b04191a0675557); AT(168,0x41b04191a0675557); AT(176,0xc16b5153a5535aa2); AT(184,0xc16b5153a5535aa2)
-AT(192,0x3fef800000000000); AT(200,0x0); AT(208,0x3feba80000000000); AT(216,0x3fe8000000000000)
-AT(224,0x3fe4ac0000000000); AT(232,0x3ff4000000000000); AT(240,0x3fd7a00000000000); AT(248,0x3ffc000000000000)
-AT(256,0x3fb5300000000000); AT(264,0x4002000000000000); AT(272,0xbfc5000000000000); AT(280,0x4006000000000000)
-AT(288,0xbfd54c0000000000); AT(296,0x400a000000000000); AT(304,0xbfd9b00000000000); AT(312,0x400e000000000000)
-AT(320,0xbfd7a00000000000); AT(328,0x4011000000000000); AT(336,0xbfd0540000000000); AT(344,0x4013000000000000)
-AT(352,0xbfb7d00000000000); AT(360,0x4015000000000000); AT(368,0x3fb3700000000000); AT(376,0x4017000000000000)
-AT(384,0x3fcb480000000000); AT(392,0x4019000000000000); AT(400,0x3fd2880000000000); AT(408,0x401b000000000000)
-AT(416,0x3fd2b00000000000); AT(424,0x401d000000000000); AT(432,0x3fccd80000000000); AT(440,0x401f000000000000)
-AT(448,0xbe71aa6f2c147f00); AT(456,0xbe2b250163292c0b); AT(464,0xbe6b5a41278aad48); AT(472,0xbe9f3b51dcf701d8)
-AT(480,0xbe5aa4feb69100fd); AT(488,0xbea61838c6cf47ea); AT(496,0x3e3d7daa24cf05e4); AT(504,0xbea7a0d271f8a866)
-AT(512,0x3e63c6230118e74d); AT(520,0xbea3e4f1a77999c2); AT(528,0x3e6f4d17b72fb13c); AT(536,0xbe97856bdb40a30d)
-AT(544,0x3e71d9d19d45158d); AT(552,0xbe61666b5f859f69); AT(560,0x3e7003bc65cbea3c); AT(568,0x3e9367b09ed8f5b2)
-AT(576,0x3e65353ee5c05a15); AT(584,0x3ea22ee9b1f8949f); AT(592,0x3e470116bdb25248); AT(600,0x3ea67922f088ba5d)
-AT(608,0xbe5591fefae45869); AT(616,0x3ea5aa8ec848c9be); AT(624,0xbe68a3e440657b9a); AT(632,0x3ea0046f45f65a80)
-AT(640,0xbe705b3109c8da05); AT(648,0x3e8b80aeac50f8d5); AT(656,0xbe709dabc2d59319); AT(664,0xbe7d0e246af7c577)
-AT(672,0xbe6a3642a2adafc7); AT(680,0xbe9a344308c88938); AT(688,0xbe5abce34d73be52); AT(696,0xbea367acf899bea0)
-AT(704,0x3edc7452b97dbb00); AT(712,0xbe11f516a6a4668c); AT(720,0x3ed58c6547ef3f5e); AT(728,0x3f039442e5ecd217)
-AT(736,0x3ec5702e75b3e5dd); AT(744,0x3f0bcc7c25a447f6); AT(752,0xbea34a2137630f94); AT(760,0x3f0de96fca99d051)
-AT(768,0xbecdd07651ae125a); AT(776,0x3f097e8571adc923); AT(784,0xbed7fe00831354aa); AT(792,0x3eff27c959972de6)
-AT(800,0xbedbaccc78ec723b); AT(808,0x3ed3468b28f2a477); AT(816,0xbed931b1798b2608); AT(824,0xbef61fc4eaf174df)
-AT(832,0xbed12e282a24c9c6); AT(840,0xbf05daff482ed70a); AT(848,0xbeb600dc7622216a); AT(856,0xbf0ba078a0c68fcb)
-AT(864,0x3ebcb41ee5740de5); AT(872,0xbf0b3063da624dee); AT(880,0x3ed1fe826500d05c); AT(888,0xbf04c36a3379df95)
-AT(896,0x3ed88f8a14569942); AT(904,0xbef3d18168c29f24); AT(912,0x3ed97b4335352c9f); AT(920,0x3ed6caad21c1b82f)
-AT(928,0x3ed4aa06bce0da35); AT(936,0x3efd378e7a3df6a1); AT(944,0x3ec6a32e14f9f811); AT(952,0x3f06c0b132d3aa19)
-AT(960,0xbf3c71c5df6302ed); AT(968,0xbdcb9cfcefeec8ae); AT(976,0xbf35bc17270accf5); AT(984,0xbf5d70cd7c1f3ee9)
-AT(992,0xbf265862e63eb430); AT(1000,0xbf6500d491e94de5); AT(1008,0x3efb11d8beb626d0); AT(1016,0xbf66cf541d86f7af)
-AT(1024,0x3f2c14cab3c1b979); AT(1032,0xbf63cca58cd11fb2); AT(1040,0x3f3730fb69e15620); AT(1048,0xbf595d57936496a9)
-AT(1056,0x3f3b3182afa46f0a); AT(1064,0xbf386f81d7a6a5f0); AT(1072,0x3f3941560a2f9cca); AT(1080,0x3f4bdbb208199629)
-AT(1088,0x3f31e86819581b13); AT(1096,0x3f5e6955da0620b3); AT(1104,0x3f1b7ab5b1f36189); AT(1112,0x3f63ee4446316019)
-AT(1120,0xbf15699a6dc00d06); AT(1128,0x3f643585d8172c18); AT(1136,0xbf300a699909e92e); AT(1144,0x3f601c097a2eaa90)
-AT(1152,0xbf36ded4afd484c0); AT(1160,0x3f51545398e42ba7); AT(1168,0xbf386e820c93a11d); AT(1176,0xbf084a8eb0e2bf2b)
-AT(1184,0xbf34864f8121414c); AT(1192,0xbf51f0c445e88981); AT(1200,0xbf285c950235e560); AT(1208,0xbf5e6db5bc439884)
-AT(1216,0x3f9000000017a0d5); AT(1224,0xbd57222c6bd963af); AT(1232,0x3f88cd6eea106ba5); AT(1240,0x3fa62babcf4f04e0)
-AT(1248,0x3f7add14282a4c6c); AT(1256,0x3fafe4b37affec3b); AT(1264,0xbf3062593c012a3c); AT(1272,0x3fb195d3445295dc)
-AT(1280,0xbf7c2393af909f27); AT(1288,0x3faf7248c3633d6f); AT(1296,0xbf88663ed0e6313a); AT(1304,0x3fa5a4a58fa08a12)
-AT(1312,0xbf8d65437ca581f1); AT(1320,0x3f8fc55e95f12104); AT(1328,0xbf8c22b820eea324); AT(1336,0xbf8acec62eefcef1)
-AT(1344,0xbf8510368c16974c); AT(1352,0xbfa33790cf4f9ebc); AT(1360,0xbf73bbc8af4347d9); AT(1368,0xbfab12b29806decc)
-AT(1376,0x3f57551d8fb2f124); AT(1384,0xbfacd15bba571f4f); AT(1392,0x3f7cf386999d83c3); AT(1400,0xbfa85ccf3e169ca1)
-AT(1408,0x3f8659f837d2607b); AT(1416,0xbf9dec1731e743c9); AT(1424,0x3f88f89ac6d9f109); AT(1432,0xbf7726fbaa8b30ca)
-AT(1440,0x3f85f8ff4e4ee688); AT(1448,0x3f922207637f6f18); AT(1456,0x3f7c80b08eee2393); AT(1464,0x3fa2492045c8240c)
-AT(1472,0xbfcffffffffffe9a); AT(1480,0xbc9df6cff5a84887); AT(1488,0xbfc982670c5b1ddd); AT(1496,0xbfd65a01d66b68bc)
-AT(1504,0xbfbe635e42cdaff2); AT(1512,0xbfe057069774d332); AT(1520,0xbf9335208cb07994); AT(1528,0xbfe290a3baedcc44)
-AT(1536,0x3fb49acaa2116f54); AT(1544,0xbfe18c50c47440dd); AT(1552,0x3fc46b289f8ff62c); AT(1560,0xbfdb4321558d2f04)
-AT(1568,0x3fca0b544210521a); AT(1576,0xbfcedd028b393814); AT(1584,0x3fca41d16b719ac7); AT(1592,0xbfa1036fef8f05bb)
-AT(1600,0x3fc5494d6555562a); AT(1608,0x3fc3e92ac250af97); AT(1616,0x3fb8dcd6272187c2); AT(1624,0x3fd2820958a7f423)
-AT(1632,0x3f8c0551ba8a5ffe); AT(1640,0x3fd614b582aa567e); AT(1648,0xbfb0cd74d6d33ba4); AT(1656,0x3fd45933fd0b40b1)
-AT(1664,0xbfbfcbbf789461c0); AT(1672,0x3fcc4094eb49a82e); AT(1680,0xbfc3496c9cd50fb3); AT(1688,0x3fb49008b7cb882e)
-AT(1696,0xbfc21517a8f84f2a); AT(1704,0xbfb18e920168c56e); AT(1712,0xbfb9aa5978744dd0); AT(1720,0xbfc8866f09a3fa9f)
-AT(1728,0x3f90000000000000); AT(1736,0x3f90000000000000); AT(1744,0xbef04ac56af3973f); AT(1752,0xbef04ac56af3973f)
-AT(1760,0xbf17985de3c7f777); AT(1768,0xbf17985de3c7f777); AT(1776,0xbf1c561ec750ed00); AT(1784,0xbf1c561ec750ed00)
-AT(1792,0xbeecfbdee9aadeb6); AT(1800,0xbeecfbdee9aadeb6); AT(1808,0xbf14b0c16cdcd240); AT(1816,0xbf14b0c16cdcd240)
-AT(1824,0x3eeafd5eb3e0bfed); AT(1832,0x3eeafd5eb3e0bfed); AT(1840,0xbf0460b2f01fca6d); AT(1848,0xbf0460b2f01fca6d)
-AT(1856,0xbf0f025907b4d34e); AT(1864,0xbf0f025907b4d34e); AT(1872,0x3ed9b159598f6fba); AT(1880,0x3ed9b159598f6fba)
-AT(1888,0xbf109f79854f3e24); AT(1896,0xbf109f79854f3e24); AT(1904,0x3f08f47285ccb32d); AT(1912,0x3f08f47285ccb32d)
-AT(1920,0xbf0771377673c454); AT(1928,0xbf0771377673c454); AT(1936,0xbf18a3a914aac76c); AT(1944,0xbf18a3a914aac76c)
-AT(1952,0x3ed3ddfbec0b7297); AT(1960,0x3ed3ddfbec0b7297); AT(1968,0xbf1c3d7cbc8ebc0e); AT(1976,0xbf1c3d7cbc8ebc0e)
-AT(1984,0xc1e2a526896a63b5); AT(1992,0xc1e2a526896a63b5); AT(2000,0x411f4e8d04498f2e); AT(2008,0x411f4e8d04498f2e)
-AT(2016,0xc0cecf714e763fe6); AT(2024,0xc0cecf714e763fe6); AT(2032,0x40806c2d42cab0f2); AT(2040,0x40806c2d42cab0f2)
-AT(2048,0xc037710218ed8e11); AT(2056,0xc037710218ed8e11); AT(2064,0x3ffa353a58b7d6c2); AT(2072,0x3ffa353a58b7d6c2)
-AT(2080,0xbfcad3327e49ef1e); AT(2088,0xbfcad3327e49ef1e); AT(2096,0x3fb0aaaaaa773932); AT(2104,0x3fb0aaaaaa773932)
-AT(2112,0xbfbffffffffffdd4); AT(2120,0xbfbffffffffffdd4); AT(2128,0x3c61a62633145c07); AT(2136,0x3c61a62633145c07)
-AT(2144,0xbc61a62633145c07); AT(2152,0xbc61a62633145c07); AT(2160,0x38ef1976b7ed8fbc); AT(2168,0x38ef1976b7ed8fbc)
-AT(2176,0x4); AT(2184,0x4); AT(2192,0x3ec71cad7005f8b4); AT(2200,0x3ec71cad7005f8b4)
-AT(2208,0xbf2a01a010990110); AT(2216,0xbf2a01a010990110); AT(2224,0x3f8111111110f5b5); AT(2232,0x3f8111111110f5b5)
-AT(2240,0xbfc5555555555555); AT(2248,0xbfc5555555555555); AT(2256,0x3ef9ffe2d174941e); AT(2264,0x3ef9ffe2d174941e)
-AT(2272,0xbf56c16c08516e44); AT(2280,0xbf56c16c08516e44); AT(2288,0x3fa555555554f6e3); AT(2296,0x3fa555555554f6e3)
-AT(2304,0xbfdffffffffffffd); AT(2312,0xbfdffffffffffffd); AT(2320,0x3ff0000000000000); AT(2328,0x8000000000000000)
-AT(2336,0x3fef6297cff75cb0); AT(2344,0xbfc8f8b83c69a60b); AT(2352,0x3fed906bcf328d46); AT(2360,0xbfd87de2a6aea963)
-AT(2368,0x3fea9b66290ea1a3); AT(2376,0xbfe1c73b39ae68c8); AT(2384,0x3fe6a09e667f3bcd); AT(2392,0xbfe6a09e667f3bcd)
-AT(2400,0x3fe1c73b39ae68c8); AT(2408,0xbfea9b66290ea1a3); AT(2416,0x3fd87de2a6aea963); AT(2424,0xbfed906bcf328d46)
-AT(2432,0x3fc8f8b83c69a60b); AT(2440,0xbfef6297cff75cb0); AT(2448,0x0); AT(2456,0xbff0000000000000)
-AT(2464,0xbfc8f8b83c69a60b); AT(2472,0xbfef6297cff75cb0); AT(2480,0xbfd87de2a6aea963); AT(2488,0xbfed906bcf328d46)
-AT(2496,0xbfe1c73b39ae68c8); AT(2504,0xbfea9b66290ea1a3); AT(2512,0xbfe6a09e667f3bcd); AT(2520,0xbfe6a09e667f3bcd)
-AT(2528,0xbfea9b66290ea1a3); AT(2536,0xbfe1c73b39ae68c8); AT(2544,0xbfed906bcf328d46); AT(2552,0xbfd87de2a6aea963)
-AT(2560,0xbfef6297cff75cb0); AT(2568,0xbfc8f8b83c69a60b); AT(2576,0x0); AT(2584,0x0)
-AT(2592,0x3c7562172a361fd3); AT(2600,0x3c7562172a361fd3); AT(2608,0x3c7457e610231ac2); AT(2616,0x3c7457e610231ac2)
-AT(2624,0x3c39f630e8b6dac8); AT(2632,0x3c39f630e8b6dac8); AT(2640,0xbc8bdd3413b26456); AT(2648,0xbc8bdd3413b26456)
-AT(2656,0x3c8b25dd267f6600); AT(2664,0x3c8b25dd267f6600); AT(2672,0xbc672cedd3d5a610); AT(2680,0xbc672cedd3d5a610)
-AT(2688,0xbc626d19b9ff8d82); AT(2696,0xbc626d19b9ff8d82); AT(2704,0x0); AT(2712,0x0)
-AT(2720,0x3c626d19b9ff8d82); AT(2728,0x3c626d19b9ff8d82); AT(2736,0x3c672cedd3d5a610); AT(2744,0x3c672cedd3d5a610)
-AT(2752,0xbc8b25dd267f6600); AT(2760,0xbc8b25dd267f6600); AT(2768,0x3c8bdd3413b26456); AT(2776,0x3c8bdd3413b26456)
-AT(2784,0xbc39f630e8b6dac8); AT(2792,0xbc39f630e8b6dac8); AT(2800,0xbc7457e610231ac2); AT(2808,0xbc7457e610231ac2)
-AT(2816,0xbc7562172a361fd3); AT(2824,0xbc7562172a361fd3); AT(2832,0x8000000000000000); AT(2840,0x8000000000000000)
-AT(2848,0x41da0d9a69884b58); AT(2856,0x41da0d9a69884b58); AT(2864,0xc1962ec0e83c3fd6); AT(2872,0xc1962ec0e83c3fd6)
-AT(2880,0xc20d370f4ac7c7c6); AT(2888,0xc20d370f4ac7c7c6); AT(2896,0x4149336e30ddf26b); AT(2904,0x4149336e30ddf26b)
-AT(2912,0xc0f78c5c9ac98eca); AT(2920,0xc0f78c5c9ac98eca); AT(2928,0x40a65c84226836c3); AT(2936,0x40a65c84226836c3)
-AT(2944,0xc05a9fada817f709); AT(2952,0xc05a9fada817f709); AT(2960,0x4017641740cb524f); AT(2968,0x4017641740cb524f)
-AT(2976,0xbfe15efd0e3a4447); AT(2984,0xbfe15efd0e3a4447); AT(2992,0x3fba7ffffb5ae854); AT(3000,0x3fba7ffffb5ae854)
-AT(3008,0xbfafffffffff46fd); AT(3016,0xbfafffffffff46fd); AT(3024,0xbc8b5ec997960880); AT(3032,0xbc8b5ec997960880)
-AT(3040,0x3fe921fb54442d18); AT(3048,0x3fe921fb54442d18); AT(3056,0x3fe8000000000000); AT(3064,0x3fe8000000000000)
-AT(3072,0x7ff0000000000000); AT(3080,0x7ff0000000000000); AT(3088,0x40ffffffffffffff); AT(3096,0x40ffffffffffffff)
-AT(3104,0x3f); AT(3112,0x3f); AT(3120,0x3fa0000000000000); AT(3128,0x3fa0000000000000)
-AT(3136,0xc040000000000000); AT(3144,0xc040000000000000); AT(3152,0x3fc921fb54442d18); AT(3160,0x3fc921fb54442d18)
-AT(3168,0x0); AT(3176,0x0); AT(3184,0x7ff8000000000000); AT(3192,0x7ff8000000000000)
+AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
+AT(32,0xbfc0000000000000); AT(40,0xbfc0000000000000); AT(48,0x401f000000000000); AT(56,0x401f000000000000)
+AT(64,0xc3811e3a9c1f2c00); AT(72,0xc3811e3a9c1f2c00); AT(80,0x434000e25f32f6b6); AT(88,0x434000e25f32f6b6)
+AT(96,0x43b0f1bfa0321212); AT(104,0x43b0f1bfa0321212); AT(112,0xc2f28ced2bdadf49); AT(120,0xc2f28ced2bdadf49)
+AT(128,0x429e61d85c29636a); AT(136,0x429e61d85c29636a); AT(144,0xc243473099ba518c); AT(152,0xc243473099ba518c)
+AT(160,0x41e4d5a0666fb879); AT(168,0x41e4d5a0666fb879); AT(176,0xc18591920f5192ee); AT(184,0xc18591920f5192ee)
+AT(192,0x41288c6a995772fe); AT(200,0x41288c6a995772fe); AT(208,0xc0d16481d97abf13); AT(216,0xc0d16481d97abf13)
+AT(224,0x4080bcccfb952a92); AT(232,0x4080bcccfb952a92); AT(240,0xc037799f8fc5f987); AT(248,0xc037799f8fc5f987)
+AT(256,0x3ffa35848d8790c4); AT(264,0x3ffa35848d8790c4); AT(272,0xbfcad333333156d2); AT(280,0xbfcad333333156d2)
+AT(288,0x3fb0aaaaaaaaaaa3); AT(296,0x3fb0aaaaaaaaaaa3); AT(304,0x3fc8000000000000); AT(312,0x3fc8000000000000)
+AT(320,0x40145f306dc9c883); AT(328,0x40145f306dc9c883); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
+AT(352,0x3fb8000000000000); AT(360,0x3fb8000000000000); AT(368,0xbfc921fb54442d18); AT(376,0xbfc921fb54442d18)
+AT(384,0x4270000000000000); AT(392,0x4270000000000000); AT(400,0xfffffffffffffffc); AT(408,0xfffffffffffffffc)
+AT(416,0x3ea0000000000000); AT(424,0x3ea0000000000000); AT(432,0xf); AT(440,0xf)
+AT(448,0x4049800000000000); AT(456,0x4049800000000000); AT(464,0x7ff0000000000000); AT(472,0x7ff0000000000000)
+AT(480,0x3fc0000000000000); AT(488,0x3fc0000000000000); AT(496,0x4000000000000000); AT(504,0x4000000000000000)
+AT(512,0xf0); AT(520,0xf0); AT(528,0x3fef800000000000); AT(536,0x0)
+AT(544,0x3feba80000000000); AT(552,0x3fe8000000000000); AT(560,0xbfe1e60000000000); AT(568,0x3ff4000000000000)
+AT(576,0xbfe2080000000000); AT(584,0x3ffc000000000000); AT(592,0xbfe11a0000000000); AT(600,0x4002000000000000)
+AT(608,0xbfde700000000000); AT(616,0x4006000000000000); AT(624,0xbfd9340000000000); AT(632,0x400a000000000000)
+AT(640,0xbfd9b00000000000); AT(648,0x400e000000000000); AT(656,0xbfd7a00000000000); AT(664,0x4011000000000000)
+AT(672,0x3fd5340000000000); AT(680,0x4013000000000000); AT(688,0x3fd6100000000000); AT(696,0x4015000000000000)
+AT(704,0x3fd5240000000000); AT(712,0x4017000000000000); AT(720,0x3fd2b00000000000); AT(728,0x4019000000000000)
+AT(736,0x3fce200000000000); AT(744,0x401b000000000000); AT(752,0x3fd2b00000000000); AT(760,0x401d000000000000)
+AT(768,0xbfcfe80000000000); AT(776,0x401f000000000000); AT(784,0xbe71aa0da79e1e66); AT(792,0xbe2b42fedd1c6916)
+AT(800,0xbe6b5bf33cec4f6a); AT(808,0xbe9f3b54754f5ef8); AT(816,0x3e382987d7d4e9a0); AT(824,0xbe53ab5c88eaf789)
+AT(832,0x3e38cd4739ab11d0); AT(840,0x3e46d9e0a5c24ca9); AT(848,0x3e34b152c79007be); AT(856,0x3e6429597adf0054)
+AT(864,0x3e29476b47e76fc1); AT(872,0x3e6ebfb02b92efda); AT(880,0x3e020bb7c806bf3d); AT(888,0x3e71b9d9b8f348b8)
+AT(896,0x3e7004884fd551e2); AT(904,0x3e936770157a09c3); AT(912,0x3e652e437da7eb34); AT(920,0x3ea22ee9dffb8097)
+AT(928,0xbe385574136d3947); AT(936,0x3e3b5382e663061b); AT(944,0xbe36cc07680f5705); AT(952,0xbe571c0f379b5a29)
+AT(960,0xbe30eaec99d90019); AT(968,0xbe6828c120f77b77); AT(976,0xbe1f2e8c39a97e2a); AT(984,0xbe700054d72b4d65)
+AT(992,0x3e04b81109245a5f); AT(1000,0xbe70d0e238051978); AT(1008,0xbe6a33b491f6894f); AT(1016,0xbe9a3440f340663f)
+AT(1024,0x3e3615ca5fb6e83a); AT(1032,0xbe55c0fdf7d47dae); AT(1040,0x3edc7456a220c641); AT(1048,0xbe12190e52ac15a6)
+AT(1056,0x3ed58c65d95d1092); AT(1064,0x3f039442e69ca159); AT(1072,0xbea6d74586c685f3); AT(1080,0x3ebdb014b9089b35)
+AT(1088,0xbea76e68973be1ef); AT(1096,0xbeb15102ebf074bc); AT(1104,0xbea3ba3b7d901143); AT(1112,0xbece93ee26c0bb20)
+AT(1120,0xbe98e15856bcac10); AT(1128,0xbed774976a2635c2); AT(1136,0xbe77b5b30e3cc687); AT(1144,0xbedb5ca3ca5122f3)
+AT(1152,0xbed931b204d636a6); AT(1160,0xbef61fc4c89b78d1); AT(1168,0xbed12e25f43d890c); AT(1176,0xbf05daff48552200)
+AT(1184,0x3ea6ac1fd4209e8d); AT(1192,0xbeaa8c1d0390837e); AT(1200,0x3ea580f87853c775); AT(1208,0x3ebf9b817ab574c5)
+AT(1216,0x3ea06354fca2081a); AT(1224,0x3ed185ef9ffa2087); AT(1232,0x3e90b1832a585468); AT(1240,0x3ed7cc94ed14f0df)
+AT(1248,0xbe60c96d86521c27); AT(1256,0x3ed9a48e63534db3); AT(1264,0x3ed4aa05f06f34a4); AT(1272,0x3efd378e792833f7)
+AT(1280,0xbea40c8de1ee4129); AT(1288,0x3ec21b92f2221a15); AT(1296,0xbf3c71c5dc471100); AT(1304,0xbdcbf1888b7b94d3)
+AT(1312,0xbf35bc17272d81b3); AT(1320,0xbf5d70cd7c1f797b); AT(1328,0x3f0cdec4e8540234); AT(1336,0xbf1c053f83830fe6)
+AT(1344,0x3f0d8ebb9c553153); AT(1352,0x3f1071e81c6737ea); AT(1360,0x3f0932c7dd17622d); AT(1368,0x3f2d0e7a6d352209)
+AT(1376,0x3f0096f9d88c681b); AT(1384,0x3f3679bd175e52d9); AT(1392,0x3ee53358ded0c73a); AT(1400,0x3f3aa22a3e9f4458)
+AT(1408,0x3f3941560a5155c5); AT(1416,0x3f4bdbb2080d5a1d); AT(1424,0x3f31e86818d9f469); AT(1432,0x3f5e6955da063404)
+AT(1440,0xbf0bf241260bc2cd); AT(1448,0x3f10b80ad8a7ab88); AT(1456,0xbf0aec1b5d89f3cb); AT(1464,0xbf190c4e8cf9bf8f)
+AT(1472,0xbf054459094c96df); AT(1480,0xbf2edbe19cfd7b8c); AT(1488,0xbef82949dee39c58); AT(1496,0xbf35c4a83f2ca2cb)
+AT(1504,0xbec17e6ca1aa0c47); AT(1512,0xbf384379d3361489); AT(1520,0xbf34864f80f484fd); AT(1528,0xbf51f0c445e85c3c)
+AT(1536,0x3f07c687dbe1058d); AT(1544,0xbf22fd70ad6539bd); AT(1552,0x3f9000000017f752); AT(1560,0xbd5785d7ea148b91)
+AT(1568,0x3f88cd6eea107293); AT(1576,0x3fa62babcf4f04e6); AT(1584,0xbf6603b35f852bd5); AT(1592,0x3f6c4de8033abdac)
+AT(1600,0xbf66792e14a4f0b9); AT(1608,0xbf60c39f74beac45); AT(1616,0xbf6384aae2df6545); AT(1624,0xbf7da66200357e6b)
+AT(1632,0xbf5b4dda5cb32b31); AT(1640,0xbf8738a7d21a33d9); AT(1648,0xbf477905e3e6cf81); AT(1656,0xbf8c27d8b963a2d4)
+AT(1664,0xbf8c22b820eea9f5); AT(1672,0xbf8acec62eefcba9); AT(1680,0xbf8510368c168021); AT(1688,0xbfa33790cf4f9ebf)
+AT(1696,0x3f64554402c2746c); AT(1704,0xbf67cf1b50b34985); AT(1712,0x3f63ff6741624179); AT(1720,0x3f6111324ef39b4d)
+AT(1728,0x3f608d8f2b0cb4a9); AT(1736,0x3f7b0c5f392c5b93); AT(1744,0x3f554d3a48efa1de); AT(1752,0x3f84686a7336fda9)
+AT(1760,0x3f3ace4f7b77d2c4); AT(1768,0x3f87f0d9ee0748e6); AT(1776,0x3f85f8ff4e4ede8a); AT(1784,0x3f922207637f6f0f)
+AT(1792,0xbf60497193343e3c); AT(1800,0x3f7524ab1aaface8); AT(1808,0xbfcffffffffffe93); AT(1816,0xbc9ea2f5a287672d)
+AT(1824,0xbfc982670c5b1dde); AT(1832,0xbfd65a01d66b68bc); AT(1840,0x3fb0f7d7cd7090ed); AT(1848,0xbfa595f98190fd45)
+AT(1856,0x3fb13e0126f2f2aa); AT(1864,0x3f99f47c1487bea5); AT(1872,0x3faedf62d5cc7e47); AT(1880,0x3fb6fe9d5754d863)
+AT(1888,0x3fa7a5a1ec6d45f9); AT(1896,0x3fc260c4d5306d8c); AT(1904,0x3f9bc8a0eb8874ec); AT(1912,0x3fc71be713bc7d81)
+AT(1920,0x3fca41d16b719ac8); AT(1928,0xbfa1036fef8f05bc); AT(1936,0x3fc5494d65555627); AT(1944,0x3fc3e92ac250af97)
+AT(1952,0xbfac380ded047e6f); AT(1960,0x3fabfe963fb9d507); AT(1968,0xbfac879b56a60d3e); AT(1976,0xbf5666dd3e35dcac)
+AT(1984,0xbfa923d150023db7); AT(1992,0xbfabd32d6db56609); AT(2000,0xbfa2af662ffc538f); AT(2008,0xbfb8f9fe7a42ae20)
+AT(2016,0xbf9482bffc84e3cc); AT(2024,0xbfc0222c38183302); AT(2032,0xbfc21517a8f84f29); AT(2040,0xbfb18e920168c56e)
+AT(2048,0x3fa4ac92d10098a5); AT(2056,0xbfb052d387debad0); AT(2064,0x3f90000000000000); AT(2072,0xbff0000000000000)
+AT(2080,0xbef04ac56af39734); AT(2088,0xbff0000000000000); AT(2096,0x3ef0690875ba3a73); AT(2104,0x40033d152e971b40)
+AT(2112,0xbf157ce5da67ff48); AT(2120,0x40033d152e971b40); AT(2128,0xbf090135b116629f); AT(2136,0x40033d152e971b40)
+AT(2144,0x3f0c60ad946abcb6); AT(2152,0x40033d152e971b40); AT(2160,0x3f1829aa5ec9beab); AT(2168,0x40033d152e971b40)
+AT(2176,0xbf0460b2f01fca72); AT(2184,0xbff0000000000000); AT(2192,0xbf0f025907b4d342); AT(2200,0xbff0000000000000)
+AT(2208,0xbedc0a04bd291cf8); AT(2216,0x4016148f5b2c2e45); AT(2224,0xbf15759d36f0d13a); AT(2232,0x4016148f5b2c2e45)
+AT(2240,0x3f1ecc51a6475a81); AT(2248,0x4016148f5b2c2e45); AT(2256,0xbf0dc345964bbdd3); AT(2264,0x4016148f5b2c2e45)
+AT(2272,0xbed8b83e75844c23); AT(2280,0x4016148f5b2c2e45); AT(2288,0x3ed3ddfbec0b726e); AT(2296,0xbff0000000000000)
+AT(2304,0x3f04e26aae752ddd); AT(2312,0x40214eb56cccdeca); AT(2320,0x0); AT(2328,0x0)
+AT(2336,0x0); AT(2344,0x0); AT(2352,0x0); AT(2360,0x0)
+AT(2368,0xbca0f539d7da258e); AT(2376,0xbca0f539d7da258e); AT(2384,0xbca0f539d7da258e); AT(2392,0xbca0f539d7da258e)
+AT(2400,0xbca0f539d7da258e); AT(2408,0xbca0f539d7da258e); AT(2416,0xbca0f539d7da258e); AT(2424,0xbca0f539d7da258e)
+AT(2432,0xbca0f539d7da258e); AT(2440,0xbca0f539d7da258e); AT(2448,0x0); AT(2456,0x0)
+AT(2464,0x0); AT(2472,0x0); AT(2480,0x3c975054cd60a517); AT(2488,0x3c975054cd60a517)
+AT(2496,0x3c975054cd60a517); AT(2504,0x3c975054cd60a517); AT(2512,0x3c975054cd60a517); AT(2520,0x3c975054cd60a517)
+AT(2528,0x3c975054cd60a517); AT(2536,0x3c975054cd60a517); AT(2544,0x3c975054cd60a517); AT(2552,0x3c975054cd60a517)
+AT(2560,0x0); AT(2568,0x0); AT(2576,0xbcb51970714c7c25); AT(2584,0xbcb51970714c7c25)
+AT(2592,0xbc61a62633145c07); AT(2600,0xbc61a62633145c07); AT(2608,0x38ef1976b7ed8fbc); AT(2616,0x38ef1976b7ed8fbc)
+AT(2624,0x3ec71cad7005f8b4); AT(2632,0x3ec71cad7005f8b4); AT(2640,0xbf2a01a010990110); AT(2648,0xbf2a01a010990110)
+AT(2656,0x3f8111111110f5b5); AT(2664,0x3f8111111110f5b5); AT(2672,0xbfc5555555555555); AT(2680,0xbfc5555555555555)
+AT(2688,0x3ef9ffe2d174941e); AT(2696,0x3ef9ffe2d174941e); AT(2704,0xbf56c16c08516e44); AT(2712,0xbf56c16c08516e44)
+AT(2720,0x3fa555555554f6e3); AT(2728,0x3fa555555554f6e3); AT(2736,0xbfdffffffffffffd); AT(2744,0xbfdffffffffffffd)
+AT(2752,0x0); AT(2760,0x3ff0000000000000); AT(2768,0x3fc8f8b83c69a60b); AT(2776,0x3fef6297cff75cb0)
+AT(2784,0x3fd87de2a6aea963); AT(2792,0x3fed906bcf328d46); AT(2800,0x3fe1c73b39ae68c8); AT(2808,0x3fea9b66290ea1a3)
+AT(2816,0x3fe6a09e667f3bcd); AT(2824,0x3fe6a09e667f3bcd); AT(2832,0x3fea9b66290ea1a3); AT(2840,0x3fe1c73b39ae68c8)
+AT(2848,0x3fed906bcf328d46); AT(2856,0x3fd87de2a6aea963); AT(2864,0x3fef6297cff75cb0); AT(2872,0x3fc8f8b83c69a60b)
+AT(2880,0x3ff0000000000000); AT(2888,0x0); AT(2896,0x3fef6297cff75cb0); AT(2904,0xbfc8f8b83c69a60b)
+AT(2912,0x3fed906bcf328d46); AT(2920,0xbfd87de2a6aea963); AT(2928,0x3fea9b66290ea1a3); AT(2936,0xbfe1c73b39ae68c8)
+AT(2944,0x3fe6a09e667f3bcd); AT(2952,0xbfe6a09e667f3bcd); AT(2960,0x3fe1c73b39ae68c8); AT(2968,0xbfea9b66290ea1a3)
+AT(2976,0x3fd87de2a6aea963); AT(2984,0xbfed906bcf328d46); AT(2992,0x3fc8f8b83c69a60b); AT(3000,0xbfef6297cff75cb0)
+AT(3008,0x0); AT(3016,0x0); AT(3024,0xbc626d19b9ff8d82); AT(3032,0xbc626d19b9ff8d82)
+AT(3040,0xbc672cedd3d5a610); AT(3048,0xbc672cedd3d5a610); AT(3056,0x3c8b25dd267f6600); AT(3064,0x3c8b25dd267f6600)
+AT(3072,0xbc8bdd3413b26456); AT(3080,0xbc8bdd3413b26456); AT(3088,0x3c39f630e8b6dac8); AT(3096,0x3c39f630e8b6dac8)
+AT(3104,0x3c7457e610231ac2); AT(3112,0x3c7457e610231ac2); AT(3120,0x3c7562172a361fd3); AT(3128,0x3c7562172a361fd3)
+AT(3136,0x0); AT(3144,0x0); AT(3152,0x3c7562172a361fd3); AT(3160,0x3c7562172a361fd3)
+AT(3168,0x3c7457e610231ac2); AT(3176,0x3c7457e610231ac2); AT(3184,0x3c39f630e8b6dac8); AT(3192,0x3c39f630e8b6dac8)
+AT(3200,0xbc8bdd3413b26456); AT(3208,0xbc8bdd3413b26456); AT(3216,0x3c8b25dd267f6600); AT(3224,0x3c8b25dd267f6600)
+AT(3232,0xbc672cedd3d5a610); AT(3240,0xbc672cedd3d5a610); AT(3248,0xbc626d19b9ff8d82); AT(3256,0xbc626d19b9ff8d82)
+AT(3264,0x3fe45f306dc9c883); AT(3272,0x3fe45f306dc9c883); AT(3280,0x41da0d9a69884b58); AT(3288,0x41da0d9a69884b58)
+AT(3296,0xc1962ec0e83c3fd6); AT(3304,0xc1962ec0e83c3fd6); AT(3312,0xc20d370f4ac7c7c6); AT(3320,0xc20d370f4ac7c7c6)
+AT(3328,0x4149336e30ddf26b); AT(3336,0x4149336e30ddf26b); AT(3344,0xc0f78c5c9ac98eca); AT(3352,0xc0f78c5c9ac98eca)
+AT(3360,0x40a65c84226836c3); AT(3368,0x40a65c84226836c3); AT(3376,0xc05a9fada817f709); AT(3384,0xc05a9fada817f709)
+AT(3392,0x4017641740cb524f); AT(3400,0x4017641740cb524f); AT(3408,0xbfe15efd0e3a4447); AT(3416,0xbfe15efd0e3a4447)
+AT(3424,0x3fba7ffffb5ae854); AT(3432,0x3fba7ffffb5ae854); AT(3440,0xbfafffffffff46fd); AT(3448,0xbfafffffffff46fd)
+AT(3456,0xbc8b5ec997960880); AT(3464,0xbc8b5ec997960880); AT(3472,0x3fe921fb54442d18); AT(3480,0x3fe921fb54442d18)
+AT(3488,0x8000000000000000); AT(3496,0x8000000000000000); AT(3504,0x3fe8000000000000); AT(3512,0x3fe8000000000000)
+AT(3520,0x40ffffffffffffff); AT(3528,0x40ffffffffffffff); AT(3536,0x3f); AT(3544,0x3f)
+AT(3552,0x3fa0000000000000); AT(3560,0x3fa0000000000000); AT(3568,0xc040000000000000); AT(3576,0xc040000000000000)
+AT(3584,0x3fc921fb54442d18); AT(3592,0x3fc921fb54442d18); AT(3600,0x3fd45f306dc9c883); AT(3608,0x3fd45f306dc9c883)
+AT(3616,0x3fd0000000000000); AT(3624,0x3fd0000000000000); AT(3632,0x4048bdc6293f0657); AT(3640,0x3ce575dc7f8a031a)
+AT(3648,0x404a4fe0ee444c7b); AT(3656,0xbcdfa16a338bbaee); AT(3664,0x404be1fc41a4c607); AT(3672,0xbce43e4a90356acf)
+AT(3680,0x40214eb56cccdeca); AT(3688,0xbcb51970714c7c25); AT(3696,0x40279544008272b6); AT(3704,0x3cb444fd5821d5b1)
+AT(3712,0x402ddca13ef271d2); AT(3720,0xbcc9796609364e85); AT(3728,0x403212313f8a19f6); AT(3736,0xbcd165fd108f46ff)
+AT(3744,0x4035362dd173f792); AT(3752,0x3cc1d2dfa1c3b5a8); AT(3760,0x40385a3b930156dd); AT(3768,0x3cd0847c620015e0)
+AT(3776,0x403b7e54a5fd5f11); AT(3784,0x3cdd2b3714972b28); AT(3792,0x403ea27591cbbed2); AT(3800,0xbcc36bbabc1c9f31)
+AT(3808,0x4040e34e13a66fe6); AT(3816,0x3cda326cf4307839); AT(3824,0x404275637a9619ec); AT(3832,0xbcd0b6068f861c6f)
+AT(3840,0x4044077a7ed6293a); AT(3848,0xbcb34c86f4e27936); AT(3856,0x40459992c65d0d8d); AT(3864,0x3cced48fe99f45ef)
+AT(3872,0x40472bac0f810810); AT(3880,0xbcd05a7a0525058f); AT(3888,0x3f94b1b315764c26); AT(3896,0x3f94b1b315764c26)
+AT(3904,0x3f937572cbc7be35); AT(3912,0x3f937572cbc7be35); AT(3920,0x3f925cd3a061f304); AT(3928,0x3f925cd3a061f304)
+AT(3936,0x3fbd95270151a7a4); AT(3944,0x3fbd95270151a7a4); AT(3952,0x3fb5b5e2b9ae191d); AT(3960,0x3fb5b5e2b9ae191d)
+AT(3968,0x3fb125480c8a1b7a); AT(3976,0x3fb125480c8a1b7a); AT(3984,0x3fac55247350c023); AT(3992,0x3fac55247350c023)
+AT(4000,0x3fa8233fee8efa53); AT(4008,0x3fa8233fee8efa53); AT(4016,0x3fa5064991383935); AT(4024,0x3fa5064991383935)
+AT(4032,0x3fa29f628f54e5b3); AT(4040,0x3fa29f628f54e5b3); AT(4048,0x3fa0b68f5832ef51); AT(4056,0x3fa0b68f5832ef51)
+AT(4064,0x3f9e514aba451785); AT(4072,0x3f9e514aba451785); AT(4080,0x3f9bbce2133214dc); AT(4088,0x3f9bbce2133214dc)
+AT(4096,0x3f99900a9eb747a4); AT(4104,0x3f99900a9eb747a4); AT(4112,0x3f97b42d6a73ddeb); AT(4120,0x3f97b42d6a73ddeb)
+AT(4128,0x3f9618d33d39d9c1); AT(4136,0x3f9618d33d39d9c1); AT(4144,0x7ff8000000000000); AT(4152,0x7ff8000000000000)
 #undef AT
-GLOBL J0F64<>(SB), RODATA|NOPTR, $3200
+GLOBL J0F64<>(SB), RODATA|NOPTR, $4160

@@ -240,72 +240,72 @@ usual3:
 	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
 	FMOVQ 144(R12), F14
 	WORD $0x6ea8e5c8 // fcmgt v8.4s, v14.4s, v8.4s
-	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
-	FMOVQ 160(R12), F8
-	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 48(R12), F7
-	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
-	FMOVQ 64(R12), F8
-	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
-	FMOVQ 176(R12), F12
-	WORD $0x4eac840e // add v14.4s, v0.4s, v12.4s
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	FMOVQ 192(R12), F16
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e671d68 // bsl v8.16b, v11.16b, v7.16b
+	FMOVQ 160(R12), F14
+	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	FMOVQ 48(R12), F8
+	WORD $0x6eac1d06 // bit v6.16b, v8.16b, v12.16b
+	FMOVQ 64(R12), F12
+	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
+	FMOVQ 176(R12), F14
+	WORD $0x4eae840f // add v15.4s, v0.4s, v14.4s
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	FMOVQ 192(R12), F17
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	FMOVQ 1232(R12), F5
-	WORD $0x4e251dd1 // and v17.16b, v14.16b, v5.16b
-	FMOVQ 1248(R12), F18
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
-	WORD $0x6f2d05ce // ushr v14.4s, v14.4s, #19
-	FMOVQ 1264(R12), F20
-	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
-	FMOVQ 1280(R12), F21
-	WORD $0x4eb59dce // mul v14.4s, v14.4s, v21.4s
-	FMOVQ 1296(R12), F22
-	WORD $0x4eb61dce // orr v14.16b, v14.16b, v22.16b
+	WORD $0x4e251df2 // and v18.16b, v15.16b, v5.16b
+	FMOVQ 1248(R12), F20
+	WORD $0x4eb48652 // add v18.4s, v18.4s, v20.4s
+	WORD $0x6f2d05ef // ushr v15.4s, v15.4s, #19
+	FMOVQ 1264(R12), F21
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	FMOVQ 1280(R12), F22
+	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
+	FMOVQ 1296(R12), F23
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	VMOV V7.B16, V24.B16
-	WORD $0x4e37ce38 // fmla v24.4s, v17.4s, v23.4s
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VMOV V8.B16, V25.B16
+	WORD $0x4e38ce59 // fmla v25.4s, v18.4s, v24.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 1504(R12), F23
-	WORD $0x4e37cdf1 // fmla v17.4s, v15.4s, v23.4s
-	FMOVQ 1520(R12), F25
-	WORD $0x4e39cdee // fmla v14.4s, v15.4s, v25.4s
-	FMOVQ 1536(R12), F15
-	FMOVQ 1552(R12), F26
-	WORD $0x4e38cdfa // fmla v26.4s, v15.4s, v24.4s
-	FMOVQ 1568(R12), F15
-	WORD $0x4e38cf4f // fmla v15.4s, v26.4s, v24.4s
-	FMOVQ 1584(R12), F26
-	WORD $0x4e38cdfa // fmla v26.4s, v15.4s, v24.4s
-	WORD $0x6e38df0f // fmul v15.4s, v24.4s, v24.4s
-	WORD $0x4e3acdee // fmla v14.4s, v15.4s, v26.4s
-	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
-	WORD $0x4e38d54f // fadd v15.4s, v10.4s, v24.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6eed1e6f // bif v15.16b, v19.16b, v13.16b
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	FMOVQ 1504(R12), F24
+	WORD $0x4e38ce12 // fmla v18.4s, v16.4s, v24.4s
+	FMOVQ 1520(R12), F26
+	WORD $0x4e3ace0f // fmla v15.4s, v16.4s, v26.4s
+	FMOVQ 1536(R12), F16
+	FMOVQ 1552(R12), F27
+	WORD $0x4e39ce1b // fmla v27.4s, v16.4s, v25.4s
+	FMOVQ 1568(R12), F16
+	WORD $0x4e39cf70 // fmla v16.4s, v27.4s, v25.4s
+	FMOVQ 1584(R12), F27
+	WORD $0x4e39ce1b // fmla v27.4s, v16.4s, v25.4s
+	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
+	WORD $0x4e3bce0f // fmla v15.4s, v16.4s, v27.4s
+	WORD $0x4eaad64a // fsub v10.4s, v18.4s, v10.4s
+	WORD $0x4e39d550 // fadd v16.4s, v10.4s, v25.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6eed1e70 // bif v16.16b, v19.16b, v13.16b
 	WORD $0x6eed1d2a // bif v10.16b, v9.16b, v13.16b
 	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
-	WORD $0x6eed1d09 // bif v9.16b, v8.16b, v13.16b
+	WORD $0x6eed1d89 // bif v9.16b, v12.16b, v13.16b
 	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
 	VMOV V9.B16, V10.B16
-	WORD $0x4e2fccca // fmla v10.4s, v6.4s, v15.4s
+	WORD $0x4e30ccca // fmla v10.4s, v6.4s, v16.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
@@ -327,14 +327,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy16:
+copy18:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy16
+	BGE copy18
 done:
 	RET
 rare2:
@@ -344,146 +344,281 @@ rare2:
 	B usual3
 rare6:
 	MOVZ $1, R1
-	FMOVQ 80(R12), F20
-	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
-	FMOVQ 1632(R12), F22
-	WORD $0x6ef51d76 // bif v22.16b, v11.16b, v21.16b
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	FMOVQ 1232(R12), F22
-	WORD $0x4e361cb7 // and v23.16b, v5.16b, v22.16b
-	FMOVQ 0(R12), F24
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4eac86f7 // add v23.4s, v23.4s, v12.4s
-	WORD $0x4ea0faf9 // fabs v25.4s, v23.4s
-	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
-	WORD $0x6eb08739 // sub v25.4s, v25.4s, v16.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	FMOVQ 80(R12), F21
+	WORD $0x6ea5e6b6 // fcmgt v22.4s, v21.4s, v5.4s
+	FMOVQ 1632(R12), F23
+	WORD $0x6ef61d77 // bif v23.16b, v11.16b, v22.16b
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	FMOVQ 1232(R12), F23
+	WORD $0x4e371cb8 // and v24.16b, v5.16b, v23.16b
+	FMOVQ 0(R12), F25
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eae8718 // add v24.4s, v24.4s, v14.4s
+	WORD $0x4ea0fb1a // fabs v26.4s, v24.4s
+	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
+	WORD $0x6eb1875a // sub v26.4s, v26.4s, v17.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb084a5 // sub v5.4s, v5.4s, v16.4s
+	WORD $0x6eb184a5 // sub v5.4s, v5.4s, v17.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1648(R12), F26
-	WORD $0x6e681f55 // bsl v21.16b, v26.16b, v8.16b
-	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
-	WORD $0x6eb11eee // bit v14.16b, v23.16b, v17.16b
-	WORD $0x6eb11caf // bit v15.16b, v5.16b, v17.16b
+	FMOVQ 1648(R12), F27
+	WORD $0x6e6c1f76 // bsl v22.16b, v27.16b, v12.16b
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	WORD $0x6eb21f0f // bit v15.16b, v24.16b, v18.16b
+	WORD $0x6eb21cb0 // bit v16.16b, v5.16b, v18.16b
 	B usual7
 rare4:
 	MOVZ $1, R1
-	WORD $0x6ea8e4b1 // fcmgt v17.4s, v5.4s, v8.4s
-	FMOVQ 1616(R12), F18
-	WORD $0x6ea5e654 // fcmgt v20.4s, v18.4s, v5.4s
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	WORD $0x4e311c91 // and v17.16b, v4.16b, v17.16b
-	WORD $0x6ea184b4 // sub v20.4s, v5.4s, v1.4s
-	WORD $0x6eb43474 // cmhi v20.4s, v3.4s, v20.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	WORD $0x6eace4b2 // fcmgt v18.4s, v5.4s, v12.4s
+	FMOVQ 1616(R12), F20
+	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	WORD $0x4e321c92 // and v18.16b, v4.16b, v18.16b
+	WORD $0x6ea184b5 // sub v21.4s, v5.4s, v1.4s
+	WORD $0x6eb53475 // cmhi v21.4s, v3.4s, v21.4s
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
 	B usual5
 rare14:
 	MOVZ $1, R1
-	FMOVQ 80(R12), F13
-	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
-	FMOVQ 1632(R12), F24
-	WORD $0x6ead1f0b // bit v11.16b, v24.16b, v13.16b
-	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
-	WORD $0x4e251d6f // and v15.16b, v11.16b, v5.16b
-	FMOVQ 0(R12), F24
-	WORD $0x4eb81def // orr v15.16b, v15.16b, v24.16b
-	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
-	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6eb0856b // sub v11.4s, v11.4s, v16.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 1648(R12), F16
-	WORD $0x6ead1e08 // bit v8.16b, v16.16b, v13.16b
-	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
-	WORD $0x6ea11d13 // bit v19.16b, v8.16b, v1.16b
+	FMOVQ 80(R12), F18
+	WORD $0x6ea7e652 // fcmgt v18.4s, v18.4s, v7.4s
+	FMOVQ 1632(R12), F19
+	WORD $0x6ef21d73 // bif v19.16b, v11.16b, v18.16b
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x4e251cf3 // and v19.16b, v7.16b, v5.16b
+	FMOVQ 0(R12), F25
+	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
+	WORD $0x4eae8673 // add v19.4s, v19.4s, v14.4s
+	WORD $0x4ea0fa79 // fabs v25.4s, v19.4s
+	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
+	WORD $0x6eb18739 // sub v25.4s, v25.4s, v17.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 1648(R12), F27
+	WORD $0x6e6c1f72 // bsl v18.16b, v27.16b, v12.16b
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
+	WORD $0x6ea11e63 // bit v3.16b, v19.16b, v1.16b
+	WORD $0x6ea11cf0 // bit v16.16b, v7.16b, v1.16b
 	B usual15
 rare12:
 	MOVZ $1, R1
-	WORD $0x6ea8e5f8 // fcmgt v24.4s, v15.4s, v8.4s
-	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
-	WORD $0x4e2d1f0d // and v13.16b, v24.16b, v13.16b
-	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
-	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
+	WORD $0x6eace4f3 // fcmgt v19.4s, v7.4s, v12.4s
+	WORD $0x6ea7e652 // fcmgt v18.4s, v18.4s, v7.4s
+	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare14
 usual15:
 	B usual13
+rare16:
+	MOVZ $1, R1
+	WORD $0x6ea0f804 // fneg v4.4s, v0.4s
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
+	WORD $0x4e24d406 // fadd v6.4s, v0.4s, v4.4s
+	FMOVQ 1840(R12), F7
+	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
+	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
+	FMOVQ 32(R12), F6
+	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
+	FMOVQ 1856(R12), F4
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
+	WORD $0x4eb69c84 // mul v4.4s, v4.4s, v22.4s
+	WORD $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
+	ADD $1872, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	ADD $1936, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x4e26d407 // fadd v7.4s, v0.4s, v6.4s
+	WORD $0x4ea7d409 // fsub v9.4s, v0.4s, v7.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	ADD $2000, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	ADD $2064, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
+	WORD $0x6ea0f990 // fneg v16.4s, v12.4s
+	WORD $0x4e20cd30 // fmla v16.4s, v9.4s, v0.4s
+	ADD $2128, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $2192, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	ADD $2256, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	ADD $2320, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4e20ce72 // fmla v18.4s, v19.4s, v0.4s
+	ADD $2384, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	ADD $2448, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4e20ce72 // fmla v18.4s, v19.4s, v0.4s
+	ADD $2512, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	ADD $2576, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4e20ce72 // fmla v18.4s, v19.4s, v0.4s
+	ADD $2640, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e20ce44 // fmla v4.4s, v18.4s, v0.4s
+	WORD $0x4e29d580 // fadd v0.4s, v12.4s, v9.4s
+	WORD $0x4eacd412 // fsub v18.4s, v0.4s, v12.4s
+	WORD $0x4eb2d413 // fsub v19.4s, v0.4s, v18.4s
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	WORD $0x4e24d409 // fadd v9.4s, v0.4s, v4.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e29dce4 // fmul v4.4s, v7.4s, v9.4s
+	WORD $0x6ea0f88c // fneg v12.4s, v4.4s
+	WORD $0x4e29ccec // fmla v12.4s, v7.4s, v9.4s
+	WORD $0x4e29cccc // fmla v12.4s, v6.4s, v9.4s
+	WORD $0x4e20ccec // fmla v12.4s, v7.4s, v0.4s
+	WORD $0x4e24d560 // fadd v0.4s, v11.4s, v4.4s
+	WORD $0x4eabd406 // fsub v6.4s, v0.4s, v11.4s
+	WORD $0x4ea6d407 // fsub v7.4s, v0.4s, v6.4s
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4eae8406 // add v6.4s, v0.4s, v14.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4eb69d29 // mul v9.4s, v9.4s, v22.4s
+	WORD $0x4eb71d29 // orr v9.16b, v9.16b, v23.16b
+	ADD $2704, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	FMOVQ 1616(R12), F12
+	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
+	WORD $0x6ea68566 // sub v6.4s, v11.4s, v6.4s
+	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
+	ADD $1376, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	ADD $1440, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e38cce0 // fmla v0.4s, v7.4s, v24.4s
+	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
+	VMOV V8.B16, V5.B16
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	WORD $0x4e26cc89 // fmla v9.4s, v4.4s, v6.4s
+	FMOVQ 2768(R12), F4
+	FMOVQ 2784(R12), F6
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	FMOVQ 2800(R12), F4
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+	FMOVQ 2816(R12), F6
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
+	WORD $0x4e26cc89 // fmla v9.4s, v4.4s, v6.4s
+	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
+	B usual17
 rare10:
 	MOVZ $1, R1
-	WORD $0x6e2fdcce // fmul v14.4s, v6.4s, v15.4s
-	WORD $0x6ea0f9d3 // fneg v19.4s, v14.4s
-	WORD $0x4e2fccd3 // fmla v19.4s, v6.4s, v15.4s
+	WORD $0x6e30dcc4 // fmul v4.4s, v6.4s, v16.4s
+	WORD $0x6ea0f893 // fneg v19.4s, v4.4s
+	WORD $0x4e30ccd3 // fmla v19.4s, v6.4s, v16.4s
 	WORD $0x4e29d666 // fadd v6.4s, v19.4s, v9.4s
 	WORD $0x4e218809 // frintn v9.4s, v0.4s
 	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
-	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
+	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
+	WORD $0x6ea0fa13 // fneg v19.4s, v16.4s
 	WORD $0x4e29cd33 // fmla v19.4s, v9.4s, v9.4s
-	FMOVQ 1696(R12), F24
-	FMOVQ 1712(R12), F26
-	WORD $0x4e2fcf1a // fmla v26.4s, v24.4s, v15.4s
-	FMOVQ 1728(R12), F24
-	WORD $0x4e2fcf58 // fmla v24.4s, v26.4s, v15.4s
-	FMOVQ 1744(R12), F26
-	WORD $0x4e2fcf1a // fmla v26.4s, v24.4s, v15.4s
-	FMOVQ 1760(R12), F24
-	WORD $0x6e38ddfb // fmul v27.4s, v15.4s, v24.4s
-	WORD $0x6ea0fb79 // fneg v25.4s, v27.4s
-	WORD $0x4e38cdf9 // fmla v25.4s, v15.4s, v24.4s
-	WORD $0x4e38ce79 // fmla v25.4s, v19.4s, v24.4s
-	WORD $0x4e3acdf9 // fmla v25.4s, v15.4s, v26.4s
-	WORD $0x4e3bd56f // fadd v15.4s, v11.4s, v27.4s
-	WORD $0x4eafd573 // fsub v19.4s, v11.4s, v15.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e33d5f8 // fadd v24.4s, v15.4s, v19.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e29dc13 // fmul v19.4s, v0.4s, v9.4s
-	WORD $0x6ea0fa79 // fneg v25.4s, v19.4s
+	FMOVQ 1696(R12), F25
+	FMOVQ 1712(R12), F27
+	WORD $0x4e30cf3b // fmla v27.4s, v25.4s, v16.4s
+	FMOVQ 1728(R12), F25
+	WORD $0x4e30cf79 // fmla v25.4s, v27.4s, v16.4s
+	FMOVQ 1744(R12), F27
+	WORD $0x4e30cf3b // fmla v27.4s, v25.4s, v16.4s
+	FMOVQ 1760(R12), F25
+	WORD $0x6e39de07 // fmul v7.4s, v16.4s, v25.4s
+	WORD $0x6ea0f8fa // fneg v26.4s, v7.4s
+	WORD $0x4e39ce1a // fmla v26.4s, v16.4s, v25.4s
+	WORD $0x4e39ce7a // fmla v26.4s, v19.4s, v25.4s
+	WORD $0x4e3bce1a // fmla v26.4s, v16.4s, v27.4s
+	WORD $0x4e27d570 // fadd v16.4s, v11.4s, v7.4s
+	WORD $0x4eb0d573 // fsub v19.4s, v11.4s, v16.4s
+	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x4e27d613 // fadd v19.4s, v16.4s, v7.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	WORD $0x6e29dc10 // fmul v16.4s, v0.4s, v9.4s
+	WORD $0x6ea0fa19 // fneg v25.4s, v16.4s
 	WORD $0x4e29cc19 // fmla v25.4s, v0.4s, v9.4s
-	WORD $0x6e33df00 // fmul v0.4s, v24.4s, v19.4s
-	WORD $0x6ea0f809 // fneg v9.4s, v0.4s
-	WORD $0x4e33cf09 // fmla v9.4s, v24.4s, v19.4s
-	WORD $0x4e33cde9 // fmla v9.4s, v15.4s, v19.4s
-	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
-	WORD $0x4ea0f80f // fabs v15.4s, v0.4s
-	WORD $0x6ea185e1 // sub v1.4s, v15.4s, v1.4s
+	WORD $0x6e30de69 // fmul v9.4s, v19.4s, v16.4s
+	WORD $0x6ea0f93a // fneg v26.4s, v9.4s
+	WORD $0x4e30ce7a // fmla v26.4s, v19.4s, v16.4s
+	WORD $0x4e30ccfa // fmla v26.4s, v7.4s, v16.4s
+	WORD $0x4e39ce7a // fmla v26.4s, v19.4s, v25.4s
+	WORD $0x4ea0f927 // fabs v7.4s, v9.4s
+	WORD $0x6ea184e1 // sub v1.4s, v7.4s, v1.4s
 	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4eac85e3 // add v3.4s, v15.4s, v12.4s
-	WORD $0x4ea0f873 // fabs v19.4s, v3.4s
-	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	WORD $0x6eb08673 // sub v19.4s, v19.4s, v16.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4eae84e3 // add v3.4s, v7.4s, v14.4s
+	WORD $0x4ea0f870 // fabs v16.4s, v3.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
 usual13:
 	WORD $0x4e251c61 // and v1.16b, v3.16b, v5.16b
-	WORD $0x4eb28421 // add v1.4s, v1.4s, v18.4s
+	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
 	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
-	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	WORD $0x4eb59c63 // mul v3.4s, v3.4s, v21.4s
-	WORD $0x4eb61c63 // orr v3.16b, v3.16b, v22.16b
+	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
+	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VMOV V8.B16, V7.B16
 	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -491,55 +626,65 @@ usual13:
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e37ce61 // fmla v1.4s, v19.4s, v23.4s
+	WORD $0x4e38ce01 // fmla v1.4s, v16.4s, v24.4s
 	FMOVQ 1520(R12), F5
-	WORD $0x4e25ce63 // fmla v3.4s, v19.4s, v5.4s
-	FMOVQ 1776(R12), F5
-	FMOVQ 1792(R12), F8
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	FMOVQ 1808(R12), F5
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x4e25cd03 // fmla v3.4s, v8.4s, v5.4s
+	WORD $0x4e25ce03 // fmla v3.4s, v16.4s, v5.4s
+	FMOVQ 1776(R12), F16
+	FMOVQ 1792(R12), F18
+	WORD $0x4e27ce12 // fmla v18.4s, v16.4s, v7.4s
+	FMOVQ 1808(R12), F16
+	WORD $0x4e27ce50 // fmla v16.4s, v18.4s, v7.4s
+	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
+	WORD $0x4e30ce43 // fmla v3.4s, v18.4s, v16.4s
 	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x6e20fd20 // fdiv v0.4s, v9.4s, v0.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d5c3 // fadd v3.4s, v14.4s, v1.4s
-	WORD $0x4eaed465 // fsub v5.4s, v3.4s, v14.4s
-	WORD $0x4ea5d467 // fsub v7.4s, v3.4s, v5.4s
-	WORD $0x4ea7d5c7 // fsub v7.4s, v14.4s, v7.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6e29ff47 // fdiv v7.4s, v26.4s, v9.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e21d487 // fadd v7.4s, v4.4s, v1.4s
+	WORD $0x4ea4d4e9 // fsub v9.4s, v7.4s, v4.4s
+	WORD $0x4ea9d4f0 // fsub v16.4s, v7.4s, v9.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea41c11 // bit v17.16b, v0.16b, v4.16b
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ 1824(R12), F3
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x6ea4e564 // fcmgt v4.4s, v11.4s, v4.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare16
+usual17:
+	WORD $0x6ead1c2f // bit v15.16b, v1.16b, v13.16b
 	B usual11
 rare8:
 	MOVZ $1, R1
-	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
-	FMOVQ 1616(R12), F13
-	WORD $0x6ea0e5ae // fcmgt v14.4s, v13.4s, v0.4s
-	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
-	WORD $0x4ea1880e // frintp v14.4s, v0.4s
-	WORD $0x6eaee511 // fcmgt v17.4s, v8.4s, v14.4s
-	WORD $0x6ef11d0e // bif v14.16b, v8.16b, v17.16b
-	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
-	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
-	WORD $0x4e20e411 // fcmeq v17.4s, v0.4s, v0.4s
-	FMOVQ 1664(R12), F19
-	WORD $0x6e731db1 // bsl v17.16b, v13.16b, v19.16b
-	WORD $0x6ea41d51 // bit v17.16b, v10.16b, v4.16b
-	FMOVQ 1680(R12), F4
+	WORD $0x4ea18804 // frintp v4.4s, v0.4s
+	WORD $0x6ea4e58d // fcmgt v13.4s, v12.4s, v4.4s
+	WORD $0x6eed1d84 // bif v4.16b, v12.16b, v13.16b
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x4e241dc4 // and v4.16b, v14.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 1664(R12), F13
+	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
+	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
+	WORD $0x6eace40f // fcmgt v15.4s, v0.4s, v12.4s
+	FMOVQ 1616(R12), F18
+	WORD $0x6ea0e653 // fcmgt v19.4s, v18.4s, v0.4s
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4ea41de4 // orr v4.16b, v15.16b, v4.16b
+	WORD $0x4e20e40f // fcmeq v15.4s, v0.4s, v0.4s
+	FMOVQ 1680(R12), F19
+	WORD $0x6e731e4f // bsl v15.16b, v18.16b, v19.16b
+	WORD $0x6ea41d4f // bit v15.16b, v10.16b, v4.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6ea21d51 // bit v17.16b, v10.16b, v2.16b
-	VMOV V17.B16, V10.B16
+	WORD $0x6ea21d4f // bit v15.16b, v10.16b, v2.16b
+	VMOV V15.B16, V10.B16
 	B usual9
 
 #define AT(offset, word) DATA LgammaF32<>+offset(SB)/8, $word
@@ -595,13 +740,45 @@ AT(1536,0x3e4d17863e4d1786); AT(1544,0x3e4d17863e4d1786); AT(1552,0xbe802214be80
 AT(1568,0x3eaaaaa63eaaaaa6); AT(1576,0x3eaaaaa63eaaaaa6); AT(1584,0xbefffffdbefffffd); AT(1592,0xbefffffdbefffffd)
 AT(1600,0x3f4000003f400000); AT(1608,0x3f4000003f400000); AT(1616,0x7f8000007f800000); AT(1624,0x7f8000007f800000)
 AT(1632,0x4f8000004f800000); AT(1640,0x4f8000004f800000); AT(1648,0x4200000042000000); AT(1656,0x4200000042000000)
-AT(1664,0x7fc000007fc00000); AT(1672,0x7fc000007fc00000); AT(1680,0xb0000000b0000000); AT(1688,0xb0000000b0000000)
+AT(1664,0xb0000000b0000000); AT(1672,0xb0000000b0000000); AT(1680,0x7fc000007fc00000); AT(1688,0x7fc000007fc00000)
 AT(1696,0x3ccac9b63ccac9b6); AT(1704,0x3ccac9b63ccac9b6); AT(1712,0xbe430863be430863); AT(1720,0xbe430863be430863)
 AT(1728,0x3f4fccc93f4fccc9); AT(1736,0x3f4fccc93f4fccc9); AT(1744,0x38b4841a38b4841a); AT(1752,0x38b4841a38b4841a)
 AT(1760,0xbfd29000bfd29000); AT(1768,0xbfd29000bfd29000); AT(1776,0xbe8026a7be8026a7); AT(1784,0xbe8026a7be8026a7)
 AT(1792,0x3eaac4683eaac468); AT(1800,0x3eaac4683eaac468); AT(1808,0xbefffffcbefffffc); AT(1816,0xbefffffcbefffffc)
+AT(1824,0xc0000000c0000000); AT(1832,0xc0000000c0000000); AT(1840,0xbf19999abf19999a); AT(1848,0xbf19999abf19999a)
+AT(1856,0x4b4000004b400000); AT(1864,0x4b4000004b400000); AT(1872,0xc10ffffdc100001a); AT(1880,0xc1200000c1100003)
+AT(1888,0xc02fda08c01d3fe5); AT(1896,0xc07d238bc049306e); AT(1904,0xc09fbabcc0814274); AT(1912,0xc0bff498c0a04353)
+AT(1920,0xc0dffe60c0c00b59); AT(1928,0xc0ffffccc0e001a0); AT(1936,0xb3e212f4b1a2cfe5); AT(1944,0x3493f28433e225c1)
+AT(1952,0xb3a1bd90339ff079); AT(1960,0x33b83d0232d86994); AT(1968,0x33b222a033f4cd50); AT(1976,0x3426e0bf3400f492)
+AT(1984,0x34094791b3b12f92); AT(1992,0x31fd4c6233048078); AT(2000,0xa57fc865231f34c3); AT(2008,0x260cbe7526f2524f)
+AT(2016,0xa5cbccad26faa827); AT(2024,0xa72170d425823a0d); AT(2032,0x274aef2fa6430e7c); AT(2040,0x272822b127de6ada)
+AT(2048,0x23429d9527449f84); AT(2056,0xa472a7a126a41770); AT(2064,0xc94624f547a96813); AT(2072,0xcb012ec54948c104)
+AT(2080,0xc0f1ee05c03797cc); AT(2088,0xc21320663f2a879e); AT(2096,0xc34cf0a6420464f0); AT(2104,0xc4a83743434bfd6d)
+AT(2112,0xc61e20d544a8cad6); AT(2120,0xc7a7ab5a461f4287); AT(2128,0x48b12e0cc71d837d); AT(2136,0x4a5d79d7c8b12f59)
+AT(2144,0x3ff93813bfafae0f); AT(2152,0x41a5c177c0f411da); AT(2160,0x42e9123ec1d62e48); AT(2168,0x44330f90c2f6b907)
+AT(2176,0x459d5f2ec434ef10); AT(2184,0x471d7accc59d9fca); AT(2192,0xcf9ef200cd171f3e); AT(2200,0x524da820d0448efa)
+AT(2208,0xbeb12318be2dc952); AT(2216,0xc0313708be480f1a); AT(2224,0x43a14a8940c8f832); AT(2232,0xc9147c4ec51e5f52)
+AT(2240,0x4b53203fc90f9742); AT(2248,0xcd88d0fb4b37018f); AT(2256,0x4d85ed91cb016536); AT(2264,0xd0351563ce23ca94)
+AT(2272,0x3f478f183da6b9f6); AT(2280,0x40d3e6c7bfe0b0eb); AT(2288,0xc091dcdac0e0da15); AT(2296,0x46c45126c2cf2076)
+AT(2304,0xc92354a4c704cb16); AT(2312,0x4b5ddec149232bc0); AT(2320,0xcaa48876c84755d2); AT(2328,0x4d7eb62ccb577826)
+AT(2336,0x3e9c483c3f914dce); AT(2344,0xbfbdc6c74050310b); AT(2352,0x40e319cd40beeab9); AT(2360,0xc33cec093e909906)
+AT(2368,0x4662062ac45ff697); AT(2376,0xc8768e854640377d); AT(2384,0xc938f830479db6f2); AT(2392,0xcb30a34149265033)
+AT(2400,0xc07c3ebfc01eb708); AT(2408,0xc1b285e03f708235); AT(2416,0xc315ee1a41a41e00); AT(2424,0xc48b9ddb431647cc)
+AT(2432,0xc610d195448b4ecf); AT(2440,0xc79c479a4611cbd6); AT(2448,0x49152bdbc78add53); AT(2456,0x4ab095d2c9156485)
+AT(2464,0x4096585fbe10a089); AT(2472,0x42144366c12f06d7); AT(2480,0x4355335cc2389363); AT(2488,0x44a52a83c361b73b)
+AT(2496,0x460f262dc4a71d91); AT(2504,0x478ac95cc60f6a4c); AT(2512,0x48a71056c6de04bb); AT(2520,0x4a815909c8a70ead)
+AT(2528,0x403bc8e340abe56d); AT(2536,0xc021ffe1412348e0); AT(2544,0xc0916cb7418457bf); AT(2552,0x430cf0ba4199729e)
+AT(2560,0x450f2981c2fc58bc); AT(2568,0x46de20eac50e409e); AT(2576,0xc5ac4e22c3d3af53); AT(2584,0xc784a8cbc5a18af6)
+AT(2592,0xbe3ae55ebf5755ee); AT(2600,0xbe2d065940720256); AT(2608,0xbae1cd1e3fc16995); AT(2616,0xc006af513eb94c1d)
+AT(2624,0xc2150e21bfb2751e); AT(2632,0xc3e6ec54c201c4d9); AT(2640,0x41309138bf4adbe6); AT(2648,0x4307e5f3c11ceebb)
+AT(2656,0xbd05d554be1289cf); AT(2664,0x3bb775cebe1e6b26); AT(2672,0x393191e4bc9286d8); AT(2680,0x3b2241b9ba58f19f)
+AT(2688,0x3d91d753ba98f825); AT(2696,0x3f6c1c14bd67ec34); AT(2704,0x7ef000007f000000); AT(2712,0x7ed800007ee40000)
+AT(2720,0x7ec400007ecc0000); AT(2728,0x7eb000007eb80000); AT(2736,0x7ea400007eac0000); AT(2744,0x7e9800007e9c0000)
+AT(2752,0x7e8c00007e940000); AT(2760,0x7e8400007e880000); AT(2768,0x3e4d10433e4d1043); AT(2776,0x3e4d10433e4d1043)
+AT(2784,0xbe801de9be801de9); AT(2792,0xbe801de9be801de9); AT(2800,0x3eaaaaa73eaaaaa7); AT(2808,0x3eaaaaa73eaaaaa7)
+AT(2816,0xbefffffebefffffe); AT(2824,0xbefffffebefffffe)
 #undef AT
-GLOBL LgammaF32<>(SB), RODATA|NOPTR, $1824
+GLOBL LgammaF32<>(SB), RODATA|NOPTR, $2832
 
 TEXT ·LgammaF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -873,85 +1050,85 @@ usual3:
 	WORD $0x4eaa1d8e // orr v14.16b, v12.16b, v10.16b
 	FMOVQ 144(R12), F15
 	WORD $0x6ee8e5e8 // fcmgt v8.2d, v15.2d, v8.2d
-	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
-	FMOVQ 160(R12), F8
-	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 64(R12), F7
-	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
-	FMOVQ 80(R12), F8
-	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
-	FMOVQ 176(R12), F12
-	WORD $0x4eec840f // add v15.2d, v0.2d, v12.2d
-	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	FMOVQ 192(R12), F18
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6e671d68 // bsl v8.16b, v11.16b, v7.16b
+	FMOVQ 160(R12), F15
+	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	FMOVQ 64(R12), F8
+	WORD $0x6eac1d06 // bit v6.16b, v8.16b, v12.16b
+	FMOVQ 80(R12), F12
+	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
+	FMOVQ 176(R12), F15
+	WORD $0x4eef8411 // add v17.2d, v0.2d, v15.2d
+	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	FMOVQ 192(R12), F19
+	WORD $0x6ef38652 // sub v18.2d, v18.2d, v19.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	FMOVQ 208(R12), F5
-	WORD $0x4e251df3 // and v19.16b, v15.16b, v5.16b
+	WORD $0x4e251e27 // and v7.16b, v17.16b, v5.16b
 	FMOVQ 2272(R12), F20
-	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
-	WORD $0x6f5005ef // ushr v15.2d, v15.2d, #48
-	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
-	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
-	VMOV V15.S[0], R19
+	WORD $0x4ef484e7 // add v7.2d, v7.2d, v20.2d
+	WORD $0x6f500631 // ushr v17.2d, v17.2d, #48
+	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
+	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
+	VMOV V17.S[0], R19
 	ADD R12, R19, R19
 	FMOVQ 2288(R19), F21
-	VMOV V15.S[2], R20
+	VMOV V17.S[2], R20
 	ADD R12, R20, R20
 	FMOVQ 2288(R20), F22
 	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	VMOV V7.B16, V24.B16
-	WORD $0x4e77ce78 // fmla v24.2d, v19.2d, v23.2d
-	WORD $0x4ed67ab3 // zip2 v19.2d, v21.2d, v22.2d
+	VMOV V8.B16, V24.B16
+	WORD $0x4e77ccf8 // fmla v24.2d, v7.2d, v23.2d
+	WORD $0x4ed67aa7 // zip2 v7.2d, v21.2d, v22.2d
 	FMOVQ 2544(R19), F21
-	FMOVQ 2544(R20), F15
-	WORD $0x4ecf3aaf // zip1 v15.2d, v21.2d, v15.2d
+	FMOVQ 2544(R20), F17
+	WORD $0x4ed13ab1 // zip1 v17.2d, v21.2d, v17.2d
 	FMOVQ 2800(R12), F21
-	WORD $0x4e75ce33 // fmla v19.2d, v17.2d, v21.2d
+	WORD $0x4e75ce47 // fmla v7.2d, v18.2d, v21.2d
 	FMOVQ 2816(R12), F22
-	WORD $0x4e76ce2f // fmla v15.2d, v17.2d, v22.2d
-	WORD $0x6e78df11 // fmul v17.2d, v24.2d, v24.2d
+	WORD $0x4e76ce51 // fmla v17.2d, v18.2d, v22.2d
+	WORD $0x6e78df12 // fmul v18.2d, v24.2d, v24.2d
 	FMOVQ 2832(R12), F23
 	FMOVQ 2848(R12), F25
 	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
 	FMOVQ 2864(R12), F23
-	WORD $0x4e71cef9 // fmla v25.2d, v23.2d, v17.2d
+	WORD $0x4e72cef9 // fmla v25.2d, v23.2d, v18.2d
 	FMOVQ 2880(R12), F23
 	FMOVQ 2896(R12), F26
 	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
-	WORD $0x4e71cf3a // fmla v26.2d, v25.2d, v17.2d
+	WORD $0x4e72cf3a // fmla v26.2d, v25.2d, v18.2d
 	FMOVQ 2912(R12), F23
 	FMOVQ 2928(R12), F25
 	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	WORD $0x4e71cf59 // fmla v25.2d, v26.2d, v17.2d
+	WORD $0x4e72cf59 // fmla v25.2d, v26.2d, v18.2d
 	FMOVQ 2944(R12), F23
 	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
 	FMOVQ 2960(R12), F25
 	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	WORD $0x4e79ce2f // fmla v15.2d, v17.2d, v25.2d
-	WORD $0x4eead66a // fsub v10.2d, v19.2d, v10.2d
-	WORD $0x4e78d551 // fadd v17.2d, v10.2d, v24.2d
-	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
-	WORD $0x6eee1e11 // bif v17.16b, v16.16b, v14.16b
-	WORD $0x6eee1d2a // bif v10.16b, v9.16b, v14.16b
+	WORD $0x4e79ce51 // fmla v17.2d, v18.2d, v25.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4e78d4ea // fadd v10.2d, v7.2d, v24.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
+	WORD $0x6eee1e0a // bif v10.16b, v16.16b, v14.16b
+	WORD $0x6eee1d27 // bif v7.16b, v9.16b, v14.16b
 	WORD $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
-	WORD $0x6eee1d09 // bif v9.16b, v8.16b, v14.16b
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	VMOV V9.B16, V10.B16
-	WORD $0x4e71ccca // fmla v10.2d, v6.2d, v17.2d
+	WORD $0x6eee1d89 // bif v9.16b, v12.16b, v14.16b
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	VMOV V9.B16, V7.B16
+	WORD $0x4e6accc7 // fmla v7.2d, v6.2d, v10.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	FMOVQ F10, 0(R4)
+	FMOVQ F7, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $2, R0, R0
@@ -968,14 +1145,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy16:
+copy18:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy16
+	BGE copy18
 done:
 	RET
 rare2:
@@ -985,142 +1162,384 @@ rare2:
 	B usual3
 rare6:
 	MOVZ $1, R1
-	FMOVQ 96(R12), F21
-	WORD $0x6ee5e6b6 // fcmgt v22.2d, v21.2d, v5.2d
-	FMOVQ 3008(R12), F23
-	WORD $0x6ef61d77 // bif v23.16b, v11.16b, v22.16b
-	WORD $0x6e77dca5 // fmul v5.2d, v5.2d, v23.2d
-	FMOVQ 208(R12), F23
-	WORD $0x4e371cb8 // and v24.16b, v5.16b, v23.16b
-	FMOVQ 0(R12), F25
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4eec8718 // add v24.2d, v24.2d, v12.2d
-	WORD $0x4ee0fb1a // fabs v26.2d, v24.2d
-	WORD $0x6f4c075a // ushr v26.2d, v26.2d, #52
-	WORD $0x6ef2875a // sub v26.2d, v26.2d, v18.2d
-	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	FMOVQ 96(R12), F22
+	WORD $0x6ee5e6d7 // fcmgt v23.2d, v22.2d, v5.2d
+	FMOVQ 3008(R12), F24
+	WORD $0x6ef71d78 // bif v24.16b, v11.16b, v23.16b
+	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	FMOVQ 208(R12), F24
+	WORD $0x4e381cb9 // and v25.16b, v5.16b, v24.16b
+	FMOVQ 0(R12), F26
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4eef8739 // add v25.2d, v25.2d, v15.2d
+	WORD $0x4ee0fb3b // fabs v27.2d, v25.2d
+	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
+	WORD $0x6ef3877b // sub v27.2d, v27.2d, v19.2d
+	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef284a5 // sub v5.2d, v5.2d, v18.2d
+	WORD $0x6ef384a5 // sub v5.2d, v5.2d, v19.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 3024(R12), F27
-	WORD $0x6e681f76 // bsl v22.16b, v27.16b, v8.16b
-	WORD $0x4ef6d4a5 // fsub v5.2d, v5.2d, v22.2d
-	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
-	WORD $0x6eb31f0f // bit v15.16b, v24.16b, v19.16b
-	WORD $0x6eb31cb1 // bit v17.16b, v5.16b, v19.16b
+	FMOVQ 3024(R12), F7
+	WORD $0x6e6c1cf7 // bsl v23.16b, v7.16b, v12.16b
+	WORD $0x4ef7d4a5 // fsub v5.2d, v5.2d, v23.2d
+	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
+	WORD $0x6eb41f31 // bit v17.16b, v25.16b, v20.16b
+	WORD $0x6eb41cb2 // bit v18.16b, v5.16b, v20.16b
 	B usual7
 rare4:
 	MOVZ $1, R1
-	WORD $0x6ee8e4b3 // fcmgt v19.2d, v5.2d, v8.2d
-	FMOVQ 2992(R12), F20
-	WORD $0x6ee5e695 // fcmgt v21.2d, v20.2d, v5.2d
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
-	WORD $0x6ee184b5 // sub v21.2d, v5.2d, v1.2d
-	WORD $0x6ef53475 // cmhi v21.2d, v3.2d, v21.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	WORD $0x6eece4b4 // fcmgt v20.2d, v5.2d, v12.2d
+	FMOVQ 2992(R12), F21
+	WORD $0x6ee5e6b6 // fcmgt v22.2d, v21.2d, v5.2d
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4e341c94 // and v20.16b, v4.16b, v20.16b
+	WORD $0x6ee184b6 // sub v22.2d, v5.2d, v1.2d
+	WORD $0x6ef63476 // cmhi v22.2d, v3.2d, v22.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
 	B usual5
 rare14:
 	MOVZ $1, R1
-	FMOVQ 96(R12), F14
-	WORD $0x6ef1e5ce // fcmgt v14.2d, v14.2d, v17.2d
+	FMOVQ 96(R12), F17
+	WORD $0x6eeae631 // fcmgt v17.2d, v17.2d, v10.2d
 	FMOVQ 3008(R12), F23
-	WORD $0x6eae1eeb // bit v11.16b, v23.16b, v14.16b
-	WORD $0x6e6bde2b // fmul v11.2d, v17.2d, v11.2d
-	WORD $0x4e251d71 // and v17.16b, v11.16b, v5.16b
-	FMOVQ 0(R12), F23
-	WORD $0x4eb71e31 // orr v17.16b, v17.16b, v23.16b
-	WORD $0x4eec862c // add v12.2d, v17.2d, v12.2d
-	WORD $0x4ee0f991 // fabs v17.2d, v12.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6ef2856b // sub v11.2d, v11.2d, v18.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 3024(R12), F18
-	WORD $0x6eae1e48 // bit v8.16b, v18.16b, v14.16b
-	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
-	WORD $0x4e68d628 // fadd v8.2d, v17.2d, v8.2d
-	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
-	WORD $0x6ea11d13 // bit v19.16b, v8.16b, v1.16b
+	WORD $0x6ef11d77 // bif v23.16b, v11.16b, v17.16b
+	WORD $0x6e77dd4a // fmul v10.2d, v10.2d, v23.2d
+	WORD $0x4e251d57 // and v23.16b, v10.16b, v5.16b
+	FMOVQ 0(R12), F24
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x4eef86f7 // add v23.2d, v23.2d, v15.2d
+	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
+	WORD $0x6f4c0718 // ushr v24.2d, v24.2d, #52
+	WORD $0x6ef38718 // sub v24.2d, v24.2d, v19.2d
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6ef3854a // sub v10.2d, v10.2d, v19.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	FMOVQ 3024(R12), F26
+	WORD $0x6e6c1f51 // bsl v17.16b, v26.16b, v12.16b
+	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
+	WORD $0x4e6ad70a // fadd v10.2d, v24.2d, v10.2d
+	WORD $0x6ea11ee3 // bit v3.16b, v23.16b, v1.16b
+	WORD $0x6ea11d52 // bit v18.16b, v10.16b, v1.16b
 	B usual15
 rare12:
 	MOVZ $1, R1
-	WORD $0x6ee8e637 // fcmgt v23.2d, v17.2d, v8.2d
-	WORD $0x6ef1e5ce // fcmgt v14.2d, v14.2d, v17.2d
-	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
-	WORD $0x4e2e1c2e // and v14.16b, v1.16b, v14.16b
-	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x6eece557 // fcmgt v23.2d, v10.2d, v12.2d
+	WORD $0x6eeae631 // fcmgt v17.2d, v17.2d, v10.2d
+	WORD $0x4e311ef1 // and v17.16b, v23.16b, v17.16b
+	WORD $0x4e311c31 // and v17.16b, v1.16b, v17.16b
+	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare14
 usual15:
 	B usual13
+rare16:
+	MOVZ $1, R1
+	WORD $0x6ee0f804 // fneg v4.2d, v0.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e64d405 // fadd v5.2d, v0.2d, v4.2d
+	FMOVQ 3344(R12), F6
+	WORD $0x6ee5e4c5 // fcmgt v5.2d, v6.2d, v5.2d
+	WORD $0x6ea51d6c // bit v12.16b, v11.16b, v5.16b
+	FMOVQ 32(R12), F5
+	WORD $0x4e65cc8c // fmla v12.2d, v4.2d, v5.2d
+	FMOVQ 3360(R12), F4
+	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	FMOVQ 3376(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	MOVD $·tablefd85444c(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[1]
+	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
+	MOVD $·tabled545d0b0(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[1]
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x4e65d406 // fadd v6.2d, v0.2d, v5.2d
+	WORD $0x4ee6d409 // fsub v9.2d, v0.2d, v6.2d
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	MOVD $·tablee22e8739(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[1]
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	MOVD $·table786fb320(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[1]
+	WORD $0x6e60dd2a // fmul v10.2d, v9.2d, v0.2d
+	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
+	WORD $0x4e60cd2c // fmla v12.2d, v9.2d, v0.2d
+	MOVD $·table9769611a(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[1]
+	MOVD $·tablefe4b78e0(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[1]
+	MOVD $·table614fa83a(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x4e60ce32 // fmla v18.2d, v17.2d, v0.2d
+	MOVD $·table78b39efb(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[1]
+	WORD $0x4e60ce51 // fmla v17.2d, v18.2d, v0.2d
+	MOVD $·tablee2cc0fbd(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x4e60ce32 // fmla v18.2d, v17.2d, v0.2d
+	MOVD $·tablef88daec9(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[1]
+	WORD $0x4e60ce51 // fmla v17.2d, v18.2d, v0.2d
+	MOVD $·tablea8a41fc1(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x4e60ce32 // fmla v18.2d, v17.2d, v0.2d
+	MOVD $·tableac98f7a3(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[1]
+	WORD $0x4e60ce51 // fmla v17.2d, v18.2d, v0.2d
+	MOVD $·table6a0e271b(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x4e60ce32 // fmla v18.2d, v17.2d, v0.2d
+	MOVD $·tabled4a2be8c(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[1]
+	WORD $0x4e60ce51 // fmla v17.2d, v18.2d, v0.2d
+	MOVD $·table3fb65e28(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x4e60ce32 // fmla v18.2d, v17.2d, v0.2d
+	MOVD $·table63f7e674(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[1]
+	WORD $0x4e60ce51 // fmla v17.2d, v18.2d, v0.2d
+	MOVD $·table783473ea(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x4e60ce32 // fmla v18.2d, v17.2d, v0.2d
+	MOVD $·table961de494(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[1]
+	WORD $0x4e60ce51 // fmla v17.2d, v18.2d, v0.2d
+	MOVD $·tableb27ca471(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x4e60ce32 // fmla v18.2d, v17.2d, v0.2d
+	WORD $0x4e69d540 // fadd v0.2d, v10.2d, v9.2d
+	WORD $0x4eead404 // fsub v4.2d, v0.2d, v10.2d
+	WORD $0x4ee4d411 // fsub v17.2d, v0.2d, v4.2d
+	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
+	WORD $0x4ee4d524 // fsub v4.2d, v9.2d, v4.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4e72d589 // fadd v9.2d, v12.2d, v18.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x4e64d409 // fadd v9.2d, v0.2d, v4.2d
+	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6e69dcc4 // fmul v4.2d, v6.2d, v9.2d
+	WORD $0x6ee0f88a // fneg v10.2d, v4.2d
+	WORD $0x4e69ccca // fmla v10.2d, v6.2d, v9.2d
+	WORD $0x4e69ccaa // fmla v10.2d, v5.2d, v9.2d
+	WORD $0x4e60ccca // fmla v10.2d, v6.2d, v0.2d
+	WORD $0x4e64d560 // fadd v0.2d, v11.2d, v4.2d
+	WORD $0x4eebd405 // fsub v5.2d, v0.2d, v11.2d
+	WORD $0x4ee5d406 // fsub v6.2d, v0.2d, v5.2d
+	WORD $0x4ee6d566 // fsub v6.2d, v11.2d, v6.2d
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4eef8405 // add v5.2d, v0.2d, v15.2d
+	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6ef384c6 // sub v6.2d, v6.2d, v19.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6f5004a9 // ushr v9.2d, v5.2d, #48
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	VMOV V9.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 3392(R19), F10
+	VMOV V9.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 3392(R20), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	FMOVQ 2992(R12), F13
+	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
+	WORD $0x6ee58585 // sub v5.2d, v12.2d, v5.2d
+	WORD $0x4e65cc08 // fmla v8.2d, v0.2d, v5.2d
+	WORD $0x4ecb7940 // zip2 v0.2d, v10.2d, v11.2d
+	FMOVQ 2544(R19), F10
+	FMOVQ 2544(R20), F9
+	WORD $0x4ec93949 // zip1 v9.2d, v10.2d, v9.2d
+	WORD $0x4e75ccc0 // fmla v0.2d, v6.2d, v21.2d
+	WORD $0x4e76ccc9 // fmla v9.2d, v6.2d, v22.2d
+	VMOV V8.B16, V6.B16
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
+	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
+	FMOVQ 3648(R12), F5
+	FMOVQ 3664(R12), F10
+	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
+	FMOVQ 3680(R12), F5
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	FMOVQ 3696(R12), F5
+	FMOVQ 3712(R12), F11
+	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	FMOVQ 3728(R12), F5
+	FMOVQ 3744(R12), F10
+	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	FMOVQ 3760(R12), F5
+	WORD $0x4e66cd45 // fmla v5.2d, v10.2d, v6.2d
+	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
+	WORD $0x4e69d504 // fadd v4.2d, v8.2d, v9.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
+	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
+	B usual17
 rare10:
 	MOVZ $1, R1
-	WORD $0x6e71dccf // fmul v15.2d, v6.2d, v17.2d
-	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
-	WORD $0x4e71ccd3 // fmla v19.2d, v6.2d, v17.2d
-	WORD $0x4e69d666 // fadd v6.2d, v19.2d, v9.2d
+	WORD $0x6e6adcc4 // fmul v4.2d, v6.2d, v10.2d
+	WORD $0x6ee0f892 // fneg v18.2d, v4.2d
+	WORD $0x4e6accd2 // fmla v18.2d, v6.2d, v10.2d
+	WORD $0x4e69d646 // fadd v6.2d, v18.2d, v9.2d
 	WORD $0x4e618809 // frintn v9.2d, v0.2d
 	WORD $0x4ee9d409 // fsub v9.2d, v0.2d, v9.2d
-	WORD $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e69cd33 // fmla v19.2d, v9.2d, v9.2d
-	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6ee0f952 // fneg v18.2d, v10.2d
+	WORD $0x4e69cd32 // fmla v18.2d, v9.2d, v9.2d
+	WORD $0x6e6add57 // fmul v23.2d, v10.2d, v10.2d
 	FMOVQ 3072(R12), F24
 	FMOVQ 3088(R12), F25
-	WORD $0x4e71cf19 // fmla v25.2d, v24.2d, v17.2d
+	WORD $0x4e6acf19 // fmla v25.2d, v24.2d, v10.2d
 	FMOVQ 3104(R12), F24
 	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
 	FMOVQ 3120(R12), F24
 	FMOVQ 3136(R12), F26
-	WORD $0x4e71cf1a // fmla v26.2d, v24.2d, v17.2d
+	WORD $0x4e6acf1a // fmla v26.2d, v24.2d, v10.2d
 	WORD $0x4e77cf3a // fmla v26.2d, v25.2d, v23.2d
 	FMOVQ 3152(R12), F24
 	FMOVQ 3168(R12), F25
-	WORD $0x4e71cf19 // fmla v25.2d, v24.2d, v17.2d
+	WORD $0x4e6acf19 // fmla v25.2d, v24.2d, v10.2d
 	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
 	FMOVQ 3184(R12), F23
-	WORD $0x4e71cf37 // fmla v23.2d, v25.2d, v17.2d
+	WORD $0x4e6acf37 // fmla v23.2d, v25.2d, v10.2d
 	FMOVQ 3200(R12), F24
-	WORD $0x6e78de39 // fmul v25.2d, v17.2d, v24.2d
+	WORD $0x6e78dd59 // fmul v25.2d, v10.2d, v24.2d
 	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
-	WORD $0x4e78ce3a // fmla v26.2d, v17.2d, v24.2d
-	WORD $0x4e78ce7a // fmla v26.2d, v19.2d, v24.2d
-	WORD $0x4e77ce3a // fmla v26.2d, v17.2d, v23.2d
-	WORD $0x4e79d571 // fadd v17.2d, v11.2d, v25.2d
-	WORD $0x4ef1d573 // fsub v19.2d, v11.2d, v17.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
-	WORD $0x4e73d637 // fadd v23.2d, v17.2d, v19.2d
-	WORD $0x4ef7d631 // fsub v17.2d, v17.2d, v23.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e69dc13 // fmul v19.2d, v0.2d, v9.2d
-	WORD $0x6ee0fa78 // fneg v24.2d, v19.2d
+	WORD $0x4e78cd5a // fmla v26.2d, v10.2d, v24.2d
+	WORD $0x4e78ce5a // fmla v26.2d, v18.2d, v24.2d
+	WORD $0x4e77cd5a // fmla v26.2d, v10.2d, v23.2d
+	WORD $0x4e79d56a // fadd v10.2d, v11.2d, v25.2d
+	WORD $0x4eead572 // fsub v18.2d, v11.2d, v10.2d
+	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
+	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
+	WORD $0x4e72d557 // fadd v23.2d, v10.2d, v18.2d
+	WORD $0x4ef7d54a // fsub v10.2d, v10.2d, v23.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x6e69dc12 // fmul v18.2d, v0.2d, v9.2d
+	WORD $0x6ee0fa58 // fneg v24.2d, v18.2d
 	WORD $0x4e69cc18 // fmla v24.2d, v0.2d, v9.2d
-	WORD $0x6e73dee0 // fmul v0.2d, v23.2d, v19.2d
-	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
-	WORD $0x4e73cee9 // fmla v9.2d, v23.2d, v19.2d
-	WORD $0x4e73ce29 // fmla v9.2d, v17.2d, v19.2d
-	WORD $0x4e78cee9 // fmla v9.2d, v23.2d, v24.2d
-	WORD $0x4ee0f811 // fabs v17.2d, v0.2d
-	WORD $0x6ee18621 // sub v1.2d, v17.2d, v1.2d
+	WORD $0x6e72dee9 // fmul v9.2d, v23.2d, v18.2d
+	WORD $0x6ee0f939 // fneg v25.2d, v9.2d
+	WORD $0x4e72cef9 // fmla v25.2d, v23.2d, v18.2d
+	WORD $0x4e72cd59 // fmla v25.2d, v10.2d, v18.2d
+	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x6ee18541 // sub v1.2d, v10.2d, v1.2d
 	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4eec8623 // add v3.2d, v17.2d, v12.2d
-	WORD $0x4ee0f873 // fabs v19.2d, v3.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x4eef8543 // add v3.2d, v10.2d, v15.2d
+	WORD $0x4ee0f872 // fabs v18.2d, v3.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6ef38652 // sub v18.2d, v18.2d, v19.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
@@ -1135,69 +1554,80 @@ usual13:
 	FMOVQ 2288(R19), F5
 	VMOV V3.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 2288(R20), F8
-	WORD $0x4ec838ab // zip1 v11.2d, v5.2d, v8.2d
-	WORD $0x4e6bcc27 // fmla v7.2d, v1.2d, v11.2d
-	WORD $0x4ec878a1 // zip2 v1.2d, v5.2d, v8.2d
+	FMOVQ 2288(R20), F10
+	WORD $0x4eca38b1 // zip1 v17.2d, v5.2d, v10.2d
+	VMOV V8.B16, V20.B16
+	WORD $0x4e71cc34 // fmla v20.2d, v1.2d, v17.2d
+	WORD $0x4eca78a1 // zip2 v1.2d, v5.2d, v10.2d
 	FMOVQ 2544(R19), F5
 	FMOVQ 2544(R20), F3
 	WORD $0x4ec338a3 // zip1 v3.2d, v5.2d, v3.2d
-	WORD $0x4e75ce61 // fmla v1.2d, v19.2d, v21.2d
-	WORD $0x4e76ce63 // fmla v3.2d, v19.2d, v22.2d
-	WORD $0x6e67dce5 // fmul v5.2d, v7.2d, v7.2d
-	FMOVQ 3216(R12), F8
-	FMOVQ 3232(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	FMOVQ 3248(R12), F8
-	WORD $0x4e65cd0b // fmla v11.2d, v8.2d, v5.2d
-	FMOVQ 3264(R12), F8
-	FMOVQ 3280(R12), F12
-	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	FMOVQ 3296(R12), F8
-	WORD $0x4e67cd88 // fmla v8.2d, v12.2d, v7.2d
-	FMOVQ 3312(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	WORD $0x4e6bcca3 // fmla v3.2d, v5.2d, v11.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x6e60fd20 // fdiv v0.2d, v9.2d, v0.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d5e3 // fadd v3.2d, v15.2d, v1.2d
-	WORD $0x4eefd465 // fsub v5.2d, v3.2d, v15.2d
-	WORD $0x4ee5d467 // fsub v7.2d, v3.2d, v5.2d
-	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ea41c10 // bit v16.16b, v0.16b, v4.16b
+	WORD $0x4e75ce41 // fmla v1.2d, v18.2d, v21.2d
+	WORD $0x4e76ce43 // fmla v3.2d, v18.2d, v22.2d
+	WORD $0x6e74de85 // fmul v5.2d, v20.2d, v20.2d
+	FMOVQ 3216(R12), F10
+	FMOVQ 3232(R12), F17
+	WORD $0x4e74cd51 // fmla v17.2d, v10.2d, v20.2d
+	FMOVQ 3248(R12), F10
+	WORD $0x4e65cd51 // fmla v17.2d, v10.2d, v5.2d
+	FMOVQ 3264(R12), F10
+	FMOVQ 3280(R12), F18
+	WORD $0x4e74cd52 // fmla v18.2d, v10.2d, v20.2d
+	WORD $0x4e65ce32 // fmla v18.2d, v17.2d, v5.2d
+	FMOVQ 3296(R12), F10
+	WORD $0x4e74ce4a // fmla v10.2d, v18.2d, v20.2d
+	FMOVQ 3312(R12), F17
+	WORD $0x4e74cd51 // fmla v17.2d, v10.2d, v20.2d
+	WORD $0x4e71cca3 // fmla v3.2d, v5.2d, v17.2d
+	WORD $0x4e63d683 // fadd v3.2d, v20.2d, v3.2d
+	WORD $0x6e69ff25 // fdiv v5.2d, v25.2d, v9.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e61d485 // fadd v5.2d, v4.2d, v1.2d
+	WORD $0x4ee4d4a9 // fsub v9.2d, v5.2d, v4.2d
+	WORD $0x4ee9d4aa // fsub v10.2d, v5.2d, v9.2d
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
+	FMOVQ 3328(R12), F3
+	WORD $0x6ee0e463 // fcmgt v3.2d, v3.2d, v0.2d
+	WORD $0x4e231dc3 // and v3.16b, v14.16b, v3.16b
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x6ee4e564 // fcmgt v4.2d, v11.2d, v4.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare16
+usual17:
+	WORD $0x6eae1c30 // bit v16.16b, v1.16b, v14.16b
 	B usual11
 rare8:
 	MOVZ $1, R1
-	WORD $0x6ee8e404 // fcmgt v4.2d, v0.2d, v8.2d
-	FMOVQ 2992(R12), F14
-	WORD $0x6ee0e5cf // fcmgt v15.2d, v14.2d, v0.2d
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
-	WORD $0x4ee1880f // frintp v15.2d, v0.2d
-	WORD $0x6eefe510 // fcmgt v16.2d, v8.2d, v15.2d
-	WORD $0x6ef01d0f // bif v15.16b, v8.16b, v16.16b
-	WORD $0x6ee0e5ef // fcmgt v15.2d, v15.2d, v0.2d
-	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
-	WORD $0x4e60e410 // fcmeq v16.2d, v0.2d, v0.2d
-	FMOVQ 3040(R12), F19
-	WORD $0x6e731dd0 // bsl v16.16b, v14.16b, v19.16b
-	WORD $0x6ea41d50 // bit v16.16b, v10.16b, v4.16b
-	FMOVQ 3056(R12), F4
+	WORD $0x4ee18804 // frintp v4.2d, v0.2d
+	WORD $0x6ee4e58e // fcmgt v14.2d, v12.2d, v4.2d
+	WORD $0x6eee1d84 // bif v4.16b, v12.16b, v14.16b
 	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
-	WORD $0x4e241de4 // and v4.16b, v15.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 3040(R12), F14
+	WORD $0x6ee0e5ce // fcmgt v14.2d, v14.2d, v0.2d
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x6eece410 // fcmgt v16.2d, v0.2d, v12.2d
+	FMOVQ 2992(R12), F17
+	WORD $0x6ee0e632 // fcmgt v18.2d, v17.2d, v0.2d
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4ea41e04 // orr v4.16b, v16.16b, v4.16b
+	WORD $0x4e60e410 // fcmeq v16.2d, v0.2d, v0.2d
+	FMOVQ 3056(R12), F18
+	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
+	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6ea21d50 // bit v16.16b, v10.16b, v2.16b
-	VMOV V16.B16, V10.B16
+	WORD $0x6ea21cf0 // bit v16.16b, v7.16b, v2.16b
+	VMOV V16.B16, V7.B16
 	B usual9
 
 #define AT(offset, word) DATA LgammaF64<>+offset(SB)/8, $word
@@ -1296,7 +1726,7 @@ AT(2912,0x3fc9999999d8316e); AT(2920,0x3fc9999999d8316e); AT(2928,0xbfcfffffffff
 AT(2944,0x3fd555555555543a); AT(2952,0x3fd555555555543a); AT(2960,0xbfe0000000000000); AT(2968,0xbfe0000000000000)
 AT(2976,0x3fe8000000000000); AT(2984,0x3fe8000000000000); AT(2992,0x7ff0000000000000); AT(3000,0x7ff0000000000000)
 AT(3008,0x43f0000000000000); AT(3016,0x43f0000000000000); AT(3024,0x4050000000000000); AT(3032,0x4050000000000000)
-AT(3040,0x7ff8000000000000); AT(3048,0x7ff8000000000000); AT(3056,0xbc30000000000000); AT(3064,0xbc30000000000000)
+AT(3040,0xbc30000000000000); AT(3048,0xbc30000000000000); AT(3056,0x7ff8000000000000); AT(3064,0x7ff8000000000000)
 AT(3072,0xbedd3e4e91a8d07f); AT(3080,0xbedd3e4e91a8d07f); AT(3088,0x3f237469b30871f8); AT(3096,0x3f237469b30871f8)
 AT(3104,0x3e9072a99bbe4e90); AT(3112,0x3e9072a99bbe4e90); AT(3120,0xbf63381697f41488); AT(3128,0xbf63381697f41488)
 AT(3136,0x3f9ac6805cc1ee3e); AT(3144,0x3f9ac6805cc1ee3e); AT(3152,0xbfc86a8e472091bc); AT(3160,0xbfc86a8e472091bc)
@@ -1305,5 +1735,19 @@ AT(3200,0xbffa520000000000); AT(3208,0xbffa520000000000); AT(3216,0x3fc25194a222
 AT(3232,0xbfc55552d8e5a2a2); AT(3240,0xbfc55552d8e5a2a2); AT(3248,0xbfc0099d0d81be17); AT(3256,0xbfc0099d0d81be17)
 AT(3264,0x3fc999980b9c2291); AT(3272,0x3fc999980b9c2291); AT(3280,0xbfd000000020160a); AT(3288,0xbfd000000020160a)
 AT(3296,0x3fd5555555605d30); AT(3304,0x3fd5555555605d30); AT(3312,0xbfdfffffffffff0b); AT(3320,0xbfdfffffffffff0b)
+AT(3328,0xc000000000000000); AT(3336,0xc000000000000000); AT(3344,0xbfe3333333333333); AT(3352,0xbfe3333333333333)
+AT(3360,0x4338000000000000); AT(3368,0x4338000000000000); AT(3376,0x1f); AT(3384,0x1f)
+AT(3392,0x7fe0000000000000); AT(3400,0x0); AT(3408,0x7fde000000000000); AT(3416,0x3fb08598b59e4000)
+AT(3424,0x7fdc800000000000); AT(3432,0x3fbda72763844000); AT(3440,0x7fdb000000000000); AT(3448,0x3fc5bf406b544000)
+AT(3456,0x7fd9800000000000); AT(3464,0x3fcd1037f2656000); AT(3472,0x7fd8800000000000); AT(3480,0x3fd1178e8227e000)
+AT(3488,0x7fd7000000000000); AT(3496,0x3fd522ae0738a000); AT(3504,0x7fd6000000000000); AT(3512,0x3fd7fafa3bd81000)
+AT(3520,0x7fd5800000000000); AT(3528,0x3fd973a343135000); AT(3536,0x7fd4800000000000); AT(3544,0x3fdc7ff9c7455000)
+AT(3552,0x7fd3800000000000); AT(3560,0x3fdfb358af7a5000); AT(3568,0x7fd3000000000000); AT(3576,0x3fe0ae76e2d05800)
+AT(3584,0x7fd2800000000000); AT(3592,0x3fe188ee40f24000); AT(3600,0x7fd1800000000000); AT(3608,0x3fe35028ad9d9000)
+AT(3616,0x7fd1000000000000); AT(3624,0x3fe43d9ff2f92000); AT(3632,0x7fd0800000000000); AT(3640,0x3fe5322e26867800)
+AT(3648,0xbfc008541d25fc2d); AT(3656,0xbfc008541d25fc2d); AT(3664,0x3fc249221089327c); AT(3672,0x3fc249221089327c)
+AT(3680,0x3fbc83ffc7773c0d); AT(3688,0x3fbc83ffc7773c0d); AT(3696,0xbfc5555387942d3f); AT(3704,0xbfc5555387942d3f)
+AT(3712,0x3fc9999999e14593); AT(3720,0x3fc9999999e14593); AT(3728,0xbfd0000000127e37); AT(3736,0xbfd0000000127e37)
+AT(3744,0x3fd5555555555407); AT(3752,0x3fd5555555555407); AT(3760,0xbfdfffffffffff9a); AT(3768,0xbfdfffffffffff9a)
 #undef AT
-GLOBL LgammaF64<>(SB), RODATA|NOPTR, $3328
+GLOBL LgammaF64<>(SB), RODATA|NOPTR, $3776

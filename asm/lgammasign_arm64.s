@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·LgammaSignF32NEON(SB), $80-32
+TEXT ·LgammaSignF32NEON(SB), $112-32
 	MOVD dst+0(FP), R4
 	MOVD sign+8(FP), R5
 	MOVD x+16(FP), R6
@@ -246,77 +246,77 @@ usual3:
 	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
 	FMOVQ 144(R12), F14
 	WORD $0x6ea8e5c8 // fcmgt v8.4s, v14.4s, v8.4s
-	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
-	FMOVQ 160(R12), F8
-	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 48(R12), F7
-	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
+	WORD $0x6e671d68 // bsl v8.16b, v11.16b, v7.16b
+	FMOVQ 160(R12), F14
+	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	FMOVQ 48(R12), F8
+	WORD $0x6eac1d06 // bit v6.16b, v8.16b, v12.16b
 	FMOVQ 64(R12), F12
 	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	FMOVQ 176(R12), F14
-	WORD $0x4eae840f // add v15.4s, v0.4s, v14.4s
-	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	FMOVQ 192(R12), F17
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 176(R12), F15
+	WORD $0x4eaf8410 // add v16.4s, v0.4s, v15.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	FMOVQ 192(R12), F18
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	FMOVQ 1232(R12), F5
-	WORD $0x4e251df2 // and v18.16b, v15.16b, v5.16b
+	WORD $0x4e251e0e // and v14.16b, v16.16b, v5.16b
 	FMOVQ 1248(R12), F20
-	WORD $0x4eb48652 // add v18.4s, v18.4s, v20.4s
-	WORD $0x6f2d05ef // ushr v15.4s, v15.4s, #19
+	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
+	WORD $0x6f2d0610 // ushr v16.4s, v16.4s, #19
 	FMOVQ 1264(R12), F21
-	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
 	FMOVQ 1280(R12), F22
-	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
+	WORD $0x4eb69e10 // mul v16.4s, v16.4s, v22.4s
 	FMOVQ 1296(R12), F23
-	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	WORD $0x4eb71e10 // orr v16.16b, v16.16b, v23.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	VMOV V7.B16, V25.B16
-	WORD $0x4e38ce59 // fmla v25.4s, v18.4s, v24.4s
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VMOV V8.B16, V25.B16
+	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	FMOVQ 1504(R12), F24
-	WORD $0x4e38ce12 // fmla v18.4s, v16.4s, v24.4s
+	WORD $0x4e38ce2e // fmla v14.4s, v17.4s, v24.4s
 	FMOVQ 1520(R12), F26
-	WORD $0x4e3ace0f // fmla v15.4s, v16.4s, v26.4s
-	FMOVQ 1536(R12), F16
+	WORD $0x4e3ace30 // fmla v16.4s, v17.4s, v26.4s
+	FMOVQ 1536(R12), F17
 	FMOVQ 1552(R12), F27
-	WORD $0x4e39ce1b // fmla v27.4s, v16.4s, v25.4s
-	FMOVQ 1568(R12), F16
-	WORD $0x4e39cf70 // fmla v16.4s, v27.4s, v25.4s
+	WORD $0x4e39ce3b // fmla v27.4s, v17.4s, v25.4s
+	FMOVQ 1568(R12), F17
+	WORD $0x4e39cf71 // fmla v17.4s, v27.4s, v25.4s
 	FMOVQ 1584(R12), F27
-	WORD $0x4e39ce1b // fmla v27.4s, v16.4s, v25.4s
-	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
-	WORD $0x4e3bce0f // fmla v15.4s, v16.4s, v27.4s
-	WORD $0x4eaad64a // fsub v10.4s, v18.4s, v10.4s
-	WORD $0x4e39d550 // fadd v16.4s, v10.4s, v25.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4e39ce3b // fmla v27.4s, v17.4s, v25.4s
+	WORD $0x6e39df31 // fmul v17.4s, v25.4s, v25.4s
+	WORD $0x4e3bce30 // fmla v16.4s, v17.4s, v27.4s
+	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
+	WORD $0x4e39d54e // fadd v14.4s, v10.4s, v25.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
 	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x6eed1e70 // bif v16.16b, v19.16b, v13.16b
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x6eed1e6e // bif v14.16b, v19.16b, v13.16b
 	WORD $0x6eed1d2a // bif v10.16b, v9.16b, v13.16b
 	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
 	WORD $0x6eed1d89 // bif v9.16b, v12.16b, v13.16b
 	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
 	VMOV V9.B16, V10.B16
-	WORD $0x4e30ccca // fmla v10.4s, v6.4s, v16.4s
-	WORD $0x6eace40d // fcmgt v13.4s, v0.4s, v12.4s
-	WORD $0x4ea1880f // frintp v15.4s, v0.4s
-	WORD $0x6eafe592 // fcmgt v18.4s, v12.4s, v15.4s
-	WORD $0x6ef21d8f // bif v15.16b, v12.16b, v18.16b
-	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
+	WORD $0x4e2eccca // fmla v10.4s, v6.4s, v14.4s
+	WORD $0x4ea1880d // frintp v13.4s, v0.4s
+	WORD $0x6eade590 // fcmgt v16.4s, v12.4s, v13.4s
+	WORD $0x6ef01d8d // bif v13.16b, v12.16b, v16.16b
+	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
+	WORD $0x6eace410 // fcmgt v16.4s, v0.4s, v12.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
@@ -324,8 +324,8 @@ usual9:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	FMOVQ 1600(R12), F1
-	CBNZ R15, rare16
-usual17:
+	CBNZ R15, rare18
+usual19:
 	FMOVQ F10, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
@@ -346,7 +346,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy18:
+copy20:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -357,7 +357,7 @@ copy18:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy18
+	BGE copy20
 done:
 	RET
 rare2:
@@ -367,43 +367,43 @@ rare2:
 	B usual3
 rare6:
 	MOVZ $1, R1
-	FMOVQ 80(R12), F21
-	WORD $0x6ea5e6b6 // fcmgt v22.4s, v21.4s, v5.4s
-	FMOVQ 1648(R12), F23
-	WORD $0x6ef61d77 // bif v23.16b, v11.16b, v22.16b
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	FMOVQ 1232(R12), F23
-	WORD $0x4e371cb8 // and v24.16b, v5.16b, v23.16b
-	FMOVQ 0(R12), F25
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4eae8718 // add v24.4s, v24.4s, v14.4s
-	WORD $0x4ea0fb1a // fabs v26.4s, v24.4s
-	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
-	WORD $0x6eb1875a // sub v26.4s, v26.4s, v17.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	FMOVQ 80(R12), F22
+	WORD $0x6ea5e6d7 // fcmgt v23.4s, v22.4s, v5.4s
+	FMOVQ 1648(R12), F24
+	WORD $0x6ef71d78 // bif v24.16b, v11.16b, v23.16b
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	FMOVQ 1232(R12), F24
+	WORD $0x4e381cb9 // and v25.16b, v5.16b, v24.16b
+	FMOVQ 0(R12), F26
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4eaf8739 // add v25.4s, v25.4s, v15.4s
+	WORD $0x4ea0fb3b // fabs v27.4s, v25.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	WORD $0x6eb2877b // sub v27.4s, v27.4s, v18.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb184a5 // sub v5.4s, v5.4s, v17.4s
+	WORD $0x6eb284a5 // sub v5.4s, v5.4s, v18.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1664(R12), F27
-	WORD $0x6e6c1f76 // bsl v22.16b, v27.16b, v12.16b
-	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
-	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
-	WORD $0x6eb21f0f // bit v15.16b, v24.16b, v18.16b
-	WORD $0x6eb21cb0 // bit v16.16b, v5.16b, v18.16b
+	FMOVQ 1664(R12), F14
+	WORD $0x6e6c1dd7 // bsl v23.16b, v14.16b, v12.16b
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
+	WORD $0x6eb41f30 // bit v16.16b, v25.16b, v20.16b
+	WORD $0x6eb41cb1 // bit v17.16b, v5.16b, v20.16b
 	B usual7
 rare4:
 	MOVZ $1, R1
-	WORD $0x6eace4b2 // fcmgt v18.4s, v5.4s, v12.4s
-	FMOVQ 1632(R12), F20
-	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x4e321c92 // and v18.16b, v4.16b, v18.16b
-	WORD $0x6ea184b5 // sub v21.4s, v5.4s, v1.4s
-	WORD $0x6eb53475 // cmhi v21.4s, v3.4s, v21.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	WORD $0x6eace4b4 // fcmgt v20.4s, v5.4s, v12.4s
+	FMOVQ 1632(R12), F21
+	WORD $0x6ea5e6b6 // fcmgt v22.4s, v21.4s, v5.4s
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4e341c94 // and v20.16b, v4.16b, v20.16b
+	WORD $0x6ea184b6 // sub v22.4s, v5.4s, v1.4s
+	WORD $0x6eb63476 // cmhi v22.4s, v3.4s, v22.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
@@ -411,34 +411,34 @@ usual7:
 rare14:
 	MOVZ $1, R1
 	FMOVQ 80(R12), F16
-	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
-	FMOVQ 1648(R12), F18
-	WORD $0x6ef01d72 // bif v18.16b, v11.16b, v16.16b
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x4e251cf2 // and v18.16b, v7.16b, v5.16b
-	FMOVQ 0(R12), F23
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
-	WORD $0x4eae864e // add v14.4s, v18.4s, v14.4s
-	WORD $0x4ea0f9d2 // fabs v18.4s, v14.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 1664(R12), F17
-	WORD $0x6e6c1e30 // bsl v16.16b, v17.16b, v12.16b
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
-	WORD $0x6ea11dc3 // bit v3.16b, v14.16b, v1.16b
-	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
+	WORD $0x6eade610 // fcmgt v16.4s, v16.4s, v13.4s
+	FMOVQ 1648(R12), F19
+	WORD $0x6ef01d73 // bif v19.16b, v11.16b, v16.16b
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x4e251db3 // and v19.16b, v13.16b, v5.16b
+	FMOVQ 0(R12), F24
+	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4ea0fa78 // fabs v24.4s, v19.4s
+	WORD $0x6f290718 // ushr v24.4s, v24.4s, #23
+	WORD $0x6eb28718 // sub v24.4s, v24.4s, v18.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	WORD $0x6eb285ad // sub v13.4s, v13.4s, v18.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 1664(R12), F26
+	WORD $0x6e6c1f50 // bsl v16.16b, v26.16b, v12.16b
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	WORD $0x6ea11e63 // bit v3.16b, v19.16b, v1.16b
+	WORD $0x6ea11dae // bit v14.16b, v13.16b, v1.16b
 	B usual15
 rare12:
 	MOVZ $1, R1
-	WORD $0x6eace4f0 // fcmgt v16.4s, v7.4s, v12.4s
-	WORD $0x6ea7e652 // fcmgt v18.4s, v18.4s, v7.4s
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6eace5b0 // fcmgt v16.4s, v13.4s, v12.4s
+	WORD $0x6eade673 // fcmgt v19.4s, v19.4s, v13.4s
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
 	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
 	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
@@ -446,54 +446,190 @@ rare12:
 	CBNZ R15, rare14
 usual15:
 	B usual13
+rare16:
+	MOVZ $1, R1
+	WORD $0x6ea0f807 // fneg v7.4s, v0.4s
+	WORD $0x4ea198e7 // frintz v7.4s, v7.4s
+	WORD $0x4e27d409 // fadd v9.4s, v0.4s, v7.4s
+	FMOVQ 1856(R12), F13
+	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
+	WORD $0x6e6c1d69 // bsl v9.16b, v11.16b, v12.16b
+	FMOVQ 32(R12), F13
+	WORD $0x4e2dcce9 // fmla v9.4s, v7.4s, v13.4s
+	FMOVQ 1872(R12), F7
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4eb69ce7 // mul v7.4s, v7.4s, v22.4s
+	WORD $0x4eb71ce7 // orr v7.16b, v7.16b, v23.16b
+	ADD $1888, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	ADD $1952, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x4e2dd52e // fadd v14.4s, v9.4s, v13.4s
+	WORD $0x4eaed533 // fsub v19.4s, v9.4s, v14.4s
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	ADD $2016, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	ADD $2080, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
+	WORD $0x6ea0fa98 // fneg v24.4s, v20.4s
+	WORD $0x4e29ce78 // fmla v24.4s, v19.4s, v9.4s
+	ADD $2144, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	ADD $2208, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	ADD $2272, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	WORD $0x4e29cf3a // fmla v26.4s, v25.4s, v9.4s
+	ADD $2336, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	WORD $0x4e29cf59 // fmla v25.4s, v26.4s, v9.4s
+	ADD $2400, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	WORD $0x4e29cf3a // fmla v26.4s, v25.4s, v9.4s
+	ADD $2464, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	WORD $0x4e29cf59 // fmla v25.4s, v26.4s, v9.4s
+	ADD $2528, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	WORD $0x4e29cf3a // fmla v26.4s, v25.4s, v9.4s
+	ADD $2592, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	WORD $0x4e29cf59 // fmla v25.4s, v26.4s, v9.4s
+	ADD $2656, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e29cf27 // fmla v7.4s, v25.4s, v9.4s
+	WORD $0x4e33d689 // fadd v9.4s, v20.4s, v19.4s
+	WORD $0x4eb4d539 // fsub v25.4s, v9.4s, v20.4s
+	WORD $0x4eb9d53a // fsub v26.4s, v9.4s, v25.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x4e27d707 // fadd v7.4s, v24.4s, v7.4s
+	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
+	WORD $0x4e27d533 // fadd v19.4s, v9.4s, v7.4s
+	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x6e33ddc9 // fmul v9.4s, v14.4s, v19.4s
+	WORD $0x6ea0f934 // fneg v20.4s, v9.4s
+	WORD $0x4e33cdd4 // fmla v20.4s, v14.4s, v19.4s
+	WORD $0x4e33cdb4 // fmla v20.4s, v13.4s, v19.4s
+	WORD $0x4e27cdd4 // fmla v20.4s, v14.4s, v7.4s
+	WORD $0x4e29d567 // fadd v7.4s, v11.4s, v9.4s
+	WORD $0x4eabd4ed // fsub v13.4s, v7.4s, v11.4s
+	WORD $0x4eadd4ee // fsub v14.4s, v7.4s, v13.4s
+	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4eaf84ed // add v13.4s, v7.4s, v15.4s
+	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6f2d05af // ushr v15.4s, v13.4s, #19
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	ADD $2720, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	FMOVQ 1632(R12), F19
+	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
+	WORD $0x6ead864d // sub v13.4s, v18.4s, v13.4s
+	WORD $0x4e2dcce8 // fmla v8.4s, v7.4s, v13.4s
+	ADD $1376, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	ADD $1440, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4e25cdc7 // fmla v7.4s, v14.4s, v5.4s
+	WORD $0x4e30cdcf // fmla v15.4s, v14.4s, v16.4s
+	VMOV V8.B16, V5.B16
+	WORD $0x4e2dcd25 // fmla v5.4s, v9.4s, v13.4s
+	WORD $0x4e2dcd2f // fmla v15.4s, v9.4s, v13.4s
+	FMOVQ 2784(R12), F9
+	FMOVQ 2800(R12), F13
+	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
+	FMOVQ 2816(R12), F9
+	WORD $0x4e25cda9 // fmla v9.4s, v13.4s, v5.4s
+	FMOVQ 2832(R12), F13
+	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
+	WORD $0x4e2fd505 // fadd v5.4s, v8.4s, v15.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea61ca1 // bit v1.16b, v5.16b, v6.16b
+	B usual17
 rare10:
 	MOVZ $1, R1
-	WORD $0x6e30dcdb // fmul v27.4s, v6.4s, v16.4s
-	WORD $0x6ea0fb68 // fneg v8.4s, v27.4s
-	WORD $0x4e30ccc8 // fmla v8.4s, v6.4s, v16.4s
-	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
-	WORD $0x4e218808 // frintn v8.4s, v0.4s
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x6ea0f930 // fneg v16.4s, v9.4s
-	WORD $0x4e28cd10 // fmla v16.4s, v8.4s, v8.4s
+	WORD $0x6e2edcc7 // fmul v7.4s, v6.4s, v14.4s
+	WORD $0x6ea0f8f9 // fneg v25.4s, v7.4s
+	WORD $0x4e2eccd9 // fmla v25.4s, v6.4s, v14.4s
+	WORD $0x4e29d726 // fadd v6.4s, v25.4s, v9.4s
+	WORD $0x4e218809 // frintn v9.4s, v0.4s
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
+	WORD $0x6ea0f9d9 // fneg v25.4s, v14.4s
+	WORD $0x4e29cd39 // fmla v25.4s, v9.4s, v9.4s
 	FMOVQ 1712(R12), F26
 	FMOVQ 1728(R12), F24
-	WORD $0x4e29cf58 // fmla v24.4s, v26.4s, v9.4s
+	WORD $0x4e2ecf58 // fmla v24.4s, v26.4s, v14.4s
 	FMOVQ 1744(R12), F26
-	WORD $0x4e29cf1a // fmla v26.4s, v24.4s, v9.4s
+	WORD $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
 	FMOVQ 1760(R12), F24
-	WORD $0x4e29cf58 // fmla v24.4s, v26.4s, v9.4s
+	WORD $0x4e2ecf58 // fmla v24.4s, v26.4s, v14.4s
 	FMOVQ 1776(R12), F26
-	WORD $0x6e3add27 // fmul v7.4s, v9.4s, v26.4s
-	WORD $0x6ea0f8f7 // fneg v23.4s, v7.4s
-	WORD $0x4e3acd37 // fmla v23.4s, v9.4s, v26.4s
-	WORD $0x4e3ace17 // fmla v23.4s, v16.4s, v26.4s
-	WORD $0x4e38cd37 // fmla v23.4s, v9.4s, v24.4s
-	WORD $0x4e27d569 // fadd v9.4s, v11.4s, v7.4s
-	WORD $0x4ea9d570 // fsub v16.4s, v11.4s, v9.4s
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x4e27d530 // fadd v16.4s, v9.4s, v7.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x6ea0f937 // fneg v23.4s, v9.4s
-	WORD $0x4e28cc17 // fmla v23.4s, v0.4s, v8.4s
-	WORD $0x6e29de08 // fmul v8.4s, v16.4s, v9.4s
-	WORD $0x6ea0f918 // fneg v24.4s, v8.4s
-	WORD $0x4e29ce18 // fmla v24.4s, v16.4s, v9.4s
-	WORD $0x4e29ccf8 // fmla v24.4s, v7.4s, v9.4s
-	WORD $0x4e37ce18 // fmla v24.4s, v16.4s, v23.4s
-	WORD $0x4ea0f907 // fabs v7.4s, v8.4s
-	WORD $0x6ea184e1 // sub v1.4s, v7.4s, v1.4s
+	FMOVQ F16, 64(R3)
+	WORD $0x6e3addd0 // fmul v16.4s, v14.4s, v26.4s
+	FMOVQ F13, 80(R3)
+	WORD $0x6ea0fa0d // fneg v13.4s, v16.4s
+	WORD $0x4e3acdcd // fmla v13.4s, v14.4s, v26.4s
+	WORD $0x4e3acf2d // fmla v13.4s, v25.4s, v26.4s
+	WORD $0x4e38cdcd // fmla v13.4s, v14.4s, v24.4s
+	WORD $0x4e30d56e // fadd v14.4s, v11.4s, v16.4s
+	WORD $0x4eaed578 // fsub v24.4s, v11.4s, v14.4s
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	WORD $0x4e2dd5d0 // fadd v16.4s, v14.4s, v13.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	WORD $0x6e29dc0e // fmul v14.4s, v0.4s, v9.4s
+	WORD $0x6ea0f9d8 // fneg v24.4s, v14.4s
+	WORD $0x4e29cc18 // fmla v24.4s, v0.4s, v9.4s
+	WORD $0x6e2ede09 // fmul v9.4s, v16.4s, v14.4s
+	WORD $0x6ea0f939 // fneg v25.4s, v9.4s
+	WORD $0x4e2ece19 // fmla v25.4s, v16.4s, v14.4s
+	WORD $0x4e2ecdb9 // fmla v25.4s, v13.4s, v14.4s
+	WORD $0x4e38ce19 // fmla v25.4s, v16.4s, v24.4s
+	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
+	WORD $0x6ea185a1 // sub v1.4s, v13.4s, v1.4s
 	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4eae84e3 // add v3.4s, v7.4s, v14.4s
-	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	WORD $0x6eb18529 // sub v9.4s, v9.4s, v17.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4eaf85a3 // add v3.4s, v13.4s, v15.4s
+	WORD $0x4ea0f86e // fabs v14.4s, v3.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
@@ -503,13 +639,12 @@ usual13:
 	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
 	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
 	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
-	FMOVQ 1296(R12), F5
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	FMOVQ 48(R12), F7
-	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
+	VMOV V8.B16, V13.B16
+	WORD $0x4e25cc2d // fmla v13.4s, v1.4s, v5.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
@@ -517,67 +652,79 @@ usual13:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	FMOVQ 1504(R12), F5
-	WORD $0x4e25cd21 // fmla v1.4s, v9.4s, v5.4s
-	FMOVQ 1520(R12), F5
-	WORD $0x4e25cd23 // fmla v3.4s, v9.4s, v5.4s
-	FMOVQ 1792(R12), F5
-	FMOVQ 1808(R12), F9
-	WORD $0x4e27cca9 // fmla v9.4s, v5.4s, v7.4s
-	FMOVQ 1824(R12), F5
-	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
-	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
-	WORD $0x4e25cd23 // fmla v3.4s, v9.4s, v5.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x6e28ff05 // fdiv v5.4s, v24.4s, v8.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e21d765 // fadd v5.4s, v27.4s, v1.4s
-	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	WORD $0x4ea7d4a8 // fsub v8.4s, v5.4s, v7.4s
-	WORD $0x4ea8d768 // fsub v8.4s, v27.4s, v8.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x4e25cdc1 // fmla v1.4s, v14.4s, v5.4s
+	FMOVQ 1520(R12), F16
+	WORD $0x4e30cdc3 // fmla v3.4s, v14.4s, v16.4s
+	FMOVQ 1792(R12), F14
+	FMOVQ 1808(R12), F19
+	WORD $0x4e2dcdd3 // fmla v19.4s, v14.4s, v13.4s
+	FMOVQ 1824(R12), F14
+	WORD $0x4e2dce6e // fmla v14.4s, v19.4s, v13.4s
+	WORD $0x6e2dddb3 // fmul v19.4s, v13.4s, v13.4s
+	WORD $0x4e2ece63 // fmla v3.4s, v19.4s, v14.4s
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x6e29ff29 // fdiv v9.4s, v25.4s, v9.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e21d4e9 // fadd v9.4s, v7.4s, v1.4s
+	WORD $0x4ea7d52d // fsub v13.4s, v9.4s, v7.4s
+	WORD $0x4eadd52e // fsub v14.4s, v9.4s, v13.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6eb31c39 // bit v25.16b, v1.16b, v19.16b
+	FMOVQ 1840(R12), F3
+	WORD $0x6ea0e466 // fcmgt v6.4s, v3.4s, v0.4s
+	WORD $0x4e261e26 // and v6.16b, v17.16b, v6.16b
+	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
+	WORD $0x6ea7e567 // fcmgt v7.4s, v11.4s, v7.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare16
+usual17:
+	WORD $0x6eb11c3b // bit v27.16b, v1.16b, v17.16b
+	FMOVQ 64(R3), F16
+	FMOVQ 80(R3), F13
 	B usual11
 rare8:
 	MOVZ $1, R1
-	FMOVQ 1632(R12), F18
-	WORD $0x6ea0e653 // fcmgt v19.4s, v18.4s, v0.4s
-	WORD $0x4e331db3 // and v19.16b, v13.16b, v19.16b
-	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
-	WORD $0x4e20e419 // fcmeq v25.4s, v0.4s, v0.4s
-	FMOVQ 1680(R12), F27
-	WORD $0x6e7b1e59 // bsl v25.16b, v18.16b, v27.16b
-	WORD $0x6eb31d59 // bit v25.16b, v10.16b, v19.16b
-	FMOVQ 1696(R12), F19
-	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVQ 1680(R12), F17
+	WORD $0x6ea0e631 // fcmgt v17.4s, v17.4s, v0.4s
+	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	FMOVQ 1632(R12), F19
+	WORD $0x6ea0e679 // fcmgt v25.4s, v19.4s, v0.4s
+	WORD $0x4e391e19 // and v25.16b, v16.16b, v25.16b
+	WORD $0x4ead1f39 // orr v25.16b, v25.16b, v13.16b
+	WORD $0x4e20e41b // fcmeq v27.4s, v0.4s, v0.4s
+	FMOVQ 1696(R12), F7
+	WORD $0x6e671e7b // bsl v27.16b, v19.16b, v7.16b
+	WORD $0x6eb91d5b // bit v27.16b, v10.16b, v25.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6ea21d59 // bit v25.16b, v10.16b, v2.16b
-	VMOV V25.B16, V10.B16
+	WORD $0x6ea21d5b // bit v27.16b, v10.16b, v2.16b
+	VMOV V27.B16, V10.B16
 	B usual9
-rare16:
+rare18:
 	MOVZ $1, R1
 	FMOVQ 160(R12), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	WORD $0x4e218821 // frintn v1.4s, v1.4s
 	FMOVQ 1840(R12), F3
 	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
-	FMOVQ 1856(R12), F1
+	FMOVQ 2848(R12), F1
 	WORD $0x6ee11d60 // bif v0.16b, v11.16b, v1.16b
-	WORD $0x6eaf1c0c // bit v12.16b, v0.16b, v15.16b
-	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x6ead1c0c // bit v12.16b, v0.16b, v13.16b
+	WORD $0x6eb01d6c // bit v12.16b, v11.16b, v16.16b
 	WORD $0x4ea1b980 // fcvtzs v0.4s, v12.4s
 	FMOVQ 1600(R12), F1
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	VMOV V0.B16, V1.B16
-	B usual17
+	B usual19
 
 #define AT(offset, word) DATA LgammaSignF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
@@ -632,15 +779,46 @@ AT(1536,0x3e4d17863e4d1786); AT(1544,0x3e4d17863e4d1786); AT(1552,0xbe802214be80
 AT(1568,0x3eaaaaa63eaaaaa6); AT(1576,0x3eaaaaa63eaaaaa6); AT(1584,0xbefffffdbefffffd); AT(1592,0xbefffffdbefffffd)
 AT(1600,0x100000001); AT(1608,0x100000001); AT(1616,0x3f4000003f400000); AT(1624,0x3f4000003f400000)
 AT(1632,0x7f8000007f800000); AT(1640,0x7f8000007f800000); AT(1648,0x4f8000004f800000); AT(1656,0x4f8000004f800000)
-AT(1664,0x4200000042000000); AT(1672,0x4200000042000000); AT(1680,0x7fc000007fc00000); AT(1688,0x7fc000007fc00000)
-AT(1696,0xb0000000b0000000); AT(1704,0xb0000000b0000000); AT(1712,0x3ccac9b63ccac9b6); AT(1720,0x3ccac9b63ccac9b6)
+AT(1664,0x4200000042000000); AT(1672,0x4200000042000000); AT(1680,0xb0000000b0000000); AT(1688,0xb0000000b0000000)
+AT(1696,0x7fc000007fc00000); AT(1704,0x7fc000007fc00000); AT(1712,0x3ccac9b63ccac9b6); AT(1720,0x3ccac9b63ccac9b6)
 AT(1728,0xbe430863be430863); AT(1736,0xbe430863be430863); AT(1744,0x3f4fccc93f4fccc9); AT(1752,0x3f4fccc93f4fccc9)
 AT(1760,0x38b4841a38b4841a); AT(1768,0x38b4841a38b4841a); AT(1776,0xbfd29000bfd29000); AT(1784,0xbfd29000bfd29000)
 AT(1792,0xbe8026a7be8026a7); AT(1800,0xbe8026a7be8026a7); AT(1808,0x3eaac4683eaac468); AT(1816,0x3eaac4683eaac468)
 AT(1824,0xbefffffcbefffffc); AT(1832,0xbefffffcbefffffc); AT(1840,0xc0000000c0000000); AT(1848,0xc0000000c0000000)
-AT(1856,0x8000000080000000); AT(1864,0x8000000080000000)
+AT(1856,0xbf19999abf19999a); AT(1864,0xbf19999abf19999a); AT(1872,0x4b4000004b400000); AT(1880,0x4b4000004b400000)
+AT(1888,0xc10ffffdc100001a); AT(1896,0xc1200000c1100003); AT(1904,0xc02fda08c01d3fe5); AT(1912,0xc07d238bc049306e)
+AT(1920,0xc09fbabcc0814274); AT(1928,0xc0bff498c0a04353); AT(1936,0xc0dffe60c0c00b59); AT(1944,0xc0ffffccc0e001a0)
+AT(1952,0xb3e212f4b1a2cfe5); AT(1960,0x3493f28433e225c1); AT(1968,0xb3a1bd90339ff079); AT(1976,0x33b83d0232d86994)
+AT(1984,0x33b222a033f4cd50); AT(1992,0x3426e0bf3400f492); AT(2000,0x34094791b3b12f92); AT(2008,0x31fd4c6233048078)
+AT(2016,0xa57fc865231f34c3); AT(2024,0x260cbe7526f2524f); AT(2032,0xa5cbccad26faa827); AT(2040,0xa72170d425823a0d)
+AT(2048,0x274aef2fa6430e7c); AT(2056,0x272822b127de6ada); AT(2064,0x23429d9527449f84); AT(2072,0xa472a7a126a41770)
+AT(2080,0xc94624f547a96813); AT(2088,0xcb012ec54948c104); AT(2096,0xc0f1ee05c03797cc); AT(2104,0xc21320663f2a879e)
+AT(2112,0xc34cf0a6420464f0); AT(2120,0xc4a83743434bfd6d); AT(2128,0xc61e20d544a8cad6); AT(2136,0xc7a7ab5a461f4287)
+AT(2144,0x48b12e0cc71d837d); AT(2152,0x4a5d79d7c8b12f59); AT(2160,0x3ff93813bfafae0f); AT(2168,0x41a5c177c0f411da)
+AT(2176,0x42e9123ec1d62e48); AT(2184,0x44330f90c2f6b907); AT(2192,0x459d5f2ec434ef10); AT(2200,0x471d7accc59d9fca)
+AT(2208,0xcf9ef200cd171f3e); AT(2216,0x524da820d0448efa); AT(2224,0xbeb12318be2dc952); AT(2232,0xc0313708be480f1a)
+AT(2240,0x43a14a8940c8f832); AT(2248,0xc9147c4ec51e5f52); AT(2256,0x4b53203fc90f9742); AT(2264,0xcd88d0fb4b37018f)
+AT(2272,0x4d85ed91cb016536); AT(2280,0xd0351563ce23ca94); AT(2288,0x3f478f183da6b9f6); AT(2296,0x40d3e6c7bfe0b0eb)
+AT(2304,0xc091dcdac0e0da15); AT(2312,0x46c45126c2cf2076); AT(2320,0xc92354a4c704cb16); AT(2328,0x4b5ddec149232bc0)
+AT(2336,0xcaa48876c84755d2); AT(2344,0x4d7eb62ccb577826); AT(2352,0x3e9c483c3f914dce); AT(2360,0xbfbdc6c74050310b)
+AT(2368,0x40e319cd40beeab9); AT(2376,0xc33cec093e909906); AT(2384,0x4662062ac45ff697); AT(2392,0xc8768e854640377d)
+AT(2400,0xc938f830479db6f2); AT(2408,0xcb30a34149265033); AT(2416,0xc07c3ebfc01eb708); AT(2424,0xc1b285e03f708235)
+AT(2432,0xc315ee1a41a41e00); AT(2440,0xc48b9ddb431647cc); AT(2448,0xc610d195448b4ecf); AT(2456,0xc79c479a4611cbd6)
+AT(2464,0x49152bdbc78add53); AT(2472,0x4ab095d2c9156485); AT(2480,0x4096585fbe10a089); AT(2488,0x42144366c12f06d7)
+AT(2496,0x4355335cc2389363); AT(2504,0x44a52a83c361b73b); AT(2512,0x460f262dc4a71d91); AT(2520,0x478ac95cc60f6a4c)
+AT(2528,0x48a71056c6de04bb); AT(2536,0x4a815909c8a70ead); AT(2544,0x403bc8e340abe56d); AT(2552,0xc021ffe1412348e0)
+AT(2560,0xc0916cb7418457bf); AT(2568,0x430cf0ba4199729e); AT(2576,0x450f2981c2fc58bc); AT(2584,0x46de20eac50e409e)
+AT(2592,0xc5ac4e22c3d3af53); AT(2600,0xc784a8cbc5a18af6); AT(2608,0xbe3ae55ebf5755ee); AT(2616,0xbe2d065940720256)
+AT(2624,0xbae1cd1e3fc16995); AT(2632,0xc006af513eb94c1d); AT(2640,0xc2150e21bfb2751e); AT(2648,0xc3e6ec54c201c4d9)
+AT(2656,0x41309138bf4adbe6); AT(2664,0x4307e5f3c11ceebb); AT(2672,0xbd05d554be1289cf); AT(2680,0x3bb775cebe1e6b26)
+AT(2688,0x393191e4bc9286d8); AT(2696,0x3b2241b9ba58f19f); AT(2704,0x3d91d753ba98f825); AT(2712,0x3f6c1c14bd67ec34)
+AT(2720,0x7ef000007f000000); AT(2728,0x7ed800007ee40000); AT(2736,0x7ec400007ecc0000); AT(2744,0x7eb000007eb80000)
+AT(2752,0x7ea400007eac0000); AT(2760,0x7e9800007e9c0000); AT(2768,0x7e8c00007e940000); AT(2776,0x7e8400007e880000)
+AT(2784,0x3e4d10433e4d1043); AT(2792,0x3e4d10433e4d1043); AT(2800,0xbe801de9be801de9); AT(2808,0xbe801de9be801de9)
+AT(2816,0x3eaaaaa73eaaaaa7); AT(2824,0x3eaaaaa73eaaaaa7); AT(2832,0xbefffffebefffffe); AT(2840,0xbefffffebefffffe)
+AT(2848,0x8000000080000000); AT(2856,0x8000000080000000)
 #undef AT
-GLOBL LgammaSignF32<>(SB), RODATA|NOPTR, $1872
+GLOBL LgammaSignF32<>(SB), RODATA|NOPTR, $2864
 
 TEXT ·LgammaSignF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -919,85 +1097,85 @@ usual3:
 	WORD $0x4eaa1d8e // orr v14.16b, v12.16b, v10.16b
 	FMOVQ 144(R12), F15
 	WORD $0x6ee8e5e8 // fcmgt v8.2d, v15.2d, v8.2d
-	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
-	FMOVQ 160(R12), F8
-	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 64(R12), F7
-	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
+	WORD $0x6e671d68 // bsl v8.16b, v11.16b, v7.16b
+	FMOVQ 160(R12), F15
+	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	FMOVQ 64(R12), F8
+	WORD $0x6eac1d06 // bit v6.16b, v8.16b, v12.16b
 	FMOVQ 80(R12), F12
 	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	FMOVQ 176(R12), F15
-	WORD $0x4eef8411 // add v17.2d, v0.2d, v15.2d
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	FMOVQ 192(R12), F19
-	WORD $0x6ef38652 // sub v18.2d, v18.2d, v19.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	FMOVQ 176(R12), F17
+	WORD $0x4ef18412 // add v18.2d, v0.2d, v17.2d
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	FMOVQ 192(R12), F20
+	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	FMOVQ 208(R12), F5
-	WORD $0x4e251e28 // and v8.16b, v17.16b, v5.16b
-	FMOVQ 2272(R12), F20
-	WORD $0x4ef48508 // add v8.2d, v8.2d, v20.2d
-	WORD $0x6f500631 // ushr v17.2d, v17.2d, #48
-	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
-	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
-	VMOV V17.S[0], R19
+	WORD $0x4e251e47 // and v7.16b, v18.16b, v5.16b
+	FMOVQ 2272(R12), F15
+	WORD $0x4eef84e7 // add v7.2d, v7.2d, v15.2d
+	WORD $0x6f500652 // ushr v18.2d, v18.2d, #48
+	WORD $0x4f445652 // shl v18.2d, v18.2d, #4
+	WORD $0x4e2d1e52 // and v18.16b, v18.16b, v13.16b
+	VMOV V18.S[0], R19
 	ADD R12, R19, R19
 	FMOVQ 2288(R19), F21
-	VMOV V17.S[2], R20
+	VMOV V18.S[2], R20
 	ADD R12, R20, R20
 	FMOVQ 2288(R20), F22
 	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	VMOV V7.B16, V24.B16
-	WORD $0x4e77cd18 // fmla v24.2d, v8.2d, v23.2d
-	WORD $0x4ed67aa8 // zip2 v8.2d, v21.2d, v22.2d
+	VMOV V8.B16, V24.B16
+	WORD $0x4e77ccf8 // fmla v24.2d, v7.2d, v23.2d
+	WORD $0x4ed67aa7 // zip2 v7.2d, v21.2d, v22.2d
 	FMOVQ 2544(R19), F21
-	FMOVQ 2544(R20), F17
-	WORD $0x4ed13ab1 // zip1 v17.2d, v21.2d, v17.2d
+	FMOVQ 2544(R20), F18
+	WORD $0x4ed23ab2 // zip1 v18.2d, v21.2d, v18.2d
 	FMOVQ 2800(R12), F21
-	WORD $0x4e75ce48 // fmla v8.2d, v18.2d, v21.2d
+	WORD $0x4e75ce67 // fmla v7.2d, v19.2d, v21.2d
 	FMOVQ 2816(R12), F22
-	WORD $0x4e76ce51 // fmla v17.2d, v18.2d, v22.2d
-	WORD $0x6e78df12 // fmul v18.2d, v24.2d, v24.2d
+	WORD $0x4e76ce72 // fmla v18.2d, v19.2d, v22.2d
+	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
 	FMOVQ 2832(R12), F23
 	FMOVQ 2848(R12), F25
 	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
 	FMOVQ 2864(R12), F23
-	WORD $0x4e72cef9 // fmla v25.2d, v23.2d, v18.2d
+	WORD $0x4e73cef9 // fmla v25.2d, v23.2d, v19.2d
 	FMOVQ 2880(R12), F23
 	FMOVQ 2896(R12), F26
 	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
-	WORD $0x4e72cf3a // fmla v26.2d, v25.2d, v18.2d
+	WORD $0x4e73cf3a // fmla v26.2d, v25.2d, v19.2d
 	FMOVQ 2912(R12), F23
 	FMOVQ 2928(R12), F25
 	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	WORD $0x4e72cf59 // fmla v25.2d, v26.2d, v18.2d
+	WORD $0x4e73cf59 // fmla v25.2d, v26.2d, v19.2d
 	FMOVQ 2944(R12), F23
 	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
 	FMOVQ 2960(R12), F25
 	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	WORD $0x4e79ce51 // fmla v17.2d, v18.2d, v25.2d
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x4e78d50a // fadd v10.2d, v8.2d, v24.2d
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
+	WORD $0x4e79ce72 // fmla v18.2d, v19.2d, v25.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4e78d4ea // fadd v10.2d, v7.2d, v24.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
 	WORD $0x6eee1e0a // bif v10.16b, v16.16b, v14.16b
-	WORD $0x6eee1d28 // bif v8.16b, v9.16b, v14.16b
+	WORD $0x6eee1d27 // bif v7.16b, v9.16b, v14.16b
 	WORD $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
 	WORD $0x6eee1d89 // bif v9.16b, v12.16b, v14.16b
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	VMOV V9.B16, V8.B16
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	WORD $0x6eece40e // fcmgt v14.2d, v0.2d, v12.2d
-	WORD $0x4ee18810 // frintp v16.2d, v0.2d
-	WORD $0x6ef0e591 // fcmgt v17.2d, v12.2d, v16.2d
-	WORD $0x6ef11d90 // bif v16.16b, v12.16b, v17.16b
-	WORD $0x6ee0e610 // fcmgt v16.2d, v16.2d, v0.2d
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	VMOV V9.B16, V7.B16
+	WORD $0x4e6accc7 // fmla v7.2d, v6.2d, v10.2d
+	WORD $0x4ee1880e // frintp v14.2d, v0.2d
+	WORD $0x6eeee590 // fcmgt v16.2d, v12.2d, v14.2d
+	WORD $0x6ef01d8e // bif v14.16b, v12.16b, v16.16b
+	WORD $0x6ee0e5ce // fcmgt v14.2d, v14.2d, v0.2d
+	WORD $0x6eece410 // fcmgt v16.2d, v0.2d, v12.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
@@ -1005,9 +1183,9 @@ usual9:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	FMOVQ 2976(R12), F1
-	CBNZ R15, rare16
-usual17:
-	FMOVQ F8, 0(R4)
+	CBNZ R15, rare18
+usual19:
+	FMOVQ F7, 0(R4)
 	VUZP1 V1.S4, V1.S4, V0.S4
 	FMOVD F0, 0(R5)
 	ADD $16, R4, R4
@@ -1028,7 +1206,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy18:
+copy20:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -1039,7 +1217,7 @@ copy18:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy18
+	BGE copy20
 done:
 	RET
 rare2:
@@ -1049,89 +1227,331 @@ rare2:
 	B usual3
 rare6:
 	MOVZ $1, R1
-	FMOVQ 96(R12), F22
-	WORD $0x6ee5e6d7 // fcmgt v23.2d, v22.2d, v5.2d
-	FMOVQ 3024(R12), F24
-	WORD $0x6ef71d78 // bif v24.16b, v11.16b, v23.16b
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
-	FMOVQ 208(R12), F24
-	WORD $0x4e381cb9 // and v25.16b, v5.16b, v24.16b
-	FMOVQ 0(R12), F26
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4eef8739 // add v25.2d, v25.2d, v15.2d
-	WORD $0x4ee0fb3b // fabs v27.2d, v25.2d
-	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
-	WORD $0x6ef3877b // sub v27.2d, v27.2d, v19.2d
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
+	FMOVQ 96(R12), F23
+	WORD $0x6ee5e6f8 // fcmgt v24.2d, v23.2d, v5.2d
+	FMOVQ 3024(R12), F25
+	WORD $0x6ef81d79 // bif v25.16b, v11.16b, v24.16b
+	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	FMOVQ 208(R12), F25
+	WORD $0x4e391cba // and v26.16b, v5.16b, v25.16b
+	FMOVQ 0(R12), F27
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x4ef1875a // add v26.2d, v26.2d, v17.2d
+	WORD $0x4ee0fb4f // fabs v15.2d, v26.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6ef485ef // sub v15.2d, v15.2d, v20.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef384a5 // sub v5.2d, v5.2d, v19.2d
+	WORD $0x6ef484a5 // sub v5.2d, v5.2d, v20.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 3040(R12), F8
-	WORD $0x6e6c1d17 // bsl v23.16b, v8.16b, v12.16b
-	WORD $0x4ef7d4a5 // fsub v5.2d, v5.2d, v23.2d
-	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
-	WORD $0x6eb41f31 // bit v17.16b, v25.16b, v20.16b
-	WORD $0x6eb41cb2 // bit v18.16b, v5.16b, v20.16b
+	FMOVQ 3040(R12), F7
+	WORD $0x6e6c1cf8 // bsl v24.16b, v7.16b, v12.16b
+	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
+	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
+	WORD $0x6eb51f52 // bit v18.16b, v26.16b, v21.16b
+	WORD $0x6eb51cb3 // bit v19.16b, v5.16b, v21.16b
 	B usual7
 rare4:
 	MOVZ $1, R1
-	WORD $0x6eece4b4 // fcmgt v20.2d, v5.2d, v12.2d
-	FMOVQ 3008(R12), F21
-	WORD $0x6ee5e6b6 // fcmgt v22.2d, v21.2d, v5.2d
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4e341c94 // and v20.16b, v4.16b, v20.16b
-	WORD $0x6ee184b6 // sub v22.2d, v5.2d, v1.2d
-	WORD $0x6ef63476 // cmhi v22.2d, v3.2d, v22.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	WORD $0x6eece4b5 // fcmgt v21.2d, v5.2d, v12.2d
+	FMOVQ 3008(R12), F22
+	WORD $0x6ee5e6d7 // fcmgt v23.2d, v22.2d, v5.2d
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
+	WORD $0x6ee184b7 // sub v23.2d, v5.2d, v1.2d
+	WORD $0x6ef73477 // cmhi v23.2d, v3.2d, v23.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
 	B usual5
 rare14:
 	MOVZ $1, R1
-	FMOVQ 96(R12), F17
-	WORD $0x6eeae631 // fcmgt v17.2d, v17.2d, v10.2d
+	FMOVQ 96(R12), F19
+	WORD $0x6eeae673 // fcmgt v19.2d, v19.2d, v10.2d
 	FMOVQ 3024(R12), F22
-	WORD $0x6ef11d76 // bif v22.16b, v11.16b, v17.16b
+	WORD $0x6ef31d76 // bif v22.16b, v11.16b, v19.16b
 	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
 	WORD $0x4e251d56 // and v22.16b, v10.16b, v5.16b
 	FMOVQ 0(R12), F25
 	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	WORD $0x4eef86cf // add v15.2d, v22.2d, v15.2d
-	WORD $0x4ee0f9f6 // fabs v22.2d, v15.2d
-	WORD $0x6f4c06d6 // ushr v22.2d, v22.2d, #52
-	WORD $0x6ef386d6 // sub v22.2d, v22.2d, v19.2d
-	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
+	WORD $0x4ef186d6 // add v22.2d, v22.2d, v17.2d
+	WORD $0x4ee0fad9 // fabs v25.2d, v22.2d
+	WORD $0x6f4c0739 // ushr v25.2d, v25.2d, #52
+	WORD $0x6ef48739 // sub v25.2d, v25.2d, v20.2d
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
 	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
 	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6ef3854a // sub v10.2d, v10.2d, v19.2d
+	WORD $0x6ef4854a // sub v10.2d, v10.2d, v20.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 3040(R12), F19
-	WORD $0x6e6c1e71 // bsl v17.16b, v19.16b, v12.16b
-	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
-	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
-	WORD $0x6ea11de3 // bit v3.16b, v15.16b, v1.16b
+	FMOVQ 3040(R12), F27
+	WORD $0x6e6c1f73 // bsl v19.16b, v27.16b, v12.16b
+	WORD $0x4ef3d54a // fsub v10.2d, v10.2d, v19.2d
+	WORD $0x4e6ad72a // fadd v10.2d, v25.2d, v10.2d
+	WORD $0x6ea11ec3 // bit v3.16b, v22.16b, v1.16b
 	WORD $0x6ea11d55 // bit v21.16b, v10.16b, v1.16b
 	B usual15
 rare12:
 	MOVZ $1, R1
 	WORD $0x6eece556 // fcmgt v22.2d, v10.2d, v12.2d
-	WORD $0x6eeae631 // fcmgt v17.2d, v17.2d, v10.2d
-	WORD $0x4e311ed1 // and v17.16b, v22.16b, v17.16b
-	WORD $0x4e311c31 // and v17.16b, v1.16b, v17.16b
-	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
+	WORD $0x6eeae673 // fcmgt v19.2d, v19.2d, v10.2d
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4e331c33 // and v19.16b, v1.16b, v19.16b
+	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare14
 usual15:
 	B usual13
+rare16:
+	MOVZ $1, R1
+	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
+	WORD $0x4ee19929 // frintz v9.2d, v9.2d
+	WORD $0x4e69d40f // fadd v15.2d, v0.2d, v9.2d
+	FMOVQ 3360(R12), F19
+	WORD $0x6eefe66f // fcmgt v15.2d, v19.2d, v15.2d
+	WORD $0x6e6c1d6f // bsl v15.16b, v11.16b, v12.16b
+	FMOVQ 32(R12), F19
+	WORD $0x4e73cd2f // fmla v15.2d, v9.2d, v19.2d
+	FMOVQ 3376(R12), F9
+	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
+	FMOVQ 3392(R12), F15
+	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
+	MOVD $·tablefd85444c(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V15.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V15.D[1]
+	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
+	MOVD $·tabled545d0b0(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V19.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V19.D[1]
+	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
+	WORD $0x4e73d5f5 // fadd v21.2d, v15.2d, v19.2d
+	WORD $0x4ef5d5f6 // fsub v22.2d, v15.2d, v21.2d
+	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
+	MOVD $·tablee22e8739(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x4ef6d673 // fsub v19.2d, v19.2d, v22.2d
+	MOVD $·table786fb320(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e6fded7 // fmul v23.2d, v22.2d, v15.2d
+	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
+	WORD $0x4e6fced9 // fmla v25.2d, v22.2d, v15.2d
+	MOVD $·table9769611a(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	MOVD $·tablefe4b78e0(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[1]
+	MOVD $·table614fa83a(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
+	MOVD $·table78b39efb(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[1]
+	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
+	MOVD $·tablee2cc0fbd(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
+	MOVD $·tablef88daec9(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[1]
+	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
+	MOVD $·tablea8a41fc1(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
+	MOVD $·tableac98f7a3(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[1]
+	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
+	MOVD $·table6a0e271b(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
+	MOVD $·tabled4a2be8c(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[1]
+	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
+	MOVD $·table3fb65e28(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
+	MOVD $·table63f7e674(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[1]
+	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
+	MOVD $·table783473ea(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
+	MOVD $·table961de494(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V26.D[1]
+	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
+	MOVD $·tableb27ca471(SB), R14
+	VMOV V9.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V9.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
+	WORD $0x4e76d6e9 // fadd v9.2d, v23.2d, v22.2d
+	WORD $0x4ef7d52f // fsub v15.2d, v9.2d, v23.2d
+	WORD $0x4eefd53a // fsub v26.2d, v9.2d, v15.2d
+	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
+	WORD $0x4eefd6cf // fsub v15.2d, v22.2d, v15.2d
+	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4e7bd736 // fadd v22.2d, v25.2d, v27.2d
+	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
+	WORD $0x4e6fd536 // fadd v22.2d, v9.2d, v15.2d
+	WORD $0x4ef6d529 // fsub v9.2d, v9.2d, v22.2d
+	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
+	WORD $0x6e76deaf // fmul v15.2d, v21.2d, v22.2d
+	WORD $0x6ee0f9f7 // fneg v23.2d, v15.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	WORD $0x4e69ceb7 // fmla v23.2d, v21.2d, v9.2d
+	WORD $0x4e6fd569 // fadd v9.2d, v11.2d, v15.2d
+	WORD $0x4eebd533 // fsub v19.2d, v9.2d, v11.2d
+	WORD $0x4ef3d535 // fsub v21.2d, v9.2d, v19.2d
+	WORD $0x4ef5d575 // fsub v21.2d, v11.2d, v21.2d
+	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
+	WORD $0x4e6fd6af // fadd v15.2d, v21.2d, v15.2d
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
+	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
+	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6f500634 // ushr v20.2d, v17.2d, #48
+	WORD $0x4f445694 // shl v20.2d, v20.2d, #4
+	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
+	VMOV V13.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 3408(R19), F20
+	VMOV V13.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 3408(R20), F21
+	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
+	FMOVQ 3008(R12), F23
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	WORD $0x6ef186d1 // sub v17.2d, v22.2d, v17.2d
+	WORD $0x4e71cd28 // fmla v8.2d, v9.2d, v17.2d
+	WORD $0x4ed57a89 // zip2 v9.2d, v20.2d, v21.2d
+	FMOVQ 2544(R19), F20
+	FMOVQ 2544(R20), F13
+	WORD $0x4ecd3a8d // zip1 v13.2d, v20.2d, v13.2d
+	WORD $0x4e65ce69 // fmla v9.2d, v19.2d, v5.2d
+	WORD $0x4e6ace6d // fmla v13.2d, v19.2d, v10.2d
+	VMOV V8.B16, V5.B16
+	WORD $0x4e71cde5 // fmla v5.2d, v15.2d, v17.2d
+	WORD $0x4e71cded // fmla v13.2d, v15.2d, v17.2d
+	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	FMOVQ 3664(R12), F15
+	FMOVQ 3680(R12), F17
+	WORD $0x4e65cdf1 // fmla v17.2d, v15.2d, v5.2d
+	FMOVQ 3696(R12), F15
+	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
+	FMOVQ 3712(R12), F15
+	FMOVQ 3728(R12), F19
+	WORD $0x4e65cdf3 // fmla v19.2d, v15.2d, v5.2d
+	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
+	FMOVQ 3744(R12), F15
+	FMOVQ 3760(R12), F17
+	WORD $0x4e65cdf1 // fmla v17.2d, v15.2d, v5.2d
+	WORD $0x4e6ace71 // fmla v17.2d, v19.2d, v10.2d
+	FMOVQ 3776(R12), F15
+	WORD $0x4e65ce2f // fmla v15.2d, v17.2d, v5.2d
+	WORD $0x4e6fcd4d // fmla v13.2d, v10.2d, v15.2d
+	WORD $0x4e6dd505 // fadd v5.2d, v8.2d, v13.2d
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x6ea61ca1 // bit v1.16b, v5.16b, v6.16b
+	B usual17
 rare10:
 	MOVZ $1, R1
-	WORD $0x6e6adcd8 // fmul v24.2d, v6.2d, v10.2d
-	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
+	WORD $0x6e6adcd7 // fmul v23.2d, v6.2d, v10.2d
+	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
 	WORD $0x4e6accd9 // fmla v25.2d, v6.2d, v10.2d
 	WORD $0x4e69d726 // fadd v6.2d, v25.2d, v9.2d
 	WORD $0x4e618809 // frintn v9.2d, v0.2d
@@ -1180,17 +1600,17 @@ rare10:
 	WORD $0x6ee18541 // sub v1.2d, v10.2d, v1.2d
 	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4eef8543 // add v3.2d, v10.2d, v15.2d
+	WORD $0x4ef18543 // add v3.2d, v10.2d, v17.2d
 	WORD $0x4ee0f875 // fabs v21.2d, v3.2d
 	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	WORD $0x6ef386b5 // sub v21.2d, v21.2d, v19.2d
+	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
 	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
 usual13:
 	WORD $0x4e251c61 // and v1.16b, v3.16b, v5.16b
-	WORD $0x4ef48421 // add v1.2d, v1.2d, v20.2d
+	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
 	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
@@ -1200,82 +1620,93 @@ usual13:
 	VMOV V3.S[2], R20
 	ADD R12, R20, R20
 	FMOVQ 2288(R20), F10
-	WORD $0x4eca38ad // zip1 v13.2d, v5.2d, v10.2d
-	WORD $0x4e6dcc27 // fmla v7.2d, v1.2d, v13.2d
+	WORD $0x4eca38af // zip1 v15.2d, v5.2d, v10.2d
+	VMOV V8.B16, V19.B16
+	WORD $0x4e6fcc33 // fmla v19.2d, v1.2d, v15.2d
 	WORD $0x4eca78a1 // zip2 v1.2d, v5.2d, v10.2d
 	FMOVQ 2544(R19), F5
 	FMOVQ 2544(R20), F3
 	WORD $0x4ec338a3 // zip1 v3.2d, v5.2d, v3.2d
 	FMOVQ 2800(R12), F5
 	WORD $0x4e65cea1 // fmla v1.2d, v21.2d, v5.2d
-	FMOVQ 2816(R12), F5
-	WORD $0x4e65cea3 // fmla v3.2d, v21.2d, v5.2d
-	WORD $0x6e67dce5 // fmul v5.2d, v7.2d, v7.2d
-	FMOVQ 3232(R12), F10
-	FMOVQ 3248(R12), F13
-	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
-	FMOVQ 3264(R12), F10
-	WORD $0x4e65cd4d // fmla v13.2d, v10.2d, v5.2d
-	FMOVQ 3280(R12), F10
-	FMOVQ 3296(R12), F15
-	WORD $0x4e67cd4f // fmla v15.2d, v10.2d, v7.2d
-	WORD $0x4e65cdaf // fmla v15.2d, v13.2d, v5.2d
-	FMOVQ 3312(R12), F10
-	WORD $0x4e67cdea // fmla v10.2d, v15.2d, v7.2d
-	FMOVQ 3328(R12), F13
-	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
-	WORD $0x4e6dcca3 // fmla v3.2d, v5.2d, v13.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x6e69ff45 // fdiv v5.2d, v26.2d, v9.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e61d705 // fadd v5.2d, v24.2d, v1.2d
-	WORD $0x4ef8d4a7 // fsub v7.2d, v5.2d, v24.2d
-	WORD $0x4ee7d4a9 // fsub v9.2d, v5.2d, v7.2d
-	WORD $0x4ee9d709 // fsub v9.2d, v24.2d, v9.2d
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	FMOVQ 2816(R12), F10
+	WORD $0x4e6acea3 // fmla v3.2d, v21.2d, v10.2d
+	WORD $0x6e73de6f // fmul v15.2d, v19.2d, v19.2d
+	FMOVQ 3232(R12), F21
+	FMOVQ 3248(R12), F22
+	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
+	FMOVQ 3264(R12), F21
+	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
+	FMOVQ 3280(R12), F21
+	FMOVQ 3296(R12), F25
+	WORD $0x4e73ceb9 // fmla v25.2d, v21.2d, v19.2d
+	WORD $0x4e6fced9 // fmla v25.2d, v22.2d, v15.2d
+	FMOVQ 3312(R12), F21
+	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
+	FMOVQ 3328(R12), F22
+	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
+	WORD $0x4e76cde3 // fmla v3.2d, v15.2d, v22.2d
+	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
+	WORD $0x6e69ff49 // fdiv v9.2d, v26.2d, v9.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e61d6e9 // fadd v9.2d, v23.2d, v1.2d
+	WORD $0x4ef7d52f // fsub v15.2d, v9.2d, v23.2d
+	WORD $0x4eefd533 // fsub v19.2d, v9.2d, v15.2d
+	WORD $0x4ef3d6f3 // fsub v19.2d, v23.2d, v19.2d
+	WORD $0x4eefd421 // fsub v1.2d, v1.2d, v15.2d
+	WORD $0x4e61d661 // fadd v1.2d, v19.2d, v1.2d
 	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6eb21c37 // bit v23.16b, v1.16b, v18.16b
+	FMOVQ 3344(R12), F3
+	WORD $0x6ee0e466 // fcmgt v6.2d, v3.2d, v0.2d
+	WORD $0x4e261e46 // and v6.16b, v18.16b, v6.16b
+	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD $0x6ee9e569 // fcmgt v9.2d, v11.2d, v9.2d
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare16
+usual17:
+	WORD $0x6eb21c38 // bit v24.16b, v1.16b, v18.16b
 	B usual11
 rare8:
 	MOVZ $1, R1
-	FMOVQ 3008(R12), F17
-	WORD $0x6ee0e632 // fcmgt v18.2d, v17.2d, v0.2d
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
-	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
-	WORD $0x4e60e417 // fcmeq v23.2d, v0.2d, v0.2d
-	FMOVQ 3056(R12), F24
-	WORD $0x6e781e37 // bsl v23.16b, v17.16b, v24.16b
-	WORD $0x6eb21d17 // bit v23.16b, v8.16b, v18.16b
-	FMOVQ 3072(R12), F18
+	FMOVQ 3056(R12), F18
 	WORD $0x6ee0e652 // fcmgt v18.2d, v18.2d, v0.2d
-	WORD $0x4e321e12 // and v18.16b, v16.16b, v18.16b
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	FMOVQ 3008(R12), F19
+	WORD $0x6ee0e677 // fcmgt v23.2d, v19.2d, v0.2d
+	WORD $0x4e371e17 // and v23.16b, v16.16b, v23.16b
+	WORD $0x4eae1ef7 // orr v23.16b, v23.16b, v14.16b
+	WORD $0x4e60e418 // fcmeq v24.2d, v0.2d, v0.2d
+	FMOVQ 3072(R12), F25
+	WORD $0x6e791e78 // bsl v24.16b, v19.16b, v25.16b
+	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
 	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
-	WORD $0x6ea21d17 // bit v23.16b, v8.16b, v2.16b
-	VMOV V23.B16, V8.B16
+	WORD $0x6ea21cf8 // bit v24.16b, v7.16b, v2.16b
+	VMOV V24.B16, V7.B16
 	B usual9
-rare16:
+rare18:
 	MOVZ $1, R1
 	FMOVQ 160(R12), F1
 	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
 	WORD $0x4e618821 // frintn v1.2d, v1.2d
 	FMOVQ 3344(R12), F3
 	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	FMOVQ 3360(R12), F1
+	FMOVQ 3792(R12), F1
 	WORD $0x6ee11d60 // bif v0.16b, v11.16b, v1.16b
-	WORD $0x6eb01c0c // bit v12.16b, v0.16b, v16.16b
-	WORD $0x6eae1d6c // bit v12.16b, v11.16b, v14.16b
+	WORD $0x6eae1c0c // bit v12.16b, v0.16b, v14.16b
+	WORD $0x6eb01d6c // bit v12.16b, v11.16b, v16.16b
 	WORD $0x4ee1b980 // fcvtzs v0.2d, v12.2d
 	FMOVQ 2976(R12), F1
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	VMOV V0.B16, V1.B16
-	B usual17
+	B usual19
 
 #define AT(offset, word) DATA LgammaSignF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
@@ -1373,8 +1804,8 @@ AT(2912,0x3fc9999999d8316e); AT(2920,0x3fc9999999d8316e); AT(2928,0xbfcfffffffff
 AT(2944,0x3fd555555555543a); AT(2952,0x3fd555555555543a); AT(2960,0xbfe0000000000000); AT(2968,0xbfe0000000000000)
 AT(2976,0x1); AT(2984,0x1); AT(2992,0x3fe8000000000000); AT(3000,0x3fe8000000000000)
 AT(3008,0x7ff0000000000000); AT(3016,0x7ff0000000000000); AT(3024,0x43f0000000000000); AT(3032,0x43f0000000000000)
-AT(3040,0x4050000000000000); AT(3048,0x4050000000000000); AT(3056,0x7ff8000000000000); AT(3064,0x7ff8000000000000)
-AT(3072,0xbc30000000000000); AT(3080,0xbc30000000000000); AT(3088,0xbedd3e4e91a8d07f); AT(3096,0xbedd3e4e91a8d07f)
+AT(3040,0x4050000000000000); AT(3048,0x4050000000000000); AT(3056,0xbc30000000000000); AT(3064,0xbc30000000000000)
+AT(3072,0x7ff8000000000000); AT(3080,0x7ff8000000000000); AT(3088,0xbedd3e4e91a8d07f); AT(3096,0xbedd3e4e91a8d07f)
 AT(3104,0x3f237469b30871f8); AT(3112,0x3f237469b30871f8); AT(3120,0x3e9072a99bbe4e90); AT(3128,0x3e9072a99bbe4e90)
 AT(3136,0xbf63381697f41488); AT(3144,0xbf63381697f41488); AT(3152,0x3f9ac6805cc1ee3e); AT(3160,0x3f9ac6805cc1ee3e)
 AT(3168,0xbfc86a8e472091bc); AT(3176,0xbfc86a8e472091bc); AT(3184,0x3fe9f9cb402bc402); AT(3192,0x3fe9f9cb402bc402)
@@ -1383,6 +1814,19 @@ AT(3232,0x3fc25194a2221647); AT(3240,0x3fc25194a2221647); AT(3248,0xbfc55552d8e5
 AT(3264,0xbfc0099d0d81be17); AT(3272,0xbfc0099d0d81be17); AT(3280,0x3fc999980b9c2291); AT(3288,0x3fc999980b9c2291)
 AT(3296,0xbfd000000020160a); AT(3304,0xbfd000000020160a); AT(3312,0x3fd5555555605d30); AT(3320,0x3fd5555555605d30)
 AT(3328,0xbfdfffffffffff0b); AT(3336,0xbfdfffffffffff0b); AT(3344,0xc000000000000000); AT(3352,0xc000000000000000)
-AT(3360,0x8000000000000000); AT(3368,0x8000000000000000)
+AT(3360,0xbfe3333333333333); AT(3368,0xbfe3333333333333); AT(3376,0x4338000000000000); AT(3384,0x4338000000000000)
+AT(3392,0x1f); AT(3400,0x1f); AT(3408,0x7fe0000000000000); AT(3416,0x0)
+AT(3424,0x7fde000000000000); AT(3432,0x3fb08598b59e4000); AT(3440,0x7fdc800000000000); AT(3448,0x3fbda72763844000)
+AT(3456,0x7fdb000000000000); AT(3464,0x3fc5bf406b544000); AT(3472,0x7fd9800000000000); AT(3480,0x3fcd1037f2656000)
+AT(3488,0x7fd8800000000000); AT(3496,0x3fd1178e8227e000); AT(3504,0x7fd7000000000000); AT(3512,0x3fd522ae0738a000)
+AT(3520,0x7fd6000000000000); AT(3528,0x3fd7fafa3bd81000); AT(3536,0x7fd5800000000000); AT(3544,0x3fd973a343135000)
+AT(3552,0x7fd4800000000000); AT(3560,0x3fdc7ff9c7455000); AT(3568,0x7fd3800000000000); AT(3576,0x3fdfb358af7a5000)
+AT(3584,0x7fd3000000000000); AT(3592,0x3fe0ae76e2d05800); AT(3600,0x7fd2800000000000); AT(3608,0x3fe188ee40f24000)
+AT(3616,0x7fd1800000000000); AT(3624,0x3fe35028ad9d9000); AT(3632,0x7fd1000000000000); AT(3640,0x3fe43d9ff2f92000)
+AT(3648,0x7fd0800000000000); AT(3656,0x3fe5322e26867800); AT(3664,0xbfc008541d25fc2d); AT(3672,0xbfc008541d25fc2d)
+AT(3680,0x3fc249221089327c); AT(3688,0x3fc249221089327c); AT(3696,0x3fbc83ffc7773c0d); AT(3704,0x3fbc83ffc7773c0d)
+AT(3712,0xbfc5555387942d3f); AT(3720,0xbfc5555387942d3f); AT(3728,0x3fc9999999e14593); AT(3736,0x3fc9999999e14593)
+AT(3744,0xbfd0000000127e37); AT(3752,0xbfd0000000127e37); AT(3760,0x3fd5555555555407); AT(3768,0x3fd5555555555407)
+AT(3776,0xbfdfffffffffff9a); AT(3784,0xbfdfffffffffff9a); AT(3792,0x8000000000000000); AT(3800,0x8000000000000000)
 #undef AT
-GLOBL LgammaSignF64<>(SB), RODATA|NOPTR, $3376
+GLOBL LgammaSignF64<>(SB), RODATA|NOPTR, $3808

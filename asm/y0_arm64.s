@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·Y0F32NEON(SB), $160-24
+TEXT ·Y0F32NEON(SB), $336-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -16,154 +16,208 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea136c2 // cmhi v2.4s, v22.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb58403 // sub v3.4s, v0.4s, v21.4s
-	WORD $0x6ea33683 // cmhi v3.4s, v20.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 48(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x6e22ff41 // fdiv v1.4s, v26.4s, v2.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	FMOVQ 64(R12), F4
+	FMOVQ 80(R12), F5
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	FMOVQ 112(R12), F5
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	FMOVQ 128(R12), F4
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	VMOV V26.B16, V5.B16
+	WORD $0x4ea1cc45 // fmls v5.4s, v2.4s, v1.4s
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x6e25dc24 // fmul v4.4s, v1.4s, v5.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
+	FMOVQ 144(R12), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	FMOVQ 160(R12), F7
+	VMOV V27.B16, V8.B16
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
+	WORD $0x4ebbd509 // fsub v9.4s, v8.4s, v27.4s
+	FMOVQ 176(R12), F10
+	FMOVQ 192(R12), F11
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	FMOVQ 192(R12), F10
+	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
+	FMOVQ 208(R12), F11
+	VMOV V6.B16, V12.B16
+	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	FMOVQ 224(R12), F13
+	WORD $0x6ea635a6 // cmhi v6.4s, v13.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e25d58d // fadd v13.4s, v12.4s, v5.4s
+	VMOV V27.B16, V14.B16
+	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
+	WORD $0x4ebbd5c7 // fsub v7.4s, v14.4s, v27.4s
+	WORD $0x4eae8508 // add v8.4s, v8.4s, v14.4s
+	FMOVQ 240(R12), F13
+	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
+	VMOV V5.B16, V13.B16
+	WORD $0x4e2bcced // fmla v13.4s, v7.4s, v11.4s
+	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
+	WORD $0x4e21d42c // fadd v12.4s, v1.4s, v1.4s
+	FMOVQ 256(R12), F13
+	WORD $0x4e2ccc6d // fmla v13.4s, v3.4s, v12.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
+	FMOVQ 272(R12), F13
+	WORD $0x4ead8d0e // cmtst v14.4s, v8.4s, v13.4s
+	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
+	FMOVQ 288(R12), F14
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	FMOVQ 304(R12), F15
+	WORD $0x6eae35ee // cmhi v14.4s, v15.4s, v14.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
+	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6f2c0402 // ushr v2.4s, v0.4s, #20
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
-	VMOV V2.S[0], R19
+	FMOVQ 320(R12), F6
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	WORD $0x6f2c040c // ushr v12.4s, v0.4s, #20
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	FMOVQ 336(R12), F14
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	VMOV V12.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 224(R19), F3
-	VMOV V2.S[2], R20
+	FMOVQ 352(R19), F14
+	VMOV V12.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 224(R20), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	VMOV V2.S[1], R21
+	FMOVQ 352(R20), F15
+	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
+	VMOV V12.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 224(R21), F6
-	VMOV V2.S[3], R22
+	FMOVQ 352(R21), F17
+	VMOV V12.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 224(R22), F7
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
-	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8778c4 // zip2 v4.4s, v6.4s, v7.4s
-	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 736(R19), F4
-	FMOVQ 736(R20), F6
-	WORD $0x4e863887 // zip1 v7.4s, v4.4s, v6.4s
-	FMOVQ 736(R21), F8
-	FMOVQ 736(R22), F2
-	WORD $0x4e82390a // zip1 v10.4s, v8.4s, v2.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e25cc6b // fmla v11.4s, v3.4s, v5.4s
-	WORD $0x4e8a78e3 // zip2 v3.4s, v7.4s, v10.4s
-	WORD $0x4e25cd63 // fmla v3.4s, v11.4s, v5.4s
-	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
-	WORD $0x4e823886 // zip1 v6.4s, v4.4s, v2.4s
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
-	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
-	WORD $0x6ea0e640 // fcmgt v0.4s, v18.4s, v0.4s
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x6e21fe23 // fdiv v3.4s, v17.4s, v1.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	VMOV V15.B16, V5.B16
-	WORD $0x4e24ce05 // fmla v5.4s, v16.4s, v4.4s
-	VMOV V14.B16, V6.B16
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e3acc25 // fmla v5.4s, v1.4s, v26.4s
-	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	FMOVQ 1248(R12), F8
-	VMOV V25.B16, V9.B16
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	WORD $0x4eb9d528 // fsub v8.4s, v9.4s, v25.4s
-	VMOV V1.B16, V9.B16
-	WORD $0x4e38cce9 // fmla v9.4s, v7.4s, v24.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	FMOVQ 1264(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	FMOVQ 1280(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e3acd26 // fmla v6.4s, v9.4s, v26.4s
-	WORD $0x4ebbd4c7 // fsub v7.4s, v6.4s, v27.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e38cce9 // fmla v9.4s, v7.4s, v24.4s
-	FMOVQ 1296(R12), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	FMOVQ 1312(R12), F10
-	FMOVQ 1328(R12), F11
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
-	FMOVQ 1344(R12), F7
-	FMOVQ 1360(R12), F10
-	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVQ 1376(R12), F7
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	FMOVQ 1392(R12), F10
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	FMOVQ 1408(R12), F10
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1424, R12, R13
+	FMOVQ 352(R22), F18
+	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e933a14 // zip1 v20.4s, v16.4s, v19.4s
+	WORD $0x4e937a10 // zip2 v16.4s, v16.4s, v19.4s
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e927a2f // zip2 v15.4s, v17.4s, v18.4s
+	WORD $0x4e8f39d1 // zip1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
+	FMOVQ 864(R19), F15
+	FMOVQ 864(R20), F17
+	WORD $0x4e9139f2 // zip1 v18.4s, v15.4s, v17.4s
+	FMOVQ 864(R21), F19
+	FMOVQ 864(R22), F21
+	WORD $0x4e953a76 // zip1 v22.4s, v19.4s, v21.4s
+	WORD $0x4e963a57 // zip1 v23.4s, v18.4s, v22.4s
+	WORD $0x4e30cdd7 // fmla v23.4s, v14.4s, v16.4s
+	WORD $0x4e967a4e // zip2 v14.4s, v18.4s, v22.4s
+	WORD $0x4e30ceee // fmla v14.4s, v23.4s, v16.4s
+	WORD $0x4e9179ef // zip2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e957a71 // zip2 v17.4s, v19.4s, v21.4s
+	WORD $0x4e9139f2 // zip1 v18.4s, v15.4s, v17.4s
+	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
+	WORD $0x4e9179ee // zip2 v14.4s, v15.4s, v17.4s
+	WORD $0x4e30ce4e // fmla v14.4s, v18.4s, v16.4s
+	FMOVQ 1376(R19), F15
+	FMOVQ 1376(R20), F16
+	WORD $0x4e9039ef // zip1 v15.4s, v15.4s, v16.4s
+	FMOVQ 1376(R21), F16
+	FMOVQ 1376(R22), F12
+	WORD $0x4e8c3a0c // zip1 v12.4s, v16.4s, v12.4s
+	WORD $0x4e8c39f0 // zip1 v16.4s, v15.4s, v12.4s
+	FMOVQ 1888(R12), F17
+	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
+	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
+	WORD $0x6eb11f40 // bit v0.16b, v26.16b, v17.16b
+	WORD $0x4e8c79ec // zip2 v12.4s, v15.4s, v12.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x4e2cd40f // fadd v15.4s, v0.4s, v12.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e2ed68c // fadd v12.4s, v20.4s, v14.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x4e2ecde0 // fmla v0.4s, v15.4s, v14.4s
+	WORD $0x4e34cde0 // fmla v0.4s, v15.4s, v20.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	FMOVQ 1904(R12), F5
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	FMOVQ 1920(R12), F12
+	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
+	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x6e2bdd65 // fmul v5.4s, v11.4s, v11.4s
+	WORD $0x6e25dd67 // fmul v7.4s, v11.4s, v5.4s
+	FMOVQ 1936(R12), F9
+	FMOVQ 1952(R12), F10
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	WORD $0x4e2acce4 // fmla v4.4s, v7.4s, v10.4s
+	FMOVQ 1968(R12), F7
+	FMOVQ 1984(R12), F9
+	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e2d1d07 // and v7.16b, v8.16b, v13.16b
+	FMOVQ 2000(R12), F9
+	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
+	FMOVQ 2016(R12), F9
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	ADD $2032, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $2096, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1488, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1552, R12, R13
+	ADD $2160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
-	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
-	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
-	WORD $0x4e27d546 // fadd v6.4s, v10.4s, v7.4s
-	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	FMOVQ 1616(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
-	VMOV V23.B16, V1.B16
-	WORD $0x4ea3ccc1 // fmls v1.4s, v6.4s, v3.4s
-	WORD $0x4ea3cce1 // fmls v1.4s, v7.4s, v3.4s
-	FMOVQ 1632(R12), F6
-	FMOVQ 1648(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1664(R12), F6
-	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
-	FMOVQ 1680(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1696(R12), F4
-	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
-	WORD $0x6e27dc61 // fmul v1.4s, v3.4s, v7.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
+	WORD $0x4e24cd47 // fmla v7.4s, v10.4s, v4.4s
+	VMOV V9.B16, V4.B16
+	WORD $0x4e2bcd44 // fmla v4.4s, v10.4s, v11.4s
+	WORD $0x4ea4d525 // fsub v5.4s, v9.4s, v4.4s
+	WORD $0x4e2bcd45 // fmla v5.4s, v10.4s, v11.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 2224(R12), F7
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
+	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
+	WORD $0x4e21cc4a // fmla v10.4s, v2.4s, v1.4s
+	WORD $0x4ea1cd27 // fmls v7.4s, v9.4s, v1.4s
+	WORD $0x4ea1cd47 // fmls v7.4s, v10.4s, v1.4s
+	FMOVQ 2240(R12), F2
+	FMOVQ 2256(R12), F9
+	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
+	FMOVQ 2272(R12), F2
+	WORD $0x4e23cd22 // fmla v2.4s, v9.4s, v3.4s
+	FMOVQ 2288(R12), F9
+	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
+	FMOVQ 2304(R12), F2
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	WORD $0x4e25d482 // fadd v2.4s, v4.4s, v5.4s
+	WORD $0x4e22cd25 // fmla v5.4s, v9.4s, v2.4s
+	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
+	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
+	WORD $0x4f3b5501 // shl v1.4s, v8.4s, #27
+	FMOVQ 2320(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
 	FMOVQ F1, 0(R4)
 next:
 	ADD $16, R4, R4
@@ -180,7 +234,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1712(R12), F0
+	FMOVQ 2336(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -196,162 +250,222 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 1728(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6f2c0404 // ushr v4.4s, v0.4s, #20
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	FMOVQ 128(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
+	FMOVQ 320(R12), F2
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x6f2c0403 // ushr v3.4s, v0.4s, #20
+	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
+	FMOVQ 336(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 224(R19), F5
-	VMOV V4.S[2], R20
+	FMOVQ 352(R19), F4
+	VMOV V3.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 224(R20), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V4.S[1], R21
+	FMOVQ 352(R20), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	VMOV V3.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 224(R21), F8
-	VMOV V4.S[3], R22
+	FMOVQ 352(R21), F7
+	VMOV V3.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 224(R22), F9
-	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
-	WORD $0x4e8638a8 // zip1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVQ 736(R19), F6
-	FMOVQ 736(R20), F8
-	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
-	FMOVQ 736(R21), F10
-	FMOVQ 736(R22), F4
-	WORD $0x4e84394c // zip1 v12.4s, v10.4s, v4.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4e27ccad // fmla v13.4s, v5.4s, v7.4s
-	WORD $0x4e8c7925 // zip2 v5.4s, v9.4s, v12.4s
-	WORD $0x4e27cda5 // fmla v5.4s, v13.4s, v7.4s
-	WORD $0x4e8878c6 // zip2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e847944 // zip2 v4.4s, v10.4s, v4.4s
-	WORD $0x4e8438c8 // zip1 v8.4s, v6.4s, v4.4s
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVQ 144(R12), F5
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 160(R12), F6
-	WORD $0x6e21fcc7 // fdiv v7.4s, v6.4s, v1.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	FMOVQ 176(R12), F9
-	FMOVQ 192(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	FMOVQ 16(R12), F10
-	FMOVQ 0(R12), F11
-	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
-	FMOVQ 0(R12), F12
-	WORD $0x4eacd56d // fsub v13.4s, v11.4s, v12.4s
-	FMOVQ 1248(R12), F14
-	FMOVQ 32(R12), F15
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	FMOVQ 32(R12), F14
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
-	FMOVQ 48(R12), F15
-	VMOV V1.B16, V16.B16
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
-	FMOVQ 1264(R12), F17
-	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
-	FMOVQ 1280(R12), F17
-	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
-	FMOVQ 80(R12), F13
-	WORD $0x6ea135ad // cmhi v13.4s, v13.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 352(R22), F8
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
+	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
+	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
+	FMOVQ 864(R19), F5
+	FMOVQ 864(R20), F7
+	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
+	FMOVQ 864(R21), F9
+	FMOVQ 864(R22), F11
+	WORD $0x4e8b392c // zip1 v12.4s, v9.4s, v11.4s
+	WORD $0x4e8c390d // zip1 v13.4s, v8.4s, v12.4s
+	WORD $0x4e26cc8d // fmla v13.4s, v4.4s, v6.4s
+	WORD $0x4e8c7904 // zip2 v4.4s, v8.4s, v12.4s
+	WORD $0x4e26cda4 // fmla v4.4s, v13.4s, v6.4s
+	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e8b7927 // zip2 v7.4s, v9.4s, v11.4s
+	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	WORD $0x4e8778a4 // zip2 v4.4s, v5.4s, v7.4s
+	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
+	FMOVQ 1376(R19), F5
+	FMOVQ 1376(R20), F6
+	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
+	FMOVQ 1376(R21), F6
+	FMOVQ 1376(R22), F3
+	WORD $0x4e8338c3 // zip1 v3.4s, v6.4s, v3.4s
+	WORD $0x4e8338a6 // zip1 v6.4s, v5.4s, v3.4s
+	FMOVQ 1888(R12), F7
+	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	FMOVQ 16(R12), F9
+	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
+	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e23d4c5 // fadd v5.4s, v6.4s, v3.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e24d546 // fadd v6.4s, v10.4s, v4.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+	WORD $0x4e2acca3 // fmla v3.4s, v5.4s, v10.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6e24fd25 // fdiv v5.4s, v9.4s, v4.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	FMOVQ 64(R12), F8
+	FMOVQ 80(R12), F10
+	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
+	FMOVQ 96(R12), F8
+	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
+	FMOVQ 112(R12), F10
+	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
+	FMOVQ 128(R12), F8
+	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
+	VMOV V9.B16, V10.B16
+	WORD $0x4ea5cc8a // fmls v10.4s, v4.4s, v5.4s
+	FMOVQ 32(R12), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
+	WORD $0x6e2adca8 // fmul v8.4s, v5.4s, v10.4s
+	VMOV V8.B16, V10.B16
+	WORD $0x4e2bccaa // fmla v10.4s, v5.4s, v11.4s
+	FMOVQ 144(R12), F12
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	WORD $0x4e2bccac // fmla v12.4s, v5.4s, v11.4s
+	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
+	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
+	FMOVQ 160(R12), F12
+	FMOVQ 0(R12), F13
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	FMOVQ 0(R12), F14
+	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F17
+	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
+	FMOVQ 192(R12), F16
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	FMOVQ 208(R12), F17
+	VMOV V11.B16, V18.B16
+	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	FMOVQ 1904(R12), F19
+	WORD $0x4e33cdf0 // fmla v16.4s, v15.4s, v19.4s
+	FMOVQ 1920(R12), F20
+	WORD $0x4e34cdf0 // fmla v16.4s, v15.4s, v20.4s
+	FMOVQ 224(R12), F15
+	WORD $0x6eab35ef // cmhi v15.4s, v15.4s, v11.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4e27cd30 // fmla v16.4s, v9.4s, v7.4s
-	FMOVQ 16(R12), F2
-	FMOVQ 0(R12), F6
-	WORD $0x4e22ce06 // fmla v6.4s, v16.4s, v2.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4e29cc50 // fmla v16.4s, v2.4s, v9.4s
-	FMOVQ 1296(R12), F2
-	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
-	WORD $0x6e30de06 // fmul v6.4s, v16.4s, v16.4s
-	WORD $0x6e26de09 // fmul v9.4s, v16.4s, v6.4s
-	FMOVQ 1312(R12), F10
-	FMOVQ 1328(R12), F11
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4e2bcd2e // fmla v14.4s, v9.4s, v11.4s
-	FMOVQ 1344(R12), F9
-	FMOVQ 1360(R12), F10
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVQ 1376(R12), F9
-	WORD $0x4e291c4a // and v10.16b, v2.16b, v9.16b
-	FMOVQ 1392(R12), F11
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
-	FMOVQ 1408(R12), F12
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $1424, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1488, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1552, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e26cdaa // fmla v10.4s, v13.4s, v6.4s
-	WORD $0x4e2ecdea // fmla v10.4s, v15.4s, v14.4s
-	WORD $0x4e30cdea // fmla v10.4s, v15.4s, v16.4s
-	WORD $0x4e2ad5a6 // fadd v6.4s, v13.4s, v10.4s
-	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
-	FMOVQ 1616(R12), F10
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
-	FMOVQ 64(R12), F6
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27dc2a // fmul v10.4s, v1.4s, v7.4s
-	WORD $0x6ea0f94d // fneg v13.4s, v10.4s
-	WORD $0x4e27cc2d // fmla v13.4s, v1.4s, v7.4s
-	VMOV V6.B16, V14.B16
-	WORD $0x4ea7cd4e // fmls v14.4s, v10.4s, v7.4s
-	WORD $0x4ea7cdae // fmls v14.4s, v13.4s, v7.4s
-	FMOVQ 1632(R12), F10
-	FMOVQ 1648(R12), F13
-	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
-	FMOVQ 1664(R12), F10
-	WORD $0x4e28cdaa // fmla v10.4s, v13.4s, v8.4s
-	FMOVQ 1680(R12), F13
-	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
-	FMOVQ 1696(R12), F8
-	WORD $0x4e28cdcd // fmla v13.4s, v14.4s, v8.4s
-	WORD $0x6e2ddce8 // fmul v8.4s, v7.4s, v13.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4e22cce8 // fmla v8.4s, v7.4s, v2.4s
-	WORD $0x6ea51c88 // bit v8.16b, v4.16b, v5.16b
-	FMOVQ 96(R12), F2
-	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 112(R12), F4
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e2ad647 // fadd v7.4s, v18.4s, v10.4s
+	FMOVQ 160(R12), F9
+	FMOVQ 0(R12), F11
+	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
+	FMOVQ 0(R12), F7
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	WORD $0x4eab85a9 // add v9.4s, v13.4s, v11.4s
+	FMOVQ 240(R12), F11
+	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
+	FMOVQ 208(R12), F11
+	WORD $0x4e2bccea // fmla v10.4s, v7.4s, v11.4s
+	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
+	FMOVQ 1904(R12), F11
+	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
+	WORD $0x4e28d607 // fadd v7.4s, v16.4s, v8.4s
+	WORD $0x4e25d4a8 // fadd v8.4s, v5.4s, v5.4s
+	FMOVQ 256(R12), F11
+	WORD $0x4e28cccb // fmla v11.4s, v6.4s, v8.4s
+	WORD $0x4ea0f948 // fabs v8.4s, v10.4s
+	WORD $0x6ea8e568 // fcmgt v8.4s, v11.4s, v8.4s
+	FMOVQ 272(R12), F11
+	WORD $0x4eab8d2c // cmtst v12.4s, v9.4s, v11.4s
+	WORD $0x4e6c1d08 // bic v8.16b, v8.16b, v12.16b
+	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F8, 0(R4)
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
+	FMOVQ 1936(R12), F12
+	FMOVQ 1952(R12), F13
+	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
+	WORD $0x4e2dcd67 // fmla v7.4s, v11.4s, v13.4s
+	FMOVQ 1968(R12), F11
+	FMOVQ 1984(R12), F12
+	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	FMOVQ 272(R12), F11
+	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
+	FMOVQ 2000(R12), F13
+	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
+	FMOVQ 2016(R12), F14
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	ADD $2032, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	ADD $2096, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	ADD $2160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4e28cdec // fmla v12.4s, v15.4s, v8.4s
+	WORD $0x4e27ce0c // fmla v12.4s, v16.4s, v7.4s
+	VMOV V15.B16, V7.B16
+	WORD $0x4e2ace07 // fmla v7.4s, v16.4s, v10.4s
+	WORD $0x4ea7d5e8 // fsub v8.4s, v15.4s, v7.4s
+	WORD $0x4e2ace08 // fmla v8.4s, v16.4s, v10.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 2224(R12), F10
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25dc8c // fmul v12.4s, v4.4s, v5.4s
+	WORD $0x6ea0f98f // fneg v15.4s, v12.4s
+	WORD $0x4e25cc8f // fmla v15.4s, v4.4s, v5.4s
+	VMOV V10.B16, V4.B16
+	WORD $0x4ea5cd84 // fmls v4.4s, v12.4s, v5.4s
+	WORD $0x4ea5cde4 // fmls v4.4s, v15.4s, v5.4s
+	FMOVQ 2240(R12), F12
+	FMOVQ 2256(R12), F15
+	WORD $0x4e26cd8f // fmla v15.4s, v12.4s, v6.4s
+	FMOVQ 2272(R12), F12
+	WORD $0x4e26cdec // fmla v12.4s, v15.4s, v6.4s
+	FMOVQ 2288(R12), F15
+	WORD $0x4e26cd8f // fmla v15.4s, v12.4s, v6.4s
+	FMOVQ 2304(R12), F6
+	WORD $0x4e26cc8f // fmla v15.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e4 // fadd v4.4s, v7.4s, v8.4s
+	WORD $0x4e24cde8 // fmla v8.4s, v15.4s, v4.4s
+	WORD $0x6e28dca4 // fmul v4.4s, v5.4s, v8.4s
+	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
+	WORD $0x4f3b5525 // shl v5.4s, v9.4s, #27
+	FMOVQ 2320(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ 288(R12), F2
+	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
+	FMOVQ 304(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -368,191 +482,585 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy14:
+copy20:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy14
+	BGE copy20
 done:
 	RET
 rare4:
 	MOVZ $1, R1
-	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
-	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
-	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
-	WORD $0x6f480654 // ushr v20.2d, v18.2d, #56
-	FMOVQ 1744(R12), F21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	FMOVQ 1760(R12), F21
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
-	FMOVQ 1776(R12), F22
-	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
-	FMOVQ 1792(R12), F23
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	ADD $1808, R12, R13
+	WORD $0x0e617976 // fcvtl v22.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x6f4806d7 // ushr v23.2d, v22.2d, #56
+	WORD $0x6f480578 // ushr v24.2d, v11.2d, #56
+	FMOVQ 2368(R12), F25
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	FMOVQ 2384(R12), F26
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e972af7 // trn1 v23.4s, v23.4s, v23.4s
+	FMOVQ 2400(R12), F27
+	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
+	FMOVQ 2416(R12), F9
+	WORD $0x4ea91ef7 // orr v23.16b, v23.16b, v9.16b
+	ADD $2432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
-	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e78de36 // fmul v22.2d, v17.2d, v24.2d
-	WORD $0x6e75de57 // fmul v23.2d, v18.2d, v21.2d
-	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
-	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
-	WORD $0x4e78ce39 // fmla v25.2d, v17.2d, v24.2d
-	WORD $0x4e75ce5a // fmla v26.2d, v18.2d, v21.2d
-	ADD $1872, R12, R13
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e982b18 // trn1 v24.4s, v24.4s, v24.4s
+	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
+	WORD $0x4ea91f09 // orr v9.16b, v24.16b, v9.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e74deda // fmul v26.2d, v22.2d, v20.2d
+	WORD $0x6e78dd7b // fmul v27.2d, v11.2d, v24.2d
+	WORD $0x6ee0fb47 // fneg v7.2d, v26.2d
+	WORD $0x6ee0fb79 // fneg v25.2d, v27.2d
+	WORD $0x4e74cec7 // fmla v7.2d, v22.2d, v20.2d
+	WORD $0x4e78cd79 // fmla v25.2d, v11.2d, v24.2d
+	ADD $2496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e75de3b // fmul v27.2d, v17.2d, v21.2d
-	WORD $0x6e78de46 // fmul v6.2d, v18.2d, v24.2d
-	WORD $0x6ee0fb62 // fneg v2.2d, v27.2d
-	WORD $0x6ee0f8cf // fneg v15.2d, v6.2d
-	WORD $0x4e75ce22 // fmla v2.2d, v17.2d, v21.2d
-	WORD $0x4e78ce4f // fmla v15.2d, v18.2d, v24.2d
-	ADD $1936, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e75de2a // fmul v10.2d, v17.2d, v21.2d
-	WORD $0x6e78de4c // fmul v12.2d, v18.2d, v24.2d
-	FMOVQ F3, 48(R3)
-	WORD $0x6ee0f943 // fneg v3.2d, v10.2d
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	FMOVQ F1, 48(R3)
+	WORD $0x6e74dec1 // fmul v1.2d, v22.2d, v20.2d
 	FMOVQ F0, 64(R3)
-	WORD $0x6ee0f980 // fneg v0.2d, v12.2d
-	WORD $0x4e75ce23 // fmla v3.2d, v17.2d, v21.2d
-	WORD $0x4e78ce40 // fmla v0.2d, v18.2d, v24.2d
-	FMOVQ 2000(R12), F21
-	WORD $0x6e75ded8 // fmul v24.2d, v22.2d, v21.2d
-	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
-	WORD $0x4e618b18 // frintn v24.2d, v24.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	FMOVQ F4, 80(R3)
-	FMOVQ 2016(R12), F4
-	WORD $0x4e64cf16 // fmla v22.2d, v24.2d, v4.2d
-	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
-	WORD $0x4e79d6c4 // fadd v4.2d, v22.2d, v25.2d
-	WORD $0x4e7ad6f5 // fadd v21.2d, v23.2d, v26.2d
-	WORD $0x4e7bd496 // fadd v22.2d, v4.2d, v27.2d
-	WORD $0x4e66d6b7 // fadd v23.2d, v21.2d, v6.2d
-	FMOVQ 2032(R12), F24
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	WORD $0x4ef8d6d9 // fsub v25.2d, v22.2d, v24.2d
-	WORD $0x4ef8d6f8 // fsub v24.2d, v23.2d, v24.2d
-	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
-	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
-	WORD $0x4e7bd498 // fadd v24.2d, v4.2d, v27.2d
-	WORD $0x4e66d6b9 // fadd v25.2d, v21.2d, v6.2d
-	WORD $0x4ee4d71a // fsub v26.2d, v24.2d, v4.2d
-	FMOVQ F5, 96(R3)
-	WORD $0x4ef5d725 // fsub v5.2d, v25.2d, v21.2d
-	FMOVQ F8, 112(R3)
-	WORD $0x4efad708 // fsub v8.2d, v24.2d, v26.2d
-	FMOVQ F1, 128(R3)
-	WORD $0x4ee5d721 // fsub v1.2d, v25.2d, v5.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee1d6a1 // fsub v1.2d, v21.2d, v1.2d
-	WORD $0x4efad768 // fsub v8.2d, v27.2d, v26.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e6ad445 // fadd v5.2d, v2.2d, v10.2d
-	WORD $0x4e6cd5e6 // fadd v6.2d, v15.2d, v12.2d
-	WORD $0x4ee2d4a8 // fsub v8.2d, v5.2d, v2.2d
-	WORD $0x4eefd4d5 // fsub v21.2d, v6.2d, v15.2d
-	WORD $0x4ee8d4ba // fsub v26.2d, v5.2d, v8.2d
-	WORD $0x4ef5d4db // fsub v27.2d, v6.2d, v21.2d
-	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
-	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
-	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
-	WORD $0x4ef5d58a // fsub v10.2d, v12.2d, v21.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e6ad5e8 // fadd v8.2d, v15.2d, v10.2d
-	WORD $0x4e65d70a // fadd v10.2d, v24.2d, v5.2d
-	WORD $0x4e66d72c // fadd v12.2d, v25.2d, v6.2d
-	WORD $0x4ef8d54f // fsub v15.2d, v10.2d, v24.2d
-	WORD $0x4ef9d595 // fsub v21.2d, v12.2d, v25.2d
-	WORD $0x4eefd55a // fsub v26.2d, v10.2d, v15.2d
-	WORD $0x4ef5d59b // fsub v27.2d, v12.2d, v21.2d
-	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
-	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
-	WORD $0x4e66d726 // fadd v6.2d, v25.2d, v6.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	ADD $2048, R12, R13
+	WORD $0x6e78dd60 // fmul v0.2d, v11.2d, v24.2d
+	FMOVQ F2, 80(R3)
+	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
+	FMOVQ F3, 96(R3)
+	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
+	WORD $0x4e74cec2 // fmla v2.2d, v22.2d, v20.2d
+	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
+	ADD $2560, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e65ce23 // fmla v3.2d, v17.2d, v5.2d
-	WORD $0x4e66ce40 // fmla v0.2d, v18.2d, v6.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 2112(R12), F1
-	WORD $0x6e61dd43 // fmul v3.2d, v10.2d, v1.2d
-	WORD $0x6e61dd84 // fmul v4.2d, v12.2d, v1.2d
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e74ded3 // fmul v19.2d, v22.2d, v20.2d
+	WORD $0x6e78dd71 // fmul v17.2d, v11.2d, v24.2d
+	WORD $0x6ee0fa6c // fneg v12.2d, v19.2d
+	WORD $0x6ee0fa2e // fneg v14.2d, v17.2d
+	WORD $0x4e74cecc // fmla v12.2d, v22.2d, v20.2d
+	WORD $0x4e78cd6e // fmla v14.2d, v11.2d, v24.2d
+	FMOVQ 2624(R12), F20
+	WORD $0x6e74df58 // fmul v24.2d, v26.2d, v20.2d
+	FMOVQ F4, 112(R3)
+	WORD $0x6e74df64 // fmul v4.2d, v27.2d, v20.2d
+	WORD $0x4e618b18 // frintn v24.2d, v24.2d
+	WORD $0x4e618884 // frintn v4.2d, v4.2d
+	FMOVQ 2640(R12), F20
+	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
+	WORD $0x4e74cc9b // fmla v27.2d, v4.2d, v20.2d
+	WORD $0x4e67d744 // fadd v4.2d, v26.2d, v7.2d
+	WORD $0x4e79d767 // fadd v7.2d, v27.2d, v25.2d
+	WORD $0x4e61d498 // fadd v24.2d, v4.2d, v1.2d
+	WORD $0x4e60d4f9 // fadd v25.2d, v7.2d, v0.2d
+	FMOVQ 2656(R12), F26
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD $0x4efad71b // fsub v27.2d, v24.2d, v26.2d
+	WORD $0x4efad734 // fsub v20.2d, v25.2d, v26.2d
+	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
+	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
+	WORD $0x4e61d494 // fadd v20.2d, v4.2d, v1.2d
+	WORD $0x4e60d4fb // fadd v27.2d, v7.2d, v0.2d
+	WORD $0x4ee4d69a // fsub v26.2d, v20.2d, v4.2d
+	FMOVQ F15, 128(R3)
+	WORD $0x4ee7d76f // fsub v15.2d, v27.2d, v7.2d
+	FMOVQ F6, 144(R3)
+	WORD $0x4efad686 // fsub v6.2d, v20.2d, v26.2d
+	FMOVQ F5, 160(R3)
+	WORD $0x4eefd765 // fsub v5.2d, v27.2d, v15.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e73d444 // fadd v4.2d, v2.2d, v19.2d
+	WORD $0x4e71d465 // fadd v5.2d, v3.2d, v17.2d
+	WORD $0x4ee2d486 // fsub v6.2d, v4.2d, v2.2d
+	WORD $0x4ee3d4a7 // fsub v7.2d, v5.2d, v3.2d
+	WORD $0x4ee6d48f // fsub v15.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4ba // fsub v26.2d, v5.2d, v7.2d
+	WORD $0x4eefd442 // fsub v2.2d, v2.2d, v15.2d
+	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
+	WORD $0x4ee6d666 // fsub v6.2d, v19.2d, v6.2d
+	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e64d686 // fadd v6.2d, v20.2d, v4.2d
+	WORD $0x4e65d767 // fadd v7.2d, v27.2d, v5.2d
+	WORD $0x4ef4d4cf // fsub v15.2d, v6.2d, v20.2d
+	WORD $0x4efbd4f1 // fsub v17.2d, v7.2d, v27.2d
+	WORD $0x4eefd4d3 // fsub v19.2d, v6.2d, v15.2d
+	WORD $0x4ef1d4fa // fsub v26.2d, v7.2d, v17.2d
+	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
+	WORD $0x4efad774 // fsub v20.2d, v27.2d, v26.2d
+	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
+	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	ADD $2672, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e64cecc // fmla v12.2d, v22.2d, v4.2d
+	WORD $0x4e65cd6e // fmla v14.2d, v11.2d, v5.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVQ 2736(R12), F2
+	WORD $0x6e62dcc3 // fmul v3.2d, v6.2d, v2.2d
+	WORD $0x6e62dce4 // fmul v4.2d, v7.2d, v2.2d
 	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
-	WORD $0x4e61cd86 // fmla v6.2d, v12.2d, v1.2d
-	FMOVQ 2128(R12), F8
-	WORD $0x4e68cd45 // fmla v5.2d, v10.2d, v8.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	WORD $0x4e61cc06 // fmla v6.2d, v0.2d, v1.2d
+	WORD $0x6ee0f889 // fneg v9.2d, v4.2d
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
+	FMOVQ 2752(R12), F11
+	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
+	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	WORD $0x4e62cc09 // fmla v9.2d, v0.2d, v2.2d
 	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD $0x4e69d481 // fadd v1.2d, v4.2d, v9.2d
 	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
 	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x4e971ac0 // uzp1 v0.4s, v22.4s, v23.4s
-	WORD $0x6ead1c0b // bit v11.16b, v0.16b, v13.16b
-	WORD $0x6ead1c50 // bit v16.16b, v2.16b, v13.16b
-	WORD $0x6ead1c6e // bit v14.16b, v3.16b, v13.16b
-	FMOVQ 112(R3), F8
-	FMOVQ 96(R3), F5
-	FMOVQ 80(R3), F4
-	FMOVQ 48(R3), F3
-	FMOVQ 128(R3), F1
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x0e616804 // fcvtn v4.2s, v0.2d
+	WORD $0x4e616824 // fcvtn2 v4.4s, v1.2d
+	WORD $0x4e991b00 // uzp1 v0.4s, v24.4s, v25.4s
+	WORD $0x6eb51c0d // bit v13.16b, v0.16b, v21.16b
+	WORD $0x6eb51c72 // bit v18.16b, v3.16b, v21.16b
+	WORD $0x6eb51c90 // bit v16.16b, v4.16b, v21.16b
+	FMOVQ 128(R3), F15
+	FMOVQ 144(R3), F6
+	FMOVQ 160(R3), F5
+	FMOVQ 112(R3), F4
+	FMOVQ 96(R3), F3
+	FMOVQ 80(R3), F2
+	FMOVQ 48(R3), F1
 	FMOVQ 64(R3), F0
 	B usual5
 rare2:
 	MOVZ $1, R1
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 2352(R12), F20
+	WORD $0x6eabe695 // fcmgt v21.4s, v20.4s, v11.4s
+	WORD $0x4e351df5 // and v21.16b, v15.16b, v21.16b
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	B usual3
-rare12:
+rare10:
 	MOVZ $1, R1
-	FMOVQ 2320(R12), F10
-	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
-	FMOVQ 2384(R12), F13
-	FMOVQ 160(R12), F16
-	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
+	WORD $0x6f480598 // ushr v24.2d, v12.2d, #56
+	WORD $0x6f4805bb // ushr v27.2d, v13.2d, #56
+	FMOVQ F1, 48(R3)
+	FMOVQ 2368(R12), F1
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
+	FMOVQ 3168(R12), F13
+	WORD $0x4e2d1f18 // and v24.16b, v24.16b, v13.16b
+	FMOVQ F0, 64(R3)
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[1]
+	WORD $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	FMOVQ F2, 80(R3)
+	WORD $0x6e60dd82 // fmul v2.2d, v12.2d, v0.2d
+	FMOVQ F3, 96(R3)
+	WORD $0x6e7bdc23 // fmul v3.2d, v1.2d, v27.2d
+	FMOVQ F6, 144(R3)
+	WORD $0x6ee0f846 // fneg v6.2d, v2.2d
+	FMOVQ F4, 112(R3)
+	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
+	WORD $0x4e60cd86 // fmla v6.2d, v12.2d, v0.2d
+	WORD $0x4e7bcc24 // fmla v4.2d, v1.2d, v27.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[1]
+	MOVD $·table199fa808(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	FMOVQ F5, 160(R3)
+	WORD $0x6e60dd85 // fmul v5.2d, v12.2d, v0.2d
+	FMOVQ F7, 128(R3)
+	WORD $0x6e7bdc27 // fmul v7.2d, v1.2d, v27.2d
+	FMOVQ F10, 176(R3)
+	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
+	FMOVQ F8, 192(R3)
+	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
+	WORD $0x4e60cd8a // fmla v10.2d, v12.2d, v0.2d
+	WORD $0x4e7bcc28 // fmla v8.2d, v1.2d, v27.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[1]
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	FMOVQ F9, 208(R3)
+	WORD $0x6e60dd89 // fmul v9.2d, v12.2d, v0.2d
+	FMOVQ F14, 224(R3)
+	WORD $0x6e7bdc2e // fmul v14.2d, v1.2d, v27.2d
+	FMOVQ F15, 240(R3)
+	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
+	FMOVQ F19, 256(R3)
+	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
+	WORD $0x4e60cd8f // fmla v15.2d, v12.2d, v0.2d
+	WORD $0x4e7bcc33 // fmla v19.2d, v1.2d, v27.2d
+	FMOVQ 2624(R12), F0
+	WORD $0x6e60dc5b // fmul v27.2d, v2.2d, v0.2d
+	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
+	WORD $0x4e618b7b // frintn v27.2d, v27.2d
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	FMOVQ F18, 272(R3)
+	FMOVQ 2640(R12), F18
+	WORD $0x4e72cf62 // fmla v2.2d, v27.2d, v18.2d
+	WORD $0x4e72cc03 // fmla v3.2d, v0.2d, v18.2d
+	WORD $0x4e66d440 // fadd v0.2d, v2.2d, v6.2d
+	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
+	WORD $0x4e65d403 // fadd v3.2d, v0.2d, v5.2d
+	WORD $0x4e67d444 // fadd v4.2d, v2.2d, v7.2d
+	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4ef5d466 // fsub v6.2d, v3.2d, v21.2d
+	WORD $0x4ef5d492 // fsub v18.2d, v4.2d, v21.2d
+	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
+	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
+	WORD $0x4e65d406 // fadd v6.2d, v0.2d, v5.2d
+	WORD $0x4e67d452 // fadd v18.2d, v2.2d, v7.2d
+	WORD $0x4ee0d4db // fsub v27.2d, v6.2d, v0.2d
+	WORD $0x4ee2d655 // fsub v21.2d, v18.2d, v2.2d
+	FMOVQ F26, 288(R3)
+	WORD $0x4efbd4da // fsub v26.2d, v6.2d, v27.2d
+	FMOVQ F25, 304(R3)
+	WORD $0x4ef5d659 // fsub v25.2d, v18.2d, v21.2d
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
+	WORD $0x4efbd4a5 // fsub v5.2d, v5.2d, v27.2d
+	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e69d545 // fadd v5.2d, v10.2d, v9.2d
+	WORD $0x4e6ed507 // fadd v7.2d, v8.2d, v14.2d
+	WORD $0x4eead4b5 // fsub v21.2d, v5.2d, v10.2d
+	WORD $0x4ee8d4f9 // fsub v25.2d, v7.2d, v8.2d
+	WORD $0x4ef5d4ba // fsub v26.2d, v5.2d, v21.2d
+	WORD $0x4ef9d4fb // fsub v27.2d, v7.2d, v25.2d
+	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
+	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
+	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
+	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
+	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e65d4ca // fadd v10.2d, v6.2d, v5.2d
+	WORD $0x4e67d64e // fadd v14.2d, v18.2d, v7.2d
+	WORD $0x4ee6d555 // fsub v21.2d, v10.2d, v6.2d
+	WORD $0x4ef2d5d9 // fsub v25.2d, v14.2d, v18.2d
+	WORD $0x4ef5d55a // fsub v26.2d, v10.2d, v21.2d
+	WORD $0x4ef9d5db // fsub v27.2d, v14.2d, v25.2d
+	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
+	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
+	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
+	WORD $0x4e67d646 // fadd v6.2d, v18.2d, v7.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[1]
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V6.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V6.D[1]
+	WORD $0x4e65cd8f // fmla v15.2d, v12.2d, v5.2d
+	WORD $0x4e66cc33 // fmla v19.2d, v1.2d, v6.2d
+	WORD $0x4e6fd521 // fadd v1.2d, v9.2d, v15.2d
+	WORD $0x4e73d505 // fadd v5.2d, v8.2d, v19.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e65d441 // fadd v1.2d, v2.2d, v5.2d
+	FMOVQ 2736(R12), F2
+	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
+	WORD $0x6e62ddc6 // fmul v6.2d, v14.2d, v2.2d
+	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
+	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
+	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
+	WORD $0x4e62cdc8 // fmla v8.2d, v14.2d, v2.2d
+	FMOVQ 2752(R12), F9
+	WORD $0x4e69cd47 // fmla v7.2d, v10.2d, v9.2d
+	WORD $0x4e69cdc8 // fmla v8.2d, v14.2d, v9.2d
+	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
+	WORD $0x4e62cc28 // fmla v8.2d, v1.2d, v2.2d
+	WORD $0x4e67d4a0 // fadd v0.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c1 // fadd v1.2d, v6.2d, v8.2d
+	WORD $0x4ee0d4a2 // fsub v2.2d, v5.2d, v0.2d
+	WORD $0x4ee1d4c5 // fsub v5.2d, v6.2d, v1.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0x6eb71c71 // bit v17.16b, v3.16b, v23.16b
+	WORD $0x6eb61c94 // bit v20.16b, v4.16b, v22.16b
+	WORD $0x6eb71c0b // bit v11.16b, v0.16b, v23.16b
+	WORD $0x6eb61c30 // bit v16.16b, v1.16b, v22.16b
+	FMOVQ 304(R3), F0
+	WORD $0x6ef71c02 // bif v2.16b, v0.16b, v23.16b
+	FMOVQ 288(R3), F0
+	WORD $0x6ef61c05 // bif v5.16b, v0.16b, v22.16b
+	VMOV V5.B16, V26.B16
+	VMOV V2.B16, V25.B16
+	FMOVQ 256(R3), F19
+	FMOVQ 272(R3), F18
+	FMOVQ 240(R3), F15
+	FMOVQ 224(R3), F14
+	FMOVQ 176(R3), F10
+	FMOVQ 208(R3), F9
+	FMOVQ 192(R3), F8
+	FMOVQ 128(R3), F7
+	FMOVQ 144(R3), F6
+	FMOVQ 160(R3), F5
+	FMOVQ 112(R3), F4
+	FMOVQ 96(R3), F3
+	FMOVQ 80(R3), F2
+	FMOVQ 48(R3), F1
+	FMOVQ 64(R3), F0
+	B usual11
+rare8:
+	MOVZ $1, R1
+	FMOVQ 3152(R12), F27
+	WORD $0x6eece778 // fcmgt v24.2d, v27.2d, v12.2d
+	WORD $0x6eede77b // fcmgt v27.2d, v27.2d, v13.2d
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
+	WORD $0x4eb61ef8 // orr v24.16b, v23.16b, v22.16b
+	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	B usual9
+rare6:
+	MOVZ $1, R1
+	WORD $0x0e61788c // fcvtl v12.2d, v4.2s
+	WORD $0x4e61788d // fcvtl2 v13.2d, v4.4s
+	FMOVQ 2768(R12), F14
+	WORD $0x6e6cfdcf // fdiv v15.2d, v14.2d, v12.2d
+	WORD $0x6e6dfdd0 // fdiv v16.2d, v14.2d, v13.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	FMOVQ 2784(R12), F21
+	FMOVQ 2800(R12), F22
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	FMOVQ 2800(R12), F23
+	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
+	FMOVQ 2816(R12), F21
+	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
+	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
+	FMOVQ 2832(R12), F21
+	FMOVQ 2848(R12), F24
+	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
+	FMOVQ 2848(R12), F25
+	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	FMOVQ 2864(R12), F21
+	FMOVQ 2880(R12), F22
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	FMOVQ 2880(R12), F23
+	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
+	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
+	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
+	FMOVQ 2896(R12), F21
+	FMOVQ 2912(R12), F24
+	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
+	FMOVQ 2912(R12), F25
+	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	FMOVQ 2928(R12), F21
+	FMOVQ 2944(R12), F22
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	FMOVQ 2944(R12), F23
+	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
+	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
+	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
+	FMOVQ 2960(R12), F21
+	FMOVQ 2976(R12), F24
+	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
+	FMOVQ 2976(R12), F25
+	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	FMOVQ 2992(R12), F19
+	WORD $0x4e71cf13 // fmla v19.2d, v24.2d, v17.2d
+	FMOVQ 2992(R12), F20
+	WORD $0x4e72cf34 // fmla v20.2d, v25.2d, v18.2d
+	FMOVQ 3008(R12), F21
+	WORD $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
+	FMOVQ 3008(R12), F19
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	VMOV V14.B16, V20.B16
+	WORD $0x4eefcd94 // fmls v20.2d, v12.2d, v15.2d
+	WORD $0x4ef0cdae // fmls v14.2d, v13.2d, v16.2d
+	FMOVQ 3024(R12), F22
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
+	WORD $0x4e73ce4e // fmla v14.2d, v18.2d, v19.2d
+	WORD $0x6e74ddf1 // fmul v17.2d, v15.2d, v20.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e76cdf2 // fmla v18.2d, v15.2d, v22.2d
+	VMOV V14.B16, V19.B16
+	WORD $0x4e76ce13 // fmla v19.2d, v16.2d, v22.2d
+	FMOVQ 3040(R12), F20
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x4e76cdf4 // fmla v20.2d, v15.2d, v22.2d
+	WORD $0x4e76ce15 // fmla v21.2d, v16.2d, v22.2d
+	WORD $0x4e71d68f // fadd v15.2d, v20.2d, v17.2d
+	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	FMOVQ 3056(R12), F16
+	FMOVQ 2656(R12), F17
+	WORD $0x4e70cd91 // fmla v17.2d, v12.2d, v16.2d
+	FMOVQ 2656(R12), F20
+	WORD $0x4e70cdb4 // fmla v20.2d, v13.2d, v16.2d
+	FMOVQ 2656(R12), F21
+	WORD $0x4ef5d636 // fsub v22.2d, v17.2d, v21.2d
+	WORD $0x4ef5d697 // fsub v23.2d, v20.2d, v21.2d
+	FMOVQ 2752(R12), F24
+	FMOVQ 3072(R12), F25
+	WORD $0x4e78ced9 // fmla v25.2d, v22.2d, v24.2d
+	FMOVQ 3072(R12), F26
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	FMOVQ 3072(R12), F27
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
+	FMOVQ 3088(R12), F27
+	VMOV V12.B16, V11.B16
+	WORD $0x4e7bcecb // fmla v11.2d, v22.2d, v27.2d
+	VMOV V13.B16, V16.B16
+	WORD $0x4e7bcef0 // fmla v16.2d, v23.2d, v27.2d
+	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
+	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
+	FMOVQ 3104(R12), F27
+	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
+	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
+	FMOVQ 3120(R12), F27
+	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
+	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
+	FMOVQ 3136(R12), F22
+	WORD $0x6eec36d7 // cmhi v23.2d, v22.2d, v12.2d
+	WORD $0x6eed36d6 // cmhi v22.2d, v22.2d, v13.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4eb61efb // orr v27.16b, v23.16b, v22.16b
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x4e72d56c // fadd v12.2d, v11.2d, v18.2d
+	WORD $0x4e73d60d // fadd v13.2d, v16.2d, v19.2d
+	FMOVQ 3056(R12), F21
+	FMOVQ 2656(R12), F22
+	WORD $0x4e75cd96 // fmla v22.2d, v12.2d, v21.2d
+	FMOVQ 2656(R12), F12
+	WORD $0x4e75cdac // fmla v12.2d, v13.2d, v21.2d
+	FMOVQ 2656(R12), F13
+	WORD $0x4eedd6d5 // fsub v21.2d, v22.2d, v13.2d
+	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
+	WORD $0x4ef68631 // add v17.2d, v17.2d, v22.2d
+	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
+	FMOVQ 3184(R12), F20
+	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
+	WORD $0x6ef4858c // sub v12.2d, v12.2d, v20.2d
+	FMOVQ 3088(R12), F20
+	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
+	WORD $0x4e74cdb3 // fmla v19.2d, v13.2d, v20.2d
+	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	FMOVQ 3104(R12), F18
+	WORD $0x4e72ceaf // fmla v15.2d, v21.2d, v18.2d
+	WORD $0x4e72cdae // fmla v14.2d, v13.2d, v18.2d
+	WORD $0x4e6fd72d // fadd v13.2d, v25.2d, v15.2d
+	WORD $0x4e6ed74e // fadd v14.2d, v26.2d, v14.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ed60d // fadd v13.2d, v16.2d, v14.2d
+	WORD $0x0e61696e // fcvtn v14.2s, v11.2d
+	WORD $0x4e6169ae // fcvtn2 v14.4s, v13.2d
+	WORD $0x4e8c1a2c // uzp1 v12.4s, v17.4s, v12.4s
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179d0 // fcvtl2 v16.2d, v14.4s
+	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
+	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
+	WORD $0x6ea81d89 // bit v9.16b, v12.16b, v8.16b
+	WORD $0x6ea81dca // bit v10.16b, v14.16b, v8.16b
+	WORD $0x6ea81de7 // bit v7.16b, v15.16b, v8.16b
+	B usual7
+rare18:
+	MOVZ $1, R1
+	FMOVQ 3360(R12), F8
+	WORD $0x6ea1e508 // fcmgt v8.4s, v8.4s, v1.4s
+	FMOVQ 3424(R12), F9
+	FMOVQ 16(R12), F16
+	WORD $0x6ea81d30 // bit v16.16b, v9.16b, v8.16b
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	FMOVQ 2400(R12), F13
-	WORD $0x4e2d1c30 // and v16.16b, v1.16b, v13.16b
-	FMOVQ 160(R12), F20
+	FMOVQ 3440(R12), F9
+	WORD $0x4e291c30 // and v16.16b, v1.16b, v9.16b
+	FMOVQ 16(R12), F20
 	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
 	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
 	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
@@ -563,210 +1071,243 @@ rare12:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb38421 // sub v1.4s, v1.4s, v19.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2416(R12), F19
-	WORD $0x6eaa1e64 // bit v4.16b, v19.16b, v10.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	FMOVQ 3456(R12), F19
+	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x6ea31e00 // bit v0.16b, v16.16b, v3.16b
-	WORD $0x6ea31c32 // bit v18.16b, v1.16b, v3.16b
-	B usual13
-rare10:
+	WORD $0x6ea61e00 // bit v0.16b, v16.16b, v6.16b
+	WORD $0x6ea61c32 // bit v18.16b, v1.16b, v6.16b
+	B usual19
+rare16:
 	MOVZ $1, R1
-	WORD $0x6ea4e434 // fcmgt v20.4s, v1.4s, v4.4s
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
-	WORD $0x6eaa842a // sub v10.4s, v1.4s, v10.4s
-	WORD $0x6eaa360a // cmhi v10.4s, v16.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ea3e434 // fcmgt v20.4s, v1.4s, v3.4s
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
+	WORD $0x4e261e86 // and v6.16b, v20.16b, v6.16b
+	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
+	WORD $0x6ea88428 // sub v8.4s, v1.4s, v8.4s
+	WORD $0x6ea83608 // cmhi v8.4s, v16.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare12
-usual13:
-	B usual11
-rare8:
+	CBNZ R15, rare18
+usual19:
+	B usual17
+rare14:
 	MOVZ $1, R1
-	WORD $0x6e20dc0a // fmul v10.4s, v0.4s, v0.4s
-	FMOVQ 2192(R12), F13
-	FMOVQ 2208(R12), F14
-	WORD $0x4e2acdae // fmla v14.4s, v13.4s, v10.4s
-	FMOVQ 2224(R12), F13
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	FMOVQ 2240(R12), F14
-	WORD $0x4e2acdae // fmla v14.4s, v13.4s, v10.4s
-	FMOVQ 2256(R12), F13
-	FMOVQ 2272(R12), F15
-	WORD $0x4e2acdaf // fmla v15.4s, v13.4s, v10.4s
-	FMOVQ 2288(R12), F13
-	WORD $0x4e2acded // fmla v13.4s, v15.4s, v10.4s
-	FMOVQ 2304(R12), F15
-	WORD $0x4e2acdaf // fmla v15.4s, v13.4s, v10.4s
-	FMOVQ 2320(R12), F10
-	WORD $0x6eaa840d // sub v13.4s, v0.4s, v10.4s
-	FMOVQ 2336(R12), F16
-	WORD $0x6ead360d // cmhi v13.4s, v16.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 2352(R12), F17
+	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
+	FMOVQ 3232(R12), F9
+	FMOVQ 3248(R12), F12
+	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
+	FMOVQ 3264(R12), F9
+	WORD $0x4e28cd89 // fmla v9.4s, v12.4s, v8.4s
+	FMOVQ 3280(R12), F12
+	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
+	FMOVQ 3296(R12), F9
+	FMOVQ 3312(R12), F15
+	WORD $0x4e28cd2f // fmla v15.4s, v9.4s, v8.4s
+	FMOVQ 3328(R12), F9
+	WORD $0x4e28cde9 // fmla v9.4s, v15.4s, v8.4s
+	FMOVQ 3344(R12), F15
+	WORD $0x4e28cd2f // fmla v15.4s, v9.4s, v8.4s
+	FMOVQ 3360(R12), F8
+	WORD $0x6ea88409 // sub v9.4s, v0.4s, v8.4s
+	FMOVQ 3376(R12), F16
+	WORD $0x6ea93609 // cmhi v9.4s, v16.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 3392(R12), F17
 	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
 	WORD $0x4ea0f812 // fabs v18.4s, v0.4s
 	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	FMOVQ 2368(R12), F19
+	FMOVQ 3408(R12), F19
 	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, rare10
-usual11:
-	FMOVQ 2400(R12), F1
+	CBNZ R15, rare16
+usual17:
+	FMOVQ 3440(R12), F1
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	FMOVQ 2432(R12), F3
+	FMOVQ 3472(R12), F3
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4eab9c00 // mul v0.4s, v0.4s, v11.4s
-	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
-	ADD $2448, R12, R13
+	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	WORD $0x4ead9c00 // mul v0.4s, v0.4s, v13.4s
+	WORD $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
+	ADD $3488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 2512(R12), F4
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	ADD $2528, R12, R13
+	FMOVQ 3552(R12), F6
+	WORD $0x4e23cc26 // fmla v6.4s, v1.4s, v3.4s
+	ADD $3568, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $2592, R12, R13
+	ADD $3632, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	FMOVQ 2656(R12), F3
+	FMOVQ 3696(R12), F3
 	WORD $0x4e23ce41 // fmla v1.4s, v18.4s, v3.4s
-	FMOVQ 2672(R12), F3
+	FMOVQ 3712(R12), F3
 	WORD $0x4e23ce40 // fmla v0.4s, v18.4s, v3.4s
-	FMOVQ 2688(R12), F3
-	FMOVQ 2704(R12), F9
-	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
-	FMOVQ 2720(R12), F3
-	WORD $0x4e24cd23 // fmla v3.4s, v9.4s, v4.4s
-	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
-	WORD $0x4e23cd20 // fmla v0.4s, v9.4s, v3.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FMOVQ 3728(R12), F3
+	FMOVQ 3744(R12), F8
+	WORD $0x4e26cc68 // fmla v8.4s, v3.4s, v6.4s
+	FMOVQ 3760(R12), F3
+	WORD $0x4e26cd03 // fmla v3.4s, v8.4s, v6.4s
+	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
+	WORD $0x4e23cd00 // fmla v0.4s, v8.4s, v3.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
 	WORD $0x4e20d423 // fadd v3.4s, v1.4s, v0.4s
-	WORD $0x4e2ecc6f // fmla v15.4s, v3.4s, v14.4s
-	WORD $0x4e26cc0f // fmla v15.4s, v0.4s, v6.4s
-	WORD $0x4e26cc2f // fmla v15.4s, v1.4s, v6.4s
+	WORD $0x4e2ccc6f // fmla v15.4s, v3.4s, v12.4s
+	WORD $0x4e2acc0f // fmla v15.4s, v0.4s, v10.4s
+	WORD $0x4e2acc2f // fmla v15.4s, v1.4s, v10.4s
 	WORD $0x6ea51de7 // bit v7.16b, v15.16b, v5.16b
-	B usual9
-rare6:
+	B usual15
+rare12:
 	MOVZ $1, R1
-	FMOVQ 2144(R12), F4
-	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
-	FMOVQ 1728(R12), F7
-	WORD $0x4e27e407 // fcmeq v7.4s, v0.4s, v7.4s
-	FMOVQ 2160(R12), F10
-	WORD $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	FMOVQ 2176(R12), F10
-	WORD $0x6ea51d47 // bit v7.16b, v10.16b, v5.16b
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	FMOVQ 96(R12), F10
-	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	FMOVQ 1888(R12), F3
+	WORD $0x4e23e405 // fcmeq v5.4s, v0.4s, v3.4s
+	FMOVQ 2352(R12), F6
+	WORD $0x4e26e407 // fcmeq v7.4s, v0.4s, v6.4s
+	FMOVQ 3200(R12), F8
+	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	FMOVQ 3216(R12), F8
+	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
+	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
+	FMOVQ 288(R12), F8
+	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
-	WORD $0x6ea21d07 // bit v7.16b, v8.16b, v2.16b
-	VMOV V7.B16, V8.B16
-	B usual7
+	CBNZ R15, rare14
+usual15:
+	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
+	VMOV V7.B16, V4.B16
+	B usual13
 
 #define AT(offset, word) DATA Y0F32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
-AT(32,0x3dc000003dc00000); AT(40,0x3dc000003dc00000); AT(48,0xbe490fdbbe490fdb); AT(56,0xbe490fdbbe490fdb)
-AT(64,0x3f22f9833f22f983); AT(72,0x3f22f9833f22f983); AT(80,0x4800000048000000); AT(88,0x4800000048000000)
-AT(96,0x3f0000003f000000); AT(104,0x3f0000003f000000); AT(112,0x4080000040800000); AT(120,0x4080000040800000)
-AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x4100000041000000); AT(152,0x4100000041000000)
-AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0xbe32840ebe32840e); AT(184,0xbe32840ebe32840e)
-AT(192,0x3d84d0e03d84d0e0); AT(200,0x3d84d0e03d84d0e0); AT(208,0xbdffffc1bdffffc1); AT(216,0xbdffffc1bdffffc1)
-AT(224,0x400800003f050000); AT(232,0x3bfd6ac83ac9ddef); AT(240,0x401800003f034000); AT(248,0x3c0bacd2b91374f2)
-AT(256,0x402800003ef40000); AT(264,0x3bfa537aba9e1bb3); AT(272,0x403800003ed4a000); AT(280,0x3bba85ccbaf3eb4d)
-AT(288,0x404800003eab2000); AT(296,0x3b4a09f2bb18e826); AT(304,0x405800003e754000); AT(312,0x38eba09fbb1b88f0)
-AT(320,0x406800003e0c8000); AT(328,0xbb424a84bb1477d2); AT(336,0x407800003d0a0000); AT(344,0xbbc23d9bbb0e37d8)
-AT(352,0x40880000bde50000); AT(360,0xbc1f5861bae4db00); AT(368,0x40980000be85c000); AT(376,0xbc532c39ba3f7e8c)
-AT(384,0x40a80000beab6000); AT(392,0xbc596a5d39e0f9fb); AT(400,0x40b80000bea58000); AT(408,0xbc31c0853ac02286)
-AT(416,0x40c80000be728000); AT(424,0xbbcc61cc3b0cdd16); AT(432,0x40d80000bdcf8000); AT(440,0xba07048d3b1907ff)
-AT(448,0x40e800003d460000); AT(456,0x3ba48aeb3b03da88); AT(464,0x40f800003e350000); AT(472,0x3c160d363aa2e178)
-AT(480,0x3f080000becca000); AT(488,0xbffa786640394ff0); AT(496,0x3f180000bea20000); AT(504,0xbf9f47fd3fd6af24)
-AT(512,0x3f280000be760000); AT(520,0xbf537a793f872982); AT(528,0x3f380000be2e4000); AT(536,0xbf11443b3f458134)
-AT(544,0x3f480000bdd78000); AT(552,0xbecd47b93ef690f6); AT(560,0x3f580000bd390000); AT(568,0xbe943c1d3ec14aab)
-AT(576,0x3f6800003c340000); AT(584,0xbe5a25ce3e1554bf); AT(592,0x3f7800003d820000); AT(600,0xbe2285503e73fd85)
-AT(608,0x3f8800003e0ac000); AT(616,0xbdd5df863dbb150d); AT(624,0x3f9800003e618000); AT(632,0xbd7770ac3d6b52d1)
-AT(640,0x3fa800003e964000); AT(648,0xbd0d97de3ce40428); AT(656,0x3fb800003eb60000); AT(664,0xbc98bbcd3ca35f3c)
-AT(672,0x3fc800003ed06000); AT(680,0xbc0a614c3c2d9fe6); AT(688,0x3fd800003ee5a000); AT(696,0xbaeae9bd3c3666f7)
-AT(704,0x3fe800003ef5e000); AT(712,0x3b2993fa3bada880); AT(720,0x3ff800003f00b000); AT(728,0x3bb1c3e13b6c2483)
-AT(736,0xbe8991cb3d185901); AT(744,0xb8f066bb3d1c5d34); AT(752,0xbe736c773d3a783f); AT(760,0x38b13f4cbdb5a287)
-AT(768,0xbe4d403e3d5c172c); AT(776,0xb88e7ce5be4b3fdf); AT(784,0xbe2144b63d77b842); AT(792,0xb891ae84be938c3f)
-AT(800,0xbde1e6893d84f20d); AT(808,0x38836f01beb5e572); AT(816,0xbd7923693d88413d); AT(824,0x38d7a677becbd39b)
-AT(832,0xbc389dc93d855403); AT(840,0x38e4d04bbed50819); AT(848,0x3d13bf8b3d785e19); AT(856,0xb8c86a15bed1c909)
-AT(864,0x3dc8ff6a3d47b2d9); AT(872,0xb8d6d686beb79657); AT(880,0x3e1e75543cd222d9); AT(888,0xb6085691be6aba1d)
-AT(896,0x3e317021ba8bb16e); AT(904,0xb87d7bfdbd7d61f6); AT(912,0x3e1c452abcd2660b); AT(920,0xb8bef1273dd557c4)
-AT(928,0x3dcc8386bd3087b0); AT(936,0xb8f9ad283e6e2c01); AT(944,0x3cea9f52bd4c8ef3); AT(952,0xb889e0163e986bd1)
-AT(960,0xbd34e755bd397441); AT(968,0x38ad66fe3e94256c); AT(976,0xbdd1549cbcfbbf05); AT(984,0x374a60c43e5b79e8)
-AT(992,0xbf8ecd003fa573a5); AT(1000,0xb8575f4a3fb2e804); AT(1008,0xbf69a6023f66d570); AT(1016,0xb78898653fa2c6eb)
-AT(1024,0xbf44e0953f25d264); AT(1032,0xb8922e043f9562e7); AT(1040,0xbf2a27bf3ef3cf33); AT(1048,0xb85eead33f89f595)
-AT(1056,0xbf1652a13eb6b51e); AT(1064,0xb8fb22233f7ff2c3); AT(1072,0xbf0759553e8b024b); AT(1080,0x38cacb0a3f6e22e9)
-AT(1088,0xbef7c2ac3e568876); AT(1096,0x38a7cd113f5df72f); AT(1104,0xbee5f9133e27314b); AT(1112,0xb881305f3f4f0f34)
-AT(1120,0xbed22dc93deb5fae); AT(1128,0xb8a7ec453f3a7b4a); AT(1136,0xbec04eb33d994717); AT(1144,0x38412b5a3f2167e9)
-AT(1152,0xbeb45bed3d53f968); AT(1160,0xb8fc8bcf3f0a2908); AT(1168,0xbeabcc1e3d1ed20b); AT(1176,0xb8ab46543ee85a43)
-AT(1184,0xbea510653d03fa89); AT(1192,0xb826904e3ebe4561); AT(1200,0xbe9f2a923cf3d583); AT(1208,0xb88c39143e95c07a)
-AT(1216,0xbe9974e73cf64643); AT(1224,0xb838af223e5d5878); AT(1232,0xbe9382763d039378); AT(1240,0xb8e44d813e121662)
-AT(1248,0xb1bbbd2eb1bbbd2e); AT(1256,0xb1bbbd2eb1bbbd2e); AT(1264,0x31bbbd2e31bbbd2e); AT(1272,0x31bbbd2e31bbbd2e)
-AT(1280,0x25772ced25772ced); AT(1288,0x25772ced25772ced); AT(1296,0xc0000000c); AT(1304,0xc0000000c)
-AT(1312,0x3c087c0b3c087c0b); AT(1320,0x3c087c0b3c087c0b); AT(1328,0xbe2aaaaabe2aaaaa); AT(1336,0xbe2aaaaabe2aaaaa)
-AT(1344,0x3d2a96193d2a9619); AT(1352,0x3d2a96193d2a9619); AT(1360,0xbefffffebefffffe); AT(1368,0xbefffffebefffffe)
-AT(1376,0xf0000000f); AT(1384,0xf0000000f); AT(1392,0x404040404040404); AT(1400,0x404040404040404)
-AT(1408,0x302010003020100); AT(1416,0x302010003020100); AT(1424,0x3f7b14be3f800000); AT(1432,0x3f54db313f6c835e)
-AT(1440,0x3f0e39da3f3504f3); AT(1448,0x3e47c5c23ec3ef15); AT(1456,0xbe47c5c200000000); AT(1464,0xbf0e39dabec3ef15)
-AT(1472,0xbf54db31bf3504f3); AT(1480,0xbf7b14bebf6c835e); AT(1488,0xbe47c5c280000000); AT(1496,0xbf0e39dabec3ef15)
-AT(1504,0xbf54db31bf3504f3); AT(1512,0xbf7b14bebf6c835e); AT(1520,0xbf7b14bebf800000); AT(1528,0xbf54db31bf6c835e)
-AT(1536,0xbf0e39dabf3504f3); AT(1544,0xbe47c5c2bec3ef15); AT(1552,0x32ff75cb00000000); AT(1560,0x3290ea1a32f328d4)
-AT(1568,0xb24a32e7324fe77a); AT(1576,0xb0e5967d31d5d52c); AT(1584,0x30e5967d00000000); AT(1592,0x324a32e7b1d5d52c)
-AT(1600,0xb290ea1ab24fe77a); AT(1608,0xb2ff75cbb2f328d4); AT(1616,0x8000000080000000); AT(1624,0x8000000080000000)
-AT(1632,0xbed20999bed20999); AT(1640,0xbed20999bed20999); AT(1648,0x3dd1a2f93dd1a2f9); AT(1656,0x3dd1a2f93dd1a2f9)
-AT(1664,0xbd7ffc75bd7ffc75); AT(1672,0xbd7ffc75bd7ffc75); AT(1680,0x329fcfdb329fcfdb); AT(1688,0x329fcfdb329fcfdb)
-AT(1696,0x3f490fdb3f490fdb); AT(1704,0x3f490fdb3f490fdb); AT(1712,0x3f4000003f400000); AT(1720,0x3f4000003f400000)
-AT(1728,0x7f8000007f800000); AT(1736,0x7f8000007f800000); AT(1744,0x40ffffffffffffff); AT(1752,0x40ffffffffffffff)
-AT(1760,0x7); AT(1768,0x7); AT(1776,0x808080808080808); AT(1784,0x808080808080808)
-AT(1792,0x706050403020100); AT(1800,0x706050403020100); AT(1808,0x4020000000000000); AT(1816,0x41145f4000000000)
-AT(1824,0x42145f306dc00000); AT(1832,0x43145f306dc9c880); AT(1840,0xc349f246c6efab58); AT(1848,0x435c9c882a53f84e)
-AT(1856,0x434054a7f09d5f48); AT(1864,0x4353f84eafa3ea6a); AT(1872,0xc007419f246c6efa); AT(1880,0xc00f246c6efab580)
-AT(1888,0x400391054a7f09d6); AT(1896,0x3fe529fc2757d1f8); AT(1904,0xbfbec54170565900); AT(1912,0x4005f47d4d377036)
-AT(1920,0xbfd596447e493ad0); AT(1928,0xbff11f924eb53360); AT(1936,0xbcb6b01ec5417056); AT(1944,0xbcbec54170565912)
-AT(1952,0xbc770565911f9240); AT(1960,0xbcb65911f924eb54); AT(1968,0xbcb1f924eb53361e); AT(1976,0x3cbb14acc9e21c82)
-AT(1984,0xbcb3361de37df00e); AT(1992,0xbcbde37df00d74e2); AT(2000,0x3fa0000000000000); AT(2008,0x3fa0000000000000)
-AT(2016,0xc040000000000000); AT(2024,0xc040000000000000); AT(2032,0x4338000000000000); AT(2040,0x4338000000000000)
-AT(2048,0xb956447e493ad4cc); AT(2056,0x391b6c52b3278880); AT(2064,0xb96d6a66c3bc6fbe); AT(2072,0x39693c439041fe52)
-AT(2080,0x393c820ff28b1d60); AT(2088,0x392fe5163abdebc0); AT(2096,0x396163abdebbc562); AT(2104,0xb96421443a9e48dc)
-AT(2112,0x3fc921fb54442d18); AT(2120,0x3fc921fb54442d18); AT(2128,0x3c61a62633145c07); AT(2136,0x3c61a62633145c07)
-AT(2144,0x0); AT(2152,0x0); AT(2160,0x7fc000007fc00000); AT(2168,0x7fc000007fc00000)
-AT(2176,0xff800000ff800000); AT(2184,0xff800000ff800000); AT(2192,0xb98f9f18b98f9f18); AT(2200,0xb98f9f18b98f9f18)
-AT(2208,0x3c22f7d13c22f7d1); AT(2216,0x3c22f7d13c22f7d1); AT(2224,0xbe22f982be22f982); AT(2232,0xbe22f982be22f982)
-AT(2240,0x32db7c9b32db7c9b); AT(2248,0x32db7c9b32db7c9b); AT(2256,0x3a0cb6413a0cb641); AT(2264,0x3a0cb6413a0cb641)
-AT(2272,0xbc83ae5cbc83ae5c); AT(2280,0xbc83ae5cbc83ae5c); AT(2288,0x3e35de5f3e35de5f); AT(2296,0x3e35de5f3e35de5f)
-AT(2304,0xbd9726b5bd9726b5); AT(2312,0xbd9726b5bd9726b5); AT(2320,0x80000000800000); AT(2328,0x80000000800000)
-AT(2336,0x7e8000007e800000); AT(2344,0x7e8000007e800000); AT(2352,0x3e0000003e000); AT(2360,0x3e0000003e000)
-AT(2368,0x7f0000007f); AT(2376,0x7f0000007f); AT(2384,0x4f8000004f800000); AT(2392,0x4f8000004f800000)
-AT(2400,0x7fffff007fffff); AT(2408,0x7fffff007fffff); AT(2416,0x4200000042000000); AT(2424,0x4200000042000000)
-AT(2432,0x3f7c20003f7c2000); AT(2440,0x3f7c20003f7c2000); AT(2448,0x3f7000003f800000); AT(2456,0x3f5800003f640000)
-AT(2464,0x3f4400003f4c0000); AT(2472,0x3f3000003f380000); AT(2480,0x3f2400003f2c0000); AT(2488,0x3f1800003f1c0000)
-AT(2496,0x3f0c00003f140000); AT(2504,0x3f0400003f080000); AT(2512,0xbf800000bf800000); AT(2520,0xbf800000bf800000)
-AT(2528,0x3d84300000000000); AT(2536,0x3e2dfc003ded3800); AT(2544,0x3e88bc003e688000); AT(2552,0x3ebfd8003ea91600)
-AT(2560,0x3ee400003ecb9e00); AT(2568,0x3f0574003efd9a00); AT(2576,0x3f1a81003f0c4700); AT(2584,0x3f2991003f21ed00)
-AT(2592,0xb6ce94c400000000); AT(2600,0xb6fe52af361d8e11); AT(2608,0x3668227e36dfc995); AT(2616,0xb5b884fdb68fc63b)
-AT(2624,0xb5c71755b6e5e765); AT(2632,0xb691d2fb36c57bd2); AT(2640,0x368ad9d936e40f24); AT(2648,0x36e26868b2d06dc4)
-AT(2656,0x3f3172003f317200); AT(2664,0x3f3172003f317200); AT(2672,0x35bfbe8e35bfbe8e); AT(2680,0x35bfbe8e35bfbe8e)
-AT(2688,0xbe8026a7be8026a7); AT(2696,0xbe8026a7be8026a7); AT(2704,0x3eaac4683eaac468); AT(2712,0x3eaac4683eaac468)
-AT(2720,0xbefffffcbefffffc); AT(2728,0xbefffffcbefffffc)
+AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
+AT(32,0xbe000000be000000); AT(40,0xbe000000be000000); AT(48,0x40f8000040f80000); AT(56,0x40f8000040f80000)
+AT(64,0x434c8f14434c8f14); AT(72,0x434c8f14434c8f14); AT(80,0xc19fb9edc19fb9ed); AT(88,0xc19fb9edc19fb9ed)
+AT(96,0x3fcf6a3a3fcf6a3a); AT(104,0x3fcf6a3a3fcf6a3a); AT(112,0xbe569103be569103); AT(120,0xbe569103be569103)
+AT(128,0x3d8555543d855554); AT(136,0x3d8555543d855554); AT(144,0x3e4000003e400000); AT(152,0x3e4000003e400000)
+AT(160,0x40a2f98340a2f983); AT(168,0x40a2f98340a2f983); AT(176,0xb1bbbd2eb1bbbd2e); AT(184,0xb1bbbd2eb1bbbd2e)
+AT(192,0x3dc000003dc00000); AT(200,0x3dc000003dc00000); AT(208,0xbe490fdbbe490fdb); AT(216,0xbe490fdbbe490fdb)
+AT(224,0x4800000048000000); AT(232,0x4800000048000000); AT(240,0x400000004); AT(248,0x400000004)
+AT(256,0x3500000035000000); AT(264,0x3500000035000000); AT(272,0xf0000000f); AT(280,0xf0000000f)
+AT(288,0x3f0000003f000000); AT(296,0x3f0000003f000000); AT(304,0x4080000040800000); AT(312,0x4080000040800000)
+AT(320,0x4100000041000000); AT(328,0x4100000041000000); AT(336,0x1f0000001f0); AT(344,0x1f0000001f0)
+AT(352,0x400800003f050000); AT(360,0x3bfd6ac43accef72); AT(368,0x401800003f034000); AT(376,0x3c0baccbb913af50)
+AT(384,0x402800003ef40000); AT(392,0x3bfa5367ba9e1e32); AT(400,0x40380000bec46000); AT(408,0xbb0c44ccb95abf21)
+AT(416,0x40480000becd8000); AT(424,0xbb1b88b9b90dbc84); AT(432,0x40580000bed28000); AT(440,0xbb213214b7974c41)
+AT(448,0x40680000bed36000); AT(456,0xbb1e5aaa38a96f53); AT(464,0x40780000bed00000); AT(472,0xbb13f4783942872a)
+AT(480,0x40880000bec40000); AT(488,0xbaf0567439909f68); AT(496,0x40980000bea8c000); AT(504,0xba85faf339bfb693)
+AT(512,0x40a80000beab6000); AT(520,0xbc596a8039dfaaec); AT(528,0x40b80000bea58000); AT(536,0xbc31c08f3ac0c977)
+AT(544,0x40c800003e912000); AT(552,0x3b12fe7838e5a24d); AT(560,0x40d800003e9a8000); AT(568,0x3b1879c4b8327a7c)
+AT(576,0x40e800003e974000); AT(584,0x3b059ca4b9417d13); AT(592,0x40f800003e886000); AT(600,0x3abc74e2b997a43d)
+AT(608,0x3f0800003f8d3800); AT(616,0x3ff4844ec040ffe6); AT(624,0x3f1800003f871800); AT(632,0x3f9a26a0bfcf7ef8)
+AT(640,0x3f2800003f819800); AT(648,0x3f4b747dbf8188ab); AT(656,0x3f3800003f794000); AT(664,0x3f0b4cf7bf21e6f2)
+AT(672,0x3f4800003f701000); AT(680,0x3ec4b7cdbeb9abb8); AT(688,0x3f5800003f679000); AT(696,0x3e8eaa6fbe3f7dbf)
+AT(704,0x3f6800003f5f9000); AT(712,0x3e5390b4be5b41f3); AT(720,0x3f7800003f57f000); AT(728,0x3e2014f9bde6e3cc)
+AT(736,0x3f8800003f4d4000); AT(744,0x3dd9fbedbdab8e39); AT(752,0x3f9800003f3fd000); AT(760,0x3d88849cbd3a1c5c)
+AT(768,0x3fa800003f334000); AT(776,0x3d33002cbce2d924); AT(784,0x3fb800003f274000); AT(792,0x3cf34060bc885e51)
+AT(800,0x3fc800003f1bc000); AT(808,0x3ca9e8c9bc2dff6e); AT(816,0x3fd800003f109000); AT(824,0x3c72362fbc088dbd)
+AT(832,0x3fe800003f05c000); AT(840,0x3c2ed379bbf32c83); AT(848,0x3ff800003f00b000); AT(856,0x3bb1c3cb3b6c279c)
+AT(864,0xbe8991cb3d185860); AT(872,0xb8f066bb3d1c5d35); AT(880,0xbe736c773d3a7840); AT(888,0x38b13f4cbdb5a287)
+AT(896,0xbe4d403e3d5c172c); AT(904,0xb88e7ce5be4b3fdf); AT(912,0x3d835b293b5d7e5f); AT(920,0x3822fdc5bdb45209)
+AT(928,0x3d86d56d3a915da0); AT(936,0xb8ccfe2abd634140); AT(944,0x3d86ae97baad18e1); AT(952,0xb8a79912bcb85f1a)
+AT(960,0x3d82c438bb77174b); AT(968,0x38acd73b3c2368c8); AT(976,0x3d764de2bbc8798d); AT(984,0xb8c4286e3d281cc2)
+AT(992,0x3d52bc14bc16f9aa); AT(1000,0xb84ffde53daa329e); AT(1008,0x3d106158bc467662); AT(1016,0xb8f1cee33e01dc38)
+AT(1024,0x3e317021ba8baa4f); AT(1032,0xb87d7bf0bd7d61f7); AT(1040,0x3e1c452abcd266ed); AT(1048,0xb8bef1223dd557c5)
+AT(1056,0xbd3f80aabb8f4307); AT(1064,0xb84d4fed3d78ec29); AT(1072,0xbd4c3026398dd574); AT(1080,0xb888da9d3c42c5db)
+AT(1088,0xbd3c9c6d3b9a2103); AT(1096,0xb876edd9bd15fb87); AT(1104,0xbd14420e3c06da2d); AT(1112,0xb8f5e618bda01d29)
+AT(1120,0x3f55e693bfa16751); AT(1128,0xb8cd3b68bf501990); AT(1136,0x3f232fb2bf619a07); AT(1144,0xb891a040bf38b891)
+AT(1152,0x3efe595abf22e0c5); AT(1160,0x38c368d9bf26b207); AT(1168,0x3ec9aa7fbef17f62); AT(1176,0x3735994ebf1886e8)
+AT(1184,0x3ea231ebbeb6f211); AT(1192,0x38c24137bf0d36a0); AT(1200,0x3e8409eabe8d0cfe); AT(1208,0xb7cd1de6bf040f36)
+AT(1216,0x3e594130be5c7b16); AT(1224,0xb895b11fbef9231c); AT(1232,0x3e346cfabe2e7f69); AT(1240,0x38a93a29beecc128)
+AT(1248,0x3e0ac6f1bdf9c73e); AT(1256,0xb8d7dae0bedde685); AT(1264,0x3dc958f8bda3646b); AT(1272,0x38f1df8fbecf1a4d)
+AT(1280,0x3d97311abd580809); AT(1288,0x37ad7a67bec43190); AT(1296,0x3d6c1f1fbd0e2574); AT(1304,0x386fec3dbebbd9f5)
+AT(1312,0x3d40f0d5bcb675ca); AT(1320,0xb835f3edbeb53267); AT(1328,0x3d25daa3bc5d0e28); AT(1336,0x38f672b9beafa030)
+AT(1344,0x3d163941bbeb8e08); AT(1352,0x38b4b87dbeaab650); AT(1360,0xbe9382763d039378); AT(1368,0xb8e44d813e121662)
+AT(1376,0xbf800000); AT(1384,0xbf800000); AT(1392,0xbf800000); AT(1400,0xbf800000)
+AT(1408,0xbf800000); AT(1416,0xbf800000); AT(1424,0x33d9856a407d4a9a); AT(1432,0x33d9856a407d4a9a)
+AT(1440,0x33d9856a407d4a9a); AT(1448,0x33d9856a407d4a9a); AT(1456,0x33d9856a407d4a9a); AT(1464,0x33d9856a407d4a9a)
+AT(1472,0x33d9856a407d4a9a); AT(1480,0x33d9856a407d4a9a); AT(1488,0x33d9856a407d4a9a); AT(1496,0x33d9856a407d4a9a)
+AT(1504,0x33d9856a407d4a9a); AT(1512,0x33d9856a407d4a9a); AT(1520,0x33d9856a407d4a9a); AT(1528,0x33d9856a407d4a9a)
+AT(1536,0xbf800000); AT(1544,0xbf800000); AT(1552,0xbf800000); AT(1560,0xbf800000)
+AT(1568,0x339ce42040e2c0ee); AT(1576,0x339ce42040e2c0ee); AT(1584,0x339ce42040e2c0ee); AT(1592,0x339ce42040e2c0ee)
+AT(1600,0x339ce42040e2c0ee); AT(1608,0x339ce42040e2c0ee); AT(1616,0x339ce42040e2c0ee); AT(1624,0x339ce42040e2c0ee)
+AT(1632,0xb2657d033f64c176); AT(1640,0xb2657d033f64c176); AT(1648,0xb2657d033f64c176); AT(1656,0xb2657d033f64c176)
+AT(1664,0xb2657d033f64c176); AT(1672,0xb2657d033f64c176); AT(1680,0xb2657d033f64c176); AT(1688,0xb2657d033f64c176)
+AT(1696,0xb2657d033f64c176); AT(1704,0xb2657d033f64c176); AT(1712,0xb2657d033f64c176); AT(1720,0xb2657d033f64c176)
+AT(1728,0xb2657d033f64c176); AT(1736,0xb2657d033f64c176); AT(1744,0xb2657d033f64c176); AT(1752,0xb2657d033f64c176)
+AT(1760,0xb2657d033f64c176); AT(1768,0xb2657d033f64c176); AT(1776,0xb2657d033f64c176); AT(1784,0xb2657d033f64c176)
+AT(1792,0xb2657d033f64c176); AT(1800,0xb2657d033f64c176); AT(1808,0xb2657d033f64c176); AT(1816,0xb2657d033f64c176)
+AT(1824,0xb2657d033f64c176); AT(1832,0xb2657d033f64c176); AT(1840,0xb2657d033f64c176); AT(1848,0xb2657d033f64c176)
+AT(1856,0xb2657d033f64c176); AT(1864,0xb2657d033f64c176); AT(1872,0xbf800000); AT(1880,0xbf800000)
+AT(1888,0x0); AT(1896,0x0); AT(1904,0x31bbbd2e31bbbd2e); AT(1912,0x31bbbd2e31bbbd2e)
+AT(1920,0x25772ced25772ced); AT(1928,0x25772ced25772ced); AT(1936,0x3c087c0b3c087c0b); AT(1944,0x3c087c0b3c087c0b)
+AT(1952,0xbe2aaaaabe2aaaaa); AT(1960,0xbe2aaaaabe2aaaaa); AT(1968,0x3d2a96193d2a9619); AT(1976,0x3d2a96193d2a9619)
+AT(1984,0xbefffffebefffffe); AT(1992,0xbefffffebefffffe); AT(2000,0x404040404040404); AT(2008,0x404040404040404)
+AT(2016,0x302010003020100); AT(2024,0x302010003020100); AT(2032,0x3e47c5c200000000); AT(2040,0x3f0e39da3ec3ef15)
+AT(2048,0x3f54db313f3504f3); AT(2056,0x3f7b14be3f6c835e); AT(2064,0x3f7b14be3f800000); AT(2072,0x3f54db313f6c835e)
+AT(2080,0x3f0e39da3f3504f3); AT(2088,0x3e47c5c23ec3ef15); AT(2096,0x3f7b14be3f800000); AT(2104,0x3f54db313f6c835e)
+AT(2112,0x3f0e39da3f3504f3); AT(2120,0x3e47c5c23ec3ef15); AT(2128,0xbe47c5c200000000); AT(2136,0xbf0e39dabec3ef15)
+AT(2144,0xbf54db31bf3504f3); AT(2152,0xbf7b14bebf6c835e); AT(2160,0xb0e5967d00000000); AT(2168,0xb24a32e731d5d52c)
+AT(2176,0x3290ea1a324fe77a); AT(2184,0x32ff75cb32f328d4); AT(2192,0x32ff75cb00000000); AT(2200,0x3290ea1a32f328d4)
+AT(2208,0xb24a32e7324fe77a); AT(2216,0xb0e5967d31d5d52c); AT(2224,0x3f22f9833f22f983); AT(2232,0x3f22f9833f22f983)
+AT(2240,0xbed20999bed20999); AT(2248,0xbed20999bed20999); AT(2256,0x3dd1a2f93dd1a2f9); AT(2264,0x3dd1a2f93dd1a2f9)
+AT(2272,0xbd7ffc75bd7ffc75); AT(2280,0xbd7ffc75bd7ffc75); AT(2288,0x329fcfdb329fcfdb); AT(2296,0x329fcfdb329fcfdb)
+AT(2304,0x3f490fdb3f490fdb); AT(2312,0x3f490fdb3f490fdb); AT(2320,0x8000000080000000); AT(2328,0x8000000080000000)
+AT(2336,0x3f4000003f400000); AT(2344,0x3f4000003f400000); AT(2352,0x7f8000007f800000); AT(2360,0x7f8000007f800000)
+AT(2368,0x40ffffffffffffff); AT(2376,0x40ffffffffffffff); AT(2384,0x7); AT(2392,0x7)
+AT(2400,0x808080808080808); AT(2408,0x808080808080808); AT(2416,0x706050403020100); AT(2424,0x706050403020100)
+AT(2432,0x4020000000000000); AT(2440,0x41145f4000000000); AT(2448,0x42145f306dc00000); AT(2456,0x43145f306dc9c880)
+AT(2464,0xc349f246c6efab58); AT(2472,0x435c9c882a53f84e); AT(2480,0x434054a7f09d5f48); AT(2488,0x4353f84eafa3ea6a)
+AT(2496,0xc007419f246c6efa); AT(2504,0xc00f246c6efab580); AT(2512,0x400391054a7f09d6); AT(2520,0x3fe529fc2757d1f8)
+AT(2528,0xbfbec54170565900); AT(2536,0x4005f47d4d377036); AT(2544,0xbfd596447e493ad0); AT(2552,0xbff11f924eb53360)
+AT(2560,0xbcb6b01ec5417056); AT(2568,0xbcbec54170565912); AT(2576,0xbc770565911f9240); AT(2584,0xbcb65911f924eb54)
+AT(2592,0xbcb1f924eb53361e); AT(2600,0x3cbb14acc9e21c82); AT(2608,0xbcb3361de37df00e); AT(2616,0xbcbde37df00d74e2)
+AT(2624,0x3fa0000000000000); AT(2632,0x3fa0000000000000); AT(2640,0xc040000000000000); AT(2648,0xc040000000000000)
+AT(2656,0x4338000000000000); AT(2664,0x4338000000000000); AT(2672,0xb956447e493ad4cc); AT(2680,0x391b6c52b3278880)
+AT(2688,0xb96d6a66c3bc6fbe); AT(2696,0x39693c439041fe52); AT(2704,0x393c820ff28b1d60); AT(2712,0x392fe5163abdebc0)
+AT(2720,0x396163abdebbc562); AT(2728,0xb96421443a9e48dc); AT(2736,0x3fc921fb54442d18); AT(2744,0x3fc921fb54442d18)
+AT(2752,0x3c61a62633145c07); AT(2760,0x3c61a62633145c07); AT(2768,0x3ff0000000000000); AT(2776,0x3ff0000000000000)
+AT(2784,0xc3811e3a9c1f2c00); AT(2792,0xc3811e3a9c1f2c00); AT(2800,0x434000e25f32f6b6); AT(2808,0x434000e25f32f6b6)
+AT(2816,0x43b0f1bfa0321212); AT(2824,0x43b0f1bfa0321212); AT(2832,0xc2f28ced2bdadf49); AT(2840,0xc2f28ced2bdadf49)
+AT(2848,0x429e61d85c29636a); AT(2856,0x429e61d85c29636a); AT(2864,0xc243473099ba518c); AT(2872,0xc243473099ba518c)
+AT(2880,0x41e4d5a0666fb879); AT(2888,0x41e4d5a0666fb879); AT(2896,0xc18591920f5192ee); AT(2904,0xc18591920f5192ee)
+AT(2912,0x41288c6a995772fe); AT(2920,0x41288c6a995772fe); AT(2928,0xc0d16481d97abf13); AT(2936,0xc0d16481d97abf13)
+AT(2944,0x4080bcccfb952a92); AT(2952,0x4080bcccfb952a92); AT(2960,0xc037799f8fc5f987); AT(2968,0xc037799f8fc5f987)
+AT(2976,0x3ffa35848d8790c4); AT(2984,0x3ffa35848d8790c4); AT(2992,0xbfcad333333156d2); AT(3000,0xbfcad333333156d2)
+AT(3008,0x3fb0aaaaaaaaaaa3); AT(3016,0x3fb0aaaaaaaaaaa3); AT(3024,0xbfc0000000000000); AT(3032,0xbfc0000000000000)
+AT(3040,0x3fc8000000000000); AT(3048,0x3fc8000000000000); AT(3056,0x40145f306dc9c883); AT(3064,0x40145f306dc9c883)
+AT(3072,0x3fb8000000000000); AT(3080,0x3fb8000000000000); AT(3088,0xbfc921fb54442d18); AT(3096,0xbfc921fb54442d18)
+AT(3104,0xbc61a62633145c07); AT(3112,0xbc61a62633145c07); AT(3120,0x38ef1976b7ed8fbc); AT(3128,0x38ef1976b7ed8fbc)
+AT(3136,0x4270000000000000); AT(3144,0x4270000000000000); AT(3152,0x7ff0000000000000); AT(3160,0x7ff0000000000000)
+AT(3168,0x3f); AT(3176,0x3f); AT(3184,0x4); AT(3192,0x4)
+AT(3200,0x7fc000007fc00000); AT(3208,0x7fc000007fc00000); AT(3216,0xff800000ff800000); AT(3224,0xff800000ff800000)
+AT(3232,0xb98f9f18b98f9f18); AT(3240,0xb98f9f18b98f9f18); AT(3248,0x3c22f7d13c22f7d1); AT(3256,0x3c22f7d13c22f7d1)
+AT(3264,0xbe22f982be22f982); AT(3272,0xbe22f982be22f982); AT(3280,0x32db7c9b32db7c9b); AT(3288,0x32db7c9b32db7c9b)
+AT(3296,0x3a0cb6413a0cb641); AT(3304,0x3a0cb6413a0cb641); AT(3312,0xbc83ae5cbc83ae5c); AT(3320,0xbc83ae5cbc83ae5c)
+AT(3328,0x3e35de5f3e35de5f); AT(3336,0x3e35de5f3e35de5f); AT(3344,0xbd9726b5bd9726b5); AT(3352,0xbd9726b5bd9726b5)
+AT(3360,0x80000000800000); AT(3368,0x80000000800000); AT(3376,0x7e8000007e800000); AT(3384,0x7e8000007e800000)
+AT(3392,0x3e0000003e000); AT(3400,0x3e0000003e000); AT(3408,0x7f0000007f); AT(3416,0x7f0000007f)
+AT(3424,0x4f8000004f800000); AT(3432,0x4f8000004f800000); AT(3440,0x7fffff007fffff); AT(3448,0x7fffff007fffff)
+AT(3456,0x4200000042000000); AT(3464,0x4200000042000000); AT(3472,0x3f7c20003f7c2000); AT(3480,0x3f7c20003f7c2000)
+AT(3488,0x3f7000003f800000); AT(3496,0x3f5800003f640000); AT(3504,0x3f4400003f4c0000); AT(3512,0x3f3000003f380000)
+AT(3520,0x3f2400003f2c0000); AT(3528,0x3f1800003f1c0000); AT(3536,0x3f0c00003f140000); AT(3544,0x3f0400003f080000)
+AT(3552,0xbf800000bf800000); AT(3560,0xbf800000bf800000); AT(3568,0x3d84300000000000); AT(3576,0x3e2dfc003ded3800)
+AT(3584,0x3e88bc003e688000); AT(3592,0x3ebfd8003ea91600); AT(3600,0x3ee400003ecb9e00); AT(3608,0x3f0574003efd9a00)
+AT(3616,0x3f1a81003f0c4700); AT(3624,0x3f2991003f21ed00); AT(3632,0xb6ce94c400000000); AT(3640,0xb6fe52af361d8e11)
+AT(3648,0x3668227e36dfc995); AT(3656,0xb5b884fdb68fc63b); AT(3664,0xb5c71755b6e5e765); AT(3672,0xb691d2fb36c57bd2)
+AT(3680,0x368ad9d936e40f24); AT(3688,0x36e26868b2d06dc4); AT(3696,0x3f3172003f317200); AT(3704,0x3f3172003f317200)
+AT(3712,0x35bfbe8e35bfbe8e); AT(3720,0x35bfbe8e35bfbe8e); AT(3728,0xbe8026a7be8026a7); AT(3736,0xbe8026a7be8026a7)
+AT(3744,0x3eaac4683eaac468); AT(3752,0x3eaac4683eaac468); AT(3760,0xbefffffcbefffffc); AT(3768,0xbefffffcbefffffc)
 #undef AT
-GLOBL Y0F32<>(SB), RODATA|NOPTR, $2736
+GLOBL Y0F32<>(SB), RODATA|NOPTR, $3776
 
-TEXT ·Y0F64NEON(SB), $64-24
+TEXT ·Y0F64NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -779,203 +1320,263 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee136a2 // cmhi v2.2d, v21.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ef48403 // sub v3.2d, v0.2d, v20.2d
-	WORD $0x6ee33663 // cmhi v3.2d, v19.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x6ef8e422 // fcmgt v2.2d, v1.2d, v24.2d
+	WORD $0x6ee21f01 // bif v1.16b, v24.16b, v2.16b
+	WORD $0x6e61ff42 // fdiv v2.2d, v26.2d, v1.2d
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 64(R12), F5
+	FMOVQ 80(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	FMOVQ 96(R12), F5
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 112(R12), F5
+	FMOVQ 128(R12), F7
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 144(R12), F5
+	FMOVQ 160(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 176(R12), F5
+	FMOVQ 192(R12), F7
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 208(R12), F5
+	FMOVQ 224(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 240(R12), F5
+	FMOVQ 256(R12), F7
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 272(R12), F5
+	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
+	FMOVQ 288(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	VMOV V26.B16, V5.B16
+	WORD $0x4ee2cc25 // fmls v5.2d, v1.2d, v2.2d
+	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	VMOV V5.B16, V6.B16
+	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
+	FMOVQ 304(R12), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	FMOVQ 320(R12), F8
+	VMOV V27.B16, V9.B16
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	WORD $0x4efbd52a // fsub v10.2d, v9.2d, v27.2d
+	FMOVQ 336(R12), F11
+	FMOVQ 352(R12), F12
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	FMOVQ 352(R12), F11
+	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
+	FMOVQ 368(R12), F12
+	VMOV V7.B16, V13.B16
+	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
+	WORD $0x4eebd5ad // fsub v13.2d, v13.2d, v11.2d
+	FMOVQ 384(R12), F14
+	WORD $0x6ee735c7 // cmhi v7.2d, v14.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e66d5ae // fadd v14.2d, v13.2d, v6.2d
+	VMOV V27.B16, V15.B16
+	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	WORD $0x4efbd5e8 // fsub v8.2d, v15.2d, v27.2d
+	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
+	FMOVQ 400(R12), F14
+	WORD $0x6eee8529 // sub v9.2d, v9.2d, v14.2d
+	VMOV V6.B16, V14.B16
+	WORD $0x4e6ccd0e // fmla v14.2d, v8.2d, v12.2d
+	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
+	WORD $0x4e62d44d // fadd v13.2d, v2.2d, v2.2d
+	FMOVQ 416(R12), F14
+	WORD $0x4e6dcc6e // fmla v14.2d, v3.2d, v13.2d
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
+	FMOVQ 432(R12), F14
+	WORD $0x4eee8d2e // cmtst v14.2d, v9.2d, v14.2d
+	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	FMOVQ 448(R12), F14
+	WORD $0x6ee1e5ce // fcmgt v14.2d, v14.2d, v1.2d
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	FMOVQ 464(R12), F14
+	WORD $0x6eee840e // sub v14.2d, v0.2d, v14.2d
+	FMOVQ 480(R12), F15
+	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6f4e0402 // ushr v2.2d, v0.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	VMOV V2.S[0], R19
+	FMOVQ 496(R12), F7
+	WORD $0x6ee0e4e7 // fcmgt v7.2d, v7.2d, v0.2d
+	WORD $0x6f4e040d // ushr v13.2d, v0.2d, #50
+	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
+	FMOVQ 512(R12), F14
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	VMOV V13.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 192(R19), F3
-	VMOV V2.S[2], R20
+	FMOVQ 528(R19), F15
+	VMOV V13.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 192(R20), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
-	FMOVQ 448(R19), F4
-	FMOVQ 448(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	FMOVQ 704(R19), F6
-	FMOVQ 704(R20), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
-	FMOVQ 960(R19), F6
-	FMOVQ 960(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1216(R19), F6
-	FMOVQ 1216(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1472(R19), F6
-	FMOVQ 1472(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1728(R19), F6
-	FMOVQ 1728(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1984(R19), F6
-	FMOVQ 1984(R20), F2
-	WORD $0x4ec238c7 // zip1 v7.2d, v6.2d, v2.2d
-	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
-	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
-	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
-	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
-	WORD $0x6ee0e640 // fcmgt v0.2d, v18.2d, v0.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x6e61fe23 // fdiv v3.2d, v17.2d, v1.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 2240(R12), F6
-	WORD $0x4e64ce06 // fmla v6.2d, v16.2d, v4.2d
-	FMOVQ 2256(R12), F7
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 2272(R12), F7
-	FMOVQ 2288(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	FMOVQ 2304(R12), F6
-	FMOVQ 2320(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 2336(R12), F6
-	FMOVQ 2352(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2368(R12), F6
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 2384(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e79cc26 // fmla v6.2d, v1.2d, v25.2d
-	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 2400(R12), F9
-	VMOV V24.B16, V10.B16
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4ef8d549 // fsub v9.2d, v10.2d, v24.2d
-	VMOV V1.B16, V10.B16
-	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
-	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
-	FMOVQ 2416(R12), F11
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2432(R12), F11
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e79cd47 // fmla v7.2d, v10.2d, v25.2d
-	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
-	FMOVQ 2448(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
-	FMOVQ 2464(R12), F11
-	FMOVQ 2480(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2496(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 2512(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
-	FMOVQ 2528(R12), F8
-	FMOVQ 2544(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	FMOVQ 2560(R12), F8
-	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	FMOVQ 2576(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	FMOVQ 528(R20), F16
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
+	FMOVQ 784(R19), F16
+	FMOVQ 784(R20), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x6e6fddf4 // fmul v20.2d, v15.2d, v15.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	FMOVQ 1040(R19), F18
+	FMOVQ 1040(R20), F21
+	WORD $0x4ed53a56 // zip1 v22.2d, v18.2d, v21.2d
+	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
+	WORD $0x4e74ce76 // fmla v22.2d, v19.2d, v20.2d
+	WORD $0x4ed57a50 // zip2 v16.2d, v18.2d, v21.2d
+	FMOVQ 1296(R19), F18
+	FMOVQ 1296(R20), F19
+	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
+	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	FMOVQ 1552(R19), F18
+	FMOVQ 1552(R20), F19
+	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
+	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	FMOVQ 1808(R19), F18
+	FMOVQ 1808(R20), F19
+	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
+	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	FMOVQ 2064(R19), F18
+	FMOVQ 2064(R20), F19
+	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
+	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	FMOVQ 2320(R19), F18
+	FMOVQ 2320(R20), F19
+	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
+	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	WORD $0x4e6fceb0 // fmla v16.2d, v21.2d, v15.2d
+	FMOVQ 2576(R19), F15
+	FMOVQ 2576(R20), F13
+	WORD $0x4ecd39f2 // zip1 v18.2d, v15.2d, v13.2d
+	FMOVQ 2832(R12), F19
+	WORD $0x6ef2e673 // fcmgt v19.2d, v19.2d, v18.2d
+	WORD $0x4ef2d400 // fsub v0.2d, v0.2d, v18.2d
+	WORD $0x6eb31f40 // bit v0.16b, v26.16b, v19.16b
+	WORD $0x4ecd79ed // zip2 v13.2d, v15.2d, v13.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x4e6dd40f // fadd v15.2d, v0.2d, v13.2d
+	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
+	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
+	WORD $0x4e70d62d // fadd v13.2d, v17.2d, v16.2d
+	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
+	WORD $0x4e70cde0 // fmla v0.2d, v15.2d, v16.2d
+	WORD $0x4e71cde0 // fmla v0.2d, v15.2d, v17.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
+	FMOVQ 2848(R12), F6
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 2864(R12), F13
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	WORD $0x4e66cd05 // fmla v5.2d, v8.2d, v6.2d
+	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
+	WORD $0x6e6cdd86 // fmul v6.2d, v12.2d, v12.2d
+	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
+	FMOVQ 2880(R12), F10
+	FMOVQ 2896(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 2912(R12), F10
+	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
+	FMOVQ 2928(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
+	FMOVQ 2944(R12), F8
+	FMOVQ 2960(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	FMOVQ 2976(R12), F8
+	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
+	FMOVQ 2992(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x4f445528 // shl v8.2d, v9.2d, #4
+	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
 	VMOV V8.S[0], R21
 	ADD R12, R21, R21
-	FMOVQ 2592(R21), F11
+	FMOVQ 3008(R21), F10
 	VMOV V8.S[2], R22
 	ADD R12, R22, R22
-	FMOVQ 2592(R22), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 2848(R21), F12
-	FMOVQ 2848(R22), F8
-	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
-	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
-	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
-	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 3104(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
-	WORD $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6e63dc27 // fmul v7.2d, v1.2d, v3.2d
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e63cc28 // fmla v8.2d, v1.2d, v3.2d
-	VMOV V22.B16, V1.B16
-	WORD $0x4ee3cce1 // fmls v1.2d, v7.2d, v3.2d
-	WORD $0x4ee3cd01 // fmls v1.2d, v8.2d, v3.2d
-	FMOVQ 3120(R12), F7
-	FMOVQ 3136(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 3152(R12), F7
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 3168(R12), F7
-	FMOVQ 3184(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 3200(R12), F7
-	FMOVQ 3216(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 3232(R12), F7
-	FMOVQ 3248(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 3264(R12), F7
-	FMOVQ 3280(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 3296(R12), F5
-	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	FMOVQ 3312(R12), F4
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	WORD $0x6e65dc61 // fmul v1.2d, v3.2d, v5.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ 3008(R22), F11
+	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 3264(R21), F11
+	FMOVQ 3264(R22), F8
+	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
+	WORD $0x4e66cda8 // fmla v8.2d, v13.2d, v6.2d
+	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	VMOV V13.B16, V5.B16
+	WORD $0x4e6ccd45 // fmla v5.2d, v10.2d, v12.2d
+	WORD $0x4ee5d5a6 // fsub v6.2d, v13.2d, v5.2d
+	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FMOVQ 3520(R12), F8
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6e62dc2a // fmul v10.2d, v1.2d, v2.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
+	WORD $0x4ee2cd48 // fmls v8.2d, v10.2d, v2.2d
+	WORD $0x4ee2cd68 // fmls v8.2d, v11.2d, v2.2d
+	FMOVQ 3536(R12), F1
+	FMOVQ 3552(R12), F10
+	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
+	FMOVQ 3568(R12), F1
+	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	FMOVQ 3584(R12), F1
+	FMOVQ 3600(R12), F11
+	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	FMOVQ 3616(R12), F1
+	FMOVQ 3632(R12), F10
+	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	FMOVQ 3648(R12), F1
+	FMOVQ 3664(R12), F11
+	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	FMOVQ 3680(R12), F1
+	FMOVQ 3696(R12), F10
+	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	FMOVQ 3712(R12), F1
+	WORD $0x4e63cd41 // fmla v1.2d, v10.2d, v3.2d
+	FMOVQ 3728(R12), F3
+	WORD $0x4e63cd01 // fmla v1.2d, v8.2d, v3.2d
+	WORD $0x4e66d4a3 // fadd v3.2d, v5.2d, v6.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x6e66dc41 // fmul v1.2d, v2.2d, v6.2d
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	WORD $0x4f7b5522 // shl v2.2d, v9.2d, #59
+	FMOVQ 3744(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
 	FMOVQ F1, 0(R4)
 next:
 	ADD $16, R4, R4
@@ -992,7 +1593,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 3328(R12), F0
+	FMOVQ 3760(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -1008,212 +1609,273 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 3344(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6f4e0404 // ushr v4.2d, v0.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 16(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
+	FMOVQ 496(R12), F2
+	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
+	WORD $0x6f4e0403 // ushr v3.2d, v0.2d, #50
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	FMOVQ 512(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 192(R19), F6
-	VMOV V4.S[2], R20
+	FMOVQ 528(R19), F5
+	VMOV V3.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 192(R20), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
-	FMOVQ 448(R19), F7
-	FMOVQ 448(R20), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	FMOVQ 704(R19), F9
-	FMOVQ 704(R20), F12
-	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	WORD $0x4ecc7927 // zip2 v7.2d, v9.2d, v12.2d
-	FMOVQ 960(R19), F9
-	FMOVQ 960(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1216(R19), F9
-	FMOVQ 1216(R20), F10
-	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1472(R19), F9
-	FMOVQ 1472(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1728(R19), F9
-	FMOVQ 1728(R20), F10
-	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1984(R19), F9
-	FMOVQ 1984(R20), F4
-	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
-	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
-	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
-	WORD $0x4e66cd44 // fmla v4.2d, v10.2d, v6.2d
-	FMOVQ 144(R12), F6
-	WORD $0x6ee0e4c6 // fcmgt v6.2d, v6.2d, v0.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 160(R12), F7
-	WORD $0x6e61fce8 // fdiv v8.2d, v7.2d, v1.2d
-	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	FMOVQ 176(R12), F11
-	FMOVQ 2240(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 2256(R12), F11
+	FMOVQ 528(R20), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
+	FMOVQ 784(R19), F6
+	FMOVQ 784(R20), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	FMOVQ 1040(R19), F8
+	FMOVQ 1040(R20), F11
+	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
+	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
+	FMOVQ 1296(R19), F8
+	FMOVQ 1296(R20), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	FMOVQ 1552(R19), F8
+	FMOVQ 1552(R20), F9
+	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 2272(R12), F11
-	FMOVQ 2288(R12), F13
-	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2304(R12), F11
-	FMOVQ 2320(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 2336(R12), F11
-	FMOVQ 2352(R12), F13
-	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2368(R12), F11
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	FMOVQ 2384(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 32(R12), F11
-	FMOVQ 0(R12), F13
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	FMOVQ 0(R12), F14
-	WORD $0x4eeed5af // fsub v15.2d, v13.2d, v14.2d
-	FMOVQ 2400(R12), F16
-	FMOVQ 48(R12), F17
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	FMOVQ 48(R12), F18
-	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
-	FMOVQ 64(R12), F18
-	VMOV V1.B16, V19.B16
-	WORD $0x4e72cdf3 // fmla v19.2d, v15.2d, v18.2d
-	WORD $0x4ef1d673 // fsub v19.2d, v19.2d, v17.2d
-	FMOVQ 2416(R12), F20
-	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
-	FMOVQ 2432(R12), F20
-	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
-	FMOVQ 96(R12), F15
-	WORD $0x6ee135ef // cmhi v15.2d, v15.2d, v1.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	FMOVQ 1808(R19), F8
+	FMOVQ 1808(R20), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	FMOVQ 2064(R19), F8
+	FMOVQ 2064(R20), F9
+	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	FMOVQ 2320(R19), F8
+	FMOVQ 2320(R20), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
+	FMOVQ 2576(R19), F5
+	FMOVQ 2576(R20), F3
+	WORD $0x4ec338a8 // zip1 v8.2d, v5.2d, v3.2d
+	FMOVQ 2832(R12), F9
+	WORD $0x6ee8e52a // fcmgt v10.2d, v9.2d, v8.2d
+	WORD $0x4ee8d408 // fsub v8.2d, v0.2d, v8.2d
+	FMOVQ 16(R12), F11
+	WORD $0x6eaa1d68 // bit v8.16b, v11.16b, v10.16b
+	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4e63d505 // fadd v5.2d, v8.2d, v3.2d
+	WORD $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	WORD $0x4e66d4e8 // fadd v8.2d, v7.2d, v6.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
+	FMOVQ 48(R12), F5
+	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	WORD $0x6e65fd66 // fdiv v6.2d, v11.2d, v5.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	FMOVQ 64(R12), F10
+	FMOVQ 80(R12), F12
+	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	FMOVQ 96(R12), F13
+	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
+	FMOVQ 112(R12), F14
+	FMOVQ 128(R12), F15
+	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
+	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
+	FMOVQ 144(R12), F12
+	FMOVQ 160(R12), F16
+	WORD $0x4e67cd90 // fmla v16.2d, v12.2d, v7.2d
+	WORD $0x4e68cdf0 // fmla v16.2d, v15.2d, v8.2d
+	FMOVQ 176(R12), F15
+	FMOVQ 192(R12), F17
+	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
+	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
+	FMOVQ 208(R12), F16
+	FMOVQ 224(R12), F18
+	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
+	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
+	FMOVQ 240(R12), F17
+	FMOVQ 256(R12), F19
+	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
+	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
+	FMOVQ 272(R12), F18
+	WORD $0x4e67ce72 // fmla v18.2d, v19.2d, v7.2d
+	FMOVQ 288(R12), F19
+	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
+	VMOV V11.B16, V18.B16
+	WORD $0x4ee6ccb2 // fmls v18.2d, v5.2d, v6.2d
+	FMOVQ 32(R12), F20
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x4e73ccf2 // fmla v18.2d, v7.2d, v19.2d
+	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
+	VMOV V18.B16, V19.B16
+	WORD $0x4e74ccd3 // fmla v19.2d, v6.2d, v20.2d
+	FMOVQ 304(R12), F21
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x4e74ccd5 // fmla v21.2d, v6.2d, v20.2d
+	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
+	WORD $0x4ee0f8b5 // fabs v21.2d, v5.2d
+	FMOVQ 320(R12), F22
+	FMOVQ 0(R12), F23
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	FMOVQ 0(R12), F24
+	WORD $0x4ef8d6f9 // fsub v25.2d, v23.2d, v24.2d
+	FMOVQ 336(R12), F26
+	FMOVQ 352(R12), F27
+	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
+	FMOVQ 352(R12), F11
+	WORD $0x4eebd76b // fsub v11.2d, v27.2d, v11.2d
+	FMOVQ 368(R12), F27
+	VMOV V21.B16, V9.B16
+	WORD $0x4e7bcf29 // fmla v9.2d, v25.2d, v27.2d
+	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	FMOVQ 2848(R12), F20
+	WORD $0x4e74cf2b // fmla v11.2d, v25.2d, v20.2d
+	FMOVQ 2864(R12), F17
+	WORD $0x4e71cf2b // fmla v11.2d, v25.2d, v17.2d
+	FMOVQ 384(R12), F17
+	WORD $0x6ef53631 // cmhi v17.2d, v17.2d, v21.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4e68cd93 // fmla v19.2d, v12.2d, v8.2d
-	VMOV V14.B16, V2.B16
-	WORD $0x4e6bce62 // fmla v2.2d, v19.2d, v11.2d
-	WORD $0x4eeed445 // fsub v5.2d, v2.2d, v14.2d
-	WORD $0x4ee285a2 // add v2.2d, v13.2d, v2.2d
-	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
-	FMOVQ 2448(R12), F5
-	WORD $0x6ee58442 // sub v2.2d, v2.2d, v5.2d
-	WORD $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
-	WORD $0x6e65de67 // fmul v7.2d, v19.2d, v5.2d
-	FMOVQ 2464(R12), F11
-	FMOVQ 2480(R12), F12
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	FMOVQ 2496(R12), F11
-	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 2512(R12), F12
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	WORD $0x4e6cccf1 // fmla v17.2d, v7.2d, v12.2d
-	FMOVQ 2528(R12), F7
-	FMOVQ 2544(R12), F11
-	WORD $0x4e65cceb // fmla v11.2d, v7.2d, v5.2d
-	FMOVQ 2560(R12), F7
-	WORD $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
-	FMOVQ 2576(R12), F11
-	WORD $0x4e65cceb // fmla v11.2d, v7.2d, v5.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x4f445447 // shl v7.2d, v2.2d, #4
-	FMOVQ 16(R12), F11
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2592(R19), F12
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2592(R20), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	FMOVQ 2848(R19), F13
-	FMOVQ 2848(R20), F7
-	WORD $0x4ec739a7 // zip1 v7.2d, v13.2d, v7.2d
-	WORD $0x4e65cdc7 // fmla v7.2d, v14.2d, v5.2d
-	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
-	WORD $0x4e73cd87 // fmla v7.2d, v12.2d, v19.2d
-	WORD $0x4e67d5c5 // fadd v5.2d, v14.2d, v7.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 3104(R12), F7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ 80(R12), F5
-	WORD $0x6e65dd07 // fmul v7.2d, v8.2d, v5.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6e67dc28 // fmul v8.2d, v1.2d, v7.2d
-	WORD $0x6ee0f90c // fneg v12.2d, v8.2d
-	WORD $0x4e67cc2c // fmla v12.2d, v1.2d, v7.2d
-	VMOV V5.B16, V13.B16
-	WORD $0x4ee7cd0d // fmls v13.2d, v8.2d, v7.2d
-	WORD $0x4ee7cd8d // fmls v13.2d, v12.2d, v7.2d
-	FMOVQ 3120(R12), F8
-	FMOVQ 3136(R12), F12
-	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
-	FMOVQ 3152(R12), F8
-	WORD $0x4e6acd0c // fmla v12.2d, v8.2d, v10.2d
-	FMOVQ 3168(R12), F8
-	FMOVQ 3184(R12), F14
-	WORD $0x4e69cd0e // fmla v14.2d, v8.2d, v9.2d
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 3200(R12), F8
-	FMOVQ 3216(R12), F12
-	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
-	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
-	FMOVQ 3232(R12), F8
-	FMOVQ 3248(R12), F14
-	WORD $0x4e69cd0e // fmla v14.2d, v8.2d, v9.2d
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 3264(R12), F8
-	FMOVQ 3280(R12), F12
-	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
-	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
-	FMOVQ 3296(R12), F8
-	WORD $0x4e69cd88 // fmla v8.2d, v12.2d, v9.2d
-	FMOVQ 3312(R12), F9
-	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
-	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
-	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	WORD $0x6ea61c88 // bit v8.16b, v4.16b, v6.16b
-	FMOVQ 112(R12), F2
-	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
-	FMOVQ 128(R12), F4
-	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e73d524 // fadd v4.2d, v9.2d, v19.2d
+	VMOV V24.B16, V10.B16
+	WORD $0x4e76cc8a // fmla v10.2d, v4.2d, v22.2d
+	WORD $0x4ef8d544 // fsub v4.2d, v10.2d, v24.2d
+	WORD $0x4eea86ea // add v10.2d, v23.2d, v10.2d
+	FMOVQ 400(R12), F12
+	WORD $0x6eec854a // sub v10.2d, v10.2d, v12.2d
+	WORD $0x4e7bcc93 // fmla v19.2d, v4.2d, v27.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74cc92 // fmla v18.2d, v4.2d, v20.2d
+	WORD $0x4e72d564 // fadd v4.2d, v11.2d, v18.2d
+	WORD $0x4e66d4cb // fadd v11.2d, v6.2d, v6.2d
+	FMOVQ 416(R12), F12
+	WORD $0x4e6bccec // fmla v12.2d, v7.2d, v11.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
+	FMOVQ 432(R12), F12
+	WORD $0x4eec8d4c // cmtst v12.2d, v10.2d, v12.2d
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	FMOVQ 448(R12), F12
+	WORD $0x6ee5e58c // fcmgt v12.2d, v12.2d, v5.2d
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F8, 0(R4)
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd2c // fmul v12.2d, v9.2d, v11.2d
+	FMOVQ 2880(R12), F13
+	FMOVQ 2896(R12), F14
+	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	FMOVQ 2912(R12), F13
+	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
+	FMOVQ 2928(R12), F14
+	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
+	FMOVQ 2944(R12), F12
+	FMOVQ 2960(R12), F13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	FMOVQ 2976(R12), F12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	FMOVQ 2992(R12), F13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4f44554c // shl v12.2d, v10.2d, #4
+	FMOVQ 512(R12), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V12.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 3008(R19), F14
+	VMOV V12.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 3008(R20), F15
+	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	FMOVQ 3264(R19), F15
+	FMOVQ 3264(R20), F12
+	WORD $0x4ecc39ec // zip1 v12.2d, v15.2d, v12.2d
+	WORD $0x4e6bce0c // fmla v12.2d, v16.2d, v11.2d
+	WORD $0x4e64cdcc // fmla v12.2d, v14.2d, v4.2d
+	VMOV V16.B16, V4.B16
+	WORD $0x4e69cdc4 // fmla v4.2d, v14.2d, v9.2d
+	WORD $0x4ee4d60b // fsub v11.2d, v16.2d, v4.2d
+	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
+	WORD $0x4e6cd569 // fadd v9.2d, v11.2d, v12.2d
+	FMOVQ 3520(R12), F11
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6e66dcac // fmul v12.2d, v5.2d, v6.2d
+	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
+	WORD $0x4e66ccae // fmla v14.2d, v5.2d, v6.2d
+	VMOV V11.B16, V5.B16
+	WORD $0x4ee6cd85 // fmls v5.2d, v12.2d, v6.2d
+	WORD $0x4ee6cdc5 // fmls v5.2d, v14.2d, v6.2d
+	FMOVQ 3536(R12), F12
+	FMOVQ 3552(R12), F14
+	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
+	FMOVQ 3568(R12), F12
+	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
+	FMOVQ 3584(R12), F12
+	FMOVQ 3600(R12), F15
+	WORD $0x4e67cd8f // fmla v15.2d, v12.2d, v7.2d
+	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	FMOVQ 3616(R12), F12
+	FMOVQ 3632(R12), F14
+	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	FMOVQ 3648(R12), F12
+	FMOVQ 3664(R12), F15
+	WORD $0x4e67cd8f // fmla v15.2d, v12.2d, v7.2d
+	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	FMOVQ 3680(R12), F12
+	FMOVQ 3696(R12), F14
+	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	FMOVQ 3712(R12), F8
+	WORD $0x4e67cdc8 // fmla v8.2d, v14.2d, v7.2d
+	FMOVQ 3728(R12), F7
+	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
+	WORD $0x4e69d485 // fadd v5.2d, v4.2d, v9.2d
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	WORD $0x6e69dcc5 // fmul v5.2d, v6.2d, v9.2d
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4f7b5544 // shl v4.2d, v10.2d, #59
+	FMOVQ 3744(R12), F6
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ 464(R12), F2
+	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
+	FMOVQ 480(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $2, R0, R0
@@ -1230,124 +1892,230 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy14:
+copy16:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy14
+	BGE copy16
 done:
 	RET
 rare4:
 	MOVZ $1, R1
-	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
-	FMOVQ 3360(R12), F21
-	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
-	FMOVQ 3376(R12), F22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x6f4806b1 // ushr v17.2d, v21.2d, #56
+	FMOVQ 3792(R12), F25
+	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	FMOVQ 3808(R12), F25
+	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V20.D[0], R13
+	VMOV V17.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
+	VLD1 (R13), V25.D[0]
+	VMOV V17.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
+	VLD1 (R13), V25.D[1]
+	WORD $0x6e79deaf // fmul v15.2d, v21.2d, v25.2d
+	WORD $0x6ee0f9ec // fneg v12.2d, v15.2d
+	WORD $0x4e79ceac // fmla v12.2d, v21.2d, v25.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V20.D[0], R13
+	VMOV V17.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
+	VLD1 (R13), V25.D[0]
+	VMOV V17.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
-	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	VLD1 (R13), V25.D[1]
+	WORD $0x6e79deae // fmul v14.2d, v21.2d, v25.2d
+	WORD $0x6ee0f9ca // fneg v10.2d, v14.2d
+	WORD $0x4e79ceaa // fmla v10.2d, v21.2d, v25.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V20.D[0], R13
+	VMOV V17.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
+	VLD1 (R13), V25.D[0]
+	VMOV V17.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb67 // fneg v7.2d, v27.2d
-	WORD $0x4e76cea7 // fmla v7.2d, v21.2d, v22.2d
-	FMOVQ 3392(R12), F22
-	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
-	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
-	FMOVQ 3408(R12), F2
-	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
-	WORD $0x4e78d6e2 // fadd v2.2d, v23.2d, v24.2d
-	WORD $0x4e79d456 // fadd v22.2d, v2.2d, v25.2d
-	WORD $0x4e6ed6d6 // fadd v22.2d, v22.2d, v14.2d
-	WORD $0x4eeed6d7 // fsub v23.2d, v22.2d, v14.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e79d457 // fadd v23.2d, v2.2d, v25.2d
-	WORD $0x4ee2d6f8 // fsub v24.2d, v23.2d, v2.2d
-	WORD $0x4ef8d6e5 // fsub v5.2d, v23.2d, v24.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4ef8d725 // fsub v5.2d, v25.2d, v24.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e7bd745 // fadd v5.2d, v26.2d, v27.2d
-	WORD $0x4efad4b8 // fsub v24.2d, v5.2d, v26.2d
-	WORD $0x4ef8d4b9 // fsub v25.2d, v5.2d, v24.2d
-	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
-	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e65d6f9 // fadd v25.2d, v23.2d, v5.2d
-	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
-	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
-	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
-	WORD $0x4e65d6e5 // fadd v5.2d, v23.2d, v5.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	VLD1 (R13), V25.D[1]
+	WORD $0x6e79dead // fmul v13.2d, v21.2d, v25.2d
+	FMOVQ F1, 48(R3)
+	WORD $0x6ee0f9a1 // fneg v1.2d, v13.2d
+	WORD $0x4e79cea1 // fmla v1.2d, v21.2d, v25.2d
+	FMOVQ 3824(R12), F25
+	WORD $0x6e79ddf9 // fmul v25.2d, v15.2d, v25.2d
+	WORD $0x4e618b39 // frintn v25.2d, v25.2d
+	FMOVQ 3840(R12), F4
+	WORD $0x4e64cf2f // fmla v15.2d, v25.2d, v4.2d
+	WORD $0x4e6cd5e4 // fadd v4.2d, v15.2d, v12.2d
+	WORD $0x4e6ed48c // fadd v12.2d, v4.2d, v14.2d
+	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
+	WORD $0x4ef8d58f // fsub v15.2d, v12.2d, v24.2d
+	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
+	WORD $0x4e6ed48f // fadd v15.2d, v4.2d, v14.2d
+	WORD $0x4ee4d5f9 // fsub v25.2d, v15.2d, v4.2d
+	FMOVQ F0, 64(R3)
+	WORD $0x4ef9d5e0 // fsub v0.2d, v15.2d, v25.2d
+	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	WORD $0x4ef9d5c4 // fsub v4.2d, v14.2d, v25.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e6dd544 // fadd v4.2d, v10.2d, v13.2d
+	WORD $0x4eead48e // fsub v14.2d, v4.2d, v10.2d
+	WORD $0x4eeed499 // fsub v25.2d, v4.2d, v14.2d
+	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4e64d5ed // fadd v13.2d, v15.2d, v4.2d
+	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
+	WORD $0x4eeed5b9 // fsub v25.2d, v13.2d, v14.2d
+	WORD $0x4ef9d5ef // fsub v15.2d, v15.2d, v25.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	MOVD $·tableca0f71e0(SB), R14
-	VMOV V20.D[0], R13
+	VMOV V17.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V20.D[1], R13
+	VLD1 (R13), V4.D[0]
+	VMOV V17.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	WORD $0x4e65cea7 // fmla v7.2d, v21.2d, v5.2d
-	WORD $0x4e67d705 // fadd v5.2d, v24.2d, v7.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 3424(R12), F5
-	WORD $0x6e65df27 // fmul v7.2d, v25.2d, v5.2d
-	WORD $0x6ee0f8f4 // fneg v20.2d, v7.2d
-	WORD $0x4e65cf34 // fmla v20.2d, v25.2d, v5.2d
-	WORD $0x4e70cf34 // fmla v20.2d, v25.2d, v16.2d
-	WORD $0x4e65cc54 // fmla v20.2d, v2.2d, v5.2d
-	WORD $0x4e74d4e2 // fadd v2.2d, v7.2d, v20.2d
-	WORD $0x4ee2d4e5 // fsub v5.2d, v7.2d, v2.2d
-	WORD $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
-	WORD $0x6eaf1ecd // bit v13.16b, v22.16b, v15.16b
-	WORD $0x6eaf1c53 // bit v19.16b, v2.16b, v15.16b
-	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
+	VLD1 (R13), V4.D[1]
+	WORD $0x4e64cea1 // fmla v1.2d, v21.2d, v4.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 3856(R12), F1
+	WORD $0x6e61dda4 // fmul v4.2d, v13.2d, v1.2d
+	WORD $0x6ee0f88a // fneg v10.2d, v4.2d
+	WORD $0x4e61cdaa // fmla v10.2d, v13.2d, v1.2d
+	WORD $0x4e7acdaa // fmla v10.2d, v13.2d, v26.2d
+	WORD $0x4e61cc0a // fmla v10.2d, v0.2d, v1.2d
+	WORD $0x4e6ad480 // fadd v0.2d, v4.2d, v10.2d
+	WORD $0x4ee0d481 // fsub v1.2d, v4.2d, v0.2d
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x6eb01d97 // bit v23.16b, v12.16b, v16.16b
+	WORD $0x6eb01c09 // bit v9.16b, v0.16b, v16.16b
+	WORD $0x6eb01c2b // bit v11.16b, v1.16b, v16.16b
+	FMOVQ 48(R3), F1
+	FMOVQ 64(R3), F0
 	B usual5
 rare2:
 	MOVZ $1, R1
-	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 3776(R12), F25
+	WORD $0x6ef5e730 // fcmgt v16.2d, v25.2d, v21.2d
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	B usual3
-rare12:
+rare6:
 	MOVZ $1, R1
-	FMOVQ 3712(R12), F9
-	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
-	FMOVQ 3776(R12), F10
-	FMOVQ 160(R12), F14
-	WORD $0x6ea91d4e // bit v14.16b, v10.16b, v9.16b
+	FMOVQ 3872(R12), F12
+	FMOVQ 3888(R12), F13
+	WORD $0x4e6cccad // fmla v13.2d, v5.2d, v12.2d
+	WORD $0x4e78d5ac // fadd v12.2d, v13.2d, v24.2d
+	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
+	FMOVQ 512(R12), F13
+	WORD $0x4e2d1d8e // and v14.16b, v12.16b, v13.16b
+	VMOV V14.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 3904(R19), F15
+	VMOV V14.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 3904(R20), F16
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ef1d4b1 // fsub v17.2d, v5.2d, v17.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
+	WORD $0x4e6fd630 // fadd v16.2d, v17.2d, v15.2d
+	WORD $0x4ef0d631 // fsub v17.2d, v17.2d, v16.2d
+	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	FMOVQ 4160(R19), F17
+	FMOVQ 4160(R20), F14
+	WORD $0x4ece3a2e // zip1 v14.2d, v17.2d, v14.2d
+	FMOVQ 96(R12), F17
+	FMOVQ 64(R12), F18
+	WORD $0x4e67ce32 // fmla v18.2d, v17.2d, v7.2d
+	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 80(R12), F17
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 112(R12), F20
+	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 128(R12), F18
+	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 144(R12), F17
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 160(R12), F20
+	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 176(R12), F18
+	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 192(R12), F17
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 208(R12), F20
+	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 224(R12), F18
+	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 240(R12), F17
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 256(R12), F20
+	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 272(R12), F18
+	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 288(R12), F17
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 32(R12), F19
+	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
+	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
+	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
+	WORD $0x4e6ed4d4 // fadd v20.2d, v6.2d, v14.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x4e72cdd3 // fmla v19.2d, v14.2d, v18.2d
+	WORD $0x6e73de2e // fmul v14.2d, v17.2d, v19.2d
+	VMOV V16.B16, V17.B16
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
+	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
+	WORD $0x4e6fd64e // fadd v14.2d, v18.2d, v15.2d
+	WORD $0x6eab1d8a // bit v10.16b, v12.16b, v11.16b
+	WORD $0x6eab1e29 // bit v9.16b, v17.16b, v11.16b
+	WORD $0x6eab1dc4 // bit v4.16b, v14.16b, v11.16b
+	B usual7
+rare14:
+	MOVZ $1, R1
+	FMOVQ 4672(R12), F8
+	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
+	FMOVQ 4736(R12), F9
+	FMOVQ 16(R12), F14
+	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
 	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	FMOVQ 3792(R12), F10
-	WORD $0x4e2a1c2e // and v14.16b, v1.16b, v10.16b
-	FMOVQ 160(R12), F18
+	FMOVQ 4752(R12), F9
+	WORD $0x4e291c2e // and v14.16b, v1.16b, v9.16b
+	FMOVQ 16(R12), F18
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
 	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
 	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
@@ -1358,282 +2126,313 @@ rare12:
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6ef18421 // sub v1.2d, v1.2d, v17.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 3808(R12), F17
-	WORD $0x6ea91e24 // bit v4.16b, v17.16b, v9.16b
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	FMOVQ 4768(R12), F17
+	WORD $0x6ea81e23 // bit v3.16b, v17.16b, v8.16b
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
-	WORD $0x6ea31dc0 // bit v0.16b, v14.16b, v3.16b
-	WORD $0x6ea31c30 // bit v16.16b, v1.16b, v3.16b
+	WORD $0x6ea61dc0 // bit v0.16b, v14.16b, v6.16b
+	WORD $0x6ea61c30 // bit v16.16b, v1.16b, v6.16b
+	B usual15
+rare12:
+	MOVZ $1, R1
+	WORD $0x6ee3e432 // fcmgt v18.2d, v1.2d, v3.2d
+	WORD $0x6ee1e4c6 // fcmgt v6.2d, v6.2d, v1.2d
+	WORD $0x4e261e46 // and v6.16b, v18.16b, v6.16b
+	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
+	WORD $0x6ee88428 // sub v8.2d, v1.2d, v8.2d
+	WORD $0x6ee835c8 // cmhi v8.2d, v14.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare14
+usual15:
 	B usual13
 rare10:
 	MOVZ $1, R1
-	WORD $0x6ee4e432 // fcmgt v18.2d, v1.2d, v4.2d
-	WORD $0x4e231e43 // and v3.16b, v18.16b, v3.16b
-	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
-	WORD $0x6ee98429 // sub v9.2d, v1.2d, v9.2d
+	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	FMOVQ 4448(R12), F10
+	FMOVQ 4464(R12), F12
+	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
+	FMOVQ 4480(R12), F10
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	FMOVQ 4496(R12), F10
+	FMOVQ 4512(R12), F14
+	WORD $0x4e68cd4e // fmla v14.2d, v10.2d, v8.2d
+	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
+	FMOVQ 4528(R12), F10
+	WORD $0x4e68cdca // fmla v10.2d, v14.2d, v8.2d
+	FMOVQ 4544(R12), F12
+	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
+	FMOVQ 4560(R12), F10
+	FMOVQ 4576(R12), F14
+	WORD $0x4e68cd4e // fmla v14.2d, v10.2d, v8.2d
+	FMOVQ 4592(R12), F10
+	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
+	FMOVQ 4608(R12), F10
+	FMOVQ 4624(R12), F15
+	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
+	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
+	FMOVQ 4640(R12), F9
+	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
+	FMOVQ 4656(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 4672(R12), F8
+	WORD $0x6ee88409 // sub v9.2d, v0.2d, v8.2d
+	FMOVQ 4688(R12), F14
 	WORD $0x6ee935c9 // cmhi v9.2d, v14.2d, v9.2d
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
-usual13:
-	B usual11
-rare8:
-	MOVZ $1, R1
-	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	FMOVQ 3488(R12), F12
-	FMOVQ 3504(R12), F13
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 3520(R12), F12
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 3536(R12), F12
-	FMOVQ 3552(R12), F14
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	FMOVQ 3568(R12), F12
-	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
-	FMOVQ 3584(R12), F13
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 3600(R12), F12
-	FMOVQ 3616(R12), F14
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	FMOVQ 3632(R12), F12
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 3648(R12), F12
-	FMOVQ 3664(R12), F15
-	WORD $0x4e69cd8f // fmla v15.2d, v12.2d, v9.2d
-	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
-	FMOVQ 3680(R12), F10
-	WORD $0x4e69cdea // fmla v10.2d, v15.2d, v9.2d
-	FMOVQ 3696(R12), F12
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	FMOVQ 3712(R12), F9
-	WORD $0x6ee9840a // sub v10.2d, v0.2d, v9.2d
-	FMOVQ 3728(R12), F14
-	WORD $0x6eea35ca // cmhi v10.2d, v14.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	FMOVQ 3744(R12), F15
+	FMOVQ 4704(R12), F15
 	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
 	WORD $0x4ee0f810 // fabs v16.2d, v0.2d
 	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	FMOVQ 3760(R12), F17
+	FMOVQ 4720(R12), F17
 	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, rare10
-usual11:
-	FMOVQ 3792(R12), F1
+	CBNZ R15, rare12
+usual13:
+	FMOVQ 4752(R12), F1
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	FMOVQ 3824(R12), F3
+	FMOVQ 4784(R12), F3
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	VMOV V0.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 3840(R19), F3
+	FMOVQ 4800(R19), F3
 	VMOV V0.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 3840(R20), F4
-	WORD $0x4ec43869 // zip1 v9.2d, v3.2d, v4.2d
-	FMOVQ 4096(R12), F10
-	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
-	WORD $0x4ec47861 // zip2 v1.2d, v3.2d, v4.2d
-	FMOVQ 4112(R19), F3
-	FMOVQ 4112(R20), F0
+	FMOVQ 4800(R20), F6
+	WORD $0x4ec63868 // zip1 v8.2d, v3.2d, v6.2d
+	FMOVQ 5056(R12), F9
+	WORD $0x4e68cc29 // fmla v9.2d, v1.2d, v8.2d
+	WORD $0x4ec67861 // zip2 v1.2d, v3.2d, v6.2d
+	FMOVQ 5072(R19), F3
+	FMOVQ 5072(R20), F0
 	WORD $0x4ec03860 // zip1 v0.2d, v3.2d, v0.2d
-	FMOVQ 4368(R12), F3
+	FMOVQ 5328(R12), F3
 	WORD $0x4e63ce01 // fmla v1.2d, v16.2d, v3.2d
-	FMOVQ 4384(R12), F3
+	FMOVQ 5344(R12), F3
 	WORD $0x4e63ce00 // fmla v0.2d, v16.2d, v3.2d
-	WORD $0x6e6add43 // fmul v3.2d, v10.2d, v10.2d
-	FMOVQ 4400(R12), F4
-	FMOVQ 4416(R12), F9
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	FMOVQ 4432(R12), F4
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	FMOVQ 4448(R12), F4
-	FMOVQ 4464(R12), F11
-	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	FMOVQ 4480(R12), F4
-	WORD $0x4e6acd64 // fmla v4.2d, v11.2d, v10.2d
-	FMOVQ 4496(R12), F9
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	WORD $0x4e69cc60 // fmla v0.2d, v3.2d, v9.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x6e69dd23 // fmul v3.2d, v9.2d, v9.2d
+	FMOVQ 5360(R12), F6
+	FMOVQ 5376(R12), F8
+	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
+	FMOVQ 5392(R12), F6
+	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
+	FMOVQ 5408(R12), F6
+	FMOVQ 5424(R12), F13
+	WORD $0x4e69cccd // fmla v13.2d, v6.2d, v9.2d
+	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	FMOVQ 5440(R12), F6
+	WORD $0x4e69cda6 // fmla v6.2d, v13.2d, v9.2d
+	FMOVQ 5456(R12), F8
+	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
+	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
+	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
 	WORD $0x4e60d423 // fadd v3.2d, v1.2d, v0.2d
-	WORD $0x4e6dcc6c // fmla v12.2d, v3.2d, v13.2d
-	WORD $0x4e65cc0c // fmla v12.2d, v0.2d, v5.2d
-	WORD $0x4e65cc2c // fmla v12.2d, v1.2d, v5.2d
-	WORD $0x6ea61d87 // bit v7.16b, v12.16b, v6.16b
-	B usual9
-rare6:
+	WORD $0x4e6ccc6a // fmla v10.2d, v3.2d, v12.2d
+	WORD $0x4e6bcc0a // fmla v10.2d, v0.2d, v11.2d
+	WORD $0x4e6bcc2a // fmla v10.2d, v1.2d, v11.2d
+	WORD $0x6ea51d47 // bit v7.16b, v10.16b, v5.16b
+	B usual11
+rare8:
 	MOVZ $1, R1
-	FMOVQ 3440(R12), F4
-	WORD $0x4e64e406 // fcmeq v6.2d, v0.2d, v4.2d
-	FMOVQ 3344(R12), F7
-	WORD $0x4e67e407 // fcmeq v7.2d, v0.2d, v7.2d
-	FMOVQ 3456(R12), F9
-	WORD $0x6e691c87 // bsl v7.16b, v4.16b, v9.16b
-	FMOVQ 3472(R12), F9
-	WORD $0x6ea61d27 // bit v7.16b, v9.16b, v6.16b
-	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
-	FMOVQ 112(R12), F9
-	WORD $0x6ee0e529 // fcmgt v9.2d, v9.2d, v0.2d
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 2832(R12), F3
+	WORD $0x4e63e405 // fcmeq v5.2d, v0.2d, v3.2d
+	FMOVQ 3776(R12), F6
+	WORD $0x4e66e407 // fcmeq v7.2d, v0.2d, v6.2d
+	FMOVQ 4416(R12), F8
+	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	FMOVQ 4432(R12), F8
+	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
+	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
+	FMOVQ 464(R12), F8
+	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
-	WORD $0x6ea21d07 // bit v7.16b, v8.16b, v2.16b
-	VMOV V7.B16, V8.B16
-	B usual7
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
+	VMOV V7.B16, V4.B16
+	B usual9
 
 #define AT(offset, word) DATA Y0F64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3fb8000000000000); AT(56,0x3fb8000000000000)
-AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0x3fe45f306dc9c883); AT(88,0x3fe45f306dc9c883)
-AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3fe0000000000000); AT(120,0x3fe0000000000000)
-AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x4020000000000000); AT(152,0x4020000000000000)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x41b04191a0675557); AT(184,0x41b04191a0675557)
-AT(192,0x3fe0a40000000000); AT(200,0x4002000000000000); AT(208,0x3fdcb80000000000); AT(216,0x4006000000000000)
-AT(224,0x3fd2740000000000); AT(232,0x400a000000000000); AT(240,0x3fb5d00000000000); AT(248,0x400e000000000000)
-AT(256,0xbfc8f00000000000); AT(264,0x4012000000000000); AT(272,0xbfd5bc0000000000); AT(280,0x4016000000000000)
-AT(288,0xbfc6300000000000); AT(296,0x401a000000000000); AT(304,0x3fbe100000000000); AT(312,0x401e000000000000)
-AT(320,0xbfd6dc0000000000); AT(328,0x3fe2000000000000); AT(336,0xbfca300000000000); AT(344,0x3fe6000000000000)
-AT(352,0xbfb3200000000000); AT(360,0x3fea000000000000); AT(368,0x3fa3400000000000); AT(376,0x3fee000000000000)
-AT(384,0x3fc6f80000000000); AT(392,0x3ff2000000000000); AT(400,0x3fd4d80000000000); AT(408,0x3ff6000000000000)
-AT(416,0x3fdb740000000000); AT(424,0x3ffa000000000000); AT(432,0x3fdf840000000000); AT(440,0x3ffe000000000000)
-AT(448,0x3eb62d90aac10913); AT(456,0xbecad58f2bd08e29); AT(464,0x3e70d0da7a27a618); AT(472,0xbe92cf1b7cdd1b57)
-AT(480,0xbe7a7267adc34075); AT(488,0xbe6425b23c6ee0e6); AT(496,0xbe76e5e94be2982c); AT(504,0xbe3e092c11f7bbff)
-AT(512,0x3de6ab2d6518b68c); AT(520,0xbe13ef46d172f566); AT(528,0x3dc02111568a99ff); AT(536,0xbdfe3aea45c1f3cc)
-AT(544,0x3dc83293812b3813); AT(552,0xbdaf9bc45d221fb6); AT(560,0xbd4f2cbc7810d223); AT(568,0x3df881f6cf8d941a)
-AT(576,0x40568c3f14ba79ee); AT(584,0xc04b62e9d9d19eeb); AT(592,0x3feefb5a71454e39); AT(600,0xc0137a78f65ccaa8)
-AT(608,0xbffc5e5d7419d693); AT(616,0xbfe4ee835206e735); AT(624,0xbfef45b0dd5c61f6); AT(632,0xbfbdbce9c9dea856)
-AT(640,0x3f8649122592fa9b); AT(648,0xbf8b425e2928aa9c); AT(656,0x3f469f31af525b75); AT(664,0xbf534c410e0fc1b3)
-AT(672,0xbf3f65c57a8bb523); AT(680,0xbf24f9ca6c3ac2d7); AT(688,0xbf230896fa340394); AT(696,0xbefdbebcbfc94940)
-AT(704,0x3edf9448c6394e9a); AT(712,0xbef378d35c61412c); AT(720,0x3eabd76120ba1b8f); AT(728,0xbec4d991c2bfda17)
-AT(736,0x3e84ffa94f4a52c9); AT(744,0xbe9e972ec3932e8b); AT(752,0x3e6a5a00c04a9ba4); AT(760,0xbe74e4b145b80dea)
-AT(768,0x3e380025b096a6a7); AT(776,0x3e6769ae7cb77ae9); AT(784,0xbe2732774ebf41c3); AT(792,0x3e6c4b47ba838caa)
-AT(800,0xbe37ab700c83d915); AT(808,0x3e28cf4bc8e0380c); AT(816,0xbe2ba5118723e061); AT(824,0xbe6a7ba06f62ed2c)
-AT(832,0x40402f0ecae51d91); AT(840,0xc03405451c1e1cfd); AT(848,0x400d08580cf6a3cc); AT(856,0xc005838e0f0b2442)
-AT(864,0x3fe32331fccfb421); AT(872,0xbfe02bcc2b9326ac); AT(880,0x3fc0c554230bf3cf); AT(888,0xbfbee2d8f165f6a0)
-AT(896,0x3f901ae80c5efafe); AT(904,0xbf93e4660f89fe73); AT(912,0x3f5c56b2e664939e); AT(920,0xbf654fbcf271e751)
-AT(928,0x3f33d396dd76c3be); AT(936,0xbf3feb3d66d50581); AT(944,0x3f10e9035e93fc83); AT(952,0xbf1e5ebc19a97b09)
-AT(960,0x3f07dfbdf145c998); AT(968,0xbf1c9dbe80c716e6); AT(976,0x3edc8383ab42bc59); AT(984,0xbef40f69825284e3)
-AT(992,0x3eaead124791e9a6); AT(1000,0xbed67c3dc164c12c); AT(1008,0xbe8a557946d11267); AT(1016,0xbed288dd20b0fe1c)
-AT(1024,0xbe8ad11af838d3fe); AT(1032,0xbeda2a4dff190389); AT(1040,0x3e97e3745682351d); AT(1048,0xbed7766ff3b1bba8)
-AT(1056,0x3ea62347d2dbe082); AT(1064,0xbea58f53b97a90fd); AT(1072,0x3e9b4549ef8d2b63); AT(1080,0x3ed318b02561d45e)
-AT(1088,0x402906027c8edb0e); AT(1096,0xc01fa41ca023ca29); AT(1104,0x40006ba30d6530ec); AT(1112,0xbff95eb122850d6b)
-AT(1120,0x3fdd27fdf7c5204b); AT(1128,0xbfda9bf2a4a4a1e7); AT(1136,0x3fc00d3f9d86c8ba); AT(1144,0xbfc0e55e29feb55d)
-AT(1152,0x3f98d19f074a1914); AT(1160,0xbf9f4b7ef0fb5678); AT(1168,0x3f7039cd2eef1069); AT(1176,0xbf78f1dca077b4f3)
-AT(1184,0x3f4caa9b2453615a); AT(1192,0xbf59edfa18227164); AT(1200,0x3f2f635f447a4057); AT(1208,0xbf403654616f01f5)
-AT(1216,0x3f34f2f75119a27d); AT(1224,0xbf522e543a592b9d); AT(1232,0x3f1eb7d7fd00316e); AT(1240,0xbf3d19620a3233a6)
-AT(1248,0x3f14140faf25063d); AT(1256,0xbf1f800f585461d2); AT(1264,0x3f0ebdaae4e0219b); AT(1272,0x3f1e49b7f2d0e8c4)
-AT(1280,0x3efbe3ca3761c03b); AT(1288,0x3f36905b50fb9c86); AT(1296,0xbef953c0cdba5188); AT(1304,0x3f36ee43fa49b695)
-AT(1312,0xbf0ab6de8d745cc0); AT(1320,0x3f10a912da930725); AT(1328,0xbf01b3fdafa2f164); AT(1336,0xbf30e18787f147da)
-AT(1344,0x40144f8d78586c55); AT(1352,0xc00a97f37e8eacde); AT(1360,0x3ff3e3d5b61616bf); AT(1368,0xbfefccefb604981a)
-AT(1376,0x3fd8a21affb63fdc); AT(1384,0xbfd741aa04ff29a7); AT(1392,0x3fc2076dcea41847); AT(1400,0xbfc3a407957f2c05)
-AT(1408,0x3fa3ffbd5e8eb424); AT(1416,0xbfaa3a64678d9b3c); AT(1424,0x3f836fccdc10db2c); AT(1432,0xbf8fb114ac2e3ce5)
-AT(1440,0x3f67e939870c3455); AT(1448,0xbf781356ff5dbccc); AT(1456,0x3f518cf7ac59718b); AT(1464,0xbf66125e68ad4175)
-AT(1472,0x3f4343d4a66bbb96); AT(1480,0x3f813d6eb8c9639e); AT(1488,0xbf59cc7d90442600); AT(1496,0x3f7bc5ebc1bbfab0)
-AT(1504,0xbf638d8b457c95f1); AT(1512,0x3f5aad0fa03377eb); AT(1520,0xbf637bb68c418afd); AT(1528,0xbf7254e042dcf89e)
-AT(1536,0xbf54fb2927cd7bd1); AT(1544,0xbf87e0b5c10c4863); AT(1552,0x3f501700cdc284d6); AT(1560,0xbf896e938a041fce)
-AT(1568,0x3f62fc27424b9985); AT(1576,0xbf6c31271fe11ba5); AT(1584,0x3f5b6df9921c60e1); AT(1592,0x3f7e1e2f5de1ab04)
-AT(1600,0x4001e294a61a58a6); AT(1608,0xbff8c024b449f076); AT(1616,0x3fea201bb950e931); AT(1624,0xbfe5c9a23cef38ef)
-AT(1632,0x3fd695e21b1d7f10); AT(1640,0xbfd5b98330a6e62f); AT(1648,0x3fc607ce2f0a6f11); AT(1656,0xbfc77a8f334baa3a)
-AT(1664,0x3fb1abdc92478c82); AT(1672,0xbfb44021de6e66ca); AT(1680,0x3f99c665e7f7ee14); AT(1688,0xbf9a398f175af37d)
-AT(1696,0x3f8599ba97569fbe); AT(1704,0xbf7371ca70605218); AT(1712,0x3f727b7dd123ca3f); AT(1720,0x3f711beb0271db23)
-AT(1728,0x3fa520ac57750cb4); AT(1736,0xbfd0415e059d3b26); AT(1744,0x3fad5d153ec81534); AT(1752,0xbfc6fd168815cd34)
-AT(1760,0x3fb0eb9c791a8f9d); AT(1768,0xbfb5f17d8cd42b08); AT(1776,0x3fb030b1d79c6e09); AT(1784,0x3f8a41c995e8079d)
-AT(1792,0x3fa374c450ff3d1a); AT(1800,0x3fc0bdf1d5ed9f14); AT(1808,0xbf8ca4458e622465); AT(1816,0x3fc57346c22293d0)
-AT(1824,0xbfa88e6a20e460cb); AT(1832,0x3fb0c70cfd87bc17); AT(1840,0xbfa3fdc72530ecce); AT(1848,0xbfb3704580e577e0)
-AT(1856,0x3ff13366c90c0a21); AT(1864,0xbff014af25dc7226); AT(1872,0x3fe1baba8b2974ed); AT(1880,0xbfe6cfb9aba1d4a7)
-AT(1888,0x3fd3e4362bdb3a5f); AT(1896,0xbfe1ca699c9f711c); AT(1904,0x3fc7a518eb078dfc); AT(1912,0xbfddca17107b9071)
-AT(1920,0x3fb798fa7153e1e1); AT(1928,0xbfd90937ad227a27); AT(1936,0x3fa6a9bdc2c09dd9); AT(1944,0xbfd5f89cacf80442)
-AT(1952,0x3f9f505223bf1fc0); AT(1960,0xbfd441d73e1b39dd); AT(1968,0x3f9fa83f4a7c62c3); AT(1976,0xbfd2d10de4287287)
-AT(1984,0xbf9bd83c1ac86cbf); AT(1992,0x3f07b6d472b9f908); AT(2000,0xbfcf7d8cf6d01b7f); AT(2008,0xbf12cedf2e7fa877)
-AT(2016,0xbfd84e476f773438); AT(2024,0xbf06a2e93b4d592f); AT(2032,0xbfda9d9815adc5af); AT(2040,0x3f0b1837d8a9cb55)
-AT(2048,0xbfd3438a46b12235); AT(2056,0x3f1f400e46888b31); AT(2064,0x3f9854146d501fdf); AT(2072,0x3f1f330fc8319909)
-AT(2080,0x3fd18ab620718a46); AT(2088,0x3f1988fef9686feb); AT(2096,0x3fd0958fbf7ff0a3); AT(2104,0xbf1f06a26db9cf60)
-AT(2112,0x3ff54dfd34c830f7); AT(2120,0x3f18d0ce235bbb28); AT(2128,0x3ff1eedd9c1f2bd8); AT(2136,0x3efa3ce8dab618cd)
-AT(2144,0x3feed9e19714809f); AT(2152,0x3f06c735b85d5157); AT(2160,0x3feacbf57f2ddca8); AT(2168,0x3f199de732803931)
-AT(2176,0x3fe5b54eb93cedd3); AT(2184,0xbf1390b7cb2529c2); AT(2192,0x3fdfc23d82d1ea13); AT(2200,0x3ef49bca34a9a09d)
-AT(2208,0x3fd53a7b3f0dfb71); AT(2216,0xbf03ab7a44e0132d); AT(2224,0x3fc6eb0ba613b15d); AT(2232,0x3f190248fe8f5590)
-AT(2240,0xc16b5153a5535aa2); AT(2248,0xc16b5153a5535aa2); AT(2256,0xc1e2a526896a63b5); AT(2264,0xc1e2a526896a63b5)
-AT(2272,0x411f4e8d04498f2e); AT(2280,0x411f4e8d04498f2e); AT(2288,0xc0cecf714e763fe6); AT(2296,0xc0cecf714e763fe6)
-AT(2304,0x40806c2d42cab0f2); AT(2312,0x40806c2d42cab0f2); AT(2320,0xc037710218ed8e11); AT(2328,0xc037710218ed8e11)
-AT(2336,0x3ffa353a58b7d6c2); AT(2344,0x3ffa353a58b7d6c2); AT(2352,0xbfcad3327e49ef1e); AT(2360,0xbfcad3327e49ef1e)
-AT(2368,0x3fb0aaaaaa773932); AT(2376,0x3fb0aaaaaa773932); AT(2384,0xbfbffffffffffdd4); AT(2392,0xbfbffffffffffdd4)
-AT(2400,0x3c61a62633145c07); AT(2408,0x3c61a62633145c07); AT(2416,0xbc61a62633145c07); AT(2424,0xbc61a62633145c07)
-AT(2432,0x38ef1976b7ed8fbc); AT(2440,0x38ef1976b7ed8fbc); AT(2448,0xc); AT(2456,0xc)
-AT(2464,0x3ec71cad7005f8b4); AT(2472,0x3ec71cad7005f8b4); AT(2480,0xbf2a01a010990110); AT(2488,0xbf2a01a010990110)
-AT(2496,0x3f8111111110f5b5); AT(2504,0x3f8111111110f5b5); AT(2512,0xbfc5555555555555); AT(2520,0xbfc5555555555555)
-AT(2528,0x3ef9ffe2d174941e); AT(2536,0x3ef9ffe2d174941e); AT(2544,0xbf56c16c08516e44); AT(2552,0xbf56c16c08516e44)
-AT(2560,0x3fa555555554f6e3); AT(2568,0x3fa555555554f6e3); AT(2576,0xbfdffffffffffffd); AT(2584,0xbfdffffffffffffd)
-AT(2592,0x3ff0000000000000); AT(2600,0x8000000000000000); AT(2608,0x3fef6297cff75cb0); AT(2616,0xbfc8f8b83c69a60b)
-AT(2624,0x3fed906bcf328d46); AT(2632,0xbfd87de2a6aea963); AT(2640,0x3fea9b66290ea1a3); AT(2648,0xbfe1c73b39ae68c8)
-AT(2656,0x3fe6a09e667f3bcd); AT(2664,0xbfe6a09e667f3bcd); AT(2672,0x3fe1c73b39ae68c8); AT(2680,0xbfea9b66290ea1a3)
-AT(2688,0x3fd87de2a6aea963); AT(2696,0xbfed906bcf328d46); AT(2704,0x3fc8f8b83c69a60b); AT(2712,0xbfef6297cff75cb0)
-AT(2720,0x0); AT(2728,0xbff0000000000000); AT(2736,0xbfc8f8b83c69a60b); AT(2744,0xbfef6297cff75cb0)
-AT(2752,0xbfd87de2a6aea963); AT(2760,0xbfed906bcf328d46); AT(2768,0xbfe1c73b39ae68c8); AT(2776,0xbfea9b66290ea1a3)
-AT(2784,0xbfe6a09e667f3bcd); AT(2792,0xbfe6a09e667f3bcd); AT(2800,0xbfea9b66290ea1a3); AT(2808,0xbfe1c73b39ae68c8)
-AT(2816,0xbfed906bcf328d46); AT(2824,0xbfd87de2a6aea963); AT(2832,0xbfef6297cff75cb0); AT(2840,0xbfc8f8b83c69a60b)
-AT(2848,0x0); AT(2856,0x0); AT(2864,0x3c7562172a361fd3); AT(2872,0x3c7562172a361fd3)
-AT(2880,0x3c7457e610231ac2); AT(2888,0x3c7457e610231ac2); AT(2896,0x3c39f630e8b6dac8); AT(2904,0x3c39f630e8b6dac8)
-AT(2912,0xbc8bdd3413b26456); AT(2920,0xbc8bdd3413b26456); AT(2928,0x3c8b25dd267f6600); AT(2936,0x3c8b25dd267f6600)
-AT(2944,0xbc672cedd3d5a610); AT(2952,0xbc672cedd3d5a610); AT(2960,0xbc626d19b9ff8d82); AT(2968,0xbc626d19b9ff8d82)
-AT(2976,0x0); AT(2984,0x0); AT(2992,0x3c626d19b9ff8d82); AT(3000,0x3c626d19b9ff8d82)
-AT(3008,0x3c672cedd3d5a610); AT(3016,0x3c672cedd3d5a610); AT(3024,0xbc8b25dd267f6600); AT(3032,0xbc8b25dd267f6600)
-AT(3040,0x3c8bdd3413b26456); AT(3048,0x3c8bdd3413b26456); AT(3056,0xbc39f630e8b6dac8); AT(3064,0xbc39f630e8b6dac8)
-AT(3072,0xbc7457e610231ac2); AT(3080,0xbc7457e610231ac2); AT(3088,0xbc7562172a361fd3); AT(3096,0xbc7562172a361fd3)
-AT(3104,0x8000000000000000); AT(3112,0x8000000000000000); AT(3120,0x41da0d9a69884b58); AT(3128,0x41da0d9a69884b58)
-AT(3136,0xc1962ec0e83c3fd6); AT(3144,0xc1962ec0e83c3fd6); AT(3152,0xc20d370f4ac7c7c6); AT(3160,0xc20d370f4ac7c7c6)
-AT(3168,0x4149336e30ddf26b); AT(3176,0x4149336e30ddf26b); AT(3184,0xc0f78c5c9ac98eca); AT(3192,0xc0f78c5c9ac98eca)
-AT(3200,0x40a65c84226836c3); AT(3208,0x40a65c84226836c3); AT(3216,0xc05a9fada817f709); AT(3224,0xc05a9fada817f709)
-AT(3232,0x4017641740cb524f); AT(3240,0x4017641740cb524f); AT(3248,0xbfe15efd0e3a4447); AT(3256,0xbfe15efd0e3a4447)
-AT(3264,0x3fba7ffffb5ae854); AT(3272,0x3fba7ffffb5ae854); AT(3280,0xbfafffffffff46fd); AT(3288,0xbfafffffffff46fd)
-AT(3296,0xbc8b5ec997960880); AT(3304,0xbc8b5ec997960880); AT(3312,0x3fe921fb54442d18); AT(3320,0x3fe921fb54442d18)
-AT(3328,0x3fe8000000000000); AT(3336,0x3fe8000000000000); AT(3344,0x7ff0000000000000); AT(3352,0x7ff0000000000000)
-AT(3360,0x40ffffffffffffff); AT(3368,0x40ffffffffffffff); AT(3376,0x3f); AT(3384,0x3f)
-AT(3392,0x3fa0000000000000); AT(3400,0x3fa0000000000000); AT(3408,0xc040000000000000); AT(3416,0xc040000000000000)
-AT(3424,0x3fc921fb54442d18); AT(3432,0x3fc921fb54442d18); AT(3440,0x0); AT(3448,0x0)
-AT(3456,0x7ff8000000000000); AT(3464,0x7ff8000000000000); AT(3472,0xfff0000000000000); AT(3480,0xfff0000000000000)
-AT(3488,0xbe672d9a15b6af30); AT(3496,0xbe672d9a15b6af30); AT(3504,0x3ed21bb93725b038); AT(3512,0x3ed21bb93725b038)
-AT(3520,0x3df47822a4c7c285); AT(3528,0x3df47822a4c7c285); AT(3536,0xbf321bb9451f0f20); AT(3544,0xbf321bb9451f0f20)
-AT(3552,0x3f845f306dc9c61a); AT(3560,0x3f845f306dc9c61a); AT(3568,0xbfc45f306dc9c882); AT(3576,0xbfc45f306dc9c882)
-AT(3584,0xbc86b1cba82e56ce); AT(3592,0xbc86b1cba82e56ce); AT(3600,0x3e7bd0faf357b65c); AT(3608,0x3e7bd0faf357b65c)
-AT(3616,0xbee3e9991c947344); AT(3624,0xbee3e9991c947344); AT(3632,0xbe0c28721c632dab); AT(3640,0xbe0c28721c632dab)
-AT(3648,0x3f41a6206c488a1b); AT(3656,0x3f41a6206c488a1b); AT(3664,0xbf9075b1bbf473f3); AT(3672,0xbf9075b1bbf473f3)
-AT(3680,0x3fc6bbcb410342c9); AT(3688,0x3fc6bbcb410342c9); AT(3696,0xbfb2e4d699cbd01f); AT(3704,0xbfb2e4d699cbd01f)
-AT(3712,0x10000000000000); AT(3720,0x10000000000000); AT(3728,0x7fd0000000000000); AT(3736,0x7fd0000000000000)
-AT(3744,0x7c0000000000); AT(3752,0x7c0000000000); AT(3760,0x3ff); AT(3768,0x3ff)
-AT(3776,0x43f0000000000000); AT(3784,0x43f0000000000000); AT(3792,0xfffffffffffff); AT(3800,0xfffffffffffff)
-AT(3808,0x4050000000000000); AT(3816,0x4050000000000000); AT(3824,0x3fef840000000000); AT(3832,0x3fef840000000000)
-AT(3840,0x3ff0000000000000); AT(3848,0x0); AT(3856,0x3fee000000000000); AT(3864,0x3fb08598b59e4000)
-AT(3872,0x3fec800000000000); AT(3880,0x3fbda72763844000); AT(3888,0x3feb000000000000); AT(3896,0x3fc5bf406b544000)
-AT(3904,0x3fe9800000000000); AT(3912,0x3fcd1037f2656000); AT(3920,0x3fe8800000000000); AT(3928,0x3fd1178e8227e000)
-AT(3936,0x3fe7000000000000); AT(3944,0x3fd522ae0738a000); AT(3952,0x3fe6000000000000); AT(3960,0x3fd7fafa3bd81000)
-AT(3968,0x3fe5800000000000); AT(3976,0x3fd973a343135000); AT(3984,0x3fe4800000000000); AT(3992,0x3fdc7ff9c7455000)
-AT(4000,0x3fe3800000000000); AT(4008,0x3fdfb358af7a5000); AT(4016,0x3fe3000000000000); AT(4024,0x3fe0ae76e2d05800)
-AT(4032,0x3fe2800000000000); AT(4040,0x3fe188ee40f24000); AT(4048,0x3fe1800000000000); AT(4056,0x3fe35028ad9d9000)
-AT(4064,0x3fe1000000000000); AT(4072,0x3fe43d9ff2f92000); AT(4080,0x3fe0800000000000); AT(4088,0x3fe5322e26867800)
-AT(4096,0xbff0000000000000); AT(4104,0xbff0000000000000); AT(4112,0x0); AT(4120,0x0)
-AT(4128,0xbd17e5dd7009902c); AT(4136,0xbd17e5dd7009902c); AT(4144,0x3d1a89401fa71733); AT(4152,0x3d1a89401fa71733)
-AT(4160,0xbd127023eb68981c); AT(4168,0xbd127023eb68981c); AT(4176,0xbd084a7e75b6f6e4); AT(4184,0xbd084a7e75b6f6e4)
-AT(4192,0x3d31ef78ce2d07f2); AT(4200,0x3d31ef78ce2d07f2); AT(4208,0x3d2ebe708164c759); AT(4216,0x3d2ebe708164c759)
-AT(4224,0x3d346fb79bf6d4cb); AT(4232,0x3d346fb79bf6d4cb); AT(4240,0x3d3ab73b16bf4984); AT(4248,0x3d3ab73b16bf4984)
-AT(4256,0x3d3324911f56db29); AT(4264,0x3d3324911f56db29); AT(4272,0xbd3def40b87d36d9); AT(4280,0xbd3def40b87d36d9)
-AT(4288,0xbd382de51de06076); AT(4296,0xbd382de51de06076); AT(4304,0xbd3accec41d52e6c); AT(4312,0xbd3accec41d52e6c)
-AT(4320,0xbd3bd1f01ab60655); AT(4328,0xbd3bd1f01ab60655); AT(4336,0x3d3e267b0b7efae1); AT(4344,0x3d3e267b0b7efae1)
-AT(4352,0x3d05ccc45d257531); AT(4360,0x3d05ccc45d257531); AT(4368,0x3fe62e42fefa3800); AT(4376,0x3fe62e42fefa3800)
-AT(4384,0x3d2ef35793c76730); AT(4392,0x3d2ef35793c76730); AT(4400,0x3fc25194a2221647); AT(4408,0x3fc25194a2221647)
-AT(4416,0xbfc55552d8e5a2a2); AT(4424,0xbfc55552d8e5a2a2); AT(4432,0xbfc0099d0d81be17); AT(4440,0xbfc0099d0d81be17)
-AT(4448,0x3fc999980b9c2291); AT(4456,0x3fc999980b9c2291); AT(4464,0xbfd000000020160a); AT(4472,0xbfd000000020160a)
-AT(4480,0x3fd5555555605d30); AT(4488,0x3fd5555555605d30); AT(4496,0xbfdfffffffffff0b); AT(4504,0xbfdfffffffffff0b)
+AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
+AT(32,0xbfc0000000000000); AT(40,0xbfc0000000000000); AT(48,0x401f000000000000); AT(56,0x401f000000000000)
+AT(64,0xc3811e3a9c1f2c00); AT(72,0xc3811e3a9c1f2c00); AT(80,0x434000e25f32f6b6); AT(88,0x434000e25f32f6b6)
+AT(96,0x43b0f1bfa0321212); AT(104,0x43b0f1bfa0321212); AT(112,0xc2f28ced2bdadf49); AT(120,0xc2f28ced2bdadf49)
+AT(128,0x429e61d85c29636a); AT(136,0x429e61d85c29636a); AT(144,0xc243473099ba518c); AT(152,0xc243473099ba518c)
+AT(160,0x41e4d5a0666fb879); AT(168,0x41e4d5a0666fb879); AT(176,0xc18591920f5192ee); AT(184,0xc18591920f5192ee)
+AT(192,0x41288c6a995772fe); AT(200,0x41288c6a995772fe); AT(208,0xc0d16481d97abf13); AT(216,0xc0d16481d97abf13)
+AT(224,0x4080bcccfb952a92); AT(232,0x4080bcccfb952a92); AT(240,0xc037799f8fc5f987); AT(248,0xc037799f8fc5f987)
+AT(256,0x3ffa35848d8790c4); AT(264,0x3ffa35848d8790c4); AT(272,0xbfcad333333156d2); AT(280,0xbfcad333333156d2)
+AT(288,0x3fb0aaaaaaaaaaa3); AT(296,0x3fb0aaaaaaaaaaa3); AT(304,0x3fc8000000000000); AT(312,0x3fc8000000000000)
+AT(320,0x40145f306dc9c883); AT(328,0x40145f306dc9c883); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
+AT(352,0x3fb8000000000000); AT(360,0x3fb8000000000000); AT(368,0xbfc921fb54442d18); AT(376,0xbfc921fb54442d18)
+AT(384,0x4270000000000000); AT(392,0x4270000000000000); AT(400,0x4); AT(408,0x4)
+AT(416,0x3ea0000000000000); AT(424,0x3ea0000000000000); AT(432,0xf); AT(440,0xf)
+AT(448,0x4049800000000000); AT(456,0x4049800000000000); AT(464,0x3fe0000000000000); AT(472,0x3fe0000000000000)
+AT(480,0x4010000000000000); AT(488,0x4010000000000000); AT(496,0x4020000000000000); AT(504,0x4020000000000000)
+AT(512,0xf0); AT(520,0xf0); AT(528,0x3fe0a40000000000); AT(536,0x4002000000000000)
+AT(544,0xbfd7c80000000000); AT(552,0x4006000000000000); AT(560,0xbfda140000000000); AT(568,0x400a000000000000)
+AT(576,0xbfda480000000000); AT(584,0x400e000000000000); AT(592,0xbfd6fc0000000000); AT(600,0x4012000000000000)
+AT(608,0xbfd5bc0000000000); AT(616,0x4016000000000000); AT(624,0x3fd2ec0000000000); AT(632,0x401a000000000000)
+AT(640,0x3fd2240000000000); AT(648,0x401e000000000000); AT(656,0x3ff1420000000000); AT(664,0x3fe2000000000000)
+AT(672,0x3fefc40000000000); AT(680,0x3fe6000000000000); AT(688,0x3fed780000000000); AT(696,0x3fea000000000000)
+AT(704,0x3feb760000000000); AT(712,0x3fee000000000000); AT(720,0x3fe8ce0000000000); AT(728,0x3ff2000000000000)
+AT(736,0x3fe5a60000000000); AT(744,0x3ff6000000000000); AT(752,0x3fe2c40000000000); AT(760,0x3ffa000000000000)
+AT(768,0x3fdf840000000000); AT(776,0x3ffe000000000000); AT(784,0x3eb639593b4e8970); AT(792,0xbecad5a69001c9ed)
+AT(800,0xbe68e0bef9da9b9e); AT(808,0x3e7205c7d558ebf6); AT(816,0x3e4d94005df3a83a); AT(824,0x3e42ddd8556d8560)
+AT(832,0xbe3f5f905e64ae22); AT(840,0x3e1f9c577a7cf0f7); AT(848,0xbdc5206623e188a7); AT(856,0x3de5cdfbd849fd13)
+AT(864,0x3dc021d021a81c39); AT(872,0xbdfe3a7d32b1abfc); AT(880,0x3d8705bfacf43a0c); AT(888,0x3dc2cc84da90688a)
+AT(896,0x3d7b5d9cd8f0e898); AT(904,0x3db57587d6a443ef); AT(912,0xc05814a2039c6fc3); AT(920,0x404d19c681e5a517)
+AT(928,0xc025fc856c3ee39b); AT(936,0x4014673698caae7d); AT(944,0x400c8247296653b8); AT(952,0x3fe5bc239cf85c07)
+AT(960,0x3ff293ff225187db); AT(968,0x3fbfab6c8fa7e555); AT(976,0xbf872ef8888823fb); AT(984,0x3f8bb19b28f083f7)
+AT(992,0xbf549bea4e794b65); AT(1000,0x3f533ef31786ae0f); AT(1008,0xbf117654dfbf4a16); AT(1016,0x3f2443ed6c6ae8be)
+AT(1024,0xbf22b9504f282713); AT(1032,0xbefd35460bcfc1c4); AT(1040,0x3edf93b3abf6dbd0); AT(1048,0xbef378d2e48c8eb4)
+AT(1056,0xbe89842755927c67); AT(1064,0x3ea3b83ce21d00e3); AT(1072,0xbe621b669e40bd7f); AT(1080,0x3e7e3ed5eadc65f7)
+AT(1088,0xbe3531986614cb1c); AT(1096,0x3e60187d454c39eb); AT(1104,0xbe14e045209ad211); AT(1112,0x3e3aee0183e6f3c5)
+AT(1120,0xbe273279dcf0a790); AT(1128,0x3e6c4b472d1a1ea6); AT(1136,0x3d8a856f70d30fbe); AT(1144,0xbe379f315d84838c)
+AT(1152,0x3df7e1ee87e04096); AT(1160,0xbe2d05f25f11b4f8); AT(1168,0xc0411accd6eda979); AT(1176,0x40350ad119b61269)
+AT(1184,0xc00d53d731109390); AT(1192,0x4006564f07bc8401); AT(1200,0xbfe47d7df7d75cba); AT(1208,0x3fe097aac0dce436)
+AT(1216,0xbfc16fb174217671); AT(1224,0x3fbf5268009dd0d4); AT(1232,0xbf9037367466d232); AT(1240,0x3f93db2af6e7effb)
+AT(1248,0xbf5b8a043fea5846); AT(1256,0x3f64d92f559c213d); AT(1264,0xbf317ad8fefe4918); AT(1272,0x3f3ea680c05cac7f)
+AT(1280,0x3f10e18be1c13405); AT(1288,0xbf1e60040d518dc1); AT(1296,0x3f07dfbf5750495e); AT(1304,0xbf1c9dbe826ae042)
+AT(1312,0xbebdcdc2c7751d46); AT(1320,0x3ed384ffc8b98cb8); AT(1328,0xbe993a940d1a9b03); AT(1336,0x3ea5cd330354b32c)
+AT(1344,0xbe7342a5fb4fc0a5); AT(1352,0xbe8c24c0d70f8c37); AT(1360,0x3e6594f77664b0e1); AT(1368,0xbe8dbe70cbcb3b44)
+AT(1376,0x3e97e3745810ff7b); AT(1384,0xbed7766ff371224f); AT(1392,0xbdf6f30e4eafc5ac); AT(1400,0x3ea62192e630b872)
+AT(1408,0xbe69bb5ec0ab7d25); AT(1416,0x3e9c9a3b8b0a3dbd); AT(1424,0xc02a1f1e2cdf7eea); AT(1432,0x4020600f6a3e09f0)
+AT(1440,0xc000ead58c94d01c); AT(1448,0x3ff9dff00fa3ac79); AT(1456,0xbfdda3e2be4e9693); AT(1464,0x3fdac302d51b2e86)
+AT(1472,0xbfc01f2d623214d0); AT(1480,0x3fc0c4e04406337c); AT(1488,0xbf98800ed39ccad7); AT(1496,0x3f9e7d21cfbba0e6)
+AT(1504,0xbf6f5bb5883f28ba); AT(1512,0x3f77c60a245ff519); AT(1520,0xbf4b2ccbeefcc8a8); AT(1528,0x3f5847f40f627801)
+AT(1536,0x3f2f637034fdb3ab); AT(1544,0xbf403653d8ae1cc7); AT(1552,0x3f34f2f74f8750ba); AT(1560,0xbf522e543a58a2b7)
+AT(1568,0xbeec556d44612cbd); AT(1576,0x3f1a70dd84bc6257); AT(1584,0xbed48e88e58d9479); AT(1592,0x3f132b4bc186f824)
+AT(1600,0xbed2b79dc3246b73); AT(1608,0x3f0e41455ef769cf); AT(1616,0xbed9a941c218789a); AT(1624,0x3eff5e73e1f3e299)
+AT(1632,0xbef953c0cdbb1ccb); AT(1640,0x3f36ee43fa499e75); AT(1648,0xbe912e06b980017e); AT(1656,0xbf0acb017910dfe3)
+AT(1664,0x3ed25b3fa7d82ac0); AT(1672,0xbf02a725ae50c1de); AT(1680,0xc014cc4dff59300a); AT(1688,0x400ad9988d51e8ff)
+AT(1696,0xbff409a45661e3bf); AT(1704,0x3fef8575b7d29482); AT(1712,0xbfd8707e93b64985); AT(1720,0x3fd6a6d7b72f69be)
+AT(1728,0xbfc1a1edf74ab86b); AT(1736,0x3fc2cdb05b8a942c); AT(1744,0xbfa32cdfee1d2343); AT(1752,0x3fa86fc42da91c88)
+AT(1760,0xbf8231e79f92c36e); AT(1768,0x3f8c3239346cd619); AT(1776,0xbf65d83a8f8fc949); AT(1784,0x3f73f1bfbdb1512c)
+AT(1792,0x3f518cf7a7e805b7); AT(1800,0xbf66125e68db73f9); AT(1808,0x3f4343d4a66ef8e8); AT(1816,0x3f813d6eb8c9638c)
+AT(1824,0xbf351dbad69bc103); AT(1832,0xbf60164b0bbea1fb); AT(1840,0xbf11ef45c3974e4c); AT(1848,0xbf63f3146d39f71a)
+AT(1856,0x3f20b6fd9d2f34ce); AT(1864,0xbf63442c1540db29); AT(1872,0x3f358029e946e091); AT(1880,0xbf57e56ade5f75f3)
+AT(1888,0x3f501700cdc284fa); AT(1896,0xbf896e938a041fc8); AT(1904,0x3f019e6b71ab7ec6); AT(1912,0x3f6325749a9c344f)
+AT(1920,0xbf2fd4e45dd92d82); AT(1928,0x3f5d13a0c72f104d); AT(1936,0xc001b4430cfc7028); AT(1944,0x3ff80c1b345b570c)
+AT(1952,0xbfe94e01b01113fa); AT(1960,0x3fe4e923ee9205d8); AT(1968,0xbfd56b82f5e752a2); AT(1976,0x3fd4d94bf7cf3d2b)
+AT(1984,0xbfc4777620cc1f5a); AT(1992,0x3fc6edf03e74b8d2); AT(2000,0xbfafe21ee70fdbd8); AT(2008,0x3fb55c501f2f96be)
+AT(2016,0xbf96a20cc6be718a); AT(2024,0x3fa255e4c172a5f6); AT(2032,0xbf8354e6b0a69902); AT(2040,0x3f91debc0d9c7be3)
+AT(2048,0x3f727b7dd124d72d); AT(2056,0x3f711beb0271e56d); AT(2064,0x3fa520ac57750ca1); AT(2072,0xbfd0415e059d3b26)
+AT(2080,0x3f720f2250cb01c8); AT(2088,0x3fb00b7ec523d471); AT(2096,0xbf18f477e42bdf64); AT(2104,0x3fb0e7323a4f1f53)
+AT(2112,0xbf74550764e5b309); AT(2120,0x3fafda4493328935); AT(2128,0xbf864202505f7961); AT(2136,0x3fa6794e2026e5b1)
+AT(2144,0xbf8ca4458e622465); AT(2152,0x3fc57346c22293d0); AT(2160,0xbf60f8a64f3e9800); AT(2168,0xbfa92d8d1ced6e78)
+AT(2176,0x3f7b1bdd52ab2e7c); AT(2184,0xbfa564df21a93e56); AT(2192,0xbff0c9ff9667a11f); AT(2200,0x3fe748ddd1521b96)
+AT(2208,0xbfe17a798d9b931e); AT(2216,0x3fdc4148f47189e4); AT(2224,0xbfd408c7d788066b); AT(2232,0x3fd24462b8cc5b23)
+AT(2240,0xbfc87c628790e264); AT(2248,0x3fc8b86c7f417aed); AT(2256,0xbfb931a03990cfe2); AT(2264,0x3fbd6d91fdcbfa95)
+AT(2272,0xbfa5f087286f6601); AT(2280,0x3fb09cd5663ec3f2); AT(2288,0xbf91ee8391a71675); AT(2296,0x3fa636f6d8cc7784)
+AT(2304,0x3f9fa83f4a7c62ad); AT(2312,0xbfd2d10de4287287); AT(2320,0xbf9bd83c1ac86cbf); AT(2328,0x3f07b6d472b9f907)
+AT(2336,0xbfba99a4897b4ce8); AT(2344,0x3f14291f41722be8); AT(2352,0xbfa3f674416d5fbf); AT(2360,0x3f1a6b49cae6c2a9)
+AT(2368,0x3f9a5bd31c016b86); AT(2376,0x3f1fdf4cab7108cd); AT(2384,0x3fbb63d18d45ba06); AT(2392,0x3f1cb73402be5bdf)
+AT(2400,0x3f9854146d501fdf); AT(2408,0x3f1f330fc8319909); AT(2416,0x3fa2ccadea766ed3); AT(2424,0xbf0754aee74f1227)
+AT(2432,0xbfae0565d64f7753); AT(2440,0xbf089518d44af83d); AT(2448,0xbfe873dcdd70c949); AT(2456,0xbf1095110f5bb479)
+AT(2464,0xbfe3e66b26ecddd5); AT(2472,0xbeec6a31cc7e755b); AT(2480,0xbfe10cd6c67a0eea); AT(2488,0xbeab6717627dc784)
+AT(2496,0xbfde551266d5413b); AT(2504,0x3f0f787c7e10e4b6); AT(2512,0xbfdabd13f1c31ba7); AT(2520,0xbf146ba0ed309b9f)
+AT(2528,0xbfd7f8770bfcc7dc); AT(2536,0x3efe74ee2be3226a); AT(2544,0xbfd649c9b1f367b3); AT(2552,0xbee6422b56012bd2)
+AT(2560,0x3fc6eb0ba613b15d); AT(2568,0x3f190248fe8f5590); AT(2576,0xbff0000000000000); AT(2584,0x0)
+AT(2592,0x400fa9534d98569c); AT(2600,0xbc9f06ae7804384e); AT(2608,0x400fa9534d98569c); AT(2616,0xbc9f06ae7804384e)
+AT(2624,0x400fa9534d98569c); AT(2632,0xbc9f06ae7804384e); AT(2640,0x400fa9534d98569c); AT(2648,0xbc9f06ae7804384e)
+AT(2656,0xbff0000000000000); AT(2664,0x0); AT(2672,0x401c581dc4e72103); AT(2680,0xbc99774a495f56cf)
+AT(2688,0x401c581dc4e72103); AT(2696,0xbc99774a495f56cf); AT(2704,0x3fec982eb8d417ea); AT(2712,0x3c7ea9d270347f83)
+AT(2720,0x3fec982eb8d417ea); AT(2728,0x3c7ea9d270347f83); AT(2736,0x3fec982eb8d417ea); AT(2744,0x3c7ea9d270347f83)
+AT(2752,0x3fec982eb8d417ea); AT(2760,0x3c7ea9d270347f83); AT(2768,0x3fec982eb8d417ea); AT(2776,0x3c7ea9d270347f83)
+AT(2784,0x3fec982eb8d417ea); AT(2792,0x3c7ea9d270347f83); AT(2800,0x3fec982eb8d417ea); AT(2808,0x3c7ea9d270347f83)
+AT(2816,0xbff0000000000000); AT(2824,0x0); AT(2832,0x0); AT(2840,0x0)
+AT(2848,0xbc61a62633145c07); AT(2856,0xbc61a62633145c07); AT(2864,0x38ef1976b7ed8fbc); AT(2872,0x38ef1976b7ed8fbc)
+AT(2880,0x3ec71cad7005f8b4); AT(2888,0x3ec71cad7005f8b4); AT(2896,0xbf2a01a010990110); AT(2904,0xbf2a01a010990110)
+AT(2912,0x3f8111111110f5b5); AT(2920,0x3f8111111110f5b5); AT(2928,0xbfc5555555555555); AT(2936,0xbfc5555555555555)
+AT(2944,0x3ef9ffe2d174941e); AT(2952,0x3ef9ffe2d174941e); AT(2960,0xbf56c16c08516e44); AT(2968,0xbf56c16c08516e44)
+AT(2976,0x3fa555555554f6e3); AT(2984,0x3fa555555554f6e3); AT(2992,0xbfdffffffffffffd); AT(3000,0xbfdffffffffffffd)
+AT(3008,0x0); AT(3016,0x3ff0000000000000); AT(3024,0x3fc8f8b83c69a60b); AT(3032,0x3fef6297cff75cb0)
+AT(3040,0x3fd87de2a6aea963); AT(3048,0x3fed906bcf328d46); AT(3056,0x3fe1c73b39ae68c8); AT(3064,0x3fea9b66290ea1a3)
+AT(3072,0x3fe6a09e667f3bcd); AT(3080,0x3fe6a09e667f3bcd); AT(3088,0x3fea9b66290ea1a3); AT(3096,0x3fe1c73b39ae68c8)
+AT(3104,0x3fed906bcf328d46); AT(3112,0x3fd87de2a6aea963); AT(3120,0x3fef6297cff75cb0); AT(3128,0x3fc8f8b83c69a60b)
+AT(3136,0x3ff0000000000000); AT(3144,0x0); AT(3152,0x3fef6297cff75cb0); AT(3160,0xbfc8f8b83c69a60b)
+AT(3168,0x3fed906bcf328d46); AT(3176,0xbfd87de2a6aea963); AT(3184,0x3fea9b66290ea1a3); AT(3192,0xbfe1c73b39ae68c8)
+AT(3200,0x3fe6a09e667f3bcd); AT(3208,0xbfe6a09e667f3bcd); AT(3216,0x3fe1c73b39ae68c8); AT(3224,0xbfea9b66290ea1a3)
+AT(3232,0x3fd87de2a6aea963); AT(3240,0xbfed906bcf328d46); AT(3248,0x3fc8f8b83c69a60b); AT(3256,0xbfef6297cff75cb0)
+AT(3264,0x0); AT(3272,0x0); AT(3280,0xbc626d19b9ff8d82); AT(3288,0xbc626d19b9ff8d82)
+AT(3296,0xbc672cedd3d5a610); AT(3304,0xbc672cedd3d5a610); AT(3312,0x3c8b25dd267f6600); AT(3320,0x3c8b25dd267f6600)
+AT(3328,0xbc8bdd3413b26456); AT(3336,0xbc8bdd3413b26456); AT(3344,0x3c39f630e8b6dac8); AT(3352,0x3c39f630e8b6dac8)
+AT(3360,0x3c7457e610231ac2); AT(3368,0x3c7457e610231ac2); AT(3376,0x3c7562172a361fd3); AT(3384,0x3c7562172a361fd3)
+AT(3392,0x0); AT(3400,0x0); AT(3408,0x3c7562172a361fd3); AT(3416,0x3c7562172a361fd3)
+AT(3424,0x3c7457e610231ac2); AT(3432,0x3c7457e610231ac2); AT(3440,0x3c39f630e8b6dac8); AT(3448,0x3c39f630e8b6dac8)
+AT(3456,0xbc8bdd3413b26456); AT(3464,0xbc8bdd3413b26456); AT(3472,0x3c8b25dd267f6600); AT(3480,0x3c8b25dd267f6600)
+AT(3488,0xbc672cedd3d5a610); AT(3496,0xbc672cedd3d5a610); AT(3504,0xbc626d19b9ff8d82); AT(3512,0xbc626d19b9ff8d82)
+AT(3520,0x3fe45f306dc9c883); AT(3528,0x3fe45f306dc9c883); AT(3536,0x41da0d9a69884b58); AT(3544,0x41da0d9a69884b58)
+AT(3552,0xc1962ec0e83c3fd6); AT(3560,0xc1962ec0e83c3fd6); AT(3568,0xc20d370f4ac7c7c6); AT(3576,0xc20d370f4ac7c7c6)
+AT(3584,0x4149336e30ddf26b); AT(3592,0x4149336e30ddf26b); AT(3600,0xc0f78c5c9ac98eca); AT(3608,0xc0f78c5c9ac98eca)
+AT(3616,0x40a65c84226836c3); AT(3624,0x40a65c84226836c3); AT(3632,0xc05a9fada817f709); AT(3640,0xc05a9fada817f709)
+AT(3648,0x4017641740cb524f); AT(3656,0x4017641740cb524f); AT(3664,0xbfe15efd0e3a4447); AT(3672,0xbfe15efd0e3a4447)
+AT(3680,0x3fba7ffffb5ae854); AT(3688,0x3fba7ffffb5ae854); AT(3696,0xbfafffffffff46fd); AT(3704,0xbfafffffffff46fd)
+AT(3712,0xbc8b5ec997960880); AT(3720,0xbc8b5ec997960880); AT(3728,0x3fe921fb54442d18); AT(3736,0x3fe921fb54442d18)
+AT(3744,0x8000000000000000); AT(3752,0x8000000000000000); AT(3760,0x3fe8000000000000); AT(3768,0x3fe8000000000000)
+AT(3776,0x7ff0000000000000); AT(3784,0x7ff0000000000000); AT(3792,0x40ffffffffffffff); AT(3800,0x40ffffffffffffff)
+AT(3808,0x3f); AT(3816,0x3f); AT(3824,0x3fa0000000000000); AT(3832,0x3fa0000000000000)
+AT(3840,0xc040000000000000); AT(3848,0xc040000000000000); AT(3856,0x3fc921fb54442d18); AT(3864,0x3fc921fb54442d18)
+AT(3872,0x3fd45f306dc9c883); AT(3880,0x3fd45f306dc9c883); AT(3888,0xbfd0000000000000); AT(3896,0xbfd0000000000000)
+AT(3904,0x404986d378522b70); AT(3912,0x3cebbca9a96dc1aa); AT(3920,0x404b18ee87b4e700); AT(3928,0xbcedf185c89a4066)
+AT(3936,0x404cab0a1968b221); AT(3944,0x3ced8a878e90eda4); AT(3952,0x402471d735a47d58); AT(3960,0xbcccb49ff791c495)
+AT(3968,0x402ab8e1c4a1e74a); AT(3976,0xbcc7df81de86f24d); AT(3984,0x4030803c74003214); AT(3992,0x3cd25a237d12159b)
+AT(4000,0x4033a42cdf5febd7); AT(4008,0xbcd8bf92d51fbaeb); AT(4016,0x4036c832fd77ac07); AT(4024,0x3cdca75080cf53a8)
+AT(4032,0x4039ec46f3e80146); AT(4040,0xbcb03e052bd9c0af); AT(4048,0x403d106449616c4f); AT(4056,0x3cd0aab17eca74b9)
+AT(4064,0x40401a4420e4abee); AT(4072,0x3ced2f18aa8a8f2f); AT(4080,0x4041ac588c944279); AT(4088,0xbca9dd1578036d11)
+AT(4096,0x40433e6ecf5cb221); AT(4104,0xbce9c3dd43e59158); AT(4112,0x4044d0867ec213f3); AT(4120,0xbce753b7fcd5250c)
+AT(4128,0x4046629f4e1e0321); AT(4136,0x3cec2eb6ee3e4c70); AT(4144,0x4047f4b904dc9a53); AT(4152,0xbcaafdee84ced526)
+AT(4160,0x3f940eb593830635); AT(4168,0x3f940eb593830635); AT(4176,0x3f92e5123260cab4); AT(4184,0x3f92e5123260cab4)
+AT(4192,0x3f91dc0bfc928b79); AT(4200,0x3f91dc0bfc928b79); AT(4208,0x3fb90b0dabf62fd7); AT(4216,0x3fb90b0dabf62fd7)
+AT(4224,0x3fb328fc7dd9e622); AT(4232,0x3fb328fc7dd9e622); AT(4240,0x3faf075041911a54); AT(4248,0x3faf075041911a54)
+AT(4256,0x3faa11483636651c); AT(4264,0x3faa11483636651c); AT(4272,0x3fa6794e9369d5dc); AT(4280,0x3fa6794e9369d5dc)
+AT(4288,0x3fa3c0369295713d); AT(4296,0x3fa3c0369295713d); AT(4304,0x3fa19dc44feb1096); AT(4312,0x3fa19dc44feb1096)
+AT(4320,0x3f9fcbcd6ea514c9); AT(4328,0x3f9fcbcd6ea514c9); AT(4336,0x3f9cf86a8952953b); AT(4344,0x3f9cf86a8952953b)
+AT(4352,0x3f9a9b19ded5ce21); AT(4360,0x3f9a9b19ded5ce21); AT(4368,0x3f989922007d4372); AT(4376,0x3f989922007d4372)
+AT(4384,0x3f96df49324101cb); AT(4392,0x3f96df49324101cb); AT(4400,0x3f955f6041f14ded); AT(4408,0x3f955f6041f14ded)
+AT(4416,0x7ff8000000000000); AT(4424,0x7ff8000000000000); AT(4432,0xfff0000000000000); AT(4440,0xfff0000000000000)
+AT(4448,0xbe672d9a15b6af30); AT(4456,0xbe672d9a15b6af30); AT(4464,0x3ed21bb93725b038); AT(4472,0x3ed21bb93725b038)
+AT(4480,0x3df47822a4c7c285); AT(4488,0x3df47822a4c7c285); AT(4496,0xbf321bb9451f0f20); AT(4504,0xbf321bb9451f0f20)
+AT(4512,0x3f845f306dc9c61a); AT(4520,0x3f845f306dc9c61a); AT(4528,0xbfc45f306dc9c882); AT(4536,0xbfc45f306dc9c882)
+AT(4544,0xbc86b1cba82e56ce); AT(4552,0xbc86b1cba82e56ce); AT(4560,0x3e7bd0faf357b65c); AT(4568,0x3e7bd0faf357b65c)
+AT(4576,0xbee3e9991c947344); AT(4584,0xbee3e9991c947344); AT(4592,0xbe0c28721c632dab); AT(4600,0xbe0c28721c632dab)
+AT(4608,0x3f41a6206c488a1b); AT(4616,0x3f41a6206c488a1b); AT(4624,0xbf9075b1bbf473f3); AT(4632,0xbf9075b1bbf473f3)
+AT(4640,0x3fc6bbcb410342c9); AT(4648,0x3fc6bbcb410342c9); AT(4656,0xbfb2e4d699cbd01f); AT(4664,0xbfb2e4d699cbd01f)
+AT(4672,0x10000000000000); AT(4680,0x10000000000000); AT(4688,0x7fd0000000000000); AT(4696,0x7fd0000000000000)
+AT(4704,0x7c0000000000); AT(4712,0x7c0000000000); AT(4720,0x3ff); AT(4728,0x3ff)
+AT(4736,0x43f0000000000000); AT(4744,0x43f0000000000000); AT(4752,0xfffffffffffff); AT(4760,0xfffffffffffff)
+AT(4768,0x4050000000000000); AT(4776,0x4050000000000000); AT(4784,0x3fef840000000000); AT(4792,0x3fef840000000000)
+AT(4800,0x3ff0000000000000); AT(4808,0x0); AT(4816,0x3fee000000000000); AT(4824,0x3fb08598b59e4000)
+AT(4832,0x3fec800000000000); AT(4840,0x3fbda72763844000); AT(4848,0x3feb000000000000); AT(4856,0x3fc5bf406b544000)
+AT(4864,0x3fe9800000000000); AT(4872,0x3fcd1037f2656000); AT(4880,0x3fe8800000000000); AT(4888,0x3fd1178e8227e000)
+AT(4896,0x3fe7000000000000); AT(4904,0x3fd522ae0738a000); AT(4912,0x3fe6000000000000); AT(4920,0x3fd7fafa3bd81000)
+AT(4928,0x3fe5800000000000); AT(4936,0x3fd973a343135000); AT(4944,0x3fe4800000000000); AT(4952,0x3fdc7ff9c7455000)
+AT(4960,0x3fe3800000000000); AT(4968,0x3fdfb358af7a5000); AT(4976,0x3fe3000000000000); AT(4984,0x3fe0ae76e2d05800)
+AT(4992,0x3fe2800000000000); AT(5000,0x3fe188ee40f24000); AT(5008,0x3fe1800000000000); AT(5016,0x3fe35028ad9d9000)
+AT(5024,0x3fe1000000000000); AT(5032,0x3fe43d9ff2f92000); AT(5040,0x3fe0800000000000); AT(5048,0x3fe5322e26867800)
+AT(5056,0xbff0000000000000); AT(5064,0xbff0000000000000); AT(5072,0x0); AT(5080,0x0)
+AT(5088,0xbd17e5dd7009902c); AT(5096,0xbd17e5dd7009902c); AT(5104,0x3d1a89401fa71733); AT(5112,0x3d1a89401fa71733)
+AT(5120,0xbd127023eb68981c); AT(5128,0xbd127023eb68981c); AT(5136,0xbd084a7e75b6f6e4); AT(5144,0xbd084a7e75b6f6e4)
+AT(5152,0x3d31ef78ce2d07f2); AT(5160,0x3d31ef78ce2d07f2); AT(5168,0x3d2ebe708164c759); AT(5176,0x3d2ebe708164c759)
+AT(5184,0x3d346fb79bf6d4cb); AT(5192,0x3d346fb79bf6d4cb); AT(5200,0x3d3ab73b16bf4984); AT(5208,0x3d3ab73b16bf4984)
+AT(5216,0x3d3324911f56db29); AT(5224,0x3d3324911f56db29); AT(5232,0xbd3def40b87d36d9); AT(5240,0xbd3def40b87d36d9)
+AT(5248,0xbd382de51de06076); AT(5256,0xbd382de51de06076); AT(5264,0xbd3accec41d52e6c); AT(5272,0xbd3accec41d52e6c)
+AT(5280,0xbd3bd1f01ab60655); AT(5288,0xbd3bd1f01ab60655); AT(5296,0x3d3e267b0b7efae1); AT(5304,0x3d3e267b0b7efae1)
+AT(5312,0x3d05ccc45d257531); AT(5320,0x3d05ccc45d257531); AT(5328,0x3fe62e42fefa3800); AT(5336,0x3fe62e42fefa3800)
+AT(5344,0x3d2ef35793c76730); AT(5352,0x3d2ef35793c76730); AT(5360,0x3fc25194a2221647); AT(5368,0x3fc25194a2221647)
+AT(5376,0xbfc55552d8e5a2a2); AT(5384,0xbfc55552d8e5a2a2); AT(5392,0xbfc0099d0d81be17); AT(5400,0xbfc0099d0d81be17)
+AT(5408,0x3fc999980b9c2291); AT(5416,0x3fc999980b9c2291); AT(5424,0xbfd000000020160a); AT(5432,0xbfd000000020160a)
+AT(5440,0x3fd5555555605d30); AT(5448,0x3fd5555555605d30); AT(5456,0xbfdfffffffffff0b); AT(5464,0xbfdfffffffffff0b)
 #undef AT
-GLOBL Y0F64<>(SB), RODATA|NOPTR, $4512
+GLOBL Y0F64<>(SB), RODATA|NOPTR, $5472

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·Y1F32NEON(SB), $160-24
+TEXT ·Y1F32NEON(SB), $336-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -16,154 +16,208 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea136c2 // cmhi v2.4s, v22.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb58403 // sub v3.4s, v0.4s, v21.4s
-	WORD $0x6ea33683 // cmhi v3.4s, v20.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 48(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x6e22ff41 // fdiv v1.4s, v26.4s, v2.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	FMOVQ 64(R12), F4
+	FMOVQ 80(R12), F5
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	FMOVQ 112(R12), F5
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	FMOVQ 128(R12), F4
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	VMOV V26.B16, V5.B16
+	WORD $0x4ea1cc45 // fmls v5.4s, v2.4s, v1.4s
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x6e25dc24 // fmul v4.4s, v1.4s, v5.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
+	FMOVQ 144(R12), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	FMOVQ 160(R12), F7
+	VMOV V27.B16, V8.B16
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
+	WORD $0x4ebbd509 // fsub v9.4s, v8.4s, v27.4s
+	FMOVQ 176(R12), F10
+	FMOVQ 192(R12), F11
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	FMOVQ 192(R12), F10
+	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
+	FMOVQ 208(R12), F11
+	VMOV V6.B16, V12.B16
+	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	FMOVQ 224(R12), F13
+	WORD $0x6ea635a6 // cmhi v6.4s, v13.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e25d58d // fadd v13.4s, v12.4s, v5.4s
+	VMOV V27.B16, V14.B16
+	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
+	WORD $0x4ebbd5c7 // fsub v7.4s, v14.4s, v27.4s
+	WORD $0x4eae8508 // add v8.4s, v8.4s, v14.4s
+	FMOVQ 240(R12), F13
+	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
+	VMOV V5.B16, V13.B16
+	WORD $0x4e2bcced // fmla v13.4s, v7.4s, v11.4s
+	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
+	WORD $0x4e21d42c // fadd v12.4s, v1.4s, v1.4s
+	FMOVQ 256(R12), F13
+	WORD $0x4e2ccc6d // fmla v13.4s, v3.4s, v12.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
+	FMOVQ 272(R12), F13
+	WORD $0x4ead8d0e // cmtst v14.4s, v8.4s, v13.4s
+	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
+	FMOVQ 288(R12), F14
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	FMOVQ 304(R12), F15
+	WORD $0x6eae35ee // cmhi v14.4s, v15.4s, v14.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
+	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6f2c0402 // ushr v2.4s, v0.4s, #20
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
-	VMOV V2.S[0], R19
+	FMOVQ 320(R12), F6
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	WORD $0x6f2c040c // ushr v12.4s, v0.4s, #20
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	FMOVQ 336(R12), F14
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	VMOV V12.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 224(R19), F3
-	VMOV V2.S[2], R20
+	FMOVQ 352(R19), F14
+	VMOV V12.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 224(R20), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	VMOV V2.S[1], R21
+	FMOVQ 352(R20), F15
+	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
+	VMOV V12.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 224(R21), F6
-	VMOV V2.S[3], R22
+	FMOVQ 352(R21), F17
+	VMOV V12.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 224(R22), F7
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
-	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8778c4 // zip2 v4.4s, v6.4s, v7.4s
-	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 736(R19), F4
-	FMOVQ 736(R20), F6
-	WORD $0x4e863887 // zip1 v7.4s, v4.4s, v6.4s
-	FMOVQ 736(R21), F8
-	FMOVQ 736(R22), F2
-	WORD $0x4e82390a // zip1 v10.4s, v8.4s, v2.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e25cc6b // fmla v11.4s, v3.4s, v5.4s
-	WORD $0x4e8a78e3 // zip2 v3.4s, v7.4s, v10.4s
-	WORD $0x4e25cd63 // fmla v3.4s, v11.4s, v5.4s
-	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
-	WORD $0x4e823886 // zip1 v6.4s, v4.4s, v2.4s
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
-	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
-	WORD $0x6ea0e640 // fcmgt v0.4s, v18.4s, v0.4s
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x6e21fe23 // fdiv v3.4s, v17.4s, v1.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	VMOV V15.B16, V5.B16
-	WORD $0x4e24ce05 // fmla v5.4s, v16.4s, v4.4s
-	VMOV V14.B16, V6.B16
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e3acc25 // fmla v5.4s, v1.4s, v26.4s
-	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	FMOVQ 1248(R12), F8
-	VMOV V25.B16, V9.B16
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	WORD $0x4eb9d528 // fsub v8.4s, v9.4s, v25.4s
-	VMOV V1.B16, V9.B16
-	WORD $0x4e38cce9 // fmla v9.4s, v7.4s, v24.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	FMOVQ 1264(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	FMOVQ 1280(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e3acd26 // fmla v6.4s, v9.4s, v26.4s
-	WORD $0x4ebbd4c7 // fsub v7.4s, v6.4s, v27.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e38cce9 // fmla v9.4s, v7.4s, v24.4s
-	FMOVQ 1296(R12), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	FMOVQ 1312(R12), F10
-	FMOVQ 1328(R12), F11
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
-	FMOVQ 1344(R12), F7
-	FMOVQ 1360(R12), F10
-	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVQ 1376(R12), F7
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	FMOVQ 1392(R12), F10
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	FMOVQ 1408(R12), F10
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1424, R12, R13
+	FMOVQ 352(R22), F18
+	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e933a14 // zip1 v20.4s, v16.4s, v19.4s
+	WORD $0x4e937a10 // zip2 v16.4s, v16.4s, v19.4s
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e927a2f // zip2 v15.4s, v17.4s, v18.4s
+	WORD $0x4e8f39d1 // zip1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
+	FMOVQ 864(R19), F15
+	FMOVQ 864(R20), F17
+	WORD $0x4e9139f2 // zip1 v18.4s, v15.4s, v17.4s
+	FMOVQ 864(R21), F19
+	FMOVQ 864(R22), F21
+	WORD $0x4e953a76 // zip1 v22.4s, v19.4s, v21.4s
+	WORD $0x4e963a57 // zip1 v23.4s, v18.4s, v22.4s
+	WORD $0x4e30cdd7 // fmla v23.4s, v14.4s, v16.4s
+	WORD $0x4e967a4e // zip2 v14.4s, v18.4s, v22.4s
+	WORD $0x4e30ceee // fmla v14.4s, v23.4s, v16.4s
+	WORD $0x4e9179ef // zip2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e957a71 // zip2 v17.4s, v19.4s, v21.4s
+	WORD $0x4e9139f2 // zip1 v18.4s, v15.4s, v17.4s
+	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
+	WORD $0x4e9179ee // zip2 v14.4s, v15.4s, v17.4s
+	WORD $0x4e30ce4e // fmla v14.4s, v18.4s, v16.4s
+	FMOVQ 1376(R19), F15
+	FMOVQ 1376(R20), F16
+	WORD $0x4e9039ef // zip1 v15.4s, v15.4s, v16.4s
+	FMOVQ 1376(R21), F16
+	FMOVQ 1376(R22), F12
+	WORD $0x4e8c3a0c // zip1 v12.4s, v16.4s, v12.4s
+	WORD $0x4e8c39f0 // zip1 v16.4s, v15.4s, v12.4s
+	FMOVQ 1888(R12), F17
+	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
+	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
+	WORD $0x6eb11f40 // bit v0.16b, v26.16b, v17.16b
+	WORD $0x4e8c79ec // zip2 v12.4s, v15.4s, v12.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x4e2cd40f // fadd v15.4s, v0.4s, v12.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e2ed68c // fadd v12.4s, v20.4s, v14.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x4e2ecde0 // fmla v0.4s, v15.4s, v14.4s
+	WORD $0x4e34cde0 // fmla v0.4s, v15.4s, v20.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	FMOVQ 1904(R12), F5
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	FMOVQ 1920(R12), F12
+	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
+	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x6e2bdd65 // fmul v5.4s, v11.4s, v11.4s
+	WORD $0x6e25dd67 // fmul v7.4s, v11.4s, v5.4s
+	FMOVQ 1936(R12), F9
+	FMOVQ 1952(R12), F10
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	WORD $0x4e2acce4 // fmla v4.4s, v7.4s, v10.4s
+	FMOVQ 1968(R12), F7
+	FMOVQ 1984(R12), F9
+	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e2d1d07 // and v7.16b, v8.16b, v13.16b
+	FMOVQ 2000(R12), F9
+	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
+	FMOVQ 2016(R12), F9
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	ADD $2032, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $2096, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1488, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1552, R12, R13
+	ADD $2160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
-	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
-	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
-	WORD $0x4e27d546 // fadd v6.4s, v10.4s, v7.4s
-	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	FMOVQ 1616(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
-	VMOV V23.B16, V1.B16
-	WORD $0x4ea3ccc1 // fmls v1.4s, v6.4s, v3.4s
-	WORD $0x4ea3cce1 // fmls v1.4s, v7.4s, v3.4s
-	FMOVQ 1632(R12), F6
-	FMOVQ 1648(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1664(R12), F6
-	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
-	FMOVQ 1680(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1696(R12), F4
-	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
-	WORD $0x6e27dc61 // fmul v1.4s, v3.4s, v7.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
+	WORD $0x4e24cd47 // fmla v7.4s, v10.4s, v4.4s
+	VMOV V9.B16, V4.B16
+	WORD $0x4e2bcd44 // fmla v4.4s, v10.4s, v11.4s
+	WORD $0x4ea4d525 // fsub v5.4s, v9.4s, v4.4s
+	WORD $0x4e2bcd45 // fmla v5.4s, v10.4s, v11.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 2224(R12), F7
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
+	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
+	WORD $0x4e21cc4a // fmla v10.4s, v2.4s, v1.4s
+	WORD $0x4ea1cd27 // fmls v7.4s, v9.4s, v1.4s
+	WORD $0x4ea1cd47 // fmls v7.4s, v10.4s, v1.4s
+	FMOVQ 2240(R12), F2
+	FMOVQ 2256(R12), F9
+	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
+	FMOVQ 2272(R12), F2
+	WORD $0x4e23cd22 // fmla v2.4s, v9.4s, v3.4s
+	FMOVQ 2288(R12), F9
+	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
+	FMOVQ 2304(R12), F2
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	WORD $0x4e25d482 // fadd v2.4s, v4.4s, v5.4s
+	WORD $0x4e22cd25 // fmla v5.4s, v9.4s, v2.4s
+	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
+	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
+	WORD $0x4f3b5501 // shl v1.4s, v8.4s, #27
+	FMOVQ 2320(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
 	FMOVQ F1, 0(R4)
 next:
 	ADD $16, R4, R4
@@ -180,7 +234,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1712(R12), F0
+	FMOVQ 2336(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -196,161 +250,221 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 1728(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6f2c0404 // ushr v4.4s, v0.4s, #20
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	FMOVQ 128(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
+	FMOVQ 320(R12), F2
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x6f2c0403 // ushr v3.4s, v0.4s, #20
+	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
+	FMOVQ 336(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 224(R19), F5
-	VMOV V4.S[2], R20
+	FMOVQ 352(R19), F4
+	VMOV V3.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 224(R20), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V4.S[1], R21
+	FMOVQ 352(R20), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	VMOV V3.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 224(R21), F8
-	VMOV V4.S[3], R22
+	FMOVQ 352(R21), F7
+	VMOV V3.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 224(R22), F9
-	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
-	WORD $0x4e8638a8 // zip1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVQ 736(R19), F6
-	FMOVQ 736(R20), F8
-	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
-	FMOVQ 736(R21), F10
-	FMOVQ 736(R22), F4
-	WORD $0x4e84394c // zip1 v12.4s, v10.4s, v4.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4e27ccad // fmla v13.4s, v5.4s, v7.4s
-	WORD $0x4e8c7925 // zip2 v5.4s, v9.4s, v12.4s
-	WORD $0x4e27cda5 // fmla v5.4s, v13.4s, v7.4s
-	WORD $0x4e8878c6 // zip2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e847944 // zip2 v4.4s, v10.4s, v4.4s
-	WORD $0x4e8438c8 // zip1 v8.4s, v6.4s, v4.4s
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVQ 144(R12), F5
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 160(R12), F6
-	WORD $0x6e21fcc7 // fdiv v7.4s, v6.4s, v1.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	FMOVQ 176(R12), F9
-	FMOVQ 192(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	FMOVQ 16(R12), F10
-	FMOVQ 0(R12), F11
-	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
-	FMOVQ 0(R12), F12
-	WORD $0x4eacd56d // fsub v13.4s, v11.4s, v12.4s
-	FMOVQ 1248(R12), F14
-	FMOVQ 32(R12), F15
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	FMOVQ 32(R12), F14
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
-	FMOVQ 48(R12), F15
-	VMOV V1.B16, V16.B16
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
-	FMOVQ 1264(R12), F17
-	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
-	FMOVQ 1280(R12), F17
-	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
-	FMOVQ 80(R12), F13
-	WORD $0x6ea135ad // cmhi v13.4s, v13.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 352(R22), F8
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
+	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
+	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
+	FMOVQ 864(R19), F5
+	FMOVQ 864(R20), F7
+	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
+	FMOVQ 864(R21), F9
+	FMOVQ 864(R22), F11
+	WORD $0x4e8b392c // zip1 v12.4s, v9.4s, v11.4s
+	WORD $0x4e8c390d // zip1 v13.4s, v8.4s, v12.4s
+	WORD $0x4e26cc8d // fmla v13.4s, v4.4s, v6.4s
+	WORD $0x4e8c7904 // zip2 v4.4s, v8.4s, v12.4s
+	WORD $0x4e26cda4 // fmla v4.4s, v13.4s, v6.4s
+	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e8b7927 // zip2 v7.4s, v9.4s, v11.4s
+	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	WORD $0x4e8778a4 // zip2 v4.4s, v5.4s, v7.4s
+	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
+	FMOVQ 1376(R19), F5
+	FMOVQ 1376(R20), F6
+	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
+	FMOVQ 1376(R21), F6
+	FMOVQ 1376(R22), F3
+	WORD $0x4e8338c3 // zip1 v3.4s, v6.4s, v3.4s
+	WORD $0x4e8338a6 // zip1 v6.4s, v5.4s, v3.4s
+	FMOVQ 1888(R12), F7
+	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	FMOVQ 16(R12), F9
+	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
+	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e23d4c5 // fadd v5.4s, v6.4s, v3.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e24d546 // fadd v6.4s, v10.4s, v4.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+	WORD $0x4e2acca3 // fmla v3.4s, v5.4s, v10.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6e24fd25 // fdiv v5.4s, v9.4s, v4.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	FMOVQ 64(R12), F8
+	FMOVQ 80(R12), F10
+	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
+	FMOVQ 96(R12), F8
+	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
+	FMOVQ 112(R12), F10
+	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
+	FMOVQ 128(R12), F8
+	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
+	VMOV V9.B16, V10.B16
+	WORD $0x4ea5cc8a // fmls v10.4s, v4.4s, v5.4s
+	FMOVQ 32(R12), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
+	WORD $0x6e2adca8 // fmul v8.4s, v5.4s, v10.4s
+	VMOV V8.B16, V10.B16
+	WORD $0x4e2bccaa // fmla v10.4s, v5.4s, v11.4s
+	FMOVQ 144(R12), F12
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	WORD $0x4e2bccac // fmla v12.4s, v5.4s, v11.4s
+	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
+	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
+	FMOVQ 160(R12), F12
+	FMOVQ 0(R12), F13
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	FMOVQ 0(R12), F14
+	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F17
+	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
+	FMOVQ 192(R12), F16
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	FMOVQ 208(R12), F17
+	VMOV V11.B16, V18.B16
+	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	FMOVQ 1904(R12), F19
+	WORD $0x4e33cdf0 // fmla v16.4s, v15.4s, v19.4s
+	FMOVQ 1920(R12), F20
+	WORD $0x4e34cdf0 // fmla v16.4s, v15.4s, v20.4s
+	FMOVQ 224(R12), F15
+	WORD $0x6eab35ef // cmhi v15.4s, v15.4s, v11.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4e27cd30 // fmla v16.4s, v9.4s, v7.4s
-	FMOVQ 16(R12), F2
-	FMOVQ 0(R12), F6
-	WORD $0x4e22ce06 // fmla v6.4s, v16.4s, v2.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4e29cc50 // fmla v16.4s, v2.4s, v9.4s
-	FMOVQ 1296(R12), F2
-	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
-	WORD $0x6e30de06 // fmul v6.4s, v16.4s, v16.4s
-	WORD $0x6e26de09 // fmul v9.4s, v16.4s, v6.4s
-	FMOVQ 1312(R12), F10
-	FMOVQ 1328(R12), F11
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4e2bcd2e // fmla v14.4s, v9.4s, v11.4s
-	FMOVQ 1344(R12), F9
-	FMOVQ 1360(R12), F10
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVQ 1376(R12), F9
-	WORD $0x4e291c4a // and v10.16b, v2.16b, v9.16b
-	FMOVQ 1392(R12), F11
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
-	FMOVQ 1408(R12), F12
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $1424, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1488, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1552, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e26cdaa // fmla v10.4s, v13.4s, v6.4s
-	WORD $0x4e2ecdea // fmla v10.4s, v15.4s, v14.4s
-	WORD $0x4e30cdea // fmla v10.4s, v15.4s, v16.4s
-	WORD $0x4e2ad5a6 // fadd v6.4s, v13.4s, v10.4s
-	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
-	FMOVQ 1616(R12), F10
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
-	FMOVQ 64(R12), F6
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27dc2a // fmul v10.4s, v1.4s, v7.4s
-	WORD $0x6ea0f94d // fneg v13.4s, v10.4s
-	WORD $0x4e27cc2d // fmla v13.4s, v1.4s, v7.4s
-	WORD $0x4ea7cd46 // fmls v6.4s, v10.4s, v7.4s
-	WORD $0x4ea7cda6 // fmls v6.4s, v13.4s, v7.4s
-	FMOVQ 1632(R12), F10
-	FMOVQ 1648(R12), F13
-	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
-	FMOVQ 1664(R12), F10
-	WORD $0x4e28cdaa // fmla v10.4s, v13.4s, v8.4s
-	FMOVQ 1680(R12), F13
-	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
-	FMOVQ 1696(R12), F8
-	WORD $0x4e28cccd // fmla v13.4s, v6.4s, v8.4s
-	WORD $0x6e2ddce6 // fmul v6.4s, v7.4s, v13.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
-	FMOVQ 96(R12), F2
-	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 112(R12), F4
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e2ad647 // fadd v7.4s, v18.4s, v10.4s
+	FMOVQ 160(R12), F9
+	FMOVQ 0(R12), F11
+	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
+	FMOVQ 0(R12), F7
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	WORD $0x4eab85a9 // add v9.4s, v13.4s, v11.4s
+	FMOVQ 240(R12), F11
+	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
+	FMOVQ 208(R12), F11
+	WORD $0x4e2bccea // fmla v10.4s, v7.4s, v11.4s
+	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
+	FMOVQ 1904(R12), F11
+	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
+	WORD $0x4e28d607 // fadd v7.4s, v16.4s, v8.4s
+	WORD $0x4e25d4a8 // fadd v8.4s, v5.4s, v5.4s
+	FMOVQ 256(R12), F11
+	WORD $0x4e28cccb // fmla v11.4s, v6.4s, v8.4s
+	WORD $0x4ea0f948 // fabs v8.4s, v10.4s
+	WORD $0x6ea8e568 // fcmgt v8.4s, v11.4s, v8.4s
+	FMOVQ 272(R12), F11
+	WORD $0x4eab8d2c // cmtst v12.4s, v9.4s, v11.4s
+	WORD $0x4e6c1d08 // bic v8.16b, v8.16b, v12.16b
+	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F6, 0(R4)
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
+	FMOVQ 1936(R12), F12
+	FMOVQ 1952(R12), F13
+	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
+	WORD $0x4e2dcd67 // fmla v7.4s, v11.4s, v13.4s
+	FMOVQ 1968(R12), F11
+	FMOVQ 1984(R12), F12
+	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	FMOVQ 272(R12), F11
+	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
+	FMOVQ 2000(R12), F13
+	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
+	FMOVQ 2016(R12), F14
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	ADD $2032, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	ADD $2096, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	ADD $2160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4e28cdec // fmla v12.4s, v15.4s, v8.4s
+	WORD $0x4e27ce0c // fmla v12.4s, v16.4s, v7.4s
+	VMOV V15.B16, V7.B16
+	WORD $0x4e2ace07 // fmla v7.4s, v16.4s, v10.4s
+	WORD $0x4ea7d5e8 // fsub v8.4s, v15.4s, v7.4s
+	WORD $0x4e2ace08 // fmla v8.4s, v16.4s, v10.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 2224(R12), F10
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25dc8c // fmul v12.4s, v4.4s, v5.4s
+	WORD $0x6ea0f98f // fneg v15.4s, v12.4s
+	WORD $0x4e25cc8f // fmla v15.4s, v4.4s, v5.4s
+	WORD $0x4ea5cd8a // fmls v10.4s, v12.4s, v5.4s
+	WORD $0x4ea5cdea // fmls v10.4s, v15.4s, v5.4s
+	FMOVQ 2240(R12), F4
+	FMOVQ 2256(R12), F12
+	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
+	FMOVQ 2272(R12), F4
+	WORD $0x4e26cd84 // fmla v4.4s, v12.4s, v6.4s
+	FMOVQ 2288(R12), F12
+	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
+	FMOVQ 2304(R12), F4
+	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	WORD $0x4e28d4e4 // fadd v4.4s, v7.4s, v8.4s
+	WORD $0x4e24cd88 // fmla v8.4s, v12.4s, v4.4s
+	WORD $0x6e28dca4 // fmul v4.4s, v5.4s, v8.4s
+	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
+	WORD $0x4f3b5525 // shl v5.4s, v9.4s, #27
+	FMOVQ 2320(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ 288(R12), F2
+	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
+	FMOVQ 304(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -367,191 +481,585 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy14:
+copy20:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy14
+	BGE copy20
 done:
 	RET
 rare4:
 	MOVZ $1, R1
-	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
-	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
-	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
-	WORD $0x6f480654 // ushr v20.2d, v18.2d, #56
-	FMOVQ 1744(R12), F21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	FMOVQ 1760(R12), F21
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
-	FMOVQ 1776(R12), F22
-	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
-	FMOVQ 1792(R12), F23
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	ADD $1808, R12, R13
+	WORD $0x0e617976 // fcvtl v22.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x6f4806d7 // ushr v23.2d, v22.2d, #56
+	WORD $0x6f480578 // ushr v24.2d, v11.2d, #56
+	FMOVQ 2368(R12), F25
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	FMOVQ 2384(R12), F26
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e972af7 // trn1 v23.4s, v23.4s, v23.4s
+	FMOVQ 2400(R12), F27
+	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
+	FMOVQ 2416(R12), F9
+	WORD $0x4ea91ef7 // orr v23.16b, v23.16b, v9.16b
+	ADD $2432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
-	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e78de36 // fmul v22.2d, v17.2d, v24.2d
-	WORD $0x6e75de57 // fmul v23.2d, v18.2d, v21.2d
-	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
-	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
-	WORD $0x4e78ce39 // fmla v25.2d, v17.2d, v24.2d
-	WORD $0x4e75ce5a // fmla v26.2d, v18.2d, v21.2d
-	ADD $1872, R12, R13
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e982b18 // trn1 v24.4s, v24.4s, v24.4s
+	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
+	WORD $0x4ea91f09 // orr v9.16b, v24.16b, v9.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e74deda // fmul v26.2d, v22.2d, v20.2d
+	WORD $0x6e78dd7b // fmul v27.2d, v11.2d, v24.2d
+	WORD $0x6ee0fb47 // fneg v7.2d, v26.2d
+	WORD $0x6ee0fb79 // fneg v25.2d, v27.2d
+	WORD $0x4e74cec7 // fmla v7.2d, v22.2d, v20.2d
+	WORD $0x4e78cd79 // fmla v25.2d, v11.2d, v24.2d
+	ADD $2496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e75de3b // fmul v27.2d, v17.2d, v21.2d
-	WORD $0x6e78de46 // fmul v6.2d, v18.2d, v24.2d
-	WORD $0x6ee0fb62 // fneg v2.2d, v27.2d
-	WORD $0x6ee0f8cf // fneg v15.2d, v6.2d
-	WORD $0x4e75ce22 // fmla v2.2d, v17.2d, v21.2d
-	WORD $0x4e78ce4f // fmla v15.2d, v18.2d, v24.2d
-	ADD $1936, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e75de2a // fmul v10.2d, v17.2d, v21.2d
-	WORD $0x6e78de4c // fmul v12.2d, v18.2d, v24.2d
-	FMOVQ F3, 48(R3)
-	WORD $0x6ee0f943 // fneg v3.2d, v10.2d
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	FMOVQ F1, 48(R3)
+	WORD $0x6e74dec1 // fmul v1.2d, v22.2d, v20.2d
 	FMOVQ F0, 64(R3)
-	WORD $0x6ee0f980 // fneg v0.2d, v12.2d
-	WORD $0x4e75ce23 // fmla v3.2d, v17.2d, v21.2d
-	WORD $0x4e78ce40 // fmla v0.2d, v18.2d, v24.2d
-	FMOVQ 2000(R12), F21
-	WORD $0x6e75ded8 // fmul v24.2d, v22.2d, v21.2d
-	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
-	WORD $0x4e618b18 // frintn v24.2d, v24.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	FMOVQ F4, 80(R3)
-	FMOVQ 2016(R12), F4
-	WORD $0x4e64cf16 // fmla v22.2d, v24.2d, v4.2d
-	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
-	WORD $0x4e79d6c4 // fadd v4.2d, v22.2d, v25.2d
-	WORD $0x4e7ad6f5 // fadd v21.2d, v23.2d, v26.2d
-	WORD $0x4e7bd496 // fadd v22.2d, v4.2d, v27.2d
-	WORD $0x4e66d6b7 // fadd v23.2d, v21.2d, v6.2d
-	FMOVQ 2032(R12), F24
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	WORD $0x4ef8d6d9 // fsub v25.2d, v22.2d, v24.2d
-	WORD $0x4ef8d6f8 // fsub v24.2d, v23.2d, v24.2d
-	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
-	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
-	WORD $0x4e7bd498 // fadd v24.2d, v4.2d, v27.2d
-	WORD $0x4e66d6b9 // fadd v25.2d, v21.2d, v6.2d
-	WORD $0x4ee4d71a // fsub v26.2d, v24.2d, v4.2d
-	FMOVQ F5, 96(R3)
-	WORD $0x4ef5d725 // fsub v5.2d, v25.2d, v21.2d
-	FMOVQ F8, 112(R3)
-	WORD $0x4efad708 // fsub v8.2d, v24.2d, v26.2d
-	FMOVQ F1, 128(R3)
-	WORD $0x4ee5d721 // fsub v1.2d, v25.2d, v5.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee1d6a1 // fsub v1.2d, v21.2d, v1.2d
-	WORD $0x4efad768 // fsub v8.2d, v27.2d, v26.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e6ad445 // fadd v5.2d, v2.2d, v10.2d
-	WORD $0x4e6cd5e6 // fadd v6.2d, v15.2d, v12.2d
-	WORD $0x4ee2d4a8 // fsub v8.2d, v5.2d, v2.2d
-	WORD $0x4eefd4d5 // fsub v21.2d, v6.2d, v15.2d
-	WORD $0x4ee8d4ba // fsub v26.2d, v5.2d, v8.2d
-	WORD $0x4ef5d4db // fsub v27.2d, v6.2d, v21.2d
-	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
-	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
-	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
-	WORD $0x4ef5d58a // fsub v10.2d, v12.2d, v21.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e6ad5e8 // fadd v8.2d, v15.2d, v10.2d
-	WORD $0x4e65d70a // fadd v10.2d, v24.2d, v5.2d
-	WORD $0x4e66d72c // fadd v12.2d, v25.2d, v6.2d
-	WORD $0x4ef8d54f // fsub v15.2d, v10.2d, v24.2d
-	WORD $0x4ef9d595 // fsub v21.2d, v12.2d, v25.2d
-	WORD $0x4eefd55a // fsub v26.2d, v10.2d, v15.2d
-	WORD $0x4ef5d59b // fsub v27.2d, v12.2d, v21.2d
-	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
-	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
-	WORD $0x4e66d726 // fadd v6.2d, v25.2d, v6.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	ADD $2048, R12, R13
+	WORD $0x6e78dd60 // fmul v0.2d, v11.2d, v24.2d
+	FMOVQ F2, 80(R3)
+	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
+	FMOVQ F3, 96(R3)
+	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
+	WORD $0x4e74cec2 // fmla v2.2d, v22.2d, v20.2d
+	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
+	ADD $2560, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e65ce23 // fmla v3.2d, v17.2d, v5.2d
-	WORD $0x4e66ce40 // fmla v0.2d, v18.2d, v6.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 2112(R12), F1
-	WORD $0x6e61dd43 // fmul v3.2d, v10.2d, v1.2d
-	WORD $0x6e61dd84 // fmul v4.2d, v12.2d, v1.2d
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e74ded3 // fmul v19.2d, v22.2d, v20.2d
+	WORD $0x6e78dd71 // fmul v17.2d, v11.2d, v24.2d
+	WORD $0x6ee0fa6c // fneg v12.2d, v19.2d
+	WORD $0x6ee0fa2e // fneg v14.2d, v17.2d
+	WORD $0x4e74cecc // fmla v12.2d, v22.2d, v20.2d
+	WORD $0x4e78cd6e // fmla v14.2d, v11.2d, v24.2d
+	FMOVQ 2624(R12), F20
+	WORD $0x6e74df58 // fmul v24.2d, v26.2d, v20.2d
+	FMOVQ F4, 112(R3)
+	WORD $0x6e74df64 // fmul v4.2d, v27.2d, v20.2d
+	WORD $0x4e618b18 // frintn v24.2d, v24.2d
+	WORD $0x4e618884 // frintn v4.2d, v4.2d
+	FMOVQ 2640(R12), F20
+	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
+	WORD $0x4e74cc9b // fmla v27.2d, v4.2d, v20.2d
+	WORD $0x4e67d744 // fadd v4.2d, v26.2d, v7.2d
+	WORD $0x4e79d767 // fadd v7.2d, v27.2d, v25.2d
+	WORD $0x4e61d498 // fadd v24.2d, v4.2d, v1.2d
+	WORD $0x4e60d4f9 // fadd v25.2d, v7.2d, v0.2d
+	FMOVQ 2656(R12), F26
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD $0x4efad71b // fsub v27.2d, v24.2d, v26.2d
+	WORD $0x4efad734 // fsub v20.2d, v25.2d, v26.2d
+	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
+	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
+	WORD $0x4e61d494 // fadd v20.2d, v4.2d, v1.2d
+	WORD $0x4e60d4fb // fadd v27.2d, v7.2d, v0.2d
+	WORD $0x4ee4d69a // fsub v26.2d, v20.2d, v4.2d
+	FMOVQ F15, 128(R3)
+	WORD $0x4ee7d76f // fsub v15.2d, v27.2d, v7.2d
+	FMOVQ F6, 144(R3)
+	WORD $0x4efad686 // fsub v6.2d, v20.2d, v26.2d
+	FMOVQ F5, 160(R3)
+	WORD $0x4eefd765 // fsub v5.2d, v27.2d, v15.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e73d444 // fadd v4.2d, v2.2d, v19.2d
+	WORD $0x4e71d465 // fadd v5.2d, v3.2d, v17.2d
+	WORD $0x4ee2d486 // fsub v6.2d, v4.2d, v2.2d
+	WORD $0x4ee3d4a7 // fsub v7.2d, v5.2d, v3.2d
+	WORD $0x4ee6d48f // fsub v15.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4ba // fsub v26.2d, v5.2d, v7.2d
+	WORD $0x4eefd442 // fsub v2.2d, v2.2d, v15.2d
+	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
+	WORD $0x4ee6d666 // fsub v6.2d, v19.2d, v6.2d
+	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e64d686 // fadd v6.2d, v20.2d, v4.2d
+	WORD $0x4e65d767 // fadd v7.2d, v27.2d, v5.2d
+	WORD $0x4ef4d4cf // fsub v15.2d, v6.2d, v20.2d
+	WORD $0x4efbd4f1 // fsub v17.2d, v7.2d, v27.2d
+	WORD $0x4eefd4d3 // fsub v19.2d, v6.2d, v15.2d
+	WORD $0x4ef1d4fa // fsub v26.2d, v7.2d, v17.2d
+	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
+	WORD $0x4efad774 // fsub v20.2d, v27.2d, v26.2d
+	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
+	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	ADD $2672, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e64cecc // fmla v12.2d, v22.2d, v4.2d
+	WORD $0x4e65cd6e // fmla v14.2d, v11.2d, v5.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVQ 2736(R12), F2
+	WORD $0x6e62dcc3 // fmul v3.2d, v6.2d, v2.2d
+	WORD $0x6e62dce4 // fmul v4.2d, v7.2d, v2.2d
 	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
-	WORD $0x4e61cd86 // fmla v6.2d, v12.2d, v1.2d
-	FMOVQ 2128(R12), F8
-	WORD $0x4e68cd45 // fmla v5.2d, v10.2d, v8.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	WORD $0x4e61cc06 // fmla v6.2d, v0.2d, v1.2d
+	WORD $0x6ee0f889 // fneg v9.2d, v4.2d
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
+	FMOVQ 2752(R12), F11
+	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
+	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	WORD $0x4e62cc09 // fmla v9.2d, v0.2d, v2.2d
 	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD $0x4e69d481 // fadd v1.2d, v4.2d, v9.2d
 	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
 	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x4e971ac0 // uzp1 v0.4s, v22.4s, v23.4s
-	WORD $0x6ead1c0b // bit v11.16b, v0.16b, v13.16b
-	WORD $0x6ead1c50 // bit v16.16b, v2.16b, v13.16b
-	WORD $0x6ead1c6e // bit v14.16b, v3.16b, v13.16b
-	FMOVQ 112(R3), F8
-	FMOVQ 96(R3), F5
-	FMOVQ 80(R3), F4
-	FMOVQ 48(R3), F3
-	FMOVQ 128(R3), F1
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x0e616804 // fcvtn v4.2s, v0.2d
+	WORD $0x4e616824 // fcvtn2 v4.4s, v1.2d
+	WORD $0x4e991b00 // uzp1 v0.4s, v24.4s, v25.4s
+	WORD $0x6eb51c0d // bit v13.16b, v0.16b, v21.16b
+	WORD $0x6eb51c72 // bit v18.16b, v3.16b, v21.16b
+	WORD $0x6eb51c90 // bit v16.16b, v4.16b, v21.16b
+	FMOVQ 128(R3), F15
+	FMOVQ 144(R3), F6
+	FMOVQ 160(R3), F5
+	FMOVQ 112(R3), F4
+	FMOVQ 96(R3), F3
+	FMOVQ 80(R3), F2
+	FMOVQ 48(R3), F1
 	FMOVQ 64(R3), F0
 	B usual5
 rare2:
 	MOVZ $1, R1
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 2352(R12), F20
+	WORD $0x6eabe695 // fcmgt v21.4s, v20.4s, v11.4s
+	WORD $0x4e351df5 // and v21.16b, v15.16b, v21.16b
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	B usual3
-rare12:
+rare10:
 	MOVZ $1, R1
-	FMOVQ 2304(R12), F13
-	WORD $0x6ea1e5ad // fcmgt v13.4s, v13.4s, v1.4s
-	FMOVQ 2368(R12), F15
-	FMOVQ 160(R12), F16
-	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
+	WORD $0x6f480598 // ushr v24.2d, v12.2d, #56
+	WORD $0x6f4805bb // ushr v27.2d, v13.2d, #56
+	FMOVQ F1, 48(R3)
+	FMOVQ 2368(R12), F1
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
+	FMOVQ 3168(R12), F13
+	WORD $0x4e2d1f18 // and v24.16b, v24.16b, v13.16b
+	FMOVQ F0, 64(R3)
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[1]
+	WORD $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	FMOVQ F2, 80(R3)
+	WORD $0x6e60dd82 // fmul v2.2d, v12.2d, v0.2d
+	FMOVQ F3, 96(R3)
+	WORD $0x6e7bdc23 // fmul v3.2d, v1.2d, v27.2d
+	FMOVQ F6, 144(R3)
+	WORD $0x6ee0f846 // fneg v6.2d, v2.2d
+	FMOVQ F4, 112(R3)
+	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
+	WORD $0x4e60cd86 // fmla v6.2d, v12.2d, v0.2d
+	WORD $0x4e7bcc24 // fmla v4.2d, v1.2d, v27.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[1]
+	MOVD $·table199fa808(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	FMOVQ F5, 160(R3)
+	WORD $0x6e60dd85 // fmul v5.2d, v12.2d, v0.2d
+	FMOVQ F7, 128(R3)
+	WORD $0x6e7bdc27 // fmul v7.2d, v1.2d, v27.2d
+	FMOVQ F10, 176(R3)
+	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
+	FMOVQ F8, 192(R3)
+	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
+	WORD $0x4e60cd8a // fmla v10.2d, v12.2d, v0.2d
+	WORD $0x4e7bcc28 // fmla v8.2d, v1.2d, v27.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V0.D[1]
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V27.D[1]
+	FMOVQ F9, 208(R3)
+	WORD $0x6e60dd89 // fmul v9.2d, v12.2d, v0.2d
+	FMOVQ F14, 224(R3)
+	WORD $0x6e7bdc2e // fmul v14.2d, v1.2d, v27.2d
+	FMOVQ F15, 240(R3)
+	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
+	FMOVQ F19, 256(R3)
+	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
+	WORD $0x4e60cd8f // fmla v15.2d, v12.2d, v0.2d
+	WORD $0x4e7bcc33 // fmla v19.2d, v1.2d, v27.2d
+	FMOVQ 2624(R12), F0
+	WORD $0x6e60dc5b // fmul v27.2d, v2.2d, v0.2d
+	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
+	WORD $0x4e618b7b // frintn v27.2d, v27.2d
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	FMOVQ F18, 272(R3)
+	FMOVQ 2640(R12), F18
+	WORD $0x4e72cf62 // fmla v2.2d, v27.2d, v18.2d
+	WORD $0x4e72cc03 // fmla v3.2d, v0.2d, v18.2d
+	WORD $0x4e66d440 // fadd v0.2d, v2.2d, v6.2d
+	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
+	WORD $0x4e65d403 // fadd v3.2d, v0.2d, v5.2d
+	WORD $0x4e67d444 // fadd v4.2d, v2.2d, v7.2d
+	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4ef5d466 // fsub v6.2d, v3.2d, v21.2d
+	WORD $0x4ef5d492 // fsub v18.2d, v4.2d, v21.2d
+	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
+	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
+	WORD $0x4e65d406 // fadd v6.2d, v0.2d, v5.2d
+	WORD $0x4e67d452 // fadd v18.2d, v2.2d, v7.2d
+	WORD $0x4ee0d4db // fsub v27.2d, v6.2d, v0.2d
+	WORD $0x4ee2d655 // fsub v21.2d, v18.2d, v2.2d
+	FMOVQ F26, 288(R3)
+	WORD $0x4efbd4da // fsub v26.2d, v6.2d, v27.2d
+	FMOVQ F25, 304(R3)
+	WORD $0x4ef5d659 // fsub v25.2d, v18.2d, v21.2d
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
+	WORD $0x4efbd4a5 // fsub v5.2d, v5.2d, v27.2d
+	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e69d545 // fadd v5.2d, v10.2d, v9.2d
+	WORD $0x4e6ed507 // fadd v7.2d, v8.2d, v14.2d
+	WORD $0x4eead4b5 // fsub v21.2d, v5.2d, v10.2d
+	WORD $0x4ee8d4f9 // fsub v25.2d, v7.2d, v8.2d
+	WORD $0x4ef5d4ba // fsub v26.2d, v5.2d, v21.2d
+	WORD $0x4ef9d4fb // fsub v27.2d, v7.2d, v25.2d
+	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
+	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
+	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
+	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
+	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e65d4ca // fadd v10.2d, v6.2d, v5.2d
+	WORD $0x4e67d64e // fadd v14.2d, v18.2d, v7.2d
+	WORD $0x4ee6d555 // fsub v21.2d, v10.2d, v6.2d
+	WORD $0x4ef2d5d9 // fsub v25.2d, v14.2d, v18.2d
+	WORD $0x4ef5d55a // fsub v26.2d, v10.2d, v21.2d
+	WORD $0x4ef9d5db // fsub v27.2d, v14.2d, v25.2d
+	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
+	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
+	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
+	WORD $0x4e67d646 // fadd v6.2d, v18.2d, v7.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V24.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[0]
+	VMOV V24.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[1]
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V6.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V6.D[1]
+	WORD $0x4e65cd8f // fmla v15.2d, v12.2d, v5.2d
+	WORD $0x4e66cc33 // fmla v19.2d, v1.2d, v6.2d
+	WORD $0x4e6fd521 // fadd v1.2d, v9.2d, v15.2d
+	WORD $0x4e73d505 // fadd v5.2d, v8.2d, v19.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e65d441 // fadd v1.2d, v2.2d, v5.2d
+	FMOVQ 2736(R12), F2
+	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
+	WORD $0x6e62ddc6 // fmul v6.2d, v14.2d, v2.2d
+	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
+	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
+	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
+	WORD $0x4e62cdc8 // fmla v8.2d, v14.2d, v2.2d
+	FMOVQ 2752(R12), F9
+	WORD $0x4e69cd47 // fmla v7.2d, v10.2d, v9.2d
+	WORD $0x4e69cdc8 // fmla v8.2d, v14.2d, v9.2d
+	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
+	WORD $0x4e62cc28 // fmla v8.2d, v1.2d, v2.2d
+	WORD $0x4e67d4a0 // fadd v0.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c1 // fadd v1.2d, v6.2d, v8.2d
+	WORD $0x4ee0d4a2 // fsub v2.2d, v5.2d, v0.2d
+	WORD $0x4ee1d4c5 // fsub v5.2d, v6.2d, v1.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0x6eb71c71 // bit v17.16b, v3.16b, v23.16b
+	WORD $0x6eb61c94 // bit v20.16b, v4.16b, v22.16b
+	WORD $0x6eb71c0b // bit v11.16b, v0.16b, v23.16b
+	WORD $0x6eb61c30 // bit v16.16b, v1.16b, v22.16b
+	FMOVQ 304(R3), F0
+	WORD $0x6ef71c02 // bif v2.16b, v0.16b, v23.16b
+	FMOVQ 288(R3), F0
+	WORD $0x6ef61c05 // bif v5.16b, v0.16b, v22.16b
+	VMOV V5.B16, V26.B16
+	VMOV V2.B16, V25.B16
+	FMOVQ 256(R3), F19
+	FMOVQ 272(R3), F18
+	FMOVQ 240(R3), F15
+	FMOVQ 224(R3), F14
+	FMOVQ 176(R3), F10
+	FMOVQ 208(R3), F9
+	FMOVQ 192(R3), F8
+	FMOVQ 128(R3), F7
+	FMOVQ 144(R3), F6
+	FMOVQ 160(R3), F5
+	FMOVQ 112(R3), F4
+	FMOVQ 96(R3), F3
+	FMOVQ 80(R3), F2
+	FMOVQ 48(R3), F1
+	FMOVQ 64(R3), F0
+	B usual11
+rare8:
+	MOVZ $1, R1
+	FMOVQ 3152(R12), F27
+	WORD $0x6eece778 // fcmgt v24.2d, v27.2d, v12.2d
+	WORD $0x6eede77b // fcmgt v27.2d, v27.2d, v13.2d
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
+	WORD $0x4eb61ef8 // orr v24.16b, v23.16b, v22.16b
+	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	B usual9
+rare6:
+	MOVZ $1, R1
+	WORD $0x0e61788c // fcvtl v12.2d, v4.2s
+	WORD $0x4e61788d // fcvtl2 v13.2d, v4.4s
+	FMOVQ 2768(R12), F14
+	WORD $0x6e6cfdcf // fdiv v15.2d, v14.2d, v12.2d
+	WORD $0x6e6dfdd0 // fdiv v16.2d, v14.2d, v13.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	FMOVQ 2784(R12), F21
+	FMOVQ 2800(R12), F22
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	FMOVQ 2800(R12), F23
+	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
+	FMOVQ 2816(R12), F21
+	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
+	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
+	FMOVQ 2832(R12), F21
+	FMOVQ 2848(R12), F24
+	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
+	FMOVQ 2848(R12), F25
+	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	FMOVQ 2864(R12), F21
+	FMOVQ 2880(R12), F22
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	FMOVQ 2880(R12), F23
+	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
+	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
+	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
+	FMOVQ 2896(R12), F21
+	FMOVQ 2912(R12), F24
+	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
+	FMOVQ 2912(R12), F25
+	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	FMOVQ 2928(R12), F21
+	FMOVQ 2944(R12), F22
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	FMOVQ 2944(R12), F23
+	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
+	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
+	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
+	FMOVQ 2960(R12), F21
+	FMOVQ 2976(R12), F24
+	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
+	FMOVQ 2976(R12), F25
+	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	FMOVQ 2992(R12), F19
+	WORD $0x4e71cf13 // fmla v19.2d, v24.2d, v17.2d
+	FMOVQ 2992(R12), F20
+	WORD $0x4e72cf34 // fmla v20.2d, v25.2d, v18.2d
+	FMOVQ 3008(R12), F21
+	WORD $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
+	FMOVQ 3008(R12), F19
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	VMOV V14.B16, V20.B16
+	WORD $0x4eefcd94 // fmls v20.2d, v12.2d, v15.2d
+	WORD $0x4ef0cdae // fmls v14.2d, v13.2d, v16.2d
+	FMOVQ 3024(R12), F22
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
+	WORD $0x4e73ce4e // fmla v14.2d, v18.2d, v19.2d
+	WORD $0x6e74ddf1 // fmul v17.2d, v15.2d, v20.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e76cdf2 // fmla v18.2d, v15.2d, v22.2d
+	VMOV V14.B16, V19.B16
+	WORD $0x4e76ce13 // fmla v19.2d, v16.2d, v22.2d
+	FMOVQ 3040(R12), F20
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x4e76cdf4 // fmla v20.2d, v15.2d, v22.2d
+	WORD $0x4e76ce15 // fmla v21.2d, v16.2d, v22.2d
+	WORD $0x4e71d68f // fadd v15.2d, v20.2d, v17.2d
+	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	FMOVQ 3056(R12), F16
+	FMOVQ 2656(R12), F17
+	WORD $0x4e70cd91 // fmla v17.2d, v12.2d, v16.2d
+	FMOVQ 2656(R12), F20
+	WORD $0x4e70cdb4 // fmla v20.2d, v13.2d, v16.2d
+	FMOVQ 2656(R12), F21
+	WORD $0x4ef5d636 // fsub v22.2d, v17.2d, v21.2d
+	WORD $0x4ef5d697 // fsub v23.2d, v20.2d, v21.2d
+	FMOVQ 2752(R12), F24
+	FMOVQ 3072(R12), F25
+	WORD $0x4e78ced9 // fmla v25.2d, v22.2d, v24.2d
+	FMOVQ 3072(R12), F26
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	FMOVQ 3072(R12), F27
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
+	FMOVQ 3088(R12), F27
+	VMOV V12.B16, V11.B16
+	WORD $0x4e7bcecb // fmla v11.2d, v22.2d, v27.2d
+	VMOV V13.B16, V16.B16
+	WORD $0x4e7bcef0 // fmla v16.2d, v23.2d, v27.2d
+	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
+	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
+	FMOVQ 3104(R12), F27
+	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
+	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
+	FMOVQ 3120(R12), F27
+	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
+	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
+	FMOVQ 3136(R12), F22
+	WORD $0x6eec36d7 // cmhi v23.2d, v22.2d, v12.2d
+	WORD $0x6eed36d6 // cmhi v22.2d, v22.2d, v13.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4eb61efb // orr v27.16b, v23.16b, v22.16b
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x4e72d56c // fadd v12.2d, v11.2d, v18.2d
+	WORD $0x4e73d60d // fadd v13.2d, v16.2d, v19.2d
+	FMOVQ 3056(R12), F21
+	FMOVQ 2656(R12), F22
+	WORD $0x4e75cd96 // fmla v22.2d, v12.2d, v21.2d
+	FMOVQ 2656(R12), F12
+	WORD $0x4e75cdac // fmla v12.2d, v13.2d, v21.2d
+	FMOVQ 2656(R12), F13
+	WORD $0x4eedd6d5 // fsub v21.2d, v22.2d, v13.2d
+	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
+	WORD $0x4ef68631 // add v17.2d, v17.2d, v22.2d
+	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
+	FMOVQ 3184(R12), F20
+	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
+	WORD $0x6ef4858c // sub v12.2d, v12.2d, v20.2d
+	FMOVQ 3088(R12), F20
+	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
+	WORD $0x4e74cdb3 // fmla v19.2d, v13.2d, v20.2d
+	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	FMOVQ 3104(R12), F18
+	WORD $0x4e72ceaf // fmla v15.2d, v21.2d, v18.2d
+	WORD $0x4e72cdae // fmla v14.2d, v13.2d, v18.2d
+	WORD $0x4e6fd72d // fadd v13.2d, v25.2d, v15.2d
+	WORD $0x4e6ed74e // fadd v14.2d, v26.2d, v14.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ed60d // fadd v13.2d, v16.2d, v14.2d
+	WORD $0x0e61696e // fcvtn v14.2s, v11.2d
+	WORD $0x4e6169ae // fcvtn2 v14.4s, v13.2d
+	WORD $0x4e8c1a2c // uzp1 v12.4s, v17.4s, v12.4s
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179d0 // fcvtl2 v16.2d, v14.4s
+	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
+	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
+	WORD $0x6ea81d89 // bit v9.16b, v12.16b, v8.16b
+	WORD $0x6ea81dca // bit v10.16b, v14.16b, v8.16b
+	WORD $0x6ea81de7 // bit v7.16b, v15.16b, v8.16b
+	B usual7
+rare18:
+	MOVZ $1, R1
+	FMOVQ 3344(R12), F10
+	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
+	FMOVQ 3408(R12), F15
+	FMOVQ 16(R12), F16
+	WORD $0x6eaa1df0 // bit v16.16b, v15.16b, v10.16b
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	FMOVQ 2384(R12), F15
+	FMOVQ 3424(R12), F15
 	WORD $0x4e2f1c30 // and v16.16b, v1.16b, v15.16b
-	FMOVQ 160(R12), F21
+	FMOVQ 16(R12), F21
 	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
 	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
 	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
@@ -562,211 +1070,245 @@ rare12:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2400(R12), F20
-	WORD $0x6ead1e84 // bit v4.16b, v20.16b, v13.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	FMOVQ 3440(R12), F20
+	WORD $0x6eaa1e83 // bit v3.16b, v20.16b, v10.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x6ea31e12 // bit v18.16b, v16.16b, v3.16b
-	WORD $0x6ea31c33 // bit v19.16b, v1.16b, v3.16b
-	B usual13
-rare10:
+	WORD $0x6ea61e12 // bit v18.16b, v16.16b, v6.16b
+	WORD $0x6ea61c33 // bit v19.16b, v1.16b, v6.16b
+	B usual19
+rare16:
 	MOVZ $1, R1
-	WORD $0x6ea4e435 // fcmgt v21.4s, v1.4s, v4.4s
-	WORD $0x4e231ea3 // and v3.16b, v21.16b, v3.16b
-	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
-	WORD $0x6ead842d // sub v13.4s, v1.4s, v13.4s
-	WORD $0x6ead360d // cmhi v13.4s, v16.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ea3e435 // fcmgt v21.4s, v1.4s, v3.4s
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
+	WORD $0x4e261ea6 // and v6.16b, v21.16b, v6.16b
+	WORD $0x4e261de6 // and v6.16b, v15.16b, v6.16b
+	WORD $0x6eaa842a // sub v10.4s, v1.4s, v10.4s
+	WORD $0x6eaa360a // cmhi v10.4s, v16.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare12
-usual13:
-	B usual11
-rare8:
+	CBNZ R15, rare18
+usual19:
+	B usual17
+rare14:
 	MOVZ $1, R1
 	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
-	FMOVQ 2192(R12), F10
-	FMOVQ 2208(R12), F13
-	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
-	FMOVQ 2224(R12), F10
-	WORD $0x4e28cdaa // fmla v10.4s, v13.4s, v8.4s
-	FMOVQ 2240(R12), F13
-	FMOVQ 2256(R12), F14
-	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
-	FMOVQ 2272(R12), F13
-	WORD $0x4e28cdcd // fmla v13.4s, v14.4s, v8.4s
-	FMOVQ 2288(R12), F14
-	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
-	FMOVQ 2304(R12), F13
-	WORD $0x6ead840f // sub v15.4s, v0.4s, v13.4s
-	FMOVQ 2320(R12), F16
+	FMOVQ 3232(R12), F9
+	FMOVQ 3248(R12), F10
+	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	FMOVQ 3264(R12), F9
+	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
+	FMOVQ 3280(R12), F10
+	FMOVQ 3296(R12), F12
+	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
+	FMOVQ 3312(R12), F10
+	WORD $0x4e28cd8a // fmla v10.4s, v12.4s, v8.4s
+	FMOVQ 3328(R12), F12
+	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
+	FMOVQ 3344(R12), F10
+	WORD $0x6eaa840f // sub v15.4s, v0.4s, v10.4s
+	FMOVQ 3360(R12), F16
 	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 2336(R12), F17
+	FMOVQ 3376(R12), F17
 	WORD $0x4eb18412 // add v18.4s, v0.4s, v17.4s
 	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
 	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	FMOVQ 2352(R12), F20
+	FMOVQ 3392(R12), F20
 	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	CBNZ R15, rare10
-usual11:
-	FMOVQ 2384(R12), F1
+	CBNZ R15, rare16
+usual17:
+	FMOVQ 3424(R12), F1
 	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	FMOVQ 2416(R12), F3
+	FMOVQ 3456(R12), F3
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x6f2d0643 // ushr v3.4s, v18.4s, #19
-	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
-	WORD $0x4eab9c63 // mul v3.4s, v3.4s, v11.4s
-	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
-	ADD $2432, R12, R13
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x4ead9c63 // mul v3.4s, v3.4s, v13.4s
+	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
+	ADD $3472, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 2496(R12), F9
-	WORD $0x4e24cc29 // fmla v9.4s, v1.4s, v4.4s
-	ADD $2512, R12, R13
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	FMOVQ 3536(R12), F10
+	WORD $0x4e26cc2a // fmla v10.4s, v1.4s, v6.4s
+	ADD $3552, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $2576, R12, R13
+	ADD $3616, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 2640(R12), F4
-	WORD $0x4e24ce61 // fmla v1.4s, v19.4s, v4.4s
-	FMOVQ 2656(R12), F4
-	WORD $0x4e24ce63 // fmla v3.4s, v19.4s, v4.4s
-	FMOVQ 2672(R12), F4
-	FMOVQ 2688(R12), F11
-	WORD $0x4e29cc8b // fmla v11.4s, v4.4s, v9.4s
-	FMOVQ 2704(R12), F4
-	WORD $0x4e29cd64 // fmla v4.4s, v11.4s, v9.4s
-	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	WORD $0x4e24cd63 // fmla v3.4s, v11.4s, v4.4s
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	FMOVQ 3680(R12), F6
+	WORD $0x4e26ce61 // fmla v1.4s, v19.4s, v6.4s
+	FMOVQ 3696(R12), F6
+	WORD $0x4e26ce63 // fmla v3.4s, v19.4s, v6.4s
+	FMOVQ 3712(R12), F6
+	FMOVQ 3728(R12), F11
+	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
+	FMOVQ 3744(R12), F6
+	WORD $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
+	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
+	WORD $0x4e26cd63 // fmla v3.4s, v11.4s, v6.4s
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e2acc2e // fmla v14.4s, v1.4s, v10.4s
-	FMOVQ 2720(R12), F1
-	WORD $0x4e2ecd01 // fmla v1.4s, v8.4s, v14.4s
-	FMOVQ 2736(R12), F3
+	WORD $0x4e29cc2c // fmla v12.4s, v1.4s, v9.4s
+	FMOVQ 3760(R12), F1
+	WORD $0x4e2ccd01 // fmla v1.4s, v8.4s, v12.4s
+	FMOVQ 3776(R12), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
 	WORD $0x6ea51c07 // bit v7.16b, v0.16b, v5.16b
-	B usual9
-rare6:
+	B usual15
+rare12:
 	MOVZ $1, R1
-	FMOVQ 2144(R12), F4
-	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
-	FMOVQ 1728(R12), F7
-	WORD $0x4e27e407 // fcmeq v7.4s, v0.4s, v7.4s
-	FMOVQ 2160(R12), F8
-	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
-	FMOVQ 2176(R12), F8
+	FMOVQ 1888(R12), F3
+	WORD $0x4e23e405 // fcmeq v5.4s, v0.4s, v3.4s
+	FMOVQ 2352(R12), F6
+	WORD $0x4e26e407 // fcmeq v7.4s, v0.4s, v6.4s
+	FMOVQ 3200(R12), F8
+	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	FMOVQ 3216(R12), F8
 	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	FMOVQ 96(R12), F8
+	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
+	FMOVQ 288(R12), F8
 	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
 	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
-	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
-	VMOV V7.B16, V6.B16
-	B usual7
+	CBNZ R15, rare14
+usual15:
+	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
+	VMOV V7.B16, V4.B16
+	B usual13
 
 #define AT(offset, word) DATA Y1F32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
-AT(32,0x3dc000003dc00000); AT(40,0x3dc000003dc00000); AT(48,0xbe490fdbbe490fdb); AT(56,0xbe490fdbbe490fdb)
-AT(64,0x3f22f9833f22f983); AT(72,0x3f22f9833f22f983); AT(80,0x4800000048000000); AT(88,0x4800000048000000)
-AT(96,0x3f0000003f000000); AT(104,0x3f0000003f000000); AT(112,0x4080000040800000); AT(120,0x4080000040800000)
-AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x4100000041000000); AT(152,0x4100000041000000)
-AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0x3ea315903ea31590); AT(184,0x3ea315903ea31590)
-AT(192,0xbe279c2bbe279c2b); AT(200,0xbe279c2bbe279c2b); AT(208,0x3ebfffe83ebfffe8); AT(216,0x3ebfffe83ebfffe8)
-AT(224,0x40080000bd1c0000); AT(232,0xbbfe66d53c0dc753); AT(240,0x401800003db58000); AT(248,0x3a3ad9693babace9)
-AT(256,0x402800003e4b4000); AT(264,0x3bc407c63b5a508b); AT(272,0x403800003e938000); AT(280,0x3c1905fe3b0ab368)
-AT(288,0x404800003eb5e000); AT(296,0x3c39d90d3a8d9828); AT(304,0x405800003ecbe000); AT(312,0x3c48bc8c39b9473d)
-AT(320,0x406800003ed50000); AT(328,0x3c482489b9c42b7f); AT(336,0x407800003ed1c000); AT(344,0x3c3a134cba7c3e60)
-AT(352,0x408800003eb7a000); AT(360,0x3c0f80aabae15c10); AT(368,0x409800003e6ac000); AT(376,0x3b70380fbb1525c0)
-AT(384,0x40a800003d7d0000); AT(392,0xbb0c9addbb158293); AT(400,0x40b80000bdd58000); AT(408,0xbbf0316bbaea2a5c)
-AT(416,0x40c80000be6e4000); AT(424,0xbc301e82ba6bd215); AT(432,0x40d80000be986000); AT(440,0xbc3f9d5739235c33)
-AT(448,0x40e80000be942000); AT(456,0xbc246a2c3a960fb7); AT(464,0x40f80000be5b8000); AT(472,0xbbcbe72a3af1c321)
-AT(480,0x3f080000bfb2e800); AT(488,0xc16f792e41e36947); AT(496,0x3f180000bfa2c800); AT(504,0xc108ea734167daeb)
-AT(512,0x3f280000bf956000); AT(520,0xc0a5892e40fc0158); AT(528,0x3f380000bf89f800); AT(536,0xc05190284091dd11)
-AT(544,0x3f480000bf7ff000); AT(552,0xc009c9674039950c); AT(560,0x3f580000bf6e2000); AT(568,0xbfbb382d3fd94372)
-AT(576,0x3f680000bf5df000); AT(584,0xbf82c56d3f88a163); AT(592,0x3f780000bf4f1000); AT(600,0xbf3b28b43f44d9c5)
-AT(608,0x3f880000bf3a8000); AT(616,0xbeec7f343ede6fdd); AT(624,0x3f980000bf216000); AT(632,0xbe8755413e646345)
-AT(640,0x3fa80000bf0a3000); AT(648,0xbe238a5d3df861f3); AT(656,0x3fb80000bee86000); AT(664,0xbdce06883d8d7d53)
-AT(672,0x3fc80000bebe4000); AT(680,0xbd858b1c3d2d316f); AT(688,0x3fd80000be95c000); AT(696,0xbd2fa9cc3cf86028)
-AT(704,0x3fe80000be5d4000); AT(712,0xbce683983c8a2792); AT(720,0x3ff80000be120000); AT(728,0xbc9302983c966b6c)
-AT(736,0xbde48503bcfe7b9a); AT(744,0xb8ba69133f0991d1); AT(752,0xbe0bda39bd0c025b); AT(760,0x388a1c223ef36c7f)
-AT(768,0xbe251136bcfabf44); AT(776,0xb50444533ecd4043); AT(784,0xbe39ca54bcbac884); AT(792,0x38c3f0813ea144b9)
-AT(800,0xbe476a04bc4a406c); AT(808,0x382e39ea3e61e68b); AT(816,0xbe4c6312b9ee13f7); AT(824,0xb8c64cb63df9236b)
-AT(832,0xbe4800c03c4261af); AT(840,0x3881974c3cb89dc1); AT(848,0xbe3a48303cc256d3); AT(856,0x38909471bd93bf8f)
-AT(864,0xbe15c6973d1fc5f0); AT(872,0xb89a8875be48ffb9); AT(880,0xbd9d9a853d53c03a); AT(888,0xb7bc54dfbe9e758b)
-AT(896,0x3b5189913d5a0002); AT(904,0x38c3ec51beb17059); AT(912,0x3d9dcc913d32359a); AT(920,0x38a0efc5be9c4556)
-AT(928,0x3e0465d33cccd549); AT(936,0x389ff6a2be4c83b0); AT(944,0x3e196b7e3b067376); AT(952,0xb8bd139bbd6a9f3a)
-AT(960,0x3e0b16c5bca519d4); AT(968,0xb82d70aa3db4e7b9); AT(976,0x3dbccf8ebd168529); AT(984,0x37c2f6713e5154f5)
-AT(992,0xc078267540f9b58f); AT(1000,0xb50c6297400ecd0f); AT(1008,0xc02d1d7f409ee40d); AT(1016,0x380a6bee3fe9a611)
-AT(1024,0xbff8bec040530eb2); AT(1032,0xb8b9ba223fc4e09d); AT(1040,0xbfb6ea2a40110ecf); AT(1048,0x389ad4c13faa27c3)
-AT(1056,0xbf890e473fccf4e1); AT(1064,0xb830adfd3f9652a5); AT(1072,0xbf5098923f9419f7); AT(1080,0xb83a22d73f875956)
-AT(1088,0xbf20d84f3f59dae5); AT(1096,0xb8e5e95b3f77c2b0); AT(1104,0xbefaf7253f227178); AT(1112,0x374c7b503f65f913)
-AT(1120,0xbeb0852a3ed516d9); AT(1128,0x3896ba813f522dd9); AT(1136,0xbe65fdfe3e76b390); AT(1144,0xb8fd11cb3f404ebb)
-AT(1152,0xbe1eea633e0d33ab); AT(1160,0x38def4393f345bf1); AT(1168,0xbdee398a3d983424); AT(1176,0x38379eca3f2bcc21)
-AT(1184,0xbdc5e4413d09e70a); AT(1192,0xb82c2d8f3f251066); AT(1200,0xbdb6f4673be7fc8a); AT(1208,0xb67321953f1f2a93)
-AT(1216,0xbdb8b1d9bc2a24e8); AT(1224,0xb8c3c11d3f1974e7); AT(1232,0xbdc55d56bcb2616e); AT(1240,0xb8b30ff03f138277)
-AT(1248,0xb1bbbd2eb1bbbd2e); AT(1256,0xb1bbbd2eb1bbbd2e); AT(1264,0x31bbbd2e31bbbd2e); AT(1272,0x31bbbd2e31bbbd2e)
-AT(1280,0x25772ced25772ced); AT(1288,0x25772ced25772ced); AT(1296,0x1400000014); AT(1304,0x1400000014)
-AT(1312,0x3c087c0b3c087c0b); AT(1320,0x3c087c0b3c087c0b); AT(1328,0xbe2aaaaabe2aaaaa); AT(1336,0xbe2aaaaabe2aaaaa)
-AT(1344,0x3d2a96193d2a9619); AT(1352,0x3d2a96193d2a9619); AT(1360,0xbefffffebefffffe); AT(1368,0xbefffffebefffffe)
-AT(1376,0xf0000000f); AT(1384,0xf0000000f); AT(1392,0x404040404040404); AT(1400,0x404040404040404)
-AT(1408,0x302010003020100); AT(1416,0x302010003020100); AT(1424,0x3f7b14be3f800000); AT(1432,0x3f54db313f6c835e)
-AT(1440,0x3f0e39da3f3504f3); AT(1448,0x3e47c5c23ec3ef15); AT(1456,0xbe47c5c200000000); AT(1464,0xbf0e39dabec3ef15)
-AT(1472,0xbf54db31bf3504f3); AT(1480,0xbf7b14bebf6c835e); AT(1488,0xbe47c5c280000000); AT(1496,0xbf0e39dabec3ef15)
-AT(1504,0xbf54db31bf3504f3); AT(1512,0xbf7b14bebf6c835e); AT(1520,0xbf7b14bebf800000); AT(1528,0xbf54db31bf6c835e)
-AT(1536,0xbf0e39dabf3504f3); AT(1544,0xbe47c5c2bec3ef15); AT(1552,0x32ff75cb00000000); AT(1560,0x3290ea1a32f328d4)
-AT(1568,0xb24a32e7324fe77a); AT(1576,0xb0e5967d31d5d52c); AT(1584,0x30e5967d00000000); AT(1592,0x324a32e7b1d5d52c)
-AT(1600,0xb290ea1ab24fe77a); AT(1608,0xb2ff75cbb2f328d4); AT(1616,0x8000000080000000); AT(1624,0x8000000080000000)
-AT(1632,0x3f2066843f206684); AT(1640,0x3f2066843f206684); AT(1648,0xbe446552be446552); AT(1656,0xbe446552be446552)
-AT(1664,0x3e3ffecb3e3ffecb); AT(1672,0x3e3ffecb3e3ffecb); AT(1680,0x32bfa92732bfa927); AT(1688,0x32bfa92732bfa927)
-AT(1696,0x3f490fdb3f490fdb); AT(1704,0x3f490fdb3f490fdb); AT(1712,0x3f4000003f400000); AT(1720,0x3f4000003f400000)
-AT(1728,0x7f8000007f800000); AT(1736,0x7f8000007f800000); AT(1744,0x40ffffffffffffff); AT(1752,0x40ffffffffffffff)
-AT(1760,0x7); AT(1768,0x7); AT(1776,0x808080808080808); AT(1784,0x808080808080808)
-AT(1792,0x706050403020100); AT(1800,0x706050403020100); AT(1808,0x4020000000000000); AT(1816,0x41145f4000000000)
-AT(1824,0x42145f306dc00000); AT(1832,0x43145f306dc9c880); AT(1840,0xc349f246c6efab58); AT(1848,0x435c9c882a53f84e)
-AT(1856,0x434054a7f09d5f48); AT(1864,0x4353f84eafa3ea6a); AT(1872,0xc007419f246c6efa); AT(1880,0xc00f246c6efab580)
-AT(1888,0x400391054a7f09d6); AT(1896,0x3fe529fc2757d1f8); AT(1904,0xbfbec54170565900); AT(1912,0x4005f47d4d377036)
-AT(1920,0xbfd596447e493ad0); AT(1928,0xbff11f924eb53360); AT(1936,0xbcb6b01ec5417056); AT(1944,0xbcbec54170565912)
-AT(1952,0xbc770565911f9240); AT(1960,0xbcb65911f924eb54); AT(1968,0xbcb1f924eb53361e); AT(1976,0x3cbb14acc9e21c82)
-AT(1984,0xbcb3361de37df00e); AT(1992,0xbcbde37df00d74e2); AT(2000,0x3fa0000000000000); AT(2008,0x3fa0000000000000)
-AT(2016,0xc040000000000000); AT(2024,0xc040000000000000); AT(2032,0x4338000000000000); AT(2040,0x4338000000000000)
-AT(2048,0xb956447e493ad4cc); AT(2056,0x391b6c52b3278880); AT(2064,0xb96d6a66c3bc6fbe); AT(2072,0x39693c439041fe52)
-AT(2080,0x393c820ff28b1d60); AT(2088,0x392fe5163abdebc0); AT(2096,0x396163abdebbc562); AT(2104,0xb96421443a9e48dc)
-AT(2112,0x3fc921fb54442d18); AT(2120,0x3fc921fb54442d18); AT(2128,0x3c61a62633145c07); AT(2136,0x3c61a62633145c07)
-AT(2144,0x0); AT(2152,0x0); AT(2160,0x7fc000007fc00000); AT(2168,0x7fc000007fc00000)
-AT(2176,0xff800000ff800000); AT(2184,0xff800000ff800000); AT(2192,0x3ad71b3d3ad71b3d); AT(2200,0x3ad71b3d3ad71b3d)
-AT(2208,0xbd22f6f1bd22f6f1); AT(2216,0xbd22f6f1bd22f6f1); AT(2224,0x3ea2f9803ea2f980); AT(2232,0x3ea2f9803ea2f980)
-AT(2240,0x3899101538991015); AT(2248,0x3899101538991015); AT(2256,0xbb41bb74bb41bb74); AT(2264,0xbb41bb74bb41bb74)
-AT(2272,0x3d5e9cdd3d5e9cdd); AT(2280,0x3d5e9cdd3d5e9cdd); AT(2288,0xbe48c331be48c331); AT(2296,0xbe48c331be48c331)
-AT(2304,0x80000000800000); AT(2312,0x80000000800000); AT(2320,0x7e8000007e800000); AT(2328,0x7e8000007e800000)
-AT(2336,0x3e0000003e000); AT(2344,0x3e0000003e000); AT(2352,0x7f0000007f); AT(2360,0x7f0000007f)
-AT(2368,0x4f8000004f800000); AT(2376,0x4f8000004f800000); AT(2384,0x7fffff007fffff); AT(2392,0x7fffff007fffff)
-AT(2400,0x4200000042000000); AT(2408,0x4200000042000000); AT(2416,0x3f7c20003f7c2000); AT(2424,0x3f7c20003f7c2000)
-AT(2432,0x3f7000003f800000); AT(2440,0x3f5800003f640000); AT(2448,0x3f4400003f4c0000); AT(2456,0x3f3000003f380000)
-AT(2464,0x3f2400003f2c0000); AT(2472,0x3f1800003f1c0000); AT(2480,0x3f0c00003f140000); AT(2488,0x3f0400003f080000)
-AT(2496,0xbf800000bf800000); AT(2504,0xbf800000bf800000); AT(2512,0x3d84300000000000); AT(2520,0x3e2dfc003ded3800)
-AT(2528,0x3e88bc003e688000); AT(2536,0x3ebfd8003ea91600); AT(2544,0x3ee400003ecb9e00); AT(2552,0x3f0574003efd9a00)
-AT(2560,0x3f1a81003f0c4700); AT(2568,0x3f2991003f21ed00); AT(2576,0xb6ce94c400000000); AT(2584,0xb6fe52af361d8e11)
-AT(2592,0x3668227e36dfc995); AT(2600,0xb5b884fdb68fc63b); AT(2608,0xb5c71755b6e5e765); AT(2616,0xb691d2fb36c57bd2)
-AT(2624,0x368ad9d936e40f24); AT(2632,0x36e26868b2d06dc4); AT(2640,0x3f3172003f317200); AT(2648,0x3f3172003f317200)
-AT(2656,0x35bfbe8e35bfbe8e); AT(2664,0x35bfbe8e35bfbe8e); AT(2672,0xbe8026a7be8026a7); AT(2680,0xbe8026a7be8026a7)
-AT(2688,0x3eaac4683eaac468); AT(2696,0x3eaac4683eaac468); AT(2704,0xbefffffcbefffffc); AT(2712,0xbefffffcbefffffc)
-AT(2720,0xb2dc9c88b2dc9c88); AT(2728,0xb2dc9c88b2dc9c88); AT(2736,0xbf22f983bf22f983); AT(2744,0xbf22f983bf22f983)
+AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
+AT(32,0x3ec000003ec00000); AT(40,0x3ec000003ec00000); AT(48,0x40f8000040f80000); AT(56,0x40f8000040f80000)
+AT(64,0xc37abaadc37abaad); AT(72,0xc37abaadc37abaad); AT(80,0x41d0b48941d0b489); AT(88,0x41d0b48941d0b489)
+AT(96,0xc0161bfcc0161bfc); AT(104,0xc0161bfcc0161bfc); AT(112,0x3ebde0463ebde046); AT(120,0x3ebde0463ebde046)
+AT(128,0xbe27ffffbe27ffff); AT(136,0xbe27ffffbe27ffff); AT(144,0x3e4000003e400000); AT(152,0x3e4000003e400000)
+AT(160,0x40a2f98340a2f983); AT(168,0x40a2f98340a2f983); AT(176,0xb1bbbd2eb1bbbd2e); AT(184,0xb1bbbd2eb1bbbd2e)
+AT(192,0x3dc000003dc00000); AT(200,0x3dc000003dc00000); AT(208,0xbe490fdbbe490fdb); AT(216,0xbe490fdbbe490fdb)
+AT(224,0x4800000048000000); AT(232,0x4800000048000000); AT(240,0xc0000000c); AT(248,0xc0000000c)
+AT(256,0x3500000035000000); AT(264,0x3500000035000000); AT(272,0xf0000000f); AT(280,0xf0000000f)
+AT(288,0x3f0000003f000000); AT(296,0x3f0000003f000000); AT(304,0x4080000040800000); AT(312,0x4080000040800000)
+AT(320,0x4100000041000000); AT(328,0x4100000041000000); AT(336,0x1f0000001f0); AT(344,0x1f0000001f0)
+AT(352,0x400800003f077000); AT(360,0x3c0af0afbb4ce2bb); AT(368,0x401800003eff4000); AT(376,0x3bb5c41fbae6f4b0)
+AT(384,0x402800003eed8000); AT(392,0x3b7a199fba908b80); AT(400,0x403800003ed9a000); AT(408,0x3b2d1766ba3fe437)
+AT(416,0x404800003ec40000); AT(424,0x3ae4442dba1e1b9b); AT(432,0x405800003ead0000); AT(440,0x3a81ea10ba07fe6c)
+AT(448,0x406800003ed50000); AT(456,0x3c48248bb9c469bd); AT(464,0x407800003ed1c000); AT(472,0x3c3a1348ba7c57b9)
+AT(480,0x40880000be9ba000); AT(488,0xbb011a6fb960b29f); AT(496,0x40980000beaca000); AT(504,0xbb17ae8ab87e3092)
+AT(512,0x40a80000beb04000); AT(520,0xbb14c56738c6854b); AT(528,0x40b80000bea68000); AT(536,0xbaf3c2c6396fa9af)
+AT(544,0x40c80000be912000); AT(552,0xba98b12839a714fe); AT(560,0x40d80000be986000); AT(568,0xbc3f9d7e391fc23c)
+AT(576,0x40e80000be942000); AT(584,0xbc2469153a963a49); AT(592,0x40f800003e81c000); AT(600,0x3b001b42390865fb)
+AT(608,0x3f080000bfb2e800); AT(616,0xc16f76e941e32c5a); AT(624,0x3f180000bfa2c800); AT(632,0xc108ea704167bd38)
+AT(640,0x3f280000bf956000); AT(648,0xc0a5893a40fbf86f); AT(656,0x3f380000bf89f800); AT(664,0xc05190284091d3fe)
+AT(672,0x3f480000bf7ff000); AT(680,0xc009c7594039399a); AT(688,0x3f580000bf6e2000); AT(696,0xbfbb38373fd938cb)
+AT(704,0x3f680000bf5df000); AT(712,0xbf82c5873f88949f); AT(720,0x3f780000bf4f1000); AT(728,0xbf3b28af3f44cfd0)
+AT(736,0x3f8800003f246000); AT(744,0x3e57ecacbe4adbfd); AT(752,0x3f9800003f1fe000); AT(760,0x3df81423bdcde631)
+AT(768,0x3fa800003f1c3000); AT(776,0x3d9777d0bd61146c); AT(784,0x3fb800003f18f000); AT(792,0x3d42d43dbd024671)
+AT(800,0x3fc800003f15e000); AT(808,0x3d031f79bc98f124); AT(816,0x3fd800003f12f000); AT(824,0x3cb7e921bc4ba4ca)
+AT(832,0x3fe800003f0fe000); AT(840,0x3c85dce3bc0462ea); AT(848,0x3ff800003f0cb000); AT(856,0x3c4956cfbba89885)
+AT(864,0xbd015721bbe81c08); AT(872,0x38f01517bde92f8b); AT(880,0xbd0bd6c1b9748377); AT(888,0x38ed03f7be05a281)
+AT(896,0xbd050a553b8f5311); AT(904,0x381f28dbbe16d635); AT(912,0xbce4ccaf3bf7e949); AT(920,0x38ae48f2be26675a)
+AT(928,0xbcaf2c253c1f9196); AT(936,0x389ec750be3318e7); AT(944,0xbc5d8f793c35c84f); AT(952,0x38c65813be3c139d)
+AT(960,0xbe4800c03c4261b4); AT(968,0x3881974c3cb89dc1); AT(976,0xbe3a48303cc256d6); AT(984,0x38909471bd93bf8f)
+AT(992,0x3d3ef6613bd38414); AT(1000,0x3582df03bdbaea43); AT(1008,0x3d5996c13b09752a); AT(1016,0xb8ca476dbd27510a)
+AT(1024,0x3d581dfbbb27df1f); AT(1032,0xb83899d73c4fb738); AT(1040,0x3d3b1297bbdd5d99); AT(1048,0xb78524513d7fad61)
+AT(1056,0x3d076d00bc20f368); AT(1064,0xb8b98a493dd14032); AT(1072,0x3e196b7e3b0677c0); AT(1080,0xb8bd1396bd6a9f3b)
+AT(1088,0x3e0b16c4bca519fa); AT(1096,0xb82d70a13db4e7b9); AT(1104,0xbd266517bb961d56); AT(1112,0xb896dda63d6cda06)
+AT(1120,0xc078267740f9b5c5); AT(1128,0xb50c6289400ecd0f); AT(1136,0xc02d1d7f409ee41a); AT(1144,0x380a6bee3fe9a611)
+AT(1152,0xbff8bec040530eb5); AT(1160,0xb8b9ba223fc4e09d); AT(1168,0xbfb6ea2a40110ed3); AT(1176,0x389ad4c13faa27c3)
+AT(1184,0xbf890e483fccf50d); AT(1192,0xb830adfd3f9652a5); AT(1200,0xbf5098923f9419f9); AT(1208,0xb83a22d73f875956)
+AT(1216,0xbf20d84f3f59dae9); AT(1224,0xb8e5e95b3f77c2b0); AT(1232,0xbefaf7253f22717a); AT(1240,0x374c7b503f65f913)
+AT(1248,0x3e28c418be62dc0b); AT(1256,0xb8b4fc36be218d94); AT(1264,0x3dc8fbb5be10d0ea); AT(1272,0xb82aa104be008858)
+AT(1280,0x3d60251abdc085fa); AT(1288,0xb8326964bddab017); AT(1296,0x3cd0742ebd83b842); AT(1304,0xb6e96291bdc6a338)
+AT(1312,0x3bab53ecbd377dc3); AT(1320,0x38f09bd1bdbf189c); AT(1328,0xbc11efefbd008dce); AT(1336,0xb8989f03bdc04077)
+AT(1344,0xbc99e7e2bcb2ad32); AT(1352,0xb8250eaebdc77e96); AT(1360,0xbcd184bfbc71582d); AT(1368,0xb8cae6e2bdd2f6ef)
+AT(1376,0xb3b200dc400c9df7); AT(1384,0xb3b200dc400c9df7); AT(1392,0xb3b200dc400c9df7); AT(1400,0xb3b200dc400c9df7)
+AT(1408,0xb3b200dc400c9df7); AT(1416,0xb3b200dc400c9df7); AT(1424,0xb3b200dc400c9df7); AT(1432,0xb3b200dc400c9df7)
+AT(1440,0xb3b200dc400c9df7); AT(1448,0xb3b200dc400c9df7); AT(1456,0xb3b200dc400c9df7); AT(1464,0xb3b200dc400c9df7)
+AT(1472,0xbf800000); AT(1480,0xbf800000); AT(1488,0xbf800000); AT(1496,0xbf800000)
+AT(1504,0x34687b0340adbff2); AT(1512,0x34687b0340adbff2); AT(1520,0x34687b0340adbff2); AT(1528,0x34687b0340adbff2)
+AT(1536,0x34687b0340adbff2); AT(1544,0x34687b0340adbff2); AT(1552,0x34687b0340adbff2); AT(1560,0x34687b0340adbff2)
+AT(1568,0x34687b0340adbff2); AT(1576,0x34687b0340adbff2); AT(1584,0xbf800000); AT(1592,0xbf800000)
+AT(1600,0xbf800000); AT(1608,0xbf800000); AT(1616,0x34e6169b4109893d); AT(1624,0x34e6169b4109893d)
+AT(1632,0xbf800000); AT(1640,0xbf800000); AT(1648,0xbf800000); AT(1656,0xbf800000)
+AT(1664,0xbf800000); AT(1672,0xbf800000); AT(1680,0xbf800000); AT(1688,0xbf800000)
+AT(1696,0xbf800000); AT(1704,0xbf800000); AT(1712,0xbf800000); AT(1720,0xbf800000)
+AT(1728,0xbf800000); AT(1736,0xbf800000); AT(1744,0xbf800000); AT(1752,0xbf800000)
+AT(1760,0xb3b200dc400c9df7); AT(1768,0xb3b200dc400c9df7); AT(1776,0xb3b200dc400c9df7); AT(1784,0xb3b200dc400c9df7)
+AT(1792,0xb3b200dc400c9df7); AT(1800,0xb3b200dc400c9df7); AT(1808,0xb3b200dc400c9df7); AT(1816,0xb3b200dc400c9df7)
+AT(1824,0xb3b200dc400c9df7); AT(1832,0xb3b200dc400c9df7); AT(1840,0xb3b200dc400c9df7); AT(1848,0xb3b200dc400c9df7)
+AT(1856,0xb3b200dc400c9df7); AT(1864,0xb3b200dc400c9df7); AT(1872,0xb3b200dc400c9df7); AT(1880,0xb3b200dc400c9df7)
+AT(1888,0x0); AT(1896,0x0); AT(1904,0x31bbbd2e31bbbd2e); AT(1912,0x31bbbd2e31bbbd2e)
+AT(1920,0x25772ced25772ced); AT(1928,0x25772ced25772ced); AT(1936,0x3c087c0b3c087c0b); AT(1944,0x3c087c0b3c087c0b)
+AT(1952,0xbe2aaaaabe2aaaaa); AT(1960,0xbe2aaaaabe2aaaaa); AT(1968,0x3d2a96193d2a9619); AT(1976,0x3d2a96193d2a9619)
+AT(1984,0xbefffffebefffffe); AT(1992,0xbefffffebefffffe); AT(2000,0x404040404040404); AT(2008,0x404040404040404)
+AT(2016,0x302010003020100); AT(2024,0x302010003020100); AT(2032,0x3e47c5c200000000); AT(2040,0x3f0e39da3ec3ef15)
+AT(2048,0x3f54db313f3504f3); AT(2056,0x3f7b14be3f6c835e); AT(2064,0x3f7b14be3f800000); AT(2072,0x3f54db313f6c835e)
+AT(2080,0x3f0e39da3f3504f3); AT(2088,0x3e47c5c23ec3ef15); AT(2096,0x3f7b14be3f800000); AT(2104,0x3f54db313f6c835e)
+AT(2112,0x3f0e39da3f3504f3); AT(2120,0x3e47c5c23ec3ef15); AT(2128,0xbe47c5c200000000); AT(2136,0xbf0e39dabec3ef15)
+AT(2144,0xbf54db31bf3504f3); AT(2152,0xbf7b14bebf6c835e); AT(2160,0xb0e5967d00000000); AT(2168,0xb24a32e731d5d52c)
+AT(2176,0x3290ea1a324fe77a); AT(2184,0x32ff75cb32f328d4); AT(2192,0x32ff75cb00000000); AT(2200,0x3290ea1a32f328d4)
+AT(2208,0xb24a32e7324fe77a); AT(2216,0xb0e5967d31d5d52c); AT(2224,0x3f22f9833f22f983); AT(2232,0x3f22f9833f22f983)
+AT(2240,0x3f2066843f206684); AT(2248,0x3f2066843f206684); AT(2256,0xbe446552be446552); AT(2264,0xbe446552be446552)
+AT(2272,0x3e3ffecb3e3ffecb); AT(2280,0x3e3ffecb3e3ffecb); AT(2288,0x32bfa92732bfa927); AT(2296,0x32bfa92732bfa927)
+AT(2304,0x3f490fdb3f490fdb); AT(2312,0x3f490fdb3f490fdb); AT(2320,0x8000000080000000); AT(2328,0x8000000080000000)
+AT(2336,0x3f4000003f400000); AT(2344,0x3f4000003f400000); AT(2352,0x7f8000007f800000); AT(2360,0x7f8000007f800000)
+AT(2368,0x40ffffffffffffff); AT(2376,0x40ffffffffffffff); AT(2384,0x7); AT(2392,0x7)
+AT(2400,0x808080808080808); AT(2408,0x808080808080808); AT(2416,0x706050403020100); AT(2424,0x706050403020100)
+AT(2432,0x4020000000000000); AT(2440,0x41145f4000000000); AT(2448,0x42145f306dc00000); AT(2456,0x43145f306dc9c880)
+AT(2464,0xc349f246c6efab58); AT(2472,0x435c9c882a53f84e); AT(2480,0x434054a7f09d5f48); AT(2488,0x4353f84eafa3ea6a)
+AT(2496,0xc007419f246c6efa); AT(2504,0xc00f246c6efab580); AT(2512,0x400391054a7f09d6); AT(2520,0x3fe529fc2757d1f8)
+AT(2528,0xbfbec54170565900); AT(2536,0x4005f47d4d377036); AT(2544,0xbfd596447e493ad0); AT(2552,0xbff11f924eb53360)
+AT(2560,0xbcb6b01ec5417056); AT(2568,0xbcbec54170565912); AT(2576,0xbc770565911f9240); AT(2584,0xbcb65911f924eb54)
+AT(2592,0xbcb1f924eb53361e); AT(2600,0x3cbb14acc9e21c82); AT(2608,0xbcb3361de37df00e); AT(2616,0xbcbde37df00d74e2)
+AT(2624,0x3fa0000000000000); AT(2632,0x3fa0000000000000); AT(2640,0xc040000000000000); AT(2648,0xc040000000000000)
+AT(2656,0x4338000000000000); AT(2664,0x4338000000000000); AT(2672,0xb956447e493ad4cc); AT(2680,0x391b6c52b3278880)
+AT(2688,0xb96d6a66c3bc6fbe); AT(2696,0x39693c439041fe52); AT(2704,0x393c820ff28b1d60); AT(2712,0x392fe5163abdebc0)
+AT(2720,0x396163abdebbc562); AT(2728,0xb96421443a9e48dc); AT(2736,0x3fc921fb54442d18); AT(2744,0x3fc921fb54442d18)
+AT(2752,0x3c61a62633145c07); AT(2760,0x3c61a62633145c07); AT(2768,0x3ff0000000000000); AT(2776,0x3ff0000000000000)
+AT(2784,0x438303fef666a6c9); AT(2792,0x438303fef666a6c9); AT(2800,0xc341cadbb7075ba3); AT(2808,0xc341cadbb7075ba3)
+AT(2816,0xc3b2cfd01cec41e3); AT(2824,0xc3b2cfd01cec41e3); AT(2832,0x42f4a69d7046a0c2); AT(2840,0x42f4a69d7046a0c2)
+AT(2848,0xc2a0f2413b328202); AT(2856,0xc2a0f2413b328202); AT(2864,0x424594c25798118f); AT(2872,0x424594c25798118f)
+AT(2880,0xc1e7773553744919); AT(2888,0xc1e7773553744919); AT(2896,0x41888bca223c8919); AT(2904,0x41888bca223c8919)
+AT(2912,0xc12c67d465654e6a); AT(2920,0xc12c67d465654e6a); AT(2928,0x40d4a197605f2876); AT(2936,0x40d4a197605f2876)
+AT(2944,0xc08499206110e645); AT(2952,0xc08499206110e645); AT(2960,0x403e9fbc9afb73f9); AT(2968,0x403e9fbc9afb73f9)
+AT(2976,0xc002f486d8d3b9eb); AT(2984,0xc002f486d8d3b9eb); AT(2992,0x3fd7bccccccbca24); AT(3000,0x3fd7bccccccbca24)
+AT(3008,0xbfc4fffffffffffc); AT(3016,0xbfc4fffffffffffc); AT(3024,0x3fd8000000000000); AT(3032,0x3fd8000000000000)
+AT(3040,0x3fc8000000000000); AT(3048,0x3fc8000000000000); AT(3056,0x40145f306dc9c883); AT(3064,0x40145f306dc9c883)
+AT(3072,0x3fb8000000000000); AT(3080,0x3fb8000000000000); AT(3088,0xbfc921fb54442d18); AT(3096,0xbfc921fb54442d18)
+AT(3104,0xbc61a62633145c07); AT(3112,0xbc61a62633145c07); AT(3120,0x38ef1976b7ed8fbc); AT(3128,0x38ef1976b7ed8fbc)
+AT(3136,0x4270000000000000); AT(3144,0x4270000000000000); AT(3152,0x7ff0000000000000); AT(3160,0x7ff0000000000000)
+AT(3168,0x3f); AT(3176,0x3f); AT(3184,0xc); AT(3192,0xc)
+AT(3200,0x7fc000007fc00000); AT(3208,0x7fc000007fc00000); AT(3216,0xff800000ff800000); AT(3224,0xff800000ff800000)
+AT(3232,0x3ad71b3d3ad71b3d); AT(3240,0x3ad71b3d3ad71b3d); AT(3248,0xbd22f6f1bd22f6f1); AT(3256,0xbd22f6f1bd22f6f1)
+AT(3264,0x3ea2f9803ea2f980); AT(3272,0x3ea2f9803ea2f980); AT(3280,0x3899101538991015); AT(3288,0x3899101538991015)
+AT(3296,0xbb41bb74bb41bb74); AT(3304,0xbb41bb74bb41bb74); AT(3312,0x3d5e9cdd3d5e9cdd); AT(3320,0x3d5e9cdd3d5e9cdd)
+AT(3328,0xbe48c331be48c331); AT(3336,0xbe48c331be48c331); AT(3344,0x80000000800000); AT(3352,0x80000000800000)
+AT(3360,0x7e8000007e800000); AT(3368,0x7e8000007e800000); AT(3376,0x3e0000003e000); AT(3384,0x3e0000003e000)
+AT(3392,0x7f0000007f); AT(3400,0x7f0000007f); AT(3408,0x4f8000004f800000); AT(3416,0x4f8000004f800000)
+AT(3424,0x7fffff007fffff); AT(3432,0x7fffff007fffff); AT(3440,0x4200000042000000); AT(3448,0x4200000042000000)
+AT(3456,0x3f7c20003f7c2000); AT(3464,0x3f7c20003f7c2000); AT(3472,0x3f7000003f800000); AT(3480,0x3f5800003f640000)
+AT(3488,0x3f4400003f4c0000); AT(3496,0x3f3000003f380000); AT(3504,0x3f2400003f2c0000); AT(3512,0x3f1800003f1c0000)
+AT(3520,0x3f0c00003f140000); AT(3528,0x3f0400003f080000); AT(3536,0xbf800000bf800000); AT(3544,0xbf800000bf800000)
+AT(3552,0x3d84300000000000); AT(3560,0x3e2dfc003ded3800); AT(3568,0x3e88bc003e688000); AT(3576,0x3ebfd8003ea91600)
+AT(3584,0x3ee400003ecb9e00); AT(3592,0x3f0574003efd9a00); AT(3600,0x3f1a81003f0c4700); AT(3608,0x3f2991003f21ed00)
+AT(3616,0xb6ce94c400000000); AT(3624,0xb6fe52af361d8e11); AT(3632,0x3668227e36dfc995); AT(3640,0xb5b884fdb68fc63b)
+AT(3648,0xb5c71755b6e5e765); AT(3656,0xb691d2fb36c57bd2); AT(3664,0x368ad9d936e40f24); AT(3672,0x36e26868b2d06dc4)
+AT(3680,0x3f3172003f317200); AT(3688,0x3f3172003f317200); AT(3696,0x35bfbe8e35bfbe8e); AT(3704,0x35bfbe8e35bfbe8e)
+AT(3712,0xbe8026a7be8026a7); AT(3720,0xbe8026a7be8026a7); AT(3728,0x3eaac4683eaac468); AT(3736,0x3eaac4683eaac468)
+AT(3744,0xbefffffcbefffffc); AT(3752,0xbefffffcbefffffc); AT(3760,0xb2dc9c88b2dc9c88); AT(3768,0xb2dc9c88b2dc9c88)
+AT(3776,0xbf22f983bf22f983); AT(3784,0xbf22f983bf22f983)
 #undef AT
-GLOBL Y1F32<>(SB), RODATA|NOPTR, $2752
+GLOBL Y1F32<>(SB), RODATA|NOPTR, $3792
 
-TEXT ·Y1F64NEON(SB), $64-24
+TEXT ·Y1F64NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -779,203 +1321,263 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee136a2 // cmhi v2.2d, v21.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ef48403 // sub v3.2d, v0.2d, v20.2d
-	WORD $0x6ee33663 // cmhi v3.2d, v19.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x6ef8e422 // fcmgt v2.2d, v1.2d, v24.2d
+	WORD $0x6ee21f01 // bif v1.16b, v24.16b, v2.16b
+	WORD $0x6e61ff42 // fdiv v2.2d, v26.2d, v1.2d
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 64(R12), F5
+	FMOVQ 80(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	FMOVQ 96(R12), F5
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 112(R12), F5
+	FMOVQ 128(R12), F7
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 144(R12), F5
+	FMOVQ 160(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 176(R12), F5
+	FMOVQ 192(R12), F7
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 208(R12), F5
+	FMOVQ 224(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 240(R12), F5
+	FMOVQ 256(R12), F7
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 272(R12), F5
+	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
+	FMOVQ 288(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	VMOV V26.B16, V5.B16
+	WORD $0x4ee2cc25 // fmls v5.2d, v1.2d, v2.2d
+	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	VMOV V5.B16, V6.B16
+	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
+	FMOVQ 304(R12), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	FMOVQ 320(R12), F8
+	VMOV V27.B16, V9.B16
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	WORD $0x4efbd52a // fsub v10.2d, v9.2d, v27.2d
+	FMOVQ 336(R12), F11
+	FMOVQ 352(R12), F12
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	FMOVQ 352(R12), F11
+	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
+	FMOVQ 368(R12), F12
+	VMOV V7.B16, V13.B16
+	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
+	WORD $0x4eebd5ad // fsub v13.2d, v13.2d, v11.2d
+	FMOVQ 384(R12), F14
+	WORD $0x6ee735c7 // cmhi v7.2d, v14.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e66d5ae // fadd v14.2d, v13.2d, v6.2d
+	VMOV V27.B16, V15.B16
+	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	WORD $0x4efbd5e8 // fsub v8.2d, v15.2d, v27.2d
+	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
+	FMOVQ 400(R12), F14
+	WORD $0x6eee8529 // sub v9.2d, v9.2d, v14.2d
+	VMOV V6.B16, V14.B16
+	WORD $0x4e6ccd0e // fmla v14.2d, v8.2d, v12.2d
+	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
+	WORD $0x4e62d44d // fadd v13.2d, v2.2d, v2.2d
+	FMOVQ 416(R12), F14
+	WORD $0x4e6dcc6e // fmla v14.2d, v3.2d, v13.2d
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
+	FMOVQ 432(R12), F14
+	WORD $0x4eee8d2e // cmtst v14.2d, v9.2d, v14.2d
+	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	FMOVQ 448(R12), F14
+	WORD $0x6ee1e5ce // fcmgt v14.2d, v14.2d, v1.2d
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	FMOVQ 464(R12), F14
+	WORD $0x6eee840e // sub v14.2d, v0.2d, v14.2d
+	FMOVQ 480(R12), F15
+	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6f4e0402 // ushr v2.2d, v0.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	VMOV V2.S[0], R19
+	FMOVQ 496(R12), F7
+	WORD $0x6ee0e4e7 // fcmgt v7.2d, v7.2d, v0.2d
+	WORD $0x6f4e040d // ushr v13.2d, v0.2d, #50
+	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
+	FMOVQ 512(R12), F14
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	VMOV V13.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 192(R19), F3
-	VMOV V2.S[2], R20
+	FMOVQ 528(R19), F15
+	VMOV V13.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 192(R20), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
-	FMOVQ 448(R19), F4
-	FMOVQ 448(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	FMOVQ 704(R19), F6
-	FMOVQ 704(R20), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
-	FMOVQ 960(R19), F6
-	FMOVQ 960(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1216(R19), F6
-	FMOVQ 1216(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1472(R19), F6
-	FMOVQ 1472(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1728(R19), F6
-	FMOVQ 1728(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1984(R19), F6
-	FMOVQ 1984(R20), F2
-	WORD $0x4ec238c7 // zip1 v7.2d, v6.2d, v2.2d
-	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
-	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
-	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
-	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
-	WORD $0x6ee0e640 // fcmgt v0.2d, v18.2d, v0.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x6e61fe23 // fdiv v3.2d, v17.2d, v1.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 2240(R12), F6
-	WORD $0x4e64ce06 // fmla v6.2d, v16.2d, v4.2d
-	FMOVQ 2256(R12), F7
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 2272(R12), F7
-	FMOVQ 2288(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	FMOVQ 2304(R12), F6
-	FMOVQ 2320(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 2336(R12), F6
-	FMOVQ 2352(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2368(R12), F6
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 2384(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e79cc26 // fmla v6.2d, v1.2d, v25.2d
-	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 2400(R12), F9
-	VMOV V24.B16, V10.B16
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4ef8d549 // fsub v9.2d, v10.2d, v24.2d
-	VMOV V1.B16, V10.B16
-	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
-	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
-	FMOVQ 2416(R12), F11
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2432(R12), F11
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e79cd47 // fmla v7.2d, v10.2d, v25.2d
-	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
-	FMOVQ 2448(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
-	FMOVQ 2464(R12), F11
-	FMOVQ 2480(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2496(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 2512(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
-	FMOVQ 2528(R12), F8
-	FMOVQ 2544(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	FMOVQ 2560(R12), F8
-	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	FMOVQ 2576(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	FMOVQ 528(R20), F16
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
+	FMOVQ 784(R19), F16
+	FMOVQ 784(R20), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x6e6fddf4 // fmul v20.2d, v15.2d, v15.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	FMOVQ 1040(R19), F18
+	FMOVQ 1040(R20), F21
+	WORD $0x4ed53a56 // zip1 v22.2d, v18.2d, v21.2d
+	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
+	WORD $0x4e74ce76 // fmla v22.2d, v19.2d, v20.2d
+	WORD $0x4ed57a50 // zip2 v16.2d, v18.2d, v21.2d
+	FMOVQ 1296(R19), F18
+	FMOVQ 1296(R20), F19
+	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
+	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	FMOVQ 1552(R19), F18
+	FMOVQ 1552(R20), F19
+	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
+	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	FMOVQ 1808(R19), F18
+	FMOVQ 1808(R20), F19
+	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
+	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	FMOVQ 2064(R19), F18
+	FMOVQ 2064(R20), F19
+	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
+	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	FMOVQ 2320(R19), F18
+	FMOVQ 2320(R20), F19
+	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
+	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
+	WORD $0x4e6fceb0 // fmla v16.2d, v21.2d, v15.2d
+	FMOVQ 2576(R19), F15
+	FMOVQ 2576(R20), F13
+	WORD $0x4ecd39f2 // zip1 v18.2d, v15.2d, v13.2d
+	FMOVQ 2832(R12), F19
+	WORD $0x6ef2e673 // fcmgt v19.2d, v19.2d, v18.2d
+	WORD $0x4ef2d400 // fsub v0.2d, v0.2d, v18.2d
+	WORD $0x6eb31f40 // bit v0.16b, v26.16b, v19.16b
+	WORD $0x4ecd79ed // zip2 v13.2d, v15.2d, v13.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x4e6dd40f // fadd v15.2d, v0.2d, v13.2d
+	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
+	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
+	WORD $0x4e70d62d // fadd v13.2d, v17.2d, v16.2d
+	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
+	WORD $0x4e70cde0 // fmla v0.2d, v15.2d, v16.2d
+	WORD $0x4e71cde0 // fmla v0.2d, v15.2d, v17.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
+	FMOVQ 2848(R12), F6
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 2864(R12), F13
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	WORD $0x4e66cd05 // fmla v5.2d, v8.2d, v6.2d
+	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
+	WORD $0x6e6cdd86 // fmul v6.2d, v12.2d, v12.2d
+	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
+	FMOVQ 2880(R12), F10
+	FMOVQ 2896(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 2912(R12), F10
+	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
+	FMOVQ 2928(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
+	FMOVQ 2944(R12), F8
+	FMOVQ 2960(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	FMOVQ 2976(R12), F8
+	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
+	FMOVQ 2992(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x4f445528 // shl v8.2d, v9.2d, #4
+	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
 	VMOV V8.S[0], R21
 	ADD R12, R21, R21
-	FMOVQ 2592(R21), F11
+	FMOVQ 3008(R21), F10
 	VMOV V8.S[2], R22
 	ADD R12, R22, R22
-	FMOVQ 2592(R22), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 2848(R21), F12
-	FMOVQ 2848(R22), F8
-	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
-	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
-	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
-	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 3104(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
-	WORD $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6e63dc27 // fmul v7.2d, v1.2d, v3.2d
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e63cc28 // fmla v8.2d, v1.2d, v3.2d
-	VMOV V22.B16, V1.B16
-	WORD $0x4ee3cce1 // fmls v1.2d, v7.2d, v3.2d
-	WORD $0x4ee3cd01 // fmls v1.2d, v8.2d, v3.2d
-	FMOVQ 3120(R12), F7
-	FMOVQ 3136(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 3152(R12), F7
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 3168(R12), F7
-	FMOVQ 3184(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 3200(R12), F7
-	FMOVQ 3216(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 3232(R12), F7
-	FMOVQ 3248(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 3264(R12), F7
-	FMOVQ 3280(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 3296(R12), F5
-	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	FMOVQ 3312(R12), F4
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	WORD $0x6e65dc61 // fmul v1.2d, v3.2d, v5.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ 3008(R22), F11
+	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 3264(R21), F11
+	FMOVQ 3264(R22), F8
+	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
+	WORD $0x4e66cda8 // fmla v8.2d, v13.2d, v6.2d
+	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	VMOV V13.B16, V5.B16
+	WORD $0x4e6ccd45 // fmla v5.2d, v10.2d, v12.2d
+	WORD $0x4ee5d5a6 // fsub v6.2d, v13.2d, v5.2d
+	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FMOVQ 3520(R12), F8
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6e62dc2a // fmul v10.2d, v1.2d, v2.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
+	WORD $0x4ee2cd48 // fmls v8.2d, v10.2d, v2.2d
+	WORD $0x4ee2cd68 // fmls v8.2d, v11.2d, v2.2d
+	FMOVQ 3536(R12), F1
+	FMOVQ 3552(R12), F10
+	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
+	FMOVQ 3568(R12), F1
+	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	FMOVQ 3584(R12), F1
+	FMOVQ 3600(R12), F11
+	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	FMOVQ 3616(R12), F1
+	FMOVQ 3632(R12), F10
+	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	FMOVQ 3648(R12), F1
+	FMOVQ 3664(R12), F11
+	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	FMOVQ 3680(R12), F1
+	FMOVQ 3696(R12), F10
+	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	FMOVQ 3712(R12), F1
+	WORD $0x4e63cd41 // fmla v1.2d, v10.2d, v3.2d
+	FMOVQ 3728(R12), F3
+	WORD $0x4e63cd01 // fmla v1.2d, v8.2d, v3.2d
+	WORD $0x4e66d4a3 // fadd v3.2d, v5.2d, v6.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x6e66dc41 // fmul v1.2d, v2.2d, v6.2d
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	WORD $0x4f7b5522 // shl v2.2d, v9.2d, #59
+	FMOVQ 3744(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
 	FMOVQ F1, 0(R4)
 next:
 	ADD $16, R4, R4
@@ -992,7 +1594,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 3328(R12), F0
+	FMOVQ 3760(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -1008,211 +1610,272 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 3344(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6f4e0404 // ushr v4.2d, v0.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 16(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
+	FMOVQ 496(R12), F2
+	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
+	WORD $0x6f4e0403 // ushr v3.2d, v0.2d, #50
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	FMOVQ 512(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	VMOV V3.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 192(R19), F6
-	VMOV V4.S[2], R20
+	FMOVQ 528(R19), F5
+	VMOV V3.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 192(R20), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
-	FMOVQ 448(R19), F7
-	FMOVQ 448(R20), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	FMOVQ 704(R19), F9
-	FMOVQ 704(R20), F12
-	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	WORD $0x4ecc7927 // zip2 v7.2d, v9.2d, v12.2d
-	FMOVQ 960(R19), F9
-	FMOVQ 960(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1216(R19), F9
-	FMOVQ 1216(R20), F10
-	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1472(R19), F9
-	FMOVQ 1472(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1728(R19), F9
-	FMOVQ 1728(R20), F10
-	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1984(R19), F9
-	FMOVQ 1984(R20), F4
-	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
-	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
-	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
-	WORD $0x4e66cd44 // fmla v4.2d, v10.2d, v6.2d
-	FMOVQ 144(R12), F6
-	WORD $0x6ee0e4c6 // fcmgt v6.2d, v6.2d, v0.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 160(R12), F7
-	WORD $0x6e61fce8 // fdiv v8.2d, v7.2d, v1.2d
-	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	FMOVQ 176(R12), F11
-	FMOVQ 2240(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 2256(R12), F11
+	FMOVQ 528(R20), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
+	FMOVQ 784(R19), F6
+	FMOVQ 784(R20), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	FMOVQ 1040(R19), F8
+	FMOVQ 1040(R20), F11
+	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
+	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
+	FMOVQ 1296(R19), F8
+	FMOVQ 1296(R20), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	FMOVQ 1552(R19), F8
+	FMOVQ 1552(R20), F9
+	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 2272(R12), F11
-	FMOVQ 2288(R12), F13
-	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2304(R12), F11
-	FMOVQ 2320(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 2336(R12), F11
-	FMOVQ 2352(R12), F13
-	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2368(R12), F11
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	FMOVQ 2384(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 32(R12), F11
-	FMOVQ 0(R12), F13
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	FMOVQ 0(R12), F14
-	WORD $0x4eeed5af // fsub v15.2d, v13.2d, v14.2d
-	FMOVQ 2400(R12), F16
-	FMOVQ 48(R12), F17
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	FMOVQ 48(R12), F18
-	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
-	FMOVQ 64(R12), F18
-	VMOV V1.B16, V19.B16
-	WORD $0x4e72cdf3 // fmla v19.2d, v15.2d, v18.2d
-	WORD $0x4ef1d673 // fsub v19.2d, v19.2d, v17.2d
-	FMOVQ 2416(R12), F20
-	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
-	FMOVQ 2432(R12), F20
-	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
-	FMOVQ 96(R12), F15
-	WORD $0x6ee135ef // cmhi v15.2d, v15.2d, v1.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	FMOVQ 1808(R19), F8
+	FMOVQ 1808(R20), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	FMOVQ 2064(R19), F8
+	FMOVQ 2064(R20), F9
+	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	FMOVQ 2320(R19), F8
+	FMOVQ 2320(R20), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
+	FMOVQ 2576(R19), F5
+	FMOVQ 2576(R20), F3
+	WORD $0x4ec338a8 // zip1 v8.2d, v5.2d, v3.2d
+	FMOVQ 2832(R12), F9
+	WORD $0x6ee8e52a // fcmgt v10.2d, v9.2d, v8.2d
+	WORD $0x4ee8d408 // fsub v8.2d, v0.2d, v8.2d
+	FMOVQ 16(R12), F11
+	WORD $0x6eaa1d68 // bit v8.16b, v11.16b, v10.16b
+	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4e63d505 // fadd v5.2d, v8.2d, v3.2d
+	WORD $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	WORD $0x4e66d4e8 // fadd v8.2d, v7.2d, v6.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
+	FMOVQ 48(R12), F5
+	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	WORD $0x6e65fd66 // fdiv v6.2d, v11.2d, v5.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	FMOVQ 64(R12), F10
+	FMOVQ 80(R12), F12
+	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	FMOVQ 96(R12), F13
+	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
+	FMOVQ 112(R12), F14
+	FMOVQ 128(R12), F15
+	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
+	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
+	FMOVQ 144(R12), F12
+	FMOVQ 160(R12), F16
+	WORD $0x4e67cd90 // fmla v16.2d, v12.2d, v7.2d
+	WORD $0x4e68cdf0 // fmla v16.2d, v15.2d, v8.2d
+	FMOVQ 176(R12), F15
+	FMOVQ 192(R12), F17
+	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
+	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
+	FMOVQ 208(R12), F16
+	FMOVQ 224(R12), F18
+	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
+	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
+	FMOVQ 240(R12), F17
+	FMOVQ 256(R12), F19
+	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
+	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
+	FMOVQ 272(R12), F18
+	WORD $0x4e67ce72 // fmla v18.2d, v19.2d, v7.2d
+	FMOVQ 288(R12), F19
+	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
+	VMOV V11.B16, V18.B16
+	WORD $0x4ee6ccb2 // fmls v18.2d, v5.2d, v6.2d
+	FMOVQ 32(R12), F20
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x4e73ccf2 // fmla v18.2d, v7.2d, v19.2d
+	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
+	VMOV V18.B16, V19.B16
+	WORD $0x4e74ccd3 // fmla v19.2d, v6.2d, v20.2d
+	FMOVQ 304(R12), F21
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x4e74ccd5 // fmla v21.2d, v6.2d, v20.2d
+	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
+	WORD $0x4ee0f8b5 // fabs v21.2d, v5.2d
+	FMOVQ 320(R12), F22
+	FMOVQ 0(R12), F23
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	FMOVQ 0(R12), F24
+	WORD $0x4ef8d6f9 // fsub v25.2d, v23.2d, v24.2d
+	FMOVQ 336(R12), F26
+	FMOVQ 352(R12), F27
+	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
+	FMOVQ 352(R12), F11
+	WORD $0x4eebd76b // fsub v11.2d, v27.2d, v11.2d
+	FMOVQ 368(R12), F27
+	VMOV V21.B16, V9.B16
+	WORD $0x4e7bcf29 // fmla v9.2d, v25.2d, v27.2d
+	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	FMOVQ 2848(R12), F20
+	WORD $0x4e74cf2b // fmla v11.2d, v25.2d, v20.2d
+	FMOVQ 2864(R12), F17
+	WORD $0x4e71cf2b // fmla v11.2d, v25.2d, v17.2d
+	FMOVQ 384(R12), F17
+	WORD $0x6ef53631 // cmhi v17.2d, v17.2d, v21.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x4e68cd93 // fmla v19.2d, v12.2d, v8.2d
-	VMOV V14.B16, V2.B16
-	WORD $0x4e6bce62 // fmla v2.2d, v19.2d, v11.2d
-	WORD $0x4eeed445 // fsub v5.2d, v2.2d, v14.2d
-	WORD $0x4ee285a2 // add v2.2d, v13.2d, v2.2d
-	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
-	FMOVQ 2448(R12), F5
-	WORD $0x6ee58442 // sub v2.2d, v2.2d, v5.2d
-	WORD $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
-	WORD $0x6e65de67 // fmul v7.2d, v19.2d, v5.2d
-	FMOVQ 2464(R12), F11
-	FMOVQ 2480(R12), F12
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	FMOVQ 2496(R12), F11
-	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 2512(R12), F12
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	WORD $0x4e6cccf1 // fmla v17.2d, v7.2d, v12.2d
-	FMOVQ 2528(R12), F7
-	FMOVQ 2544(R12), F11
-	WORD $0x4e65cceb // fmla v11.2d, v7.2d, v5.2d
-	FMOVQ 2560(R12), F7
-	WORD $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
-	FMOVQ 2576(R12), F11
-	WORD $0x4e65cceb // fmla v11.2d, v7.2d, v5.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x4f445447 // shl v7.2d, v2.2d, #4
-	FMOVQ 16(R12), F11
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2592(R19), F12
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2592(R20), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	FMOVQ 2848(R19), F13
-	FMOVQ 2848(R20), F7
-	WORD $0x4ec739a7 // zip1 v7.2d, v13.2d, v7.2d
-	WORD $0x4e65cdc7 // fmla v7.2d, v14.2d, v5.2d
-	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
-	WORD $0x4e73cd87 // fmla v7.2d, v12.2d, v19.2d
-	WORD $0x4e67d5c5 // fadd v5.2d, v14.2d, v7.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 3104(R12), F7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ 80(R12), F5
-	WORD $0x6e65dd07 // fmul v7.2d, v8.2d, v5.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6e67dc28 // fmul v8.2d, v1.2d, v7.2d
-	WORD $0x6ee0f90c // fneg v12.2d, v8.2d
-	WORD $0x4e67cc2c // fmla v12.2d, v1.2d, v7.2d
-	WORD $0x4ee7cd05 // fmls v5.2d, v8.2d, v7.2d
-	WORD $0x4ee7cd85 // fmls v5.2d, v12.2d, v7.2d
-	FMOVQ 3120(R12), F8
-	FMOVQ 3136(R12), F12
-	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
-	FMOVQ 3152(R12), F8
-	WORD $0x4e6acd0c // fmla v12.2d, v8.2d, v10.2d
-	FMOVQ 3168(R12), F8
-	FMOVQ 3184(R12), F13
-	WORD $0x4e69cd0d // fmla v13.2d, v8.2d, v9.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 3200(R12), F8
-	FMOVQ 3216(R12), F12
-	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 3232(R12), F8
-	FMOVQ 3248(R12), F13
-	WORD $0x4e69cd0d // fmla v13.2d, v8.2d, v9.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 3264(R12), F8
-	FMOVQ 3280(R12), F12
-	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 3296(R12), F8
-	WORD $0x4e69cd88 // fmla v8.2d, v12.2d, v9.2d
-	FMOVQ 3312(R12), F9
-	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
-	WORD $0x6e68dce5 // fmul v5.2d, v7.2d, v8.2d
-	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
-	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	FMOVQ 112(R12), F2
-	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
-	FMOVQ 128(R12), F4
-	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e73d524 // fadd v4.2d, v9.2d, v19.2d
+	VMOV V24.B16, V10.B16
+	WORD $0x4e76cc8a // fmla v10.2d, v4.2d, v22.2d
+	WORD $0x4ef8d544 // fsub v4.2d, v10.2d, v24.2d
+	WORD $0x4eea86ea // add v10.2d, v23.2d, v10.2d
+	FMOVQ 400(R12), F12
+	WORD $0x6eec854a // sub v10.2d, v10.2d, v12.2d
+	WORD $0x4e7bcc93 // fmla v19.2d, v4.2d, v27.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74cc92 // fmla v18.2d, v4.2d, v20.2d
+	WORD $0x4e72d564 // fadd v4.2d, v11.2d, v18.2d
+	WORD $0x4e66d4cb // fadd v11.2d, v6.2d, v6.2d
+	FMOVQ 416(R12), F12
+	WORD $0x4e6bccec // fmla v12.2d, v7.2d, v11.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
+	FMOVQ 432(R12), F12
+	WORD $0x4eec8d4c // cmtst v12.2d, v10.2d, v12.2d
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	FMOVQ 448(R12), F12
+	WORD $0x6ee5e58c // fcmgt v12.2d, v12.2d, v5.2d
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F5, 0(R4)
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd2c // fmul v12.2d, v9.2d, v11.2d
+	FMOVQ 2880(R12), F13
+	FMOVQ 2896(R12), F14
+	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	FMOVQ 2912(R12), F13
+	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
+	FMOVQ 2928(R12), F14
+	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
+	FMOVQ 2944(R12), F12
+	FMOVQ 2960(R12), F13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	FMOVQ 2976(R12), F12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	FMOVQ 2992(R12), F13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4f44554c // shl v12.2d, v10.2d, #4
+	FMOVQ 512(R12), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V12.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 3008(R19), F14
+	VMOV V12.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 3008(R20), F15
+	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	FMOVQ 3264(R19), F15
+	FMOVQ 3264(R20), F12
+	WORD $0x4ecc39ec // zip1 v12.2d, v15.2d, v12.2d
+	WORD $0x4e6bce0c // fmla v12.2d, v16.2d, v11.2d
+	WORD $0x4e64cdcc // fmla v12.2d, v14.2d, v4.2d
+	VMOV V16.B16, V4.B16
+	WORD $0x4e69cdc4 // fmla v4.2d, v14.2d, v9.2d
+	WORD $0x4ee4d60b // fsub v11.2d, v16.2d, v4.2d
+	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
+	WORD $0x4e6cd569 // fadd v9.2d, v11.2d, v12.2d
+	FMOVQ 3520(R12), F11
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6e66dcac // fmul v12.2d, v5.2d, v6.2d
+	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
+	WORD $0x4e66ccae // fmla v14.2d, v5.2d, v6.2d
+	WORD $0x4ee6cd8b // fmls v11.2d, v12.2d, v6.2d
+	WORD $0x4ee6cdcb // fmls v11.2d, v14.2d, v6.2d
+	FMOVQ 3536(R12), F5
+	FMOVQ 3552(R12), F12
+	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
+	FMOVQ 3568(R12), F5
+	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
+	FMOVQ 3584(R12), F5
+	FMOVQ 3600(R12), F14
+	WORD $0x4e67ccae // fmla v14.2d, v5.2d, v7.2d
+	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
+	FMOVQ 3616(R12), F5
+	FMOVQ 3632(R12), F12
+	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
+	WORD $0x4e68cdcc // fmla v12.2d, v14.2d, v8.2d
+	FMOVQ 3648(R12), F5
+	FMOVQ 3664(R12), F14
+	WORD $0x4e67ccae // fmla v14.2d, v5.2d, v7.2d
+	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
+	FMOVQ 3680(R12), F5
+	FMOVQ 3696(R12), F12
+	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
+	WORD $0x4e68cdcc // fmla v12.2d, v14.2d, v8.2d
+	FMOVQ 3712(R12), F5
+	WORD $0x4e67cd85 // fmla v5.2d, v12.2d, v7.2d
+	FMOVQ 3728(R12), F7
+	WORD $0x4e67cd65 // fmla v5.2d, v11.2d, v7.2d
+	WORD $0x4e69d487 // fadd v7.2d, v4.2d, v9.2d
+	WORD $0x4e67cca9 // fmla v9.2d, v5.2d, v7.2d
+	WORD $0x6e69dcc5 // fmul v5.2d, v6.2d, v9.2d
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4f7b5544 // shl v4.2d, v10.2d, #59
+	FMOVQ 3744(R12), F6
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ 464(R12), F2
+	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
+	FMOVQ 480(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $2, R0, R0
@@ -1229,124 +1892,230 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy14:
+copy16:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy14
+	BGE copy16
 done:
 	RET
 rare4:
 	MOVZ $1, R1
-	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
-	FMOVQ 3360(R12), F21
-	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
-	FMOVQ 3376(R12), F22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x6f4806b1 // ushr v17.2d, v21.2d, #56
+	FMOVQ 3792(R12), F25
+	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	FMOVQ 3808(R12), F25
+	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V20.D[0], R13
+	VMOV V17.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
+	VLD1 (R13), V25.D[0]
+	VMOV V17.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
+	VLD1 (R13), V25.D[1]
+	WORD $0x6e79deaf // fmul v15.2d, v21.2d, v25.2d
+	WORD $0x6ee0f9ec // fneg v12.2d, v15.2d
+	WORD $0x4e79ceac // fmla v12.2d, v21.2d, v25.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V20.D[0], R13
+	VMOV V17.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
+	VLD1 (R13), V25.D[0]
+	VMOV V17.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
-	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	VLD1 (R13), V25.D[1]
+	WORD $0x6e79deae // fmul v14.2d, v21.2d, v25.2d
+	WORD $0x6ee0f9ca // fneg v10.2d, v14.2d
+	WORD $0x4e79ceaa // fmla v10.2d, v21.2d, v25.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V20.D[0], R13
+	VMOV V17.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
+	VLD1 (R13), V25.D[0]
+	VMOV V17.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb67 // fneg v7.2d, v27.2d
-	WORD $0x4e76cea7 // fmla v7.2d, v21.2d, v22.2d
-	FMOVQ 3392(R12), F22
-	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
-	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
-	FMOVQ 3408(R12), F2
-	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
-	WORD $0x4e78d6e2 // fadd v2.2d, v23.2d, v24.2d
-	WORD $0x4e79d456 // fadd v22.2d, v2.2d, v25.2d
-	WORD $0x4e6ed6d6 // fadd v22.2d, v22.2d, v14.2d
-	WORD $0x4eeed6d7 // fsub v23.2d, v22.2d, v14.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e79d457 // fadd v23.2d, v2.2d, v25.2d
-	WORD $0x4ee2d6f8 // fsub v24.2d, v23.2d, v2.2d
-	WORD $0x4ef8d6e5 // fsub v5.2d, v23.2d, v24.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4ef8d725 // fsub v5.2d, v25.2d, v24.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e7bd745 // fadd v5.2d, v26.2d, v27.2d
-	WORD $0x4efad4b8 // fsub v24.2d, v5.2d, v26.2d
-	WORD $0x4ef8d4b9 // fsub v25.2d, v5.2d, v24.2d
-	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
-	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e65d6f9 // fadd v25.2d, v23.2d, v5.2d
-	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
-	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
-	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
-	WORD $0x4e65d6e5 // fadd v5.2d, v23.2d, v5.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	VLD1 (R13), V25.D[1]
+	WORD $0x6e79dead // fmul v13.2d, v21.2d, v25.2d
+	FMOVQ F1, 48(R3)
+	WORD $0x6ee0f9a1 // fneg v1.2d, v13.2d
+	WORD $0x4e79cea1 // fmla v1.2d, v21.2d, v25.2d
+	FMOVQ 3824(R12), F25
+	WORD $0x6e79ddf9 // fmul v25.2d, v15.2d, v25.2d
+	WORD $0x4e618b39 // frintn v25.2d, v25.2d
+	FMOVQ 3840(R12), F4
+	WORD $0x4e64cf2f // fmla v15.2d, v25.2d, v4.2d
+	WORD $0x4e6cd5e4 // fadd v4.2d, v15.2d, v12.2d
+	WORD $0x4e6ed48c // fadd v12.2d, v4.2d, v14.2d
+	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
+	WORD $0x4ef8d58f // fsub v15.2d, v12.2d, v24.2d
+	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
+	WORD $0x4e6ed48f // fadd v15.2d, v4.2d, v14.2d
+	WORD $0x4ee4d5f9 // fsub v25.2d, v15.2d, v4.2d
+	FMOVQ F0, 64(R3)
+	WORD $0x4ef9d5e0 // fsub v0.2d, v15.2d, v25.2d
+	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	WORD $0x4ef9d5c4 // fsub v4.2d, v14.2d, v25.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e6dd544 // fadd v4.2d, v10.2d, v13.2d
+	WORD $0x4eead48e // fsub v14.2d, v4.2d, v10.2d
+	WORD $0x4eeed499 // fsub v25.2d, v4.2d, v14.2d
+	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4e64d5ed // fadd v13.2d, v15.2d, v4.2d
+	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
+	WORD $0x4eeed5b9 // fsub v25.2d, v13.2d, v14.2d
+	WORD $0x4ef9d5ef // fsub v15.2d, v15.2d, v25.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	MOVD $·tableca0f71e0(SB), R14
-	VMOV V20.D[0], R13
+	VMOV V17.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V20.D[1], R13
+	VLD1 (R13), V4.D[0]
+	VMOV V17.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	WORD $0x4e65cea7 // fmla v7.2d, v21.2d, v5.2d
-	WORD $0x4e67d705 // fadd v5.2d, v24.2d, v7.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 3424(R12), F5
-	WORD $0x6e65df27 // fmul v7.2d, v25.2d, v5.2d
-	WORD $0x6ee0f8f4 // fneg v20.2d, v7.2d
-	WORD $0x4e65cf34 // fmla v20.2d, v25.2d, v5.2d
-	WORD $0x4e70cf34 // fmla v20.2d, v25.2d, v16.2d
-	WORD $0x4e65cc54 // fmla v20.2d, v2.2d, v5.2d
-	WORD $0x4e74d4e2 // fadd v2.2d, v7.2d, v20.2d
-	WORD $0x4ee2d4e5 // fsub v5.2d, v7.2d, v2.2d
-	WORD $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
-	WORD $0x6eaf1ecd // bit v13.16b, v22.16b, v15.16b
-	WORD $0x6eaf1c53 // bit v19.16b, v2.16b, v15.16b
-	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
+	VLD1 (R13), V4.D[1]
+	WORD $0x4e64cea1 // fmla v1.2d, v21.2d, v4.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 3856(R12), F1
+	WORD $0x6e61dda4 // fmul v4.2d, v13.2d, v1.2d
+	WORD $0x6ee0f88a // fneg v10.2d, v4.2d
+	WORD $0x4e61cdaa // fmla v10.2d, v13.2d, v1.2d
+	WORD $0x4e7acdaa // fmla v10.2d, v13.2d, v26.2d
+	WORD $0x4e61cc0a // fmla v10.2d, v0.2d, v1.2d
+	WORD $0x4e6ad480 // fadd v0.2d, v4.2d, v10.2d
+	WORD $0x4ee0d481 // fsub v1.2d, v4.2d, v0.2d
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x6eb01d97 // bit v23.16b, v12.16b, v16.16b
+	WORD $0x6eb01c09 // bit v9.16b, v0.16b, v16.16b
+	WORD $0x6eb01c2b // bit v11.16b, v1.16b, v16.16b
+	FMOVQ 48(R3), F1
+	FMOVQ 64(R3), F0
 	B usual5
 rare2:
 	MOVZ $1, R1
-	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 3776(R12), F25
+	WORD $0x6ef5e730 // fcmgt v16.2d, v25.2d, v21.2d
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
 	B usual3
-rare12:
+rare6:
 	MOVZ $1, R1
-	FMOVQ 3680(R12), F9
+	FMOVQ 3872(R12), F12
+	FMOVQ 3888(R12), F13
+	WORD $0x4e6cccad // fmla v13.2d, v5.2d, v12.2d
+	WORD $0x4e78d5ac // fadd v12.2d, v13.2d, v24.2d
+	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
+	FMOVQ 512(R12), F13
+	WORD $0x4e2d1d8e // and v14.16b, v12.16b, v13.16b
+	VMOV V14.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 3904(R19), F15
+	VMOV V14.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 3904(R20), F16
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ef1d4b1 // fsub v17.2d, v5.2d, v17.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
+	WORD $0x4e6fd630 // fadd v16.2d, v17.2d, v15.2d
+	WORD $0x4ef0d631 // fsub v17.2d, v17.2d, v16.2d
+	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	FMOVQ 4160(R19), F17
+	FMOVQ 4160(R20), F14
+	WORD $0x4ece3a2e // zip1 v14.2d, v17.2d, v14.2d
+	FMOVQ 96(R12), F17
+	FMOVQ 64(R12), F18
+	WORD $0x4e67ce32 // fmla v18.2d, v17.2d, v7.2d
+	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 80(R12), F17
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 112(R12), F20
+	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 128(R12), F18
+	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 144(R12), F17
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 160(R12), F20
+	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 176(R12), F18
+	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 192(R12), F17
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 208(R12), F20
+	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 224(R12), F18
+	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 240(R12), F17
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 256(R12), F20
+	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	FMOVQ 272(R12), F18
+	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
+	VMOV V18.B16, V20.B16
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	FMOVQ 288(R12), F17
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	FMOVQ 32(R12), F19
+	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
+	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
+	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
+	WORD $0x4e6ed4d4 // fadd v20.2d, v6.2d, v14.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x4e72cdd3 // fmla v19.2d, v14.2d, v18.2d
+	WORD $0x6e73de2e // fmul v14.2d, v17.2d, v19.2d
+	VMOV V16.B16, V17.B16
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
+	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
+	WORD $0x4e6fd64e // fadd v14.2d, v18.2d, v15.2d
+	WORD $0x6eab1d8a // bit v10.16b, v12.16b, v11.16b
+	WORD $0x6eab1e29 // bit v9.16b, v17.16b, v11.16b
+	WORD $0x6eab1dc4 // bit v4.16b, v14.16b, v11.16b
+	B usual7
+rare14:
+	MOVZ $1, R1
+	FMOVQ 4640(R12), F9
 	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
-	FMOVQ 3744(R12), F13
-	FMOVQ 160(R12), F14
-	WORD $0x6ea91dae // bit v14.16b, v13.16b, v9.16b
+	FMOVQ 4704(R12), F12
+	FMOVQ 16(R12), F14
+	WORD $0x6ea91d8e // bit v14.16b, v12.16b, v9.16b
 	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	FMOVQ 3760(R12), F13
-	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
-	FMOVQ 160(R12), F19
+	FMOVQ 4720(R12), F12
+	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
+	FMOVQ 16(R12), F19
 	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
 	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
 	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
@@ -1357,280 +2126,311 @@ rare12:
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6ef28421 // sub v1.2d, v1.2d, v18.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 3776(R12), F18
-	WORD $0x6ea91e44 // bit v4.16b, v18.16b, v9.16b
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	FMOVQ 4736(R12), F18
+	WORD $0x6ea91e43 // bit v3.16b, v18.16b, v9.16b
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
-	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
-	WORD $0x6ea31c31 // bit v17.16b, v1.16b, v3.16b
-	B usual13
-rare10:
+	WORD $0x6ea61dd0 // bit v16.16b, v14.16b, v6.16b
+	WORD $0x6ea61c31 // bit v17.16b, v1.16b, v6.16b
+	B usual15
+rare12:
 	MOVZ $1, R1
-	WORD $0x6ee4e433 // fcmgt v19.2d, v1.2d, v4.2d
-	WORD $0x4e231e63 // and v3.16b, v19.16b, v3.16b
-	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
+	WORD $0x6ee3e433 // fcmgt v19.2d, v1.2d, v3.2d
+	WORD $0x6ee1e4c6 // fcmgt v6.2d, v6.2d, v1.2d
+	WORD $0x4e261e66 // and v6.16b, v19.16b, v6.16b
+	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
 	WORD $0x6ee98429 // sub v9.2d, v1.2d, v9.2d
 	WORD $0x6ee935c9 // cmhi v9.2d, v14.2d, v9.2d
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, rare12
-usual13:
-	B usual11
-rare8:
+	CBNZ R15, rare14
+usual15:
+	B usual13
+rare10:
 	MOVZ $1, R1
 	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	FMOVQ 3488(R12), F9
-	FMOVQ 3504(R12), F10
+	FMOVQ 4448(R12), F9
+	FMOVQ 4464(R12), F10
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 3520(R12), F9
+	FMOVQ 4480(R12), F9
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 3536(R12), F10
+	FMOVQ 4496(R12), F10
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 3552(R12), F9
+	FMOVQ 4512(R12), F9
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 3568(R12), F10
+	FMOVQ 4528(R12), F10
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 3584(R12), F9
-	FMOVQ 3600(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 3616(R12), F9
-	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	FMOVQ 3632(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 3648(R12), F9
-	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	FMOVQ 3664(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 3680(R12), F9
-	WORD $0x6ee9840d // sub v13.2d, v0.2d, v9.2d
-	FMOVQ 3696(R12), F14
-	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 3712(R12), F15
+	FMOVQ 4544(R12), F9
+	FMOVQ 4560(R12), F11
+	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
+	FMOVQ 4576(R12), F9
+	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
+	FMOVQ 4592(R12), F11
+	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
+	FMOVQ 4608(R12), F9
+	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
+	FMOVQ 4624(R12), F11
+	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
+	FMOVQ 4640(R12), F9
+	WORD $0x6ee9840c // sub v12.2d, v0.2d, v9.2d
+	FMOVQ 4656(R12), F14
+	WORD $0x6eec35cc // cmhi v12.2d, v14.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 4672(R12), F15
 	WORD $0x4eef8410 // add v16.2d, v0.2d, v15.2d
 	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	FMOVQ 3728(R12), F18
+	FMOVQ 4688(R12), F18
 	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, rare10
-usual11:
-	FMOVQ 3760(R12), F1
+	CBNZ R15, rare12
+usual13:
+	FMOVQ 4720(R12), F1
 	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
-	FMOVQ 3792(R12), F3
+	FMOVQ 4752(R12), F3
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f500603 // ushr v3.2d, v16.2d, #48
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
 	VMOV V3.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 3808(R19), F4
+	FMOVQ 4768(R19), F6
 	VMOV V3.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 3808(R20), F9
-	WORD $0x4ec9388b // zip1 v11.2d, v4.2d, v9.2d
-	FMOVQ 4064(R12), F13
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	WORD $0x4ec97881 // zip2 v1.2d, v4.2d, v9.2d
-	FMOVQ 4080(R19), F4
-	FMOVQ 4080(R20), F3
-	WORD $0x4ec33883 // zip1 v3.2d, v4.2d, v3.2d
-	FMOVQ 4336(R12), F4
-	WORD $0x4e64ce21 // fmla v1.2d, v17.2d, v4.2d
-	FMOVQ 4352(R12), F4
-	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
-	WORD $0x6e6ddda4 // fmul v4.2d, v13.2d, v13.2d
-	FMOVQ 4368(R12), F9
-	FMOVQ 4384(R12), F11
-	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
-	FMOVQ 4400(R12), F9
-	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
-	FMOVQ 4416(R12), F9
-	FMOVQ 4432(R12), F14
+	FMOVQ 4768(R20), F9
+	WORD $0x4ec938cc // zip1 v12.2d, v6.2d, v9.2d
+	FMOVQ 5024(R12), F13
+	WORD $0x4e6ccc2d // fmla v13.2d, v1.2d, v12.2d
+	WORD $0x4ec978c1 // zip2 v1.2d, v6.2d, v9.2d
+	FMOVQ 5040(R19), F6
+	FMOVQ 5040(R20), F3
+	WORD $0x4ec338c3 // zip1 v3.2d, v6.2d, v3.2d
+	FMOVQ 5296(R12), F6
+	WORD $0x4e66ce21 // fmla v1.2d, v17.2d, v6.2d
+	FMOVQ 5312(R12), F6
+	WORD $0x4e66ce23 // fmla v3.2d, v17.2d, v6.2d
+	WORD $0x6e6ddda6 // fmul v6.2d, v13.2d, v13.2d
+	FMOVQ 5328(R12), F9
+	FMOVQ 5344(R12), F12
+	WORD $0x4e6dcd2c // fmla v12.2d, v9.2d, v13.2d
+	FMOVQ 5360(R12), F9
+	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
+	FMOVQ 5376(R12), F9
+	FMOVQ 5392(R12), F14
 	WORD $0x4e6dcd2e // fmla v14.2d, v9.2d, v13.2d
-	WORD $0x4e64cd6e // fmla v14.2d, v11.2d, v4.2d
-	FMOVQ 4448(R12), F9
+	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
+	FMOVQ 5408(R12), F9
 	WORD $0x4e6dcdc9 // fmla v9.2d, v14.2d, v13.2d
-	FMOVQ 4464(R12), F11
-	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
-	WORD $0x4e6bcc83 // fmla v3.2d, v4.2d, v11.2d
+	FMOVQ 5424(R12), F12
+	WORD $0x4e6dcd2c // fmla v12.2d, v9.2d, v13.2d
+	WORD $0x4e6cccc3 // fmla v3.2d, v6.2d, v12.2d
 	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e6acc2c // fmla v12.2d, v1.2d, v10.2d
-	FMOVQ 4480(R12), F1
-	WORD $0x4e6ccd01 // fmla v1.2d, v8.2d, v12.2d
-	FMOVQ 4496(R12), F3
+	WORD $0x4e6acc2b // fmla v11.2d, v1.2d, v10.2d
+	FMOVQ 5440(R12), F1
+	WORD $0x4e6bcd01 // fmla v1.2d, v8.2d, v11.2d
+	FMOVQ 5456(R12), F3
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	WORD $0x6ea61c07 // bit v7.16b, v0.16b, v6.16b
-	B usual9
-rare6:
+	WORD $0x6ea51c07 // bit v7.16b, v0.16b, v5.16b
+	B usual11
+rare8:
 	MOVZ $1, R1
-	FMOVQ 3440(R12), F4
-	WORD $0x4e64e406 // fcmeq v6.2d, v0.2d, v4.2d
-	FMOVQ 3344(R12), F7
-	WORD $0x4e67e407 // fcmeq v7.2d, v0.2d, v7.2d
-	FMOVQ 3456(R12), F8
-	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
-	FMOVQ 3472(R12), F8
-	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
-	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
-	FMOVQ 112(R12), F8
+	FMOVQ 2832(R12), F3
+	WORD $0x4e63e405 // fcmeq v5.2d, v0.2d, v3.2d
+	FMOVQ 3776(R12), F6
+	WORD $0x4e66e407 // fcmeq v7.2d, v0.2d, v6.2d
+	FMOVQ 4416(R12), F8
+	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	FMOVQ 4432(R12), F8
+	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
+	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
+	FMOVQ 464(R12), F8
 	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	VMOV V7.B16, V5.B16
-	B usual7
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
+	VMOV V7.B16, V4.B16
+	B usual9
 
 #define AT(offset, word) DATA Y1F64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3fb8000000000000); AT(56,0x3fb8000000000000)
-AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0x3fe45f306dc9c883); AT(88,0x3fe45f306dc9c883)
-AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3fe0000000000000); AT(120,0x3fe0000000000000)
-AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x4020000000000000); AT(152,0x4020000000000000)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0xc1b2c755e7209b8d); AT(184,0xc1b2c755e7209b8d)
-AT(192,0x3f9bc00000000000); AT(200,0x4002000000000000); AT(208,0x3fcf800000000000); AT(216,0x4006000000000000)
-AT(224,0x3fd8500000000000); AT(232,0x400a000000000000); AT(240,0x3fda9c0000000000); AT(248,0x400e000000000000)
-AT(256,0x3fd3440000000000); AT(264,0x4012000000000000); AT(272,0xbf98400000000000); AT(280,0x4016000000000000)
-AT(288,0xbfd18c0000000000); AT(296,0x401a000000000000); AT(304,0xbfd0940000000000); AT(312,0x401e000000000000)
-AT(320,0xbff54e0000000000); AT(328,0x3fe2000000000000); AT(336,0xbff1ef0000000000); AT(344,0x3fe6000000000000)
-AT(352,0xbfeeda0000000000); AT(360,0x3fea000000000000); AT(368,0xbfeacc0000000000); AT(376,0x3fee000000000000)
-AT(384,0xbfe5b60000000000); AT(392,0x3ff2000000000000); AT(400,0xbfdfc40000000000); AT(408,0x3ff6000000000000)
-AT(416,0xbfd53c0000000000); AT(424,0x3ffa000000000000); AT(432,0xbfc6e80000000000); AT(440,0x3ffe000000000000)
-AT(448,0x3ee018b18d070e1d); AT(456,0xbef20ee2096c87fd); AT(464,0x3e9aaab9cee3a6a3); AT(472,0xbeb4c15c8db5a0bc)
-AT(480,0x3e4fa60f65210391); AT(488,0xbe829f5477bc23d7); AT(496,0x3e4534b5b594b252); AT(504,0xbe55798d81bd4cc6)
-AT(512,0x3dfd842366e6598d); AT(520,0xbe1f9cde797b96bb); AT(528,0xbdc2261e345c688c); AT(536,0xbdfab579570d413e)
-AT(544,0xbda6fae5eb539f8e); AT(552,0xbdfec5ee972b2634); AT(560,0x3dc7583d10015a27); AT(568,0xbdf0aece250c8d6f)
-AT(576,0x40a0715bfaa114b9); AT(584,0xc092623c4736f519); AT(592,0x405f288d5135a725); AT(600,0xc055540143c3e6dc)
-AT(608,0x403238c561aa4e7e); AT(616,0xc0233c8689b5da4b); AT(624,0x4008742722015e75); AT(632,0xbff7ca13942fdca5)
-AT(640,0x3fc0568b01606c63); AT(648,0xbfc25169d217050b); AT(656,0x3f7f05df6f4ceca1); AT(664,0xbf8537348896d6fe)
-AT(672,0x3f56b6595c890f2c); AT(680,0xbf5310bb31633a57); AT(688,0xbf237c93c30ffa37); AT(696,0xbf27ea621f7638ff)
-AT(704,0x3f03606bd47a8a8a); AT(712,0xbf15b5919815b9cb); AT(720,0x3ecbb38e4d145611); AT(728,0xbee2fc3438331b3f)
-AT(736,0x3e9dcd7ca1804722); AT(744,0xbeb8c30916341996); AT(752,0x3e754869af818c9f); AT(760,0xbe9728eaa5077d3b)
-AT(768,0x3e4d4252f3287244); AT(776,0xbe708f26807390f3); AT(784,0x3e36c27d7101a543); AT(792,0x3e5fe6dbac649d9b)
-AT(800,0x3de9d4bb27d19ff7); AT(808,0x3e703fe19d7ed2f2); AT(816,0xbe32879ad9c84eac); AT(824,0x3e6318c2ca798375)
-AT(832,0x4083c7592333a9bd); AT(840,0xc0763fe42a91b5d7); AT(848,0x404c796949b7615f); AT(856,0xc04391b83dde00cf)
-AT(864,0x401e572364d32b24); AT(872,0xc018e7082bdc2ec9); AT(880,0x3ff5b4ea130036b3); AT(888,0xbff49d808ecef903)
-AT(896,0x3fc3b28c61926578); AT(904,0xbfc6226b78c895a8); AT(912,0x3f8c4b677eb3d400); AT(920,0xbf936b563b0633e4)
-AT(928,0x3f5dd68e99a6cb52); AT(936,0xbf68a3b2dacfc9db); AT(944,0x3f369440d39b408f); AT(952,0xbf445327d4a1815a)
-AT(960,0x3f285a6e65cd44e1); AT(968,0xbf3adbb6f411e6ea); AT(976,0x3efa10df6a790e7e); AT(984,0xbf100a4d75f55c93)
-AT(992,0x3ed31f270d8a6891); AT(1000,0xbee149cc7f978604); AT(1008,0x3eaa21f93c849a3b); AT(1016,0x3ebd6a760a3b2880)
-AT(1024,0xbe9d42ba37754396); AT(1032,0x3ebe2b7ef1be043c); AT(1040,0xbea1af16772e4131); AT(1048,0xbecadfe3af66f350)
-AT(1056,0xbe5f04f32853ef48); AT(1064,0xbed8e7aa93186dee); AT(1072,0x3ea08d5bf7759328); AT(1080,0xbeceae0b0c6e71eb)
-AT(1088,0x40690a04d77abc13); AT(1096,0xc05c26c6c9e72fff); AT(1104,0x403ae62e833b8953); AT(1112,0xc03279e40cca3ec0)
-AT(1120,0x4014382d3d134248); AT(1128,0xc01067f282e195ff); AT(1136,0x3ff34e7488093fa1); AT(1144,0xbff211690f96e360)
-AT(1152,0x3fc8e0d0da65d6ad); AT(1160,0xbfcbebdee3031bb1); AT(1168,0x3f9aa4fec08d9c32); AT(1176,0xbfa241299e137280)
-AT(1184,0x3f73f57f7b719751); AT(1192,0xbf8022ab0626cd1a); AT(1200,0x3f52fb0ea44db27b); AT(1208,0xbf61aae6c093f3ad)
-AT(1216,0x3f4c9db730a71587); AT(1224,0xbf625498662a0d7d); AT(1232,0x3f240f68cd3bfdf7); AT(1240,0xbf4ae0dcadbee6f4)
-AT(1248,0x3f067c3cf2b46d12); AT(1256,0xbf41918cbbe91b9c); AT(1264,0x3f0288dc7a7f433e); AT(1272,0xbf3ae5f3f5ba966b)
-AT(1280,0x3f0a2a4da446e1ac); AT(1288,0xbf286751004b3877); AT(1296,0x3f07766ff71193bc); AT(1304,0x3f262948b46a6aa1)
-AT(1312,0x3ed58f540eef8426); AT(1320,0x3f376002b8d10bb1); AT(1328,0xbf0318b0335aca09); AT(1336,0x3f2efafbfe887536)
-AT(1344,0x404fa4154d5c47e1); AT(1352,0xc041c59bc4a09d30); AT(1360,0x40295eaf31dd0047); AT(1368,0xc021675a40523f83)
-AT(1376,0x400a9bf0dde24e85); AT(1384,0xc0058dd642eac10b); AT(1392,0x3ff0e55dd33c7150); AT(1400,0xbfef8cfdd18bedcf)
-AT(1408,0x3fcf4b77fd9494cf); AT(1416,0xbfd17fc5a59a19d3); AT(1424,0x3fa8f1db5d2b08d7); AT(1432,0xbfb101d31e90e81e)
-AT(1440,0x3f89edf6c877356c); AT(1448,0xbf94ec0fcbaaa6a9); AT(1456,0x3f7036546a404764); AT(1464,0xbf7eb6ae9d56f5d8)
-AT(1472,0x3f7b457e5b47d154); AT(1480,0xbf6814c9d0073621); AT(1488,0x3f65d30987c27b35); AT(1496,0x3f801fce7a199f04)
-AT(1504,0x3f47a00b8270d646); AT(1512,0x3f8870ee16a6bbb6); AT(1520,0xbf46b749f5f2a5e4); AT(1528,0x3f885aa42f27d4b0)
-AT(1536,0xbf60ec447ca568f0); AT(1544,0x3f7a39f371c7c879); AT(1552,0xbf6132b2fbb7a7e0); AT(1560,0xbf741cc101335441)
-AT(1568,0xbf38fd9c47f88c0d); AT(1576,0xbf87bb3112dd3f96); AT(1584,0x3f59524b4bf1d418); AT(1592,0xbf8124bbfb5411b1)
-AT(1600,0x4033f1f6a2a56bdd); AT(1608,0xc0265b39cfa6292a); AT(1616,0x4017d9b3c98f3ce0); AT(1624,0xc010541154222954)
-AT(1632,0x4001713f8443305e); AT(1640,0xbffc3b5aa277081d); AT(1648,0x3fed760b6063d90e); AT(1656,0xbfeb89c1bb4a5675)
-AT(1664,0x3fd3abcb5120b05b); AT(1672,0xbfd616d3b6e6eab8); AT(1680,0x3fb7c4cf81b78c80); AT(1688,0xbfc01bffb109c96b)
-AT(1696,0x3fa20e8140887c42); AT(1704,0xbfab00293e3d4641); AT(1712,0x3f908dc6ce7ffe50); AT(1720,0xbf971a5d460328ca)
-AT(1728,0xbfa13d6eb8ca31d5); AT(1736,0xbfbfb102832f932e); AT(1744,0xbf9bc5ebc1bbfd50); AT(1752,0xbfc605cfef160e9a)
-AT(1760,0xbf7aad0fa0337ef0); AT(1768,0xbfc9616ab5a7d36e); AT(1776,0x3f9254e042dcf6f9); AT(1784,0xbfc8490ac36aa1e2)
-AT(1792,0x3fa7e0b5c10c3dab); AT(1800,0xbfbd2f26797eddd4); AT(1808,0x3fa96e938a041fc6); AT(1816,0x3fa57b342ac99b69)
-AT(1824,0x3f8c31271fe122ff); AT(1832,0x3fc26acf98ab4837); AT(1840,0xbf9e1e2f5de1aeca); AT(1848,0x3fbdfcaab7c9649c)
-AT(1856,0x4018c024b4485a90); AT(1864,0xc009cd1a2d920cd8); AT(1872,0x4005c9a23ceefb7f); AT(1880,0xbffa9817d0be1783)
-AT(1888,0x3ff5b98330a6c6db); AT(1896,0xbfedd65141c8c183); AT(1904,0x3fe77a8f334ba7b8); AT(1912,0xbfe1bbd2b045a112)
-AT(1920,0x3fd44021de6cf558); AT(1928,0xbfd1b2bbd4fee412); AT(1936,0x3fba398f175ab70e); AT(1944,0xbfc0ff4e521071be)
-AT(1952,0x3f9371ca705f5576); AT(1960,0xbfb77c3d9acf2e9a); AT(1968,0xbf911beb0271d970); AT(1976,0xbfb7be2f77dd3ec9)
-AT(1984,0x3fe0415e059d3b2c); AT(1992,0x3f183c1ac86cbf3e); AT(2000,0x3fd6fd168815cd34); AT(2008,0xbf1398497f240a04)
-AT(2016,0x3fc5f17d8cd42b08); AT(2024,0xbf1b89088cbc8619); AT(2032,0xbf9a41c995e8079d); AT(2040,0x3f19815adc5aeb26)
-AT(2048,0xbfd0bdf1d5ed9f11); AT(2056,0xbefd6e53b772a465); AT(2064,0xbfd57346c22293d0); AT(2072,0xbf14146d501fdf2b)
-AT(2080,0xbfc0c70cfd87bc18); AT(2088,0x3f149df8e75ba251); AT(2096,0x3fc3704580e577e1); AT(2104,0xbf18fbf7ff0a3447)
-AT(2112,0x400014af25dc723e); AT(2120,0x3ec659be78472ac1); AT(2128,0x3ff6cfb9aba1d4ab); AT(2136,0x3f0131f06a13db96)
-AT(2144,0x3ff1ca699c9f711d); AT(2152,0x3eee68eb7f60bc79); AT(2160,0x3fedca17107b9071); AT(2168,0x3ed501a446afc678)
-AT(2176,0x3fe90937ad227a3d); AT(2184,0x3f1628d862459a07); AT(2192,0x3fe5f89cacf80443); AT(2200,0x3f1c27d2e15ece2c)
-AT(2208,0x3fe441d73e1b39de); AT(2216,0x3f184c0f2048e81f); AT(2224,0x3fe2d10de4287287); AT(2232,0xbf185d309d8aea23)
-AT(2240,0x416fb7a9a7848fc4); AT(2248,0x416fb7a9a7848fc4); AT(2256,0x41e5798833351374); AT(2264,0x41e5798833351374)
-AT(2272,0xc122586a4845126c); AT(2280,0xc122586a4845126c); AT(2288,0x40d260ba2438c11e); AT(2296,0x40d260ba2438c11e)
-AT(2304,0xc0843d8ab46dc07d); AT(2312,0xc0843d8ab46dc07d); AT(2320,0x403e95efa22375ce); AT(2328,0x403e95efa22375ce)
-AT(2336,0xc002f45c962514fc); AT(2344,0xc002f45c962514fc); AT(2352,0x3fd7bccc65a7bf84); AT(2360,0x3fd7bccc65a7bf84)
-AT(2368,0xbfc4ffffffe2a22d); AT(2376,0xbfc4ffffffe2a22d); AT(2384,0x3fd7ffffffffff61); AT(2392,0x3fd7ffffffffff61)
-AT(2400,0x3c61a62633145c07); AT(2408,0x3c61a62633145c07); AT(2416,0xbc61a62633145c07); AT(2424,0xbc61a62633145c07)
-AT(2432,0x38ef1976b7ed8fbc); AT(2440,0x38ef1976b7ed8fbc); AT(2448,0x14); AT(2456,0x14)
-AT(2464,0x3ec71cad7005f8b4); AT(2472,0x3ec71cad7005f8b4); AT(2480,0xbf2a01a010990110); AT(2488,0xbf2a01a010990110)
-AT(2496,0x3f8111111110f5b5); AT(2504,0x3f8111111110f5b5); AT(2512,0xbfc5555555555555); AT(2520,0xbfc5555555555555)
-AT(2528,0x3ef9ffe2d174941e); AT(2536,0x3ef9ffe2d174941e); AT(2544,0xbf56c16c08516e44); AT(2552,0xbf56c16c08516e44)
-AT(2560,0x3fa555555554f6e3); AT(2568,0x3fa555555554f6e3); AT(2576,0xbfdffffffffffffd); AT(2584,0xbfdffffffffffffd)
-AT(2592,0x3ff0000000000000); AT(2600,0x8000000000000000); AT(2608,0x3fef6297cff75cb0); AT(2616,0xbfc8f8b83c69a60b)
-AT(2624,0x3fed906bcf328d46); AT(2632,0xbfd87de2a6aea963); AT(2640,0x3fea9b66290ea1a3); AT(2648,0xbfe1c73b39ae68c8)
-AT(2656,0x3fe6a09e667f3bcd); AT(2664,0xbfe6a09e667f3bcd); AT(2672,0x3fe1c73b39ae68c8); AT(2680,0xbfea9b66290ea1a3)
-AT(2688,0x3fd87de2a6aea963); AT(2696,0xbfed906bcf328d46); AT(2704,0x3fc8f8b83c69a60b); AT(2712,0xbfef6297cff75cb0)
-AT(2720,0x0); AT(2728,0xbff0000000000000); AT(2736,0xbfc8f8b83c69a60b); AT(2744,0xbfef6297cff75cb0)
-AT(2752,0xbfd87de2a6aea963); AT(2760,0xbfed906bcf328d46); AT(2768,0xbfe1c73b39ae68c8); AT(2776,0xbfea9b66290ea1a3)
-AT(2784,0xbfe6a09e667f3bcd); AT(2792,0xbfe6a09e667f3bcd); AT(2800,0xbfea9b66290ea1a3); AT(2808,0xbfe1c73b39ae68c8)
-AT(2816,0xbfed906bcf328d46); AT(2824,0xbfd87de2a6aea963); AT(2832,0xbfef6297cff75cb0); AT(2840,0xbfc8f8b83c69a60b)
-AT(2848,0x0); AT(2856,0x0); AT(2864,0x3c7562172a361fd3); AT(2872,0x3c7562172a361fd3)
-AT(2880,0x3c7457e610231ac2); AT(2888,0x3c7457e610231ac2); AT(2896,0x3c39f630e8b6dac8); AT(2904,0x3c39f630e8b6dac8)
-AT(2912,0xbc8bdd3413b26456); AT(2920,0xbc8bdd3413b26456); AT(2928,0x3c8b25dd267f6600); AT(2936,0x3c8b25dd267f6600)
-AT(2944,0xbc672cedd3d5a610); AT(2952,0xbc672cedd3d5a610); AT(2960,0xbc626d19b9ff8d82); AT(2968,0xbc626d19b9ff8d82)
-AT(2976,0x0); AT(2984,0x0); AT(2992,0x3c626d19b9ff8d82); AT(3000,0x3c626d19b9ff8d82)
-AT(3008,0x3c672cedd3d5a610); AT(3016,0x3c672cedd3d5a610); AT(3024,0xbc8b25dd267f6600); AT(3032,0xbc8b25dd267f6600)
-AT(3040,0x3c8bdd3413b26456); AT(3048,0x3c8bdd3413b26456); AT(3056,0xbc39f630e8b6dac8); AT(3064,0xbc39f630e8b6dac8)
-AT(3072,0xbc7457e610231ac2); AT(3080,0xbc7457e610231ac2); AT(3088,0xbc7562172a361fd3); AT(3096,0xbc7562172a361fd3)
-AT(3104,0x8000000000000000); AT(3112,0x8000000000000000); AT(3120,0xc1ddc8f446e32b11); AT(3128,0xc1ddc8f446e32b11)
-AT(3136,0x419974abefbdf1b9); AT(3144,0x419974abefbdf1b9); AT(3152,0x4210a9877978e114); AT(3160,0x4210a9877978e114)
-AT(3168,0xc14d1d3c5d4cd0ad); AT(3176,0xc14d1d3c5d4cd0ad); AT(3184,0x40fb8b903d2b7b3c); AT(3192,0x40fb8b903d2b7b3c)
-AT(3200,0xc0aac0250ada6cb5); AT(3208,0xc0aac0250ada6cb5); AT(3216,0x40608a3d572d72d6); AT(3224,0x40608a3d572d72d6)
-AT(3232,0xc01ef49c042191d9); AT(3240,0xc01ef49c042191d9); AT(3248,0x3fe9c4fcac70d105); AT(3256,0x3fe9c4fcac70d105)
-AT(3264,0xbfc8bffffd5fdf50); AT(3272,0xbfc8bffffd5fdf50); AT(3280,0x3fc7ffffffffcbae); AT(3288,0x3fc7ffffffffcbae)
-AT(3296,0xbc6c0991c3407a62); AT(3304,0xbc6c0991c3407a62); AT(3312,0x3fe921fb54442d18); AT(3320,0x3fe921fb54442d18)
-AT(3328,0x3fe8000000000000); AT(3336,0x3fe8000000000000); AT(3344,0x7ff0000000000000); AT(3352,0x7ff0000000000000)
-AT(3360,0x40ffffffffffffff); AT(3368,0x40ffffffffffffff); AT(3376,0x3f); AT(3384,0x3f)
-AT(3392,0x3fa0000000000000); AT(3400,0x3fa0000000000000); AT(3408,0xc040000000000000); AT(3416,0xc040000000000000)
-AT(3424,0x3fc921fb54442d18); AT(3432,0x3fc921fb54442d18); AT(3440,0x0); AT(3448,0x0)
-AT(3456,0x7ff8000000000000); AT(3464,0x7ff8000000000000); AT(3472,0xfff0000000000000); AT(3480,0xfff0000000000000)
-AT(3488,0xbe2ebf64a4bcecfb); AT(3496,0xbe2ebf64a4bcecfb); AT(3504,0x3e9cf90d93e39f0c); AT(3512,0x3e9cf90d93e39f0c)
-AT(3520,0xbf021bb93c5e28fb); AT(3528,0xbf021bb93c5e28fb); AT(3536,0x3f5b2995e7b1f4e9); AT(3544,0x3f5b2995e7b1f4e9)
-AT(3552,0xbfa45f306dc9c6ce); AT(3560,0xbfa45f306dc9c6ce); AT(3568,0x3fd45f306dc9c882); AT(3576,0x3fd45f306dc9c882)
-AT(3584,0x3e431365ec6940e7); AT(3592,0x3e431365ec6940e7); AT(3600,0xbeb0a76e58771933); AT(3608,0xbeb0a76e58771933)
-AT(3616,0x3f12c7dbf389fa3f); AT(3624,0x3f12c7dbf389fa3f); AT(3632,0xbf6835b9788c717c); AT(3640,0xbf6835b9788c717c)
-AT(3648,0x3fabd3975c75af7d); AT(3656,0x3fabd3975c75af7d); AT(3664,0xbfc91866143cbc86); AT(3672,0xbfc91866143cbc86)
-AT(3680,0x10000000000000); AT(3688,0x10000000000000); AT(3696,0x7fd0000000000000); AT(3704,0x7fd0000000000000)
-AT(3712,0x7c0000000000); AT(3720,0x7c0000000000); AT(3728,0x3ff); AT(3736,0x3ff)
-AT(3744,0x43f0000000000000); AT(3752,0x43f0000000000000); AT(3760,0xfffffffffffff); AT(3768,0xfffffffffffff)
-AT(3776,0x4050000000000000); AT(3784,0x4050000000000000); AT(3792,0x3fef840000000000); AT(3800,0x3fef840000000000)
-AT(3808,0x3ff0000000000000); AT(3816,0x0); AT(3824,0x3fee000000000000); AT(3832,0x3fb08598b59e4000)
-AT(3840,0x3fec800000000000); AT(3848,0x3fbda72763844000); AT(3856,0x3feb000000000000); AT(3864,0x3fc5bf406b544000)
-AT(3872,0x3fe9800000000000); AT(3880,0x3fcd1037f2656000); AT(3888,0x3fe8800000000000); AT(3896,0x3fd1178e8227e000)
-AT(3904,0x3fe7000000000000); AT(3912,0x3fd522ae0738a000); AT(3920,0x3fe6000000000000); AT(3928,0x3fd7fafa3bd81000)
-AT(3936,0x3fe5800000000000); AT(3944,0x3fd973a343135000); AT(3952,0x3fe4800000000000); AT(3960,0x3fdc7ff9c7455000)
-AT(3968,0x3fe3800000000000); AT(3976,0x3fdfb358af7a5000); AT(3984,0x3fe3000000000000); AT(3992,0x3fe0ae76e2d05800)
-AT(4000,0x3fe2800000000000); AT(4008,0x3fe188ee40f24000); AT(4016,0x3fe1800000000000); AT(4024,0x3fe35028ad9d9000)
-AT(4032,0x3fe1000000000000); AT(4040,0x3fe43d9ff2f92000); AT(4048,0x3fe0800000000000); AT(4056,0x3fe5322e26867800)
-AT(4064,0xbff0000000000000); AT(4072,0xbff0000000000000); AT(4080,0x0); AT(4088,0x0)
-AT(4096,0xbd17e5dd7009902c); AT(4104,0xbd17e5dd7009902c); AT(4112,0x3d1a89401fa71733); AT(4120,0x3d1a89401fa71733)
-AT(4128,0xbd127023eb68981c); AT(4136,0xbd127023eb68981c); AT(4144,0xbd084a7e75b6f6e4); AT(4152,0xbd084a7e75b6f6e4)
-AT(4160,0x3d31ef78ce2d07f2); AT(4168,0x3d31ef78ce2d07f2); AT(4176,0x3d2ebe708164c759); AT(4184,0x3d2ebe708164c759)
-AT(4192,0x3d346fb79bf6d4cb); AT(4200,0x3d346fb79bf6d4cb); AT(4208,0x3d3ab73b16bf4984); AT(4216,0x3d3ab73b16bf4984)
-AT(4224,0x3d3324911f56db29); AT(4232,0x3d3324911f56db29); AT(4240,0xbd3def40b87d36d9); AT(4248,0xbd3def40b87d36d9)
-AT(4256,0xbd382de51de06076); AT(4264,0xbd382de51de06076); AT(4272,0xbd3accec41d52e6c); AT(4280,0xbd3accec41d52e6c)
-AT(4288,0xbd3bd1f01ab60655); AT(4296,0xbd3bd1f01ab60655); AT(4304,0x3d3e267b0b7efae1); AT(4312,0x3d3e267b0b7efae1)
-AT(4320,0x3d05ccc45d257531); AT(4328,0x3d05ccc45d257531); AT(4336,0x3fe62e42fefa3800); AT(4344,0x3fe62e42fefa3800)
-AT(4352,0x3d2ef35793c76730); AT(4360,0x3d2ef35793c76730); AT(4368,0x3fc25194a2221647); AT(4376,0x3fc25194a2221647)
-AT(4384,0xbfc55552d8e5a2a2); AT(4392,0xbfc55552d8e5a2a2); AT(4400,0xbfc0099d0d81be17); AT(4408,0xbfc0099d0d81be17)
-AT(4416,0x3fc999980b9c2291); AT(4424,0x3fc999980b9c2291); AT(4432,0xbfd000000020160a); AT(4440,0xbfd000000020160a)
-AT(4448,0x3fd5555555605d30); AT(4456,0x3fd5555555605d30); AT(4464,0xbfdfffffffffff0b); AT(4472,0xbfdfffffffffff0b)
-AT(4480,0x3c86b01ec5417056); AT(4488,0x3c86b01ec5417056); AT(4496,0xbfe45f306dc9c883); AT(4504,0xbfe45f306dc9c883)
+AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
+AT(32,0x3fd8000000000000); AT(40,0x3fd8000000000000); AT(48,0x401f000000000000); AT(56,0x401f000000000000)
+AT(64,0x438303fef666a6c9); AT(72,0x438303fef666a6c9); AT(80,0xc341cadbb7075ba3); AT(88,0xc341cadbb7075ba3)
+AT(96,0xc3b2cfd01cec41e3); AT(104,0xc3b2cfd01cec41e3); AT(112,0x42f4a69d7046a0c2); AT(120,0x42f4a69d7046a0c2)
+AT(128,0xc2a0f2413b328202); AT(136,0xc2a0f2413b328202); AT(144,0x424594c25798118f); AT(152,0x424594c25798118f)
+AT(160,0xc1e7773553744919); AT(168,0xc1e7773553744919); AT(176,0x41888bca223c8919); AT(184,0x41888bca223c8919)
+AT(192,0xc12c67d465654e6a); AT(200,0xc12c67d465654e6a); AT(208,0x40d4a197605f2876); AT(216,0x40d4a197605f2876)
+AT(224,0xc08499206110e645); AT(232,0xc08499206110e645); AT(240,0x403e9fbc9afb73f9); AT(248,0x403e9fbc9afb73f9)
+AT(256,0xc002f486d8d3b9eb); AT(264,0xc002f486d8d3b9eb); AT(272,0x3fd7bccccccbca24); AT(280,0x3fd7bccccccbca24)
+AT(288,0xbfc4fffffffffffc); AT(296,0xbfc4fffffffffffc); AT(304,0x3fc8000000000000); AT(312,0x3fc8000000000000)
+AT(320,0x40145f306dc9c883); AT(328,0x40145f306dc9c883); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
+AT(352,0x3fb8000000000000); AT(360,0x3fb8000000000000); AT(368,0xbfc921fb54442d18); AT(376,0xbfc921fb54442d18)
+AT(384,0x4270000000000000); AT(392,0x4270000000000000); AT(400,0xc); AT(408,0xc)
+AT(416,0x3ea0000000000000); AT(424,0x3ea0000000000000); AT(432,0xf); AT(440,0xf)
+AT(448,0x4049800000000000); AT(456,0x4049800000000000); AT(464,0x3fe0000000000000); AT(472,0x3fe0000000000000)
+AT(480,0x4010000000000000); AT(488,0x4010000000000000); AT(496,0x4020000000000000); AT(504,0x4020000000000000)
+AT(512,0xf0); AT(520,0xf0); AT(528,0x3fe0760000000000); AT(536,0x4002000000000000)
+AT(544,0x3fdc7c0000000000); AT(552,0x4006000000000000); AT(560,0x3fd7140000000000); AT(568,0x400a000000000000)
+AT(576,0x3fda9c0000000000); AT(584,0x400e000000000000); AT(592,0xbfd4b80000000000); AT(600,0x4012000000000000)
+AT(608,0xbfd5a00000000000); AT(616,0x4016000000000000); AT(624,0xbfd0640000000000); AT(632,0x401a000000000000)
+AT(640,0x3fce400000000000); AT(648,0x401e000000000000); AT(656,0xbff54e0000000000); AT(664,0x3fe2000000000000)
+AT(672,0xbff1ef0000000000); AT(680,0x3fe6000000000000); AT(688,0xbfeeda0000000000); AT(696,0x3fea000000000000)
+AT(704,0xbfeacc0000000000); AT(712,0x3fee000000000000); AT(720,0x3fe4400000000000); AT(728,0x3ff2000000000000)
+AT(736,0x3fe3500000000000); AT(744,0x3ff6000000000000); AT(752,0x3fe28e0000000000); AT(760,0x3ffa000000000000)
+AT(768,0x3fe1ca0000000000); AT(776,0x3ffe000000000000); AT(784,0xbecd7e1e6a1a96cc); AT(792,0x3ee07e1164f12317)
+AT(800,0xbe8a8e087ebeed1d); AT(808,0x3ea2fea49392d3be); AT(816,0xbe60f032201e4d48); AT(824,0x3e70fd0ae13a8a01)
+AT(832,0x3e4544c043920339); AT(840,0xbe557c7fcab34fa3); AT(848,0xbdd79d2a70e6067c); AT(856,0x3df75a0254043429)
+AT(864,0xbd92ae748277425c); AT(872,0xbd624d9004bf7523); AT(880,0xbd6baaae84509344); AT(888,0x3d68f540b6e3cd80)
+AT(896,0x3d83ffc0c342db0f); AT(904,0x3dbeb2d4ba4c8bb8); AT(912,0x40a05d11e484b1da); AT(920,0xc092620b27e12125)
+AT(928,0x405f1e2254de1a3c); AT(936,0xc05553db73706574); AT(944,0x403210539a82ebdd); AT(952,0xc0233a7d0bb62515)
+AT(960,0x40081226050f2d91); AT(968,0xbff7c61aa7abb392); AT(976,0xbfadd3f5ff76f01b); AT(984,0x3fb0ae5436d848be)
+AT(992,0xbf6c21af07c33d03); AT(1000,0x3f73528a3979979e); AT(1008,0xbf384dedb498dcd5); AT(1016,0x3f41638d24a95627)
+AT(1024,0x3f00ccc57896e2fd); AT(1032,0x3f15883cba04ab61); AT(1040,0xbef1b341a3c191f5); AT(1048,0x3f03d7f5d49b5563)
+AT(1056,0xbeb953be70c8635c); AT(1064,0x3ed14c5b02547ad9); AT(1072,0xbe8aa3066e076ee7); AT(1080,0x3ea5cf044f7140f7)
+AT(1088,0x3e75481737605d4c); AT(1096,0xbe9728e30e01d23d); AT(1104,0xbe18f2d67fb7db6a); AT(1112,0x3e4a610cbb0d1119)
+AT(1120,0xbdfa6ce7443da553); AT(1128,0x3e36c34de352c6a4); AT(1136,0xbdfec0ffb3438931); AT(1144,0x3e069f8ea96563c5)
+AT(1152,0xbded74330dd1dd22); AT(1160,0xbe337a896cb937ef); AT(1168,0x4083c85aec5f8d9f); AT(1176,0xc0763fe696b5a49f)
+AT(1184,0x404c79a8606c2521); AT(1192,0xc04391b917f05187); AT(1200,0x401e58e12037a063); AT(1208,0xc018e7124613e954)
+AT(1216,0x3ff5b71364001b19); AT(1224,0xbff49d8a50c946a3); AT(1232,0xbfb1f012d9916cde); AT(1240,0x3fb429c04e4c27ac)
+AT(1248,0xbf79c8c47883df94); AT(1256,0x3f81b30a60dc17bb); AT(1264,0xbf4ba39dd97cd102); AT(1272,0x3f5679235d502306)
+AT(1280,0xbf245a39c952820f); AT(1288,0x3f328ebf86d2fa0a); AT(1296,0xbf16401ace1fe1dd); AT(1304,0x3f28f0fbd425179f)
+AT(1312,0xbee7c61341589f2e); AT(1320,0x3f0051c2b5afe5f2); AT(1328,0xbec22054f76a8c28); AT(1336,0x3edcaa379a0cc404)
+AT(1344,0x3eaa21f9d186e6a3); AT(1352,0x3ebd6a75eeb70495); AT(1360,0xbe6afffd4e34a441); AT(1368,0xbea03303492014bb)
+AT(1376,0x3e5f7fff619f1548); AT(1384,0xbea1c0bcb57f12b4); AT(1392,0x3e700f6bdec9745c); AT(1400,0xbe78f19579977cf1)
+AT(1408,0x3e606db57a0e3906); AT(1416,0x3ea1ad6a08149bae); AT(1424,0x406909fffabe9c76); AT(1432,0xc05c26c6be4a91b4)
+AT(1440,0x403ae62df4ebfd59); AT(1448,0xc03279e40b0190f6); AT(1456,0x4014382b7ad46cde); AT(1464,0xc01067f27a21b8a8)
+AT(1472,0x3ff34e72446b896a); AT(1480,0xbff211690736208d); AT(1488,0xbfb6ab2d53714c2b); AT(1496,0x3fb973ceb0fc3422)
+AT(1504,0xbf884b953394ec21); AT(1512,0x3f90a84b96ed0bdc); AT(1520,0xbf62367ebe49522a); AT(1528,0x3f6d7e04d78a1b7c)
+AT(1536,0xbf415688feeb52e1); AT(1544,0x3f503114aba8fa57); AT(1552,0xbf3b846bd89753db); AT(1560,0x3f4d57e513f143c7)
+AT(1568,0xbf148d26420c5d84); AT(1576,0x3f29bdbe7a8a1d7c); AT(1584,0xbef0306b3fbf6db9); AT(1592,0x3f0f01fb085fa7f3)
+AT(1600,0x3f0288dc7a718f28); AT(1608,0xbf3ae5f3f5b9f39e); AT(1616,0x3eb6a3d00334550d); AT(1624,0x3f0ad2afb79cbd7d)
+AT(1632,0xbeca8ffe566f6426); AT(1640,0x3f0794529e248c68); AT(1648,0xbed87ce01a6f027b); AT(1656,0x3ee7e28315f98ca9)
+AT(1664,0xbec9d612c5d03f79); AT(1672,0xbf04ddc130552fe4); AT(1680,0x404fa415585e579e); AT(1688,0xc041c59bc4ada6da)
+AT(1696,0x40295eaf326e319e); AT(1704,0xc021675a4053d871); AT(1712,0x400a9bf0df76fea6); AT(1720,0xc0058dd642f0e2bb)
+AT(1728,0x3ff0e55dd450052d); AT(1736,0xbfef8cfdd191c181); AT(1744,0xbfbc8dd3da009604); AT(1752,0x3fbff9c4e964bc42)
+AT(1760,0xbf96d076029c6bee); AT(1768,0x3f9f22079300bd93); AT(1776,0xbf77d57ea003d67f); AT(1784,0x3f831c8235d2ad91)
+AT(1792,0xbf5e1e7ecfa725d0); AT(1800,0x3f6b92b86d9a3d76); AT(1808,0xbf62b7dcd4ffd08e); AT(1816,0x3f7bc423ab534659)
+AT(1824,0xbf4e6fa94d88516b); AT(1832,0x3f6a07f588c96c6d); AT(1840,0xbf439be5e201c8ac); AT(1848,0x3f5622a4e02a5452)
+AT(1856,0xbf46b749f5f2a439); AT(1864,0x3f885aa42f27d4a6); AT(1872,0xbf222b5c007df0c6); AT(1880,0xbf61fa88fa1eea24)
+AT(1888,0x3f25bf2ac1c54e1b); AT(1896,0xbf614b2a9f18adc4); AT(1904,0x3f36937ee57fbe1a); AT(1912,0xbf4893c1d40c15b1)
+AT(1920,0x3f294355f34f1ee4); AT(1928,0x3f5cc852e909055f); AT(1936,0x4033f1f6a29fb010); AT(1944,0xc0265b39cfa61bb2)
+AT(1952,0x4017d9b3c98efda6); AT(1960,0xc0105411542228d1); AT(1968,0x4001713f8442e361); AT(1976,0xbffc3b5aa27706b3)
+AT(1984,0x3fed760b606365fa); AT(1992,0xbfeb89c1bb4a55ca); AT(2000,0xbfc1db64be64ce50); AT(2008,0x3fc4326892f31479)
+AT(2016,0xbfa537676ffbab27); AT(2024,0x3fae183d4a5abac0); AT(2032,0xbf8ee8eac293b779); AT(2040,0x3f9b455b39f00e3b)
+AT(2048,0xbf7a45bab4c6491b); AT(2056,0x3f8ce03c49cc2896); AT(2064,0xbf6b043df1a48582); AT(2072,0xbfa126956344adbc)
+AT(2080,0x3f790d7fd2270cda); AT(2088,0xbf9f3c5c509508f0); AT(2096,0x3f8587287a4d66bd); AT(2104,0xbf9200802587ed65)
+AT(2112,0x3f9254e042dcf6f9); AT(2120,0xbfc8490ac36aa1e2); AT(2128,0x3f71de8193aa399a); AT(2136,0x3fa9f4505de74e93)
+AT(2144,0xbf738118d892fa69); AT(2152,0x3fa99a770a1f95d2); AT(2160,0xbf86164e151810c8); AT(2168,0x3f99ea8805fdde8e)
+AT(2176,0xbf7a66897c9ad890); AT(2184,0xbfa2ad045d3cbec2); AT(2192,0x4018c024b4485cb3); AT(2200,0xc009cd1a2d920cdd)
+AT(2208,0x4005c9a23ceefb87); AT(2216,0xbffa9817d0be1783); AT(2224,0x3ff5b98330a6c6e4); AT(2232,0xbfedd65141c8c183)
+AT(2240,0x3fe77a8f334ba7c0); AT(2248,0xbfe1bbd2b045a112); AT(2256,0xbfc6863ed2a82166); AT(2264,0x3fc05a08dc22e01c)
+AT(2272,0xbfb3d902c2d7990b); AT(2280,0x3fa3d08000b1ad11); AT(2288,0xbfa332fff72ce91c); AT(2296,0xbf6432ddce4a3c9c)
+AT(2304,0xbf9273b12be841c5); AT(2312,0xbf970d9d4ba0fd12); AT(2320,0xbfbf3cf837d8937f); AT(2328,0x3efa5bba16a9c2ef)
+AT(2336,0xbfc3dd347feacdd0); AT(2344,0xbf1364d607e31508); AT(2352,0xbfc702e78414000d); AT(2360,0x3f1e3dd020ce078c)
+AT(2368,0xbf9a41c995e8079d); AT(2376,0x3f19815adc5aeb26); AT(2384,0xbfb11e9a9c2629e1); AT(2392,0xbf019ead71578f26)
+AT(2400,0x3fa3ae4cf58073fb); AT(2408,0x3efc018722c672c4); AT(2416,0x3fbde65b0d9e40f9); AT(2424,0x3ef4be831d27494f)
+AT(2432,0x3fb3c0a7ce9d4102); AT(2440,0x3f1aab1ac655b7da); AT(2448,0x400014af25dc723e); AT(2456,0x3ec659be78472adb)
+AT(2464,0x3ff6cfb9aba1d4ab); AT(2472,0x3f0131f06a13db96); AT(2480,0x3ff1ca699c9f711d); AT(2488,0x3eee68eb7f60bc79)
+AT(2496,0x3fedca17107b9071); AT(2504,0x3ed501a446afc678); AT(2512,0xbfc1dd725d9fd4ab); AT(2520,0xbf14172a57259449)
+AT(2528,0xbfb9d974b847e410); AT(2536,0x3f11a601970fb7e2); AT(2544,0xbfb7d8b155f23666); AT(2552,0xbf181526a0b7f243)
+AT(2560,0xbfb99979515c32b0); AT(2568,0xbf1ad7b9edbc7ad0); AT(2576,0x400193bed4dff243); AT(2584,0xbc8bd1e50d219bfd)
+AT(2592,0x400193bed4dff243); AT(2600,0xbc8bd1e50d219bfd); AT(2608,0x400193bed4dff243); AT(2616,0xbc8bd1e50d219bfd)
+AT(2624,0xbff0000000000000); AT(2632,0x0); AT(2640,0x4015b7fe4e87b02e); AT(2648,0x3cbdfe7bac228e8c)
+AT(2656,0x4015b7fe4e87b02e); AT(2664,0x3cbdfe7bac228e8c); AT(2672,0x4015b7fe4e87b02e); AT(2680,0x3cbdfe7bac228e8c)
+AT(2688,0x40213127ae6169b4); AT(2696,0x3cb479cc068d9046); AT(2704,0xbff0000000000000); AT(2712,0x0)
+AT(2720,0xbff0000000000000); AT(2728,0x0); AT(2736,0xbff0000000000000); AT(2744,0x0)
+AT(2752,0xbff0000000000000); AT(2760,0x0); AT(2768,0x400193bed4dff243); AT(2776,0xbc8bd1e50d219bfd)
+AT(2784,0x400193bed4dff243); AT(2792,0xbc8bd1e50d219bfd); AT(2800,0x400193bed4dff243); AT(2808,0xbc8bd1e50d219bfd)
+AT(2816,0x400193bed4dff243); AT(2824,0xbc8bd1e50d219bfd); AT(2832,0x0); AT(2840,0x0)
+AT(2848,0xbc61a62633145c07); AT(2856,0xbc61a62633145c07); AT(2864,0x38ef1976b7ed8fbc); AT(2872,0x38ef1976b7ed8fbc)
+AT(2880,0x3ec71cad7005f8b4); AT(2888,0x3ec71cad7005f8b4); AT(2896,0xbf2a01a010990110); AT(2904,0xbf2a01a010990110)
+AT(2912,0x3f8111111110f5b5); AT(2920,0x3f8111111110f5b5); AT(2928,0xbfc5555555555555); AT(2936,0xbfc5555555555555)
+AT(2944,0x3ef9ffe2d174941e); AT(2952,0x3ef9ffe2d174941e); AT(2960,0xbf56c16c08516e44); AT(2968,0xbf56c16c08516e44)
+AT(2976,0x3fa555555554f6e3); AT(2984,0x3fa555555554f6e3); AT(2992,0xbfdffffffffffffd); AT(3000,0xbfdffffffffffffd)
+AT(3008,0x0); AT(3016,0x3ff0000000000000); AT(3024,0x3fc8f8b83c69a60b); AT(3032,0x3fef6297cff75cb0)
+AT(3040,0x3fd87de2a6aea963); AT(3048,0x3fed906bcf328d46); AT(3056,0x3fe1c73b39ae68c8); AT(3064,0x3fea9b66290ea1a3)
+AT(3072,0x3fe6a09e667f3bcd); AT(3080,0x3fe6a09e667f3bcd); AT(3088,0x3fea9b66290ea1a3); AT(3096,0x3fe1c73b39ae68c8)
+AT(3104,0x3fed906bcf328d46); AT(3112,0x3fd87de2a6aea963); AT(3120,0x3fef6297cff75cb0); AT(3128,0x3fc8f8b83c69a60b)
+AT(3136,0x3ff0000000000000); AT(3144,0x0); AT(3152,0x3fef6297cff75cb0); AT(3160,0xbfc8f8b83c69a60b)
+AT(3168,0x3fed906bcf328d46); AT(3176,0xbfd87de2a6aea963); AT(3184,0x3fea9b66290ea1a3); AT(3192,0xbfe1c73b39ae68c8)
+AT(3200,0x3fe6a09e667f3bcd); AT(3208,0xbfe6a09e667f3bcd); AT(3216,0x3fe1c73b39ae68c8); AT(3224,0xbfea9b66290ea1a3)
+AT(3232,0x3fd87de2a6aea963); AT(3240,0xbfed906bcf328d46); AT(3248,0x3fc8f8b83c69a60b); AT(3256,0xbfef6297cff75cb0)
+AT(3264,0x0); AT(3272,0x0); AT(3280,0xbc626d19b9ff8d82); AT(3288,0xbc626d19b9ff8d82)
+AT(3296,0xbc672cedd3d5a610); AT(3304,0xbc672cedd3d5a610); AT(3312,0x3c8b25dd267f6600); AT(3320,0x3c8b25dd267f6600)
+AT(3328,0xbc8bdd3413b26456); AT(3336,0xbc8bdd3413b26456); AT(3344,0x3c39f630e8b6dac8); AT(3352,0x3c39f630e8b6dac8)
+AT(3360,0x3c7457e610231ac2); AT(3368,0x3c7457e610231ac2); AT(3376,0x3c7562172a361fd3); AT(3384,0x3c7562172a361fd3)
+AT(3392,0x0); AT(3400,0x0); AT(3408,0x3c7562172a361fd3); AT(3416,0x3c7562172a361fd3)
+AT(3424,0x3c7457e610231ac2); AT(3432,0x3c7457e610231ac2); AT(3440,0x3c39f630e8b6dac8); AT(3448,0x3c39f630e8b6dac8)
+AT(3456,0xbc8bdd3413b26456); AT(3464,0xbc8bdd3413b26456); AT(3472,0x3c8b25dd267f6600); AT(3480,0x3c8b25dd267f6600)
+AT(3488,0xbc672cedd3d5a610); AT(3496,0xbc672cedd3d5a610); AT(3504,0xbc626d19b9ff8d82); AT(3512,0xbc626d19b9ff8d82)
+AT(3520,0x3fe45f306dc9c883); AT(3528,0x3fe45f306dc9c883); AT(3536,0xc1ddc8f446e32b11); AT(3544,0xc1ddc8f446e32b11)
+AT(3552,0x419974abefbdf1b9); AT(3560,0x419974abefbdf1b9); AT(3568,0x4210a9877978e114); AT(3576,0x4210a9877978e114)
+AT(3584,0xc14d1d3c5d4cd0ad); AT(3592,0xc14d1d3c5d4cd0ad); AT(3600,0x40fb8b903d2b7b3c); AT(3608,0x40fb8b903d2b7b3c)
+AT(3616,0xc0aac0250ada6cb5); AT(3624,0xc0aac0250ada6cb5); AT(3632,0x40608a3d572d72d6); AT(3640,0x40608a3d572d72d6)
+AT(3648,0xc01ef49c042191d9); AT(3656,0xc01ef49c042191d9); AT(3664,0x3fe9c4fcac70d105); AT(3672,0x3fe9c4fcac70d105)
+AT(3680,0xbfc8bffffd5fdf50); AT(3688,0xbfc8bffffd5fdf50); AT(3696,0x3fc7ffffffffcbae); AT(3704,0x3fc7ffffffffcbae)
+AT(3712,0xbc6c0991c3407a62); AT(3720,0xbc6c0991c3407a62); AT(3728,0x3fe921fb54442d18); AT(3736,0x3fe921fb54442d18)
+AT(3744,0x8000000000000000); AT(3752,0x8000000000000000); AT(3760,0x3fe8000000000000); AT(3768,0x3fe8000000000000)
+AT(3776,0x7ff0000000000000); AT(3784,0x7ff0000000000000); AT(3792,0x40ffffffffffffff); AT(3800,0x40ffffffffffffff)
+AT(3808,0x3f); AT(3816,0x3f); AT(3824,0x3fa0000000000000); AT(3832,0x3fa0000000000000)
+AT(3840,0xc040000000000000); AT(3848,0xc040000000000000); AT(3856,0x3fc921fb54442d18); AT(3864,0x3fc921fb54442d18)
+AT(3872,0x3fd45f306dc9c883); AT(3880,0x3fd45f306dc9c883); AT(3888,0xbfe8000000000000); AT(3896,0xbfe8000000000000)
+AT(3904,0x404a4ea9997b5eaa); AT(3912,0x3cb377717d2f36f7); AT(3920,0x404be0d6766d13de); AT(3928,0xbcc68a841a2af000)
+AT(3936,0x40213127ae6169b4); AT(3944,0x3cb479cc068d9046); AT(3952,0x40277f9138d43206); AT(3960,0x3c80fc786ce06080)
+AT(3968,0x402dcb7d88de848b); AT(3976,0xbcc5e091a50f8e05); AT(3984,0x40320b1c695f1e3b); AT(3992,0xbcda1ee4c5487ede)
+AT(4000,0x40353025492188cd); AT(4008,0x3cd391b14410528f); AT(4016,0x403854fa303820ca); AT(4024,0x3cb52f75f025b205)
+AT(4032,0x403b79acee8cfb7d); AT(4040,0xbcbcf130fbea3b24); AT(4048,0x403e9e480605283c); AT(4056,0xbc9e7a77047d6166)
+AT(4064,0x4040e16907f8fb56); AT(4072,0xbce96beabef7ecf4); AT(4080,0x404273a7b35a7aff); AT(4088,0x3cd2481e87adfe57)
+AT(4096,0x404405e18393afb5); AT(4104,0x3cda8ffacaac8461); AT(4112,0x4045981787d668db); AT(4120,0x3cbfe463face2c1c)
+AT(4128,0x40472a4a85cc317e); AT(4136,0xbce26390f25f01cb); AT(4144,0x4048bc7b10ed3960); AT(4152,0xbcdcc667e557a177)
+AT(4160,0x3f937659144dc10f); AT(4168,0x3f937659144dc10f); AT(4176,0x3f925d9523d0dcd3); AT(4184,0x3f925d9523d0dcd3)
+AT(4192,0x3fbdc80186ce2b6b); AT(4200,0x3fbdc80186ce2b6b); AT(4208,0x3fb5c9eee1b77eb3); AT(4216,0x3fb5c9eee1b77eb3)
+AT(4224,0x3fb12f24fb4cb108); AT(4232,0x3fb12f24fb4cb108); AT(4240,0x3fac60430cf2f9df); AT(4248,0x3fac60430cf2f9df)
+AT(4256,0x3fa82a1f7b32df84); AT(4264,0x3fa82a1f7b32df84); AT(4272,0x3fa50ad413fcb286); AT(4280,0x3fa50ad413fcb286)
+AT(4288,0x3fa2a28a4c6dd05b); AT(4296,0x3fa2a28a4c6dd05b); AT(4304,0x3fa0b8d7292e16f7); AT(4312,0x3fa0b8d7292e16f7)
+AT(4320,0x3f9e54b1dfb987bf); AT(4328,0x3f9e54b1dfb987bf); AT(4336,0x3f9bbf7d306ffea7); AT(4344,0x3f9bbf7d306ffea7)
+AT(4352,0x3f999214c0c6483e); AT(4360,0x3f999214c0c6483e); AT(4368,0x3f97b5cdb62c2797); AT(4376,0x3f97b5cdb62c2797)
+AT(4384,0x3f961a247967d176); AT(4392,0x3f961a247967d176); AT(4400,0x3f94b2c813399376); AT(4408,0x3f94b2c813399376)
+AT(4416,0x7ff8000000000000); AT(4424,0x7ff8000000000000); AT(4432,0xfff0000000000000); AT(4440,0xfff0000000000000)
+AT(4448,0xbe2ebf64a4bcecfb); AT(4456,0xbe2ebf64a4bcecfb); AT(4464,0x3e9cf90d93e39f0c); AT(4472,0x3e9cf90d93e39f0c)
+AT(4480,0xbf021bb93c5e28fb); AT(4488,0xbf021bb93c5e28fb); AT(4496,0x3f5b2995e7b1f4e9); AT(4504,0x3f5b2995e7b1f4e9)
+AT(4512,0xbfa45f306dc9c6ce); AT(4520,0xbfa45f306dc9c6ce); AT(4528,0x3fd45f306dc9c882); AT(4536,0x3fd45f306dc9c882)
+AT(4544,0x3e431365ec6940e7); AT(4552,0x3e431365ec6940e7); AT(4560,0xbeb0a76e58771933); AT(4568,0xbeb0a76e58771933)
+AT(4576,0x3f12c7dbf389fa3f); AT(4584,0x3f12c7dbf389fa3f); AT(4592,0xbf6835b9788c717c); AT(4600,0xbf6835b9788c717c)
+AT(4608,0x3fabd3975c75af7d); AT(4616,0x3fabd3975c75af7d); AT(4624,0xbfc91866143cbc86); AT(4632,0xbfc91866143cbc86)
+AT(4640,0x10000000000000); AT(4648,0x10000000000000); AT(4656,0x7fd0000000000000); AT(4664,0x7fd0000000000000)
+AT(4672,0x7c0000000000); AT(4680,0x7c0000000000); AT(4688,0x3ff); AT(4696,0x3ff)
+AT(4704,0x43f0000000000000); AT(4712,0x43f0000000000000); AT(4720,0xfffffffffffff); AT(4728,0xfffffffffffff)
+AT(4736,0x4050000000000000); AT(4744,0x4050000000000000); AT(4752,0x3fef840000000000); AT(4760,0x3fef840000000000)
+AT(4768,0x3ff0000000000000); AT(4776,0x0); AT(4784,0x3fee000000000000); AT(4792,0x3fb08598b59e4000)
+AT(4800,0x3fec800000000000); AT(4808,0x3fbda72763844000); AT(4816,0x3feb000000000000); AT(4824,0x3fc5bf406b544000)
+AT(4832,0x3fe9800000000000); AT(4840,0x3fcd1037f2656000); AT(4848,0x3fe8800000000000); AT(4856,0x3fd1178e8227e000)
+AT(4864,0x3fe7000000000000); AT(4872,0x3fd522ae0738a000); AT(4880,0x3fe6000000000000); AT(4888,0x3fd7fafa3bd81000)
+AT(4896,0x3fe5800000000000); AT(4904,0x3fd973a343135000); AT(4912,0x3fe4800000000000); AT(4920,0x3fdc7ff9c7455000)
+AT(4928,0x3fe3800000000000); AT(4936,0x3fdfb358af7a5000); AT(4944,0x3fe3000000000000); AT(4952,0x3fe0ae76e2d05800)
+AT(4960,0x3fe2800000000000); AT(4968,0x3fe188ee40f24000); AT(4976,0x3fe1800000000000); AT(4984,0x3fe35028ad9d9000)
+AT(4992,0x3fe1000000000000); AT(5000,0x3fe43d9ff2f92000); AT(5008,0x3fe0800000000000); AT(5016,0x3fe5322e26867800)
+AT(5024,0xbff0000000000000); AT(5032,0xbff0000000000000); AT(5040,0x0); AT(5048,0x0)
+AT(5056,0xbd17e5dd7009902c); AT(5064,0xbd17e5dd7009902c); AT(5072,0x3d1a89401fa71733); AT(5080,0x3d1a89401fa71733)
+AT(5088,0xbd127023eb68981c); AT(5096,0xbd127023eb68981c); AT(5104,0xbd084a7e75b6f6e4); AT(5112,0xbd084a7e75b6f6e4)
+AT(5120,0x3d31ef78ce2d07f2); AT(5128,0x3d31ef78ce2d07f2); AT(5136,0x3d2ebe708164c759); AT(5144,0x3d2ebe708164c759)
+AT(5152,0x3d346fb79bf6d4cb); AT(5160,0x3d346fb79bf6d4cb); AT(5168,0x3d3ab73b16bf4984); AT(5176,0x3d3ab73b16bf4984)
+AT(5184,0x3d3324911f56db29); AT(5192,0x3d3324911f56db29); AT(5200,0xbd3def40b87d36d9); AT(5208,0xbd3def40b87d36d9)
+AT(5216,0xbd382de51de06076); AT(5224,0xbd382de51de06076); AT(5232,0xbd3accec41d52e6c); AT(5240,0xbd3accec41d52e6c)
+AT(5248,0xbd3bd1f01ab60655); AT(5256,0xbd3bd1f01ab60655); AT(5264,0x3d3e267b0b7efae1); AT(5272,0x3d3e267b0b7efae1)
+AT(5280,0x3d05ccc45d257531); AT(5288,0x3d05ccc45d257531); AT(5296,0x3fe62e42fefa3800); AT(5304,0x3fe62e42fefa3800)
+AT(5312,0x3d2ef35793c76730); AT(5320,0x3d2ef35793c76730); AT(5328,0x3fc25194a2221647); AT(5336,0x3fc25194a2221647)
+AT(5344,0xbfc55552d8e5a2a2); AT(5352,0xbfc55552d8e5a2a2); AT(5360,0xbfc0099d0d81be17); AT(5368,0xbfc0099d0d81be17)
+AT(5376,0x3fc999980b9c2291); AT(5384,0x3fc999980b9c2291); AT(5392,0xbfd000000020160a); AT(5400,0xbfd000000020160a)
+AT(5408,0x3fd5555555605d30); AT(5416,0x3fd5555555605d30); AT(5424,0xbfdfffffffffff0b); AT(5432,0xbfdfffffffffff0b)
+AT(5440,0x3c86b01ec5417056); AT(5448,0x3c86b01ec5417056); AT(5456,0xbfe45f306dc9c883); AT(5464,0xbfe45f306dc9c883)
 #undef AT
-GLOBL Y1F64<>(SB), RODATA|NOPTR, $4512
+GLOBL Y1F64<>(SB), RODATA|NOPTR, $5472

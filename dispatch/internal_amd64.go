@@ -2992,6 +2992,24 @@ func PhiloxBlocksC128(dst *complex128, index *uint64, seed, first uint64, count 
 	}
 }
 
+func PowOfHalvesF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > 8192:
+		for p := cut(count, 8192, dst, dst != x && dst != y); p.next(); {
+			PowOfHalvesF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.PowOfHalvesF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.PowOfHalvesF32AVX2(dst, x, y, count)
+	default:
+		portable.PowOfHalvesF32Slice(dst, x, y, count)
+	}
+}
+
 func RaiseF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)

@@ -689,6 +689,10 @@ func PhiloxBlocksC128(dst *complex128, index *uint64, seed, first uint64, count 
 	portable.PhiloxBlocksC128Slice(dst, index, seed, first, count)
 }
 
+func PowOfHalvesF32(dst, x, y *float32, count int) {
+	portable.PowOfHalvesF32Slice(dst, x, y, count)
+}
+
 func RaiseF64(dst, x *float64, count int) {
 	portable.RaiseF64Slice(dst, x, count)
 }

@@ -254,8 +254,8 @@ func J0F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 8192:
-		for p := cut(count, 8192, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			J0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -288,8 +288,8 @@ func J1F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 8192:
-		for p := cut(count, 8192, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			J1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -339,8 +339,8 @@ func LgammaF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 4096:
-		for p := cut(count, 4096, dst, dst != x); p.next(); {
+	case count > 2048:
+		for p := cut(count, 2048, dst, dst != x); p.next(); {
 			LgammaF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -375,8 +375,8 @@ func LgammaSignF64(dst *float64, sign *int32, x *float64, count int) {
 	race.Write(dst, count)
 	race.Write(sign, count)
 	switch {
-	case count > 4096:
-		for p := cut(count, 4096, dst, false); p.next(); {
+	case count > 2048:
+		for p := cut(count, 2048, dst, false); p.next(); {
 			LgammaSignF64(operand.At(dst, p.start), operand.At(sign, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -460,8 +460,8 @@ func Y0F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 8192:
-		for p := cut(count, 8192, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			Y0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -477,8 +477,8 @@ func Y0F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 4096:
-		for p := cut(count, 4096, dst, dst != x); p.next(); {
+	case count > 2048:
+		for p := cut(count, 2048, dst, dst != x); p.next(); {
 			Y0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -494,8 +494,8 @@ func Y1F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 8192:
-		for p := cut(count, 8192, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			Y1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:
@@ -511,8 +511,8 @@ func Y1F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 4096:
-		for p := cut(count, 4096, dst, dst != x); p.next(); {
+	case count > 2048:
+		for p := cut(count, 2048, dst, dst != x); p.next(); {
 			Y1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.AVX512:

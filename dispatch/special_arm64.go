@@ -226,8 +226,8 @@ func J0F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 8192:
-		for p := cut(count, 8192, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			J0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -256,8 +256,8 @@ func J1F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 8192:
-		for p := cut(count, 8192, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			J1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -301,8 +301,8 @@ func LgammaF64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 4096:
-		for p := cut(count, 4096, dst, dst != x); p.next(); {
+	case count > 2048:
+		for p := cut(count, 2048, dst, dst != x); p.next(); {
 			LgammaF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -333,8 +333,8 @@ func LgammaSignF64(dst *float64, sign *int32, x *float64, count int) {
 	race.Write(dst, count)
 	race.Write(sign, count)
 	switch {
-	case count > 4096:
-		for p := cut(count, 4096, dst, false); p.next(); {
+	case count > 2048:
+		for p := cut(count, 2048, dst, false); p.next(); {
 			LgammaSignF64(operand.At(dst, p.start), operand.At(sign, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -408,8 +408,8 @@ func Y0F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 8192:
-		for p := cut(count, 8192, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			Y0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -423,8 +423,8 @@ func Y0F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 4096:
-		for p := cut(count, 4096, dst, dst != x); p.next(); {
+	case count > 2048:
+		for p := cut(count, 2048, dst, dst != x); p.next(); {
 			Y0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -438,8 +438,8 @@ func Y1F32(dst, x *float32, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 8192:
-		for p := cut(count, 8192, dst, dst != x); p.next(); {
+	case count > 4096:
+		for p := cut(count, 4096, dst, dst != x); p.next(); {
 			Y1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:
@@ -453,8 +453,8 @@ func Y1F64(dst, x *float64, count int) {
 	race.Read(x, count)
 	race.Write(dst, count)
 	switch {
-	case count > 4096:
-		for p := cut(count, 4096, dst, dst != x); p.next(); {
+	case count > 2048:
+		for p := cut(count, 2048, dst, dst != x); p.next(); {
 			Y1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
 		}
 	case isa.Active == isa.NEON:

@@ -96,7 +96,7 @@ func Atan2Pi[A, B Operand](y A, x B) Value {
 
 // AtanPi returns the arctangent of x, divided by Pi.
 func AtanPi(x Value) Value {
-	return apply(defs.Builtin("AtanPi"), kernel.AtanPi, 0, x)[0]
+	return apply(defs.Catalog{}.AtanPi(), kernel.AtanPi, 0, x)[0]
 }
 
 // AtanRounded returns the arctangent of x, in radians, correctly rounded in the given
@@ -318,22 +318,22 @@ func ErfRounded(x Value, mode num.Rounding) Value {
 
 // Erfc returns 1 - Erf(x), the complementary error function of x.
 func Erfc(x Value) Value {
-	return apply(defs.Builtin("Erfc"), kernel.Erfc, 0, x)[0]
+	return apply(defs.Catalog{}.Erfc(), kernel.Erfc, 0, x)[0]
 }
 
 // Erfcinv returns the inverse of Erfc at x.
 func Erfcinv(x Value) Value {
-	return apply(defs.Builtin("Erfcinv"), kernel.Erfcinv, 0, x)[0]
+	return apply(defs.Catalog{}.Erfcinv(), kernel.Erfcinv, 0, x)[0]
 }
 
 // Erfcx returns Exp(x*x) * Erfc(x), the scaled complementary error function of x.
 func Erfcx(x Value) Value {
-	return apply(defs.Builtin("Erfcx"), kernel.Erfcx, 0, x)[0]
+	return apply(defs.Catalog{}.Erfcx(), kernel.Erfcx, 0, x)[0]
 }
 
 // Erfinv returns the inverse error function of x.
 func Erfinv(x Value) Value {
-	return apply(defs.Builtin("Erfinv"), kernel.Erfinv, 0, x)[0]
+	return apply(defs.Catalog{}.Erfinv(), kernel.Erfinv, 0, x)[0]
 }
 
 // Exp returns e**x, the base-e exponential of x.
@@ -515,12 +515,12 @@ func Hypot[A, B Operand](x A, y B) Value {
 
 // I0 returns the order-zero modified Bessel function of the first kind.
 func I0(x Value) Value {
-	return apply(defs.Builtin("I0"), kernel.I0, 0, x)[0]
+	return apply(defs.Catalog{}.I0(), kernel.I0, 0, x)[0]
 }
 
 // I1 returns the order-one modified Bessel function of the first kind.
 func I1(x Value) Value {
-	return apply(defs.Builtin("I1"), kernel.I1, 0, x)[0]
+	return apply(defs.Catalog{}.I1(), kernel.I1, 0, x)[0]
 }
 
 // Ilogb returns the binary exponent of x.
@@ -565,12 +565,12 @@ func IsNormal(x Value) Value {
 
 // J0 returns the order-zero Bessel function of the first kind.
 func J0(x Value) Value {
-	return apply(defs.Builtin("J0"), kernel.J0, 0, x)[0]
+	return apply(defs.Catalog{}.J0(), kernel.J0, 0, x)[0]
 }
 
 // J1 returns the order-one Bessel function of the first kind.
 func J1(x Value) Value {
-	return apply(defs.Builtin("J1"), kernel.J1, 0, x)[0]
+	return apply(defs.Catalog{}.J1(), kernel.J1, 0, x)[0]
 }
 
 // Ldexp returns x * 2**n.
@@ -580,12 +580,12 @@ func Ldexp[A, B Operand](x A, n B) Value {
 
 // Lgamma returns the natural logarithm of |Gamma(x)|.
 func Lgamma(x Value) Value {
-	return apply(defs.Builtin("Lgamma"), kernel.Lgamma, 0, x)[0]
+	return apply(defs.Catalog{}.Lgamma(), kernel.Lgamma, 0, x)[0]
 }
 
 // LgammaSign returns Lgamma(x) and the sign of Gamma(x), -1 or 1.
 func LgammaSign(x Value) (dst, sign Value) {
-	results := apply(defs.Builtin("LgammaSign"), kernel.LgammaSign, 0, x)
+	results := apply(defs.Catalog{}.LgammaSign(), kernel.LgammaSign, 0, x)
 	return results[0], results[1]
 }
 
@@ -761,12 +761,12 @@ func Norm4[A, B, C, D Operand](x A, y B, z C, w D) Value {
 
 // NormCDF returns the probability that a standard normal variable is below x.
 func NormCDF(x Value) Value {
-	return apply(defs.Builtin("NormCDF"), kernel.NormCDF, 0, x)[0]
+	return apply(defs.Catalog{}.NormCDF(), kernel.NormCDF, 0, x)[0]
 }
 
 // NormCDFInv returns the inverse of NormCDF at x, the standard normal quantile.
 func NormCDFInv(x Value) Value {
-	return apply(defs.Builtin("NormCDFInv"), kernel.NormCDFInv, 0, x)[0]
+	return apply(defs.Catalog{}.NormCDFInv(), kernel.NormCDFInv, 0, x)[0]
 }
 
 // Pow returns x**y.
@@ -776,12 +776,12 @@ func Pow[A, B Operand](x A, y B) Value {
 
 // Pown returns x**n.
 func Pown[A, B Operand](x A, n B) Value {
-	return apply(defs.Builtin("Pown"), kernel.Pown, 0, valueOf(x), valueOf(n))[0]
+	return apply(defs.Catalog{}.Pown(), kernel.Pown, 0, valueOf(x), valueOf(n))[0]
 }
 
 // Powr returns x**y, defined as Exp(y*Log(x)).
 func Powr[A, B Operand](x A, y B) Value {
-	return apply(defs.Builtin("Powr"), kernel.Powr, 0, valueOf(x), valueOf(y))[0]
+	return apply(defs.Catalog{}.Powr(), kernel.Powr, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Rcbrt returns the reciprocal of the cube root of x.
@@ -833,7 +833,7 @@ func Rnorm4[A, B, C, D Operand](x A, y B, z C, w D) Value {
 
 // Rootn returns x**(1/n), the nth root of x.
 func Rootn[A, B Operand](x A, n B) Value {
-	return apply(defs.Builtin("Rootn"), kernel.Rootn, 0, valueOf(x), valueOf(n))[0]
+	return apply(defs.Catalog{}.Rootn(), kernel.Rootn, 0, valueOf(x), valueOf(n))[0]
 }
 
 // Round returns the nearest whole number to x, with halves going away from zero.
@@ -988,10 +988,10 @@ func Xlogy[A, B Operand](x A, y B) Value {
 
 // Y0 returns the order-zero Bessel function of the second kind.
 func Y0(x Value) Value {
-	return apply(defs.Builtin("Y0"), kernel.Y0, 0, x)[0]
+	return apply(defs.Catalog{}.Y0(), kernel.Y0, 0, x)[0]
 }
 
 // Y1 returns the order-one Bessel function of the second kind.
 func Y1(x Value) Value {
-	return apply(defs.Builtin("Y1"), kernel.Y1, 0, x)[0]
+	return apply(defs.Catalog{}.Y1(), kernel.Y1, 0, x)[0]
 }

@@ -43,7 +43,7 @@ func catalogFunction(name string) (*defs.Function, kernel.Set) {
 	case "atan2pi":
 		return defs.Catalog{}.Atan2Pi(), kernel.Atan2Pi
 	case "atanpi":
-		return defs.Builtin("AtanPi"), kernel.AtanPi
+		return defs.Catalog{}.AtanPi(), kernel.AtanPi
 	case "atanrounded":
 		return defs.Catalog{}.AtanRounded(), kernel.AtanRounded
 	case "atanh":
@@ -129,13 +129,13 @@ func catalogFunction(name string) (*defs.Function, kernel.Set) {
 	case "erfrounded":
 		return defs.Catalog{}.ErfRounded(), kernel.ErfRounded
 	case "erfc":
-		return defs.Builtin("Erfc"), kernel.Erfc
+		return defs.Catalog{}.Erfc(), kernel.Erfc
 	case "erfcinv":
-		return defs.Builtin("Erfcinv"), kernel.Erfcinv
+		return defs.Catalog{}.Erfcinv(), kernel.Erfcinv
 	case "erfcx":
-		return defs.Builtin("Erfcx"), kernel.Erfcx
+		return defs.Catalog{}.Erfcx(), kernel.Erfcx
 	case "erfinv":
-		return defs.Builtin("Erfinv"), kernel.Erfinv
+		return defs.Catalog{}.Erfinv(), kernel.Erfinv
 	case "exp":
 		return defs.Catalog{}.Exp(), kernel.Exp
 	case "exp10":
@@ -205,9 +205,9 @@ func catalogFunction(name string) (*defs.Function, kernel.Set) {
 	case "hypot":
 		return defs.Catalog{}.Hypot(), kernel.Hypot
 	case "i0":
-		return defs.Builtin("I0"), kernel.I0
+		return defs.Catalog{}.I0(), kernel.I0
 	case "i1":
-		return defs.Builtin("I1"), kernel.I1
+		return defs.Catalog{}.I1(), kernel.I1
 	case "ilogb":
 		return defs.Catalog{}.Ilogb(), kernel.Ilogb
 	case "intabs":
@@ -225,15 +225,15 @@ func catalogFunction(name string) (*defs.Function, kernel.Set) {
 	case "isnormal":
 		return defs.Catalog{}.IsNormal(), kernel.IsNormal
 	case "j0":
-		return defs.Builtin("J0"), kernel.J0
+		return defs.Catalog{}.J0(), kernel.J0
 	case "j1":
-		return defs.Builtin("J1"), kernel.J1
+		return defs.Catalog{}.J1(), kernel.J1
 	case "ldexp":
 		return defs.Catalog{}.Ldexp(), kernel.Ldexp
 	case "lgamma":
-		return defs.Builtin("Lgamma"), kernel.Lgamma
+		return defs.Catalog{}.Lgamma(), kernel.Lgamma
 	case "lgammasign":
-		return defs.Builtin("LgammaSign"), kernel.LgammaSign
+		return defs.Catalog{}.LgammaSign(), kernel.LgammaSign
 	case "log":
 		return defs.Catalog{}.Log(), kernel.Log
 	case "log10":
@@ -297,15 +297,15 @@ func catalogFunction(name string) (*defs.Function, kernel.Set) {
 	case "norm4":
 		return defs.Catalog{}.Norm4(), kernel.Norm4
 	case "normcdf":
-		return defs.Builtin("NormCDF"), kernel.NormCDF
+		return defs.Catalog{}.NormCDF(), kernel.NormCDF
 	case "normcdfinv":
-		return defs.Builtin("NormCDFInv"), kernel.NormCDFInv
+		return defs.Catalog{}.NormCDFInv(), kernel.NormCDFInv
 	case "pow":
 		return defs.Catalog{}.Pow(), kernel.Pow
 	case "pown":
-		return defs.Builtin("Pown"), kernel.Pown
+		return defs.Catalog{}.Pown(), kernel.Pown
 	case "powr":
-		return defs.Builtin("Powr"), kernel.Powr
+		return defs.Catalog{}.Powr(), kernel.Powr
 	case "rcbrt":
 		return defs.Catalog{}.Rcbrt(), kernel.Rcbrt
 	case "recip":
@@ -325,7 +325,7 @@ func catalogFunction(name string) (*defs.Function, kernel.Set) {
 	case "rnorm4":
 		return defs.Catalog{}.Rnorm4(), kernel.Rnorm4
 	case "rootn":
-		return defs.Builtin("Rootn"), kernel.Rootn
+		return defs.Catalog{}.Rootn(), kernel.Rootn
 	case "round":
 		return defs.Catalog{}.Round(), kernel.Round
 	case "roundtoeven":
@@ -385,9 +385,9 @@ func catalogFunction(name string) (*defs.Function, kernel.Set) {
 	case "xlogy":
 		return defs.Catalog{}.Xlogy(), kernel.Xlogy
 	case "y0":
-		return defs.Builtin("Y0"), kernel.Y0
+		return defs.Catalog{}.Y0(), kernel.Y0
 	case "y1":
-		return defs.Builtin("Y1"), kernel.Y1
+		return defs.Catalog{}.Y1(), kernel.Y1
 	}
 	return nil, nil
 }

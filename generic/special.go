@@ -215,8 +215,9 @@ func I1[T num.Real](x T) T {
 }
 
 // J0 returns the order-zero Bessel function of the first kind.
-// The error is at most 2 ULP. For |x| > 0.5, the error is in ULP of the larger of the
-// result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. For a float64 with |x| > 50, the error is in ULP of the
+// larger of the result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly
+// rounded.
 //
 // Special cases are:
 //
@@ -243,8 +244,9 @@ func J0[T num.Real](x T) T {
 }
 
 // J1 returns the order-one Bessel function of the first kind.
-// The error is at most 2 ULP. For |x| > 0.5, the error is in ULP of the larger of the
-// result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. For a float64 with |x| > 50, the error is in ULP of the
+// larger of the result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly
+// rounded.
 //
 // Special cases are:
 //
@@ -271,8 +273,7 @@ func J1[T num.Real](x T) T {
 }
 
 // Lgamma returns the natural logarithm of |Gamma(x)|.
-// The error is at most 2 ULP. For x < 0, the error is in ULP of the larger of the
-// result and 1. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -302,8 +303,7 @@ func Lgamma[T num.Real](x T) T {
 }
 
 // LgammaSign returns Lgamma(x) and the sign of Gamma(x), -1 or 1.
-// The error is at most 2 ULP. For x < 0, the error is in ULP of the larger of the
-// result and 1. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -393,8 +393,9 @@ func NormCDFInv[T num.Real](x T) T {
 }
 
 // Y0 returns the order-zero Bessel function of the second kind.
-// The error is at most 2 ULP. For |x| > 0.5, the error is in ULP of the larger of the
-// result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. For a float64 with |x| > 50, the error is in ULP of the
+// larger of the result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly
+// rounded.
 //
 // Special cases are:
 //
@@ -422,8 +423,9 @@ func Y0[T num.Real](x T) T {
 }
 
 // Y1 returns the order-one Bessel function of the second kind.
-// The error is at most 2 ULP. For |x| > 0.5, the error is in ULP of the larger of the
-// result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. For a float64 with |x| > 50, the error is in ULP of the
+// larger of the result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly
+// rounded.
 //
 // Special cases are:
 //

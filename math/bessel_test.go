@@ -31,7 +31,7 @@ func besselInputs(count int) iter.Seq2[int, float64] {
 
 func TestBesselDigests(t *testing.T) {
 	const count = 4000
-	for want, f := range map[string]func(int, float64) float64{"d620c4e6ea47": math.Jn, "7c9eb0c5b5ca": math.Yn} {
+	for want, f := range map[string]func(int, float64) float64{"1c90ac6cdfef": math.Jn, "1ea31ab7110c": math.Yn} {
 		results := suite.NewSlice(ir.Float64, count)
 		values := suite.View[float64](results)[:0]
 		for n, x := range besselInputs(count) {

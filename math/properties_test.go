@@ -42,3 +42,29 @@ func TestPlainPowers(t *testing.T) {
 		}
 	}
 }
+
+// These are the floats next to a zero. The true values, for x and for float32(x), are MPFR's.
+func TestNextToZeros(t *testing.T) {
+	lgamma := func(x float64) float64 {
+		y, _ := math.Lgamma(x)
+		return y
+	}
+	for name, c := range map[string]struct {
+		double          func(float64) float64
+		single          func(float32) float32
+		x, want, want32 float64
+	}{
+		"J0":     {math.J0, generic.J0[float32], 2.404825557695773, -6.1087652597367303e-17, 5.6434399591553125e-08},
+		"J1":     {math.J1, generic.J1[float32], 47.90146088718545, -3.9960177358601002e-16, -1.9224726123327566e-07},
+		"Y0":     {math.Y0, generic.Y0[float32], 0.8935769662791675, -2.3389279284062102e-17, 1.1747284061988444e-08},
+		"Y1":     {math.Y1, generic.Y1[float32], 11.749154830839881, 6.8498071207704962e-18, -4.968074784799809e-08},
+		"Lgamma": {lgamma, generic.Lgamma[float32], -2.4570247382208006, 5.6191923589500967e-17, -1.1287842529645816e-07},
+	} {
+		if got := c.double(c.x); !(math.Abs(got/c.want-1) <= 0x1p-51) {
+			t.Errorf("%s(%v) = %v, want %v", name, c.x, got, c.want)
+		}
+		if got := c.single(float32(c.x)); !(math.Abs(float64(got)/c.want32-1) <= 0x1p-22) {
+			t.Errorf("%s(float32(%v)) = %v, want %v", name, c.x, got, c.want32)
+		}
+	}
+}

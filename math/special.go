@@ -24,8 +24,7 @@ func Erfcinv(x float64) float64 { return scalar.ErfcinvF64(x) }
 func Gamma(x float64) float64 { return scalar.GammaF64(x) }
 
 // Lgamma returns the natural logarithm of |Gamma(x)|, and the sign of Gamma(x), which is 1 where that
-// has none. The error is at most 2 ULP; for x < 0, of the larger of the result and 1.
-// Poles give +Inf, and an infinity gives itself.
+// has none. The error is at most 2 ULP. Poles give +Inf, and an infinity gives itself.
 func Lgamma(x float64) (lgamma float64, sign int) {
 	if math.IsInf(x, -1) {
 		return x, 1
@@ -35,7 +34,7 @@ func Lgamma(x float64) (lgamma float64, sign int) {
 }
 
 // J0 returns the Bessel function of the first kind and order 0. The error is at most 2 ULP; for |x| >
-// 0.5, of the larger of the result and the amplitude sqrt(2/(Pi*|x|)).
+// 50, of the larger of the result and the amplitude sqrt(2/(Pi*|x|)).
 func J0(x float64) float64 { return scalar.J0F64(x) }
 
 // J1 is like [J0], for order 1. It is +0 for both infinities.

@@ -53,7 +53,19 @@ func testPlainPowers[T num.Real](t *testing.T, largestExponent int) {
 	for range 3000 {
 		bases = append(bases, 100*r.Float64(), math.Ldexp(1+r.Float64(), r.IntN(2*largestExponent)-largestExponent))
 	}
-	x, want := converted[T](bases...), make([]T, len(bases))
+	checkPlainPowers(t, converted[T](bases...))
+}
+
+// everyPositive returns all values of a 16-bit type from 0 to +Inf.
+func everyPositive[T num.Real](fromBits func(uint16) T, infinity uint16) (x []T) {
+	for bits := range infinity + 1 {
+		x = append(x, fromBits(bits))
+	}
+	return x
+}
+
+func checkPlainPowers[T num.Real](t *testing.T, x []T) {
+	want := make([]T, len(x))
 	checkPowers(t, x, 1, x)
 	vecmath.Mul(want, x, x)
 	checkPowers(t, x, 2, want)
@@ -66,8 +78,8 @@ func testPlainPowers[T num.Real](t *testing.T, largestExponent int) {
 func TestPlainPowers(t *testing.T) {
 	testPlainPowers[float32](t, 150)
 	testPlainPowers[float64](t, 1075)
-	testPlainPowers[num.Float16](t, 25)
-	testPlainPowers[num.BFloat16](t, 134)
+	checkPlainPowers(t, everyPositive(num.Float16FromBits, 0x7C00))
+	checkPlainPowers(t, everyPositive(num.BFloat16FromBits, 0x7F80))
 }
 
 func testPowersOfTen[T num.Real](t *testing.T, largest int) {

@@ -204,8 +204,9 @@ func I1[T num.Real](dst, x []T) {
 }
 
 // J0 sets each element of dst to the order-zero Bessel function of the first kind.
-// The error is at most 2 ULP. For |x| > 0.5, the error is in ULP of the larger of the
-// result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. For a float64 with |x| > 50, the error is in ULP of the
+// larger of the result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly
+// rounded.
 //
 // Special cases are:
 //
@@ -230,8 +231,9 @@ func J0[T num.Real](dst, x []T) {
 }
 
 // J1 sets each element of dst to the order-one Bessel function of the first kind.
-// The error is at most 2 ULP. For |x| > 0.5, the error is in ULP of the larger of the
-// result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. For a float64 with |x| > 50, the error is in ULP of the
+// larger of the result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly
+// rounded.
 //
 // Special cases are:
 //
@@ -256,8 +258,7 @@ func J1[T num.Real](dst, x []T) {
 }
 
 // Lgamma sets each element of dst to the natural logarithm of |Gamma(x)|.
-// The error is at most 2 ULP. For x < 0, the error is in ULP of the larger of the
-// result and 1. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -286,8 +287,7 @@ func Lgamma[T num.Real](dst, x []T) {
 
 // LgammaSign sets each element of dst and sign to Lgamma(x) and the sign of Gamma(x),
 // -1 or 1.
-// The error is at most 2 ULP. For x < 0, the error is in ULP of the larger of the
-// result and 1. A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -375,8 +375,9 @@ func NormCDFInv[T num.Real](dst, x []T) {
 }
 
 // Y0 sets each element of dst to the order-zero Bessel function of the second kind.
-// The error is at most 2 ULP. For |x| > 0.5, the error is in ULP of the larger of the
-// result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. For a float64 with |x| > 50, the error is in ULP of the
+// larger of the result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly
+// rounded.
 //
 // Special cases are:
 //
@@ -402,8 +403,9 @@ func Y0[T num.Real](dst, x []T) {
 }
 
 // Y1 sets each element of dst to the order-one Bessel function of the second kind.
-// The error is at most 2 ULP. For |x| > 0.5, the error is in ULP of the larger of the
-// result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly rounded.
+// The error is at most 2 ULP. For a float64 with |x| > 50, the error is in ULP of the
+// larger of the result and the amplitude Sqrt(2/(Pi*|x|)). A 16-bit result is correctly
+// rounded.
 //
 // Special cases are:
 //

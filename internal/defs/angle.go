@@ -43,11 +43,15 @@ func reduceAngle(x Float) angle {
 	hi := Sub(FMA(n.Value, -step[0], a), second)
 	lo := FMA(n.Value, -step[2], FMA(n.Value, -step[1], second))
 
-	usual := []Float{FromBits(n.Index), hi, lo}
-	huge := reduceHugeAngle(a)
-	large := largeAngle(x)
-	reduced := RareAll(large, RareAll(large.And(IsFinite(x)), []Float{FromBits(huge.steps), huge.r.hi, huge.r.lo}, usual), usual)
-	return angle{Bits(reduced[0]), wide{reduced[1], reduced[2]}}
+	usual, large := angle{n.Index, wide{hi, lo}}, largeAngle(x)
+	return rareAngle(large, rareAngle(large.And(IsFinite(x)), reduceHugeAngle(a), usual), usual)
+}
+
+// rareAngle is [Rare] for angles.
+func rareAngle(m Mask, unusual, usual angle) angle {
+	words := func(a angle) []Float { return []Float{FromBits(a.steps), a.r.hi, a.r.lo} }
+	chosen := RareAll(m, words(unusual), words(usual))
+	return angle{Bits(chosen[0]), wide{chosen[1], chosen[2]}}
 }
 
 // reduceHugeAngle is the method of Payne and Hanek, in float64 for both widths. It multiplies x by 16/π,

@@ -16,11 +16,13 @@ func (Catalog) Atan() *Function {
 	})
 }
 
-var _ = define(Function{
-	Name: "AtanPi", Family: ElementaryFamily, Device: "atanpi", Doc: "the arctangent of x, divided by Pi",
-	Body: unary(inHalfTurns.atan), MaxULP: 1, Limit: 0.5, Monotonic: Rising, Exact: "atanpi(x)",
-	Special: []string{"AtanPi(±0) = ±0", "AtanPi(±1) = ±0.25", "AtanPi(±Inf) = ±0.5", "AtanPi(NaN) = NaN"},
-})
+func (Catalog) AtanPi() *Function {
+	return define(Function{
+		Name: "AtanPi", Family: ElementaryFamily, Device: "atanpi", Doc: "the arctangent of x, divided by Pi",
+		Body: unary(inHalfTurns.atan), MaxULP: 1, Limit: 0.5, Monotonic: Rising, Exact: "atanpi(x)",
+		Special: []string{"AtanPi(±0) = ±0", "AtanPi(±1) = ±0.25", "AtanPi(±Inf) = ±0.5", "AtanPi(NaN) = NaN"},
+	})
+}
 
 // atan cuts up |x| into 16 pieces, two to a binade. Each has a point c whose arctangent needs
 // no low word, a [fit.Anchor], and the first has c = 0. Then

@@ -6,17 +6,21 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "I0", Family: SpecialFamily, Device: "i0 cyl_bessel_i0", Doc: "the order-zero modified Bessel function of the first kind",
-	Body: unary(func(x Float) Float { return besselI(0, x) }), MaxULP: 2, Monotonic: FallingThenRising, Exact: "i0(x)",
-	Special: []string{"I0(±0) = 1", "I0(±Inf) = +Inf", "I0(NaN) = NaN"},
-})
+func (Catalog) I0() *Function {
+	return define(Function{
+		Name: "I0", Family: SpecialFamily, Device: "i0 cyl_bessel_i0", Doc: "the order-zero modified Bessel function of the first kind",
+		Body: unary(func(x Float) Float { return besselI(0, x) }), MaxULP: 2, Monotonic: FallingThenRising, Exact: "i0(x)",
+		Special: []string{"I0(±0) = 1", "I0(±Inf) = +Inf", "I0(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "I1", Family: SpecialFamily, Device: "i1 cyl_bessel_i1", Doc: "the order-one modified Bessel function of the first kind",
-	Body: unary(func(x Float) Float { return besselI(1, x) }), MaxULP: 2, Monotonic: Rising, Exact: "i1(x)", TieBreak: tiesOutward,
-	Special: []string{"I1(±0) = ±0", "I1(±Inf) = ±Inf", "I1(NaN) = NaN"},
-})
+func (Catalog) I1() *Function {
+	return define(Function{
+		Name: "I1", Family: SpecialFamily, Device: "i1 cyl_bessel_i1", Doc: "the order-one modified Bessel function of the first kind",
+		Body: unary(func(x Float) Float { return besselI(1, x) }), MaxULP: 2, Monotonic: Rising, Exact: "i1(x)", TieBreak: tiesOutward,
+		Special: []string{"I1(±0) = ±0", "I1(±Inf) = ±Inf", "I1(NaN) = NaN"},
+	})
+}
 
 // besselI is the exponential of
 //

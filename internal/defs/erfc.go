@@ -7,24 +7,30 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Erfc", Family: SpecialFamily, Device: "erfc", Doc: "1 - Erf(x), the complementary error function of x",
-	Body: unary(erfc), MaxULP: 2, Limit: 2, Monotonic: Falling, Exact: "erfc(x)",
-	Special: []string{"Erfc(±0) = 1", "Erfc(+Inf) = 0", "Erfc(-Inf) = 2", "Erfc(NaN) = NaN"},
-})
+func (Catalog) Erfc() *Function {
+	return define(Function{
+		Name: "Erfc", Family: SpecialFamily, Device: "erfc", Doc: "1 - Erf(x), the complementary error function of x",
+		Body: unary(erfc), MaxULP: 2, Limit: 2, Monotonic: Falling, Exact: "erfc(x)",
+		Special: []string{"Erfc(±0) = 1", "Erfc(+Inf) = 0", "Erfc(-Inf) = 2", "Erfc(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "NormCDF", Family: SpecialFamily, Device: "ncdf normcdf",
-	Doc:  "the probability that a standard normal variable is below x",
-	Body: unary(normCDF), MaxULP: 2, Limit: 1, Monotonic: Rising, Exact: "erfc(-x/sqrt(2))/2",
-	Special: []string{"NormCDF(±0) = 0.5", "NormCDF(+Inf) = 1", "NormCDF(-Inf) = 0", "NormCDF(NaN) = NaN"},
-})
+func (Catalog) NormCDF() *Function {
+	return define(Function{
+		Name: "NormCDF", Family: SpecialFamily, Device: "ncdf normcdf",
+		Doc:  "the probability that a standard normal variable is below x",
+		Body: unary(normCDF), MaxULP: 2, Limit: 1, Monotonic: Rising, Exact: "erfc(-x/sqrt(2))/2",
+		Special: []string{"NormCDF(±0) = 0.5", "NormCDF(+Inf) = 1", "NormCDF(-Inf) = 0", "NormCDF(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "Erfcx", Family: SpecialFamily, Device: "erfcx", Doc: "Exp(x*x) * Erfc(x), the scaled complementary error function of x",
-	Body: unary(erfcx), MaxULP: 2, Monotonic: Falling, Exact: "erfcx(x)",
-	Special: []string{"Erfcx(±0) = 1", "Erfcx(+Inf) = 0", "Erfcx(-Inf) = +Inf", "Erfcx(NaN) = NaN"},
-})
+func (Catalog) Erfcx() *Function {
+	return define(Function{
+		Name: "Erfcx", Family: SpecialFamily, Device: "erfcx", Doc: "Exp(x*x) * Erfc(x), the scaled complementary error function of x",
+		Body: unary(erfcx), MaxULP: 2, Monotonic: Falling, Exact: "erfcx(x)",
+		Special: []string{"Erfcx(±0) = 1", "Erfcx(+Inf) = 0", "Erfcx(-Inf) = +Inf", "Erfcx(NaN) = NaN"},
+	})
+}
 
 // erfc is the [gaussianTail] for x ≥ 0, and 2 less that for x < 0.
 //

@@ -6,28 +6,34 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Erfinv", Family: SpecialFamily, Device: "erfinv", Doc: "the inverse error function of x",
-	Body: unary(erfinv), MaxULP: 2, Monotonic: Rising, Exact: "erfinv(x)",
-	Special: []string{"Erfinv(±0) = ±0", "Erfinv(±1) = ±Inf", "Erfinv(x) = NaN for |x| > 1", "Erfinv(NaN) = NaN"},
-})
+func (Catalog) Erfinv() *Function {
+	return define(Function{
+		Name: "Erfinv", Family: SpecialFamily, Device: "erfinv", Doc: "the inverse error function of x",
+		Body: unary(erfinv), MaxULP: 2, Monotonic: Rising, Exact: "erfinv(x)",
+		Special: []string{"Erfinv(±0) = ±0", "Erfinv(±1) = ±Inf", "Erfinv(x) = NaN for |x| > 1", "Erfinv(NaN) = NaN"},
+	})
+}
 
-var _ = define(Function{
-	Name: "Erfcinv", Family: SpecialFamily, Device: "erfcinv", Doc: "the inverse of Erfc at x",
-	Body: unary(erfcinv), MaxULP: 2, Monotonic: Falling, Exact: "erfcinv(x)",
-	Special: []string{
-		"Erfcinv(1) = 0", "Erfcinv(±0) = +Inf", "Erfcinv(2) = -Inf", "Erfcinv(x) = NaN for x < 0 or x > 2", "Erfcinv(NaN) = NaN",
-	},
-})
+func (Catalog) Erfcinv() *Function {
+	return define(Function{
+		Name: "Erfcinv", Family: SpecialFamily, Device: "erfcinv", Doc: "the inverse of Erfc at x",
+		Body: unary(erfcinv), MaxULP: 2, Monotonic: Falling, Exact: "erfcinv(x)",
+		Special: []string{
+			"Erfcinv(1) = 0", "Erfcinv(±0) = +Inf", "Erfcinv(2) = -Inf", "Erfcinv(x) = NaN for x < 0 or x > 2", "Erfcinv(NaN) = NaN",
+		},
+	})
+}
 
-var _ = define(Function{
-	Name: "NormCDFInv", Family: SpecialFamily, Device: "ncdfinv", Doc: "the inverse of NormCDF at x, the standard normal quantile",
-	Body: unary(normCDFInv), MaxULP: 2, Monotonic: Rising, Exact: "0-sqrt(2)*erfcinv(2*x)",
-	Special: []string{
-		"NormCDFInv(0.5) = 0", "NormCDFInv(±0) = -Inf", "NormCDFInv(1) = +Inf",
-		"NormCDFInv(x) = NaN for x < 0 or x > 1", "NormCDFInv(NaN) = NaN",
-	},
-})
+func (Catalog) NormCDFInv() *Function {
+	return define(Function{
+		Name: "NormCDFInv", Family: SpecialFamily, Device: "ncdfinv", Doc: "the inverse of NormCDF at x, the standard normal quantile",
+		Body: unary(normCDFInv), MaxULP: 2, Monotonic: Rising, Exact: "0-sqrt(2)*erfcinv(2*x)",
+		Special: []string{
+			"NormCDFInv(0.5) = 0", "NormCDFInv(±0) = -Inf", "NormCDFInv(1) = +Inf",
+			"NormCDFInv(x) = NaN for x < 0 or x > 1", "NormCDFInv(NaN) = NaN",
+		},
+	})
+}
 
 func erfinv(x Float) Float { return gaussianQuantile(x, Sub(1, Abs(x)), 1) }
 

@@ -11,7 +11,7 @@ func fasterThan(accurate *Function, device string, maxULP float64, body func(*Ca
 	f := *accurate
 	f.Name, f.Family, f.Device, f.Note = "Fast"+f.Name, FastFamily, device, ""
 	f.Body, f.MaxULP, f.KeepsExact, f.Monotonic, f.Special = body, maxULP, false, Trend{}, nil
-	f.PlainCases, f.ScalarForm = nil, nil
+	f.PlainCases, f.ScalarForm, f.ForHalves = nil, nil, nil
 	for _, special := range accurate.Special {
 		f.Special = append(f.Special, strings.ReplaceAll(special, accurate.Name+"(", f.Name+"("))
 	}

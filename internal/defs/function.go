@@ -60,6 +60,8 @@ type Function struct {
 	Sequence string
 	// PlainCases are the values of the last operand for which a cheaper function serves.
 	PlainCases []PlainCase
+	// ForHalves, if set, is the float32 function that the 16-bit types run in place of this one.
+	ForHalves *Function
 	// RotationOf, if set, is the complex function g of which this is -i·g(iz).
 	RotationOf *Function
 	// Plain, if set, is the function of which this is the correctly rounded form.
@@ -82,6 +84,8 @@ type Function struct {
 	CarriesNaN, ReadsNaNSign bool
 	// ErrorScale, if set, is a formula: the error is in ULP of it where it exceeds the result.
 	ErrorScale string
+	// ScalesFloat64Only says that the ErrorScale does not apply to float32.
+	ScalesFloat64Only bool
 	// Special lists cases for the doc comment. Each is tested as written, in the
 	// phrases that docs/adding-a-function.md lists.
 	Special []string
@@ -122,6 +126,14 @@ type Instance struct {
 
 // Rounded reports whether the function takes a rounding mode.
 func (f *Function) Rounded() bool { return f.Family == RoundedFamily || f.takesMode }
+
+// ErrorScaleOf returns the ErrorScale that applies to a type, or "". A 16-bit result has none.
+func (f *Function) ErrorScaleOf(t Elem) string {
+	if t.Half() || f.ScalesFloat64Only && t != Float64 {
+		return ""
+	}
+	return f.ErrorScale
+}
 
 // TakesScalars reports whether the function is public, and has an operand with one value for all elements.
 func (f *Function) TakesScalars() bool { return f.Family == ScalarFamily }

@@ -39,11 +39,14 @@ const (
 // widened completes in, a 16-bit instance, from the float32 and float64 ones among the earlier instances.
 func (f *Function) widened(in *Instance, name string, earlier []*Instance) {
 	single := find(earlier, Variant{T: Float32, I: in.I, Mode: in.Mode})
+	if f.ForHalves != nil {
+		single = f.ForHalves.Instance(single.Variant)
+	}
 	double := find(earlier, Variant{T: Float64, I: in.I, Mode: in.Mode})
 	in.MaxULP = f.halfBound(len(single.Inputs()))
 	in.Widening = &Widening{Inner: single, Mode: in.Mode}
 	switch {
-	case f.ErrorScale != "":
+	case f.ErrorScaleOf(Float32) != "":
 		// Near its zeros such a function has no relative bound in float32.
 		in.Widening.Inner = double
 	case in.MaxULP == 0.5 && f.MaxULP > 0.5:

@@ -4,32 +4,32 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
-	Name: "Lgamma", Family: SpecialFamily, Device: "lgamma", Doc: "the natural logarithm of |Gamma(x)|",
-	Note: lgammaNote,
-	Body: unary(lgamma), MaxULP: 2, Exact: "lgamma(x)", ErrorScale: "x < 0",
-	Special: []string{
-		"Lgamma(1) = 0", "Lgamma(2) = 0", "Lgamma(±0) = +Inf", "Lgamma(x) = +Inf for whole x < 0",
-		"Lgamma(±Inf) = +Inf", "Lgamma(NaN) = NaN",
-	},
-})
+func (Catalog) Lgamma() *Function {
+	return define(Function{
+		Name: "Lgamma", Family: SpecialFamily, Device: "lgamma", Doc: "the natural logarithm of |Gamma(x)|",
+		Body: unary(lgamma), MaxULP: 2, Exact: "lgamma(x)",
+		Special: []string{
+			"Lgamma(1) = 0", "Lgamma(2) = 0", "Lgamma(±0) = +Inf", "Lgamma(x) = +Inf for whole x < 0",
+			"Lgamma(±Inf) = +Inf", "Lgamma(NaN) = NaN",
+		},
+	})
+}
 
-var _ = define(Function{
-	Name: "LgammaSign", Family: SpecialFamily, Device: "lgamma_r", Doc: "Lgamma(x) and the sign of Gamma(x), -1 or 1",
-	Note: lgammaNote,
-	Body: func(c *Call) {
-		x := c.Float("x")
-		c.SetFloat("dst", lgamma(x))
-		c.SetInt("sign", Int32, gammaSign(x))
-	},
-	MaxULP: 2, Exact: "lgamma(x), when(x > 0, 1, when(frac(x) < 0, copysign(1, sinpi(x)), 0))", ErrorScale: "x < 0",
-	Special: []string{
-		"LgammaSign(1) = 0, 1", "LgammaSign(2) = 0, 1", "LgammaSign(±0) = +Inf, 0", "LgammaSign(x) = +Inf, 0 for whole x < 0",
-		"LgammaSign(+Inf) = +Inf, 1", "LgammaSign(-Inf) = +Inf, 0", "LgammaSign(NaN) = NaN, 0",
-	},
-})
-
-const lgammaNote = "For x < 0, the error is in ULP of the larger of the result and 1."
+func (Catalog) LgammaSign() *Function {
+	return define(Function{
+		Name: "LgammaSign", Family: SpecialFamily, Device: "lgamma_r", Doc: "Lgamma(x) and the sign of Gamma(x), -1 or 1",
+		Body: func(c *Call) {
+			x := c.Float("x")
+			c.SetFloat("dst", lgamma(x))
+			c.SetInt("sign", Int32, gammaSign(x))
+		},
+		MaxULP: 2, Exact: "lgamma(x), when(x > 0, 1, when(frac(x) < 0, copysign(1, sinpi(x)), 0))",
+		Special: []string{
+			"LgammaSign(1) = 0, 1", "LgammaSign(2) = 0, 1", "LgammaSign(±0) = +Inf, 0", "LgammaSign(x) = +Inf, 0 for whole x < 0",
+			"LgammaSign(+Inf) = +Inf, 1", "LgammaSign(-Inf) = +Inf, 0", "LgammaSign(NaN) = NaN, 0",
+		},
+	})
+}
 
 // lgamma returns log|Γ(x)|, on the pieces of [gamma]. To keep a small relative error, it takes out the
 // zeros at 1 and 2 as well as the pole. For a = |x| and a fitted curve s, log Γ(a) is factor·cofactor + rest:
@@ -39,7 +39,7 @@ const lgammaNote = "For x < 0, the error is in ULP of the larger of the result a
 //	(a - 2) · s(a)                   up to the last piece, which starts at 7 (float64: 6.5),
 //	(a - 1/2) · (log a - 1) + s(a)   from there on.
 //
-// A negative x is reflected as in gamma. The two terms may then cancel, so the error is only absolute.
+// A negative x is reflected as in gamma. Where the two terms then cancel, [lgammaNearZero] takes over.
 //
 // Error budget of Lgamma and LgammaSign, in ULP, at a = 1.5 for float64, and where a float32 has no bit for 1/2:
 //
@@ -77,6 +77,8 @@ func lgamma(x Float) Float {
 
 	product := twoProduct(factor, cofactor.hi)
 	reflected := Neg(wide{product.hi, Add(product.lo, rest)}.add(logReflector(x)).rounded())
+	nearZero := gammaReflects(x).And(Less(x, -2)).And(Less(Abs(reflected), 1))
+	reflected = Rare(nearZero, lgammaNearZero(x), reflected)
 	regular := Less(0, x).And(Less(x, Inf)).Or(betweenPoles(x))
 	special := Select(regular, y, Select(IsNaN(x), NaN, Inf))
 	return Rare(unusual, Rare(gammaReflects(x), reflected, special), y)

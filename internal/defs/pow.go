@@ -10,7 +10,7 @@ func (Catalog) Pow() *Function {
 	return define(withScalarForm(Function{
 		Name: "Pow", Family: CoreFamily, Device: "pow", Doc: "x**y",
 		Note: plainPowersNote,
-		Body: binary(pow), PlainCases: plainPowers(), MaxULP: 1, KeepsExact: true, Exact: "pow(x, y)",
+		Body: binary(pow), PlainCases: plainPowers(), ForHalves: powOfHalves(), MaxULP: 1, KeepsExact: true, Exact: "pow(x, y)",
 		Special: []string{
 			"Pow(x, ±0) = 1 for any x", "Pow(1, y) = 1 for any y", "Pow(-1, ±Inf) = 1",
 			"Pow(±0, y) = ±Inf for an odd y < 0, and +Inf for any other y < 0",
@@ -23,17 +23,19 @@ func (Catalog) Pow() *Function {
 	}, floatTypes, "x**c", "pow(x, c)", pow))
 }
 
-var _ = define(Function{
-	Name: "Powr", Family: ElementaryFamily, Device: "powr", Doc: "x**y, defined as Exp(y*Log(x))",
-	Note: plainPowersNote,
-	Body: binary(powr), MaxULP: 1, Exact: "exp(y*log(x))",
-	Special: []string{
-		"Powr(x, ±0) = 1 for finite x > 0", "Powr(1, y) = 1 for finite y",
-		"Powr(±0, y) = +Inf for y < 0, and +0 for y > 0", "Powr(+Inf, y) = +0 for y < 0, and +Inf for y > 0",
-		"Powr(x, y) = NaN for x < 0", "Powr(x, y) = NaN if either is NaN",
-		"Powr(±0, ±0) = NaN", "Powr(+Inf, ±0) = NaN", "Powr(1, ±Inf) = NaN",
-	},
-})
+func (Catalog) Powr() *Function {
+	return define(Function{
+		Name: "Powr", Family: ElementaryFamily, Device: "powr", Doc: "x**y, defined as Exp(y*Log(x))",
+		Note: plainPowersNote,
+		Body: binary(powr), MaxULP: 1, Exact: "exp(y*log(x))",
+		Special: []string{
+			"Powr(x, ±0) = 1 for finite x > 0", "Powr(1, y) = 1 for finite y",
+			"Powr(±0, y) = +Inf for y < 0, and +0 for y > 0", "Powr(+Inf, y) = +0 for y < 0, and +Inf for y > 0",
+			"Powr(x, y) = NaN for x < 0", "Powr(x, y) = NaN if either is NaN",
+			"Powr(±0, ±0) = NaN", "Powr(+Inf, ±0) = NaN", "Powr(1, ±Inf) = NaN",
+		},
+	})
+}
 
 // pow returns x**y = ±2**(y·L), where L = log2|x|. As in [radix.logarithm] and [radix.exponential],
 //
@@ -54,10 +56,13 @@ var _ = define(Function{
 //	the last rounding                              0.50     0.50
 //	total                                          0.80     0.92
 //	subnormal result: half the total, plus 0.5     0.90     0.96
-func pow(x, y Float) Float {
+func pow(x, y Float) Float { return keepingPlainPowers(x, y, generalPower(x, y)) }
+
+// generalPower is [pow] without its care for the plain powers.
+func generalPower(x, y Float) Float {
 	a := reduceLog(x)
 	p := a.raise(x, y, a.preciseLog2())
-	return keepingPlainPowers(x, y, p.result(p.signed(x, y)))
+	return p.result(p.signed(x, y))
 }
 
 // powr differs from [pow] only in its special cases, which are those of exp(y·log x).

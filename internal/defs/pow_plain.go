@@ -56,3 +56,12 @@ func keepingPlainPowers(x, y, power Float) Float {
 	likely := AnyBits(Bits(FMA(small, small, Neg(small))), y.Width.FractionMask()).Not()
 	return Mend(likely, mended, power)
 }
+
+// powOfHalves is the float32 power that serves the 16-bit types. Those have so few values that the plain exponents
+// are no longer rare. But only a root can lie so near a tie that it needs care; a test tries every base.
+func powOfHalves() *Function {
+	return define(Function{
+		Name: "PowOfHalves", Family: InternalFamily, T: singleTypes, MaxULP: 1,
+		Body: binary(func(x, y Float) Float { return Rare(Equal(y, 0.5), halfPower(x), generalPower(x, y)) }),
+	})
+}

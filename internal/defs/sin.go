@@ -79,14 +79,20 @@ func (a angle) cos() Float {
 
 // wave evaluates the formula at [sincos], given those of V and S for each j.
 func (a angle) wave(value, slope string) Float {
+	v, s, rest := a.waveTerms(value, slope)
+	return Add(v, FMA(s, a.r.hi, rest))
+}
+
+// waveTerms returns the high word of V, and S, and what the formula adds to V + S·r.
+func (a angle) waveTerms(value, slope string) (v, s, rest Float) {
 	r := a.r.hi
 	square := Mul(r, r)
 	sineTail := FMA(Mul(r, square), sineSeries(square), a.r.lo)
 	cosineTail := Mul(square, cosineSeries(square))
 
 	valueHi, valueLo := fit.TableParts(r.Width, value, angleSteps)
-	v, s := Lookup(valueHi, a.steps), Lookup(fit.Table(r.Width, slope, angleSteps), a.steps)
-	return Add(v, FMA(s, r, FMA(s, sineTail, FMA(v, cosineTail, Lookup(valueLo, a.steps)))))
+	v, s = Lookup(valueHi, a.steps), Lookup(fit.Table(r.Width, slope, angleSteps), a.steps)
+	return v, s, FMA(s, sineTail, FMA(v, cosineTail, Lookup(valueLo, a.steps)))
 }
 
 // sineSeries returns (sin r - r)/r³ from r², for the r of an angle.

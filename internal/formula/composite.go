@@ -16,7 +16,7 @@ type Composite struct {
 // A Shortcut is a cheaper way to an output. Its Value has the bits of the output wherever Doubt is false,
 // which is nearly everywhere. So the steps that only the output needs can wait until there is a doubt.
 type Shortcut struct {
-	Value, Doubt *Node
+	Value, Doubt *Node // with no Doubt, the Value is always right
 }
 
 // CompositeOf returns the steps in which a CPU computes an instance, which must be a reduction or be [Tiled].

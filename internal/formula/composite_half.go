@@ -24,6 +24,10 @@ func (g *Graph) widened(in *defs.Instance, args []*Node) (results []*Node, short
 		return inFloat64(w.Inner), nil
 	case w.NearTies != nil:
 		for _, y := range g.Call(w.Inner, singles...) {
+			if y.Elem.Kind() != ir.KindFloat {
+				shortcuts = append(shortcuts, Shortcut{Value: y})
+				continue
+			}
 			narrowed := g.steps(in.Function.CheckedNarrowing(), in.T, y)
 			shortcuts = append(shortcuts, Shortcut{Value: narrowed[0], Doubt: narrowed[1]})
 		}

@@ -26,6 +26,9 @@ func tileBodyOf(in *defs.Instance) tileBody {
 		w.tile(usual(w.Composite, i))
 	}
 	for i, shortcut := range w.Shortcuts {
+		if shortcut.Doubt == nil {
+			continue
+		}
 		w.line("for j := nextTrue(%s, 0, count); j < count; j = nextTrue(%[1]s, j+1, count) {", w.tile(shortcut.Doubt))
 		w.line("*operand.At(%s, j) = %s\n}", in.Params[i].Name, w.value(w.Outputs[i].Node))
 	}

@@ -222,6 +222,7 @@ var sets = map[string]kernel.Set{
 	"Peak":              kernel.Peak,
 	"PhiloxBlocks":      kernel.PhiloxBlocks,
 	"Pow":               kernel.Pow,
+	"PowOfHalves":       kernel.PowOfHalves,
 	"PowScalar":         kernel.PowScalar,
 	"Pown":              kernel.Pown,
 	"Powr":              kernel.Powr,

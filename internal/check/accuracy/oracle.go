@@ -36,8 +36,8 @@ func newOracle(k suite.Kernel) oracle {
 		return mpfr.Parse(formula, k.T.Format(), variables...)
 	}
 	o := oracle{k, parse(k.Function.Exact), parse("0")}
-	if k.Function.ErrorScale != "" && !k.T.Half() {
-		o.scale = parse(k.Function.ErrorScale)
+	if scale := k.Function.ErrorScaleOf(k.T); scale != "" {
+		o.scale = parse(scale)
 	}
 	o.exact.Mode = k.Mode
 	return o

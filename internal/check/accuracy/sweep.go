@@ -40,7 +40,7 @@ func (o oracle) sweep(run int) []finding {
 		o.Vector(narrowArgs)
 		wide.Vector(wideArgs)
 		scale := 0.0
-		if o.Function.ErrorScale != "" {
+		if o.Function.ErrorScaleOf(o.T) != "" {
 			scale = o.scale.Eval(o.arguments(suite.Case{uint64(first + batch/2)})...)[0].Float64()
 		}
 		for out := range o.Outputs() {

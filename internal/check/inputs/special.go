@@ -51,13 +51,43 @@ func hardGamma(r *rand.Rand, w ir.Width) []float64 {
 		uniform(r, 0, 8), near(r, overflow, 4), magnitude(r, -w.FractionBits()-12, w.FractionBits()+4)))}
 }
 
-// hardBessel draws from each region of the method, and near the zeros and crests of the waves.
-func hardBessel(r *rand.Rand, w ir.Width) []float64 {
-	const far = 8 // from here on the functions are taken as waves
-	zeroOrCrest := (math.Round(magnitude(r, 0, 20)) + 0.5) * math.Pi / 2
-	x := oneOf(r, uniform(r, 0, 1), uniform(r, 0, far), uniform(r, far, 24), near(r, zeroOrCrest, 6),
-		magnitude(r, -30, 45), magnitude(r, 10, w.MaxExp()), oneOf(r, w.MaxFinite()*magnitude(r, -4, 0), w.MinNormal()*magnitude(r, -6, 4)))
-	return []float64{oneOf(r, x, x, x, -x)}
+// hardLgamma also draws numbers next to the zeros on each side of the poles.
+func hardLgamma(r *rand.Rand, w ir.Width) []float64 {
+	lgamma := func(x float64) float64 {
+		y, _ := math.Lgamma(x)
+		return y
+	}
+	pole := -math.Floor(uniform(r, 2, oneOf(r, 5, ir.ByWidth(w, 11.0, 19))))
+	zero := zeroBetween(lgamma, pole-0.6, oneOf(r, pole, pole-1))
+	nearest := math.Round(zero)
+	return either(r, hardGamma(r, w), []float64{oneOf(r, near(r, zero, 46), near(r, zero, 3), nearest+(zero-nearest)*magnitude(r, -3, 3), uniform(r, -5, 0))})
+}
+
+// hardBessel draws from each region of the method, and near the crests and next to the zeros of f, which is
+// the standard function. Zero number k lies near (k+shift)·π.
+func hardBessel(f func(float64) float64, shift float64) func(*rand.Rand, ir.Width) []float64 {
+	return func(r *rand.Rand, w ir.Width) []float64 {
+		const far = 8 // from here on the functions are taken as waves
+		guess := (math.Floor(oneOf(r, uniform(r, 0, 17), uniform(r, 0, 17), magnitude(r, 4, 20))) + shift) * math.Pi
+		zero := zeroBetween(f, guess-0.5, guess+0.5)
+		zeroOrCrest := (math.Round(magnitude(r, 0, 20)) + 0.5) * math.Pi / 2
+		x := oneOf(r, uniform(r, 0, 1), uniform(r, 0, far), uniform(r, far, 52), near(r, zeroOrCrest, 6), near(r, zero, 48), near(r, zero, 5),
+			magnitude(r, -30, 45), magnitude(r, 10, w.MaxExp()), oneOf(r, w.MaxFinite()*magnitude(r, -4, 0), w.MinNormal()*magnitude(r, -6, 4)))
+		return []float64{oneOf(r, x, x, x, -x)}
+	}
+}
+
+// zeroBetween bisects for the point where f loses the sign that it has at a.
+func zeroBetween(f func(float64) float64, a, b float64) float64 {
+	negative := f(a) < 0
+	for range 54 {
+		if middle := (a + b) / 2; f(middle) < 0 == negative {
+			a = middle
+		} else {
+			b = middle
+		}
+	}
+	return a
 }
 
 // hardBesselI draws from each region of the method, and near overflow.

@@ -27,7 +27,7 @@ func (k Kernel) Error(got []uint64, want []Want) (ulp float64) {
 func (k Kernel) partError(e ir.Elem, bits uint64, want Want) float64 {
 	f, w := k.Function, e.Format()
 	got, rounded := w.Value(bits), w.Value(want.Bits)
-	exact, relative := want.Offset == 0, f.ErrorScale == ""
+	exact, relative := want.Offset == 0, f.ErrorScaleOf(k.T) == ""
 	switch {
 	case bits == want.Bits && k.MaxULP == 0, f.CarriesNaN && e.Kind() == ir.KindFloat && got != got && rounded != rounded:
 		return 0

@@ -1628,6 +1628,13 @@ func init() {
 			}
 		},
 	}
+	entries["PowOfHalvesF32"] = entry{
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.PowOfHalvesF32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
+	}
 	entries["RaiseF64"] = entry{
 		repeat: func(a []Slice, times int) {
 			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {

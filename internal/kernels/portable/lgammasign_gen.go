@@ -127,26 +127,26 @@ func LgammaSignF32(x float32) (float32, int32) {
 	v99 := choose32(v31, v98, 0)
 	v100 := fma32(v36, v97, v99)
 	v101 := fma32(v36, v96, v100)
-	v102 := 0 < v0
-	v103 := float32(math.Ceil(float64(v0)))
-	v104 := v103 < 0
-	v105 := choose32(v104, v103, 0)
-	v106 := v0 < v105
+	v102 := float32(math.Ceil(float64(v0)))
+	v103 := v102 < 0
+	v104 := choose32(v103, v102, 0)
+	v105 := v0 < v104
+	v106 := 0 < v0
 	v107 := v101
 	if v4 {
-		v108 := v0 < math.Float32frombits(0x7f800000)
-		v109 := v102 && v108
-		v110 := v109 || v106
-		v111 := v0 == v0
-		v112 := float32(math.Float32frombits(0x7fc00000))
-		if v111 {
-			v112 = math.Float32frombits(0x7f800000)
+		v108 := v0 < -4.656613e-10
+		v109 := v105 && v108
+		v110 := v0 < math.Float32frombits(0x7f800000)
+		v111 := v106 && v110
+		v112 := v111 || v105
+		v113 := v0 == v0
+		v114 := float32(math.Float32frombits(0x7fc00000))
+		if v113 {
+			v114 = math.Float32frombits(0x7f800000)
 		}
-		v113 := choose32(v110, v101, v112)
-		v114 := v0 < -4.656613e-10
-		v115 := v106 && v114
-		v116 := v113
-		if v115 {
+		v115 := choose32(v112, v101, v114)
+		v116 := v115
+		if v109 {
 			v117 := float32(v36 * v96)
 			v118 := -v117
 			v119 := fma32(v36, v96, v118)
@@ -255,27 +255,125 @@ func LgammaSignF32(x float32) (float32, int32) {
 			v216 := v214 + v215
 			v217 := v209 + v216
 			v218 := -v217
-			v116 = v218
+			v219 := v0 < -2
+			v220 := v109 && v219
+			v221 := math.Float32bits(v218)
+			v222 := v221 & 0x7fffffff
+			v223 := math.Float32frombits(v222)
+			v224 := v223 < 1
+			v225 := v220 && v224
+			v226 := v218
+			if v225 {
+				v227 := -v0
+				v228 := float32(math.Trunc(float64(v227)))
+				v229 := v0 + v228
+				v230 := v229 < -0.6
+				v231 := choose32(v230, 1, 0)
+				v232 := fma32(v228, 2, v231)
+				v233 := v232 + 1.2582912e+07
+				v234 := math.Float32bits(v233)
+				v235 := *(*float32)(unsafe.Pointer(&tablee4773789[v234&15]))
+				v236 := v0 - v235
+				v237 := *(*float32)(unsafe.Pointer(&tablecfe0638f[v234&15]))
+				v238 := -v237
+				v239 := v236 + v238
+				v240 := v236 - v239
+				v241 := v240 + v238
+				v242 := *(*float32)(unsafe.Pointer(&table2f4c8e9e[v234&15]))
+				v243 := v241 - v242
+				v244 := *(*float32)(unsafe.Pointer(&tablea68aadc3[v234&15]))
+				v245 := float32(v244 * v236)
+				v246 := -v245
+				v247 := fma32(v244, v236, v246)
+				v248 := *(*float32)(unsafe.Pointer(&table1042d8d5[v234&15]))
+				v249 := *(*float32)(unsafe.Pointer(&tabled3ac2c91[v234&15]))
+				v250 := *(*float32)(unsafe.Pointer(&table5f406eb8[v234&15]))
+				v251 := fma32(v249, v236, v250)
+				v252 := *(*float32)(unsafe.Pointer(&tabled88b7c18[v234&15]))
+				v253 := fma32(v251, v236, v252)
+				v254 := *(*float32)(unsafe.Pointer(&table3e127d8e[v234&15]))
+				v255 := fma32(v253, v236, v254)
+				v256 := *(*float32)(unsafe.Pointer(&table684fad13[v234&15]))
+				v257 := fma32(v255, v236, v256)
+				v258 := *(*float32)(unsafe.Pointer(&table9602ab60[v234&15]))
+				v259 := fma32(v257, v236, v258)
+				v260 := *(*float32)(unsafe.Pointer(&tabled9346e8a[v234&15]))
+				v261 := fma32(v259, v236, v260)
+				v262 := *(*float32)(unsafe.Pointer(&table3c41c158[v234&15]))
+				v263 := fma32(v261, v236, v262)
+				v264 := v245 + v248
+				v265 := v264 - v245
+				v266 := v264 - v265
+				v267 := v245 - v266
+				v268 := v248 - v265
+				v269 := v267 + v268
+				v270 := v247 + v263
+				v271 := v269 + v270
+				v272 := v264 + v271
+				v273 := v264 - v272
+				v274 := v273 + v271
+				v275 := float32(v239 * v272)
+				v276 := -v275
+				v277 := fma32(v239, v272, v276)
+				v278 := fma32(v243, v272, v277)
+				v279 := fma32(v239, v274, v278)
+				v280 := 1 + v275
+				v281 := v280 - 1
+				v282 := v280 - v281
+				v283 := 1 - v282
+				v284 := v275 - v281
+				v285 := v283 + v284
+				v286 := v285 + v279
+				v287 := math.Float32bits(v280)
+				v288 := v287 + 0x3e000
+				v289 := v288 & 0x7fffffff
+				v290 := v289 >> 23
+				v291 := v290 - 0x7f
+				v292 := float32(int32(v291))
+				v293 := v288 >> 19
+				v294 := *(*float32)(unsafe.Pointer(&table44cedace[v293&15]))
+				v295 := math.Float32bits(v294)
+				v296 := v288 & 0x7f800000
+				v297 := v295 - v296
+				v298 := math.Float32frombits(v297)
+				v299 := fma32(v280, v298, -1)
+				v300 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v293&15]))
+				v301 := *(*float32)(unsafe.Pointer(&table668e5cb4[v293&15]))
+				v302 := fma32(v292, 0.69314575, v300)
+				v303 := fma32(v292, 1.4286068e-06, v301)
+				v304 := fma32(v286, v298, v299)
+				v305 := fma32(v286, v298, v303)
+				v306 := fma32(0.20025735, v304, -0.2502282)
+				v307 := fma32(v306, v304, 0.33333322)
+				v308 := fma32(v307, v304, -0.49999994)
+				v309 := float32(v304 * v304)
+				v310 := fma32(v309, v308, v305)
+				v311 := v299 + v310
+				v312 := v302 + v311
+				v313 := -v312
+				v226 = v313
+			}
+			v116 = v226
 		}
 		v107 = v116
 	}
-	v219 := float32(1e-45)
+	v314 := float32(1e-45)
 	if v4 {
-		v220 := float32(v0 * 0.5)
-		v221 := float32(math.RoundToEven(float64(v220)))
-		v222 := fma32(v221, -2, v0)
-		v223 := math.Float32bits(v222)
-		v224 := v223 & 0x80000000
-		v225 := 0x3f800000 | v224
-		v226 := math.Float32frombits(v225)
-		v227 := choose32(v106, v226, 0)
-		v228 := choose32(v102, 1, v227)
-		v229 := uint32(int32(v228))
-		v230 := math.Float32frombits(v229)
-		v219 = v230
+		v315 := float32(v0 * 0.5)
+		v316 := float32(math.RoundToEven(float64(v315)))
+		v317 := fma32(v316, -2, v0)
+		v318 := math.Float32bits(v317)
+		v319 := v318 & 0x80000000
+		v320 := 0x3f800000 | v319
+		v321 := math.Float32frombits(v320)
+		v322 := choose32(v105, v321, 0)
+		v323 := choose32(v106, 1, v322)
+		v324 := uint32(int32(v323))
+		v325 := math.Float32frombits(v324)
+		v314 = v325
 	}
-	v231 := math.Float32bits(v219)
-	return v107, int32(v231)
+	v326 := math.Float32bits(v314)
+	return v107, int32(v326)
 }
 
 func LgammaSignF64Slice(dst *float64, sign *int32, x *float64, count int) {
@@ -418,26 +516,26 @@ func LgammaSignF64(x float64) (float64, int32) {
 	v121 := choose64(v48, v120, 0)
 	v122 := math.FMA(v53, v119, v121)
 	v123 := math.FMA(v53, v118, v122)
-	v124 := 0 < v0
-	v125 := float64(math.Ceil(float64(v0)))
-	v126 := v125 < 0
-	v127 := choose64(v126, v125, 0)
-	v128 := v0 < v127
+	v124 := float64(math.Ceil(float64(v0)))
+	v125 := v124 < 0
+	v126 := choose64(v125, v124, 0)
+	v127 := v0 < v126
+	v128 := 0 < v0
 	v129 := v123
 	if v4 {
-		v130 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v131 := v124 && v130
-		v132 := v131 || v128
-		v133 := v0 == v0
-		v134 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v133 {
-			v134 = math.Float64frombits(0x7ff0000000000000)
+		v130 := v0 < -8.673617379884035e-19
+		v131 := v127 && v130
+		v132 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v133 := v128 && v132
+		v134 := v133 || v127
+		v135 := v0 == v0
+		v136 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v135 {
+			v136 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v135 := choose64(v132, v123, v134)
-		v136 := v0 < -8.673617379884035e-19
-		v137 := v128 && v136
-		v138 := v135
-		if v137 {
+		v137 := choose64(v134, v123, v136)
+		v138 := v137
+		if v131 {
 			v139 := float64(v53 * v118)
 			v140 := -v139
 			v141 := math.FMA(v53, v118, v140)
@@ -555,25 +653,139 @@ func LgammaSignF64(x float64) (float64, int32) {
 			v247 := v245 + v246
 			v248 := v240 + v247
 			v249 := -v248
-			v138 = v249
+			v250 := v0 < -2
+			v251 := v131 && v250
+			v252 := math.Float64bits(v249)
+			v253 := v252 & 0x7fffffffffffffff
+			v254 := math.Float64frombits(v253)
+			v255 := v254 < 1
+			v256 := v251 && v255
+			v257 := v249
+			if v256 {
+				v258 := -v0
+				v259 := float64(math.Trunc(float64(v258)))
+				v260 := v0 + v259
+				v261 := v260 < -0.6
+				v262 := choose64(v261, 1, 0)
+				v263 := math.FMA(v259, 2, v262)
+				v264 := v263 + 6.755399441055744e+15
+				v265 := math.Float64bits(v264)
+				v266 := *(*float64)(unsafe.Pointer(&tablefd85444c[v265&31]))
+				v267 := v0 - v266
+				v268 := *(*float64)(unsafe.Pointer(&tabled545d0b0[v265&31]))
+				v269 := -v268
+				v270 := v267 + v269
+				v271 := v267 - v270
+				v272 := v271 + v269
+				v273 := *(*float64)(unsafe.Pointer(&tablee22e8739[v265&31]))
+				v274 := v272 - v273
+				v275 := *(*float64)(unsafe.Pointer(&table786fb320[v265&31]))
+				v276 := float64(v275 * v267)
+				v277 := -v276
+				v278 := math.FMA(v275, v267, v277)
+				v279 := *(*float64)(unsafe.Pointer(&table9769611a[v265&31]))
+				v280 := *(*float64)(unsafe.Pointer(&tablefe4b78e0[v265&31]))
+				v281 := *(*float64)(unsafe.Pointer(&table614fa83a[v265&31]))
+				v282 := math.FMA(v280, v267, v281)
+				v283 := *(*float64)(unsafe.Pointer(&table78b39efb[v265&31]))
+				v284 := math.FMA(v282, v267, v283)
+				v285 := *(*float64)(unsafe.Pointer(&tablee2cc0fbd[v265&31]))
+				v286 := math.FMA(v284, v267, v285)
+				v287 := *(*float64)(unsafe.Pointer(&tablef88daec9[v265&31]))
+				v288 := math.FMA(v286, v267, v287)
+				v289 := *(*float64)(unsafe.Pointer(&tablea8a41fc1[v265&31]))
+				v290 := math.FMA(v288, v267, v289)
+				v291 := *(*float64)(unsafe.Pointer(&tableac98f7a3[v265&31]))
+				v292 := math.FMA(v290, v267, v291)
+				v293 := *(*float64)(unsafe.Pointer(&table6a0e271b[v265&31]))
+				v294 := math.FMA(v292, v267, v293)
+				v295 := *(*float64)(unsafe.Pointer(&tabled4a2be8c[v265&31]))
+				v296 := math.FMA(v294, v267, v295)
+				v297 := *(*float64)(unsafe.Pointer(&table3fb65e28[v265&31]))
+				v298 := math.FMA(v296, v267, v297)
+				v299 := *(*float64)(unsafe.Pointer(&table63f7e674[v265&31]))
+				v300 := math.FMA(v298, v267, v299)
+				v301 := *(*float64)(unsafe.Pointer(&table783473ea[v265&31]))
+				v302 := math.FMA(v300, v267, v301)
+				v303 := *(*float64)(unsafe.Pointer(&table961de494[v265&31]))
+				v304 := math.FMA(v302, v267, v303)
+				v305 := *(*float64)(unsafe.Pointer(&tableb27ca471[v265&31]))
+				v306 := math.FMA(v304, v267, v305)
+				v307 := v276 + v279
+				v308 := v307 - v276
+				v309 := v307 - v308
+				v310 := v276 - v309
+				v311 := v279 - v308
+				v312 := v310 + v311
+				v313 := v278 + v306
+				v314 := v312 + v313
+				v315 := v307 + v314
+				v316 := v307 - v315
+				v317 := v316 + v314
+				v318 := float64(v270 * v315)
+				v319 := -v318
+				v320 := math.FMA(v270, v315, v319)
+				v321 := math.FMA(v274, v315, v320)
+				v322 := math.FMA(v270, v317, v321)
+				v323 := 1 + v318
+				v324 := v323 - 1
+				v325 := v323 - v324
+				v326 := 1 - v325
+				v327 := v318 - v324
+				v328 := v326 + v327
+				v329 := v328 + v322
+				v330 := math.Float64bits(v323)
+				v331 := v330 + 0x7c0000000000
+				v332 := v331 & 0x7fffffffffffffff
+				v333 := v332 >> 52
+				v334 := v333 - 0x3ff
+				v335 := float64(int64(v334))
+				v336 := v331 >> 48
+				v337 := *(*float64)(unsafe.Pointer(&table21720b1e[v336&15]))
+				v338 := math.Float64bits(v337)
+				v339 := v331 & 0x7ff0000000000000
+				v340 := v338 - v339
+				v341 := math.Float64frombits(v340)
+				v342 := math.FMA(v323, v341, -1)
+				v343 := *(*float64)(unsafe.Pointer(&table7093dc26[v336&15]))
+				v344 := *(*float64)(unsafe.Pointer(&table1d524922[v336&15]))
+				v345 := math.FMA(v335, 0.6931471805598903, v343)
+				v346 := math.FMA(v335, 5.497923018708371e-14, v344)
+				v347 := math.FMA(v329, v341, v342)
+				v348 := math.FMA(v329, v341, v346)
+				v349 := float64(v347 * v347)
+				v350 := math.FMA(-0.12525416777859402, v347, 0.14285684401911058)
+				v351 := math.FMA(0.11138914699334652, v349, v350)
+				v352 := math.FMA(-0.16666645164546343, v347, 0.2000000001303702)
+				v353 := math.FMA(v351, v349, v352)
+				v354 := math.FMA(-0.25000000006727724, v347, 0.3333333333333148)
+				v355 := math.FMA(v353, v349, v354)
+				v356 := math.FMA(v355, v347, -0.49999999999999434)
+				v357 := math.FMA(v349, v356, v348)
+				v358 := v342 + v357
+				v359 := v345 + v358
+				v360 := -v359
+				v257 = v360
+			}
+			v138 = v257
 		}
 		v129 = v138
 	}
-	v250 := float64(5e-324)
+	v361 := float64(5e-324)
 	if v4 {
-		v251 := float64(v0 * 0.5)
-		v252 := float64(math.RoundToEven(float64(v251)))
-		v253 := math.FMA(v252, -2, v0)
-		v254 := math.Float64bits(v253)
-		v255 := v254 & 0x8000000000000000
-		v256 := 0x3ff0000000000000 | v255
-		v257 := math.Float64frombits(v256)
-		v258 := choose64(v128, v257, 0)
-		v259 := choose64(v124, 1, v258)
-		v260 := uint64(int64(v259))
-		v261 := math.Float64frombits(v260)
-		v250 = v261
+		v362 := float64(v0 * 0.5)
+		v363 := float64(math.RoundToEven(float64(v362)))
+		v364 := math.FMA(v363, -2, v0)
+		v365 := math.Float64bits(v364)
+		v366 := v365 & 0x8000000000000000
+		v367 := 0x3ff0000000000000 | v366
+		v368 := math.Float64frombits(v367)
+		v369 := choose64(v127, v368, 0)
+		v370 := choose64(v128, 1, v369)
+		v371 := uint64(int64(v370))
+		v372 := math.Float64frombits(v371)
+		v361 = v372
 	}
-	v262 := math.Float64bits(v250)
-	return v129, int32(v262)
+	v373 := math.Float64bits(v361)
+	return v129, int32(v373)
 }

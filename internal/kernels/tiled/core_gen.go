@@ -222,7 +222,7 @@ func PowF16(dst, x, y *num.Float16, count int) {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
 		dispatch.WidenF16(t0, x, count)
 		dispatch.WidenF16(t1, y, count)
-		dispatch.PowF32(t0, t0, t1, count)
+		dispatch.PowOfHalvesF32(t0, t0, t1, count)
 		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
@@ -235,7 +235,7 @@ func PowBF16(dst, x, y *num.BFloat16, count int) {
 		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
 		dispatch.WidenBF16(t0, x, count)
 		dispatch.WidenBF16(t1, y, count)
-		dispatch.PowF32(t0, t0, t1, count)
+		dispatch.PowOfHalvesF32(t0, t0, t1, count)
 		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()

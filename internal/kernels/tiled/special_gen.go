@@ -221,114 +221,122 @@ func I1BF16(dst, x *num.BFloat16, count int) {
 
 func J0F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.J0F64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
+		dispatch.J0F32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.J0F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
+		}
 	}
 	work.release()
 }
 
 func J0BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenBF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.J0F64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
+		dispatch.J0F32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.J0F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
+		}
 	}
 	work.release()
 }
 
 func J1F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.J1F64(t1, t1, count)
-		dispatch.ShrinkF64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
+		dispatch.J1F32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ShrinkF64(portable.J1F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j))))))
+		}
 	}
 	work.release()
 }
 
 func J1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenBF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.J1F64(t1, t1, count)
-		dispatch.ShrinkF64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
+		dispatch.J1F32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.ShrinkF64(portable.J1F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j))))))
+		}
 	}
 	work.release()
 }
 
 func LgammaF16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.LgammaF64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
+		dispatch.LgammaF32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.LgammaF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
+		}
 	}
 	work.release()
 }
 
 func LgammaBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenBF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.LgammaF64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
+		dispatch.LgammaF32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.LgammaF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
+		}
 	}
 	work.release()
 }
 
 func LgammaSignF16(dst *num.Float16, sign *int32, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, sign, x, count := operand.At(dst, i), operand.At(sign, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.LgammaSignF64(t1, sign, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
+		dispatch.LgammaSignF32(t1, sign, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			v7, _ := portable.LgammaSignF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(v7))
+		}
 	}
 	work.release()
 }
 
 func LgammaSignBF16(dst *num.BFloat16, sign *int32, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, sign, x, count := operand.At(dst, i), operand.At(sign, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenBF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.LgammaSignF64(t1, sign, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
+		dispatch.LgammaSignF32(t1, sign, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			v7, _ := portable.LgammaSignF64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(v7))
+		}
 	}
 	work.release()
 }
@@ -395,56 +403,60 @@ func NormCDFInvBF16(dst, x *num.BFloat16, count int) {
 
 func Y0F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.Y0F64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
+		dispatch.Y0F32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Y0F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
+		}
 	}
 	work.release()
 }
 
 func Y0BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenBF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.Y0F64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
+		dispatch.Y0F32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Y0F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
+		}
 	}
 	work.release()
 }
 
 func Y1F16(dst, x *num.Float16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.Y1F64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertF16F32ToNearestEven(dst, t2, count)
+		dispatch.Y1F32(t1, t0, count)
+		dispatch.NarrowChecked1F16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Y1F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
+		}
 	}
 	work.release()
 }
 
 func Y1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
+	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
 		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
 		dispatch.WidenBF16(t0, x, count)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
-		dispatch.Y1F64(t1, t1, count)
-		dispatch.ConvertToOddF32F64(t2, t1, count)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t2, count)
+		dispatch.Y1F32(t1, t0, count)
+		dispatch.NarrowChecked1BF16(dst, t2, t1, count)
+		for j := nextTrue(t2, 0, count); j < count; j = nextTrue(t2, j+1, count) {
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(portable.Y1F64(portable.ConvertF64F32ToNearestEven(*operand.At(t0, j)))))
+		}
 	}
 	work.release()
 }

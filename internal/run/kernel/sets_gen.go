@@ -6525,6 +6525,17 @@ func Pow(instance string) Kernel {
 	return Kernel{}
 }
 
+// PowOfHalves is the [Set] of that function.
+func PowOfHalves(instance string) Kernel {
+	switch instance {
+	case "PowOfHalvesF32":
+		return Kernel{Func: func(at []unsafe.Pointer, n int) {
+			dispatch.PowOfHalvesF32((*float32)(at[0]), (*float32)(at[1]), (*float32)(at[2]), n)
+		}}
+	}
+	return Kernel{}
+}
+
 // PowScalar is the [Set] of that function.
 func PowScalar(instance string) Kernel {
 	switch instance {
