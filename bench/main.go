@@ -31,6 +31,7 @@ var commands = []command{
 	{"kernels", "Go functions that devmathgen has compiled, beside their Go loops, gcc and expr", goKernels},
 	{"activations", "Sigmoid, SiLU, Softplus and GELU, beside their naive formulas and PyTorch", activations},
 	{"scans", "CumSum on slices and on rows, beside copy and a Go loop", scans},
+	{"examples", "the programs of package examples, beside the Go loops that they replace", timeExamples},
 	{"neon", "the NEON kernels, as llvm-mca estimates them", estimateNEON},
 	{"offload", "from what size a function is faster on the GPU", offload},
 	{"resident", "every function on data that is on the GPU, beside CUDA's library", resident},

@@ -54,6 +54,8 @@ func TestBadArguments(t *testing.T) {
 		{"formulas -sizes 2000M", "is not a length"},
 		{"formulas -only speed -run Softmax -sizes 8", "no formula fits"},
 		{"formulas -python no/such/python", "-python"},
+		{"examples -run Adam,Eve", `"Eve"`},
+		{"examples -size 5K", `"5K" is none of`},
 		{"neon -run Exp,Lgo", `"Lgo"`},
 		{"neon -cores neoverse-n1,z80", "-cores"},
 		{"offload -run Sum", `"Sum"`},
@@ -113,6 +115,7 @@ func TestReportsAgree(t *testing.T) {
 	for _, args := range []string{
 		"functions -run Exp,Sum -sizes 21 -count 2",
 		"scalar -run Exp -types float32",
+		"examples -size 4K",
 		"kernels -sizes 300",
 		"random -sizes 21",
 		"formulas -run Adam,SquaredError,RMSNorm/12 -sizes 500 -python=",

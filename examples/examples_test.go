@@ -61,3 +61,49 @@ func Example_greatCircle() {
 	fmt.Printf("%.0f\n", km)
 	// Output: [10008 20015]
 }
+
+// Two heads of four values turn in place. The strides pick out their halves.
+func Example_rope() {
+	heads := []float32{1, 1, 0, 0, 1, 1, 0, 0}
+	err := examples.RoPEHalves.Run(context.Background(), expr.Slice("position", []int32{0, 1}), expr.Scalar("base", 10000), expr.RowLength(2),
+		expr.Matrix("x1", heads, 4), expr.Matrix("x2", heads[2:], 4), expr.Matrix("y1", heads, 4), expr.Matrix("y2", heads[2:], 4))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.2f\n", heads)
+	// Output: [1.00 1.00 0.00 0.00 0.54 1.00 0.84 0.01]
+}
+
+func Example_quantize() {
+	q, scale := make([]int8, 8), make([]float32, 2)
+	err := examples.QuantizeInt8.Run(context.Background(),
+		expr.Slice("x", []float32{1, -127, 30.2, 0, 0.1, 0.2, 0.3, 1.27}), expr.Slice("q", q), expr.Slice("scale", scale))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%d %.2f\n", q, scale)
+	// Output: [1 -127 30 0 10 20 30 127] [1.00 0.01]
+}
+
+func Example_cosineSearch() {
+	score, best := make([]float32, 3), make([]int64, 1)
+	err := examples.CosineSearch.Run(context.Background(), expr.Slice("vectors", []float32{1, 0, 3e30, 4e30, 0, 0}),
+		expr.Slice("query", []float32{0, 2}), expr.Slice("score", score), expr.Slice("best", best))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(score, best[0])
+	// Output: [0 0.8 0] 1
+}
+
+// The real axis, from -2.5 to 1.
+func Example_mandelbrot() {
+	count := make([]int32, 8)
+	err := examples.Mandelbrot.Run(context.Background(), expr.Slice("count", count), expr.RowLength(8),
+		expr.Scalar("left", -2.5), expr.Scalar("top", 0), expr.Scalar("step", 0.5), expr.Scalar("limit", 100))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(count)
+	// Output: [0 100 100 100 100 100 4 2]
+}

@@ -78,6 +78,10 @@ func (l *Loop) iterate(c *ir.Call, operands []*ir.Node, limit ir.Int, enabled ir
 		return more.And(enabled)
 	}
 	open := l.openNaNs()
+	var starts ir.Mask
+	if slices.Contains(open, true) {
+		starts = goesOn(operands)
+	}
 	last := ir.Iterate(ir.PartsOf(operands[:l.State]...), limit, func(state []*ir.Node) (ir.Mask, []*ir.Node) {
 		ports := append(l.stateOf(state), operands[l.State:]...)
 		more := goesOn(ports)
@@ -94,7 +98,7 @@ func (l *Loop) iterate(c *ir.Call, operands []*ir.Node, limit ir.Int, enabled ir
 	for i := range last {
 		// An element that made no round keeps the NaN that it came with.
 		if x := (ir.Float{Node: last[i]}); open[i] {
-			last[i] = ir.Select(ir.IsNaN(x).And(goesOn(operands)), ir.NaN, x).Node
+			last[i] = ir.Select(ir.IsNaN(x).And(starts), ir.NaN, x).Node
 		}
 	}
 	return last

@@ -22,6 +22,7 @@ import (
 type loop struct {
 	*formula.Loop
 	library kernel.Library
+	weight  cost.Group // of a round
 	// shapes has how each operand lies in memory. One that has a value wherever the step does counts as PerElement.
 	shapes []formula.Shape
 	// results has, for each of the step's destinations, the value of the state that goes there.
@@ -30,9 +31,8 @@ type loop struct {
 	tiled    rounds
 	compiled atomic.Pointer[rounds]
 	// No estimate knows how long a loop will take. So one that starts in tiles keeps its own account, and is compiled in mid-run.
-	spent       atomic.Int64 // nanoseconds
-	compileTime float64
-	compiling   sync.Mutex
+	spent     atomic.Int64 // nanoseconds
+	compiling sync.Mutex
 }
 
 // A rounds is one of the ways to make them. It has either the plans or the kernel.
@@ -47,7 +47,7 @@ type rounds struct {
 
 // addLoop adds the step of a loop. It has a destination for each of the given results, and a place for each operand.
 func (p *plan) addLoop(g *formula.Graph, n *formula.Node, library kernel.Library, results []int, places []place) *loop {
-	l := &loop{Loop: n.Loop, library: library, results: results, compileTime: n.Loop.Weight().CompileNanoseconds()}
+	l := &loop{Loop: n.Loop, library: library, results: results, weight: n.Loop.Weight()}
 	l.tiled = rounds{more: newPlan(l.More, library), step: newPlan(l.Step, library)}
 	for _, a := range n.Args {
 		switch {
@@ -81,12 +81,12 @@ func (l *loop) roundsFor(m *formula.Memory) *rounds {
 
 // spend adds to the time of the tiled plans, and compiles the loop if that now pays.
 func (l *loop) spend(ctx context.Context, nanoseconds float64) {
-	target := native.Target()
-	if target == nil || !cost.WorthCompiling(float64(l.spent.Add(int64(nanoseconds))), l.compileTime) || !l.compiling.TryLock() {
+	target, compileTime := native.Target(), l.weight.CompileNanoseconds()
+	if target == nil || !cost.WorthCompiling(float64(l.spent.Add(int64(nanoseconds))), compileTime) || !l.compiling.TryLock() {
 		return
 	}
 	defer l.compiling.Unlock()
-	if r := l.compiled.Load(); r != nil && r.target == target || !hasTimeToCompile(ctx, l.compileTime) {
+	if r := l.compiled.Load(); r != nil && r.target == target || !hasTimeToCompile(ctx, compileTime) {
 		return
 	}
 	if l.compile(ctx, target) != nil && ctx.Err() == nil {
@@ -97,7 +97,7 @@ func (l *loop) spend(ctx context.Context, nanoseconds float64) {
 
 func (l *loop) compile(ctx context.Context, target *vector.Target) (err error) {
 	r := &rounds{target: target}
-	if l.Nests() || !cost.WorthOneLoop(l.Weight()) {
+	if l.Nests() || !cost.WorthOneLoop(l.weight) {
 		if r.more, err = newFusedPlan(ctx, l.More, l.library, variant{target: target}); err == nil {
 			r.step, err = newFusedPlan(ctx, l.Step, l.library, variant{target: target})
 		}

@@ -3,6 +3,7 @@ package run
 import (
 	"bytes"
 	"context"
+	"slices"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/formula"
@@ -105,7 +106,7 @@ func (w *loopFrame) iterate(ctx context.Context, elements int) error {
 	m := &w.memory
 	m.Columns, w.origins = elements, w.origins[:0]
 	var loaded *rounds
-	for left := w.Limit; left > 0 && m.Columns > 0; {
+	for left, stint := w.Limit, cost.FirstStint; left > 0 && m.Columns > 0; {
 		r, err := w.roundsFor(m), ctx.Err()
 		if r.kernel == nil && r != loaded {
 			w.more.loadRound(r.more, m)
@@ -118,9 +119,9 @@ func (w *loopFrame) iterate(ctx context.Context, elements int) error {
 			err = w.oneRound(ctx, r)
 			left--
 		default:
-			count := min(left, r.most)
-			err = w.manyRounds(ctx, r, count)
-			if left -= count; left > 0 && err == nil {
+			count := min(left, stint, r.most)
+			err, left, stint = w.manyRounds(ctx, r, count), left-count, min(cost.NextStint(stint), r.most)
+			if err == nil && left > 0 && w.worthRetiring(min(left, stint)) {
 				w.retireDone()
 			}
 		}
@@ -184,10 +185,27 @@ func (w *loopFrame) manyRounds(ctx context.Context, r *rounds, count int) error 
 	return nil
 }
 
+// goesOn returns the last results of the condition.
+func (w *loopFrame) goesOn() []byte {
+	return bytesAt(w.memory.Arrays[w.More.Outputs[0].Port].Base, w.memory.Columns)
+}
+
+// worthRetiring reports whether to do that before a kernel makes so many more rounds. It leaves a block at once
+// if all its elements are done. So those that are done cost time only beside others that go on.
+func (w *loopFrame) worthRetiring(rounds int) bool {
+	var going, idle int
+	for block := range slices.Chunk(w.goesOn(), cost.WidestBlock) {
+		if count := bytes.Count(block, []byte{1}); count > 0 {
+			going, idle = going+count, idle+len(block)-count
+		}
+	}
+	return going == 0 || cost.WorthRetiring(w.weight, float64(idle)*float64(rounds), w.memory.Columns)
+}
+
 // retireDone retires the elements for which the condition has just been found false.
 func (w *loopFrame) retireDone() {
 	m := &w.memory
-	goesOn := bytesAt(m.Arrays[w.More.Outputs[0].Port].Base, m.Columns)
+	goesOn := w.goesOn()
 	left := bytes.Count(goesOn, []byte{1})
 	switch left {
 	case m.Columns:
@@ -200,15 +218,10 @@ func (w *loopFrame) retireDone() {
 	for i := len(w.origins); i < m.Columns; i++ {
 		w.origins = append(w.origins, int32(i))
 	}
-	w.done, w.doneOrigins, w.replacements = w.done[:0], w.doneOrigins[:0], w.replacements[:0]
-	for i := -1; len(w.done) < m.Columns-left; {
-		i += 1 + bytes.IndexByte(goesOn[i+1:], 0)
-		w.done, w.doneOrigins = append(w.done, int32(i)), append(w.doneOrigins, w.origins[i])
-	}
-	for i := left; i < m.Columns; i++ {
-		if goesOn[i] == 1 {
-			w.replacements = append(w.replacements, int32(i))
-		}
+	w.done, w.replacements = placesOf(w.done, goesOn, 0, 0), placesOf(w.replacements, goesOn, left, 1)
+	w.doneOrigins = grown(w.doneOrigins, len(w.done))
+	for i, place := range w.done {
+		w.doneOrigins[i] = w.origins[place]
 	}
 	for i, port := range w.results {
 		moveElements(w.destinations[i], m.Arrays[port].Base, m.Arrays[port].Size, w.doneOrigins, w.done)
@@ -222,6 +235,24 @@ func (w *loopFrame) retireDone() {
 	origins := unsafe.Pointer(&w.origins[0])
 	moveElements(origins, origins, 4, w.done, w.replacements)
 	m.Columns = left
+}
+
+// placesOf lists those from first on whose flag is the wanted one, which is 0 or 1. It reuses the memory of places.
+func placesOf(places []int32, flags []byte, first int, wanted byte) []int32 {
+	places, count := grown(places, cost.LoopTile), 0
+	for first < len(flags) {
+		skipped := bytes.IndexByte(flags[first:], wanted)
+		if skipped < 0 {
+			break
+		}
+		// The next few are taken with no branch, which could not be predicted.
+		first += skipped
+		for end := min(first+16, len(flags)); first < end; first++ {
+			places[count] = int32(first)
+			count += int(flags[first] ^ wanted ^ 1)
+		}
+	}
+	return places[:count]
 }
 
 // retireAll retires the elements that are left.

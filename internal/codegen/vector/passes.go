@@ -33,6 +33,7 @@ import (
 //	with-lines      simplifies a partial fold for some lengths of input
 //	ordinary        replaces rare paths by exits (block loop only)
 //	vectorize       turns each lane into as many vectors as a step takes, interleaved, and folds any rows
+//	exact-products  adds a product of widened floats by an FMA (kernels on rows only)
 //	lower           writes out the other operations that the target lacks
 //	drop-bitcasts   forgets the difference between floats and integers
 //	select          picks the instructions, in their order
@@ -89,7 +90,9 @@ func (c *compiler) chooseBlock() *schedule {
 			continue
 		}
 		s = c.pipelined(s)
-		if s.size <= limit && cost.NearlyFits(s.pressure(c.target), cost.Pressure{Vectors: c.target.Vectors, Masks: c.target.Masks}) {
+		// The rounds of a formula's loop wait for each other, so a second vector pays even if it is spilled.
+		hidesRounds := c.interleave == 2 && countersOf(ordinary) != nil
+		if s.size <= limit && (hidesRounds || cost.NearlyFits(s.pressure(c.target), cost.Pressure{Vectors: c.target.Vectors, Masks: c.target.Masks})) {
 			return s
 		}
 	}

@@ -19,6 +19,7 @@ type folder struct {
 	store    *ir.Node
 	identity *ir.Node
 	width    int // lanes in a vector
+	together int // see [Target.linesTogether]
 
 	line     []lane         // the elements of the present line, or of all packed rows
 	next     int            // the next column of the present row
@@ -29,7 +30,7 @@ type folder struct {
 
 func newFolder(v *rowVectorizer, fold *ir.Reducer, store *ir.Node) *folder {
 	identity := v.graph.Const(fold.Elem.Lane(), fold.Identity)
-	return &folder{rowVectorizer: v, fold: fold, store: store, identity: identity, width: v.target.Lanes(store.Width)}
+	return &folder{rowVectorizer: v, fold: fold, store: store, identity: identity, width: v.target.Lanes(store.Width), together: v.target.linesTogether(v.kernel)}
 }
 
 // add takes the next vector, which starts at the given element. It may overlap those before it.
@@ -61,9 +62,6 @@ func (f *folder) add(at unit, vector *ir.Node) {
 	}
 }
 
-// together is how many neighbours are combined at once, which is cheaper than in pairs for some folds.
-const together = 4
-
 // endLine combines the vectors of the present line with those of earlier ones, as far as those are complete.
 func (f *folder) endLine() {
 	for i, lanes := range slices.Collect(slices.Chunk(f.line, f.width)) {
@@ -78,7 +76,7 @@ func (f *folder) endLine() {
 			}
 			neighbours := append(f.waiting[i][level], subtree)
 			f.waiting[i][level], subtree = neighbours, nil
-			if len(neighbours) == together {
+			if len(neighbours) == f.together {
 				f.waiting[i][level], subtree = nil, f.fold.Combine(neighbours...)
 			}
 		}

@@ -55,7 +55,7 @@ func vectorizeRows(k *ir.Kernel, t *Target, part rowPart) *ir.Kernel {
 			f.finish()
 		}
 	}
-	return k.With(v.graph, nil, v.stores).After("vectorize")
+	return k.With(v.graph, nil, v.stores).After("vectorize").Rewrite("exact-products", fuseExactProducts)
 }
 
 // batches cuts the part into the units that go through the kernel side by side. A batch
@@ -65,16 +65,12 @@ func (v *rowVectorizer) batches() (batches [][]unit) {
 	if v.part.packed {
 		rows, columns = 1, rows*columns
 	}
-	// A complex number takes two registers.
-	most := mostInterleaved
-	if slices.ContainsFunc(v.kernel.Slices(), func(p ir.Param) bool { return p.Elem.Parts() == 2 }) {
-		most /= 2
-	}
 	var batch []unit
+	units := v.target.unitsSideBySide(v.kernel)
 	for row := range rows {
 		for column := 0; column < columns; column += v.lanes {
 			overlaps := column+v.lanes > columns
-			if len(batch) >= most && !overlaps {
+			if len(batch) >= units && !overlaps {
 				batches, batch = append(batches, batch), nil
 			}
 			batch = append(batch, unit{row, min(column, columns-v.lanes)})

@@ -7,9 +7,11 @@ import "github.com/devmath-go/devmath/internal/ir"
 const (
 	// LoopTile is the most elements that go round a loop together. It is short, so
 	// that their state stays in the first cache, and that few elements keep many cores busy.
-	LoopTile = 512
+	LoopTile = 1024
 	// LoopPiece is the most that go to one call of a native loop. It is a whole number of any machine's blocks.
 	LoopPiece = 192
+	// WidestBlock is the most that go round together in such a call.
+	WidestBlock = 64
 )
 
 // Round is the weight of counting a round, and of testing whether another follows.
@@ -17,6 +19,18 @@ var Round = Group{Operations: 3, Size: 3}
 
 // ExpectedRounds guesses how many rounds an element takes in a loop with the given limit.
 func ExpectedRounds(limit int) float64 { return float64(min(limit, 64)) }
+
+// FirstStint is how many rounds a native loop makes before it looks which elements are done.
+const FirstStint = 24
+
+// NextStint returns how many it makes before the next look. The elements that are left tend to need many.
+func NextStint(last int) int { return 8 * last }
+
+// WorthRetiring reports whether taking the elements that are done from among so many would pay, if it spared so many rounds of one element.
+func WorthRetiring(round Group, spared float64, elements int) bool {
+	const perElement = 1.5 // nanoseconds
+	return spared*Nanoseconds(round, 4) > perElement*float64(elements)
+}
 
 // WorthOneLoop reports whether a native kernel had better make many rounds of a loop, with its state in
 // registers. The round of a longer one is cut into groups, like any formula, and its state stays in memory.
