@@ -1,9 +1,9 @@
 package examples
 
 import (
-	"math"
-
 	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/generic"
+	"github.com/devmath-go/devmath/math"
 )
 
 // BlackScholes prices European options. From the spot price S, the strike K and the years to
@@ -20,22 +20,36 @@ import (
 var BlackScholes = expr.MustCompile(func(f *expr.Formula) {
 	S, K, T := expr.Input[float64](f, "S"), expr.Input[float64](f, "K"), expr.Input[float64](f, "T")
 	r, σ := expr.Parameter[float64](f, "r"), expr.Parameter[float64](f, "sigma")
-	Φ := expr.NormCDF
+	call, put := blackScholesStep(S, K, T, r, σ)
+	f.Output("call", call)
+	f.Output("put", put)
+})
 
-	presentK := expr.Mul(K, expr.Exp(expr.Neg(expr.Mul(r, T))))
+//devmath:kernel uniform=r,σ
+func blackScholes(S, K, T, r, σ float64) (call, put float64) {
+	presentK := K * math.Exp(-(r * T))
 	// Abs turns -0 into 0. A spread that overflowed would make Inf/Inf, and any huge one gives the same prices.
-	spread := expr.Fmin(expr.Abs(expr.Mul(σ, expr.Sqrt(T))), math.MaxFloat64)
-	// Each selection gives the limit of a 0/0: where S = K = 0, and at the money with no time or volatility left.
-	moneyness := expr.Add(expr.Log(expr.Select(expr.Equal(S, K), 1, expr.Abs(expr.Div(S, K)))), expr.Mul(r, T))
-	middle := expr.Select(expr.Equal(moneyness, 0), 0, expr.Div(moneyness, spread))
-	d1, d2 := expr.Add(middle, expr.Mul(spread, 0.5)), expr.Sub(middle, expr.Mul(spread, 0.5))
+	spread := generic.Fmin(math.Abs(σ*math.Sqrt(T)), math.MaxFloat64)
 
-	valid := expr.IsFinite(r)
-	for _, x := range []expr.Value{S, K, T, σ, presentK} {
-		valid = expr.And(valid, expr.And(expr.IsFinite(x), expr.GreaterEq(x, 0)))
+	// Each test gives the limit of a 0/0: where S = K = 0, and at the money with no time or volatility left.
+	ratio := math.Abs(S / K)
+	if S == K {
+		ratio = 1
 	}
+	middle := math.Log(ratio) + r*T
+	if middle != 0 {
+		middle /= spread
+	}
+	d1, d2 := middle+spread*0.5, middle-spread*0.5
+
 	// Dim is the difference, or 0 where rounding would make that negative.
 	// The put has terms of its own: from the call, by parity, a small one would be all rounding error.
-	f.Output("call", expr.Select(valid, expr.Dim(expr.Mul(S, Φ(d1)), expr.Mul(presentK, Φ(d2))), math.NaN()))
-	f.Output("put", expr.Select(valid, expr.Dim(expr.Mul(presentK, Φ(expr.Neg(d2))), expr.Mul(S, Φ(expr.Neg(d1)))), math.NaN()))
-})
+	call = generic.Dim(S*generic.NormCDF(d1), presentK*generic.NormCDF(d2))
+	put = generic.Dim(presentK*generic.NormCDF(-d2), S*generic.NormCDF(-d1))
+	if !(generic.IsFinite(r) && isAmount(S) && isAmount(K) && isAmount(T) && isAmount(σ) && isAmount(presentK)) {
+		return math.NaN(), math.NaN()
+	}
+	return call, put
+}
+
+func isAmount(x float64) bool { return 0 <= x && x <= math.MaxFloat64 }

@@ -1,9 +1,8 @@
 package examples
 
 import (
-	"math"
-
 	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/generic"
 )
 
 // Mandelbrot gives the int32 count of each pixel of an image, whose width is the [expr.RowLength]. That is how
@@ -15,16 +14,13 @@ var Mandelbrot = expr.MustCompile(func(f *expr.Formula) {
 	step, limit := expr.Parameter[float32](f, "step"), expr.Parameter[int32](f, "limit")
 	cx := expr.Add(expr.Parameter[float32](f, "left"), expr.Mul(expr.Column[float32](f), step))
 	cy := expr.Sub(expr.Parameter[float32](f, "top"), expr.Mul(expr.Row[float32](f), step))
-
-	// The limit of While is fixed with the formula, so one that a run gives is part of the condition.
-	last := expr.While(math.MaxInt32, []expr.Value{cx, cy, expr.Constant[int32](f, 0)},
-		func(state []expr.Value) expr.Value {
-			x, y, count := state[0], state[1], state[2]
-			return expr.And(expr.LessEq(expr.Add(expr.Mul(x, x), expr.Mul(y, y)), 4), expr.Less(count, limit))
-		},
-		func(state []expr.Value) []expr.Value {
-			x, y, count := state[0], state[1], state[2]
-			return []expr.Value{expr.Add(expr.Sub(expr.Mul(x, x), expr.Mul(y, y)), cx), expr.FMA(expr.Add(x, x), y, cy), expr.Add(count, 1)}
-		})
-	f.Output("count", last[2])
+	f.Output("count", escapeTimeStep(cx, cy, limit))
 })
+
+//devmath:kernel uniform=limit
+func escapeTime(cx, cy float32, limit int32) (count int32) {
+	for x, y := cx, cy; x*x+y*y <= 4 && count < limit; count++ {
+		x, y = x*x-y*y+cx, generic.FMA(x+x, y, cy)
+	}
+	return count
+}

@@ -460,9 +460,7 @@ func devmath_Grey_element(x0 uint8, x1 uint8, x2 uint8) uint8 {
 	v48 := uint32(int32(v47))
 	v49 := v43 == v43
 	v50 := gensupport.Choose[uint32](v49, v48, 0x0)
-	v51 := v50 << 24
-	v52 := v51 >> 24
-	return uint8(v52)
+	return uint8(v50)
 }
 
 // HashSlice computes [Hash] for each element. All its slices must have one length. An output may be
@@ -2116,23 +2114,23 @@ func devmath_StudentTail_element(x0 float64, x1 float64) float64 {
 	v212 := v211
 	if v92 {
 		v213 := v6 == v6
-		v214 := 0 < v6
-		v215 := v6 < math.Float64frombits(0x7ff0000000000000)
-		v216 := v214 && v215
-		v217 := float64(math.Ceil(float64(v6)))
-		v218 := v217 < 0
-		v219 := gensupport.Choose64(v218, v217, 0)
-		v220 := v6 < v219
-		v221 := v216 || v220
-		v222 := float64(math.Float64frombits(0x7ff8000000000000))
+		v214 := float64(math.Ceil(float64(v6)))
+		v215 := v214 < 0
+		v216 := gensupport.Choose64(v215, v214, 0)
+		v217 := v6 < v216
+		v218 := v6 < -8.673617379884035e-19
+		v219 := v217 && v218
+		v220 := 0 < v6
+		v221 := v6 < math.Float64frombits(0x7ff0000000000000)
+		v222 := v220 && v221
+		v223 := v222 || v217
+		v224 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v213 {
-			v222 = math.Float64frombits(0x7ff0000000000000)
+			v224 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v223 := gensupport.Choose64(v221, v211, v222)
-		v224 := v6 < -8.673617379884035e-19
-		v225 := v220 && v224
-		v226 := v223
-		if v225 {
+		v225 := gensupport.Choose64(v223, v211, v224)
+		v226 := v225
+		if v219 {
 			v227 := float64(v141 * v206)
 			v228 := -v227
 			v229 := math.FMA(v141, v206, v228)
@@ -2250,594 +2248,822 @@ func devmath_StudentTail_element(x0 float64, x1 float64) float64 {
 			v335 := v333 + v334
 			v336 := v328 + v335
 			v337 := -v336
-			v226 = v337
+			v338 := v6 < -2
+			v339 := v219 && v338
+			v340 := math.Float64bits(v337)
+			v341 := v340 & 0x7fffffffffffffff
+			v342 := math.Float64frombits(v341)
+			v343 := v342 < 1
+			v344 := v339 && v343
+			v345 := v337
+			if v344 {
+				v346 := -v6
+				v347 := float64(math.Trunc(float64(v346)))
+				v348 := v6 + v347
+				v349 := v348 < -0.6
+				v350 := gensupport.Choose64(v349, 1, 0)
+				v351 := math.FMA(v347, 2, v350)
+				v352 := v351 + 6.755399441055744e+15
+				v353 := math.Float64bits(v352)
+				v354 := *(*float64)(unsafe.Pointer(&devmath_tablefd85444c[v353&31]))
+				v355 := v6 - v354
+				v356 := *(*float64)(unsafe.Pointer(&devmath_tabled545d0b0[v353&31]))
+				v357 := -v356
+				v358 := v355 + v357
+				v359 := v355 - v358
+				v360 := v359 + v357
+				v361 := *(*float64)(unsafe.Pointer(&devmath_tablee22e8739[v353&31]))
+				v362 := v360 - v361
+				v363 := *(*float64)(unsafe.Pointer(&devmath_table786fb320[v353&31]))
+				v364 := float64(v363 * v355)
+				v365 := -v364
+				v366 := math.FMA(v363, v355, v365)
+				v367 := *(*float64)(unsafe.Pointer(&devmath_table9769611a[v353&31]))
+				v368 := *(*float64)(unsafe.Pointer(&devmath_tablefe4b78e0[v353&31]))
+				v369 := *(*float64)(unsafe.Pointer(&devmath_table614fa83a[v353&31]))
+				v370 := math.FMA(v368, v355, v369)
+				v371 := *(*float64)(unsafe.Pointer(&devmath_table78b39efb[v353&31]))
+				v372 := math.FMA(v370, v355, v371)
+				v373 := *(*float64)(unsafe.Pointer(&devmath_tablee2cc0fbd[v353&31]))
+				v374 := math.FMA(v372, v355, v373)
+				v375 := *(*float64)(unsafe.Pointer(&devmath_tablef88daec9[v353&31]))
+				v376 := math.FMA(v374, v355, v375)
+				v377 := *(*float64)(unsafe.Pointer(&devmath_tablea8a41fc1[v353&31]))
+				v378 := math.FMA(v376, v355, v377)
+				v379 := *(*float64)(unsafe.Pointer(&devmath_tableac98f7a3[v353&31]))
+				v380 := math.FMA(v378, v355, v379)
+				v381 := *(*float64)(unsafe.Pointer(&devmath_table6a0e271b[v353&31]))
+				v382 := math.FMA(v380, v355, v381)
+				v383 := *(*float64)(unsafe.Pointer(&devmath_tabled4a2be8c[v353&31]))
+				v384 := math.FMA(v382, v355, v383)
+				v385 := *(*float64)(unsafe.Pointer(&devmath_table3fb65e28[v353&31]))
+				v386 := math.FMA(v384, v355, v385)
+				v387 := *(*float64)(unsafe.Pointer(&devmath_table63f7e674[v353&31]))
+				v388 := math.FMA(v386, v355, v387)
+				v389 := *(*float64)(unsafe.Pointer(&devmath_table783473ea[v353&31]))
+				v390 := math.FMA(v388, v355, v389)
+				v391 := *(*float64)(unsafe.Pointer(&devmath_table961de494[v353&31]))
+				v392 := math.FMA(v390, v355, v391)
+				v393 := *(*float64)(unsafe.Pointer(&devmath_tableb27ca471[v353&31]))
+				v394 := math.FMA(v392, v355, v393)
+				v395 := v364 + v367
+				v396 := v395 - v364
+				v397 := v395 - v396
+				v398 := v364 - v397
+				v399 := v367 - v396
+				v400 := v398 + v399
+				v401 := v366 + v394
+				v402 := v400 + v401
+				v403 := v395 + v402
+				v404 := v395 - v403
+				v405 := v404 + v402
+				v406 := float64(v358 * v403)
+				v407 := -v406
+				v408 := math.FMA(v358, v403, v407)
+				v409 := math.FMA(v362, v403, v408)
+				v410 := math.FMA(v358, v405, v409)
+				v411 := 1 + v406
+				v412 := v411 - 1
+				v413 := v411 - v412
+				v414 := 1 - v413
+				v415 := v406 - v412
+				v416 := v414 + v415
+				v417 := v416 + v410
+				v418 := math.Float64bits(v411)
+				v419 := v418 + 0x7c0000000000
+				v420 := v419 & 0x7fffffffffffffff
+				v421 := v420 >> 52
+				v422 := v421 - 0x3ff
+				v423 := float64(int64(v422))
+				v424 := v419 >> 48
+				v425 := *(*float64)(unsafe.Pointer(&devmath_table21720b1e[v424&15]))
+				v426 := math.Float64bits(v425)
+				v427 := v419 & 0x7ff0000000000000
+				v428 := v426 - v427
+				v429 := math.Float64frombits(v428)
+				v430 := math.FMA(v411, v429, -1)
+				v431 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v424&15]))
+				v432 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v424&15]))
+				v433 := math.FMA(v423, 0.6931471805598903, v431)
+				v434 := math.FMA(v423, 5.497923018708371e-14, v432)
+				v435 := math.FMA(v417, v429, v430)
+				v436 := math.FMA(v417, v429, v434)
+				v437 := float64(v435 * v435)
+				v438 := math.FMA(-0.12525416777859402, v435, 0.14285684401911058)
+				v439 := math.FMA(0.11138914699334652, v437, v438)
+				v440 := math.FMA(-0.16666645164546343, v435, 0.2000000001303702)
+				v441 := math.FMA(v439, v437, v440)
+				v442 := math.FMA(-0.25000000006727724, v435, 0.3333333333333148)
+				v443 := math.FMA(v441, v437, v442)
+				v444 := math.FMA(v443, v435, -0.49999999999999434)
+				v445 := math.FMA(v437, v444, v436)
+				v446 := v430 + v445
+				v447 := v433 + v446
+				v448 := -v447
+				v345 = v448
+			}
+			v226 = v345
 		}
 		v212 = v226
 	}
-	v338 := gensupport.Choose64(v88, v6, v212)
-	v339 := v2 < -1.7976931348623157e+308
-	v340 := math.Float64bits(v2)
-	v341 := v340 - 0x10000000000000
-	v342 := v341 < 0x7fd0000000000000
-	v343 := !v342
-	v344 := v340 & 0x7fffffffffffffff
-	v345 := math.Float64frombits(v344)
-	v346 := v2
-	if v343 {
-		v346 = v345
+	v449 := gensupport.Choose64(v88, v6, v212)
+	v450 := v2 < -1.7976931348623157e+308
+	v451 := math.Float64bits(v2)
+	v452 := v451 - 0x10000000000000
+	v453 := v452 < 0x7fd0000000000000
+	v454 := !v453
+	v455 := v451 & 0x7fffffffffffffff
+	v456 := math.Float64frombits(v455)
+	v457 := v2
+	if v454 {
+		v457 = v456
 	}
-	v347 := math.FMA(v346, 2, 1)
-	v348 := 14 <= v347
-	v349 := float64(1 / v346)
-	v350 := gensupport.Choose64(v348, v349, v346)
-	v351 := v347 < 14
-	v352 := gensupport.Choose64(v351, v347, 14)
-	v353 := math.Float64bits(v352)
-	v354 := v353 >> 50
-	v355 := *(*float64)(unsafe.Pointer(&devmath_table4e7a7f6d[v354&15]))
-	v356 := *(*float64)(unsafe.Pointer(&devmath_table08b54c49[v354&15]))
-	v357 := v350 - v356
-	v358 := *(*float64)(unsafe.Pointer(&devmath_table7063aa78[v354&15]))
-	v359 := float64(v357 * v357)
-	v360 := *(*float64)(unsafe.Pointer(&devmath_table0bb4c458[v354&15]))
-	v361 := *(*float64)(unsafe.Pointer(&devmath_table2b8a1365[v354&15]))
-	v362 := math.FMA(v360, v357, v361)
-	v363 := math.FMA(v358, v359, v362)
-	v364 := *(*float64)(unsafe.Pointer(&devmath_table2f067163[v354&15]))
-	v365 := *(*float64)(unsafe.Pointer(&devmath_table87e7800a[v354&15]))
-	v366 := math.FMA(v364, v357, v365)
-	v367 := math.FMA(v363, v359, v366)
-	v368 := *(*float64)(unsafe.Pointer(&devmath_table535e254a[v354&15]))
-	v369 := *(*float64)(unsafe.Pointer(&devmath_table96dbe621[v354&15]))
-	v370 := math.FMA(v368, v357, v369)
-	v371 := math.FMA(v367, v359, v370)
-	v372 := *(*float64)(unsafe.Pointer(&devmath_table92bcbdc2[v354&15]))
-	v373 := *(*float64)(unsafe.Pointer(&devmath_table66ba2d11[v354&15]))
-	v374 := math.FMA(v372, v357, v373)
-	v375 := math.FMA(v371, v359, v374)
-	v376 := *(*float64)(unsafe.Pointer(&devmath_tabled800424c[v354&15]))
-	v377 := *(*float64)(unsafe.Pointer(&devmath_table9c00b92c[v354&15]))
-	v378 := math.FMA(v376, v357, v377)
-	v379 := math.FMA(v375, v359, v378)
-	v380 := *(*float64)(unsafe.Pointer(&devmath_table0f53bba3[v354&15]))
-	v381 := *(*float64)(unsafe.Pointer(&devmath_table4a535590[v354&15]))
-	v382 := math.FMA(v380, v357, v381)
-	v383 := math.FMA(v379, v359, v382)
-	v384 := *(*float64)(unsafe.Pointer(&devmath_tableb4a5a605[v354&15]))
-	v385 := math.FMA(v383, v357, v384)
-	v386 := v347 < 2.5
-	v387 := v386 || v348
-	v388 := v347 < 4
-	v389 := gensupport.Choose64(v388, 1, 2)
-	v390 := gensupport.Choose64(v348, 0.5, v389)
-	v391 := v346 - v390
-	v392 := gensupport.Choose64(v386, -1, v391)
-	v393 := gensupport.Choose64(v348, 1, 0)
-	v394 := v340 + 0x7c0000000000
-	v395 := math.Float64frombits(v394)
-	v396 := v394 & 0x7fffffffffffffff
-	v397 := v396 >> 52
-	v398 := v397 - 0x3ff
-	v399 := float64(int64(v398))
-	v400 := v395
-	v401 := v399
-	if v343 {
-		v402 := 0 < v345
-		v403 := v345 < math.Float64frombits(0x7ff0000000000000)
-		v404 := v402 && v403
-		v405 := v343 && v404
-		v406 := v344 - 0x10000000000000
-		v407 := v406 < 0x7fd0000000000000
-		v408 := !v407
-		v409 := v405 && v408
-		v410 := v395
-		v411 := v399
-		if v409 {
-			v412 := v345 < 2.2250738585072014e-308
-			v413 := gensupport.Choose64(v412, 1.8446744073709552e+19, 1)
-			v414 := float64(v345 * v413)
-			v415 := math.Float64bits(v414)
-			v416 := v415 & 0xfffffffffffff
-			v417 := v416 | 0x3ff0000000000000
-			v418 := v417 + 0x7c0000000000
-			v419 := math.Float64frombits(v418)
-			v420 := v418 & 0x7fffffffffffffff
-			v421 := v420 >> 52
-			v422 := v421 - 0x3ff
-			v423 := float64(int64(v422))
-			v424 := v415 & 0x7fffffffffffffff
-			v425 := v424 >> 52
-			v426 := v425 - 0x3ff
-			v427 := float64(int64(v426))
-			v428 := gensupport.Choose64(v412, 64, 0)
-			v429 := v427 - v428
-			v430 := v423 + v429
-			v410, v411 = v419, v430
+	v458 := math.FMA(v457, 2, 1)
+	v459 := 14 <= v458
+	v460 := float64(1 / v457)
+	v461 := gensupport.Choose64(v459, v460, v457)
+	v462 := v458 < 14
+	v463 := gensupport.Choose64(v462, v458, 14)
+	v464 := math.Float64bits(v463)
+	v465 := v464 >> 50
+	v466 := *(*float64)(unsafe.Pointer(&devmath_table4e7a7f6d[v465&15]))
+	v467 := *(*float64)(unsafe.Pointer(&devmath_table08b54c49[v465&15]))
+	v468 := v461 - v467
+	v469 := *(*float64)(unsafe.Pointer(&devmath_table7063aa78[v465&15]))
+	v470 := float64(v468 * v468)
+	v471 := *(*float64)(unsafe.Pointer(&devmath_table0bb4c458[v465&15]))
+	v472 := *(*float64)(unsafe.Pointer(&devmath_table2b8a1365[v465&15]))
+	v473 := math.FMA(v471, v468, v472)
+	v474 := math.FMA(v469, v470, v473)
+	v475 := *(*float64)(unsafe.Pointer(&devmath_table2f067163[v465&15]))
+	v476 := *(*float64)(unsafe.Pointer(&devmath_table87e7800a[v465&15]))
+	v477 := math.FMA(v475, v468, v476)
+	v478 := math.FMA(v474, v470, v477)
+	v479 := *(*float64)(unsafe.Pointer(&devmath_table535e254a[v465&15]))
+	v480 := *(*float64)(unsafe.Pointer(&devmath_table96dbe621[v465&15]))
+	v481 := math.FMA(v479, v468, v480)
+	v482 := math.FMA(v478, v470, v481)
+	v483 := *(*float64)(unsafe.Pointer(&devmath_table92bcbdc2[v465&15]))
+	v484 := *(*float64)(unsafe.Pointer(&devmath_table66ba2d11[v465&15]))
+	v485 := math.FMA(v483, v468, v484)
+	v486 := math.FMA(v482, v470, v485)
+	v487 := *(*float64)(unsafe.Pointer(&devmath_tabled800424c[v465&15]))
+	v488 := *(*float64)(unsafe.Pointer(&devmath_table9c00b92c[v465&15]))
+	v489 := math.FMA(v487, v468, v488)
+	v490 := math.FMA(v486, v470, v489)
+	v491 := *(*float64)(unsafe.Pointer(&devmath_table0f53bba3[v465&15]))
+	v492 := *(*float64)(unsafe.Pointer(&devmath_table4a535590[v465&15]))
+	v493 := math.FMA(v491, v468, v492)
+	v494 := math.FMA(v490, v470, v493)
+	v495 := *(*float64)(unsafe.Pointer(&devmath_tableb4a5a605[v465&15]))
+	v496 := math.FMA(v494, v468, v495)
+	v497 := v458 < 2.5
+	v498 := v497 || v459
+	v499 := v458 < 4
+	v500 := gensupport.Choose64(v499, 1, 2)
+	v501 := gensupport.Choose64(v459, 0.5, v500)
+	v502 := v457 - v501
+	v503 := gensupport.Choose64(v497, -1, v502)
+	v504 := gensupport.Choose64(v459, 1, 0)
+	v505 := v451 + 0x7c0000000000
+	v506 := math.Float64frombits(v505)
+	v507 := v505 & 0x7fffffffffffffff
+	v508 := v507 >> 52
+	v509 := v508 - 0x3ff
+	v510 := float64(int64(v509))
+	v511 := v506
+	v512 := v510
+	if v454 {
+		v513 := 0 < v456
+		v514 := v456 < math.Float64frombits(0x7ff0000000000000)
+		v515 := v513 && v514
+		v516 := v454 && v515
+		v517 := v455 - 0x10000000000000
+		v518 := v517 < 0x7fd0000000000000
+		v519 := !v518
+		v520 := v516 && v519
+		v521 := v506
+		v522 := v510
+		if v520 {
+			v523 := v456 < 2.2250738585072014e-308
+			v524 := gensupport.Choose64(v523, 1.8446744073709552e+19, 1)
+			v525 := float64(v456 * v524)
+			v526 := math.Float64bits(v525)
+			v527 := v526 & 0xfffffffffffff
+			v528 := v527 | 0x3ff0000000000000
+			v529 := v528 + 0x7c0000000000
+			v530 := math.Float64frombits(v529)
+			v531 := v529 & 0x7fffffffffffffff
+			v532 := v531 >> 52
+			v533 := v532 - 0x3ff
+			v534 := float64(int64(v533))
+			v535 := v526 & 0x7fffffffffffffff
+			v536 := v535 >> 52
+			v537 := v536 - 0x3ff
+			v538 := float64(int64(v537))
+			v539 := gensupport.Choose64(v523, 64, 0)
+			v540 := v538 - v539
+			v541 := v534 + v540
+			v521, v522 = v530, v541
 		}
-		v400, v401 = v410, v411
+		v511, v512 = v521, v522
 	}
-	v431 := math.Float64bits(v400)
-	v432 := v431 & 0xfffffffffffff
-	v433 := v432 + 0x3fef840000000000
-	v434 := math.Float64frombits(v433)
-	v435 := v431 >> 48
-	v436 := *(*float64)(unsafe.Pointer(&devmath_table83c8973f[v435&15]))
-	v437 := math.FMA(v434, v436, -1)
-	v438 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v435&15]))
-	v439 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v435&15]))
-	v440 := math.FMA(v401, 0.6931471805598903, v438)
-	v441 := math.FMA(v401, 5.497923018708371e-14, v439)
-	v442 := float64(v437 * v437)
-	v443 := math.FMA(0.11137664396834678, v437, -0.12499965243097387)
-	v444 := math.FMA(-0.10028277419255267, v442, v443)
-	v445 := math.FMA(0.14285687039135556, v437, -0.16666666684857057)
-	v446 := math.FMA(v444, v442, v445)
-	v447 := math.FMA(0.20000000011385616, v437, -0.24999999999996625)
-	v448 := math.FMA(v446, v442, v447)
-	v449 := math.FMA(v448, v437, 0.3333333333333176)
-	v450 := math.FMA(v449, v437, -0.5)
-	v451 := math.FMA(v442, v450, v441)
-	v452 := v440 - v393
-	v453 := v452 + v437
-	v454 := v452 - v453
-	v455 := v454 + v437
-	v456 := v455 + v451
-	v457 := gensupport.Choose64(v387, v453, v355)
-	v458 := gensupport.Choose64(v387, v456, v385)
-	v459 := v355 + v385
-	v460 := gensupport.Choose64(v387, v459, 0)
-	v461 := math.FMA(v392, v458, v460)
-	v462 := math.FMA(v392, v457, v461)
-	v463 := v462
-	if v343 {
-		v464 := 0 < v2
-		v465 := v2 < math.Float64frombits(0x7ff0000000000000)
-		v466 := v464 && v465
-		v467 := float64(math.Ceil(float64(v2)))
-		v468 := v467 < 0
-		v469 := gensupport.Choose64(v468, v467, 0)
-		v470 := v2 < v469
-		v471 := v466 || v470
-		v472 := float64(math.Float64frombits(0x7ff8000000000000))
+	v542 := math.Float64bits(v511)
+	v543 := v542 & 0xfffffffffffff
+	v544 := v543 + 0x3fef840000000000
+	v545 := math.Float64frombits(v544)
+	v546 := v542 >> 48
+	v547 := *(*float64)(unsafe.Pointer(&devmath_table83c8973f[v546&15]))
+	v548 := math.FMA(v545, v547, -1)
+	v549 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v546&15]))
+	v550 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v546&15]))
+	v551 := math.FMA(v512, 0.6931471805598903, v549)
+	v552 := math.FMA(v512, 5.497923018708371e-14, v550)
+	v553 := float64(v548 * v548)
+	v554 := math.FMA(0.11137664396834678, v548, -0.12499965243097387)
+	v555 := math.FMA(-0.10028277419255267, v553, v554)
+	v556 := math.FMA(0.14285687039135556, v548, -0.16666666684857057)
+	v557 := math.FMA(v555, v553, v556)
+	v558 := math.FMA(0.20000000011385616, v548, -0.24999999999996625)
+	v559 := math.FMA(v557, v553, v558)
+	v560 := math.FMA(v559, v548, 0.3333333333333176)
+	v561 := math.FMA(v560, v548, -0.5)
+	v562 := math.FMA(v553, v561, v552)
+	v563 := v551 - v504
+	v564 := v563 + v548
+	v565 := v563 - v564
+	v566 := v565 + v548
+	v567 := v566 + v562
+	v568 := gensupport.Choose64(v498, v564, v466)
+	v569 := gensupport.Choose64(v498, v567, v496)
+	v570 := v466 + v496
+	v571 := gensupport.Choose64(v498, v570, 0)
+	v572 := math.FMA(v503, v569, v571)
+	v573 := math.FMA(v503, v568, v572)
+	v574 := v573
+	if v454 {
+		v575 := float64(math.Ceil(float64(v2)))
+		v576 := v575 < 0
+		v577 := gensupport.Choose64(v576, v575, 0)
+		v578 := v2 < v577
+		v579 := v2 < -8.673617379884035e-19
+		v580 := v578 && v579
+		v581 := 0 < v2
+		v582 := v2 < math.Float64frombits(0x7ff0000000000000)
+		v583 := v581 && v582
+		v584 := v583 || v578
+		v585 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v3 {
-			v472 = math.Float64frombits(0x7ff0000000000000)
+			v585 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v473 := gensupport.Choose64(v471, v462, v472)
-		v474 := v2 < -8.673617379884035e-19
-		v475 := v470 && v474
-		v476 := v473
-		if v475 {
-			v477 := float64(v392 * v457)
-			v478 := -v477
-			v479 := math.FMA(v392, v457, v478)
-			v480 := v479 + v461
-			v481 := float64(math.RoundToEven(float64(v2)))
-			v482 := v2 - v481
-			v483 := float64(v482 * v482)
-			v484 := -v483
-			v485 := math.FMA(v482, v482, v484)
-			v486 := float64(v483 * v483)
-			v487 := math.FMA(-6.972166625863443e-06, v483, 0.00014842787051429196)
-			v488 := math.FMA(2.450928169247624e-07, v486, v487)
-			v489 := math.FMA(-0.0023460809021594344, v483, 0.026147847806426087)
-			v490 := math.FMA(v488, v486, v489)
-			v491 := math.FMA(-0.19075182412156078, v483, 0.8117424252833418)
-			v492 := math.FMA(v490, v486, v491)
-			v493 := math.FMA(v492, v483, 8.546440177365458e-05)
-			v494 := float64(v483 * -1.64501953125)
-			v495 := -v494
-			v496 := math.FMA(v483, -1.64501953125, v495)
-			v497 := math.FMA(v485, -1.64501953125, v496)
-			v498 := math.FMA(v483, v493, v497)
-			v499 := 1 + v494
-			v500 := 1 - v499
-			v501 := v500 + v494
-			v502 := v501 + v498
-			v503 := v499 + v502
-			v504 := v499 - v503
-			v505 := v504 + v502
-			v506 := float64(v2 * v482)
-			v507 := -v506
-			v508 := math.FMA(v2, v482, v507)
-			v509 := float64(v503 * v506)
-			v510 := -v509
-			v511 := math.FMA(v503, v506, v510)
-			v512 := math.FMA(v505, v506, v511)
-			v513 := math.FMA(v503, v508, v512)
-			v514 := math.Float64bits(v509)
-			v515 := v514 & 0x7fffffffffffffff
-			v516 := v515 - 0x10000000000000
-			v517 := v516 < 0x7fd0000000000000
-			v518 := !v517
-			v519 := v515 + 0x7c0000000000
-			v520 := math.Float64frombits(v519)
-			v521 := v519 & 0x7fffffffffffffff
-			v522 := v521 >> 52
-			v523 := v522 - 0x3ff
-			v524 := float64(int64(v523))
-			v525 := v520
-			v526 := v524
-			if v518 {
-				v527 := math.Float64frombits(v515)
-				v528 := 0 < v527
-				v529 := v527 < math.Float64frombits(0x7ff0000000000000)
-				v530 := v528 && v529
-				v531 := v518 && v530
-				v532 := v531 && v518
-				v533 := v520
-				v534 := v524
-				if v532 {
-					v535 := v515 & 0x7fffffffffffffff
-					v536 := math.Float64frombits(v535)
-					v537 := v536 < 2.2250738585072014e-308
-					v538 := gensupport.Choose64(v537, 1.8446744073709552e+19, 1)
-					v539 := float64(v536 * v538)
-					v540 := math.Float64bits(v539)
-					v541 := v540 & 0xfffffffffffff
-					v542 := v541 | 0x3ff0000000000000
-					v543 := v542 + 0x7c0000000000
-					v544 := math.Float64frombits(v543)
-					v545 := v543 & 0x7fffffffffffffff
-					v546 := v545 >> 52
-					v547 := v546 - 0x3ff
-					v548 := float64(int64(v547))
-					v549 := v540 & 0x7fffffffffffffff
-					v550 := v549 >> 52
-					v551 := v550 - 0x3ff
-					v552 := float64(int64(v551))
-					v553 := gensupport.Choose64(v537, 64, 0)
-					v554 := v552 - v553
-					v555 := v548 + v554
-					v533, v534 = v544, v555
+		v586 := gensupport.Choose64(v584, v573, v585)
+		v587 := v586
+		if v580 {
+			v588 := float64(v503 * v568)
+			v589 := -v588
+			v590 := math.FMA(v503, v568, v589)
+			v591 := v590 + v572
+			v592 := float64(math.RoundToEven(float64(v2)))
+			v593 := v2 - v592
+			v594 := float64(v593 * v593)
+			v595 := -v594
+			v596 := math.FMA(v593, v593, v595)
+			v597 := float64(v594 * v594)
+			v598 := math.FMA(-6.972166625863443e-06, v594, 0.00014842787051429196)
+			v599 := math.FMA(2.450928169247624e-07, v597, v598)
+			v600 := math.FMA(-0.0023460809021594344, v594, 0.026147847806426087)
+			v601 := math.FMA(v599, v597, v600)
+			v602 := math.FMA(-0.19075182412156078, v594, 0.8117424252833418)
+			v603 := math.FMA(v601, v597, v602)
+			v604 := math.FMA(v603, v594, 8.546440177365458e-05)
+			v605 := float64(v594 * -1.64501953125)
+			v606 := -v605
+			v607 := math.FMA(v594, -1.64501953125, v606)
+			v608 := math.FMA(v596, -1.64501953125, v607)
+			v609 := math.FMA(v594, v604, v608)
+			v610 := 1 + v605
+			v611 := 1 - v610
+			v612 := v611 + v605
+			v613 := v612 + v609
+			v614 := v610 + v613
+			v615 := v610 - v614
+			v616 := v615 + v613
+			v617 := float64(v2 * v593)
+			v618 := -v617
+			v619 := math.FMA(v2, v593, v618)
+			v620 := float64(v614 * v617)
+			v621 := -v620
+			v622 := math.FMA(v614, v617, v621)
+			v623 := math.FMA(v616, v617, v622)
+			v624 := math.FMA(v614, v619, v623)
+			v625 := math.Float64bits(v620)
+			v626 := v625 & 0x7fffffffffffffff
+			v627 := v626 - 0x10000000000000
+			v628 := v627 < 0x7fd0000000000000
+			v629 := !v628
+			v630 := v626 + 0x7c0000000000
+			v631 := math.Float64frombits(v630)
+			v632 := v630 & 0x7fffffffffffffff
+			v633 := v632 >> 52
+			v634 := v633 - 0x3ff
+			v635 := float64(int64(v634))
+			v636 := v631
+			v637 := v635
+			if v629 {
+				v638 := math.Float64frombits(v626)
+				v639 := 0 < v638
+				v640 := v638 < math.Float64frombits(0x7ff0000000000000)
+				v641 := v639 && v640
+				v642 := v629 && v641
+				v643 := v642 && v629
+				v644 := v631
+				v645 := v635
+				if v643 {
+					v646 := v626 & 0x7fffffffffffffff
+					v647 := math.Float64frombits(v646)
+					v648 := v647 < 2.2250738585072014e-308
+					v649 := gensupport.Choose64(v648, 1.8446744073709552e+19, 1)
+					v650 := float64(v647 * v649)
+					v651 := math.Float64bits(v650)
+					v652 := v651 & 0xfffffffffffff
+					v653 := v652 | 0x3ff0000000000000
+					v654 := v653 + 0x7c0000000000
+					v655 := math.Float64frombits(v654)
+					v656 := v654 & 0x7fffffffffffffff
+					v657 := v656 >> 52
+					v658 := v657 - 0x3ff
+					v659 := float64(int64(v658))
+					v660 := v651 & 0x7fffffffffffffff
+					v661 := v660 >> 52
+					v662 := v661 - 0x3ff
+					v663 := float64(int64(v662))
+					v664 := gensupport.Choose64(v648, 64, 0)
+					v665 := v663 - v664
+					v666 := v659 + v665
+					v644, v645 = v655, v666
 				}
-				v525, v526 = v533, v534
+				v636, v637 = v644, v645
 			}
-			v556 := math.Float64bits(v525)
-			v557 := v556 & 0xfffffffffffff
-			v558 := v557 + 0x3fef840000000000
-			v559 := math.Float64frombits(v558)
-			v560 := v556 >> 48
-			v561 := *(*float64)(unsafe.Pointer(&devmath_table83c8973f[v560&15]))
-			v562 := math.FMA(v559, v561, -1)
-			v563 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v560&15]))
-			v564 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v560&15]))
-			v565 := math.FMA(v526, 0.6931471805598903, v563)
-			v566 := math.FMA(v526, 5.497923018708371e-14, v564)
-			v567 := float64(v562 * v562)
-			v568 := math.FMA(0.143114642302111, v562, -0.16666637030291037)
-			v569 := math.FMA(-0.1252933803511815, v567, v568)
-			v570 := math.FMA(0.19999981467141884, v562, -0.2500000001167285)
-			v571 := math.FMA(v569, v567, v570)
-			v572 := math.FMA(v571, v562, 0.3333333333734627)
-			v573 := math.FMA(v572, v562, -0.4999999999999864)
-			v574 := math.FMA(v567, v573, v566)
-			v575 := v562 + v574
-			v576 := float64(v513 / v509)
-			v577 := v575 + v576
-			v578 := v477 + v565
-			v579 := v578 - v477
-			v580 := v578 - v579
-			v581 := v477 - v580
-			v582 := v565 - v579
-			v583 := v581 + v582
-			v584 := v480 + v577
-			v585 := v583 + v584
-			v586 := v578 + v585
-			v587 := -v586
-			v476 = v587
+			v667 := math.Float64bits(v636)
+			v668 := v667 & 0xfffffffffffff
+			v669 := v668 + 0x3fef840000000000
+			v670 := math.Float64frombits(v669)
+			v671 := v667 >> 48
+			v672 := *(*float64)(unsafe.Pointer(&devmath_table83c8973f[v671&15]))
+			v673 := math.FMA(v670, v672, -1)
+			v674 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v671&15]))
+			v675 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v671&15]))
+			v676 := math.FMA(v637, 0.6931471805598903, v674)
+			v677 := math.FMA(v637, 5.497923018708371e-14, v675)
+			v678 := float64(v673 * v673)
+			v679 := math.FMA(0.143114642302111, v673, -0.16666637030291037)
+			v680 := math.FMA(-0.1252933803511815, v678, v679)
+			v681 := math.FMA(0.19999981467141884, v673, -0.2500000001167285)
+			v682 := math.FMA(v680, v678, v681)
+			v683 := math.FMA(v682, v673, 0.3333333333734627)
+			v684 := math.FMA(v683, v673, -0.4999999999999864)
+			v685 := math.FMA(v678, v684, v677)
+			v686 := v673 + v685
+			v687 := float64(v624 / v620)
+			v688 := v686 + v687
+			v689 := v588 + v676
+			v690 := v689 - v588
+			v691 := v689 - v690
+			v692 := v588 - v691
+			v693 := v676 - v690
+			v694 := v692 + v693
+			v695 := v591 + v688
+			v696 := v694 + v695
+			v697 := v689 + v696
+			v698 := -v697
+			v699 := v2 < -2
+			v700 := v580 && v699
+			v701 := math.Float64bits(v698)
+			v702 := v701 & 0x7fffffffffffffff
+			v703 := math.Float64frombits(v702)
+			v704 := v703 < 1
+			v705 := v700 && v704
+			v706 := v698
+			if v705 {
+				v707 := -v2
+				v708 := float64(math.Trunc(float64(v707)))
+				v709 := v2 + v708
+				v710 := v709 < -0.6
+				v711 := gensupport.Choose64(v710, 1, 0)
+				v712 := math.FMA(v708, 2, v711)
+				v713 := v712 + 6.755399441055744e+15
+				v714 := math.Float64bits(v713)
+				v715 := *(*float64)(unsafe.Pointer(&devmath_tablefd85444c[v714&31]))
+				v716 := v2 - v715
+				v717 := *(*float64)(unsafe.Pointer(&devmath_tabled545d0b0[v714&31]))
+				v718 := -v717
+				v719 := v716 + v718
+				v720 := v716 - v719
+				v721 := v720 + v718
+				v722 := *(*float64)(unsafe.Pointer(&devmath_tablee22e8739[v714&31]))
+				v723 := v721 - v722
+				v724 := *(*float64)(unsafe.Pointer(&devmath_table786fb320[v714&31]))
+				v725 := float64(v724 * v716)
+				v726 := -v725
+				v727 := math.FMA(v724, v716, v726)
+				v728 := *(*float64)(unsafe.Pointer(&devmath_table9769611a[v714&31]))
+				v729 := *(*float64)(unsafe.Pointer(&devmath_tablefe4b78e0[v714&31]))
+				v730 := *(*float64)(unsafe.Pointer(&devmath_table614fa83a[v714&31]))
+				v731 := math.FMA(v729, v716, v730)
+				v732 := *(*float64)(unsafe.Pointer(&devmath_table78b39efb[v714&31]))
+				v733 := math.FMA(v731, v716, v732)
+				v734 := *(*float64)(unsafe.Pointer(&devmath_tablee2cc0fbd[v714&31]))
+				v735 := math.FMA(v733, v716, v734)
+				v736 := *(*float64)(unsafe.Pointer(&devmath_tablef88daec9[v714&31]))
+				v737 := math.FMA(v735, v716, v736)
+				v738 := *(*float64)(unsafe.Pointer(&devmath_tablea8a41fc1[v714&31]))
+				v739 := math.FMA(v737, v716, v738)
+				v740 := *(*float64)(unsafe.Pointer(&devmath_tableac98f7a3[v714&31]))
+				v741 := math.FMA(v739, v716, v740)
+				v742 := *(*float64)(unsafe.Pointer(&devmath_table6a0e271b[v714&31]))
+				v743 := math.FMA(v741, v716, v742)
+				v744 := *(*float64)(unsafe.Pointer(&devmath_tabled4a2be8c[v714&31]))
+				v745 := math.FMA(v743, v716, v744)
+				v746 := *(*float64)(unsafe.Pointer(&devmath_table3fb65e28[v714&31]))
+				v747 := math.FMA(v745, v716, v746)
+				v748 := *(*float64)(unsafe.Pointer(&devmath_table63f7e674[v714&31]))
+				v749 := math.FMA(v747, v716, v748)
+				v750 := *(*float64)(unsafe.Pointer(&devmath_table783473ea[v714&31]))
+				v751 := math.FMA(v749, v716, v750)
+				v752 := *(*float64)(unsafe.Pointer(&devmath_table961de494[v714&31]))
+				v753 := math.FMA(v751, v716, v752)
+				v754 := *(*float64)(unsafe.Pointer(&devmath_tableb27ca471[v714&31]))
+				v755 := math.FMA(v753, v716, v754)
+				v756 := v725 + v728
+				v757 := v756 - v725
+				v758 := v756 - v757
+				v759 := v725 - v758
+				v760 := v728 - v757
+				v761 := v759 + v760
+				v762 := v727 + v755
+				v763 := v761 + v762
+				v764 := v756 + v763
+				v765 := v756 - v764
+				v766 := v765 + v763
+				v767 := float64(v719 * v764)
+				v768 := -v767
+				v769 := math.FMA(v719, v764, v768)
+				v770 := math.FMA(v723, v764, v769)
+				v771 := math.FMA(v719, v766, v770)
+				v772 := 1 + v767
+				v773 := v772 - 1
+				v774 := v772 - v773
+				v775 := 1 - v774
+				v776 := v767 - v773
+				v777 := v775 + v776
+				v778 := v777 + v771
+				v779 := math.Float64bits(v772)
+				v780 := v779 + 0x7c0000000000
+				v781 := v780 & 0x7fffffffffffffff
+				v782 := v781 >> 52
+				v783 := v782 - 0x3ff
+				v784 := float64(int64(v783))
+				v785 := v780 >> 48
+				v786 := *(*float64)(unsafe.Pointer(&devmath_table21720b1e[v785&15]))
+				v787 := math.Float64bits(v786)
+				v788 := v780 & 0x7ff0000000000000
+				v789 := v787 - v788
+				v790 := math.Float64frombits(v789)
+				v791 := math.FMA(v772, v790, -1)
+				v792 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v785&15]))
+				v793 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v785&15]))
+				v794 := math.FMA(v784, 0.6931471805598903, v792)
+				v795 := math.FMA(v784, 5.497923018708371e-14, v793)
+				v796 := math.FMA(v778, v790, v791)
+				v797 := math.FMA(v778, v790, v795)
+				v798 := float64(v796 * v796)
+				v799 := math.FMA(-0.12525416777859402, v796, 0.14285684401911058)
+				v800 := math.FMA(0.11138914699334652, v798, v799)
+				v801 := math.FMA(-0.16666645164546343, v796, 0.2000000001303702)
+				v802 := math.FMA(v800, v798, v801)
+				v803 := math.FMA(-0.25000000006727724, v796, 0.3333333333333148)
+				v804 := math.FMA(v802, v798, v803)
+				v805 := math.FMA(v804, v796, -0.49999999999999434)
+				v806 := math.FMA(v798, v805, v797)
+				v807 := v791 + v806
+				v808 := v794 + v807
+				v809 := -v808
+				v706 = v809
+			}
+			v587 = v706
 		}
-		v463 = v476
+		v574 = v587
 	}
-	v588 := gensupport.Choose64(v339, v2, v463)
-	v589 := v338 - v588
-	v590 := v589 - 0.5723649429247001
-	v591 := v87 + v590
-	v592 := v13 ^ 0x8000000000000000
-	v593 := math.Float64frombits(v592)
-	v594 := 1 + v593
-	v595 := 1 - v594
-	v596 := v595 + v593
-	v597 := math.Float64bits(v594)
-	v598 := v597 - 0x10000000000000
-	v599 := v598 < 0x7fb0000000000000
-	v600 := !v599
-	v601 := v594
-	v602 := v596
-	if v600 {
-		v603 := float64(v593 * 0.0625)
-		v601, v602 = v603, 0
+	v810 := gensupport.Choose64(v450, v2, v574)
+	v811 := v449 - v810
+	v812 := v811 - 0.5723649429247001
+	v813 := v87 + v812
+	v814 := v13 ^ 0x8000000000000000
+	v815 := math.Float64frombits(v814)
+	v816 := 1 + v815
+	v817 := 1 - v816
+	v818 := v817 + v815
+	v819 := math.Float64bits(v816)
+	v820 := v819 - 0x10000000000000
+	v821 := v820 < 0x7fb0000000000000
+	v822 := !v821
+	v823 := v816
+	v824 := v818
+	if v822 {
+		v825 := float64(v815 * 0.0625)
+		v823, v824 = v825, 0
 	}
-	v604 := math.Float64bits(v601)
-	v605 := v604 + 0x7c0000000000
-	v606 := v605 & 0x7fffffffffffffff
-	v607 := v606 >> 52
-	v608 := v607 - 0x3ff
-	v609 := float64(int64(v608))
-	v610 := v605 >> 48
-	v611 := v609
-	if v600 {
-		v612 := v609 + 4
-		v611 = v612
+	v826 := math.Float64bits(v823)
+	v827 := v826 + 0x7c0000000000
+	v828 := v827 & 0x7fffffffffffffff
+	v829 := v828 >> 52
+	v830 := v829 - 0x3ff
+	v831 := float64(int64(v830))
+	v832 := v827 >> 48
+	v833 := v831
+	if v822 {
+		v834 := v831 + 4
+		v833 = v834
 	}
-	v613 := *(*float64)(unsafe.Pointer(&devmath_table21720b1e[v610&15]))
-	v614 := math.Float64bits(v613)
-	v615 := v605 & 0x7ff0000000000000
-	v616 := v614 - v615
-	v617 := math.Float64frombits(v616)
-	v618 := math.FMA(v601, v617, -1)
-	v619 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v610&15]))
-	v620 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v610&15]))
-	v621 := math.FMA(v611, 0.6931471805598903, v619)
-	v622 := math.FMA(v611, 5.497923018708371e-14, v620)
-	v623 := math.FMA(v602, v617, v618)
-	v624 := math.FMA(v602, v617, v622)
-	v625 := float64(v623 * v623)
-	v626 := math.FMA(-0.12525416777859402, v623, 0.14285684401911058)
-	v627 := math.FMA(0.11138914699334652, v625, v626)
-	v628 := math.FMA(-0.16666645164546343, v623, 0.2000000001303702)
-	v629 := math.FMA(v627, v625, v628)
-	v630 := math.FMA(-0.25000000006727724, v623, 0.3333333333333148)
-	v631 := math.FMA(v629, v625, v630)
-	v632 := math.FMA(v631, v623, -0.49999999999999434)
-	v633 := math.FMA(v625, v632, v624)
-	v634 := v618 + v633
-	v635 := v621 + v634
-	v636 := math.Float64bits(v635)
-	v637 := v636 & 0x7fffffffffffffff
-	v638 := v592 & 0x8000000000000000
-	v639 := v637 | v638
-	v640 := math.Float64frombits(v639)
-	v641 := v640
-	if v600 {
-		v642 := v594 == 0
-		v643 := v594 == math.Float64frombits(0x7ff0000000000000)
-		v644 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v643 {
-			v644 = math.Float64frombits(0x7ff0000000000000)
+	v835 := *(*float64)(unsafe.Pointer(&devmath_table21720b1e[v832&15]))
+	v836 := math.Float64bits(v835)
+	v837 := v827 & 0x7ff0000000000000
+	v838 := v836 - v837
+	v839 := math.Float64frombits(v838)
+	v840 := math.FMA(v823, v839, -1)
+	v841 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v832&15]))
+	v842 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v832&15]))
+	v843 := math.FMA(v833, 0.6931471805598903, v841)
+	v844 := math.FMA(v833, 5.497923018708371e-14, v842)
+	v845 := math.FMA(v824, v839, v840)
+	v846 := math.FMA(v824, v839, v844)
+	v847 := float64(v845 * v845)
+	v848 := math.FMA(-0.12525416777859402, v845, 0.14285684401911058)
+	v849 := math.FMA(0.11138914699334652, v847, v848)
+	v850 := math.FMA(-0.16666645164546343, v845, 0.2000000001303702)
+	v851 := math.FMA(v849, v847, v850)
+	v852 := math.FMA(-0.25000000006727724, v845, 0.3333333333333148)
+	v853 := math.FMA(v851, v847, v852)
+	v854 := math.FMA(v853, v845, -0.49999999999999434)
+	v855 := math.FMA(v847, v854, v846)
+	v856 := v840 + v855
+	v857 := v843 + v856
+	v858 := math.Float64bits(v857)
+	v859 := v858 & 0x7fffffffffffffff
+	v860 := v814 & 0x8000000000000000
+	v861 := v859 | v860
+	v862 := math.Float64frombits(v861)
+	v863 := v862
+	if v822 {
+		v864 := v816 == 0
+		v865 := v816 == math.Float64frombits(0x7ff0000000000000)
+		v866 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v865 {
+			v866 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v645 := v644
-		if v642 {
-			v645 = math.Float64frombits(0xfff0000000000000)
+		v867 := v866
+		if v864 {
+			v867 = math.Float64frombits(0xfff0000000000000)
 		}
-		v646 := 0 < v594
-		v647 := v594 < math.Float64frombits(0x7ff0000000000000)
-		v648 := v646 && v647
-		v649 := gensupport.Choose64(v648, v640, v645)
-		v641 = v649
+		v868 := 0 < v816
+		v869 := v816 < math.Float64frombits(0x7ff0000000000000)
+		v870 := v868 && v869
+		v871 := gensupport.Choose64(v870, v862, v867)
+		v863 = v871
 	}
-	v650 := float64(v641 * 0.5)
-	v651 := v591 + v650
-	v652 := math.Float64bits(v651)
-	v653 := v652 & 0x7fffffffffffffff
-	v654 := v653 < 0x4086200000000000
-	v655 := !v654
-	v656 := v651
-	if v655 {
-		v657 := -763 < v651
-		v658 := gensupport.Choose64(v657, v651, -763)
-		v659 := v658 < 763
-		v660 := gensupport.Choose64(v659, v658, 763)
-		v656 = v660
+	v872 := float64(v863 * 0.5)
+	v873 := v813 + v872
+	v874 := math.Float64bits(v873)
+	v875 := v874 & 0x7fffffffffffffff
+	v876 := v875 < 0x4086200000000000
+	v877 := !v876
+	v878 := v873
+	if v877 {
+		v879 := -763 < v873
+		v880 := gensupport.Choose64(v879, v873, -763)
+		v881 := v880 < 763
+		v882 := gensupport.Choose64(v881, v880, 763)
+		v878 = v882
 	}
-	v661 := math.FMA(v656, 1.4426950408889634, 4.22212465065984e+14)
-	v662 := v661 - 4.22212465065984e+14
-	v663 := math.Float64bits(v661)
-	v664 := math.FMA(v662, -0.6931471805599453, v656)
-	v665 := math.FMA(v662, -2.3190468138462996e-17, v664)
-	v666 := math.FMA(0.0013889142589572543, v665, 0.008333496426189057)
-	v667 := math.FMA(v666, v665, 0.04166666665856591)
-	v668 := math.FMA(v667, v665, 0.16666666662845864)
-	v669 := math.FMA(v668, v665, 0.5000000000000008)
-	v670 := math.FMA(v669, v665, 1.0000000000000022)
-	v671 := *(*float64)(unsafe.Pointer(&devmath_table3fc24b98[v663&15]))
-	v672 := *(*float64)(unsafe.Pointer(&devmath_tableeafa5a81[v663&15]))
-	v673 := math.FMA(v665, v670, v672)
-	v674 := math.FMA(v671, v673, v671)
-	v675 := v663 >> 4
-	v676 := math.Float64bits(v674)
-	v677 := v675 << 52
-	v678 := v676 + v677
-	v679 := math.Float64frombits(v678)
-	v680 := v679
-	if v655 {
-		v681 := v651 == v651
-		v682 := v662 < -1076
-		v683 := gensupport.Choose64(v682, 0, v674)
-		v684 := float64(math.Floor(float64(v662)))
-		v685 := -1022 < v684
-		v686 := gensupport.Choose64(v685, v684, -1022)
-		v687 := v686 < 1023
-		v688 := gensupport.Choose64(v687, v686, 1023)
-		v689 := v684 - v688
-		v690 := -1022 < v689
-		v691 := gensupport.Choose64(v690, v689, -1022)
-		v692 := v691 < 1023
-		v693 := gensupport.Choose64(v692, v691, 1023)
-		v694 := v689 - v693
-		v695 := -1022 < v694
-		v696 := gensupport.Choose64(v695, v694, -1022)
-		v697 := v696 < 1023
-		v698 := gensupport.Choose64(v697, v696, 1023)
-		v699 := v698 + 6.755399441056767e+15
-		v700 := math.Float64bits(v699)
-		v701 := v700 << 52
-		v702 := math.Float64frombits(v701)
-		v703 := float64(v683 * v702)
-		v704 := v693 + 6.755399441056767e+15
-		v705 := math.Float64bits(v704)
-		v706 := v705 << 52
-		v707 := math.Float64frombits(v706)
-		v708 := float64(v703 * v707)
-		v709 := v688 + 6.755399441056767e+15
-		v710 := math.Float64bits(v709)
-		v711 := v710 << 52
-		v712 := math.Float64frombits(v711)
-		v713 := float64(v708 * v712)
-		v714 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v681 {
-			v714 = v713
+	v883 := math.FMA(v878, 1.4426950408889634, 4.22212465065984e+14)
+	v884 := v883 - 4.22212465065984e+14
+	v885 := math.Float64bits(v883)
+	v886 := math.FMA(v884, -0.6931471805599453, v878)
+	v887 := math.FMA(v884, -2.3190468138462996e-17, v886)
+	v888 := math.FMA(0.0013889142589572543, v887, 0.008333496426189057)
+	v889 := math.FMA(v888, v887, 0.04166666665856591)
+	v890 := math.FMA(v889, v887, 0.16666666662845864)
+	v891 := math.FMA(v890, v887, 0.5000000000000008)
+	v892 := math.FMA(v891, v887, 1.0000000000000022)
+	v893 := *(*float64)(unsafe.Pointer(&devmath_table3fc24b98[v885&15]))
+	v894 := *(*float64)(unsafe.Pointer(&devmath_tableeafa5a81[v885&15]))
+	v895 := math.FMA(v887, v892, v894)
+	v896 := math.FMA(v893, v895, v893)
+	v897 := v885 >> 4
+	v898 := math.Float64bits(v896)
+	v899 := v897 << 52
+	v900 := v898 + v899
+	v901 := math.Float64frombits(v900)
+	v902 := v901
+	if v877 {
+		v903 := v873 == v873
+		v904 := v884 < -1076
+		v905 := gensupport.Choose64(v904, 0, v896)
+		v906 := float64(math.Floor(float64(v884)))
+		v907 := -1022 < v906
+		v908 := gensupport.Choose64(v907, v906, -1022)
+		v909 := v908 < 1023
+		v910 := gensupport.Choose64(v909, v908, 1023)
+		v911 := v906 - v910
+		v912 := -1022 < v911
+		v913 := gensupport.Choose64(v912, v911, -1022)
+		v914 := v913 < 1023
+		v915 := gensupport.Choose64(v914, v913, 1023)
+		v916 := v911 - v915
+		v917 := -1022 < v916
+		v918 := gensupport.Choose64(v917, v916, -1022)
+		v919 := v918 < 1023
+		v920 := gensupport.Choose64(v919, v918, 1023)
+		v921 := v920 + 6.755399441056767e+15
+		v922 := math.Float64bits(v921)
+		v923 := v922 << 52
+		v924 := math.Float64frombits(v923)
+		v925 := float64(v905 * v924)
+		v926 := v915 + 6.755399441056767e+15
+		v927 := math.Float64bits(v926)
+		v928 := v927 << 52
+		v929 := math.Float64frombits(v928)
+		v930 := float64(v925 * v929)
+		v931 := v910 + 6.755399441056767e+15
+		v932 := math.Float64bits(v931)
+		v933 := v932 << 52
+		v934 := math.Float64frombits(v933)
+		v935 := float64(v930 * v934)
+		v936 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v903 {
+			v936 = v935
 		}
-		v680 = v714
+		v902 = v936
 	}
-	v715 := 1 - v11
-	v716 := gensupport.Choose64(v12, v715, v11)
-	v717 := v716 == v716
-	v718 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v717 {
-		v718 = v716
+	v937 := 1 - v11
+	v938 := gensupport.Choose64(v12, v937, v11)
+	v939 := v938 == v938
+	v940 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v939 {
+		v940 = v938
 	}
-	v719 := gensupport.Choose64(v12, 0.5, v4)
-	v720 := gensupport.Choose64(v12, v4, 0.5)
-	v721 := v719 + v720
-	v722 := v721 == v721
-	v723 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v722 {
-		v723 = v721
+	v941 := gensupport.Choose64(v12, 0.5, v4)
+	v942 := gensupport.Choose64(v12, v4, 0.5)
+	v943 := v941 + v942
+	v944 := v943 == v943
+	v945 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v944 {
+		v945 = v943
 	}
-	v724 := float64(v718 * v721)
-	v725 := v719 + 1
-	v726 := float64(v724 / v725)
-	v727 := 1 - v726
-	v728 := float64(1 / v727)
-	v729 := v728 == v728
-	v730 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v729 {
-		v730 = v728
+	v946 := float64(v940 * v943)
+	v947 := v941 + 1
+	v948 := float64(v946 / v947)
+	v949 := 1 - v948
+	v950 := float64(1 / v949)
+	v951 := v950 == v950
+	v952 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v951 {
+		v952 = v950
 	}
-	v731 := float64(1)
-	v732 := v730
-	v733 := v730
-	v734 := float64(1)
-	v735 := uint64(0x0)
+	v953 := float64(1)
+	v954 := v952
+	v955 := v952
+	v956 := float64(1)
+	v957 := uint64(0x0)
 	for {
-		v736 := v734 <= 100
-		v737 := v736
-		v738 := v719 + v734
-		v739 := math.Float64bits(v738)
-		v740 := v739 ^ 0x8000000000000000
-		v741 := math.Float64frombits(v740)
-		v742 := v723 + v734
-		v743 := float64(v741 * v742)
-		v744 := float64(v718 * v743)
-		v745 := float64(v734 * 2)
-		v746 := v719 + v745
-		v747 := v746 + 1
-		v748 := float64(v746 * v747)
-		v749 := float64(v744 / v748)
-		v750 := v720 - v734
-		v751 := float64(v734 * v750)
-		v752 := float64(v718 * v751)
-		v753 := v746 + -1
-		v754 := float64(v746 * v753)
-		v755 := float64(v752 / v754)
-		v756 := float64(v755 / v731)
-		v757 := v756 + 1
-		v758 := float64(v749 / v757)
-		v759 := v758 + 1
-		v760 := v759 == v759
-		v761 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v760 {
-			v761 = v759
+		v958 := v956 <= 100
+		v959 := v958
+		v960 := v941 + v956
+		v961 := math.Float64bits(v960)
+		v962 := v961 ^ 0x8000000000000000
+		v963 := math.Float64frombits(v962)
+		v964 := v945 + v956
+		v965 := float64(v963 * v964)
+		v966 := float64(v940 * v965)
+		v967 := float64(v956 * 2)
+		v968 := v941 + v967
+		v969 := v968 + 1
+		v970 := float64(v968 * v969)
+		v971 := float64(v966 / v970)
+		v972 := v942 - v956
+		v973 := float64(v956 * v972)
+		v974 := float64(v940 * v973)
+		v975 := v968 + -1
+		v976 := float64(v968 * v975)
+		v977 := float64(v974 / v976)
+		v978 := float64(v977 / v953)
+		v979 := v978 + 1
+		v980 := float64(v971 / v979)
+		v981 := v980 + 1
+		v982 := v981 == v981
+		v983 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v982 {
+			v983 = v981
 		}
-		v762 := float64(v732 * v755)
-		v763 := v762 + 1
-		v764 := float64(1 / v763)
-		v765 := float64(v764 * v749)
-		v766 := v765 + 1
-		v767 := float64(1 / v766)
-		v768 := v767 == v767
-		v769 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v768 {
-			v769 = v767
+		v984 := float64(v954 * v977)
+		v985 := v984 + 1
+		v986 := float64(1 / v985)
+		v987 := float64(v986 * v971)
+		v988 := v987 + 1
+		v989 := float64(1 / v988)
+		v990 := v989 == v989
+		v991 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v990 {
+			v991 = v989
 		}
-		v770 := float64(v759 * v767)
-		v771 := v770 + -1
-		v772 := math.Float64bits(v771)
-		v773 := v772 & 0x7fffffffffffffff
-		v774 := math.Float64frombits(v773)
-		v775 := 1e-12 < v774
-		v776 := v775
-		v777 := v737 && v776
-		v778 := float64(v757 * v764)
-		v779 := float64(v733 * v778)
-		v780 := float64(v779 * v770)
-		v781 := v780 == v780
-		v782 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v781 {
-			v782 = v780
+		v992 := float64(v981 * v989)
+		v993 := v992 + -1
+		v994 := math.Float64bits(v993)
+		v995 := v994 & 0x7fffffffffffffff
+		v996 := math.Float64frombits(v995)
+		v997 := 1e-12 < v996
+		v998 := v997
+		v999 := v959 && v998
+		v1000 := float64(v979 * v986)
+		v1001 := float64(v955 * v1000)
+		v1002 := float64(v1001 * v992)
+		v1003 := v1002 == v1002
+		v1004 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v1003 {
+			v1004 = v1002
 		}
-		v783 := v734 + 1
-		v784 := v783 == v783
-		v785 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v784 {
-			v785 = v783
+		v1005 := v956 + 1
+		v1006 := v1005 == v1005
+		v1007 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v1006 {
+			v1007 = v1005
 		}
-		v786 := v777
-		v787 := gensupport.Choose64(v786, v761, v731)
-		v788 := gensupport.Choose64(v786, v769, v732)
-		v789 := gensupport.Choose64(v786, v782, v733)
-		v790 := gensupport.Choose64(v786, v785, v734)
-		v791 := v735 + 0x1
-		v792 := int64(v791) < 9223372036854775807
-		v793 := v792 && v786
-		v731, v732, v733, v734, v735 = v787, v788, v789, v790, v791
-		if !v793 {
+		v1008 := v999
+		v1009 := gensupport.Choose64(v1008, v983, v953)
+		v1010 := gensupport.Choose64(v1008, v991, v954)
+		v1011 := gensupport.Choose64(v1008, v1004, v955)
+		v1012 := gensupport.Choose64(v1008, v1007, v956)
+		v1013 := v957 + 0x1
+		v1014 := int64(v1013) < 9223372036854775807
+		v1015 := v1014 && v1008
+		v953, v954, v955, v956, v957 = v1009, v1010, v1011, v1012, v1013
+		if !v1015 {
 			break
 		}
 	}
-	v794 := v731
-	v795 := v732
-	v796 := v733
-	v797 := v734
-	v798 := v735
-	_ = v798
-	v799 := v797 <= 100
-	v800 := v799
-	v801 := !v800
-	v802 := v720 - v797
-	v803 := float64(v797 * v802)
-	v804 := float64(v718 * v803)
-	v805 := float64(v797 * 2)
-	v806 := v719 + v805
-	v807 := v806 + -1
-	v808 := float64(v806 * v807)
-	v809 := float64(v804 / v808)
-	v810 := float64(v809 / v794)
-	v811 := v810 + 1
-	v812 := float64(v795 * v809)
-	v813 := v812 + 1
-	v814 := float64(1 / v813)
-	v815 := float64(v811 * v814)
-	v816 := float64(v796 * v815)
-	v817 := v719 + v797
-	v818 := math.Float64bits(v817)
-	v819 := v818 ^ 0x8000000000000000
-	v820 := math.Float64frombits(v819)
-	v821 := v721 + v797
-	v822 := float64(v820 * v821)
-	v823 := float64(v718 * v822)
-	v824 := v806 + 1
-	v825 := float64(v806 * v824)
-	v826 := float64(v823 / v825)
-	v827 := float64(v826 / v811)
-	v828 := v827 + 1
-	v829 := float64(v814 * v826)
-	v830 := v829 + 1
-	v831 := float64(1 / v830)
-	v832 := float64(v828 * v831)
-	v833 := float64(v816 * v832)
-	v834 := v801
-	v835 := gensupport.Choose64(v834, v796, v833)
-	v836 := float64(v680 * v835)
-	v837 := float64(v836 / v719)
-	v838 := 1 - v837
-	v839 := gensupport.Choose64(v12, v838, v837)
-	v840 := v839 == v839
-	v841 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v840 {
-		v841 = v839
+	v1016 := v953
+	v1017 := v954
+	v1018 := v955
+	v1019 := v956
+	v1020 := v957
+	_ = v1020
+	v1021 := v1019 <= 100
+	v1022 := v1021
+	v1023 := !v1022
+	v1024 := v942 - v1019
+	v1025 := float64(v1019 * v1024)
+	v1026 := float64(v940 * v1025)
+	v1027 := float64(v1019 * 2)
+	v1028 := v941 + v1027
+	v1029 := v1028 + -1
+	v1030 := float64(v1028 * v1029)
+	v1031 := float64(v1026 / v1030)
+	v1032 := float64(v1031 / v1016)
+	v1033 := v1032 + 1
+	v1034 := float64(v1017 * v1031)
+	v1035 := v1034 + 1
+	v1036 := float64(1 / v1035)
+	v1037 := float64(v1033 * v1036)
+	v1038 := float64(v1018 * v1037)
+	v1039 := v941 + v1019
+	v1040 := math.Float64bits(v1039)
+	v1041 := v1040 ^ 0x8000000000000000
+	v1042 := math.Float64frombits(v1041)
+	v1043 := v943 + v1019
+	v1044 := float64(v1042 * v1043)
+	v1045 := float64(v940 * v1044)
+	v1046 := v1028 + 1
+	v1047 := float64(v1028 * v1046)
+	v1048 := float64(v1045 / v1047)
+	v1049 := float64(v1048 / v1033)
+	v1050 := v1049 + 1
+	v1051 := float64(v1036 * v1048)
+	v1052 := v1051 + 1
+	v1053 := float64(1 / v1052)
+	v1054 := float64(v1050 * v1053)
+	v1055 := float64(v1038 * v1054)
+	v1056 := v1023
+	v1057 := gensupport.Choose64(v1056, v1018, v1055)
+	v1058 := float64(v902 * v1057)
+	v1059 := float64(v1058 / v941)
+	v1060 := 1 - v1059
+	v1061 := gensupport.Choose64(v12, v1060, v1059)
+	v1062 := v1061 == v1061
+	v1063 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v1062 {
+		v1063 = v1061
 	}
-	return v841
+	return v1063
 }
 
 func devmath_StudentTail_uniforms(x1 float64) (float64, float64, float64) {
@@ -2993,23 +3219,23 @@ func devmath_StudentTail_uniforms(x1 float64) (float64, float64, float64) {
 	v134 := v133
 	if v14 {
 		v135 := v5 == v5
-		v136 := 0 < v5
-		v137 := v5 < math.Float64frombits(0x7ff0000000000000)
-		v138 := v136 && v137
-		v139 := float64(math.Ceil(float64(v5)))
-		v140 := v139 < 0
-		v141 := gensupport.Choose64(v140, v139, 0)
-		v142 := v5 < v141
-		v143 := v138 || v142
-		v144 := float64(math.Float64frombits(0x7ff8000000000000))
+		v136 := float64(math.Ceil(float64(v5)))
+		v137 := v136 < 0
+		v138 := gensupport.Choose64(v137, v136, 0)
+		v139 := v5 < v138
+		v140 := v5 < -8.673617379884035e-19
+		v141 := v139 && v140
+		v142 := 0 < v5
+		v143 := v5 < math.Float64frombits(0x7ff0000000000000)
+		v144 := v142 && v143
+		v145 := v144 || v139
+		v146 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v135 {
-			v144 = math.Float64frombits(0x7ff0000000000000)
+			v146 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v145 := gensupport.Choose64(v143, v133, v144)
-		v146 := v5 < -8.673617379884035e-19
-		v147 := v142 && v146
-		v148 := v145
-		if v147 {
+		v147 := gensupport.Choose64(v145, v133, v146)
+		v148 := v147
+		if v141 {
 			v149 := float64(v63 * v128)
 			v150 := -v149
 			v151 := math.FMA(v63, v128, v150)
@@ -3127,293 +3353,521 @@ func devmath_StudentTail_uniforms(x1 float64) (float64, float64, float64) {
 			v257 := v255 + v256
 			v258 := v250 + v257
 			v259 := -v258
-			v148 = v259
+			v260 := v5 < -2
+			v261 := v141 && v260
+			v262 := math.Float64bits(v259)
+			v263 := v262 & 0x7fffffffffffffff
+			v264 := math.Float64frombits(v263)
+			v265 := v264 < 1
+			v266 := v261 && v265
+			v267 := v259
+			if v266 {
+				v268 := -v5
+				v269 := float64(math.Trunc(float64(v268)))
+				v270 := v5 + v269
+				v271 := v270 < -0.6
+				v272 := gensupport.Choose64(v271, 1, 0)
+				v273 := math.FMA(v269, 2, v272)
+				v274 := v273 + 6.755399441055744e+15
+				v275 := math.Float64bits(v274)
+				v276 := *(*float64)(unsafe.Pointer(&devmath_tablefd85444c[v275&31]))
+				v277 := v5 - v276
+				v278 := *(*float64)(unsafe.Pointer(&devmath_tabled545d0b0[v275&31]))
+				v279 := -v278
+				v280 := v277 + v279
+				v281 := v277 - v280
+				v282 := v281 + v279
+				v283 := *(*float64)(unsafe.Pointer(&devmath_tablee22e8739[v275&31]))
+				v284 := v282 - v283
+				v285 := *(*float64)(unsafe.Pointer(&devmath_table786fb320[v275&31]))
+				v286 := float64(v285 * v277)
+				v287 := -v286
+				v288 := math.FMA(v285, v277, v287)
+				v289 := *(*float64)(unsafe.Pointer(&devmath_table9769611a[v275&31]))
+				v290 := *(*float64)(unsafe.Pointer(&devmath_tablefe4b78e0[v275&31]))
+				v291 := *(*float64)(unsafe.Pointer(&devmath_table614fa83a[v275&31]))
+				v292 := math.FMA(v290, v277, v291)
+				v293 := *(*float64)(unsafe.Pointer(&devmath_table78b39efb[v275&31]))
+				v294 := math.FMA(v292, v277, v293)
+				v295 := *(*float64)(unsafe.Pointer(&devmath_tablee2cc0fbd[v275&31]))
+				v296 := math.FMA(v294, v277, v295)
+				v297 := *(*float64)(unsafe.Pointer(&devmath_tablef88daec9[v275&31]))
+				v298 := math.FMA(v296, v277, v297)
+				v299 := *(*float64)(unsafe.Pointer(&devmath_tablea8a41fc1[v275&31]))
+				v300 := math.FMA(v298, v277, v299)
+				v301 := *(*float64)(unsafe.Pointer(&devmath_tableac98f7a3[v275&31]))
+				v302 := math.FMA(v300, v277, v301)
+				v303 := *(*float64)(unsafe.Pointer(&devmath_table6a0e271b[v275&31]))
+				v304 := math.FMA(v302, v277, v303)
+				v305 := *(*float64)(unsafe.Pointer(&devmath_tabled4a2be8c[v275&31]))
+				v306 := math.FMA(v304, v277, v305)
+				v307 := *(*float64)(unsafe.Pointer(&devmath_table3fb65e28[v275&31]))
+				v308 := math.FMA(v306, v277, v307)
+				v309 := *(*float64)(unsafe.Pointer(&devmath_table63f7e674[v275&31]))
+				v310 := math.FMA(v308, v277, v309)
+				v311 := *(*float64)(unsafe.Pointer(&devmath_table783473ea[v275&31]))
+				v312 := math.FMA(v310, v277, v311)
+				v313 := *(*float64)(unsafe.Pointer(&devmath_table961de494[v275&31]))
+				v314 := math.FMA(v312, v277, v313)
+				v315 := *(*float64)(unsafe.Pointer(&devmath_tableb27ca471[v275&31]))
+				v316 := math.FMA(v314, v277, v315)
+				v317 := v286 + v289
+				v318 := v317 - v286
+				v319 := v317 - v318
+				v320 := v286 - v319
+				v321 := v289 - v318
+				v322 := v320 + v321
+				v323 := v288 + v316
+				v324 := v322 + v323
+				v325 := v317 + v324
+				v326 := v317 - v325
+				v327 := v326 + v324
+				v328 := float64(v280 * v325)
+				v329 := -v328
+				v330 := math.FMA(v280, v325, v329)
+				v331 := math.FMA(v284, v325, v330)
+				v332 := math.FMA(v280, v327, v331)
+				v333 := 1 + v328
+				v334 := v333 - 1
+				v335 := v333 - v334
+				v336 := 1 - v335
+				v337 := v328 - v334
+				v338 := v336 + v337
+				v339 := v338 + v332
+				v340 := math.Float64bits(v333)
+				v341 := v340 + 0x7c0000000000
+				v342 := v341 & 0x7fffffffffffffff
+				v343 := v342 >> 52
+				v344 := v343 - 0x3ff
+				v345 := float64(int64(v344))
+				v346 := v341 >> 48
+				v347 := *(*float64)(unsafe.Pointer(&devmath_table21720b1e[v346&15]))
+				v348 := math.Float64bits(v347)
+				v349 := v341 & 0x7ff0000000000000
+				v350 := v348 - v349
+				v351 := math.Float64frombits(v350)
+				v352 := math.FMA(v333, v351, -1)
+				v353 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v346&15]))
+				v354 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v346&15]))
+				v355 := math.FMA(v345, 0.6931471805598903, v353)
+				v356 := math.FMA(v345, 5.497923018708371e-14, v354)
+				v357 := math.FMA(v339, v351, v352)
+				v358 := math.FMA(v339, v351, v356)
+				v359 := float64(v357 * v357)
+				v360 := math.FMA(-0.12525416777859402, v357, 0.14285684401911058)
+				v361 := math.FMA(0.11138914699334652, v359, v360)
+				v362 := math.FMA(-0.16666645164546343, v357, 0.2000000001303702)
+				v363 := math.FMA(v361, v359, v362)
+				v364 := math.FMA(-0.25000000006727724, v357, 0.3333333333333148)
+				v365 := math.FMA(v363, v359, v364)
+				v366 := math.FMA(v365, v357, -0.49999999999999434)
+				v367 := math.FMA(v359, v366, v358)
+				v368 := v352 + v367
+				v369 := v355 + v368
+				v370 := -v369
+				v267 = v370
+			}
+			v148 = v267
 		}
 		v134 = v148
 	}
-	v260 := gensupport.Choose64(v10, v5, v134)
-	v261 := v1 < -1.7976931348623157e+308
-	v262 := math.Float64bits(v1)
-	v263 := v262 - 0x10000000000000
-	v264 := v263 < 0x7fd0000000000000
-	v265 := !v264
-	v266 := v262 & 0x7fffffffffffffff
-	v267 := math.Float64frombits(v266)
-	v268 := v1
-	if v265 {
-		v268 = v267
+	v371 := gensupport.Choose64(v10, v5, v134)
+	v372 := v1 < -1.7976931348623157e+308
+	v373 := math.Float64bits(v1)
+	v374 := v373 - 0x10000000000000
+	v375 := v374 < 0x7fd0000000000000
+	v376 := !v375
+	v377 := v373 & 0x7fffffffffffffff
+	v378 := math.Float64frombits(v377)
+	v379 := v1
+	if v376 {
+		v379 = v378
 	}
-	v269 := math.FMA(v268, 2, 1)
-	v270 := 14 <= v269
-	v271 := float64(1 / v268)
-	v272 := gensupport.Choose64(v270, v271, v268)
-	v273 := v269 < 14
-	v274 := gensupport.Choose64(v273, v269, 14)
-	v275 := math.Float64bits(v274)
-	v276 := v275 >> 50
-	v277 := *(*float64)(unsafe.Pointer(&devmath_table4e7a7f6d[v276&15]))
-	v278 := *(*float64)(unsafe.Pointer(&devmath_table08b54c49[v276&15]))
-	v279 := v272 - v278
-	v280 := *(*float64)(unsafe.Pointer(&devmath_table7063aa78[v276&15]))
-	v281 := float64(v279 * v279)
-	v282 := *(*float64)(unsafe.Pointer(&devmath_table0bb4c458[v276&15]))
-	v283 := *(*float64)(unsafe.Pointer(&devmath_table2b8a1365[v276&15]))
-	v284 := math.FMA(v282, v279, v283)
-	v285 := math.FMA(v280, v281, v284)
-	v286 := *(*float64)(unsafe.Pointer(&devmath_table2f067163[v276&15]))
-	v287 := *(*float64)(unsafe.Pointer(&devmath_table87e7800a[v276&15]))
-	v288 := math.FMA(v286, v279, v287)
-	v289 := math.FMA(v285, v281, v288)
-	v290 := *(*float64)(unsafe.Pointer(&devmath_table535e254a[v276&15]))
-	v291 := *(*float64)(unsafe.Pointer(&devmath_table96dbe621[v276&15]))
-	v292 := math.FMA(v290, v279, v291)
-	v293 := math.FMA(v289, v281, v292)
-	v294 := *(*float64)(unsafe.Pointer(&devmath_table92bcbdc2[v276&15]))
-	v295 := *(*float64)(unsafe.Pointer(&devmath_table66ba2d11[v276&15]))
-	v296 := math.FMA(v294, v279, v295)
-	v297 := math.FMA(v293, v281, v296)
-	v298 := *(*float64)(unsafe.Pointer(&devmath_tabled800424c[v276&15]))
-	v299 := *(*float64)(unsafe.Pointer(&devmath_table9c00b92c[v276&15]))
-	v300 := math.FMA(v298, v279, v299)
-	v301 := math.FMA(v297, v281, v300)
-	v302 := *(*float64)(unsafe.Pointer(&devmath_table0f53bba3[v276&15]))
-	v303 := *(*float64)(unsafe.Pointer(&devmath_table4a535590[v276&15]))
-	v304 := math.FMA(v302, v279, v303)
-	v305 := math.FMA(v301, v281, v304)
-	v306 := *(*float64)(unsafe.Pointer(&devmath_tableb4a5a605[v276&15]))
-	v307 := math.FMA(v305, v279, v306)
-	v308 := v269 < 2.5
-	v309 := v308 || v270
-	v310 := v269 < 4
-	v311 := gensupport.Choose64(v310, 1, 2)
-	v312 := gensupport.Choose64(v270, 0.5, v311)
-	v313 := v268 - v312
-	v314 := gensupport.Choose64(v308, -1, v313)
-	v315 := gensupport.Choose64(v270, 1, 0)
-	v316 := v262 + 0x7c0000000000
-	v317 := math.Float64frombits(v316)
-	v318 := v316 & 0x7fffffffffffffff
-	v319 := v318 >> 52
-	v320 := v319 - 0x3ff
-	v321 := float64(int64(v320))
-	v322 := v317
-	v323 := v321
-	if v265 {
-		v324 := 0 < v267
-		v325 := v267 < math.Float64frombits(0x7ff0000000000000)
-		v326 := v324 && v325
-		v327 := v265 && v326
-		v328 := v266 - 0x10000000000000
-		v329 := v328 < 0x7fd0000000000000
-		v330 := !v329
-		v331 := v327 && v330
-		v332 := v317
-		v333 := v321
-		if v331 {
-			v334 := v267 < 2.2250738585072014e-308
-			v335 := gensupport.Choose64(v334, 1.8446744073709552e+19, 1)
-			v336 := float64(v267 * v335)
-			v337 := math.Float64bits(v336)
-			v338 := v337 & 0xfffffffffffff
-			v339 := v338 | 0x3ff0000000000000
-			v340 := v339 + 0x7c0000000000
-			v341 := math.Float64frombits(v340)
-			v342 := v340 & 0x7fffffffffffffff
-			v343 := v342 >> 52
-			v344 := v343 - 0x3ff
-			v345 := float64(int64(v344))
-			v346 := v337 & 0x7fffffffffffffff
-			v347 := v346 >> 52
-			v348 := v347 - 0x3ff
-			v349 := float64(int64(v348))
-			v350 := gensupport.Choose64(v334, 64, 0)
-			v351 := v349 - v350
-			v352 := v345 + v351
-			v332, v333 = v341, v352
+	v380 := math.FMA(v379, 2, 1)
+	v381 := 14 <= v380
+	v382 := float64(1 / v379)
+	v383 := gensupport.Choose64(v381, v382, v379)
+	v384 := v380 < 14
+	v385 := gensupport.Choose64(v384, v380, 14)
+	v386 := math.Float64bits(v385)
+	v387 := v386 >> 50
+	v388 := *(*float64)(unsafe.Pointer(&devmath_table4e7a7f6d[v387&15]))
+	v389 := *(*float64)(unsafe.Pointer(&devmath_table08b54c49[v387&15]))
+	v390 := v383 - v389
+	v391 := *(*float64)(unsafe.Pointer(&devmath_table7063aa78[v387&15]))
+	v392 := float64(v390 * v390)
+	v393 := *(*float64)(unsafe.Pointer(&devmath_table0bb4c458[v387&15]))
+	v394 := *(*float64)(unsafe.Pointer(&devmath_table2b8a1365[v387&15]))
+	v395 := math.FMA(v393, v390, v394)
+	v396 := math.FMA(v391, v392, v395)
+	v397 := *(*float64)(unsafe.Pointer(&devmath_table2f067163[v387&15]))
+	v398 := *(*float64)(unsafe.Pointer(&devmath_table87e7800a[v387&15]))
+	v399 := math.FMA(v397, v390, v398)
+	v400 := math.FMA(v396, v392, v399)
+	v401 := *(*float64)(unsafe.Pointer(&devmath_table535e254a[v387&15]))
+	v402 := *(*float64)(unsafe.Pointer(&devmath_table96dbe621[v387&15]))
+	v403 := math.FMA(v401, v390, v402)
+	v404 := math.FMA(v400, v392, v403)
+	v405 := *(*float64)(unsafe.Pointer(&devmath_table92bcbdc2[v387&15]))
+	v406 := *(*float64)(unsafe.Pointer(&devmath_table66ba2d11[v387&15]))
+	v407 := math.FMA(v405, v390, v406)
+	v408 := math.FMA(v404, v392, v407)
+	v409 := *(*float64)(unsafe.Pointer(&devmath_tabled800424c[v387&15]))
+	v410 := *(*float64)(unsafe.Pointer(&devmath_table9c00b92c[v387&15]))
+	v411 := math.FMA(v409, v390, v410)
+	v412 := math.FMA(v408, v392, v411)
+	v413 := *(*float64)(unsafe.Pointer(&devmath_table0f53bba3[v387&15]))
+	v414 := *(*float64)(unsafe.Pointer(&devmath_table4a535590[v387&15]))
+	v415 := math.FMA(v413, v390, v414)
+	v416 := math.FMA(v412, v392, v415)
+	v417 := *(*float64)(unsafe.Pointer(&devmath_tableb4a5a605[v387&15]))
+	v418 := math.FMA(v416, v390, v417)
+	v419 := v380 < 2.5
+	v420 := v419 || v381
+	v421 := v380 < 4
+	v422 := gensupport.Choose64(v421, 1, 2)
+	v423 := gensupport.Choose64(v381, 0.5, v422)
+	v424 := v379 - v423
+	v425 := gensupport.Choose64(v419, -1, v424)
+	v426 := gensupport.Choose64(v381, 1, 0)
+	v427 := v373 + 0x7c0000000000
+	v428 := math.Float64frombits(v427)
+	v429 := v427 & 0x7fffffffffffffff
+	v430 := v429 >> 52
+	v431 := v430 - 0x3ff
+	v432 := float64(int64(v431))
+	v433 := v428
+	v434 := v432
+	if v376 {
+		v435 := 0 < v378
+		v436 := v378 < math.Float64frombits(0x7ff0000000000000)
+		v437 := v435 && v436
+		v438 := v376 && v437
+		v439 := v377 - 0x10000000000000
+		v440 := v439 < 0x7fd0000000000000
+		v441 := !v440
+		v442 := v438 && v441
+		v443 := v428
+		v444 := v432
+		if v442 {
+			v445 := v378 < 2.2250738585072014e-308
+			v446 := gensupport.Choose64(v445, 1.8446744073709552e+19, 1)
+			v447 := float64(v378 * v446)
+			v448 := math.Float64bits(v447)
+			v449 := v448 & 0xfffffffffffff
+			v450 := v449 | 0x3ff0000000000000
+			v451 := v450 + 0x7c0000000000
+			v452 := math.Float64frombits(v451)
+			v453 := v451 & 0x7fffffffffffffff
+			v454 := v453 >> 52
+			v455 := v454 - 0x3ff
+			v456 := float64(int64(v455))
+			v457 := v448 & 0x7fffffffffffffff
+			v458 := v457 >> 52
+			v459 := v458 - 0x3ff
+			v460 := float64(int64(v459))
+			v461 := gensupport.Choose64(v445, 64, 0)
+			v462 := v460 - v461
+			v463 := v456 + v462
+			v443, v444 = v452, v463
 		}
-		v322, v323 = v332, v333
+		v433, v434 = v443, v444
 	}
-	v353 := math.Float64bits(v322)
-	v354 := v353 & 0xfffffffffffff
-	v355 := v354 + 0x3fef840000000000
-	v356 := math.Float64frombits(v355)
-	v357 := v353 >> 48
-	v358 := *(*float64)(unsafe.Pointer(&devmath_table83c8973f[v357&15]))
-	v359 := math.FMA(v356, v358, -1)
-	v360 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v357&15]))
-	v361 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v357&15]))
-	v362 := math.FMA(v323, 0.6931471805598903, v360)
-	v363 := math.FMA(v323, 5.497923018708371e-14, v361)
-	v364 := float64(v359 * v359)
-	v365 := math.FMA(0.11137664396834678, v359, -0.12499965243097387)
-	v366 := math.FMA(-0.10028277419255267, v364, v365)
-	v367 := math.FMA(0.14285687039135556, v359, -0.16666666684857057)
-	v368 := math.FMA(v366, v364, v367)
-	v369 := math.FMA(0.20000000011385616, v359, -0.24999999999996625)
-	v370 := math.FMA(v368, v364, v369)
-	v371 := math.FMA(v370, v359, 0.3333333333333176)
-	v372 := math.FMA(v371, v359, -0.5)
-	v373 := math.FMA(v364, v372, v363)
-	v374 := v362 - v315
-	v375 := v374 + v359
-	v376 := v374 - v375
-	v377 := v376 + v359
-	v378 := v377 + v373
-	v379 := gensupport.Choose64(v309, v375, v277)
-	v380 := gensupport.Choose64(v309, v378, v307)
-	v381 := v277 + v307
-	v382 := gensupport.Choose64(v309, v381, 0)
-	v383 := math.FMA(v314, v380, v382)
-	v384 := math.FMA(v314, v379, v383)
-	v385 := v384
-	if v265 {
-		v386 := 0 < v1
-		v387 := v1 < math.Float64frombits(0x7ff0000000000000)
-		v388 := v386 && v387
-		v389 := float64(math.Ceil(float64(v1)))
-		v390 := v389 < 0
-		v391 := gensupport.Choose64(v390, v389, 0)
-		v392 := v1 < v391
-		v393 := v388 || v392
-		v394 := float64(math.Float64frombits(0x7ff8000000000000))
+	v464 := math.Float64bits(v433)
+	v465 := v464 & 0xfffffffffffff
+	v466 := v465 + 0x3fef840000000000
+	v467 := math.Float64frombits(v466)
+	v468 := v464 >> 48
+	v469 := *(*float64)(unsafe.Pointer(&devmath_table83c8973f[v468&15]))
+	v470 := math.FMA(v467, v469, -1)
+	v471 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v468&15]))
+	v472 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v468&15]))
+	v473 := math.FMA(v434, 0.6931471805598903, v471)
+	v474 := math.FMA(v434, 5.497923018708371e-14, v472)
+	v475 := float64(v470 * v470)
+	v476 := math.FMA(0.11137664396834678, v470, -0.12499965243097387)
+	v477 := math.FMA(-0.10028277419255267, v475, v476)
+	v478 := math.FMA(0.14285687039135556, v470, -0.16666666684857057)
+	v479 := math.FMA(v477, v475, v478)
+	v480 := math.FMA(0.20000000011385616, v470, -0.24999999999996625)
+	v481 := math.FMA(v479, v475, v480)
+	v482 := math.FMA(v481, v470, 0.3333333333333176)
+	v483 := math.FMA(v482, v470, -0.5)
+	v484 := math.FMA(v475, v483, v474)
+	v485 := v473 - v426
+	v486 := v485 + v470
+	v487 := v485 - v486
+	v488 := v487 + v470
+	v489 := v488 + v484
+	v490 := gensupport.Choose64(v420, v486, v388)
+	v491 := gensupport.Choose64(v420, v489, v418)
+	v492 := v388 + v418
+	v493 := gensupport.Choose64(v420, v492, 0)
+	v494 := math.FMA(v425, v491, v493)
+	v495 := math.FMA(v425, v490, v494)
+	v496 := v495
+	if v376 {
+		v497 := float64(math.Ceil(float64(v1)))
+		v498 := v497 < 0
+		v499 := gensupport.Choose64(v498, v497, 0)
+		v500 := v1 < v499
+		v501 := v1 < -8.673617379884035e-19
+		v502 := v500 && v501
+		v503 := 0 < v1
+		v504 := v1 < math.Float64frombits(0x7ff0000000000000)
+		v505 := v503 && v504
+		v506 := v505 || v500
+		v507 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v2 {
-			v394 = math.Float64frombits(0x7ff0000000000000)
+			v507 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v395 := gensupport.Choose64(v393, v384, v394)
-		v396 := v1 < -8.673617379884035e-19
-		v397 := v392 && v396
-		v398 := v395
-		if v397 {
-			v399 := float64(v314 * v379)
-			v400 := -v399
-			v401 := math.FMA(v314, v379, v400)
-			v402 := v401 + v383
-			v403 := float64(math.RoundToEven(float64(v1)))
-			v404 := v1 - v403
-			v405 := float64(v404 * v404)
-			v406 := -v405
-			v407 := math.FMA(v404, v404, v406)
-			v408 := float64(v405 * v405)
-			v409 := math.FMA(-6.972166625863443e-06, v405, 0.00014842787051429196)
-			v410 := math.FMA(2.450928169247624e-07, v408, v409)
-			v411 := math.FMA(-0.0023460809021594344, v405, 0.026147847806426087)
-			v412 := math.FMA(v410, v408, v411)
-			v413 := math.FMA(-0.19075182412156078, v405, 0.8117424252833418)
-			v414 := math.FMA(v412, v408, v413)
-			v415 := math.FMA(v414, v405, 8.546440177365458e-05)
-			v416 := float64(v405 * -1.64501953125)
-			v417 := -v416
-			v418 := math.FMA(v405, -1.64501953125, v417)
-			v419 := math.FMA(v407, -1.64501953125, v418)
-			v420 := math.FMA(v405, v415, v419)
-			v421 := 1 + v416
-			v422 := 1 - v421
-			v423 := v422 + v416
-			v424 := v423 + v420
-			v425 := v421 + v424
-			v426 := v421 - v425
-			v427 := v426 + v424
-			v428 := float64(v1 * v404)
-			v429 := -v428
-			v430 := math.FMA(v1, v404, v429)
-			v431 := float64(v425 * v428)
-			v432 := -v431
-			v433 := math.FMA(v425, v428, v432)
-			v434 := math.FMA(v427, v428, v433)
-			v435 := math.FMA(v425, v430, v434)
-			v436 := math.Float64bits(v431)
-			v437 := v436 & 0x7fffffffffffffff
-			v438 := v437 - 0x10000000000000
-			v439 := v438 < 0x7fd0000000000000
-			v440 := !v439
-			v441 := v437 + 0x7c0000000000
-			v442 := math.Float64frombits(v441)
-			v443 := v441 & 0x7fffffffffffffff
-			v444 := v443 >> 52
-			v445 := v444 - 0x3ff
-			v446 := float64(int64(v445))
-			v447 := v442
-			v448 := v446
-			if v440 {
-				v449 := math.Float64frombits(v437)
-				v450 := 0 < v449
-				v451 := v449 < math.Float64frombits(0x7ff0000000000000)
-				v452 := v450 && v451
-				v453 := v440 && v452
-				v454 := v453 && v440
-				v455 := v442
-				v456 := v446
-				if v454 {
-					v457 := v437 & 0x7fffffffffffffff
-					v458 := math.Float64frombits(v457)
-					v459 := v458 < 2.2250738585072014e-308
-					v460 := gensupport.Choose64(v459, 1.8446744073709552e+19, 1)
-					v461 := float64(v458 * v460)
-					v462 := math.Float64bits(v461)
-					v463 := v462 & 0xfffffffffffff
-					v464 := v463 | 0x3ff0000000000000
-					v465 := v464 + 0x7c0000000000
-					v466 := math.Float64frombits(v465)
-					v467 := v465 & 0x7fffffffffffffff
-					v468 := v467 >> 52
-					v469 := v468 - 0x3ff
-					v470 := float64(int64(v469))
-					v471 := v462 & 0x7fffffffffffffff
-					v472 := v471 >> 52
-					v473 := v472 - 0x3ff
-					v474 := float64(int64(v473))
-					v475 := gensupport.Choose64(v459, 64, 0)
-					v476 := v474 - v475
-					v477 := v470 + v476
-					v455, v456 = v466, v477
+		v508 := gensupport.Choose64(v506, v495, v507)
+		v509 := v508
+		if v502 {
+			v510 := float64(v425 * v490)
+			v511 := -v510
+			v512 := math.FMA(v425, v490, v511)
+			v513 := v512 + v494
+			v514 := float64(math.RoundToEven(float64(v1)))
+			v515 := v1 - v514
+			v516 := float64(v515 * v515)
+			v517 := -v516
+			v518 := math.FMA(v515, v515, v517)
+			v519 := float64(v516 * v516)
+			v520 := math.FMA(-6.972166625863443e-06, v516, 0.00014842787051429196)
+			v521 := math.FMA(2.450928169247624e-07, v519, v520)
+			v522 := math.FMA(-0.0023460809021594344, v516, 0.026147847806426087)
+			v523 := math.FMA(v521, v519, v522)
+			v524 := math.FMA(-0.19075182412156078, v516, 0.8117424252833418)
+			v525 := math.FMA(v523, v519, v524)
+			v526 := math.FMA(v525, v516, 8.546440177365458e-05)
+			v527 := float64(v516 * -1.64501953125)
+			v528 := -v527
+			v529 := math.FMA(v516, -1.64501953125, v528)
+			v530 := math.FMA(v518, -1.64501953125, v529)
+			v531 := math.FMA(v516, v526, v530)
+			v532 := 1 + v527
+			v533 := 1 - v532
+			v534 := v533 + v527
+			v535 := v534 + v531
+			v536 := v532 + v535
+			v537 := v532 - v536
+			v538 := v537 + v535
+			v539 := float64(v1 * v515)
+			v540 := -v539
+			v541 := math.FMA(v1, v515, v540)
+			v542 := float64(v536 * v539)
+			v543 := -v542
+			v544 := math.FMA(v536, v539, v543)
+			v545 := math.FMA(v538, v539, v544)
+			v546 := math.FMA(v536, v541, v545)
+			v547 := math.Float64bits(v542)
+			v548 := v547 & 0x7fffffffffffffff
+			v549 := v548 - 0x10000000000000
+			v550 := v549 < 0x7fd0000000000000
+			v551 := !v550
+			v552 := v548 + 0x7c0000000000
+			v553 := math.Float64frombits(v552)
+			v554 := v552 & 0x7fffffffffffffff
+			v555 := v554 >> 52
+			v556 := v555 - 0x3ff
+			v557 := float64(int64(v556))
+			v558 := v553
+			v559 := v557
+			if v551 {
+				v560 := math.Float64frombits(v548)
+				v561 := 0 < v560
+				v562 := v560 < math.Float64frombits(0x7ff0000000000000)
+				v563 := v561 && v562
+				v564 := v551 && v563
+				v565 := v564 && v551
+				v566 := v553
+				v567 := v557
+				if v565 {
+					v568 := v548 & 0x7fffffffffffffff
+					v569 := math.Float64frombits(v568)
+					v570 := v569 < 2.2250738585072014e-308
+					v571 := gensupport.Choose64(v570, 1.8446744073709552e+19, 1)
+					v572 := float64(v569 * v571)
+					v573 := math.Float64bits(v572)
+					v574 := v573 & 0xfffffffffffff
+					v575 := v574 | 0x3ff0000000000000
+					v576 := v575 + 0x7c0000000000
+					v577 := math.Float64frombits(v576)
+					v578 := v576 & 0x7fffffffffffffff
+					v579 := v578 >> 52
+					v580 := v579 - 0x3ff
+					v581 := float64(int64(v580))
+					v582 := v573 & 0x7fffffffffffffff
+					v583 := v582 >> 52
+					v584 := v583 - 0x3ff
+					v585 := float64(int64(v584))
+					v586 := gensupport.Choose64(v570, 64, 0)
+					v587 := v585 - v586
+					v588 := v581 + v587
+					v566, v567 = v577, v588
 				}
-				v447, v448 = v455, v456
+				v558, v559 = v566, v567
 			}
-			v478 := math.Float64bits(v447)
-			v479 := v478 & 0xfffffffffffff
-			v480 := v479 + 0x3fef840000000000
-			v481 := math.Float64frombits(v480)
-			v482 := v478 >> 48
-			v483 := *(*float64)(unsafe.Pointer(&devmath_table83c8973f[v482&15]))
-			v484 := math.FMA(v481, v483, -1)
-			v485 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v482&15]))
-			v486 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v482&15]))
-			v487 := math.FMA(v448, 0.6931471805598903, v485)
-			v488 := math.FMA(v448, 5.497923018708371e-14, v486)
-			v489 := float64(v484 * v484)
-			v490 := math.FMA(0.143114642302111, v484, -0.16666637030291037)
-			v491 := math.FMA(-0.1252933803511815, v489, v490)
-			v492 := math.FMA(0.19999981467141884, v484, -0.2500000001167285)
-			v493 := math.FMA(v491, v489, v492)
-			v494 := math.FMA(v493, v484, 0.3333333333734627)
-			v495 := math.FMA(v494, v484, -0.4999999999999864)
-			v496 := math.FMA(v489, v495, v488)
-			v497 := v484 + v496
-			v498 := float64(v435 / v431)
-			v499 := v497 + v498
-			v500 := v399 + v487
-			v501 := v500 - v399
-			v502 := v500 - v501
-			v503 := v399 - v502
-			v504 := v487 - v501
-			v505 := v503 + v504
-			v506 := v402 + v499
-			v507 := v505 + v506
-			v508 := v500 + v507
-			v509 := -v508
-			v398 = v509
+			v589 := math.Float64bits(v558)
+			v590 := v589 & 0xfffffffffffff
+			v591 := v590 + 0x3fef840000000000
+			v592 := math.Float64frombits(v591)
+			v593 := v589 >> 48
+			v594 := *(*float64)(unsafe.Pointer(&devmath_table83c8973f[v593&15]))
+			v595 := math.FMA(v592, v594, -1)
+			v596 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v593&15]))
+			v597 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v593&15]))
+			v598 := math.FMA(v559, 0.6931471805598903, v596)
+			v599 := math.FMA(v559, 5.497923018708371e-14, v597)
+			v600 := float64(v595 * v595)
+			v601 := math.FMA(0.143114642302111, v595, -0.16666637030291037)
+			v602 := math.FMA(-0.1252933803511815, v600, v601)
+			v603 := math.FMA(0.19999981467141884, v595, -0.2500000001167285)
+			v604 := math.FMA(v602, v600, v603)
+			v605 := math.FMA(v604, v595, 0.3333333333734627)
+			v606 := math.FMA(v605, v595, -0.4999999999999864)
+			v607 := math.FMA(v600, v606, v599)
+			v608 := v595 + v607
+			v609 := float64(v546 / v542)
+			v610 := v608 + v609
+			v611 := v510 + v598
+			v612 := v611 - v510
+			v613 := v611 - v612
+			v614 := v510 - v613
+			v615 := v598 - v612
+			v616 := v614 + v615
+			v617 := v513 + v610
+			v618 := v616 + v617
+			v619 := v611 + v618
+			v620 := -v619
+			v621 := v1 < -2
+			v622 := v502 && v621
+			v623 := math.Float64bits(v620)
+			v624 := v623 & 0x7fffffffffffffff
+			v625 := math.Float64frombits(v624)
+			v626 := v625 < 1
+			v627 := v622 && v626
+			v628 := v620
+			if v627 {
+				v629 := -v1
+				v630 := float64(math.Trunc(float64(v629)))
+				v631 := v1 + v630
+				v632 := v631 < -0.6
+				v633 := gensupport.Choose64(v632, 1, 0)
+				v634 := math.FMA(v630, 2, v633)
+				v635 := v634 + 6.755399441055744e+15
+				v636 := math.Float64bits(v635)
+				v637 := *(*float64)(unsafe.Pointer(&devmath_tablefd85444c[v636&31]))
+				v638 := v1 - v637
+				v639 := *(*float64)(unsafe.Pointer(&devmath_tabled545d0b0[v636&31]))
+				v640 := -v639
+				v641 := v638 + v640
+				v642 := v638 - v641
+				v643 := v642 + v640
+				v644 := *(*float64)(unsafe.Pointer(&devmath_tablee22e8739[v636&31]))
+				v645 := v643 - v644
+				v646 := *(*float64)(unsafe.Pointer(&devmath_table786fb320[v636&31]))
+				v647 := float64(v646 * v638)
+				v648 := -v647
+				v649 := math.FMA(v646, v638, v648)
+				v650 := *(*float64)(unsafe.Pointer(&devmath_table9769611a[v636&31]))
+				v651 := *(*float64)(unsafe.Pointer(&devmath_tablefe4b78e0[v636&31]))
+				v652 := *(*float64)(unsafe.Pointer(&devmath_table614fa83a[v636&31]))
+				v653 := math.FMA(v651, v638, v652)
+				v654 := *(*float64)(unsafe.Pointer(&devmath_table78b39efb[v636&31]))
+				v655 := math.FMA(v653, v638, v654)
+				v656 := *(*float64)(unsafe.Pointer(&devmath_tablee2cc0fbd[v636&31]))
+				v657 := math.FMA(v655, v638, v656)
+				v658 := *(*float64)(unsafe.Pointer(&devmath_tablef88daec9[v636&31]))
+				v659 := math.FMA(v657, v638, v658)
+				v660 := *(*float64)(unsafe.Pointer(&devmath_tablea8a41fc1[v636&31]))
+				v661 := math.FMA(v659, v638, v660)
+				v662 := *(*float64)(unsafe.Pointer(&devmath_tableac98f7a3[v636&31]))
+				v663 := math.FMA(v661, v638, v662)
+				v664 := *(*float64)(unsafe.Pointer(&devmath_table6a0e271b[v636&31]))
+				v665 := math.FMA(v663, v638, v664)
+				v666 := *(*float64)(unsafe.Pointer(&devmath_tabled4a2be8c[v636&31]))
+				v667 := math.FMA(v665, v638, v666)
+				v668 := *(*float64)(unsafe.Pointer(&devmath_table3fb65e28[v636&31]))
+				v669 := math.FMA(v667, v638, v668)
+				v670 := *(*float64)(unsafe.Pointer(&devmath_table63f7e674[v636&31]))
+				v671 := math.FMA(v669, v638, v670)
+				v672 := *(*float64)(unsafe.Pointer(&devmath_table783473ea[v636&31]))
+				v673 := math.FMA(v671, v638, v672)
+				v674 := *(*float64)(unsafe.Pointer(&devmath_table961de494[v636&31]))
+				v675 := math.FMA(v673, v638, v674)
+				v676 := *(*float64)(unsafe.Pointer(&devmath_tableb27ca471[v636&31]))
+				v677 := math.FMA(v675, v638, v676)
+				v678 := v647 + v650
+				v679 := v678 - v647
+				v680 := v678 - v679
+				v681 := v647 - v680
+				v682 := v650 - v679
+				v683 := v681 + v682
+				v684 := v649 + v677
+				v685 := v683 + v684
+				v686 := v678 + v685
+				v687 := v678 - v686
+				v688 := v687 + v685
+				v689 := float64(v641 * v686)
+				v690 := -v689
+				v691 := math.FMA(v641, v686, v690)
+				v692 := math.FMA(v645, v686, v691)
+				v693 := math.FMA(v641, v688, v692)
+				v694 := 1 + v689
+				v695 := v694 - 1
+				v696 := v694 - v695
+				v697 := 1 - v696
+				v698 := v689 - v695
+				v699 := v697 + v698
+				v700 := v699 + v693
+				v701 := math.Float64bits(v694)
+				v702 := v701 + 0x7c0000000000
+				v703 := v702 & 0x7fffffffffffffff
+				v704 := v703 >> 52
+				v705 := v704 - 0x3ff
+				v706 := float64(int64(v705))
+				v707 := v702 >> 48
+				v708 := *(*float64)(unsafe.Pointer(&devmath_table21720b1e[v707&15]))
+				v709 := math.Float64bits(v708)
+				v710 := v702 & 0x7ff0000000000000
+				v711 := v709 - v710
+				v712 := math.Float64frombits(v711)
+				v713 := math.FMA(v694, v712, -1)
+				v714 := *(*float64)(unsafe.Pointer(&devmath_table7093dc26[v707&15]))
+				v715 := *(*float64)(unsafe.Pointer(&devmath_table1d524922[v707&15]))
+				v716 := math.FMA(v706, 0.6931471805598903, v714)
+				v717 := math.FMA(v706, 5.497923018708371e-14, v715)
+				v718 := math.FMA(v700, v712, v713)
+				v719 := math.FMA(v700, v712, v717)
+				v720 := float64(v718 * v718)
+				v721 := math.FMA(-0.12525416777859402, v718, 0.14285684401911058)
+				v722 := math.FMA(0.11138914699334652, v720, v721)
+				v723 := math.FMA(-0.16666645164546343, v718, 0.2000000001303702)
+				v724 := math.FMA(v722, v720, v723)
+				v725 := math.FMA(-0.25000000006727724, v718, 0.3333333333333148)
+				v726 := math.FMA(v724, v720, v725)
+				v727 := math.FMA(v726, v718, -0.49999999999999434)
+				v728 := math.FMA(v720, v727, v719)
+				v729 := v713 + v728
+				v730 := v716 + v729
+				v731 := -v730
+				v628 = v731
+			}
+			v509 = v628
 		}
-		v385 = v398
+		v496 = v509
 	}
-	v510 := gensupport.Choose64(v261, v1, v385)
-	v511 := v260 - v510
-	v512 := v511 - 0.5723649429247001
-	v513 := v512 == v512
-	v514 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v513 {
-		v514 = v512
+	v732 := gensupport.Choose64(v372, v1, v496)
+	v733 := v371 - v732
+	v734 := v733 - 0.5723649429247001
+	v735 := v734 == v734
+	v736 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v735 {
+		v736 = v734
 	}
-	return v9, v3, v514
+	return v9, v3, v736
 }
 
 var devmath_table08b54c49 = [...]uint64{
@@ -3533,6 +3987,17 @@ var devmath_table3f45aa47 = [...]uint32{
 	0xbea3cdcf, 0xbe9756b0, 0xbe8c76c5, 0xbe82eb0b, 0xbe74fa95, 0xbe6602e3, 0xbe58a6e7, 0xbe4cab60,
 }
 
+var devmath_table3fb65e28 = [...]uint64{
+	0x42cca52cf9417247, 0xc30ef1a1b1d98f4c, 0x430ef1a21e279354, 0xc351a209852760b5,
+	0xc003d7b3a9bbda9b, 0xc00f87a22e6d1389, 0x3fee0220b3ebb6b1, 0xc03650bc312da7df,
+	0x403482f115dc52d9, 0xc062bd50eeaf058f, 0x4062c7d3742bc5b0, 0xc0917be2828f555e,
+	0x409187330fcf0a35, 0xc0c1e8958a97a840, 0x40c1eb550edebafe, 0xc0f426d8d03f2f01,
+	0x40f4275c758fe040, 0xc128d7418e10c9fe, 0x4128d757623331dd, 0xc160b109d471743b,
+	0x4160b10b9912f9c3, 0xc19853a65b648572, 0x419853a691234d26, 0xc1d320b7e70854ce,
+	0x41d320b80aa77c88, 0xc21026eb5904d29e, 0x421026eb6406d7f7, 0xc24d2b85661e1843,
+	0x424d2b85cc0fd0a1, 0xc28c0ea552561dee, 0x428c0ea586e9a527, 0xc2cca52d6a7a938a,
+}
+
 var devmath_table3fc24b98 = [...]uint64{
 	0x3ff0000000000000, 0x3ff0b5586cf9890f, 0x3ff172b83c7d517b, 0x3ff2387a6e756238,
 	0x3ff306fe0a31b715, 0x3ff3dea64c123422, 0x3ff4bfdad5362a27, 0x3ff5ab07dd485429,
@@ -3575,11 +4040,44 @@ var devmath_table57c1fee7 = [...]uint64{
 	0x3fe6a09e667f3bcd, 0x3fe1c73b39ae68c8, 0x3fd87de2a6aea963, 0x3fc8f8b83c69a60b,
 }
 
+var devmath_table614fa83a = [...]uint64{
+	0xc4b71d90a8ae1fa1, 0x44f328e5454bfb40, 0x44f3a0096a1f6ec9, 0xc5298e538414a9f9,
+	0xbf12085582768343, 0x3f3da2340d021fa9, 0xbf5c0f96315ad3a4, 0xbfb312545245bc2b,
+	0x40061bd75aca1de4, 0x4136549f3e23470c, 0xc165acf3508d1e91, 0xc2058531de88af01,
+	0x4212039607358b71, 0xc281ef6042503b68, 0x4286beb3b39d6789, 0x42c4cede71970671,
+	0xc2a02f0c54b942ba, 0xc3036d47f566f67d, 0xc2d09dfcc6794436, 0x432b829089f7413a,
+	0x43219b2659a35c60, 0x4347f3b1ffee577b, 0xc3667a97d4db6da4, 0x43b79eeaddf3cc1b,
+	0xc36b3fef58c140fa, 0x437e87faa8fc3532, 0x43daddb9dcf314d1, 0x4432ab7e6b8ca3d5,
+	0x4431b52429294d1d, 0x44621f0d9988968e, 0x44635d4397984b84, 0xc4b1909b94b44d2a,
+}
+
+var devmath_table63f7e674 = [...]uint64{
+	0xc2b0443b6a3a2037, 0x42ed0f3054b6de23, 0xc2ed0f3054b6d8e8, 0x432a6c79233a79dd,
+	0xbfc214455092d089, 0x4012cb0cd11a4085, 0xc025e0f9de51ba0e, 0x4042886c24907e70,
+	0xc04712677eba9ef5, 0x406aa66b6c90089e, 0xc06c36e7b4d3b85b, 0x4094a5513be7e0f1,
+	0xc094e38fe8c5b1c4, 0x40c1e49ba814de92, 0xc0c1edb508734516, 0x40f159cfba1bf0ca,
+	0xc0f15b174a09a6a8, 0x4122a798bb21fb06, 0xc122a7c597fc2414, 0x4156037922545787,
+	0xc156037f29c23e2d, 0x418c3f64ece331a8, 0xc18c3f65b96f176e, 0x41c38aba38d937eb,
+	0xc1c38aba465886bd, 0x41fced37881860aa, 0xc1fced3789cb98f9, 0x4236bb0559a6c25d,
+	0xc236bb0559c6319a, 0x4272d0f99ee15206, 0xc272d0f99ee270e5, 0x42b0443b6a302ca5,
+}
+
 var devmath_table66ba2d11 = [...]uint64{
 	0xbf9436a5993030cc, 0x3fd56f437d0e8311, 0x3fb7d0a946c1ba19, 0x3fa124a74905a774,
 	0x3f76f713bd359f23, 0x3f5a7552044213a5, 0x3f43b945687a4050, 0x3f316da7a9911980,
 	0x3f196513ac1a8484, 0x3f0141ce6571d424, 0x3eecaca7466d6741, 0x3f4a02639d233a7d,
 	0xbfca8b9c1b7498ef, 0xbfb6ecdc643f0538, 0xbfac35f0cd3ed1d3, 0xbfa22fe56997cb52,
+}
+
+var devmath_table6a0e271b = [...]uint64{
+	0x42a6f5509b2e5fdd, 0xc2ee651b8a982f97, 0x42f0c44d2c40974a, 0xc335b0bb4c3518a4,
+	0x3fb7622cac3f8f9e, 0x3fe8d8f47de2ea45, 0xbffa89130673163c, 0x401a3e70c15b266e,
+	0xc020843a898db4fa, 0x4043d6b36d821c9f, 0xc0452e2ff9832f4b, 0x406e254d674de7e0,
+	0xc06e9887196ac716, 0x40979b9497068490, 0xc0979a0223d56b91, 0x40c418c93423cfcd,
+	0xc0c38cb268215957, 0x40eb8e372f943f48, 0xc0ee7a435d44c1a6, 0x4113bed6dd6fc102,
+	0xc110129a3c6d2463, 0xc129d0efe5a9a2f1, 0x411e77db93ac4b06, 0xc187b11069fa1fb1,
+	0x418eeaeeedfe9a29, 0xc1d7d5351ba8d5ad, 0x41d90721044230e5, 0xc21c35ec4c84bf9b,
+	0x42210dd7ab81c3e4, 0xc262ebc2ca29f7be, 0x426470efea450f81, 0xc2aa3e78aa0f07f2,
 }
 
 var devmath_table7063aa78 = [...]uint64{
@@ -3622,6 +4120,39 @@ var devmath_table776f8423 = [...]uint32{
 	0xb8cb23e9, 0x38edb8a4, 0x379d07c2, 0xb6dd5e7a, 0x387d6182, 0x38e6dcc3, 0xb8fdd1f0, 0xb8bb7700,
 }
 
+var devmath_table783473ea = [...]uint64{
+	0xc2c60737b168b69a, 0x43091274f26cbf28, 0xc3091274f26cb80d, 0x434e03bdaec16497,
+	0x40157cae95284716, 0x4007791b44d1819a, 0x4024691cfe4a3660, 0xc0043ff709bb7560,
+	0x40308af72c00703f, 0xc0122d892f5e6934, 0x40332e4e8673060a, 0x40619e1c72a1b782,
+	0xc05f8b1139814350, 0x40a1e531f0c1623e, 0xc0a1c8153d039d23, 0x40dbc41c8d11e34c,
+	0xc0dbc095f531cdb1, 0x4114e207d213c621, 0xc114e1d1ea497da0, 0x41502b2ca0ac26a4,
+	0xc1502b2972758b64, 0x418a4d1c1b015c1c, 0xc18a4d1bbc0640a1, 0x41c6a1b8f63f682a,
+	0xc1c6a1b8f0c59ca6, 0x4204a459f029ac26, 0xc204a459efd9dc61, 0x4243f2db2a441619,
+	0xc243f2db2a3f94ec, 0x428465f1a736196a, 0xc28465f1a735d6d2, 0x42c60737b168b2cd,
+}
+
+var devmath_table786fb320 = [...]uint64{
+	0x42cb03b694803f89, 0xc30c8a59bcc264d9, 0x430d52e266ffe762, 0xc3505b1a0db5a8f0,
+	0xc006f2f9038a44d8, 0xc01e3dc0bd7195b4, 0x3fe550f691865bd7, 0xc042640ca394a356,
+	0x40408c9de3e456b5, 0xc0699e13d1ce036e, 0x40697fac627e84e6, 0xc09506e92c04ec77,
+	0x4095195d6b29f0db, 0xc0c3c41c1978cbf3, 0x40c3e84f52a48d33, 0xc0f4f569d083f27c,
+	0x40f52d03aa27837a, 0xc128c49c053001cb, 0x41291820bdac4d02, 0xc16025d8e1fb0ab2,
+	0x41606680c47abe13, 0xc197096761fffd7b, 0x419772944d142294, 0xc1d1d98767fbf218,
+	0x41d2340830162359, 0xc20ddce87b03a205, 0x420e8200be6352b8, 0xc24ad35bd6ee0ecc,
+	0x424b72e8f5fddc11, 0xc289c1c740d51f61, 0x428a64ed3ff954af, 0xc2ca5386cd393b96,
+}
+
+var devmath_table78b39efb = [...]uint64{
+	0xc47098f60d7580ed, 0xc4ab9119208c0afc, 0x44ac2f96c277fa81, 0x44e262f278605047,
+	0x3f5ac49c726e5763, 0x3f50779ead4a3e5c, 0x3f7187133713c01e, 0x3f9c72cbe4a0d0f0,
+	0x3fe269b0ed2229a9, 0xc0f1047ebec5bad4, 0xc118c1c15348eb86, 0x41b3c7dedd41a239,
+	0x41c166ddaddbaac8, 0x4239048ad39ac49c, 0x423fb699c23a87f6, 0xc27d5b39185f3dda,
+	0xc256d00019d66c4f, 0x42bb779c70ecd9bb, 0xc2879b2fcddfd165, 0xc2e3ca44244948e4,
+	0x42d950e03f7bd066, 0xc301365707bc9ceb, 0xc32024344bb28f4e, 0xc370fdaa99b463b2,
+	0xc32586844caedd33, 0xc3426afa1819f98b, 0x4393491610cf4664, 0xc3eadd406de4f239,
+	0x43e96fc0b91d366c, 0xc41a146ba77632e1, 0x441bd104a342b583, 0x4469451fdef8336f,
+}
+
 var devmath_table83c8973f = [...]uint64{
 	0x3ff0000000000000, 0x3fee000000000000, 0x3fec800000000000, 0x3feb000000000000,
 	0x3fe9800000000000, 0x3fe8800000000000, 0x3fe7000000000000, 0x3fe6000000000000,
@@ -3650,11 +4181,33 @@ var devmath_table92bcbdc2 = [...]uint64{
 	0x3fc5b40d2e5ada04, 0x3faf506ed73ad42d, 0x3fa155ade0aacb8f, 0x3f944ae82938056f,
 }
 
+var devmath_table961de494 = [...]uint64{
+	0xc265c68d6a1ea8ad, 0xc2a95208ebb61eb7, 0xc2a8d021a3aa608b, 0xc2ee485e1eb4dad4,
+	0xbfeaeabdf28b376f, 0xbfc75cabd66e4625, 0x400e404ae471b0cd, 0xbfc5a0eb263d60f1,
+	0x3ff82d3a0d53b503, 0xbf5e19313f430fd1, 0x3fd72c11fa835019, 0xc000d43b2196b3d6,
+	0xbff6593a9a2e6b33, 0xc042a0376bdbf3d8, 0xc04037126c06877a, 0xc07cdef8519e2776,
+	0xc07a77335d71607a, 0xc0b58b240c367245, 0xc0b4318ffc9a4cf8, 0xc0f094d3aafff610,
+	0xc0ef7d5ae73865f5, 0xc12adc5234222223, 0xc129ba12c100f6df, 0xc1670af408c76578,
+	0xc166356ed3ed1e91, 0xc1a4f7c2358ef2e0, 0xc1a44e4e8d02128e, 0xc1e439c8a4c0038c,
+	0xc1e3a97f1db9ed14, 0xc224a658959badad, 0xc22423273357f0dd, 0xc266456467a09c0b,
+}
+
 var devmath_table96dbe621 = [...]uint64{
 	0xbf7453a9d192da4f, 0x3fd4b6aac710593a, 0x3fabda1a3e4ada4b, 0x3f8acb467c9576db,
 	0x3f554d0d25ea1834, 0x3f2d4c16f4a58c80, 0x3f0ce6efdde0bc88, 0x3ef21c335a5991fb,
 	0x3ed13a98cb9804dc, 0x3eadac589d802584, 0x3e9102af129de861, 0xbf41e652bfc172d8,
 	0xbfc27044ef80252e, 0xbfa64bf0bb02433d, 0xbf9641b5492ba427, 0xbf87b3b226952038,
+}
+
+var devmath_table9769611a = [...]uint64{
+	0xc2b3072208a2c944, 0x42f43787b545e31c, 0xc2f4378d8e3bfccc, 0x4336be715ef340ce,
+	0xbff5f5c2380e63c0, 0x3fff2702f2b74e09, 0xc01e823b2a8f7d6c, 0x4034b82ea4503c7e,
+	0xc03ac5c8cd97e604, 0x405d22476f7579a1, 0xc05ed720860d0379, 0x408661f19748a899,
+	0xc0869de22c8f5f2c, 0x40b3abe573d0badf, 0xc0b3b3f934f213bb, 0x40e3af5972295106,
+	0xc0e3b06f9b5dbd8b, 0x411625c1c7f636cb, 0xc11625eac5ef7c08, 0x414baf39b875c058,
+	0xc14baf44ed74c5c2, 0x41830870e94a9f8b, 0xc1830875df57afba, 0x41bc8c9dd37cd32e,
+	0xc1bc8ca51a462058, 0x41f7323723928eff, 0xc1f7323d3621c999, 0x42344be89f87a297,
+	0xc2344bee16b3e7a9, 0x427307233b524f22, 0xc27307287d82ee11, 0x42b3071ca620b1a7,
 }
 
 var devmath_table9c00b92c = [...]uint64{
@@ -3669,6 +4222,39 @@ var devmath_tablea05b27ee = [...]uint64{
 	0x3fe6a09e667f3bcd, 0x3fe1c73b39ae68c8, 0x3fd87de2a6aea963, 0x3fc8f8b83c69a60b,
 	0x0, 0xbfc8f8b83c69a60b, 0xbfd87de2a6aea963, 0xbfe1c73b39ae68c8,
 	0xbfe6a09e667f3bcd, 0xbfea9b66290ea1a3, 0xbfed906bcf328d46, 0xbfef6297cff75cb0,
+}
+
+var devmath_tablea8a41fc1 = [...]uint64{
+	0xc355c6ec08793abd, 0x4392362a0d73bf9d, 0x43927cfab8df2711, 0xc3c8471be34abc69,
+	0x3fb06cd792df4ed5, 0x3f938d7bb17f9b2e, 0x3fca503eac3720af, 0x3f883923e0ffb910,
+	0x3fd26f95c5f45d96, 0x3fffcb69a26fd3f4, 0xbff15b2a2a6ac55b, 0x406c70a3de87cb33,
+	0xc0337eedb29247f9, 0xc11d4d618d27e979, 0x41228f774edc7bca, 0x4161d003b6410a7e,
+	0xc13baa3210bc7a8c, 0xc1a0c799dd621846, 0xc16d9cd96579d476, 0x41ca28c09c43e53d,
+	0x41c0ac2e18649ce5, 0x41e6b0cb649b4fba, 0xc205312a01fc90f9, 0x42567088b0da08fb,
+	0xc2129479705eb778, 0x423e27d28cd05f1c, 0x42793de98e0c1842, 0x42d1c10858e6dc2a,
+	0x42d0b2a945ea193e, 0x4301416ebb7c56ed, 0x43024167326b3728, 0xc350ad039c1f3e4a,
+}
+
+var devmath_tableac98f7a3 = [...]uint64{
+	0xc2e516318a4b073d, 0xc322d25eac875758, 0x432310ce30255b0d, 0x43573df00af62dee,
+	0xbfcc55c9c3cb2969, 0xbfd6503380cd52cc, 0x3fb2f76da56ef9ae, 0xc0046f5f20eb0b08,
+	0x4003a43314dd7d95, 0xc033f9345fc68b89, 0x4034422761ee9903, 0xc064a8557a96f990,
+	0x4063c6deec8cc7b3, 0x40a10eb93ccef464, 0x40b6fb336f1b2db2, 0xc0f4217b76520bfb,
+	0xc08f5be7f28c7b4b, 0x412c8c05d12a1117, 0x40b380faa4eb0052, 0xc15f17f56808b090,
+	0x4155a02fab3f031a, 0xc182336b8ee3ffba, 0xc191b1fbaa1a8ac0, 0xc1e7be8403fc6a14,
+	0x414f7c643a461126, 0xc1e973d73128cc7a, 0x420d44c9f8bd4109, 0xc2629d9e4d8f6752,
+	0x4261877e2600b11f, 0xc292bb33c509b1e7, 0x4293b49ad9c5e501, 0x42e00cb8c2396144,
+}
+
+var devmath_tableb27ca471 = [...]uint64{
+	0xc1d55b374f0fcebc, 0x4219cde4871f1527, 0xc21857a700e6ead9, 0x425edadfefcbc541,
+	0xbfc2513975077cfb, 0xbfa0baa936538f32, 0xbfc3cd669405dcf9, 0x3f76ef21c19c8639,
+	0xbf92509be8c1010f, 0x3f267c235404b991, 0xbf4b043955107cdf, 0x3f6433c6d5d5579a,
+	0xbf538d5c9bf6e1ba, 0x3fb231fdee3c7ec0, 0xbfacea8cd0320ef1, 0x3fed8c22dea48fd0,
+	0xbfe96378b987817d, 0x40261a36d23053b4, 0xc0239ed10c1b615f, 0x4060fb5f6e438e27,
+	0xc05eb64bcef4c413, 0x409b77d01df9bf1d, 0xc09923deba466225, 0x40d789dd7765f1dc,
+	0xc0d5bab1cbb886dc, 0x41156706897c6597, 0xc113e28c605d9a61, 0x4154a21cc10c59c8,
+	0xc15344545c63a638, 0x41950e8b564d2539, 0xc193bdff5a661ac7, 0x41d6b3d7d22ec61d,
 }
 
 var devmath_tableb4a5a605 = [...]uint64{
@@ -3711,11 +4297,55 @@ var devmath_tabled3dc2dc2 = [...]uint32{
 	0x3d337250, 0x3d1c103f, 0x3d089608, 0x3cf08619, 0x3cd4fd99, 0x3cbda0c9, 0x3ca9af5f, 0x3c988fdd,
 }
 
+var devmath_tabled4a2be8c = [...]uint64{
+	0xc2c65daf2eed68a1, 0x43098d0dcb6f7b6e, 0xc3098d0d1be2bf91, 0x434eae6e122da8fa,
+	0x3ff22ea168852a1d, 0x3fd387f7cb738aca, 0x400a16a0ab5aec50, 0xbff7a51e600b12ef,
+	0x40175d9a10959597, 0x40169a1283e7e63c, 0xbfeba011accc2361, 0x4065825ada9f2c12,
+	0xc064eb330ce5b359, 0x40a20d2ab1cf6783, 0xc0a20465c8de1778, 0x40dafdead20d170a,
+	0xc0dafd677772dd65, 0x411438d322d81d21, 0xc114388a5cd3d829, 0x414f7c3a05cb604b,
+	0xc14f7c514ef89685, 0x4189d1c98eee71b9, 0xc189d20c88a87a5d, 0x41c6676599cec2fb,
+	0xc1c667ddfddd6852, 0x42049871244635b5, 0xc2049855e8515c35, 0x424409ea9521a976,
+	0xc24409f085efa0ee, 0x42849c2ca292e633, 0xc2849c2a7ca017ab, 0x42c65d9685a701e9,
+}
+
+var devmath_tabled545d0b0 = [...]uint64{
+	0xbcdcfe7ce6768509, 0xbccab4e23f3d49f1, 0x3ccab4e23f3d4bbc, 0x3ca6827863b97d9a,
+	0xbc855f64f98af8d0, 0x3c9a19a96d2e6f85, 0xbcaf717cd335a7b3, 0xbc770d4561291237,
+	0x3cae78c1e9e43cfe, 0x3ca5de5eab7f12cf, 0xbc895262b72ca9ca, 0xbcb7dd4ed62cbd32,
+	0x3c927e0f49a4ba72, 0x3c6853b29347b806, 0x3cb20bb7d2324678, 0xbc8e54f415a91586,
+	0xbcbf60cb3cec1ced, 0xbcaff90c9d2ae925, 0xbc9b5b610ffb70d4, 0x3cc197cea8c42d7d,
+	0xbcb927b45d95e154, 0x3cac9924a65aa486, 0xbcc8aecb2d37ff52, 0xbc9ce1f7906b30f5,
+	0x3ca19d5307e1fb5e, 0x3cc84f40342d001c, 0xbcc84e03341ee8dd, 0x3ccd2a30f3dae0fb,
+	0xbccd2a2f4a73af63, 0x3ccfcf9ccfd8867e, 0xbccfcf9ccde87210, 0xbca80c18cc43ea26,
+}
+
 var devmath_tabled800424c = [...]uint64{
 	0x3fa6627edfcc74b5, 0xbfd6eab9d86c93dd, 0xbfc067ff1216e6ff, 0xbfacf5c4a9bb4b82,
 	0xbf898ac08e48e059, 0xbf73191e51108aed, 0xbf6186a6dca643c5, 0xbf526647f6de5119,
 	0xbf4096c1ee1a51b2, 0xbf2c4db53ec70e29, 0xbf1c4810e775abbc, 0xbe21b586a3633d97,
 	0x3fd151322ad13edb, 0x3fc2014cdb676eac, 0x3fb8b5693196ba76, 0x3fb1992b6aaf5e3c,
+}
+
+var devmath_tablee22e8739 = [...]uint64{
+	0xb967f27723e2ef9f, 0x394dcafbae8ffbab, 0xb95db2968e993b05, 0x3947ba6a46cf3c1c,
+	0xb91c4b0cd201366a, 0x393140b4ff4b7d60, 0xb94d32a2a65bfd63, 0x3909e6fadbbc171a,
+	0xb932ac17bfd6be92, 0xb914075f5e0494a2, 0xb92bd98d5e0861aa, 0x3932071c071a2146,
+	0xb9172e1ab15a4d03, 0xb900fa018051dd41, 0x395f5536678d69d3, 0xb9253a5d106f9a3e,
+	0x395ea26620d6b1ca, 0x39430c0efef78c04, 0xb93deb7ad09ec5ea, 0x3967072c5a292198,
+	0xb950780c21b6e452, 0xb938d05a4e458063, 0xb92c97d472001b98, 0x390b43a13e31b9df,
+	0x3928f0dbe4153150, 0x39650556e5aede66, 0x396f8391fef50bd4, 0x394774491db8dc05,
+	0x3961ce11583b5fc3, 0x3961c0ec5919506c, 0xb96f0bd3dc636171, 0x3938d1b2eec9d961,
+}
+
+var devmath_tablee2cc0fbd = [...]uint64{
+	0xc41bc07e993ce954, 0x4457183897166fa8, 0x44579140f054db3c, 0xc48ecf893c00d63b,
+	0xbf79c204b55efa96, 0xbf876ed3a4a6b524, 0x3f78c699cc48bdf8, 0xbfbb9eab8a49e615,
+	0x3fc5845961a7ec69, 0x409961652e2a5c1b, 0xc0b8fe2b9bb41551, 0xc151a662bbd70ce0,
+	0x416137aacb5f7faf, 0xc1e43f8a0409882b, 0x41e9a84d7d64b879, 0x422807fc26f9c671,
+	0xc202a862f5491a09, 0xc26689745319839c, 0xc2337b7e6ed1cbae, 0x4290945789bf7e72,
+	0x428532499de89f68, 0x42accd9df3fb57b6, 0xc2cafdb534884fe8, 0x431c7739fab0eecf,
+	0xc2d3bbd94c303056, 0x42f63671b7a8e12f, 0x43401e399009093e, 0x4396822a4cdc4c71,
+	0x439545e71c84de34, 0x43c5db21e9e21141, 0x43c7437ae09056fa, 0xc4152b1c505b2bd9,
 }
 
 var devmath_tablee3704f06 = [...]uint32{
@@ -3753,4 +4383,37 @@ var devmath_tablef81ead4e = [...]uint64{
 	0xbfe6a09e667f3bcd, 0xbfea9b66290ea1a3, 0xbfed906bcf328d46, 0xbfef6297cff75cb0,
 	0xbff0000000000000, 0xbfef6297cff75cb0, 0xbfed906bcf328d46, 0xbfea9b66290ea1a3,
 	0xbfe6a09e667f3bcd, 0xbfe1c73b39ae68c8, 0xbfd87de2a6aea963, 0xbfc8f8b83c69a60b,
+}
+
+var devmath_tablef88daec9 = [...]uint64{
+	0xc3bdec2de8fbe210, 0xc3f8f544a471172e, 0x43f96a4312dc7df6, 0x4430a68335f832fd,
+	0x3f641eec2329236f, 0x3fa00e4c3e24c71a, 0xbfb41e5d24e1ee69, 0x3fd3a8b88bc0eb58,
+	0xbfd9e7c45aabdad7, 0xc02da338cdab4c1a, 0xc038108c18453422, 0x40d6f4b883f00e6a,
+	0x40f04aad28cee0b6, 0x41850a6f4765f2aa, 0x418aa7684db5a352, 0xc1c9420c6692a2a5,
+	0xc1a397ba156da52b, 0x4207bf43832bdab9, 0xc1d4ae028b11072e, 0xc231eae56e3fa03d,
+	0x4226e4f4a6c90510, 0xc24f14850c163c00, 0xc26d1a9c99276e30, 0xc2bec2438e1ebf29,
+	0xc27744b6a8099136, 0xc2a0025456acc388, 0x42e15f3be41c1e56, 0xc33853f3dc719ecc,
+	0x4336f2527a70ef59, 0xc367a1074576ee3a, 0x436918108aab0218, 0x43b6dfac92985eb9,
+}
+
+var devmath_tablefd85444c = [...]uint64{
+	0xc03000000000000d, 0xc030ffffffffffff, 0xc031000000000001, 0xc032000000000000,
+	0xc003a7fc9600f86c, 0xc005fb410a1bd901, 0xc009260dbc9e59af, 0xc00fa471547c2fe5,
+	0xc010284e78599581, 0xc013f7577a6eeafd, 0xc014086a57f0b6d9, 0xc017fe92f591f40d,
+	0xc018016b25897c8d, 0xc01bffcbf76b86f0, 0xc01c0033fdedfe1f, 0xc01ffff97f8159cf,
+	0xc02000034028b3f9, 0xc021ffffa3884bd0, 0xc02200005c7768fb, 0xc023fffff6c0d7c0,
+	0xc0240000093f2777, 0xc025ffffff28cdd4, 0xc026000000d7322a, 0xc027ffffffee1127,
+	0xc02800000011eed9, 0xc029fffffffe9edc, 0xc02a000000016124, 0xc02bffffffffe6c7,
+	0xc02c000000001939, 0xc02dfffffffffe52, 0xc02e0000000001ae, 0xc02fffffffffffe5,
+}
+
+var devmath_tablefe4b78e0 = [...]uint64{
+	0xc4ec79de3b3e9e38, 0xc5278fce6f4d874a, 0x45282c8976f879bc, 0x455f6cc937cbf1d7,
+	0xbf07f47c44bb611f, 0xbf29bb2463d4187b, 0x3f1a6a67b4e78575, 0x3fc002ad7b1aca60,
+	0x4015365e5e6ffd5f, 0xc1674ec93a7ac630, 0xc19d3cb601f702b9, 0x4242e147ed121f49,
+	0x424eae92c439ed2c, 0x42b6affddc4ce1cd, 0x42bcc8fbe2ac5784, 0xc2fa0685c7d31af6,
+	0xc2d4423519e384ac, 0x43383f823109269f, 0xc304a9003a309027, 0xc360ea71f07969af,
+	0x4355aa1576eee13b, 0xc37d7b7afaadb450, 0xc39bb0a9b3861c1d, 0xc3ed0cea46ada298,
+	0xc39e651cbb8ea239, 0xc39c3acb845c2bf5, 0x44108d466dc7b310, 0xc466f53229daaff1,
+	0x4465cef66c7e3440, 0xc49647950922c788, 0x4497d94cefd35bf7, 0x44e59a1bf3d7df65,
 }

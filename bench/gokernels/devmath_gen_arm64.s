@@ -586,7 +586,7 @@ AT(64,0x300000003); AT(72,0x300000003); AT(80,0xbde60000bde6); AT(88,0xbde60000b
 #undef AT
 GLOBL devmath_Collatz_0_<>(SB), RODATA|NOPTR, $96
 
-TEXT ·devmath_Escape_0_NEON(SB), $144-48
+TEXT ·devmath_Escape_0_NEON(SB), $192-48
 	MOVD y0+0(FP), R4
 	MOVD doubt+8(FP), R5
 	MOVD x0+16(FP), R6
@@ -606,157 +606,165 @@ block:
 	FMOVQ 16(R7), F4
 	FMOVQ 32(R7), F5
 	VLD1R (R8), [V6.S4]
-	VMOV V0.B16, V7.B16
-	VMOV V1.B16, V8.B16
-	VMOV V2.B16, V9.B16
-	VMOV V3.B16, V10.B16
-	VMOV V4.B16, V11.B16
-	VMOV V5.B16, V12.B16
-	FMOVQ 0(R12), F13
-	FMOVQ 0(R12), F14
-	FMOVQ 0(R12), F15
-	FMOVQ 0(R12), F16
+	FMOVQ 0(R12), F7
+	WORD $0x4ea734c8 // cmgt v8.4s, v6.4s, v7.4s
+	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
+	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
+	WORD $0x6e23dc6c // fmul v12.4s, v3.4s, v3.4s
+	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
+	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 16(R12), F12
+	WORD $0x6eace529 // fcmgt v9.4s, v9.4s, v12.4s
+	WORD $0x6eace54a // fcmgt v10.4s, v10.4s, v12.4s
+	WORD $0x6eace56b // fcmgt v11.4s, v11.4s, v12.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
+	WORD $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	VMOV V0.B16, V11.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V4.B16, V16.B16
+	VMOV V5.B16, V17.B16
+	VMOV V7.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
 repeat1:
-	WORD $0x4ead34d1 // cmgt v17.4s, v6.4s, v13.4s
-	WORD $0x4eae34d2 // cmgt v18.4s, v6.4s, v14.4s
-	WORD $0x4eaf34d3 // cmgt v19.4s, v6.4s, v15.4s
-	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
-	WORD $0x6e28dd15 // fmul v21.4s, v8.4s, v8.4s
-	WORD $0x6e29dd36 // fmul v22.4s, v9.4s, v9.4s
-	WORD $0x6e2add57 // fmul v23.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd78 // fmul v24.4s, v11.4s, v11.4s
-	WORD $0x6e2cdd99 // fmul v25.4s, v12.4s, v12.4s
-	WORD $0x4e37d69a // fadd v26.4s, v20.4s, v23.4s
-	WORD $0x4e38d6bb // fadd v27.4s, v21.4s, v24.4s
-	FMOVQ F6, 96(R3)
-	WORD $0x4e39d6c6 // fadd v6.4s, v22.4s, v25.4s
-	FMOVQ F16, 112(R3)
-	FMOVQ 16(R12), F16
-	WORD $0x6eb0e75a // fcmgt v26.4s, v26.4s, v16.4s
-	WORD $0x6eb0e77b // fcmgt v27.4s, v27.4s, v16.4s
-	WORD $0x6eb0e4c6 // fcmgt v6.4s, v6.4s, v16.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4eb234c7 // cmgt v7.4s, v6.4s, v18.4s
+	WORD $0x4eb334cc // cmgt v12.4s, v6.4s, v19.4s
+	WORD $0x4eb434d6 // cmgt v22.4s, v6.4s, v20.4s
+	WORD $0x6e2bdd77 // fmul v23.4s, v11.4s, v11.4s
+	WORD $0x6e2dddb8 // fmul v24.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
+	WORD $0x6e30de1b // fmul v27.4s, v16.4s, v16.4s
+	FMOVQ F8, 96(R3)
+	WORD $0x6e31de28 // fmul v8.4s, v17.4s, v17.4s
+	FMOVQ F10, 112(R3)
+	WORD $0x4e3ad6ea // fadd v10.4s, v23.4s, v26.4s
+	FMOVQ F9, 128(R3)
+	WORD $0x4e3bd709 // fadd v9.4s, v24.4s, v27.4s
+	FMOVQ F6, 144(R3)
+	WORD $0x4e28d726 // fadd v6.4s, v25.4s, v8.4s
+	FMOVQ F21, 160(R3)
+	FMOVQ 16(R12), F21
+	WORD $0x6eb5e54a // fcmgt v10.4s, v10.4s, v21.4s
+	WORD $0x6eb5e529 // fcmgt v9.4s, v9.4s, v21.4s
+	WORD $0x6eb5e4c6 // fcmgt v6.4s, v6.4s, v21.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x4e3b1e52 // and v18.16b, v18.16b, v27.16b
-	WORD $0x4e261e66 // and v6.16b, v19.16b, v6.16b
-	WORD $0x4eb7d693 // fsub v19.4s, v20.4s, v23.4s
-	WORD $0x4eb8d6b4 // fsub v20.4s, v21.4s, v24.4s
-	WORD $0x4eb9d6d5 // fsub v21.4s, v22.4s, v25.4s
-	WORD $0x4e33d413 // fadd v19.4s, v0.4s, v19.4s
-	WORD $0x4e34d434 // fadd v20.4s, v1.4s, v20.4s
-	WORD $0x4e35d455 // fadd v21.4s, v2.4s, v21.4s
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	WORD $0x4e261ec6 // and v6.16b, v22.16b, v6.16b
+	WORD $0x4ebad6ea // fsub v10.4s, v23.4s, v26.4s
+	WORD $0x4ebbd70c // fsub v12.4s, v24.4s, v27.4s
+	WORD $0x4ea8d728 // fsub v8.4s, v25.4s, v8.4s
+	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
+	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
+	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
 	FMOVQ 32(R12), F22
-	WORD $0x6e36dcf7 // fmul v23.4s, v7.4s, v22.4s
-	WORD $0x6e36dd18 // fmul v24.4s, v8.4s, v22.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x6e36dd77 // fmul v23.4s, v11.4s, v22.4s
+	WORD $0x6e36ddb8 // fmul v24.4s, v13.4s, v22.4s
+	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
+	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
 	WORD $0x4e37d477 // fadd v23.4s, v3.4s, v23.4s
 	WORD $0x4e38d498 // fadd v24.4s, v4.4s, v24.4s
 	WORD $0x4e36d4b6 // fadd v22.4s, v5.4s, v22.4s
 	FMOVQ 48(R12), F25
-	WORD $0x4eb985ba // add v26.4s, v13.4s, v25.4s
-	WORD $0x4eb985db // add v27.4s, v14.4s, v25.4s
-	WORD $0x4eb985f0 // add v16.4s, v15.4s, v25.4s
-	WORD $0x6eb11e67 // bit v7.16b, v19.16b, v17.16b
-	WORD $0x6eb21e88 // bit v8.16b, v20.16b, v18.16b
-	WORD $0x6ea61ea9 // bit v9.16b, v21.16b, v6.16b
-	WORD $0x6eb11eea // bit v10.16b, v23.16b, v17.16b
-	WORD $0x6eb21f0b // bit v11.16b, v24.16b, v18.16b
-	WORD $0x6ea61ecc // bit v12.16b, v22.16b, v6.16b
-	WORD $0x6eb11f4d // bit v13.16b, v26.16b, v17.16b
-	WORD $0x6eb21f6e // bit v14.16b, v27.16b, v18.16b
-	WORD $0x6ea61e0f // bit v15.16b, v16.16b, v6.16b
-	FMOVQ 112(R3), F16
-	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
-	FMOVQ 64(R12), F19
-	WORD $0x4eb03673 // cmgt v19.4s, v19.4s, v16.4s
-	WORD $0x4ea61e46 // orr v6.16b, v18.16b, v6.16b
-	WORD $0x4ea61e26 // orr v6.16b, v17.16b, v6.16b
-	WORD $0x4e261e66 // and v6.16b, v19.16b, v6.16b
+	WORD $0x4eb9865a // add v26.4s, v18.4s, v25.4s
+	WORD $0x4eb9867b // add v27.4s, v19.4s, v25.4s
+	WORD $0x4eb98695 // add v21.4s, v20.4s, v25.4s
+	WORD $0x6ea71d4b // bit v11.16b, v10.16b, v7.16b
+	WORD $0x6ea91d8d // bit v13.16b, v12.16b, v9.16b
+	WORD $0x6ea61d0e // bit v14.16b, v8.16b, v6.16b
+	WORD $0x6ea71eef // bit v15.16b, v23.16b, v7.16b
+	WORD $0x6ea91f10 // bit v16.16b, v24.16b, v9.16b
+	WORD $0x6ea61ed1 // bit v17.16b, v22.16b, v6.16b
+	WORD $0x6ea71f52 // bit v18.16b, v26.16b, v7.16b
+	WORD $0x6ea91f73 // bit v19.16b, v27.16b, v9.16b
+	WORD $0x6ea61eb4 // bit v20.16b, v21.16b, v6.16b
+	FMOVQ 160(R3), F8
+	WORD $0x4eb98515 // add v21.4s, v8.4s, v25.4s
+	FMOVQ 64(R12), F8
+	WORD $0x4eb53508 // cmgt v8.4s, v8.4s, v21.4s
+	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	FMOVQ 96(R3), F6
+	FMOVQ 112(R3), F10
+	FMOVQ 128(R3), F9
+	FMOVQ 96(R3), F8
+	FMOVQ 144(R3), F6
 	CBNZ R15, repeat1
-	WORD $0x4e27e4f0 // fcmeq v16.4s, v7.4s, v7.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e28e511 // fcmeq v17.4s, v8.4s, v8.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e29e532 // fcmeq v18.4s, v9.4s, v9.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	FMOVQ 0(R12), F19
-	WORD $0x4eb334d4 // cmgt v20.4s, v6.4s, v19.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x4e2be560 // fcmeq v0.4s, v11.4s, v11.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e2de5a1 // fcmeq v1.4s, v13.4s, v13.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e2ee5c2 // fcmeq v2.4s, v14.4s, v14.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e201e80 // and v0.16b, v20.16b, v0.16b
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e221e82 // and v2.16b, v20.16b, v2.16b
-	WORD $0x4e201e04 // and v4.16b, v16.16b, v0.16b
-	WORD $0x4e211e25 // and v5.16b, v17.16b, v1.16b
-	WORD $0x4e221e50 // and v16.16b, v18.16b, v2.16b
-	FMOVQ 80(R12), F17
-	WORD $0x6ea41e27 // bit v7.16b, v17.16b, v4.16b
-	WORD $0x6ea51e28 // bit v8.16b, v17.16b, v5.16b
-	WORD $0x6eb01e29 // bit v9.16b, v17.16b, v16.16b
-	WORD $0x4e2ae544 // fcmeq v4.4s, v10.4s, v10.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e2be565 // fcmeq v5.4s, v11.4s, v11.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
-	WORD $0x6ea01e2a // bit v10.16b, v17.16b, v0.16b
-	WORD $0x6ea11e2b // bit v11.16b, v17.16b, v1.16b
-	WORD $0x6ea21e2c // bit v12.16b, v17.16b, v2.16b
-	WORD $0x4ead34c0 // cmgt v0.4s, v6.4s, v13.4s
-	WORD $0x4eae34c1 // cmgt v1.4s, v6.4s, v14.4s
-	WORD $0x4eaf34c2 // cmgt v2.4s, v6.4s, v15.4s
-	WORD $0x6ee01ccd // bif v13.16b, v6.16b, v0.16b
-	WORD $0x6ee11cce // bif v14.16b, v6.16b, v1.16b
-	WORD $0x6ea21de6 // bit v6.16b, v15.16b, v2.16b
-	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd69 // fmul v9.4s, v11.4s, v11.4s
-	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
+	FMOVQ 80(R12), F3
+	WORD $0x6ea01c6b // bit v11.16b, v3.16b, v0.16b
+	WORD $0x6ea11c6d // bit v13.16b, v3.16b, v1.16b
+	WORD $0x6ea21c6e // bit v14.16b, v3.16b, v2.16b
+	WORD $0x4e2fe5e0 // fcmeq v0.4s, v15.4s, v15.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e30e601 // fcmeq v1.4s, v16.4s, v16.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e31e622 // fcmeq v2.4s, v17.4s, v17.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
+	WORD $0x6ea01c6f // bit v15.16b, v3.16b, v0.16b
+	WORD $0x6ea11c70 // bit v16.16b, v3.16b, v1.16b
+	WORD $0x6ea21c71 // bit v17.16b, v3.16b, v2.16b
+	WORD $0x4eb234c0 // cmgt v0.4s, v6.4s, v18.4s
+	WORD $0x4eb334c1 // cmgt v1.4s, v6.4s, v19.4s
+	WORD $0x4eb434c2 // cmgt v2.4s, v6.4s, v20.4s
+	WORD $0x6ee01cd2 // bif v18.16b, v6.16b, v0.16b
+	WORD $0x6ee11cd3 // bif v19.16b, v6.16b, v1.16b
+	WORD $0x6ea21e86 // bit v6.16b, v20.16b, v2.16b
+	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
+	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
+	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
+	WORD $0x6e2fdde7 // fmul v7.4s, v15.4s, v15.4s
+	WORD $0x6e30de08 // fmul v8.4s, v16.4s, v16.4s
+	WORD $0x6e31de29 // fmul v9.4s, v17.4s, v17.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	WORD $0x6ea3e4a5 // fcmgt v5.4s, v5.4s, v3.4s
-	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
+	FMOVQ 16(R12), F7
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
+	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	FMOVQ 48(R12), F3
-	WORD $0x6e731c60 // bsl v0.16b, v3.16b, v19.16b
-	WORD $0x6e731c61 // bsl v1.16b, v3.16b, v19.16b
-	WORD $0x6ea21c73 // bit v19.16b, v3.16b, v2.16b
-	FMOVQ F13, 0(R4)
-	FMOVQ F14, 16(R4)
+	FMOVQ 0(R12), F4
+	WORD $0x6e641c60 // bsl v0.16b, v3.16b, v4.16b
+	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ F18, 0(R4)
+	FMOVQ F19, 16(R4)
 	FMOVQ F6, 32(R4)
 	VUZP1 V0.H8, V0.H8, V2.H8
 	VUZP1 V2.B16, V2.B16, V2.B16
@@ -764,7 +772,7 @@ repeat1:
 	VUZP1 V1.H8, V1.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 4(R5)
-	VUZP1 V19.H8, V19.H8, V0.H8
+	VUZP1 V4.H8, V4.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 8(R5)
 next:
@@ -810,69 +818,71 @@ single:
 	FMOVQ 0(R6), F0
 	FMOVQ 0(R7), F1
 	VLD1R (R8), [V2.S4]
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	FMOVQ 0(R12), F5
-	FMOVQ 0(R12), F6
+	FMOVQ 0(R12), F3
+	WORD $0x4ea33444 // cmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
+	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	VMOV V0.B16, V5.B16
+	VMOV V1.B16, V7.B16
+	VMOV V3.B16, V8.B16
+	VMOV V3.B16, V9.B16
 repeat3:
-	WORD $0x4ea53447 // cmgt v7.4s, v2.4s, v5.4s
-	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
-	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
-	WORD $0x4e29d50a // fadd v10.4s, v8.4s, v9.4s
-	FMOVQ 16(R12), F11
-	WORD $0x6eabe54a // fcmgt v10.4s, v10.4s, v11.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
-	FMOVQ 32(R12), F9
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	WORD $0x4e29d429 // fadd v9.4s, v1.4s, v9.4s
-	FMOVQ 48(R12), F10
-	WORD $0x4eaa84ac // add v12.4s, v5.4s, v10.4s
-	WORD $0x6ea71d03 // bit v3.16b, v8.16b, v7.16b
-	WORD $0x6ea71d24 // bit v4.16b, v9.16b, v7.16b
-	WORD $0x6ea71d85 // bit v5.16b, v12.16b, v7.16b
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4ea63508 // cmgt v8.4s, v8.4s, v6.4s
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x4ea83443 // cmgt v3.4s, v2.4s, v8.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
+	WORD $0x4e2ad4cb // fadd v11.4s, v6.4s, v10.4s
+	FMOVQ 16(R12), F12
+	WORD $0x6eace56b // fcmgt v11.4s, v11.4s, v12.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+	FMOVQ 32(R12), F10
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4eab850d // add v13.4s, v8.4s, v11.4s
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	WORD $0x6ea31d47 // bit v7.16b, v10.16b, v3.16b
+	WORD $0x6ea31da8 // bit v8.16b, v13.16b, v3.16b
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	FMOVQ 64(R12), F6
+	WORD $0x4ea934c6 // cmgt v6.4s, v6.4s, v9.4s
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, repeat3
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ 0(R12), F7
-	WORD $0x4ea73448 // cmgt v8.4s, v2.4s, v7.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	WORD $0x4e25e4a0 // fcmeq v0.4s, v5.4s, v5.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	FMOVQ 80(R12), F8
-	WORD $0x6ea61d03 // bit v3.16b, v8.16b, v6.16b
-	WORD $0x4e24e486 // fcmeq v6.4s, v4.4s, v4.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x4ea53440 // cmgt v0.4s, v2.4s, v5.4s
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	FMOVQ 80(R12), F1
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x4e27e4e0 // fcmeq v0.4s, v7.4s, v7.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x6ea01c27 // bit v7.16b, v1.16b, v0.16b
+	WORD $0x4ea83440 // cmgt v0.4s, v2.4s, v8.4s
+	WORD $0x6ea01d02 // bit v2.16b, v8.16b, v0.16b
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	FMOVQ 48(R12), F1
-	WORD $0x6ea01c27 // bit v7.16b, v1.16b, v0.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
 	FMOVQ F2, 0(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R5)
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R5)
 	ADD $16, R4, R4
 	ADD $4, R5, R5
 	ADD $16, R6, R6
@@ -1092,14 +1102,10 @@ block:
 	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
 	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
 	WORD $0x6ee11f63 // bif v3.16b, v27.16b, v1.16b
-	WORD $0x4f385440 // shl v0.4s, v2.4s, #24
-	WORD $0x4f385461 // shl v1.4s, v3.4s, #24
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	VUZP1 V0.H8, V0.H8, V2.H8
-	VUZP1 V2.B16, V2.B16, V2.B16
-	FMOVS F2, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 4(R4)
 next:
@@ -1239,11 +1245,9 @@ single:
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4f385440 // shl v0.4s, v2.4s, #24
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
 	ADD $4, R4, R4
 	ADD $4, R5, R5
 	ADD $4, R6, R6

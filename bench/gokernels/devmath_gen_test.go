@@ -129,65 +129,65 @@ func devmath_Escape_doubt(x0 float32, x1 float32, x2 int32) bool {
 	v0 := float32(x0)
 	v1 := float32(x1)
 	v2 := uint32(x2)
-	v3 := v0
-	v4 := v1
-	v5 := uint32(0x0)
-	v6 := uint32(0x0)
-	v7 := uint32(0x0)
+	v3 := 0 < int32(v2)
+	v4 := float32(v0 * v0)
+	v5 := float32(v1 * v1)
+	v6 := v4 + v5
+	v7 := 4 < v6
+	v8 := !v7
+	v9 := v3 && v8
+	v10 := v0
+	v11 := v1
+	v12 := uint32(0x0)
+	v13 := uint32(0x0)
+	v14 := uint32(0x0)
 	for {
-		v8 := int32(v5) < int32(v2)
-		v9 := float32(v3 * v3)
-		v10 := float32(v4 * v4)
-		v11 := v9 + v10
-		v12 := 4 < v11
-		v13 := !v12
-		v14 := v8 && v13
-		v15 := v9 - v10
-		v16 := v0 + v15
-		v17 := float32(v3 * 2)
-		v18 := float32(v4 * v17)
-		v19 := v1 + v18
-		v20 := v5 + 0x1
-		v21 := gensupport.Choose32(v14, v16, v3)
-		v22 := gensupport.Choose32(v14, v19, v4)
-		v23 := gensupport.Choose[uint32](v14, v20, v5)
-		v24 := gensupport.Choose[uint32](v14, v6, v6)
-		v25 := v7 + 0x1
-		v26 := int32(v25) < 24933
-		v27 := v26 && v14
-		v3, v4, v5, v6, v7 = v21, v22, v23, v24, v25
-		if !v27 {
+		v15 := int32(v12) < int32(v2)
+		v16 := float32(v10 * v10)
+		v17 := float32(v11 * v11)
+		v18 := v16 + v17
+		v19 := 4 < v18
+		v20 := !v19
+		v21 := v15 && v20
+		v22 := v16 - v17
+		v23 := v0 + v22
+		v24 := float32(v10 * 2)
+		v25 := float32(v11 * v24)
+		v26 := v1 + v25
+		v27 := v12 + 0x1
+		v28 := gensupport.Choose32(v21, v23, v10)
+		v29 := gensupport.Choose32(v21, v26, v11)
+		v30 := gensupport.Choose[uint32](v21, v27, v12)
+		v31 := gensupport.Choose[uint32](v21, v13, v13)
+		v32 := v14 + 0x1
+		v33 := int32(v32) < 24933
+		v34 := v33 && v21
+		v10, v11, v12, v13, v14 = v28, v29, v30, v31, v32
+		if !v34 {
 			break
 		}
 	}
-	v28 := v3
-	v29 := v4
-	v30 := v5
-	v31 := v6
-	v32 := v7
-	_ = v32
-	v33 := v28 == v28
-	v34 := !v33
-	v35 := 0 < int32(v2)
-	v36 := float32(v0 * v0)
-	v37 := float32(v1 * v1)
-	v38 := v36 + v37
-	v39 := 4 < v38
-	v40 := !v39
-	v41 := v35 && v40
-	v42 := v34 && v41
-	v43 := v28
+	v35 := v10
+	v36 := v11
+	v37 := v12
+	v38 := v13
+	v39 := v14
+	_ = v39
+	v40 := v35 == v35
+	v41 := !v40
+	v42 := v41 && v9
+	v43 := v35
 	if v42 {
 		v43 = math.Float32frombits(0x7fc00000)
 	}
-	v44 := v29 == v29
+	v44 := v36 == v36
 	v45 := !v44
-	v46 := v45 && v41
-	v47 := v29
+	v46 := v45 && v9
+	v47 := v36
 	if v46 {
 		v47 = math.Float32frombits(0x7fc00000)
 	}
-	v48 := int32(v30) < int32(v2)
+	v48 := int32(v37) < int32(v2)
 	v49 := float32(v43 * v43)
 	v50 := float32(v47 * v47)
 	v51 := v49 + v50
@@ -195,7 +195,7 @@ func devmath_Escape_doubt(x0 float32, x1 float32, x2 int32) bool {
 	v53 := !v52
 	v54 := v48 && v53
 	v55 := gensupport.Choose[uint32](v54, 0x1, 0x0)
-	v56 := v31 | v55
+	v56 := v38 | v55
 	return v56 != 0
 }
 

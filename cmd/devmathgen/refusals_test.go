@@ -84,9 +84,12 @@ func TestBadDeclarations(t *testing.T) {
 		{"a.go", "//devmath:kernel\nfunc f(x int) {}", "must return something"},
 		{"a.go", "//devmath:kernel\nfunc f[T int](x T) T { return x }", "call it from a plain function"},
 		{"a.go", "//devmath:kernel\nfunc f(x int) int { return x + y }", "a.go:3:32: undefined: y"},
+		{"a.go", "const c = y\n//devmath:kernel\nfunc f(x int) int { return (x + c) * 2 }", "a.go:4:33: the declaration or the import of c"},
+		{"a.go", "import \"user/absent\"\n//devmath:kernel\nfunc f(x int) int { return absent.F(x) * 2 }", "a.go:4:35: the declaration or the import of F"},
 		{"a.go", "func (" + kernel, "a.go:"},
 		{"a.go", "var fSlice int" + kernel, "a.go:2:5: devmathgen declares fSlice itself"},
 		{"a.go", "var len int" + kernel, "needs Go's own len"},
+		{"a.go", `import "C"` + kernel, "a.go:2: Go allows no assembly in a package that uses cgo"},
 		{"a_linux.go", kernel, "in every build"},
 		{"devmath_gen.go", kernel, "devmath_gen.go is in the way"},
 	} {

@@ -14,6 +14,7 @@ import (
 	"go/types"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -49,7 +50,7 @@ type declaration struct {
 func Load(folder string) (*Package, error) {
 	loaded, err := packages.Load(&packages.Config{
 		Dir:  folder,
-		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo | packages.NeedTypesSizes,
 		ParseFile: func(positions *token.FileSet, path string, source []byte) (*ast.File, error) {
 			if marks.IsGenerated(source) {
 				return parser.ParseFile(positions, path, source, parser.PackageClauseOnly)
@@ -73,6 +74,9 @@ func Load(folder string) (*Package, error) {
 	}
 	if p.Package == nil || p.library == nil {
 		return nil, fmt.Errorf("%s has no package of a module that requires devmath", folder)
+	}
+	if strconv.IntSize != 64 || p.TypesSizes.Sizeof(types.Typ[types.Int]) != 8 {
+		return nil, errors.New("devmathgen needs a 64-bit machine and GOARCH, so that constants such as math.MaxInt are the same for everyone; what it writes builds for any")
 	}
 	return p, p.findKernels()
 }
@@ -135,6 +139,20 @@ func (p *Package) checkSound(d ast.Node, in *packages.Package) {
 	for _, fault := range in.TypeErrors {
 		if d.Pos() <= fault.Pos && fault.Pos < d.End() {
 			syntax.Refuse(fault.Pos, "%s", fault.Msg)
+		}
+	}
+	// The checker reports a faulty declaration or import once, and says nothing where it is used.
+	for node := range ast.Preorder(d) {
+		name, isName := node.(*ast.Ident)
+		if _, isNew := in.TypesInfo.Defs[name]; !isName || isNew || name.Name == "_" {
+			continue
+		}
+		switch object := in.TypesInfo.Uses[name].(type) {
+		case *types.PkgName, *types.Label, *types.Builtin:
+		default:
+			if object == nil || object.Type().Underlying() == types.Typ[types.Invalid] {
+				syntax.Refuse(name.Pos(), "the declaration or the import of %s has an error, which go vet will show", name.Name)
+			}
 		}
 	}
 	for _, file := range in.Syntax {

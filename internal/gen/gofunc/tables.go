@@ -79,7 +79,7 @@ func (t *translator) tableOfPackage(at token.Pos, variable *types.Var) *table {
 	default:
 		t.elemOf(at, variable.Type())
 	}
-	if variable.Exported() {
+	if variable.Exported() && t.pkg.Name != "main" {
 		syntax.Refuse(at, "other packages could change the table %s: do not export it", name)
 	}
 

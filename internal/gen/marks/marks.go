@@ -67,6 +67,10 @@ func Fingerprint(folder string) (string, error) {
 		}
 	}
 
+	if place := declared[cgo]; place != nil && pending != nil {
+		return "", fmt.Errorf("%s: Go allows no assembly in a package that uses cgo: move the kernels to a package of their own", place[0])
+	}
+
 	used := map[string]bool{}
 	for len(pending) > 0 {
 		name := pending[0]
@@ -80,6 +84,9 @@ func Fingerprint(folder string) (string, error) {
 	}
 	return fmt.Sprintf("%.16x", hash.Sum(nil)), nil
 }
+
+// cgo is the path of its import. Among the declarations, it has the places of those.
+const cgo = `"C"`
 
 // readFile adds the words of a file's declarations, and returns the names of those that are marked.
 func readFile(path string, declared map[string][]string) (marked []string, err error) {
@@ -98,7 +105,9 @@ func readFile(path string, declared map[string][]string) (marked []string, err e
 		if spec.Name != nil {
 			name = spec.Name.Name
 		}
-		imports[name] = spec.Path.Value
+		if imports[name] = spec.Path.Value; spec.Path.Value == cgo {
+			declared[cgo] = append(declared[cgo], fmt.Sprintf("%s:%d", filepath.Base(path), positions.Position(spec.Pos()).Line))
+		}
 	}
 
 	for _, d := range file.Decls {
