@@ -29,13 +29,22 @@
 // rounding. It is an error if it overflows that type, or is not zero and rounds to zero. For an
 // integer type it must be whole. An untyped constant is first an int or a float64, as always in Go.
 //
-// # Rows
+// # Rows and columns
 //
-// A run sees its elements as rows of [RowLength] columns, or else as one row. A reduction such as
-// [Sum] gives one value for each row, which later steps can use beside that row's elements.
-// An input may have one value for each element ([Input]), row ([RowInput]) or column ([ColumnInput]).
+// A run sees its elements as [Rows] of [RowLength] columns. What is not stated follows from the arrays, and by default
+// there is one row. An input may have one value for each element ([Input]), row ([RowInput]) or column ([ColumnInput]).
+// None need have one for each element, so a sum over all pairs of two lists needs no array of the pairs.
+// [Matrix] gives an array whose rows lie apart. [Index], [Row], [Column] and [Columns] tell an element where it is.
+//
+// A reduction such as [Sum] gives one value for each row, which later steps can use beside that row's elements.
+// A reduction of that gives one for the whole run, as in Sum(Sum(x)), and [CumSum] of it goes down the rows.
+// [ColumnSum] gives one for each column. Steps that depend only on parameters, a row or a column are not repeated for each element.
 //
 // # Loops and tables
 //
 // [While] repeats steps for each element, as often as that element needs. [Gather] reads a [Table] of any length by index.
+//
+// # Random numbers
+//
+// [RandomBits], [Uniform] and [Normal] give number n for a seed, so they keep no state. Most often n is [Index].
 package expr

@@ -24,6 +24,10 @@ func TestLinksOnlyWhatIsNamed(t *testing.T) {
 		return info.Size()
 	}
 	before := sizeOf("../vecmath/testdata/baseline")
+	unused := sizeOf("./testdata/unused") - before
+	if t.Logf("an import that is not used adds %d bytes", unused); unused >= 200_000 {
+		t.Error("that is too much")
+	}
 	added := sizeOf("./testdata/map") - before
 	if t.Logf("Map(Exp) adds %d bytes", added); added >= 3_000_000 {
 		t.Error("that is too much")

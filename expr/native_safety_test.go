@@ -115,6 +115,25 @@ func TestDroppedProgramsLeaveNothing(t *testing.T) {
 	})
 }
 
+// Each loop is a function of its own, about which the planners work things out.
+func TestDroppedLoopsLeaveNothing(t *testing.T) {
+	const columns, slack = 64, 128 << 10
+	x, y := make([]float64, columns), make([]float64, 16*columns)
+	run := func(limit int) {
+		p := MustCompile(func(f *Formula) { f.Output("y", countUp(f, limit, ColumnInput[float64](f, "x"))) })
+		check(t, p.Run(t.Context(), Slice("x", x), Slice("y", y)))
+	}
+	run(1)
+	mapped := native.MappedBytes.Load()
+	before := settle(t, mapped)
+	for limit := range 300 {
+		run(limit)
+	}
+	if after := settle(t, mapped); after > before+slack {
+		t.Errorf("the heap went from %d bytes to %d", before, after)
+	}
+}
+
 func TestEqualProgramsShareTheirCode(t *testing.T) {
 	eachTarget(t, func(t *testing.T) {
 		x := suite.Ramp(64)

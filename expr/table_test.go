@@ -38,9 +38,8 @@ func lookUp[T, I Element]() *Program {
 
 func TestGatherReadsNothingElse(t *testing.T) {
 	// The bytes just after a guard page, and just in one.
-	const page = 64 << 10
-	nearlyAll := unsafe.Pointer(&suite.Guarded[uint8](t, page-1)[0])
-	first, unreadable := unsafe.Slice((*uint8)(unsafe.Add(nearlyAll, -1)), 12), unsafe.Slice((*uint8)(unsafe.Add(nearlyAll, page-1)), 12)
+	page := suite.BetweenGuards[uint8](t, 12)
+	first, unreadable := page[:12], unsafe.Slice((*uint8)(unsafe.Add(unsafe.Pointer(&page[0]), len(page))), 12)
 	copy(first, []uint8{10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21})
 	eachPlan(t, func(t *testing.T, bind func(*Program, ...Arg) *Call) {
 		run := func(p *Program, table []uint8, indexes Arg, want ...uint8) {

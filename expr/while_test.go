@@ -146,6 +146,23 @@ func TestEndlessLoops(t *testing.T) {
 	}
 }
 
+func TestLoopsOfNoRounds(t *testing.T) {
+	p := MustCompile(func(f *Formula) {
+		x := Input[float64](f, "x")
+		f.Output("y", countUp(f, 0, x))
+		f.Output("z", While(3, []Value{x},
+			func(s []Value) Value { return IsFinite(s[0]) },
+			func(s []Value) []Value { return []Value{Add(Add(s[0], 1), countUp(f, 0, s[0]))} })[0])
+	})
+	eachPlan(t, func(t *testing.T, bind func(*Program, ...Arg) *Call) {
+		x, y, z := []float64{5, -1, 2}, []float64{9, 9, 9}, make([]float64, 3)
+		check(t, bind(p, Slice("x", x), Slice("y", y), Slice("z", z)).Run(t.Context()))
+		if !slices.Equal(y, []float64{0, 0, 0}) || !slices.Equal(z, []float64{8, 2, 5}) {
+			t.Error(y, z)
+		}
+	})
+}
+
 func TestLoopsAllocateNothingOnceWarm(t *testing.T) {
 	p := MustCompile(func(f *Formula) {
 		x := Input[float64](f, "x")

@@ -66,6 +66,13 @@ func TestRandomFormulas(t *testing.T) {
 	}
 }
 
+func TestEveryStep(t *testing.T) {
+	dev := openReal(t)
+	for _, f := range random.EveryStep(1) {
+		runEverywhere(t, dev, suite.Seeded(1), f.Trial(random.Matrix{Rows: 37, Columns: 21}))
+	}
+}
+
 // runEverywhere makes a trial in place and not, first with its arrays in a mixture of places, and then on the device.
 // Half of the runs are on a stream.
 func runEverywhere(t *testing.T, dev *gpu.Device, r *rand.Rand, trial *random.Trial) {

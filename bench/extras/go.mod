@@ -2,9 +2,17 @@ module github.com/devmath-go/devmath/bench/extras
 
 go 1.26.0
 
-require gonum.org/v1/plot v0.17.0
+require (
+	github.com/apache/arrow-go/v18 v18.9.0
+	gonum.org/v1/gonum v0.17.0
+	gonum.org/v1/plot v0.17.0
+)
 
 require (
+	github.com/goccy/go-json v0.12.0 // indirect
+	github.com/google/flatbuffers v25.12.19+incompatible // indirect
+	github.com/klauspost/cpuid/v2 v2.4.2 // indirect
+	github.com/zeebo/xxh3 v1.1.0 // indirect
 	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f // indirect
 	golang.org/x/sys v0.51.0 // indirect
 )
@@ -20,7 +28,7 @@ require (
 	github.com/tphakala/simd v1.16.0
 	github.com/x448/float16 v0.8.4
 	golang.org/x/image v0.30.0 // indirect
-	golang.org/x/text v0.28.0 // indirect
+	golang.org/x/text v0.43.0 // indirect
 )
 
 replace github.com/devmath-go/devmath => ../..

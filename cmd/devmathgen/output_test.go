@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -94,11 +95,11 @@ func TestSliceFunctionLinksNoCompiler(t *testing.T) {
 	m := newModule(t, map[string]string{"main.go": strings.Replace(doubling, "user", "main", 1) + "func main() { scaledSlice(nil, nil) }\n"})
 	m.generate()
 	m.run(nil, "build", "-o", "program")
+	// Only the code that fills in those packages' small tables at start-up may stay.
+	ofCompiler := regexp.MustCompile(` [Tt] github.com/devmath-go/devmath/(expr|internal/(defs|fit|ir|formula|codegen|run))\b[^.]*\.(\w*)`)
 	for line := range strings.Lines(m.run(nil, "tool", "nm", "program")) {
-		for _, folder := range []string{"defs", "codegen", "fit", "run/native"} {
-			if strings.Contains(line, " T github.com/devmath-go/devmath/internal/"+folder) {
-				t.Fatalf("the program links %s", line)
-			}
+		if match := ofCompiler.FindStringSubmatch(line); match != nil && match[3] != "init" {
+			t.Fatalf("the program links %s", line)
 		}
 	}
 }

@@ -36,13 +36,6 @@ func define(f Function) *Function {
 	return defined.byName[f.Name]
 }
 
-// Builtin returns a function that is defined at start-up.
-func Builtin(name string) *Function {
-	defined.Lock()
-	defer defined.Unlock()
-	return defined.byName[name]
-}
-
 var allDefined sync.Once
 
 // defineAll calls every method of the catalog, and so links them all.
@@ -65,5 +58,7 @@ func All() []*Function {
 // Named returns the function that a user or a tool has named, or nil.
 func Named(name string) *Function {
 	defineAll()
-	return Builtin(name)
+	defined.Lock()
+	defer defined.Unlock()
+	return defined.byName[name]
 }

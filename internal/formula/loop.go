@@ -14,7 +14,7 @@ import (
 // values from outside that the rounds use. Each has the port of the same number in More and Step.
 // Those that are not Uniform have a value for each element there, whatever their shape outside.
 type Loop struct {
-	Limit int // the most rounds, which is positive
+	Limit int // the most rounds
 	State int // how many values it changes
 	// More has one output, which says whether an element takes another round. Step has one for each value of the state.
 	// They have the same ports, and only steps that apply functions, which may be loops themselves.
@@ -75,19 +75,18 @@ func (g *Graph) Escaped(n *Node) bool {
 func (g *Graph) CloseLoop(limit int, more *Node, next []*Node) (last []*Node, operands int) {
 	open := g.open[len(g.open)-1]
 	g.open = g.open[:len(g.open)-1]
-	if limit == 0 {
-		return open.first, len(open.first)
-	}
 
 	c := &loopCopier{outer: g, within: open.running.within, portOf: map[outerValue]int{}}
 	for i, variable := range open.state {
 		c.addOperand(outerValue{variable, PerElement}, open.first[i])
 	}
-	if len(g.open) == 0 {
-		c.addOperand(outerValue{open.running, PerElement}, g.Constant(ir.Bool, 1))
-	} else {
-		c.addOperand(outerValue{open.running, PerElement}, g.open[len(g.open)-1].running)
+	// A loop with a limit of 0 is still made, so that no limit changes the shape of the results.
+	// No element reaches it, as a kernel makes at least one round for those that do.
+	reached := g.Constant(ir.Bool, uint64(min(limit, 1)))
+	if len(g.open) > 0 && limit > 0 {
+		reached = g.open[len(g.open)-1].running
 	}
+	c.addOperand(outerValue{open.running, PerElement}, reached)
 	l := &Loop{Limit: limit, State: len(next), Step: c.graphOf(next), More: c.graphOf([]*Node{more})}
 	for _, body := range []*Graph{l.Step, l.More} {
 		for i, o := range body.Outputs {
@@ -96,7 +95,7 @@ func (g *Graph) CloseLoop(limit int, more *Node, next []*Node) (last []*Node, op
 	}
 	l.Step.Ports, l.More.Ports = c.ports, c.ports
 
-	in := &defs.Instance{Function: loopFunction, Kernel: l.wholeKernel(len(g.open) > 0)}
+	in := &defs.Instance{Function: loopFunction, Kernel: l.wholeKernel(len(g.open) == 0 && limit > 0)}
 	return g.Results(g.addNew(Attrs{Kind: Apply, Elem: next[0].Elem, Instance: in, Loop: l}, c.operands...)), len(c.operands) - 1
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // wholeKernel returns the kernel that takes an element through all its rounds. A GPU inlines it like that of any function.
-func (l *Loop) wholeKernel(inAnother bool) *ir.Kernel {
+func (l *Loop) wholeKernel(reachedByAll bool) *ir.Kernel {
 	return tidy(ir.Trace(loopFunction.Name, ir.Variant{}, func(c *ir.Call) {
 		var operands []*ir.Node
 		for _, p := range l.Operands() {
@@ -21,7 +21,7 @@ func (l *Loop) wholeKernel(inAnother bool) *ir.Kernel {
 		}
 		limit := ir.Int{Node: c.Const(counter.Lane(), uint64(l.Limit))}
 		var enabled ir.Mask
-		if inAnother {
+		if !reachedByAll {
 			enabled = holds(operands[l.State])
 		}
 		for i, last := range l.iterate(c, operands, limit, enabled) {

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/defs"
@@ -25,12 +23,7 @@ func functions() (all []function) {
 func (f function) IsPublic() bool { return f.Family != defs.InternalFamily }
 
 // Definition returns the Go expression for it that links no other.
-func (f function) Definition() string {
-	if _, inCatalog := reflect.TypeFor[defs.Catalog]().MethodByName(f.Name); inCatalog {
-		return "defs.Catalog{}." + f.Name + "()"
-	}
-	return "defs.Builtin(" + strconv.Quote(f.Name) + ")"
-}
+func (f function) Definition() string { return "defs.Catalog{}." + f.Name + "()" }
 
 // First returns an instance whose parameters stand for those of all.
 func (f function) First() *defs.Instance { return f.Instances()[0] }

@@ -20,9 +20,16 @@ var sequences = map[string]func(seed, n v) v{
 func (w *writer) draw() {
 	seed, n := w.valueOfType(ir.Uint64), w.valueOfType(ir.Uint64)
 	if w.IntN(2) == 0 {
-		seed, n = w.single(), w.call("IntAdd", ir.Variant{T: ir.Uint64}, w.positionOf(ir.Uint64, formula.PerElement), w.single())[0]
+		seed, n = w.single(), w.consecutive()
 	}
-	s := oneOf(w, suite.Sequences()...)
+	w.drawBy(oneOf(w, suite.Sequences()...), seed, n)
+}
+
+func (w *writer) consecutive() *value {
+	return w.call("IntAdd", ir.Variant{T: ir.Uint64}, w.positionOf(ir.Uint64, formula.PerElement), w.single())[0]
+}
+
+func (w *writer) drawBy(s suite.Sequence, seed, n *value) {
 	y := w.add(sequences[s.Name()](seed.Value, n.Value), s.Elem, func(_ Matrix, dst suite.Slice, args []suite.Slice) {
 		// One call serves each run of consecutive numbers.
 		for i, end := 0, 0; i < dst.Len(); i = end {

@@ -45,11 +45,11 @@ func binary(f func(x, y v) v) function {
 // functionOf returns nil for a kernel that a formula cannot name.
 func functionOf(k suite.Kernel) function {
 	switch name := k.Function.Name; {
-	case k.Function.Name == "Convert":
+	case name == "Convert":
 		return types[k.T].convert
-	case k.Function.Name == "IntConvert":
+	case name == "IntConvert":
 		return types[k.T].to
-	case k.Function.Name == "FromBits":
+	case name == "FromBits":
 		return types[k.T].fromBits
 	case name == "NaN":
 		return types[k.T].nan

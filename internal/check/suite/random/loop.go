@@ -45,8 +45,10 @@ type loop struct {
 func (w *writer) shortLoop() { w.loop(0) }
 
 // loop adds one that may have others inside, to the given depth. Its steps may use any value so far.
-func (w *writer) loop(depth int) {
-	l := &loop{limit: 1 + w.IntN(2+3*depth), operands: []*value{w.pick(isFloat)}}
+func (w *writer) loop(depth int) { w.loopOf(1+w.IntN(2+3*depth), depth) }
+
+func (w *writer) loopOf(limit, depth int) {
+	l := &loop{limit: limit, operands: []*value{w.pick(isFloat)}}
 	for range w.IntN(4) {
 		l.operands = append(l.operands, w.pick(func(*value) bool { return true }))
 	}

@@ -11,9 +11,11 @@ import (
 
 // The steps that know where an element is, or that join rows.
 
+var positionTypes = []ir.Elem{ir.Int32, ir.Uint32, ir.Int64, ir.Uint64, ir.Float32, ir.Float64}
+
 // position adds one, and mixes it into another value.
 func (w *writer) position() {
-	e := oneOf(w, ir.Int32, ir.Uint32, ir.Int64, ir.Uint64, ir.Float32, ir.Float64)
+	e := oneOf(w, positionTypes...)
 	v := w.positionOf(e, oneOf(w, w.shapes...))
 	k, _ := w.kernelThat(func(k suite.Kernel) bool { return isCheap(k) && slices.Contains(operandsOf(k), e) })
 	w.stepWith(k, v, w.valueOfType)
@@ -39,6 +41,10 @@ func (w *writer) positionOf(e ir.Elem, shape formula.Shape) *value {
 func (w *writer) overRows() {
 	x := w.pick(func(v *value) bool { return isFloat(v) && v.shape == formula.PerRow })
 	k, _ := w.kernelThat(func(k suite.Kernel) bool { return k.Lines > 0 && k.T == x.elem })
+	w.overRowsBy(k, x)
+}
+
+func (w *writer) overRowsBy(k suite.Kernel, x *value) {
 	operands := slices.Repeat([]expr.Value{x.Value}, len(k.Inputs()))
 	e := k.Params[0].Elem
 	total := w.add(functionOf(k)(operands, k.Mode)[0], e, func(m Matrix, dst suite.Slice, args []suite.Slice) {
@@ -54,7 +60,7 @@ func (w *writer) overRows() {
 	total.shape = formula.Uniform
 	w.output(total)
 	if isFloat(total) {
-		w.sub(w.pick(func(v *value) bool { return v.elem == e && v.shape == formula.PerElement }), total)
+		w.sub(w.valueOf(e, formula.PerElement), total)
 	}
 }
 

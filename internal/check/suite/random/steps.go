@@ -47,7 +47,9 @@ func (w *writer) stepWith(k suite.Kernel, x *value, other func(ir.Elem) *value) 
 // extend applies a suitable function to a recent value.
 func (w *writer) extend(suits func(suite.Kernel) bool) {
 	x := w.pick(func(*value) bool { return true })
-	if k, ok := w.kernelThat(func(k suite.Kernel) bool { return k.IsElementwise() && suits(k) && slices.Contains(operandsOf(k), x.elem) }); ok {
+	if k, ok := w.kernelThat(func(k suite.Kernel) bool {
+		return k.IsElementwise() && suits(k) && slices.Contains(operandsOf(k), x.elem)
+	}); ok {
 		w.stepWith(k, x, w.valueOfType)
 	}
 }
