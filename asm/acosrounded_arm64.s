@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·AcosRoundedF32ToNearestEvenNEON(SB), $224-24
+TEXT ·AcosRoundedF32ToNearestEvenNEON(SB), $288-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -13,180 +13,209 @@ TEXT ·AcosRoundedF32ToNearestEvenNEON(SB), $224-24
 blocks:
 	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x4ee6d766 // fsub v6.2d, v27.2d, v6.2d
-	WORD $0x4ee7d767 // fsub v7.2d, v27.2d, v7.2d
-	WORD $0x4ee8d768 // fsub v8.2d, v27.2d, v8.2d
-	WORD $0x4ee9d769 // fsub v9.2d, v27.2d, v9.2d
-	WORD $0x6ee1f8ca // fsqrt v10.2d, v6.2d
-	WORD $0x6ee1f8eb // fsqrt v11.2d, v7.2d
-	WORD $0x6ee1f90c // fsqrt v12.2d, v8.2d
-	WORD $0x6ee1f92d // fsqrt v13.2d, v9.2d
-	VMOV V25.B16, V14.B16
-	WORD $0x4e66cf4e // fmla v14.2d, v26.2d, v6.2d
-	VMOV V25.B16, V15.B16
-	WORD $0x4e67cf4f // fmla v15.2d, v26.2d, v7.2d
-	VMOV V25.B16, V16.B16
-	WORD $0x4e68cf50 // fmla v16.2d, v26.2d, v8.2d
-	VMOV V25.B16, V17.B16
-	WORD $0x4e69cf51 // fmla v17.2d, v26.2d, v9.2d
-	VMOV V24.B16, V18.B16
-	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
-	VMOV V24.B16, V14.B16
-	WORD $0x4e67cdee // fmla v14.2d, v15.2d, v7.2d
-	VMOV V24.B16, V15.B16
-	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
-	VMOV V24.B16, V16.B16
-	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
-	VMOV V23.B16, V17.B16
-	WORD $0x4e66ce51 // fmla v17.2d, v18.2d, v6.2d
-	VMOV V23.B16, V18.B16
-	WORD $0x4e67cdd2 // fmla v18.2d, v14.2d, v7.2d
-	VMOV V23.B16, V14.B16
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	VMOV V23.B16, V15.B16
-	WORD $0x4e69ce0f // fmla v15.2d, v16.2d, v9.2d
-	VMOV V22.B16, V16.B16
-	WORD $0x4e66ce30 // fmla v16.2d, v17.2d, v6.2d
-	VMOV V22.B16, V17.B16
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V22.B16, V18.B16
-	WORD $0x4e68cdd2 // fmla v18.2d, v14.2d, v8.2d
-	VMOV V22.B16, V14.B16
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	VMOV V21.B16, V15.B16
-	WORD $0x4e66ce0f // fmla v15.2d, v16.2d, v6.2d
-	VMOV V21.B16, V16.B16
-	WORD $0x4e67ce30 // fmla v16.2d, v17.2d, v7.2d
-	VMOV V21.B16, V17.B16
-	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
-	VMOV V21.B16, V18.B16
-	WORD $0x4e69cdd2 // fmla v18.2d, v14.2d, v9.2d
-	VMOV V20.B16, V14.B16
-	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
-	VMOV V20.B16, V15.B16
-	WORD $0x4e67ce0f // fmla v15.2d, v16.2d, v7.2d
-	VMOV V20.B16, V16.B16
-	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e67cdee // fmla v14.2d, v15.2d, v7.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ea21c03 // orr v3.16b, v0.16b, v2.16b
+	WORD $0x4ea21c22 // orr v2.16b, v1.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	FMOVQ 32(R12), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	VMOV V6.B16, V8.B16
+	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
+	WORD $0x6ea1f8e9 // fsqrt v9.4s, v7.4s
+	WORD $0x6ea1f90a // fsqrt v10.4s, v8.4s
+	WORD $0x6ea51d23 // bit v3.16b, v9.16b, v5.16b
+	WORD $0x6ea41d42 // bit v2.16b, v10.16b, v4.16b
+	FMOVQ 48(R12), F9
+	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
+	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
+	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
+	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
+	WORD $0x4e20cc0d // fmla v13.4s, v0.4s, v0.4s
+	WORD $0x4e21cc2e // fmla v14.4s, v1.4s, v1.4s
+	WORD $0x6ea51d4b // bit v11.16b, v10.16b, v5.16b
+	WORD $0x6ea41d2c // bit v12.16b, v9.16b, v4.16b
+	FMOVQ 64(R12), F9
+	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
+	WORD $0x6ea41d2e // bit v14.16b, v9.16b, v4.16b
+	FMOVQ 0(R12), F10
+	FMOVQ 80(R12), F15
+	WORD $0x6eea1de0 // bif v0.16b, v15.16b, v10.16b
+	WORD $0x6eaa1c2f // bit v15.16b, v1.16b, v10.16b
+	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	FMOVQ 96(R12), F3
+	FMOVQ 112(R12), F10
+	WORD $0x4e23cc0a // fmla v10.4s, v0.4s, v3.4s
+	FMOVQ 112(R12), F0
+	WORD $0x4e23cde0 // fmla v0.4s, v15.4s, v3.4s
+	FMOVQ 112(R12), F3
+	WORD $0x6ee51c6a // bif v10.16b, v3.16b, v5.16b
+	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
+	WORD $0x4ea1cc27 // fmls v7.4s, v1.4s, v1.4s
+	WORD $0x4ea2cc48 // fmls v8.4s, v2.4s, v2.4s
+	FMOVQ 128(R12), F0
+	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
 	FMOVQ 128(R12), F15
-	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
-	FMOVQ 128(R12), F16
-	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e66ce51 // fmla v17.2d, v18.2d, v6.2d
-	FMOVQ 144(R12), F18
-	WORD $0x4e67cdd2 // fmla v18.2d, v14.2d, v7.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	FMOVQ 144(R12), F15
-	WORD $0x4e69ce0f // fmla v15.2d, v16.2d, v9.2d
-	FMOVQ 160(R12), F16
-	WORD $0x4e66ce30 // fmla v16.2d, v17.2d, v6.2d
-	FMOVQ 160(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	FMOVQ 160(R12), F18
-	WORD $0x4e68cdd2 // fmla v18.2d, v14.2d, v8.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	FMOVQ 176(R12), F15
-	WORD $0x4e66ce0f // fmla v15.2d, v16.2d, v6.2d
-	FMOVQ 176(R12), F16
-	WORD $0x4e67ce30 // fmla v16.2d, v17.2d, v7.2d
-	FMOVQ 176(R12), F17
-	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e69cdd2 // fmla v18.2d, v14.2d, v9.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
-	FMOVQ 192(R12), F15
-	WORD $0x4e67ce0f // fmla v15.2d, v16.2d, v7.2d
-	FMOVQ 192(R12), F16
-	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
-	FMOVQ 192(R12), F17
-	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
-	FMOVQ 208(R12), F18
-	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
-	FMOVQ 208(R12), F14
-	WORD $0x4e67cdee // fmla v14.2d, v15.2d, v7.2d
-	FMOVQ 208(R12), F15
-	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
-	FMOVQ 208(R12), F16
-	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
-	FMOVQ 224(R12), F17
-	WORD $0x4e66ce51 // fmla v17.2d, v18.2d, v6.2d
-	FMOVQ 224(R12), F6
-	WORD $0x4e67cdc6 // fmla v6.2d, v14.2d, v7.2d
-	FMOVQ 224(R12), F7
-	WORD $0x4e68cde7 // fmla v7.2d, v15.2d, v8.2d
-	FMOVQ 224(R12), F8
-	WORD $0x4e69ce08 // fmla v8.2d, v16.2d, v9.2d
-	WORD $0x6e71dd49 // fmul v9.2d, v10.2d, v17.2d
-	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
-	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
-	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
-	FMOVQ 240(R12), F10
-	WORD $0x6ee4e544 // fcmgt v4.2d, v10.2d, v4.2d
-	WORD $0x6ee0e540 // fcmgt v0.2d, v10.2d, v0.2d
-	WORD $0x6ee5e545 // fcmgt v5.2d, v10.2d, v5.2d
-	WORD $0x6ee1e541 // fcmgt v1.2d, v10.2d, v1.2d
-	FMOVQ 256(R12), F10
-	WORD $0x4ee9d54b // fsub v11.2d, v10.2d, v9.2d
-	WORD $0x4ee6d54c // fsub v12.2d, v10.2d, v6.2d
-	WORD $0x4ee7d54d // fsub v13.2d, v10.2d, v7.2d
-	WORD $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
-	WORD $0x6ea41d69 // bit v9.16b, v11.16b, v4.16b
-	WORD $0x6ea01d86 // bit v6.16b, v12.16b, v0.16b
-	WORD $0x6ea51da7 // bit v7.16b, v13.16b, v5.16b
-	WORD $0x6ea11d48 // bit v8.16b, v10.16b, v1.16b
-	WORD $0x4e861920 // uzp1 v0.4s, v9.4s, v6.4s
-	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
-	FMOVQ 272(R12), F4
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	FMOVQ 288(R12), F4
-	WORD $0x4ea48c00 // cmtst v0.4s, v0.4s, v4.4s
-	WORD $0x4ea48c21 // cmtst v1.4s, v1.4s, v4.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 304(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x4e26cc4f // fmla v15.4s, v2.4s, v6.4s
+	WORD $0x6e20fce0 // fdiv v0.4s, v7.4s, v0.4s
+	WORD $0x6e2ffd06 // fdiv v6.4s, v8.4s, v15.4s
+	WORD $0x6ee51d20 // bif v0.16b, v9.16b, v5.16b
+	WORD $0x6ea41cc9 // bit v9.16b, v6.16b, v4.16b
+	FMOVQ 144(R12), F4
+	FMOVQ 160(R12), F5
+	WORD $0x4e24cd65 // fmla v5.4s, v11.4s, v4.4s
+	FMOVQ 160(R12), F6
+	WORD $0x4e24cd86 // fmla v6.4s, v12.4s, v4.4s
+	FMOVQ 160(R12), F4
+	WORD $0x4ea4d4a7 // fsub v7.4s, v5.4s, v4.4s
+	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
+	FMOVQ 176(R12), F8
+	WORD $0x4e28cceb // fmla v11.4s, v7.4s, v8.4s
+	WORD $0x4e28cc8c // fmla v12.4s, v4.4s, v8.4s
+	WORD $0x4f2454a4 // shl v4.4s, v5.4s, #4
+	FMOVQ 192(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	VMOV V4.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 208(R19), F7
+	VMOV V4.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 208(R20), F8
+	WORD $0x4e8838ef // zip1 v15.4s, v7.4s, v8.4s
+	VMOV V4.S[1], R21
+	ADD R12, R21, R21
+	FMOVQ 208(R21), F16
+	VMOV V4.S[3], R22
+	ADD R12, R22, R22
+	FMOVQ 208(R22), F17
+	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
+	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	VMOV V5.S[0], R23
+	ADD R12, R23, R23
+	FMOVQ 208(R23), F6
+	VMOV V5.S[2], R24
+	ADD R12, R24, R24
+	FMOVQ 208(R24), F20
+	WORD $0x4e9438d5 // zip1 v21.4s, v6.4s, v20.4s
+	VMOV V5.S[1], R25
+	ADD R12, R25, R25
+	FMOVQ 208(R25), F22
+	VMOV V5.S[3], R26
+	ADD R12, R26, R26
+	FMOVQ 208(R26), F23
+	WORD $0x4e973ad8 // zip1 v24.4s, v22.4s, v23.4s
+	WORD $0x4e983ab9 // zip1 v25.4s, v21.4s, v24.4s
+	WORD $0x4e9279ef // zip2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e987ab2 // zip2 v18.4s, v21.4s, v24.4s
+	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e917a08 // zip2 v8.4s, v16.4s, v17.4s
+	WORD $0x4e8838f0 // zip1 v16.4s, v7.4s, v8.4s
+	WORD $0x4e9478c6 // zip2 v6.4s, v6.4s, v20.4s
+	WORD $0x4e977ad1 // zip2 v17.4s, v22.4s, v23.4s
+	WORD $0x4e9138d4 // zip1 v20.4s, v6.4s, v17.4s
+	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e9178c6 // zip2 v6.4s, v6.4s, v17.4s
+	WORD $0x4e2dd568 // fadd v8.4s, v11.4s, v13.4s
+	WORD $0x4e2ed591 // fadd v17.4s, v12.4s, v14.4s
+	FMOVQ 720(R19), F21
+	FMOVQ 720(R20), F22
+	WORD $0x4e963ab7 // zip1 v23.4s, v21.4s, v22.4s
+	FMOVQ 720(R21), F24
+	FMOVQ 720(R22), F4
+	WORD $0x4e843b1a // zip1 v26.4s, v24.4s, v4.4s
+	WORD $0x4e9a3afb // zip1 v27.4s, v23.4s, v26.4s
+	FMOVQ F9, 48(R3)
+	FMOVQ 720(R23), F9
+	FMOVQ F0, 64(R3)
+	FMOVQ 720(R24), F0
+	FMOVQ F2, 80(R3)
+	WORD $0x4e803922 // zip1 v2.4s, v9.4s, v0.4s
+	FMOVQ F3, 96(R3)
+	FMOVQ 720(R25), F3
+	FMOVQ 720(R26), F5
+	FMOVQ F1, 112(R3)
+	WORD $0x4e853861 // zip1 v1.4s, v3.4s, v5.4s
+	FMOVQ F10, 128(R3)
+	WORD $0x4e81384a // zip1 v10.4s, v2.4s, v1.4s
+	WORD $0x4e9a7af7 // zip2 v23.4s, v23.4s, v26.4s
+	WORD $0x4e817841 // zip2 v1.4s, v2.4s, v1.4s
+	WORD $0x4e28cf77 // fmla v23.4s, v27.4s, v8.4s
+	WORD $0x4e31cd41 // fmla v1.4s, v10.4s, v17.4s
+	WORD $0x4e967aa2 // zip2 v2.4s, v21.4s, v22.4s
+	WORD $0x4e847b04 // zip2 v4.4s, v24.4s, v4.4s
+	WORD $0x4e843842 // zip1 v2.4s, v2.4s, v4.4s
+	WORD $0x4e807920 // zip2 v0.4s, v9.4s, v0.4s
+	WORD $0x4e857863 // zip2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e833800 // zip1 v0.4s, v0.4s, v3.4s
+	WORD $0x4e28cee2 // fmla v2.4s, v23.4s, v8.4s
+	WORD $0x4e31cc20 // fmla v0.4s, v1.4s, v17.4s
+	VMOV V19.B16, V1.B16
+	WORD $0x4e2bce01 // fmla v1.4s, v16.4s, v11.4s
+	VMOV V25.B16, V3.B16
+	WORD $0x4e2cce83 // fmla v3.4s, v20.4s, v12.4s
+	WORD $0x4ea1d664 // fsub v4.4s, v19.4s, v1.4s
+	WORD $0x4ea3d725 // fsub v5.4s, v25.4s, v3.4s
+	WORD $0x4e2bce04 // fmla v4.4s, v16.4s, v11.4s
+	WORD $0x4e2cce85 // fmla v5.4s, v20.4s, v12.4s
+	WORD $0x4e28cc47 // fmla v7.4s, v2.4s, v8.4s
+	WORD $0x4e31cc06 // fmla v6.4s, v0.4s, v17.4s
+	WORD $0x4e2fd480 // fadd v0.4s, v4.4s, v15.4s
+	WORD $0x4e32d4a2 // fadd v2.4s, v5.4s, v18.4s
+	WORD $0x4e2dce00 // fmla v0.4s, v16.4s, v13.4s
+	WORD $0x4e2ece82 // fmla v2.4s, v20.4s, v14.4s
+	WORD $0x4e28cce0 // fmla v0.4s, v7.4s, v8.4s
+	WORD $0x4e31ccc2 // fmla v2.4s, v6.4s, v17.4s
+	FMOVQ 112(R3), F4
+	FMOVQ 128(R3), F5
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	FMOVQ 80(R3), F6
+	FMOVQ 96(R3), F7
+	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
+	FMOVQ 128(R3), F8
+	WORD $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
+	FMOVQ 96(R3), F10
+	WORD $0x4ea7d54b // fsub v11.4s, v10.4s, v7.4s
+	WORD $0x4e21cc89 // fmla v9.4s, v4.4s, v1.4s
+	WORD $0x4e23cccb // fmla v11.4s, v6.4s, v3.4s
+	FMOVQ 1232(R12), F12
+	WORD $0x4e2ccd09 // fmla v9.4s, v8.4s, v12.4s
+	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
+	WORD $0x4e20cc89 // fmla v9.4s, v4.4s, v0.4s
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
+	FMOVQ 64(R3), F0
+	WORD $0x4e21cc09 // fmla v9.4s, v0.4s, v1.4s
+	FMOVQ 48(R3), F0
+	WORD $0x4e23cc0b // fmla v11.4s, v0.4s, v3.4s
+	FMOVQ 1248(R12), F0
+	VMOV V9.B16, V1.B16
+	WORD $0x4e20cca1 // fmla v1.4s, v5.4s, v0.4s
+	VMOV V11.B16, V2.B16
+	WORD $0x4e20cce2 // fmla v2.4s, v7.4s, v0.4s
+	WORD $0x4e21d4a0 // fadd v0.4s, v5.4s, v1.4s
+	WORD $0x4e22d4e1 // fadd v1.4s, v7.4s, v2.4s
+	FMOVQ 1264(R12), F2
+	WORD $0x4e22cca9 // fmla v9.4s, v5.4s, v2.4s
+	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
+	WORD $0x4e29d4a2 // fadd v2.4s, v5.4s, v9.4s
+	WORD $0x4e2bd4e3 // fadd v3.4s, v7.4s, v11.4s
+	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
+	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x0e616920 // fcvtn v0.2s, v9.2d
-	WORD $0x4e6168c0 // fcvtn2 v0.4s, v6.2d
-	WORD $0x0e6168e1 // fcvtn v1.2s, v7.2d
-	WORD $0x4e616901 // fcvtn2 v1.4s, v8.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 next:
@@ -204,7 +233,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 320(R12), F0
+	FMOVQ 1280(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -219,107 +248,111 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 304(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 0(R12), F1
+	WORD $0x4ea11c01 // orr v1.16b, v0.16b, v1.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 32(R12), F3
+	VMOV V3.B16, V4.B16
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	FMOVQ 48(R12), F5
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
+	WORD $0x4e20cc07 // fmla v7.4s, v0.4s, v0.4s
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 64(R12), F5
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	FMOVQ 0(R12), F8
+	FMOVQ 80(R12), F9
+	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 96(R12), F8
+	FMOVQ 112(R12), F10
+	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	FMOVQ 112(R12), F8
+	WORD $0x6ee21d0a // bif v10.16b, v8.16b, v2.16b
+	WORD $0x4ea1cc24 // fmls v4.4s, v1.4s, v1.4s
+	FMOVQ 128(R12), F8
+	WORD $0x4e23cc28 // fmla v8.4s, v1.4s, v3.4s
+	WORD $0x6e28fc83 // fdiv v3.4s, v4.4s, v8.4s
+	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	FMOVQ 144(R12), F2
+	FMOVQ 160(R12), F3
+	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
+	FMOVQ 160(R12), F2
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVQ 176(R12), F4
+	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
+	WORD $0x4f245462 // shl v2.4s, v3.4s, #4
+	FMOVQ 192(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 208(R19), F3
+	VMOV V2.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 208(R20), F4
+	WORD $0x4e843868 // zip1 v8.4s, v3.4s, v4.4s
+	VMOV V2.S[1], R21
+	ADD R12, R21, R21
+	FMOVQ 208(R21), F9
+	VMOV V2.S[3], R22
+	ADD R12, R22, R22
+	FMOVQ 208(R22), F11
+	WORD $0x4e8b392c // zip1 v12.4s, v9.4s, v11.4s
+	WORD $0x4e8c390d // zip1 v13.4s, v8.4s, v12.4s
+	WORD $0x4e8c7908 // zip2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8b7924 // zip2 v4.4s, v9.4s, v11.4s
+	WORD $0x4e843869 // zip1 v9.4s, v3.4s, v4.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
+	FMOVQ 720(R19), F11
+	FMOVQ 720(R20), F12
+	WORD $0x4e8c396e // zip1 v14.4s, v11.4s, v12.4s
+	FMOVQ 720(R21), F15
+	FMOVQ 720(R22), F2
+	WORD $0x4e8239f0 // zip1 v16.4s, v15.4s, v2.4s
+	WORD $0x4e9039d1 // zip1 v17.4s, v14.4s, v16.4s
+	WORD $0x4e9079ce // zip2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e24ce2e // fmla v14.4s, v17.4s, v4.4s
+	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e8279e2 // zip2 v2.4s, v15.4s, v2.4s
+	WORD $0x4e823962 // zip1 v2.4s, v11.4s, v2.4s
+	WORD $0x4e24cdc2 // fmla v2.4s, v14.4s, v4.4s
+	VMOV V13.B16, V11.B16
+	WORD $0x4e26cd2b // fmla v11.4s, v9.4s, v6.4s
+	WORD $0x4eabd5ac // fsub v12.4s, v13.4s, v11.4s
+	WORD $0x4e26cd2c // fmla v12.4s, v9.4s, v6.4s
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	WORD $0x4e28d582 // fadd v2.4s, v12.4s, v8.4s
+	WORD $0x4e27cd22 // fmla v2.4s, v9.4s, v7.4s
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	VMOV V10.B16, V3.B16
+	WORD $0x4e2bcc23 // fmla v3.4s, v1.4s, v11.4s
+	WORD $0x4ea3d544 // fsub v4.4s, v10.4s, v3.4s
+	WORD $0x4e2bcc24 // fmla v4.4s, v1.4s, v11.4s
+	FMOVQ 1232(R12), F6
+	WORD $0x4e26cd44 // fmla v4.4s, v10.4s, v6.4s
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
+	FMOVQ 1248(R12), F1
+	VMOV V4.B16, V2.B16
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	WORD $0x4e22d461 // fadd v1.4s, v3.4s, v2.4s
+	FMOVQ 1264(R12), F2
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	WORD $0x4e24d462 // fadd v2.4s, v3.4s, v4.4s
+	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ 0(R12), F6
-	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x6ee1f887 // fsqrt v7.2d, v4.2d
-	WORD $0x6ee1f8a8 // fsqrt v8.2d, v5.2d
-	FMOVQ 16(R12), F9
-	FMOVQ 32(R12), F10
-	WORD $0x4e64cd2a // fmla v10.2d, v9.2d, v4.2d
-	FMOVQ 32(R12), F11
-	WORD $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
-	FMOVQ 48(R12), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 48(R12), F10
-	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
-	FMOVQ 64(R12), F9
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 80(R12), F11
-	WORD $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
-	FMOVQ 96(R12), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 96(R12), F10
-	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
-	FMOVQ 112(R12), F9
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 128(R12), F11
-	WORD $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 144(R12), F10
-	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 160(R12), F11
-	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
-	FMOVQ 160(R12), F9
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 176(R12), F11
-	WORD $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
-	FMOVQ 192(R12), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 192(R12), F10
-	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 208(R12), F11
-	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
-	FMOVQ 208(R12), F9
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 224(R12), F10
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 224(R12), F4
-	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
-	WORD $0x6e6adce5 // fmul v5.2d, v7.2d, v10.2d
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	FMOVQ 240(R12), F7
-	WORD $0x6ee3e4e8 // fcmgt v8.2d, v7.2d, v3.2d
-	WORD $0x6ee0e4e9 // fcmgt v9.2d, v7.2d, v0.2d
-	FMOVQ 256(R12), F10
-	WORD $0x4ee5d54b // fsub v11.2d, v10.2d, v5.2d
-	WORD $0x4ee4d54c // fsub v12.2d, v10.2d, v4.2d
-	WORD $0x6ea81d65 // bit v5.16b, v11.16b, v8.16b
-	WORD $0x6ea91d84 // bit v4.16b, v12.16b, v9.16b
-	WORD $0x4e8418a8 // uzp1 v8.4s, v5.4s, v4.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	FMOVQ 288(R12), F9
-	CBNZ R15, rare4
-usual5:
-	FMOVQ 272(R12), F11
-	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4ea98d08 // cmtst v8.4s, v8.4s, v9.4s
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
-	WORD $0x4e61688b // fcvtn2 v11.4s, v4.2d
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
-	FMOVQ F11, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -336,561 +369,724 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy10:
+copy14:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy10
+	BGE copy14
 done:
 	RET
-rare2:
-	MOVZ $2, R1
-	FMOVQ 336(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	B usual3
-rare4:
-	MOVZ $2, R1
-	FMOVQ 288(R12), F9
-	FMOVQ 352(R12), F11
-	WORD $0x6ea11d2b // bit v11.16b, v9.16b, v1.16b
-	VMOV V11.B16, V9.B16
-	B usual5
 rare6:
 	MOVZ $2, R1
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x4e69d4cd // fadd v13.2d, v6.2d, v9.2d
-	WORD $0x4e6cd4ce // fadd v14.2d, v6.2d, v12.2d
-	WORD $0x4eedd4cf // fsub v15.2d, v6.2d, v13.2d
-	WORD $0x4eeed4d0 // fsub v16.2d, v6.2d, v14.2d
-	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x6ee1f9af // fsqrt v15.2d, v13.2d
-	WORD $0x6ee1f9d0 // fsqrt v16.2d, v14.2d
-	WORD $0x4eefcded // fmls v13.2d, v15.2d, v15.2d
-	WORD $0x4ef0ce0e // fmls v14.2d, v16.2d, v16.2d
-	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x4e6fd5ed // fadd v13.2d, v15.2d, v15.2d
-	WORD $0x4e70d60e // fadd v14.2d, v16.2d, v16.2d
-	WORD $0x6e6dfd29 // fdiv v9.2d, v9.2d, v13.2d
-	WORD $0x6e6efd8c // fdiv v12.2d, v12.2d, v14.2d
-	FMOVQ 368(R12), F13
-	FMOVQ 384(R12), F14
-	WORD $0x4e6dccae // fmla v14.2d, v5.2d, v13.2d
-	FMOVQ 384(R12), F17
-	WORD $0x4e6dcc91 // fmla v17.2d, v4.2d, v13.2d
-	FMOVQ 384(R12), F18
-	WORD $0x4ef2d5d3 // fsub v19.2d, v14.2d, v18.2d
-	WORD $0x4ef2d634 // fsub v20.2d, v17.2d, v18.2d
-	WORD $0x4f7f55ce // shl v14.2d, v14.2d, #63
-	WORD $0x4f7f5631 // shl v17.2d, v17.2d, #63
-	WORD $0x6e6ddcb5 // fmul v21.2d, v5.2d, v13.2d
-	WORD $0x6e6ddc96 // fmul v22.2d, v4.2d, v13.2d
-	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
-	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
-	WORD $0x4e6dccb7 // fmla v23.2d, v5.2d, v13.2d
-	WORD $0x4e6dcc98 // fmla v24.2d, v4.2d, v13.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x4e73d6b9 // fadd v25.2d, v21.2d, v19.2d
-	WORD $0x4e74d6da // fadd v26.2d, v22.2d, v20.2d
-	WORD $0x4ef5d73b // fsub v27.2d, v25.2d, v21.2d
-	WORD $0x4ef6d752 // fsub v18.2d, v26.2d, v22.2d
-	WORD $0x4efbd72d // fsub v13.2d, v25.2d, v27.2d
-	WORD $0x4ef2d746 // fsub v6.2d, v26.2d, v18.2d
-	WORD $0x4eedd6ad // fsub v13.2d, v21.2d, v13.2d
-	WORD $0x4ee6d6c6 // fsub v6.2d, v22.2d, v6.2d
-	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
-	WORD $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
-	FMOVQ 400(R12), F18
-	WORD $0x6e72dcb3 // fmul v19.2d, v5.2d, v18.2d
-	WORD $0x6e72dc92 // fmul v18.2d, v4.2d, v18.2d
-	WORD $0x4e73d6f4 // fadd v20.2d, v23.2d, v19.2d
-	WORD $0x4e72d71b // fadd v27.2d, v24.2d, v18.2d
+	FMOVQ 1328(R12), F7
+	WORD $0x6ee41ce0 // bif v0.16b, v7.16b, v4.16b
+	B usual7
+rare8:
+	MOVZ $2, R1
+	FMOVQ 1600(R12), F13
+	FMOVQ 1616(R12), F15
+	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
+	VMOV V15.B16, V13.B16
+	B usual9
+rare10:
+	MOVZ $2, R1
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
+	WORD $0x4e6dd551 // fadd v17.2d, v10.2d, v13.2d
+	WORD $0x4e70d552 // fadd v18.2d, v10.2d, v16.2d
+	WORD $0x4ef1d553 // fsub v19.2d, v10.2d, v17.2d
+	WORD $0x4ef2d554 // fsub v20.2d, v10.2d, v18.2d
+	WORD $0x4e6dd66d // fadd v13.2d, v19.2d, v13.2d
+	WORD $0x4e70d690 // fadd v16.2d, v20.2d, v16.2d
+	WORD $0x6ee1fa33 // fsqrt v19.2d, v17.2d
+	WORD $0x6ee1fa54 // fsqrt v20.2d, v18.2d
+	WORD $0x4ef3ce71 // fmls v17.2d, v19.2d, v19.2d
+	WORD $0x4ef4ce92 // fmls v18.2d, v20.2d, v20.2d
+	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
+	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
+	WORD $0x4e73d671 // fadd v17.2d, v19.2d, v19.2d
+	WORD $0x4e74d692 // fadd v18.2d, v20.2d, v20.2d
+	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
+	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
+	FMOVQ 1648(R12), F17
+	FMOVQ 1664(R12), F18
+	WORD $0x4e71cd32 // fmla v18.2d, v9.2d, v17.2d
+	FMOVQ 1664(R12), F21
+	WORD $0x4e71cd15 // fmla v21.2d, v8.2d, v17.2d
+	FMOVQ 1664(R12), F22
+	WORD $0x4ef6d657 // fsub v23.2d, v18.2d, v22.2d
+	WORD $0x4ef6d6b8 // fsub v24.2d, v21.2d, v22.2d
+	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
+	WORD $0x4f7f56b5 // shl v21.2d, v21.2d, #63
+	WORD $0x6e71dd39 // fmul v25.2d, v9.2d, v17.2d
+	WORD $0x6e71dd1a // fmul v26.2d, v8.2d, v17.2d
+	WORD $0x6ee0fb3b // fneg v27.2d, v25.2d
+	WORD $0x6ee0fb56 // fneg v22.2d, v26.2d
+	WORD $0x4e71cd3b // fmla v27.2d, v9.2d, v17.2d
+	WORD $0x4e71cd16 // fmla v22.2d, v8.2d, v17.2d
+	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
+	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
+	WORD $0x4e77d731 // fadd v17.2d, v25.2d, v23.2d
+	WORD $0x4e78d74a // fadd v10.2d, v26.2d, v24.2d
 	FMOVQ F1, 48(R3)
-	WORD $0x4ef7d681 // fsub v1.2d, v20.2d, v23.2d
+	WORD $0x4ef9d621 // fsub v1.2d, v17.2d, v25.2d
 	FMOVQ F2, 64(R3)
-	WORD $0x4ef8d762 // fsub v2.2d, v27.2d, v24.2d
-	FMOVQ F8, 80(R3)
-	WORD $0x4ee1d688 // fsub v8.2d, v20.2d, v1.2d
-	FMOVQ F11, 96(R3)
-	WORD $0x4ee2d76b // fsub v11.2d, v27.2d, v2.2d
-	WORD $0x4ee8d6e8 // fsub v8.2d, v23.2d, v8.2d
-	WORD $0x4eebd70b // fsub v11.2d, v24.2d, v11.2d
-	WORD $0x4ee1d661 // fsub v1.2d, v19.2d, v1.2d
-	WORD $0x4ee2d642 // fsub v2.2d, v18.2d, v2.2d
-	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	WORD $0x4e74d728 // fadd v8.2d, v25.2d, v20.2d
-	WORD $0x4e7bd74b // fadd v11.2d, v26.2d, v27.2d
-	WORD $0x4ef9d512 // fsub v18.2d, v8.2d, v25.2d
-	WORD $0x4efad573 // fsub v19.2d, v11.2d, v26.2d
-	WORD $0x4ef2d517 // fsub v23.2d, v8.2d, v18.2d
-	WORD $0x4ef3d578 // fsub v24.2d, v11.2d, v19.2d
-	WORD $0x4ef7d737 // fsub v23.2d, v25.2d, v23.2d
-	WORD $0x4ef8d758 // fsub v24.2d, v26.2d, v24.2d
-	WORD $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
-	WORD $0x4ef3d773 // fsub v19.2d, v27.2d, v19.2d
-	WORD $0x4e72d6f2 // fadd v18.2d, v23.2d, v18.2d
-	WORD $0x4e73d713 // fadd v19.2d, v24.2d, v19.2d
-	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
-	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
-	WORD $0x4e6dd512 // fadd v18.2d, v8.2d, v13.2d
-	WORD $0x4e66d573 // fadd v19.2d, v11.2d, v6.2d
-	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x6e72de4b // fmul v11.2d, v18.2d, v18.2d
-	WORD $0x6e73de6d // fmul v13.2d, v19.2d, v19.2d
-	WORD $0x6ee0f977 // fneg v23.2d, v11.2d
-	WORD $0x6ee0f9b8 // fneg v24.2d, v13.2d
-	WORD $0x4e72ce57 // fmla v23.2d, v18.2d, v18.2d
-	WORD $0x4e73ce78 // fmla v24.2d, v19.2d, v19.2d
-	WORD $0x4e72cd17 // fmla v23.2d, v8.2d, v18.2d
-	WORD $0x4e73ccd8 // fmla v24.2d, v6.2d, v19.2d
-	WORD $0x4e68ce57 // fmla v23.2d, v18.2d, v8.2d
-	WORD $0x4e66ce78 // fmla v24.2d, v19.2d, v6.2d
-	WORD $0x6e6bdd79 // fmul v25.2d, v11.2d, v11.2d
-	WORD $0x6e6dddba // fmul v26.2d, v13.2d, v13.2d
-	FMOVQ F0, 112(R3)
-	FMOVQ 416(R12), F0
-	FMOVQ F3, 128(R3)
-	FMOVQ 432(R12), F3
-	WORD $0x4e6bcc03 // fmla v3.2d, v0.2d, v11.2d
+	WORD $0x4efad542 // fsub v2.2d, v10.2d, v26.2d
+	FMOVQ F3, 80(R3)
+	WORD $0x4ee1d623 // fsub v3.2d, v17.2d, v1.2d
+	FMOVQ F6, 96(R3)
+	WORD $0x4ee2d546 // fsub v6.2d, v10.2d, v2.2d
+	WORD $0x4ee3d723 // fsub v3.2d, v25.2d, v3.2d
+	WORD $0x4ee6d746 // fsub v6.2d, v26.2d, v6.2d
+	WORD $0x4ee1d6e1 // fsub v1.2d, v23.2d, v1.2d
+	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	FMOVQ 1680(R12), F3
+	WORD $0x6e63dd26 // fmul v6.2d, v9.2d, v3.2d
+	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
+	WORD $0x4e66d777 // fadd v23.2d, v27.2d, v6.2d
+	WORD $0x4e63d6d8 // fadd v24.2d, v22.2d, v3.2d
+	FMOVQ F4, 112(R3)
+	WORD $0x4efbd6e4 // fsub v4.2d, v23.2d, v27.2d
+	FMOVQ F5, 128(R3)
+	WORD $0x4ef6d705 // fsub v5.2d, v24.2d, v22.2d
 	FMOVQ F12, 144(R3)
-	FMOVQ 432(R12), F12
-	WORD $0x4e6dcc0c // fmla v12.2d, v0.2d, v13.2d
-	FMOVQ 448(R12), F0
-	WORD $0x4e79cc03 // fmla v3.2d, v0.2d, v25.2d
-	WORD $0x4e7acc0c // fmla v12.2d, v0.2d, v26.2d
-	FMOVQ 464(R12), F0
-	FMOVQ F9, 160(R3)
-	FMOVQ 480(R12), F9
-	WORD $0x4e6bcc09 // fmla v9.2d, v0.2d, v11.2d
-	FMOVQ F16, 176(R3)
-	FMOVQ 480(R12), F16
-	WORD $0x4e6dcc10 // fmla v16.2d, v0.2d, v13.2d
-	WORD $0x4e79cc69 // fmla v9.2d, v3.2d, v25.2d
-	WORD $0x4e7acd90 // fmla v16.2d, v12.2d, v26.2d
-	FMOVQ 496(R12), F3
-	FMOVQ 512(R12), F12
-	WORD $0x4e6bcc6c // fmla v12.2d, v3.2d, v11.2d
-	FMOVQ 512(R12), F0
-	WORD $0x4e6dcc60 // fmla v0.2d, v3.2d, v13.2d
-	WORD $0x4e79cd2c // fmla v12.2d, v9.2d, v25.2d
-	WORD $0x4e7ace00 // fmla v0.2d, v16.2d, v26.2d
-	FMOVQ 528(R12), F9
-	WORD $0x4e6bcd89 // fmla v9.2d, v12.2d, v11.2d
-	FMOVQ 528(R12), F12
-	WORD $0x4e6dcc0c // fmla v12.2d, v0.2d, v13.2d
-	FMOVQ 544(R12), F0
-	WORD $0x4e6bcd20 // fmla v0.2d, v9.2d, v11.2d
-	FMOVQ 544(R12), F16
-	WORD $0x4e6dcd90 // fmla v16.2d, v12.2d, v13.2d
-	FMOVQ 544(R12), F25
-	WORD $0x4ee0d73a // fsub v26.2d, v25.2d, v0.2d
-	WORD $0x4ef0d723 // fsub v3.2d, v25.2d, v16.2d
-	WORD $0x4e6bcd3a // fmla v26.2d, v9.2d, v11.2d
-	WORD $0x4e6dcd83 // fmla v3.2d, v12.2d, v13.2d
-	FMOVQ 560(R12), F25
-	WORD $0x4e6bccf9 // fmla v25.2d, v7.2d, v11.2d
-	FMOVQ F15, 192(R3)
-	FMOVQ 560(R12), F15
-	WORD $0x4e6dccef // fmla v15.2d, v7.2d, v13.2d
-	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x4e77cd39 // fmla v25.2d, v9.2d, v23.2d
-	WORD $0x4e78cd83 // fmla v3.2d, v12.2d, v24.2d
-	FMOVQ 576(R12), F9
-	WORD $0x4e6bcc09 // fmla v9.2d, v0.2d, v11.2d
-	FMOVQ 576(R12), F12
-	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
-	FMOVQ 576(R12), F15
-	WORD $0x4ee9d5fa // fsub v26.2d, v15.2d, v9.2d
-	WORD $0x4eecd5e7 // fsub v7.2d, v15.2d, v12.2d
-	WORD $0x4e6bcc1a // fmla v26.2d, v0.2d, v11.2d
-	WORD $0x4e6dce07 // fmla v7.2d, v16.2d, v13.2d
-	FMOVQ 592(R12), F15
-	WORD $0x4e6bcf2f // fmla v15.2d, v25.2d, v11.2d
-	FMOVQ 592(R12), F25
-	WORD $0x4e6dcc79 // fmla v25.2d, v3.2d, v13.2d
-	WORD $0x4e6fd743 // fadd v3.2d, v26.2d, v15.2d
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	WORD $0x4e77cc03 // fmla v3.2d, v0.2d, v23.2d
-	WORD $0x4e78ce07 // fmla v7.2d, v16.2d, v24.2d
-	FMOVQ 608(R12), F0
-	WORD $0x4e6bcd20 // fmla v0.2d, v9.2d, v11.2d
-	FMOVQ 608(R12), F15
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	FMOVQ 608(R12), F16
-	WORD $0x4ee0d619 // fsub v25.2d, v16.2d, v0.2d
-	WORD $0x4eefd61a // fsub v26.2d, v16.2d, v15.2d
-	WORD $0x4e6bcd39 // fmla v25.2d, v9.2d, v11.2d
-	WORD $0x4e6dcd9a // fmla v26.2d, v12.2d, v13.2d
-	FMOVQ 624(R12), F16
-	WORD $0x4e6bcc70 // fmla v16.2d, v3.2d, v11.2d
-	FMOVQ 624(R12), F3
-	WORD $0x4e6dcce3 // fmla v3.2d, v7.2d, v13.2d
-	WORD $0x4e70d727 // fadd v7.2d, v25.2d, v16.2d
-	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
-	WORD $0x4e77cd27 // fmla v7.2d, v9.2d, v23.2d
-	WORD $0x4e78cd83 // fmla v3.2d, v12.2d, v24.2d
-	FMOVQ 640(R12), F9
-	WORD $0x4e6bcc09 // fmla v9.2d, v0.2d, v11.2d
-	FMOVQ 640(R12), F12
-	WORD $0x4e6dcdec // fmla v12.2d, v15.2d, v13.2d
-	FMOVQ 640(R12), F16
-	WORD $0x4ee9d619 // fsub v25.2d, v16.2d, v9.2d
-	WORD $0x4eecd61a // fsub v26.2d, v16.2d, v12.2d
-	WORD $0x4e6bcc19 // fmla v25.2d, v0.2d, v11.2d
-	WORD $0x4e6dcdfa // fmla v26.2d, v15.2d, v13.2d
-	FMOVQ 656(R12), F16
-	WORD $0x4e6bccf0 // fmla v16.2d, v7.2d, v11.2d
-	FMOVQ 656(R12), F7
-	WORD $0x4e6dcc67 // fmla v7.2d, v3.2d, v13.2d
-	WORD $0x4e70d723 // fadd v3.2d, v25.2d, v16.2d
-	WORD $0x4e67d747 // fadd v7.2d, v26.2d, v7.2d
-	WORD $0x4e77cc03 // fmla v3.2d, v0.2d, v23.2d
-	WORD $0x4e78cde7 // fmla v7.2d, v15.2d, v24.2d
-	VMOV V10.B16, V0.B16
-	WORD $0x4e6bcd20 // fmla v0.2d, v9.2d, v11.2d
-	VMOV V10.B16, V15.B16
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	WORD $0x4ee0d550 // fsub v16.2d, v10.2d, v0.2d
-	WORD $0x4eefd559 // fsub v25.2d, v10.2d, v15.2d
-	WORD $0x4e6bcd30 // fmla v16.2d, v9.2d, v11.2d
-	WORD $0x4e6dcd99 // fmla v25.2d, v12.2d, v13.2d
-	FMOVQ 672(R12), F26
-	WORD $0x4e6bcc7a // fmla v26.2d, v3.2d, v11.2d
-	FMOVQ 672(R12), F3
-	WORD $0x4e6dcce3 // fmla v3.2d, v7.2d, v13.2d
-	WORD $0x4e7ad607 // fadd v7.2d, v16.2d, v26.2d
-	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
-	WORD $0x4e77cd27 // fmla v7.2d, v9.2d, v23.2d
-	WORD $0x4e78cd83 // fmla v3.2d, v12.2d, v24.2d
-	WORD $0x6e72dc09 // fmul v9.2d, v0.2d, v18.2d
-	WORD $0x6e73ddeb // fmul v11.2d, v15.2d, v19.2d
-	WORD $0x6ee0f92c // fneg v12.2d, v9.2d
-	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
-	WORD $0x4e72cc0c // fmla v12.2d, v0.2d, v18.2d
-	WORD $0x4e73cded // fmla v13.2d, v15.2d, v19.2d
-	WORD $0x4e72ccec // fmla v12.2d, v7.2d, v18.2d
-	WORD $0x4e73cc6d // fmla v13.2d, v3.2d, v19.2d
-	WORD $0x4e68cc0c // fmla v12.2d, v0.2d, v8.2d
-	WORD $0x4e66cded // fmla v13.2d, v15.2d, v6.2d
-	FMOVQ 688(R12), F0
-	FMOVQ 0(R12), F3
-	WORD $0x6ee01c6e // bif v14.16b, v3.16b, v0.16b
-	WORD $0x6ee01c71 // bif v17.16b, v3.16b, v0.16b
-	WORD $0x6e6edd26 // fmul v6.2d, v9.2d, v14.2d
-	WORD $0x6e71dd67 // fmul v7.2d, v11.2d, v17.2d
-	WORD $0x6e6edd88 // fmul v8.2d, v12.2d, v14.2d
-	WORD $0x6e71dda9 // fmul v9.2d, v13.2d, v17.2d
-	FMOVQ 368(R12), F11
-	FMOVQ 704(R12), F12
-	WORD $0x4e6bccac // fmla v12.2d, v5.2d, v11.2d
-	FMOVQ 704(R12), F13
-	WORD $0x4e6bcc8d // fmla v13.2d, v4.2d, v11.2d
-	FMOVQ 384(R12), F11
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	WORD $0x4eebd58e // fsub v14.2d, v12.2d, v11.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	FMOVQ 704(R12), F15
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
+	WORD $0x4ee4d6ec // fsub v12.2d, v23.2d, v4.2d
+	FMOVQ F15, 160(R3)
+	WORD $0x4ee5d70f // fsub v15.2d, v24.2d, v5.2d
+	WORD $0x4eecd76c // fsub v12.2d, v27.2d, v12.2d
+	WORD $0x4eefd6cf // fsub v15.2d, v22.2d, v15.2d
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
+	WORD $0x4e77d625 // fadd v5.2d, v17.2d, v23.2d
+	WORD $0x4e78d546 // fadd v6.2d, v10.2d, v24.2d
+	WORD $0x4ef1d4ac // fsub v12.2d, v5.2d, v17.2d
+	WORD $0x4eead4cf // fsub v15.2d, v6.2d, v10.2d
+	WORD $0x4eecd4b6 // fsub v22.2d, v5.2d, v12.2d
+	WORD $0x4eefd4db // fsub v27.2d, v6.2d, v15.2d
+	WORD $0x4ef6d631 // fsub v17.2d, v17.2d, v22.2d
+	WORD $0x4efbd54a // fsub v10.2d, v10.2d, v27.2d
+	WORD $0x4eecd6ec // fsub v12.2d, v23.2d, v12.2d
+	WORD $0x4eefd70f // fsub v15.2d, v24.2d, v15.2d
+	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e61d4aa // fadd v10.2d, v5.2d, v1.2d
+	WORD $0x4e62d4cc // fadd v12.2d, v6.2d, v2.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
+	WORD $0x6e6cdd86 // fmul v6.2d, v12.2d, v12.2d
+	WORD $0x6ee0f8af // fneg v15.2d, v5.2d
+	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
+	WORD $0x4e6acd4f // fmla v15.2d, v10.2d, v10.2d
+	WORD $0x4e6ccd91 // fmla v17.2d, v12.2d, v12.2d
+	WORD $0x4e6acc2f // fmla v15.2d, v1.2d, v10.2d
+	WORD $0x4e6ccc51 // fmla v17.2d, v2.2d, v12.2d
+	WORD $0x4e61cd4f // fmla v15.2d, v10.2d, v1.2d
+	WORD $0x4e62cd91 // fmla v17.2d, v12.2d, v2.2d
+	WORD $0x6e65dcb6 // fmul v22.2d, v5.2d, v5.2d
+	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
+	FMOVQ F0, 176(R3)
+	FMOVQ 1696(R12), F0
+	FMOVQ F7, 192(R3)
+	FMOVQ 1712(R12), F7
+	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
+	FMOVQ F16, 208(R3)
+	FMOVQ 1712(R12), F16
+	WORD $0x4e66cc10 // fmla v16.2d, v0.2d, v6.2d
+	FMOVQ 1728(R12), F0
+	WORD $0x4e76cc07 // fmla v7.2d, v0.2d, v22.2d
+	WORD $0x4e7bcc10 // fmla v16.2d, v0.2d, v27.2d
+	FMOVQ 1744(R12), F0
+	FMOVQ F13, 224(R3)
+	FMOVQ 1760(R12), F13
+	WORD $0x4e65cc0d // fmla v13.2d, v0.2d, v5.2d
+	FMOVQ F20, 240(R3)
+	FMOVQ 1760(R12), F20
+	WORD $0x4e66cc14 // fmla v20.2d, v0.2d, v6.2d
+	WORD $0x4e76cced // fmla v13.2d, v7.2d, v22.2d
+	WORD $0x4e7bce14 // fmla v20.2d, v16.2d, v27.2d
+	FMOVQ 1776(R12), F7
+	FMOVQ 1792(R12), F16
+	WORD $0x4e65ccf0 // fmla v16.2d, v7.2d, v5.2d
+	FMOVQ 1792(R12), F0
+	WORD $0x4e66cce0 // fmla v0.2d, v7.2d, v6.2d
+	WORD $0x4e76cdb0 // fmla v16.2d, v13.2d, v22.2d
+	WORD $0x4e7bce80 // fmla v0.2d, v20.2d, v27.2d
+	FMOVQ 1808(R12), F13
+	WORD $0x4e65ce0d // fmla v13.2d, v16.2d, v5.2d
+	FMOVQ 1808(R12), F16
+	WORD $0x4e66cc10 // fmla v16.2d, v0.2d, v6.2d
+	FMOVQ 1824(R12), F0
+	WORD $0x4e65cda0 // fmla v0.2d, v13.2d, v5.2d
+	FMOVQ 1824(R12), F20
+	WORD $0x4e66ce14 // fmla v20.2d, v16.2d, v6.2d
+	FMOVQ 1824(R12), F22
+	WORD $0x4ee0d6db // fsub v27.2d, v22.2d, v0.2d
+	WORD $0x4ef4d6c7 // fsub v7.2d, v22.2d, v20.2d
+	WORD $0x4e65cdbb // fmla v27.2d, v13.2d, v5.2d
+	WORD $0x4e66ce07 // fmla v7.2d, v16.2d, v6.2d
+	FMOVQ 1840(R12), F22
+	WORD $0x4e65cd76 // fmla v22.2d, v11.2d, v5.2d
+	FMOVQ F19, 256(R3)
+	FMOVQ 1840(R12), F19
+	WORD $0x4e66cd73 // fmla v19.2d, v11.2d, v6.2d
+	WORD $0x4e76d776 // fadd v22.2d, v27.2d, v22.2d
+	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
+	WORD $0x4e6fcdb6 // fmla v22.2d, v13.2d, v15.2d
+	WORD $0x4e71ce07 // fmla v7.2d, v16.2d, v17.2d
+	FMOVQ 1856(R12), F13
+	WORD $0x4e65cc0d // fmla v13.2d, v0.2d, v5.2d
+	FMOVQ 1856(R12), F16
+	WORD $0x4e66ce90 // fmla v16.2d, v20.2d, v6.2d
+	FMOVQ 1856(R12), F19
+	WORD $0x4eedd67b // fsub v27.2d, v19.2d, v13.2d
+	WORD $0x4ef0d66b // fsub v11.2d, v19.2d, v16.2d
+	WORD $0x4e65cc1b // fmla v27.2d, v0.2d, v5.2d
+	WORD $0x4e66ce8b // fmla v11.2d, v20.2d, v6.2d
+	FMOVQ 1872(R12), F19
+	WORD $0x4e65ced3 // fmla v19.2d, v22.2d, v5.2d
+	FMOVQ 1872(R12), F22
+	WORD $0x4e66ccf6 // fmla v22.2d, v7.2d, v6.2d
+	WORD $0x4e73d767 // fadd v7.2d, v27.2d, v19.2d
+	WORD $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
+	WORD $0x4e6fcc07 // fmla v7.2d, v0.2d, v15.2d
+	WORD $0x4e71ce8b // fmla v11.2d, v20.2d, v17.2d
+	FMOVQ 1888(R12), F0
+	WORD $0x4e65cda0 // fmla v0.2d, v13.2d, v5.2d
+	FMOVQ 1888(R12), F19
+	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
+	FMOVQ 1888(R12), F20
+	WORD $0x4ee0d696 // fsub v22.2d, v20.2d, v0.2d
+	WORD $0x4ef3d69b // fsub v27.2d, v20.2d, v19.2d
+	WORD $0x4e65cdb6 // fmla v22.2d, v13.2d, v5.2d
+	WORD $0x4e66ce1b // fmla v27.2d, v16.2d, v6.2d
+	FMOVQ 1904(R12), F20
+	WORD $0x4e65ccf4 // fmla v20.2d, v7.2d, v5.2d
+	FMOVQ 1904(R12), F7
+	WORD $0x4e66cd67 // fmla v7.2d, v11.2d, v6.2d
+	WORD $0x4e74d6cb // fadd v11.2d, v22.2d, v20.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
+	WORD $0x4e6fcdab // fmla v11.2d, v13.2d, v15.2d
+	WORD $0x4e71ce07 // fmla v7.2d, v16.2d, v17.2d
+	FMOVQ 1920(R12), F13
+	WORD $0x4e65cc0d // fmla v13.2d, v0.2d, v5.2d
+	FMOVQ 1920(R12), F16
+	WORD $0x4e66ce70 // fmla v16.2d, v19.2d, v6.2d
+	FMOVQ 1920(R12), F20
+	WORD $0x4eedd696 // fsub v22.2d, v20.2d, v13.2d
+	WORD $0x4ef0d69b // fsub v27.2d, v20.2d, v16.2d
+	WORD $0x4e65cc16 // fmla v22.2d, v0.2d, v5.2d
+	WORD $0x4e66ce7b // fmla v27.2d, v19.2d, v6.2d
+	FMOVQ 1936(R12), F20
+	WORD $0x4e65cd74 // fmla v20.2d, v11.2d, v5.2d
+	FMOVQ 1936(R12), F11
+	WORD $0x4e66cceb // fmla v11.2d, v7.2d, v6.2d
+	WORD $0x4e74d6c7 // fadd v7.2d, v22.2d, v20.2d
+	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
+	WORD $0x4e6fcc07 // fmla v7.2d, v0.2d, v15.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	VMOV V14.B16, V0.B16
+	WORD $0x4e65cda0 // fmla v0.2d, v13.2d, v5.2d
+	VMOV V14.B16, V19.B16
+	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
+	WORD $0x4ee0d5d4 // fsub v20.2d, v14.2d, v0.2d
+	WORD $0x4ef3d5d6 // fsub v22.2d, v14.2d, v19.2d
+	WORD $0x4e65cdb4 // fmla v20.2d, v13.2d, v5.2d
+	WORD $0x4e66ce16 // fmla v22.2d, v16.2d, v6.2d
+	FMOVQ 1952(R12), F27
+	WORD $0x4e65ccfb // fmla v27.2d, v7.2d, v5.2d
+	FMOVQ 1952(R12), F5
+	WORD $0x4e66cd65 // fmla v5.2d, v11.2d, v6.2d
+	WORD $0x4e7bd686 // fadd v6.2d, v20.2d, v27.2d
+	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
+	WORD $0x4e6fcda6 // fmla v6.2d, v13.2d, v15.2d
+	WORD $0x4e71ce05 // fmla v5.2d, v16.2d, v17.2d
+	WORD $0x6e6adc07 // fmul v7.2d, v0.2d, v10.2d
+	WORD $0x6e6cde6b // fmul v11.2d, v19.2d, v12.2d
+	WORD $0x6ee0f8ed // fneg v13.2d, v7.2d
+	WORD $0x6ee0f96f // fneg v15.2d, v11.2d
+	WORD $0x4e6acc0d // fmla v13.2d, v0.2d, v10.2d
+	WORD $0x4e6cce6f // fmla v15.2d, v19.2d, v12.2d
+	WORD $0x4e6acccd // fmla v13.2d, v6.2d, v10.2d
+	WORD $0x4e6cccaf // fmla v15.2d, v5.2d, v12.2d
+	WORD $0x4e61cc0d // fmla v13.2d, v0.2d, v1.2d
+	WORD $0x4e62ce6f // fmla v15.2d, v19.2d, v2.2d
+	FMOVQ 1968(R12), F0
+	FMOVQ 1344(R12), F1
+	WORD $0x6ee01c32 // bif v18.16b, v1.16b, v0.16b
+	WORD $0x6ee01c35 // bif v21.16b, v1.16b, v0.16b
+	WORD $0x6e72dce2 // fmul v2.2d, v7.2d, v18.2d
+	WORD $0x6e75dd65 // fmul v5.2d, v11.2d, v21.2d
+	WORD $0x6e72dda6 // fmul v6.2d, v13.2d, v18.2d
+	WORD $0x6e75dde7 // fmul v7.2d, v15.2d, v21.2d
+	FMOVQ 1648(R12), F10
+	FMOVQ 1984(R12), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 1984(R12), F12
+	WORD $0x4e6acd0c // fmla v12.2d, v8.2d, v10.2d
+	FMOVQ 1664(R12), F10
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	WORD $0x4eead56d // fsub v13.2d, v11.2d, v10.2d
+	WORD $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
+	FMOVQ 1984(R12), F15
+	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
+	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
+	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
 	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
-	WORD $0x4f7f55ad // shl v13.2d, v13.2d, #63
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e6ed6af // fadd v15.2d, v21.2d, v14.2d
-	WORD $0x4e6bd6d0 // fadd v16.2d, v22.2d, v11.2d
-	WORD $0x4ef5d5f1 // fsub v17.2d, v15.2d, v21.2d
-	WORD $0x4ef6d612 // fsub v18.2d, v16.2d, v22.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
+	WORD $0x4e6dd72f // fadd v15.2d, v25.2d, v13.2d
+	WORD $0x4e6ad750 // fadd v16.2d, v26.2d, v10.2d
+	WORD $0x4ef9d5f1 // fsub v17.2d, v15.2d, v25.2d
+	WORD $0x4efad612 // fsub v18.2d, v16.2d, v26.2d
 	WORD $0x4ef1d5f3 // fsub v19.2d, v15.2d, v17.2d
-	WORD $0x4ef2d617 // fsub v23.2d, v16.2d, v18.2d
-	WORD $0x4ef3d6b3 // fsub v19.2d, v21.2d, v19.2d
-	WORD $0x4ef7d6d5 // fsub v21.2d, v22.2d, v23.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4e6ed66e // fadd v14.2d, v19.2d, v14.2d
-	WORD $0x4e6bd6ab // fadd v11.2d, v21.2d, v11.2d
-	WORD $0x4e74d5f1 // fadd v17.2d, v15.2d, v20.2d
-	WORD $0x4e7bd612 // fadd v18.2d, v16.2d, v27.2d
+	WORD $0x4ef2d614 // fsub v20.2d, v16.2d, v18.2d
+	WORD $0x4ef3d733 // fsub v19.2d, v25.2d, v19.2d
+	WORD $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
+	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	WORD $0x4e6dd66d // fadd v13.2d, v19.2d, v13.2d
+	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
+	WORD $0x4e77d5f1 // fadd v17.2d, v15.2d, v23.2d
+	WORD $0x4e78d612 // fadd v18.2d, v16.2d, v24.2d
 	WORD $0x4eefd633 // fsub v19.2d, v17.2d, v15.2d
-	WORD $0x4ef0d655 // fsub v21.2d, v18.2d, v16.2d
-	WORD $0x4ef3d636 // fsub v22.2d, v17.2d, v19.2d
-	WORD $0x4ef5d657 // fsub v23.2d, v18.2d, v21.2d
-	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
-	WORD $0x4ef7d610 // fsub v16.2d, v16.2d, v23.2d
-	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
-	WORD $0x4ef5d774 // fsub v20.2d, v27.2d, v21.2d
+	WORD $0x4ef0d654 // fsub v20.2d, v18.2d, v16.2d
+	WORD $0x4ef3d635 // fsub v21.2d, v17.2d, v19.2d
+	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
+	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
+	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
+	WORD $0x4ef3d6f3 // fsub v19.2d, v23.2d, v19.2d
+	WORD $0x4ef4d714 // fsub v20.2d, v24.2d, v20.2d
 	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
-	WORD $0x4e62d602 // fadd v2.2d, v16.2d, v2.2d
-	WORD $0x4e61d62b // fadd v11.2d, v17.2d, v1.2d
-	WORD $0x4e62d64e // fadd v14.2d, v18.2d, v2.2d
-	WORD $0x4eebd62f // fsub v15.2d, v17.2d, v11.2d
-	WORD $0x4eeed650 // fsub v16.2d, v18.2d, v14.2d
-	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
-	WORD $0x4e62d602 // fadd v2.2d, v16.2d, v2.2d
-	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x4e64d62a // fadd v10.2d, v17.2d, v4.2d
+	WORD $0x4e63d64d // fadd v13.2d, v18.2d, v3.2d
+	WORD $0x4eead62f // fsub v15.2d, v17.2d, v10.2d
+	WORD $0x4eedd650 // fsub v16.2d, v18.2d, v13.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
+	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
 	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
 	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6bcd71 // fmla v17.2d, v11.2d, v11.2d
-	WORD $0x4e6ecdd2 // fmla v18.2d, v14.2d, v14.2d
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	WORD $0x4e6ecc52 // fmla v18.2d, v2.2d, v14.2d
-	WORD $0x4e61cd71 // fmla v17.2d, v11.2d, v1.2d
-	WORD $0x4e62cdd2 // fmla v18.2d, v14.2d, v2.2d
+	WORD $0x4e6acd51 // fmla v17.2d, v10.2d, v10.2d
+	WORD $0x4e6dcdb2 // fmla v18.2d, v13.2d, v13.2d
+	WORD $0x4e6acc91 // fmla v17.2d, v4.2d, v10.2d
+	WORD $0x4e6dcc72 // fmla v18.2d, v3.2d, v13.2d
+	WORD $0x4e64cd51 // fmla v17.2d, v10.2d, v4.2d
+	WORD $0x4e63cdb2 // fmla v18.2d, v13.2d, v3.2d
 	WORD $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
 	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	FMOVQ 416(R12), F21
-	FMOVQ 432(R12), F22
+	FMOVQ 1696(R12), F21
+	FMOVQ 1712(R12), F22
 	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 432(R12), F23
+	FMOVQ 1712(R12), F23
 	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	FMOVQ 448(R12), F21
+	FMOVQ 1728(R12), F21
 	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
 	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 464(R12), F21
-	FMOVQ 480(R12), F24
+	FMOVQ 1744(R12), F21
+	FMOVQ 1760(R12), F24
 	WORD $0x4e6fceb8 // fmla v24.2d, v21.2d, v15.2d
-	FMOVQ 480(R12), F25
+	FMOVQ 1760(R12), F25
 	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
 	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
 	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 496(R12), F21
-	FMOVQ 512(R12), F22
+	FMOVQ 1776(R12), F21
+	FMOVQ 1792(R12), F22
 	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 512(R12), F23
+	FMOVQ 1792(R12), F23
 	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
 	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
 	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 528(R12), F19
+	FMOVQ 1808(R12), F19
 	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 528(R12), F20
+	FMOVQ 1808(R12), F20
 	WORD $0x4e70cef4 // fmla v20.2d, v23.2d, v16.2d
-	FMOVQ 544(R12), F21
+	FMOVQ 1824(R12), F21
 	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 544(R12), F22
+	FMOVQ 1824(R12), F22
 	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 544(R12), F23
+	FMOVQ 1824(R12), F23
 	WORD $0x4ef5d6f8 // fsub v24.2d, v23.2d, v21.2d
 	WORD $0x4ef6d6f7 // fsub v23.2d, v23.2d, v22.2d
 	WORD $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
 	WORD $0x4e70ce97 // fmla v23.2d, v20.2d, v16.2d
-	FMOVQ 240(R12), F25
-	FMOVQ 560(R12), F26
+	FMOVQ 64(R12), F25
+	FMOVQ 1840(R12), F26
 	WORD $0x4e6fcf3a // fmla v26.2d, v25.2d, v15.2d
-	FMOVQ 560(R12), F27
+	FMOVQ 1840(R12), F27
 	WORD $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
 	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
 	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
 	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
 	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 576(R12), F19
+	FMOVQ 1856(R12), F19
 	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 576(R12), F20
+	FMOVQ 1856(R12), F20
 	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 576(R12), F26
+	FMOVQ 1856(R12), F26
 	WORD $0x4ef3d75b // fsub v27.2d, v26.2d, v19.2d
 	WORD $0x4ef4d75a // fsub v26.2d, v26.2d, v20.2d
 	WORD $0x4e6fcebb // fmla v27.2d, v21.2d, v15.2d
 	WORD $0x4e70ceda // fmla v26.2d, v22.2d, v16.2d
-	FMOVQ 592(R12), F25
+	FMOVQ 1872(R12), F25
 	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
-	FMOVQ 592(R12), F24
+	FMOVQ 1872(R12), F24
 	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
 	WORD $0x4e79d777 // fadd v23.2d, v27.2d, v25.2d
 	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
 	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
 	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 608(R12), F21
+	FMOVQ 1888(R12), F21
 	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 608(R12), F22
+	FMOVQ 1888(R12), F22
 	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 608(R12), F25
+	FMOVQ 1888(R12), F25
 	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
 	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
 	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
 	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 624(R12), F27
+	FMOVQ 1904(R12), F27
 	WORD $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
-	FMOVQ 624(R12), F23
+	FMOVQ 1904(R12), F23
 	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
 	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
 	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
 	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
 	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 640(R12), F19
+	FMOVQ 1920(R12), F19
 	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 640(R12), F20
+	FMOVQ 1920(R12), F20
 	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 640(R12), F25
+	FMOVQ 1920(R12), F25
 	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
 	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
 	WORD $0x4e6fceba // fmla v26.2d, v21.2d, v15.2d
 	WORD $0x4e70ced9 // fmla v25.2d, v22.2d, v16.2d
-	FMOVQ 656(R12), F27
+	FMOVQ 1936(R12), F27
 	WORD $0x4e6fcf1b // fmla v27.2d, v24.2d, v15.2d
-	FMOVQ 656(R12), F24
+	FMOVQ 1936(R12), F24
 	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
 	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
 	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
 	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
 	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	VMOV V10.B16, V21.B16
+	VMOV V14.B16, V21.B16
 	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	VMOV V10.B16, V22.B16
+	VMOV V14.B16, V22.B16
 	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	WORD $0x4ef5d559 // fsub v25.2d, v10.2d, v21.2d
-	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
+	WORD $0x4ef5d5d9 // fsub v25.2d, v14.2d, v21.2d
+	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
 	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
-	WORD $0x4e70ce8a // fmla v10.2d, v20.2d, v16.2d
-	FMOVQ 672(R12), F26
+	WORD $0x4e70ce8e // fmla v14.2d, v20.2d, v16.2d
+	FMOVQ 1952(R12), F26
 	WORD $0x4e6fcefa // fmla v26.2d, v23.2d, v15.2d
-	FMOVQ 672(R12), F15
+	FMOVQ 1952(R12), F15
 	WORD $0x4e70cf0f // fmla v15.2d, v24.2d, v16.2d
 	WORD $0x4e7ad730 // fadd v16.2d, v25.2d, v26.2d
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
-	WORD $0x6e6bdeaf // fmul v15.2d, v21.2d, v11.2d
-	WORD $0x6e6eded1 // fmul v17.2d, v22.2d, v14.2d
+	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD $0x6e6adeaf // fmul v15.2d, v21.2d, v10.2d
+	WORD $0x6e6dded1 // fmul v17.2d, v22.2d, v13.2d
 	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
 	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e6bceb2 // fmla v18.2d, v21.2d, v11.2d
-	WORD $0x4e6eced3 // fmla v19.2d, v22.2d, v14.2d
-	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
-	WORD $0x4e6ecd53 // fmla v19.2d, v10.2d, v14.2d
-	WORD $0x4e61ceb2 // fmla v18.2d, v21.2d, v1.2d
-	WORD $0x4e62ced3 // fmla v19.2d, v22.2d, v2.2d
-	WORD $0x6ee01c6c // bif v12.16b, v3.16b, v0.16b
-	WORD $0x6ee01c6d // bif v13.16b, v3.16b, v0.16b
-	WORD $0x6e6cdde1 // fmul v1.2d, v15.2d, v12.2d
-	WORD $0x6e6dde22 // fmul v2.2d, v17.2d, v13.2d
-	WORD $0x6e6cde4a // fmul v10.2d, v18.2d, v12.2d
-	WORD $0x6e6dde6b // fmul v11.2d, v19.2d, v13.2d
-	FMOVQ 192(R3), F12
-	WORD $0x6e61dd8d // fmul v13.2d, v12.2d, v1.2d
-	FMOVQ 176(R3), F14
-	WORD $0x6e62ddcf // fmul v15.2d, v14.2d, v2.2d
+	WORD $0x4e6aceb2 // fmla v18.2d, v21.2d, v10.2d
+	WORD $0x4e6dced3 // fmla v19.2d, v22.2d, v13.2d
+	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
+	WORD $0x4e6dcdd3 // fmla v19.2d, v14.2d, v13.2d
+	WORD $0x4e64ceb2 // fmla v18.2d, v21.2d, v4.2d
+	WORD $0x4e63ced3 // fmla v19.2d, v22.2d, v3.2d
+	WORD $0x6ee01c2b // bif v11.16b, v1.16b, v0.16b
+	WORD $0x6ee01c2c // bif v12.16b, v1.16b, v0.16b
+	WORD $0x6e6bdde3 // fmul v3.2d, v15.2d, v11.2d
+	WORD $0x6e6cde24 // fmul v4.2d, v17.2d, v12.2d
+	WORD $0x6e6bde4a // fmul v10.2d, v18.2d, v11.2d
+	WORD $0x6e6cde6b // fmul v11.2d, v19.2d, v12.2d
+	FMOVQ 256(R3), F12
+	WORD $0x6e63dd8d // fmul v13.2d, v12.2d, v3.2d
+	FMOVQ 240(R3), F14
+	WORD $0x6e64ddcf // fmul v15.2d, v14.2d, v4.2d
 	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
 	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e61cd90 // fmla v16.2d, v12.2d, v1.2d
-	WORD $0x4e62cdd1 // fmla v17.2d, v14.2d, v2.2d
-	FMOVQ 160(R3), F18
-	WORD $0x4e61ce50 // fmla v16.2d, v18.2d, v1.2d
-	FMOVQ 144(R3), F18
-	WORD $0x4e62ce51 // fmla v17.2d, v18.2d, v2.2d
+	WORD $0x4e63cd90 // fmla v16.2d, v12.2d, v3.2d
+	WORD $0x4e64cdd1 // fmla v17.2d, v14.2d, v4.2d
+	FMOVQ 224(R3), F18
+	WORD $0x4e63ce50 // fmla v16.2d, v18.2d, v3.2d
+	FMOVQ 208(R3), F18
+	WORD $0x4e64ce51 // fmla v17.2d, v18.2d, v4.2d
 	WORD $0x4e6acd90 // fmla v16.2d, v12.2d, v10.2d
 	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
-	FMOVQ 128(R3), F10
-	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
-	FMOVQ 112(R3), F18
-	WORD $0x6e67de53 // fmul v19.2d, v18.2d, v7.2d
+	FMOVQ 192(R3), F10
+	WORD $0x6e62dd4b // fmul v11.2d, v10.2d, v2.2d
+	FMOVQ 176(R3), F18
+	WORD $0x6e65de53 // fmul v19.2d, v18.2d, v5.2d
 	WORD $0x6ee0f974 // fneg v20.2d, v11.2d
 	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x4e62cd54 // fmla v20.2d, v10.2d, v2.2d
+	WORD $0x4e65ce55 // fmla v21.2d, v18.2d, v5.2d
+	FMOVQ 64(R12), F22
+	WORD $0x4e62ced4 // fmla v20.2d, v22.2d, v2.2d
+	WORD $0x4e65ced5 // fmla v21.2d, v22.2d, v5.2d
 	WORD $0x4e66cd54 // fmla v20.2d, v10.2d, v6.2d
 	WORD $0x4e67ce55 // fmla v21.2d, v18.2d, v7.2d
-	FMOVQ 240(R12), F22
-	WORD $0x4e66ced4 // fmla v20.2d, v22.2d, v6.2d
-	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
-	WORD $0x4e68cd54 // fmla v20.2d, v10.2d, v8.2d
-	WORD $0x4e69ce55 // fmla v21.2d, v18.2d, v9.2d
-	WORD $0x4eebd5a8 // fsub v8.2d, v13.2d, v11.2d
-	WORD $0x4ef3d5e9 // fsub v9.2d, v15.2d, v19.2d
+	WORD $0x4eebd5a6 // fsub v6.2d, v13.2d, v11.2d
+	WORD $0x4ef3d5e7 // fsub v7.2d, v15.2d, v19.2d
 	WORD $0x4ef4d60b // fsub v11.2d, v16.2d, v20.2d
 	WORD $0x4ef5d62d // fsub v13.2d, v17.2d, v21.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
-	WORD $0x6e67ddc7 // fmul v7.2d, v14.2d, v7.2d
-	WORD $0x4e61cd46 // fmla v6.2d, v10.2d, v1.2d
-	WORD $0x4e62ce47 // fmla v7.2d, v18.2d, v2.2d
-	WORD $0x6e66fd01 // fdiv v1.2d, v8.2d, v6.2d
-	WORD $0x6e67fd22 // fdiv v2.2d, v9.2d, v7.2d
-	WORD $0x4e61d4a6 // fadd v6.2d, v5.2d, v1.2d
-	WORD $0x4e62d487 // fadd v7.2d, v4.2d, v2.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	VMOV V3.B16, V4.B16
-	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
-	WORD $0x6ea01ce3 // bit v3.16b, v7.16b, v0.16b
-	WORD $0x6e64dc20 // fmul v0.2d, v1.2d, v4.2d
-	WORD $0x6e63dc41 // fmul v1.2d, v2.2d, v3.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
+	WORD $0x6e65ddc5 // fmul v5.2d, v14.2d, v5.2d
+	WORD $0x4e63cd42 // fmla v2.2d, v10.2d, v3.2d
+	WORD $0x4e64ce45 // fmla v5.2d, v18.2d, v4.2d
+	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
+	WORD $0x6e65fce3 // fdiv v3.2d, v7.2d, v5.2d
+	WORD $0x4e62d524 // fadd v4.2d, v9.2d, v2.2d
+	WORD $0x4e63d505 // fadd v5.2d, v8.2d, v3.2d
+	WORD $0x4ee4d526 // fsub v6.2d, v9.2d, v4.2d
+	WORD $0x4ee5d507 // fsub v7.2d, v8.2d, v5.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	VMOV V1.B16, V6.B16
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
+	WORD $0x6e66dc40 // fmul v0.2d, v2.2d, v6.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x6ef6e402 // fcmgt v2.2d, v0.2d, v22.2d
 	WORD $0x6ef6e423 // fcmgt v3.2d, v1.2d, v22.2d
 	WORD $0x6ee0e6c0 // fcmgt v0.2d, v22.2d, v0.2d
 	WORD $0x6ee1e6c1 // fcmgt v1.2d, v22.2d, v1.2d
-	FMOVQ 720(R12), F4
-	WORD $0x6ee484c5 // sub v5.2d, v6.2d, v4.2d
-	WORD $0x6ee484e8 // sub v8.2d, v7.2d, v4.2d
-	WORD $0x6ee01cc5 // bif v5.16b, v6.16b, v0.16b
-	WORD $0x6ee11ce8 // bif v8.16b, v7.16b, v1.16b
+	FMOVQ 2000(R12), F6
+	WORD $0x6ee68487 // sub v7.2d, v4.2d, v6.2d
+	WORD $0x6ee684a8 // sub v8.2d, v5.2d, v6.2d
+	WORD $0x6ee01c87 // bif v7.16b, v4.16b, v0.16b
+	WORD $0x6ee11ca8 // bif v8.16b, v5.16b, v1.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea41ca2 // orr v2.16b, v5.16b, v4.16b
-	WORD $0x4ea41d03 // orr v3.16b, v8.16b, v4.16b
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
-	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
-	FMOVQ 80(R3), F1
-	FMOVQ 96(R3), F2
+	WORD $0x4ea61ce2 // orr v2.16b, v7.16b, v6.16b
+	WORD $0x4ea61d03 // orr v3.16b, v8.16b, v6.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
+	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
+	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
+	FMOVQ 144(R3), F1
+	FMOVQ 160(R3), F2
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V15.B16
+	FMOVQ 96(R3), F6
+	FMOVQ 128(R3), F5
+	FMOVQ 112(R3), F4
+	FMOVQ 80(R3), F3
 	FMOVQ 64(R3), F2
 	FMOVQ 48(R3), F1
-	B usual7
-rare8:
+	B usual11
+rare12:
 	MOVZ $2, R1
-	FMOVQ 736(R12), F0
-	WORD $0x6ee11c0b // bif v11.16b, v0.16b, v1.16b
-	B usual9
+	FMOVQ 1312(R12), F0
+	WORD $0x6ee41c0f // bif v15.16b, v0.16b, v4.16b
+	B usual13
+rare4:
+	MOVZ $2, R1
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	WORD $0x0e617807 // fcvtl v7.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
+	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
+	FMOVQ 1344(R12), F10
+	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
+	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
+	WORD $0x6ee1f90b // fsqrt v11.2d, v8.2d
+	WORD $0x6ee1f92c // fsqrt v12.2d, v9.2d
+	FMOVQ 1360(R12), F13
+	FMOVQ 1376(R12), F14
+	WORD $0x4e68cdae // fmla v14.2d, v13.2d, v8.2d
+	FMOVQ 1376(R12), F15
+	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
+	FMOVQ 1392(R12), F13
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	FMOVQ 1392(R12), F14
+	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
+	FMOVQ 1408(R12), F15
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	FMOVQ 1408(R12), F13
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	FMOVQ 1424(R12), F14
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	FMOVQ 1424(R12), F15
+	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
+	FMOVQ 1440(R12), F13
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	FMOVQ 1440(R12), F14
+	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
+	FMOVQ 1456(R12), F15
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	FMOVQ 1456(R12), F13
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	FMOVQ 1472(R12), F14
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	FMOVQ 1472(R12), F15
+	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
+	FMOVQ 1488(R12), F13
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	FMOVQ 1488(R12), F14
+	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
+	FMOVQ 1504(R12), F15
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	FMOVQ 1504(R12), F13
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	FMOVQ 1520(R12), F14
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	FMOVQ 1520(R12), F15
+	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
+	FMOVQ 1536(R12), F13
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	FMOVQ 1536(R12), F14
+	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
+	FMOVQ 1552(R12), F15
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	FMOVQ 1552(R12), F13
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	FMOVQ 1568(R12), F14
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	FMOVQ 1568(R12), F8
+	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
+	WORD $0x6e6edd69 // fmul v9.2d, v11.2d, v14.2d
+	WORD $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
+	FMOVQ 64(R12), F11
+	WORD $0x6ee7e56c // fcmgt v12.2d, v11.2d, v7.2d
+	WORD $0x6ee0e56d // fcmgt v13.2d, v11.2d, v0.2d
+	FMOVQ 1584(R12), F14
+	WORD $0x4ee9d5cf // fsub v15.2d, v14.2d, v9.2d
+	WORD $0x4ee8d5d0 // fsub v16.2d, v14.2d, v8.2d
+	WORD $0x6eac1de9 // bit v9.16b, v15.16b, v12.16b
+	WORD $0x6ead1e08 // bit v8.16b, v16.16b, v13.16b
+	WORD $0x4e88192c // uzp1 v12.4s, v9.4s, v8.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	FMOVQ 1600(R12), F13
+	CBNZ R15, rare8
+usual9:
+	FMOVQ 1632(R12), F15
+	WORD $0x4eaf858c // add v12.4s, v12.4s, v15.4s
+	WORD $0x4ead8d8c // cmtst v12.4s, v12.4s, v13.4s
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	WORD $0x0e61692f // fcvtn v15.2s, v9.2d
+	WORD $0x4e61690f // fcvtn2 v15.4s, v8.2d
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	WORD $0x6ea31de6 // bit v6.16b, v15.16b, v3.16b
+	B usual5
+rare2:
+	MOVZ $2, R1
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	FMOVQ 1296(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	FMOVQ 1312(R12), F6
+	WORD $0x6ea41c26 // bit v6.16b, v1.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA AcosRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x3f0bdafe25717788); AT(24,0x3f0bdafe25717788)
-AT(32,0xbf3103c442d67777); AT(40,0xbf3103c442d67777); AT(48,0x3f4454e1c303caef); AT(56,0x3f4454e1c303caef)
-AT(64,0xbf4c01583aa1cb61); AT(72,0xbf4c01583aa1cb61); AT(80,0x3f4b1caa1a7b23a5); AT(88,0x3f4b1caa1a7b23a5)
-AT(96,0xbf3cef0f62303216); AT(104,0xbf3cef0f62303216); AT(112,0x3f38961d2c892213); AT(120,0x3f38961d2c892213)
-AT(128,0x3f34c5ba1bb09d1d); AT(136,0x3f34c5ba1bb09d1d); AT(144,0x3f506b7c9a28108b); AT(152,0x3f506b7c9a28108b)
-AT(160,0x3f65fc06f7c8e69d); AT(168,0x3f65fc06f7c8e69d); AT(176,0x3f8029a810fc3e21); AT(184,0x3f8029a810fc3e21)
-AT(192,0x3f9b27241becfb25); AT(200,0x3f9b27241becfb25); AT(208,0x3fbe2b7dde5fc3f7); AT(216,0x3fbe2b7dde5fc3f7)
-AT(224,0x3ff6a09e667f37b8); AT(232,0x3ff6a09e667f37b8); AT(240,0x0); AT(248,0x0)
-AT(256,0x400921fb54442d18); AT(264,0x400921fb54442d18); AT(272,0xf0000800f0000800); AT(280,0xf0000800f0000800)
-AT(288,0x1ffff0001ffff000); AT(296,0x1ffff0001ffff000); AT(304,0x3f8000013f800001); AT(312,0x3f8000013f800001)
-AT(320,0x3f4000003f400000); AT(328,0x3f4000003f400000); AT(336,0x3f0000003f000000); AT(344,0x3f0000003f000000)
-AT(352,0xffff0000ffff000); AT(360,0xffff0000ffff000); AT(368,0x3fd45f306dc9c882); AT(376,0x3fd45f306dc9c882)
-AT(384,0x4338000000000000); AT(392,0x4338000000000000); AT(400,0x3c84a7f09d5f47d5); AT(408,0x3c84a7f09d5f47d5)
-AT(416,0xbda7215f879e1ac9); AT(424,0xbda7215f879e1ac9); AT(432,0x3e02877020d52cf0); AT(440,0x3e02877020d52cf0)
-AT(448,0x3d4859c594ba4573); AT(456,0x3d4859c594ba4573); AT(464,0xbe58a404211f9547); AT(472,0xbe58a404211f9547)
-AT(480,0x3eaaaec32af93359); AT(488,0x3eaaaec32af93359); AT(496,0xbef6fadb9f155744); AT(504,0xbef6fadb9f155744)
-AT(512,0x3f3e8f434d018d63); AT(520,0x3f3e8f434d018d63); AT(528,0xbf7e3074fde8871f); AT(536,0xbf7e3074fde8871f)
-AT(544,0x3fb50783487ee782); AT(552,0x3fb50783487ee782); AT(560,0xbc51be14e6e8854a); AT(568,0xbc51be14e6e8854a)
-AT(576,0xbfe32d2cce62bd86); AT(584,0xbfe32d2cce62bd86); AT(592,0x3c8066847a026e69); AT(600,0x3c8066847a026e69)
-AT(608,0x400466bc6775aae2); AT(616,0x400466bc6775aae2); AT(624,0xbc96dc0cbddb0fc3); AT(632,0xbc96dc0cbddb0fc3)
-AT(640,0xc014abbce625be53); AT(648,0xc014abbce625be53); AT(656,0x3cb05511c68476a8); AT(664,0x3cb05511c68476a8)
-AT(672,0x3ca1a62633145c07); AT(680,0x3ca1a62633145c07); AT(688,0x8000000000000000); AT(696,0x8000000000000000)
-AT(704,0x3fe0000000000000); AT(712,0x3fe0000000000000); AT(720,0x1); AT(728,0x1)
-AT(736,0x7fc000007fc00000); AT(744,0x7fc000007fc00000)
+AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0xbf0ccccdbf0ccccd); AT(24,0xbf0ccccdbf0ccccd)
+AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0x3e8000003e800000); AT(56,0x3e8000003e800000)
+AT(64,0x0); AT(72,0x0); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
+AT(96,0xbfc90fdbbfc90fdb); AT(104,0xbfc90fdbbfc90fdb); AT(112,0x3fc90fdb3fc90fdb); AT(120,0x3fc90fdb3fc90fdb)
+AT(128,0xd8000000d800000); AT(136,0xd8000000d800000); AT(144,0x42cccccd42cccccd); AT(152,0x42cccccd42cccccd)
+AT(160,0x4b4000004b400000); AT(168,0x4b4000004b400000); AT(176,0xbc200000bc200000); AT(184,0xbc200000bc200000)
+AT(192,0x1f0000001f0); AT(200,0x1f0000001f0); AT(208,0x258000003f800000); AT(216,0xb1aabc553e2aaaab)
+AT(224,0xb32191073f803592); AT(232,0x31f27fb73e2c2e0b); AT(240,0x337d2bb83f806b9d); AT(248,0x30ea1b3a3e2db84d)
+AT(256,0xb34851a73f80a226); AT(264,0xb191aac93e2f49a0); AT(272,0x330811ef3f80d92c); AT(280,0x314debed3e30e235)
+AT(288,0xb2ef8a633f8110b4); AT(296,0x31c14fb23e328241); AT(304,0x33730af13f8148be); AT(312,0x2fc8c39a3e3429fa)
+AT(320,0xb2b4b5783f81814f); AT(328,0xaf17e4923e35d997); AT(336,0x3320c0ca3f81ba67); AT(344,0x31977f953e379152)
+AT(352,0xb375f3853f81f40b); AT(360,0x317419433e395168); AT(368,0x323693bc3f822e3b); AT(376,0xb1fb12d53e3b1a18)
+AT(384,0xb30063263f8268fc); AT(392,0x31a190e43e3ceba1); AT(400,0x331d99993f82a44f); AT(408,0xb1fd2a5c3e3ec64a)
+AT(416,0xb32f7b053f82e039); AT(424,0xb194cefa3e40aa57); AT(432,0xb2e354a83f831cbb); AT(440,0x31f74f9d3e429812)
+AT(448,0xb30410553f8359d9); AT(456,0x31ed7b873e448fc9); AT(464,0xb310e1a03f839796); AT(472,0xb1edd2a93e4691cc)
+AT(480,0xb175605d3f83d5f5); AT(488,0x2e8a796c3e489e6c); AT(496,0xb282ec423f8414fa); AT(504,0xb15ac90f3e4ab602)
+AT(512,0xb247276c3f8454a8); AT(520,0xb1c85cac3e4cd8e8); AT(528,0xb330e5d03f849503); AT(536,0x3163c5f43e4f077c)
+AT(544,0xb2a5aaa63f84d60e); AT(552,0xb1bc6f053e514223); AT(560,0x3313a16c3f8517cd); AT(568,0x31adb6043e538942)
+AT(576,0xb180f23f3f855a45); AT(584,0xb1c9bf383e55dd48); AT(592,0xb1377f453f859d79); AT(600,0xb18853663e583ea4)
+AT(608,0xb36357b73f85e16e); AT(616,0x31bb0c8b3e5aadcd); AT(624,0x323cf73e3f862627); AT(632,0xb1453e4c3e5d2b41)
+AT(640,0x3285a2413f866baa); AT(648,0x31c131c23e5fb780); AT(656,0x334157143f86b1fb); AT(664,0xb164f6523e625315)
+AT(672,0xb313b20b3f86f920); AT(680,0x31fb62223e64fe8d); AT(688,0x32c23aa13f87411c); AT(696,0x31666ffd3e67ba81)
+AT(704,0x31edec9c3f8789f6); AT(712,0x31bb96e53e6a878e); AT(720,0x3d36d9de3cfb6bf1); AT(728,0x3cfb6bf13d99999a)
+AT(736,0x3d3bcf533d0106d2); AT(744,0x3d0106d23d9c508a); AT(752,0x3d40f15d3d05d1ad); AT(760,0x3d05d1ad3d9f1a62)
+AT(768,0x3d4644763d0ad68e); AT(776,0x3d0ad68e3da1f7d4); AT(784,0x3d4bcaf43d10198b); AT(792,0x3d10198b3da4e99d)
+AT(800,0x3d5187523d159d5c); AT(808,0x3d159d5c3da7f083); AT(816,0x3d577c2d3d1b6679); AT(824,0x3d1b66793dab0d54)
+AT(832,0x3d5dac4d3d21789b); AT(840,0x3d21789b3dae40e9); AT(848,0x3d641aa33d27d8f8); AT(856,0x3d27d8f83db18c27)
+AT(864,0x3d6aca4f3d2e8a72); AT(872,0x3d2e8a723db4effb); AT(880,0x3d71bea03d359481); AT(888,0x3d3594813db86d62)
+AT(896,0x3d78fb1d3d3cfac8); AT(904,0x3d3cfac83dbc0563); AT(912,0x3d8041c13d44c382); AT(920,0x3d44c3823dbfb913)
+AT(928,0x3d842de53d4cf5f6); AT(936,0x3d4cf5f63dc38997); AT(944,0x3d8844193d55985d); AT(952,0x3d55985d3dc77823)
+AT(960,0x3d8c869d3d5eb180); AT(968,0x3d5eb1803dcb85f9); AT(976,0x3d90f7d93d68495b); AT(984,0x3d68495b3dcfb470)
+AT(992,0x3d959a5c3d72684b); AT(1000,0x3d72684b3dd404ee); AT(1008,0x3d9a70e33d7d1941); AT(1016,0x3d7d19413dd878f1)
+AT(1024,0x3d9f7e593d8431d4); AT(1032,0x3d8431d43ddd1208); AT(1040,0x3da4c5dc3d8a29c9); AT(1048,0x3d8a29c93de1d1dc)
+AT(1056,0x3daa4ac43d9079db); AT(1064,0x3d9079db3de6ba2b); AT(1072,0x3db010a33d97294a); AT(1080,0x3d97294a3debccd0)
+AT(1088,0x3db61b4e3d9e3d9f); AT(1096,0x3d9e3d9f3df10bc0); AT(1104,0x3dbc6ee03da5beb8); AT(1112,0x3da5beb83df6790f)
+AT(1120,0x3dc30fc23dadb57e); AT(1128,0x3dadb57e3dfc16ef); AT(1136,0x3dca02ae3db628f8); AT(1144,0x3db628f83e00f3da)
+AT(1152,0x3dd14cbd3dbf2453); AT(1160,0x3dbf24533e03f6ee); AT(1168,0x3dd8f3683dc8b0a9); AT(1176,0x3dc8b0a93e071603)
+AT(1184,0x3de0fc963dd2d9bc); AT(1192,0x3dd2d9bc3e0a527f); AT(1200,0x3de96ea53dddac4b); AT(1208,0x3dddac4b3e0dade0)
+AT(1216,0x3df250723de9358a); AT(1224,0x3de9358a3e1129bb); AT(1232,0xb2ef0965b2ef0965); AT(1240,0xb2ef0965b2ef0965)
+AT(1248,0x2c0000002c000000); AT(1256,0x2c0000002c000000); AT(1264,0xac000000ac000000); AT(1272,0xac000000ac000000)
+AT(1280,0x3f4000003f400000); AT(1288,0x3f4000003f400000); AT(1296,0x3f8000013f800001); AT(1304,0x3f8000013f800001)
+AT(1312,0x7fc000007fc00000); AT(1320,0x7fc000007fc00000); AT(1328,0x3f0000003f000000); AT(1336,0x3f0000003f000000)
+AT(1344,0x3ff0000000000000); AT(1352,0x3ff0000000000000); AT(1360,0x3f0bdafe25717788); AT(1368,0x3f0bdafe25717788)
+AT(1376,0xbf3103c442d67777); AT(1384,0xbf3103c442d67777); AT(1392,0x3f4454e1c303caef); AT(1400,0x3f4454e1c303caef)
+AT(1408,0xbf4c01583aa1cb61); AT(1416,0xbf4c01583aa1cb61); AT(1424,0x3f4b1caa1a7b23a5); AT(1432,0x3f4b1caa1a7b23a5)
+AT(1440,0xbf3cef0f62303216); AT(1448,0xbf3cef0f62303216); AT(1456,0x3f38961d2c892213); AT(1464,0x3f38961d2c892213)
+AT(1472,0x3f34c5ba1bb09d1d); AT(1480,0x3f34c5ba1bb09d1d); AT(1488,0x3f506b7c9a28108b); AT(1496,0x3f506b7c9a28108b)
+AT(1504,0x3f65fc06f7c8e69d); AT(1512,0x3f65fc06f7c8e69d); AT(1520,0x3f8029a810fc3e21); AT(1528,0x3f8029a810fc3e21)
+AT(1536,0x3f9b27241becfb25); AT(1544,0x3f9b27241becfb25); AT(1552,0x3fbe2b7dde5fc3f7); AT(1560,0x3fbe2b7dde5fc3f7)
+AT(1568,0x3ff6a09e667f37b8); AT(1576,0x3ff6a09e667f37b8); AT(1584,0x400921fb54442d18); AT(1592,0x400921fb54442d18)
+AT(1600,0x1ffff0001ffff000); AT(1608,0x1ffff0001ffff000); AT(1616,0xffff0000ffff000); AT(1624,0xffff0000ffff000)
+AT(1632,0xf0000800f0000800); AT(1640,0xf0000800f0000800); AT(1648,0x3fd45f306dc9c882); AT(1656,0x3fd45f306dc9c882)
+AT(1664,0x4338000000000000); AT(1672,0x4338000000000000); AT(1680,0x3c84a7f09d5f47d5); AT(1688,0x3c84a7f09d5f47d5)
+AT(1696,0xbda7215f879e1ac9); AT(1704,0xbda7215f879e1ac9); AT(1712,0x3e02877020d52cf0); AT(1720,0x3e02877020d52cf0)
+AT(1728,0x3d4859c594ba4573); AT(1736,0x3d4859c594ba4573); AT(1744,0xbe58a404211f9547); AT(1752,0xbe58a404211f9547)
+AT(1760,0x3eaaaec32af93359); AT(1768,0x3eaaaec32af93359); AT(1776,0xbef6fadb9f155744); AT(1784,0xbef6fadb9f155744)
+AT(1792,0x3f3e8f434d018d63); AT(1800,0x3f3e8f434d018d63); AT(1808,0xbf7e3074fde8871f); AT(1816,0xbf7e3074fde8871f)
+AT(1824,0x3fb50783487ee782); AT(1832,0x3fb50783487ee782); AT(1840,0xbc51be14e6e8854a); AT(1848,0xbc51be14e6e8854a)
+AT(1856,0xbfe32d2cce62bd86); AT(1864,0xbfe32d2cce62bd86); AT(1872,0x3c8066847a026e69); AT(1880,0x3c8066847a026e69)
+AT(1888,0x400466bc6775aae2); AT(1896,0x400466bc6775aae2); AT(1904,0xbc96dc0cbddb0fc3); AT(1912,0xbc96dc0cbddb0fc3)
+AT(1920,0xc014abbce625be53); AT(1928,0xc014abbce625be53); AT(1936,0x3cb05511c68476a8); AT(1944,0x3cb05511c68476a8)
+AT(1952,0x3ca1a62633145c07); AT(1960,0x3ca1a62633145c07); AT(1968,0x8000000000000000); AT(1976,0x8000000000000000)
+AT(1984,0x3fe0000000000000); AT(1992,0x3fe0000000000000); AT(2000,0x1); AT(2008,0x1)
 #undef AT
-GLOBL AcosRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $752
+GLOBL AcosRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $2016

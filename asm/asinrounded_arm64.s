@@ -4,197 +4,134 @@
 
 #include "textflag.h"
 
-TEXT ·AsinRoundedF32ToNearestEvenNEON(SB), $208-24
+TEXT ·AsinRoundedF32ToNearestEvenNEON(SB), $272-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AsinRoundedF32ToNearestEven<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	VMOV V27.B16, V14.B16
-	WORD $0x4e7accce // fmla v14.2d, v6.2d, v26.2d
-	VMOV V27.B16, V15.B16
-	WORD $0x4e7accef // fmla v15.2d, v7.2d, v26.2d
-	VMOV V27.B16, V16.B16
-	WORD $0x4e7acd10 // fmla v16.2d, v8.2d, v26.2d
-	VMOV V27.B16, V17.B16
-	WORD $0x4e7acd31 // fmla v17.2d, v9.2d, v26.2d
-	WORD $0x6eeae5d2 // fcmgt v18.2d, v14.2d, v10.2d
-	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
-	WORD $0x6eebe5ea // fcmgt v10.2d, v15.2d, v11.2d
-	WORD $0x6eaa1d6f // bit v15.16b, v11.16b, v10.16b
-	WORD $0x6eece60a // fcmgt v10.2d, v16.2d, v12.2d
-	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-	WORD $0x6eede62a // fcmgt v10.2d, v17.2d, v13.2d
-	WORD $0x6eaa1db1 // bit v17.16b, v13.16b, v10.16b
-	VMOV V24.B16, V10.B16
-	WORD $0x4e6ecf2a // fmla v10.2d, v25.2d, v14.2d
-	VMOV V24.B16, V11.B16
-	WORD $0x4e6fcf2b // fmla v11.2d, v25.2d, v15.2d
-	VMOV V24.B16, V12.B16
-	WORD $0x4e70cf2c // fmla v12.2d, v25.2d, v16.2d
-	VMOV V24.B16, V13.B16
-	WORD $0x4e71cf2d // fmla v13.2d, v25.2d, v17.2d
-	FMOVQ 64(R12), F18
-	WORD $0x4e6ecd52 // fmla v18.2d, v10.2d, v14.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4e6fcd6a // fmla v10.2d, v11.2d, v15.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e70cd8b // fmla v11.2d, v12.2d, v16.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e71cdac // fmla v12.2d, v13.2d, v17.2d
-	FMOVQ 80(R12), F13
-	WORD $0x4e6ece4d // fmla v13.2d, v18.2d, v14.2d
-	FMOVQ 80(R12), F18
-	WORD $0x4e6fcd52 // fmla v18.2d, v10.2d, v15.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e70cd6a // fmla v10.2d, v11.2d, v16.2d
-	FMOVQ 80(R12), F11
-	WORD $0x4e71cd8b // fmla v11.2d, v12.2d, v17.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4e6ecdac // fmla v12.2d, v13.2d, v14.2d
-	FMOVQ 96(R12), F13
-	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e70cd52 // fmla v18.2d, v10.2d, v16.2d
-	FMOVQ 96(R12), F10
-	WORD $0x4e71cd6a // fmla v10.2d, v11.2d, v17.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e6fcdac // fmla v12.2d, v13.2d, v15.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e70ce4d // fmla v13.2d, v18.2d, v16.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4e71cd52 // fmla v18.2d, v10.2d, v17.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
-	FMOVQ 128(R12), F11
-	WORD $0x4e6fcd8b // fmla v11.2d, v12.2d, v15.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e70cdac // fmla v12.2d, v13.2d, v16.2d
-	FMOVQ 128(R12), F13
-	WORD $0x4e71ce4d // fmla v13.2d, v18.2d, v17.2d
-	FMOVQ 144(R12), F18
-	WORD $0x4e6ecd52 // fmla v18.2d, v10.2d, v14.2d
-	FMOVQ 144(R12), F10
-	WORD $0x4e6fcd6a // fmla v10.2d, v11.2d, v15.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e70cd8b // fmla v11.2d, v12.2d, v16.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e71cdac // fmla v12.2d, v13.2d, v17.2d
-	FMOVQ 160(R12), F13
-	WORD $0x4e6ece4d // fmla v13.2d, v18.2d, v14.2d
-	FMOVQ 160(R12), F18
-	WORD $0x4e6fcd52 // fmla v18.2d, v10.2d, v15.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e70cd6a // fmla v10.2d, v11.2d, v16.2d
-	FMOVQ 160(R12), F11
-	WORD $0x4e71cd8b // fmla v11.2d, v12.2d, v17.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e6ecdac // fmla v12.2d, v13.2d, v14.2d
-	FMOVQ 176(R12), F13
-	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e70cd52 // fmla v18.2d, v10.2d, v16.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e71cd6a // fmla v10.2d, v11.2d, v17.2d
-	WORD $0x6efbe4cb // fcmgt v11.2d, v6.2d, v27.2d
-	WORD $0x6efbe4f3 // fcmgt v19.2d, v7.2d, v27.2d
-	WORD $0x6efbe514 // fcmgt v20.2d, v8.2d, v27.2d
-	WORD $0x6efbe535 // fcmgt v21.2d, v9.2d, v27.2d
-	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
-	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
-	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
-	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
-	FMOVQ 192(R12), F22
-	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
-	WORD $0x6e76ddef // fmul v15.2d, v15.2d, v22.2d
-	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
-	WORD $0x6eab1dc6 // bit v6.16b, v14.16b, v11.16b
-	WORD $0x6eb31de7 // bit v7.16b, v15.16b, v19.16b
-	WORD $0x6eb41e08 // bit v8.16b, v16.16b, v20.16b
-	WORD $0x6eb51e29 // bit v9.16b, v17.16b, v21.16b
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F15
-	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
-	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
-	WORD $0x6e6f1dd4 // bsl v20.16b, v14.16b, v15.16b
-	WORD $0x6eb51dcf // bit v15.16b, v14.16b, v21.16b
-	WORD $0x4e6ccccb // fmla v11.2d, v6.2d, v12.2d
-	WORD $0x4e6dccf3 // fmla v19.2d, v7.2d, v13.2d
-	WORD $0x4e72cd14 // fmla v20.2d, v8.2d, v18.2d
-	WORD $0x4e6acd2f // fmla v15.2d, v9.2d, v10.2d
-	FMOVQ 240(R12), F6
-	WORD $0x6ea61c8b // bit v11.16b, v4.16b, v6.16b
-	WORD $0x6ea61c13 // bit v19.16b, v0.16b, v6.16b
-	WORD $0x6ea61cb4 // bit v20.16b, v5.16b, v6.16b
-	WORD $0x6ea61c2f // bit v15.16b, v1.16b, v6.16b
-	WORD $0x4e931960 // uzp1 v0.4s, v11.4s, v19.4s
-	WORD $0x4e8f1a81 // uzp1 v1.4s, v20.4s, v15.4s
-	FMOVQ 256(R12), F4
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	FMOVQ 272(R12), F4
-	WORD $0x4ea48c00 // cmtst v0.4s, v0.4s, v4.4s
-	WORD $0x4ea48c21 // cmtst v1.4s, v1.4s, v4.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 288(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x4eb81c01 // orr v1.16b, v0.16b, v24.16b
+	WORD $0x6ea1e6e2 // fcmgt v2.4s, v23.4s, v1.4s
+	VMOV V27.B16, V3.B16
+	WORD $0x4e3bcc23 // fmla v3.4s, v1.4s, v27.4s
+	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x6e36dc64 // fmul v4.4s, v3.4s, v22.4s
+	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
+	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
+	WORD $0x4e20cc06 // fmla v6.4s, v0.4s, v0.4s
+	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
+	WORD $0x6ea21f46 // bit v6.16b, v26.16b, v2.16b
+	VMOV V26.B16, V4.B16
+	WORD $0x6ea21ea4 // bit v4.16b, v21.16b, v2.16b
+	WORD $0x4ea1cc23 // fmls v3.4s, v1.4s, v1.4s
+	VMOV V20.B16, V7.B16
+	WORD $0x4e3bcc27 // fmla v7.4s, v1.4s, v27.4s
+	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
+	WORD $0x6ee21f43 // bif v3.16b, v26.16b, v2.16b
+	FMOVQ 128(R12), F2
+	VMOV V25.B16, V7.B16
+	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
+	WORD $0x4eb9d4e2 // fsub v2.4s, v7.4s, v25.4s
+	FMOVQ 144(R12), F8
+	WORD $0x4e28cc45 // fmla v5.4s, v2.4s, v8.4s
+	WORD $0x4f2454e2 // shl v2.4s, v7.4s, #4
+	FMOVQ 160(R12), F7
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 176(R19), F7
+	VMOV V2.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 176(R20), F8
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	VMOV V2.S[1], R21
+	ADD R12, R21, R21
+	FMOVQ 176(R21), F10
+	VMOV V2.S[3], R22
+	ADD R12, R22, R22
+	FMOVQ 176(R22), F11
+	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
+	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
+	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
+	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e26d4a8 // fadd v8.4s, v5.4s, v6.4s
+	FMOVQ 688(R19), F11
+	FMOVQ 688(R20), F12
+	WORD $0x4e8c396e // zip1 v14.4s, v11.4s, v12.4s
+	FMOVQ 688(R21), F15
+	FMOVQ 688(R22), F2
+	WORD $0x4e8239f0 // zip1 v16.4s, v15.4s, v2.4s
+	WORD $0x4e9039d1 // zip1 v17.4s, v14.4s, v16.4s
+	WORD $0x4e9079ce // zip2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e28ce2e // fmla v14.4s, v17.4s, v8.4s
+	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e8279e2 // zip2 v2.4s, v15.4s, v2.4s
+	WORD $0x4e823962 // zip1 v2.4s, v11.4s, v2.4s
+	WORD $0x4e28cdc2 // fmla v2.4s, v14.4s, v8.4s
+	VMOV V13.B16, V11.B16
+	WORD $0x4e25cd4b // fmla v11.4s, v10.4s, v5.4s
+	WORD $0x4eabd5ac // fsub v12.4s, v13.4s, v11.4s
+	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
+	WORD $0x4e28cc47 // fmla v7.4s, v2.4s, v8.4s
+	WORD $0x4e29d582 // fadd v2.4s, v12.4s, v9.4s
+	WORD $0x4e26cd42 // fmla v2.4s, v10.4s, v6.4s
+	WORD $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2bcc25 // fmla v5.4s, v1.4s, v11.4s
+	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
+	WORD $0x4e2bcc26 // fmla v6.4s, v1.4s, v11.4s
+	FMOVQ 1200(R12), F7
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	WORD $0x4e2bcc66 // fmla v6.4s, v3.4s, v11.4s
+	FMOVQ 1216(R12), F1
+	VMOV V6.B16, V2.B16
+	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
+	WORD $0x4e22d4a1 // fadd v1.4s, v5.4s, v2.4s
+	FMOVQ 1232(R12), F2
+	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
+	WORD $0x4e26d4a2 // fadd v2.4s, v5.4s, v6.4s
+	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x0e616960 // fcvtn v0.2s, v11.2d
-	WORD $0x4e616a60 // fcvtn2 v0.4s, v19.2d
-	WORD $0x0e616a81 // fcvtn v1.2s, v20.2d
-	WORD $0x4e6169e1 // fcvtn2 v1.4s, v15.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 48(R12), F2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 0(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	SUB $4, R0, R0
+	CMP $4, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVZ $2, R1
+	MOVZ $1, R1
 	CMP $4, R0
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 304(R12), F0
+	FMOVQ 1248(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -209,106 +146,106 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 288(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 48(R12), F1
+	WORD $0x4ea11c01 // orr v1.16b, v0.16b, v1.16b
+	FMOVQ 64(R12), F2
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 0(R12), F3
+	VMOV V3.B16, V4.B16
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	FMOVQ 80(R12), F5
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
+	WORD $0x4e20cc07 // fmla v7.4s, v0.4s, v0.4s
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 16(R12), F5
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	FMOVQ 96(R12), F8
+	WORD $0x6ee21ca8 // bif v8.16b, v5.16b, v2.16b
+	WORD $0x4ea1cc24 // fmls v4.4s, v1.4s, v1.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
+	WORD $0x6e29fc83 // fdiv v3.4s, v4.4s, v9.4s
+	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	FMOVQ 128(R12), F2
+	FMOVQ 32(R12), F3
+	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
+	FMOVQ 32(R12), F2
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVQ 144(R12), F4
+	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
+	WORD $0x4f245462 // shl v2.4s, v3.4s, #4
+	FMOVQ 160(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 176(R19), F3
+	VMOV V2.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 176(R20), F4
+	WORD $0x4e843869 // zip1 v9.4s, v3.4s, v4.4s
+	VMOV V2.S[1], R21
+	ADD R12, R21, R21
+	FMOVQ 176(R21), F10
+	VMOV V2.S[3], R22
+	ADD R12, R22, R22
+	FMOVQ 176(R22), F11
+	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
+	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e84386a // zip1 v10.4s, v3.4s, v4.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
+	FMOVQ 688(R19), F11
+	FMOVQ 688(R20), F12
+	WORD $0x4e8c396e // zip1 v14.4s, v11.4s, v12.4s
+	FMOVQ 688(R21), F15
+	FMOVQ 688(R22), F2
+	WORD $0x4e8239f0 // zip1 v16.4s, v15.4s, v2.4s
+	WORD $0x4e9039d1 // zip1 v17.4s, v14.4s, v16.4s
+	WORD $0x4e9079ce // zip2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e24ce2e // fmla v14.4s, v17.4s, v4.4s
+	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e8279e2 // zip2 v2.4s, v15.4s, v2.4s
+	WORD $0x4e823962 // zip1 v2.4s, v11.4s, v2.4s
+	WORD $0x4e24cdc2 // fmla v2.4s, v14.4s, v4.4s
+	VMOV V13.B16, V11.B16
+	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
+	WORD $0x4eabd5ac // fsub v12.4s, v13.4s, v11.4s
+	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	WORD $0x4e29d582 // fadd v2.4s, v12.4s, v9.4s
+	WORD $0x4e27cd42 // fmla v2.4s, v10.4s, v7.4s
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	VMOV V8.B16, V3.B16
+	WORD $0x4e2bcc23 // fmla v3.4s, v1.4s, v11.4s
+	WORD $0x4ea3d504 // fsub v4.4s, v8.4s, v3.4s
+	WORD $0x4e2bcc24 // fmla v4.4s, v1.4s, v11.4s
+	FMOVQ 1200(R12), F6
+	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
+	FMOVQ 1216(R12), F1
+	VMOV V4.B16, V2.B16
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	WORD $0x4e22d461 // fadd v1.4s, v3.4s, v2.4s
+	FMOVQ 1232(R12), F2
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	WORD $0x4e24d462 // fadd v2.4s, v3.4s, v4.4s
+	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	FMOVQ 48(R12), F4
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 16(R12), F8
-	FMOVQ 0(R12), F9
-	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
-	FMOVQ 0(R12), F10
-	WORD $0x4e68ccaa // fmla v10.2d, v5.2d, v8.2d
-	WORD $0x6ee6e528 // fcmgt v8.2d, v9.2d, v6.2d
-	WORD $0x6ea81cc9 // bit v9.16b, v6.16b, v8.16b
-	WORD $0x6ee7e546 // fcmgt v6.2d, v10.2d, v7.2d
-	WORD $0x6ea61cea // bit v10.16b, v7.16b, v6.16b
-	FMOVQ 32(R12), F6
-	FMOVQ 48(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 48(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 64(R12), F7
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	FMOVQ 80(R12), F6
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	FMOVQ 96(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 112(R12), F7
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 128(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
-	FMOVQ 144(R12), F7
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 160(R12), F7
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 176(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	FMOVQ 176(R12), F6
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
-	FMOVQ 0(R12), F7
-	WORD $0x6ee7e48b // fcmgt v11.2d, v4.2d, v7.2d
-	WORD $0x6ee7e4ac // fcmgt v12.2d, v5.2d, v7.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	FMOVQ 192(R12), F13
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
-	WORD $0x6eab1d24 // bit v4.16b, v9.16b, v11.16b
-	WORD $0x6eac1d45 // bit v5.16b, v10.16b, v12.16b
-	FMOVQ 208(R12), F9
-	FMOVQ 224(R12), F10
-	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
-	WORD $0x6eec1d49 // bif v9.16b, v10.16b, v12.16b
-	WORD $0x4e68cc8b // fmla v11.2d, v4.2d, v8.2d
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	FMOVQ 240(R12), F4
-	WORD $0x6ea41c6b // bit v11.16b, v3.16b, v4.16b
-	WORD $0x6ea41c09 // bit v9.16b, v0.16b, v4.16b
-	WORD $0x4e891965 // uzp1 v5.4s, v11.4s, v9.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	FMOVQ 272(R12), F6
-	CBNZ R15, rare4
-usual5:
-	FMOVQ 256(R12), F8
-	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
-	WORD $0x4ea68ca5 // cmtst v5.4s, v5.4s, v6.4s
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-	WORD $0x0e616968 // fcvtn v8.2s, v11.2d
-	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
-	FMOVQ F8, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -325,561 +262,723 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy10:
+copy14:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy10
+	BGE copy14
 done:
 	RET
-rare2:
-	MOVZ $2, R1
-	FMOVQ 320(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	B usual3
-rare4:
-	MOVZ $2, R1
-	FMOVQ 272(R12), F6
-	FMOVQ 336(R12), F8
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	VMOV V8.B16, V6.B16
-	B usual5
 rare6:
-	MOVZ $2, R1
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	FMOVQ 352(R12), F13
-	WORD $0x4e66d5ae // fadd v14.2d, v13.2d, v6.2d
-	WORD $0x4e6cd5af // fadd v15.2d, v13.2d, v12.2d
-	WORD $0x4eeed5b0 // fsub v16.2d, v13.2d, v14.2d
-	WORD $0x4eefd5b1 // fsub v17.2d, v13.2d, v15.2d
-	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
-	WORD $0x6ee1f9d0 // fsqrt v16.2d, v14.2d
-	WORD $0x6ee1f9f1 // fsqrt v17.2d, v15.2d
-	WORD $0x4ef0ce0e // fmls v14.2d, v16.2d, v16.2d
-	WORD $0x4ef1ce2f // fmls v15.2d, v17.2d, v17.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
-	WORD $0x4e70d60e // fadd v14.2d, v16.2d, v16.2d
-	WORD $0x4e71d62f // fadd v15.2d, v17.2d, v17.2d
-	WORD $0x6e6efcc6 // fdiv v6.2d, v6.2d, v14.2d
-	WORD $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	FMOVQ 368(R12), F14
-	FMOVQ 384(R12), F15
-	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
-	FMOVQ 384(R12), F18
-	WORD $0x4e6ecd32 // fmla v18.2d, v9.2d, v14.2d
-	FMOVQ 384(R12), F19
-	WORD $0x4ef3d5f4 // fsub v20.2d, v15.2d, v19.2d
-	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
-	WORD $0x4f7f55ef // shl v15.2d, v15.2d, #63
-	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
-	WORD $0x6e6edd76 // fmul v22.2d, v11.2d, v14.2d
-	WORD $0x6e6edd37 // fmul v23.2d, v9.2d, v14.2d
-	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x4e6ecd78 // fmla v24.2d, v11.2d, v14.2d
-	WORD $0x4e6ecd39 // fmla v25.2d, v9.2d, v14.2d
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x6ee0fab5 // fneg v21.2d, v21.2d
-	WORD $0x4e74d6da // fadd v26.2d, v22.2d, v20.2d
-	WORD $0x4e75d6fb // fadd v27.2d, v23.2d, v21.2d
-	WORD $0x4ef6d753 // fsub v19.2d, v26.2d, v22.2d
-	WORD $0x4ef7d767 // fsub v7.2d, v27.2d, v23.2d
-	WORD $0x4ef3d74e // fsub v14.2d, v26.2d, v19.2d
-	WORD $0x4ee7d764 // fsub v4.2d, v27.2d, v7.2d
-	WORD $0x4eeed6ce // fsub v14.2d, v22.2d, v14.2d
-	WORD $0x4ee4d6e4 // fsub v4.2d, v23.2d, v4.2d
-	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
-	WORD $0x4ee7d6a7 // fsub v7.2d, v21.2d, v7.2d
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ 400(R12), F7
-	WORD $0x6e67dd73 // fmul v19.2d, v11.2d, v7.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e73d714 // fadd v20.2d, v24.2d, v19.2d
-	WORD $0x4e67d735 // fadd v21.2d, v25.2d, v7.2d
-	WORD $0x4ef8d68d // fsub v13.2d, v20.2d, v24.2d
-	FMOVQ F1, 48(R3)
-	WORD $0x4ef9d6a1 // fsub v1.2d, v21.2d, v25.2d
-	FMOVQ F2, 64(R3)
-	WORD $0x4eedd682 // fsub v2.2d, v20.2d, v13.2d
-	FMOVQ F5, 80(R3)
-	WORD $0x4ee1d6a5 // fsub v5.2d, v21.2d, v1.2d
-	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
-	WORD $0x4ee5d725 // fsub v5.2d, v25.2d, v5.2d
-	WORD $0x4eedd66d // fsub v13.2d, v19.2d, v13.2d
-	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e74d745 // fadd v5.2d, v26.2d, v20.2d
-	WORD $0x4e75d767 // fadd v7.2d, v27.2d, v21.2d
-	WORD $0x4efad4ad // fsub v13.2d, v5.2d, v26.2d
-	WORD $0x4efbd4f3 // fsub v19.2d, v7.2d, v27.2d
-	WORD $0x4eedd4b8 // fsub v24.2d, v5.2d, v13.2d
-	WORD $0x4ef3d4f9 // fsub v25.2d, v7.2d, v19.2d
-	WORD $0x4ef8d758 // fsub v24.2d, v26.2d, v24.2d
-	WORD $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
-	WORD $0x4eedd68d // fsub v13.2d, v20.2d, v13.2d
-	WORD $0x4ef3d6b3 // fsub v19.2d, v21.2d, v19.2d
-	WORD $0x4e6dd70d // fadd v13.2d, v24.2d, v13.2d
-	WORD $0x4e73d733 // fadd v19.2d, v25.2d, v19.2d
-	WORD $0x4e62d5ce // fadd v14.2d, v14.2d, v2.2d
-	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
-	WORD $0x4e6dd4ae // fadd v14.2d, v5.2d, v13.2d
-	WORD $0x4e64d4f3 // fadd v19.2d, v7.2d, v4.2d
-	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
-	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x6e6eddc7 // fmul v7.2d, v14.2d, v14.2d
-	WORD $0x6e73de6d // fmul v13.2d, v19.2d, v19.2d
-	WORD $0x6ee0f8f8 // fneg v24.2d, v7.2d
-	WORD $0x6ee0f9b9 // fneg v25.2d, v13.2d
-	WORD $0x4e6ecdd8 // fmla v24.2d, v14.2d, v14.2d
-	WORD $0x4e73ce79 // fmla v25.2d, v19.2d, v19.2d
-	WORD $0x4e6eccb8 // fmla v24.2d, v5.2d, v14.2d
-	WORD $0x4e73cc99 // fmla v25.2d, v4.2d, v19.2d
-	WORD $0x4e65cdd8 // fmla v24.2d, v14.2d, v5.2d
-	WORD $0x4e64ce79 // fmla v25.2d, v19.2d, v4.2d
-	WORD $0x6e67dcfa // fmul v26.2d, v7.2d, v7.2d
-	WORD $0x6e6dddbb // fmul v27.2d, v13.2d, v13.2d
-	FMOVQ F8, 96(R3)
-	FMOVQ 416(R12), F8
-	FMOVQ F12, 112(R3)
-	FMOVQ 432(R12), F12
-	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
-	FMOVQ F6, 128(R3)
-	FMOVQ 432(R12), F6
-	WORD $0x4e6dcd06 // fmla v6.2d, v8.2d, v13.2d
-	FMOVQ 448(R12), F8
-	WORD $0x4e7acd0c // fmla v12.2d, v8.2d, v26.2d
-	WORD $0x4e7bcd06 // fmla v6.2d, v8.2d, v27.2d
-	FMOVQ 464(R12), F8
-	FMOVQ F17, 144(R3)
-	FMOVQ 480(R12), F17
-	WORD $0x4e67cd11 // fmla v17.2d, v8.2d, v7.2d
-	FMOVQ F16, 160(R3)
-	FMOVQ 480(R12), F16
-	WORD $0x4e6dcd10 // fmla v16.2d, v8.2d, v13.2d
-	WORD $0x4e7acd91 // fmla v17.2d, v12.2d, v26.2d
-	WORD $0x4e7bccd0 // fmla v16.2d, v6.2d, v27.2d
-	FMOVQ 496(R12), F6
-	FMOVQ 512(R12), F12
-	WORD $0x4e67cccc // fmla v12.2d, v6.2d, v7.2d
-	FMOVQ 512(R12), F8
-	WORD $0x4e6dccc8 // fmla v8.2d, v6.2d, v13.2d
-	WORD $0x4e7ace2c // fmla v12.2d, v17.2d, v26.2d
-	WORD $0x4e7bce08 // fmla v8.2d, v16.2d, v27.2d
-	FMOVQ 528(R12), F16
-	WORD $0x4e67cd90 // fmla v16.2d, v12.2d, v7.2d
-	FMOVQ 528(R12), F12
-	WORD $0x4e6dcd0c // fmla v12.2d, v8.2d, v13.2d
-	FMOVQ 544(R12), F8
-	WORD $0x4e67ce08 // fmla v8.2d, v16.2d, v7.2d
-	FMOVQ 544(R12), F17
-	WORD $0x4e6dcd91 // fmla v17.2d, v12.2d, v13.2d
-	FMOVQ 544(R12), F26
-	WORD $0x4ee8d75b // fsub v27.2d, v26.2d, v8.2d
-	WORD $0x4ef1d746 // fsub v6.2d, v26.2d, v17.2d
-	WORD $0x4e67ce1b // fmla v27.2d, v16.2d, v7.2d
-	WORD $0x4e6dcd86 // fmla v6.2d, v12.2d, v13.2d
-	FMOVQ 560(R12), F26
-	WORD $0x4e67cd5a // fmla v26.2d, v10.2d, v7.2d
-	FMOVQ F0, 176(R3)
-	FMOVQ 560(R12), F0
-	WORD $0x4e6dcd40 // fmla v0.2d, v10.2d, v13.2d
-	WORD $0x4e7ad77a // fadd v26.2d, v27.2d, v26.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e78ce1a // fmla v26.2d, v16.2d, v24.2d
-	WORD $0x4e79cd80 // fmla v0.2d, v12.2d, v25.2d
-	FMOVQ 576(R12), F6
-	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
-	FMOVQ 576(R12), F12
-	WORD $0x4e6dce2c // fmla v12.2d, v17.2d, v13.2d
-	FMOVQ 576(R12), F16
-	WORD $0x4ee6d61b // fsub v27.2d, v16.2d, v6.2d
-	WORD $0x4eecd60a // fsub v10.2d, v16.2d, v12.2d
-	WORD $0x4e67cd1b // fmla v27.2d, v8.2d, v7.2d
-	WORD $0x4e6dce2a // fmla v10.2d, v17.2d, v13.2d
-	FMOVQ 592(R12), F16
-	WORD $0x4e67cf50 // fmla v16.2d, v26.2d, v7.2d
-	FMOVQ 592(R12), F26
-	WORD $0x4e6dcc1a // fmla v26.2d, v0.2d, v13.2d
-	WORD $0x4e70d760 // fadd v0.2d, v27.2d, v16.2d
-	WORD $0x4e7ad54a // fadd v10.2d, v10.2d, v26.2d
-	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
-	WORD $0x4e79ce2a // fmla v10.2d, v17.2d, v25.2d
-	FMOVQ 608(R12), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 608(R12), F16
-	WORD $0x4e6dcd90 // fmla v16.2d, v12.2d, v13.2d
-	FMOVQ 608(R12), F17
-	WORD $0x4ee8d63a // fsub v26.2d, v17.2d, v8.2d
-	WORD $0x4ef0d63b // fsub v27.2d, v17.2d, v16.2d
-	WORD $0x4e67ccda // fmla v26.2d, v6.2d, v7.2d
-	WORD $0x4e6dcd9b // fmla v27.2d, v12.2d, v13.2d
-	FMOVQ 624(R12), F17
-	WORD $0x4e67cc11 // fmla v17.2d, v0.2d, v7.2d
-	FMOVQ 624(R12), F0
-	WORD $0x4e6dcd40 // fmla v0.2d, v10.2d, v13.2d
-	WORD $0x4e71d74a // fadd v10.2d, v26.2d, v17.2d
-	WORD $0x4e60d760 // fadd v0.2d, v27.2d, v0.2d
-	WORD $0x4e78ccca // fmla v10.2d, v6.2d, v24.2d
-	WORD $0x4e79cd80 // fmla v0.2d, v12.2d, v25.2d
-	FMOVQ 640(R12), F6
-	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
-	FMOVQ 640(R12), F12
-	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
-	FMOVQ 640(R12), F17
-	WORD $0x4ee6d63a // fsub v26.2d, v17.2d, v6.2d
-	WORD $0x4eecd63b // fsub v27.2d, v17.2d, v12.2d
-	WORD $0x4e67cd1a // fmla v26.2d, v8.2d, v7.2d
-	WORD $0x4e6dce1b // fmla v27.2d, v16.2d, v13.2d
-	FMOVQ 656(R12), F17
-	WORD $0x4e67cd51 // fmla v17.2d, v10.2d, v7.2d
-	FMOVQ 656(R12), F10
-	WORD $0x4e6dcc0a // fmla v10.2d, v0.2d, v13.2d
-	WORD $0x4e71d740 // fadd v0.2d, v26.2d, v17.2d
-	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
-	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
-	WORD $0x4e79ce0a // fmla v10.2d, v16.2d, v25.2d
-	FMOVQ 672(R12), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 672(R12), F16
-	WORD $0x4e6dcd90 // fmla v16.2d, v12.2d, v13.2d
-	FMOVQ 672(R12), F17
-	WORD $0x4ee8d63a // fsub v26.2d, v17.2d, v8.2d
-	WORD $0x4ef0d63b // fsub v27.2d, v17.2d, v16.2d
-	WORD $0x4e67ccda // fmla v26.2d, v6.2d, v7.2d
-	WORD $0x4e6dcd9b // fmla v27.2d, v12.2d, v13.2d
-	FMOVQ 688(R12), F17
-	WORD $0x4e67cc11 // fmla v17.2d, v0.2d, v7.2d
-	FMOVQ 688(R12), F0
-	WORD $0x4e6dcd40 // fmla v0.2d, v10.2d, v13.2d
-	WORD $0x4e71d747 // fadd v7.2d, v26.2d, v17.2d
-	WORD $0x4e60d760 // fadd v0.2d, v27.2d, v0.2d
-	WORD $0x4e78ccc7 // fmla v7.2d, v6.2d, v24.2d
-	WORD $0x4e79cd80 // fmla v0.2d, v12.2d, v25.2d
-	WORD $0x6e6edd06 // fmul v6.2d, v8.2d, v14.2d
-	WORD $0x6e73de0a // fmul v10.2d, v16.2d, v19.2d
-	WORD $0x6ee0f8cc // fneg v12.2d, v6.2d
-	WORD $0x6ee0f94d // fneg v13.2d, v10.2d
-	WORD $0x4e6ecd0c // fmla v12.2d, v8.2d, v14.2d
-	WORD $0x4e73ce0d // fmla v13.2d, v16.2d, v19.2d
-	WORD $0x4e6eccec // fmla v12.2d, v7.2d, v14.2d
-	WORD $0x4e73cc0d // fmla v13.2d, v0.2d, v19.2d
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	WORD $0x4e64ce0d // fmla v13.2d, v16.2d, v4.2d
-	FMOVQ 240(R12), F0
-	FMOVQ 352(R12), F4
-	WORD $0x6ee01c8f // bif v15.16b, v4.16b, v0.16b
-	WORD $0x6ee01c92 // bif v18.16b, v4.16b, v0.16b
-	WORD $0x6e6fdcc5 // fmul v5.2d, v6.2d, v15.2d
-	WORD $0x6e72dd46 // fmul v6.2d, v10.2d, v18.2d
-	WORD $0x6e6fdd87 // fmul v7.2d, v12.2d, v15.2d
-	WORD $0x6e72dda8 // fmul v8.2d, v13.2d, v18.2d
-	FMOVQ 368(R12), F10
-	FMOVQ 0(R12), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 0(R12), F13
-	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
-	FMOVQ 384(R12), F10
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
-	WORD $0x4eead58e // fsub v14.2d, v12.2d, v10.2d
-	WORD $0x4eead5aa // fsub v10.2d, v13.2d, v10.2d
-	FMOVQ 0(R12), F15
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
-	WORD $0x4f7f55ad // shl v13.2d, v13.2d, #63
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
+	MOVZ $1, R1
+	FMOVQ 1296(R12), F7
+	WORD $0x6ee41ce0 // bif v0.16b, v7.16b, v4.16b
+	B usual7
+rare8:
+	MOVZ $1, R1
+	FMOVQ 1552(R12), F10
+	FMOVQ 1568(R12), F12
+	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
+	VMOV V12.B16, V10.B16
+	B usual9
+rare10:
+	MOVZ $1, R1
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
 	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x4e6ed6cf // fadd v15.2d, v22.2d, v14.2d
-	WORD $0x4e6ad6f0 // fadd v16.2d, v23.2d, v10.2d
-	WORD $0x4ef6d5f1 // fsub v17.2d, v15.2d, v22.2d
-	WORD $0x4ef7d612 // fsub v18.2d, v16.2d, v23.2d
-	WORD $0x4ef1d5f3 // fsub v19.2d, v15.2d, v17.2d
-	WORD $0x4ef2d618 // fsub v24.2d, v16.2d, v18.2d
-	WORD $0x4ef3d6d3 // fsub v19.2d, v22.2d, v19.2d
-	WORD $0x4ef8d6f6 // fsub v22.2d, v23.2d, v24.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4e6ed66e // fadd v14.2d, v19.2d, v14.2d
-	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
-	WORD $0x4e74d5f1 // fadd v17.2d, v15.2d, v20.2d
-	WORD $0x4e75d612 // fadd v18.2d, v16.2d, v21.2d
-	WORD $0x4eefd633 // fsub v19.2d, v17.2d, v15.2d
-	WORD $0x4ef0d656 // fsub v22.2d, v18.2d, v16.2d
-	WORD $0x4ef3d637 // fsub v23.2d, v17.2d, v19.2d
-	WORD $0x4ef6d658 // fsub v24.2d, v18.2d, v22.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
-	WORD $0x4ef6d6b4 // fsub v20.2d, v21.2d, v22.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
+	FMOVQ 1600(R12), F17
+	WORD $0x4e6ad632 // fadd v18.2d, v17.2d, v10.2d
+	WORD $0x4e70d633 // fadd v19.2d, v17.2d, v16.2d
+	WORD $0x4ef2d634 // fsub v20.2d, v17.2d, v18.2d
+	WORD $0x4ef3d635 // fsub v21.2d, v17.2d, v19.2d
+	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
+	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	WORD $0x6ee1fa54 // fsqrt v20.2d, v18.2d
+	WORD $0x6ee1fa75 // fsqrt v21.2d, v19.2d
+	WORD $0x4ef4ce92 // fmls v18.2d, v20.2d, v20.2d
+	WORD $0x4ef5ceb3 // fmls v19.2d, v21.2d, v21.2d
+	WORD $0x4e6ad64a // fadd v10.2d, v18.2d, v10.2d
+	WORD $0x4e70d670 // fadd v16.2d, v19.2d, v16.2d
+	WORD $0x4e74d692 // fadd v18.2d, v20.2d, v20.2d
+	WORD $0x4e75d6b3 // fadd v19.2d, v21.2d, v21.2d
+	WORD $0x6e72fd4a // fdiv v10.2d, v10.2d, v18.2d
+	WORD $0x6e73fe10 // fdiv v16.2d, v16.2d, v19.2d
+	FMOVQ 1616(R12), F18
+	FMOVQ 1632(R12), F19
+	WORD $0x4e72cdf3 // fmla v19.2d, v15.2d, v18.2d
+	FMOVQ 1632(R12), F22
+	WORD $0x4e72cdb6 // fmla v22.2d, v13.2d, v18.2d
+	FMOVQ 1632(R12), F23
+	WORD $0x4ef7d678 // fsub v24.2d, v19.2d, v23.2d
+	WORD $0x4ef7d6d9 // fsub v25.2d, v22.2d, v23.2d
+	WORD $0x4f7f5673 // shl v19.2d, v19.2d, #63
+	WORD $0x4f7f56d6 // shl v22.2d, v22.2d, #63
+	WORD $0x6e72ddfa // fmul v26.2d, v15.2d, v18.2d
+	WORD $0x6e72ddbb // fmul v27.2d, v13.2d, v18.2d
+	WORD $0x6ee0fb57 // fneg v23.2d, v26.2d
+	WORD $0x6ee0fb6b // fneg v11.2d, v27.2d
+	WORD $0x4e72cdf7 // fmla v23.2d, v15.2d, v18.2d
+	WORD $0x4e72cdab // fmla v11.2d, v13.2d, v18.2d
+	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
+	WORD $0x6ee0fb39 // fneg v25.2d, v25.2d
+	WORD $0x4e78d752 // fadd v18.2d, v26.2d, v24.2d
+	WORD $0x4e79d768 // fadd v8.2d, v27.2d, v25.2d
+	WORD $0x4efad651 // fsub v17.2d, v18.2d, v26.2d
+	FMOVQ F1, 48(R3)
+	WORD $0x4efbd501 // fsub v1.2d, v8.2d, v27.2d
+	FMOVQ F2, 64(R3)
+	WORD $0x4ef1d642 // fsub v2.2d, v18.2d, v17.2d
+	FMOVQ F3, 80(R3)
+	WORD $0x4ee1d503 // fsub v3.2d, v8.2d, v1.2d
+	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
+	WORD $0x4ee3d763 // fsub v3.2d, v27.2d, v3.2d
+	WORD $0x4ef1d711 // fsub v17.2d, v24.2d, v17.2d
+	WORD $0x4ee1d721 // fsub v1.2d, v25.2d, v1.2d
+	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FMOVQ 1648(R12), F3
+	WORD $0x6e63ddf1 // fmul v17.2d, v15.2d, v3.2d
+	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
+	WORD $0x4e71d6f8 // fadd v24.2d, v23.2d, v17.2d
+	WORD $0x4e63d579 // fadd v25.2d, v11.2d, v3.2d
+	FMOVQ F6, 96(R3)
+	WORD $0x4ef7d706 // fsub v6.2d, v24.2d, v23.2d
+	FMOVQ F4, 112(R3)
+	WORD $0x4eebd724 // fsub v4.2d, v25.2d, v11.2d
+	FMOVQ F5, 128(R3)
+	WORD $0x4ee6d705 // fsub v5.2d, v24.2d, v6.2d
+	FMOVQ F9, 144(R3)
+	WORD $0x4ee4d729 // fsub v9.2d, v25.2d, v4.2d
+	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
+	WORD $0x4ee9d569 // fsub v9.2d, v11.2d, v9.2d
+	WORD $0x4ee6d626 // fsub v6.2d, v17.2d, v6.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x4e66d4a4 // fadd v4.2d, v5.2d, v6.2d
+	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD $0x4e78d645 // fadd v5.2d, v18.2d, v24.2d
+	WORD $0x4e79d506 // fadd v6.2d, v8.2d, v25.2d
+	WORD $0x4ef2d4a9 // fsub v9.2d, v5.2d, v18.2d
+	WORD $0x4ee8d4cb // fsub v11.2d, v6.2d, v8.2d
+	WORD $0x4ee9d4b1 // fsub v17.2d, v5.2d, v9.2d
+	WORD $0x4eebd4d7 // fsub v23.2d, v6.2d, v11.2d
+	WORD $0x4ef1d651 // fsub v17.2d, v18.2d, v17.2d
+	WORD $0x4ef7d508 // fsub v8.2d, v8.2d, v23.2d
+	WORD $0x4ee9d709 // fsub v9.2d, v24.2d, v9.2d
+	WORD $0x4eebd72b // fsub v11.2d, v25.2d, v11.2d
+	WORD $0x4e69d629 // fadd v9.2d, v17.2d, v9.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
+	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
+	WORD $0x4e62d4a8 // fadd v8.2d, v5.2d, v2.2d
+	WORD $0x4e61d4c9 // fadd v9.2d, v6.2d, v1.2d
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x6e68dd05 // fmul v5.2d, v8.2d, v8.2d
+	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
+	WORD $0x6ee0f8ab // fneg v11.2d, v5.2d
+	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
+	WORD $0x4e68cd0b // fmla v11.2d, v8.2d, v8.2d
+	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
+	WORD $0x4e68cc4b // fmla v11.2d, v2.2d, v8.2d
+	WORD $0x4e69cc31 // fmla v17.2d, v1.2d, v9.2d
+	WORD $0x4e62cd0b // fmla v11.2d, v8.2d, v2.2d
+	WORD $0x4e61cd31 // fmla v17.2d, v9.2d, v1.2d
+	WORD $0x6e65dcb2 // fmul v18.2d, v5.2d, v5.2d
+	WORD $0x6e66dcd7 // fmul v23.2d, v6.2d, v6.2d
+	FMOVQ F12, 160(R3)
+	FMOVQ 1664(R12), F12
+	FMOVQ F16, 176(R3)
+	FMOVQ 1680(R12), F16
+	WORD $0x4e65cd90 // fmla v16.2d, v12.2d, v5.2d
+	FMOVQ F10, 192(R3)
+	FMOVQ 1680(R12), F10
+	WORD $0x4e66cd8a // fmla v10.2d, v12.2d, v6.2d
+	FMOVQ 1696(R12), F12
+	WORD $0x4e72cd90 // fmla v16.2d, v12.2d, v18.2d
+	WORD $0x4e77cd8a // fmla v10.2d, v12.2d, v23.2d
+	FMOVQ 1712(R12), F12
+	FMOVQ F21, 208(R3)
+	FMOVQ 1728(R12), F21
+	WORD $0x4e65cd95 // fmla v21.2d, v12.2d, v5.2d
+	FMOVQ F20, 224(R3)
+	FMOVQ 1728(R12), F20
+	WORD $0x4e66cd94 // fmla v20.2d, v12.2d, v6.2d
+	WORD $0x4e72ce15 // fmla v21.2d, v16.2d, v18.2d
+	WORD $0x4e77cd54 // fmla v20.2d, v10.2d, v23.2d
+	FMOVQ 1744(R12), F10
+	FMOVQ 1760(R12), F16
+	WORD $0x4e65cd50 // fmla v16.2d, v10.2d, v5.2d
+	FMOVQ 1760(R12), F12
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e72ceb0 // fmla v16.2d, v21.2d, v18.2d
+	WORD $0x4e77ce8c // fmla v12.2d, v20.2d, v23.2d
+	FMOVQ 1776(R12), F18
+	WORD $0x4e65ce12 // fmla v18.2d, v16.2d, v5.2d
+	FMOVQ 1776(R12), F16
+	WORD $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
+	FMOVQ 1792(R12), F12
+	WORD $0x4e65ce4c // fmla v12.2d, v18.2d, v5.2d
+	FMOVQ 1792(R12), F20
+	WORD $0x4e66ce14 // fmla v20.2d, v16.2d, v6.2d
+	FMOVQ 1792(R12), F21
+	WORD $0x4eecd6b7 // fsub v23.2d, v21.2d, v12.2d
+	WORD $0x4ef4d6aa // fsub v10.2d, v21.2d, v20.2d
+	WORD $0x4e65ce57 // fmla v23.2d, v18.2d, v5.2d
+	WORD $0x4e66ce0a // fmla v10.2d, v16.2d, v6.2d
+	FMOVQ 1808(R12), F21
+	WORD $0x4e65cdd5 // fmla v21.2d, v14.2d, v5.2d
+	FMOVQ F0, 240(R3)
+	FMOVQ 1808(R12), F0
+	WORD $0x4e66cdc0 // fmla v0.2d, v14.2d, v6.2d
+	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
+	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
+	FMOVQ 1824(R12), F10
+	WORD $0x4e65cd8a // fmla v10.2d, v12.2d, v5.2d
+	FMOVQ 1824(R12), F16
+	WORD $0x4e66ce90 // fmla v16.2d, v20.2d, v6.2d
+	FMOVQ 1824(R12), F18
+	WORD $0x4eead657 // fsub v23.2d, v18.2d, v10.2d
+	WORD $0x4ef0d64e // fsub v14.2d, v18.2d, v16.2d
+	WORD $0x4e65cd97 // fmla v23.2d, v12.2d, v5.2d
+	WORD $0x4e66ce8e // fmla v14.2d, v20.2d, v6.2d
+	FMOVQ 1840(R12), F18
+	WORD $0x4e65ceb2 // fmla v18.2d, v21.2d, v5.2d
+	FMOVQ 1840(R12), F21
+	WORD $0x4e66cc15 // fmla v21.2d, v0.2d, v6.2d
+	WORD $0x4e72d6e0 // fadd v0.2d, v23.2d, v18.2d
+	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
+	WORD $0x4e6bcd80 // fmla v0.2d, v12.2d, v11.2d
+	WORD $0x4e71ce8e // fmla v14.2d, v20.2d, v17.2d
+	FMOVQ 1856(R12), F12
+	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
+	FMOVQ 1856(R12), F18
+	WORD $0x4e66ce12 // fmla v18.2d, v16.2d, v6.2d
+	FMOVQ 1856(R12), F20
+	WORD $0x4eecd695 // fsub v21.2d, v20.2d, v12.2d
+	WORD $0x4ef2d697 // fsub v23.2d, v20.2d, v18.2d
+	WORD $0x4e65cd55 // fmla v21.2d, v10.2d, v5.2d
+	WORD $0x4e66ce17 // fmla v23.2d, v16.2d, v6.2d
+	FMOVQ 1872(R12), F20
+	WORD $0x4e65cc14 // fmla v20.2d, v0.2d, v5.2d
+	FMOVQ 1872(R12), F0
+	WORD $0x4e66cdc0 // fmla v0.2d, v14.2d, v6.2d
+	WORD $0x4e74d6ae // fadd v14.2d, v21.2d, v20.2d
+	WORD $0x4e60d6e0 // fadd v0.2d, v23.2d, v0.2d
+	WORD $0x4e6bcd4e // fmla v14.2d, v10.2d, v11.2d
+	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
+	FMOVQ 1888(R12), F10
+	WORD $0x4e65cd8a // fmla v10.2d, v12.2d, v5.2d
+	FMOVQ 1888(R12), F16
+	WORD $0x4e66ce50 // fmla v16.2d, v18.2d, v6.2d
+	FMOVQ 1888(R12), F20
+	WORD $0x4eead695 // fsub v21.2d, v20.2d, v10.2d
+	WORD $0x4ef0d697 // fsub v23.2d, v20.2d, v16.2d
+	WORD $0x4e65cd95 // fmla v21.2d, v12.2d, v5.2d
+	WORD $0x4e66ce57 // fmla v23.2d, v18.2d, v6.2d
+	FMOVQ 1904(R12), F20
+	WORD $0x4e65cdd4 // fmla v20.2d, v14.2d, v5.2d
+	FMOVQ 1904(R12), F14
+	WORD $0x4e66cc0e // fmla v14.2d, v0.2d, v6.2d
+	WORD $0x4e74d6a0 // fadd v0.2d, v21.2d, v20.2d
+	WORD $0x4e6ed6ee // fadd v14.2d, v23.2d, v14.2d
+	WORD $0x4e6bcd80 // fmla v0.2d, v12.2d, v11.2d
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	FMOVQ 1920(R12), F12
+	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
+	FMOVQ 1920(R12), F18
+	WORD $0x4e66ce12 // fmla v18.2d, v16.2d, v6.2d
+	FMOVQ 1920(R12), F20
+	WORD $0x4eecd695 // fsub v21.2d, v20.2d, v12.2d
+	WORD $0x4ef2d697 // fsub v23.2d, v20.2d, v18.2d
+	WORD $0x4e65cd55 // fmla v21.2d, v10.2d, v5.2d
+	WORD $0x4e66ce17 // fmla v23.2d, v16.2d, v6.2d
+	FMOVQ 1936(R12), F20
+	WORD $0x4e65cc14 // fmla v20.2d, v0.2d, v5.2d
+	FMOVQ 1936(R12), F0
+	WORD $0x4e66cdc0 // fmla v0.2d, v14.2d, v6.2d
+	WORD $0x4e74d6a5 // fadd v5.2d, v21.2d, v20.2d
+	WORD $0x4e60d6e0 // fadd v0.2d, v23.2d, v0.2d
+	WORD $0x4e6bcd45 // fmla v5.2d, v10.2d, v11.2d
+	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
+	WORD $0x6e68dd86 // fmul v6.2d, v12.2d, v8.2d
+	WORD $0x6e69de4a // fmul v10.2d, v18.2d, v9.2d
+	WORD $0x6ee0f8cb // fneg v11.2d, v6.2d
+	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
+	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	WORD $0x4e69ce4e // fmla v14.2d, v18.2d, v9.2d
+	WORD $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
+	WORD $0x4e69cc0e // fmla v14.2d, v0.2d, v9.2d
+	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
+	WORD $0x4e61ce4e // fmla v14.2d, v18.2d, v1.2d
+	FMOVQ 1536(R12), F0
+	FMOVQ 1600(R12), F1
+	WORD $0x6ee01c33 // bif v19.16b, v1.16b, v0.16b
+	WORD $0x6ee01c36 // bif v22.16b, v1.16b, v0.16b
+	WORD $0x6e73dcc2 // fmul v2.2d, v6.2d, v19.2d
+	WORD $0x6e76dd45 // fmul v5.2d, v10.2d, v22.2d
+	WORD $0x6e73dd66 // fmul v6.2d, v11.2d, v19.2d
+	WORD $0x6e76ddc8 // fmul v8.2d, v14.2d, v22.2d
+	FMOVQ 1616(R12), F9
+	FMOVQ 1328(R12), F10
+	WORD $0x4e69cdea // fmla v10.2d, v15.2d, v9.2d
+	FMOVQ 1328(R12), F11
+	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
+	FMOVQ 1632(R12), F9
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD $0x4ee9d54c // fsub v12.2d, v10.2d, v9.2d
+	WORD $0x4ee9d569 // fsub v9.2d, v11.2d, v9.2d
+	FMOVQ 1328(R12), F14
+	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
+	WORD $0x4f7f554a // shl v10.2d, v10.2d, #63
+	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
+	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
+	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
+	WORD $0x4e6cd74e // fadd v14.2d, v26.2d, v12.2d
+	WORD $0x4e69d770 // fadd v16.2d, v27.2d, v9.2d
+	WORD $0x4efad5d1 // fsub v17.2d, v14.2d, v26.2d
+	WORD $0x4efbd612 // fsub v18.2d, v16.2d, v27.2d
+	WORD $0x4ef1d5d3 // fsub v19.2d, v14.2d, v17.2d
+	WORD $0x4ef2d614 // fsub v20.2d, v16.2d, v18.2d
+	WORD $0x4ef3d753 // fsub v19.2d, v26.2d, v19.2d
+	WORD $0x4ef4d774 // fsub v20.2d, v27.2d, v20.2d
+	WORD $0x4ef1d58c // fsub v12.2d, v12.2d, v17.2d
+	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
+	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
+	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
+	WORD $0x4e78d5d1 // fadd v17.2d, v14.2d, v24.2d
+	WORD $0x4e79d612 // fadd v18.2d, v16.2d, v25.2d
+	WORD $0x4eeed633 // fsub v19.2d, v17.2d, v14.2d
+	WORD $0x4ef0d654 // fsub v20.2d, v18.2d, v16.2d
+	WORD $0x4ef3d635 // fsub v21.2d, v17.2d, v19.2d
+	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
+	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
+	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
+	WORD $0x4ef3d713 // fsub v19.2d, v24.2d, v19.2d
+	WORD $0x4ef4d734 // fsub v20.2d, v25.2d, v20.2d
+	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	WORD $0x4e62d5e2 // fadd v2.2d, v15.2d, v2.2d
-	WORD $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
-	WORD $0x4e62d62a // fadd v10.2d, v17.2d, v2.2d
-	WORD $0x4e61d64e // fadd v14.2d, v18.2d, v1.2d
-	WORD $0x4eead62f // fsub v15.2d, v17.2d, v10.2d
-	WORD $0x4eeed650 // fsub v16.2d, v18.2d, v14.2d
-	WORD $0x4e62d5e2 // fadd v2.2d, v15.2d, v2.2d
-	WORD $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
-	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
+	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x4e64d629 // fadd v9.2d, v17.2d, v4.2d
+	WORD $0x4e63d64c // fadd v12.2d, v18.2d, v3.2d
+	WORD $0x4ee9d62e // fsub v14.2d, v17.2d, v9.2d
+	WORD $0x4eecd650 // fsub v16.2d, v18.2d, v12.2d
+	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
+	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
 	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6acd51 // fmla v17.2d, v10.2d, v10.2d
-	WORD $0x4e6ecdd2 // fmla v18.2d, v14.2d, v14.2d
-	WORD $0x4e6acc51 // fmla v17.2d, v2.2d, v10.2d
-	WORD $0x4e6ecc32 // fmla v18.2d, v1.2d, v14.2d
-	WORD $0x4e62cd51 // fmla v17.2d, v10.2d, v2.2d
-	WORD $0x4e61cdd2 // fmla v18.2d, v14.2d, v1.2d
-	WORD $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
+	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
+	WORD $0x4e6ccd92 // fmla v18.2d, v12.2d, v12.2d
+	WORD $0x4e69cc91 // fmla v17.2d, v4.2d, v9.2d
+	WORD $0x4e6ccc72 // fmla v18.2d, v3.2d, v12.2d
+	WORD $0x4e64cd31 // fmla v17.2d, v9.2d, v4.2d
+	WORD $0x4e63cd92 // fmla v18.2d, v12.2d, v3.2d
+	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
 	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	FMOVQ 416(R12), F21
-	FMOVQ 432(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 432(R12), F23
+	FMOVQ 1664(R12), F21
+	FMOVQ 1680(R12), F22
+	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
+	FMOVQ 1680(R12), F23
 	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	FMOVQ 448(R12), F21
+	FMOVQ 1696(R12), F21
 	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
 	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 464(R12), F21
-	FMOVQ 480(R12), F24
-	WORD $0x4e6fceb8 // fmla v24.2d, v21.2d, v15.2d
-	FMOVQ 480(R12), F25
+	FMOVQ 1712(R12), F21
+	FMOVQ 1728(R12), F24
+	WORD $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
+	FMOVQ 1728(R12), F25
 	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
 	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
 	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 496(R12), F21
-	FMOVQ 512(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 512(R12), F23
+	FMOVQ 1744(R12), F21
+	FMOVQ 1760(R12), F22
+	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
+	FMOVQ 1760(R12), F23
 	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
 	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
 	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 528(R12), F19
-	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 528(R12), F20
+	FMOVQ 1776(R12), F19
+	WORD $0x4e6eced3 // fmla v19.2d, v22.2d, v14.2d
+	FMOVQ 1776(R12), F20
 	WORD $0x4e70cef4 // fmla v20.2d, v23.2d, v16.2d
-	FMOVQ 544(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 544(R12), F22
+	FMOVQ 1792(R12), F21
+	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
+	FMOVQ 1792(R12), F22
 	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 544(R12), F23
+	FMOVQ 1792(R12), F23
 	WORD $0x4ef5d6f8 // fsub v24.2d, v23.2d, v21.2d
 	WORD $0x4ef6d6f7 // fsub v23.2d, v23.2d, v22.2d
-	WORD $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
+	WORD $0x4e6ece78 // fmla v24.2d, v19.2d, v14.2d
 	WORD $0x4e70ce97 // fmla v23.2d, v20.2d, v16.2d
-	FMOVQ 224(R12), F25
-	FMOVQ 560(R12), F26
-	WORD $0x4e6fcf3a // fmla v26.2d, v25.2d, v15.2d
-	FMOVQ 560(R12), F27
+	FMOVQ 16(R12), F25
+	FMOVQ 1808(R12), F26
+	WORD $0x4e6ecf3a // fmla v26.2d, v25.2d, v14.2d
+	FMOVQ 1808(R12), F27
 	WORD $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
 	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
 	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
 	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
 	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 576(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 576(R12), F20
+	FMOVQ 1824(R12), F19
+	WORD $0x4e6eceb3 // fmla v19.2d, v21.2d, v14.2d
+	FMOVQ 1824(R12), F20
 	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 576(R12), F26
+	FMOVQ 1824(R12), F26
 	WORD $0x4ef3d75b // fsub v27.2d, v26.2d, v19.2d
 	WORD $0x4ef4d75a // fsub v26.2d, v26.2d, v20.2d
-	WORD $0x4e6fcebb // fmla v27.2d, v21.2d, v15.2d
+	WORD $0x4e6ecebb // fmla v27.2d, v21.2d, v14.2d
 	WORD $0x4e70ceda // fmla v26.2d, v22.2d, v16.2d
-	FMOVQ 592(R12), F25
-	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
-	FMOVQ 592(R12), F24
+	FMOVQ 1840(R12), F25
+	WORD $0x4e6ecf19 // fmla v25.2d, v24.2d, v14.2d
+	FMOVQ 1840(R12), F24
 	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
 	WORD $0x4e79d777 // fadd v23.2d, v27.2d, v25.2d
 	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
 	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
 	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 608(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 608(R12), F22
+	FMOVQ 1856(R12), F21
+	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
+	FMOVQ 1856(R12), F22
 	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 608(R12), F25
+	FMOVQ 1856(R12), F25
 	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
 	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
+	WORD $0x4e6ece7a // fmla v26.2d, v19.2d, v14.2d
 	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 624(R12), F27
-	WORD $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
-	FMOVQ 624(R12), F23
+	FMOVQ 1872(R12), F27
+	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
+	FMOVQ 1872(R12), F23
 	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
 	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
 	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
 	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
 	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 640(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 640(R12), F20
+	FMOVQ 1888(R12), F19
+	WORD $0x4e6eceb3 // fmla v19.2d, v21.2d, v14.2d
+	FMOVQ 1888(R12), F20
 	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 640(R12), F25
+	FMOVQ 1888(R12), F25
 	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
 	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e6fceba // fmla v26.2d, v21.2d, v15.2d
+	WORD $0x4e6eceba // fmla v26.2d, v21.2d, v14.2d
 	WORD $0x4e70ced9 // fmla v25.2d, v22.2d, v16.2d
-	FMOVQ 656(R12), F27
-	WORD $0x4e6fcf1b // fmla v27.2d, v24.2d, v15.2d
-	FMOVQ 656(R12), F24
+	FMOVQ 1904(R12), F27
+	WORD $0x4e6ecf1b // fmla v27.2d, v24.2d, v14.2d
+	FMOVQ 1904(R12), F24
 	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
 	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
 	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
 	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
 	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 672(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 672(R12), F22
+	FMOVQ 1920(R12), F21
+	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
+	FMOVQ 1920(R12), F22
 	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 672(R12), F25
+	FMOVQ 1920(R12), F25
 	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
 	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
+	WORD $0x4e6ece7a // fmla v26.2d, v19.2d, v14.2d
 	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 688(R12), F27
-	WORD $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
-	FMOVQ 688(R12), F15
-	WORD $0x4e70cf0f // fmla v15.2d, v24.2d, v16.2d
+	FMOVQ 1936(R12), F27
+	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
+	FMOVQ 1936(R12), F14
+	WORD $0x4e70cf0e // fmla v14.2d, v24.2d, v16.2d
 	WORD $0x4e7bd750 // fadd v16.2d, v26.2d, v27.2d
-	WORD $0x4e6fd72f // fadd v15.2d, v25.2d, v15.2d
+	WORD $0x4e6ed72e // fadd v14.2d, v25.2d, v14.2d
 	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8f // fmla v15.2d, v20.2d, v18.2d
-	WORD $0x6e6adeb1 // fmul v17.2d, v21.2d, v10.2d
-	WORD $0x6e6eded2 // fmul v18.2d, v22.2d, v14.2d
+	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD $0x6e69deb1 // fmul v17.2d, v21.2d, v9.2d
+	WORD $0x6e6cded2 // fmul v18.2d, v22.2d, v12.2d
 	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
 	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e6aceb3 // fmla v19.2d, v21.2d, v10.2d
-	WORD $0x4e6eced4 // fmla v20.2d, v22.2d, v14.2d
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	WORD $0x4e6ecdf4 // fmla v20.2d, v15.2d, v14.2d
-	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
-	WORD $0x4e61ced4 // fmla v20.2d, v22.2d, v1.2d
-	WORD $0x6ee01c8c // bif v12.16b, v4.16b, v0.16b
-	WORD $0x6ee01c8d // bif v13.16b, v4.16b, v0.16b
-	WORD $0x6e6cde21 // fmul v1.2d, v17.2d, v12.2d
-	WORD $0x6e6dde42 // fmul v2.2d, v18.2d, v13.2d
-	WORD $0x6e6cde6a // fmul v10.2d, v19.2d, v12.2d
-	WORD $0x6e6dde8c // fmul v12.2d, v20.2d, v13.2d
-	WORD $0x6e61dc6d // fmul v13.2d, v3.2d, v1.2d
-	FMOVQ 176(R3), F14
-	WORD $0x6e62ddcf // fmul v15.2d, v14.2d, v2.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e61cc70 // fmla v16.2d, v3.2d, v1.2d
-	WORD $0x4e62cdd1 // fmla v17.2d, v14.2d, v2.2d
-	FMOVQ 224(R12), F18
-	WORD $0x4e61ce50 // fmla v16.2d, v18.2d, v1.2d
-	WORD $0x4e62ce51 // fmla v17.2d, v18.2d, v2.2d
-	WORD $0x4e6acc70 // fmla v16.2d, v3.2d, v10.2d
-	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
-	FMOVQ 160(R3), F10
-	WORD $0x6e65dd4c // fmul v12.2d, v10.2d, v5.2d
-	FMOVQ 144(R3), F19
-	WORD $0x6e66de74 // fmul v20.2d, v19.2d, v6.2d
-	WORD $0x6ee0f995 // fneg v21.2d, v12.2d
+	WORD $0x4e69ceb3 // fmla v19.2d, v21.2d, v9.2d
+	WORD $0x4e6cced4 // fmla v20.2d, v22.2d, v12.2d
+	WORD $0x4e69ce13 // fmla v19.2d, v16.2d, v9.2d
+	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
+	WORD $0x4e64ceb3 // fmla v19.2d, v21.2d, v4.2d
+	WORD $0x4e63ced4 // fmla v20.2d, v22.2d, v3.2d
+	WORD $0x6ee01c2a // bif v10.16b, v1.16b, v0.16b
+	WORD $0x6ee01c2b // bif v11.16b, v1.16b, v0.16b
+	WORD $0x6e6ade23 // fmul v3.2d, v17.2d, v10.2d
+	WORD $0x6e6bde44 // fmul v4.2d, v18.2d, v11.2d
+	WORD $0x6e6ade69 // fmul v9.2d, v19.2d, v10.2d
+	WORD $0x6e6bde8a // fmul v10.2d, v20.2d, v11.2d
+	WORD $0x6e63dceb // fmul v11.2d, v7.2d, v3.2d
+	FMOVQ 240(R3), F12
+	WORD $0x6e64dd8e // fmul v14.2d, v12.2d, v4.2d
+	WORD $0x6ee0f970 // fneg v16.2d, v11.2d
+	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
+	WORD $0x4e63ccf0 // fmla v16.2d, v7.2d, v3.2d
+	WORD $0x4e64cd91 // fmla v17.2d, v12.2d, v4.2d
+	FMOVQ 16(R12), F18
+	WORD $0x4e63ce50 // fmla v16.2d, v18.2d, v3.2d
+	WORD $0x4e64ce51 // fmla v17.2d, v18.2d, v4.2d
+	WORD $0x4e69ccf0 // fmla v16.2d, v7.2d, v9.2d
+	WORD $0x4e6acd91 // fmla v17.2d, v12.2d, v10.2d
+	FMOVQ 224(R3), F9
+	WORD $0x6e62dd2a // fmul v10.2d, v9.2d, v2.2d
+	FMOVQ 208(R3), F19
+	WORD $0x6e65de74 // fmul v20.2d, v19.2d, v5.2d
+	WORD $0x6ee0f955 // fneg v21.2d, v10.2d
 	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
-	WORD $0x4e65cd55 // fmla v21.2d, v10.2d, v5.2d
-	WORD $0x4e66ce76 // fmla v22.2d, v19.2d, v6.2d
-	FMOVQ 128(R3), F23
-	WORD $0x4e65cef5 // fmla v21.2d, v23.2d, v5.2d
-	FMOVQ 112(R3), F23
-	WORD $0x4e66cef6 // fmla v22.2d, v23.2d, v6.2d
-	WORD $0x4e67cd55 // fmla v21.2d, v10.2d, v7.2d
+	WORD $0x4e62cd35 // fmla v21.2d, v9.2d, v2.2d
+	WORD $0x4e65ce76 // fmla v22.2d, v19.2d, v5.2d
+	FMOVQ 192(R3), F23
+	WORD $0x4e62cef5 // fmla v21.2d, v23.2d, v2.2d
+	FMOVQ 176(R3), F23
+	WORD $0x4e65cef6 // fmla v22.2d, v23.2d, v5.2d
+	WORD $0x4e66cd35 // fmla v21.2d, v9.2d, v6.2d
 	WORD $0x4e68ce76 // fmla v22.2d, v19.2d, v8.2d
-	WORD $0x4eecd5a7 // fsub v7.2d, v13.2d, v12.2d
-	WORD $0x4ef4d5e8 // fsub v8.2d, v15.2d, v20.2d
-	WORD $0x4ef5d60c // fsub v12.2d, v16.2d, v21.2d
-	WORD $0x4ef6d62d // fsub v13.2d, v17.2d, v22.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x6e66ddc5 // fmul v5.2d, v14.2d, v6.2d
-	WORD $0x4e61cd43 // fmla v3.2d, v10.2d, v1.2d
-	WORD $0x4e62ce65 // fmla v5.2d, v19.2d, v2.2d
-	WORD $0x6e63fce1 // fdiv v1.2d, v7.2d, v3.2d
-	WORD $0x6e65fd02 // fdiv v2.2d, v8.2d, v5.2d
-	WORD $0x4e61d563 // fadd v3.2d, v11.2d, v1.2d
-	WORD $0x4e62d525 // fadd v5.2d, v9.2d, v2.2d
-	WORD $0x4ee3d566 // fsub v6.2d, v11.2d, v3.2d
-	WORD $0x4ee5d527 // fsub v7.2d, v9.2d, v5.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	VMOV V4.B16, V6.B16
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x6e66dc20 // fmul v0.2d, v1.2d, v6.2d
-	WORD $0x6e64dc41 // fmul v1.2d, v2.2d, v4.2d
+	WORD $0x4eead566 // fsub v6.2d, v11.2d, v10.2d
+	WORD $0x4ef4d5c8 // fsub v8.2d, v14.2d, v20.2d
+	WORD $0x4ef5d60a // fsub v10.2d, v16.2d, v21.2d
+	WORD $0x4ef6d62b // fsub v11.2d, v17.2d, v22.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
+	WORD $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
+	WORD $0x4e63cd22 // fmla v2.2d, v9.2d, v3.2d
+	WORD $0x4e64ce65 // fmla v5.2d, v19.2d, v4.2d
+	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
+	WORD $0x6e65fd03 // fdiv v3.2d, v8.2d, v5.2d
+	WORD $0x4e62d5e4 // fadd v4.2d, v15.2d, v2.2d
+	WORD $0x4e63d5a5 // fadd v5.2d, v13.2d, v3.2d
+	WORD $0x4ee4d5e6 // fsub v6.2d, v15.2d, v4.2d
+	WORD $0x4ee5d5a7 // fsub v7.2d, v13.2d, v5.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	VMOV V1.B16, V6.B16
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
+	WORD $0x6e66dc40 // fmul v0.2d, v2.2d, v6.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x6ef2e402 // fcmgt v2.2d, v0.2d, v18.2d
-	WORD $0x6ef2e424 // fcmgt v4.2d, v1.2d, v18.2d
+	WORD $0x6ef2e423 // fcmgt v3.2d, v1.2d, v18.2d
 	WORD $0x6ee0e640 // fcmgt v0.2d, v18.2d, v0.2d
 	WORD $0x6ee1e641 // fcmgt v1.2d, v18.2d, v1.2d
-	FMOVQ 704(R12), F6
-	WORD $0x6ee68467 // sub v7.2d, v3.2d, v6.2d
+	FMOVQ 1952(R12), F6
+	WORD $0x6ee68487 // sub v7.2d, v4.2d, v6.2d
 	WORD $0x6ee684a8 // sub v8.2d, v5.2d, v6.2d
-	WORD $0x6ee01c67 // bif v7.16b, v3.16b, v0.16b
+	WORD $0x6ee01c87 // bif v7.16b, v4.16b, v0.16b
 	WORD $0x6ee11ca8 // bif v8.16b, v5.16b, v1.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
 	WORD $0x4ea61ce2 // orr v2.16b, v7.16b, v6.16b
-	WORD $0x4ea61d04 // orr v4.16b, v8.16b, v6.16b
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x0e616860 // fcvtn v0.2s, v3.2d
+	WORD $0x4ea61d03 // orr v3.16b, v8.16b, v6.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
+	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
 	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
-	FMOVQ 80(R3), F1
-	FMOVQ 96(R3), F2
+	FMOVQ 144(R3), F1
+	FMOVQ 160(R3), F2
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V12.B16
+	FMOVQ 96(R3), F6
+	FMOVQ 128(R3), F5
+	FMOVQ 112(R3), F4
+	FMOVQ 80(R3), F3
 	FMOVQ 64(R3), F2
 	FMOVQ 48(R3), F1
-	B usual7
-rare8:
-	MOVZ $2, R1
-	FMOVQ 720(R12), F0
-	WORD $0x6ee11c08 // bif v8.16b, v0.16b, v1.16b
-	B usual9
+	B usual11
+rare12:
+	MOVZ $1, R1
+	FMOVQ 1280(R12), F0
+	WORD $0x6ee41c0c // bif v12.16b, v0.16b, v4.16b
+	B usual13
+rare4:
+	MOVZ $1, R1
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	WORD $0x0e617807 // fcvtl v7.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
+	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	FMOVQ 1312(R12), F12
+	FMOVQ 1328(R12), F13
+	WORD $0x4e6ccd0d // fmla v13.2d, v8.2d, v12.2d
+	FMOVQ 1328(R12), F14
+	WORD $0x4e6ccd2e // fmla v14.2d, v9.2d, v12.2d
+	WORD $0x6eeae5ac // fcmgt v12.2d, v13.2d, v10.2d
+	WORD $0x6eac1d4d // bit v13.16b, v10.16b, v12.16b
+	WORD $0x6eebe5ca // fcmgt v10.2d, v14.2d, v11.2d
+	WORD $0x6eaa1d6e // bit v14.16b, v11.16b, v10.16b
+	FMOVQ 1344(R12), F10
+	FMOVQ 1360(R12), F11
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	FMOVQ 1360(R12), F12
+	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
+	FMOVQ 1376(R12), F10
+	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
+	FMOVQ 1376(R12), F11
+	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
+	FMOVQ 1392(R12), F12
+	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
+	FMOVQ 1392(R12), F10
+	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
+	FMOVQ 1408(R12), F11
+	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
+	FMOVQ 1408(R12), F12
+	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
+	FMOVQ 1424(R12), F10
+	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
+	FMOVQ 1424(R12), F11
+	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
+	FMOVQ 1440(R12), F12
+	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
+	FMOVQ 1440(R12), F10
+	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
+	FMOVQ 1456(R12), F11
+	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
+	FMOVQ 1456(R12), F12
+	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
+	FMOVQ 1472(R12), F10
+	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
+	FMOVQ 1472(R12), F11
+	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
+	FMOVQ 1488(R12), F12
+	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
+	FMOVQ 1488(R12), F10
+	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
+	FMOVQ 1328(R12), F11
+	WORD $0x6eebe50f // fcmgt v15.2d, v8.2d, v11.2d
+	WORD $0x6eebe530 // fcmgt v16.2d, v9.2d, v11.2d
+	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
+	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
+	FMOVQ 1504(R12), F17
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x6e71ddce // fmul v14.2d, v14.2d, v17.2d
+	WORD $0x6eaf1da8 // bit v8.16b, v13.16b, v15.16b
+	WORD $0x6eb01dc9 // bit v9.16b, v14.16b, v16.16b
+	FMOVQ 1520(R12), F13
+	FMOVQ 16(R12), F14
+	WORD $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
+	WORD $0x4e6ccd0f // fmla v15.2d, v8.2d, v12.2d
+	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
+	FMOVQ 1536(R12), F8
+	WORD $0x6ea81cef // bit v15.16b, v7.16b, v8.16b
+	WORD $0x6ea81c0d // bit v13.16b, v0.16b, v8.16b
+	WORD $0x4e8d19e9 // uzp1 v9.4s, v15.4s, v13.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	FMOVQ 1552(R12), F10
+	CBNZ R15, rare8
+usual9:
+	FMOVQ 1584(R12), F12
+	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	WORD $0x4eaa8d29 // cmtst v9.4s, v9.4s, v10.4s
+	WORD $0x6e20592a // mvn v10.16b, v9.16b
+	WORD $0x0e6169ec // fcvtn v12.2s, v15.2d
+	WORD $0x4e6169ac // fcvtn2 v12.4s, v13.2d
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	WORD $0x6ea31d86 // bit v6.16b, v12.16b, v3.16b
+	B usual5
+rare2:
+	MOVZ $1, R1
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	FMOVQ 1264(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	FMOVQ 1280(R12), F6
+	WORD $0x6ea41c26 // bit v6.16b, v1.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA AsinRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x3fe0000000000000); AT(8,0x3fe0000000000000); AT(16,0xbfe0000000000000); AT(24,0xbfe0000000000000)
-AT(32,0x3fa07b68592bc42c); AT(40,0x3fa07b68592bc42c); AT(48,0xbf69ad262594d78a); AT(56,0xbf69ad262594d78a)
-AT(64,0x3f93380fa7850969); AT(72,0x3f93380fa7850969); AT(80,0x3f90d5a1efaa2a53); AT(88,0x3f90d5a1efaa2a53)
-AT(96,0x3f970453fdf45270); AT(104,0x3f970453fdf45270); AT(112,0x3f9f1a86fd2d08d9); AT(120,0x3f9f1a86fd2d08d9)
-AT(128,0x3fa6db7770fe245c); AT(136,0x3fa6db7770fe245c); AT(144,0x3fb333331a3bdd88); AT(152,0x3fb333331a3bdd88)
-AT(160,0x3fc55555556e230f); AT(168,0x3fc55555556e230f); AT(176,0x3feffffffffffdf8); AT(184,0x3feffffffffffdf8)
-AT(192,0xc000000000000000); AT(200,0xc000000000000000); AT(208,0x3ff921fb54442d18); AT(216,0x3ff921fb54442d18)
-AT(224,0x0); AT(232,0x0); AT(240,0x8000000000000000); AT(248,0x8000000000000000)
-AT(256,0xf0000800f0000800); AT(264,0xf0000800f0000800); AT(272,0x1ffff0001ffff000); AT(280,0x1ffff0001ffff000)
-AT(288,0x3f8000013f800001); AT(296,0x3f8000013f800001); AT(304,0x3f4000003f400000); AT(312,0x3f4000003f400000)
-AT(320,0x3f0000003f000000); AT(328,0x3f0000003f000000); AT(336,0xffff0000ffff000); AT(344,0xffff0000ffff000)
-AT(352,0x3ff0000000000000); AT(360,0x3ff0000000000000); AT(368,0x3fd45f306dc9c882); AT(376,0x3fd45f306dc9c882)
-AT(384,0x4338000000000000); AT(392,0x4338000000000000); AT(400,0x3c84a7f09d5f47d5); AT(408,0x3c84a7f09d5f47d5)
-AT(416,0xbda7215f879e1ac9); AT(424,0xbda7215f879e1ac9); AT(432,0x3e02877020d52cf0); AT(440,0x3e02877020d52cf0)
-AT(448,0x3d4859c594ba4573); AT(456,0x3d4859c594ba4573); AT(464,0xbe58a404211f9547); AT(472,0xbe58a404211f9547)
-AT(480,0x3eaaaec32af93359); AT(488,0x3eaaaec32af93359); AT(496,0xbef6fadb9f155744); AT(504,0xbef6fadb9f155744)
-AT(512,0x3f3e8f434d018d63); AT(520,0x3f3e8f434d018d63); AT(528,0xbf7e3074fde8871f); AT(536,0xbf7e3074fde8871f)
-AT(544,0x3fb50783487ee782); AT(552,0x3fb50783487ee782); AT(560,0xbc51be14e6e8854a); AT(568,0xbc51be14e6e8854a)
-AT(576,0xbfe32d2cce62bd86); AT(584,0xbfe32d2cce62bd86); AT(592,0x3c8066847a026e69); AT(600,0x3c8066847a026e69)
-AT(608,0x400466bc6775aae2); AT(616,0x400466bc6775aae2); AT(624,0xbc96dc0cbddb0fc3); AT(632,0xbc96dc0cbddb0fc3)
-AT(640,0xc014abbce625be53); AT(648,0xc014abbce625be53); AT(656,0x3cb05511c68476a8); AT(664,0x3cb05511c68476a8)
-AT(672,0x400921fb54442d18); AT(680,0x400921fb54442d18); AT(688,0x3ca1a62633145c07); AT(696,0x3ca1a62633145c07)
-AT(704,0x1); AT(712,0x1); AT(720,0x7fc000007fc00000); AT(728,0x7fc000007fc00000)
+AT(0,0x4000000040000000); AT(8,0x4000000040000000); AT(16,0x0); AT(24,0x0)
+AT(32,0x4b4000004b400000); AT(40,0x4b4000004b400000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0xbf0ccccdbf0ccccd); AT(72,0xbf0ccccdbf0ccccd); AT(80,0x3e8000003e800000); AT(88,0x3e8000003e800000)
+AT(96,0xbfc90fdbbfc90fdb); AT(104,0xbfc90fdbbfc90fdb); AT(112,0xd8000000d800000); AT(120,0xd8000000d800000)
+AT(128,0x42cccccd42cccccd); AT(136,0x42cccccd42cccccd); AT(144,0xbc200000bc200000); AT(152,0xbc200000bc200000)
+AT(160,0x1f0000001f0); AT(168,0x1f0000001f0); AT(176,0x258000003f800000); AT(184,0xb1aabc553e2aaaab)
+AT(192,0xb32191073f803592); AT(200,0x31f27fb73e2c2e0b); AT(208,0x337d2bb83f806b9d); AT(216,0x30ea1b3a3e2db84d)
+AT(224,0xb34851a73f80a226); AT(232,0xb191aac93e2f49a0); AT(240,0x330811ef3f80d92c); AT(248,0x314debed3e30e235)
+AT(256,0xb2ef8a633f8110b4); AT(264,0x31c14fb23e328241); AT(272,0x33730af13f8148be); AT(280,0x2fc8c39a3e3429fa)
+AT(288,0xb2b4b5783f81814f); AT(296,0xaf17e4923e35d997); AT(304,0x3320c0ca3f81ba67); AT(312,0x31977f953e379152)
+AT(320,0xb375f3853f81f40b); AT(328,0x317419433e395168); AT(336,0x323693bc3f822e3b); AT(344,0xb1fb12d53e3b1a18)
+AT(352,0xb30063263f8268fc); AT(360,0x31a190e43e3ceba1); AT(368,0x331d99993f82a44f); AT(376,0xb1fd2a5c3e3ec64a)
+AT(384,0xb32f7b053f82e039); AT(392,0xb194cefa3e40aa57); AT(400,0xb2e354a83f831cbb); AT(408,0x31f74f9d3e429812)
+AT(416,0xb30410553f8359d9); AT(424,0x31ed7b873e448fc9); AT(432,0xb310e1a03f839796); AT(440,0xb1edd2a93e4691cc)
+AT(448,0xb175605d3f83d5f5); AT(456,0x2e8a796c3e489e6c); AT(464,0xb282ec423f8414fa); AT(472,0xb15ac90f3e4ab602)
+AT(480,0xb247276c3f8454a8); AT(488,0xb1c85cac3e4cd8e8); AT(496,0xb330e5d03f849503); AT(504,0x3163c5f43e4f077c)
+AT(512,0xb2a5aaa63f84d60e); AT(520,0xb1bc6f053e514223); AT(528,0x3313a16c3f8517cd); AT(536,0x31adb6043e538942)
+AT(544,0xb180f23f3f855a45); AT(552,0xb1c9bf383e55dd48); AT(560,0xb1377f453f859d79); AT(568,0xb18853663e583ea4)
+AT(576,0xb36357b73f85e16e); AT(584,0x31bb0c8b3e5aadcd); AT(592,0x323cf73e3f862627); AT(600,0xb1453e4c3e5d2b41)
+AT(608,0x3285a2413f866baa); AT(616,0x31c131c23e5fb780); AT(624,0x334157143f86b1fb); AT(632,0xb164f6523e625315)
+AT(640,0xb313b20b3f86f920); AT(648,0x31fb62223e64fe8d); AT(656,0x32c23aa13f87411c); AT(664,0x31666ffd3e67ba81)
+AT(672,0x31edec9c3f8789f6); AT(680,0x31bb96e53e6a878e); AT(688,0x3d36d9de3cfb6bf1); AT(696,0x3cfb6bf13d99999a)
+AT(704,0x3d3bcf533d0106d2); AT(712,0x3d0106d23d9c508a); AT(720,0x3d40f15d3d05d1ad); AT(728,0x3d05d1ad3d9f1a62)
+AT(736,0x3d4644763d0ad68e); AT(744,0x3d0ad68e3da1f7d4); AT(752,0x3d4bcaf43d10198b); AT(760,0x3d10198b3da4e99d)
+AT(768,0x3d5187523d159d5c); AT(776,0x3d159d5c3da7f083); AT(784,0x3d577c2d3d1b6679); AT(792,0x3d1b66793dab0d54)
+AT(800,0x3d5dac4d3d21789b); AT(808,0x3d21789b3dae40e9); AT(816,0x3d641aa33d27d8f8); AT(824,0x3d27d8f83db18c27)
+AT(832,0x3d6aca4f3d2e8a72); AT(840,0x3d2e8a723db4effb); AT(848,0x3d71bea03d359481); AT(856,0x3d3594813db86d62)
+AT(864,0x3d78fb1d3d3cfac8); AT(872,0x3d3cfac83dbc0563); AT(880,0x3d8041c13d44c382); AT(888,0x3d44c3823dbfb913)
+AT(896,0x3d842de53d4cf5f6); AT(904,0x3d4cf5f63dc38997); AT(912,0x3d8844193d55985d); AT(920,0x3d55985d3dc77823)
+AT(928,0x3d8c869d3d5eb180); AT(936,0x3d5eb1803dcb85f9); AT(944,0x3d90f7d93d68495b); AT(952,0x3d68495b3dcfb470)
+AT(960,0x3d959a5c3d72684b); AT(968,0x3d72684b3dd404ee); AT(976,0x3d9a70e33d7d1941); AT(984,0x3d7d19413dd878f1)
+AT(992,0x3d9f7e593d8431d4); AT(1000,0x3d8431d43ddd1208); AT(1008,0x3da4c5dc3d8a29c9); AT(1016,0x3d8a29c93de1d1dc)
+AT(1024,0x3daa4ac43d9079db); AT(1032,0x3d9079db3de6ba2b); AT(1040,0x3db010a33d97294a); AT(1048,0x3d97294a3debccd0)
+AT(1056,0x3db61b4e3d9e3d9f); AT(1064,0x3d9e3d9f3df10bc0); AT(1072,0x3dbc6ee03da5beb8); AT(1080,0x3da5beb83df6790f)
+AT(1088,0x3dc30fc23dadb57e); AT(1096,0x3dadb57e3dfc16ef); AT(1104,0x3dca02ae3db628f8); AT(1112,0x3db628f83e00f3da)
+AT(1120,0x3dd14cbd3dbf2453); AT(1128,0x3dbf24533e03f6ee); AT(1136,0x3dd8f3683dc8b0a9); AT(1144,0x3dc8b0a93e071603)
+AT(1152,0x3de0fc963dd2d9bc); AT(1160,0x3dd2d9bc3e0a527f); AT(1168,0x3de96ea53dddac4b); AT(1176,0x3dddac4b3e0dade0)
+AT(1184,0x3df250723de9358a); AT(1192,0x3de9358a3e1129bb); AT(1200,0xb2ef0965b2ef0965); AT(1208,0xb2ef0965b2ef0965)
+AT(1216,0x2c0000002c000000); AT(1224,0x2c0000002c000000); AT(1232,0xac000000ac000000); AT(1240,0xac000000ac000000)
+AT(1248,0x3f4000003f400000); AT(1256,0x3f4000003f400000); AT(1264,0x3f8000013f800001); AT(1272,0x3f8000013f800001)
+AT(1280,0x7fc000007fc00000); AT(1288,0x7fc000007fc00000); AT(1296,0x3f0000003f000000); AT(1304,0x3f0000003f000000)
+AT(1312,0xbfe0000000000000); AT(1320,0xbfe0000000000000); AT(1328,0x3fe0000000000000); AT(1336,0x3fe0000000000000)
+AT(1344,0x3fa07b68592bc42c); AT(1352,0x3fa07b68592bc42c); AT(1360,0xbf69ad262594d78a); AT(1368,0xbf69ad262594d78a)
+AT(1376,0x3f93380fa7850969); AT(1384,0x3f93380fa7850969); AT(1392,0x3f90d5a1efaa2a53); AT(1400,0x3f90d5a1efaa2a53)
+AT(1408,0x3f970453fdf45270); AT(1416,0x3f970453fdf45270); AT(1424,0x3f9f1a86fd2d08d9); AT(1432,0x3f9f1a86fd2d08d9)
+AT(1440,0x3fa6db7770fe245c); AT(1448,0x3fa6db7770fe245c); AT(1456,0x3fb333331a3bdd88); AT(1464,0x3fb333331a3bdd88)
+AT(1472,0x3fc55555556e230f); AT(1480,0x3fc55555556e230f); AT(1488,0x3feffffffffffdf8); AT(1496,0x3feffffffffffdf8)
+AT(1504,0xc000000000000000); AT(1512,0xc000000000000000); AT(1520,0x3ff921fb54442d18); AT(1528,0x3ff921fb54442d18)
+AT(1536,0x8000000000000000); AT(1544,0x8000000000000000); AT(1552,0x1ffff0001ffff000); AT(1560,0x1ffff0001ffff000)
+AT(1568,0xffff0000ffff000); AT(1576,0xffff0000ffff000); AT(1584,0xf0000800f0000800); AT(1592,0xf0000800f0000800)
+AT(1600,0x3ff0000000000000); AT(1608,0x3ff0000000000000); AT(1616,0x3fd45f306dc9c882); AT(1624,0x3fd45f306dc9c882)
+AT(1632,0x4338000000000000); AT(1640,0x4338000000000000); AT(1648,0x3c84a7f09d5f47d5); AT(1656,0x3c84a7f09d5f47d5)
+AT(1664,0xbda7215f879e1ac9); AT(1672,0xbda7215f879e1ac9); AT(1680,0x3e02877020d52cf0); AT(1688,0x3e02877020d52cf0)
+AT(1696,0x3d4859c594ba4573); AT(1704,0x3d4859c594ba4573); AT(1712,0xbe58a404211f9547); AT(1720,0xbe58a404211f9547)
+AT(1728,0x3eaaaec32af93359); AT(1736,0x3eaaaec32af93359); AT(1744,0xbef6fadb9f155744); AT(1752,0xbef6fadb9f155744)
+AT(1760,0x3f3e8f434d018d63); AT(1768,0x3f3e8f434d018d63); AT(1776,0xbf7e3074fde8871f); AT(1784,0xbf7e3074fde8871f)
+AT(1792,0x3fb50783487ee782); AT(1800,0x3fb50783487ee782); AT(1808,0xbc51be14e6e8854a); AT(1816,0xbc51be14e6e8854a)
+AT(1824,0xbfe32d2cce62bd86); AT(1832,0xbfe32d2cce62bd86); AT(1840,0x3c8066847a026e69); AT(1848,0x3c8066847a026e69)
+AT(1856,0x400466bc6775aae2); AT(1864,0x400466bc6775aae2); AT(1872,0xbc96dc0cbddb0fc3); AT(1880,0xbc96dc0cbddb0fc3)
+AT(1888,0xc014abbce625be53); AT(1896,0xc014abbce625be53); AT(1904,0x3cb05511c68476a8); AT(1912,0x3cb05511c68476a8)
+AT(1920,0x400921fb54442d18); AT(1928,0x400921fb54442d18); AT(1936,0x3ca1a62633145c07); AT(1944,0x3ca1a62633145c07)
+AT(1952,0x1); AT(1960,0x1)
 #undef AT
-GLOBL AsinRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $736
+GLOBL AsinRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1968

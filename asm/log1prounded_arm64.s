@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·Log1pRoundedF32ToNearestEvenNEON(SB), $64-24
+TEXT ·Log1pRoundedF32ToNearestEvenNEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -16,196 +16,182 @@ blocks:
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
 	FMOVQ 16(R12), F4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e66d487 // fadd v7.2d, v4.2d, v6.2d
-	WORD $0x4e66d408 // fadd v8.2d, v0.2d, v6.2d
-	WORD $0x4e66d4a9 // fadd v9.2d, v5.2d, v6.2d
-	WORD $0x4e66d42a // fadd v10.2d, v1.2d, v6.2d
-	FMOVQ 48(R12), F11
-	WORD $0x4eeb84e7 // add v7.2d, v7.2d, v11.2d
-	WORD $0x4eeb8508 // add v8.2d, v8.2d, v11.2d
-	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 64(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4ee0f90d // fabs v13.2d, v8.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6eec85ad // sub v13.2d, v13.2d, v12.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eec85ce // sub v14.2d, v14.2d, v12.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x4ee0f94f // fabs v15.2d, v10.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6eec85ec // sub v12.2d, v15.2d, v12.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6f5004ef // ushr v15.2d, v7.2d, #48
-	WORD $0x6f500510 // ushr v16.2d, v8.2d, #48
-	WORD $0x6f500531 // ushr v17.2d, v9.2d, #48
-	WORD $0x6f500552 // ushr v18.2d, v10.2d, #48
-	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
-	FMOVQ 80(R12), F19
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	VMOV V15.S[0], R19
+	WORD $0x4e20d485 // fadd v5.4s, v4.4s, v0.4s
+	WORD $0x4e21d486 // fadd v6.4s, v4.4s, v1.4s
+	WORD $0x4ea5d487 // fsub v7.4s, v4.4s, v5.4s
+	WORD $0x4ea6d488 // fsub v8.4s, v4.4s, v6.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	VMOV V4.B16, V9.B16
+	WORD $0x6ea21ca9 // bit v9.16b, v5.16b, v2.16b
+	VMOV V4.B16, V10.B16
+	WORD $0x6ea31cca // bit v10.16b, v6.16b, v3.16b
+	FMOVQ 32(R12), F11
+	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	FMOVQ 16(R12), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x6f2e052d // ushr v13.4s, v9.4s, #18
+	WORD $0x6f2e054e // ushr v14.4s, v10.4s, #18
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
+	FMOVQ 48(R12), F15
+	WORD $0x6eaf8529 // sub v9.4s, v9.4s, v15.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
+	FMOVQ 64(R12), F15
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	VMOV V13.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 96(R19), F20
-	VMOV V15.S[2], R20
+	FMOVQ 80(R19), F16
+	VMOV V13.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 96(R20), F15
-	WORD $0x4ecf3a95 // zip1 v21.2d, v20.2d, v15.2d
-	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	VMOV V16.S[0], R21
+	FMOVQ 80(R20), F17
+	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
+	VMOV V13.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 96(R21), F22
-	VMOV V16.S[2], R22
+	FMOVQ 80(R21), F19
+	VMOV V13.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 96(R22), F16
-	WORD $0x4ed03ad7 // zip1 v23.2d, v22.2d, v16.2d
-	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	VMOV V17.S[0], R23
+	FMOVQ 80(R22), F13
+	WORD $0x4e8d3a74 // zip1 v20.4s, v19.4s, v13.4s
+	WORD $0x4e943a55 // zip1 v21.4s, v18.4s, v20.4s
+	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	VMOV V14.S[0], R23
 	ADD R12, R23, R23
-	FMOVQ 96(R23), F24
-	VMOV V17.S[2], R24
+	FMOVQ 80(R23), F15
+	VMOV V14.S[2], R24
 	ADD R12, R24, R24
-	FMOVQ 96(R24), F17
-	WORD $0x4ed13b19 // zip1 v25.2d, v24.2d, v17.2d
-	WORD $0x4f445652 // shl v18.2d, v18.2d, #4
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	VMOV V18.S[0], R25
+	FMOVQ 80(R24), F22
+	WORD $0x4e9639f7 // zip1 v23.4s, v15.4s, v22.4s
+	VMOV V14.S[1], R25
 	ADD R12, R25, R25
-	FMOVQ 96(R25), F19
-	VMOV V18.S[2], R26
+	FMOVQ 80(R25), F24
+	VMOV V14.S[3], R26
 	ADD R12, R26, R26
-	FMOVQ 96(R26), F18
-	WORD $0x4ed23a7a // zip1 v26.2d, v19.2d, v18.2d
-	FMOVQ 352(R12), F27
-	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
-	WORD $0x6ee786a7 // sub v7.2d, v21.2d, v7.2d
-	WORD $0x6ee886e8 // sub v8.2d, v23.2d, v8.2d
-	WORD $0x6ee98729 // sub v9.2d, v25.2d, v9.2d
-	WORD $0x6eea874a // sub v10.2d, v26.2d, v10.2d
-	WORD $0x4ecf7a8f // zip2 v15.2d, v20.2d, v15.2d
-	WORD $0x4ed07ad0 // zip2 v16.2d, v22.2d, v16.2d
-	WORD $0x4ed17b11 // zip2 v17.2d, v24.2d, v17.2d
-	WORD $0x4ed27a72 // zip2 v18.2d, v19.2d, v18.2d
-	FMOVQ 368(R12), F19
-	WORD $0x4e73cd6f // fmla v15.2d, v11.2d, v19.2d
-	WORD $0x4e73cdb0 // fmla v16.2d, v13.2d, v19.2d
-	WORD $0x4e73cdd1 // fmla v17.2d, v14.2d, v19.2d
-	WORD $0x4e73cd92 // fmla v18.2d, v12.2d, v19.2d
-	WORD $0x4ee7d4cb // fsub v11.2d, v6.2d, v7.2d
-	WORD $0x4ee8d4cc // fsub v12.2d, v6.2d, v8.2d
-	WORD $0x4ee9d4cd // fsub v13.2d, v6.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e67cc8b // fmla v11.2d, v4.2d, v7.2d
-	WORD $0x4e68cc0c // fmla v12.2d, v0.2d, v8.2d
-	WORD $0x4e69ccad // fmla v13.2d, v5.2d, v9.2d
-	WORD $0x4e6acc26 // fmla v6.2d, v1.2d, v10.2d
-	FMOVQ 384(R12), F0
-	FMOVQ 400(R12), F1
-	WORD $0x4e6bcc01 // fmla v1.2d, v0.2d, v11.2d
-	FMOVQ 400(R12), F4
-	WORD $0x4e6ccc04 // fmla v4.2d, v0.2d, v12.2d
-	FMOVQ 400(R12), F5
-	WORD $0x4e6dcc05 // fmla v5.2d, v0.2d, v13.2d
-	FMOVQ 400(R12), F7
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	FMOVQ 416(R12), F0
-	WORD $0x4e6bcc20 // fmla v0.2d, v1.2d, v11.2d
-	FMOVQ 416(R12), F1
-	WORD $0x4e6ccc81 // fmla v1.2d, v4.2d, v12.2d
-	FMOVQ 416(R12), F4
-	WORD $0x4e6dcca4 // fmla v4.2d, v5.2d, v13.2d
-	FMOVQ 416(R12), F5
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	FMOVQ 432(R12), F7
-	WORD $0x4e6bcc07 // fmla v7.2d, v0.2d, v11.2d
-	FMOVQ 432(R12), F0
-	WORD $0x4e6ccc20 // fmla v0.2d, v1.2d, v12.2d
-	FMOVQ 432(R12), F1
-	WORD $0x4e6dcc81 // fmla v1.2d, v4.2d, v13.2d
-	FMOVQ 432(R12), F4
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	FMOVQ 448(R12), F5
-	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
-	FMOVQ 448(R12), F7
-	WORD $0x4e6ccc07 // fmla v7.2d, v0.2d, v12.2d
-	FMOVQ 448(R12), F0
-	WORD $0x4e6dcc20 // fmla v0.2d, v1.2d, v13.2d
-	FMOVQ 448(R12), F1
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	FMOVQ 464(R12), F4
-	WORD $0x4e6bcca4 // fmla v4.2d, v5.2d, v11.2d
-	FMOVQ 464(R12), F5
-	WORD $0x4e6ccce5 // fmla v5.2d, v7.2d, v12.2d
-	FMOVQ 464(R12), F7
-	WORD $0x4e6dcc07 // fmla v7.2d, v0.2d, v13.2d
-	FMOVQ 464(R12), F0
-	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	FMOVQ 480(R12), F1
-	WORD $0x4e6bcc81 // fmla v1.2d, v4.2d, v11.2d
-	FMOVQ 480(R12), F4
-	WORD $0x4e6ccca4 // fmla v4.2d, v5.2d, v12.2d
-	FMOVQ 480(R12), F5
-	WORD $0x4e6dcce5 // fmla v5.2d, v7.2d, v13.2d
-	FMOVQ 480(R12), F7
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	WORD $0x6ee0f9e0 // fneg v0.2d, v15.2d
-	WORD $0x6ee0fa08 // fneg v8.2d, v16.2d
-	WORD $0x6ee0fa29 // fneg v9.2d, v17.2d
-	WORD $0x6ee0fa4a // fneg v10.2d, v18.2d
-	WORD $0x4e61cd60 // fmla v0.2d, v11.2d, v1.2d
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	WORD $0x4e65cda9 // fmla v9.2d, v13.2d, v5.2d
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	WORD $0x4e881801 // uzp1 v1.4s, v0.4s, v8.4s
-	WORD $0x4e8a1924 // uzp1 v4.4s, v9.4s, v10.4s
-	FMOVQ 496(R12), F5
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FMOVQ 512(R12), F5
-	WORD $0x4ea58c21 // cmtst v1.4s, v1.4s, v5.4s
-	WORD $0x4ea58c84 // cmtst v4.4s, v4.4s, v5.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea26462 // umax v2.4s, v3.4s, v2.4s
-	FMOVQ 528(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	FMOVQ 80(R26), F14
+	WORD $0x4e8e3b19 // zip1 v25.4s, v24.4s, v14.4s
+	WORD $0x4e993afa // zip1 v26.4s, v23.4s, v25.4s
+	FMOVQ 592(R12), F27
+	WORD $0x4e35cd9b // fmla v27.4s, v12.4s, v21.4s
+	FMOVQ 592(R12), F12
+	WORD $0x4e3acd6c // fmla v12.4s, v11.4s, v26.4s
+	WORD $0x6ee21c1b // bif v27.16b, v0.16b, v2.16b
+	WORD $0x6ee31c2c // bif v12.16b, v1.16b, v3.16b
+	WORD $0x4e947a4b // zip2 v11.4s, v18.4s, v20.4s
+	WORD $0x4e997af2 // zip2 v18.4s, v23.4s, v25.4s
+	WORD $0x4e917a10 // zip2 v16.4s, v16.4s, v17.4s
+	WORD $0x4e8d7a6d // zip2 v13.4s, v19.4s, v13.4s
+	WORD $0x4e8d3a0d // zip1 v13.4s, v16.4s, v13.4s
+	WORD $0x4e9679ef // zip2 v15.4s, v15.4s, v22.4s
+	WORD $0x4e8e7b0e // zip2 v14.4s, v24.4s, v14.4s
+	WORD $0x4e8e39ee // zip1 v14.4s, v15.4s, v14.4s
+	FMOVQ 608(R12), F15
+	WORD $0x4e2fcd2b // fmla v11.4s, v9.4s, v15.4s
+	WORD $0x4e2fcd52 // fmla v18.4s, v10.4s, v15.4s
+	FMOVQ 624(R12), F15
+	WORD $0x4e2fcd2d // fmla v13.4s, v9.4s, v15.4s
+	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
+	FMOVQ 640(R12), F9
+	FMOVQ 656(R12), F10
+	WORD $0x4e3bcd2a // fmla v10.4s, v9.4s, v27.4s
+	FMOVQ 656(R12), F15
+	WORD $0x4e2ccd2f // fmla v15.4s, v9.4s, v12.4s
+	FMOVQ 672(R12), F9
+	WORD $0x4e3bcd49 // fmla v9.4s, v10.4s, v27.4s
+	FMOVQ 672(R12), F10
+	WORD $0x4e2ccdea // fmla v10.4s, v15.4s, v12.4s
+	FMOVQ 688(R12), F15
+	WORD $0x4e3bcd2f // fmla v15.4s, v9.4s, v27.4s
+	FMOVQ 688(R12), F9
+	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
+	FMOVQ 704(R12), F10
+	VMOV V4.B16, V16.B16
+	WORD $0x4e2acf70 // fmla v16.4s, v27.4s, v10.4s
+	VMOV V4.B16, V17.B16
+	WORD $0x4e2acd91 // fmla v17.4s, v12.4s, v10.4s
+	WORD $0x4eb0d493 // fsub v19.4s, v4.4s, v16.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	WORD $0x4e2acf73 // fmla v19.4s, v27.4s, v10.4s
+	WORD $0x4e2acd84 // fmla v4.4s, v12.4s, v10.4s
+	WORD $0x6e3bdf6a // fmul v10.4s, v27.4s, v27.4s
+	WORD $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
+	WORD $0x4e2fcd53 // fmla v19.4s, v10.4s, v15.4s
+	WORD $0x4e29ce84 // fmla v4.4s, v20.4s, v9.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x4e3bce09 // fmla v9.4s, v16.4s, v27.4s
+	VMOV V18.B16, V10.B16
+	WORD $0x4e2cce2a // fmla v10.4s, v17.4s, v12.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x4eaad64f // fsub v15.4s, v18.4s, v10.4s
+	WORD $0x4e3bce0b // fmla v11.4s, v16.4s, v27.4s
+	WORD $0x4e2cce2f // fmla v15.4s, v17.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed5ed // fadd v13.4s, v15.4s, v14.4s
+	WORD $0x4e3bce6b // fmla v11.4s, v19.4s, v27.4s
+	WORD $0x4e2ccc8d // fmla v13.4s, v4.4s, v12.4s
+	WORD $0x6e25fce4 // fdiv v4.4s, v7.4s, v5.4s
+	WORD $0x6e26fd07 // fdiv v7.4s, v8.4s, v6.4s
+	FMOVQ 720(R12), F8
+	WORD $0x6ee21d04 // bif v4.16b, v8.16b, v2.16b
+	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	WORD $0x4e24d562 // fadd v2.4s, v11.4s, v4.4s
+	WORD $0x4e28d5a3 // fadd v3.4s, v13.4s, v8.4s
+	WORD $0x4ea0f924 // fabs v4.4s, v9.4s
+	WORD $0x4ea0f947 // fabs v7.4s, v10.4s
+	FMOVQ 736(R12), F8
+	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
+	WORD $0x6e681c8b // bsl v11.16b, v4.16b, v8.16b
+	WORD $0x6ea7e50c // fcmgt v12.4s, v8.4s, v7.4s
+	WORD $0x6eac1ce8 // bit v8.16b, v7.16b, v12.16b
+	FMOVQ 752(R12), F12
+	WORD $0x4e2ccc8b // fmla v11.4s, v4.4s, v12.4s
+	WORD $0x4e2ccce8 // fmla v8.4s, v7.4s, v12.4s
+	FMOVQ 768(R12), F4
+	VMOV V2.B16, V7.B16
+	WORD $0x4e24cd67 // fmla v7.4s, v11.4s, v4.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
+	WORD $0x4e27d524 // fadd v4.4s, v9.4s, v7.4s
+	WORD $0x4e2cd547 // fadd v7.4s, v10.4s, v12.4s
+	FMOVQ 784(R12), F12
+	WORD $0x4e2ccd62 // fmla v2.4s, v11.4s, v12.4s
+	WORD $0x4e2ccd03 // fmla v3.4s, v8.4s, v12.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
+	WORD $0x4e22e482 // fcmeq v2.4s, v4.4s, v2.4s
+	WORD $0x4e23e4e3 // fcmeq v3.4s, v7.4s, v3.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 800(R12), F8
+	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
+	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	FMOVQ 816(R12), F6
+	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x0e616801 // fcvtn v1.2s, v0.2d
-	WORD $0x4e616901 // fcvtn2 v1.4s, v8.2d
-	WORD $0x0e616920 // fcvtn v0.2s, v9.2d
-	WORD $0x4e616940 // fcvtn2 v0.4s, v10.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
+	FMOVQ 832(R12), F2
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
+	FMOVQ F4, 0(R4)
+	FMOVQ F7, 16(R4)
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
@@ -221,7 +207,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 544(R12), F0
+	FMOVQ 848(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -236,121 +222,106 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	FMOVQ 16(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 528(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	WORD $0x4ea3d444 // fsub v4.4s, v2.4s, v3.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
+	FMOVQ 32(R12), F6
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	FMOVQ 16(R12), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x6f2e04a7 // ushr v7.4s, v5.4s, #18
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
+	FMOVQ 48(R12), F8
+	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	FMOVQ 64(R12), F8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOV V7.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 80(R19), F8
+	VMOV V7.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 80(R20), F9
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	VMOV V7.S[1], R21
+	ADD R12, R21, R21
+	FMOVQ 80(R21), F11
+	VMOV V7.S[3], R22
+	ADD R12, R22, R22
+	FMOVQ 80(R22), F7
+	WORD $0x4e87396c // zip1 v12.4s, v11.4s, v7.4s
+	WORD $0x4e8c394d // zip1 v13.4s, v10.4s, v12.4s
+	FMOVQ 592(R12), F14
+	WORD $0x4e2dccce // fmla v14.4s, v6.4s, v13.4s
+	WORD $0x6ee11c0e // bif v14.16b, v0.16b, v1.16b
+	WORD $0x4e8c7946 // zip2 v6.4s, v10.4s, v12.4s
+	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e877967 // zip2 v7.4s, v11.4s, v7.4s
+	WORD $0x4e873907 // zip1 v7.4s, v8.4s, v7.4s
+	FMOVQ 608(R12), F8
+	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
+	FMOVQ 624(R12), F8
+	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
+	FMOVQ 640(R12), F5
+	FMOVQ 656(R12), F8
+	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
+	FMOVQ 672(R12), F5
+	WORD $0x4e2ecd05 // fmla v5.4s, v8.4s, v14.4s
+	FMOVQ 688(R12), F8
+	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
+	FMOVQ 704(R12), F5
+	VMOV V2.B16, V9.B16
+	WORD $0x4e25cdc9 // fmla v9.4s, v14.4s, v5.4s
+	WORD $0x4ea9d44a // fsub v10.4s, v2.4s, v9.4s
+	WORD $0x4e25cdca // fmla v10.4s, v14.4s, v5.4s
+	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
+	WORD $0x4e28ccaa // fmla v10.4s, v5.4s, v8.4s
+	VMOV V6.B16, V5.B16
+	WORD $0x4e2ecd25 // fmla v5.4s, v9.4s, v14.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4e2ecd26 // fmla v6.4s, v9.4s, v14.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2ecd46 // fmla v6.4s, v10.4s, v14.4s
+	WORD $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ 720(R12), F7
+	WORD $0x6ee11ce4 // bif v4.16b, v7.16b, v1.16b
+	WORD $0x4e24d4c1 // fadd v1.4s, v6.4s, v4.4s
+	WORD $0x4ea0f8a4 // fabs v4.4s, v5.4s
+	FMOVQ 736(R12), F6
+	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	FMOVQ 752(R12), F8
+	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
+	FMOVQ 768(R12), F4
+	VMOV V1.B16, V8.B16
+	WORD $0x4e24ccc8 // fmla v8.4s, v6.4s, v4.4s
+	WORD $0x4e28d4a4 // fadd v4.4s, v5.4s, v8.4s
+	FMOVQ 784(R12), F8
+	WORD $0x4e28ccc1 // fmla v1.4s, v6.4s, v8.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 832(R12), F5
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	FMOVQ 800(R12), F5
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	FMOVQ 816(R12), F5
+	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 32(R12), F5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x4e65d407 // fadd v7.2d, v0.2d, v5.2d
-	FMOVQ 48(R12), F8
-	WORD $0x4ee884c9 // add v9.2d, v6.2d, v8.2d
-	WORD $0x4ee884e8 // add v8.2d, v7.2d, v8.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	FMOVQ 64(R12), F11
-	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6eeb858b // sub v11.2d, v12.2d, v11.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
-	WORD $0x6f50050d // ushr v13.2d, v8.2d, #48
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	FMOVQ 80(R12), F14
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F15
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F12
-	WORD $0x4ecc39f0 // zip1 v16.2d, v15.2d, v12.2d
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	VMOV V13.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F14
-	VMOV V13.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F13
-	WORD $0x4ecd39d1 // zip1 v17.2d, v14.2d, v13.2d
-	FMOVQ 352(R12), F18
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
-	WORD $0x6ee98609 // sub v9.2d, v16.2d, v9.2d
-	WORD $0x6ee88628 // sub v8.2d, v17.2d, v8.2d
-	WORD $0x4ecc79ec // zip2 v12.2d, v15.2d, v12.2d
-	WORD $0x4ecd79cd // zip2 v13.2d, v14.2d, v13.2d
-	FMOVQ 368(R12), F14
-	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
-	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
-	WORD $0x4ee9d4aa // fsub v10.2d, v5.2d, v9.2d
-	WORD $0x4ee8d4ab // fsub v11.2d, v5.2d, v8.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
-	WORD $0x4e68cc0b // fmla v11.2d, v0.2d, v8.2d
-	FMOVQ 384(R12), F8
-	FMOVQ 400(R12), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	FMOVQ 400(R12), F14
-	WORD $0x4e6bcd0e // fmla v14.2d, v8.2d, v11.2d
-	FMOVQ 416(R12), F8
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	FMOVQ 416(R12), F9
-	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
-	FMOVQ 432(R12), F14
-	WORD $0x4e6acd0e // fmla v14.2d, v8.2d, v10.2d
-	FMOVQ 432(R12), F8
-	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	FMOVQ 448(R12), F9
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	FMOVQ 448(R12), F14
-	WORD $0x4e6bcd0e // fmla v14.2d, v8.2d, v11.2d
-	FMOVQ 464(R12), F8
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	FMOVQ 464(R12), F9
-	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
-	FMOVQ 480(R12), F14
-	WORD $0x4e6acd0e // fmla v14.2d, v8.2d, v10.2d
-	FMOVQ 480(R12), F8
-	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
-	WORD $0x6ee0f9ac // fneg v12.2d, v13.2d
-	WORD $0x4e6ecd49 // fmla v9.2d, v10.2d, v14.2d
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	WORD $0x4e8c1928 // uzp1 v8.4s, v9.4s, v12.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 512(R12), F10
-	CBNZ R15, rare4
-usual5:
-	FMOVQ 496(R12), F11
-	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4eaa8d08 // cmtst v8.4s, v8.4s, v10.4s
-	WORD $0x6e20590a // mvn v10.16b, v8.16b
-	WORD $0x0e61692b // fcvtn v11.2s, v9.2d
-	WORD $0x4e61698b // fcvtn2 v11.4s, v12.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
-	FMOVQ F11, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -367,293 +338,452 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy10:
+copy14:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy10
+	BGE copy14
 done:
 	RET
-rare2:
-	MOVZ $2, R1
-	FMOVQ 560(R12), F4
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	B usual3
-rare4:
-	MOVZ $2, R1
-	FMOVQ 512(R12), F10
-	FMOVQ 576(R12), F11
-	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
-	VMOV V11.B16, V10.B16
-	B usual5
 rare6:
 	MOVZ $2, R1
-	WORD $0x4ee4d4ca // fsub v10.2d, v6.2d, v4.2d
-	WORD $0x4ee0d4ed // fsub v13.2d, v7.2d, v0.2d
-	WORD $0x4eead4ce // fsub v14.2d, v6.2d, v10.2d
-	WORD $0x4eedd4ef // fsub v15.2d, v7.2d, v13.2d
-	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4eead4aa // fsub v10.2d, v5.2d, v10.2d
-	WORD $0x4eedd4ad // fsub v13.2d, v5.2d, v13.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	FMOVQ 592(R12), F14
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x6ee0f94f // fneg v15.2d, v10.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x4ee9cdcf // fmls v15.2d, v14.2d, v9.2d
-	WORD $0x4eeccdd0 // fmls v16.2d, v14.2d, v12.2d
-	FMOVQ 608(R12), F14
-	WORD $0x4ee9cdcf // fmls v15.2d, v14.2d, v9.2d
-	WORD $0x4eeccdd0 // fmls v16.2d, v14.2d, v12.2d
-	FMOVQ 624(R12), F14
-	WORD $0x4e6ed551 // fadd v17.2d, v10.2d, v14.2d
-	WORD $0x4e6ed5b2 // fadd v18.2d, v13.2d, v14.2d
-	WORD $0x4eeed633 // fsub v19.2d, v17.2d, v14.2d
-	WORD $0x4eeed64e // fsub v14.2d, v18.2d, v14.2d
-	WORD $0x4ef3d54a // fsub v10.2d, v10.2d, v19.2d
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD $0x4e6fd54e // fadd v14.2d, v10.2d, v15.2d
-	WORD $0x4e70d5b3 // fadd v19.2d, v13.2d, v16.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
-	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	WORD $0x6e73de70 // fmul v16.2d, v19.2d, v19.2d
-	FMOVQ 640(R12), F20
-	FMOVQ 656(R12), F21
-	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
-	FMOVQ 656(R12), F22
-	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
-	FMOVQ 672(R12), F20
-	WORD $0x4e6fce95 // fmla v21.2d, v20.2d, v15.2d
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 688(R12), F20
-	FMOVQ 704(R12), F23
-	WORD $0x4e6ece97 // fmla v23.2d, v20.2d, v14.2d
-	FMOVQ 704(R12), F24
-	WORD $0x4e73ce98 // fmla v24.2d, v20.2d, v19.2d
-	WORD $0x4e6fceb7 // fmla v23.2d, v21.2d, v15.2d
-	WORD $0x4e70ced8 // fmla v24.2d, v22.2d, v16.2d
-	FMOVQ 720(R12), F20
-	FMOVQ 736(R12), F21
-	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
-	FMOVQ 736(R12), F22
-	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
-	WORD $0x4e6fcef5 // fmla v21.2d, v23.2d, v15.2d
-	WORD $0x4e70cf16 // fmla v22.2d, v24.2d, v16.2d
-	FMOVQ 752(R12), F20
-	FMOVQ 768(R12), F23
-	WORD $0x4e6ece97 // fmla v23.2d, v20.2d, v14.2d
-	FMOVQ 768(R12), F24
-	WORD $0x4e73ce98 // fmla v24.2d, v20.2d, v19.2d
-	WORD $0x4e6fceb7 // fmla v23.2d, v21.2d, v15.2d
-	WORD $0x4e70ced8 // fmla v24.2d, v22.2d, v16.2d
-	FMOVQ 784(R12), F15
-	WORD $0x4e6eceef // fmla v15.2d, v23.2d, v14.2d
-	FMOVQ 784(R12), F16
-	WORD $0x4e73cf10 // fmla v16.2d, v24.2d, v19.2d
-	FMOVQ 800(R12), F20
-	WORD $0x4e6ecdf4 // fmla v20.2d, v15.2d, v14.2d
-	FMOVQ 800(R12), F15
-	WORD $0x4e73ce0f // fmla v15.2d, v16.2d, v19.2d
-	FMOVQ 816(R12), F16
-	WORD $0x4e6ece90 // fmla v16.2d, v20.2d, v14.2d
-	FMOVQ 816(R12), F21
-	WORD $0x4e73cdf5 // fmla v21.2d, v15.2d, v19.2d
-	FMOVQ 816(R12), F22
-	WORD $0x4ef0d6d7 // fsub v23.2d, v22.2d, v16.2d
-	WORD $0x4ef5d6d6 // fsub v22.2d, v22.2d, v21.2d
-	WORD $0x4e6ece97 // fmla v23.2d, v20.2d, v14.2d
-	WORD $0x4e73cdf6 // fmla v22.2d, v15.2d, v19.2d
-	FMOVQ 832(R12), F24
-	FMOVQ 848(R12), F25
-	WORD $0x4e6ecf19 // fmla v25.2d, v24.2d, v14.2d
-	FMOVQ 848(R12), F26
-	WORD $0x4e73cf1a // fmla v26.2d, v24.2d, v19.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e6ace97 // fmla v23.2d, v20.2d, v10.2d
-	WORD $0x4e6dcdf6 // fmla v22.2d, v15.2d, v13.2d
-	FMOVQ 864(R12), F15
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	FMOVQ 864(R12), F20
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	FMOVQ 864(R12), F25
-	WORD $0x4eefd73a // fsub v26.2d, v25.2d, v15.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e6ece1a // fmla v26.2d, v16.2d, v14.2d
-	WORD $0x4e73ceb9 // fmla v25.2d, v21.2d, v19.2d
-	FMOVQ 880(R12), F27
-	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
-	FMOVQ 880(R12), F23
-	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
-	WORD $0x4e7bd756 // fadd v22.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e6ace16 // fmla v22.2d, v16.2d, v10.2d
-	WORD $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
-	FMOVQ 896(R12), F16
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	FMOVQ 896(R12), F21
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	FMOVQ 896(R12), F25
-	WORD $0x4ef0d73a // fsub v26.2d, v25.2d, v16.2d
-	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD $0x4e6ecdfa // fmla v26.2d, v15.2d, v14.2d
-	WORD $0x4e73ce99 // fmla v25.2d, v20.2d, v19.2d
-	FMOVQ 912(R12), F27
-	WORD $0x4e6ecedb // fmla v27.2d, v22.2d, v14.2d
-	FMOVQ 912(R12), F22
-	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
-	WORD $0x4e6acdf7 // fmla v23.2d, v15.2d, v10.2d
-	WORD $0x4e6dce96 // fmla v22.2d, v20.2d, v13.2d
-	FMOVQ 928(R12), F15
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	FMOVQ 928(R12), F20
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	FMOVQ 928(R12), F25
-	WORD $0x4eefd73a // fsub v26.2d, v25.2d, v15.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e6ece1a // fmla v26.2d, v16.2d, v14.2d
-	WORD $0x4e73ceb9 // fmla v25.2d, v21.2d, v19.2d
-	FMOVQ 944(R12), F27
-	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
-	FMOVQ 944(R12), F23
-	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
-	WORD $0x4e7bd756 // fadd v22.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e6ace16 // fmla v22.2d, v16.2d, v10.2d
-	WORD $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
-	VMOV V5.B16, V16.B16
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	VMOV V5.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ef0d4b9 // fsub v25.2d, v5.2d, v16.2d
-	WORD $0x4ef5d4ba // fsub v26.2d, v5.2d, v21.2d
-	WORD $0x4e6ecdf9 // fmla v25.2d, v15.2d, v14.2d
-	WORD $0x4e73ce9a // fmla v26.2d, v20.2d, v19.2d
-	VMOV V24.B16, V27.B16
-	WORD $0x4e6ecedb // fmla v27.2d, v22.2d, v14.2d
-	VMOV V24.B16, V14.B16
-	WORD $0x4e73ceee // fmla v14.2d, v23.2d, v19.2d
-	WORD $0x4e7bd733 // fadd v19.2d, v25.2d, v27.2d
-	WORD $0x4e6ed74e // fadd v14.2d, v26.2d, v14.2d
-	WORD $0x4e6acdf3 // fmla v19.2d, v15.2d, v10.2d
-	WORD $0x4e6dce8e // fmla v14.2d, v20.2d, v13.2d
-	WORD $0x4f74562a // shl v10.2d, v17.2d, #52
-	FMOVQ 32(R12), F13
-	WORD $0x4eea85aa // add v10.2d, v13.2d, v10.2d
-	WORD $0x4f74564f // shl v15.2d, v18.2d, #52
-	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
-	WORD $0x6e6ade0f // fmul v15.2d, v16.2d, v10.2d
-	WORD $0x6e6ddeb0 // fmul v16.2d, v21.2d, v13.2d
-	WORD $0x6e6ade6a // fmul v10.2d, v19.2d, v10.2d
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x6e66ddee // fmul v14.2d, v15.2d, v6.2d
-	WORD $0x6e67de11 // fmul v17.2d, v16.2d, v7.2d
-	WORD $0x6ee0f9d2 // fneg v18.2d, v14.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e66cdf2 // fmla v18.2d, v15.2d, v6.2d
-	WORD $0x4e67ce13 // fmla v19.2d, v16.2d, v7.2d
-	WORD $0x4e66cd52 // fmla v18.2d, v10.2d, v6.2d
-	WORD $0x4e67cdb3 // fmla v19.2d, v13.2d, v7.2d
-	WORD $0x4e64cdf2 // fmla v18.2d, v15.2d, v4.2d
-	WORD $0x4e60ce13 // fmla v19.2d, v16.2d, v0.2d
-	WORD $0x4ee5d5c0 // fsub v0.2d, v14.2d, v5.2d
-	WORD $0x4ee5d624 // fsub v4.2d, v17.2d, v5.2d
-	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
-	WORD $0x4e73d484 // fadd v4.2d, v4.2d, v19.2d
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x4e60d526 // fadd v6.2d, v9.2d, v0.2d
-	WORD $0x4e64d587 // fadd v7.2d, v12.2d, v4.2d
-	WORD $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
-	WORD $0x4ee7d58a // fsub v10.2d, v12.2d, v7.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	FMOVQ 960(R12), F9
-	WORD $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
-	FMOVQ 960(R12), F10
-	WORD $0x6eaa1ce5 // bit v5.16b, v7.16b, v10.16b
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x6ef8e405 // fcmgt v5.2d, v0.2d, v24.2d
-	WORD $0x6ef8e489 // fcmgt v9.2d, v4.2d, v24.2d
-	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
-	WORD $0x6ee4e704 // fcmgt v4.2d, v24.2d, v4.2d
-	FMOVQ 976(R12), F10
-	WORD $0x6eea84cc // sub v12.2d, v6.2d, v10.2d
-	WORD $0x6eea84ed // sub v13.2d, v7.2d, v10.2d
-	WORD $0x6ee01ccc // bif v12.16b, v6.16b, v0.16b
-	WORD $0x6ee41ced // bif v13.16b, v7.16b, v4.16b
-	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
-	WORD $0x4ea41d24 // orr v4.16b, v9.16b, v4.16b
-	WORD $0x4eaa1d85 // orr v5.16b, v12.16b, v10.16b
-	WORD $0x4eaa1da9 // orr v9.16b, v13.16b, v10.16b
-	WORD $0x6ea01ca6 // bit v6.16b, v5.16b, v0.16b
-	WORD $0x6ea41d27 // bit v7.16b, v9.16b, v4.16b
-	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
-	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
-	WORD $0x6ea81d60 // bit v0.16b, v11.16b, v8.16b
-	VMOV V0.B16, V11.B16
+	FMOVQ 944(R12), F8
+	WORD $0x6ee31d00 // bif v0.16b, v8.16b, v3.16b
 	B usual7
 rare8:
 	MOVZ $2, R1
-	FMOVQ 832(R12), F0
-	WORD $0x4e20e420 // fcmeq v0.4s, v1.4s, v0.4s
-	FMOVQ 992(R12), F3
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	FMOVQ 1008(R12), F4
-	WORD $0x6ee11c83 // bif v3.16b, v4.16b, v1.16b
-	FMOVQ 1024(R12), F1
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x6ea21d63 // bit v3.16b, v11.16b, v2.16b
-	VMOV V3.B16, V11.B16
+	FMOVQ 1424(R12), F14
+	FMOVQ 1440(R12), F15
+	WORD $0x6ea31dcf // bit v15.16b, v14.16b, v3.16b
+	VMOV V15.B16, V14.B16
 	B usual9
+rare10:
+	MOVZ $2, R1
+	WORD $0x4ee8d54e // fsub v14.2d, v10.2d, v8.2d
+	WORD $0x4ee0d571 // fsub v17.2d, v11.2d, v0.2d
+	WORD $0x4eeed552 // fsub v18.2d, v10.2d, v14.2d
+	WORD $0x4ef1d573 // fsub v19.2d, v11.2d, v17.2d
+	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
+	WORD $0x4ef3d400 // fsub v0.2d, v0.2d, v19.2d
+	WORD $0x4eeed52e // fsub v14.2d, v9.2d, v14.2d
+	WORD $0x4ef1d531 // fsub v17.2d, v9.2d, v17.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
+	FMOVQ 1472(R12), F18
+	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
+	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
+	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
+	WORD $0x6ee0fa34 // fneg v20.2d, v17.2d
+	WORD $0x4eedce53 // fmls v19.2d, v18.2d, v13.2d
+	WORD $0x4ef0ce54 // fmls v20.2d, v18.2d, v16.2d
+	FMOVQ 1488(R12), F18
+	WORD $0x4eedce53 // fmls v19.2d, v18.2d, v13.2d
+	WORD $0x4ef0ce54 // fmls v20.2d, v18.2d, v16.2d
+	FMOVQ 1504(R12), F18
+	WORD $0x4e72d5d5 // fadd v21.2d, v14.2d, v18.2d
+	WORD $0x4e72d636 // fadd v22.2d, v17.2d, v18.2d
+	WORD $0x4ef2d6b7 // fsub v23.2d, v21.2d, v18.2d
+	WORD $0x4ef2d6d2 // fsub v18.2d, v22.2d, v18.2d
+	WORD $0x4ef7d5ce // fsub v14.2d, v14.2d, v23.2d
+	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	WORD $0x4e73d5d2 // fadd v18.2d, v14.2d, v19.2d
+	WORD $0x4e74d637 // fadd v23.2d, v17.2d, v20.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x4ef7d631 // fsub v17.2d, v17.2d, v23.2d
+	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
+	WORD $0x6e77def4 // fmul v20.2d, v23.2d, v23.2d
+	FMOVQ 1520(R12), F24
+	FMOVQ 1536(R12), F25
+	WORD $0x4e72cf19 // fmla v25.2d, v24.2d, v18.2d
+	FMOVQ 1536(R12), F26
+	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
+	FMOVQ 1552(R12), F24
+	WORD $0x4e73cf19 // fmla v25.2d, v24.2d, v19.2d
+	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
+	FMOVQ 1568(R12), F24
+	FMOVQ 1584(R12), F27
+	WORD $0x4e72cf1b // fmla v27.2d, v24.2d, v18.2d
+	FMOVQ 1584(R12), F9
+	WORD $0x4e77cf09 // fmla v9.2d, v24.2d, v23.2d
+	WORD $0x4e73cf3b // fmla v27.2d, v25.2d, v19.2d
+	WORD $0x4e74cf49 // fmla v9.2d, v26.2d, v20.2d
+	FMOVQ 1600(R12), F24
+	FMOVQ 1616(R12), F25
+	WORD $0x4e72cf19 // fmla v25.2d, v24.2d, v18.2d
+	FMOVQ 1616(R12), F26
+	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
+	WORD $0x4e73cf79 // fmla v25.2d, v27.2d, v19.2d
+	WORD $0x4e74cd3a // fmla v26.2d, v9.2d, v20.2d
+	FMOVQ 1632(R12), F9
+	FMOVQ 1648(R12), F24
+	WORD $0x4e72cd38 // fmla v24.2d, v9.2d, v18.2d
+	FMOVQ 1648(R12), F27
+	WORD $0x4e77cd3b // fmla v27.2d, v9.2d, v23.2d
+	WORD $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
+	WORD $0x4e74cf5b // fmla v27.2d, v26.2d, v20.2d
+	FMOVQ 1664(R12), F9
+	WORD $0x4e72cf09 // fmla v9.2d, v24.2d, v18.2d
+	FMOVQ 1664(R12), F19
+	WORD $0x4e77cf73 // fmla v19.2d, v27.2d, v23.2d
+	FMOVQ 1680(R12), F20
+	WORD $0x4e72cd34 // fmla v20.2d, v9.2d, v18.2d
+	FMOVQ 1680(R12), F9
+	WORD $0x4e77ce69 // fmla v9.2d, v19.2d, v23.2d
+	FMOVQ 1696(R12), F19
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	FMOVQ 1696(R12), F24
+	WORD $0x4e77cd38 // fmla v24.2d, v9.2d, v23.2d
+	FMOVQ 1696(R12), F25
+	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
+	WORD $0x4ef8d739 // fsub v25.2d, v25.2d, v24.2d
+	WORD $0x4e72ce9a // fmla v26.2d, v20.2d, v18.2d
+	WORD $0x4e77cd39 // fmla v25.2d, v9.2d, v23.2d
+	FMOVQ 720(R12), F27
+	FMOVQ F1, 48(R3)
+	FMOVQ 1712(R12), F1
+	WORD $0x4e72cf61 // fmla v1.2d, v27.2d, v18.2d
+	FMOVQ F4, 64(R3)
+	FMOVQ 1712(R12), F4
+	WORD $0x4e77cf64 // fmla v4.2d, v27.2d, v23.2d
+	WORD $0x4e61d741 // fadd v1.2d, v26.2d, v1.2d
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e6ece81 // fmla v1.2d, v20.2d, v14.2d
+	WORD $0x4e71cd24 // fmla v4.2d, v9.2d, v17.2d
+	FMOVQ 1728(R12), F9
+	WORD $0x4e72ce69 // fmla v9.2d, v19.2d, v18.2d
+	FMOVQ 1728(R12), F20
+	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
+	FMOVQ 1728(R12), F25
+	WORD $0x4ee9d73a // fsub v26.2d, v25.2d, v9.2d
+	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
+	WORD $0x4e72ce7a // fmla v26.2d, v19.2d, v18.2d
+	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
+	FMOVQ 1744(R12), F27
+	WORD $0x4e72cc3b // fmla v27.2d, v1.2d, v18.2d
+	FMOVQ 1744(R12), F1
+	WORD $0x4e77cc81 // fmla v1.2d, v4.2d, v23.2d
+	WORD $0x4e7bd744 // fadd v4.2d, v26.2d, v27.2d
+	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
+	WORD $0x4e6ece64 // fmla v4.2d, v19.2d, v14.2d
+	WORD $0x4e71cf01 // fmla v1.2d, v24.2d, v17.2d
+	FMOVQ 1760(R12), F19
+	WORD $0x4e72cd33 // fmla v19.2d, v9.2d, v18.2d
+	FMOVQ 1760(R12), F24
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	FMOVQ 1760(R12), F25
+	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
+	WORD $0x4ef8d739 // fsub v25.2d, v25.2d, v24.2d
+	WORD $0x4e72cd3a // fmla v26.2d, v9.2d, v18.2d
+	WORD $0x4e77ce99 // fmla v25.2d, v20.2d, v23.2d
+	FMOVQ 1776(R12), F27
+	WORD $0x4e72cc9b // fmla v27.2d, v4.2d, v18.2d
+	FMOVQ 1776(R12), F4
+	WORD $0x4e77cc24 // fmla v4.2d, v1.2d, v23.2d
+	WORD $0x4e7bd741 // fadd v1.2d, v26.2d, v27.2d
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e6ecd21 // fmla v1.2d, v9.2d, v14.2d
+	WORD $0x4e71ce84 // fmla v4.2d, v20.2d, v17.2d
+	FMOVQ 1792(R12), F9
+	WORD $0x4e72ce69 // fmla v9.2d, v19.2d, v18.2d
+	FMOVQ 1792(R12), F20
+	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
+	FMOVQ 1792(R12), F25
+	WORD $0x4ee9d73a // fsub v26.2d, v25.2d, v9.2d
+	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
+	WORD $0x4e72ce7a // fmla v26.2d, v19.2d, v18.2d
+	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
+	FMOVQ 1808(R12), F27
+	WORD $0x4e72cc3b // fmla v27.2d, v1.2d, v18.2d
+	FMOVQ 1808(R12), F1
+	WORD $0x4e77cc81 // fmla v1.2d, v4.2d, v23.2d
+	WORD $0x4e7bd744 // fadd v4.2d, v26.2d, v27.2d
+	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
+	WORD $0x4e6ece64 // fmla v4.2d, v19.2d, v14.2d
+	WORD $0x4e71cf01 // fmla v1.2d, v24.2d, v17.2d
+	FMOVQ 960(R12), F19
+	WORD $0x4e72cd33 // fmla v19.2d, v9.2d, v18.2d
+	FMOVQ 960(R12), F24
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	FMOVQ 960(R12), F25
+	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
+	WORD $0x4ef8d73b // fsub v27.2d, v25.2d, v24.2d
+	WORD $0x4e72cd3a // fmla v26.2d, v9.2d, v18.2d
+	WORD $0x4e77ce9b // fmla v27.2d, v20.2d, v23.2d
+	FMOVQ 720(R12), F25
+	WORD $0x4e72cc99 // fmla v25.2d, v4.2d, v18.2d
+	FMOVQ 720(R12), F4
+	WORD $0x4e77cc24 // fmla v4.2d, v1.2d, v23.2d
+	WORD $0x4e79d741 // fadd v1.2d, v26.2d, v25.2d
+	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
+	WORD $0x4e6ecd21 // fmla v1.2d, v9.2d, v14.2d
+	WORD $0x4e71ce84 // fmla v4.2d, v20.2d, v17.2d
+	WORD $0x4f7456a9 // shl v9.2d, v21.2d, #52
+	FMOVQ 960(R12), F14
+	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
+	WORD $0x4f7456d1 // shl v17.2d, v22.2d, #52
+	WORD $0x4ef185ce // add v14.2d, v14.2d, v17.2d
+	WORD $0x6e69de71 // fmul v17.2d, v19.2d, v9.2d
+	WORD $0x6e6edf12 // fmul v18.2d, v24.2d, v14.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
+	WORD $0x6e6ade29 // fmul v9.2d, v17.2d, v10.2d
+	WORD $0x6e6bde4e // fmul v14.2d, v18.2d, v11.2d
+	WORD $0x6ee0f933 // fneg v19.2d, v9.2d
+	WORD $0x6ee0f9d4 // fneg v20.2d, v14.2d
+	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
+	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
+	WORD $0x4e6acc33 // fmla v19.2d, v1.2d, v10.2d
+	WORD $0x4e6bcc94 // fmla v20.2d, v4.2d, v11.2d
+	WORD $0x4e68ce33 // fmla v19.2d, v17.2d, v8.2d
+	WORD $0x4e60ce54 // fmla v20.2d, v18.2d, v0.2d
+	FMOVQ 960(R12), F0
+	WORD $0x4ee0d521 // fsub v1.2d, v9.2d, v0.2d
+	WORD $0x4ee0d5c4 // fsub v4.2d, v14.2d, v0.2d
+	WORD $0x4e73d421 // fadd v1.2d, v1.2d, v19.2d
+	WORD $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x4e61d5a8 // fadd v8.2d, v13.2d, v1.2d
+	WORD $0x4e64d609 // fadd v9.2d, v16.2d, v4.2d
+	WORD $0x4ee8d5aa // fsub v10.2d, v13.2d, v8.2d
+	WORD $0x4ee9d60b // fsub v11.2d, v16.2d, v9.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
+	WORD $0x4e64d564 // fadd v4.2d, v11.2d, v4.2d
+	FMOVQ 1824(R12), F10
+	WORD $0x6e601d0a // bsl v10.16b, v8.16b, v0.16b
+	FMOVQ 1824(R12), F11
+	WORD $0x6eab1d20 // bit v0.16b, v9.16b, v11.16b
+	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	FMOVQ 720(R12), F4
+	WORD $0x6ee4e42a // fcmgt v10.2d, v1.2d, v4.2d
+	WORD $0x6ee4e40b // fcmgt v11.2d, v0.2d, v4.2d
+	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
+	FMOVQ 1840(R12), F4
+	WORD $0x6ee4850d // sub v13.2d, v8.2d, v4.2d
+	WORD $0x6ee4852e // sub v14.2d, v9.2d, v4.2d
+	WORD $0x6ee11d0d // bif v13.16b, v8.16b, v1.16b
+	WORD $0x6ee01d2e // bif v14.16b, v9.16b, v0.16b
+	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
+	WORD $0x4ea01d60 // orr v0.16b, v11.16b, v0.16b
+	WORD $0x4ea41daa // orr v10.16b, v13.16b, v4.16b
+	WORD $0x4ea41dc4 // orr v4.16b, v14.16b, v4.16b
+	WORD $0x6ea11d48 // bit v8.16b, v10.16b, v1.16b
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x0e616900 // fcvtn v0.2s, v8.2d
+	WORD $0x4e616920 // fcvtn2 v0.4s, v9.2d
+	WORD $0x6eac1de0 // bit v0.16b, v15.16b, v12.16b
+	VMOV V0.B16, V15.B16
+	FMOVQ 64(R3), F4
+	FMOVQ 48(R3), F1
+	B usual11
+rare12:
+	MOVZ $2, R1
+	WORD $0x6ea31de7 // bit v7.16b, v15.16b, v3.16b
+	VMOV V7.B16, V15.B16
+	B usual13
+rare4:
+	MOVZ $2, R1
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	FMOVQ 960(R12), F9
+	WORD $0x4e69d50a // fadd v10.2d, v8.2d, v9.2d
+	WORD $0x4e69d40b // fadd v11.2d, v0.2d, v9.2d
+	FMOVQ 976(R12), F12
+	WORD $0x4eec854d // add v13.2d, v10.2d, v12.2d
+	WORD $0x4eec856c // add v12.2d, v11.2d, v12.2d
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	FMOVQ 992(R12), F15
+	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6eef860f // sub v15.2d, v16.2d, v15.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6f5005b0 // ushr v16.2d, v13.2d, #48
+	WORD $0x6f500591 // ushr v17.2d, v12.2d, #48
+	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
+	FMOVQ 1008(R12), F18
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	VMOV V16.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 1024(R19), F19
+	VMOV V16.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 1024(R20), F16
+	WORD $0x4ed03a74 // zip1 v20.2d, v19.2d, v16.2d
+	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	VMOV V17.S[0], R21
+	ADD R12, R21, R21
+	FMOVQ 1024(R21), F18
+	VMOV V17.S[2], R22
+	ADD R12, R22, R22
+	FMOVQ 1024(R22), F17
+	WORD $0x4ed13a55 // zip1 v21.2d, v18.2d, v17.2d
+	FMOVQ 1280(R12), F22
+	WORD $0x4e361dad // and v13.16b, v13.16b, v22.16b
+	WORD $0x4e361d8c // and v12.16b, v12.16b, v22.16b
+	WORD $0x6eed868d // sub v13.2d, v20.2d, v13.2d
+	WORD $0x6eec86ac // sub v12.2d, v21.2d, v12.2d
+	WORD $0x4ed07a70 // zip2 v16.2d, v19.2d, v16.2d
+	WORD $0x4ed17a51 // zip2 v17.2d, v18.2d, v17.2d
+	FMOVQ 1296(R12), F18
+	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
+	WORD $0x4e72cdf1 // fmla v17.2d, v15.2d, v18.2d
+	WORD $0x4eedd52e // fsub v14.2d, v9.2d, v13.2d
+	WORD $0x4eecd52f // fsub v15.2d, v9.2d, v12.2d
+	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
+	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
+	WORD $0x4e6dcd0e // fmla v14.2d, v8.2d, v13.2d
+	WORD $0x4e6ccc0f // fmla v15.2d, v0.2d, v12.2d
+	FMOVQ 1312(R12), F12
+	FMOVQ 1328(R12), F13
+	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
+	FMOVQ 1328(R12), F18
+	WORD $0x4e6fcd92 // fmla v18.2d, v12.2d, v15.2d
+	FMOVQ 1344(R12), F12
+	WORD $0x4e6ecdac // fmla v12.2d, v13.2d, v14.2d
+	FMOVQ 1344(R12), F13
+	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
+	FMOVQ 1360(R12), F18
+	WORD $0x4e6ecd92 // fmla v18.2d, v12.2d, v14.2d
+	FMOVQ 1360(R12), F12
+	WORD $0x4e6fcdac // fmla v12.2d, v13.2d, v15.2d
+	FMOVQ 1376(R12), F13
+	WORD $0x4e6ece4d // fmla v13.2d, v18.2d, v14.2d
+	FMOVQ 1376(R12), F18
+	WORD $0x4e6fcd92 // fmla v18.2d, v12.2d, v15.2d
+	FMOVQ 1392(R12), F12
+	WORD $0x4e6ecdac // fmla v12.2d, v13.2d, v14.2d
+	FMOVQ 1392(R12), F13
+	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
+	FMOVQ 1408(R12), F18
+	WORD $0x4e6ecd92 // fmla v18.2d, v12.2d, v14.2d
+	FMOVQ 1408(R12), F12
+	WORD $0x4e6fcdac // fmla v12.2d, v13.2d, v15.2d
+	WORD $0x6ee0fa0d // fneg v13.2d, v16.2d
+	WORD $0x6ee0fa30 // fneg v16.2d, v17.2d
+	WORD $0x4e72cdcd // fmla v13.2d, v14.2d, v18.2d
+	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
+	WORD $0x4e9019ac // uzp1 v12.4s, v13.4s, v16.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	FMOVQ 1424(R12), F14
+	CBNZ R15, rare8
+usual9:
+	FMOVQ 1456(R12), F15
+	WORD $0x4eaf858c // add v12.4s, v12.4s, v15.4s
+	WORD $0x4eae8d8c // cmtst v12.4s, v12.4s, v14.4s
+	WORD $0x6e20598e // mvn v14.16b, v12.16b
+	WORD $0x0e6169af // fcvtn v15.2s, v13.2d
+	WORD $0x4e616a0f // fcvtn2 v15.4s, v16.2d
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	WORD $0x6ea21de6 // bit v6.16b, v15.16b, v2.16b
+	B usual5
+rare2:
+	MOVZ $2, R1
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ 864(R12), F3
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	FMOVQ 880(R12), F5
+	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
+	WORD $0x6e205865 // mvn v5.16b, v3.16b
+	WORD $0x4e27e446 // fcmeq v6.4s, v2.4s, v7.4s
+	FMOVQ 896(R12), F7
+	WORD $0x4e27e442 // fcmeq v2.4s, v2.4s, v7.4s
+	FMOVQ 912(R12), F8
+	WORD $0x6ee21d07 // bif v7.16b, v8.16b, v2.16b
+	FMOVQ 928(R12), F2
+	WORD $0x6ea61c47 // bit v7.16b, v2.16b, v6.16b
+	WORD $0x4e651c22 // bic v2.16b, v1.16b, v5.16b
+	VMOV V7.B16, V6.B16
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA Log1pRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
-AT(64,0x3ff); AT(72,0x3ff); AT(80,0xf0); AT(88,0xf0)
-AT(96,0x7fe0000000000000); AT(104,0x0); AT(112,0x7fde1e1e1e1e1e1e); AT(120,0xbfaf0a30c01162a8)
-AT(128,0x7fdc71c71c71c71c); AT(136,0xbfbe27076e2af2ea); AT(144,0x7fdaf286bca1af28); AT(152,0xbfc5ff3070a793d6)
-AT(160,0x7fd999999999999a); AT(168,0xbfcc8ff7c79a9a20); AT(176,0x7fd8618618618618); AT(184,0xbfd1675cababa60f)
-AT(192,0x7fd745d1745d1746); AT(200,0xbfd4618bc21c5ec2); AT(208,0x7fd642c8590b2164); AT(216,0xbfd739d7f6bbd007)
-AT(224,0x7fd5555555555555); AT(232,0xbfd9f323ecbf984d); AT(240,0x7fd47ae147ae147b); AT(248,0xbfdc8ff7c79a9a21)
-AT(256,0x7fd3b13b13b13b14); AT(264,0xbfdf128f5faf06ec); AT(272,0x7fd2f684bda12f68); AT(280,0xbfe0be72e4252a83)
-AT(288,0x7fd2492492492492); AT(296,0xbfe1e85f5e7040d1); AT(304,0x7fd1a7b9611a7b96); AT(312,0xbfe307d7334f10be)
-AT(320,0x7fd1111111111111); AT(328,0xbfe41d8fe84672af); AT(336,0x7fd0842108421084); AT(344,0xbfe52a2d265bc5ab)
-AT(352,0x7ff0000000000000); AT(360,0x7ff0000000000000); AT(368,0xbfe62e42fefa39ef); AT(376,0xbfe62e42fefa39ef)
-AT(384,0x3fc250a05c9c31f5); AT(392,0x3fc250a05c9c31f5); AT(400,0xbfc55cd1d55007c6); AT(408,0xbfc55cd1d55007c6)
-AT(416,0x3fc9999861112eae); AT(424,0x3fc9999861112eae); AT(432,0xbfcffffefffa30e8); AT(440,0xbfcffffefffa30e8)
-AT(448,0x3fd55555555d614e); AT(456,0x3fd55555555d614e); AT(464,0xbfe0000000022321); AT(472,0xbfe0000000022321)
-AT(480,0x3feffffffffffff8); AT(488,0x3feffffffffffff8); AT(496,0xf0000400f0000400); AT(504,0xf0000400f0000400)
-AT(512,0x1ffff8001ffff800); AT(520,0x1ffff8001ffff800); AT(528,0x7f7fffff7f7fffff); AT(536,0x7f7fffff7f7fffff)
-AT(544,0x3f4000003f400000); AT(552,0x3f4000003f400000); AT(560,0x40a0000040a00000); AT(568,0x40a0000040a00000)
-AT(576,0xffff8000ffff800); AT(584,0xffff8000ffff800); AT(592,0x3ff71547652b82fe); AT(600,0x3ff71547652b82fe)
-AT(608,0x3c7777d0ffda0d24); AT(616,0x3c7777d0ffda0d24); AT(624,0x4338000000000000); AT(632,0x4338000000000000)
-AT(640,0x3d3314964d5878a9); AT(648,0x3d3314964d5878a9); AT(656,0x3d7816193166d0f9); AT(664,0x3d7816193166d0f9)
-AT(672,0x3cec36e843b04022); AT(680,0x3cec36e843b04022); AT(688,0x3dbc3bd650fc2986); AT(696,0x3dbc3bd650fc2986)
-AT(704,0x3dfe8cac7351bb25); AT(712,0x3dfe8cac7351bb25); AT(720,0x3e3e4cf5158b8eca); AT(728,0x3e3e4cf5158b8eca)
-AT(736,0x3e7b5253d395e7c4); AT(744,0x3e7b5253d395e7c4); AT(752,0x3eb62c0223a5c824); AT(760,0x3eb62c0223a5c824)
-AT(768,0x3eeffcbfc588b0c7); AT(776,0x3eeffcbfc588b0c7); AT(784,0x3f2430912f86c787); AT(792,0x3f2430912f86c787)
-AT(800,0x3f55d87fe78a6731); AT(808,0x3f55d87fe78a6731); AT(816,0x3f83b2ab6fba4e77); AT(824,0x3f83b2ab6fba4e77)
-AT(832,0x0); AT(840,0x0); AT(848,0x3c14e65df05a9f75); AT(856,0x3c14e65df05a9f75)
-AT(864,0x3fac6b08d704a0c0); AT(872,0x3fac6b08d704a0c0); AT(880,0xbc4d331627513351); AT(888,0xbc4d331627513351)
-AT(896,0x3fcebfbdff82c58f); AT(904,0x3fcebfbdff82c58f); AT(912,0xbc65e43a53e44da3); AT(920,0xbc65e43a53e44da3)
-AT(928,0x3fe62e42fefa39ef); AT(936,0x3fe62e42fefa39ef); AT(944,0x3c7abc9e3b39803f); AT(952,0x3c7abc9e3b39803f)
-AT(960,0x8000000000000000); AT(968,0x8000000000000000); AT(976,0x1); AT(984,0x1)
-AT(992,0x7f8000007f800000); AT(1000,0x7f8000007f800000); AT(1008,0x7fc000007fc00000); AT(1016,0x7fc000007fc00000)
-AT(1024,0xff800000ff800000); AT(1032,0xff800000ff800000)
+AT(0,0x3c8000003c800000); AT(8,0x3c8000003c800000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
+AT(32,0x7fffff007fffff); AT(40,0x7fffff007fffff); AT(48,0x7f0000007f); AT(56,0x7f0000007f)
+AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x3f800000); AT(88,0x3f80000000000000)
+AT(96,0x3d44a0003f740000); AT(104,0x3f74000036aa14a0); AT(112,0x3da698003f6c0000); AT(120,0x3f6c0000358ae904)
+AT(128,0x3dc998003f680000); AT(136,0x3f68000036bcbab3); AT(144,0x3e08bc003f600000); AT(152,0x3f60000035e8227e)
+AT(160,0x3e1b30003f5c0000); AT(168,0x3f5c0000b4d3fa9c); AT(176,0x3e4120003f540000); AT(184,0x3f540000b6fa6ab9)
+AT(192,0x3e54a0003f500000); AT(200,0x3f500000b6161ba9); AT(208,0x3e6880003f4c0000); AT(216,0x3f4c000036dfc995)
+AT(224,0x3e88bc003f440000); AT(232,0x3f4400003668227e); AT(240,0x3e934c003f400000); AT(248,0x3f400000b6ef7659)
+AT(256,0x3e9e12003f3c0000); AT(264,0x3f3c00003693b99a); AT(272,0x3ea916003f380000); AT(280,0x3f380000b68fc63b)
+AT(288,0x3eb456003f340000); AT(296,0x3f3400003603e9c7); AT(304,0x3ebfd8003f300000); AT(312,0x3f300000b5b884fd)
+AT(320,0x3ecb9e003f2c0000); AT(328,0x3f2c0000b6e5e765); AT(336,0x3ed7aa003f280000); AT(344,0x3f280000b6b56dba)
+AT(352,0x3ee400003f240000); AT(360,0x3f240000b5c71755); AT(368,0x3ee400003f240000); AT(376,0x3f240000b5c71755)
+AT(384,0x3ef0a4003f200000); AT(392,0x3f2000003621a272); AT(400,0x3efd9a003f1c0000); AT(408,0x3f1c000036c57bd2)
+AT(416,0x3f0574003f180000); AT(424,0x3f180000b691d2fb); AT(432,0x3f0574003f180000); AT(440,0x3f180000b691d2fb)
+AT(448,0x3f0c47003f140000); AT(456,0x3f14000036e40f24); AT(464,0x3f134b003f100000); AT(472,0x3f10000035844d37)
+AT(480,0x3f134b003f100000); AT(488,0x3f10000035844d37); AT(496,0x3f1a81003f0c0000); AT(504,0x3f0c0000368ad9d9)
+AT(512,0x3f21ed003f080000); AT(520,0x3f080000b2d06dc4); AT(528,0x3f21ed003f080000); AT(536,0x3f080000b2d06dc4)
+AT(544,0x3f2991003f040000); AT(552,0x3f04000036e26868); AT(560,0x3f3172003f000000); AT(568,0x3f00000035bfbe8e)
+AT(576,0x3f3172003f000000); AT(584,0x3f00000035bfbe8e); AT(592,0xbf800000bf800000); AT(600,0xbf800000bf800000)
+AT(608,0x3f3172003f317200); AT(616,0x3f3172003f317200); AT(624,0x35bfbe8e35bfbe8e); AT(632,0x35bfbe8e35bfbe8e)
+AT(640,0xbe2ae2d0be2ae2d0); AT(648,0xbe2ae2d0be2ae2d0); AT(656,0x3e4cfcff3e4cfcff); AT(664,0x3e4cfcff3e4cfcff)
+AT(672,0xbe7ffffabe7ffffa); AT(680,0xbe7ffffabe7ffffa); AT(688,0x3eaaaaa93eaaaaa9); AT(696,0x3eaaaaa93eaaaaa9)
+AT(704,0xbf000000bf000000); AT(712,0xbf000000bf000000); AT(720,0x0); AT(728,0x0)
+AT(736,0x3d0000003d000000); AT(744,0x3d0000003d000000); AT(752,0x3b8000003b800000); AT(760,0x3b8000003b800000)
+AT(768,0x2f8000002f800000); AT(776,0x2f8000002f800000); AT(784,0xaf800000af800000); AT(792,0xaf800000af800000)
+AT(800,0x80000000800000); AT(808,0x80000000800000); AT(816,0x4b0000004b000000); AT(824,0x4b0000004b000000)
+AT(832,0x8000000080000000); AT(840,0x8000000080000000); AT(848,0x3f4000003f400000); AT(856,0x3f4000003f400000)
+AT(864,0x100000001); AT(872,0x100000001); AT(880,0x7f7fffff7f7fffff); AT(888,0x7f7fffff7f7fffff)
+AT(896,0x7f8000007f800000); AT(904,0x7f8000007f800000); AT(912,0x7fc000007fc00000); AT(920,0x7fc000007fc00000)
+AT(928,0xff800000ff800000); AT(936,0xff800000ff800000); AT(944,0x40a0000040a00000); AT(952,0x40a0000040a00000)
+AT(960,0x3ff0000000000000); AT(968,0x3ff0000000000000); AT(976,0x7c0000000000); AT(984,0x7c0000000000)
+AT(992,0x3ff); AT(1000,0x3ff); AT(1008,0xf0); AT(1016,0xf0)
+AT(1024,0x7fe0000000000000); AT(1032,0x0); AT(1040,0x7fde1e1e1e1e1e1e); AT(1048,0xbfaf0a30c01162a8)
+AT(1056,0x7fdc71c71c71c71c); AT(1064,0xbfbe27076e2af2ea); AT(1072,0x7fdaf286bca1af28); AT(1080,0xbfc5ff3070a793d6)
+AT(1088,0x7fd999999999999a); AT(1096,0xbfcc8ff7c79a9a20); AT(1104,0x7fd8618618618618); AT(1112,0xbfd1675cababa60f)
+AT(1120,0x7fd745d1745d1746); AT(1128,0xbfd4618bc21c5ec2); AT(1136,0x7fd642c8590b2164); AT(1144,0xbfd739d7f6bbd007)
+AT(1152,0x7fd5555555555555); AT(1160,0xbfd9f323ecbf984d); AT(1168,0x7fd47ae147ae147b); AT(1176,0xbfdc8ff7c79a9a21)
+AT(1184,0x7fd3b13b13b13b14); AT(1192,0xbfdf128f5faf06ec); AT(1200,0x7fd2f684bda12f68); AT(1208,0xbfe0be72e4252a83)
+AT(1216,0x7fd2492492492492); AT(1224,0xbfe1e85f5e7040d1); AT(1232,0x7fd1a7b9611a7b96); AT(1240,0xbfe307d7334f10be)
+AT(1248,0x7fd1111111111111); AT(1256,0xbfe41d8fe84672af); AT(1264,0x7fd0842108421084); AT(1272,0xbfe52a2d265bc5ab)
+AT(1280,0x7ff0000000000000); AT(1288,0x7ff0000000000000); AT(1296,0xbfe62e42fefa39ef); AT(1304,0xbfe62e42fefa39ef)
+AT(1312,0x3fc250a05c9c31f5); AT(1320,0x3fc250a05c9c31f5); AT(1328,0xbfc55cd1d55007c6); AT(1336,0xbfc55cd1d55007c6)
+AT(1344,0x3fc9999861112eae); AT(1352,0x3fc9999861112eae); AT(1360,0xbfcffffefffa30e8); AT(1368,0xbfcffffefffa30e8)
+AT(1376,0x3fd55555555d614e); AT(1384,0x3fd55555555d614e); AT(1392,0xbfe0000000022321); AT(1400,0xbfe0000000022321)
+AT(1408,0x3feffffffffffff8); AT(1416,0x3feffffffffffff8); AT(1424,0x1ffff8001ffff800); AT(1432,0x1ffff8001ffff800)
+AT(1440,0xffff8000ffff800); AT(1448,0xffff8000ffff800); AT(1456,0xf0000400f0000400); AT(1464,0xf0000400f0000400)
+AT(1472,0x3ff71547652b82fe); AT(1480,0x3ff71547652b82fe); AT(1488,0x3c7777d0ffda0d24); AT(1496,0x3c7777d0ffda0d24)
+AT(1504,0x4338000000000000); AT(1512,0x4338000000000000); AT(1520,0x3d3314964d5878a9); AT(1528,0x3d3314964d5878a9)
+AT(1536,0x3d7816193166d0f9); AT(1544,0x3d7816193166d0f9); AT(1552,0x3cec36e843b04022); AT(1560,0x3cec36e843b04022)
+AT(1568,0x3dbc3bd650fc2986); AT(1576,0x3dbc3bd650fc2986); AT(1584,0x3dfe8cac7351bb25); AT(1592,0x3dfe8cac7351bb25)
+AT(1600,0x3e3e4cf5158b8eca); AT(1608,0x3e3e4cf5158b8eca); AT(1616,0x3e7b5253d395e7c4); AT(1624,0x3e7b5253d395e7c4)
+AT(1632,0x3eb62c0223a5c824); AT(1640,0x3eb62c0223a5c824); AT(1648,0x3eeffcbfc588b0c7); AT(1656,0x3eeffcbfc588b0c7)
+AT(1664,0x3f2430912f86c787); AT(1672,0x3f2430912f86c787); AT(1680,0x3f55d87fe78a6731); AT(1688,0x3f55d87fe78a6731)
+AT(1696,0x3f83b2ab6fba4e77); AT(1704,0x3f83b2ab6fba4e77); AT(1712,0x3c14e65df05a9f75); AT(1720,0x3c14e65df05a9f75)
+AT(1728,0x3fac6b08d704a0c0); AT(1736,0x3fac6b08d704a0c0); AT(1744,0xbc4d331627513351); AT(1752,0xbc4d331627513351)
+AT(1760,0x3fcebfbdff82c58f); AT(1768,0x3fcebfbdff82c58f); AT(1776,0xbc65e43a53e44da3); AT(1784,0xbc65e43a53e44da3)
+AT(1792,0x3fe62e42fefa39ef); AT(1800,0x3fe62e42fefa39ef); AT(1808,0x3c7abc9e3b39803f); AT(1816,0x3c7abc9e3b39803f)
+AT(1824,0x8000000000000000); AT(1832,0x8000000000000000); AT(1840,0x1); AT(1848,0x1)
 #undef AT
-GLOBL Log1pRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1040
+GLOBL Log1pRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1856

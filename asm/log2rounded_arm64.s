@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·Log2RoundedF32ToNearestEvenNEON(SB), $64-24
+TEXT ·Log2RoundedF32ToNearestEvenNEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -13,186 +13,156 @@ TEXT ·Log2RoundedF32ToNearestEvenNEON(SB), $64-24
 blocks:
 	CMP $8, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 16(R12), F6
-	WORD $0x4ee68487 // add v7.2d, v4.2d, v6.2d
-	WORD $0x4ee68408 // add v8.2d, v0.2d, v6.2d
-	WORD $0x4ee684a9 // add v9.2d, v5.2d, v6.2d
-	WORD $0x4ee68426 // add v6.2d, v1.2d, v6.2d
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	FMOVQ 32(R12), F11
-	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6eeb858c // sub v12.2d, v12.2d, v11.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6eeb85ad // sub v13.2d, v13.2d, v11.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6f5004ee // ushr v14.2d, v7.2d, #48
-	WORD $0x6f50050f // ushr v15.2d, v8.2d, #48
-	WORD $0x6f500530 // ushr v16.2d, v9.2d, #48
-	WORD $0x6f5004d1 // ushr v17.2d, v6.2d, #48
-	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
-	FMOVQ 48(R12), F18
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	VMOV V14.S[0], R19
+	WORD $0x4e381c02 // and v2.16b, v0.16b, v24.16b
+	WORD $0x4e381c23 // and v3.16b, v1.16b, v24.16b
+	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
+	WORD $0x6f2e0404 // ushr v4.4s, v0.4s, #18
+	WORD $0x6f2e0425 // ushr v5.4s, v1.4s, #18
+	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	WORD $0x6eb684e7 // sub v7.4s, v7.4s, v22.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
+	FMOVQ 96(R12), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	VMOV V4.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 64(R19), F19
-	VMOV V14.S[2], R20
+	FMOVQ 112(R19), F9
+	VMOV V4.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 64(R20), F14
-	WORD $0x4ece3a74 // zip1 v20.2d, v19.2d, v14.2d
-	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	VMOV V15.S[0], R21
+	FMOVQ 112(R20), F10
+	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
+	VMOV V4.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 64(R21), F21
-	VMOV V15.S[2], R22
+	FMOVQ 112(R21), F12
+	VMOV V4.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 64(R22), F15
-	WORD $0x4ecf3ab6 // zip1 v22.2d, v21.2d, v15.2d
-	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	VMOV V16.S[0], R23
+	FMOVQ 112(R22), F4
+	WORD $0x4e84398d // zip1 v13.4s, v12.4s, v4.4s
+	WORD $0x4e8d396e // zip1 v14.4s, v11.4s, v13.4s
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	VMOV V5.S[0], R23
 	ADD R12, R23, R23
-	FMOVQ 64(R23), F23
-	VMOV V16.S[2], R24
+	FMOVQ 112(R23), F8
+	VMOV V5.S[2], R24
 	ADD R12, R24, R24
-	FMOVQ 64(R24), F16
-	WORD $0x4ed03af8 // zip1 v24.2d, v23.2d, v16.2d
-	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	VMOV V17.S[0], R25
+	FMOVQ 112(R24), F15
+	WORD $0x4e8f3910 // zip1 v16.4s, v8.4s, v15.4s
+	VMOV V5.S[1], R25
 	ADD R12, R25, R25
-	FMOVQ 64(R25), F18
-	VMOV V17.S[2], R26
+	FMOVQ 112(R25), F17
+	VMOV V5.S[3], R26
 	ADD R12, R26, R26
-	FMOVQ 64(R26), F17
-	WORD $0x4ed13a59 // zip1 v25.2d, v18.2d, v17.2d
-	FMOVQ 320(R12), F26
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x6ee78687 // sub v7.2d, v20.2d, v7.2d
-	WORD $0x6ee886c8 // sub v8.2d, v22.2d, v8.2d
-	WORD $0x6ee98709 // sub v9.2d, v24.2d, v9.2d
-	WORD $0x6ee68726 // sub v6.2d, v25.2d, v6.2d
-	WORD $0x4ece7a6e // zip2 v14.2d, v19.2d, v14.2d
-	WORD $0x4ecf7aaf // zip2 v15.2d, v21.2d, v15.2d
-	WORD $0x4ed07af0 // zip2 v16.2d, v23.2d, v16.2d
-	WORD $0x4ed17a51 // zip2 v17.2d, v18.2d, v17.2d
-	FMOVQ 336(R12), F18
-	WORD $0x4e72cd4e // fmla v14.2d, v10.2d, v18.2d
-	WORD $0x4e72cd8f // fmla v15.2d, v12.2d, v18.2d
-	WORD $0x4e72cdb0 // fmla v16.2d, v13.2d, v18.2d
-	WORD $0x4e72cd71 // fmla v17.2d, v11.2d, v18.2d
-	VMOV V18.B16, V10.B16
-	WORD $0x4e67cc8a // fmla v10.2d, v4.2d, v7.2d
-	VMOV V18.B16, V4.B16
-	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e69cca0 // fmla v0.2d, v5.2d, v9.2d
-	WORD $0x4e66cc32 // fmla v18.2d, v1.2d, v6.2d
-	FMOVQ 352(R12), F1
-	FMOVQ 368(R12), F5
-	WORD $0x4e6acc25 // fmla v5.2d, v1.2d, v10.2d
-	FMOVQ 368(R12), F6
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	FMOVQ 368(R12), F7
-	WORD $0x4e60cc27 // fmla v7.2d, v1.2d, v0.2d
-	FMOVQ 368(R12), F8
-	WORD $0x4e72cc28 // fmla v8.2d, v1.2d, v18.2d
-	FMOVQ 384(R12), F1
-	WORD $0x4e6acca1 // fmla v1.2d, v5.2d, v10.2d
-	FMOVQ 384(R12), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 384(R12), F6
-	WORD $0x4e60cce6 // fmla v6.2d, v7.2d, v0.2d
-	FMOVQ 384(R12), F7
-	WORD $0x4e72cd07 // fmla v7.2d, v8.2d, v18.2d
-	FMOVQ 400(R12), F8
-	WORD $0x4e6acc28 // fmla v8.2d, v1.2d, v10.2d
-	FMOVQ 400(R12), F1
-	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
-	FMOVQ 400(R12), F5
-	WORD $0x4e60ccc5 // fmla v5.2d, v6.2d, v0.2d
-	FMOVQ 400(R12), F6
-	WORD $0x4e72cce6 // fmla v6.2d, v7.2d, v18.2d
-	FMOVQ 416(R12), F7
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 416(R12), F8
-	WORD $0x4e64cc28 // fmla v8.2d, v1.2d, v4.2d
-	FMOVQ 416(R12), F1
-	WORD $0x4e60cca1 // fmla v1.2d, v5.2d, v0.2d
-	FMOVQ 416(R12), F5
-	WORD $0x4e72ccc5 // fmla v5.2d, v6.2d, v18.2d
-	FMOVQ 432(R12), F6
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
-	FMOVQ 432(R12), F7
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	FMOVQ 432(R12), F8
-	WORD $0x4e60cc28 // fmla v8.2d, v1.2d, v0.2d
-	FMOVQ 432(R12), F1
-	WORD $0x4e72cca1 // fmla v1.2d, v5.2d, v18.2d
-	FMOVQ 448(R12), F5
-	WORD $0x4e6accc5 // fmla v5.2d, v6.2d, v10.2d
-	FMOVQ 448(R12), F6
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 448(R12), F7
-	WORD $0x4e60cd07 // fmla v7.2d, v8.2d, v0.2d
-	FMOVQ 448(R12), F8
-	WORD $0x4e72cc28 // fmla v8.2d, v1.2d, v18.2d
-	WORD $0x6ee0f9c1 // fneg v1.2d, v14.2d
-	WORD $0x6ee0f9e9 // fneg v9.2d, v15.2d
-	WORD $0x6ee0fa0b // fneg v11.2d, v16.2d
-	WORD $0x6ee0fa2c // fneg v12.2d, v17.2d
-	WORD $0x4e65cd41 // fmla v1.2d, v10.2d, v5.2d
-	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
-	WORD $0x4e67cc0b // fmla v11.2d, v0.2d, v7.2d
-	WORD $0x4e68ce4c // fmla v12.2d, v18.2d, v8.2d
-	WORD $0x4e891820 // uzp1 v0.4s, v1.4s, v9.4s
-	WORD $0x4e8c1964 // uzp1 v4.4s, v11.4s, v12.4s
-	FMOVQ 464(R12), F5
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FMOVQ 480(R12), F5
-	WORD $0x4ea58c00 // cmtst v0.4s, v0.4s, v5.4s
-	WORD $0x4ea58c84 // cmtst v4.4s, v4.4s, v5.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea26462 // umax v2.4s, v3.4s, v2.4s
-	FMOVQ 496(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	FMOVQ 112(R26), F5
+	WORD $0x4e853a32 // zip1 v18.4s, v17.4s, v5.4s
+	WORD $0x4e923a13 // zip1 v19.4s, v16.4s, v18.4s
+	FMOVQ 624(R12), F20
+	WORD $0x4e2ecc54 // fmla v20.4s, v2.4s, v14.4s
+	FMOVQ 624(R12), F2
+	WORD $0x4e33cc62 // fmla v2.4s, v3.4s, v19.4s
+	WORD $0x4e8d7963 // zip2 v3.4s, v11.4s, v13.4s
+	WORD $0x4e927a0b // zip2 v11.4s, v16.4s, v18.4s
+	WORD $0x4e8a7929 // zip2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e847984 // zip2 v4.4s, v12.4s, v4.4s
+	WORD $0x4e843924 // zip1 v4.4s, v9.4s, v4.4s
+	WORD $0x4e8f7908 // zip2 v8.4s, v8.4s, v15.4s
+	WORD $0x4e857a25 // zip2 v5.4s, v17.4s, v5.4s
+	WORD $0x4e853905 // zip1 v5.4s, v8.4s, v5.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e2bd4e6 // fadd v6.4s, v7.4s, v11.4s
+	FMOVQ 640(R12), F7
+	FMOVQ 656(R12), F8
+	WORD $0x4e34cce8 // fmla v8.4s, v7.4s, v20.4s
+	FMOVQ 656(R12), F9
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FMOVQ 672(R12), F7
+	WORD $0x4e34cd07 // fmla v7.4s, v8.4s, v20.4s
+	FMOVQ 672(R12), F8
+	WORD $0x4e22cd28 // fmla v8.4s, v9.4s, v2.4s
+	FMOVQ 688(R12), F9
+	WORD $0x4e34cce9 // fmla v9.4s, v7.4s, v20.4s
+	FMOVQ 688(R12), F7
+	WORD $0x4e22cd07 // fmla v7.4s, v8.4s, v2.4s
+	VMOV V26.B16, V8.B16
+	WORD $0x4e3bce88 // fmla v8.4s, v20.4s, v27.4s
+	VMOV V26.B16, V10.B16
+	WORD $0x4e3bcc4a // fmla v10.4s, v2.4s, v27.4s
+	WORD $0x4ea8d74b // fsub v11.4s, v26.4s, v8.4s
+	WORD $0x4eaad74c // fsub v12.4s, v26.4s, v10.4s
+	WORD $0x4e3bce8b // fmla v11.4s, v20.4s, v27.4s
+	WORD $0x4e3bcc4c // fmla v12.4s, v2.4s, v27.4s
+	FMOVQ 704(R12), F13
+	WORD $0x4e34cd2d // fmla v13.4s, v9.4s, v20.4s
+	FMOVQ 704(R12), F9
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FMOVQ 720(R12), F7
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	WORD $0x4e34cdab // fmla v11.4s, v13.4s, v20.4s
+	WORD $0x4e22cd27 // fmla v7.4s, v9.4s, v2.4s
+	VMOV V3.B16, V9.B16
+	WORD $0x4e34cd09 // fmla v9.4s, v8.4s, v20.4s
+	VMOV V6.B16, V12.B16
+	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4e34cd03 // fmla v3.4s, v8.4s, v20.4s
+	WORD $0x4e22cd46 // fmla v6.4s, v10.4s, v2.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e25d4c4 // fadd v4.4s, v6.4s, v5.4s
+	WORD $0x4e34cd63 // fmla v3.4s, v11.4s, v20.4s
+	WORD $0x4e22cce4 // fmla v4.4s, v7.4s, v2.4s
+	WORD $0x4ea0f922 // fabs v2.4s, v9.4s
+	WORD $0x4ea0f985 // fabs v5.4s, v12.4s
+	WORD $0x6ea2e726 // fcmgt v6.4s, v25.4s, v2.4s
+	WORD $0x6ee61f22 // bif v2.16b, v25.16b, v6.16b
+	WORD $0x6ea5e726 // fcmgt v6.4s, v25.4s, v5.4s
+	WORD $0x6ee61f25 // bif v5.16b, v25.16b, v6.16b
+	FMOVQ 736(R12), F6
+	VMOV V3.B16, V7.B16
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	VMOV V4.B16, V8.B16
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	WORD $0x4e27d526 // fadd v6.4s, v9.4s, v7.4s
+	WORD $0x4e28d587 // fadd v7.4s, v12.4s, v8.4s
+	FMOVQ 752(R12), F8
+	WORD $0x4e28cc43 // fmla v3.4s, v2.4s, v8.4s
+	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
+	WORD $0x4e23d522 // fadd v2.4s, v9.4s, v3.4s
+	WORD $0x4e24d583 // fadd v3.4s, v12.4s, v4.4s
+	WORD $0x4e22e4c2 // fcmeq v2.4s, v6.4s, v2.4s
+	WORD $0x4e23e4e3 // fcmeq v3.4s, v7.4s, v3.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 768(R12), F4
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ 784(R12), F1
+	WORD $0x6ea03420 // cmhi v0.4s, v1.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
-	WORD $0x4e616920 // fcvtn2 v0.4s, v9.2d
-	WORD $0x0e616961 // fcvtn v1.2s, v11.2d
-	WORD $0x4e616981 // fcvtn2 v1.4s, v12.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ F6, 0(R4)
+	FMOVQ F7, 16(R4)
 next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
@@ -208,7 +178,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 512(R12), F0
+	FMOVQ 800(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -223,114 +193,89 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 496(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 48(R12), F1
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	FMOVQ 64(R12), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6f2e0402 // ushr v2.4s, v0.4s, #18
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	FMOVQ 80(R12), F4
+	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	FMOVQ 96(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 112(R19), F4
+	VMOV V2.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 112(R20), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	VMOV V2.S[1], R21
+	ADD R12, R21, R21
+	FMOVQ 112(R21), F7
+	VMOV V2.S[3], R22
+	ADD R12, R22, R22
+	FMOVQ 112(R22), F2
+	WORD $0x4e8238e8 // zip1 v8.4s, v7.4s, v2.4s
+	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
+	FMOVQ 624(R12), F10
+	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
+	WORD $0x4e8878c1 // zip2 v1.4s, v6.4s, v8.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8278e2 // zip2 v2.4s, v7.4s, v2.4s
+	WORD $0x4e823882 // zip1 v2.4s, v4.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	FMOVQ 640(R12), F3
+	FMOVQ 656(R12), F4
+	WORD $0x4e2acc64 // fmla v4.4s, v3.4s, v10.4s
+	FMOVQ 672(R12), F3
+	WORD $0x4e2acc83 // fmla v3.4s, v4.4s, v10.4s
+	FMOVQ 688(R12), F4
+	WORD $0x4e2acc64 // fmla v4.4s, v3.4s, v10.4s
+	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F5
+	WORD $0x4e23cd45 // fmla v5.4s, v10.4s, v3.4s
+	FMOVQ 16(R12), F6
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4e23cd46 // fmla v6.4s, v10.4s, v3.4s
+	FMOVQ 704(R12), F3
+	WORD $0x4e2acc83 // fmla v3.4s, v4.4s, v10.4s
+	FMOVQ 720(R12), F4
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x4e2acc64 // fmla v4.4s, v3.4s, v10.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x4e2acca3 // fmla v3.4s, v5.4s, v10.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4e2acca1 // fmla v1.4s, v5.4s, v10.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e2acc81 // fmla v1.4s, v4.4s, v10.4s
+	WORD $0x4ea0f862 // fabs v2.4s, v3.4s
+	FMOVQ 32(R12), F4
+	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	FMOVQ 736(R12), F2
+	VMOV V1.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	WORD $0x4e25d462 // fadd v2.4s, v3.4s, v5.4s
+	FMOVQ 752(R12), F5
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 768(R12), F3
+	WORD $0x6ea38403 // sub v3.4s, v0.4s, v3.4s
+	FMOVQ 784(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBNZ R15, rare2
 usual3:
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4ee58486 // add v6.2d, v4.2d, v5.2d
-	WORD $0x4ee58465 // add v5.2d, v3.2d, v5.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	FMOVQ 32(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	WORD $0x6ee88528 // sub v8.2d, v9.2d, v8.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
-	WORD $0x6f5004aa // ushr v10.2d, v5.2d, #48
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	FMOVQ 48(R12), F11
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 64(R19), F12
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 64(R20), F9
-	WORD $0x4ec9398d // zip1 v13.2d, v12.2d, v9.2d
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 64(R21), F11
-	VMOV V10.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 64(R22), F10
-	WORD $0x4eca396e // zip1 v14.2d, v11.2d, v10.2d
-	FMOVQ 320(R12), F15
-	WORD $0x4e2f1cc6 // and v6.16b, v6.16b, v15.16b
-	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
-	WORD $0x6ee685a6 // sub v6.2d, v13.2d, v6.2d
-	WORD $0x6ee585c5 // sub v5.2d, v14.2d, v5.2d
-	WORD $0x4ec97989 // zip2 v9.2d, v12.2d, v9.2d
-	WORD $0x4eca796a // zip2 v10.2d, v11.2d, v10.2d
-	FMOVQ 336(R12), F11
-	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	WORD $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
-	VMOV V11.B16, V7.B16
-	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc6b // fmla v11.2d, v3.2d, v5.2d
-	FMOVQ 352(R12), F5
-	FMOVQ 368(R12), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	FMOVQ 368(R12), F8
-	WORD $0x4e6bcca8 // fmla v8.2d, v5.2d, v11.2d
-	FMOVQ 384(R12), F5
-	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
-	FMOVQ 384(R12), F6
-	WORD $0x4e6bcd06 // fmla v6.2d, v8.2d, v11.2d
-	FMOVQ 400(R12), F8
-	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	FMOVQ 400(R12), F5
-	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
-	FMOVQ 416(R12), F6
-	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
-	FMOVQ 416(R12), F8
-	WORD $0x4e6bcca8 // fmla v8.2d, v5.2d, v11.2d
-	FMOVQ 432(R12), F5
-	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
-	FMOVQ 432(R12), F6
-	WORD $0x4e6bcd06 // fmla v6.2d, v8.2d, v11.2d
-	FMOVQ 448(R12), F8
-	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	FMOVQ 448(R12), F5
-	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
-	WORD $0x6ee0f926 // fneg v6.2d, v9.2d
-	WORD $0x6ee0f949 // fneg v9.2d, v10.2d
-	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
-	WORD $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
-	WORD $0x4e8918c5 // uzp1 v5.4s, v6.4s, v9.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	FMOVQ 480(R12), F7
-	CBNZ R15, rare4
-usual5:
-	FMOVQ 464(R12), F8
-	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
-	WORD $0x4ea78ca5 // cmtst v5.4s, v5.4s, v7.4s
-	WORD $0x6e2058a7 // mvn v7.16b, v5.16b
-	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
-	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
-usual7:
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
-usual9:
-	FMOVQ F8, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -347,285 +292,435 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy10:
+copy14:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy10
+	BGE copy14
 done:
 	RET
-rare2:
-	MOVZ $2, R1
-	FMOVQ 528(R12), F3
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-	B usual3
-rare4:
-	MOVZ $2, R1
-	FMOVQ 480(R12), F7
-	FMOVQ 544(R12), F8
-	WORD $0x6ea11ce8 // bit v8.16b, v7.16b, v1.16b
-	VMOV V8.B16, V7.B16
-	B usual5
 rare6:
 	MOVZ $2, R1
-	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	FMOVQ 560(R12), F11
-	WORD $0x4e6bd4ec // fadd v12.2d, v7.2d, v11.2d
-	WORD $0x4e6bd54d // fadd v13.2d, v10.2d, v11.2d
-	WORD $0x4eebd58e // fsub v14.2d, v12.2d, v11.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x4eeed4e7 // fsub v7.2d, v7.2d, v14.2d
-	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
-	FMOVQ 576(R12), F11
-	WORD $0x4e6bd4ee // fadd v14.2d, v7.2d, v11.2d
-	WORD $0x4e6bd54f // fadd v15.2d, v10.2d, v11.2d
-	WORD $0x4eeed4e7 // fsub v7.2d, v7.2d, v14.2d
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	FMOVQ 592(R12), F18
-	FMOVQ 608(R12), F19
-	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
-	FMOVQ 608(R12), F20
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	FMOVQ 624(R12), F18
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
-	FMOVQ 640(R12), F18
-	FMOVQ 656(R12), F21
-	WORD $0x4e6ece55 // fmla v21.2d, v18.2d, v14.2d
-	FMOVQ 656(R12), F22
-	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	FMOVQ 672(R12), F18
-	FMOVQ 688(R12), F19
-	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
-	FMOVQ 688(R12), F20
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	WORD $0x4e70ceb3 // fmla v19.2d, v21.2d, v16.2d
-	WORD $0x4e71ced4 // fmla v20.2d, v22.2d, v17.2d
-	FMOVQ 704(R12), F18
-	FMOVQ 720(R12), F21
-	WORD $0x4e6ece55 // fmla v21.2d, v18.2d, v14.2d
-	FMOVQ 720(R12), F22
-	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	FMOVQ 736(R12), F16
-	WORD $0x4e6eceb0 // fmla v16.2d, v21.2d, v14.2d
-	FMOVQ 736(R12), F17
-	WORD $0x4e6fced1 // fmla v17.2d, v22.2d, v15.2d
-	FMOVQ 752(R12), F18
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	FMOVQ 752(R12), F16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	FMOVQ 768(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 768(R12), F19
-	WORD $0x4e6fce13 // fmla v19.2d, v16.2d, v15.2d
-	FMOVQ 768(R12), F20
-	WORD $0x4ef1d695 // fsub v21.2d, v20.2d, v17.2d
-	WORD $0x4ef3d694 // fsub v20.2d, v20.2d, v19.2d
-	WORD $0x4e6ece55 // fmla v21.2d, v18.2d, v14.2d
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	FMOVQ 784(R12), F22
-	WORD $0x4e6ecd76 // fmla v22.2d, v11.2d, v14.2d
-	FMOVQ 784(R12), F23
-	WORD $0x4e6fcd77 // fmla v23.2d, v11.2d, v15.2d
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
-	WORD $0x4e67ce55 // fmla v21.2d, v18.2d, v7.2d
-	WORD $0x4e6ace14 // fmla v20.2d, v16.2d, v10.2d
-	FMOVQ 800(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 800(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 800(R12), F22
-	WORD $0x4ef0d6d7 // fsub v23.2d, v22.2d, v16.2d
-	WORD $0x4ef2d6d6 // fsub v22.2d, v22.2d, v18.2d
-	WORD $0x4e6ece37 // fmla v23.2d, v17.2d, v14.2d
-	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
-	FMOVQ 816(R12), F24
-	WORD $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
-	FMOVQ 816(R12), F21
-	WORD $0x4e6fce95 // fmla v21.2d, v20.2d, v15.2d
-	WORD $0x4e78d6f4 // fadd v20.2d, v23.2d, v24.2d
-	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	WORD $0x4e6ace75 // fmla v21.2d, v19.2d, v10.2d
-	FMOVQ 832(R12), F17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	FMOVQ 832(R12), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	FMOVQ 832(R12), F22
-	WORD $0x4ef1d6d7 // fsub v23.2d, v22.2d, v17.2d
-	WORD $0x4ef3d6d6 // fsub v22.2d, v22.2d, v19.2d
-	WORD $0x4e6ece17 // fmla v23.2d, v16.2d, v14.2d
-	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
-	FMOVQ 848(R12), F24
-	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
-	FMOVQ 848(R12), F20
-	WORD $0x4e6fceb4 // fmla v20.2d, v21.2d, v15.2d
-	WORD $0x4e78d6f5 // fadd v21.2d, v23.2d, v24.2d
-	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	WORD $0x4e67ce15 // fmla v21.2d, v16.2d, v7.2d
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
-	FMOVQ 864(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 864(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 864(R12), F22
-	WORD $0x4ef0d6d7 // fsub v23.2d, v22.2d, v16.2d
-	WORD $0x4ef2d6d6 // fsub v22.2d, v22.2d, v18.2d
-	WORD $0x4e6ece37 // fmla v23.2d, v17.2d, v14.2d
-	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
-	FMOVQ 880(R12), F24
-	WORD $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
-	FMOVQ 880(R12), F21
-	WORD $0x4e6fce95 // fmla v21.2d, v20.2d, v15.2d
-	WORD $0x4e78d6f4 // fadd v20.2d, v23.2d, v24.2d
-	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	WORD $0x4e6ace75 // fmla v21.2d, v19.2d, v10.2d
-	FMOVQ 896(R12), F17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	FMOVQ 896(R12), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	FMOVQ 896(R12), F22
-	WORD $0x4ef1d6d7 // fsub v23.2d, v22.2d, v17.2d
-	WORD $0x4ef3d6d8 // fsub v24.2d, v22.2d, v19.2d
-	WORD $0x4e6ece17 // fmla v23.2d, v16.2d, v14.2d
-	WORD $0x4e6fce58 // fmla v24.2d, v18.2d, v15.2d
-	VMOV V11.B16, V25.B16
-	WORD $0x4e6ece99 // fmla v25.2d, v20.2d, v14.2d
-	VMOV V11.B16, V14.B16
-	WORD $0x4e6fceae // fmla v14.2d, v21.2d, v15.2d
-	WORD $0x4e79d6ef // fadd v15.2d, v23.2d, v25.2d
-	WORD $0x4e6ed70e // fadd v14.2d, v24.2d, v14.2d
-	WORD $0x4e67ce0f // fmla v15.2d, v16.2d, v7.2d
-	WORD $0x4e6ace4e // fmla v14.2d, v18.2d, v10.2d
-	WORD $0x4f745587 // shl v7.2d, v12.2d, #52
-	FMOVQ 896(R12), F10
-	WORD $0x4ee78547 // add v7.2d, v10.2d, v7.2d
-	WORD $0x4f7455ac // shl v12.2d, v13.2d, #52
-	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
-	WORD $0x6e67de2c // fmul v12.2d, v17.2d, v7.2d
-	WORD $0x6e6ade6d // fmul v13.2d, v19.2d, v10.2d
-	WORD $0x6e67dde7 // fmul v7.2d, v15.2d, v7.2d
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
-	WORD $0x6e64dd8e // fmul v14.2d, v12.2d, v4.2d
-	WORD $0x6e63ddaf // fmul v15.2d, v13.2d, v3.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
-	WORD $0x4e63cdb1 // fmla v17.2d, v13.2d, v3.2d
-	WORD $0x4e64ccf0 // fmla v16.2d, v7.2d, v4.2d
-	WORD $0x4e63cd51 // fmla v17.2d, v10.2d, v3.2d
-	WORD $0x4e6bcd90 // fmla v16.2d, v12.2d, v11.2d
-	WORD $0x4e6bcdb1 // fmla v17.2d, v13.2d, v11.2d
-	WORD $0x4ef6d5c3 // fsub v3.2d, v14.2d, v22.2d
-	WORD $0x4ef6d5e4 // fsub v4.2d, v15.2d, v22.2d
-	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
-	FMOVQ 912(R12), F7
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x4e63d4c7 // fadd v7.2d, v6.2d, v3.2d
-	WORD $0x4e64d52a // fadd v10.2d, v9.2d, v4.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	WORD $0x4ee0f8ec // fabs v12.2d, v7.2d
-	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
-	FMOVQ 928(R12), F14
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x6ee6e586 // fcmgt v6.2d, v12.2d, v6.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6ea61d63 // bit v3.16b, v11.16b, v6.16b
-	WORD $0x6ea91d64 // bit v4.16b, v11.16b, v9.16b
-	FMOVQ 944(R12), F6
-	WORD $0x6e761ce6 // bsl v6.16b, v7.16b, v22.16b
-	FMOVQ 944(R12), F9
-	WORD $0x6ea91d56 // bit v22.16b, v10.16b, v9.16b
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
-	WORD $0x6eebe466 // fcmgt v6.2d, v3.2d, v11.2d
-	WORD $0x6eebe489 // fcmgt v9.2d, v4.2d, v11.2d
-	WORD $0x6ee3e563 // fcmgt v3.2d, v11.2d, v3.2d
-	WORD $0x6ee4e564 // fcmgt v4.2d, v11.2d, v4.2d
-	FMOVQ 960(R12), F11
-	WORD $0x6eeb84ec // sub v12.2d, v7.2d, v11.2d
-	WORD $0x6eeb854d // sub v13.2d, v10.2d, v11.2d
-	WORD $0x6ee31cec // bif v12.16b, v7.16b, v3.16b
-	WORD $0x6ee41d4d // bif v13.16b, v10.16b, v4.16b
-	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
-	WORD $0x4ea41d24 // orr v4.16b, v9.16b, v4.16b
-	WORD $0x4eab1d86 // orr v6.16b, v12.16b, v11.16b
-	WORD $0x4eab1da9 // orr v9.16b, v13.16b, v11.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea41d2a // bit v10.16b, v9.16b, v4.16b
-	WORD $0x0e6168e3 // fcvtn v3.2s, v7.2d
-	WORD $0x4e616943 // fcvtn2 v3.4s, v10.2d
-	WORD $0x6ea51d03 // bit v3.16b, v8.16b, v5.16b
-	VMOV V3.B16, V8.B16
+	FMOVQ 912(R12), F8
+	WORD $0x6ee31d00 // bif v0.16b, v8.16b, v3.16b
 	B usual7
 rare8:
 	MOVZ $2, R1
-	FMOVQ 576(R12), F2
-	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 976(R12), F3
-	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
-	FMOVQ 992(R12), F4
-	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
-	FMOVQ 1008(R12), F0
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea11d03 // bit v3.16b, v8.16b, v1.16b
-	VMOV V3.B16, V8.B16
+	FMOVQ 1376(R12), F11
+	FMOVQ 1392(R12), F12
+	WORD $0x6ea31d6c // bit v12.16b, v11.16b, v3.16b
+	VMOV V12.B16, V11.B16
 	B usual9
+rare10:
+	MOVZ $2, R1
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	FMOVQ 1424(R12), F15
+	WORD $0x4e6fd570 // fadd v16.2d, v11.2d, v15.2d
+	WORD $0x4e6fd5d1 // fadd v17.2d, v14.2d, v15.2d
+	WORD $0x4eefd612 // fsub v18.2d, v16.2d, v15.2d
+	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	FMOVQ 848(R12), F15
+	WORD $0x4e6fd572 // fadd v18.2d, v11.2d, v15.2d
+	WORD $0x4e6fd5d3 // fadd v19.2d, v14.2d, v15.2d
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4ef3d5ce // fsub v14.2d, v14.2d, v19.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	FMOVQ 1440(R12), F22
+	FMOVQ 1456(R12), F23
+	WORD $0x4e72ced7 // fmla v23.2d, v22.2d, v18.2d
+	FMOVQ 1456(R12), F24
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	FMOVQ 1472(R12), F22
+	WORD $0x4e74ced7 // fmla v23.2d, v22.2d, v20.2d
+	WORD $0x4e75ced8 // fmla v24.2d, v22.2d, v21.2d
+	FMOVQ 1488(R12), F22
+	FMOVQ 1504(R12), F25
+	WORD $0x4e72ced9 // fmla v25.2d, v22.2d, v18.2d
+	FMOVQ 1504(R12), F26
+	WORD $0x4e73ceda // fmla v26.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
+	FMOVQ 1520(R12), F22
+	FMOVQ 1536(R12), F23
+	WORD $0x4e72ced7 // fmla v23.2d, v22.2d, v18.2d
+	FMOVQ 1536(R12), F24
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
+	WORD $0x4e75cf58 // fmla v24.2d, v26.2d, v21.2d
+	FMOVQ 1552(R12), F22
+	FMOVQ 1568(R12), F25
+	WORD $0x4e72ced9 // fmla v25.2d, v22.2d, v18.2d
+	FMOVQ 1568(R12), F26
+	WORD $0x4e73ceda // fmla v26.2d, v22.2d, v19.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
+	FMOVQ 1584(R12), F20
+	WORD $0x4e72cf34 // fmla v20.2d, v25.2d, v18.2d
+	FMOVQ 1584(R12), F21
+	WORD $0x4e73cf55 // fmla v21.2d, v26.2d, v19.2d
+	FMOVQ 1600(R12), F22
+	WORD $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
+	FMOVQ 1600(R12), F20
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	FMOVQ 1616(R12), F21
+	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
+	FMOVQ 1616(R12), F23
+	WORD $0x4e73ce97 // fmla v23.2d, v20.2d, v19.2d
+	FMOVQ 1616(R12), F24
+	WORD $0x4ef5d719 // fsub v25.2d, v24.2d, v21.2d
+	WORD $0x4ef7d718 // fsub v24.2d, v24.2d, v23.2d
+	WORD $0x4e72ced9 // fmla v25.2d, v22.2d, v18.2d
+	WORD $0x4e73ce98 // fmla v24.2d, v20.2d, v19.2d
+	FMOVQ 1632(R12), F26
+	WORD $0x4e72cdfa // fmla v26.2d, v15.2d, v18.2d
+	FMOVQ 1632(R12), F27
+	WORD $0x4e73cdfb // fmla v27.2d, v15.2d, v19.2d
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
+	WORD $0x4e6bced9 // fmla v25.2d, v22.2d, v11.2d
+	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
+	FMOVQ 1648(R12), F20
+	WORD $0x4e72ceb4 // fmla v20.2d, v21.2d, v18.2d
+	FMOVQ 1648(R12), F22
+	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
+	FMOVQ 1648(R12), F26
+	WORD $0x4ef4d75b // fsub v27.2d, v26.2d, v20.2d
+	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
+	WORD $0x4e72cebb // fmla v27.2d, v21.2d, v18.2d
+	WORD $0x4e73cefa // fmla v26.2d, v23.2d, v19.2d
+	FMOVQ F1, 48(R3)
+	FMOVQ 1664(R12), F1
+	WORD $0x4e72cf21 // fmla v1.2d, v25.2d, v18.2d
+	FMOVQ 1664(R12), F25
+	WORD $0x4e73cf19 // fmla v25.2d, v24.2d, v19.2d
+	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
+	WORD $0x4e79d758 // fadd v24.2d, v26.2d, v25.2d
+	WORD $0x4e6bcea1 // fmla v1.2d, v21.2d, v11.2d
+	WORD $0x4e6ecef8 // fmla v24.2d, v23.2d, v14.2d
+	FMOVQ 1680(R12), F21
+	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	FMOVQ 1680(R12), F23
+	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
+	FMOVQ 1680(R12), F25
+	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
+	WORD $0x4ef7d739 // fsub v25.2d, v25.2d, v23.2d
+	WORD $0x4e72ce9a // fmla v26.2d, v20.2d, v18.2d
+	WORD $0x4e73ced9 // fmla v25.2d, v22.2d, v19.2d
+	FMOVQ 1696(R12), F27
+	WORD $0x4e72cc3b // fmla v27.2d, v1.2d, v18.2d
+	FMOVQ 1696(R12), F1
+	WORD $0x4e73cf01 // fmla v1.2d, v24.2d, v19.2d
+	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
+	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
+	WORD $0x4e6bce98 // fmla v24.2d, v20.2d, v11.2d
+	WORD $0x4e6ecec1 // fmla v1.2d, v22.2d, v14.2d
+	FMOVQ 1712(R12), F20
+	WORD $0x4e72ceb4 // fmla v20.2d, v21.2d, v18.2d
+	FMOVQ 1712(R12), F22
+	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
+	FMOVQ 1712(R12), F25
+	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
+	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
+	WORD $0x4e72ceba // fmla v26.2d, v21.2d, v18.2d
+	WORD $0x4e73cef9 // fmla v25.2d, v23.2d, v19.2d
+	FMOVQ 1728(R12), F27
+	WORD $0x4e72cf1b // fmla v27.2d, v24.2d, v18.2d
+	FMOVQ 1728(R12), F24
+	WORD $0x4e73cc38 // fmla v24.2d, v1.2d, v19.2d
+	WORD $0x4e7bd741 // fadd v1.2d, v26.2d, v27.2d
+	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
+	WORD $0x4e6bcea1 // fmla v1.2d, v21.2d, v11.2d
+	WORD $0x4e6ecef8 // fmla v24.2d, v23.2d, v14.2d
+	FMOVQ 1744(R12), F21
+	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	FMOVQ 1744(R12), F23
+	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
+	FMOVQ 1744(R12), F25
+	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
+	WORD $0x4ef7d73b // fsub v27.2d, v25.2d, v23.2d
+	WORD $0x4e72ce9a // fmla v26.2d, v20.2d, v18.2d
+	WORD $0x4e73cedb // fmla v27.2d, v22.2d, v19.2d
+	FMOVQ F2, 64(R3)
+	VMOV V15.B16, V2.B16
+	WORD $0x4e72cc22 // fmla v2.2d, v1.2d, v18.2d
+	VMOV V15.B16, V1.B16
+	WORD $0x4e73cf01 // fmla v1.2d, v24.2d, v19.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
+	WORD $0x4e6bce82 // fmla v2.2d, v20.2d, v11.2d
+	WORD $0x4e6ecec1 // fmla v1.2d, v22.2d, v14.2d
+	WORD $0x4f74560b // shl v11.2d, v16.2d, #52
+	FMOVQ 1744(R12), F14
+	WORD $0x4eeb85cb // add v11.2d, v14.2d, v11.2d
+	WORD $0x4f745630 // shl v16.2d, v17.2d, #52
+	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
+	WORD $0x6e6bdeb0 // fmul v16.2d, v21.2d, v11.2d
+	WORD $0x6e6edef1 // fmul v17.2d, v23.2d, v14.2d
+	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
+	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
+	WORD $0x6e68de0b // fmul v11.2d, v16.2d, v8.2d
+	WORD $0x6e60de2e // fmul v14.2d, v17.2d, v0.2d
+	WORD $0x6ee0f972 // fneg v18.2d, v11.2d
+	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
+	WORD $0x4e68ce12 // fmla v18.2d, v16.2d, v8.2d
+	WORD $0x4e60ce33 // fmla v19.2d, v17.2d, v0.2d
+	WORD $0x4e68cc52 // fmla v18.2d, v2.2d, v8.2d
+	WORD $0x4e60cc33 // fmla v19.2d, v1.2d, v0.2d
+	WORD $0x4e6fce12 // fmla v18.2d, v16.2d, v15.2d
+	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
+	WORD $0x4ef9d560 // fsub v0.2d, v11.2d, v25.2d
+	WORD $0x4ef9d5c1 // fsub v1.2d, v14.2d, v25.2d
+	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	WORD $0x4e73d421 // fadd v1.2d, v1.2d, v19.2d
+	FMOVQ 1760(R12), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4e60d542 // fadd v2.2d, v10.2d, v0.2d
+	WORD $0x4e61d5a8 // fadd v8.2d, v13.2d, v1.2d
+	WORD $0x4ee2d54a // fsub v10.2d, v10.2d, v2.2d
+	WORD $0x4ee8d5ab // fsub v11.2d, v13.2d, v8.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
+	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
+	WORD $0x4ee0f82b // fabs v11.2d, v1.2d
+	WORD $0x4ee0f84d // fabs v13.2d, v2.2d
+	WORD $0x4ee0f90e // fabs v14.2d, v8.2d
+	FMOVQ 1776(R12), F16
+	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6eeae5aa // fcmgt v10.2d, v13.2d, v10.2d
+	WORD $0x6eebe5cb // fcmgt v11.2d, v14.2d, v11.2d
+	WORD $0x6eaa1de0 // bit v0.16b, v15.16b, v10.16b
+	WORD $0x6eab1de1 // bit v1.16b, v15.16b, v11.16b
+	FMOVQ 1792(R12), F10
+	WORD $0x6e791c4a // bsl v10.16b, v2.16b, v25.16b
+	FMOVQ 1792(R12), F11
+	WORD $0x6eab1d19 // bit v25.16b, v8.16b, v11.16b
+	WORD $0x6e6adc00 // fmul v0.2d, v0.2d, v10.2d
+	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
+	WORD $0x6eefe40a // fcmgt v10.2d, v0.2d, v15.2d
+	WORD $0x6eefe42b // fcmgt v11.2d, v1.2d, v15.2d
+	WORD $0x6ee0e5e0 // fcmgt v0.2d, v15.2d, v0.2d
+	WORD $0x6ee1e5e1 // fcmgt v1.2d, v15.2d, v1.2d
+	FMOVQ 1808(R12), F13
+	WORD $0x6eed844e // sub v14.2d, v2.2d, v13.2d
+	WORD $0x6eed850f // sub v15.2d, v8.2d, v13.2d
+	WORD $0x6ee01c4e // bif v14.16b, v2.16b, v0.16b
+	WORD $0x6ee11d0f // bif v15.16b, v8.16b, v1.16b
+	WORD $0x4ea01d40 // orr v0.16b, v10.16b, v0.16b
+	WORD $0x4ea11d61 // orr v1.16b, v11.16b, v1.16b
+	WORD $0x4ead1dca // orr v10.16b, v14.16b, v13.16b
+	WORD $0x4ead1deb // orr v11.16b, v15.16b, v13.16b
+	WORD $0x6ea01d42 // bit v2.16b, v10.16b, v0.16b
+	WORD $0x6ea11d68 // bit v8.16b, v11.16b, v1.16b
+	WORD $0x0e616840 // fcvtn v0.2s, v2.2d
+	WORD $0x4e616900 // fcvtn2 v0.4s, v8.2d
+	WORD $0x6ea91d80 // bit v0.16b, v12.16b, v9.16b
+	VMOV V0.B16, V12.B16
+	FMOVQ 64(R3), F2
+	FMOVQ 48(R3), F1
+	B usual11
+rare12:
+	MOVZ $2, R1
+	WORD $0x6ea31d86 // bit v6.16b, v12.16b, v3.16b
+	VMOV V6.B16, V12.B16
+	B usual13
+rare4:
+	MOVZ $2, R1
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	FMOVQ 928(R12), F9
+	WORD $0x4ee9850a // add v10.2d, v8.2d, v9.2d
+	WORD $0x4ee98409 // add v9.2d, v0.2d, v9.2d
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	FMOVQ 944(R12), F12
+	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	WORD $0x6eec85ac // sub v12.2d, v13.2d, v12.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x6f50054d // ushr v13.2d, v10.2d, #48
+	WORD $0x6f50052e // ushr v14.2d, v9.2d, #48
+	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
+	FMOVQ 960(R12), F15
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	VMOV V13.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 976(R19), F16
+	VMOV V13.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 976(R20), F13
+	WORD $0x4ecd3a11 // zip1 v17.2d, v16.2d, v13.2d
+	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	VMOV V14.S[0], R21
+	ADD R12, R21, R21
+	FMOVQ 976(R21), F15
+	VMOV V14.S[2], R22
+	ADD R12, R22, R22
+	FMOVQ 976(R22), F14
+	WORD $0x4ece39f2 // zip1 v18.2d, v15.2d, v14.2d
+	FMOVQ 1232(R12), F19
+	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
+	WORD $0x6eea862a // sub v10.2d, v17.2d, v10.2d
+	WORD $0x6ee98649 // sub v9.2d, v18.2d, v9.2d
+	WORD $0x4ecd7a0d // zip2 v13.2d, v16.2d, v13.2d
+	WORD $0x4ece79ee // zip2 v14.2d, v15.2d, v14.2d
+	FMOVQ 1248(R12), F15
+	WORD $0x4e6fcd6d // fmla v13.2d, v11.2d, v15.2d
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	VMOV V15.B16, V11.B16
+	WORD $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
+	WORD $0x4e69cc0f // fmla v15.2d, v0.2d, v9.2d
+	FMOVQ 1264(R12), F9
+	FMOVQ 1280(R12), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 1280(R12), F12
+	WORD $0x4e6fcd2c // fmla v12.2d, v9.2d, v15.2d
+	FMOVQ 1296(R12), F9
+	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
+	FMOVQ 1296(R12), F10
+	WORD $0x4e6fcd8a // fmla v10.2d, v12.2d, v15.2d
+	FMOVQ 1312(R12), F12
+	WORD $0x4e6bcd2c // fmla v12.2d, v9.2d, v11.2d
+	FMOVQ 1312(R12), F9
+	WORD $0x4e6fcd49 // fmla v9.2d, v10.2d, v15.2d
+	FMOVQ 1328(R12), F10
+	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
+	FMOVQ 1328(R12), F12
+	WORD $0x4e6fcd2c // fmla v12.2d, v9.2d, v15.2d
+	FMOVQ 1344(R12), F9
+	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
+	FMOVQ 1344(R12), F10
+	WORD $0x4e6fcd8a // fmla v10.2d, v12.2d, v15.2d
+	FMOVQ 1360(R12), F12
+	WORD $0x4e6bcd2c // fmla v12.2d, v9.2d, v11.2d
+	FMOVQ 1360(R12), F9
+	WORD $0x4e6fcd49 // fmla v9.2d, v10.2d, v15.2d
+	WORD $0x6ee0f9aa // fneg v10.2d, v13.2d
+	WORD $0x6ee0f9cd // fneg v13.2d, v14.2d
+	WORD $0x4e6ccd6a // fmla v10.2d, v11.2d, v12.2d
+	WORD $0x4e69cded // fmla v13.2d, v15.2d, v9.2d
+	WORD $0x4e8d1949 // uzp1 v9.4s, v10.4s, v13.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	FMOVQ 1376(R12), F11
+	CBNZ R15, rare8
+usual9:
+	FMOVQ 1408(R12), F12
+	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	WORD $0x4eab8d29 // cmtst v9.4s, v9.4s, v11.4s
+	WORD $0x6e20592b // mvn v11.16b, v9.16b
+	WORD $0x0e61694c // fcvtn v12.2s, v10.2d
+	WORD $0x4e6169ac // fcvtn2 v12.4s, v13.2d
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	WORD $0x6ea51d87 // bit v7.16b, v12.16b, v5.16b
+	B usual5
+rare2:
+	MOVZ $2, R1
+	FMOVQ 816(R12), F3
+	WORD $0x6ea38403 // sub v3.4s, v0.4s, v3.4s
+	FMOVQ 832(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	FMOVQ 848(R12), F5
+	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
+	FMOVQ 864(R12), F6
+	WORD $0x4e26e407 // fcmeq v7.4s, v0.4s, v6.4s
+	FMOVQ 880(R12), F8
+	WORD $0x6ee71d06 // bif v6.16b, v8.16b, v7.16b
+	FMOVQ 896(R12), F7
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	WORD $0x4e641c25 // bic v5.16b, v1.16b, v4.16b
+	VMOV V6.B16, V7.B16
+	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea11ce2 // bit v2.16b, v7.16b, v1.16b
+	B usual3
 
 #define AT(offset, word) DATA Log2RoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
-AT(32,0x3ff); AT(40,0x3ff); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x7fe0000000000000); AT(72,0x0); AT(80,0x7fde1e1e1e1e1e1e); AT(88,0xbfb663f6fac91318)
-AT(96,0x7fdc71c71c71c71c); AT(104,0xbfc5c01a39fbd68b); AT(112,0x7fdaf286bca1af28); AT(120,0xbfcfbc16b902680d)
-AT(128,0x7fd999999999999a); AT(136,0xbfd49a784bcd1b8a); AT(144,0x7fd8618618618618); AT(152,0xbfd91bba891f170a)
-AT(160,0x7fd745d1745d1746); AT(168,0xbfdd6753e032ea0e); AT(176,0x7fd642c8590b2164); AT(184,0xbfe0c10500d63aa7)
-AT(192,0x7fd5555555555555); AT(200,0xbfe2b803473f7ad2); AT(208,0x7fd47ae147ae147b); AT(216,0xbfe49a784bcd1b8b)
-AT(224,0x7fd3b13b13b13b14); AT(232,0xbfe66a008e4788cb); AT(240,0x7fd2f684bda12f68); AT(248,0xbfe82809d5be7074)
-AT(256,0x7fd2492492492492); AT(264,0xbfe9d5d9fd5010b4); AT(272,0x7fd1a7b9611a7b96); AT(280,0xbfeb74948f5532da)
-AT(288,0x7fd1111111111111); AT(296,0xbfed053f6d260897); AT(304,0x7fd0842108421084); AT(312,0xbfee88c6b3626a73)
-AT(320,0x7ff0000000000000); AT(328,0x7ff0000000000000); AT(336,0xbff0000000000000); AT(344,0xbff0000000000000)
-AT(352,0x3fca6c46dfd99438); AT(360,0x3fca6c46dfd99438); AT(368,0xbfced1d6c85a8777); AT(376,0xbfced1d6c85a8777)
-AT(384,0x3fd2776b6e5e1641); AT(392,0x3fd2776b6e5e1641); AT(400,0xbfd71546ac7d3544); AT(408,0xbfd71546ac7d3544)
-AT(416,0x3fdec709dc45c653); AT(424,0x3fdec709dc45c653); AT(432,0xbfe71547652e9854); AT(440,0xbfe71547652e9854)
-AT(448,0x3ff71547652b82f8); AT(456,0x3ff71547652b82f8); AT(464,0xf0000400f0000400); AT(472,0xf0000400f0000400)
-AT(480,0x1ffff8001ffff800); AT(488,0x1ffff8001ffff800); AT(496,0x7f7fffff7f7fffff); AT(504,0x7f7fffff7f7fffff)
-AT(512,0x3f4000003f400000); AT(520,0x3f4000003f400000); AT(528,0x40a0000040a00000); AT(536,0x40a0000040a00000)
-AT(544,0xffff8000ffff800); AT(552,0xffff8000ffff800); AT(560,0x4338000000000000); AT(568,0x4338000000000000)
-AT(576,0x0); AT(584,0x0); AT(592,0x3d3314964d5878a9); AT(600,0x3d3314964d5878a9)
-AT(608,0x3d7816193166d0f9); AT(616,0x3d7816193166d0f9); AT(624,0x3cec36e843b04022); AT(632,0x3cec36e843b04022)
-AT(640,0x3dbc3bd650fc2986); AT(648,0x3dbc3bd650fc2986); AT(656,0x3dfe8cac7351bb25); AT(664,0x3dfe8cac7351bb25)
-AT(672,0x3e3e4cf5158b8eca); AT(680,0x3e3e4cf5158b8eca); AT(688,0x3e7b5253d395e7c4); AT(696,0x3e7b5253d395e7c4)
-AT(704,0x3eb62c0223a5c824); AT(712,0x3eb62c0223a5c824); AT(720,0x3eeffcbfc588b0c7); AT(728,0x3eeffcbfc588b0c7)
-AT(736,0x3f2430912f86c787); AT(744,0x3f2430912f86c787); AT(752,0x3f55d87fe78a6731); AT(760,0x3f55d87fe78a6731)
-AT(768,0x3f83b2ab6fba4e77); AT(776,0x3f83b2ab6fba4e77); AT(784,0x3c14e65df05a9f75); AT(792,0x3c14e65df05a9f75)
-AT(800,0x3fac6b08d704a0c0); AT(808,0x3fac6b08d704a0c0); AT(816,0xbc4d331627513351); AT(824,0xbc4d331627513351)
-AT(832,0x3fcebfbdff82c58f); AT(840,0x3fcebfbdff82c58f); AT(848,0xbc65e43a53e44da3); AT(856,0xbc65e43a53e44da3)
-AT(864,0x3fe62e42fefa39ef); AT(872,0x3fe62e42fefa39ef); AT(880,0x3c7abc9e3b39803f); AT(888,0x3c7abc9e3b39803f)
-AT(896,0x3ff0000000000000); AT(904,0x3ff0000000000000); AT(912,0x3ff71547652b82fe); AT(920,0x3ff71547652b82fe)
-AT(928,0x3c00000000000000); AT(936,0x3c00000000000000); AT(944,0x8000000000000000); AT(952,0x8000000000000000)
-AT(960,0x1); AT(968,0x1); AT(976,0x7f8000007f800000); AT(984,0x7f8000007f800000)
-AT(992,0x7fc000007fc00000); AT(1000,0x7fc000007fc00000); AT(1008,0xff800000ff800000); AT(1016,0xff800000ff800000)
+AT(0,0xbf38aa3bbf38aa3b); AT(8,0xbf38aa3bbf38aa3b); AT(16,0x3fb8aa3b3fb8aa3b); AT(24,0x3fb8aa3b3fb8aa3b)
+AT(32,0x3d0000003d000000); AT(40,0x3d0000003d000000); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
+AT(96,0x1f0000001f0); AT(104,0x1f0000001f0); AT(112,0x3f800000); AT(120,0x3f80000000000000)
+AT(128,0x3d8dd8003f740000); AT(136,0x3f740000364a9801); AT(144,0x3df058003f6c0000); AT(152,0x3f6c000035d74798)
+AT(160,0x3e116c003f680000); AT(168,0x3f68000036b70aad); AT(176,0x3e4544003f600000); AT(184,0x3f600000364055fe)
+AT(192,0x3e5fe4003f5c0000); AT(200,0x3f5c0000b642c000); AT(208,0x3e8b4e003f540000); AT(216,0x3f54000033a6c7e3)
+AT(224,0x3e9960003f500000); AT(232,0x3f500000b48e4789); AT(240,0x3ea7b8003f4c0000); AT(248,0x3f4c0000b589a627)
+AT(256,0x3ec544003f440000); AT(264,0x3f44000036c055fe); AT(272,0x3ed480003f400000); AT(280,0x3f400000b5d1cfdf)
+AT(288,0x3ee40c003f3c0000); AT(296,0x3f3c000036ee16a3); AT(304,0x3ef3f0003f380000); AT(312,0x3f380000b6201ac7)
+AT(320,0x3f0216003f340000); AT(328,0x3f340000b5ad1961); AT(336,0x3f0a63003f300000); AT(344,0x3f300000b69f0197)
+AT(352,0x3f12e0003f2c0000); AT(360,0x3f2c000036a0463c); AT(368,0x3f1b91003f280000); AT(376,0x3f28000035aedc1d)
+AT(384,0x3f2477003f240000); AT(392,0x3f24000036f19318); AT(400,0x3f2477003f240000); AT(408,0x3f24000036f19318)
+AT(416,0x3f2d96003f200000); AT(424,0x3f20000035f6865d); AT(432,0x3f36f0003f1c0000); AT(440,0x3f1c0000b5f561c1)
+AT(448,0x3f4088003f180000); AT(456,0x3f180000b635c813); AT(464,0x3f4088003f180000); AT(472,0x3f180000b635c813)
+AT(480,0x3f4a61003f140000); AT(488,0x3f1400003687492c); AT(496,0x3f5480003f100000); AT(504,0x3f100000b651cfdf)
+AT(512,0x3f5480003f100000); AT(520,0x3f100000b651cfdf); AT(528,0x3f5ee7003f0c0000); AT(536,0x3f0c0000369dcc96)
+AT(544,0x3f699c003f080000); AT(552,0x3f0800003510536f); AT(560,0x3f699c003f080000); AT(568,0x3f0800003510536f)
+AT(576,0x3f74a3003f040000); AT(584,0x3f040000b6d3758f); AT(592,0x3f8000003f000000); AT(600,0x3f00000000000000)
+AT(608,0x3f8000003f000000); AT(616,0x3f00000000000000); AT(624,0xbf800000bf800000); AT(632,0xbf800000bf800000)
+AT(640,0xbe766ee9be766ee9); AT(648,0xbe766ee9be766ee9); AT(656,0x3e93e04a3e93e04a); AT(664,0x3e93e04a3e93e04a)
+AT(672,0xbeb8aa3abeb8aa3a); AT(680,0xbeb8aa3abeb8aa3a); AT(688,0x3ef6384c3ef6384c); AT(696,0x3ef6384c3ef6384c)
+AT(704,0xb2257060b2257060); AT(712,0xb2257060b2257060); AT(720,0x32a5706032a57060); AT(728,0x32a5706032a57060)
+AT(736,0x2f8000002f800000); AT(744,0x2f8000002f800000); AT(752,0xaf800000af800000); AT(760,0xaf800000af800000)
+AT(768,0x80000000800000); AT(776,0x80000000800000); AT(784,0x7f0000007f000000); AT(792,0x7f0000007f000000)
+AT(800,0x3f4000003f400000); AT(808,0x3f4000003f400000); AT(816,0x100000001); AT(824,0x100000001)
+AT(832,0x7f7fffff7f7fffff); AT(840,0x7f7fffff7f7fffff); AT(848,0x0); AT(856,0x0)
+AT(864,0x7f8000007f800000); AT(872,0x7f8000007f800000); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
+AT(896,0xff800000ff800000); AT(904,0xff800000ff800000); AT(912,0x40a0000040a00000); AT(920,0x40a0000040a00000)
+AT(928,0x7c0000000000); AT(936,0x7c0000000000); AT(944,0x3ff); AT(952,0x3ff)
+AT(960,0xf0); AT(968,0xf0); AT(976,0x7fe0000000000000); AT(984,0x0)
+AT(992,0x7fde1e1e1e1e1e1e); AT(1000,0xbfb663f6fac91318); AT(1008,0x7fdc71c71c71c71c); AT(1016,0xbfc5c01a39fbd68b)
+AT(1024,0x7fdaf286bca1af28); AT(1032,0xbfcfbc16b902680d); AT(1040,0x7fd999999999999a); AT(1048,0xbfd49a784bcd1b8a)
+AT(1056,0x7fd8618618618618); AT(1064,0xbfd91bba891f170a); AT(1072,0x7fd745d1745d1746); AT(1080,0xbfdd6753e032ea0e)
+AT(1088,0x7fd642c8590b2164); AT(1096,0xbfe0c10500d63aa7); AT(1104,0x7fd5555555555555); AT(1112,0xbfe2b803473f7ad2)
+AT(1120,0x7fd47ae147ae147b); AT(1128,0xbfe49a784bcd1b8b); AT(1136,0x7fd3b13b13b13b14); AT(1144,0xbfe66a008e4788cb)
+AT(1152,0x7fd2f684bda12f68); AT(1160,0xbfe82809d5be7074); AT(1168,0x7fd2492492492492); AT(1176,0xbfe9d5d9fd5010b4)
+AT(1184,0x7fd1a7b9611a7b96); AT(1192,0xbfeb74948f5532da); AT(1200,0x7fd1111111111111); AT(1208,0xbfed053f6d260897)
+AT(1216,0x7fd0842108421084); AT(1224,0xbfee88c6b3626a73); AT(1232,0x7ff0000000000000); AT(1240,0x7ff0000000000000)
+AT(1248,0xbff0000000000000); AT(1256,0xbff0000000000000); AT(1264,0x3fca6c46dfd99438); AT(1272,0x3fca6c46dfd99438)
+AT(1280,0xbfced1d6c85a8777); AT(1288,0xbfced1d6c85a8777); AT(1296,0x3fd2776b6e5e1641); AT(1304,0x3fd2776b6e5e1641)
+AT(1312,0xbfd71546ac7d3544); AT(1320,0xbfd71546ac7d3544); AT(1328,0x3fdec709dc45c653); AT(1336,0x3fdec709dc45c653)
+AT(1344,0xbfe71547652e9854); AT(1352,0xbfe71547652e9854); AT(1360,0x3ff71547652b82f8); AT(1368,0x3ff71547652b82f8)
+AT(1376,0x1ffff8001ffff800); AT(1384,0x1ffff8001ffff800); AT(1392,0xffff8000ffff800); AT(1400,0xffff8000ffff800)
+AT(1408,0xf0000400f0000400); AT(1416,0xf0000400f0000400); AT(1424,0x4338000000000000); AT(1432,0x4338000000000000)
+AT(1440,0x3d3314964d5878a9); AT(1448,0x3d3314964d5878a9); AT(1456,0x3d7816193166d0f9); AT(1464,0x3d7816193166d0f9)
+AT(1472,0x3cec36e843b04022); AT(1480,0x3cec36e843b04022); AT(1488,0x3dbc3bd650fc2986); AT(1496,0x3dbc3bd650fc2986)
+AT(1504,0x3dfe8cac7351bb25); AT(1512,0x3dfe8cac7351bb25); AT(1520,0x3e3e4cf5158b8eca); AT(1528,0x3e3e4cf5158b8eca)
+AT(1536,0x3e7b5253d395e7c4); AT(1544,0x3e7b5253d395e7c4); AT(1552,0x3eb62c0223a5c824); AT(1560,0x3eb62c0223a5c824)
+AT(1568,0x3eeffcbfc588b0c7); AT(1576,0x3eeffcbfc588b0c7); AT(1584,0x3f2430912f86c787); AT(1592,0x3f2430912f86c787)
+AT(1600,0x3f55d87fe78a6731); AT(1608,0x3f55d87fe78a6731); AT(1616,0x3f83b2ab6fba4e77); AT(1624,0x3f83b2ab6fba4e77)
+AT(1632,0x3c14e65df05a9f75); AT(1640,0x3c14e65df05a9f75); AT(1648,0x3fac6b08d704a0c0); AT(1656,0x3fac6b08d704a0c0)
+AT(1664,0xbc4d331627513351); AT(1672,0xbc4d331627513351); AT(1680,0x3fcebfbdff82c58f); AT(1688,0x3fcebfbdff82c58f)
+AT(1696,0xbc65e43a53e44da3); AT(1704,0xbc65e43a53e44da3); AT(1712,0x3fe62e42fefa39ef); AT(1720,0x3fe62e42fefa39ef)
+AT(1728,0x3c7abc9e3b39803f); AT(1736,0x3c7abc9e3b39803f); AT(1744,0x3ff0000000000000); AT(1752,0x3ff0000000000000)
+AT(1760,0x3ff71547652b82fe); AT(1768,0x3ff71547652b82fe); AT(1776,0x3c00000000000000); AT(1784,0x3c00000000000000)
+AT(1792,0x8000000000000000); AT(1800,0x8000000000000000); AT(1808,0x1); AT(1816,0x1)
 #undef AT
-GLOBL Log2RoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1024
+GLOBL Log2RoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1824

@@ -20,7 +20,13 @@ import (
 //	go run ./internal/check/accuracy rounding
 //
 // A float64 has room for all results, so overflow and underflow happen only in the last rounding.
+//
+// Some functions have a quick evaluation too, in two words of float32, of which a vector holds twice as many.
+// It comes first in ToNearestEven, and leaves one input in some thousands to the steps above.
 type method struct {
+	// quick may be nil. It returns the nearest float32 wherever it has no doubt, and must doubt any argument that it cannot take.
+	quick func(x Float) (y Float, doubt Mask)
+
 	edges func(x Float) edges
 
 	// short takes a float32, and returns a float64. It is zero only if the true value is, and then has its sign.
@@ -71,10 +77,23 @@ func defineCorrect(plain *Function, m method) *Function {
 
 // rounded returns the function of x, rounded in a mode.
 func (m method) rounded(x Float, mode num.Rounding) Float {
-	if mode == num.ToNearestEven {
+	switch {
+	case mode != num.ToNearestEven:
+		return Float{Node: convert(m.unrounded(x).Node, Float64, Float32, mode)}
+	case m.quick == nil:
 		return m.nearest(x)
 	}
-	return Float{Node: convert(m.unrounded(x).Node, Float64, Float32, mode)}
+	// Infinities and NaN often come in numbers, and need no second evaluation.
+	y, doubt := m.quick(x)
+	e := m.edges(x)
+	return Rare(doubt, Rare(doubt.AndNot(e.special), m.nearest(x), Select(e.special, e.value, y)), y)
+}
+
+// roundedWithin rounds a, which is within |size|·share of a true value. There is doubt if the two ends of that range round apart.
+// The range must also cover the rounding of the low word, which is done once more here.
+func (a wide) roundedWithin(size Float, share float64) (y Float, doubt Mask) {
+	y = Add(a.hi, FMA(size, share, a.lo))
+	return y, Equal(y, Add(a.hi, FMA(size, -share, a.lo))).Not()
 }
 
 // A normal float32 has 29 bits fewer than a float64. These are distances in last places of the float64.

@@ -64,8 +64,9 @@ func growing(x Float, usual, lo, hi, limit float64) edges {
 
 func (b radix) expMethod() method {
 	return method{
+		quick: b.quickPower,
 		// The ends are not whole powers of two, which would be in doubt.
-		edges: func(x Float) edges { return growing(x, math.Floor(126/b.log2), -151.5/b.log2, 128.5/b.log2, 0) },
+		edges: func(x Float) edges { return growing(x, b.normalPowers(), -151.5/b.log2, 128.5/b.log2, 0) },
 		short: b.shortPower, accuracy: 40,
 		precise: func(x, _ Float) wide {
 			power := b.precisePower(x.To(W64)).normalized()
@@ -76,6 +77,41 @@ func (b radix) expMethod() method {
 		},
 		nearZero: func(x Float) wide { return wide{x.Const(1), Mul(x, b.log2*math.Ln2)} },
 	}
+}
+
+// normalPowers returns a magnitude of x below which b**x is a normal float32.
+func (b radix) normalPowers() float64 { return math.Floor(126 / b.log2) }
+
+// quickPower returns b**x = 2**⌊n⌋ · t · e**r, where n is a multiple of 1/32, and t is the float nearest to 2**(n-⌊n⌋).
+// What that rounding of t loses is made up for in the low word of r. Then
+//
+//	t·e**r = t + t·r.hi + t·(r.lo + r²·q(r)).
+//
+// The first two terms are added exactly. The roundings of the last add up to 3.5 units of 2**-24·t·r², and the fit to under a half.
+// However small r is, those of r.lo remain, which are below 2**-42.
+func (b radix) quickPower(x Float) (y Float, doubt Mask) {
+	const bits, radius, power = 5, 0.01084, "exp2(j/32)"
+	n := Nearest(x, b.log2, bits)
+	t := Lookup(fit.Table(W32, power, 1<<bits), n.Index)
+	r := wide{Sub(x, n.Value), Lookup(fit.Table(W32, "log("+power+"/stored("+power+"))", 1<<bits), n.Index)}
+	if b != base2 {
+		octave := b.log + "(2)"
+		r.hi = FMA(n.Value, -fit.Value(W32, octave), x)
+		r.lo = FMA(n.Value, fit.Value(W32, "(stored("+octave+")-"+octave+")*log(2)/"+octave), r.lo)
+	}
+	if b != baseE {
+		logOfBase := wideConst(x, "log(2)/"+b.log+"(2)")
+		product := twoProduct(r.hi, logOfBase.hi)
+		r = wide{product.hi, Add(product.lo, FMA(r.hi, logOfBase.lo, r.lo))}
+	}
+
+	whole := r.rounded()
+	square := Mul(whole, whole)
+	q := polynomial(whole, fit.Minimax{Of: "(expm1(x)-x)/(x*x)", Weight: "1", Lo: -radius, Hi: radius, Terms: 3})
+	sum := fastTwoFMA(t, r.hi, t)
+	sum.lo = FMA(t, FMA(square, q, r.lo), sum.lo)
+	y, doubt = sum.roundedWithin(FMA(t, square, 0x1p-20), 0x1p-22)
+	return n.Scale(y), doubt.Or(Beyond(x, b.normalPowers()))
 }
 
 // inOctaves returns x·factor = n + r in float64, with whole n and |r| ≤ 1/2.

@@ -95,12 +95,15 @@ func reduceLogWith(x Float, piecesBelow int, inverses []float64) logArgument {
 
 // tabled returns L = log_b(2**e/c) in two words. The high words of log_b 2 and log_b(1/c) are multiples of
 // 2**-16 (float64: 2**-42). That leaves 8 bits (11) for e, so the high word of L is exact.
-func (a logArgument) tabled(b radix) wide {
+func (a logArgument) tabled(b radix) wide { return a.tabledWith(b, logInverses, logPieces) }
+
+// tabledWith is [logArgument.tabled] for another formula of c.
+func (a logArgument) tabledWith(b radix, inverses string, pieces int) wide {
 	w := a.r.Width
 	coarse := func(formula string) string { return onCoarseGrid(formula, ByWidth(w, 16, 42)) }
-	ofInverse, ofTwo := b.log+"(1/"+logInverses+")", b.log+"(2)"
-	hi := Lookup(fit.Table(w, coarse(ofInverse), logPieces), a.index)
-	lo := Lookup(fit.Table(w, ofInverse+"-"+coarse(ofInverse), logPieces), a.index)
+	ofInverse, ofTwo := b.log+"(1/"+inverses+")", b.log+"(2)"
+	hi := Lookup(fit.Table(w, coarse(ofInverse), pieces), a.index)
+	lo := Lookup(fit.Table(w, ofInverse+"-"+coarse(ofInverse), pieces), a.index)
 	if b == base2 {
 		return wide{Add(a.e, hi), lo}
 	}

@@ -109,7 +109,7 @@ func (r results) plus(steps uint32) results {
 	return r
 }
 
-// byPlateau judges the computed results from the given one on.
+// byPlateau judges the computed results from the given one on, which is the first or the second.
 func (j *judge) byPlateau(from int, level results, followsX bool) {
 	x := suite.View[uint32](j.x)
 	want := func(i int) results {
@@ -118,15 +118,16 @@ func (j *judge) byPlateau(from int, level results, followsX bool) {
 		}
 		return level
 	}
-	// It is much quicker to see that all results are in line with the second, which is then judged for them all.
-	end := len(x)
+	// It is much quicker to see that the results are in line with the second, which then stands for them.
 	if !slices.ContainsFunc(j.got[:], func(got suite.Slice) bool { return !j.inLine(got, followsX) }) {
-		end = 3
+		for _, i := range []int{0, 1, len(x) - 1}[from:] {
+			j.expect(i, want(i))
+		}
+		return
 	}
-	for i := from; i < end; i++ {
+	for i := from; i < len(x); i++ {
 		j.expect(i, want(i))
 	}
-	j.expect(len(x)-1, want(len(x)-1))
 }
 
 // inLine reports whether all results but the first and the last are equal, or else all at one distance of at most 1 from x.

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
@@ -16,148 +17,193 @@ func Exp10RoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 
 func Exp10RoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := v2 < 0x42140000
-	v4 := !v3
-	v5 := v0
-	if v4 {
-		v6 := -45.606045 < v0
-		v7 := choose32(v6, v0, -45.606045)
-		v8 := v7 < 38.682354
-		v9 := choose32(v8, v7, 38.682354)
-		v5 = v9
-	}
-	v10 := float64(v5)
-	v11 := math.FMA(v10, 3.321928094887362, 6.755399441055744e+15)
-	v12 := v11 - 6.755399441055744e+15
-	v13 := math.Float64bits(v11)
-	v14 := -v12
-	v15 := math.FMA(v10, 3.321928094887362, v14)
-	v16 := math.FMA(1.3175854449743638e-06, v15, 1.5309737426816007e-05)
-	v17 := math.FMA(v16, v15, 0.0001540385176897241)
-	v18 := math.FMA(v17, v15, 0.0013333452062223522)
-	v19 := math.FMA(v18, v15, 0.00961812854282535)
-	v20 := math.FMA(v19, v15, 0.05550410939341751)
-	v21 := math.FMA(v20, v15, 0.24022650698880618)
-	v22 := math.FMA(v21, v15, 0.6931471805465141)
-	v23 := math.FMA(v22, v15, 0.9999999999997623)
-	v24 := math.Float64bits(v23)
-	v25 := v13 << 52
-	v26 := v24 + v25
-	v27 := math.Float64frombits(v26)
-	v28 := uint32(int64(v26))
-	v29 := float32(1.0831434e-19)
-	if v4 {
-		v29 = 2.5218897e-29
-	}
-	v30 := math.Float32bits(v29)
-	v31 := v28 + 0xf0002000
-	v32 := v31 & v30
-	v33 := v32 == 0x0
-	v34 := float32(v27)
-	v35 := v34
-	if v33 {
-		v36 := float64(3.321928094887362 * v10)
-		v37 := -v36
-		v38 := math.FMA(3.321928094887362, v10, v37)
-		v39 := math.FMA(1.661617516973592e-16, v10, v38)
-		v40 := v36 + 6.755399441055744e+15
-		v41 := v40 - 6.755399441055744e+15
-		v42 := math.Float64bits(v40)
-		v43 := v36 - v41
-		v44 := v43 + v39
-		v45 := v43 - v44
-		v46 := v45 + v39
-		v47 := float64(v44 * v44)
-		v48 := math.FMA(6.778726354822545e-14, v44, 1.3691488853904128e-12)
-		v49 := math.FMA(3.1324367070884287e-15, v47, v48)
-		v50 := math.FMA(2.5678435993488206e-11, v44, 4.4455382718708116e-10)
-		v51 := math.FMA(v49, v47, v50)
-		v52 := math.FMA(7.054911620801123e-09, v44, 1.01780860092397e-07)
-		v53 := math.FMA(v51, v47, v52)
-		v54 := math.FMA(1.321548679014431e-06, v44, 1.5252733804059841e-05)
-		v55 := math.FMA(v53, v47, v54)
-		v56 := math.FMA(v55, v44, 0.0001540353039338161)
-		v57 := math.FMA(v56, v44, 0.0013333558146428443)
-		v58 := math.FMA(v57, v44, 0.009618129107628477)
-		v59 := 0.009618129107628477 - v58
-		v60 := math.FMA(v57, v44, v59)
-		v61 := math.FMA(0, v44, 2.8324606784381e-19)
-		v62 := v60 + v61
-		v63 := math.FMA(v57, v46, v62)
-		v64 := math.FMA(v58, v44, 0.05550410866482158)
-		v65 := 0.05550410866482158 - v64
-		v66 := math.FMA(v58, v44, v65)
-		v67 := math.FMA(v63, v44, -3.1658222903912804e-18)
-		v68 := v66 + v67
-		v69 := math.FMA(v58, v46, v68)
-		v70 := math.FMA(v64, v44, 0.24022650695910072)
-		v71 := 0.24022650695910072 - v70
-		v72 := math.FMA(v64, v44, v71)
-		v73 := math.FMA(v69, v44, -9.493931253182876e-18)
-		v74 := v72 + v73
-		v75 := math.FMA(v64, v46, v74)
-		v76 := math.FMA(v70, v44, 0.6931471805599453)
-		v77 := 0.6931471805599453 - v76
-		v78 := math.FMA(v70, v44, v77)
-		v79 := math.FMA(v75, v44, 2.3190468138462996e-17)
-		v80 := v78 + v79
-		v81 := math.FMA(v70, v46, v80)
-		v82 := math.FMA(v76, v44, 1)
-		v83 := 1 - v82
-		v84 := math.FMA(v76, v44, v83)
-		v85 := math.FMA(v81, v44, 0)
-		v86 := v84 + v85
-		v87 := math.FMA(v76, v46, v86)
-		v88 := v42 << 52
-		v89 := 0x3ff0000000000000 + v88
-		v90 := math.Float64frombits(v89)
-		v91 := float64(v82 * v90)
-		v92 := float64(v87 * v90)
-		v93 := v91 + v92
-		v94 := v91 - v93
-		v95 := v94 + v92
-		v96 := math.Float64bits(v95)
-		v97 := v96 & 0x7fffffffffffffff
-		v98 := math.Float64frombits(v97)
-		v99 := math.Float64bits(v93)
-		v100 := v99 & 0x7fffffffffffffff
-		v101 := math.Float64frombits(v100)
-		v102 := float64(v101 * 1.0842021724855044e-19)
-		v103 := v98 < v102
-		v104 := choose64(v103, 0, v95)
-		v105 := v99 & 0x8000000000000000
-		v106 := 0x3ff0000000000000 | v105
-		v107 := math.Float64frombits(v106)
-		v108 := float64(v104 * v107)
-		v109 := 0 < v108
-		v110 := v108 < 0
-		v111 := v99 - 0x1
-		v112 := choose[uint64](v110, v111, v99)
-		v113 := v109 || v110
-		v114 := v112 | 0x1
-		v115 := choose[uint64](v113, v114, v99)
-		v116 := math.Float64frombits(v115)
-		v117 := float32(v116)
-		v35 = v117
-	}
-	v118 := v35
-	if v4 {
-		v119 := math.Float32frombits(v2)
-		v120 := v119 < math.Float32frombits(0x7f800000)
-		v121 := v0 == v0
-		v122 := v0 < 0
-		v123 := float32(math.Float32frombits(0x7f800000))
-		if v122 {
-			v123 = 0
+	v1 := fma32(v0, 3.321928, 393216)
+	v2 := v1 - 393216
+	v3 := math.Float32bits(v1)
+	v4 := *(*float32)(unsafe.Pointer(&table78fd0109[v3&31]))
+	v5 := *(*float32)(unsafe.Pointer(&tablecfeac1b0[v3&31]))
+	v6 := fma32(v2, -0.30103, v0)
+	v7 := fma32(v2, 3.2975297e-08, v5)
+	v8 := float32(v6 * 2.3025851)
+	v9 := -v8
+	v10 := fma32(v6, 2.3025851, v9)
+	v11 := fma32(v6, -3.1975436e-08, v7)
+	v12 := v10 + v11
+	v13 := v8 + v12
+	v14 := float32(v13 * v13)
+	v15 := fma32(0.041666802, v13, 0.1666674)
+	v16 := fma32(v15, v13, 0.5)
+	v17 := fma32(v4, v8, v4)
+	v18 := v4 - v17
+	v19 := fma32(v4, v8, v18)
+	v20 := fma32(v14, v16, v12)
+	v21 := fma32(v4, v20, v19)
+	v22 := fma32(v4, v14, 9.536743e-07)
+	v23 := fma32(v22, 2.3841858e-07, v21)
+	v24 := v17 + v23
+	v25 := fma32(v22, -2.3841858e-07, v21)
+	v26 := v17 + v25
+	v27 := v24 == v26
+	v28 := !v27
+	v29 := v3 >> 5
+	v30 := math.Float32bits(v24)
+	v31 := v29 << 23
+	v32 := v30 + v31
+	v33 := math.Float32frombits(v32)
+	v34 := math.Float32bits(v0)
+	v35 := v34 & 0x7fffffff
+	v36 := v35 < 0x42140000
+	v37 := !v36
+	v38 := v28 || v37
+	v39 := v33
+	if v38 {
+		v40 := math.Float32frombits(v35)
+		v41 := v40 < math.Float32frombits(0x7f800000)
+		v42 := !v41
+		v43 := v0 == v0
+		v44 := v0 < 0
+		v45 := float32(math.Float32frombits(0x7f800000))
+		if v44 {
+			v45 = 0
 		}
-		v124 := float32(math.Float32frombits(0x7fc00000))
-		if v121 {
-			v124 = v123
+		v46 := float32(math.Float32frombits(0x7fc00000))
+		if v43 {
+			v46 = v45
 		}
-		v125 := choose32(v120, v35, v124)
-		v118 = v125
+		v47 := v38 && !v42
+		v48 := choose32(v41, v33, v46)
+		v49 := v48
+		if v47 {
+			v50 := v0
+			if v37 {
+				v51 := -45.606045 < v0
+				v52 := choose32(v51, v0, -45.606045)
+				v53 := v52 < 38.682354
+				v54 := choose32(v53, v52, 38.682354)
+				v50 = v54
+			}
+			v55 := float64(v50)
+			v56 := math.FMA(v55, 3.321928094887362, 6.755399441055744e+15)
+			v57 := v56 - 6.755399441055744e+15
+			v58 := math.Float64bits(v56)
+			v59 := -v57
+			v60 := math.FMA(v55, 3.321928094887362, v59)
+			v61 := math.FMA(1.3175854449743638e-06, v60, 1.5309737426816007e-05)
+			v62 := math.FMA(v61, v60, 0.0001540385176897241)
+			v63 := math.FMA(v62, v60, 0.0013333452062223522)
+			v64 := math.FMA(v63, v60, 0.00961812854282535)
+			v65 := math.FMA(v64, v60, 0.05550410939341751)
+			v66 := math.FMA(v65, v60, 0.24022650698880618)
+			v67 := math.FMA(v66, v60, 0.6931471805465141)
+			v68 := math.FMA(v67, v60, 0.9999999999997623)
+			v69 := math.Float64bits(v68)
+			v70 := v58 << 52
+			v71 := v69 + v70
+			v72 := math.Float64frombits(v71)
+			v73 := uint32(int64(v71))
+			v74 := float32(1.0831434e-19)
+			if v37 {
+				v74 = 2.5218897e-29
+			}
+			v75 := math.Float32bits(v74)
+			v76 := v73 + 0xf0002000
+			v77 := v76 & v75
+			v78 := v77 == 0x0
+			v79 := float32(v72)
+			v80 := v79
+			if v78 {
+				v81 := float64(3.321928094887362 * v55)
+				v82 := -v81
+				v83 := math.FMA(3.321928094887362, v55, v82)
+				v84 := math.FMA(1.661617516973592e-16, v55, v83)
+				v85 := v81 + 6.755399441055744e+15
+				v86 := v85 - 6.755399441055744e+15
+				v87 := math.Float64bits(v85)
+				v88 := v81 - v86
+				v89 := v88 + v84
+				v90 := v88 - v89
+				v91 := v90 + v84
+				v92 := float64(v89 * v89)
+				v93 := math.FMA(6.778726354822545e-14, v89, 1.3691488853904128e-12)
+				v94 := math.FMA(3.1324367070884287e-15, v92, v93)
+				v95 := math.FMA(2.5678435993488206e-11, v89, 4.4455382718708116e-10)
+				v96 := math.FMA(v94, v92, v95)
+				v97 := math.FMA(7.054911620801123e-09, v89, 1.01780860092397e-07)
+				v98 := math.FMA(v96, v92, v97)
+				v99 := math.FMA(1.321548679014431e-06, v89, 1.5252733804059841e-05)
+				v100 := math.FMA(v98, v92, v99)
+				v101 := math.FMA(v100, v89, 0.0001540353039338161)
+				v102 := math.FMA(v101, v89, 0.0013333558146428443)
+				v103 := math.FMA(v102, v89, 0.009618129107628477)
+				v104 := 0.009618129107628477 - v103
+				v105 := math.FMA(v102, v89, v104)
+				v106 := math.FMA(0, v89, 2.8324606784381e-19)
+				v107 := v105 + v106
+				v108 := math.FMA(v102, v91, v107)
+				v109 := math.FMA(v103, v89, 0.05550410866482158)
+				v110 := 0.05550410866482158 - v109
+				v111 := math.FMA(v103, v89, v110)
+				v112 := math.FMA(v108, v89, -3.1658222903912804e-18)
+				v113 := v111 + v112
+				v114 := math.FMA(v103, v91, v113)
+				v115 := math.FMA(v109, v89, 0.24022650695910072)
+				v116 := 0.24022650695910072 - v115
+				v117 := math.FMA(v109, v89, v116)
+				v118 := math.FMA(v114, v89, -9.493931253182876e-18)
+				v119 := v117 + v118
+				v120 := math.FMA(v109, v91, v119)
+				v121 := math.FMA(v115, v89, 0.6931471805599453)
+				v122 := 0.6931471805599453 - v121
+				v123 := math.FMA(v115, v89, v122)
+				v124 := math.FMA(v120, v89, 2.3190468138462996e-17)
+				v125 := v123 + v124
+				v126 := math.FMA(v115, v91, v125)
+				v127 := math.FMA(v121, v89, 1)
+				v128 := 1 - v127
+				v129 := math.FMA(v121, v89, v128)
+				v130 := math.FMA(v126, v89, 0)
+				v131 := v129 + v130
+				v132 := math.FMA(v121, v91, v131)
+				v133 := v87 << 52
+				v134 := 0x3ff0000000000000 + v133
+				v135 := math.Float64frombits(v134)
+				v136 := float64(v127 * v135)
+				v137 := float64(v132 * v135)
+				v138 := v136 + v137
+				v139 := v136 - v138
+				v140 := v139 + v137
+				v141 := math.Float64bits(v140)
+				v142 := v141 & 0x7fffffffffffffff
+				v143 := math.Float64frombits(v142)
+				v144 := math.Float64bits(v138)
+				v145 := v144 & 0x7fffffffffffffff
+				v146 := math.Float64frombits(v145)
+				v147 := float64(v146 * 1.0842021724855044e-19)
+				v148 := v143 < v147
+				v149 := choose64(v148, 0, v140)
+				v150 := v144 & 0x8000000000000000
+				v151 := 0x3ff0000000000000 | v150
+				v152 := math.Float64frombits(v151)
+				v153 := float64(v149 * v152)
+				v154 := 0 < v153
+				v155 := v153 < 0
+				v156 := v144 - 0x1
+				v157 := choose[uint64](v155, v156, v144)
+				v158 := v154 || v155
+				v159 := v157 | 0x1
+				v160 := choose[uint64](v158, v159, v144)
+				v161 := math.Float64frombits(v160)
+				v162 := float32(v161)
+				v80 = v162
+			}
+			v163 := v80
+			if v37 {
+				v164 := choose32(v41, v80, v46)
+				v163 = v164
+			}
+			v49 = v163
+		}
+		v39 = v49
 	}
-	return v118
+	return v39
 }

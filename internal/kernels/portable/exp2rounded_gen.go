@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
@@ -16,132 +17,176 @@ func Exp2RoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 
 func Exp2RoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := v2 < 0x42fc0000
-	v4 := !v3
-	v5 := v0
-	if v4 {
-		v6 := -151.5 < v0
-		v7 := choose32(v6, v0, -151.5)
-		v8 := v7 < 128.5
-		v9 := choose32(v8, v7, 128.5)
-		v5 = v9
-	}
-	v10 := float64(v5)
-	v11 := v10 + 6.755399441055744e+15
-	v12 := v11 - 6.755399441055744e+15
-	v13 := math.Float64bits(v11)
-	v14 := -v12
-	v15 := math.FMA(v10, 1, v14)
-	v16 := math.FMA(1.3175854449743638e-06, v15, 1.5309737426816007e-05)
-	v17 := math.FMA(v16, v15, 0.0001540385176897241)
-	v18 := math.FMA(v17, v15, 0.0013333452062223522)
-	v19 := math.FMA(v18, v15, 0.00961812854282535)
-	v20 := math.FMA(v19, v15, 0.05550410939341751)
-	v21 := math.FMA(v20, v15, 0.24022650698880618)
-	v22 := math.FMA(v21, v15, 0.6931471805465141)
-	v23 := math.FMA(v22, v15, 0.9999999999997623)
-	v24 := math.Float64bits(v23)
-	v25 := v13 << 52
-	v26 := v24 + v25
-	v27 := math.Float64frombits(v26)
-	v28 := uint32(int64(v26))
-	v29 := float32(1.0831434e-19)
-	if v4 {
-		v29 = 2.5218897e-29
-	}
-	v30 := math.Float32bits(v29)
-	v31 := v28 + 0xf0002000
-	v32 := v31 & v30
-	v33 := v32 == 0x0
-	v34 := float32(v27)
-	v35 := v34
-	if v33 {
-		v36 := v10 - v12
-		v37 := v36 + 0
-		v38 := v36 - v37
-		v39 := v38 + 0
-		v40 := float64(v37 * v37)
-		v41 := math.FMA(6.778726354822545e-14, v37, 1.3691488853904128e-12)
-		v42 := math.FMA(3.1324367070884287e-15, v40, v41)
-		v43 := math.FMA(2.5678435993488206e-11, v37, 4.4455382718708116e-10)
-		v44 := math.FMA(v42, v40, v43)
-		v45 := math.FMA(7.054911620801123e-09, v37, 1.01780860092397e-07)
-		v46 := math.FMA(v44, v40, v45)
-		v47 := math.FMA(1.321548679014431e-06, v37, 1.5252733804059841e-05)
-		v48 := math.FMA(v46, v40, v47)
-		v49 := math.FMA(v48, v37, 0.0001540353039338161)
-		v50 := math.FMA(v49, v37, 0.0013333558146428443)
-		v51 := math.FMA(v50, v37, 0.009618129107628477)
-		v52 := 0.009618129107628477 - v51
-		v53 := math.FMA(v50, v37, v52)
-		v54 := math.FMA(0, v37, 2.8324606784381e-19)
-		v55 := v53 + v54
-		v56 := math.FMA(v50, v39, v55)
-		v57 := math.FMA(v51, v37, 0.05550410866482158)
-		v58 := 0.05550410866482158 - v57
-		v59 := math.FMA(v51, v37, v58)
-		v60 := math.FMA(v56, v37, -3.1658222903912804e-18)
-		v61 := v59 + v60
-		v62 := math.FMA(v51, v39, v61)
-		v63 := math.FMA(v57, v37, 0.24022650695910072)
-		v64 := 0.24022650695910072 - v63
-		v65 := math.FMA(v57, v37, v64)
-		v66 := math.FMA(v62, v37, -9.493931253182876e-18)
-		v67 := v65 + v66
-		v68 := math.FMA(v57, v39, v67)
-		v69 := math.FMA(v63, v37, 0.6931471805599453)
-		v70 := 0.6931471805599453 - v69
-		v71 := math.FMA(v63, v37, v70)
-		v72 := math.FMA(v68, v37, 2.3190468138462996e-17)
-		v73 := v71 + v72
-		v74 := math.FMA(v63, v39, v73)
-		v75 := math.FMA(v69, v37, 1)
-		v76 := 1 - v75
-		v77 := math.FMA(v69, v37, v76)
-		v78 := math.FMA(v74, v37, 0)
-		v79 := v77 + v78
-		v80 := math.FMA(v69, v39, v79)
-		v81 := 0x3ff0000000000000 + v25
-		v82 := math.Float64frombits(v81)
-		v83 := float64(v75 * v82)
-		v84 := float64(v80 * v82)
-		v85 := v83 + v84
-		v86 := v83 - v85
-		v87 := v86 + v84
-		v88 := math.Float64bits(v85)
-		v89 := v88 & 0x8000000000000000
-		v90 := 0x3ff0000000000000 | v89
-		v91 := math.Float64frombits(v90)
-		v92 := float64(v87 * v91)
-		v93 := 0 < v92
-		v94 := v92 < 0
-		v95 := v88 - 0x1
-		v96 := choose[uint64](v94, v95, v88)
-		v97 := v93 || v94
-		v98 := v96 | 0x1
-		v99 := choose[uint64](v97, v98, v88)
-		v100 := math.Float64frombits(v99)
-		v101 := float32(v100)
-		v35 = v101
-	}
-	v102 := v35
-	if v4 {
-		v103 := math.Float32frombits(v2)
-		v104 := v103 < math.Float32frombits(0x7f800000)
-		v105 := v0 == v0
-		v106 := v0 < 0
-		v107 := float32(math.Float32frombits(0x7f800000))
-		if v106 {
-			v107 = 0
+	v1 := v0 + 393216
+	v2 := v1 - 393216
+	v3 := math.Float32bits(v1)
+	v4 := *(*float32)(unsafe.Pointer(&table78fd0109[v3&31]))
+	v5 := v0 - v2
+	v6 := *(*float32)(unsafe.Pointer(&tablecfeac1b0[v3&31]))
+	v7 := float32(v5 * 0.6931472)
+	v8 := -v7
+	v9 := fma32(v5, 0.6931472, v8)
+	v10 := fma32(v5, -1.9046542e-09, v6)
+	v11 := v9 + v10
+	v12 := v7 + v11
+	v13 := float32(v12 * v12)
+	v14 := fma32(0.041666802, v12, 0.1666674)
+	v15 := fma32(v14, v12, 0.5)
+	v16 := fma32(v4, v7, v4)
+	v17 := v4 - v16
+	v18 := fma32(v4, v7, v17)
+	v19 := fma32(v13, v15, v11)
+	v20 := fma32(v4, v19, v18)
+	v21 := fma32(v4, v13, 9.536743e-07)
+	v22 := fma32(v21, 2.3841858e-07, v20)
+	v23 := v16 + v22
+	v24 := fma32(v21, -2.3841858e-07, v20)
+	v25 := v16 + v24
+	v26 := v23 == v25
+	v27 := !v26
+	v28 := v3 >> 5
+	v29 := math.Float32bits(v23)
+	v30 := v28 << 23
+	v31 := v29 + v30
+	v32 := math.Float32frombits(v31)
+	v33 := math.Float32bits(v0)
+	v34 := v33 & 0x7fffffff
+	v35 := v34 < 0x42fc0000
+	v36 := !v35
+	v37 := v27 || v36
+	v38 := v32
+	if v37 {
+		v39 := math.Float32frombits(v34)
+		v40 := v39 < math.Float32frombits(0x7f800000)
+		v41 := !v40
+		v42 := v0 == v0
+		v43 := v0 < 0
+		v44 := float32(math.Float32frombits(0x7f800000))
+		if v43 {
+			v44 = 0
 		}
-		v108 := float32(math.Float32frombits(0x7fc00000))
-		if v105 {
-			v108 = v107
+		v45 := float32(math.Float32frombits(0x7fc00000))
+		if v42 {
+			v45 = v44
 		}
-		v109 := choose32(v104, v35, v108)
-		v102 = v109
+		v46 := v37 && !v41
+		v47 := choose32(v40, v32, v45)
+		v48 := v47
+		if v46 {
+			v49 := v0
+			if v36 {
+				v50 := -151.5 < v0
+				v51 := choose32(v50, v0, -151.5)
+				v52 := v51 < 128.5
+				v53 := choose32(v52, v51, 128.5)
+				v49 = v53
+			}
+			v54 := float64(v49)
+			v55 := v54 + 6.755399441055744e+15
+			v56 := v55 - 6.755399441055744e+15
+			v57 := math.Float64bits(v55)
+			v58 := -v56
+			v59 := math.FMA(v54, 1, v58)
+			v60 := math.FMA(1.3175854449743638e-06, v59, 1.5309737426816007e-05)
+			v61 := math.FMA(v60, v59, 0.0001540385176897241)
+			v62 := math.FMA(v61, v59, 0.0013333452062223522)
+			v63 := math.FMA(v62, v59, 0.00961812854282535)
+			v64 := math.FMA(v63, v59, 0.05550410939341751)
+			v65 := math.FMA(v64, v59, 0.24022650698880618)
+			v66 := math.FMA(v65, v59, 0.6931471805465141)
+			v67 := math.FMA(v66, v59, 0.9999999999997623)
+			v68 := math.Float64bits(v67)
+			v69 := v57 << 52
+			v70 := v68 + v69
+			v71 := math.Float64frombits(v70)
+			v72 := uint32(int64(v70))
+			v73 := float32(1.0831434e-19)
+			if v36 {
+				v73 = 2.5218897e-29
+			}
+			v74 := math.Float32bits(v73)
+			v75 := v72 + 0xf0002000
+			v76 := v75 & v74
+			v77 := v76 == 0x0
+			v78 := float32(v71)
+			v79 := v78
+			if v77 {
+				v80 := v54 - v56
+				v81 := v80 + 0
+				v82 := v80 - v81
+				v83 := v82 + 0
+				v84 := float64(v81 * v81)
+				v85 := math.FMA(6.778726354822545e-14, v81, 1.3691488853904128e-12)
+				v86 := math.FMA(3.1324367070884287e-15, v84, v85)
+				v87 := math.FMA(2.5678435993488206e-11, v81, 4.4455382718708116e-10)
+				v88 := math.FMA(v86, v84, v87)
+				v89 := math.FMA(7.054911620801123e-09, v81, 1.01780860092397e-07)
+				v90 := math.FMA(v88, v84, v89)
+				v91 := math.FMA(1.321548679014431e-06, v81, 1.5252733804059841e-05)
+				v92 := math.FMA(v90, v84, v91)
+				v93 := math.FMA(v92, v81, 0.0001540353039338161)
+				v94 := math.FMA(v93, v81, 0.0013333558146428443)
+				v95 := math.FMA(v94, v81, 0.009618129107628477)
+				v96 := 0.009618129107628477 - v95
+				v97 := math.FMA(v94, v81, v96)
+				v98 := math.FMA(0, v81, 2.8324606784381e-19)
+				v99 := v97 + v98
+				v100 := math.FMA(v94, v83, v99)
+				v101 := math.FMA(v95, v81, 0.05550410866482158)
+				v102 := 0.05550410866482158 - v101
+				v103 := math.FMA(v95, v81, v102)
+				v104 := math.FMA(v100, v81, -3.1658222903912804e-18)
+				v105 := v103 + v104
+				v106 := math.FMA(v95, v83, v105)
+				v107 := math.FMA(v101, v81, 0.24022650695910072)
+				v108 := 0.24022650695910072 - v107
+				v109 := math.FMA(v101, v81, v108)
+				v110 := math.FMA(v106, v81, -9.493931253182876e-18)
+				v111 := v109 + v110
+				v112 := math.FMA(v101, v83, v111)
+				v113 := math.FMA(v107, v81, 0.6931471805599453)
+				v114 := 0.6931471805599453 - v113
+				v115 := math.FMA(v107, v81, v114)
+				v116 := math.FMA(v112, v81, 2.3190468138462996e-17)
+				v117 := v115 + v116
+				v118 := math.FMA(v107, v83, v117)
+				v119 := math.FMA(v113, v81, 1)
+				v120 := 1 - v119
+				v121 := math.FMA(v113, v81, v120)
+				v122 := math.FMA(v118, v81, 0)
+				v123 := v121 + v122
+				v124 := math.FMA(v113, v83, v123)
+				v125 := 0x3ff0000000000000 + v69
+				v126 := math.Float64frombits(v125)
+				v127 := float64(v119 * v126)
+				v128 := float64(v124 * v126)
+				v129 := v127 + v128
+				v130 := v127 - v129
+				v131 := v130 + v128
+				v132 := math.Float64bits(v129)
+				v133 := v132 & 0x8000000000000000
+				v134 := 0x3ff0000000000000 | v133
+				v135 := math.Float64frombits(v134)
+				v136 := float64(v131 * v135)
+				v137 := 0 < v136
+				v138 := v136 < 0
+				v139 := v132 - 0x1
+				v140 := choose[uint64](v138, v139, v132)
+				v141 := v137 || v138
+				v142 := v140 | 0x1
+				v143 := choose[uint64](v141, v142, v132)
+				v144 := math.Float64frombits(v143)
+				v145 := float32(v144)
+				v79 = v145
+			}
+			v146 := v79
+			if v36 {
+				v147 := choose32(v40, v79, v45)
+				v146 = v147
+			}
+			v48 = v146
+		}
+		v38 = v48
 	}
-	return v102
+	return v38
 }

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
@@ -16,140 +17,180 @@ func ExpRoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 
 func ExpRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := v2 < 0x42ae0000
-	v4 := !v3
-	v5 := v0
-	if v4 {
-		v6 := -105.011795 < v0
-		v7 := choose32(v6, v0, -105.011795)
-		v8 := v7 < 89.06941
-		v9 := choose32(v8, v7, 89.06941)
-		v5 = v9
-	}
-	v10 := float64(v5)
-	v11 := math.FMA(v10, 1.4426950408889634, 6.755399441055744e+15)
-	v12 := v11 - 6.755399441055744e+15
-	v13 := math.Float64bits(v11)
-	v14 := -v12
-	v15 := math.FMA(v10, 1.4426950408889634, v14)
-	v16 := math.FMA(1.3175854449743638e-06, v15, 1.5309737426816007e-05)
-	v17 := math.FMA(v16, v15, 0.0001540385176897241)
-	v18 := math.FMA(v17, v15, 0.0013333452062223522)
-	v19 := math.FMA(v18, v15, 0.00961812854282535)
-	v20 := math.FMA(v19, v15, 0.05550410939341751)
-	v21 := math.FMA(v20, v15, 0.24022650698880618)
-	v22 := math.FMA(v21, v15, 0.6931471805465141)
-	v23 := math.FMA(v22, v15, 0.9999999999997623)
-	v24 := math.Float64bits(v23)
-	v25 := v13 << 52
-	v26 := v24 + v25
-	v27 := math.Float64frombits(v26)
-	v28 := uint32(int64(v26))
-	v29 := float32(1.0831434e-19)
-	if v4 {
-		v29 = 2.5218897e-29
-	}
-	v30 := math.Float32bits(v29)
-	v31 := v28 + 0xf0002000
-	v32 := v31 & v30
-	v33 := v32 == 0x0
-	v34 := float32(v27)
-	v35 := v34
+	v1 := fma32(v0, 1.442695, 393216)
+	v2 := v1 - 393216
+	v3 := math.Float32bits(v1)
+	v4 := *(*float32)(unsafe.Pointer(&table78fd0109[v3&31]))
+	v5 := *(*float32)(unsafe.Pointer(&tablecfeac1b0[v3&31]))
+	v6 := fma32(v2, -0.6931472, v0)
+	v7 := fma32(v2, 1.9046542e-09, v5)
+	v8 := v6 + v7
+	v9 := float32(v8 * v8)
+	v10 := fma32(0.041666802, v8, 0.1666674)
+	v11 := fma32(v10, v8, 0.5)
+	v12 := fma32(v4, v6, v4)
+	v13 := v4 - v12
+	v14 := fma32(v4, v6, v13)
+	v15 := fma32(v9, v11, v7)
+	v16 := fma32(v4, v15, v14)
+	v17 := fma32(v4, v9, 9.536743e-07)
+	v18 := fma32(v17, 2.3841858e-07, v16)
+	v19 := v12 + v18
+	v20 := fma32(v17, -2.3841858e-07, v16)
+	v21 := v12 + v20
+	v22 := v19 == v21
+	v23 := !v22
+	v24 := v3 >> 5
+	v25 := math.Float32bits(v19)
+	v26 := v24 << 23
+	v27 := v25 + v26
+	v28 := math.Float32frombits(v27)
+	v29 := math.Float32bits(v0)
+	v30 := v29 & 0x7fffffff
+	v31 := v30 < 0x42ae0000
+	v32 := !v31
+	v33 := v23 || v32
+	v34 := v28
 	if v33 {
-		v36 := float64(1.4426950408889634 * v10)
-		v37 := -v36
-		v38 := math.FMA(1.4426950408889634, v10, v37)
-		v39 := math.FMA(2.0355273740931033e-17, v10, v38)
-		v40 := v36 + 6.755399441055744e+15
-		v41 := v40 - 6.755399441055744e+15
-		v42 := math.Float64bits(v40)
-		v43 := v36 - v41
-		v44 := v43 + v39
-		v45 := v43 - v44
-		v46 := v45 + v39
-		v47 := float64(v44 * v44)
-		v48 := math.FMA(6.778726354822545e-14, v44, 1.3691488853904128e-12)
-		v49 := math.FMA(3.1324367070884287e-15, v47, v48)
-		v50 := math.FMA(2.5678435993488206e-11, v44, 4.4455382718708116e-10)
-		v51 := math.FMA(v49, v47, v50)
-		v52 := math.FMA(7.054911620801123e-09, v44, 1.01780860092397e-07)
-		v53 := math.FMA(v51, v47, v52)
-		v54 := math.FMA(1.321548679014431e-06, v44, 1.5252733804059841e-05)
-		v55 := math.FMA(v53, v47, v54)
-		v56 := math.FMA(v55, v44, 0.0001540353039338161)
-		v57 := math.FMA(v56, v44, 0.0013333558146428443)
-		v58 := math.FMA(v57, v44, 0.009618129107628477)
-		v59 := 0.009618129107628477 - v58
-		v60 := math.FMA(v57, v44, v59)
-		v61 := math.FMA(0, v44, 2.8324606784381e-19)
-		v62 := v60 + v61
-		v63 := math.FMA(v57, v46, v62)
-		v64 := math.FMA(v58, v44, 0.05550410866482158)
-		v65 := 0.05550410866482158 - v64
-		v66 := math.FMA(v58, v44, v65)
-		v67 := math.FMA(v63, v44, -3.1658222903912804e-18)
-		v68 := v66 + v67
-		v69 := math.FMA(v58, v46, v68)
-		v70 := math.FMA(v64, v44, 0.24022650695910072)
-		v71 := 0.24022650695910072 - v70
-		v72 := math.FMA(v64, v44, v71)
-		v73 := math.FMA(v69, v44, -9.493931253182876e-18)
-		v74 := v72 + v73
-		v75 := math.FMA(v64, v46, v74)
-		v76 := math.FMA(v70, v44, 0.6931471805599453)
-		v77 := 0.6931471805599453 - v76
-		v78 := math.FMA(v70, v44, v77)
-		v79 := math.FMA(v75, v44, 2.3190468138462996e-17)
-		v80 := v78 + v79
-		v81 := math.FMA(v70, v46, v80)
-		v82 := math.FMA(v76, v44, 1)
-		v83 := 1 - v82
-		v84 := math.FMA(v76, v44, v83)
-		v85 := math.FMA(v81, v44, 0)
-		v86 := v84 + v85
-		v87 := math.FMA(v76, v46, v86)
-		v88 := v42 << 52
-		v89 := 0x3ff0000000000000 + v88
-		v90 := math.Float64frombits(v89)
-		v91 := float64(v82 * v90)
-		v92 := float64(v87 * v90)
-		v93 := v91 + v92
-		v94 := v91 - v93
-		v95 := v94 + v92
-		v96 := math.Float64bits(v93)
-		v97 := v96 & 0x8000000000000000
-		v98 := 0x3ff0000000000000 | v97
-		v99 := math.Float64frombits(v98)
-		v100 := float64(v95 * v99)
-		v101 := 0 < v100
-		v102 := v100 < 0
-		v103 := v96 - 0x1
-		v104 := choose[uint64](v102, v103, v96)
-		v105 := v101 || v102
-		v106 := v104 | 0x1
-		v107 := choose[uint64](v105, v106, v96)
-		v108 := math.Float64frombits(v107)
-		v109 := float32(v108)
-		v35 = v109
-	}
-	v110 := v35
-	if v4 {
-		v111 := math.Float32frombits(v2)
-		v112 := v111 < math.Float32frombits(0x7f800000)
-		v113 := v0 == v0
-		v114 := v0 < 0
-		v115 := float32(math.Float32frombits(0x7f800000))
-		if v114 {
-			v115 = 0
+		v35 := math.Float32frombits(v30)
+		v36 := v35 < math.Float32frombits(0x7f800000)
+		v37 := !v36
+		v38 := v0 == v0
+		v39 := v0 < 0
+		v40 := float32(math.Float32frombits(0x7f800000))
+		if v39 {
+			v40 = 0
 		}
-		v116 := float32(math.Float32frombits(0x7fc00000))
-		if v113 {
-			v116 = v115
+		v41 := float32(math.Float32frombits(0x7fc00000))
+		if v38 {
+			v41 = v40
 		}
-		v117 := choose32(v112, v35, v116)
-		v110 = v117
+		v42 := v33 && !v37
+		v43 := choose32(v36, v28, v41)
+		v44 := v43
+		if v42 {
+			v45 := v0
+			if v32 {
+				v46 := -105.011795 < v0
+				v47 := choose32(v46, v0, -105.011795)
+				v48 := v47 < 89.06941
+				v49 := choose32(v48, v47, 89.06941)
+				v45 = v49
+			}
+			v50 := float64(v45)
+			v51 := math.FMA(v50, 1.4426950408889634, 6.755399441055744e+15)
+			v52 := v51 - 6.755399441055744e+15
+			v53 := math.Float64bits(v51)
+			v54 := -v52
+			v55 := math.FMA(v50, 1.4426950408889634, v54)
+			v56 := math.FMA(1.3175854449743638e-06, v55, 1.5309737426816007e-05)
+			v57 := math.FMA(v56, v55, 0.0001540385176897241)
+			v58 := math.FMA(v57, v55, 0.0013333452062223522)
+			v59 := math.FMA(v58, v55, 0.00961812854282535)
+			v60 := math.FMA(v59, v55, 0.05550410939341751)
+			v61 := math.FMA(v60, v55, 0.24022650698880618)
+			v62 := math.FMA(v61, v55, 0.6931471805465141)
+			v63 := math.FMA(v62, v55, 0.9999999999997623)
+			v64 := math.Float64bits(v63)
+			v65 := v53 << 52
+			v66 := v64 + v65
+			v67 := math.Float64frombits(v66)
+			v68 := uint32(int64(v66))
+			v69 := float32(1.0831434e-19)
+			if v32 {
+				v69 = 2.5218897e-29
+			}
+			v70 := math.Float32bits(v69)
+			v71 := v68 + 0xf0002000
+			v72 := v71 & v70
+			v73 := v72 == 0x0
+			v74 := float32(v67)
+			v75 := v74
+			if v73 {
+				v76 := float64(1.4426950408889634 * v50)
+				v77 := -v76
+				v78 := math.FMA(1.4426950408889634, v50, v77)
+				v79 := math.FMA(2.0355273740931033e-17, v50, v78)
+				v80 := v76 + 6.755399441055744e+15
+				v81 := v80 - 6.755399441055744e+15
+				v82 := math.Float64bits(v80)
+				v83 := v76 - v81
+				v84 := v83 + v79
+				v85 := v83 - v84
+				v86 := v85 + v79
+				v87 := float64(v84 * v84)
+				v88 := math.FMA(6.778726354822545e-14, v84, 1.3691488853904128e-12)
+				v89 := math.FMA(3.1324367070884287e-15, v87, v88)
+				v90 := math.FMA(2.5678435993488206e-11, v84, 4.4455382718708116e-10)
+				v91 := math.FMA(v89, v87, v90)
+				v92 := math.FMA(7.054911620801123e-09, v84, 1.01780860092397e-07)
+				v93 := math.FMA(v91, v87, v92)
+				v94 := math.FMA(1.321548679014431e-06, v84, 1.5252733804059841e-05)
+				v95 := math.FMA(v93, v87, v94)
+				v96 := math.FMA(v95, v84, 0.0001540353039338161)
+				v97 := math.FMA(v96, v84, 0.0013333558146428443)
+				v98 := math.FMA(v97, v84, 0.009618129107628477)
+				v99 := 0.009618129107628477 - v98
+				v100 := math.FMA(v97, v84, v99)
+				v101 := math.FMA(0, v84, 2.8324606784381e-19)
+				v102 := v100 + v101
+				v103 := math.FMA(v97, v86, v102)
+				v104 := math.FMA(v98, v84, 0.05550410866482158)
+				v105 := 0.05550410866482158 - v104
+				v106 := math.FMA(v98, v84, v105)
+				v107 := math.FMA(v103, v84, -3.1658222903912804e-18)
+				v108 := v106 + v107
+				v109 := math.FMA(v98, v86, v108)
+				v110 := math.FMA(v104, v84, 0.24022650695910072)
+				v111 := 0.24022650695910072 - v110
+				v112 := math.FMA(v104, v84, v111)
+				v113 := math.FMA(v109, v84, -9.493931253182876e-18)
+				v114 := v112 + v113
+				v115 := math.FMA(v104, v86, v114)
+				v116 := math.FMA(v110, v84, 0.6931471805599453)
+				v117 := 0.6931471805599453 - v116
+				v118 := math.FMA(v110, v84, v117)
+				v119 := math.FMA(v115, v84, 2.3190468138462996e-17)
+				v120 := v118 + v119
+				v121 := math.FMA(v110, v86, v120)
+				v122 := math.FMA(v116, v84, 1)
+				v123 := 1 - v122
+				v124 := math.FMA(v116, v84, v123)
+				v125 := math.FMA(v121, v84, 0)
+				v126 := v124 + v125
+				v127 := math.FMA(v116, v86, v126)
+				v128 := v82 << 52
+				v129 := 0x3ff0000000000000 + v128
+				v130 := math.Float64frombits(v129)
+				v131 := float64(v122 * v130)
+				v132 := float64(v127 * v130)
+				v133 := v131 + v132
+				v134 := v131 - v133
+				v135 := v134 + v132
+				v136 := math.Float64bits(v133)
+				v137 := v136 & 0x8000000000000000
+				v138 := 0x3ff0000000000000 | v137
+				v139 := math.Float64frombits(v138)
+				v140 := float64(v135 * v139)
+				v141 := 0 < v140
+				v142 := v140 < 0
+				v143 := v136 - 0x1
+				v144 := choose[uint64](v142, v143, v136)
+				v145 := v141 || v142
+				v146 := v144 | 0x1
+				v147 := choose[uint64](v145, v146, v136)
+				v148 := math.Float64frombits(v147)
+				v149 := float32(v148)
+				v75 = v149
+			}
+			v150 := v75
+			if v32 {
+				v151 := choose32(v36, v75, v41)
+				v150 = v151
+			}
+			v44 = v150
+		}
+		v34 = v44
 	}
-	return v110
+	return v34
 }

@@ -18,156 +18,210 @@ func Log10RoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 func Log10RoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := v1 - 0x1
-	v3 := v2 < 0x7f7fffff
-	v4 := !v3
-	v5 := v0
-	if v4 {
-		v5 = 5
-	}
-	v6 := float64(v5)
-	v7 := math.Float64bits(v6)
-	v8 := v7 + 0x7c0000000000
-	v9 := v8 & 0x7fffffffffffffff
-	v10 := v9 >> 52
-	v11 := v10 - 0x3ff
-	v12 := float64(int64(v11))
-	v13 := v8 >> 48
-	v14 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v13&15]))
-	v15 := math.Float64bits(v14)
-	v16 := v8 & 0x7ff0000000000000
-	v17 := v15 - v16
-	v18 := math.Float64frombits(v17)
-	v19 := *(*float64)(unsafe.Pointer(&table17683380[v13&15]))
-	v20 := math.FMA(v12, -0.3010299956639812, v19)
-	v21 := math.FMA(v6, v18, -1)
-	v22 := math.FMA(0.06214136435096684, v21, -0.07248163455538378)
-	v23 := math.FMA(v22, v21, 0.08685883297256501)
-	v24 := math.FMA(v23, v21, -0.10857356869929509)
-	v25 := math.FMA(v24, v21, 0.1447648273139035)
-	v26 := math.FMA(v25, v21, -0.21714724095837934)
-	v27 := math.FMA(v26, v21, 0.43429448190325143)
-	v28 := -v20
-	v29 := math.FMA(v21, v27, v28)
-	v30 := math.Float64bits(v29)
-	v31 := uint32(int64(v30))
-	v32 := float32(1.0840698e-19)
-	if v4 {
-		v32 = 2.5240467e-29
-	}
-	v33 := math.Float32bits(v32)
-	v34 := v31 + 0xf0000400
-	v35 := v34 & v33
-	v36 := v35 == 0x0
-	v37 := float32(v29)
-	v38 := v37
-	if v36 {
-		v39 := -v29
-		v40 := float64(3.321928094887362 * v39)
-		v41 := -v40
-		v42 := math.FMA(3.321928094887362, v39, v41)
-		v43 := math.FMA(1.661617516973592e-16, v39, v42)
-		v44 := v40 + 6.755399441055744e+15
-		v45 := v44 - 6.755399441055744e+15
-		v46 := math.Float64bits(v44)
-		v47 := v40 - v45
-		v48 := v47 + v43
-		v49 := v47 - v48
-		v50 := v49 + v43
-		v51 := float64(v48 * v48)
-		v52 := math.FMA(6.778726354822545e-14, v48, 1.3691488853904128e-12)
-		v53 := math.FMA(3.1324367070884287e-15, v51, v52)
-		v54 := math.FMA(2.5678435993488206e-11, v48, 4.4455382718708116e-10)
-		v55 := math.FMA(v53, v51, v54)
-		v56 := math.FMA(7.054911620801123e-09, v48, 1.01780860092397e-07)
-		v57 := math.FMA(v55, v51, v56)
-		v58 := math.FMA(1.321548679014431e-06, v48, 1.5252733804059841e-05)
-		v59 := math.FMA(v57, v51, v58)
-		v60 := math.FMA(v59, v48, 0.0001540353039338161)
-		v61 := math.FMA(v60, v48, 0.0013333558146428443)
-		v62 := math.FMA(v61, v48, 0.009618129107628477)
-		v63 := 0.009618129107628477 - v62
-		v64 := math.FMA(v61, v48, v63)
-		v65 := math.FMA(0, v48, 2.8324606784381e-19)
-		v66 := v64 + v65
-		v67 := math.FMA(v61, v50, v66)
-		v68 := math.FMA(v62, v48, 0.05550410866482158)
-		v69 := 0.05550410866482158 - v68
-		v70 := math.FMA(v62, v48, v69)
-		v71 := math.FMA(v67, v48, -3.1658222903912804e-18)
-		v72 := v70 + v71
-		v73 := math.FMA(v62, v50, v72)
-		v74 := math.FMA(v68, v48, 0.24022650695910072)
-		v75 := 0.24022650695910072 - v74
-		v76 := math.FMA(v68, v48, v75)
-		v77 := math.FMA(v73, v48, -9.493931253182876e-18)
-		v78 := v76 + v77
-		v79 := math.FMA(v68, v50, v78)
-		v80 := math.FMA(v74, v48, 0.6931471805599453)
-		v81 := 0.6931471805599453 - v80
-		v82 := math.FMA(v74, v48, v81)
-		v83 := math.FMA(v79, v48, 2.3190468138462996e-17)
-		v84 := v82 + v83
-		v85 := math.FMA(v74, v50, v84)
-		v86 := math.FMA(v80, v48, 1)
-		v87 := 1 - v86
-		v88 := math.FMA(v80, v48, v87)
-		v89 := math.FMA(v85, v48, 0)
-		v90 := v88 + v89
-		v91 := math.FMA(v80, v50, v90)
-		v92 := v46 << 52
-		v93 := 0x3ff0000000000000 + v92
-		v94 := math.Float64frombits(v93)
-		v95 := float64(v86 * v94)
-		v96 := float64(v91 * v94)
-		v97 := float64(v95 * v6)
-		v98 := -v97
-		v99 := math.FMA(v95, v6, v98)
-		v100 := math.FMA(v96, v6, v99)
-		v101 := math.FMA(v95, 0, v100)
-		v102 := v97 - 1
-		v103 := v102 + v101
-		v104 := float64(v103 * 0.4342944819032518)
-		v105 := v29 + v104
-		v106 := v29 - v105
-		v107 := v106 + v104
-		v108 := math.Float64bits(v107)
-		v109 := v108 & 0x7fffffffffffffff
-		v110 := math.Float64frombits(v109)
-		v111 := math.Float64bits(v105)
-		v112 := v111 & 0x7fffffffffffffff
-		v113 := math.Float64frombits(v112)
-		v114 := float64(v113 * 1.0842021724855044e-19)
-		v115 := v110 < v114
-		v116 := choose64(v115, 0, v107)
-		v117 := v111 & 0x8000000000000000
-		v118 := 0x3ff0000000000000 | v117
-		v119 := math.Float64frombits(v118)
-		v120 := float64(v116 * v119)
-		v121 := 0 < v120
-		v122 := v120 < 0
-		v123 := v111 - 0x1
-		v124 := choose[uint64](v122, v123, v111)
-		v125 := v121 || v122
-		v126 := v124 | 0x1
-		v127 := choose[uint64](v125, v126, v111)
-		v128 := math.Float64frombits(v127)
-		v129 := float32(v128)
-		v38 = v129
-	}
-	v130 := v38
-	if v4 {
-		v131 := v0 == 0
-		v132 := v0 == math.Float32frombits(0x7f800000)
-		v133 := float32(math.Float32frombits(0x7fc00000))
-		if v132 {
-			v133 = math.Float32frombits(0x7f800000)
+	v2 := v1 & 0x7fffff
+	v3 := v2 | 0x3f800000
+	v4 := math.Float32frombits(v3)
+	v5 := v1 >> 18
+	v6 := v1 & 0x7fffffff
+	v7 := v6 >> 23
+	v8 := v7 - 0x7f
+	v9 := float32(int32(v8))
+	v10 := *(*float32)(unsafe.Pointer(&table0a8c340d[v5&31]))
+	v11 := fma32(v4, v10, -1)
+	v12 := *(*float32)(unsafe.Pointer(&table663a63e1[v5&31]))
+	v13 := *(*float32)(unsafe.Pointer(&tabledace3f48[v5&31]))
+	v14 := fma32(v9, 0.3010254, v12)
+	v15 := fma32(v9, 4.605039e-06, v13)
+	v16 := fma32(-0.072441116, v11, 0.08695255)
+	v17 := fma32(v16, v11, -0.10857361)
+	v18 := fma32(v17, v11, 0.1447648)
+	v19 := fma32(v11, -0.21714725, 0.4342945)
+	v20 := 0.4342945 - v19
+	v21 := fma32(v11, -0.21714725, v20)
+	v22 := fma32(v18, v11, 5.051525e-09)
+	v23 := v21 + -1.010305e-08
+	v24 := fma32(v22, v11, v23)
+	v25 := fma32(v19, v11, v14)
+	v26 := v14 - v25
+	v27 := fma32(v19, v11, v26)
+	v28 := v27 + v15
+	v29 := fma32(v24, v11, v28)
+	v30 := math.Float32bits(v25)
+	v31 := v30 & 0x7fffffff
+	v32 := math.Float32frombits(v31)
+	v33 := v32 < 0.03125
+	v34 := choose32(v33, v32, 0.03125)
+	v35 := fma32(v32, 0.01953125, v34)
+	v36 := fma32(v35, 2.3283064e-10, v29)
+	v37 := v25 + v36
+	v38 := fma32(v35, -2.3283064e-10, v29)
+	v39 := v25 + v38
+	v40 := v37 == v39
+	v41 := !v40
+	v42 := v1 - 0x800000
+	v43 := v42 < 0x7f000000
+	v44 := !v43
+	v45 := v41 || v44
+	v46 := v37
+	if v45 {
+		v47 := v1 - 0x1
+		v48 := v47 < 0x7f7fffff
+		v49 := !v48
+		v50 := v0 == 0
+		v51 := v0 == math.Float32frombits(0x7f800000)
+		v52 := float32(math.Float32frombits(0x7fc00000))
+		if v51 {
+			v52 = math.Float32frombits(0x7f800000)
 		}
-		v134 := v133
-		if v131 {
-			v134 = math.Float32frombits(0xff800000)
+		v53 := v52
+		if v50 {
+			v53 = math.Float32frombits(0xff800000)
 		}
-		v130 = v134
+		v54 := v45 && !v49
+		v55 := choose32(v48, v37, v53)
+		v56 := v55
+		if v54 {
+			v57 := v0
+			if v49 {
+				v57 = 5
+			}
+			v58 := float64(v57)
+			v59 := math.Float64bits(v58)
+			v60 := v59 + 0x7c0000000000
+			v61 := v60 & 0x7fffffffffffffff
+			v62 := v61 >> 52
+			v63 := v62 - 0x3ff
+			v64 := float64(int64(v63))
+			v65 := v60 >> 48
+			v66 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v65&15]))
+			v67 := math.Float64bits(v66)
+			v68 := v60 & 0x7ff0000000000000
+			v69 := v67 - v68
+			v70 := math.Float64frombits(v69)
+			v71 := *(*float64)(unsafe.Pointer(&table17683380[v65&15]))
+			v72 := math.FMA(v64, -0.3010299956639812, v71)
+			v73 := math.FMA(v58, v70, -1)
+			v74 := math.FMA(0.06214136435096684, v73, -0.07248163455538378)
+			v75 := math.FMA(v74, v73, 0.08685883297256501)
+			v76 := math.FMA(v75, v73, -0.10857356869929509)
+			v77 := math.FMA(v76, v73, 0.1447648273139035)
+			v78 := math.FMA(v77, v73, -0.21714724095837934)
+			v79 := math.FMA(v78, v73, 0.43429448190325143)
+			v80 := -v72
+			v81 := math.FMA(v73, v79, v80)
+			v82 := math.Float64bits(v81)
+			v83 := uint32(int64(v82))
+			v84 := float32(1.0840698e-19)
+			if v49 {
+				v84 = 2.5240467e-29
+			}
+			v85 := math.Float32bits(v84)
+			v86 := v83 + 0xf0000400
+			v87 := v86 & v85
+			v88 := v87 == 0x0
+			v89 := float32(v81)
+			v90 := v89
+			if v88 {
+				v91 := -v81
+				v92 := float64(3.321928094887362 * v91)
+				v93 := -v92
+				v94 := math.FMA(3.321928094887362, v91, v93)
+				v95 := math.FMA(1.661617516973592e-16, v91, v94)
+				v96 := v92 + 6.755399441055744e+15
+				v97 := v96 - 6.755399441055744e+15
+				v98 := math.Float64bits(v96)
+				v99 := v92 - v97
+				v100 := v99 + v95
+				v101 := v99 - v100
+				v102 := v101 + v95
+				v103 := float64(v100 * v100)
+				v104 := math.FMA(6.778726354822545e-14, v100, 1.3691488853904128e-12)
+				v105 := math.FMA(3.1324367070884287e-15, v103, v104)
+				v106 := math.FMA(2.5678435993488206e-11, v100, 4.4455382718708116e-10)
+				v107 := math.FMA(v105, v103, v106)
+				v108 := math.FMA(7.054911620801123e-09, v100, 1.01780860092397e-07)
+				v109 := math.FMA(v107, v103, v108)
+				v110 := math.FMA(1.321548679014431e-06, v100, 1.5252733804059841e-05)
+				v111 := math.FMA(v109, v103, v110)
+				v112 := math.FMA(v111, v100, 0.0001540353039338161)
+				v113 := math.FMA(v112, v100, 0.0013333558146428443)
+				v114 := math.FMA(v113, v100, 0.009618129107628477)
+				v115 := 0.009618129107628477 - v114
+				v116 := math.FMA(v113, v100, v115)
+				v117 := math.FMA(0, v100, 2.8324606784381e-19)
+				v118 := v116 + v117
+				v119 := math.FMA(v113, v102, v118)
+				v120 := math.FMA(v114, v100, 0.05550410866482158)
+				v121 := 0.05550410866482158 - v120
+				v122 := math.FMA(v114, v100, v121)
+				v123 := math.FMA(v119, v100, -3.1658222903912804e-18)
+				v124 := v122 + v123
+				v125 := math.FMA(v114, v102, v124)
+				v126 := math.FMA(v120, v100, 0.24022650695910072)
+				v127 := 0.24022650695910072 - v126
+				v128 := math.FMA(v120, v100, v127)
+				v129 := math.FMA(v125, v100, -9.493931253182876e-18)
+				v130 := v128 + v129
+				v131 := math.FMA(v120, v102, v130)
+				v132 := math.FMA(v126, v100, 0.6931471805599453)
+				v133 := 0.6931471805599453 - v132
+				v134 := math.FMA(v126, v100, v133)
+				v135 := math.FMA(v131, v100, 2.3190468138462996e-17)
+				v136 := v134 + v135
+				v137 := math.FMA(v126, v102, v136)
+				v138 := math.FMA(v132, v100, 1)
+				v139 := 1 - v138
+				v140 := math.FMA(v132, v100, v139)
+				v141 := math.FMA(v137, v100, 0)
+				v142 := v140 + v141
+				v143 := math.FMA(v132, v102, v142)
+				v144 := v98 << 52
+				v145 := 0x3ff0000000000000 + v144
+				v146 := math.Float64frombits(v145)
+				v147 := float64(v138 * v146)
+				v148 := float64(v143 * v146)
+				v149 := float64(v147 * v58)
+				v150 := -v149
+				v151 := math.FMA(v147, v58, v150)
+				v152 := math.FMA(v148, v58, v151)
+				v153 := math.FMA(v147, 0, v152)
+				v154 := v149 - 1
+				v155 := v154 + v153
+				v156 := float64(v155 * 0.4342944819032518)
+				v157 := v81 + v156
+				v158 := v81 - v157
+				v159 := v158 + v156
+				v160 := math.Float64bits(v159)
+				v161 := v160 & 0x7fffffffffffffff
+				v162 := math.Float64frombits(v161)
+				v163 := math.Float64bits(v157)
+				v164 := v163 & 0x7fffffffffffffff
+				v165 := math.Float64frombits(v164)
+				v166 := float64(v165 * 1.0842021724855044e-19)
+				v167 := v162 < v166
+				v168 := choose64(v167, 0, v159)
+				v169 := v163 & 0x8000000000000000
+				v170 := 0x3ff0000000000000 | v169
+				v171 := math.Float64frombits(v170)
+				v172 := float64(v168 * v171)
+				v173 := 0 < v172
+				v174 := v172 < 0
+				v175 := v163 - 0x1
+				v176 := choose[uint64](v174, v175, v163)
+				v177 := v173 || v174
+				v178 := v176 | 0x1
+				v179 := choose[uint64](v177, v178, v163)
+				v180 := math.Float64frombits(v179)
+				v181 := float32(v180)
+				v90 = v181
+			}
+			v182 := v90
+			if v49 {
+				v182 = v53
+			}
+			v56 = v182
+		}
+		v46 = v56
 	}
-	return v130
+	return v46
 }

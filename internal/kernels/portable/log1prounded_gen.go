@@ -17,158 +17,230 @@ func Log1pRoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 
 func Log1pRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
-	v1 := v0 + 1
-	v2 := math.Float32bits(v1)
-	v3 := v2 - 0x1
-	v4 := v3 < 0x7f7fffff
-	v5 := !v4
-	v6 := v0
-	if v5 {
-		v6 = 5
-	}
-	v7 := float64(v6)
-	v8 := v7 + 1
-	v9 := math.Float64bits(v8)
-	v10 := v9 + 0x7c0000000000
-	v11 := v10 & 0x7fffffffffffffff
-	v12 := v11 >> 52
-	v13 := v12 - 0x3ff
-	v14 := float64(int64(v13))
-	v15 := v10 >> 48
-	v16 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v15&15]))
-	v17 := math.Float64bits(v16)
-	v18 := v10 & 0x7ff0000000000000
-	v19 := v17 - v18
-	v20 := math.Float64frombits(v19)
-	v21 := *(*float64)(unsafe.Pointer(&tableff9ffbf5[v15&15]))
-	v22 := math.FMA(v14, -0.6931471805599453, v21)
-	v23 := 1 - v20
-	v24 := -v23
-	v25 := math.FMA(v7, v20, v24)
-	v26 := math.FMA(0.14308552286128387, v25, -0.1668951312604447)
-	v27 := math.FMA(v26, v25, 0.1999998544655361)
-	v28 := math.FMA(v27, v25, -0.249999880780144)
-	v29 := math.FMA(v28, v25, 0.3333333333626073)
-	v30 := math.FMA(v29, v25, -0.5000000000155503)
-	v31 := math.FMA(v30, v25, 0.9999999999999991)
-	v32 := -v22
-	v33 := math.FMA(v25, v31, v32)
-	v34 := math.Float64bits(v33)
-	v35 := uint32(int64(v34))
-	v36 := float32(1.0840698e-19)
-	if v5 {
-		v36 = 2.5240467e-29
-	}
-	v37 := math.Float32bits(v36)
-	v38 := v35 + 0xf0000400
-	v39 := v38 & v37
-	v40 := v39 == 0x0
-	v41 := float32(v33)
-	v42 := v41
-	if v40 {
-		v43 := v8 - v7
-		v44 := v8 - v43
-		v45 := v7 - v44
-		v46 := 1 - v43
-		v47 := v45 + v46
-		v48 := -v33
-		v49 := float64(1.4426950408889634 * v48)
-		v50 := -v49
-		v51 := math.FMA(1.4426950408889634, v48, v50)
-		v52 := math.FMA(2.0355273740931033e-17, v48, v51)
-		v53 := v49 + 6.755399441055744e+15
-		v54 := v53 - 6.755399441055744e+15
-		v55 := math.Float64bits(v53)
-		v56 := v49 - v54
-		v57 := v56 + v52
-		v58 := v56 - v57
-		v59 := v58 + v52
-		v60 := float64(v57 * v57)
-		v61 := math.FMA(6.778726354822545e-14, v57, 1.3691488853904128e-12)
-		v62 := math.FMA(3.1324367070884287e-15, v60, v61)
-		v63 := math.FMA(2.5678435993488206e-11, v57, 4.4455382718708116e-10)
-		v64 := math.FMA(v62, v60, v63)
-		v65 := math.FMA(7.054911620801123e-09, v57, 1.01780860092397e-07)
-		v66 := math.FMA(v64, v60, v65)
-		v67 := math.FMA(1.321548679014431e-06, v57, 1.5252733804059841e-05)
-		v68 := math.FMA(v66, v60, v67)
-		v69 := math.FMA(v68, v57, 0.0001540353039338161)
-		v70 := math.FMA(v69, v57, 0.0013333558146428443)
-		v71 := math.FMA(v70, v57, 0.009618129107628477)
-		v72 := 0.009618129107628477 - v71
-		v73 := math.FMA(v70, v57, v72)
-		v74 := math.FMA(0, v57, 2.8324606784381e-19)
-		v75 := v73 + v74
-		v76 := math.FMA(v70, v59, v75)
-		v77 := math.FMA(v71, v57, 0.05550410866482158)
-		v78 := 0.05550410866482158 - v77
-		v79 := math.FMA(v71, v57, v78)
-		v80 := math.FMA(v76, v57, -3.1658222903912804e-18)
-		v81 := v79 + v80
-		v82 := math.FMA(v71, v59, v81)
-		v83 := math.FMA(v77, v57, 0.24022650695910072)
-		v84 := 0.24022650695910072 - v83
-		v85 := math.FMA(v77, v57, v84)
-		v86 := math.FMA(v82, v57, -9.493931253182876e-18)
-		v87 := v85 + v86
-		v88 := math.FMA(v77, v59, v87)
-		v89 := math.FMA(v83, v57, 0.6931471805599453)
-		v90 := 0.6931471805599453 - v89
-		v91 := math.FMA(v83, v57, v90)
-		v92 := math.FMA(v88, v57, 2.3190468138462996e-17)
-		v93 := v91 + v92
-		v94 := math.FMA(v83, v59, v93)
-		v95 := math.FMA(v89, v57, 1)
-		v96 := 1 - v95
-		v97 := math.FMA(v89, v57, v96)
-		v98 := math.FMA(v94, v57, 0)
-		v99 := v97 + v98
-		v100 := math.FMA(v89, v59, v99)
-		v101 := v55 << 52
-		v102 := 0x3ff0000000000000 + v101
-		v103 := math.Float64frombits(v102)
-		v104 := float64(v95 * v103)
-		v105 := float64(v100 * v103)
-		v106 := float64(v104 * v8)
-		v107 := -v106
-		v108 := math.FMA(v104, v8, v107)
-		v109 := math.FMA(v105, v8, v108)
-		v110 := math.FMA(v104, v47, v109)
-		v111 := v106 - 1
-		v112 := v111 + v110
-		v113 := float64(v112 * 1)
-		v114 := v33 + v113
-		v115 := v33 - v114
-		v116 := v115 + v113
-		v117 := math.Float64bits(v114)
-		v118 := v117 & 0x8000000000000000
-		v119 := 0x3ff0000000000000 | v118
-		v120 := math.Float64frombits(v119)
-		v121 := float64(v116 * v120)
-		v122 := 0 < v121
-		v123 := v121 < 0
-		v124 := v117 - 0x1
-		v125 := choose[uint64](v123, v124, v117)
-		v126 := v122 || v123
-		v127 := v125 | 0x1
-		v128 := choose[uint64](v126, v127, v117)
-		v129 := math.Float64frombits(v128)
-		v130 := float32(v129)
-		v42 = v130
-	}
-	v131 := v42
-	if v5 {
-		v132 := v1 == 0
-		v133 := v1 == math.Float32frombits(0x7f800000)
-		v134 := float32(math.Float32frombits(0x7fc00000))
-		if v133 {
-			v134 = math.Float32frombits(0x7f800000)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := 0.015625 < v3
+	v5 := 1 + v0
+	v6 := 1 - v5
+	v7 := v6 + v0
+	v8 := choose32(v4, v5, 1)
+	v9 := math.Float32bits(v8)
+	v10 := v9 & 0x7fffff
+	v11 := v10 | 0x3f800000
+	v12 := math.Float32frombits(v11)
+	v13 := v9 >> 18
+	v14 := v9 & 0x7fffffff
+	v15 := v14 >> 23
+	v16 := v15 - 0x7f
+	v17 := float32(int32(v16))
+	v18 := *(*float32)(unsafe.Pointer(&table0a8c340d[v13&31]))
+	v19 := fma32(v12, v18, -1)
+	v20 := choose32(v4, v19, v0)
+	v21 := *(*float32)(unsafe.Pointer(&table806041b7[v13&31]))
+	v22 := *(*float32)(unsafe.Pointer(&tabledaae56fd[v13&31]))
+	v23 := fma32(v17, 0.69314575, v21)
+	v24 := fma32(v17, 1.4286068e-06, v22)
+	v25 := fma32(-0.16688085, v20, 0.20018385)
+	v26 := fma32(v25, v20, -0.24999991)
+	v27 := fma32(v26, v20, 0.33333328)
+	v28 := fma32(v20, -0.5, 1)
+	v29 := 1 - v28
+	v30 := fma32(v20, -0.5, v29)
+	v31 := float32(v20 * v20)
+	v32 := fma32(v31, v27, v30)
+	v33 := fma32(v28, v20, v23)
+	v34 := v23 - v33
+	v35 := fma32(v28, v20, v34)
+	v36 := v35 + v24
+	v37 := fma32(v32, v20, v36)
+	v38 := float32(v7 / v5)
+	v39 := choose32(v4, v38, 0)
+	v40 := v37 + v39
+	v41 := math.Float32bits(v33)
+	v42 := v41 & 0x7fffffff
+	v43 := math.Float32frombits(v42)
+	v44 := v43 < 0.03125
+	v45 := choose32(v44, v43, 0.03125)
+	v46 := fma32(v43, 0.00390625, v45)
+	v47 := fma32(v46, 2.3283064e-10, v40)
+	v48 := v33 + v47
+	v49 := fma32(v46, -2.3283064e-10, v40)
+	v50 := v33 + v49
+	v51 := v48 == v50
+	v52 := !v51
+	v53 := math.Float32bits(v48)
+	v54 := v53 & 0x7fffffff
+	v55 := v1 & 0x80000000
+	v56 := v54 | v55
+	v57 := math.Float32frombits(v56)
+	v58 := math.Float32bits(v5)
+	v59 := v58 - 0x800000
+	v60 := v59 < 0x4b000000
+	v61 := !v60
+	v62 := v52 || v61
+	v63 := v57
+	if v62 {
+		v64 := v0 + 1
+		v65 := math.Float32bits(v64)
+		v66 := v65 - 0x1
+		v67 := v66 < 0x7f7fffff
+		v68 := !v67
+		v69 := v64 == 0
+		v70 := v64 == math.Float32frombits(0x7f800000)
+		v71 := float32(math.Float32frombits(0x7fc00000))
+		if v70 {
+			v71 = math.Float32frombits(0x7f800000)
 		}
-		v135 := v134
-		if v132 {
-			v135 = math.Float32frombits(0xff800000)
+		v72 := v71
+		if v69 {
+			v72 = math.Float32frombits(0xff800000)
 		}
-		v131 = v135
+		v73 := v62 && !v68
+		v74 := choose32(v67, v57, v72)
+		v75 := v74
+		if v73 {
+			v76 := v0
+			if v68 {
+				v76 = 5
+			}
+			v77 := float64(v76)
+			v78 := v77 + 1
+			v79 := math.Float64bits(v78)
+			v80 := v79 + 0x7c0000000000
+			v81 := v80 & 0x7fffffffffffffff
+			v82 := v81 >> 52
+			v83 := v82 - 0x3ff
+			v84 := float64(int64(v83))
+			v85 := v80 >> 48
+			v86 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v85&15]))
+			v87 := math.Float64bits(v86)
+			v88 := v80 & 0x7ff0000000000000
+			v89 := v87 - v88
+			v90 := math.Float64frombits(v89)
+			v91 := *(*float64)(unsafe.Pointer(&tableff9ffbf5[v85&15]))
+			v92 := math.FMA(v84, -0.6931471805599453, v91)
+			v93 := 1 - v90
+			v94 := -v93
+			v95 := math.FMA(v77, v90, v94)
+			v96 := math.FMA(0.14308552286128387, v95, -0.1668951312604447)
+			v97 := math.FMA(v96, v95, 0.1999998544655361)
+			v98 := math.FMA(v97, v95, -0.249999880780144)
+			v99 := math.FMA(v98, v95, 0.3333333333626073)
+			v100 := math.FMA(v99, v95, -0.5000000000155503)
+			v101 := math.FMA(v100, v95, 0.9999999999999991)
+			v102 := -v92
+			v103 := math.FMA(v95, v101, v102)
+			v104 := math.Float64bits(v103)
+			v105 := uint32(int64(v104))
+			v106 := float32(1.0840698e-19)
+			if v68 {
+				v106 = 2.5240467e-29
+			}
+			v107 := math.Float32bits(v106)
+			v108 := v105 + 0xf0000400
+			v109 := v108 & v107
+			v110 := v109 == 0x0
+			v111 := float32(v103)
+			v112 := v111
+			if v110 {
+				v113 := v78 - v77
+				v114 := v78 - v113
+				v115 := v77 - v114
+				v116 := 1 - v113
+				v117 := v115 + v116
+				v118 := -v103
+				v119 := float64(1.4426950408889634 * v118)
+				v120 := -v119
+				v121 := math.FMA(1.4426950408889634, v118, v120)
+				v122 := math.FMA(2.0355273740931033e-17, v118, v121)
+				v123 := v119 + 6.755399441055744e+15
+				v124 := v123 - 6.755399441055744e+15
+				v125 := math.Float64bits(v123)
+				v126 := v119 - v124
+				v127 := v126 + v122
+				v128 := v126 - v127
+				v129 := v128 + v122
+				v130 := float64(v127 * v127)
+				v131 := math.FMA(6.778726354822545e-14, v127, 1.3691488853904128e-12)
+				v132 := math.FMA(3.1324367070884287e-15, v130, v131)
+				v133 := math.FMA(2.5678435993488206e-11, v127, 4.4455382718708116e-10)
+				v134 := math.FMA(v132, v130, v133)
+				v135 := math.FMA(7.054911620801123e-09, v127, 1.01780860092397e-07)
+				v136 := math.FMA(v134, v130, v135)
+				v137 := math.FMA(1.321548679014431e-06, v127, 1.5252733804059841e-05)
+				v138 := math.FMA(v136, v130, v137)
+				v139 := math.FMA(v138, v127, 0.0001540353039338161)
+				v140 := math.FMA(v139, v127, 0.0013333558146428443)
+				v141 := math.FMA(v140, v127, 0.009618129107628477)
+				v142 := 0.009618129107628477 - v141
+				v143 := math.FMA(v140, v127, v142)
+				v144 := math.FMA(0, v127, 2.8324606784381e-19)
+				v145 := v143 + v144
+				v146 := math.FMA(v140, v129, v145)
+				v147 := math.FMA(v141, v127, 0.05550410866482158)
+				v148 := 0.05550410866482158 - v147
+				v149 := math.FMA(v141, v127, v148)
+				v150 := math.FMA(v146, v127, -3.1658222903912804e-18)
+				v151 := v149 + v150
+				v152 := math.FMA(v141, v129, v151)
+				v153 := math.FMA(v147, v127, 0.24022650695910072)
+				v154 := 0.24022650695910072 - v153
+				v155 := math.FMA(v147, v127, v154)
+				v156 := math.FMA(v152, v127, -9.493931253182876e-18)
+				v157 := v155 + v156
+				v158 := math.FMA(v147, v129, v157)
+				v159 := math.FMA(v153, v127, 0.6931471805599453)
+				v160 := 0.6931471805599453 - v159
+				v161 := math.FMA(v153, v127, v160)
+				v162 := math.FMA(v158, v127, 2.3190468138462996e-17)
+				v163 := v161 + v162
+				v164 := math.FMA(v153, v129, v163)
+				v165 := math.FMA(v159, v127, 1)
+				v166 := 1 - v165
+				v167 := math.FMA(v159, v127, v166)
+				v168 := math.FMA(v164, v127, 0)
+				v169 := v167 + v168
+				v170 := math.FMA(v159, v129, v169)
+				v171 := v125 << 52
+				v172 := 0x3ff0000000000000 + v171
+				v173 := math.Float64frombits(v172)
+				v174 := float64(v165 * v173)
+				v175 := float64(v170 * v173)
+				v176 := float64(v174 * v78)
+				v177 := -v176
+				v178 := math.FMA(v174, v78, v177)
+				v179 := math.FMA(v175, v78, v178)
+				v180 := math.FMA(v174, v117, v179)
+				v181 := v176 - 1
+				v182 := v181 + v180
+				v183 := float64(v182 * 1)
+				v184 := v103 + v183
+				v185 := v103 - v184
+				v186 := v185 + v183
+				v187 := math.Float64bits(v184)
+				v188 := v187 & 0x8000000000000000
+				v189 := 0x3ff0000000000000 | v188
+				v190 := math.Float64frombits(v189)
+				v191 := float64(v186 * v190)
+				v192 := 0 < v191
+				v193 := v191 < 0
+				v194 := v187 - 0x1
+				v195 := choose[uint64](v193, v194, v187)
+				v196 := v192 || v193
+				v197 := v195 | 0x1
+				v198 := choose[uint64](v196, v197, v187)
+				v199 := math.Float64frombits(v198)
+				v200 := float32(v199)
+				v112 = v200
+			}
+			v201 := v112
+			if v68 {
+				v201 = v72
+			}
+			v75 = v201
+		}
+		v63 = v75
 	}
-	return v131
+	return v63
 }

@@ -18,152 +18,204 @@ func Log2RoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 func Log2RoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := v1 - 0x1
-	v3 := v2 < 0x7f7fffff
-	v4 := !v3
-	v5 := v0
-	if v4 {
-		v5 = 5
-	}
-	v6 := float64(v5)
-	v7 := math.Float64bits(v6)
-	v8 := v7 + 0x7c0000000000
-	v9 := v8 & 0x7fffffffffffffff
-	v10 := v9 >> 52
-	v11 := v10 - 0x3ff
-	v12 := float64(int64(v11))
-	v13 := v8 >> 48
-	v14 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v13&15]))
-	v15 := math.Float64bits(v14)
-	v16 := v8 & 0x7ff0000000000000
-	v17 := v15 - v16
-	v18 := math.Float64frombits(v17)
-	v19 := *(*float64)(unsafe.Pointer(&table876bd6ed[v13&15]))
-	v20 := math.FMA(v12, -1, v19)
-	v21 := math.FMA(v6, v18, -1)
-	v22 := math.FMA(0.20642934732600948, v21, -0.2407787779130179)
-	v23 := math.FMA(v22, v21, 0.28853879716948333)
-	v24 := math.FMA(v23, v21, -0.36067358822477424)
-	v25 := math.FMA(v24, v21, 0.4808983470057672)
-	v26 := math.FMA(v25, v21, -0.721347520466916)
-	v27 := math.FMA(v26, v21, 1.442695040888962)
-	v28 := -v20
-	v29 := math.FMA(v21, v27, v28)
-	v30 := math.Float64bits(v29)
-	v31 := uint32(int64(v30))
-	v32 := float32(1.0840698e-19)
-	if v4 {
-		v32 = 2.5240467e-29
-	}
-	v33 := math.Float32bits(v32)
-	v34 := v31 + 0xf0000400
-	v35 := v34 & v33
-	v36 := v35 == 0x0
-	v37 := float32(v29)
-	v38 := v37
-	if v36 {
-		v39 := -v29
-		v40 := v39 + 6.755399441055744e+15
-		v41 := v40 - 6.755399441055744e+15
-		v42 := math.Float64bits(v40)
-		v43 := v39 - v41
-		v44 := v43 + 0
-		v45 := v43 - v44
-		v46 := v45 + 0
-		v47 := float64(v44 * v44)
-		v48 := math.FMA(6.778726354822545e-14, v44, 1.3691488853904128e-12)
-		v49 := math.FMA(3.1324367070884287e-15, v47, v48)
-		v50 := math.FMA(2.5678435993488206e-11, v44, 4.4455382718708116e-10)
-		v51 := math.FMA(v49, v47, v50)
-		v52 := math.FMA(7.054911620801123e-09, v44, 1.01780860092397e-07)
-		v53 := math.FMA(v51, v47, v52)
-		v54 := math.FMA(1.321548679014431e-06, v44, 1.5252733804059841e-05)
-		v55 := math.FMA(v53, v47, v54)
-		v56 := math.FMA(v55, v44, 0.0001540353039338161)
-		v57 := math.FMA(v56, v44, 0.0013333558146428443)
-		v58 := math.FMA(v57, v44, 0.009618129107628477)
-		v59 := 0.009618129107628477 - v58
-		v60 := math.FMA(v57, v44, v59)
-		v61 := math.FMA(0, v44, 2.8324606784381e-19)
-		v62 := v60 + v61
-		v63 := math.FMA(v57, v46, v62)
-		v64 := math.FMA(v58, v44, 0.05550410866482158)
-		v65 := 0.05550410866482158 - v64
-		v66 := math.FMA(v58, v44, v65)
-		v67 := math.FMA(v63, v44, -3.1658222903912804e-18)
-		v68 := v66 + v67
-		v69 := math.FMA(v58, v46, v68)
-		v70 := math.FMA(v64, v44, 0.24022650695910072)
-		v71 := 0.24022650695910072 - v70
-		v72 := math.FMA(v64, v44, v71)
-		v73 := math.FMA(v69, v44, -9.493931253182876e-18)
-		v74 := v72 + v73
-		v75 := math.FMA(v64, v46, v74)
-		v76 := math.FMA(v70, v44, 0.6931471805599453)
-		v77 := 0.6931471805599453 - v76
-		v78 := math.FMA(v70, v44, v77)
-		v79 := math.FMA(v75, v44, 2.3190468138462996e-17)
-		v80 := v78 + v79
-		v81 := math.FMA(v70, v46, v80)
-		v82 := math.FMA(v76, v44, 1)
-		v83 := 1 - v82
-		v84 := math.FMA(v76, v44, v83)
-		v85 := math.FMA(v81, v44, 0)
-		v86 := v84 + v85
-		v87 := math.FMA(v76, v46, v86)
-		v88 := v42 << 52
-		v89 := 0x3ff0000000000000 + v88
-		v90 := math.Float64frombits(v89)
-		v91 := float64(v82 * v90)
-		v92 := float64(v87 * v90)
-		v93 := float64(v91 * v6)
-		v94 := -v93
-		v95 := math.FMA(v91, v6, v94)
-		v96 := math.FMA(v92, v6, v95)
-		v97 := math.FMA(v91, 0, v96)
-		v98 := v93 - 1
-		v99 := v98 + v97
-		v100 := float64(v99 * 1.4426950408889634)
-		v101 := v29 + v100
-		v102 := v29 - v101
-		v103 := v102 + v100
-		v104 := math.Float64bits(v103)
-		v105 := v104 & 0x7fffffffffffffff
-		v106 := math.Float64frombits(v105)
-		v107 := math.Float64bits(v101)
-		v108 := v107 & 0x7fffffffffffffff
-		v109 := math.Float64frombits(v108)
-		v110 := float64(v109 * 1.0842021724855044e-19)
-		v111 := v106 < v110
-		v112 := choose64(v111, 0, v103)
-		v113 := v107 & 0x8000000000000000
-		v114 := 0x3ff0000000000000 | v113
-		v115 := math.Float64frombits(v114)
-		v116 := float64(v112 * v115)
-		v117 := 0 < v116
-		v118 := v116 < 0
-		v119 := v107 - 0x1
-		v120 := choose[uint64](v118, v119, v107)
-		v121 := v117 || v118
-		v122 := v120 | 0x1
-		v123 := choose[uint64](v121, v122, v107)
-		v124 := math.Float64frombits(v123)
-		v125 := float32(v124)
-		v38 = v125
-	}
-	v126 := v38
-	if v4 {
-		v127 := v0 == 0
-		v128 := v0 == math.Float32frombits(0x7f800000)
-		v129 := float32(math.Float32frombits(0x7fc00000))
-		if v128 {
-			v129 = math.Float32frombits(0x7f800000)
+	v2 := v1 & 0x7fffff
+	v3 := v2 | 0x3f800000
+	v4 := math.Float32frombits(v3)
+	v5 := v1 >> 18
+	v6 := v1 & 0x7fffffff
+	v7 := v6 >> 23
+	v8 := v7 - 0x7f
+	v9 := float32(int32(v8))
+	v10 := *(*float32)(unsafe.Pointer(&table0a8c340d[v5&31]))
+	v11 := fma32(v4, v10, -1)
+	v12 := *(*float32)(unsafe.Pointer(&table17f0ea6b[v5&31]))
+	v13 := *(*float32)(unsafe.Pointer(&tabledddb1a6f[v5&31]))
+	v14 := v9 + v12
+	v15 := fma32(-0.24065746, v11, 0.28882056)
+	v16 := fma32(v15, v11, -0.36067373)
+	v17 := fma32(v16, v11, 0.48089826)
+	v18 := fma32(v11, -0.7213475, 1.442695)
+	v19 := 1.442695 - v18
+	v20 := fma32(v11, -0.7213475, v19)
+	v21 := fma32(v17, v11, -9.629815e-09)
+	v22 := v20 + 1.925963e-08
+	v23 := fma32(v21, v11, v22)
+	v24 := fma32(v18, v11, v14)
+	v25 := v14 - v24
+	v26 := fma32(v18, v11, v25)
+	v27 := v26 + v13
+	v28 := fma32(v23, v11, v27)
+	v29 := math.Float32bits(v24)
+	v30 := v29 & 0x7fffffff
+	v31 := math.Float32frombits(v30)
+	v32 := v31 < 0.03125
+	v33 := choose32(v32, v31, 0.03125)
+	v34 := fma32(v33, 2.3283064e-10, v28)
+	v35 := v24 + v34
+	v36 := fma32(v33, -2.3283064e-10, v28)
+	v37 := v24 + v36
+	v38 := v35 == v37
+	v39 := !v38
+	v40 := v1 - 0x800000
+	v41 := v40 < 0x7f000000
+	v42 := !v41
+	v43 := v39 || v42
+	v44 := v35
+	if v43 {
+		v45 := v1 - 0x1
+		v46 := v45 < 0x7f7fffff
+		v47 := !v46
+		v48 := v0 == 0
+		v49 := v0 == math.Float32frombits(0x7f800000)
+		v50 := float32(math.Float32frombits(0x7fc00000))
+		if v49 {
+			v50 = math.Float32frombits(0x7f800000)
 		}
-		v130 := v129
-		if v127 {
-			v130 = math.Float32frombits(0xff800000)
+		v51 := v50
+		if v48 {
+			v51 = math.Float32frombits(0xff800000)
 		}
-		v126 = v130
+		v52 := v43 && !v47
+		v53 := choose32(v46, v35, v51)
+		v54 := v53
+		if v52 {
+			v55 := v0
+			if v47 {
+				v55 = 5
+			}
+			v56 := float64(v55)
+			v57 := math.Float64bits(v56)
+			v58 := v57 + 0x7c0000000000
+			v59 := v58 & 0x7fffffffffffffff
+			v60 := v59 >> 52
+			v61 := v60 - 0x3ff
+			v62 := float64(int64(v61))
+			v63 := v58 >> 48
+			v64 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v63&15]))
+			v65 := math.Float64bits(v64)
+			v66 := v58 & 0x7ff0000000000000
+			v67 := v65 - v66
+			v68 := math.Float64frombits(v67)
+			v69 := *(*float64)(unsafe.Pointer(&table876bd6ed[v63&15]))
+			v70 := math.FMA(v62, -1, v69)
+			v71 := math.FMA(v56, v68, -1)
+			v72 := math.FMA(0.20642934732600948, v71, -0.2407787779130179)
+			v73 := math.FMA(v72, v71, 0.28853879716948333)
+			v74 := math.FMA(v73, v71, -0.36067358822477424)
+			v75 := math.FMA(v74, v71, 0.4808983470057672)
+			v76 := math.FMA(v75, v71, -0.721347520466916)
+			v77 := math.FMA(v76, v71, 1.442695040888962)
+			v78 := -v70
+			v79 := math.FMA(v71, v77, v78)
+			v80 := math.Float64bits(v79)
+			v81 := uint32(int64(v80))
+			v82 := float32(1.0840698e-19)
+			if v47 {
+				v82 = 2.5240467e-29
+			}
+			v83 := math.Float32bits(v82)
+			v84 := v81 + 0xf0000400
+			v85 := v84 & v83
+			v86 := v85 == 0x0
+			v87 := float32(v79)
+			v88 := v87
+			if v86 {
+				v89 := -v79
+				v90 := v89 + 6.755399441055744e+15
+				v91 := v90 - 6.755399441055744e+15
+				v92 := math.Float64bits(v90)
+				v93 := v89 - v91
+				v94 := v93 + 0
+				v95 := v93 - v94
+				v96 := v95 + 0
+				v97 := float64(v94 * v94)
+				v98 := math.FMA(6.778726354822545e-14, v94, 1.3691488853904128e-12)
+				v99 := math.FMA(3.1324367070884287e-15, v97, v98)
+				v100 := math.FMA(2.5678435993488206e-11, v94, 4.4455382718708116e-10)
+				v101 := math.FMA(v99, v97, v100)
+				v102 := math.FMA(7.054911620801123e-09, v94, 1.01780860092397e-07)
+				v103 := math.FMA(v101, v97, v102)
+				v104 := math.FMA(1.321548679014431e-06, v94, 1.5252733804059841e-05)
+				v105 := math.FMA(v103, v97, v104)
+				v106 := math.FMA(v105, v94, 0.0001540353039338161)
+				v107 := math.FMA(v106, v94, 0.0013333558146428443)
+				v108 := math.FMA(v107, v94, 0.009618129107628477)
+				v109 := 0.009618129107628477 - v108
+				v110 := math.FMA(v107, v94, v109)
+				v111 := math.FMA(0, v94, 2.8324606784381e-19)
+				v112 := v110 + v111
+				v113 := math.FMA(v107, v96, v112)
+				v114 := math.FMA(v108, v94, 0.05550410866482158)
+				v115 := 0.05550410866482158 - v114
+				v116 := math.FMA(v108, v94, v115)
+				v117 := math.FMA(v113, v94, -3.1658222903912804e-18)
+				v118 := v116 + v117
+				v119 := math.FMA(v108, v96, v118)
+				v120 := math.FMA(v114, v94, 0.24022650695910072)
+				v121 := 0.24022650695910072 - v120
+				v122 := math.FMA(v114, v94, v121)
+				v123 := math.FMA(v119, v94, -9.493931253182876e-18)
+				v124 := v122 + v123
+				v125 := math.FMA(v114, v96, v124)
+				v126 := math.FMA(v120, v94, 0.6931471805599453)
+				v127 := 0.6931471805599453 - v126
+				v128 := math.FMA(v120, v94, v127)
+				v129 := math.FMA(v125, v94, 2.3190468138462996e-17)
+				v130 := v128 + v129
+				v131 := math.FMA(v120, v96, v130)
+				v132 := math.FMA(v126, v94, 1)
+				v133 := 1 - v132
+				v134 := math.FMA(v126, v94, v133)
+				v135 := math.FMA(v131, v94, 0)
+				v136 := v134 + v135
+				v137 := math.FMA(v126, v96, v136)
+				v138 := v92 << 52
+				v139 := 0x3ff0000000000000 + v138
+				v140 := math.Float64frombits(v139)
+				v141 := float64(v132 * v140)
+				v142 := float64(v137 * v140)
+				v143 := float64(v141 * v56)
+				v144 := -v143
+				v145 := math.FMA(v141, v56, v144)
+				v146 := math.FMA(v142, v56, v145)
+				v147 := math.FMA(v141, 0, v146)
+				v148 := v143 - 1
+				v149 := v148 + v147
+				v150 := float64(v149 * 1.4426950408889634)
+				v151 := v79 + v150
+				v152 := v79 - v151
+				v153 := v152 + v150
+				v154 := math.Float64bits(v153)
+				v155 := v154 & 0x7fffffffffffffff
+				v156 := math.Float64frombits(v155)
+				v157 := math.Float64bits(v151)
+				v158 := v157 & 0x7fffffffffffffff
+				v159 := math.Float64frombits(v158)
+				v160 := float64(v159 * 1.0842021724855044e-19)
+				v161 := v156 < v160
+				v162 := choose64(v161, 0, v153)
+				v163 := v157 & 0x8000000000000000
+				v164 := 0x3ff0000000000000 | v163
+				v165 := math.Float64frombits(v164)
+				v166 := float64(v162 * v165)
+				v167 := 0 < v166
+				v168 := v166 < 0
+				v169 := v157 - 0x1
+				v170 := choose[uint64](v168, v169, v157)
+				v171 := v167 || v168
+				v172 := v170 | 0x1
+				v173 := choose[uint64](v171, v172, v157)
+				v174 := math.Float64frombits(v173)
+				v175 := float32(v174)
+				v88 = v175
+			}
+			v176 := v88
+			if v47 {
+				v176 = v51
+			}
+			v54 = v176
+		}
+		v44 = v54
 	}
-	return v126
+	return v44
 }

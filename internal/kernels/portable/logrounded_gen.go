@@ -18,148 +18,201 @@ func LogRoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 func LogRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := v1 - 0x1
-	v3 := v2 < 0x7f7fffff
-	v4 := !v3
-	v5 := v0
-	if v4 {
-		v5 = 5
-	}
-	v6 := float64(v5)
-	v7 := math.Float64bits(v6)
-	v8 := v7 + 0x7c0000000000
-	v9 := v8 & 0x7fffffffffffffff
-	v10 := v9 >> 52
-	v11 := v10 - 0x3ff
-	v12 := float64(int64(v11))
-	v13 := v8 >> 48
-	v14 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v13&15]))
-	v15 := math.Float64bits(v14)
-	v16 := v8 & 0x7ff0000000000000
-	v17 := v15 - v16
-	v18 := math.Float64frombits(v17)
-	v19 := *(*float64)(unsafe.Pointer(&tableff9ffbf5[v13&15]))
-	v20 := math.FMA(v12, -0.6931471805599453, v19)
-	v21 := math.FMA(v6, v18, -1)
-	v22 := math.FMA(0.14308552286128387, v21, -0.1668951312604447)
-	v23 := math.FMA(v22, v21, 0.1999998544655361)
-	v24 := math.FMA(v23, v21, -0.249999880780144)
-	v25 := math.FMA(v24, v21, 0.3333333333626073)
-	v26 := math.FMA(v25, v21, -0.5000000000155503)
-	v27 := math.FMA(v26, v21, 0.9999999999999991)
-	v28 := -v20
-	v29 := math.FMA(v21, v27, v28)
-	v30 := math.Float64bits(v29)
-	v31 := uint32(int64(v30))
-	v32 := float32(1.0840698e-19)
-	if v4 {
-		v32 = 2.5240467e-29
-	}
-	v33 := math.Float32bits(v32)
-	v34 := v31 + 0xf0000400
-	v35 := v34 & v33
-	v36 := v35 == 0x0
-	v37 := float32(v29)
-	v38 := v37
-	if v36 {
-		v39 := -v29
-		v40 := float64(1.4426950408889634 * v39)
-		v41 := -v40
-		v42 := math.FMA(1.4426950408889634, v39, v41)
-		v43 := math.FMA(2.0355273740931033e-17, v39, v42)
-		v44 := v40 + 6.755399441055744e+15
-		v45 := v44 - 6.755399441055744e+15
-		v46 := math.Float64bits(v44)
-		v47 := v40 - v45
-		v48 := v47 + v43
-		v49 := v47 - v48
-		v50 := v49 + v43
-		v51 := float64(v48 * v48)
-		v52 := math.FMA(6.778726354822545e-14, v48, 1.3691488853904128e-12)
-		v53 := math.FMA(3.1324367070884287e-15, v51, v52)
-		v54 := math.FMA(2.5678435993488206e-11, v48, 4.4455382718708116e-10)
-		v55 := math.FMA(v53, v51, v54)
-		v56 := math.FMA(7.054911620801123e-09, v48, 1.01780860092397e-07)
-		v57 := math.FMA(v55, v51, v56)
-		v58 := math.FMA(1.321548679014431e-06, v48, 1.5252733804059841e-05)
-		v59 := math.FMA(v57, v51, v58)
-		v60 := math.FMA(v59, v48, 0.0001540353039338161)
-		v61 := math.FMA(v60, v48, 0.0013333558146428443)
-		v62 := math.FMA(v61, v48, 0.009618129107628477)
-		v63 := 0.009618129107628477 - v62
-		v64 := math.FMA(v61, v48, v63)
-		v65 := math.FMA(0, v48, 2.8324606784381e-19)
-		v66 := v64 + v65
-		v67 := math.FMA(v61, v50, v66)
-		v68 := math.FMA(v62, v48, 0.05550410866482158)
-		v69 := 0.05550410866482158 - v68
-		v70 := math.FMA(v62, v48, v69)
-		v71 := math.FMA(v67, v48, -3.1658222903912804e-18)
-		v72 := v70 + v71
-		v73 := math.FMA(v62, v50, v72)
-		v74 := math.FMA(v68, v48, 0.24022650695910072)
-		v75 := 0.24022650695910072 - v74
-		v76 := math.FMA(v68, v48, v75)
-		v77 := math.FMA(v73, v48, -9.493931253182876e-18)
-		v78 := v76 + v77
-		v79 := math.FMA(v68, v50, v78)
-		v80 := math.FMA(v74, v48, 0.6931471805599453)
-		v81 := 0.6931471805599453 - v80
-		v82 := math.FMA(v74, v48, v81)
-		v83 := math.FMA(v79, v48, 2.3190468138462996e-17)
-		v84 := v82 + v83
-		v85 := math.FMA(v74, v50, v84)
-		v86 := math.FMA(v80, v48, 1)
-		v87 := 1 - v86
-		v88 := math.FMA(v80, v48, v87)
-		v89 := math.FMA(v85, v48, 0)
-		v90 := v88 + v89
-		v91 := math.FMA(v80, v50, v90)
-		v92 := v46 << 52
-		v93 := 0x3ff0000000000000 + v92
-		v94 := math.Float64frombits(v93)
-		v95 := float64(v86 * v94)
-		v96 := float64(v91 * v94)
-		v97 := float64(v95 * v6)
-		v98 := -v97
-		v99 := math.FMA(v95, v6, v98)
-		v100 := math.FMA(v96, v6, v99)
-		v101 := math.FMA(v95, 0, v100)
-		v102 := v97 - 1
-		v103 := v102 + v101
-		v104 := float64(v103 * 1)
-		v105 := v29 + v104
-		v106 := v29 - v105
-		v107 := v106 + v104
-		v108 := math.Float64bits(v105)
-		v109 := v108 & 0x8000000000000000
-		v110 := 0x3ff0000000000000 | v109
-		v111 := math.Float64frombits(v110)
-		v112 := float64(v107 * v111)
-		v113 := 0 < v112
-		v114 := v112 < 0
-		v115 := v108 - 0x1
-		v116 := choose[uint64](v114, v115, v108)
-		v117 := v113 || v114
-		v118 := v116 | 0x1
-		v119 := choose[uint64](v117, v118, v108)
-		v120 := math.Float64frombits(v119)
-		v121 := float32(v120)
-		v38 = v121
-	}
-	v122 := v38
-	if v4 {
-		v123 := v0 == 0
-		v124 := v0 == math.Float32frombits(0x7f800000)
-		v125 := float32(math.Float32frombits(0x7fc00000))
-		if v124 {
-			v125 = math.Float32frombits(0x7f800000)
+	v2 := v1 & 0x7fffff
+	v3 := v2 | 0x3f800000
+	v4 := math.Float32frombits(v3)
+	v5 := v1 >> 18
+	v6 := v1 & 0x7fffffff
+	v7 := v6 >> 23
+	v8 := v7 - 0x7f
+	v9 := float32(int32(v8))
+	v10 := *(*float32)(unsafe.Pointer(&table0a8c340d[v5&31]))
+	v11 := fma32(v4, v10, -1)
+	v12 := *(*float32)(unsafe.Pointer(&table806041b7[v5&31]))
+	v13 := *(*float32)(unsafe.Pointer(&tabledaae56fd[v5&31]))
+	v14 := fma32(v9, 0.69314575, v12)
+	v15 := fma32(v9, 1.4286068e-06, v13)
+	v16 := fma32(-0.16688085, v11, 0.20018385)
+	v17 := fma32(v16, v11, -0.24999991)
+	v18 := fma32(v17, v11, 0.33333328)
+	v19 := fma32(v11, -0.5, 1)
+	v20 := 1 - v19
+	v21 := fma32(v11, -0.5, v20)
+	v22 := float32(v11 * v11)
+	v23 := fma32(v22, v18, v21)
+	v24 := fma32(v19, v11, v14)
+	v25 := v14 - v24
+	v26 := fma32(v19, v11, v25)
+	v27 := v26 + v15
+	v28 := fma32(v23, v11, v27)
+	v29 := math.Float32bits(v24)
+	v30 := v29 & 0x7fffffff
+	v31 := math.Float32frombits(v30)
+	v32 := v31 < 0.03125
+	v33 := choose32(v32, v31, 0.03125)
+	v34 := fma32(v31, 0.00390625, v33)
+	v35 := fma32(v34, 2.3283064e-10, v28)
+	v36 := v24 + v35
+	v37 := fma32(v34, -2.3283064e-10, v28)
+	v38 := v24 + v37
+	v39 := v36 == v38
+	v40 := !v39
+	v41 := v1 - 0x800000
+	v42 := v41 < 0x7f000000
+	v43 := !v42
+	v44 := v40 || v43
+	v45 := v36
+	if v44 {
+		v46 := v1 - 0x1
+		v47 := v46 < 0x7f7fffff
+		v48 := !v47
+		v49 := v0 == 0
+		v50 := v0 == math.Float32frombits(0x7f800000)
+		v51 := float32(math.Float32frombits(0x7fc00000))
+		if v50 {
+			v51 = math.Float32frombits(0x7f800000)
 		}
-		v126 := v125
-		if v123 {
-			v126 = math.Float32frombits(0xff800000)
+		v52 := v51
+		if v49 {
+			v52 = math.Float32frombits(0xff800000)
 		}
-		v122 = v126
+		v53 := v44 && !v48
+		v54 := choose32(v47, v36, v52)
+		v55 := v54
+		if v53 {
+			v56 := v0
+			if v48 {
+				v56 = 5
+			}
+			v57 := float64(v56)
+			v58 := math.Float64bits(v57)
+			v59 := v58 + 0x7c0000000000
+			v60 := v59 & 0x7fffffffffffffff
+			v61 := v60 >> 52
+			v62 := v61 - 0x3ff
+			v63 := float64(int64(v62))
+			v64 := v59 >> 48
+			v65 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v64&15]))
+			v66 := math.Float64bits(v65)
+			v67 := v59 & 0x7ff0000000000000
+			v68 := v66 - v67
+			v69 := math.Float64frombits(v68)
+			v70 := *(*float64)(unsafe.Pointer(&tableff9ffbf5[v64&15]))
+			v71 := math.FMA(v63, -0.6931471805599453, v70)
+			v72 := math.FMA(v57, v69, -1)
+			v73 := math.FMA(0.14308552286128387, v72, -0.1668951312604447)
+			v74 := math.FMA(v73, v72, 0.1999998544655361)
+			v75 := math.FMA(v74, v72, -0.249999880780144)
+			v76 := math.FMA(v75, v72, 0.3333333333626073)
+			v77 := math.FMA(v76, v72, -0.5000000000155503)
+			v78 := math.FMA(v77, v72, 0.9999999999999991)
+			v79 := -v71
+			v80 := math.FMA(v72, v78, v79)
+			v81 := math.Float64bits(v80)
+			v82 := uint32(int64(v81))
+			v83 := float32(1.0840698e-19)
+			if v48 {
+				v83 = 2.5240467e-29
+			}
+			v84 := math.Float32bits(v83)
+			v85 := v82 + 0xf0000400
+			v86 := v85 & v84
+			v87 := v86 == 0x0
+			v88 := float32(v80)
+			v89 := v88
+			if v87 {
+				v90 := -v80
+				v91 := float64(1.4426950408889634 * v90)
+				v92 := -v91
+				v93 := math.FMA(1.4426950408889634, v90, v92)
+				v94 := math.FMA(2.0355273740931033e-17, v90, v93)
+				v95 := v91 + 6.755399441055744e+15
+				v96 := v95 - 6.755399441055744e+15
+				v97 := math.Float64bits(v95)
+				v98 := v91 - v96
+				v99 := v98 + v94
+				v100 := v98 - v99
+				v101 := v100 + v94
+				v102 := float64(v99 * v99)
+				v103 := math.FMA(6.778726354822545e-14, v99, 1.3691488853904128e-12)
+				v104 := math.FMA(3.1324367070884287e-15, v102, v103)
+				v105 := math.FMA(2.5678435993488206e-11, v99, 4.4455382718708116e-10)
+				v106 := math.FMA(v104, v102, v105)
+				v107 := math.FMA(7.054911620801123e-09, v99, 1.01780860092397e-07)
+				v108 := math.FMA(v106, v102, v107)
+				v109 := math.FMA(1.321548679014431e-06, v99, 1.5252733804059841e-05)
+				v110 := math.FMA(v108, v102, v109)
+				v111 := math.FMA(v110, v99, 0.0001540353039338161)
+				v112 := math.FMA(v111, v99, 0.0013333558146428443)
+				v113 := math.FMA(v112, v99, 0.009618129107628477)
+				v114 := 0.009618129107628477 - v113
+				v115 := math.FMA(v112, v99, v114)
+				v116 := math.FMA(0, v99, 2.8324606784381e-19)
+				v117 := v115 + v116
+				v118 := math.FMA(v112, v101, v117)
+				v119 := math.FMA(v113, v99, 0.05550410866482158)
+				v120 := 0.05550410866482158 - v119
+				v121 := math.FMA(v113, v99, v120)
+				v122 := math.FMA(v118, v99, -3.1658222903912804e-18)
+				v123 := v121 + v122
+				v124 := math.FMA(v113, v101, v123)
+				v125 := math.FMA(v119, v99, 0.24022650695910072)
+				v126 := 0.24022650695910072 - v125
+				v127 := math.FMA(v119, v99, v126)
+				v128 := math.FMA(v124, v99, -9.493931253182876e-18)
+				v129 := v127 + v128
+				v130 := math.FMA(v119, v101, v129)
+				v131 := math.FMA(v125, v99, 0.6931471805599453)
+				v132 := 0.6931471805599453 - v131
+				v133 := math.FMA(v125, v99, v132)
+				v134 := math.FMA(v130, v99, 2.3190468138462996e-17)
+				v135 := v133 + v134
+				v136 := math.FMA(v125, v101, v135)
+				v137 := math.FMA(v131, v99, 1)
+				v138 := 1 - v137
+				v139 := math.FMA(v131, v99, v138)
+				v140 := math.FMA(v136, v99, 0)
+				v141 := v139 + v140
+				v142 := math.FMA(v131, v101, v141)
+				v143 := v97 << 52
+				v144 := 0x3ff0000000000000 + v143
+				v145 := math.Float64frombits(v144)
+				v146 := float64(v137 * v145)
+				v147 := float64(v142 * v145)
+				v148 := float64(v146 * v57)
+				v149 := -v148
+				v150 := math.FMA(v146, v57, v149)
+				v151 := math.FMA(v147, v57, v150)
+				v152 := math.FMA(v146, 0, v151)
+				v153 := v148 - 1
+				v154 := v153 + v152
+				v155 := float64(v154 * 1)
+				v156 := v80 + v155
+				v157 := v80 - v156
+				v158 := v157 + v155
+				v159 := math.Float64bits(v156)
+				v160 := v159 & 0x8000000000000000
+				v161 := 0x3ff0000000000000 | v160
+				v162 := math.Float64frombits(v161)
+				v163 := float64(v158 * v162)
+				v164 := 0 < v163
+				v165 := v163 < 0
+				v166 := v159 - 0x1
+				v167 := choose[uint64](v165, v166, v159)
+				v168 := v164 || v165
+				v169 := v167 | 0x1
+				v170 := choose[uint64](v168, v169, v159)
+				v171 := math.Float64frombits(v170)
+				v172 := float32(v171)
+				v89 = v172
+			}
+			v173 := v89
+			if v48 {
+				v173 = v52
+			}
+			v55 = v173
+		}
+		v45 = v55
 	}
-	return v122
+	return v45
 }
