@@ -22,6 +22,9 @@ func blackScholesSlice(call []float64, put []float64, S []float64, K []float64, 
 	var room devmath_blackScholes_room
 	room.x3 = float64(r)
 	room.x4 = float64(σ)
+	if len(call) == 0 {
+		return
+	}
 	room.t7, room.t8 = devmath_blackScholes_uniforms(float64(room.x3), float64(room.x4))
 	for first, end := 0, 0; first < len(call); first = end {
 		end = first + gensupport.Min(len(call)-first, 256)

@@ -1207,6 +1207,9 @@ func OptionSlice(dst []float32, spot []float32, strike []float32, years []float3
 	var room devmath_Option_room
 	room.x4 = float32(rate)
 	room.x5 = float32(volatility)
+	if len(dst) == 0 {
+		return
+	}
 	room.t7, room.t8 = devmath_Option_uniforms(float32(room.x5), float32(room.x4))
 	for first, end := 0, 0; first < len(dst); first = end {
 		end = first + gensupport.Min(len(dst)-first, 256)
@@ -1695,6 +1698,9 @@ func StudentTailSlice(dst []float64, t []float64, freedom float64) {
 	gensupport.Check("StudentTailSlice", "dst t ", 1, gensupport.Of(dst), gensupport.Of(t))
 	var room devmath_StudentTail_room
 	room.x1 = float64(freedom)
+	if len(dst) == 0 {
+		return
+	}
 	room.t4, room.t5, room.t6 = devmath_StudentTail_uniforms(float64(room.x1))
 	for first, end := 0, 0; first < len(dst); first = end {
 		end = first + gensupport.Min(len(dst)-first, 192)

@@ -88,6 +88,9 @@ func (k Kernel) Check(t *testing.T, ways ...Way) {
 	r, compared := rand.New(rand.NewPCG(1, 2)), 0
 	for round := range rounds {
 		inputs, want := k.draw(r, perRound+round)
+		if want[0].Len() == 0 { // as when a uniform parameter asks for endless rounds
+			continue
+		}
 		if compared += want[0].Len(); !functionIsStandard() {
 			want = k.on(isa.Generic).run(inputs, want)
 		}

@@ -55,6 +55,17 @@ func count(n uint32) (sum uint32) {
 	return sum
 }
 
+// harmonic has a loop that is the same for all elements, and that the generated test may draw a huge n for.
+//
+//devmath:kernel uniform=n
+func harmonic(x float64, n int) float64 {
+	sum := 0.0
+	for i := range n {
+		sum += 1 / float64(i+1)
+	}
+	return x / sum
+}
+
 // growth never ends for 1, which is what the unused lanes of a vector would hold.
 //
 //devmath:kernel

@@ -59,7 +59,7 @@ func TestBadSlices(t *testing.T) {
 			c.call()
 		}()
 	}
-	scaledSlice(nil, nil, 2)
+	harmonicSlice(nil, nil, stdmath.MaxInt)
 	expect(t, x, "[1 2 3]")
 }
 
