@@ -32,6 +32,7 @@ var commands = []command{
 	{"activations", "Sigmoid, SiLU, Softplus and GELU, beside their naive formulas and PyTorch", activations},
 	{"scans", "CumSum on slices and on rows, beside copy and a Go loop", scans},
 	{"examples", "the programs of package examples, beside the Go loops that they replace", timeExamples},
+	{"steps", "each kind of step of a formula, on short and long rows, beside a Go loop", timeSteps},
 	{"neon", "the NEON kernels, as llvm-mca estimates them", estimateNEON},
 	{"offload", "from what size a function is faster on the GPU", offload},
 	{"resident", "every function on data that is on the GPU, beside CUDA's library", resident},

@@ -1,4 +1,5 @@
 // Package ported holds the programs of package examples, each beside the plain Go loop that it would replace.
+// It has the same for single kinds of step.
 //
 // A loop is what a user would write, with float32 sums and the standard library. It does the same job on usual
 // inputs, but has none of the program's care for the others.

@@ -22,12 +22,17 @@ type Array struct {
 
 // From returns the array without its first so many elements.
 func (a Array) From(first int) Array {
+	a.Skip(first)
+	return a
+}
+
+// Skip is From in place, which is several times as fast.
+func (a *Array) Skip(first int) {
 	if a.Len -= first; a.Base != nil {
 		a.Base = unsafe.Add(a.Base, first*a.Size)
 	} else {
 		a.Offset += uintptr(first * a.Size)
 	}
-	return a
 }
 
 // A Memory is what graphs read and write.

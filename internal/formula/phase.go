@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/defs"
@@ -73,6 +74,24 @@ func newPhase(g *Graph, over Shape, firstTemporary int) Phase {
 	return p
 }
 
+// SummedInputs returns the shared port that holds the terms of each sum. It is nil if the phase has more to do than copy those.
+func (p *Phase) SummedInputs() (ports []int) {
+	if len(p.Outputs) != len(p.Sums) {
+		return nil
+	}
+	for _, o := range p.Outputs {
+		if o.Kind != Read {
+			return nil
+		}
+		own := o.Node.Port
+		if port := &p.Ports[own]; port.Shape != PerElement || port.Position {
+			return nil
+		}
+		ports = append(ports, p.From[slices.IndexFunc(p.From, func(l Link) bool { return l.Own == own })].Shared)
+	}
+	return ports
+}
+
 // Enter binds the program of a phase to some rows of the memory of all phases, whose ports are given.
 // The caller must have set the arrays of its Sums.
 func (b *Binding) Enter(p *Phase, m *Memory, ports []Port, firstRow, rows int) {
@@ -86,7 +105,8 @@ func (b *Binding) Enter(p *Phase, m *Memory, ports []Port, firstRow, rows int) {
 		case ports[port].Position:
 			b.Arrays[own].First = m.Start(port, shape, firstRow, 0)
 		default:
-			b.Arrays[own] = m.Arrays[port].From(int(m.Start(port, shape, firstRow, 0)))
+			b.Arrays[own] = m.Arrays[port]
+			b.Arrays[own].Skip(int(m.Start(port, shape, firstRow, 0)))
 		}
 	}
 	switch p.Over {

@@ -19,6 +19,7 @@ type Param struct {
 	// Only a kernel on rows, whose Columns is set, has these.
 	Extent Extent
 	Fold   *Reducer // if set, the output gets one value for each row: the reduction of all that is stored to it
+	Gap    int      // how many elements lie between two rows, which must be no shorter than a vector
 
 	// Only a kernel that is made at run time has these.
 	Prefetch int  // if not zero, how many bytes ahead to ask for the slice, which the kernel need not touch otherwise
@@ -110,7 +111,7 @@ func (k *Kernel) Key() string {
 		if p.Fold != nil {
 			key = append(key, p.Fold.Name...)
 		}
-		key = fmt.Appendln(key, p.Elem, p.Output, p.Scalar, p.Scan, p.Extent, p.Prefetch, p.Streams)
+		key = fmt.Appendln(key, p.Elem, p.Output, p.Scalar, p.Scan, p.Extent, p.Gap, p.Prefetch, p.Streams)
 	}
 	position := make([]int, len(k.Graph.Nodes))
 	for i, n := range k.Live() {

@@ -30,6 +30,8 @@ func (p Param) String() string {
 	switch {
 	case p.Scalar:
 		return p.Name + " " + string(p.Elem)
+	case p.Gap > 0:
+		return fmt.Sprintf("%s [%d between rows]%s", p.Name, p.Gap, p.Elem)
 	case p.Scan:
 		return p.Name + " [running sums]" + string(p.Elem)
 	case p.Fold != nil:

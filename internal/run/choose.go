@@ -17,7 +17,8 @@ func (r *Run) variants() (exact, general variant) {
 	elements, sizes := r.Elements(), &r.program.elementBytes
 	general = variant{target: native.Target(), streaming: elements*sizes.all > cost.SecondCache}
 	general.pastCache = general.streaming && !r.InPlace && !r.Strided && isa.Streams(int(min(elements*sizes.output, 1<<30)))
-	if exact = general; !r.Program.Flat && r.Columns <= cost.LongestKnownRow {
+	exact = general
+	if exact.strides = r.knownStrides(general.target); exact.strides.ports != 0 || !r.Program.Flat && r.Columns <= cost.LongestKnownRow {
 		exact.columns = r.Columns
 	}
 	return exact, general
@@ -40,7 +41,7 @@ func (r *Run) choose() {
 			return
 		}
 	}
-	if !r.Program.Flat && r.Columns >= cost.ShortestGeneralRow {
+	if r.Program.Flat || r.Columns >= cost.ShortestGeneralRow {
 		if fused, _ := body.find(general); fused != nil {
 			r.body = fused
 		}
@@ -89,8 +90,8 @@ func (r *Run) warm(ctx context.Context, runs float64, eager bool) {
 		share = cost.GeneralShare
 	}
 	switch fused, _ := body.find(exact); {
-	case r.Program.Flat, exact.columns > 0 && fused != nil, r.Columns < cost.ShortestGeneralRow:
-	case r.body.holdsRows(r.Columns):
+	case r.Program.Flat && exact == general, exact.columns > 0 && fused != nil, !r.Program.Flat && r.Columns < cost.ShortestGeneralRow:
+	case r.Program.Flat, r.body.holdsRows(r.Columns):
 		spend(body, general, share)
 	default:
 		for _, pass := range r.program.passes {

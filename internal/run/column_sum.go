@@ -3,6 +3,8 @@ package run
 import (
 	"context"
 	"math/bits"
+	"slices"
+	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir/cost"
@@ -18,7 +20,10 @@ import (
 //   - The sums of the branches lie one after another. The second half of those rows is added to the first, until one is left.
 
 // sumPrograms are those that one sum needs beside its terms.
-type sumPrograms struct{ add, copy *Program }
+type sumPrograms struct {
+	add, copy *Program
+	addKernel kernel.Func // for stretches on the host that are too short to repay a run
+}
 
 // The ports of those programs.
 const (
@@ -31,7 +36,7 @@ func compileSum(sum formula.Sum, library kernel.Library) sumPrograms {
 	x, y := add.Input("x", e, formula.PerElement), add.Input("y", e, formula.PerElement)
 	add.Output("sum", add.Call(sum.Add, x, y)[0])
 	duplicate.Output("to", duplicate.Input("from", e, formula.PerElement))
-	return sumPrograms{Compile(add, library), Compile(duplicate, library)}
+	return sumPrograms{Compile(add, library), Compile(duplicate, library), library.Find(sum.Add.Name).Func}
 }
 
 // A columnSum computes the phases that have sums.
@@ -60,6 +65,7 @@ type summer struct {
 	*columnSum
 	worker int
 	runs   map[*Program]*Run
+	at     [3]unsafe.Pointer // of an addKernel
 	err    error
 }
 
@@ -98,11 +104,13 @@ func (s *columnSum) compute(ctx context.Context, r *Run, m *Machine, index int) 
 	phase := &r.phased.list[index]
 	s.ctx, s.run, s.machine, s.phase, s.arrays = ctx, r, m, index, s.arrays[:0]
 	defer func() { s.ctx = nil }()
-	room := s.room
+	used := 0 // bytes
 	for _, sum := range phase.Sums {
-		slots := room
+		s.arrays = append(s.arrays, s.room)
+		slots := &s.arrays[len(s.arrays)-1]
+		slots.Skip(used)
 		slots.Len, slots.Size = s.slots()*s.tileRows*r.Columns, sum.Add.T.Size()
-		s.arrays, room = append(s.arrays, slots), room.From(slots.Len*slots.Size)
+		used += slots.Len * slots.Size
 	}
 
 	leader, workers := s.summers[0], s.workers
@@ -142,6 +150,9 @@ func (w *summer) sumTiles(first, step, slot, spare int) error {
 	if first+step >= w.tiles {
 		return w.computeTerms(first, slot)
 	}
+	if first+2*step >= w.tiles && w.addInputs(first, first+step, slot) {
+		return nil
+	}
 	if err := w.sumTiles(first, 2*step, slot, spare); err != nil || w.run.shouldStop() {
 		return err
 	}
@@ -161,16 +172,45 @@ func (w *summer) computeTerms(tile, slot int) error {
 	phase := &p.list[w.phase]
 	r := w.runOf(phase.program)
 	for i, sum := range phase.Sums {
-		r.Arrays[sum.Own] = w.arrays[i].From(slot * w.tileRows * w.run.Columns)
+		r.Arrays[sum.Own] = w.arrays[i]
+		r.Arrays[sum.Own].Skip(slot * w.tileRows * w.run.Columns)
 	}
 	r.Enter(phase.Phase, &p.memory, p.ports, tile*w.tileRows, w.rowsOf(tile))
 	return w.compute(r, true)
 }
 
+// addInputs adds two tiles into a slot, if their terms lie in the inputs already, and reports whether they do.
+func (w *summer) addInputs(first, second, slot int) bool {
+	p, elements := w.run.phased, w.tileRows*w.run.Columns
+	phase := &p.list[w.phase]
+	needsCopy := func(port int) bool {
+		return p.memory.Arrays[port].Stride != 0 || !w.isSlight(&p.memory.Arrays[port], elements)
+	}
+	if phase.summedInputs == nil || slices.ContainsFunc(phase.summedInputs, needsCopy) {
+		return false
+	}
+	if !w.isSlight(&w.room, elements) || w.rowsOf(second) < w.tileRows {
+		return false
+	}
+	for i, port := range phase.summedInputs {
+		terms, bytes := p.memory.Arrays[port].Base, elements*w.arrays[i].Size
+		w.at[0], w.at[1], w.at[2] = unsafe.Add(w.arrays[i].Base, slot*bytes), unsafe.Add(terms, first*bytes), unsafe.Add(terms, second*bytes)
+		phase.sums[i].addKernel(w.at[:], elements)
+	}
+	return true
+}
+
 // add adds so many rows of the slots to others, in every sum.
 func (w *summer) add(to, from, rows int) error {
+	columns := w.run.Columns
 	for i, programs := range w.run.phased.list[w.phase].sums {
-		r, columns := w.runOf(programs.add), w.run.Columns
+		if slots := &w.arrays[i]; w.isSlight(slots, rows*columns) {
+			sum := unsafe.Add(slots.Base, to*columns*slots.Size)
+			w.at[0], w.at[1], w.at[2] = sum, sum, unsafe.Add(slots.Base, from*columns*slots.Size)
+			programs.addKernel(w.at[:], rows*columns)
+			continue
+		}
+		r := w.runOf(programs.add)
 		sum := w.arrays[i].From(to * columns)
 		r.Arrays[addX], r.Arrays[addY], r.Arrays[addSum] = sum, w.arrays[i].From(from*columns), sum
 		r.Resize(rows, columns)
@@ -182,6 +222,11 @@ func (w *summer) add(to, from, rows int) error {
 	return nil
 }
 
+// isSlight reports whether a step on so many elements of an array had better be done at once than as a run.
+func (w *summer) isSlight(a *formula.Array, elements int) bool {
+	return a.Buffer == nil && elements <= cost.SummedTile && !w.machine.samples
+}
+
 // deliver copies a finished sum to its port.
 func (w *summer) deliver(i int) error {
 	p := w.run.phased
@@ -191,9 +236,14 @@ func (w *summer) deliver(i int) error {
 		total = formula.Array{Span: operand.Of(zeros)}
 		total.Size = w.arrays[i].Size
 	}
+	to, columns := &p.memory.Arrays[phase.Sums[i].Shared], w.run.Columns
+	if w.isSlight(&total, columns) && w.isSlight(to, columns) {
+		copy(bytesAt(to.Base, columns*to.Size), bytesAt(total.Base, columns*to.Size))
+		return nil
+	}
 	r := w.runOf(phase.sums[i].copy)
-	r.Arrays[copyFrom], r.Arrays[copyTo] = total, p.memory.Arrays[phase.Sums[i].Shared]
-	r.Resize(1, w.run.Columns)
+	r.Arrays[copyFrom], r.Arrays[copyTo] = total, *to
+	r.Resize(1, columns)
 	return w.compute(r, false)
 }
 

@@ -28,6 +28,9 @@ type fuser struct {
 // newFusedPlan returns nil if whole rows of the variant's length would not fit the cache.
 // It looks at ctx before it compiles each kernel.
 func newFusedPlan(ctx context.Context, g *formula.Graph, library kernel.Library, v variant) (*plan, error) {
+	if v.columns > 0 {
+		g = g.WithNarrowIndexes()
+	}
 	f := &fuser{
 		plan: &plan{widest: 1, rowsPerStep: 1}, variant: v,
 		graph: g, library: library, groups: g.Groups(v.columns > 0), placeOf: map[int]place{},
@@ -38,6 +41,7 @@ func newFusedPlan(ctx context.Context, g *formula.Graph, library kernel.Library,
 		return nil, nil
 	}
 	f.tile = cost.FusedTile(len(f.groups), temporaries, f.streamed, f.streaming)
+	f.findPortsInPlace()
 	f.sharePrefetches()
 	for i, group := range f.groups {
 		if err := ctx.Err(); err != nil {
@@ -114,13 +118,14 @@ func (f *fuser) sharePrefetches() {
 		if !f.streaming || p.shape != formula.PerElement || p.position || f.pastCache && f.graph.Ports[p.index].Output {
 			continue
 		}
-		best := 0
-		for i := range f.groups {
-			if (load[i]+p.size)*weights[best] < (load[best]+p.size)*weights[i] {
+		best := -1
+		for i, g := range f.groups {
+			canAsk := weights[i] > 0 && (g.AlongRows || !f.inPlace.has(p.index))
+			if canAsk && (best < 0 || (load[i]+p.size)*weights[best] < (load[best]+p.size)*weights[i]) {
 				best = i
 			}
 		}
-		if weights[best] > 0 {
+		if best >= 0 {
 			f.prefetches[best], load[best] = append(f.prefetches[best], p.index), load[best]+p.size
 		}
 	}
@@ -187,6 +192,9 @@ func (f *fuser) kernelOf(index int, fusion formula.Fusion) (k *ir.Kernel, ports 
 		p := &k.Params[i]
 		if slices.Contains(f.prefetches[index], port) {
 			p.Prefetch = cost.FusedPrefetchDistance(len(f.groups), elementsAhead*p.Elem.Size())
+		}
+		if f.inPlace.has(port) {
+			p.Gap, p.Prefetch = f.inPlace.gap, cost.RowsAhead(p.Prefetch, f.columns*p.Elem.Size())*(f.columns+f.inPlace.gap)*p.Elem.Size()
 		}
 		p.Streams = f.pastCache && p.Output && g.Ports[port].Output && g.Ports[port].Shape == formula.PerElement
 	}

@@ -36,14 +36,17 @@ func repeat(dst, pattern []byte) {
 
 // copyRows copies so many rows of a width, whose starts are a stride apart. All are in bytes.
 func copyRows(dst, src unsafe.Pointer, dstStride, srcStride, rows, width int) {
-	// A call of memmove would be most of the time of a short row.
+	// A call of memmove would be most of the time of a short row. So it is one or two pieces, which may overlap.
 	switch {
-	case width > 64:
+	case width > 128:
 		for row := range rows {
 			copy(bytesAt(unsafe.Add(dst, row*dstStride), width), bytesAt(unsafe.Add(src, row*srcStride), width))
 		}
 	case width > 32:
-		copyEnds[[4][8]byte](dst, src, dstStride, srcStride, rows, width)
+		for first := 0; first < width; first += 32 {
+			at := min(first, width-32)
+			copyEnds[[16]byte](unsafe.Add(dst, at), unsafe.Add(src, at), dstStride, srcStride, rows, 32)
+		}
 	case width > 16:
 		copyEnds[[16]byte](dst, src, dstStride, srcStride, rows, width)
 	case width > 8:
@@ -58,13 +61,16 @@ func copyRows(dst, src unsafe.Pointer, dstStride, srcStride, rows, width int) {
 }
 
 // copyEnds is copyRows for rows that their first and last Piece cover.
-func copyEnds[Piece [1]byte | [2]byte | [4]byte | [8]byte | [16]byte | [4][8]byte](dst, src unsafe.Pointer, dstStride, srcStride, rows, width int) {
-	var piece Piece
-	last := width - int(unsafe.Sizeof(piece))
-	for row := range rows {
-		to, from := unsafe.Add(dst, row*dstStride), unsafe.Add(src, row*srcStride)
-		first, second := *(*Piece)(from), *(*Piece)(unsafe.Add(from, last))
-		*(*Piece)(to), *(*Piece)(unsafe.Add(to, last)) = first, second
+//
+// It is not inlined, so that its loop has the registers to itself.
+//
+//go:noinline
+func copyEnds[Piece [1]byte | [2]byte | [4]byte | [8]byte | [16]byte](dst, src unsafe.Pointer, dstStride, srcStride, rows, width int) {
+	last := width - int(unsafe.Sizeof(*new(Piece)))
+	dstEnd, srcEnd := unsafe.Add(dst, last), unsafe.Add(src, last)
+	for to, from := 0, 0; rows > 0; to, from, rows = to+dstStride, from+srcStride, rows-1 {
+		*(*Piece)(unsafe.Add(dst, to)) = *(*Piece)(unsafe.Add(src, from))
+		*(*Piece)(unsafe.Add(dstEnd, to)) = *(*Piece)(unsafe.Add(srcEnd, from))
 	}
 }
 

@@ -32,6 +32,7 @@ type nativeCall struct {
 type nativeParam struct {
 	size      int  // of an element
 	stride    int  // the bytes for one unit of the kernel's count
+	gap       int  // how many of those lie between two rows
 	offset    int  // of a scalar in the element of its port
 	output    bool // else an input, unless the kernel only prefetches it
 	untouched bool
@@ -56,14 +57,14 @@ func newNativeCall(k *ir.Kernel, t *vector.Target) (*nativeCall, error) {
 		}
 	}
 	for _, p := range k.Params {
-		param := nativeParam{size: p.Elem.Size(), output: p.Output, untouched: true, streams: p.Streams}
+		param := nativeParam{size: p.Elem.Size(), gap: p.Gap * p.Elem.Size(), output: p.Output, untouched: true, streams: p.Streams}
 		switch {
 		case p.Imaginary:
 			param.offset = param.size
 		case p.Fold != nil:
 			param.stride = param.size * c.layout.Partials
 		case p.Extent == ir.EachElement:
-			param.stride = param.size * max(k.Columns, 1)
+			param.stride = param.size * max(k.Columns+p.Gap, 1)
 		case p.Extent == ir.EachRow:
 			param.stride = param.size
 		}
@@ -191,14 +192,18 @@ func scalarAt(p unsafe.Pointer, size int) uint64 {
 // showAccesses tells the race detector what a call reads and writes.
 func (c *nativeCall) showAccesses(at []unsafe.Pointer, first, count int) {
 	for i, p := range c.params[:c.slices] {
-		start, bytes := (*byte)(unsafe.Add(at[i], first*p.stride)), count*p.stride
-		if p.stride == 0 { // it has a value for each column
+		stretches, bytes := 1, count*p.stride
+		if p.gap > 0 {
+			stretches, bytes = count, p.stride-p.gap
+		} else if p.stride == 0 { // it has a value for each column
 			bytes = c.columns * p.size
 		}
-		if p.output {
-			race.Write(start, bytes)
-		} else if !p.untouched {
-			race.Read(start, bytes)
+		for j := range stretches {
+			if start := (*byte)(unsafe.Add(at[i], (first+j)*p.stride)); p.output {
+				race.Write(start, bytes)
+			} else if !p.untouched {
+				race.Read(start, bytes)
+			}
 		}
 	}
 }

@@ -19,14 +19,15 @@ type phases struct {
 
 type phase struct {
 	*formula.Phase
-	program *Program
-	sums    []sumPrograms
+	program      *Program
+	sums         []sumPrograms
+	summedInputs []int // see [formula.Phase.SummedInputs]
 }
 
 func compilePhases(f *formula.Phases, library kernel.Library) *phases {
 	p := &phases{ports: f.Ports}
 	for i := range f.List {
-		one := phase{Phase: &f.List[i], program: Compile(f.List[i].Graph, library)}
+		one := phase{Phase: &f.List[i], program: Compile(f.List[i].Graph, library), summedInputs: f.List[i].SummedInputs()}
 		for _, sum := range one.Sums {
 			one.sums = append(one.sums, compileSum(sum, library))
 		}
@@ -61,7 +62,11 @@ type phasedRun struct {
 	runs    []*Run // by phase
 	sum     columnSum
 	room    []uint64 // for the temporaries on the host
+	laidOut roomSize // what that was last laid out for; zero if the temporaries are elsewhere
 }
+
+// A roomSize is what decides where the temporaries lie.
+type roomSize struct{ rows, columns, sumBytes int }
 
 // Spared estimates the nanoseconds that phases would save one core, by computing the steps for each column only once.
 func (r *Run) Spared() float64 {
@@ -115,13 +120,18 @@ func (p *phasedRun) place(r *Run, m *Machine) (err error) {
 	copy(cells, r.Cells)
 
 	p.sum.plan(r, m)
+	size := roomSize{r.Rows, r.Columns, p.sum.bytes}
+	if m.Allocate == nil && size == p.laidOut && size != (roomSize{}) {
+		return nil
+	}
 	var room arena
 	p.layOut(&room, len(r.Cells))
 	switch bytes := room.used; {
 	case m.Allocate != nil:
+		p.laidOut = roomSize{}
 		room.Array, err = m.Allocate(bytes)
 	default:
-		p.room = grown(p.room, bytes/8+1)
+		p.laidOut, p.room = size, grown(p.room, bytes/8+1)
 		room.Base = unsafe.Pointer(&p.room[0])
 	}
 	room.used = 0

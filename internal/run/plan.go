@@ -29,8 +29,9 @@ type plan struct {
 
 	// Of a fused plan:
 	fusedFor     variant
-	rowsPerStep  int // the most that one of its kernels takes at a time
-	repeatedRows int // for how many rows the repeats are needed
+	inPlace      strides // the matrices whose rows its kernels take where they lie
+	rowsPerStep  int     // the most that one of its kernels takes at a time
+	repeatedRows int     // for how many rows the repeats are needed
 
 	tile     int // elements, a power of two
 	widest   int // the size of the largest element

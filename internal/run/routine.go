@@ -33,6 +33,7 @@ type variant struct {
 	target *vector.Target
 	// columns is the length of a row, or zero for a plan that takes any.
 	columns int
+	strides strides
 	// streaming says that the arrays are too long for the caches near the core, and pastCache that the outputs are for any cache.
 	streaming, pastCache bool
 }

@@ -10,6 +10,7 @@ import (
 
 // Kernels take a tile's values of each port as one stretch of memory. A position has no memory, and the rows
 // of a matrix lie apart. So a slot stands in for each of those, which is filled before the tile or emptied after it.
+// Some native kernels need none for a matrix: see strides.go.
 
 // findStandIns lists the ports of a plan that need one, in tiles of so many rows.
 func (f *frame) findStandIns(p *plan, rows int) {
@@ -19,7 +20,7 @@ func (f *frame) findStandIns(p *plan, rows int) {
 	}
 	for i, port := range p.ports {
 		repeated := port.shape == formula.PerColumn && f.repeats != nil
-		if port.position && port.operands != nil && !repeated || port.shape == formula.PerElement && rows > 1 && f.memory.Arrays[port.index].Stride != 0 {
+		if port.position && port.operands != nil && !repeated || rows > 1 && p.needsStandIn(&port, f.memory) {
 			f.standIns = append(f.standIns, i)
 		}
 	}

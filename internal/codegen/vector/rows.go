@@ -131,6 +131,8 @@ func (c *compiler) loopOverSegments(l RowLayout) {
 			m.Offset(Pointer(i), Pointer(i), -c.kernel.Columns*p.Elem.Size())
 		case p.Extent == ir.EachRow && p.Fold == nil:
 			m.Offset(Pointer(i), Pointer(i), p.Elem.Size())
+		case p.Gap > 0:
+			m.Offset(Pointer(i), Pointer(i), p.Gap*p.Elem.Size())
 		}
 	}
 	m.Offset(Count, Count, -1)
@@ -147,6 +149,8 @@ type rowPart struct {
 // length returns how many values of a parameter the part passes.
 func (part rowPart) length(p ir.Param) int {
 	switch {
+	case p.Extent == ir.EachElement && part.final:
+		return part.rows * (part.columns + p.Gap)
 	case p.Extent == ir.EachElement:
 		return part.rows * part.columns
 	case part.final && p.Extent == ir.EachRow:
@@ -169,8 +173,14 @@ func (c *compiler) partBody(part rowPart, name string) *schedule {
 func (c *compiler) runPart(a *allocator, part rowPart) {
 	var lines []Address
 	for i, p := range c.kernel.Slices() {
-		if p.Prefetch > 0 {
-			lines = append(lines, linesOf(i, p.Prefetch, part.length(p)*p.Elem.Size())...)
+		switch size := p.Elem.Size(); {
+		case p.Prefetch == 0:
+		case p.Gap == 0:
+			lines = append(lines, linesOf(i, p.Prefetch, part.length(p)*size)...)
+		default:
+			for row := range part.rows {
+				lines = append(lines, linesOf(i, p.Prefetch+row*(part.columns+p.Gap)*size, part.columns*size)...)
+			}
 		}
 	}
 	slices.SortStableFunc(lines, func(a, b Address) int {

@@ -93,10 +93,11 @@ func (v *rowVectorizer) first(n *ir.Node, batch []unit, i int) unit {
 
 // offset returns where a slice has the vector of a load or store that starts at an element.
 func (v *rowVectorizer) offset(n *ir.Node, at unit) int {
-	if v.kernel.Params[n.Param].Extent == ir.EachColumn {
+	p := v.kernel.Params[n.Param]
+	if p.Extent == ir.EachColumn {
 		return at.column
 	}
-	return at.row*v.part.columns + at.column
+	return at.row*(v.part.columns+p.Gap) + at.column
 }
 
 func (v *rowVectorizer) loadAt(n *ir.Node, batch []unit, i int) *ir.Node {

@@ -69,8 +69,14 @@ func LongestWholeRow(buffers, size int) int {
 }
 
 // ShortestRowInPlace is the columns from which a row of a matrix with a stride is a tile
-// by itself. Shorter rows are not worth a call of each kernel, so many are copied together.
+// by itself. Shorter rows are not worth a call of each kernel, so many are taken together.
 const ShortestRowInPlace = 256
+
+// LongestKnownStride is the most bytes from row to row that a kernel is compiled for. With RowsAhead, it keeps offsets below 2**24.
+const LongestKnownStride = 64 << 10
+
+// RowsAhead turns the distance of a prefetch into rows of so many bytes, for a matrix with a stride.
+func RowsAhead(distance, row int) int { return min((distance+row-1)/row, 128) }
 
 // WorthPrefetching reports whether the steps of a formula should ask for the next
 // tile of its arrays. With few steps for each array, memory is the limit anyway.
