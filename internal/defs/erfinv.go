@@ -51,15 +51,15 @@ func normCDFInv(x Float) Float {
 // The first factor takes out the zero at x = 0. R is fitted on pieces that shrink toward the pole at q = 0.
 // A smaller q takes [farQuantile], on a rare path.
 //
-// Error budget of Erfinv, Erfcinv and NormCDFInv, in ULP, in the far tail for float32, and at q = ½ for float64:
+// Error budget of Erfinv, Erfcinv and NormCDFInv, in ULP, in the far tail:
 //
-//	                                                  float32  float64
-//	the fits, there                                      0.07     0.16
-//	evaluating the curve                                 0.06     0.77
-//	rounding the square of the result                    0.33     0.00
-//	the last rounding                                    0.50     0.50
-//	total                                                0.96     1.43
-//	for a tiny x, where the low product is subnormal     1.03        -
+//	                                   float32  float64
+//	the fits, there                       0.04     0.32
+//	rounding L                            0.52     0.52
+//	evaluating h                          0.07     0.07
+//	rounding the square of the result     0.27     0.27
+//	the last rounding                     0.50     0.50
+//	total                                 1.40     1.68
 func gaussianQuantile(x, q Float, k float64) Float {
 	const (
 		binades = 16
