@@ -27,157 +27,129 @@ block:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
+	WORD $0x6ea0e764 // fcmgt v4.4s, v27.4s, v0.4s
+	WORD $0x6ea41f60 // bit v0.16b, v27.16b, v4.16b
+	WORD $0x6ea1e764 // fcmgt v4.4s, v27.4s, v1.4s
+	WORD $0x6ea41f61 // bit v1.16b, v27.16b, v4.16b
+	WORD $0x4e3ad444 // fadd v4.4s, v2.4s, v26.4s
+	WORD $0x4e3ad465 // fadd v5.4s, v3.4s, v26.4s
+	FMOVQ 48(R12), F6
+	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
 	FMOVQ 48(R12), F4
-	VMOV V27.B16, V5.B16
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	WORD $0x6f2d04a4 // ushr v4.4s, v5.4s, #19
-	WORD $0x6f2d04c5 // ushr v5.4s, v6.4s, #19
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	FMOVQ 64(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	VMOV V4.S[0], R19
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	WORD $0x4f2454c5 // shl v5.4s, v6.4s, #4
+	FMOVQ 64(R12), F7
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	VMOV V5.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 80(R19), F7
-	VMOV V4.S[2], R20
+	FMOVQ 80(R19), F8
+	VMOV V5.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 80(R20), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	VMOV V4.S[1], R21
+	FMOVQ 80(R20), F9
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	VMOV V5.S[1], R21
 	ADD R12, R21, R21
-	FMOVQ 80(R21), F10
-	VMOV V4.S[3], R22
+	FMOVQ 80(R21), F11
+	VMOV V5.S[3], R22
 	ADD R12, R22, R22
-	FMOVQ 80(R22), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R23
+	FMOVQ 80(R22), F12
+	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
+	WORD $0x4f24548f // shl v15.4s, v4.4s, #4
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	VMOV V7.S[0], R23
 	ADD R12, R23, R23
-	FMOVQ 80(R23), F6
-	VMOV V5.S[2], R24
+	FMOVQ 80(R23), F15
+	VMOV V7.S[2], R24
 	ADD R12, R24, R24
-	FMOVQ 80(R24), F14
-	WORD $0x4e8e38cf // zip1 v15.4s, v6.4s, v14.4s
-	VMOV V5.S[1], R25
+	FMOVQ 80(R24), F16
+	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
+	VMOV V7.S[1], R25
 	ADD R12, R25, R25
-	FMOVQ 80(R25), F16
-	VMOV V5.S[3], R26
+	FMOVQ 80(R25), F18
+	VMOV V7.S[3], R26
 	ADD R12, R26, R26
-	FMOVQ 80(R26), F17
-	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
-	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e9279ec // zip2 v12.4s, v15.4s, v18.4s
-	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
-	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8e78c6 // zip2 v6.4s, v6.4s, v14.4s
-	WORD $0x4e917a0b // zip2 v11.4s, v16.4s, v17.4s
-	WORD $0x4e8b38ce // zip1 v14.4s, v6.4s, v11.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b78c6 // zip2 v6.4s, v6.4s, v11.4s
-	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
-	WORD $0x4e2ccdc6 // fmla v6.4s, v14.4s, v12.4s
-	FMOVQ 592(R19), F8
-	FMOVQ 592(R20), F10
-	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
-	FMOVQ 592(R21), F14
-	FMOVQ 592(R22), F4
-	WORD $0x4e8439cf // zip1 v15.4s, v14.4s, v4.4s
-	WORD $0x4e8f3970 // zip1 v16.4s, v11.4s, v15.4s
-	FMOVQ 592(R23), F17
-	FMOVQ 592(R24), F18
-	WORD $0x4e923a34 // zip1 v20.4s, v17.4s, v18.4s
+	FMOVQ 80(R26), F19
+	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e943a35 // zip1 v21.4s, v17.4s, v20.4s
+	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
+	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
+	WORD $0x4e8d794a // zip2 v10.4s, v10.4s, v13.4s
+	WORD $0x4e947a2d // zip2 v13.4s, v17.4s, v20.4s
+	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8c7969 // zip2 v9.4s, v11.4s, v12.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4e9079ec // zip2 v12.4s, v15.4s, v16.4s
+	WORD $0x4e937a4e // zip2 v14.4s, v18.4s, v19.4s
+	WORD $0x4e8e398f // zip1 v15.4s, v12.4s, v14.4s
+	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8e7989 // zip2 v9.4s, v12.4s, v14.4s
+	WORD $0x4e22cd68 // fmla v8.4s, v11.4s, v2.4s
+	WORD $0x4e23cde9 // fmla v9.4s, v15.4s, v3.4s
+	FMOVQ 592(R19), F11
+	FMOVQ 592(R20), F12
+	WORD $0x4e8c396e // zip1 v14.4s, v11.4s, v12.4s
+	FMOVQ 592(R21), F15
+	FMOVQ 592(R22), F5
+	WORD $0x4e8539f0 // zip1 v16.4s, v15.4s, v5.4s
+	WORD $0x4e9039d1 // zip1 v17.4s, v14.4s, v16.4s
+	FMOVQ 592(R23), F18
+	FMOVQ 592(R24), F19
+	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
 	FMOVQ 592(R25), F21
-	FMOVQ 592(R26), F5
-	WORD $0x4e853ab6 // zip1 v22.4s, v21.4s, v5.4s
+	FMOVQ 592(R26), F7
+	WORD $0x4e873ab6 // zip1 v22.4s, v21.4s, v7.4s
 	WORD $0x4e963a97 // zip1 v23.4s, v20.4s, v22.4s
-	WORD $0x4e29ccf0 // fmla v16.4s, v7.4s, v9.4s
-	WORD $0x4e2cccd7 // fmla v23.4s, v6.4s, v12.4s
-	WORD $0x4e8f7966 // zip2 v6.4s, v11.4s, v15.4s
-	WORD $0x4e967a87 // zip2 v7.4s, v20.4s, v22.4s
-	WORD $0x4e29ce06 // fmla v6.4s, v16.4s, v9.4s
-	WORD $0x4e2ccee7 // fmla v7.4s, v23.4s, v12.4s
-	WORD $0x4e8a7908 // zip2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8479c4 // zip2 v4.4s, v14.4s, v4.4s
-	WORD $0x4e843904 // zip1 v4.4s, v8.4s, v4.4s
-	WORD $0x4e927a28 // zip2 v8.4s, v17.4s, v18.4s
-	WORD $0x4e857aa5 // zip2 v5.4s, v21.4s, v5.4s
-	WORD $0x4e853905 // zip1 v5.4s, v8.4s, v5.4s
-	WORD $0x4e29ccc4 // fmla v4.4s, v6.4s, v9.4s
-	WORD $0x4e2ccce5 // fmla v5.4s, v7.4s, v12.4s
-	FMOVQ 1104(R12), F6
-	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4e24d5a8 // fadd v8.4s, v13.4s, v4.4s
-	WORD $0x4e25d669 // fadd v9.4s, v19.4s, v5.4s
-	WORD $0x4ea2cce8 // fmls v8.4s, v7.4s, v2.4s
-	WORD $0x4ea3ccc9 // fmls v9.4s, v6.4s, v3.4s
-	FMOVQ 1120(R12), F10
-	VMOV V26.B16, V11.B16
-	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
-	VMOV V26.B16, V8.B16
-	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
-	WORD $0x4ebad569 // fsub v9.4s, v11.4s, v26.4s
-	WORD $0x4ebad50a // fsub v10.4s, v8.4s, v26.4s
-	FMOVQ 1136(R12), F12
-	WORD $0x4e2ccd2d // fmla v13.4s, v9.4s, v12.4s
-	WORD $0x4e2ccd53 // fmla v19.4s, v10.4s, v12.4s
-	WORD $0x4ea2cced // fmls v13.4s, v7.4s, v2.4s
-	WORD $0x4ea3ccd3 // fmls v19.4s, v6.4s, v3.4s
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
-	FMOVQ 1152(R12), F6
-	WORD $0x4e26cd24 // fmla v4.4s, v9.4s, v6.4s
-	WORD $0x4e26cd45 // fmla v5.4s, v10.4s, v6.4s
-	FMOVQ 1168(R12), F6
-	FMOVQ 1184(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1184(R12), F9
-	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
-	FMOVQ 1200(R12), F9
-	WORD $0x4e291d6a // and v10.16b, v11.16b, v9.16b
-	FMOVQ 1216(R12), F12
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	FMOVQ 1232(R12), F13
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $1248, R12, R13
+	WORD $0x4e22cd11 // fmla v17.4s, v8.4s, v2.4s
+	WORD $0x4e23cd37 // fmla v23.4s, v9.4s, v3.4s
+	WORD $0x4e9079c8 // zip2 v8.4s, v14.4s, v16.4s
+	WORD $0x4e967a89 // zip2 v9.4s, v20.4s, v22.4s
+	WORD $0x4e22ce28 // fmla v8.4s, v17.4s, v2.4s
+	WORD $0x4e23cee9 // fmla v9.4s, v23.4s, v3.4s
+	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e8579e5 // zip2 v5.4s, v15.4s, v5.4s
+	WORD $0x4e85396c // zip1 v12.4s, v11.4s, v5.4s
+	WORD $0x4e937a4e // zip2 v14.4s, v18.4s, v19.4s
+	WORD $0x4e877aa7 // zip2 v7.4s, v21.4s, v7.4s
+	WORD $0x4e8739cf // zip1 v15.4s, v14.4s, v7.4s
+	WORD $0x4e22cd0c // fmla v12.4s, v8.4s, v2.4s
+	WORD $0x4e23cd2f // fmla v15.4s, v9.4s, v3.4s
+	WORD $0x4e857965 // zip2 v5.4s, v11.4s, v5.4s
+	WORD $0x4e8779c7 // zip2 v7.4s, v14.4s, v7.4s
+	WORD $0x4e22cd85 // fmla v5.4s, v12.4s, v2.4s
+	WORD $0x4e23cde7 // fmla v7.4s, v15.4s, v3.4s
+	FMOVQ 1104(R12), F8
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	FMOVQ 1120(R12), F9
+	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
+	FMOVQ 1136(R12), F11
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1312, R12, R13
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	FMOVQ 1216(R12), F14
+	WORD $0x6e2e1cc6 // eor v6.16b, v6.16b, v14.16b
+	ADD $1232, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e26cc8a // fmla v10.4s, v4.4s, v6.4s
-	WORD $0x4e27cca9 // fmla v9.4s, v5.4s, v7.4s
-	WORD $0x4e2acdce // fmla v14.4s, v14.4s, v10.4s
-	WORD $0x4e29cd8c // fmla v12.4s, v12.4s, v9.4s
-	WORD $0x6f3c0564 // ushr v4.4s, v11.4s, #4
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4ea485c4 // add v4.4s, v14.4s, v4.4s
-	WORD $0x6f3c0505 // ushr v5.4s, v8.4s, #4
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58585 // add v5.4s, v12.4s, v5.4s
-	FMOVQ 1376(R12), F6
-	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
-	WORD $0x6ea71cc0 // bit v0.16b, v6.16b, v7.16b
-	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
-	WORD $0x6ea71cc1 // bit v1.16b, v6.16b, v7.16b
-	WORD $0x4ea4cc40 // fmls v0.4s, v2.4s, v4.4s
-	WORD $0x4ea5cc61 // fmls v1.4s, v3.4s, v5.4s
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	ADD $1152, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	ADD $1232, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
+	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x4ea6cc40 // fmls v0.4s, v2.4s, v6.4s
+	WORD $0x4ea4cc61 // fmls v1.4s, v3.4s, v4.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 next:
@@ -195,7 +167,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1392(R12), F0
+	FMOVQ 1296(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -214,102 +186,77 @@ single:
 	FMOVQ 32(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 1408(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
+	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
+	FMOVQ 16(R12), F5
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	FMOVQ 48(R12), F6
+	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
+	WORD $0x4f2454c5 // shl v5.4s, v6.4s, #4
+	FMOVQ 64(R12), F7
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	VMOV V5.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 80(R19), F7
+	VMOV V5.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 80(R20), F8
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	VMOV V5.S[1], R21
+	ADD R12, R21, R21
+	FMOVQ 80(R21), F10
+	VMOV V5.S[3], R22
+	ADD R12, R22, R22
+	FMOVQ 80(R22), F11
+	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
+	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
+	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e21cd47 // fmla v7.4s, v10.4s, v1.4s
+	FMOVQ 592(R19), F8
+	FMOVQ 592(R20), F10
+	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
+	FMOVQ 592(R21), F12
+	FMOVQ 592(R22), F5
+	WORD $0x4e85398d // zip1 v13.4s, v12.4s, v5.4s
+	WORD $0x4e8d396e // zip1 v14.4s, v11.4s, v13.4s
+	WORD $0x4e21ccee // fmla v14.4s, v7.4s, v1.4s
+	WORD $0x4e8d7967 // zip2 v7.4s, v11.4s, v13.4s
+	WORD $0x4e21cdc7 // fmla v7.4s, v14.4s, v1.4s
+	WORD $0x4e8a7908 // zip2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e857985 // zip2 v5.4s, v12.4s, v5.4s
+	WORD $0x4e85390a // zip1 v10.4s, v8.4s, v5.4s
+	WORD $0x4e21ccea // fmla v10.4s, v7.4s, v1.4s
+	WORD $0x4e857905 // zip2 v5.4s, v8.4s, v5.4s
+	WORD $0x4e21cd45 // fmla v5.4s, v10.4s, v1.4s
+	FMOVQ 1104(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	FMOVQ 1120(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 1136(R12), F8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	ADD $1152, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 1216(R12), F11
+	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
+	ADD $1232, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
+	WORD $0x4ea9d485 // fsub v5.4s, v4.4s, v9.4s
+	WORD $0x4ea6cc25 // fmls v5.4s, v1.4s, v6.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 48(R12), F4
-	FMOVQ 0(R12), F6
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	WORD $0x6f2d04c4 // ushr v4.4s, v6.4s, #19
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	FMOVQ 64(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F6
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F7
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F9
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F10
-	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
-	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
-	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8a7927 // zip2 v7.4s, v9.4s, v10.4s
-	WORD $0x4e8738c9 // zip1 v9.4s, v6.4s, v7.4s
-	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
-	FMOVQ 592(R19), F7
-	FMOVQ 592(R20), F9
-	WORD $0x4e8938ea // zip1 v10.4s, v7.4s, v9.4s
-	FMOVQ 592(R21), F11
-	FMOVQ 592(R22), F4
-	WORD $0x4e84396d // zip1 v13.4s, v11.4s, v4.4s
-	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
-	WORD $0x4e28ccce // fmla v14.4s, v6.4s, v8.4s
-	WORD $0x4e8d7946 // zip2 v6.4s, v10.4s, v13.4s
-	WORD $0x4e28cdc6 // fmla v6.4s, v14.4s, v8.4s
-	WORD $0x4e8978e7 // zip2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e847964 // zip2 v4.4s, v11.4s, v4.4s
-	WORD $0x4e8438e4 // zip1 v4.4s, v7.4s, v4.4s
-	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
-	FMOVQ 1104(R12), F6
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x4e24d587 // fadd v7.4s, v12.4s, v4.4s
-	WORD $0x4ea1ccc7 // fmls v7.4s, v6.4s, v1.4s
-	FMOVQ 1120(R12), F8
-	FMOVQ 16(R12), F9
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 16(R12), F7
-	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
-	FMOVQ 1136(R12), F8
-	WORD $0x4e28ccec // fmla v12.4s, v7.4s, v8.4s
-	WORD $0x4ea1cccc // fmls v12.4s, v6.4s, v1.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	FMOVQ 1152(R12), F6
-	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
-	FMOVQ 1168(R12), F6
-	FMOVQ 1184(R12), F8
-	WORD $0x4e24ccc8 // fmla v8.4s, v6.4s, v4.4s
-	FMOVQ 0(R12), F6
-	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
-	FMOVQ 1200(R12), F8
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	FMOVQ 1216(R12), F10
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	FMOVQ 1232(R12), F10
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	WORD $0x4e28cd4a // fmla v10.4s, v10.4s, v8.4s
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
-	WORD $0x6f3c0526 // ushr v6.4s, v9.4s, #4
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
-	FMOVQ 1376(R12), F8
-	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
-	WORD $0x6ee91c08 // bif v8.16b, v0.16b, v9.16b
-	WORD $0x4ea6cc28 // fmls v8.4s, v1.4s, v6.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
-	FMOVQ F8, 0(R4)
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -336,104 +283,164 @@ copy6:
 	BGE copy6
 done:
 	RET
-rare2:
-	MOVZ $2, R1
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
-	B usual3
 rare4:
 	MOVZ $2, R1
-	FMOVQ 1424(R12), F1
-	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6ea51d41 // bit v1.16b, v10.16b, v5.16b
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
-	FMOVQ 1440(R12), F5
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 1456(R12), F7
-	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
-	WORD $0x6ee91ce6 // bif v6.16b, v7.16b, v9.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ea5e489 // fcmgt v9.4s, v4.4s, v5.4s
-	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	WORD $0x6ea9e4ea // fcmgt v10.4s, v7.4s, v9.4s
-	WORD $0x6eea1ce9 // bif v9.16b, v7.16b, v10.16b
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6ea5e48a // fcmgt v10.4s, v4.4s, v5.4s
-	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
-	WORD $0x6ea5e4e4 // fcmgt v4.4s, v7.4s, v5.4s
-	WORD $0x6ea41ca7 // bit v7.16b, v5.16b, v4.16b
-	FMOVQ 1472(R12), F4
-	WORD $0x4e24d4e5 // fadd v5.4s, v7.4s, v4.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e24d525 // fadd v5.4s, v9.4s, v4.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	FMOVQ 1488(R12), F1
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21d00 // bit v0.16b, v8.16b, v2.16b
-	VMOV V0.B16, V8.B16
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	FMOVQ 1360(R12), F0
+	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
+	FMOVQ 1376(R12), F6
+	WORD $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
+	FMOVQ 1392(R12), F9
+	FMOVQ 1408(R12), F10
+	WORD $0x4e23cd2a // fmla v10.4s, v9.4s, v3.4s
+	FMOVQ 1424(R12), F9
+	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
+	FMOVQ 1440(R12), F10
+	WORD $0x4e23cd2a // fmla v10.4s, v9.4s, v3.4s
+	FMOVQ 1456(R12), F3
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	FMOVQ 1472(R12), F9
+	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
+	WORD $0x4e20cc6b // fmla v11.4s, v3.4s, v0.4s
+	FMOVQ 1488(R12), F12
+	FMOVQ 1504(R12), F13
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	FMOVQ 1504(R12), F11
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	FMOVQ 1520(R12), F12
+	WORD $0x4e2ccd69 // fmla v9.4s, v11.4s, v12.4s
+	WORD $0x4e20cc69 // fmla v9.4s, v3.4s, v0.4s
+	WORD $0x4e2ad520 // fadd v0.4s, v9.4s, v10.4s
+	FMOVQ 1536(R12), F3
+	WORD $0x4e23cd60 // fmla v0.4s, v11.4s, v3.4s
+	FMOVQ 1552(R12), F3
+	FMOVQ 1568(R12), F9
+	WORD $0x4e20cc69 // fmla v9.4s, v3.4s, v0.4s
+	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
+	FMOVQ 1584(R12), F3
+	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
+	WORD $0x4ea79c63 // mul v3.4s, v3.4s, v7.4s
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	ADD $1600, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	ADD $1664, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e26cc03 // fmla v3.4s, v0.4s, v6.4s
+	WORD $0x4e23cce7 // fmla v7.4s, v7.4s, v3.4s
+	WORD $0x4e219960 // frintm v0.4s, v11.4s
+	FMOVQ 1728(R12), F3
+	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
+	WORD $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
+	FMOVQ 1744(R12), F8
+	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
+	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6ea3e409 // fcmgt v9.4s, v0.4s, v3.4s
+	WORD $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
+	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
+	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x6ea3e40a // fcmgt v10.4s, v0.4s, v3.4s
+	WORD $0x6eaa1c03 // bit v3.16b, v0.16b, v10.16b
+	WORD $0x6ea3e500 // fcmgt v0.4s, v8.4s, v3.4s
+	WORD $0x6ea01c68 // bit v8.16b, v3.16b, v0.16b
+	FMOVQ 1760(R12), F0
+	WORD $0x4e20d503 // fadd v3.4s, v8.4s, v0.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x4e20d527 // fadd v7.4s, v9.4s, v0.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
 	B usual5
+rare2:
+	MOVZ $2, R1
+	FMOVQ 1312(R12), F1
+	WORD $0x6ea1e401 // fcmgt v1.4s, v0.4s, v1.4s
+	FMOVQ 1328(R12), F3
+	WORD $0x6e20e463 // fcmge v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
+	FMOVQ 1344(R12), F6
+	WORD $0x6ee31cc4 // bif v4.16b, v6.16b, v3.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
+	VMOV V4.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA GELUF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4940000049400000); AT(24,0x4940000049400000)
-AT(32,0x4140000041400000); AT(40,0x4140000041400000); AT(48,0x3e552f6f3e552f6f); AT(56,0x3e552f6f3e552f6f)
-AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x40a35037c0256400); AT(88,0xbae1ac1a39519378)
-AT(96,0x40b686d4c02c1400); AT(104,0xbaac74583914f993); AT(112,0x40c9bd71c0322c00); AT(120,0xba86400e38d84bf7)
-AT(128,0x40dcf40ec037c000); AT(136,0xba547d4438a01a39); AT(144,0x40f02aabc03ce800); AT(152,0xba2ab71738713712)
-AT(160,0x4101b0a4c041ac00); AT(168,0xba0af6943838b619); AT(176,0x410b4bf2c0462000); AT(184,0xb9e4f135380f8c17)
-AT(192,0x4114e741c04a4c00); AT(200,0xb9bead7837e210f1); AT(208,0x411e828fc04e3800); AT(216,0xb9a04b5637b4336e)
-AT(224,0x41281ddec051e800); AT(232,0xb987fcd73791406b); AT(240,0x4131b92cc0556800); AT(248,0xb9689992376c8f66)
-AT(256,0x413b547bc058bc00); AT(264,0xb9486f9437426580); AT(272,0x4144efc9c05be400); AT(280,0xb92dbf3e37213922)
-AT(288,0x414e8b18c05ee400); AT(296,0xb917abcd3706b878); AT(304,0x41582666c061c800); AT(312,0xb90516cf36e2bd6e)
-AT(320,0x4161c1b5c0648800); AT(328,0xb8eadcc736c02ace); AT(336,0x3e19b4e8bf4f1000); AT(344,0xbd091cec3b9b46af)
-AT(352,0x3ee68f5cbf826800); AT(360,0xbce521813b8f58b4); AT(368,0x3f402222bf9a1000); AT(376,0xbcbcd00e3b79a7ef)
-AT(384,0x3f867e4bbfaf0800); AT(392,0xbc9a55da3b518618); AT(400,0x3faceb85bfc1c800); AT(408,0xbc7b900c3b2bd6d0)
-AT(416,0x3fd358bfbfd2a000); AT(424,0xbc4d02f83b0b01aa); AT(432,0x3ff9c5f9bfe1e800); AT(440,0xbc2787303adf4d45)
-AT(448,0x4010199abfefd000); AT(456,0xbc0975273ab2dd76); AT(464,0x40235037bffc9000); AT(472,0xbbe2cbb23a8f4f6c)
-AT(480,0x403686d4c0042800); AT(488,0xbbbc21a43a663cca); AT(496,0x4049bd71c0099800); AT(504,0xbb9d15013a39993b)
-AT(512,0x405cf40ec00ea800); AT(520,0xbb83ef953a16638f); AT(528,0x40702aabc0136000); AT(536,0xbb5f17b139f50773)
-AT(544,0x4081b0a4c017d000); AT(552,0xbb3dbac139c8bc6b); AT(560,0x408b4bf2c01bf800); AT(568,0xbb22619a39a561b5)
-AT(576,0x4094e741c01fe400); AT(584,0xbb0bb7a939892245); AT(592,0xbe3b92603c817150); AT(600,0x3c81715038c1deee)
-AT(608,0xbe29e2203c5677e0); AT(616,0x3c5677e0b84c0c70); AT(624,0xbe1b20493c343638); AT(632,0x3c3436383704b2da)
-AT(640,0xbe0ea62d3c1952fe); AT(648,0x3c1952feb8121acf); AT(656,0xbe03f9c43c03e2da); AT(664,0x3c03e2da38ccffee)
-AT(672,0xbdf580123be519fd); AT(680,0x3be519fdb8640b99); AT(688,0xbde567d43bc8b59a); AT(696,0x3bc8b59ab81a70c5)
-AT(704,0xbdd740543bb1316b); AT(712,0x3bb1316b373c9f82); AT(720,0xbdcab65e3b9d83b3); AT(728,0x3b9d83b338776498)
-AT(736,0xbdbf88083b8ce4ca); AT(744,0x3b8ce4cab8b04f1c); AT(752,0xbdb5808a3b7d794a); AT(760,0x3b7d794ab85a8ce2)
-AT(768,0xbdac75213b652beb); AT(776,0x3b652beb38b56cc5); AT(784,0xbda442da3b502a61); AT(792,0x3b502a61388610c4)
-AT(800,0xbd9cccd73b3de43a); AT(808,0x3b3de43ab8e16a2f); AT(816,0xbd95fb1a3b2de65f); AT(824,0x3b2de65f38d8d14c)
-AT(832,0xbd8fb9803b1fd43b); AT(840,0x3b1fd43b38059ea4); AT(848,0xbf3ee83a3e29f516); AT(856,0x3e29f516b8d59246)
-AT(864,0xbf2795393e0daa08); AT(872,0x3e0daa08389e1b0d); AT(880,0xbf1422e83dec66b9); AT(888,0x3dec66b938ee5237)
-AT(896,0xbf03e3183dc5e7b1); AT(904,0x3dc5e7b137c93930); AT(912,0xbeec81693da67ef8); AT(920,0x3da67ef83893c603)
-AT(928,0xbed57ff43d8ce7e7); AT(936,0x3d8ce7e7b8a63474); AT(944,0xbec1f8103d700dbd); AT(952,0x3d700dbdb14fb6f0)
-AT(960,0xbeb147133d4ddde7); AT(968,0x3d4ddde7b895b6bc); AT(976,0xbea2ea803d31bef0); AT(984,0x3d31bef0b8c5be4a)
-AT(992,0xbe9679d13d1a7c51); AT(1000,0x3d1a7c51b8bcaaa1); AT(1008,0xbe8ba12c3d072129); AT(1016,0x3d072129b8e4769e)
-AT(1024,0xbe821d1d3cedd7a6); AT(1032,0x3cedd7a6b7f515de); AT(1040,0xbe736e3f3cd28697); AT(1048,0x3cd28697b8a382b5)
-AT(1056,0xbe6485dd3cbb5ce8); AT(1064,0x3cbb5ce838f8b103); AT(1072,0xbe5738c23ca79a42); AT(1080,0x3ca79a42384f7709)
-AT(1088,0xbe4b4b873c96a544); AT(1096,0x3c96a54437396a19); AT(1104,0x3f0000003f000000); AT(1112,0x3f0000003f000000)
-AT(1120,0x3fb8aa3b3fb8aa3b); AT(1128,0x3fb8aa3b3fb8aa3b); AT(1136,0xbf317000bf317000); AT(1144,0xbf317000bf317000)
-AT(1152,0xb805fdf4b805fdf4); AT(1160,0xb805fdf4b805fdf4); AT(1168,0x3e2aab783e2aab78); AT(1176,0x3e2aab783e2aab78)
-AT(1184,0x3f0001113f000111); AT(1192,0x3f0001113f000111); AT(1200,0xf0000000f); AT(1208,0xf0000000f)
-AT(1216,0x404040404040404); AT(1224,0x404040404040404); AT(1232,0x302010003020100); AT(1240,0x302010003020100)
-AT(1248,0x3f85aac33f800000); AT(1256,0x3f91c3d33f8b95c2); AT(1264,0x3f9ef5323f9837f0); AT(1272,0x3fad583f3fa5fed7)
-AT(1280,0x3fbd08a43fb504f3); AT(1288,0x3fce248c3fc5672a); AT(1296,0x3fe0ccdf3fd744fd); AT(1304,0x3ff5257d3feac0c7)
-AT(1312,0x3346cb6a00000000); AT(1320,0x334b2482b24e0611); AT(1328,0x331b85f233092801); AT(1336,0xb2006c56b3051aa8)
-AT(1344,0xb302e5a2329302ae); AT(1352,0x31d1daf231b3d0e5); AT(1360,0xb1b4b0dab27ce182); AT(1368,0x31b0a147b1d290be)
-AT(1376,0x8000000080000000); AT(1384,0x8000000080000000); AT(1392,0x3f4000003f400000); AT(1400,0x3f4000003f400000)
-AT(1408,0x4166666641666666); AT(1416,0x4166666641666666); AT(1424,0x0); AT(1432,0x0)
-AT(1440,0xc2fc0000c2fc0000); AT(1448,0xc2fc0000c2fc0000); AT(1456,0x42fe000042fe0000); AT(1464,0x42fe000042fe0000)
-AT(1472,0x4b40007f4b40007f); AT(1480,0x4b40007f4b40007f); AT(1488,0x7fc000007fc00000); AT(1496,0x7fc000007fc00000)
+AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x4020000040200000); AT(24,0x4020000040200000)
+AT(32,0x4120800041208000); AT(40,0x4120800041208000); AT(48,0x4c4000004c400000); AT(56,0x4c4000004c400000)
+AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x0); AT(88,0xbc41fd0d3b16b993)
+AT(96,0x3e00486f3fa6f90c); AT(104,0x3bf1ec393a3a1382); AT(112,0x3d4bd27b3ff9ca9e); AT(120,0xb89eef0cbac0ed6e)
+AT(128,0x3c7381b940212568); AT(136,0xbafef03737ab76eb); AT(144,0x3b7a4f9140414402); AT(152,0xba3da57e39c4ddc9)
+AT(160,0x3a6ea384405deddb); AT(168,0x37e9e17c391de0fc); AT(176,0x395597c940783be4); AT(184,0x3928b6eb36c6d51e)
+AT(192,0x383ac8324088267a); AT(200,0x38d97333b7e23bdb); AT(208,0x3718a9ff4093a86e); AT(216,0x383ecb1ab7a4384a)
+AT(224,0x360183b9409e143b); AT(232,0x379099d9b71d562a); AT(240,0x34d0d00740a828ec); AT(248,0x36bea72db6766b12)
+AT(256,0x33a153b240b1e909); AT(264,0x35e11980b5a8dd38); AT(272,0x3280e27840baf76e); AT(280,0x350229a1b4d3b5d1)
+AT(288,0x3142e02c40c3e404); AT(296,0x34092188b3f65fae); AT(304,0x30138a8540cc6aa5); AT(312,0x330c1703b307fcb9)
+AT(320,0x2ed981ec40d4ba7e); AT(328,0x320799afb20ec63d); AT(336,0x2da378aa40dca2e7); AT(344,0x310358f0b1101dc1)
+AT(352,0x2c70a10340e45d11); AT(360,0x2ff405ceb00cfa26); AT(368,0x2b2e69e540ebe74b); AT(376,0x2edbba35af059c13)
+AT(384,0x29fb5fc940f33bd5); AT(392,0x2dc22374adf6a42d); AT(400,0x28b3d46840fa60fb); AT(408,0x2ca81a06acdeb019)
+AT(416,0x277e956c4100af08); AT(424,0x2b8e245aabc5aff1); AT(432,0x2634d36d4104142c); AT(440,0x2a6fc0a4aaaba4e6)
+AT(448,0x24f7bffc41077500); AT(456,0x293fd69da9929d17); AT(464,0x23b234e9410aa9b1); AT(472,0x28220c56a876b589)
+AT(480,0x22709aca410de923); AT(488,0x26fbcf6aa74bf91e); AT(496,0x212b137c4110fe80); AT(504,0x25cf1beaa627bad3)
+AT(512,0x1fe640c141141bc5); AT(520,0x249e836ca50772c2); AT(528,0x1ea02f6141171a30); AT(536,0x237bc691a3d900ee)
+AT(544,0x1d5bb080411a0fd5); AT(552,0x22439046a2abf6f4); AT(560,0x1c123109411d03b9); AT(568,0x2111aa7aa186a7d0)
+AT(576,0x1ac8bae4411fdcdc); AT(584,0x1fe1336ca0516eb6); AT(592,0x3d87d60e3a49fb18); AT(600,0xbecc423c3788f05d)
+AT(608,0xbd1206f7bb7f51f1); AT(616,0xbcd031c73dae54bf); AT(624,0xbca561783c14deb4); AT(632,0x3d5c10693b72be57)
+AT(640,0xb90685403b8548e5); AT(648,0x3d14f27cbc86cd86); AT(656,0x3b84f937b8ba412a); AT(664,0x3c7386c3bc30440a)
+AT(672,0x3b2bd2bcba60b2c9); AT(680,0x3ba06f40bb9471d9); AT(688,0x3a935d8bba104302); AT(696,0x3ab88524bac9fc0f)
+AT(704,0x39d17420b97ed9e3); AT(712,0x39c571e0b9f53e2e); AT(720,0x38ffc53ab8b57bd4); AT(728,0x38c00cefb9046298)
+AT(736,0x38161d91b7ee9897); AT(744,0x37bc4431b80d2aef); AT(752,0x37212dfab70cb9a5); AT(760,0x36acd353b70b8c6e)
+AT(768,0x3620e0aeb6184ed5); AT(776,0x35963342b6018cdb); AT(784,0x35207edeb52290ca); AT(792,0x34850898b4f2f85d)
+AT(800,0x34151cb8b420a152); AT(808,0x335d85a5b3d54535); AT(816,0x3308099cb31abb75); AT(824,0x32371de4b2b8e9da)
+AT(832,0x31ee7070b20e8c2a); AT(840,0x311281a6b19aa17c); AT(848,0x30d1bd2ab10317cc); AT(856,0x2fed57ebb0826266)
+AT(864,0x2fb2e9b1afe92345); AT(872,0x2ebb7112af55d513); AT(880,0x2e94f423aec9bd8d); AT(888,0x2d9130b8ae2b93c9)
+AT(896,0x2d7478beadab976d); AT(904,0x2c5ebe27ad0808a0); AT(912,0x2c45ae6bac8f7e16); AT(920,0x2b2908e9abd4fdc2)
+AT(928,0x2b1d27d9ab6b848a); AT(936,0x29fd1927aaa4397b); AT(944,0x29f9129eaa403cb5); AT(952,0x28bd8cbda97ce834)
+AT(960,0x28bdb2f4a916ba6a); AT(968,0x2788b08ea83b5650); AT(976,0x2796763aa7f55db4); AT(984,0x264e34f5a710da43)
+AT(992,0x265fc4b7a6bb4f52); AT(1000,0x2511e64ba5d20d4a); AT(1008,0x252dfeffa5951c45); AT(1016,0x23d8b824a49f94a2)
+AT(1024,0x23ffd4b4a46088da); AT(1032,0x2298427da3654bfa); AT(1040,0x22c162d9a32d76f6); AT(1048,0x215c9d29a229a49c)
+AT(1056,0x218fb5e3a203ab6e); AT(1064,0x201d573aa0f6f138); AT(1072,0x204ee861a0c1a45a); AT(1080,0x1ed99a4b9fae2e6b)
+AT(1088,0x1f18ff9f9f91f95c); AT(1096,0x1d9aebfd9e7cb6c2); AT(1104,0x1f0000001f); AT(1112,0x1f0000001f)
+AT(1120,0x404040404040404); AT(1128,0x404040404040404); AT(1136,0x302010003020100); AT(1144,0x302010003020100)
+AT(1152,0xbe013d803f000000); AT(1160,0xbd14a7ccbdb94391); AT(1168,0xbb4cc848bc39e071); AT(1176,0xb945b4aeba4db3e7)
+AT(1184,0xb71f7f7cb82f7880); AT(1192,0xb4dfd320b608db1d); AT(1200,0xb294ee10b3bbf98e); AT(1208,0xb0349346b16b5ecd)
+AT(1216,0x4040404040404040); AT(1224,0x4040404040404040); AT(1232,0xadd68026af0cc6b7); AT(1240,0xab6eb4d9aca09f30)
+AT(1248,0xa8ffd466aa2fcb46); AT(1256,0xa6830b3ba7ba8350); AT(1264,0xa40555f9a540fcd4); AT(1272,0xa1852d9ea2c1bc2b)
+AT(1280,0x9f042e46a03d0d1d); AT(1288,0x9c7aa6379db34af8); AT(1296,0x3f4000003f400000); AT(1304,0x3f4000003f400000)
+AT(1312,0xc1666666c1666666); AT(1320,0xc1666666c1666666); AT(1328,0xc1208000c1208000); AT(1336,0xc1208000c1208000)
+AT(1344,0x7fc000007fc00000); AT(1352,0x7fc000007fc00000); AT(1360,0x4166666641666666); AT(1368,0x4166666641666666)
+AT(1376,0x3f8000003f800000); AT(1384,0x3f8000003f800000); AT(1392,0xc12c8982c12c8982); AT(1400,0xc12c8982c12c8982)
+AT(1408,0x401f6956401f6956); AT(1416,0x401f6956401f6956); AT(1424,0xbf7ffed6bf7ffed6); AT(1432,0xbf7ffed6bf7ffed6)
+AT(1440,0x3b4071a63b4071a6); AT(1448,0x3b4071a63b4071a6); AT(1456,0xbf000000bf000000); AT(1464,0xbf000000bf000000)
+AT(1472,0xbf6c0000bf6c0000); AT(1480,0xbf6c0000bf6c0000); AT(1488,0x3fb8aa3b3fb8aa3b); AT(1496,0x3fb8aa3b3fb8aa3b)
+AT(1504,0x4940000049400000); AT(1512,0x4940000049400000); AT(1520,0xbf317000bf317000); AT(1528,0xbf317000bf317000)
+AT(1536,0xb805fdf4b805fdf4); AT(1544,0xb805fdf4b805fdf4); AT(1552,0x3e2aab783e2aab78); AT(1560,0x3e2aab783e2aab78)
+AT(1568,0x3f0001113f000111); AT(1576,0x3f0001113f000111); AT(1584,0xf0000000f); AT(1592,0xf0000000f)
+AT(1600,0x3f85aac33f800000); AT(1608,0x3f91c3d33f8b95c2); AT(1616,0x3f9ef5323f9837f0); AT(1624,0x3fad583f3fa5fed7)
+AT(1632,0x3fbd08a43fb504f3); AT(1640,0x3fce248c3fc5672a); AT(1648,0x3fe0ccdf3fd744fd); AT(1656,0x3ff5257d3feac0c7)
+AT(1664,0x3346cb6a00000000); AT(1672,0x334b2482b24e0611); AT(1680,0x331b85f233092801); AT(1688,0xb2006c56b3051aa8)
+AT(1696,0xb302e5a2329302ae); AT(1704,0x31d1daf231b3d0e5); AT(1712,0xb1b4b0dab27ce182); AT(1720,0x31b0a147b1d290be)
+AT(1728,0xc2fc0000c2fc0000); AT(1736,0xc2fc0000c2fc0000); AT(1744,0x42fe000042fe0000); AT(1752,0x42fe000042fe0000)
+AT(1760,0x4b40007f4b40007f); AT(1768,0x4b40007f4b40007f)
 #undef AT
-GLOBL GELUF32<>(SB), RODATA|NOPTR, $1504
+GLOBL GELUF32<>(SB), RODATA|NOPTR, $1776
 
 TEXT ·GELUF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -458,107 +465,111 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13702 // cmhi v2.2d, v24.2d, v1.2d
+	WORD $0x6ee13722 // cmhi v2.2d, v25.2d, v1.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V22.B16, V2.B16
-	WORD $0x4e77cc22 // fmla v2.2d, v1.2d, v23.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
+	WORD $0x6ee0e762 // fcmgt v2.2d, v27.2d, v0.2d
+	WORD $0x6ea21f60 // bit v0.16b, v27.16b, v2.16b
+	WORD $0x6e78dc22 // fmul v2.2d, v1.2d, v24.2d
+	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
+	VMOV V26.B16, V4.B16
+	WORD $0x4e77cc64 // fmla v4.2d, v3.2d, v23.2d
+	WORD $0x4efad485 // fsub v5.2d, v4.2d, v26.2d
+	VMOV V3.B16, V6.B16
+	WORD $0x4e76cca6 // fmla v6.2d, v5.2d, v22.2d
+	WORD $0x4e75cca6 // fmla v6.2d, v5.2d, v21.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	VMOV V19.B16, V5.B16
+	WORD $0x4e62ce85 // fmla v5.2d, v20.2d, v2.2d
+	WORD $0x4e63ce45 // fmla v5.2d, v18.2d, v3.2d
+	VMOV V16.B16, V6.B16
+	WORD $0x4e62ce26 // fmla v6.2d, v17.2d, v2.2d
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	VMOV V14.B16, V5.B16
+	WORD $0x4e62cde5 // fmla v5.2d, v15.2d, v2.2d
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	FMOVQ 224(R12), F3
+	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
+	FMOVQ 240(R12), F5
+	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
+	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
+	FMOVQ 256(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 272(R12), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V5.B16, [V28.B16, V29.B16], V6.B16
+	ADD $320, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
+	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	WORD $0x4e65ccc6 // fmla v6.2d, v6.2d, v5.2d
+	FMOVQ 352(R12), F2
+	FMOVQ 368(R12), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x6f4e0462 // ushr v2.2d, v3.2d, #50
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
+	FMOVQ 384(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	VMOV V2.S[0], R19
 	ADD R12, R19, R19
-	FMOVQ 240(R19), F3
+	FMOVQ 400(R19), F3
 	VMOV V2.S[2], R20
 	ADD R12, R20, R20
-	FMOVQ 240(R20), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ee3d423 // fsub v3.2d, v1.2d, v3.2d
-	FMOVQ 496(R19), F4
-	FMOVQ 496(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	FMOVQ 752(R19), F6
-	FMOVQ 752(R20), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
-	FMOVQ 1008(R19), F6
-	FMOVQ 1008(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1264(R19), F6
-	FMOVQ 1264(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1520(R19), F6
-	FMOVQ 1520(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1776(R19), F6
-	FMOVQ 1776(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	WORD $0x4e63cd44 // fmla v4.2d, v10.2d, v3.2d
-	FMOVQ 2032(R19), F6
-	FMOVQ 2032(R20), F2
-	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
-	WORD $0x6e75dc23 // fmul v3.2d, v1.2d, v21.2d
-	WORD $0x4e62d4a4 // fadd v4.2d, v5.2d, v2.2d
-	WORD $0x4ee1cc64 // fmls v4.2d, v3.2d, v1.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x4e74cc86 // fmla v6.2d, v4.2d, v20.2d
-	WORD $0x4efad4c4 // fsub v4.2d, v6.2d, v26.2d
-	WORD $0x4e73cc85 // fmla v5.2d, v4.2d, v19.2d
-	WORD $0x4ee1cc65 // fmls v5.2d, v3.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4e72cc82 // fmla v2.2d, v4.2d, v18.2d
-	VMOV V16.B16, V3.B16
-	WORD $0x4e62ce23 // fmla v3.2d, v17.2d, v2.2d
-	VMOV V15.B16, V4.B16
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	VMOV V14.B16, V3.B16
-	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
-	VMOV V13.B16, V4.B16
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	FMOVQ 2288(R12), F3
-	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
-	WORD $0x4f4454c4 // shl v4.2d, v6.2d, #4
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	VMOV V4.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2304(R21), F5
-	VMOV V4.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2304(R22), F4
-	WORD $0x4ec438a7 // zip1 v7.2d, v5.2d, v4.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x4e64cce7 // fmla v7.2d, v7.2d, v4.2d
-	WORD $0x6f7c04c2 // ushr v2.2d, v6.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0e723 // fcmgt v3.2d, v25.2d, v0.2d
-	WORD $0x6ea31f20 // bit v0.16b, v25.16b, v3.16b
-	WORD $0x4ee2cc20 // fmls v0.2d, v1.2d, v2.2d
+	FMOVQ 400(R20), F5
+	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	FMOVQ 656(R19), F5
+	FMOVQ 656(R20), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	FMOVQ 912(R19), F7
+	FMOVQ 912(R20), F10
+	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
+	WORD $0x4e61ccab // fmla v11.2d, v5.2d, v1.2d
+	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
+	WORD $0x4eca78e5 // zip2 v5.2d, v7.2d, v10.2d
+	FMOVQ 1168(R19), F7
+	FMOVQ 1168(R20), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
+	FMOVQ 1424(R19), F7
+	FMOVQ 1424(R20), F8
+	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
+	WORD $0x4e61ccab // fmla v11.2d, v5.2d, v1.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
+	FMOVQ 1680(R19), F7
+	FMOVQ 1680(R20), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
+	FMOVQ 1936(R19), F7
+	FMOVQ 1936(R20), F2
+	WORD $0x4ec238e8 // zip1 v8.2d, v7.2d, v2.2d
+	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
+	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
+	WORD $0x4ec278e2 // zip2 v2.2d, v7.2d, v2.2d
+	WORD $0x4e61cd02 // fmla v2.2d, v8.2d, v1.2d
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x6f7e0481 // ushr v1.2d, v4.2d, #2
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
+	WORD $0x4ee1cc60 // fmls v0.2d, v3.2d, v1.2d
 	FMOVQ F0, 0(R4)
 next:
 	ADD $16, R4, R4
@@ -575,7 +586,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 2560(R12), F0
+	FMOVQ 2192(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -591,122 +602,126 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 48(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 2576(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	FMOVQ 0(R12), F4
+	WORD $0x6ee0e485 // fcmgt v5.2d, v4.2d, v0.2d
+	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 64(R12), F4
-	FMOVQ 80(R12), F6
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	WORD $0x6f4e04c4 // ushr v4.2d, v6.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 0(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 240(R19), F7
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 240(R20), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	WORD $0x4ee7d427 // fsub v7.2d, v1.2d, v7.2d
-	FMOVQ 496(R19), F8
-	FMOVQ 496(R20), F10
-	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	FMOVQ 752(R19), F10
-	FMOVQ 752(R20), F13
-	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
-	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	WORD $0x4ecd7948 // zip2 v8.2d, v10.2d, v13.2d
-	FMOVQ 1008(R19), F10
-	FMOVQ 1008(R20), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x4e67cd0d // fmla v13.2d, v8.2d, v7.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	WORD $0x4ecb7948 // zip2 v8.2d, v10.2d, v11.2d
-	FMOVQ 1264(R19), F10
-	FMOVQ 1264(R20), F11
-	WORD $0x4ecb394e // zip1 v14.2d, v10.2d, v11.2d
-	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	WORD $0x4ecb7948 // zip2 v8.2d, v10.2d, v11.2d
-	FMOVQ 1520(R19), F10
-	FMOVQ 1520(R20), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x4e67cd0d // fmla v13.2d, v8.2d, v7.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	WORD $0x4ecb7948 // zip2 v8.2d, v10.2d, v11.2d
-	FMOVQ 1776(R19), F10
-	FMOVQ 1776(R20), F11
-	WORD $0x4ecb394e // zip1 v14.2d, v10.2d, v11.2d
-	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	WORD $0x4ecb7948 // zip2 v8.2d, v10.2d, v11.2d
-	WORD $0x4e67cdc8 // fmla v8.2d, v14.2d, v7.2d
-	FMOVQ 2032(R19), F10
-	FMOVQ 2032(R20), F4
-	WORD $0x4ec43944 // zip1 v4.2d, v10.2d, v4.2d
-	WORD $0x4e67cd04 // fmla v4.2d, v8.2d, v7.2d
-	FMOVQ 96(R12), F7
-	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
-	WORD $0x4e64d528 // fadd v8.2d, v9.2d, v4.2d
-	WORD $0x4ee1cce8 // fmls v8.2d, v7.2d, v1.2d
+	FMOVQ 48(R12), F5
+	WORD $0x6e65dc26 // fmul v6.2d, v1.2d, v5.2d
+	WORD $0x6e61dcc7 // fmul v7.2d, v6.2d, v1.2d
+	FMOVQ 64(R12), F8
+	FMOVQ 16(R12), F9
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 16(R12), F10
+	WORD $0x4eead52a // fsub v10.2d, v9.2d, v10.2d
+	FMOVQ 80(R12), F11
+	VMOV V7.B16, V12.B16
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	FMOVQ 96(R12), F11
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
+	WORD $0x4e67d586 // fadd v6.2d, v12.2d, v7.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
 	FMOVQ 112(R12), F10
-	FMOVQ 16(R12), F11
-	WORD $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	WORD $0x4ee1cce9 // fmls v9.2d, v7.2d, v1.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	FMOVQ 144(R12), F7
-	WORD $0x4e67cd04 // fmla v4.2d, v8.2d, v7.2d
-	FMOVQ 160(R12), F7
-	FMOVQ 176(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	FMOVQ 192(R12), F7
-	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
-	FMOVQ 208(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	FMOVQ 128(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 144(R12), F10
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	FMOVQ 160(R12), F10
+	FMOVQ 176(R12), F12
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	FMOVQ 192(R12), F10
+	FMOVQ 208(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
 	FMOVQ 224(R12), F7
-	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
-	FMOVQ 2288(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4f445567 // shl v7.2d, v11.2d, #4
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	VMOV V6.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2304(R21), F7
-	VMOV V6.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2304(R22), F6
-	WORD $0x4ec638ea // zip1 v10.2d, v7.2d, v6.2d
-	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
-	WORD $0x4e66cd4a // fmla v10.2d, v10.2d, v6.2d
-	WORD $0x6ee0f824 // fneg v4.2d, v1.2d
-	WORD $0x6f7c0566 // ushr v6.2d, v11.2d, #4
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x4ee68546 // add v6.2d, v10.2d, v6.2d
-	FMOVQ 32(R12), F7
-	WORD $0x6ee0e4e9 // fcmgt v9.2d, v7.2d, v0.2d
-	WORD $0x6ee91c07 // bif v7.16b, v0.16b, v9.16b
-	WORD $0x4ee6cc27 // fmls v7.2d, v1.2d, v6.2d
+	WORD $0x4e66cd67 // fmla v7.2d, v11.2d, v6.2d
+	FMOVQ 240(R12), F10
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	FMOVQ 256(R12), F11
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	FMOVQ 272(R12), F11
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V10.B16, [V28.B16, V29.B16], V11.B16
+	ADD $320, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V10.B16, [V28.B16, V29.B16], V10.B16
+	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
+	WORD $0x4e6acd6b // fmla v11.2d, v11.2d, v10.2d
+	FMOVQ 352(R12), F6
+	FMOVQ 368(R12), F7
+	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	WORD $0x6f4e04e6 // ushr v6.2d, v7.2d, #50
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	FMOVQ 384(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 400(R19), F10
+	VMOV V6.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 400(R20), F12
+	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
+	WORD $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	FMOVQ 656(R19), F12
+	FMOVQ 656(R20), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x6e61dc2f // fmul v15.2d, v1.2d, v1.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	FMOVQ 912(R19), F13
+	FMOVQ 912(R20), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4e61cd91 // fmla v17.2d, v12.2d, v1.2d
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	WORD $0x4ed079ac // zip2 v12.2d, v13.2d, v16.2d
+	FMOVQ 1168(R19), F13
+	FMOVQ 1168(R20), F14
+	WORD $0x4ece39b0 // zip1 v16.2d, v13.2d, v14.2d
+	WORD $0x4e61cd90 // fmla v16.2d, v12.2d, v1.2d
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	WORD $0x4ece79ac // zip2 v12.2d, v13.2d, v14.2d
+	FMOVQ 1424(R19), F13
+	FMOVQ 1424(R20), F14
+	WORD $0x4ece39b1 // zip1 v17.2d, v13.2d, v14.2d
+	WORD $0x4e61cd91 // fmla v17.2d, v12.2d, v1.2d
+	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
+	WORD $0x4ece79ac // zip2 v12.2d, v13.2d, v14.2d
+	FMOVQ 1680(R19), F13
+	FMOVQ 1680(R20), F14
+	WORD $0x4ece39b0 // zip1 v16.2d, v13.2d, v14.2d
+	WORD $0x4e61cd90 // fmla v16.2d, v12.2d, v1.2d
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	WORD $0x4ece79ac // zip2 v12.2d, v13.2d, v14.2d
+	FMOVQ 1936(R19), F13
+	FMOVQ 1936(R20), F6
+	WORD $0x4ec639ae // zip1 v14.2d, v13.2d, v6.2d
+	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
+	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
+	WORD $0x4ec679a6 // zip2 v6.2d, v13.2d, v6.2d
+	WORD $0x4e61cdc6 // fmla v6.2d, v14.2d, v1.2d
+	WORD $0x4e66cc2a // fmla v10.2d, v1.2d, v6.2d
+	WORD $0x6f7e0521 // ushr v1.2d, v9.2d, #2
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
+	VMOV V4.B16, V6.B16
+	WORD $0x4ee1cd46 // fmls v6.2d, v10.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ F7, 0(R4)
+	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $2, R0, R0
@@ -723,148 +738,229 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy8:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare2:
 	MOVZ $1, R1
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	FMOVQ 2208(R12), F5
+	WORD $0x6ee21ca1 // bif v1.16b, v5.16b, v2.16b
 	B usual3
+rare6:
+	MOVZ $1, R1
+	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee3e409 // fcmgt v9.2d, v0.2d, v3.2d
+	WORD $0x6ea91c03 // bit v3.16b, v0.16b, v9.16b
+	FMOVQ 2272(R12), F0
+	WORD $0x6ee3e409 // fcmgt v9.2d, v0.2d, v3.2d
+	WORD $0x6ea91c60 // bit v0.16b, v3.16b, v9.16b
+	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
+	FMOVQ 368(R12), F9
+	WORD $0x6e63fd23 // fdiv v3.2d, v9.2d, v3.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	FMOVQ 2288(R12), F10
+	FMOVQ 2304(R12), F11
+	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
+	FMOVQ 2320(R12), F10
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 2336(R12), F10
+	FMOVQ 2352(R12), F12
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 2368(R12), F10
+	FMOVQ 2384(R12), F11
+	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 2400(R12), F10
+	FMOVQ 2416(R12), F12
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 2432(R12), F9
+	WORD $0x4e63cd89 // fmla v9.2d, v12.2d, v3.2d
+	WORD $0x6e65dc03 // fmul v3.2d, v0.2d, v5.2d
+	FMOVQ 2448(R12), F5
+	WORD $0x4e69d4aa // fadd v10.2d, v5.2d, v9.2d
+	WORD $0x4e60cc6a // fmla v10.2d, v3.2d, v0.2d
+	FMOVQ 2464(R12), F11
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 2464(R12), F8
+	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
+	FMOVQ 2480(R12), F10
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	WORD $0x4e60cc65 // fmla v5.2d, v3.2d, v0.2d
+	WORD $0x4e69d4a0 // fadd v0.2d, v5.2d, v9.2d
+	FMOVQ 2496(R12), F3
+	WORD $0x4e63cd00 // fmla v0.2d, v8.2d, v3.2d
+	FMOVQ 2512(R12), F3
+	FMOVQ 2528(R12), F5
+	WORD $0x4e60cc65 // fmla v5.2d, v3.2d, v0.2d
+	FMOVQ 2544(R12), F3
+	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
+	FMOVQ 2560(R12), F5
+	WORD $0x4e60cc65 // fmla v5.2d, v3.2d, v0.2d
+	FMOVQ 2576(R12), F3
+	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
+	FMOVQ 2592(R12), F5
+	WORD $0x4e60cc65 // fmla v5.2d, v3.2d, v0.2d
+	WORD $0x4f445563 // shl v3.2d, v11.2d, #4
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	VMOV V3.S[0], R19
+	ADD R12, R19, R19
+	FMOVQ 2608(R19), F7
+	VMOV V3.S[2], R20
+	ADD R12, R20, R20
+	FMOVQ 2608(R20), F3
+	WORD $0x4ec338e9 // zip1 v9.2d, v7.2d, v3.2d
+	WORD $0x4ec378e3 // zip2 v3.2d, v7.2d, v3.2d
+	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
+	WORD $0x4e63cd29 // fmla v9.2d, v9.2d, v3.2d
+	WORD $0x4e619900 // frintm v0.2d, v8.2d
+	FMOVQ 2864(R12), F3
+	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
+	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	FMOVQ 2880(R12), F7
+	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
+	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
+	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
+	WORD $0x6ee3e408 // fcmgt v8.2d, v0.2d, v3.2d
+	WORD $0x6e631c08 // bsl v8.16b, v0.16b, v3.16b
+	WORD $0x6ee8e4ea // fcmgt v10.2d, v7.2d, v8.2d
+	WORD $0x6eea1ce8 // bif v8.16b, v7.16b, v10.16b
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x6ee3e40a // fcmgt v10.2d, v0.2d, v3.2d
+	WORD $0x6eaa1c03 // bit v3.16b, v0.16b, v10.16b
+	WORD $0x6ee3e4e0 // fcmgt v0.2d, v7.2d, v3.2d
+	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
+	FMOVQ 2896(R12), F0
+	WORD $0x4e60d4e3 // fadd v3.2d, v7.2d, v0.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
+	WORD $0x4e60d507 // fadd v7.2d, v8.2d, v0.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
+	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	B usual7
 rare4:
 	MOVZ $1, R1
-	FMOVQ 2592(R12), F1
-	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6ea51d41 // bit v1.16b, v10.16b, v5.16b
-	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
-	WORD $0x4e619904 // frintm v4.2d, v8.2d
-	FMOVQ 2608(R12), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 2624(R12), F8
-	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6ee5e489 // fcmgt v9.2d, v4.2d, v5.2d
-	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
-	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d
-	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
-	WORD $0x6ee5e504 // fcmgt v4.2d, v8.2d, v5.2d
-	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	FMOVQ 2640(R12), F4
-	WORD $0x4e64d505 // fadd v5.2d, v8.2d, v4.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4e64d525 // fadd v5.2d, v9.2d, v4.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	FMOVQ 2656(R12), F1
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ce0 // bit v0.16b, v7.16b, v2.16b
-	VMOV V0.B16, V7.B16
+	FMOVQ 2224(R12), F1
+	WORD $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
+	FMOVQ 2240(R12), F3
+	WORD $0x6e60e463 // fcmge v3.2d, v3.2d, v0.2d
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	FMOVQ 2256(R12), F9
+	WORD $0x6ee31d24 // bif v4.16b, v9.16b, v3.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	WORD $0x6ea21cc4 // bit v4.16b, v6.16b, v2.16b
+	VMOV V4.B16, V6.B16
 	B usual5
 
 #define AT(offset, word) DATA GELUF64<>+offset(SB)/8, $word
-AT(0,0xf0); AT(8,0xf0); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x4042000000000000); AT(56,0x4042000000000000)
-AT(64,0x3fd8dd30bbc5eaea); AT(72,0x3fd8dd30bbc5eaea); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0x3fe0000000000000); AT(104,0x3fe0000000000000); AT(112,0x3ff71547652b82fe); AT(120,0x3ff71547652b82fe)
-AT(128,0xbfe62e42fefa0000); AT(136,0xbfe62e42fefa0000); AT(144,0xbd7cf79abc9e3b3a); AT(152,0xbd7cf79abc9e3b3a)
-AT(160,0x3f56c18753a9070d); AT(168,0x3f56c18753a9070d); AT(176,0x3f811126f3994ff7); AT(184,0x3f811126f3994ff7)
-AT(192,0x3fa55555554385a2); AT(200,0x3fa55555554385a2); AT(208,0x3fc55555554055cc); AT(216,0x3fc55555554055cc)
-AT(224,0x3fe0000000000007); AT(232,0x3fe0000000000007); AT(240,0xc001578000000000); AT(248,0x4009bd70a0000000)
-AT(256,0xc003bf0000000000); AT(264,0x4012049ba0000000); AT(272,0xc005a00000000000); AT(280,0x40172a7f00000000)
-AT(288,0xc007290000000000); AT(296,0x401c506240000000); AT(304,0xc009088000000000); AT(312,0x4022049ba0000000)
-AT(320,0xc00b018000000000); AT(328,0x40272a7f00000000); AT(336,0xc00c978000000000); AT(344,0x402c506240000000)
-AT(352,0xc00deb0000000000); AT(360,0x4030bb22e0000000); AT(368,0xc00f920000000000); AT(376,0x4034978d40000000)
-AT(384,0xc010ac8000000000); AT(392,0x4039bd70a0000000); AT(400,0xc01166c000000000); AT(408,0x403ee35400000000)
-AT(416,0xc012044000000000); AT(424,0x4042049ba0000000); AT(432,0xbfedd40000000000); AT(440,0x3fd4978d40000000)
-AT(448,0xbff52a0000000000); AT(456,0x3feee35400000000); AT(464,0xbffa0b0000000000); AT(472,0x3ff9bd70a0000000)
-AT(480,0xbffdfb0000000000); AT(488,0x4002049ba0000000); AT(496,0xbdde32ea2e6a29f7); AT(504,0x3e035ba3937ab5b9)
-AT(512,0xbd93e123753e6ad2); AT(520,0xbd9669079931c266); AT(528,0x3d6a1ebbf672384a); AT(536,0xbdab32649751e1f1)
-AT(544,0x3d5639f01905fd2e); AT(552,0xbd913938027cc106); AT(560,0x3d2cc87e2eaec51d); AT(568,0xbd6792c855c02325)
-AT(576,0x3cf603311204dbda); AT(584,0xbd34a7bc2616789d); AT(592,0x3cc65a935e68c8bf); AT(600,0xbd085794d5379d19)
-AT(608,0x3c9d807944d36731); AT(616,0xbce215932c594523); AT(624,0x3c681adf840f2da4); AT(632,0xbcb1c89d6ef18069)
-AT(640,0x3c2dac8b06992fd6); AT(648,0xbc7ae4d3703c9cc0); AT(656,0x3bfc52d6f92e2f9c); AT(664,0xbc4e7a5acfe1f8f7)
-AT(672,0x3bd269bafb445959); AT(680,0xbc26cef3603a140c); AT(688,0x3e3ceaae9058ad6b); AT(696,0xbe80e044fc9d3cc6)
-AT(704,0x3e43dc73c6765a04); AT(712,0xbe5b84f4e5a2e86e); AT(720,0x3e054481dbf2e27f); AT(728,0x3e3571213c806927)
-AT(736,0xbdfd8f9f1c3c5b37); AT(744,0x3e2f71a84b2b745f); AT(752,0xbe1d445eb44045a6); AT(760,0xbe30809a34617eb5)
-AT(768,0x3df910b430e193ec); AT(776,0xbe35bb7fd1ed8874); AT(784,0x3de5251fcf17f310); AT(792,0xbe1d353d69a82f23)
-AT(800,0x3dc9f463998f22ad); AT(808,0xbe024c6443ae5966); AT(816,0x3da24a9306eda262); AT(824,0xbddcb831a1cfcc01)
-AT(832,0x3d72c39da05ad50c); AT(840,0xbdb15f75137d611f); AT(848,0x3d49c14933e862ec); AT(856,0xbd8bdc4bdf5208ff)
-AT(864,0x3d26652863338835); AT(872,0xbd6be39cf3b9b540); AT(880,0x3cf979054ed2732f); AT(888,0xbd4313d81084db69)
-AT(896,0x3cc7f3f745a43ad1); AT(904,0xbd160e78b0881b3c); AT(912,0x3ca0431805a5fc2d); AT(920,0xbcf1cecb6e812d21)
-AT(928,0x3c7cb3a8582de866); AT(936,0xbcd23c2f64cda056); AT(944,0x3ea1251bbbe47cd1); AT(952,0xbea060f9bdbbf57a)
-AT(960,0xbe588457bf6602e7); AT(968,0x3ea6577cd6dd4726); AT(976,0xbe6d561301b0dd67); AT(984,0x3e94a7fa7aee4fb1)
-AT(992,0xbe556c4c2f9b5c13); AT(1000,0x3e74254a4986c43f); AT(1008,0x3e81080a9030f3b8); AT(1016,0xbeb803ab2e251b56)
-AT(1024,0x3e6cdf93250ebe82); AT(1032,0xbea0e0915cb4311a); AT(1040,0x3e52b5f0245aedc2); AT(1048,0xbe86c9c388d3558c)
-AT(1056,0x3e38e708cf77d2f9); AT(1064,0xbe70880253fe8e21); AT(1072,0x3e163f1963a27ed3); AT(1080,0xbe5114ec3ae1ce86)
-AT(1088,0x3df00b7fcaeec737); AT(1096,0xbe2daab88781e1ae); AT(1104,0x3dce38203fe948d6); AT(1112,0xbe107c09abbbeb27)
-AT(1120,0x3db1744c8f767104); AT(1128,0xbdf60a67cc764d77); AT(1136,0x3d8ccec18b5f6613); AT(1144,0xbdd5faf2e8819c3c)
-AT(1152,0x3d64817ea1e538fe); AT(1160,0xbdb34dd48f0bb611); AT(1168,0x3d43b444b85ecff0); AT(1176,0xbd9619965245a82d)
-AT(1184,0x3d276b879d43f2d6); AT(1192,0xbd7e831ab0accb91); AT(1200,0xbed9a7de5f2837b4); AT(1208,0x3f055b2789062274)
-AT(1216,0xbed093fde46c79e9); AT(1224,0x3ee98109a37306f8); AT(1232,0xbeb1c361e5e33002); AT(1240,0x3e8b6efc9158bb22)
-AT(1248,0xbe7027fce023fc1f); AT(1256,0xbec1a0f7e5153ff9); AT(1264,0x3eea266ca3b1d109); AT(1272,0xbf190154ed1c47db)
-AT(1280,0x3ed240ed76455e4c); AT(1288,0xbf02c6ce92d7143a); AT(1296,0x3ebacfe1e1ce37c3); AT(1304,0xbeeee5ba927b0a7b)
-AT(1312,0x3ea59a35053ccaf0); AT(1320,0xbedc109b55bce335); AT(1328,0x3e8a2ce0ada747ec); AT(1336,0xbec42e4066d96e84)
-AT(1344,0x3e6b9b81d8f31aae); AT(1352,0xbeaa104d1e6689b4); AT(1360,0x3e522f4748aa8e5f); AT(1368,0xbe94708f7bb20fa1)
-AT(1376,0x3e3c376260befaaa); AT(1384,0xbe82734ed7c937be); AT(1392,0x3e210aa93b386883); AT(1400,0xbe6b0e5e7cd181a5)
-AT(1408,0x3e027f05a9c06edc); AT(1416,0xbe522cb1e7c4fab4); AT(1424,0x3de94042219c4d11); AT(1432,0xbe3d9d46aa601d16)
-AT(1440,0x3dd442512b1a695b); AT(1448,0xbe2ba11088c1d22e); AT(1456,0xbf1b98dff2c15c45); AT(1464,0xbf315ebe1bbef156)
-AT(1472,0x3ee2f4fe727e0f1c); AT(1480,0xbf3ac87343d9a25f); AT(1488,0x3f00656c63e0f49e); AT(1496,0xbf3490bd33efb63c)
-AT(1504,0x3efa55681fa20103); AT(1512,0xbf2a72571f33113e); AT(1520,0x3f4623cf0929965d); AT(1528,0xbf72e1658cbf3a20)
-AT(1536,0x3f32c8ca5fb94f58); AT(1544,0xbf62cb03457a03ea); AT(1552,0x3f21b78447998bdc); AT(1560,0xbf54bc022ab659ca)
-AT(1568,0x3f12616c4356de52); AT(1576,0xbf48dedabaaf6f61); AT(1584,0x3effba0a79b4afa5); AT(1592,0xbf3a0ab5179e12f3)
-AT(1600,0x3ee948f3d57ced97); AT(1608,0xbf29cfed75c95b6a); AT(1616,0x3ed7b561e87e0dbd); AT(1624,0xbf1d0f7ad47248f8)
-AT(1632,0x3ec8f6b5cb384196); AT(1640,0xbf11e446b774504d); AT(1648,0x3eb6454c22ea5fc1); AT(1656,0xbf0376f2b044347a)
-AT(1664,0x3ea28c3a48a67338); AT(1672,0xbef421824bd5b480); AT(1680,0x3e920d55439e1958); AT(1688,0xbee76d451cd810d6)
-AT(1696,0x3e83986952deb125); AT(1704,0xbedd9a5ddbf05c9b); AT(1712,0x3f72b8f5e15167ff); AT(1720,0xbf9efdc72df52b07)
-AT(1728,0x3f6b9af2f8b4fb2f); AT(1736,0xbf946e4c6c915565); AT(1744,0x3f61e7a05ac8214b); AT(1752,0xbf8a5b941cd94f4d)
-AT(1760,0x3f5654bc33cf90d7); AT(1768,0xbf8129e109b341ff); AT(1776,0x3fa06b76983a4e37); AT(1784,0xbfd12e888e07a88b)
-AT(1792,0x3f93d750661fb646); AT(1800,0xbfca216f19de2599); AT(1808,0x3f8a1d6d6332457a); AT(1816,0xbfc4f2251030a965)
-AT(1824,0x3f8254298f526c6a); AT(1832,0xbfc16c96b32ee34c); AT(1840,0x3f7789cd20736348); AT(1848,0xbfbbc1628e25ccca)
-AT(1856,0x3f6d3e2c944d0eae); AT(1864,0xbfb5c895e7908751); AT(1872,0x3f63d971ce695bcd); AT(1880,0xbfb1e8256b91e535)
-AT(1888,0x3f5ca7d407a05a7c); AT(1896,0xbfae6314f12ffd0a); AT(1904,0x3f530d1e6de24a46); AT(1912,0xbfa8bf842c01a016)
-AT(1920,0x3f4881f3695c6e5e); AT(1928,0xbfa3d4e5481968d7); AT(1936,0x3f4110d21a4dd26c); AT(1944,0xbfa08a9c662595a6)
-AT(1952,0x3f391e1be9d30d1c); AT(1960,0xbf9c5f57b76a833b); AT(1968,0x3fc3251789c33074); AT(1976,0xbfe621b90e59afbf)
-AT(1984,0x3fba02c20f1fa4b9); AT(1992,0xbfe1072b2a0bf2a0); AT(2000,0x3fb206bc38521d64); AT(2008,0xbfdb10b0fac0fb7e)
-AT(2016,0x3fa9b97931437687); AT(2024,0xbfd627c0bad74a64); AT(2032,0x3f059008eb95da7a); AT(2040,0x3f059008eb95da7a)
-AT(2048,0xbf143270d0f1758c); AT(2056,0xbf143270d0f1758c); AT(2064,0xbf11e13551a01f03); AT(2072,0xbf11e13551a01f03)
-AT(2080,0xbefece257b19819e); AT(2088,0xbefece257b19819e); AT(2096,0x3efa457f6eb78ad8); AT(2104,0x3efa457f6eb78ad8)
-AT(2112,0xbf10caebaf7b2fe8); AT(2120,0xbf10caebaf7b2fe8); AT(2128,0xbf1ab2a308caa415); AT(2136,0xbf1ab2a308caa415)
-AT(2144,0x3ecaeb89f32e694b); AT(2152,0x3ecaeb89f32e694b); AT(2160,0x3f1b1793aa5b665e); AT(2168,0x3f1b1793aa5b665e)
-AT(2176,0xbf0072158d5fa916); AT(2184,0xbf0072158d5fa916); AT(2192,0xbee4ce7f969bbeee); AT(2200,0xbee4ce7f969bbeee)
-AT(2208,0xbf13b32b1dd56b7d); AT(2216,0xbf13b32b1dd56b7d); AT(2224,0xbf16f8befd83b766); AT(2232,0xbf16f8befd83b766)
-AT(2240,0x3f1aab860a5b90ec); AT(2248,0x3f1aab860a5b90ec); AT(2256,0xbf19bc955c47111b); AT(2264,0xbf19bc955c47111b)
-AT(2272,0xbf1118db7ae8ac6e); AT(2280,0xbf1118db7ae8ac6e); AT(2288,0x3ff000000000000a); AT(2296,0x3ff000000000000a)
-AT(2304,0x3ff0000000000000); AT(2312,0x0); AT(2320,0x3ff0b5586cf9890f); AT(2328,0x3c979aa65d837b6d)
-AT(2336,0x3ff172b83c7d517b); AT(2344,0xbc801b15eaa59348); AT(2352,0x3ff2387a6e756238); AT(2360,0x3c968efde3a8a894)
-AT(2368,0x3ff306fe0a31b715); AT(2376,0x3c834d754db0abb6); AT(2384,0x3ff3dea64c123422); AT(2392,0x3c859f48a72a4c6d)
-AT(2400,0x3ff4bfdad5362a27); AT(2408,0x3c7690cebb7aafb0); AT(2416,0x3ff5ab07dd485429); AT(2424,0x3c9063e1e21c5409)
-AT(2432,0x3ff6a09e667f3bcd); AT(2440,0xbc93b3efbf5e2228); AT(2448,0x3ff7a11473eb0187); AT(2456,0xbc7b32dcb94da51d)
-AT(2464,0x3ff8ace5422aa0db); AT(2472,0x3c8db72fc1f0eab4); AT(2480,0x3ff9c49182a3f090); AT(2488,0x3c71affc2b91ce27)
-AT(2496,0x3ffae89f995ad3ad); AT(2504,0x3c8c1a7792cb3387); AT(2512,0x3ffc199bdd85529c); AT(2520,0x3c736eae30af0cb3)
-AT(2528,0x3ffd5818dcfba487); AT(2536,0x3c74a385a63d07a7); AT(2544,0x3ffea4afa2a490da); AT(2552,0xbc8ff7128fd391f0)
-AT(2560,0x3fe8000000000000); AT(2568,0x3fe8000000000000); AT(2576,0x40434ccccccccccd); AT(2584,0x40434ccccccccccd)
-AT(2592,0x0); AT(2600,0x0); AT(2608,0xc08ff00000000000); AT(2616,0xc08ff00000000000)
-AT(2624,0x408ff80000000000); AT(2632,0x408ff80000000000); AT(2640,0x43380000000003ff); AT(2648,0x43380000000003ff)
-AT(2656,0x7ff8000000000000); AT(2664,0x7ff8000000000000)
+AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x4318000000000000); AT(24,0x4318000000000000)
+AT(32,0x4024100000000000); AT(40,0x4024100000000000); AT(48,0xbfe0000000000000); AT(56,0xbfe0000000000000)
+AT(64,0x3ff71547652b82fe); AT(72,0x3ff71547652b82fe); AT(80,0xbfe62e42fefa39ef); AT(88,0xbfe62e42fefa39ef)
+AT(96,0xbc7abc9e3b39803f); AT(104,0xbc7abc9e3b39803f); AT(112,0x3f2a0337f1f6b0bc); AT(120,0x3f2a0337f1f6b0bc)
+AT(128,0x3f56c16c12d2aa00); AT(136,0x3f56c16c12d2aa00); AT(144,0x3efa029979eb6478); AT(152,0x3efa029979eb6478)
+AT(160,0x3f81111107b2b42f); AT(168,0x3f81111107b2b42f); AT(176,0x3fa5555555555e5a); AT(184,0x3fa5555555555e5a)
+AT(192,0x3fc555555555a6f4); AT(200,0x3fc555555555a6f4); AT(208,0x3fe0000000000000); AT(216,0x3fe0000000000000)
+AT(224,0x3feffffffffffffd); AT(232,0x3feffffffffffffd); AT(240,0x3); AT(248,0x3)
+AT(256,0x808080808080808); AT(264,0x808080808080808); AT(272,0x706050403020100); AT(280,0x706050403020100)
+AT(288,0x3ff0000000000000); AT(296,0x3ff306fe0a31b715); AT(304,0x3ff6a09e667f3bcd); AT(312,0x3ffae89f995ad3ad)
+AT(320,0x0); AT(328,0x3c834d754db0abb6); AT(336,0xbc93b3efbf5e2228); AT(344,0x3c8c1a7792cb3387)
+AT(352,0x3ff7e6c296dd9d25); AT(360,0x3ff7e6c296dd9d25); AT(368,0x3ff0000000000000); AT(376,0x3ff0000000000000)
+AT(384,0xf0); AT(392,0xf0); AT(400,0x3fe96f114c554328); AT(408,0x3fcdc4e83faedbe0)
+AT(416,0x3ff25b1ebde3fbbd); AT(424,0x3fd1d073766b3eca); AT(432,0x3ff7e044053e2d62); AT(440,0x3fd3b84bae68d827)
+AT(448,0x3ffd52aae58a32f4); AT(456,0x3fd505a59893ed11); AT(464,0x4002638220ee8d11); AT(472,0x3fd63aa252d69e44)
+AT(480,0x4007c82d93dd97f6); AT(488,0x3fd74c63f7599657); AT(496,0x400d76d0f56eac86); AT(504,0x3fd7f648b638fddb)
+AT(512,0x401107a933daf8df); AT(520,0x3fd84f3c32fe3197); AT(528,0x40151d5fc710cb2a); AT(536,0x3fd8b34aa57817e8)
+AT(544,0x401a4d28a60d4563); AT(552,0x3fd8fa881200bdb4); AT(560,0x401fe3b40b242071); AT(568,0x3fd925f0e6219183)
+AT(576,0x402257326db0dd83); AT(584,0x3fd93d2a56b45145); AT(592,0x0); AT(600,0x0)
+AT(608,0x3fcc7d498dcdb37d); AT(616,0x3fb80f64adac298e); AT(624,0x3fd99becf3dc054f); AT(632,0x3fc31de3e174031b)
+AT(640,0x3fe25f7cd9d7774b); AT(648,0x3fc884e34540ae11); AT(656,0xbec27679cdbd59f9); AT(664,0x3ee30c277814fedb)
+AT(672,0xbea5f34da4520c32); AT(680,0x3ec984a3d162c797); AT(688,0xbe9677308214a23e); AT(696,0x3eb2f2a15d3195c6)
+AT(704,0xbe801933d44a2a37); AT(712,0x3e9d134927bd87c8); AT(720,0xbe59823002a8e02a); AT(728,0x3e8082271504874a)
+AT(736,0xbe31e4b231f550d7); AT(744,0x3e58cabca92e7406); AT(752,0xbe0c9a57568d8427); AT(760,0x3e33cba0596a1f63)
+AT(768,0xbdea8b17bdb53f55); AT(776,0x3e173d9af78fa3ab); AT(784,0xbdbc97d27209db88); AT(792,0x3deb1bd9720e7b30)
+AT(800,0xbd85139fe8be85fd); AT(808,0x3db7fc866fcab52f); AT(816,0xbd54e3c1405ffb3d); AT(824,0x3d88b52d4a64431c)
+AT(832,0xbd2a4f1ba2f5e150); AT(840,0x3d641cf12b942c80); AT(848,0xbf087d7ffe33f262); AT(856,0x3f22b059700793c9)
+AT(864,0x3f093e823b2ec8b6); AT(872,0x3efa7d9a5baabdfb); AT(880,0xbf4d45b1b5ac05f3); AT(888,0x3f23bb6d90f357db)
+AT(896,0x3f532ed0f9136a75); AT(904,0xbf22aa6b3ba1da64); AT(912,0xbf01502451999582); AT(920,0x3f1e1377fe29ccaa)
+AT(928,0xbee87a4169b4341b); AT(936,0x3f066383140f8b68); AT(944,0xbed28a0882e19f9f); AT(952,0x3ef1dbef12f9c2d5)
+AT(960,0xbebdcb65da50a0ac); AT(968,0x3ede256c68dc9eb2); AT(976,0xbea255cbcdbb2e14); AT(984,0x3ec3c7e8ae45e438)
+AT(992,0xbe7e215255f3e1bb); AT(1000,0x3ea1d82ecd5ce4a5); AT(1008,0xbe5a417588a9df8a); AT(1016,0x3e8119c8c8167e5a)
+AT(1024,0xbe40ddd3d8dac363); AT(1032,0x3e67a1aa168497dd); AT(1040,0xbe1593adb31153a1); AT(1048,0x3e410a7aa83ea43f)
+AT(1056,0xbde647e7012fc009); AT(1064,0x3e14527055710dfb); AT(1072,0xbdba193fee45ce21); AT(1080,0x3deb6ad694a6aad1)
+AT(1088,0xbd9850cdf0c13f09); AT(1096,0x3dcc809b874db56b); AT(1104,0xbf3c06fa8884e0f9); AT(1112,0x3f555ac4f404914a)
+AT(1120,0xbf298ea04ae6fc07); AT(1128,0x3f44fa34d1609684); AT(1136,0xbf199880b9abf0ae); AT(1144,0x3f38139b5d0fe35d)
+AT(1152,0xbf14e9fbaa470c42); AT(1160,0x3f2d0002c6966de8); AT(1168,0xbf38db2d506a6cb1); AT(1176,0x3f536da794b90b89)
+AT(1184,0xbf238a68da994003); AT(1192,0x3f402d03be515229); AT(1200,0xbf106f4833e63d19); AT(1208,0x3f2cc2ba9c9b2afe)
+AT(1216,0xbefd3471d17a07d9); AT(1224,0x3f1af7f61a0ff540); AT(1232,0xbee487e05189061b); AT(1240,0x3f0460c2e5a1dab3)
+AT(1248,0xbec466f6c9b049e1); AT(1256,0x3ee6668735d042dd); AT(1264,0xbea58e771334c6dd); AT(1272,0x3eca319aa659d86d)
+AT(1280,0xbe900f9b887d17f5); AT(1288,0x3eb51a64c98687aa); AT(1296,0xbe6a4b26e846ed95); AT(1304,0x3e93aef30f46ea50)
+AT(1312,0xbe42283424cc80c3); AT(1320,0x3e6f9c9b96a35ef5); AT(1328,0xbe1c42313cf9931b); AT(1336,0x3e4c75ab2b9c3709)
+AT(1344,0xbe0068b13e115960); AT(1352,0x3e32802b0f4df7b1); AT(1360,0xbf6f2069c2b4e8cf); AT(1368,0x3f85555795fe458b)
+AT(1376,0xbf5fb587ab23a993); AT(1384,0x3f768d4bd8b7e787); AT(1392,0xbf52d33251b2d667); AT(1400,0x3f6b9342c30a6de2)
+AT(1408,0xbf46e5f3b4ed0f95); AT(1416,0x3f6143208af63920); AT(1424,0xbf6c8142524ce7f7); AT(1432,0x3f836d14b2da505e)
+AT(1440,0xbf593792029077fe); AT(1448,0x3f7254c9dfa22422); AT(1456,0xbf47c4c8a0b8e275); AT(1464,0x3f6262be847d3852)
+AT(1472,0xbf3796bbd2329927); AT(1480,0x3f536080a62bec31); AT(1488,0xbf233a88be275ebd); AT(1496,0x3f411ce6ecd39cf7)
+AT(1504,0xbf077e261b5d2159); AT(1512,0x3f275d8f2e48cef6); AT(1520,0xbeee88c32db91665); AT(1528,0x3f10f5dd3074de74)
+AT(1536,0xbedaae34ccb12b7b); AT(1544,0x3f00209b6228668c); AT(1552,0xbebc7b051cd4c274); AT(1560,0x3ee3cc68a018333a)
+AT(1568,0xbe9ab4d94c62a673); AT(1576,0x3ec5c74125a60a96); AT(1584,0xbe7be82ee8fad79b); AT(1592,0x3eaa8176f69d60fd)
+AT(1600,0xbe6459d6f4ffe134); AT(1608,0x3e95badac4cf2ae2); AT(1616,0xbf9b3c059d3d6b50); AT(1624,0x3fb000000025d6c3)
+AT(1632,0xbf8df0e270832830); AT(1640,0x3fa2578aa072b702); AT(1648,0xbf82e267af443b80); AT(1656,0x3f97eb78868c88ee)
+AT(1664,0xbf785fb8ee48e0e2); AT(1672,0x3f8fe41f6ed85ecd); AT(1680,0xbf983fb8e332853e); AT(1688,0x3fab22a8ef16be1e)
+AT(1696,0xbf8885f97d974083); AT(1704,0x3f9d95bdc89ed3a2); AT(1712,0xbf7a4982bf771a99); AT(1720,0x3f9109cc3ad20257)
+AT(1728,0xbf6d8a22dae09286); AT(1736,0x3f84840cda14461d); AT(1744,0xbf5c685ef2dddd78); AT(1752,0x3f759db01fb4f506)
+AT(1760,0xbf45cfee044ec5a7); AT(1768,0x3f62cf4ec1e514ba); AT(1776,0xbf31c8dc04fe9d78); AT(1784,0x3f51571dda679bec)
+AT(1792,0xbf2279312ced62d0); AT(1800,0x3f43c30a8cb76693); AT(1808,0xbf0a39155b547787); AT(1816,0x3f30512d44286ce2)
+AT(1824,0xbef100cd0287db93); AT(1832,0x3f19152518d1e447); AT(1840,0xbed831294d2adf00); AT(1848,0x3f04f181b99865f8)
+AT(1856,0xbec658e1a5ae26c3); AT(1864,0x3ef5d9e6efbbd652); AT(1872,0xbfc1058377e331c4); AT(1880,0x3fd0000000000080)
+AT(1888,0xbfb46a032d7876f7); AT(1896,0x3fc428cf68911a43); AT(1904,0xbfab97f26eb1664a); AT(1912,0x3fbc561a78d21383)
+AT(1920,0xbfa30c62988f6e02); AT(1928,0x3fb451fbeeec0669); AT(1936,0xbfba4643be5e2c03); AT(1944,0x3fc4875c161da0d1)
+AT(1952,0xbfaf1ed5de8f2bec); AT(1960,0x3fbab182d0f344a5); AT(1968,0xbfa36467b96c2103); AT(1976,0x3fb22a47daa9f8ba)
+AT(1984,0xbf992d4dc3837e09); AT(1992,0x3fa9a36c70db9dd2); AT(2000,0xbf8d4903d5703727); AT(2008,0x3fa09f83746178ce)
+AT(2016,0xbf7d25f9dcacc531); AT(2024,0x3f9324eaa8b34fe2); AT(2032,0xbf6e9e52ccc5dbd1); AT(2040,0x3f8721395329028a)
+AT(2048,0xbf633d3e5d257cef); AT(2056,0x3f801f3c53eacd64); AT(2064,0xbf529bba2af4f6be); AT(2072,0x3f72692efc7dbad8)
+AT(2080,0xbf410e51e1c13aac); AT(2088,0x3f644255dab25f06); AT(2096,0xbf30c98b74f78f92); AT(2104,0x3f579d5c73c1d636)
+AT(2112,0xbf23d555b6e40f39); AT(2120,0x3f4fadbd079b0b26); AT(2128,0xbfd9884533d43651); AT(2136,0x3fe0000000000000)
+AT(2144,0xbfd0fe41afbd24ed); AT(2152,0x3fd6ae4fb22e5401); AT(2160,0xbfc8f2763e5025da); AT(2168,0x3fd17ee1d3068bd8)
+AT(2176,0xbfc2a952174c48d3); AT(2184,0x3fcb769a5ee6c115); AT(2192,0x3fe8000000000000); AT(2200,0x3fe8000000000000)
+AT(2208,0x0); AT(2216,0x0); AT(2224,0xc0434ccccccccccd); AT(2232,0xc0434ccccccccccd)
+AT(2240,0xc024100000000000); AT(2248,0xc024100000000000); AT(2256,0x7ff8000000000000); AT(2264,0x7ff8000000000000)
+AT(2272,0x40434ccccccccccd); AT(2280,0x40434ccccccccccd); AT(2288,0x4137851adb05fcd9); AT(2296,0x4137851adb05fcd9)
+AT(2304,0xc0fcf8616ff5defa); AT(2312,0xc0fcf8616ff5defa); AT(2320,0xc16a1b773a09f902); AT(2328,0xc16a1b773a09f902)
+AT(2336,0x40c1ed38922f7331); AT(2344,0x40c1ed38922f7331); AT(2352,0xc08980d9154c7627); AT(2360,0xc08980d9154c7627)
+AT(2368,0x40560ffc055e0674); AT(2376,0x40560ffc055e0674); AT(2384,0xc028aaaa9e7e990b); AT(2392,0xc028aaaa9e7e990b)
+AT(2400,0x4003fffffff680d7); AT(2408,0x4003fffffff680d7); AT(2416,0xbfeffffffffffd1d); AT(2424,0xbfeffffffffffd1d)
+AT(2432,0x3f680e379b414b50); AT(2440,0x3f680e379b414b50); AT(2448,0xbfed800000000000); AT(2456,0xbfed800000000000)
+AT(2464,0x42f8000000000000); AT(2472,0x42f8000000000000); AT(2480,0xbfe62e42fefa0000); AT(2488,0xbfe62e42fefa0000)
+AT(2496,0xbd7cf79abc9e3b3a); AT(2504,0xbd7cf79abc9e3b3a); AT(2512,0x3f56c18753a9070d); AT(2520,0x3f56c18753a9070d)
+AT(2528,0x3f811126f3994ff7); AT(2536,0x3f811126f3994ff7); AT(2544,0x3fa55555554385a2); AT(2552,0x3fa55555554385a2)
+AT(2560,0x3fc55555554055cc); AT(2568,0x3fc55555554055cc); AT(2576,0x3fe0000000000007); AT(2584,0x3fe0000000000007)
+AT(2592,0x3ff000000000000a); AT(2600,0x3ff000000000000a); AT(2608,0x3ff0000000000000); AT(2616,0x0)
+AT(2624,0x3ff0b5586cf9890f); AT(2632,0x3c979aa65d837b6d); AT(2640,0x3ff172b83c7d517b); AT(2648,0xbc801b15eaa59348)
+AT(2656,0x3ff2387a6e756238); AT(2664,0x3c968efde3a8a894); AT(2672,0x3ff306fe0a31b715); AT(2680,0x3c834d754db0abb6)
+AT(2688,0x3ff3dea64c123422); AT(2696,0x3c859f48a72a4c6d); AT(2704,0x3ff4bfdad5362a27); AT(2712,0x3c7690cebb7aafb0)
+AT(2720,0x3ff5ab07dd485429); AT(2728,0x3c9063e1e21c5409); AT(2736,0x3ff6a09e667f3bcd); AT(2744,0xbc93b3efbf5e2228)
+AT(2752,0x3ff7a11473eb0187); AT(2760,0xbc7b32dcb94da51d); AT(2768,0x3ff8ace5422aa0db); AT(2776,0x3c8db72fc1f0eab4)
+AT(2784,0x3ff9c49182a3f090); AT(2792,0x3c71affc2b91ce27); AT(2800,0x3ffae89f995ad3ad); AT(2808,0x3c8c1a7792cb3387)
+AT(2816,0x3ffc199bdd85529c); AT(2824,0x3c736eae30af0cb3); AT(2832,0x3ffd5818dcfba487); AT(2840,0x3c74a385a63d07a7)
+AT(2848,0x3ffea4afa2a490da); AT(2856,0xbc8ff7128fd391f0); AT(2864,0xc08ff00000000000); AT(2872,0xc08ff00000000000)
+AT(2880,0x408ff80000000000); AT(2888,0x408ff80000000000); AT(2896,0x43380000000003ff); AT(2904,0x43380000000003ff)
 #undef AT
-GLOBL GELUF64<>(SB), RODATA|NOPTR, $2672
+GLOBL GELUF64<>(SB), RODATA|NOPTR, $2912

@@ -19,10 +19,6 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -35,24 +31,24 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
+	FMOVQ 96(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V26.B16, V4.B16
+	VMOV V27.B16, V4.B16
 	WORD $0x4e39cc04 // fmla v4.4s, v0.4s, v25.4s
-	VMOV V26.B16, V5.B16
+	VMOV V27.B16, V5.B16
 	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
-	VMOV V26.B16, V6.B16
+	VMOV V27.B16, V6.B16
 	WORD $0x4e39cc46 // fmla v6.4s, v2.4s, v25.4s
-	VMOV V26.B16, V7.B16
+	VMOV V27.B16, V7.B16
 	WORD $0x4e39cc67 // fmla v7.4s, v3.4s, v25.4s
-	WORD $0x4ebad488 // fsub v8.4s, v4.4s, v26.4s
-	WORD $0x4ebad4a9 // fsub v9.4s, v5.4s, v26.4s
-	WORD $0x4ebad4ca // fsub v10.4s, v6.4s, v26.4s
-	WORD $0x4ebad4eb // fsub v11.4s, v7.4s, v26.4s
+	WORD $0x4ebbd488 // fsub v8.4s, v4.4s, v27.4s
+	WORD $0x4ebbd4a9 // fsub v9.4s, v5.4s, v27.4s
+	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
+	WORD $0x4ebbd4eb // fsub v11.4s, v7.4s, v27.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
@@ -65,79 +61,85 @@ block:
 	WORD $0x4e37cd21 // fmla v1.4s, v9.4s, v23.4s
 	WORD $0x4e37cd42 // fmla v2.4s, v10.4s, v23.4s
 	WORD $0x4e37cd63 // fmla v3.4s, v11.4s, v23.4s
-	VMOV V21.B16, V8.B16
-	WORD $0x4e20cec8 // fmla v8.4s, v22.4s, v0.4s
-	VMOV V21.B16, V9.B16
-	WORD $0x4e21cec9 // fmla v9.4s, v22.4s, v1.4s
-	VMOV V21.B16, V10.B16
-	WORD $0x4e22ceca // fmla v10.4s, v22.4s, v2.4s
-	VMOV V21.B16, V11.B16
-	WORD $0x4e23cecb // fmla v11.4s, v22.4s, v3.4s
-	VMOV V20.B16, V12.B16
-	WORD $0x4e20cd0c // fmla v12.4s, v8.4s, v0.4s
-	VMOV V20.B16, V8.B16
-	WORD $0x4e21cd28 // fmla v8.4s, v9.4s, v1.4s
-	VMOV V20.B16, V9.B16
-	WORD $0x4e22cd49 // fmla v9.4s, v10.4s, v2.4s
-	VMOV V20.B16, V10.B16
-	WORD $0x4e23cd6a // fmla v10.4s, v11.4s, v3.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x4e20cd8b // fmla v11.4s, v12.4s, v0.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x4e21cd0c // fmla v12.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x4e22cd28 // fmla v8.4s, v9.4s, v2.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
-	VMOV V18.B16, V10.B16
-	WORD $0x4e20cd6a // fmla v10.4s, v11.4s, v0.4s
-	VMOV V18.B16, V11.B16
-	WORD $0x4e21cd8b // fmla v11.4s, v12.4s, v1.4s
-	VMOV V18.B16, V12.B16
-	WORD $0x4e22cd0c // fmla v12.4s, v8.4s, v2.4s
-	VMOV V18.B16, V8.B16
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	FMOVQ 0(R12), F9
-	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x4ea68526 // add v6.4s, v9.4s, v6.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6f // fmul v15.4s, v3.4s, v3.4s
-	WORD $0x4e2acd20 // fmla v0.4s, v9.4s, v10.4s
-	WORD $0x4e2bcda1 // fmla v1.4s, v13.4s, v11.4s
-	WORD $0x4e2ccdc2 // fmla v2.4s, v14.4s, v12.4s
-	WORD $0x4e28cde3 // fmla v3.4s, v15.4s, v8.4s
-	WORD $0x4e3bd488 // fadd v8.4s, v4.4s, v27.4s
-	WORD $0x4e3bd4a9 // fadd v9.4s, v5.4s, v27.4s
-	WORD $0x4e3bd4ca // fadd v10.4s, v6.4s, v27.4s
-	WORD $0x4e3bd4eb // fadd v11.4s, v7.4s, v27.4s
-	WORD $0x4ea8d48c // fsub v12.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4ad // fsub v13.4s, v5.4s, v9.4s
-	WORD $0x4eaad4ce // fsub v14.4s, v6.4s, v10.4s
-	WORD $0x4eabd4ef // fsub v15.4s, v7.4s, v11.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x4e20cc8c // fmla v12.4s, v4.4s, v0.4s
-	WORD $0x4e21ccad // fmla v13.4s, v5.4s, v1.4s
-	WORD $0x4e22ccce // fmla v14.4s, v6.4s, v2.4s
-	WORD $0x4e23ccef // fmla v15.4s, v7.4s, v3.4s
-	WORD $0x4e2cd500 // fadd v0.4s, v8.4s, v12.4s
-	WORD $0x4e2dd521 // fadd v1.4s, v9.4s, v13.4s
-	WORD $0x4e2ed542 // fadd v2.4s, v10.4s, v14.4s
-	WORD $0x4e2fd563 // fadd v3.4s, v11.4s, v15.4s
-	WORD $0x6e20ff60 // fdiv v0.4s, v27.4s, v0.4s
-	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
-	WORD $0x6e22ff62 // fdiv v2.4s, v27.4s, v2.4s
-	WORD $0x6e23ff63 // fdiv v3.4s, v27.4s, v3.4s
+	WORD $0x4e361c88 // and v8.16b, v4.16b, v22.16b
+	FMOVQ 112(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 128(R12), F10
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	ADD $144, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V8.B16, [V28.B16, V29.B16], V11.B16
+	WORD $0x4e361cac // and v12.16b, v5.16b, v22.16b
+	WORD $0x4ea99d8c // mul v12.4s, v12.4s, v9.4s
+	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
+	VTBL V12.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e361cce // and v14.16b, v6.16b, v22.16b
+	WORD $0x4ea99dce // mul v14.4s, v14.4s, v9.4s
+	WORD $0x4eaa1dce // orr v14.16b, v14.16b, v10.16b
+	VTBL V14.B16, [V28.B16, V29.B16], V15.B16
+	WORD $0x4e361cf0 // and v16.16b, v7.16b, v22.16b
+	WORD $0x4ea99e09 // mul v9.4s, v16.4s, v9.4s
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	VTBL V9.B16, [V28.B16, V29.B16], V10.B16
+	ADD $176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
+	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
+	VTBL V14.B16, [V28.B16, V29.B16], V14.B16
+	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
+	FMOVQ 208(R12), F16
+	FMOVQ 224(R12), F17
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	FMOVQ 224(R12), F18
+	WORD $0x4e21ce12 // fmla v18.4s, v16.4s, v1.4s
+	FMOVQ 224(R12), F19
+	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
+	FMOVQ 224(R12), F20
+	WORD $0x4e23ce14 // fmla v20.4s, v16.4s, v3.4s
+	FMOVQ 240(R12), F16
+	WORD $0x4e20ce30 // fmla v16.4s, v17.4s, v0.4s
+	FMOVQ 240(R12), F17
+	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
+	FMOVQ 240(R12), F18
+	WORD $0x4e22ce72 // fmla v18.4s, v19.4s, v2.4s
+	FMOVQ 240(R12), F19
+	WORD $0x4e23ce93 // fmla v19.4s, v20.4s, v3.4s
+	FMOVQ 256(R12), F20
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	FMOVQ 256(R12), F16
+	WORD $0x4e21ce30 // fmla v16.4s, v17.4s, v1.4s
+	FMOVQ 256(R12), F17
+	WORD $0x4e22ce51 // fmla v17.4s, v18.4s, v2.4s
+	FMOVQ 256(R12), F18
+	WORD $0x4e23ce72 // fmla v18.4s, v19.4s, v3.4s
+	WORD $0x4e34cc08 // fmla v8.4s, v0.4s, v20.4s
+	WORD $0x4e30cc2c // fmla v12.4s, v1.4s, v16.4s
+	WORD $0x4e31cc4e // fmla v14.4s, v2.4s, v17.4s
+	WORD $0x4e32cc69 // fmla v9.4s, v3.4s, v18.4s
+	WORD $0x6f3d0480 // ushr v0.4s, v4.4s, #3
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x4ea08560 // add v0.4s, v11.4s, v0.4s
+	WORD $0x6f3d04a1 // ushr v1.4s, v5.4s, #3
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
+	WORD $0x6f3d04c2 // ushr v2.4s, v6.4s, #3
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x4ea285e2 // add v2.4s, v15.4s, v2.4s
+	WORD $0x6f3d04e3 // ushr v3.4s, v7.4s, #3
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
+	WORD $0x4e28cc00 // fmla v0.4s, v0.4s, v8.4s
+	WORD $0x4e2ccc21 // fmla v1.4s, v1.4s, v12.4s
+	WORD $0x4e2ecc42 // fmla v2.4s, v2.4s, v14.4s
+	WORD $0x4e29cc63 // fmla v3.4s, v3.4s, v9.4s
+	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
+	WORD $0x4e21d741 // fadd v1.4s, v26.4s, v1.4s
+	WORD $0x4e22d742 // fadd v2.4s, v26.4s, v2.4s
+	WORD $0x4e23d743 // fadd v3.4s, v26.4s, v3.4s
+	WORD $0x6e20ff40 // fdiv v0.4s, v26.4s, v0.4s
+	WORD $0x6e21ff41 // fdiv v1.4s, v26.4s, v1.4s
+	WORD $0x6e22ff42 // fdiv v2.4s, v26.4s, v2.4s
+	WORD $0x6e23ff43 // fdiv v3.4s, v26.4s, v3.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -157,7 +159,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 176(R12), F0
+	FMOVQ 272(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -173,58 +175,65 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 160(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 192(R12), F3
-	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	FMOVQ 208(R12), F5
-	FMOVQ 0(R12), F6
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V3.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 32(R12), F7
-	FMOVQ 16(R12), F8
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	FMOVQ 16(R12), F7
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	FMOVQ 64(R12), F9
-	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	FMOVQ 80(R12), F7
-	FMOVQ 96(R12), F9
-	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
-	FMOVQ 112(R12), F7
-	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
-	FMOVQ 128(R12), F9
-	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
-	FMOVQ 144(R12), F7
-	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
+	FMOVQ 32(R12), F4
+	FMOVQ 0(R12), F5
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	FMOVQ 0(R12), F4
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	FMOVQ 48(R12), F6
+	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
+	FMOVQ 64(R12), F6
+	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
+	FMOVQ 80(R12), F4
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	FMOVQ 112(R12), F6
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	FMOVQ 128(R12), F6
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	ADD $144, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V4.B16, [V28.B16, V29.B16], V6.B16
+	ADD $176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
+	FMOVQ 208(R12), F7
+	FMOVQ 224(R12), F8
+	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
+	FMOVQ 240(R12), F7
+	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
+	FMOVQ 256(R12), F8
+	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
+	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
+	FMOVQ 320(R12), F3
+	WORD $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
+	FMOVQ 336(R12), F8
+	FMOVQ 256(R12), F9
+	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V9.B16
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
-	WORD $0x4e26d507 // fadd v7.4s, v8.4s, v6.4s
-	WORD $0x4ea7d509 // fsub v9.4s, v8.4s, v7.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4e29d4e5 // fadd v5.4s, v7.4s, v9.4s
-	WORD $0x6e25fcc5 // fdiv v5.4s, v6.4s, v5.4s
+	WORD $0x6f3d04a5 // ushr v5.4s, v5.4s, #3
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
+	FMOVQ 16(R12), F4
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F5, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -253,47 +262,51 @@ done:
 	RET
 rare2:
 	MOVZ $4, R1
-	FMOVQ 224(R12), F5
-	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
-	WORD $0x6e651c07 // bsl v7.16b, v0.16b, v5.16b
-	FMOVQ 240(R12), F8
-	WORD $0x6ea7e509 // fcmgt v9.4s, v8.4s, v7.4s
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
-	VMOV V8.B16, V5.B16
+	FMOVQ 288(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	FMOVQ 304(R12), F5
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
+	VMOV V5.B16, V3.B16
 	B usual3
 rare4:
 	MOVZ $4, R1
-	VMOV V4.B16, V9.B16
-	WORD $0x6ea11cc9 // bit v9.16b, v6.16b, v1.16b
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	VMOV V8.B16, V6.B16
 	B usual5
 rare6:
 	MOVZ $4, R1
-	FMOVQ 224(R12), F2
+	FMOVQ 288(R12), F2
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e24dca2 // fmul v2.4s, v5.4s, v4.4s
-	FMOVQ 256(R12), F3
+	WORD $0x6ea21c67 // bit v7.16b, v3.16b, v2.16b
+	WORD $0x6e27dc82 // fmul v2.4s, v4.4s, v7.4s
+	FMOVQ 352(R12), F3
 	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V5.B16
+	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	VMOV V2.B16, V4.B16
 	B usual7
 
 #define AT(offset, word) DATA SigmoidF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
+AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x3faaaaab3faaaaab); AT(24,0x3faaaaab3faaaaab)
 AT(32,0xbfb8aa3bbfb8aa3b); AT(40,0xbfb8aa3bbfb8aa3b); AT(48,0xbf317218bf317218); AT(56,0xbf317218bf317218)
-AT(64,0x3102e3083102e308); AT(72,0x3102e3083102e308); AT(80,0x3ab520aa3ab520aa); AT(88,0x3ab520aa3ab520aa)
-AT(96,0x3c091ce33c091ce3); AT(104,0x3c091ce33c091ce3); AT(112,0x3d2aac5e3d2aac5e); AT(120,0x3d2aac5e3d2aac5e)
-AT(128,0x3e2aaa493e2aaa49); AT(136,0x3e2aaa493e2aaa49); AT(144,0x3efffffe3efffffe); AT(152,0x3efffffe3efffffe)
-AT(160,0x42ac000042ac0000); AT(168,0x42ac000042ac0000); AT(176,0x3f4000003f400000); AT(184,0x3f4000003f400000)
-AT(192,0x0); AT(200,0x0); AT(208,0x1f8000001f800000); AT(216,0x1f8000001f800000)
-AT(224,0xc2dc0000c2dc0000); AT(232,0xc2dc0000c2dc0000); AT(240,0x4280000042800000); AT(248,0x4280000042800000)
-AT(256,0x7fc000007fc00000); AT(264,0x7fc000007fc00000)
+AT(64,0x3102e3083102e308); AT(72,0x3102e3083102e308); AT(80,0x700000007); AT(88,0x700000007)
+AT(96,0x42ac000042ac0000); AT(104,0x42ac000042ac0000); AT(112,0x404040404040404); AT(120,0x404040404040404)
+AT(128,0x302010003020100); AT(136,0x302010003020100); AT(144,0x3fba1d033faaaaab); AT(152,0x3fdd53c93fcaf541)
+AT(160,0x40039a1c3ff15bef); AT(168,0x401c8085400f8353); AT(176,0xb223879e00000000); AT(184,0x32bb31d9b266fdea)
+AT(192,0x33167a1d32ddfdbb); AT(200,0xb2179f663358ff90); AT(208,0x3d2aad543d2aad54); AT(216,0x3d2aad543d2aad54)
+AT(224,0x3e2aae3e3e2aae3e); AT(232,0x3e2aae3e3e2aae3e); AT(240,0x3f0000003f000000); AT(248,0x3f0000003f000000)
+AT(256,0x3f8000003f800000); AT(264,0x3f8000003f800000); AT(272,0x3f4000003f400000); AT(280,0x3f4000003f400000)
+AT(288,0xc2dc0000c2dc0000); AT(296,0xc2dc0000c2dc0000); AT(304,0x4280000042800000); AT(312,0x4280000042800000)
+AT(320,0x0); AT(328,0x0); AT(336,0x1f8000001f800000); AT(344,0x1f8000001f800000)
+AT(352,0x7fc000007fc00000); AT(360,0x7fc000007fc00000)
 #undef AT
-GLOBL SigmoidF32<>(SB), RODATA|NOPTR, $272
+GLOBL SigmoidF32<>(SB), RODATA|NOPTR, $368
 
-TEXT ·SigmoidF64NEON(SB), $64-24
+TEXT ·SigmoidF64NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -302,12 +315,6 @@ TEXT ·SigmoidF64NEON(SB), $64-24
 blocks:
 	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -320,137 +327,154 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
+	FMOVQ 0(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V26.B16, V4.B16
-	WORD $0x4e79cc04 // fmla v4.2d, v0.2d, v25.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x4e79cc25 // fmla v5.2d, v1.2d, v25.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e79cc67 // fmla v7.2d, v3.2d, v25.2d
-	WORD $0x4efad488 // fsub v8.2d, v4.2d, v26.2d
-	WORD $0x4efad4a9 // fsub v9.2d, v5.2d, v26.2d
-	WORD $0x4efad4ca // fsub v10.2d, v6.2d, v26.2d
-	WORD $0x4efad4eb // fsub v11.2d, v7.2d, v26.2d
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVQ 32(R12), F6
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
+	FMOVQ 32(R12), F7
+	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
+	FMOVQ 32(R12), F8
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	FMOVQ 32(R12), F4
+	WORD $0x4ee4d4a9 // fsub v9.2d, v5.2d, v4.2d
+	WORD $0x4ee4d4ca // fsub v10.2d, v6.2d, v4.2d
+	WORD $0x4ee4d4eb // fsub v11.2d, v7.2d, v4.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
-	WORD $0x4e78cd21 // fmla v1.2d, v9.2d, v24.2d
-	WORD $0x4e78cd42 // fmla v2.2d, v10.2d, v24.2d
-	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
-	WORD $0x4e77cd00 // fmla v0.2d, v8.2d, v23.2d
-	WORD $0x4e77cd21 // fmla v1.2d, v9.2d, v23.2d
-	WORD $0x4e77cd42 // fmla v2.2d, v10.2d, v23.2d
-	WORD $0x4e77cd63 // fmla v3.2d, v11.2d, v23.2d
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e60cecc // fmla v12.2d, v22.2d, v0.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e61cecd // fmla v13.2d, v22.2d, v1.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e62cece // fmla v14.2d, v22.2d, v2.2d
-	FMOVQ 112(R12), F15
-	WORD $0x4e63cecf // fmla v15.2d, v22.2d, v3.2d
-	FMOVQ 128(R12), F16
-	WORD $0x4e68ce0c // fmla v12.2d, v16.2d, v8.2d
-	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
-	WORD $0x4e6ace0e // fmla v14.2d, v16.2d, v10.2d
-	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
-	FMOVQ 144(R12), F16
-	FMOVQ 160(R12), F17
-	WORD $0x4e60ce11 // fmla v17.2d, v16.2d, v0.2d
-	FMOVQ 160(R12), F18
-	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
-	FMOVQ 160(R12), F19
-	WORD $0x4e62ce13 // fmla v19.2d, v16.2d, v2.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e63ce14 // fmla v20.2d, v16.2d, v3.2d
-	WORD $0x4e68cd91 // fmla v17.2d, v12.2d, v8.2d
-	WORD $0x4e69cdb2 // fmla v18.2d, v13.2d, v9.2d
-	WORD $0x4e6acdd3 // fmla v19.2d, v14.2d, v10.2d
-	WORD $0x4e6bcdf4 // fmla v20.2d, v15.2d, v11.2d
-	FMOVQ 176(R12), F12
-	FMOVQ 192(R12), F13
-	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
-	FMOVQ 192(R12), F15
-	WORD $0x4e62cd8f // fmla v15.2d, v12.2d, v2.2d
-	FMOVQ 192(R12), F16
-	WORD $0x4e63cd90 // fmla v16.2d, v12.2d, v3.2d
-	WORD $0x4e68ce2d // fmla v13.2d, v17.2d, v8.2d
-	WORD $0x4e69ce4e // fmla v14.2d, v18.2d, v9.2d
-	WORD $0x4e6ace6f // fmla v15.2d, v19.2d, v10.2d
-	WORD $0x4e6bce90 // fmla v16.2d, v20.2d, v11.2d
-	FMOVQ 208(R12), F12
-	FMOVQ 224(R12), F17
-	WORD $0x4e60cd91 // fmla v17.2d, v12.2d, v0.2d
-	FMOVQ 224(R12), F18
-	WORD $0x4e61cd92 // fmla v18.2d, v12.2d, v1.2d
-	FMOVQ 224(R12), F19
-	WORD $0x4e62cd93 // fmla v19.2d, v12.2d, v2.2d
+	FMOVQ 48(R12), F12
+	WORD $0x4e6ccd20 // fmla v0.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd41 // fmla v1.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd62 // fmla v2.2d, v11.2d, v12.2d
+	WORD $0x4e6ccc83 // fmla v3.2d, v4.2d, v12.2d
+	FMOVQ 64(R12), F12
+	WORD $0x4e6ccd20 // fmla v0.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd41 // fmla v1.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd62 // fmla v2.2d, v11.2d, v12.2d
+	WORD $0x4e6ccc83 // fmla v3.2d, v4.2d, v12.2d
+	FMOVQ 80(R12), F4
+	WORD $0x4e241ca9 // and v9.16b, v5.16b, v4.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	FMOVQ 96(R12), F10
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	FMOVQ 112(R12), F11
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	ADD $128, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e241ccd // and v13.16b, v6.16b, v4.16b
+	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
+	WORD $0x4eaa9dad // mul v13.4s, v13.4s, v10.4s
+	WORD $0x4eab1dad // orr v13.16b, v13.16b, v11.16b
+	VTBL V13.B16, [V28.B16, V29.B16], V14.B16
+	WORD $0x4e241cef // and v15.16b, v7.16b, v4.16b
+	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
+	WORD $0x4eaa9def // mul v15.4s, v15.4s, v10.4s
+	WORD $0x4eab1def // orr v15.16b, v15.16b, v11.16b
+	VTBL V15.B16, [V28.B16, V29.B16], V16.B16
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	VTBL V4.B16, [V28.B16, V29.B16], V10.B16
+	ADD $160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V13.B16, [V28.B16, V29.B16], V11.B16
+	VTBL V15.B16, [V28.B16, V29.B16], V13.B16
+	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
+	WORD $0x6e60dc0f // fmul v15.2d, v0.2d, v0.2d
+	WORD $0x6e61dc31 // fmul v17.2d, v1.2d, v1.2d
+	WORD $0x6e62dc52 // fmul v18.2d, v2.2d, v2.2d
+	WORD $0x6e63dc73 // fmul v19.2d, v3.2d, v3.2d
+	FMOVQ 192(R12), F20
+	FMOVQ 208(R12), F21
+	WORD $0x4e60ce95 // fmla v21.2d, v20.2d, v0.2d
+	FMOVQ 208(R12), F22
+	WORD $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
+	FMOVQ 208(R12), F23
+	WORD $0x4e62ce97 // fmla v23.2d, v20.2d, v2.2d
+	FMOVQ 208(R12), F24
+	WORD $0x4e63ce98 // fmla v24.2d, v20.2d, v3.2d
 	FMOVQ 224(R12), F20
-	WORD $0x4e63cd94 // fmla v20.2d, v12.2d, v3.2d
-	WORD $0x4e68cdb1 // fmla v17.2d, v13.2d, v8.2d
-	WORD $0x4e69cdd2 // fmla v18.2d, v14.2d, v9.2d
-	WORD $0x4e6acdf3 // fmla v19.2d, v15.2d, v10.2d
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	FMOVQ 240(R12), F12
-	WORD $0x4e60ce2c // fmla v12.2d, v17.2d, v0.2d
-	FMOVQ 240(R12), F13
-	WORD $0x4e61ce4d // fmla v13.2d, v18.2d, v1.2d
-	FMOVQ 240(R12), F14
-	WORD $0x4e62ce6e // fmla v14.2d, v19.2d, v2.2d
-	FMOVQ 240(R12), F15
-	WORD $0x4e63ce8f // fmla v15.2d, v20.2d, v3.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	FMOVQ 0(R12), F16
-	WORD $0x4ee48604 // add v4.2d, v16.2d, v4.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58605 // add v5.2d, v16.2d, v5.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x4ee68606 // add v6.2d, v16.2d, v6.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee78607 // add v7.2d, v16.2d, v7.2d
-	WORD $0x4e6ccd00 // fmla v0.2d, v8.2d, v12.2d
-	WORD $0x4e6dcd21 // fmla v1.2d, v9.2d, v13.2d
-	WORD $0x4e6ecd42 // fmla v2.2d, v10.2d, v14.2d
-	WORD $0x4e6fcd63 // fmla v3.2d, v11.2d, v15.2d
-	WORD $0x4e7bd488 // fadd v8.2d, v4.2d, v27.2d
-	WORD $0x4e7bd4a9 // fadd v9.2d, v5.2d, v27.2d
-	WORD $0x4e7bd4ca // fadd v10.2d, v6.2d, v27.2d
-	WORD $0x4e7bd4eb // fadd v11.2d, v7.2d, v27.2d
-	WORD $0x4ee8d48c // fsub v12.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4ad // fsub v13.2d, v5.2d, v9.2d
-	WORD $0x4eead4ce // fsub v14.2d, v6.2d, v10.2d
-	WORD $0x4eebd4ef // fsub v15.2d, v7.2d, v11.2d
-	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
-	WORD $0x4e7bd5ad // fadd v13.2d, v13.2d, v27.2d
-	WORD $0x4e7bd5ce // fadd v14.2d, v14.2d, v27.2d
-	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
-	WORD $0x4e60cc8c // fmla v12.2d, v4.2d, v0.2d
-	WORD $0x4e61ccad // fmla v13.2d, v5.2d, v1.2d
-	WORD $0x4e62ccce // fmla v14.2d, v6.2d, v2.2d
-	WORD $0x4e63ccef // fmla v15.2d, v7.2d, v3.2d
-	WORD $0x4e6cd500 // fadd v0.2d, v8.2d, v12.2d
-	WORD $0x4e6dd521 // fadd v1.2d, v9.2d, v13.2d
-	WORD $0x4e6ed542 // fadd v2.2d, v10.2d, v14.2d
-	WORD $0x4e6fd563 // fadd v3.2d, v11.2d, v15.2d
-	WORD $0x6e60ff60 // fdiv v0.2d, v27.2d, v0.2d
-	WORD $0x6e61ff61 // fdiv v1.2d, v27.2d, v1.2d
-	WORD $0x6e62ff62 // fdiv v2.2d, v27.2d, v2.2d
-	WORD $0x6e63ff63 // fdiv v3.2d, v27.2d, v3.2d
+	WORD $0x4e6fce95 // fmla v21.2d, v20.2d, v15.2d
+	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
+	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
+	WORD $0x4e73ce98 // fmla v24.2d, v20.2d, v19.2d
+	FMOVQ 240(R12), F20
+	FMOVQ 256(R12), F25
+	WORD $0x4e60ce99 // fmla v25.2d, v20.2d, v0.2d
+	FMOVQ 256(R12), F26
+	WORD $0x4e61ce9a // fmla v26.2d, v20.2d, v1.2d
+	FMOVQ 256(R12), F27
+	WORD $0x4e62ce9b // fmla v27.2d, v20.2d, v2.2d
+	FMOVQ F10, 48(R3)
+	FMOVQ 256(R12), F10
+	WORD $0x4e63ce8a // fmla v10.2d, v20.2d, v3.2d
+	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
+	WORD $0x4e71ceda // fmla v26.2d, v22.2d, v17.2d
+	WORD $0x4e72cefb // fmla v27.2d, v23.2d, v18.2d
+	WORD $0x4e73cf0a // fmla v10.2d, v24.2d, v19.2d
+	FMOVQ 272(R12), F20
+	FMOVQ 288(R12), F21
+	WORD $0x4e60ce95 // fmla v21.2d, v20.2d, v0.2d
+	FMOVQ 288(R12), F22
+	WORD $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
+	FMOVQ 288(R12), F23
+	WORD $0x4e62ce97 // fmla v23.2d, v20.2d, v2.2d
+	FMOVQ 288(R12), F24
+	WORD $0x4e63ce98 // fmla v24.2d, v20.2d, v3.2d
+	WORD $0x4e6fcf35 // fmla v21.2d, v25.2d, v15.2d
+	WORD $0x4e71cf56 // fmla v22.2d, v26.2d, v17.2d
+	WORD $0x4e72cf77 // fmla v23.2d, v27.2d, v18.2d
+	WORD $0x4e73cd58 // fmla v24.2d, v10.2d, v19.2d
+	FMOVQ 304(R12), F10
+	WORD $0x4e60ceaa // fmla v10.2d, v21.2d, v0.2d
+	FMOVQ 304(R12), F15
+	WORD $0x4e61cecf // fmla v15.2d, v22.2d, v1.2d
+	FMOVQ 304(R12), F17
+	WORD $0x4e62cef1 // fmla v17.2d, v23.2d, v2.2d
+	FMOVQ 304(R12), F18
+	WORD $0x4e63cf12 // fmla v18.2d, v24.2d, v3.2d
+	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
+	WORD $0x4e6fcc2b // fmla v11.2d, v1.2d, v15.2d
+	WORD $0x4e71cc4d // fmla v13.2d, v2.2d, v17.2d
+	WORD $0x4e72cc64 // fmla v4.2d, v3.2d, v18.2d
+	WORD $0x6f7e04a0 // ushr v0.2d, v5.2d, #2
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
+	WORD $0x6f7e04c1 // ushr v1.2d, v6.2d, #2
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x6f7e04e2 // ushr v2.2d, v7.2d, #2
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
+	WORD $0x6f7e0503 // ushr v3.2d, v8.2d, #2
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	FMOVQ 48(R3), F5
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x4e69cc00 // fmla v0.2d, v0.2d, v9.2d
+	WORD $0x4e6bcc21 // fmla v1.2d, v1.2d, v11.2d
+	WORD $0x4e6dcc42 // fmla v2.2d, v2.2d, v13.2d
+	WORD $0x4e64cc63 // fmla v3.2d, v3.2d, v4.2d
+	FMOVQ 320(R12), F4
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
+	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
+	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
+	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -470,7 +494,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 256(R12), F0
+	FMOVQ 336(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -486,68 +510,75 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 96(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 272(R12), F3
-	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
-	FMOVQ 288(R12), F5
-	FMOVQ 0(R12), F6
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V3.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 32(R12), F7
-	FMOVQ 16(R12), F8
-	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	FMOVQ 16(R12), F7
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	FMOVQ 48(R12), F9
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	FMOVQ 64(R12), F9
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 80(R12), F9
-	FMOVQ 112(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F11
-	WORD $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 176(R12), F9
-	FMOVQ 192(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 32(R12), F4
+	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	FMOVQ 48(R12), F6
+	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
+	FMOVQ 64(R12), F6
+	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
+	FMOVQ 80(R12), F4
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	FMOVQ 96(R12), F6
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	FMOVQ 112(R12), F6
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	ADD $128, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V4.B16, [V28.B16, V29.B16], V6.B16
+	ADD $160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	FMOVQ 192(R12), F8
 	FMOVQ 208(R12), F9
-	FMOVQ 224(R12), F11
-	WORD $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 240(R12), F9
-	WORD $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
+	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	FMOVQ 224(R12), F8
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 240(R12), F8
+	FMOVQ 256(R12), F10
+	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 272(R12), F8
+	FMOVQ 288(R12), F9
+	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 304(R12), F7
+	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
+	WORD $0x4e67cc64 // fmla v4.2d, v3.2d, v7.2d
+	FMOVQ 384(R12), F3
+	WORD $0x6ee0e467 // fcmgt v7.2d, v3.2d, v0.2d
+	FMOVQ 400(R12), F8
+	FMOVQ 416(R12), F9
+	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V10.B16
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	WORD $0x4e66d507 // fadd v7.2d, v8.2d, v6.2d
-	WORD $0x4ee7d509 // fsub v9.2d, v8.2d, v7.2d
-	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x4e69d4e5 // fadd v5.2d, v7.2d, v9.2d
-	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
+	WORD $0x6f7e04a5 // ushr v5.2d, v5.2d, #2
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x4e64cca5 // fmla v5.2d, v5.2d, v4.2d
+	FMOVQ 320(R12), F4
+	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
+	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ F5, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $2, R0, R0
@@ -576,44 +607,48 @@ done:
 	RET
 rare2:
 	MOVZ $4, R1
-	FMOVQ 304(R12), F5
-	WORD $0x6ee5e407 // fcmgt v7.2d, v0.2d, v5.2d
-	WORD $0x6e651c07 // bsl v7.16b, v0.16b, v5.16b
-	FMOVQ 320(R12), F8
-	WORD $0x6ee7e509 // fcmgt v9.2d, v8.2d, v7.2d
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
-	VMOV V8.B16, V5.B16
+	FMOVQ 352(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	FMOVQ 368(R12), F5
+	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
+	VMOV V5.B16, V3.B16
 	B usual3
 rare4:
 	MOVZ $4, R1
-	VMOV V4.B16, V10.B16
-	WORD $0x6ea11cca // bit v10.16b, v6.16b, v1.16b
+	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	VMOV V8.B16, V6.B16
 	B usual5
 rare6:
 	MOVZ $4, R1
-	FMOVQ 304(R12), F2
+	FMOVQ 352(R12), F2
 	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e64dca2 // fmul v2.2d, v5.2d, v4.2d
-	FMOVQ 336(R12), F3
+	WORD $0x6ea21c67 // bit v7.16b, v3.16b, v2.16b
+	WORD $0x6e67dc82 // fmul v2.2d, v4.2d, v7.2d
+	FMOVQ 432(R12), F3
 	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V5.B16
+	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	VMOV V2.B16, V4.B16
 	B usual7
 
 #define AT(offset, word) DATA SigmoidF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0xbff71547652b82fe); AT(40,0xbff71547652b82fe); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
-AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3e928ae2d1145294); AT(88,0x3e928ae2d1145294)
-AT(96,0x4086180000000000); AT(104,0x4086180000000000); AT(112,0x3ec71df1a62d6bcb); AT(120,0x3ec71df1a62d6bcb)
-AT(128,0x3e5ad8eee2d3eeda); AT(136,0x3e5ad8eee2d3eeda); AT(144,0x3efa0199940ed116); AT(152,0x3efa0199940ed116)
-AT(160,0x3f2a01a0130398bd); AT(168,0x3f2a01a0130398bd); AT(176,0x3f56c16c184797db); AT(184,0x3f56c16c184797db)
-AT(192,0x3f81111111126524); AT(200,0x3f81111111126524); AT(208,0x3fa55555555506d1); AT(216,0x3fa55555555506d1)
-AT(224,0x3fc5555555555502); AT(232,0x3fc5555555555502); AT(240,0x3fe000000000000a); AT(248,0x3fe000000000000a)
-AT(256,0x3fe8000000000000); AT(264,0x3fe8000000000000); AT(272,0x0); AT(280,0x0)
-AT(288,0x37f0000000000000); AT(296,0x37f0000000000000); AT(304,0xc087980000000000); AT(312,0xc087980000000000)
-AT(320,0x4050000000000000); AT(328,0x4050000000000000); AT(336,0x7ff8000000000000); AT(344,0x7ff8000000000000)
+AT(0,0x4086180000000000); AT(8,0x4086180000000000); AT(16,0xbff71547652b82fe); AT(24,0xbff71547652b82fe)
+AT(32,0x4318000000000000); AT(40,0x4318000000000000); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
+AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3); AT(88,0x3)
+AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
+AT(128,0x3ff5555555555555); AT(136,0x3ff95ea80d979ec7); AT(144,0x3ffe2b7dddfefa66); AT(152,0x4001f06a663c8d1e)
+AT(160,0x0); AT(168,0xbc93cd9525d513fc); AT(176,0xbc8a26a2b1bdccb9); AT(184,0xbc5f2c4369a663cd)
+AT(192,0x3f2a0337f1f6b0bc); AT(200,0x3f2a0337f1f6b0bc); AT(208,0x3f56c16c12d2aa00); AT(216,0x3f56c16c12d2aa00)
+AT(224,0x3efa029979eb6478); AT(232,0x3efa029979eb6478); AT(240,0x3f81111107b2b42f); AT(248,0x3f81111107b2b42f)
+AT(256,0x3fa5555555555e5a); AT(264,0x3fa5555555555e5a); AT(272,0x3fc555555555a6f4); AT(280,0x3fc555555555a6f4)
+AT(288,0x3fe0000000000000); AT(296,0x3fe0000000000000); AT(304,0x3feffffffffffffd); AT(312,0x3feffffffffffffd)
+AT(320,0x3ff5555555555555); AT(328,0x3ff5555555555555); AT(336,0x3fe8000000000000); AT(344,0x3fe8000000000000)
+AT(352,0xc087980000000000); AT(360,0xc087980000000000); AT(368,0x4050000000000000); AT(376,0x4050000000000000)
+AT(384,0x0); AT(392,0x0); AT(400,0x37f0000000000000); AT(408,0x37f0000000000000)
+AT(416,0x3ff0000000000000); AT(424,0x3ff0000000000000); AT(432,0x7ff8000000000000); AT(440,0x7ff8000000000000)
 #undef AT
-GLOBL SigmoidF64<>(SB), RODATA|NOPTR, $352
+GLOBL SigmoidF64<>(SB), RODATA|NOPTR, $448

@@ -15,10 +15,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -31,98 +27,111 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e3acc04 // fmla v4.4s, v0.4s, v26.4s
+	FMOVQ 48(R12), F4
 	VMOV V27.B16, V5.B16
-	WORD $0x4e3acc25 // fmla v5.4s, v1.4s, v26.4s
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V27.B16, V6.B16
-	WORD $0x4e3acc46 // fmla v6.4s, v2.4s, v26.4s
+	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
 	VMOV V27.B16, V7.B16
-	WORD $0x4e3acc67 // fmla v7.4s, v3.4s, v26.4s
-	WORD $0x4ebbd488 // fsub v8.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a9 // fsub v9.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
-	WORD $0x4ebbd4eb // fsub v11.4s, v7.4s, v27.4s
+	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
+	WORD $0x4ebbd4a4 // fsub v4.4s, v5.4s, v27.4s
+	WORD $0x4ebbd4c9 // fsub v9.4s, v6.4s, v27.4s
+	WORD $0x4ebbd4ea // fsub v10.4s, v7.4s, v27.4s
+	WORD $0x4ebbd50b // fsub v11.4s, v8.4s, v27.4s
 	WORD $0x6ea0f80c // fneg v12.4s, v0.4s
 	WORD $0x6ea0f82d // fneg v13.4s, v1.4s
 	WORD $0x6ea0f84e // fneg v14.4s, v2.4s
 	WORD $0x6ea0f86f // fneg v15.4s, v3.4s
-	WORD $0x4e39cd0c // fmla v12.4s, v8.4s, v25.4s
-	WORD $0x4e39cd2d // fmla v13.4s, v9.4s, v25.4s
-	WORD $0x4e39cd4e // fmla v14.4s, v10.4s, v25.4s
-	WORD $0x4e39cd6f // fmla v15.4s, v11.4s, v25.4s
-	WORD $0x4e38cd0c // fmla v12.4s, v8.4s, v24.4s
-	WORD $0x4e38cd2d // fmla v13.4s, v9.4s, v24.4s
-	WORD $0x4e38cd4e // fmla v14.4s, v10.4s, v24.4s
-	WORD $0x4e38cd6f // fmla v15.4s, v11.4s, v24.4s
-	VMOV V22.B16, V8.B16
-	WORD $0x4e2ccee8 // fmla v8.4s, v23.4s, v12.4s
-	VMOV V22.B16, V9.B16
-	WORD $0x4e2dcee9 // fmla v9.4s, v23.4s, v13.4s
-	VMOV V22.B16, V10.B16
-	WORD $0x4e2eceea // fmla v10.4s, v23.4s, v14.4s
-	VMOV V22.B16, V11.B16
-	WORD $0x4e2fceeb // fmla v11.4s, v23.4s, v15.4s
-	FMOVQ 112(R12), F16
-	WORD $0x4e2ccd10 // fmla v16.4s, v8.4s, v12.4s
-	FMOVQ 112(R12), F8
-	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4e2ecd49 // fmla v9.4s, v10.4s, v14.4s
+	FMOVQ 64(R12), F16
+	WORD $0x4e30cc8c // fmla v12.4s, v4.4s, v16.4s
+	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
+	WORD $0x4e30cd4e // fmla v14.4s, v10.4s, v16.4s
+	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
+	FMOVQ 80(R12), F16
+	WORD $0x4e30cc8c // fmla v12.4s, v4.4s, v16.4s
+	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
+	WORD $0x4e30cd4e // fmla v14.4s, v10.4s, v16.4s
+	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
+	FMOVQ 96(R12), F4
+	WORD $0x4e241ca9 // and v9.16b, v5.16b, v4.16b
 	FMOVQ 112(R12), F10
-	WORD $0x4e2fcd6a // fmla v10.4s, v11.4s, v15.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	FMOVQ 128(R12), F11
-	WORD $0x4e2cce0b // fmla v11.4s, v16.4s, v12.4s
-	FMOVQ 128(R12), F16
-	WORD $0x4e2dcd10 // fmla v16.4s, v8.4s, v13.4s
-	FMOVQ 128(R12), F8
-	WORD $0x4e2ecd28 // fmla v8.4s, v9.4s, v14.4s
-	FMOVQ 128(R12), F9
-	WORD $0x4e2fcd49 // fmla v9.4s, v10.4s, v15.4s
-	FMOVQ 144(R12), F10
-	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
-	FMOVQ 144(R12), F11
-	WORD $0x4e2dce0b // fmla v11.4s, v16.4s, v13.4s
-	FMOVQ 144(R12), F16
-	WORD $0x4e2ecd10 // fmla v16.4s, v8.4s, v14.4s
-	FMOVQ 144(R12), F8
-	WORD $0x4e2fcd28 // fmla v8.4s, v9.4s, v15.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	FMOVQ 160(R12), F9
-	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	ADD $144, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V16.B16
+	WORD $0x4e241cd1 // and v17.16b, v6.16b, v4.16b
+	WORD $0x4eaa9e31 // mul v17.4s, v17.4s, v10.4s
+	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
+	VTBL V17.B16, [V28.B16, V29.B16], V18.B16
+	WORD $0x4e241cf3 // and v19.16b, v7.16b, v4.16b
+	WORD $0x4eaa9e73 // mul v19.4s, v19.4s, v10.4s
+	WORD $0x4eab1e73 // orr v19.16b, v19.16b, v11.16b
+	VTBL V19.B16, [V28.B16, V29.B16], V20.B16
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	VTBL V4.B16, [V28.B16, V29.B16], V10.B16
+	ADD $176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V17.B16, [V28.B16, V29.B16], V11.B16
+	VTBL V19.B16, [V28.B16, V29.B16], V17.B16
+	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
+	FMOVQ 208(R12), F19
+	FMOVQ 224(R12), F21
+	WORD $0x4e2cce75 // fmla v21.4s, v19.4s, v12.4s
+	FMOVQ 224(R12), F22
+	WORD $0x4e2dce76 // fmla v22.4s, v19.4s, v13.4s
+	FMOVQ 224(R12), F23
+	WORD $0x4e2ece77 // fmla v23.4s, v19.4s, v14.4s
+	FMOVQ 224(R12), F24
+	WORD $0x4e2fce78 // fmla v24.4s, v19.4s, v15.4s
+	VMOV V26.B16, V19.B16
+	WORD $0x4e2cceb3 // fmla v19.4s, v21.4s, v12.4s
+	VMOV V26.B16, V21.B16
+	WORD $0x4e2dced5 // fmla v21.4s, v22.4s, v13.4s
+	VMOV V26.B16, V22.B16
+	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
+	VMOV V26.B16, V23.B16
+	WORD $0x4e2fcf17 // fmla v23.4s, v24.4s, v15.4s
+	WORD $0x4e33cd89 // fmla v9.4s, v12.4s, v19.4s
+	WORD $0x4e35cdab // fmla v11.4s, v13.4s, v21.4s
+	WORD $0x4e36cdd1 // fmla v17.4s, v14.4s, v22.4s
+	WORD $0x4e37cde4 // fmla v4.4s, v15.4s, v23.4s
+	WORD $0x6f3d04a5 // ushr v5.4s, v5.4s, #3
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4ea58605 // add v5.4s, v16.4s, v5.4s
+	WORD $0x6f3d04c6 // ushr v6.4s, v6.4s, #3
 	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x4ea68526 // add v6.4s, v9.4s, v6.4s
+	WORD $0x4ea68646 // add v6.4s, v18.4s, v6.4s
+	WORD $0x6f3d04e7 // ushr v7.4s, v7.4s, #3
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
-	WORD $0x6e2cdd89 // fmul v9.4s, v12.4s, v12.4s
-	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	WORD $0x4e2bce2d // fmla v13.4s, v17.4s, v11.4s
-	WORD $0x4e30ce4e // fmla v14.4s, v18.4s, v16.4s
-	WORD $0x4e28ce6f // fmla v15.4s, v19.4s, v8.4s
-	FMOVQ 160(R12), F8
-	WORD $0x4e28d489 // fadd v9.4s, v4.4s, v8.4s
-	WORD $0x4e28d4aa // fadd v10.4s, v5.4s, v8.4s
-	WORD $0x4e28d4cb // fadd v11.4s, v6.4s, v8.4s
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	WORD $0x4e2ccc89 // fmla v9.4s, v4.4s, v12.4s
-	WORD $0x4e2dccaa // fmla v10.4s, v5.4s, v13.4s
-	WORD $0x4e2ecccb // fmla v11.4s, v6.4s, v14.4s
-	WORD $0x4e2fcce8 // fmla v8.4s, v7.4s, v15.4s
-	WORD $0x6e29fc00 // fdiv v0.4s, v0.4s, v9.4s
-	WORD $0x6e2afc21 // fdiv v1.4s, v1.4s, v10.4s
-	WORD $0x6e2bfc42 // fdiv v2.4s, v2.4s, v11.4s
-	WORD $0x6e28fc63 // fdiv v3.4s, v3.4s, v8.4s
+	WORD $0x4ea78687 // add v7.4s, v20.4s, v7.4s
+	WORD $0x6f3d0508 // ushr v8.4s, v8.4s, #3
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
+	WORD $0x4e29cca5 // fmla v5.4s, v5.4s, v9.4s
+	WORD $0x4e2bccc6 // fmla v6.4s, v6.4s, v11.4s
+	WORD $0x4e31cce7 // fmla v7.4s, v7.4s, v17.4s
+	WORD $0x4e24cd08 // fmla v8.4s, v8.4s, v4.4s
+	WORD $0x4e25d744 // fadd v4.4s, v26.4s, v5.4s
+	WORD $0x4e26d745 // fadd v5.4s, v26.4s, v6.4s
+	WORD $0x4e27d746 // fadd v6.4s, v26.4s, v7.4s
+	WORD $0x4e28d747 // fadd v7.4s, v26.4s, v8.4s
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
+	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -142,7 +151,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 176(R12), F0
+	FMOVQ 240(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -158,63 +167,70 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 96(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 192(R12), F3
-	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	FMOVQ 208(R12), F5
-	FMOVQ 160(R12), F6
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	FMOVQ 224(R12), F5
-	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
-	WORD $0x6e651c07 // bsl v7.16b, v0.16b, v5.16b
+	FMOVQ 256(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V5.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F9
-	FMOVQ 0(R12), F10
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	FMOVQ 0(R12), F9
-	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	FMOVQ 32(R12), F11
-	WORD $0x4e2bcd28 // fmla v8.4s, v9.4s, v11.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4e2bcd28 // fmla v8.4s, v9.4s, v11.4s
-	FMOVQ 64(R12), F9
-	FMOVQ 80(R12), F11
-	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4e28cd69 // fmla v9.4s, v11.4s, v8.4s
-	FMOVQ 128(R12), F11
-	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
-	FMOVQ 144(R12), F9
-	WORD $0x4e28cd69 // fmla v9.4s, v11.4s, v8.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V11.B16
+	VMOV V0.B16, V6.B16
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x4e29cd68 // fmla v8.4s, v11.4s, v9.4s
+	FMOVQ 48(R12), F4
+	FMOVQ 0(R12), F7
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 0(R12), F4
+	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 64(R12), F8
+	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
+	FMOVQ 80(R12), F8
+	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
+	FMOVQ 96(R12), F4
+	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
+	FMOVQ 112(R12), F8
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
+	FMOVQ 128(R12), F8
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	ADD $144, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V4.B16, [V28.B16, V29.B16], V8.B16
+	ADD $176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
+	FMOVQ 208(R12), F9
+	FMOVQ 224(R12), F10
+	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
+	FMOVQ 16(R12), F9
+	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
+	WORD $0x4e29ccc4 // fmla v4.4s, v6.4s, v9.4s
+	FMOVQ 288(R12), F6
+	WORD $0x6ea0e4c9 // fcmgt v9.4s, v6.4s, v0.4s
+	FMOVQ 304(R12), F10
+	FMOVQ 16(R12), F11
+	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V9.B16
 	CBNZ R15, rare6
 usual7:
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x4e28cd46 // fmla v6.4s, v10.4s, v8.4s
-	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
+	WORD $0x6f3d04e7 // ushr v7.4s, v7.4s, #3
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
+	WORD $0x4e24cce7 // fmla v7.4s, v7.4s, v4.4s
+	WORD $0x4e27d564 // fadd v4.4s, v11.4s, v7.4s
+	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	FMOVQ F6, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $4, R0, R0
@@ -243,47 +259,50 @@ done:
 	RET
 rare2:
 	MOVZ $4, R1
-	FMOVQ 240(R12), F8
-	WORD $0x6ea7e509 // fcmgt v9.4s, v8.4s, v7.4s
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
+	VMOV V4.B16, V5.B16
+	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
 	B usual3
 rare4:
 	MOVZ $4, R1
-	VMOV V4.B16, V11.B16
-	WORD $0x6ea11ccb // bit v11.16b, v6.16b, v1.16b
+	FMOVQ 272(R12), F6
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
 	B usual5
 rare6:
 	MOVZ $4, R1
-	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
-	VMOV V7.B16, V9.B16
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
+	WORD $0x6ea11d0a // bit v10.16b, v8.16b, v1.16b
+	VMOV V10.B16, V8.B16
 	B usual7
 rare8:
 	MOVZ $4, R1
-	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e24dcc2 // fmul v2.4s, v6.4s, v4.4s
-	FMOVQ 256(R12), F3
+	WORD $0x6ea21cc9 // bit v9.16b, v6.16b, v2.16b
+	WORD $0x6e29dc82 // fmul v2.4s, v4.4s, v9.4s
+	FMOVQ 320(R12), F3
 	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
-	VMOV V2.B16, V6.B16
+	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	VMOV V2.B16, V4.B16
 	B usual9
 
 #define AT(offset, word) DATA SiLUF32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0xbfb8aa3bbfb8aa3b); AT(24,0xbfb8aa3bbfb8aa3b)
-AT(32,0xbf317218bf317218); AT(40,0xbf317218bf317218); AT(48,0x3102e3083102e308); AT(56,0x3102e3083102e308)
-AT(64,0x3ab520aa3ab520aa); AT(72,0x3ab520aa3ab520aa); AT(80,0x3c091ce33c091ce3); AT(88,0x3c091ce33c091ce3)
-AT(96,0x42ac000042ac0000); AT(104,0x42ac000042ac0000); AT(112,0x3d2aac5e3d2aac5e); AT(120,0x3d2aac5e3d2aac5e)
-AT(128,0x3e2aaa493e2aaa49); AT(136,0x3e2aaa493e2aaa49); AT(144,0x3efffffe3efffffe); AT(152,0x3efffffe3efffffe)
-AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0x3f4000003f400000); AT(184,0x3f4000003f400000)
-AT(192,0x0); AT(200,0x0); AT(208,0x1f8000001f800000); AT(216,0x1f8000001f800000)
-AT(224,0xc2dc0000c2dc0000); AT(232,0xc2dc0000c2dc0000); AT(240,0x4280000042800000); AT(248,0x4280000042800000)
-AT(256,0x7fc000007fc00000); AT(264,0x7fc000007fc00000)
+AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
+AT(32,0x42ac000042ac0000); AT(40,0x42ac000042ac0000); AT(48,0xbfb8aa3bbfb8aa3b); AT(56,0xbfb8aa3bbfb8aa3b)
+AT(64,0xbf317218bf317218); AT(72,0xbf317218bf317218); AT(80,0x3102e3083102e308); AT(88,0x3102e3083102e308)
+AT(96,0x700000007); AT(104,0x700000007); AT(112,0x404040404040404); AT(120,0x404040404040404)
+AT(128,0x302010003020100); AT(136,0x302010003020100); AT(144,0x3f8b95c23f800000); AT(152,0x3fa5fed73f9837f0)
+AT(160,0x3fc5672a3fb504f3); AT(168,0x3feac0c73fd744fd); AT(176,0xb24e061100000000); AT(184,0xb3051aa833092801)
+AT(192,0x31b3d0e5329302ae); AT(200,0xb1d290beb27ce182); AT(208,0x3e2aae813e2aae81); AT(216,0x3e2aae813e2aae81)
+AT(224,0x3f0004433f000443); AT(232,0x3f0004433f000443); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
+AT(256,0xc2dc0000c2dc0000); AT(264,0xc2dc0000c2dc0000); AT(272,0x4280000042800000); AT(280,0x4280000042800000)
+AT(288,0x0); AT(296,0x0); AT(304,0x1f8000001f800000); AT(312,0x1f8000001f800000)
+AT(320,0x7fc000007fc00000); AT(328,0x7fc000007fc00000)
 #undef AT
-GLOBL SiLUF32<>(SB), RODATA|NOPTR, $272
+GLOBL SiLUF32<>(SB), RODATA|NOPTR, $336
 
-TEXT ·SiLUF64NEON(SB), $64-24
+TEXT ·SiLUF64NEON(SB), $144-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -292,8 +311,6 @@ TEXT ·SiLUF64NEON(SB), $64-24
 blocks:
 	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -306,129 +323,162 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F5
+	FMOVQ 0(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
-	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
-	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
-	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVQ 32(R12), F6
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
+	FMOVQ 32(R12), F7
+	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
+	FMOVQ 32(R12), F8
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	FMOVQ 32(R12), F4
+	WORD $0x4ee4d4a9 // fsub v9.2d, v5.2d, v4.2d
+	WORD $0x4ee4d4ca // fsub v10.2d, v6.2d, v4.2d
+	WORD $0x4ee4d4eb // fsub v11.2d, v7.2d, v4.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
 	WORD $0x6ee0f80c // fneg v12.2d, v0.2d
 	WORD $0x6ee0f82d // fneg v13.2d, v1.2d
 	WORD $0x6ee0f84e // fneg v14.2d, v2.2d
 	WORD $0x6ee0f86f // fneg v15.2d, v3.2d
 	FMOVQ 48(R12), F16
-	WORD $0x4e70cd0c // fmla v12.2d, v8.2d, v16.2d
-	WORD $0x4e70cd2d // fmla v13.2d, v9.2d, v16.2d
-	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
-	WORD $0x4e70cd6f // fmla v15.2d, v11.2d, v16.2d
+	WORD $0x4e70cd2c // fmla v12.2d, v9.2d, v16.2d
+	WORD $0x4e70cd4d // fmla v13.2d, v10.2d, v16.2d
+	WORD $0x4e70cd6e // fmla v14.2d, v11.2d, v16.2d
+	WORD $0x4e70cc8f // fmla v15.2d, v4.2d, v16.2d
 	FMOVQ 64(R12), F16
-	WORD $0x4e70cd0c // fmla v12.2d, v8.2d, v16.2d
-	WORD $0x4e70cd2d // fmla v13.2d, v9.2d, v16.2d
-	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
-	WORD $0x4e70cd6f // fmla v15.2d, v11.2d, v16.2d
-	WORD $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD $0x6e6ddda9 // fmul v9.2d, v13.2d, v13.2d
-	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
-	WORD $0x6e6fddeb // fmul v11.2d, v15.2d, v15.2d
-	FMOVQ 80(R12), F16
-	FMOVQ 96(R12), F17
-	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
-	FMOVQ 96(R12), F19
-	WORD $0x4e6ece13 // fmla v19.2d, v16.2d, v14.2d
-	FMOVQ 96(R12), F20
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	FMOVQ 112(R12), F16
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	FMOVQ 128(R12), F16
-	FMOVQ 144(R12), F21
-	WORD $0x4e6cce15 // fmla v21.2d, v16.2d, v12.2d
-	FMOVQ 144(R12), F22
-	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
-	FMOVQ 144(R12), F23
-	WORD $0x4e6ece17 // fmla v23.2d, v16.2d, v14.2d
-	FMOVQ 144(R12), F24
-	WORD $0x4e6fce18 // fmla v24.2d, v16.2d, v15.2d
-	WORD $0x4e68ce35 // fmla v21.2d, v17.2d, v8.2d
-	WORD $0x4e69ce56 // fmla v22.2d, v18.2d, v9.2d
-	WORD $0x4e6ace77 // fmla v23.2d, v19.2d, v10.2d
-	WORD $0x4e6bce98 // fmla v24.2d, v20.2d, v11.2d
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F17
-	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
-	FMOVQ 176(R12), F19
-	WORD $0x4e6ece13 // fmla v19.2d, v16.2d, v14.2d
-	FMOVQ 176(R12), F20
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	WORD $0x4e68ceb1 // fmla v17.2d, v21.2d, v8.2d
-	WORD $0x4e69ced2 // fmla v18.2d, v22.2d, v9.2d
-	WORD $0x4e6acef3 // fmla v19.2d, v23.2d, v10.2d
-	WORD $0x4e6bcf14 // fmla v20.2d, v24.2d, v11.2d
-	FMOVQ 192(R12), F16
-	FMOVQ 208(R12), F21
-	WORD $0x4e6cce15 // fmla v21.2d, v16.2d, v12.2d
-	FMOVQ 208(R12), F22
-	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
-	FMOVQ 208(R12), F23
-	WORD $0x4e6ece17 // fmla v23.2d, v16.2d, v14.2d
-	FMOVQ 208(R12), F24
-	WORD $0x4e6fce18 // fmla v24.2d, v16.2d, v15.2d
-	WORD $0x4e68ce35 // fmla v21.2d, v17.2d, v8.2d
-	WORD $0x4e69ce56 // fmla v22.2d, v18.2d, v9.2d
-	WORD $0x4e6ace77 // fmla v23.2d, v19.2d, v10.2d
-	WORD $0x4e6bce98 // fmla v24.2d, v20.2d, v11.2d
-	FMOVQ 224(R12), F16
-	WORD $0x4e6cceb0 // fmla v16.2d, v21.2d, v12.2d
-	FMOVQ 224(R12), F17
-	WORD $0x4e6dced1 // fmla v17.2d, v22.2d, v13.2d
-	FMOVQ 224(R12), F18
-	WORD $0x4e6ecef2 // fmla v18.2d, v23.2d, v14.2d
-	FMOVQ 224(R12), F19
-	WORD $0x4e6fcf13 // fmla v19.2d, v24.2d, v15.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	FMOVQ 240(R12), F20
-	WORD $0x4ee48684 // add v4.2d, v20.2d, v4.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58685 // add v5.2d, v20.2d, v5.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x4ee68686 // add v6.2d, v20.2d, v6.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee78687 // add v7.2d, v20.2d, v7.2d
-	WORD $0x4e70cd0c // fmla v12.2d, v8.2d, v16.2d
-	WORD $0x4e71cd2d // fmla v13.2d, v9.2d, v17.2d
-	WORD $0x4e72cd4e // fmla v14.2d, v10.2d, v18.2d
-	WORD $0x4e73cd6f // fmla v15.2d, v11.2d, v19.2d
-	FMOVQ 240(R12), F8
-	WORD $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
-	WORD $0x4e68d4aa // fadd v10.2d, v5.2d, v8.2d
-	WORD $0x4e68d4cb // fadd v11.2d, v6.2d, v8.2d
-	WORD $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
-	WORD $0x4e6ccc89 // fmla v9.2d, v4.2d, v12.2d
-	WORD $0x4e6dccaa // fmla v10.2d, v5.2d, v13.2d
-	WORD $0x4e6ecccb // fmla v11.2d, v6.2d, v14.2d
-	WORD $0x4e6fcce8 // fmla v8.2d, v7.2d, v15.2d
-	WORD $0x6e69fc00 // fdiv v0.2d, v0.2d, v9.2d
-	WORD $0x6e6afc21 // fdiv v1.2d, v1.2d, v10.2d
-	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
-	WORD $0x6e68fc63 // fdiv v3.2d, v3.2d, v8.2d
+	WORD $0x4e70cd2c // fmla v12.2d, v9.2d, v16.2d
+	WORD $0x4e70cd4d // fmla v13.2d, v10.2d, v16.2d
+	WORD $0x4e70cd6e // fmla v14.2d, v11.2d, v16.2d
+	WORD $0x4e70cc8f // fmla v15.2d, v4.2d, v16.2d
+	FMOVQ 80(R12), F4
+	WORD $0x4e241ca9 // and v9.16b, v5.16b, v4.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	FMOVQ 96(R12), F10
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	FMOVQ 112(R12), F11
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	ADD $128, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V16.B16
+	WORD $0x4e241cd1 // and v17.16b, v6.16b, v4.16b
+	WORD $0x4e912a31 // trn1 v17.4s, v17.4s, v17.4s
+	WORD $0x4eaa9e31 // mul v17.4s, v17.4s, v10.4s
+	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
+	VTBL V17.B16, [V28.B16, V29.B16], V18.B16
+	WORD $0x4e241cf3 // and v19.16b, v7.16b, v4.16b
+	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
+	WORD $0x4eaa9e73 // mul v19.4s, v19.4s, v10.4s
+	WORD $0x4eab1e73 // orr v19.16b, v19.16b, v11.16b
+	VTBL V19.B16, [V28.B16, V29.B16], V20.B16
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	VTBL V4.B16, [V28.B16, V29.B16], V10.B16
+	ADD $160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V17.B16, [V28.B16, V29.B16], V11.B16
+	VTBL V19.B16, [V28.B16, V29.B16], V17.B16
+	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
+	WORD $0x6e6cdd93 // fmul v19.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb5 // fmul v21.2d, v13.2d, v13.2d
+	WORD $0x6e6eddd6 // fmul v22.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf7 // fmul v23.2d, v15.2d, v15.2d
+	FMOVQ 192(R12), F24
+	FMOVQ 208(R12), F25
+	WORD $0x4e6ccf19 // fmla v25.2d, v24.2d, v12.2d
+	FMOVQ 208(R12), F26
+	WORD $0x4e6dcf1a // fmla v26.2d, v24.2d, v13.2d
+	FMOVQ 208(R12), F27
+	WORD $0x4e6ecf1b // fmla v27.2d, v24.2d, v14.2d
+	FMOVQ F3, 48(R3)
+	FMOVQ 208(R12), F3
+	WORD $0x4e6fcf03 // fmla v3.2d, v24.2d, v15.2d
+	FMOVQ 224(R12), F24
+	WORD $0x4e73cf19 // fmla v25.2d, v24.2d, v19.2d
+	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
+	WORD $0x4e76cf1b // fmla v27.2d, v24.2d, v22.2d
+	WORD $0x4e77cf03 // fmla v3.2d, v24.2d, v23.2d
+	FMOVQ 240(R12), F24
+	FMOVQ F2, 64(R3)
+	FMOVQ 256(R12), F2
+	WORD $0x4e6ccf02 // fmla v2.2d, v24.2d, v12.2d
+	FMOVQ F1, 80(R3)
+	FMOVQ 256(R12), F1
+	WORD $0x4e6dcf01 // fmla v1.2d, v24.2d, v13.2d
+	FMOVQ F0, 96(R3)
+	FMOVQ 256(R12), F0
+	WORD $0x4e6ecf00 // fmla v0.2d, v24.2d, v14.2d
+	FMOVQ F10, 112(R3)
+	FMOVQ 256(R12), F10
+	WORD $0x4e6fcf0a // fmla v10.2d, v24.2d, v15.2d
+	WORD $0x4e73cf22 // fmla v2.2d, v25.2d, v19.2d
+	WORD $0x4e75cf41 // fmla v1.2d, v26.2d, v21.2d
+	WORD $0x4e76cf60 // fmla v0.2d, v27.2d, v22.2d
+	WORD $0x4e77cc6a // fmla v10.2d, v3.2d, v23.2d
+	FMOVQ 272(R12), F3
+	FMOVQ 288(R12), F24
+	WORD $0x4e6ccc78 // fmla v24.2d, v3.2d, v12.2d
+	FMOVQ 288(R12), F25
+	WORD $0x4e6dcc79 // fmla v25.2d, v3.2d, v13.2d
+	FMOVQ 288(R12), F26
+	WORD $0x4e6ecc7a // fmla v26.2d, v3.2d, v14.2d
+	FMOVQ 288(R12), F27
+	WORD $0x4e6fcc7b // fmla v27.2d, v3.2d, v15.2d
+	WORD $0x4e73cc58 // fmla v24.2d, v2.2d, v19.2d
+	WORD $0x4e75cc39 // fmla v25.2d, v1.2d, v21.2d
+	WORD $0x4e76cc1a // fmla v26.2d, v0.2d, v22.2d
+	WORD $0x4e77cd5b // fmla v27.2d, v10.2d, v23.2d
+	FMOVQ 304(R12), F0
+	WORD $0x4e6ccf00 // fmla v0.2d, v24.2d, v12.2d
+	FMOVQ 304(R12), F1
+	WORD $0x4e6dcf21 // fmla v1.2d, v25.2d, v13.2d
+	FMOVQ 304(R12), F2
+	WORD $0x4e6ecf42 // fmla v2.2d, v26.2d, v14.2d
+	FMOVQ 304(R12), F3
+	WORD $0x4e6fcf63 // fmla v3.2d, v27.2d, v15.2d
+	WORD $0x4e60cd89 // fmla v9.2d, v12.2d, v0.2d
+	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
+	WORD $0x4e62cdd1 // fmla v17.2d, v14.2d, v2.2d
+	WORD $0x4e63cde4 // fmla v4.2d, v15.2d, v3.2d
+	WORD $0x6f7e04a0 // ushr v0.2d, v5.2d, #2
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
+	WORD $0x6f7e04c1 // ushr v1.2d, v6.2d, #2
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee18641 // add v1.2d, v18.2d, v1.2d
+	WORD $0x6f7e04e2 // ushr v2.2d, v7.2d, #2
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x4ee28682 // add v2.2d, v20.2d, v2.2d
+	WORD $0x6f7e0503 // ushr v3.2d, v8.2d, #2
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	FMOVQ 112(R3), F5
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x4e69cc00 // fmla v0.2d, v0.2d, v9.2d
+	WORD $0x4e6bcc21 // fmla v1.2d, v1.2d, v11.2d
+	WORD $0x4e71cc42 // fmla v2.2d, v2.2d, v17.2d
+	WORD $0x4e64cc63 // fmla v3.2d, v3.2d, v4.2d
+	FMOVQ 320(R12), F4
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	FMOVQ 96(R3), F4
+	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
+	FMOVQ 80(R3), F4
+	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
+	FMOVQ 64(R3), F4
+	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
+	FMOVQ 48(R3), F4
+	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -448,7 +498,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 256(R12), F0
+	FMOVQ 336(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -464,73 +514,82 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 32(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 272(R12), F3
-	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
-	FMOVQ 288(R12), F5
-	FMOVQ 240(R12), F6
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	FMOVQ 304(R12), F5
-	WORD $0x6ee5e407 // fcmgt v7.2d, v0.2d, v5.2d
-	WORD $0x6e651c07 // bsl v7.16b, v0.16b, v5.16b
+	FMOVQ 352(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V5.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F9
-	FMOVQ 0(R12), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 0(R12), F9
-	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
-	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	FMOVQ 48(R12), F11
-	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	FMOVQ 80(R12), F11
-	FMOVQ 96(R12), F12
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 128(R12), F11
-	FMOVQ 144(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 160(R12), F11
-	FMOVQ 176(R12), F12
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 192(R12), F11
-	FMOVQ 208(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 224(R12), F11
-	WORD $0x4e68cdab // fmla v11.2d, v13.2d, v8.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V12.B16
+	VMOV V0.B16, V6.B16
 	CBNZ R15, rare4
 usual5:
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 32(R12), F4
+	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	FMOVQ 48(R12), F8
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 64(R12), F8
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 80(R12), F4
+	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	FMOVQ 96(R12), F8
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
+	FMOVQ 112(R12), F8
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	ADD $128, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V4.B16, [V28.B16, V29.B16], V8.B16
+	ADD $160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	FMOVQ 192(R12), F10
+	FMOVQ 208(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 224(R12), F10
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 240(R12), F10
+	FMOVQ 256(R12), F12
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 272(R12), F10
+	FMOVQ 288(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 304(R12), F9
+	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
+	WORD $0x4e69ccc4 // fmla v4.2d, v6.2d, v9.2d
+	FMOVQ 384(R12), F6
+	WORD $0x6ee0e4c9 // fcmgt v9.2d, v6.2d, v0.2d
+	FMOVQ 400(R12), F10
+	FMOVQ 320(R12), F11
+	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V9.B16
 	CBNZ R15, rare6
 usual7:
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
-	WORD $0x6e66fd26 // fdiv v6.2d, v9.2d, v6.2d
+	WORD $0x6f7e04e7 // ushr v7.2d, v7.2d, #2
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	WORD $0x4e64cce7 // fmla v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d564 // fadd v4.2d, v11.2d, v7.2d
+	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	FMOVQ F6, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	SUB $2, R0, R0
@@ -559,44 +618,48 @@ done:
 	RET
 rare2:
 	MOVZ $4, R1
-	FMOVQ 320(R12), F8
-	WORD $0x6ee7e509 // fcmgt v9.2d, v8.2d, v7.2d
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
+	VMOV V4.B16, V5.B16
+	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
 	B usual3
 rare4:
 	MOVZ $4, R1
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea11ccc // bit v12.16b, v6.16b, v1.16b
+	FMOVQ 368(R12), F6
+	WORD $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
 	B usual5
 rare6:
 	MOVZ $4, R1
-	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
-	VMOV V7.B16, V9.B16
+	WORD $0x6e69dd0a // fmul v10.2d, v8.2d, v9.2d
+	WORD $0x6ea11d0a // bit v10.16b, v8.16b, v1.16b
+	VMOV V10.B16, V8.B16
 	B usual7
 rare8:
 	MOVZ $4, R1
-	WORD $0x6ee0e4a2 // fcmgt v2.2d, v5.2d, v0.2d
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ee0e462 // fcmgt v2.2d, v3.2d, v0.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e64dcc2 // fmul v2.2d, v6.2d, v4.2d
-	FMOVQ 336(R12), F3
+	WORD $0x6ea21cc9 // bit v9.16b, v6.16b, v2.16b
+	WORD $0x6e69dc82 // fmul v2.2d, v4.2d, v9.2d
+	FMOVQ 416(R12), F3
 	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
-	VMOV V2.B16, V6.B16
+	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	VMOV V2.B16, V4.B16
 	B usual9
 
 #define AT(offset, word) DATA SiLUF64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0xbff71547652b82fe); AT(24,0xbff71547652b82fe)
-AT(32,0x4086180000000000); AT(40,0x4086180000000000); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
-AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3e928ae2d1145294); AT(88,0x3e928ae2d1145294)
-AT(96,0x3ec71df1a62d6bcb); AT(104,0x3ec71df1a62d6bcb); AT(112,0x3e5ad8eee2d3eeda); AT(120,0x3e5ad8eee2d3eeda)
-AT(128,0x3efa0199940ed116); AT(136,0x3efa0199940ed116); AT(144,0x3f2a01a0130398bd); AT(152,0x3f2a01a0130398bd)
-AT(160,0x3f56c16c184797db); AT(168,0x3f56c16c184797db); AT(176,0x3f81111111126524); AT(184,0x3f81111111126524)
-AT(192,0x3fa55555555506d1); AT(200,0x3fa55555555506d1); AT(208,0x3fc5555555555502); AT(216,0x3fc5555555555502)
-AT(224,0x3fe000000000000a); AT(232,0x3fe000000000000a); AT(240,0x3ff0000000000000); AT(248,0x3ff0000000000000)
-AT(256,0x3fe8000000000000); AT(264,0x3fe8000000000000); AT(272,0x0); AT(280,0x0)
-AT(288,0x37f0000000000000); AT(296,0x37f0000000000000); AT(304,0xc087980000000000); AT(312,0xc087980000000000)
-AT(320,0x4050000000000000); AT(328,0x4050000000000000); AT(336,0x7ff8000000000000); AT(344,0x7ff8000000000000)
+AT(0,0x4086180000000000); AT(8,0x4086180000000000); AT(16,0xbff71547652b82fe); AT(24,0xbff71547652b82fe)
+AT(32,0x4318000000000000); AT(40,0x4318000000000000); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
+AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3); AT(88,0x3)
+AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
+AT(128,0x3ff0000000000000); AT(136,0x3ff306fe0a31b715); AT(144,0x3ff6a09e667f3bcd); AT(152,0x3ffae89f995ad3ad)
+AT(160,0x0); AT(168,0x3c834d754db0abb6); AT(176,0xbc93b3efbf5e2228); AT(184,0x3c8c1a7792cb3387)
+AT(192,0x3f2a0337f1f6b0bc); AT(200,0x3f2a0337f1f6b0bc); AT(208,0x3f56c16c12d2aa00); AT(216,0x3f56c16c12d2aa00)
+AT(224,0x3efa029979eb6478); AT(232,0x3efa029979eb6478); AT(240,0x3f81111107b2b42f); AT(248,0x3f81111107b2b42f)
+AT(256,0x3fa5555555555e5a); AT(264,0x3fa5555555555e5a); AT(272,0x3fc555555555a6f4); AT(280,0x3fc555555555a6f4)
+AT(288,0x3fe0000000000000); AT(296,0x3fe0000000000000); AT(304,0x3feffffffffffffd); AT(312,0x3feffffffffffffd)
+AT(320,0x3ff0000000000000); AT(328,0x3ff0000000000000); AT(336,0x3fe8000000000000); AT(344,0x3fe8000000000000)
+AT(352,0xc087980000000000); AT(360,0xc087980000000000); AT(368,0x4050000000000000); AT(376,0x4050000000000000)
+AT(384,0x0); AT(392,0x0); AT(400,0x37f0000000000000); AT(408,0x37f0000000000000)
+AT(416,0x7ff8000000000000); AT(424,0x7ff8000000000000)
 #undef AT
-GLOBL SiLUF64<>(SB), RODATA|NOPTR, $352
+GLOBL SiLUF64<>(SB), RODATA|NOPTR, $432

@@ -108,86 +108,87 @@ block:
 	WORD $0x6e791c2a // bsl v10.16b, v1.16b, v25.16b
 	WORD $0x6eb9e44b // fcmgt v11.4s, v2.4s, v25.4s
 	WORD $0x6e791c4b // bsl v11.16b, v2.16b, v25.16b
-	FMOVQ 256(R12), F12
-	WORD $0x4e2cd4cd // fadd v13.4s, v6.4s, v12.4s
-	WORD $0x4e2cd4ee // fadd v14.4s, v7.4s, v12.4s
-	WORD $0x4e2cd50c // fadd v12.4s, v8.4s, v12.4s
-	WORD $0x6e2dfccd // fdiv v13.4s, v6.4s, v13.4s
-	WORD $0x6e2efcee // fdiv v14.4s, v7.4s, v14.4s
-	WORD $0x6e2cfd0c // fdiv v12.4s, v8.4s, v12.4s
-	FMOVQ 272(R12), F15
-	WORD $0x4e2dcdaf // fmla v15.4s, v13.4s, v13.4s
-	FMOVQ 272(R12), F16
-	WORD $0x4e2ecdd0 // fmla v16.4s, v14.4s, v14.4s
-	FMOVQ 272(R12), F17
-	WORD $0x4e2ccd91 // fmla v17.4s, v12.4s, v12.4s
-	FMOVQ 288(R12), F18
-	FMOVQ 304(R12), F19
-	WORD $0x4e2fce53 // fmla v19.4s, v18.4s, v15.4s
-	FMOVQ 304(R12), F20
-	WORD $0x4e30ce54 // fmla v20.4s, v18.4s, v16.4s
-	FMOVQ 304(R12), F21
-	WORD $0x4e31ce55 // fmla v21.4s, v18.4s, v17.4s
-	FMOVQ 320(R12), F18
-	WORD $0x4e2fce72 // fmla v18.4s, v19.4s, v15.4s
-	FMOVQ 320(R12), F19
-	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
-	FMOVQ 320(R12), F20
-	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
-	VMOV V6.B16, V21.B16
-	WORD $0x4eb2cdf5 // fmls v21.4s, v15.4s, v18.4s
-	VMOV V7.B16, V15.B16
-	WORD $0x4eb3ce0f // fmls v15.4s, v16.4s, v19.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4eb4ce30 // fmls v16.4s, v17.4s, v20.4s
-	WORD $0x4eb5cda6 // fmls v6.4s, v13.4s, v21.4s
-	WORD $0x4eafcdc7 // fmls v7.4s, v14.4s, v15.4s
-	WORD $0x4eb0cd88 // fmls v8.4s, v12.4s, v16.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
 	WORD $0x6ea3e743 // fcmgt v3.4s, v26.4s, v3.4s
 	WORD $0x6ea4e744 // fcmgt v4.4s, v26.4s, v4.4s
 	WORD $0x6ea5e745 // fcmgt v5.4s, v26.4s, v5.4s
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
-	FMOVQ 336(R12), F12
-	FMOVQ 352(R12), F13
-	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
-	FMOVQ 352(R12), F14
-	WORD $0x4e2acd8e // fmla v14.4s, v12.4s, v10.4s
-	FMOVQ 352(R12), F15
-	WORD $0x4e2bcd8f // fmla v15.4s, v12.4s, v11.4s
+	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
+	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
+	FMOVQ 256(R12), F15
+	FMOVQ 272(R12), F16
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
+	FMOVQ 272(R12), F17
+	WORD $0x4e2dcdf1 // fmla v17.4s, v15.4s, v13.4s
+	FMOVQ 272(R12), F18
+	WORD $0x4e2ecdf2 // fmla v18.4s, v15.4s, v14.4s
+	FMOVQ 288(R12), F15
+	WORD $0x4e2cce0f // fmla v15.4s, v16.4s, v12.4s
+	FMOVQ 288(R12), F16
+	WORD $0x4e2dce30 // fmla v16.4s, v17.4s, v13.4s
+	FMOVQ 288(R12), F17
+	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
+	FMOVQ 304(R12), F18
+	WORD $0x4e2ccdf2 // fmla v18.4s, v15.4s, v12.4s
+	FMOVQ 304(R12), F15
+	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
+	FMOVQ 304(R12), F16
+	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
+	WORD $0x4e32cd80 // fmla v0.4s, v12.4s, v18.4s
+	WORD $0x4e2fcda1 // fmla v1.4s, v13.4s, v15.4s
+	WORD $0x4e30cdc2 // fmla v2.4s, v14.4s, v16.4s
+	FMOVQ 320(R12), F12
+	FMOVQ 336(R12), F13
+	WORD $0x4e2ccc0d // fmla v13.4s, v0.4s, v12.4s
+	FMOVQ 336(R12), F0
+	WORD $0x4e2ccc20 // fmla v0.4s, v1.4s, v12.4s
+	FMOVQ 336(R12), F1
+	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	FMOVQ 352(R12), F2
 	FMOVQ 368(R12), F12
-	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
-	FMOVQ 368(R12), F13
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
+	WORD $0x4e26cc4c // fmla v12.4s, v2.4s, v6.4s
 	FMOVQ 368(R12), F14
-	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
-	FMOVQ 384(R12), F15
-	WORD $0x4e29cd8f // fmla v15.4s, v12.4s, v9.4s
+	WORD $0x4e27cc4e // fmla v14.4s, v2.4s, v7.4s
+	FMOVQ 368(R12), F15
+	WORD $0x4e28cc4f // fmla v15.4s, v2.4s, v8.4s
+	FMOVQ 384(R12), F2
+	WORD $0x4e26cd82 // fmla v2.4s, v12.4s, v6.4s
 	FMOVQ 384(R12), F12
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	FMOVQ 384(R12), F13
-	WORD $0x4e2bcdcd // fmla v13.4s, v14.4s, v11.4s
-	FMOVQ 400(R12), F14
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4e2fcd20 // fmla v0.4s, v9.4s, v15.4s
-	WORD $0x4e2ccd41 // fmla v1.4s, v10.4s, v12.4s
-	WORD $0x4e2dcd62 // fmla v2.4s, v11.4s, v13.4s
-	FMOVQ 416(R12), F9
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6ea31c06 // bit v6.16b, v0.16b, v3.16b
-	WORD $0x6ea41c27 // bit v7.16b, v1.16b, v4.16b
-	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
+	WORD $0x4e27cdcc // fmla v12.4s, v14.4s, v7.4s
+	FMOVQ 384(R12), F14
+	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
+	FMOVQ 400(R12), F15
+	WORD $0x4e26cc4f // fmla v15.4s, v2.4s, v6.4s
+	FMOVQ 400(R12), F2
+	WORD $0x4e27cd82 // fmla v2.4s, v12.4s, v7.4s
+	FMOVQ 400(R12), F12
+	WORD $0x4e28cdcc // fmla v12.4s, v14.4s, v8.4s
+	FMOVQ 416(R12), F14
+	WORD $0x4e26cdee // fmla v14.4s, v15.4s, v6.4s
+	FMOVQ 416(R12), F15
+	WORD $0x4e27cc4f // fmla v15.4s, v2.4s, v7.4s
+	FMOVQ 416(R12), F2
+	WORD $0x4e28cd82 // fmla v2.4s, v12.4s, v8.4s
+	FMOVQ 432(R12), F12
+	WORD $0x4e26cdcc // fmla v12.4s, v14.4s, v6.4s
+	FMOVQ 432(R12), F14
+	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
+	FMOVQ 432(R12), F15
+	WORD $0x4e28cc4f // fmla v15.4s, v2.4s, v8.4s
+	WORD $0x6e2cdcc2 // fmul v2.4s, v6.4s, v12.4s
+	WORD $0x6e2edcec // fmul v12.4s, v7.4s, v14.4s
+	WORD $0x6e2fdd0e // fmul v14.4s, v8.4s, v15.4s
+	WORD $0x4e26cc46 // fmla v6.4s, v2.4s, v6.4s
+	WORD $0x4e27cd87 // fmla v7.4s, v12.4s, v7.4s
+	WORD $0x4e28cdc8 // fmla v8.4s, v14.4s, v8.4s
+	WORD $0x4e26d522 // fadd v2.4s, v9.4s, v6.4s
+	WORD $0x4e27d546 // fadd v6.4s, v10.4s, v7.4s
+	WORD $0x4e28d567 // fadd v7.4s, v11.4s, v8.4s
+	WORD $0x6ea31da2 // bit v2.16b, v13.16b, v3.16b
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	WORD $0x6ea51c27 // bit v7.16b, v1.16b, v5.16b
+	FMOVQ F2, 0(R4)
+	FMOVQ F6, 16(R4)
+	FMOVQ F7, 32(R4)
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
@@ -203,7 +204,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 432(R12), F0
+	FMOVQ 448(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -256,46 +257,51 @@ usual3:
 	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
 	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
 	WORD $0x4e26cd08 // fmla v8.4s, v8.4s, v6.4s
-	WORD $0x6f3d04e5 // ushr v5.4s, v7.4s, #3
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58505 // add v5.4s, v8.4s, v5.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V5.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6f3d04e6 // ushr v6.4s, v7.4s, #3
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	FMOVQ 32(R12), F6
 	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
 	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
-	FMOVQ 256(R12), F9
-	WORD $0x4e29d4a9 // fadd v9.4s, v5.4s, v9.4s
-	WORD $0x6e29fca9 // fdiv v9.4s, v5.4s, v9.4s
-	FMOVQ 272(R12), F10
-	WORD $0x4e29cd2a // fmla v10.4s, v9.4s, v9.4s
-	FMOVQ 288(R12), F11
-	FMOVQ 304(R12), F12
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
-	FMOVQ 320(R12), F11
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	VMOV V5.B16, V12.B16
-	WORD $0x4eabcd4c // fmls v12.4s, v10.4s, v11.4s
-	WORD $0x4eaccd25 // fmls v5.4s, v9.4s, v12.4s
+	FMOVQ 16(R12), F9
+	WORD $0x6ea1e521 // fcmgt v1.4s, v9.4s, v1.4s
+	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
+	FMOVQ 256(R12), F10
+	FMOVQ 272(R12), F11
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	FMOVQ 288(R12), F10
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	FMOVQ 304(R12), F11
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	VMOV V0.B16, V10.B16
+	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
+	FMOVQ 320(R12), F9
+	FMOVQ 336(R12), F11
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	FMOVQ 352(R12), F9
+	FMOVQ 368(R12), F10
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	FMOVQ 384(R12), F9
+	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
+	FMOVQ 400(R12), F10
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	FMOVQ 416(R12), F9
+	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
+	FMOVQ 432(R12), F10
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	WORD $0x6e2adca9 // fmul v9.4s, v5.4s, v10.4s
+	WORD $0x4e25cd25 // fmla v5.4s, v9.4s, v5.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	FMOVQ 16(R12), F7
-	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
-	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	FMOVQ 336(R12), F9
-	FMOVQ 352(R12), F10
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	FMOVQ 368(R12), F9
-	WORD $0x4e27cd49 // fmla v9.4s, v10.4s, v7.4s
-	FMOVQ 384(R12), F10
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	FMOVQ 400(R12), F9
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
-	FMOVQ 416(R12), F7
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x6ea11ce5 // bit v5.16b, v7.16b, v1.16b
+	WORD $0x6ea11d65 // bit v5.16b, v11.16b, v1.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -313,35 +319,40 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy8:
 	SUB $1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare2:
 	MOVZ $3, R1
-	FMOVQ 448(R12), F4
+	FMOVQ 464(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	B usual3
 rare4:
 	MOVZ $3, R1
+	FMOVQ 32(R12), F5
+	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
+	B usual5
+rare6:
+	MOVZ $3, R1
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
 	WORD $0x6ea0e4c3 // fcmgt v3.4s, v6.4s, v0.4s
-	FMOVQ 464(R12), F7
+	FMOVQ 480(R12), F7
 	WORD $0x6ea4e4e7 // fcmgt v7.4s, v7.4s, v4.4s
 	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	FMOVQ 480(R12), F6
+	FMOVQ 496(R12), F6
 	WORD $0x6ea6e487 // fcmgt v7.4s, v4.4s, v6.4s
 	WORD $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
-	FMOVQ 496(R12), F9
+	FMOVQ 512(R12), F9
 	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
 	WORD $0x6eea1d27 // bif v7.16b, v9.16b, v10.16b
 	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
@@ -354,7 +365,7 @@ rare4:
 	WORD $0x6eab1c86 // bit v6.16b, v4.16b, v11.16b
 	WORD $0x6ea6e524 // fcmgt v4.4s, v9.4s, v6.4s
 	WORD $0x6ea41cc9 // bit v9.16b, v6.16b, v4.16b
-	FMOVQ 512(R12), F4
+	FMOVQ 528(R12), F4
 	WORD $0x4e24d526 // fadd v6.4s, v9.4s, v4.4s
 	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
 	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
@@ -365,11 +376,11 @@ rare4:
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
 	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ 528(R12), F3
+	FMOVQ 544(R12), F3
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
 	VMOV V0.B16, V5.B16
-	B usual5
+	B usual7
 
 #define AT(offset, word) DATA SoftplusF32<>+offset(SB)/8, $word
 AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
@@ -380,17 +391,18 @@ AT(128,0x404040404040404); AT(136,0x404040404040404); AT(144,0x302010003020100);
 AT(160,0x3f8b95c23f800000); AT(168,0x3fa5fed73f9837f0); AT(176,0x3fc5672a3fb504f3); AT(184,0x3feac0c73fd744fd)
 AT(192,0xb3029e7cb29e39ef); AT(200,0xb35437a032682c25); AT(208,0xb2628b6bb0b3740c); AT(216,0xb2d2de1fb30e5558)
 AT(224,0x3e2aae913e2aae91); AT(232,0x3e2aae913e2aae91); AT(240,0x3f0005223f000522); AT(248,0x3f0005223f000522)
-AT(256,0x4000000040000000); AT(264,0x4000000040000000); AT(272,0x80000000800000); AT(280,0x80000000800000)
-AT(288,0x3e97c31a3e97c31a); AT(296,0x3e97c31a3e97c31a); AT(304,0x3eccb8ce3eccb8ce); AT(312,0x3eccb8ce3eccb8ce)
-AT(320,0x3f2aaab53f2aaab5); AT(328,0x3f2aaab53f2aaab5); AT(336,0xb7b594f7b7b594f7); AT(344,0xb7b594f7b7b594f7)
-AT(352,0x39b3facc39b3facc); AT(360,0x39b3facc39b3facc); AT(368,0xbbaa9f59bbaa9f59); AT(376,0xbbaa9f59bbaa9f59)
-AT(384,0x3dffffec3dffffec); AT(392,0x3dffffec3dffffec); AT(400,0x3f0000003f000000); AT(408,0x3f0000003f000000)
-AT(416,0x3f3172183f317218); AT(424,0x3f3172183f317218); AT(432,0x3f4000003f400000); AT(440,0x3f4000003f400000)
-AT(448,0x42de000042de0000); AT(456,0x42de000042de0000); AT(464,0xc3170000c3170000); AT(472,0xc3170000c3170000)
-AT(480,0xc2fc0000c2fc0000); AT(488,0xc2fc0000c2fc0000); AT(496,0x42fe000042fe0000); AT(504,0x42fe000042fe0000)
-AT(512,0x4b40007f4b40007f); AT(520,0x4b40007f4b40007f); AT(528,0x7fc000007fc00000); AT(536,0x7fc000007fc00000)
+AT(256,0xb83594f7b83594f7); AT(264,0xb83594f7b83594f7); AT(272,0x3a33facc3a33facc); AT(280,0x3a33facc3a33facc)
+AT(288,0xbc2a9f59bc2a9f59); AT(296,0xbc2a9f59bc2a9f59); AT(304,0x3e7fffec3e7fffec); AT(312,0x3e7fffec3e7fffec)
+AT(320,0x3f0000003f000000); AT(328,0x3f0000003f000000); AT(336,0x3f3172183f317218); AT(344,0x3f3172183f317218)
+AT(352,0x3d5b782e3d5b782e); AT(360,0x3d5b782e3d5b782e); AT(368,0xbe067801be067801); AT(376,0xbe067801be067801)
+AT(384,0x3e44efe33e44efe3); AT(392,0x3e44efe33e44efe3); AT(400,0xbe7f18ccbe7f18cc); AT(408,0xbe7f18ccbe7f18cc)
+AT(416,0x3eaaa46e3eaaa46e); AT(424,0x3eaaa46e3eaaa46e); AT(432,0xbeffffe3beffffe3); AT(440,0xbeffffe3beffffe3)
+AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x42de000042de0000); AT(472,0x42de000042de0000)
+AT(480,0xc3170000c3170000); AT(488,0xc3170000c3170000); AT(496,0xc2fc0000c2fc0000); AT(504,0xc2fc0000c2fc0000)
+AT(512,0x42fe000042fe0000); AT(520,0x42fe000042fe0000); AT(528,0x4b40007f4b40007f); AT(536,0x4b40007f4b40007f)
+AT(544,0x7fc000007fc00000); AT(552,0x7fc000007fc00000)
 #undef AT
-GLOBL SoftplusF32<>(SB), RODATA|NOPTR, $544
+GLOBL SoftplusF32<>(SB), RODATA|NOPTR, $560
 
 TEXT ·SoftplusF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -672,9 +684,14 @@ usual3:
 	WORD $0x4ec57905 // zip2 v5.2d, v8.2d, v5.2d
 	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
 	WORD $0x4e65cd29 // fmla v9.2d, v9.2d, v5.2d
-	WORD $0x6f7c04c4 // ushr v4.2d, v6.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee48524 // add v4.2d, v9.2d, v4.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V9.B16, V4.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6f7c04c5 // ushr v5.2d, v6.2d, #4
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	FMOVQ 16(R12), F5
 	WORD $0x6ee5e406 // fcmgt v6.2d, v0.2d, v5.2d
 	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
@@ -709,8 +726,8 @@ usual3:
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, rare4
-usual5:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -728,14 +745,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy8:
 	SUB $1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
 rare2:
@@ -747,6 +764,11 @@ rare2:
 	VMOV V4.B16, V1.B16
 	B usual3
 rare4:
+	MOVZ $3, R1
+	FMOVQ 16(R12), F4
+	WORD $0x6ea21d24 // bit v4.16b, v9.16b, v2.16b
+	B usual5
+rare6:
 	MOVZ $3, R1
 	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
 	WORD $0x6ee0e4a6 // fcmgt v6.2d, v5.2d, v0.2d
@@ -785,7 +807,7 @@ rare4:
 	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
 	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
 	VMOV V0.B16, V4.B16
-	B usual5
+	B usual7
 
 #define AT(offset, word) DATA SoftplusF64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x0); AT(24,0x0)
@@ -803,7 +825,7 @@ AT(352,0x3ff7a11473eb0187); AT(360,0xbc7b32dcb94da51d); AT(368,0x3ff8ace5422aa0d
 AT(384,0x3ff9c49182a3f090); AT(392,0x3c71affc2b91ce27); AT(400,0x3ffae89f995ad3ad); AT(408,0x3c8c1a7792cb3387)
 AT(416,0x3ffc199bdd85529c); AT(424,0x3c736eae30af0cb3); AT(432,0x3ffd5818dcfba487); AT(440,0x3c74a385a63d07a7)
 AT(448,0x3ffea4afa2a490da); AT(456,0xbc8ff7128fd391f0); AT(464,0x4000000000000000); AT(472,0x4000000000000000)
-AT(480,0x10000000000000); AT(488,0x10000000000000); AT(496,0x3fb55a817e5bf02f); AT(504,0x3fb55a817e5bf02f)
+AT(480,0x39b0000000000000); AT(488,0x39b0000000000000); AT(496,0x3fb55a817e5bf02f); AT(504,0x3fb55a817e5bf02f)
 AT(512,0x3fbefda9a2eebd40); AT(520,0x3fbefda9a2eebd40); AT(528,0x3fc5c802520ba291); AT(536,0x3fc5c802520ba291)
 AT(544,0x3fc10679bec0766f); AT(552,0x3fc10679bec0766f); AT(560,0x3fc3b1dded3f7812); AT(568,0x3fc3b1dded3f7812)
 AT(576,0x3fc745cb3d58bb1a); AT(584,0x3fc745cb3d58bb1a); AT(592,0x3fcc71c741da7f6a); AT(600,0x3fcc71c741da7f6a)

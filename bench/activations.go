@@ -13,7 +13,6 @@ import (
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
-	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/num"
 )
@@ -46,21 +45,23 @@ type activationOptions struct {
 	sizes  []int
 	levels []isa.Level
 	budget time.Duration
+	inputs inputs
 	python string
 }
 
 // activations times each on one core, beside its formulas in native code and PyTorch's own function.
 func activations(f *flags, out io.Writer) error {
 	var o activationOptions
-	f.sizes(&o.sizes, "2048,64K")
+	f.sizes(&o.sizes, "64K")
 	f.levels(&o.levels, usableLevels()[:1])
 	f.budget(&o.budget)
+	f.inputs(&o.inputs)
 	declare(f, &o.python, "python", defaultPython, "the `interpreter` that has PyTorch; empty to leave it out", readInterpreter)
 	if err := f.parse(); err != nil {
 		return err
 	}
 	for _, level := range o.levels {
-		torch, err := peers.TimeActivations(o.python, level, o.sizes, o.budget)
+		torch, err := peers.StartActivations(o.python, level)
 		if errors.Is(err, peers.ErrAbsent) {
 			fmt.Fprintln(out, "PyTorch is left out:", err)
 		} else if err != nil {
@@ -69,6 +70,9 @@ func activations(f *flags, out io.Writer) error {
 		suite.On(level, func() {
 			err = errors.Join(activationsOf[float32](o, level, torch, out), activationsOf[float64](o, level, torch, out))
 		})
+		if torch != nil {
+			torch.Close()
+		}
 		if err != nil {
 			return err
 		}
@@ -76,37 +80,51 @@ func activations(f *flags, out io.Writer) error {
 	return nil
 }
 
-func activationsOf[T num.Float](o activationOptions, level isa.Level, torch map[peers.ActivationCall]float64, out io.Writer) (err error) {
-	e := formula.ElemOf[T]()
+func activationsOf[T num.Float](o activationOptions, level isa.Level, torch *peers.Activations, out io.Writer) error {
 	for _, n := range o.sizes {
-		title := fmt.Sprintf("%d of %s on %v: nanoseconds an element, and the speed over each peer", n, e, level)
+		title := fmt.Sprintf("%d %s inputs of %T on %v: nanoseconds an element, and the speed over each peer", n, o.inputs.kind, T(0), level)
 		g := newGrid(out, title, "function", "devmath", "naive", "lossy", "PyTorch")
 		for _, a := range allActivations {
-			k := suite.Of(defs.Named(a.name))[ir.ByWidth(e.Width(), 0, 1)]
-			args := typical.arguments(k, n)
-			all := []*contender{{name: "devmath", repeat: func(times int) { k.Repeat(args, times) }}}
-			for name, write := range map[string]func(expr.Value) expr.Value{"naive": a.naive, "lossy": a.lossy} {
-				if write == nil {
-					continue
-				}
-				p := expr.MustCompile(func(f *expr.Formula) { f.Output("dst", write(expr.Input[T](f, "x"))) })
-				call, bindErr := p.Bind(expr.Slice("dst", suite.View[T](args[0])), expr.Slice("x", suite.View[T](args[1])), expr.Cores(1))
-				if bindErr != nil {
-					return bindErr
-				}
-				all = append(all, failing(name, &err, func() error { return call.Run(context.Background()) }))
-			}
-			race(o.budget, all...)
-			own := all[0].perCall()
-			r := row{"devmath": precise(own / float64(n))}
-			for _, c := range all[1:] {
-				r[c.name] = ratio(c.perCall() / own)
-			}
-			if theirs, timed := torch[peers.ActivationCall{Name: a.name, Type: string(e), Length: n}]; timed {
-				r["PyTorch"] = ratio(theirs / own)
+			r, err := timeActivation[T](o, a, n, torch)
+			if err != nil {
+				return err
 			}
 			g.add(a.name, r)
 		}
 	}
-	return err
+	return nil
+}
+
+// timeActivation gives all contenders the same n inputs. There may be no torch.
+func timeActivation[T num.Float](o activationOptions, a activation, n int, torch *peers.Activations) (r row, err error) {
+	k := suite.OfTypes(suite.Of(defs.Named(a.name)), string(formula.ElemOf[T]()))[0]
+	args := o.inputs.arguments(k, n)
+	dst, x := args[0], args[1]
+	all := []*contender{{name: "devmath", repeat: func(times int) { k.Repeat(args, times) }}}
+	for name, write := range map[string]func(expr.Value) expr.Value{"naive": a.naive, "lossy": a.lossy} {
+		if write == nil {
+			continue
+		}
+		p := expr.MustCompile(func(f *expr.Formula) { f.Output("dst", write(expr.Input[T](f, "x"))) })
+		call, bindErr := p.Bind(expr.Slice("dst", suite.View[T](dst)), expr.Slice("x", suite.View[T](x)), expr.Cores(1))
+		if bindErr != nil {
+			return nil, bindErr
+		}
+		all = append(all, failing(name, &err, func() error { return call.Run(context.Background()) }))
+	}
+	if race(o.budget, all...); err != nil {
+		return nil, err
+	}
+
+	own := all[0].perCall()
+	r = row{"devmath": precise(own / float64(n))}
+	for _, c := range all[1:] {
+		r[c.name] = ratio(c.perCall() / own)
+	}
+	if torch != nil {
+		var theirs float64
+		theirs, err = torch.Time(a.name, x, o.budget)
+		r["PyTorch"] = ratio(theirs / own)
+	}
+	return r, err
 }

@@ -120,6 +120,7 @@ func TestReportsAgree(t *testing.T) {
 		"steps -sizes 300 -columns 20",
 		"kernels -sizes 300",
 		"random -sizes 21",
+		"activations -sizes 21 -inputs special -python=",
 		"formulas -run Adam,SquaredError,RMSNorm/12 -sizes 500 -python=",
 	} {
 		if err := run(strings.Fields(args+" -time 1us"), io.Discard); err != nil {

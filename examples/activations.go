@@ -11,9 +11,8 @@ import (
 // between are float32. Every result is within 0.501 ULP, and that of -Inf is -0.
 var GELU = expr.MustCompile(func(f *expr.Formula) {
 	x := expr.To[float32](expr.Input[num.BFloat16](f, "x"))
-	// The usual spelling of Φ, (1 + erf(x/√2))/2, cancels to nothing below -5.
-	// Φ is 0 in float32 below -15, so the floor changes no result but that of -Inf·0.
-	f.Output("y", expr.To[num.BFloat16](expr.Mul(expr.Fmax(x, -20), expr.NormCDF(x))))
+	// The usual spelling, x·(1 + erf(x/√2))/2, cancels to nothing below -5, and gives NaN for -Inf.
+	f.Output("y", expr.To[num.BFloat16](expr.GELU(x)))
 })
 
 // Softmax turns each row of x into the probabilities y. Both are BFloat16, and the steps between are float32.

@@ -45,7 +45,7 @@ func Digamma[T num.Real](x T) T {
 
 // GELU returns x * NormCDF(x), the Gaussian error linear unit.
 // The error is at most 3 ULP. This is the exact function, and not the approximation by
-// Tanh. A 16-bit result is correctly rounded. Float32 results are monotonic for x > 0.
+// Tanh. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //

@@ -172,15 +172,14 @@ func (p *Python) TimeQueued(d *workload.Data, n, queued int, budget time.Duratio
 // Close ends the processes.
 func (p *Python) Close() {
 	for _, w := range p.workers {
-		w.process.Process.Kill()
-		w.process.Wait()
+		w.close()
 	}
 	if p.folder != "" {
 		os.RemoveAll(p.folder)
 	}
 }
 
-// A worker is one process that runs worker.py or torch_gpu.py.
+// A worker is one process that runs worker.py, torch_gpu.py or activations.py.
 type worker struct {
 	process    *exec.Cmd
 	requests   *json.Encoder
@@ -199,6 +198,11 @@ func startWorker(process *exec.Cmd) (*worker, error) {
 	}
 	w.requests, w.replies = json.NewEncoder(in), json.NewDecoder(out)
 	return w, w.process.Start()
+}
+
+func (w *worker) close() {
+	w.process.Process.Kill()
+	w.process.Wait()
 }
 
 func (w *worker) ask(r request) (replies []Reply, err error) {

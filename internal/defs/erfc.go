@@ -60,21 +60,16 @@ func gaussianTail(x Float, complement Mask, k, total float64) Float {
 	vanishes := ByWidth(w, 10.1, 27.3) // where it rounds to zero
 	unusual := Beyond(x, math.Floor(at(normalUpTo)))
 	a := Rare(unusual, Min(Abs(x), at(vanishes)), Abs(x))
-	fraction, n := gaussianFraction(a, at(vanishes+0.01), k, total)
-	tail := Rare(unusual, Select(IsNaN(x), NaN, scaleAnywhere(fraction, n)), n.Scale(fraction))
-	return Select(complement, Sub(total, tail), tail)
-}
-
-// gaussianFraction returns that tail as fraction·2**floor(n), for 0 ≤ a < limit.
-func gaussianFraction(a Float, limit, k, total float64) (fraction Float, n Step) {
-	g := widening(a, limit, ByWidth(a.Width, 2, 4)).monotonic().curve(ByWidth(a.Width, 5, 13), func(_, _ float64) target {
+	g := widening(a, at(vanishes+0.01), ByWidth(w, 2, 4)).monotonic().curve(ByWidth(w, 5, 13), func(_, _ float64) target {
 		return absolutely(fmt.Sprintf("log(erfcx(sqrt(%v)*x)*%v)", k, total/2))
 	})
 	ka := a
 	if k != 1 {
 		ka = Mul(a, k)
 	}
-	return coarseExp(Neg(ka), a, g)
+	fraction, n := coarseExp(Neg(ka), a, g)
+	tail := Rare(unusual, Select(IsNaN(x), NaN, scaleAnywhere(fraction, n)), n.Scale(fraction))
+	return Select(complement, Sub(total, tail), tail)
 }
 
 // erfcx fits the function of a = |x| piece by piece. In the last piece it fits a·erfcx(a), which tends to 1/√π,

@@ -1,6 +1,7 @@
 package defs
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/devmath-go/devmath/internal/fit"
@@ -23,75 +24,68 @@ func (Catalog) SiLU() *Function {
 	})
 }
 
-// sigmoid divides by 1 + e**-x, which it rounds only once. Rounding the exponential first would cost too much.
-// With the T and p of [logistic], that denominator is
+// sigmoid takes c/(c + c·e**-x), for c = 4/3. With c = 1 it would be off by 2.5 ULP.
 //
-//	(T + 1) + T·p.
+// A rounding of the denominator costs most where that is just above a power of two, and the quotient just below one.
+// With c = 1 the two happen together. With 4/3 they do not, and a rounding costs at most 3/4 of a last place.
+// Besides, the bits of 4/3 alternate, so adding it to a number from 4 on errs by at most 3/8 of the sum's last place, not 1/2.
 //
-// The bracket is exact unless one term is too small to show beside the other. It is then carried as a low word.
-//
-// Error budget of Sigmoid, in ULP, where the denominator is just above a power of two:
+// Error budget of Sigmoid, in ULP, for x < 0 and a result just below a power of two:
 //
 //	                             float32  float64
-//	the fit, and rounding p         0.10     0.10
-//	rounding the denominator        1.00     1.00
+//	the fit, and terms left out     0.03     0.03
+//	evaluating the exponential      0.09     0.12
+//	rounding it                     0.75     0.75
+//	adding c                        0.57     0.57
 //	the last rounding               0.50     0.50
-//	total                           1.60     1.60
+//	total                           1.94     1.97
 func sigmoid(x Float) Float {
-	l := newLogistic(x)
-	sum := fastTwoSum(l.power, x.Const(1))
-	return l.quotient(x.Const(1), Add(sum.hi, FMA(l.power, l.p, sum.lo)))
+	w := x.Width
+	c := w.Round(4.0 / 3)
+	return logistic(x, x.Const(c), c, ByWidth(w, 4, 8))
 }
 
-// silu divides x by the denominator of [sigmoid]. Its wider bound lets it do without the low word.
+// silu takes x/(1 + e**-x) as it stands, which its wider bound allows.
 //
-// Error budget of SiLU, in ULP, where T is the least power of two to which 1 cannot be added:
+// Error budget of SiLU, in ULP, where e**-x is just too large for 1 to be added exactly:
 //
 //	                             float32  float64
-//	the fit, and rounding p         0.20     0.20
-//	rounding T + 1                  1.00     1.00
-//	rounding the denominator        1.00     1.00
+//	the fit, and terms left out     0.44     0.03
+//	evaluating the exponential      0.09     0.12
+//	rounding it                     0.96     1.00
+//	adding 1                        0.96     1.00
 //	the last rounding               0.50     0.50
-//	total                           2.70     2.70
+//	total                           2.95     2.65
 func silu(x Float) Float {
-	l := newLogistic(x)
-	return l.quotient(Rare(l.unusual, Max(x, -logisticLimit(x.Width)), x), FMA(l.power, l.p, Add(l.power, 1)))
-}
-
-// A logistic has e**-x = T·(1+p), for a power of two T. As in [radix.exponential] with N = 1, it takes
-//
-//	-x = k·log 2 + r,  T = 2**k,  p = r + r²·q(r).
-//
-// Far below zero T would overflow, though the quotient is still a subnormal number, or for SiLU a normal one.
-// There T is scaled down, which leaves it so large that the 1 beside it does not count, and the quotient is scaled likewise.
-type logistic struct {
-	x        Float
-	power, p Float
-	unusual  Mask
-	scale    Float // of T, in the unusual lanes
+	w := x.Width
+	return logistic(x, Rare(largeExponent(x), Max(x, -logisticLimit(w)), x), 1, ByWidth(w, 3, 8))
 }
 
 // logisticLimit is a magnitude of x beyond which x·e**-|x| rounds to zero.
 func logisticLimit(w Width) float64 { return ByWidth(w, 110.0, 755) }
 
-func newLogistic(x Float) logistic {
-	w := x.Width
-	l := logistic{x: x, unusual: largeExponent(x), scale: Select(Less(x, 0), Pow2(-2*int(w)), 1)}
+// logistic returns numerator/(c + c·e**-x). The exponential is that of [radix.exponential], with a q of so many terms.
+// Its table holds the factor c too, and in both widths fits in one AVX2 register.
+//
+// Far below zero the exponential would overflow, though the quotient is still a subnormal number, or for SiLU a normal one.
+// There it is scaled down, which leaves it so large that the c beside it does not count, and the quotient is scaled likewise.
+func logistic(x, numerator Float, c float64, terms int) Float {
 	const saturated = 64 // from where 1 + e**-x rounds to 1
-	a := Rare(l.unusual, Clamp(x, -logisticLimit(w), saturated), x)
+	w, unusual := x.Width, largeExponent(x)
+	a := Rare(unusual, Clamp(x, -logisticLimit(w), saturated), x)
+	n := Nearest(a, -math.Log2E, ByWidth(w, 3, 2))
+	r := baseE.remainder(Neg(a), n)
 
-	k := Nearest(a, -math.Log2E, 0)
-	r := baseE.remainder(Neg(a), k)
-	radius := baseE.expRadius(0)
-	q := polynomial(r, fit.Minimax{Of: "(expm1(x)-x)/(x*x)", Weight: "x*x/exp(x)", Lo: -radius, Hi: radius, Terms: ByWidth(w, 5, 10)})
-	l.power, l.p = k.Scale(Rare(l.unusual, l.scale, x.Const(1))), FMA(Mul(r, r), q, r)
-	return l
-}
+	entries := 1 << n.Bits
+	entry := fmt.Sprintf("%x*exp2(j/%d)", c, entries)
+	t := Lookup(fit.Table(w, entry, entries), n.Index)
+	epsilon := Lookup(fit.Table(w, fmt.Sprintf("%s/stored(%[1]s)-1", entry), entries), n.Index)
+	bracket := FMA(r, baseE.expSlopeOf(terms, n, r), epsilon)
 
-// quotient returns the result, for a denominator that was made of T. One that is
-// sure to be zero is made by a product with zero, as underflow is slow on Intel's cores.
-func (l logistic) quotient(numerator, denominator Float) Float {
-	y := Div(numerator, denominator)
-	scale := Select(Less(l.x, -logisticLimit(y.Width)), 0, l.scale)
-	return Rare(l.unusual, Select(IsNaN(l.x), NaN, Mul(y, scale)), y)
+	scale := Select(Less(x, 0), Pow2(-2*int(w)), 1)
+	power := n.Scale(Rare(unusual, Mul(t, scale), t))
+	y := Div(numerator, Add(c, FMA(power, bracket, power)))
+	// A result that is sure to be zero is made by a product with zero, as underflow is slow on Intel's cores.
+	vanishes := Less(x, -logisticLimit(w))
+	return Rare(unusual, Select(IsNaN(x), NaN, Mul(y, Select(vanishes, 0, scale))), y)
 }

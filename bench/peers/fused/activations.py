@@ -1,7 +1,5 @@
-"""Times PyTorch's own activations on one core, and prints them as JSON for activations.go.
-
-Arguments: the seconds to spend on each figure, and then the numbers of elements.
-"""
+"""Times PyTorch's own activations on one core, for activations.go. Each request and each reply is a line of JSON."""
+import base64
 import json
 import sys
 import time
@@ -9,13 +7,14 @@ import time
 import torch
 import torch.nn.functional as F
 
-# Each comes as users call it, and with its output allocated beforehand. The range is that of devmath's inputs.
+# Each comes as users call it, and with its output allocated beforehand. The faster counts.
 FUNCTIONS = {
-    "Sigmoid": (10, torch.sigmoid, lambda x, y: torch.sigmoid(x, out=y)),
-    "SiLU": (10, F.silu, lambda x, y: torch.ops.aten.silu.out(x, out=y)),
-    "Softplus": (10, F.softplus, lambda x, y: torch.ops.aten.softplus.out(x, out=y)),
-    "GELU": (6, F.gelu, lambda x, y: torch.ops.aten.gelu.out(x, out=y)),
+    "Sigmoid": (torch.sigmoid, lambda x, y: torch.sigmoid(x, out=y)),
+    "SiLU": (F.silu, lambda x, y: torch.ops.aten.silu.out(x, out=y)),
+    "Softplus": (F.softplus, lambda x, y: torch.ops.aten.softplus.out(x, out=y)),
+    "GELU": (F.gelu, lambda x, y: torch.ops.aten.gelu.out(x, out=y)),
 }
+TYPES = {32: torch.float32, 64: torch.float64}
 
 
 def best_nanoseconds(call, seconds):
@@ -30,18 +29,16 @@ def best_nanoseconds(call, seconds):
     return best
 
 
-def main(seconds, sizes):
-    torch.set_num_threads(1)
-    torch.set_grad_enabled(False)
-    timed = []
-    for name, (radius, allocating, into) in FUNCTIONS.items():
-        for kind in ("float32", "float64"):
-            for n in sizes:
-                x = torch.empty(n, dtype=getattr(torch, kind)).uniform_(-radius, radius)
-                y = torch.empty_like(x)
-                best = min(best_nanoseconds(lambda: allocating(x), seconds), best_nanoseconds(lambda: into(x, y), seconds))
-                timed.append({"Name": name, "Type": kind, "Length": n, "Nanoseconds": best})
-    json.dump(timed, sys.stdout)
+def answer(request):
+    allocating, into = FUNCTIONS[request["Key"]]
+    data = bytearray(base64.b64decode(request["Runs"][0]))
+    x = torch.frombuffer(data, dtype=TYPES[request["Formula"]["Bits"]]).clone()  # which aligns it
+    y = torch.empty_like(x)
+    calls = (lambda: allocating(x), lambda: into(x, y))
+    return {"Peer": "PyTorch", "Nanoseconds": min(best_nanoseconds(call, request["Seconds"]) for call in calls)}
 
 
-main(float(sys.argv[1]), [int(n) for n in sys.argv[2:]])
+torch.set_num_threads(1)
+torch.set_grad_enabled(False)
+for line in sys.stdin:
+    print(json.dumps([answer(json.loads(line))]), flush=True)

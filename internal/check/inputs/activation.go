@@ -16,8 +16,9 @@ func hardActivation(r *rand.Rand, w ir.Width) []float64 {
 	return []float64{eitherSign(r, x)}
 }
 
-// hardGELU adds the stretch in which the tail is subnormal, and the least inputs, whose results are.
+// hardGELU adds the last pieces, which are the steepest, the tail down to where it vanishes, and the least inputs, whose results are subnormal.
 func hardGELU(r *rand.Rand, w ir.Width) []float64 {
 	x, underflow := hardNormCDF(r, w)[0], ir.ByWidth(w, 13.0, 37.5)
-	return []float64{oneOf(r, x, x, x, -uniform(r, underflow-2, underflow+2), eitherSign(r, w.MinNormal()*magnitude(r, -w.FractionBits(), 3)))}
+	least := eitherSign(r, w.MinNormal()*magnitude(r, -w.FractionBits(), 3))
+	return []float64{oneOf(r, x, x, -magnitude(r, -8, 1), -uniform(r, 0, 11), -uniform(r, underflow-2, underflow+2), least)}
 }

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
@@ -20,55 +21,54 @@ func SigmoidF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42ac0000
 	v4 := !v3
-	v5 := v0 < 0
-	v6 := choose32(v5, 5.421011e-20, 1)
-	v7 := v0
+	v5 := v0
 	if v4 {
-		v8 := -110 < v0
-		v9 := choose32(v8, v0, -110)
-		v10 := v9 < 64
-		v11 := choose32(v10, v9, 64)
-		v7 = v11
+		v6 := -110 < v0
+		v7 := choose32(v6, v0, -110)
+		v8 := v7 < 64
+		v9 := choose32(v8, v7, 64)
+		v5 = v9
 	}
-	v12 := fma32(v7, -1.442695, 1.2582912e+07)
-	v13 := v12 - 1.2582912e+07
-	v14 := math.Float32bits(v12)
-	v15 := -v7
-	v16 := fma32(v13, -0.6931472, v15)
-	v17 := fma32(v13, 1.9046542e-09, v16)
-	v18 := fma32(0.0013818939, v17, 0.008368704)
-	v19 := fma32(v18, v17, 0.04166829)
-	v20 := fma32(v19, v17, 0.16666521)
-	v21 := fma32(v20, v17, 0.49999994)
-	v22 := float32(1)
+	v10 := fma32(v5, -1.442695, 1.572864e+06)
+	v11 := v10 - 1.572864e+06
+	v12 := math.Float32bits(v10)
+	v13 := -v5
+	v14 := fma32(v11, -0.6931472, v13)
+	v15 := fma32(v11, 1.9046542e-09, v14)
+	v16 := *(*float32)(unsafe.Pointer(&table76883e3a[v12&7]))
+	v17 := *(*float32)(unsafe.Pointer(&table98b39b13[v12&7]))
+	v18 := fma32(0.041669205, v15, 0.1666803)
+	v19 := fma32(v18, v15, 0.5)
+	v20 := fma32(v19, v15, 1)
+	v21 := fma32(v15, v20, v17)
+	v22 := v0 < 0
+	v23 := choose32(v22, 5.421011e-20, 1)
+	v24 := v16
 	if v4 {
-		v22 = v6
+		v25 := float32(v16 * v23)
+		v24 = v25
 	}
-	v23 := math.Float32bits(v22)
-	v24 := v14 << 23
-	v25 := v23 + v24
-	v26 := math.Float32frombits(v25)
-	v27 := float32(v17 * v17)
-	v28 := fma32(v27, v21, v17)
-	v29 := v26 + 1
-	v30 := v26 - v29
-	v31 := v30 + 1
-	v32 := fma32(v26, v28, v31)
-	v33 := v29 + v32
-	v34 := float32(1 / v33)
-	v35 := v34
+	v26 := v12 >> 3
+	v27 := math.Float32bits(v24)
+	v28 := v26 << 23
+	v29 := v27 + v28
+	v30 := math.Float32frombits(v29)
+	v31 := fma32(v30, v21, v30)
+	v32 := 1.3333334 + v31
+	v33 := float32(1.3333334 / v32)
+	v34 := v33
 	if v4 {
-		v36 := v0 < -110
-		v37 := choose32(v36, 0, v6)
-		v38 := v0 == v0
-		v39 := float32(v34 * v37)
-		v40 := float32(math.Float32frombits(0x7fc00000))
-		if v38 {
-			v40 = v39
+		v35 := v0 < -110
+		v36 := v0 == v0
+		v37 := choose32(v35, 0, v23)
+		v38 := float32(v33 * v37)
+		v39 := float32(math.Float32frombits(0x7fc00000))
+		if v36 {
+			v39 = v38
 		}
-		v35 = v40
+		v34 = v39
 	}
-	return v35
+	return v34
 }
 
 func SigmoidF64Slice(dst, x *float64, count int) {
@@ -83,58 +83,57 @@ func SigmoidF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x4086180000000000
 	v4 := !v3
-	v5 := v0 < 0
-	v6 := choose64(v5, 2.938735877055719e-39, 1)
-	v7 := v0
+	v5 := v0
 	if v4 {
-		v8 := -755 < v0
-		v9 := choose64(v8, v0, -755)
-		v10 := v9 < 64
-		v11 := choose64(v10, v9, 64)
-		v7 = v11
+		v6 := -755 < v0
+		v7 := choose64(v6, v0, -755)
+		v8 := v7 < 64
+		v9 := choose64(v8, v7, 64)
+		v5 = v9
 	}
-	v12 := math.FMA(v7, -1.4426950408889634, 6.755399441055744e+15)
-	v13 := v12 - 6.755399441055744e+15
-	v14 := math.Float64bits(v12)
-	v15 := -v7
-	v16 := math.FMA(v13, -0.6931471805599453, v15)
-	v17 := math.FMA(v13, -2.3190468138462996e-17, v16)
-	v18 := float64(v17 * v17)
-	v19 := math.FMA(2.763051308457643e-07, v17, 2.755757394207777e-06)
-	v20 := math.FMA(2.5003585137232295e-08, v18, v19)
-	v21 := math.FMA(2.480149237600687e-05, v17, 0.00019841269523296858)
+	v10 := math.FMA(v5, -1.4426950408889634, 1.688849860263936e+15)
+	v11 := v10 - 1.688849860263936e+15
+	v12 := math.Float64bits(v10)
+	v13 := -v5
+	v14 := math.FMA(v11, -0.6931471805599453, v13)
+	v15 := math.FMA(v11, -2.3190468138462996e-17, v14)
+	v16 := *(*float64)(unsafe.Pointer(&tablee05ea84e[v12&3]))
+	v17 := *(*float64)(unsafe.Pointer(&tablec819d576[v12&3]))
+	v18 := float64(v15 * v15)
+	v19 := math.FMA(0.00019846017765468525, v15, 0.001388888874581995)
+	v20 := math.FMA(2.480521618051067e-05, v18, v19)
+	v21 := math.FMA(0.008333333060671048, v15, 0.041666666666682686)
 	v22 := math.FMA(v20, v18, v21)
-	v23 := math.FMA(0.0013888888944335518, v17, 0.008333333333484357)
+	v23 := math.FMA(0.1666666666672466, v15, 0.5)
 	v24 := math.FMA(v22, v18, v23)
-	v25 := math.FMA(0.04166666666652719, v17, 0.16666666666666435)
-	v26 := math.FMA(v24, v18, v25)
-	v27 := math.FMA(v26, v17, 0.5000000000000011)
-	v28 := float64(1)
+	v25 := math.FMA(v24, v15, 0.9999999999999997)
+	v26 := math.FMA(v15, v25, v17)
+	v27 := v0 < 0
+	v28 := choose64(v27, 2.938735877055719e-39, 1)
+	v29 := v16
 	if v4 {
-		v28 = v6
+		v30 := float64(v16 * v28)
+		v29 = v30
 	}
-	v29 := math.Float64bits(v28)
-	v30 := v14 << 52
-	v31 := v29 + v30
-	v32 := math.Float64frombits(v31)
-	v33 := math.FMA(v18, v27, v17)
-	v34 := v32 + 1
-	v35 := v32 - v34
-	v36 := v35 + 1
-	v37 := math.FMA(v32, v33, v36)
-	v38 := v34 + v37
-	v39 := float64(1 / v38)
-	v40 := v39
+	v31 := v12 >> 2
+	v32 := math.Float64bits(v29)
+	v33 := v31 << 52
+	v34 := v32 + v33
+	v35 := math.Float64frombits(v34)
+	v36 := math.FMA(v35, v26, v35)
+	v37 := 1.3333333333333333 + v36
+	v38 := float64(1.3333333333333333 / v37)
+	v39 := v38
 	if v4 {
-		v41 := v0 < -755
-		v42 := choose64(v41, 0, v6)
-		v43 := v0 == v0
-		v44 := float64(v39 * v42)
-		v45 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v43 {
-			v45 = v44
+		v40 := v0 < -755
+		v41 := v0 == v0
+		v42 := choose64(v40, 0, v28)
+		v43 := float64(v38 * v42)
+		v44 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v41 {
+			v44 = v43
 		}
-		v40 = v45
+		v39 = v44
 	}
-	return v40
+	return v39
 }

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 )
@@ -20,56 +21,57 @@ func SiLUF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42ac0000
 	v4 := !v3
-	v5 := v0 < 0
-	v6 := choose32(v5, 5.421011e-20, 1)
-	v7 := -110 < v0
-	v8 := choose32(v7, v0, -110)
-	v9 := v0
+	v5 := -110 < v0
+	v6 := choose32(v5, v0, -110)
+	v7 := v0
 	if v4 {
-		v10 := v8 < 64
-		v11 := choose32(v10, v8, 64)
-		v9 = v11
+		v7 = v6
 	}
-	v12 := fma32(v9, -1.442695, 1.2582912e+07)
-	v13 := v12 - 1.2582912e+07
-	v14 := math.Float32bits(v12)
-	v15 := -v9
-	v16 := fma32(v13, -0.6931472, v15)
-	v17 := fma32(v13, 1.9046542e-09, v16)
-	v18 := fma32(0.0013818939, v17, 0.008368704)
-	v19 := fma32(v18, v17, 0.04166829)
-	v20 := fma32(v19, v17, 0.16666521)
-	v21 := fma32(v20, v17, 0.49999994)
-	v22 := float32(1)
+	v8 := v0
 	if v4 {
-		v22 = v6
+		v9 := v6 < 64
+		v10 := choose32(v9, v6, 64)
+		v8 = v10
 	}
-	v23 := math.Float32bits(v22)
-	v24 := v14 << 23
-	v25 := v23 + v24
-	v26 := math.Float32frombits(v25)
-	v27 := float32(v17 * v17)
-	v28 := fma32(v27, v21, v17)
-	v29 := v0
+	v11 := fma32(v8, -1.442695, 1.572864e+06)
+	v12 := v11 - 1.572864e+06
+	v13 := math.Float32bits(v11)
+	v14 := -v8
+	v15 := fma32(v12, -0.6931472, v14)
+	v16 := fma32(v12, 1.9046542e-09, v15)
+	v17 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v13&7]))
+	v18 := *(*float32)(unsafe.Pointer(&tableeb07b7c2[v13&7]))
+	v19 := fma32(0.1666813, v16, 0.500065)
+	v20 := fma32(v19, v16, 1)
+	v21 := fma32(v16, v20, v18)
+	v22 := v0 < 0
+	v23 := choose32(v22, 5.421011e-20, 1)
+	v24 := v17
 	if v4 {
-		v29 = v8
+		v25 := float32(v17 * v23)
+		v24 = v25
 	}
-	v30 := v26 + 1
-	v31 := fma32(v26, v28, v30)
-	v32 := float32(v29 / v31)
-	v33 := v32
+	v26 := v13 >> 3
+	v27 := math.Float32bits(v24)
+	v28 := v26 << 23
+	v29 := v27 + v28
+	v30 := math.Float32frombits(v29)
+	v31 := fma32(v30, v21, v30)
+	v32 := 1 + v31
+	v33 := float32(v7 / v32)
+	v34 := v33
 	if v4 {
-		v34 := v0 < -110
-		v35 := choose32(v34, 0, v6)
+		v35 := v0 < -110
 		v36 := v0 == v0
-		v37 := float32(v32 * v35)
-		v38 := float32(math.Float32frombits(0x7fc00000))
+		v37 := choose32(v35, 0, v23)
+		v38 := float32(v33 * v37)
+		v39 := float32(math.Float32frombits(0x7fc00000))
 		if v36 {
-			v38 = v37
+			v39 = v38
 		}
-		v33 = v38
+		v34 = v39
 	}
-	return v33
+	return v34
 }
 
 func SiLUF64Slice(dst, x *float64, count int) {
@@ -84,59 +86,61 @@ func SiLUF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x4086180000000000
 	v4 := !v3
-	v5 := v0 < 0
-	v6 := choose64(v5, 2.938735877055719e-39, 1)
-	v7 := -755 < v0
-	v8 := choose64(v7, v0, -755)
-	v9 := v0
+	v5 := -755 < v0
+	v6 := choose64(v5, v0, -755)
+	v7 := v0
 	if v4 {
-		v10 := v8 < 64
-		v11 := choose64(v10, v8, 64)
-		v9 = v11
+		v7 = v6
 	}
-	v12 := math.FMA(v9, -1.4426950408889634, 6.755399441055744e+15)
-	v13 := v12 - 6.755399441055744e+15
-	v14 := math.Float64bits(v12)
-	v15 := -v9
-	v16 := math.FMA(v13, -0.6931471805599453, v15)
-	v17 := math.FMA(v13, -2.3190468138462996e-17, v16)
-	v18 := float64(v17 * v17)
-	v19 := math.FMA(2.763051308457643e-07, v17, 2.755757394207777e-06)
-	v20 := math.FMA(2.5003585137232295e-08, v18, v19)
-	v21 := math.FMA(2.480149237600687e-05, v17, 0.00019841269523296858)
-	v22 := math.FMA(v20, v18, v21)
-	v23 := math.FMA(0.0013888888944335518, v17, 0.008333333333484357)
-	v24 := math.FMA(v22, v18, v23)
-	v25 := math.FMA(0.04166666666652719, v17, 0.16666666666666435)
-	v26 := math.FMA(v24, v18, v25)
-	v27 := math.FMA(v26, v17, 0.5000000000000011)
-	v28 := float64(1)
+	v8 := v0
 	if v4 {
-		v28 = v6
+		v9 := v6 < 64
+		v10 := choose64(v9, v6, 64)
+		v8 = v10
 	}
-	v29 := math.Float64bits(v28)
-	v30 := v14 << 52
-	v31 := v29 + v30
-	v32 := math.Float64frombits(v31)
-	v33 := math.FMA(v18, v27, v17)
-	v34 := v0
+	v11 := math.FMA(v8, -1.4426950408889634, 1.688849860263936e+15)
+	v12 := v11 - 1.688849860263936e+15
+	v13 := math.Float64bits(v11)
+	v14 := -v8
+	v15 := math.FMA(v12, -0.6931471805599453, v14)
+	v16 := math.FMA(v12, -2.3190468138462996e-17, v15)
+	v17 := *(*float64)(unsafe.Pointer(&tablecf2ffe28[v13&3]))
+	v18 := *(*float64)(unsafe.Pointer(&table4163b2c4[v13&3]))
+	v19 := float64(v16 * v16)
+	v20 := math.FMA(0.00019846017765468525, v16, 0.001388888874581995)
+	v21 := math.FMA(2.480521618051067e-05, v19, v20)
+	v22 := math.FMA(0.008333333060671048, v16, 0.041666666666682686)
+	v23 := math.FMA(v21, v19, v22)
+	v24 := math.FMA(0.1666666666672466, v16, 0.5)
+	v25 := math.FMA(v23, v19, v24)
+	v26 := math.FMA(v25, v16, 0.9999999999999997)
+	v27 := math.FMA(v16, v26, v18)
+	v28 := v0 < 0
+	v29 := choose64(v28, 2.938735877055719e-39, 1)
+	v30 := v17
 	if v4 {
-		v34 = v8
+		v31 := float64(v17 * v29)
+		v30 = v31
 	}
-	v35 := v32 + 1
-	v36 := math.FMA(v32, v33, v35)
-	v37 := float64(v34 / v36)
-	v38 := v37
+	v32 := v13 >> 2
+	v33 := math.Float64bits(v30)
+	v34 := v32 << 52
+	v35 := v33 + v34
+	v36 := math.Float64frombits(v35)
+	v37 := math.FMA(v36, v27, v36)
+	v38 := 1 + v37
+	v39 := float64(v7 / v38)
+	v40 := v39
 	if v4 {
-		v39 := v0 < -755
-		v40 := choose64(v39, 0, v6)
-		v41 := v0 == v0
-		v42 := float64(v37 * v40)
-		v43 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v41 {
-			v43 = v42
+		v41 := v0 < -755
+		v42 := v0 == v0
+		v43 := choose64(v41, 0, v29)
+		v44 := float64(v39 * v43)
+		v45 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v42 {
+			v45 = v44
 		}
-		v38 = v43
+		v40 = v45
 	}
-	return v38
+	return v40
 }

@@ -40,76 +40,77 @@ func SoftplusF32(x float32) float32 {
 	v18 := fma32(v17, v14, 1)
 	v19 := fma32(v14, v18, v16)
 	v20 := fma32(v15, v19, v15)
-	v21 := v12 >> 3
-	v22 := math.Float32bits(v20)
-	v23 := v21 << 23
-	v24 := v22 + v23
-	v25 := math.Float32frombits(v24)
-	v26 := 0 < v0
-	v27 := choose32(v26, v0, 0)
-	v28 := v25 + 2
-	v29 := float32(v25 / v28)
-	v30 := fma32(v29, v29, 1.1754944e-38)
-	v31 := fma32(0.29641038, v30, 0.39984745)
-	v32 := fma32(v31, v30, 0.6666673)
-	v33 := -v29
-	v34 := -v30
-	v35 := fma32(v34, v32, v25)
-	v36 := fma32(v33, v35, v25)
-	v37 := v27 + v36
-	v38 := v3 < 1
-	v39 := float32(v0 * v0)
-	v40 := fma32(-2.1646249e-05, v39, 0.000343284)
-	v41 := fma32(v40, v39, -0.005206984)
-	v42 := fma32(v41, v39, 0.12499985)
-	v43 := float32(v0 * 0.5)
-	v44 := fma32(v39, v42, v43)
-	v45 := v44 + 0.6931472
-	v46 := choose32(v38, v45, v37)
-	v47 := v46
+	v21 := v20
 	if v5 {
-		v48 := v0 == v0
-		v49 := v0 < 0
-		v50 := v11 < -151
-		v51 := choose32(v50, 0, v20)
-		v52 := float32(math.Floor(float64(v11)))
-		v53 := -126 < v52
-		v54 := choose32(v53, v52, -126)
-		v55 := v54 < 127
-		v56 := choose32(v55, v54, 127)
-		v57 := v52 - v56
-		v58 := -126 < v57
-		v59 := choose32(v58, v57, -126)
-		v60 := v59 < 127
-		v61 := choose32(v60, v59, 127)
-		v62 := v57 - v61
-		v63 := -126 < v62
-		v64 := choose32(v63, v62, -126)
-		v65 := v64 < 127
-		v66 := choose32(v65, v64, 127)
-		v67 := v66 + 1.2583039e+07
-		v68 := math.Float32bits(v67)
-		v69 := v68 << 23
-		v70 := math.Float32frombits(v69)
-		v71 := float32(v51 * v70)
-		v72 := v61 + 1.2583039e+07
-		v73 := math.Float32bits(v72)
-		v74 := v73 << 23
-		v75 := math.Float32frombits(v74)
-		v76 := float32(v71 * v75)
-		v77 := v56 + 1.2583039e+07
-		v78 := math.Float32bits(v77)
-		v79 := v78 << 23
-		v80 := math.Float32frombits(v79)
-		v81 := float32(v76 * v80)
-		v82 := choose32(v49, v81, v0)
-		v83 := float32(math.Float32frombits(0x7fc00000))
-		if v48 {
-			v83 = v82
-		}
-		v47 = v83
+		v21 = 0
 	}
-	return v47
+	v22 := v12 >> 3
+	v23 := math.Float32bits(v21)
+	v24 := v22 << 23
+	v25 := v23 + v24
+	v26 := math.Float32frombits(v25)
+	v27 := 0 < v0
+	v28 := choose32(v27, v0, 0)
+	v29 := v3 < 1
+	v30 := float32(v0 * v0)
+	v31 := fma32(-4.3292497e-05, v30, 0.000686568)
+	v32 := fma32(v31, v30, -0.010413968)
+	v33 := fma32(v32, v30, 0.2499997)
+	v34 := fma32(v30, v33, v0)
+	v35 := fma32(v34, 0.5, 0.6931472)
+	v36 := fma32(0.05358141, v26, -0.13131715)
+	v37 := fma32(v36, v26, 0.19232135)
+	v38 := fma32(v37, v26, -0.24911803)
+	v39 := fma32(v38, v26, 0.33328575)
+	v40 := fma32(v39, v26, -0.49999914)
+	v41 := float32(v26 * v40)
+	v42 := fma32(v41, v26, v26)
+	v43 := v28 + v42
+	v44 := choose32(v29, v35, v43)
+	v45 := v44
+	if v5 {
+		v46 := v0 == v0
+		v47 := v0 < 0
+		v48 := v11 < -151
+		v49 := choose32(v48, 0, v20)
+		v50 := float32(math.Floor(float64(v11)))
+		v51 := -126 < v50
+		v52 := choose32(v51, v50, -126)
+		v53 := v52 < 127
+		v54 := choose32(v53, v52, 127)
+		v55 := v50 - v54
+		v56 := -126 < v55
+		v57 := choose32(v56, v55, -126)
+		v58 := v57 < 127
+		v59 := choose32(v58, v57, 127)
+		v60 := v55 - v59
+		v61 := -126 < v60
+		v62 := choose32(v61, v60, -126)
+		v63 := v62 < 127
+		v64 := choose32(v63, v62, 127)
+		v65 := v64 + 1.2583039e+07
+		v66 := math.Float32bits(v65)
+		v67 := v66 << 23
+		v68 := math.Float32frombits(v67)
+		v69 := float32(v49 * v68)
+		v70 := v59 + 1.2583039e+07
+		v71 := math.Float32bits(v70)
+		v72 := v71 << 23
+		v73 := math.Float32frombits(v72)
+		v74 := float32(v69 * v73)
+		v75 := v54 + 1.2583039e+07
+		v76 := math.Float32bits(v75)
+		v77 := v76 << 23
+		v78 := math.Float32frombits(v77)
+		v79 := float32(v74 * v78)
+		v80 := choose32(v47, v79, v0)
+		v81 := float32(math.Float32frombits(0x7fc00000))
+		if v46 {
+			v81 = v80
+		}
+		v45 = v81
+	}
+	return v45
 }
 
 func SoftplusF64Slice(dst, x *float64, count int) {
@@ -146,73 +147,77 @@ func SoftplusF64(x float64) float64 {
 	v21 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v12&15]))
 	v22 := math.FMA(v14, v19, v21)
 	v23 := math.FMA(v20, v22, v20)
-	v24 := v12 >> 4
-	v25 := math.Float64bits(v23)
-	v26 := v24 << 52
-	v27 := v25 + v26
-	v28 := math.Float64frombits(v27)
-	v29 := 0 < v0
-	v30 := choose64(v29, v0, 0)
-	v31 := v28 + 2
-	v32 := float64(v28 / v31)
-	v33 := math.FMA(v32, v32, 2.2250738585072014e-308)
-	v34 := float64(v33 * v33)
-	v35 := math.FMA(0.08341225943507945, v33, 0.1210580847534759)
-	v36 := math.FMA(0.17016629224896865, v34, v35)
-	v37 := math.FMA(0.13301011861851772, v33, 0.1538655670582903)
-	v38 := math.FMA(v36, v34, v37)
-	v39 := math.FMA(0.18181744094314284, v33, 0.2222222396421743)
-	v40 := math.FMA(v38, v34, v39)
-	v41 := math.FMA(0.2857142854795898, v33, 0.40000000000156205)
-	v42 := math.FMA(v40, v34, v41)
-	v43 := math.FMA(v42, v33, 0.6666666666666631)
-	v44 := -v32
-	v45 := -v33
-	v46 := math.FMA(v45, v43, v28)
-	v47 := math.FMA(v44, v46, v28)
-	v48 := v30 + v47
-	v49 := v48
+	v24 := v23
 	if v5 {
-		v50 := v0 == v0
-		v51 := v0 < 0
-		v52 := v11 < -1076
-		v53 := choose64(v52, 0, v23)
-		v54 := float64(math.Floor(float64(v11)))
-		v55 := -1022 < v54
-		v56 := choose64(v55, v54, -1022)
-		v57 := v56 < 1023
-		v58 := choose64(v57, v56, 1023)
-		v59 := v54 - v58
-		v60 := -1022 < v59
-		v61 := choose64(v60, v59, -1022)
-		v62 := v61 < 1023
-		v63 := choose64(v62, v61, 1023)
-		v64 := v59 - v63
-		v65 := -1022 < v64
-		v66 := choose64(v65, v64, -1022)
-		v67 := v66 < 1023
-		v68 := choose64(v67, v66, 1023)
-		v69 := v68 + 6.755399441056767e+15
-		v70 := math.Float64bits(v69)
-		v71 := v70 << 52
-		v72 := math.Float64frombits(v71)
-		v73 := float64(v53 * v72)
-		v74 := v63 + 6.755399441056767e+15
-		v75 := math.Float64bits(v74)
-		v76 := v75 << 52
-		v77 := math.Float64frombits(v76)
-		v78 := float64(v73 * v77)
-		v79 := v58 + 6.755399441056767e+15
-		v80 := math.Float64bits(v79)
-		v81 := v80 << 52
-		v82 := math.Float64frombits(v81)
-		v83 := float64(v78 * v82)
-		v84 := choose64(v51, v83, v0)
-		v85 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v50 {
-			v85 = v84
-		}
-		v49 = v85
+		v24 = 0
 	}
-	return v49
+	v25 := v12 >> 4
+	v26 := math.Float64bits(v24)
+	v27 := v25 << 52
+	v28 := v26 + v27
+	v29 := math.Float64frombits(v28)
+	v30 := 0 < v0
+	v31 := choose64(v30, v0, 0)
+	v32 := v29 + 2
+	v33 := float64(v29 / v32)
+	v34 := math.FMA(v33, v33, 7.888609052210118e-31)
+	v35 := float64(v34 * v34)
+	v36 := math.FMA(0.08341225943507945, v34, 0.1210580847534759)
+	v37 := math.FMA(0.17016629224896865, v35, v36)
+	v38 := math.FMA(0.13301011861851772, v34, 0.1538655670582903)
+	v39 := math.FMA(v37, v35, v38)
+	v40 := math.FMA(0.18181744094314284, v34, 0.2222222396421743)
+	v41 := math.FMA(v39, v35, v40)
+	v42 := math.FMA(0.2857142854795898, v34, 0.40000000000156205)
+	v43 := math.FMA(v41, v35, v42)
+	v44 := math.FMA(v43, v34, 0.6666666666666631)
+	v45 := -v33
+	v46 := -v34
+	v47 := math.FMA(v46, v44, v29)
+	v48 := math.FMA(v45, v47, v29)
+	v49 := v31 + v48
+	v50 := v49
+	if v5 {
+		v51 := v0 == v0
+		v52 := v0 < 0
+		v53 := v11 < -1076
+		v54 := choose64(v53, 0, v23)
+		v55 := float64(math.Floor(float64(v11)))
+		v56 := -1022 < v55
+		v57 := choose64(v56, v55, -1022)
+		v58 := v57 < 1023
+		v59 := choose64(v58, v57, 1023)
+		v60 := v55 - v59
+		v61 := -1022 < v60
+		v62 := choose64(v61, v60, -1022)
+		v63 := v62 < 1023
+		v64 := choose64(v63, v62, 1023)
+		v65 := v60 - v64
+		v66 := -1022 < v65
+		v67 := choose64(v66, v65, -1022)
+		v68 := v67 < 1023
+		v69 := choose64(v68, v67, 1023)
+		v70 := v69 + 6.755399441056767e+15
+		v71 := math.Float64bits(v70)
+		v72 := v71 << 52
+		v73 := math.Float64frombits(v72)
+		v74 := float64(v54 * v73)
+		v75 := v64 + 6.755399441056767e+15
+		v76 := math.Float64bits(v75)
+		v77 := v76 << 52
+		v78 := math.Float64frombits(v77)
+		v79 := float64(v74 * v78)
+		v80 := v59 + 6.755399441056767e+15
+		v81 := math.Float64bits(v80)
+		v82 := v81 << 52
+		v83 := math.Float64frombits(v82)
+		v84 := float64(v79 * v83)
+		v85 := choose64(v52, v84, v0)
+		v86 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v51 {
+			v86 = v85
+		}
+		v50 = v86
+	}
+	return v50
 }
