@@ -62,7 +62,7 @@ func scansOf[T num.Float](o scanOptions, level isa.Level, out io.Writer) error {
 		race(o.budget, all...)
 		r := row{"over copy": figure(all[0].perCall() / all[1].perCall())}
 		for _, c := range all {
-			r[c.name] = figure(c.perCall() / float64(n))
+			r[c.name] = perElement(c.perCall() / float64(n))
 		}
 		g.add(label, r)
 	}
