@@ -256,7 +256,7 @@ func (f *flags) kernels(kernels *[]suite.Kernel, from []suite.Kernel, preset str
 
 func workloadNames(w *workload.Workload) []string { return []string{w.Name, w.Title()} }
 
-func (f *flags) workloads(workloads *[]*workload.Workload, preset string) {
+func (f *flags) workloads(workloads *[]*workload.Workload, all []*workload.Workload, preset string) {
 	declare(f, workloads, "run", preset, "formulas, each a regular expression for the whole name",
-		func(list string) ([]*workload.Workload, error) { return selected(workload.All(), list, workloadNames) })
+		func(list string) ([]*workload.Workload, error) { return selected(all, list, workloadNames) })
 }

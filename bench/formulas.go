@@ -60,7 +60,7 @@ func formulas(f *flags, out io.Writer) error {
 	for _, r := range reports {
 		known = append(known, r.name)
 	}
-	f.workloads(&s.workloads, ".*")
+	f.workloads(&s.workloads, workload.All(), ".*")
 	declare(f, &only, "only", strings.Join(known, ","), "the reports to make", listOf(oneOf(known)))
 	declare(f, &sizes, "sizes", "", "numbers of elements, such as 256,4K,16M (default: each report's own)", func(list string) ([]int, error) {
 		if list == "" {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/devmath-go/devmath/bench/workload"
@@ -20,7 +21,7 @@ type gpuFormulaOptions struct {
 }
 
 func (o *gpuFormulaOptions) parse(f *flags, formulas, sizes string) error {
-	f.workloads(&o.workloads, formulas)
+	f.workloads(&o.workloads, slices.Concat(workload.Folds(), workload.All()), formulas)
 	f.sizes(&o.sizes, sizes)
 	f.budget(&o.budget)
 	if err := f.parse(); err != nil {

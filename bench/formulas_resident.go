@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/devmath-go/devmath/bench/peers"
+	"github.com/devmath-go/devmath/bench/ported"
 	"github.com/devmath-go/devmath/bench/workload"
 	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/gpu"
@@ -25,9 +27,11 @@ import (
 // A residentStudy times formulas on data that is on the GPU.
 type residentStudy struct {
 	gpuFormulaOptions
-	interpreter string
-	dev         *gpu.Device
-	torch       *peers.Python // nil if it is missing
+	interpreter  string
+	withExamples bool
+	dev          *gpu.Device
+	stream       *gpu.Stream
+	torch        *peers.Python // nil if it is missing
 }
 
 // torch times formulas on resident data, beside a copy of the same bytes, and PyTorch's eager and compiled modes.
@@ -36,6 +40,7 @@ func torch(f *flags, out io.Writer) error {
 	var lengths []int
 	declare(f, &lengths, "rows", "3,16,100,1K,4K,16K,50257,128K", "further row lengths for softmax and RMSNorm", listOf(readLength))
 	declare(f, &s.interpreter, "python", defaultPython, "the `interpreter` that has PyTorch; empty to leave it out", readInterpreter)
+	f.BoolVar(&s.withExamples, "examples", true, "also time the programs of package examples, at each size that is a power of 4 from 4K on")
 	if err := s.parse(f, ".*", "64M,4K"); err != nil {
 		return err
 	}
@@ -62,8 +67,12 @@ func withRowLengths(workloads []*workload.Workload, lengths []int) (all []*workl
 }
 
 func (s *residentStudy) report(out io.Writer, dev *gpu.Device) (err error) {
+	if s.stream, err = dev.NewStream(); err != nil {
+		return err
+	}
+	examples, theirs := s.examples()
 	if s.dev = dev; s.interpreter != "" {
-		s.torch, err = peers.StartTorch(s.interpreter, s.workloads, s.sizes)
+		s.torch, err = peers.StartTorch(s.interpreter, s.workloads, s.sizes, theirs)
 	}
 	switch {
 	case errors.Is(err, peers.ErrAbsent):
@@ -78,8 +87,8 @@ func (s *residentStudy) report(out io.Writer, dev *gpu.Device) (err error) {
 	var faults []error
 	for _, n := range s.sizes {
 		title := fmt.Sprintf("%d resident elements, %d runs queued: microseconds a run, and milliseconds for the first, which compiles", n, queuedRuns(n))
-		g := newGrid(out, title, "formula", "devmath", "copy", over("copy"), peers.TorchEager, peers.TorchCompiled, over("PyTorch"),
-			"first", "first compiled", over("first"))
+		columns := []string{"devmath", "copy", over("copy"), peers.TorchEager, peers.TorchCompiled, over("PyTorch"), "first", "first compiled", over("first")}
+		g := newGrid(out, title, "formula", columns...)
 		for _, w := range s.workloads {
 			if w.Fit(n) > 0 {
 				r, err := s.measure(w, w.Fit(n))
@@ -87,9 +96,34 @@ func (s *residentStudy) report(out io.Writer, dev *gpu.Device) (err error) {
 				faults = append(faults, err)
 			}
 		}
+		if g.summarize(); examples[n] == nil {
+			continue
+		}
+		g = newGrid(out, "The same for the examples", "example", columns...)
+		for _, e := range examples[n] {
+			r, err := s.measureExample(e)
+			if g.add(e.Name, r); err != nil {
+				faults = append(faults, fmt.Errorf("%s: %w", e.Name, err))
+			}
+		}
 		g.summarize()
 	}
 	return errors.Join(faults...)
+}
+
+// examples returns them by size, and all in the form for PyTorch.
+func (s *residentStudy) examples() (bySize map[int][]*residentExample, theirs []peers.Example) {
+	bySize = map[int][]*residentExample{}
+	for _, n := range s.sizes {
+		if isPowerOf4 := n&(n-1) == 0 && n%3 == 1; !s.withExamples || !isPowerOf4 || n < 4<<10 {
+			continue
+		}
+		for _, e := range ported.All(n) {
+			opened := openExample(e, n)
+			bySize[n], theirs = append(bySize[n], opened), append(theirs, opened.forPyTorch())
+		}
+	}
+	return bySize, theirs
 }
 
 // queuedRuns returns how many runs on n elements share one wait.
@@ -117,12 +151,6 @@ func (s *residentStudy) measure(w *workload.Workload, n int) (r row, err error) 
 		defer b.free()
 		buffers = append(buffers, b)
 	}
-	half := w.Traffic(n) / 2 &^ 255
-	both, err := gpu.Alloc[uint8](s.dev, 2*half)
-	if err != nil {
-		return nil, err
-	}
-	defer both.Free()
 
 	start := time.Now()
 	program, args := w.Compile(), d.ArgumentsFrom(func(name string, array int) expr.Arg { return buffers[array].bind(name) })
@@ -137,45 +165,58 @@ func (s *residentStudy) measure(w *workload.Workload, n int) (r row, err error) 
 	if err == nil && !slices.EqualFunc(got, want, bytes.Equal) {
 		err = fmt.Errorf("%s: the GPU disagrees with the CPU", d.Title())
 	}
-
-	runs, to, from := queuedRuns(n), both.Slice(0, half), both.Slice(half, 2*half)
-	ours := s.queueing(&err, runs, func() error { return gpu.Run(context.Background(), s.dev, program, args...) })
-	plain := s.queueing(&err, runs, func() error { return gpu.Copy(s.dev, to, from) })
-	race(s.budget, ours, plain)
-	nanoseconds := ours.perCall() / float64(runs)
-	r = row{
-		"devmath": figure(nanoseconds / 1e3), "first": figure(first.Seconds() * 1e3),
-		"copy": figure(plain.perCall() / float64(runs) / 1e3), over("copy"): ratio(plain.perCall() / ours.perCall()),
+	if err != nil {
+		return nil, err
 	}
-	if s.torch == nil || err != nil {
+
+	if r, err = s.race(program, args, n, w.Traffic(n), first); s.torch == nil || err != nil {
 		return r, err
 	}
-
-	replies, err := s.torch.TimeQueued(d, n, runs, s.budget)
-	best := replies
+	replies, err := s.torch.TimeQueued(d, n, queuedRuns(n), s.budget)
 	for _, reply := range replies {
 		for i := range min(len(want), len(reply.Results)) {
-			reply.Results[i] = reply.Results[i][:min(len(want[i]), len(reply.Results[i]))]
+			reply.Results[i] = reply.Results[i][:min(len(want[i]), len(reply.Results[i]))] // as it has more rows
 		}
 		err = errors.Join(err, agree(d, want, "PyTorch, "+reply.Peer, reply.Results))
-		if r[reply.Peer] = figure(reply.Nanoseconds / 1e3); reply.Nanoseconds <= best[0].Nanoseconds {
-			best, r[over("PyTorch")] = []peers.Reply{reply}, ratio(reply.Nanoseconds/nanoseconds)
-		}
-		if reply.Peer == peers.TorchCompiled {
-			r["first compiled"], r[over("first")] = figure(reply.FirstNanoseconds/1e6), ratio(reply.FirstNanoseconds/float64(first))
-		}
 	}
+	addTorch(r, replies)
 	return r, err
 }
 
-// queueing returns a contender, each call of which makes so many runs and then waits for them.
-func (s *residentStudy) queueing(err *error, runs int, run func() error) *contender {
-	return failing("", err, func() (err error) {
-		for i := 0; i < runs && err == nil; i++ {
-			err = run()
+// race times a program on n elements, beside a copy that reads and writes as many bytes.
+func (s *residentStudy) race(program *expr.Program, args []expr.Arg, n, traffic int, first time.Duration) (row, error) {
+	half := (traffic/2 + 255) &^ 255
+	both, err := gpu.Alloc[uint8](s.dev, 2*half)
+	defer both.Free()
+	runs, to, from := queuedRuns(n), both.Slice(0, half), both.Slice(half, 2*half)
+	queueing := func(run func() error) *contender {
+		return failing("", &err, func() (err error) {
+			for i := 0; i < runs && err == nil; i++ {
+				err = run()
+			}
+			return errors.Join(err, s.stream.Wait())
+		})
+	}
+	ours := queueing(func() error { return gpu.Run(context.Background(), s.stream, program, args...) })
+	plain := queueing(func() error { return gpu.Copy(s.stream, to, from) })
+	race(s.budget, ours, plain)
+	microseconds := func(c *contender) cell { return figure(c.perCall() / float64(runs) / 1e3) }
+	return row{
+		"devmath": microseconds(ours), "first": figure(first.Seconds() * 1e3),
+		"copy": microseconds(plain), over("copy"): ratio(plain.perCall() / ours.perCall()),
+	}, err
+}
+
+// addTorch completes a row with the times of PyTorch's modes, and our speed over the better.
+func addTorch(r row, replies []peers.Reply) {
+	best := math.Inf(1)
+	for _, reply := range replies {
+		best = min(best, reply.Nanoseconds/1e3)
+		r[reply.Peer], r[over("PyTorch")] = figure(reply.Nanoseconds/1e3), ratio(best/r["devmath"].value)
+		if _, compiled := r["first"]; compiled && reply.Peer == peers.TorchCompiled {
+			r["first compiled"], r[over("first")] = figure(reply.FirstNanoseconds/1e6), ratio(reply.FirstNanoseconds/1e6/r["first"].value)
 		}
-		return err
-	})
+	}
 }
 
 // A buffer is an array on the GPU, of any element type.

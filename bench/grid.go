@@ -38,7 +38,7 @@ func newGrid(out io.Writer, title, corner string, columns ...string) *grid {
 }
 
 func (g *grid) print(name string, text func(column string) string) {
-	line := fmt.Sprintf("%-17s", name)
+	line := fmt.Sprintf("%-19s", name)
 	for _, column := range g.columns {
 		line += fmt.Sprintf(" %*s", max(len(column)+1, 7), text(column))
 	}

@@ -34,7 +34,7 @@ var commands = []command{
 	{"examples", "the programs of package examples, beside the Go loops that they replace", timeExamples},
 	{"steps", "each kind of step of a formula, on short and long rows, beside a Go loop", timeSteps},
 	{"neon", "the NEON kernels, as llvm-mca estimates them", estimateNEON},
-	{"offload", "from what size a function is faster on the GPU", offload},
+	{"offload", "from what size a function or a formula is faster on the GPU", offload},
 	{"resident", "every function on data that is on the GPU, beside CUDA's library", resident},
 	{"transfers", "1 GiB through the GPU, beside a plain round trip, PyTorch and the bus", transfers},
 	{"torch", "formulas on data that is on the GPU, beside a copy and PyTorch", torch},

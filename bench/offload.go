@@ -9,8 +9,10 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/devmath-go/devmath/bench/workload"
 	"github.com/devmath-go/devmath/gpu"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
@@ -24,6 +26,7 @@ var (
 
 type offloadOptions struct {
 	kernels   []suite.Kernel
+	formulas  []*workload.Workload
 	sizes     []int
 	budget    time.Duration
 	benchstat bool
@@ -35,6 +38,12 @@ func offload(f *flags, out io.Writer) error {
 	var o offloadOptions
 	hasScalar := func(k suite.Kernel) bool { return len(k.Slices()) < len(k.Params) }
 	f.kernels(&o.kernels, slices.DeleteFunc(suite.Elementwise(), hasScalar), "Pow")
+	declare(f, &o.formulas, "formulas", "", "formulas to time in place of the functions, as for the command formulas", func(list string) ([]*workload.Workload, error) {
+		if list == "" {
+			return nil, nil
+		}
+		return selected(workload.All(), list, workloadNames)
+	})
 	f.sizes(&o.sizes, "1K,4K,16K,64K,256K,1M,4M,16M,64M")
 	f.budget(&o.budget)
 	f.benchstat(&o.benchstat, &o.count)
@@ -42,13 +51,13 @@ func offload(f *flags, out io.Writer) error {
 	if err := f.parse(); err != nil {
 		return err
 	}
-	if err := kernelsFit(o.kernels, o.sizes); err != nil {
+	if err := errors.Join(kernelsFit(o.kernels, o.sizes), workloadsFit(o.formulas, o.sizes)); err != nil {
 		return err
 	}
 	return withGPU(out, func(out io.Writer, dev *gpu.Device) error {
 		figures := bytes.NewBufferString("gpu: " + dev.Info().Name + "\n")
-		for _, k := range slices.Repeat(o.kernels, o.count) {
-			if err := offloadBySize(o, out, figures, dev, k); err != nil {
+		for _, s := range slices.Repeat(o.subjects(dev), o.count) {
+			if err := offloadBySize(o, out, figures, s); err != nil {
 				return err
 			}
 		}
@@ -57,6 +66,27 @@ func offload(f *flags, out io.Writer) error {
 		}
 		return nil
 	})
+}
+
+// A subject is a function or a formula, which can be timed on every path.
+type subject struct {
+	title, typeName string
+	time            func(n int) (paths []*contender, digest string, err error)
+}
+
+func (o offloadOptions) subjects(dev *gpu.Device) (all []subject) {
+	for _, w := range o.formulas {
+		all = append(all, subject{w.Name, strings.TrimPrefix(string(w.Elem), "num."), func(n int) ([]*contender, string, error) {
+			return timeFormulaPaths(o.budget, dev, w.NewData(max(n, w.Columns)))
+		}})
+	}
+	if all != nil {
+		return all
+	}
+	for _, k := range o.kernels {
+		all = append(all, subject{k.Title(), k.Type(), func(n int) ([]*contender, string, error) { return timePaths(o.budget, dev, k, n) }})
+	}
+	return all
 }
 
 // draw runs the chart program, which is a module of its own to keep its libraries out of ours.
@@ -70,10 +100,10 @@ func draw(path string, figures io.Reader) error {
 	return os.WriteFile(path, svg, 0o666)
 }
 
-// offloadBySize prints the table of one kernel, and also writes its figures in the benchmark format.
-func offloadBySize(o offloadOptions, out, figures io.Writer, dev *gpu.Device, k suite.Kernel) error {
+// offloadBySize prints the table of one subject, and also writes its figures in the benchmark format.
+func offloadBySize(o offloadOptions, out, figures io.Writer, s subject) error {
 	if !o.benchstat {
-		fmt.Fprintf(out, "\n%s on %s, nanoseconds an element\n%10s", k.Title(), k.Type(), "n")
+		fmt.Fprintf(out, "\n%s on %s, nanoseconds an element\n%10s", s.title, s.typeName, "n")
 		for _, name := range slices.Concat(cpuPaths, gpuPaths) {
 			fmt.Fprintf(out, "%14s", name)
 		}
@@ -81,14 +111,14 @@ func offloadBySize(o offloadOptions, out, figures io.Writer, dev *gpu.Device, k 
 	}
 	var bySize [][]*contender
 	for _, n := range o.sizes {
-		paths, digest, err := timePaths(o.budget, dev, k, n)
+		paths, digest, err := s.time(n)
 		if err != nil {
 			return err
 		}
 		bySize = append(bySize, paths)
-		printBenchmarks(figures, "Offload/"+k.Title(), k, n, paths...)
+		printBenchmarks(figures, "Offload/"+s.title, s.typeName, n, paths...)
 		if o.benchstat {
-			printBenchmarks(out, "Offload/"+k.Title(), k, n, paths...)
+			printBenchmarks(out, "Offload/"+s.title, s.typeName, n, paths...)
 			continue
 		}
 		fmt.Fprintf(out, "%10d", n)

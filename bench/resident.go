@@ -50,7 +50,7 @@ func (o residentOptions) report(out io.Writer, dev *gpu.Device) error {
 			return err
 		}
 		if o.benchstat {
-			printBenchmarks(out, "Resident/"+k.Title(), k, o.n, contenders...)
+			printBenchmarks(out, "Resident/"+k.Title(), k.Type(), o.n, contenders...)
 			continue
 		}
 		fmt.Fprintf(out, "%-28s%-11s%9.0f", k.Title(), k.Type(), bytes/contenders[0].perCall())

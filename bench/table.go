@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-
-	"github.com/devmath-go/devmath/internal/check/suite"
 )
 
 // A table prints the result of each function as it comes, which also shows the progress of a long run.
@@ -39,7 +37,7 @@ func newTable(o functionOptions, out io.Writer) *table {
 
 func (t *table) add(r result) {
 	if t.benchstat {
-		printBenchmarks(t.out, r.Title(), r.Kernel, r.n, slices.Concat(r.ours, r.peers, []*contender{r.copy, r.standard})...)
+		printBenchmarks(t.out, r.Title(), r.Kernel.Type(), r.n, slices.Concat(r.ours, r.peers, []*contender{r.copy, r.standard})...)
 		return
 	}
 	time := func(c *contender) string {
@@ -85,11 +83,11 @@ func (t *table) summarize() {
 }
 
 // printBenchmarks writes Go's benchmark format.
-func printBenchmarks(out io.Writer, name string, k suite.Kernel, n int, contenders ...*contender) {
+func printBenchmarks(out io.Writer, name, typeName string, n int, contenders ...*contender) {
 	for _, c := range contenders {
 		if c != nil {
 			fmt.Fprintf(out, "Benchmark%s/type=%s/n=%d/on=%s %d %.2f ns/op %.5f ns/elem\n",
-				name, k.Type(), n, c.name, c.times, c.perCall(), c.perCall()/float64(n))
+				name, typeName, n, c.name, c.times, c.perCall(), c.perCall()/float64(n))
 		}
 	}
 }

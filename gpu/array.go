@@ -33,7 +33,7 @@ type view struct {
 
 func viewOf[T Element](a Array[T]) view {
 	if a == nil {
-		return view{err: errors.New("an array is nil")}
+		return view{typ: formula.TypeOf[T](), err: errors.New("an array is nil")}
 	}
 	v := a.view(nil)
 	v.typ = formula.TypeOf[T]()

@@ -103,9 +103,13 @@ func (d *Device) apply(name, names string, outputs int, mode num.Rounding, views
 		for i := range flows {
 			arrays.addFlow(&flows[i])
 		}
-		kernel, err := d.compile(in, arrays.vector(0) < codegen.VectorLength(arrays.widest))
+		unaligned := arrays.vector(0) < codegen.VectorLength(arrays.widest)
+		kernel, err := d.compile(in, unaligned)
 		if err != nil {
 			return err
+		}
+		if !unaligned && d.worthTabulating(kernel, flows) {
+			return d.runTabulated(in, kernel, flows)
 		}
 		return d.run(job{n: views[0].Len, flows: flows, enqueue: func(s driver.Stream, addresses []driver.Pointer, count int) error {
 			return d.launch(kernel, s, addresses, count)

@@ -54,10 +54,13 @@ type Device struct {
 type card struct {
 	info   Info
 	driver driver.Device
+	// These are zero where the driver does not tell them: see [driver.Info].
+	cores, sharedBytes int
 	// Go slices take many short lanes, so that many cores can copy them to pinned memory.
 	// Pinned slices need no such copy, and fill the bus only in longer pieces.
 	lanes, longLanes *lanePool
 	allowances       allowancePool
+	resultTables     resultTables
 
 	// Calls hold this lock for reading. Free, Pin, Unpin and Close, which change what they may use, hold it for writing.
 	mutex  sync.RWMutex
@@ -103,7 +106,7 @@ func (info Info) Open(options ...Option) (*Device, error) {
 		return nil, fmt.Errorf("gpu.Open: %w", err)
 	}
 	info.Name, info.Memory = found[i].Name, found[i].Memory
-	d := &Device{card: &card{info: info, driver: opened, pins: map[*pin]bool{}}}
+	d := &Device{card: &card{info: info, driver: opened, cores: found[i].Cores, sharedBytes: found[i].SharedBytes, pins: map[*pin]bool{}}}
 	d.lanes, d.longLanes = newLanePool(opened, s.staging, 16, true), newLanePool(opened, s.staging, 4, false)
 	openDevices.Store(d.card, true)
 	if info.Platform == driver.ROCm {
@@ -144,7 +147,7 @@ func (d *Device) Close() error {
 		for q := range d.allQueues {
 			err = errors.Join(err, d.closeQueue(q))
 		}
-		err = errors.Join(err, d.lanes.close(), d.longLanes.close(), d.allowances.close(d.driver))
+		err = errors.Join(err, d.lanes.close(), d.longLanes.close(), d.allowances.close(d.driver), d.resultTables.close(d.driver))
 		for p := range d.pins {
 			err = errors.Join(err, d.unpin(p))
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/internal/check/programs"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/check/suite/fault"
 	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
@@ -58,11 +59,14 @@ func relocated(t *testing.T, dev *gpu.Device, trial *random.Trial, inPlace bool,
 func TestRandomFormulas(t *testing.T) {
 	dev := openReal(t, gpu.WithStaging(1<<20))
 	sizes := [][2]int{{1, 1}, {700, 3}, {1, 40_001}, {37, 500}, {9, 2049}, {3, 9000}, {2, 70_000}}
-	for seed := range uint64(14) {
-		f, r := random.New(seed), suite.Seeded(seed)
-		for _, size := range [][2]int{sizes[seed%7], sizes[(seed+3)%7]} {
-			runEverywhere(t, dev, r, f.Trial(random.Matrix{Rows: size[0], Columns: size[1]}))
-		}
+	for n := range programs.Seeds(14) {
+		seed := uint64(n)
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			f, r := random.New(seed), suite.Seeded(seed)
+			for _, size := range [][2]int{sizes[seed%7], sizes[(seed+3)%7]} {
+				runEverywhere(t, dev, r, f.Trial(random.Matrix{Rows: size[0], Columns: size[1]}))
+			}
+		})
 	}
 }
 

@@ -14,16 +14,17 @@ import (
 
 // compiled is a kernel on one device. A failure is not kept, as it may pass.
 type compiled struct {
-	mutex    sync.Mutex
-	ready    bool
-	function driver.Function
-	perBlock int              // of a function: how many elements a block takes
-	geometry codegen.Geometry // of a formula
-	eviction runtime.Cleanup  // of a formula: unloads the kernel when its program is collected
+	mutex      sync.Mutex
+	ready      bool
+	function   driver.Function
+	perBlock   int              // of a function: how many elements a block takes
+	operations int              // of a function: about how many an element takes
+	geometry   codegen.Geometry // of a formula
+	eviction   runtime.Cleanup  // of a formula: unloads the kernel when its program is collected
 }
 
 // cached returns the kernel for a key. If it must be compiled, describe gives its source.
-func cached[K codegen.Program | codegen.Formula | codegen.Scan | codegen.ScanTree](d *Device, key K, describe func(*compiled) codegen.Source) (*compiled, error) {
+func cached[K codegen.Program | codegen.Formula | codegen.Scan | codegen.ScanTree | codegen.Tabulated](d *Device, key K, describe func(*compiled) codegen.Source) (*compiled, error) {
 	entry, known := d.kernels.Load(key)
 	if !known {
 		entry, _ = d.kernels.LoadOrStore(key, &compiled{})
@@ -45,7 +46,7 @@ func cached[K codegen.Program | codegen.Formula | codegen.Scan | codegen.ScanTre
 func (d *Device) compile(in *defs.Instance, unaligned bool) (*compiled, error) {
 	program := codegen.Program{Kernel: in.Kernel, Unaligned: unaligned}
 	return cached(d, program, func(c *compiled) codegen.Source {
-		c.perBlock = program.PerBlock()
+		c.perBlock, c.operations = program.PerBlock(), program.Operations()
 		return program
 	})
 }
@@ -145,7 +146,9 @@ func (d *Device) prepareFormula(p *formula.Program, vector int) (err error) {
 	prepare(p, p.Body, codegen.Fit{Vector: vector})
 	for i, queued := range p.QueuedPasses() {
 		prepare(p, p.Passes[i].Elements, codegen.Fit{Vector: vector})
-		prepare(p, queued.Elements, codegen.Fit{Vector: vector})
+		if queued.Elements != nil && err == nil {
+			_, err = d.compileFormula(p, queuedKernel(p, queued.Elements, codegen.Fit{Vector: vector}))
+		}
 		prepare(p, queued.Scalars, codegen.RowsOf(1, 1))
 		for _, r := range reductionsOf(queued.Elements) {
 			fold := programOf(r.Instance).Formula

@@ -19,7 +19,10 @@ type passQueue struct {
 	ports   []formula.Port
 	flowOf  map[int]int // by port; one that has none is passed by value
 	segment int
-	lines   int // the first of the flows for partial results, of which the reductions of a pass have one each
+	// If the last pass would only copy results to the outputs, it is dropped, and those take the place of their temporaries.
+	outputFor map[int]int
+	passes    []formula.Pass
+	lines     int // the first of the flows for partial results, of which the reductions of a pass have one each
 }
 
 // queuePasses returns nil if the passes need the CPU, as a loop may to end it, or more memory than a lane has.
@@ -29,6 +32,7 @@ func (o *offload) queuePasses() *passQueue {
 		return nil
 	}
 	q := &passQueue{offload: o, job: job{n: 1}, flowOf: map[int]int{}, segment: cost.ReducingSegment(o.Columns)}
+	q.passes = passes
 	mostReductions := 0
 	for _, pass := range passes {
 		for _, g := range []*formula.Graph{pass.Scalars, pass.Elements} {
@@ -45,7 +49,24 @@ func (o *offload) queuePasses() *passQueue {
 	if q.layOut(1) > o.device.lanes.bytes {
 		return nil
 	}
+	q.dropLastCopy()
 	return q
+}
+
+func (q *passQueue) dropLastCopy() {
+	last := q.passes[len(q.passes)-1]
+	if last.Elements != nil {
+		return
+	}
+	outputFor := map[int]int{}
+	for _, o := range last.Scalars.Outputs {
+		_, isShared := outputFor[o.Node.Port]
+		if o.Kind != formula.Read || o.Node.Port < len(q.Program.Body.Ports) || isShared {
+			return
+		}
+		outputFor[o.Node.Port] = o.Port
+	}
+	q.passes, q.outputFor = q.passes[:len(q.passes)-1], outputFor
 }
 
 func scratchOf(length int, e ir.Elem) flow {
@@ -90,7 +111,7 @@ func (q *passQueue) isInput(v view) bool {
 func (q *passQueue) compute() error {
 	q.enqueue = func(s driver.Stream, at []driver.Pointer, _ int) error {
 		for row := range q.Rows {
-			for _, pass := range q.Program.QueuedPasses() {
+			for _, pass := range q.passes {
 				if err := q.enqueuePass(s, at, pass, row); err != nil {
 					return err
 				}
@@ -123,6 +144,10 @@ func (q *passQueue) enqueuePass(s driver.Stream, at []driver.Pointer, pass formu
 	for i := range reductions {
 		args[i] = uint64(at[q.lines+i])
 	}
+	if guard := pass.Elements.Guard; guard != nil {
+		address, _ := q.addressOf(guard.Port, at, row)
+		args = append(args, uint64(address))
+	}
 	err := q.launchGraph(s, q.Program, pass.Elements, codegen.Fit{Vector: vector}, args, q.Columns, q.segment)
 	for i := 0; i < len(reductions) && err == nil; i++ {
 		fold, n := programOf(reductions[i].Instance).Formula, q.partials()
@@ -136,7 +161,7 @@ func (q *passQueue) enqueuePass(s driver.Stream, at []driver.Pointer, pass formu
 func (q *passQueue) arguments(g *formula.Graph, at []driver.Pointer, row int) (args []uint64, vector int) {
 	var arrays alignment
 	for _, index := range q.Program.Chain(g).Kernels[0].Ports {
-		flow, hasFlow := q.flowOf[index]
+		address, hasFlow := q.addressOf(index, at, row)
 		switch port := q.ports[index]; {
 		case port.Position:
 			args = append(args, uint64(q.Start(index, q.Program.Ports[index].Shape, row, 0)))
@@ -144,10 +169,7 @@ func (q *passQueue) arguments(g *formula.Graph, at []driver.Pointer, row int) (a
 			args = append(args, q.tables.onDevice(q.Cells[index].Address()))
 		case !hasFlow:
 			args = q.Cells[index].AppendWords(args, port.Elem)
-		case q.flows[flow].route == scratch:
-			args = append(args, uint64(at[flow]))
 		default:
-			address := at[flow] + driver.Pointer(q.Start(index, port.Shape, row, 0)*int64(port.Elem.Size()))
 			if args = append(args, uint64(address)); port.Shape != formula.PerRow {
 				arrays.add(address, port.Elem.Size())
 			}
@@ -156,9 +178,34 @@ func (q *passQueue) arguments(g *formula.Graph, at []driver.Pointer, row int) (a
 	return args, arrays.vector(0)
 }
 
+// addressOf returns where a port has its values for a row, if it has a flow.
+func (q *passQueue) addressOf(index int, at []driver.Pointer, row int) (address driver.Pointer, hasFlow bool) {
+	if output, replaced := q.outputFor[index]; replaced {
+		index = output
+	}
+	flow, hasFlow := q.flowOf[index]
+	switch port := q.ports[index]; {
+	case !hasFlow:
+		return 0, false
+	case q.flows[flow].route == scratch:
+		return at[flow], true
+	default:
+		return at[flow] + driver.Pointer(q.Start(index, port.Shape, row, 0)*int64(port.Elem.Size())), true
+	}
+}
+
+// queuedKernel returns the source for a graph of a queue, which tests any guard itself.
+func queuedKernel(owner *formula.Program, g *formula.Graph, fit codegen.Fit) codegen.Formula {
+	f := codegen.Formula{Graph: owner.Chain(g).Kernels[0].Graph, Fit: fit}
+	if g.Guard != nil {
+		f.Guard = g.Guard.Sum.T
+	}
+	return f
+}
+
 // launchGraph enqueues a graph that is one kernel, on n elements in rows or segments of a length.
 func (q *passQueue) launchGraph(s driver.Stream, owner *formula.Program, g *formula.Graph, fit codegen.Fit, args []uint64, n, length int) error {
-	kernel, err := q.device.compileFormula(owner, codegen.Formula{Graph: owner.Chain(g).Kernels[0].Graph, Fit: fit})
+	kernel, err := q.device.compileFormula(owner, queuedKernel(owner, g, fit))
 	if err != nil {
 		return err
 	}

@@ -48,6 +48,8 @@ type request struct {
 	Do      string // "load", "compile" or "time"
 	Key     string
 	Formula pythonFormula // to compile
+	Example *Example      // to compile, in place of a formula
+	Want    ExampleArray  // to time an example: the start of its first output
 	Runs    [][]byte      // to time: what each array repeats
 	Queued  int           // to time on a GPU: how many runs share a wait
 	Seconds float64       // to time each peer for
@@ -74,7 +76,7 @@ func StartPython(interpreter string, level isa.Level, workloads []*workload.Work
 	if err := exec.Command(interpreter, "-c", "import numpy").Run(); err != nil {
 		return nil, fmt.Errorf("%w: %s with NumPy: %w", ErrAbsent, interpreter, err)
 	}
-	return new(Python).start(runtime.GOMAXPROCS(0), workloads, sizes, func(number int) *exec.Cmd {
+	return new(Python).start(runtime.GOMAXPROCS(0), compilations(workloads, sizes), func(number int) *exec.Cmd {
 		command := exec.Command(interpreter, "-c", workerScript, strconv.Itoa(number), level.String())
 		// With these, a peer's temporaries come from memory that it has touched before, in large pages if the system has them.
 		command.Env = append(os.Environ(), "GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x4000000000:glibc.malloc.arena_max=1:glibc.malloc.hugetlb=1")
@@ -82,24 +84,42 @@ func StartPython(interpreter string, level isa.Level, workloads []*workload.Work
 	})
 }
 
+// A compilation is what one process compiles together.
+type compilation func(*Python, *worker) error
+
+// compilations returns one for each workload, at all sizes.
+func compilations(workloads []*workload.Workload, sizes []int) (all []compilation) {
+	for _, w := range workloads {
+		all = append(all, func(p *Python, worker *worker) (err error) {
+			for _, size := range sizes {
+				if n := w.Fit(size); n > 0 && err == nil {
+					err = p.compileFormula(worker, w, n)
+				}
+			}
+			return err
+		})
+	}
+	return all
+}
+
 // start shares the compiling among so many processes.
-func (p *Python) start(processes int, workloads []*workload.Workload, sizes []int, command func(number int) *exec.Cmd) (*Python, error) {
-	queue := make(chan *workload.Workload, len(workloads))
-	for _, w := range slices.Backward(workloads) { // the last take the longest
-		queue <- w
+func (p *Python) start(processes int, work []compilation, command func(number int) *exec.Cmd) (*Python, error) {
+	queue := make(chan compilation, len(work))
+	for _, c := range slices.Backward(work) { // the last take the longest
+		queue <- c
 	}
 	close(queue)
 
 	p.owners = map[string]*worker{}
 	var group errgroup.Group
-	for number := range min(processes, len(workloads)) {
+	for number := range min(processes, len(work)) {
 		w, err := startWorker(command(number))
 		if err != nil {
 			group.Go(func() error { return err })
 			break
 		}
 		p.workers = append(p.workers, w)
-		group.Go(func() error { return p.compileAll(w, queue, sizes) })
+		group.Go(func() error { return p.compileAll(w, queue) })
 	}
 	if err := group.Wait(); err != nil {
 		p.Close()
@@ -108,7 +128,7 @@ func (p *Python) start(processes int, workloads []*workload.Workload, sizes []in
 	return p, nil
 }
 
-func (p *Python) compileAll(worker *worker, queue <-chan *workload.Workload, sizes []int) error {
+func (p *Python) compileAll(worker *worker, queue <-chan compilation) error {
 	loaded, err := worker.ask(request{Do: "load"})
 	if err != nil {
 		return err
@@ -116,19 +136,15 @@ func (p *Python) compileAll(worker *worker, queue <-chan *workload.Workload, siz
 	p.mutex.Lock()
 	p.Loaded = loaded
 	p.mutex.Unlock()
-	for w := range queue {
-		for _, size := range sizes {
-			if n := w.Fit(size); n > 0 {
-				if err := p.compile(worker, w, n); err != nil {
-					return err
-				}
-			}
+	for compile := range queue {
+		if err := compile(p, worker); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (p *Python) compile(worker *worker, w *workload.Workload, n int) error {
+func (p *Python) compileFormula(worker *worker, w *workload.Workload, n int) error {
 	s := source{Workload: w}
 	text, err := s.write("formula.py.tmpl")
 	if err != nil {
@@ -143,11 +159,15 @@ func (p *Python) compile(worker *worker, w *workload.Workload, n int) error {
 		}
 		formula.Arrays = append(formula.Arrays, pythonArray{a.Input, a.Result != nil, shape})
 	}
-	failures, err := worker.ask(request{Do: "compile", Key: key(w, n), Formula: formula})
+	return p.compile(worker, request{Do: "compile", Key: key(w, n), Formula: formula})
+}
+
+func (p *Python) compile(worker *worker, r request) error {
+	failures, err := worker.ask(r)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.owners[key(w, n)] = worker
-	worker.failures[key(w, n)] = failures
+	p.owners[r.Key] = worker
+	worker.failures[r.Key] = failures
 	return err
 }
 
@@ -164,6 +184,10 @@ func (p *Python) TimeQueued(d *workload.Data, n, queued int, budget time.Duratio
 	for _, run := range d.Runs {
 		r.Runs = append(r.Runs, run.Bytes)
 	}
+	return p.time(r)
+}
+
+func (p *Python) time(r request) ([]Reply, error) {
 	worker := p.owners[r.Key]
 	replies, err := worker.ask(r)
 	return append(replies, worker.failures[r.Key]...), err

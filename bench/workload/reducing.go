@@ -16,6 +16,15 @@ func reducing() []*Workload {
 	}
 }
 
+// Folds returns the plain reductions of a slice as workloads, for a GPU. They have no Go loops.
+func Folds() []*Workload {
+	return []*Workload{
+		define[float32]("Sum", ir.Float32, "x := input(0, 1)\ntotal = sum(x)", nil),
+		define[float32]("Dot", ir.Float32, "x, y := input(0, 1)\ntotal = sum(x * y)", nil),
+		define[float32]("MaxOf", ir.Float32, "x := input(0, 1)\ntop = largest(x)", nil),
+	}
+}
+
 func squaredError() *Workload {
 	return define("SquaredError", ir.Float32, `
 		x, target := input(-1, 1)

@@ -1,7 +1,8 @@
 // Verify checks that a GPU returns the CPU's bits: for all 2**32 inputs of each
 // float32 function of one argument, and for 2**27 mixed inputs of every other.
+// It also runs random formulas, which between them have every kind of step.
 //
-//	go run ./gpu/verify [-run pattern] [-device n]
+//	go run ./gpu/verify [-run pattern] [-device n] [-every n]
 package main
 
 import (
@@ -25,18 +26,23 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	pattern := flag.String("run", ".*", "functions or families, as a regular expression for the whole name")
+	pattern := flag.String("run", ".*", `functions, families or "formulas", as a regular expression for the whole name`)
 	index := flag.Int("device", 0, "which GPU, from 0")
+	every := flag.Int64("every", 1, "for a quicker check, take only every nth batch of a million inputs")
 	flag.Parse()
-	if err := run(*pattern, *index); err != nil {
+	if err := run(*pattern, *index, *every); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(pattern string, index int) error {
+func run(pattern string, index int, every int64) error {
+	if every < 1 {
+		return fmt.Errorf("-every is %d, but must be at least 1", every)
+	}
 	kernels, err := suite.Matching(pattern)
 	sequences := suite.MatchingSequences(pattern)
-	all := len(kernels) + len(sequences)
+	trials := matchingTrials(pattern)
+	all := len(kernels) + len(sequences) + len(trials)
 	if all == 0 {
 		return errors.Join(err, fmt.Errorf("no function matches %q", pattern))
 	}
@@ -60,9 +66,10 @@ func run(pattern string, index int) error {
 	faulty := 0
 	verify := func(name string, inputs int64, check batchCheck) error {
 		start := time.Now()
-		mismatches, err := checkBatches(workers, inputs/batch, check)
+		batches := (inputs/batch-1)/every + 1
+		mismatches, err := checkBatches(workers, batches, func(w worker, i int64, report bool) (int64, error) { return check(w, i*every, report) })
 		if err == nil {
-			fmt.Printf("%-34s %10d inputs, %d mismatches, %.1fs\n", name, inputs, mismatches, time.Since(start).Seconds())
+			fmt.Printf("%-34s %10d inputs, %d mismatches, %.1fs\n", name, batches*batch, mismatches, time.Since(start).Seconds())
 		}
 		faulty += int(min(mismatches, 1))
 		return err
@@ -77,10 +84,11 @@ func run(pattern string, index int) error {
 			return err
 		}
 	}
+	faulty += checkTrials(dev, trials)
 	if faulty > 0 {
-		return fmt.Errorf("%d of %d kernels differ from the CPU", faulty, all)
+		return fmt.Errorf("%d of %d kernels and formulas differ from the CPU", faulty, all)
 	}
-	fmt.Printf("all %d kernels give the CPU's bits\n", all)
+	fmt.Printf("all %d kernels and formulas give the CPU's bits\n", all)
 	return nil
 }
 

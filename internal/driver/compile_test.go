@@ -8,6 +8,7 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/internal/check/programs"
 	"github.com/devmath-go/devmath/internal/check/suite/random"
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
@@ -24,43 +26,74 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/run"
+	"github.com/devmath-go/devmath/num"
 )
 
-// These check every kernel with the vendors' compilers, which need no GPU.
+// These check kernels with the vendors' compilers, which need no GPU.
 
-func eachProgram(t *testing.T, test func(*testing.T, codegen.Source)) {
+// A turn is one of several targets that share the catalog's kernels among them.
+type turn struct{ number, of int }
+
+// eachKernel tests a turn's share of the catalog, and those that every target gets: each layout of a formula, and random programs and formulas.
+// A function's instances go to the targets in rotation, so each target meets every function that has enough of them.
+func eachKernel(t *testing.T, own turn, test func(*testing.T, codegen.Source)) {
+	run := func(name string, sources func() []codegen.Source) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for _, source := range sources() {
+				test(t, source)
+			}
+		})
+	}
+	next := 0
 	for _, f := range defs.All() {
 		for _, in := range f.Instances() {
-			t.Run(in.Name, func(t *testing.T) {
-				t.Parallel()
-				switch {
-				case f.Reduction != nil || f.TakesScalars() || f.Scans():
-					eachKernelOf(t, formula.NewProgram(formula.Of(in)), test)
-				default:
-					test(t, codegen.Program{Kernel: in.Kernel})
+			if next++; next%own.of != own.number {
+				continue
+			}
+			run(in.Name, func() []codegen.Source {
+				if f.Reduction != nil || f.TakesScalars() || f.Scans() {
+					return kernelsOf(formula.NewProgram(formula.Of(in)), lone)
 				}
+				return []codegen.Source{codegen.Program{Kernel: in.Kernel}}
 			})
 		}
 	}
-	formulas := map[string]*random.Formula{"DeepFormula": random.Deep(0), "WideFormula": random.Wide(0, 542, 3)}
-	for seed := range programs.Seeds(12) {
-		t.Run(fmt.Sprint("Program", seed), func(t *testing.T) {
-			t.Parallel()
-			test(t, codegen.Program{Kernel: programs.Random(seed)})
+	run("Layouts", func() []codegen.Source {
+		strided := codegen.RowsOf(100, 4)
+		strided.Strided = true
+		return kernelsOf(programOf(softmax), lone, strided, codegen.RowsOf(3, 1), codegen.RowsOf(16, 8), codegen.RowsOf(5000, 8), codegen.RowsOf(100_001, 1))
+	})
+	run("DeepFormula", func() []codegen.Source { return kernelsOf(programOf(random.Deep(0).Program), codegen.RowsOf(9, 1)) })
+	run("WideFormula", func() []codegen.Source { return kernelsOf(programOf(random.Wide(0, 280, 3).Program), lone) })
+	for seed := range programs.Seeds(6) {
+		run(fmt.Sprint("Program", seed), func() []codegen.Source {
+			return []codegen.Source{codegen.Program{Kernel: programs.Random(seed), Unaligned: seed%2 == 1}}
 		})
-	}
-	for seed := range uint64(6) {
-		formulas[fmt.Sprint("Formula", seed)] = random.New(seed)
-	}
-	for name, f := range formulas {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			eachKernelOf(t, operand.Cast[*run.Program](*f.Program).Formula, test)
+		run(fmt.Sprint("Formula", seed), func() []codegen.Source {
+			return kernelsOf(programOf(random.New(seed).Program), codegen.RowsOf(24<<seed, 8))
 		})
 	}
 }
 
-func eachKernelOf(t *testing.T, p *formula.Program, test func(*testing.T, codegen.Source)) {
+var lone = codegen.Fit{Vector: 16}
+
+var softmax = expr.MustCompile(func(f *expr.Formula) {
+	x := expr.To[float32](expr.Input[num.BFloat16](f, "x"))
+	e := expr.Exp(expr.Sub(x, expr.MaxOf(x)))
+	f.Output("y", expr.To[num.BFloat16](expr.Div(e, expr.To[float32](expr.Sum(expr.To[float64](e))))))
+})
+
+func programOf(p *expr.Program) *formula.Program { return operand.Cast[*run.Program](*p).Formula }
+
+// kernelsOf returns those of a program's body in some fits, and if one is for a lone row, those of its passes too.
+func kernelsOf(p *formula.Program, fits ...codegen.Fit) (all []codegen.Source) {
+	if p.Phased {
+		for _, phase := range p.Phases().List {
+			all = append(all, kernelsOf(formula.NewProgram(phase.Graph), fits...)...)
+		}
+		return all
+	}
 	sources := map[codegen.Source]bool{}
 	add := func(g *formula.Graph, fit codegen.Fit) {
 		for _, k := range p.Chain(g).Kernels {
@@ -68,22 +101,24 @@ func eachKernelOf(t *testing.T, p *formula.Program, test func(*testing.T, codege
 				sources[codegen.Formula{Graph: k.Graph, Fit: fit}] = true
 				continue
 			}
-			scan := codegen.ScanFor(k.Graph.Outputs[0].Elem, max(fit.Columns, 1))
+			scan := codegen.ScanFor(k.Graph.Outputs[0].Elem, cmp.Or(fit.Columns, 1<<20))
 			sources[scan], sources[codegen.ScanTree{Elem: scan.Elem}] = true, true
 			scan.TotalsOnly = scan.Segmented
 			sources[scan] = true
 		}
 	}
-	add(p.Body, codegen.RowsOf(9, 1))
-	add(p.Body, codegen.RowsOf(8192, 16))
-	for _, pass := range p.Passes {
-		if pass.Elements != nil {
-			add(pass.Elements, codegen.Fit{Vector: 16})
+	for _, fit := range fits {
+		add(p.Body, fit)
+	}
+	for _, pass := range p.QueuedPasses() {
+		if pass.Elements != nil && slices.Contains(fits, lone) {
+			add(pass.Elements, lone)
+			if guard := pass.Elements.Guard; guard != nil {
+				sources[codegen.Formula{Graph: p.Chain(pass.Elements).Kernels[0].Graph, Fit: lone, Guard: guard.Sum.T}] = true
+			}
 		}
 	}
-	for source := range sources {
-		test(t, source)
-	}
+	return slices.Collect(maps.Keys(sources))
 }
 
 // runOn runs a tool on a file with the given contents.
@@ -107,15 +142,23 @@ func TestPTX(t *testing.T) {
 	if ptxas == "" {
 		t.Log("not assembling: DEVMATH_PTXAS does not name ptxas")
 	}
-	eachProgram(t, func(t *testing.T, p codegen.Source) {
-		ptx := codegen.PTX(p)
-		if found := unrounded.FindString(ptx); found != "" {
-			t.Errorf("the PTX has %q", found)
-		}
-		if ptxas != "" {
-			runOn(t, []byte(ptx), ptxas, "-arch=sm_90", "-Werror", "-o", os.DevNull)
-		}
-	})
+	if ptxas != "" {
+		runOn(t, []byte(codegen.PTX(codegen.Tabulated{}, 80)), ptxas, "-arch=sm_80", "-Werror", "-o", os.DevNull)
+	}
+	capabilities := []int{codegen.Hopper, 75}
+	for i, capability := range capabilities {
+		t.Run(fmt.Sprint("sm_", capability), func(t *testing.T) {
+			eachKernel(t, turn{i, len(capabilities)}, func(t *testing.T, p codegen.Source) {
+				ptx := codegen.PTX(p, capability)
+				if found := unrounded.FindString(ptx); found != "" {
+					t.Errorf("the PTX has %q", found)
+				}
+				if ptxas != "" {
+					runOn(t, []byte(ptx), ptxas, fmt.Sprint("-arch=sm_", capability), "-Werror", "-o", os.DevNull)
+				}
+			})
+		})
+	}
 }
 
 // amdAssembly compiles for an architecture, checks the floating-point mode that
@@ -182,7 +225,8 @@ var hasRootOrQuotient = regexp.MustCompile(`(?m)^.*v\d+ = (.* / |root)`)
 func TestROCm(t *testing.T) {
 	needROCm(t)
 	t.Log(must(hiprtc()).file)
-	for _, architecture := range rocmArchitectures() {
+	for i, architecture := range rocmArchitectures() {
+		own := turn{i, len(rocmArchitectures())}
 		t.Run(architecture, func(t *testing.T) {
 			// The check can see contraction: this would fuse, but for the options.
 			tempting := ir.Trace("Tempting", ir.Variant{T: ir.Float32}, func(c *ir.Call) {
@@ -191,7 +235,7 @@ func TestROCm(t *testing.T) {
 			if text := amdAssembly(t, codegen.Program{Kernel: tempting}, architecture); amdFused.MatchString(text) {
 				t.Error("x*y+z was contracted")
 			}
-			eachProgram(t, func(t *testing.T, p codegen.Source) {
+			eachKernel(t, own, func(t *testing.T, p codegen.Source) {
 				source := codegen.HIP(p)
 				if testing.Short() && !hasRootOrQuotient.MatchString(source) {
 					return

@@ -3,6 +3,7 @@
 package driver
 
 import (
+	"errors"
 	"fmt"
 	"unsafe"
 
@@ -17,6 +18,7 @@ var cuda = &platform{
 	symbols: map[string]string{
 		"init": "cuInit", "errorText": "cuGetErrorString",
 		"count": "cuDeviceGetCount", "name": "cuDeviceGetName", "memory": "cuDeviceTotalMem_v2",
+		"attribute": "cuDeviceGetAttribute", "version": "cuDriverGetVersion", "setAttribute": "cuFuncSetAttribute",
 		"retain": "cuDevicePrimaryCtxRetain", "release": "cuDevicePrimaryCtxRelease_v2",
 		// A thread has a stack of contexts, so there is nothing to save.
 		"enter": "cuCtxPushCurrent_v2", "leave": "cuCtxPopCurrent_v2",
@@ -38,8 +40,18 @@ var cuda = &platform{
 		err = b.do("retain", uintptr(unsafe.Pointer(&context)), uintptr(ordinal))
 		return context, err
 	},
-	release:          func(b *binding, ordinal int) error { return b.do("release", uintptr(ordinal)) },
-	image:            func(_ *device, s codegen.Source) ([]byte, error) { return []byte(codegen.PTX(s)), nil },
+	release: func(b *binding, ordinal int) error { return b.do("release", uintptr(ordinal)) },
+	describe: func(b *binding, info *Info) error {
+		const multiprocessors, mostSharedBytes = 16, 97 // of CUdevice_attribute
+		cores, coresErr := cudaAttribute(b, info.Index, multiprocessors)
+		bytes, bytesErr := cudaAttribute(b, info.Index, mostSharedBytes)
+		info.Cores, info.SharedBytes = cores, bytes
+		return errors.Join(coresErr, bytesErr)
+	},
+	image: func(d *device, s codegen.Source) ([]byte, error) {
+		capability, err := cudaCapability(d)
+		return []byte(codegen.PTX(s, capability)), err
+	},
 	copyArguments:    func(s Stream) []uintptr { return []uintptr{uintptr(s)} },
 	registerReadOnly: 0x08,
 	// These span all of a range of addresses that is mapped piece by piece, where cuMemGetAddressRange would give one piece.
@@ -76,4 +88,22 @@ var cuda = &platform{
 		911, // EXTERNAL_DEVICE
 		999, // UNKNOWN
 	},
+}
+
+func cudaAttribute(b *binding, ordinal int, number uintptr) (int, error) {
+	var value int32
+	err := b.do("attribute", uintptr(unsafe.Pointer(&value)), number, uintptr(ordinal))
+	return int(value), err
+}
+
+// cudaCapability returns the compute capability to write PTX for, such as 90 for 9.0.
+func cudaCapability(d *device) (int, error) {
+	const majorAttribute, cuda12 = 75, 12000 // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, and a version
+	var version int32
+	major, err := cudaAttribute(d.binding, d.ordinal, majorAttribute)
+	err = errors.Join(err, d.binding.do("version", uintptr(unsafe.Pointer(&version))))
+	if version < cuda12 {
+		return min(10*major, codegen.Hopper-10), err
+	}
+	return 10 * major, err
 }

@@ -83,7 +83,16 @@ func (d *device) Compile(s codegen.Source) (Function, error) {
 	if err != nil {
 		return Function{}, err
 	}
-	return d.Load(image, s.Entry())
+	f, err := d.Load(image, s.Entry())
+	if _, tabulated := s.(codegen.Tabulated); !tabulated || err != nil {
+		return f, err
+	}
+	const mostDynamicSharedBytes = 8 // of CUfunction_attribute
+	f.SharedBytes = codegen.TableBytes
+	if err := d.do("setAttribute", f.Entry, mostDynamicSharedBytes, uintptr(f.SharedBytes)); err != nil {
+		return Function{}, errors.Join(err, d.Unload(f))
+	}
+	return f, nil
 }
 
 func (d *device) Load(image []byte, name string) (f Function, err error) {
@@ -139,7 +148,7 @@ func (d *device) Zero(s Stream, p Pointer, bytes int) error {
 }
 
 func (d *device) Launch(s Stream, f Function, grid codegen.Grid, args []uint64) error {
-	return d.binding.errorOf("launch", int32(d.current.launch(d.binding.functions["launch"], f.Entry, grid.Blocks, grid.Threads, s, args)))
+	return d.binding.errorOf("launch", int32(d.current.launch(d.binding.functions["launch"], f, grid.Blocks, grid.Threads, s, args)))
 }
 
 func (d *device) Wait(s Stream) error { return d.do("wait", uintptr(s)) }

@@ -30,6 +30,8 @@ type Function struct {
 	Module, Entry uintptr
 	// Image is the code that the module was loaded from. HIP goes on reading it until the module is unloaded.
 	Image unsafe.Pointer
+	// SharedBytes is the shared memory that each launch asks for, beside what the kernel declares.
+	SharedBytes int
 }
 
 // A Registration is host memory that a device can copy to and from directly.
@@ -53,7 +55,9 @@ type Info struct {
 	Name, Platform string
 	Index          int
 	Memory         int64
-	Open           func() (Device, error)
+	// Only for CUDA: the multiprocessors, and the most shared memory that a block may ask for.
+	Cores, SharedBytes int
+	Open               func() (Device, error)
 }
 
 // A Device is an open GPU. Any goroutine may call any method, and each

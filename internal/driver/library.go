@@ -28,10 +28,10 @@ static word invoke(word save, word enter, word leave, word device, word f, word 
 
 // launch is invoke for a kernel, whose arguments the platforms take by their addresses.
 static word launch(word save, word enter, word leave, word device, word f,
-                   word kernel, word blocks, word threads, word stream, uint64_t *arguments, int count) {
+                   word kernel, word blocks, word threads, word sharedBytes, word stream, uint64_t *arguments, int count) {
 	uint64_t *addresses[count];
 	for (int i = 0; i < count; i++) addresses[i] = &arguments[i];
-	const word sharedBytes = 0, extra = 0;
+	const word extra = 0;
 	return invoke(save, enter, leave, device, f, (word[]){kernel, blocks, 1, 1, threads, 1, 1, sharedBytes, stream, (word)addresses, extra});
 }
 
@@ -102,9 +102,9 @@ func (s selection) invoke(f uintptr, args []uintptr) uintptr {
 }
 
 // launch calls f, which is a platform's function for that. It allocates nothing, as a small call on a stream is little else.
-func (s selection) launch(f, kernel uintptr, blocks, threads int, stream Stream, args []uint64) uintptr {
+func (s selection) launch(f uintptr, kernel Function, blocks, threads int, stream Stream, args []uint64) uintptr {
 	return uintptr(C.launch(C.word(s.save), C.word(s.enter), C.word(s.leave), C.word(s.device), C.word(f),
-		C.word(kernel), C.word(blocks), C.word(threads), C.word(stream), (*C.uint64_t)(&args[0]), C.int(len(args))))
+		C.word(kernel.Entry), C.word(blocks), C.word(threads), C.word(kernel.SharedBytes), C.word(stream), (*C.uint64_t)(&args[0]), C.int(len(args))))
 }
 
 // terminated returns s as a C string in Go's memory.

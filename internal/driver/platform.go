@@ -24,6 +24,8 @@ type platform struct {
 	// retain returns what "enter" takes to make a device current, and release gives that up.
 	retain  func(b *binding, ordinal int) (uintptr, error)
 	release func(b *binding, ordinal int) error
+	// describe, if there is one, adds what only this platform tells of a device.
+	describe func(*binding, *Info) error
 	// image returns what "load" takes.
 	image func(*device, codegen.Source) ([]byte, error)
 	// extent returns that of the allocation which an address lies in.
@@ -116,6 +118,11 @@ func (b *binding) devices() (all []Info, err error) {
 			b.do("memory", uintptr(unsafe.Pointer(&info.Memory)), uintptr(ordinal)),
 		); err != nil {
 			return nil, err
+		}
+		if b.describe != nil {
+			if err := b.describe(b, &info); err != nil {
+				return nil, err
+			}
 		}
 		info.Name = goString(name[:])
 		all = append(all, info)

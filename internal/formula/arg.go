@@ -76,6 +76,17 @@ func (a Arg) withoutStride() (array Arg, stride int) {
 	return a, stride
 }
 
+// HostArray is the inverse of [SliceArg] and [Arg.WithStride]. For any other argument, it returns no elements.
+func (a Arg) HostArray() (name string, t Type, elements unsafe.Pointer, n, stride int) {
+	if a.role == hostMatrix {
+		a, stride = a.withoutStride()
+	}
+	if a.role != hostSlice {
+		return "", 0, nil, 0, 0
+	}
+	return a.name(), a.typ, a.pointer, int(a.value), stride
+}
+
 // ScalarArg gives a parameter.
 func ScalarArg(name string, n Number) Arg {
 	a := namedArg(scalar, name, n.Type, nil, n.Bits)

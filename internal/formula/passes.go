@@ -159,7 +159,7 @@ func (p *Program) QueuedPasses() []Pass {
 			if g == nil {
 				return nil
 			}
-			return &Graph{Ports: ports, Nodes: g.Nodes, Outputs: g.Outputs, Part: g.Part}
+			return &Graph{Ports: ports, Nodes: g.Nodes, Outputs: g.Outputs, Part: g.Part, Guard: g.Guard}
 		}
 		for _, pass := range p.Passes {
 			p.queued = append(p.queued, Pass{withPorts(pass.Scalars), withPorts(pass.Elements)})

@@ -91,13 +91,16 @@ func (s *columnSum) plan(r *Run, m *Machine) {
 		s.branches = cost.Branches(s.workers)
 	}
 	s.depth = bits.Len(uint(max(s.tiles-1, 0) / s.branches))
-	s.bytes = s.slots() * s.tileRows * r.Columns * termBytes
+	s.bytes = s.slotElements(r) * termBytes
 	for len(s.summers) < s.workers {
 		s.summers = append(s.summers, &summer{columnSum: s, worker: len(s.summers), runs: map[*Program]*Run{}})
 	}
 }
 
 func (s *columnSum) slots() int { return s.branches + s.workers*s.depth }
+
+// slotElements returns the room for all the slots of one sum. It is rounded up so that the next sum's, of any type, are aligned.
+func (s *columnSum) slotElements(r *Run) int { return (s.slots()*s.tileRows*r.Columns + 3) &^ 3 }
 
 // compute computes a phase, with its sums.
 func (s *columnSum) compute(ctx context.Context, r *Run, m *Machine, index int) error {
@@ -109,7 +112,7 @@ func (s *columnSum) compute(ctx context.Context, r *Run, m *Machine, index int) 
 		s.arrays = append(s.arrays, s.room)
 		slots := &s.arrays[len(s.arrays)-1]
 		slots.Skip(used)
-		slots.Len, slots.Size = s.slots()*s.tileRows*r.Columns, sum.Add.T.Size()
+		slots.Len, slots.Size = s.slotElements(r), sum.Add.T.Size()
 		used += slots.Len * slots.Size
 	}
 

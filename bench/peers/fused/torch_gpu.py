@@ -1,9 +1,10 @@
 """Compiles and times formulas with PyTorch on a GPU, in its eager and its compiled mode.
 
 Each line of input is a request in JSON, and gets one line in reply. python.go has the types of both.
+The argument is the text of torch_examples.py.
 """
 
-import base64, json, linecache, math, operator, os, sys, time
+import base64, functools, json, linecache, math, operator, os, sys, time
 
 # Replies have the standard output to themselves, whatever the libraries print.
 replies = os.fdopen(os.dup(1), "w")
@@ -30,12 +31,15 @@ BUILT_IN = dict(
     Softplus=F.softplus,
     TanhGELU=lambda x: F.gelu(x, approximate="tanh"),
     GELU=F.gelu,
+    Sum=torch.sum,
+    Dot=torch.dot,
+    MaxOf=torch.amax,
     Softmax=lambda x: torch.softmax(x, -1),
     LogSumExp=lambda x: torch.logsumexp(x, -1),
     RMSNorm=lambda x, weight: F.rms_norm(x, weight.shape, weight, 1e-5),
     LayerNorm=lambda x, weight, bias: F.layer_norm(x, weight.shape, weight, bias))
 
-formulas, functions, first_runs = {}, {}, {}
+formulas, examples, functions, first_runs = {}, {}, {}, {}
 
 
 def eager_form(formula):
@@ -65,6 +69,11 @@ def repeated(run, shape):
 
 def best_time(run, queued, budget):
     """Returns the seconds of a run, as the best of samples in which so many are queued before one wait."""
+    start = time.perf_counter()
+    run()
+    torch.cuda.synchronize()
+    if time.perf_counter() - start > 0.01:  # then a wait makes no difference
+        queued = 1
     best, samples, start = math.inf, 0, time.perf_counter()
     while samples < 3 or time.perf_counter() - start < budget:
         before = time.perf_counter()
@@ -108,8 +117,67 @@ def time_formula(request):
     return reply
 
 
+def as_written(f, *inputs):
+    return functools.partial(f, *inputs)
+
+
+def compiling():
+    """Returns the form of an example that compiles its one function on the first run."""
+    compiled = []
+
+    def form(f, *inputs):
+        if not compiled:
+            compiled.append(compiled_form(f, len(inputs)))
+        return functools.partial(compiled[0], *inputs)
+
+    return form
+
+
+def tensor_of(array):
+    """A complex number comes as two parts, and a type that PyTorch names otherwise as bytes."""
+    name = dict(complex64="float32").get(array["Type"], array["Type"])
+    start = torch.frombuffer(bytearray(base64.b64decode(array["Start"])), dtype=torch.uint8)
+    return repeated(start, [array["Bytes"]]).view(getattr(torch, name, torch.uint8))
+
+
+def bind_example(example, form):
+    return globals()[example["Name"]](form, n=example["N"], **{a["Name"]: tensor_of(a) for a in example["Arrays"]})
+
+
+def compile_example(request):
+    key, form = request["Key"], compiling()
+    run = bind_example(request["Example"], form)
+    torch.cuda.synchronize()
+    start = time.perf_counter()
+    run()
+    torch.cuda.synchronize()
+    examples[key], functions[key], first_runs[key] = request["Example"], dict(eager=as_written, compiled=form), time.perf_counter() - start
+    return []
+
+
+def time_example(request):
+    key, reply = request["Key"], []
+    example, want = examples[key], tensor_of(request["Want"]).double()
+    for mode, form in functions[key].items():
+        run = bind_example(example, form)
+        got = run()
+        got = (got if torch.is_tensor(got) else got[0]).reshape(-1)[:len(want)].double()
+        apart = float((got - want).norm() / want.norm())
+        reply.append(dict(
+            Peer=mode, Error="" if apart <= TOLERANCES.get(example["Name"], 1e-4) else f"the results are {apart:.2g} from ours",
+            Nanoseconds=1e9 * best_time(run, request["Queued"], request["Seconds"]),
+            FirstNanoseconds=1e9 * first_runs[key] if mode == "compiled" else 0))
+    return reply
+
+
+linecache.cache["torch_examples.py"] = len(sys.argv[1]), None, sys.argv[1].splitlines(True), "torch_examples.py"
+exec(compile(sys.argv[1], "torch_examples.py", "exec"))
+
 for line in sys.stdin:
     request = json.loads(line)
-    reply = dict(load=load, compile=compile_formula, time=time_formula)[request["Do"]](request)
+    if request["Example"] or request["Key"] in examples:
+        reply = dict(compile=compile_example, time=time_example)[request["Do"]](request)
+    else:
+        reply = dict(load=load, compile=compile_formula, time=time_formula)[request["Do"]](request)
     torch.cuda.empty_cache()
     print(json.dumps(reply), file=replies, flush=True)

@@ -16,6 +16,7 @@ type dialect struct {
 	// module is the whole text: $name, $threads, $blocks, $parameters, $variables, $code, and $tables and $shared where needed.
 	module         string
 	tables, shared string // declare the array "tables" with the words $list, and the array $name with $n bytes
+	launched       string // declares the array $name in shared memory, whose size the launch gives
 	leastBlocks    string // asks for so few registers that $n blocks fit on a core at once
 	parameter      string // declares argument $n
 	variables      string // declares the variables $list
@@ -34,6 +35,8 @@ type dialect struct {
 	modifiers map[ir.Op]string
 	// extremes has those of OpLeast and OpGreatest that ignore a NaN, as the folds do.
 	extremes map[ir.Op]string
+	// narrowPair has, for operations that round a float32 to the nearest of 16 bits, one that does so for $0 and $1 and merges them.
+	narrowPair map[ir.Op]string
 	// rules replace nodes that the platform's compiler gets wrong, or that have a cheaper form there.
 	rules []ir.Rule
 
@@ -47,6 +50,7 @@ type dialect struct {
 	advance32, advance64     string // the address $0, plus $1 elements of $n bytes
 	load, store              string // $bits at $n bytes after the address, which is the last operand
 	loadVector, storeVector  string // the $count variables of $list, at $n bytes after the address $0
+	prefetch                 string // asks the cache for the address $0, if the platform can
 	merge                    string // the low $n bits of $0, and above them those of $1; any bits above those are open
 	shuffle                  string // $0 of the lane whose number differs in the bits $n
 	barrier                  string
@@ -126,13 +130,13 @@ func (d *dialect) template(op ir.Op) string {
 // lower is the pass that leaves only operations that the platform has.
 func (d *dialect) lower(k *ir.Kernel) *ir.Kernel {
 	return k.Rewrite("lower-"+d.name, func(n *ir.Node) *ir.Node {
-		if d.template(n.Op) == "" {
-			return ir.Expand(n)
-		}
 		for _, rule := range d.rules {
 			if replacement := rule(n); replacement != nil {
 				return replacement
 			}
+		}
+		if d.template(n.Op) == "" {
+			return ir.Expand(n)
 		}
 		return nil
 	})

@@ -19,6 +19,8 @@ type Formula struct {
 	Fit
 	// Watched adds an argument before the last ones, through which the host can end the graph's loops: see loop.go.
 	Watched bool
+	// Guard, if it is a type, adds such an argument too: the address of a float. If that is finite, the kernel does nothing.
+	Guard ir.Elem
 }
 
 // A Fit is what a kernel assumes of its arrays.
@@ -26,8 +28,8 @@ type Fit struct {
 	// Columns is a power of two that no row exceeds. It is zero for a lone row, which may be cut into segments.
 	// That may have any length, or up to [cost.LongestSegment] if the graph finishes a reduction.
 	Columns int
-	// Full says that the rows have just so many columns.
-	Full bool
+	// Length is that of every row, or zero if the kernel serves several lengths.
+	Length int
 	// Vector is a power of two. In each array, every row starts on a multiple of so many elements of the memory.
 	// Unless the row is lone, it also ends on one.
 	Vector int
@@ -36,9 +38,13 @@ type Fit struct {
 }
 
 // RowsOf returns the fit for rows of a length below 2**30, in arrays that allow the given vectors.
-// Lengths between two powers of two share a kernel, if the same vectors divide them.
+// Lengths between two powers of two share a kernel, if the same vectors divide them and they are not very short.
 func RowsOf(length, vector int) Fit {
-	return Fit{Columns: ceilPow2(length), Full: ceilPow2(length) == length, Vector: min(vector, length&-length)}
+	fit := Fit{Columns: ceilPow2(length), Vector: min(vector, length&-length)}
+	if length == fit.Columns || length <= cost.LeastElementsOfRow {
+		fit.Length = length
+	}
+	return fit
 }
 
 const formulaEntry = "formula"
@@ -59,7 +65,7 @@ func (f Formula) Geometry() Geometry { return f.geometry(planOf(f.Graph).demand)
 func (f Formula) geometry(d demand) Geometry {
 	switch {
 	case f.Columns > 0 && d.reduces:
-		return Geometry{layout: rowLayout(d, f.Vector, f.Columns, cost.WarpsOnRow)}
+		return Geometry{layout: rowLayout(d, f.Vector, f.Columns, cost.MostWarpsOnRow(d.sweeps, f.Columns, d.loaded))}
 	case f.Columns > 0:
 		return Geometry{layout: rowLayout(d, f.Vector, f.Columns, cost.WarpsOnSegment)}
 	case !d.reduces:
@@ -111,31 +117,45 @@ func (f Formula) write(t *thread) {
 	if f.Watched {
 		t.watch(cost.OperationsBetweenLooks)
 	}
-	geometry := f.geometry(w.demand)
-	l := geometry.layout
+	needed := always
+	if f.Guard != "" {
+		needed = t.isNotFinite(t.load(always, f.Guard.Lane(), place{elem: f.Guard, address: t.argument(addressIn(global))}))
+	}
+	l := f.geometry(w.demand).layout
 	n, length := t.argument(int64Type), t.argument(int64Type)
 	span, warps := t.resize(t.argument(int64Type), ir.W32), t.resize(t.argument(int64Type), ir.W32)
 	end := afterVector
 	switch {
-	case f.Full:
-		end, length, span = atCapacity, t.int64(f.Columns), t.int32(l.chunk()*l.chunks)
 	case f.Columns == 0:
 		end = anywhere
+	case f.Length == f.Columns:
+		end, length, span = atCapacity, t.int64(f.Columns), t.int32(l.chunk()*l.chunks)
+	case f.Length > 0:
+		length = t.int64(f.Length) // so that the platform's compiler drops the work past the end
 	}
 	w.warpsInTeam = warps
 	if w.reduces {
-		t.leastBlocks = max(cost.LeastResidentThreads/l.mostThreads(), 1)
+		t.leastBlocks = ceilDiv(cost.LeastResidentThreads, l.mostThreads())
 	}
 
 	// The loads of all the rows are under way before the tables are copied, or anything is computed.
-	var rows []*rowWriter
-	for _, m := range t.teams(l, end, n, length, span) {
-		rows = append(rows, w.startRow(m))
-	}
-	rows[0].shareTables(w.ordinary...)
-	for _, row := range rows {
-		row.write()
-	}
+	t.when(needed, func() {
+		var rows []*rowWriter
+		for _, m := range t.teams(l, end, n, length, span) {
+			rows = append(rows, w.startRow(m))
+		}
+		rows[0].shareTables(w.ordinary...)
+		for _, row := range rows {
+			row.write()
+		}
+	})
+}
+
+// isNotFinite uses that x - x is a NaN just then.
+func (t *thread) isNotFinite(x value) value {
+	difference := t.define(x.storage, t.dialect.arithmetic[ir.OpSub], on(x, x))
+	isNumber := t.define(storage{Type: ir.Type{Kind: ir.KindMask, Width: x.Width}}, t.dialect.arithmetic[ir.OpEqual], on(difference, difference))
+	return t.define(isNumber.storage, t.dialect.operations[ir.OpNot], on(isNumber))
 }
 
 func (w *formulaWriter) takePorts(t *thread) {
@@ -177,6 +197,8 @@ func (w *formulaWriter) startRow(t *team) *rowWriter {
 			t.loadVector(t.hasRow, r.known[n], r.startOf(n.Port), 0)
 		case r.only != nil && !port.Position && (port.Shape == formula.PerElement || w.Columns == 0):
 			r.held[n] = r.read(r.only, n)
+		case !port.Position && port.Shape == formula.PerElement && w.Columns > 0 && w.reduces:
+			t.prefetchSpan(n.Elem, r.startOf(n.Port))
 		}
 	}
 	return r
@@ -344,7 +366,7 @@ func (r *rowWriter) writeElements(values []*formula.Node) {
 		left := r.variable(r.chunksInRow())
 		r.while(func() value { return r.notZero(left) }, func() {
 			r.assign(always, left, r.subtract(left, r.int32(1)))
-			write(r.chunkNumber(left))
+			r.onChunk(left, write)
 		})
 	}
 }

@@ -89,6 +89,7 @@ func (w *inliner) Compute(n *ir.Node) {
 			}
 		}
 		w.values[n.ID] = w.define(storage{Type: n.Type}, w.dialect.template(n.Op), s)
+		w.noteNarrowing(n, w.values[n.ID], s.operands)
 	}
 }
 

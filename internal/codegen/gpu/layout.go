@@ -11,6 +11,8 @@ const (
 	warpSize = 32
 	// vectorBytes is the most that one instruction loads or stores.
 	vectorBytes = 16
+	// cacheLine is in bytes.
+	cacheLine = 128
 	// lineBits is the number of low bits of a column's number that give its place in a line of a reduction.
 	lineBits = 4
 )
@@ -95,6 +97,7 @@ type demand struct {
 	widest, loaded int  // in bytes: the largest element of any array, and the sum of the inputs'
 	live           int  // the bytes that a thread has in registers at once
 	operations     int  // on the ordinary path
+	sweeps         int  // how many stages go along the row
 	reduces        bool // whether it has a reduction
 }
 
@@ -136,9 +139,7 @@ func rowLayout(d demand, vector, columns, warps int) layout {
 	case columns <= elements*warpSize*warps:
 		l.warps = columns / (elements * warpSize)
 	default:
-		elements = max(min(elements, cost.MostStreamedElements), vector)
-		l.warps = min(warps, cost.StreamingWarps)
-		l.chunks = columns / (elements * warpSize * l.warps)
+		l.warps, l.chunks = warps, columns/(elements*warpSize*warps)
 	}
 	l.vectors = elements / vector
 	return l

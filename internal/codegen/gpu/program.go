@@ -25,8 +25,11 @@ func (p Program) PerBlock() int {
 // Grid returns the launch for n elements. Like PerBlock, it takes time in proportion to the kernel.
 func (p Program) Grid(n int) Grid { return Grid{ceilDiv(n, p.PerBlock()), Threads} }
 
+// Operations estimates the instructions of an ordinary element.
+func (p Program) Operations() int { return operationsOf(p.lean().Ordinary()) }
+
 func (p Program) layout() layout {
-	d := demand{operations: operationsOf(p.lean().Ordinary())}
+	d := demand{operations: p.Operations()}
 	for _, param := range p.Slices() {
 		d.widest, d.live = max(d.widest, param.Elem.Size()), d.live+param.Elem.Size()
 		if !param.Output {

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
@@ -19,6 +20,7 @@ $variables${code}ret;
 `,
 	tables:      ".global .align 128 .b32 tables[] = {$list};\n",
 	shared:      ".shared .align 16 .b8 $name[$n];\n",
+	launched:    ".extern .shared .align 16 .b8 $name[];\n",
 	leastBlocks: " .minnctapersm $n",
 	parameter:   ".param .u64 arg$n",
 	variables:   ".reg .$type $list;\n",
@@ -65,6 +67,7 @@ $variables${code}ret;
 	operations: map[ir.Op]string{
 		ir.OpNeg:         "xor.$type $dst, $0, 1<<($width-1);",
 		ir.OpAbs:         "and.$type $dst, $0, ~(1<<($width-1));",
+		ir.OpCopysign:    "copysign.f$width $dst, $1, $0;",
 		ir.OpIAdd:        "add.s$width $dst, $0, $1;",
 		ir.OpISub:        "sub.s$width $dst, $0, $1;",
 		ir.OpIMin:        "min.s$width $dst, $0, $1;",
@@ -101,7 +104,7 @@ $variables${code}ret;
 		ir.OpLeast:    "min.f$width $dst, $0, $1;",
 		ir.OpGreatest: "max.f$width $dst, $0, $1;",
 	},
-	rules: []ir.Rule{avoidBoundOnMagnitude, compareMagnitudeAsFloat},
+	rules: []ir.Rule{avoidBoundOnMagnitude, compareMagnitudeAsFloat, boundByExtreme},
 
 	move:        "mov.$type $dst, $0;",
 	narrowFloat: "cvt.rn.f32.f64 $dst, $0;",
@@ -119,6 +122,7 @@ $variables${code}ret;
 	store:       "st.$space.b$bits [$1+$n], $0;",
 	loadVector:  "ld.$space.v$count.$type {$list}, [$0+$n];",
 	storeVector: "st.$space.v$count.$type [$0+$n], {$list};",
+	prefetch:    "prefetch.global.L2 [$0];",
 	merge:       "prmt.b32 $dst, $0, $1, ($n == 8 ? 0x40 : 0x5410);",
 	shuffle:     "shfl.sync.bfly.b32 $dst, $0, $n, 31, -1;",
 	barrier:     "barrier.sync 0;",
@@ -155,4 +159,20 @@ func compareMagnitudeAsFloat(n *ir.Node) *ir.Node {
 		return nil
 	}
 	return ir.Less(ir.Float{Node: bits.Args[0]}, ir.W32.Value(limit.Bits)).Node
+}
+
+// boundByExtreme replaces a float32's Min or Max with a constant. They give the constant for a NaN, as the card's extremes do.
+// But they give it for a tie too, which is wrong where it is the zero that should lose.
+func boundByExtreme(n *ir.Node) *ir.Node {
+	if n.Op != ir.OpMin && n.Op != ir.OpMax || n.Width != ir.W32 || n.Args[1].Op != ir.OpConst {
+		return nil
+	}
+	switch bound := n.Args[1].Bits; {
+	case math.IsNaN(ir.W32.Value(bound)):
+	case n.Op == ir.OpMin && bound != 0:
+		return ir.Build(ir.OpLeast, ir.KindFloat, n.Args...)
+	case n.Op == ir.OpMax && bound != ir.W32.SignBit():
+		return ir.Build(ir.OpGreatest, ir.KindFloat, n.Args...)
+	}
+	return nil
 }

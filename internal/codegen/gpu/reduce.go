@@ -172,16 +172,17 @@ func (t *team) joinChunks(reducers []*reducer, backwards bool, start func(*chunk
 		t.assignAll(always, waiting[level], subtree) // which counts only if the level's bit is now set
 	}
 	t.while(func() value { return t.less(done, count) }, func() {
-		var subtree []value
-		next := done
+		subtree, next := identities(), done
 		if backwards {
 			next = t.subtract(t.subtract(count, done), t.int32(1))
 		}
-		partials = start(t.chunkNumber(next))
-		for _, p := range partials {
-			t.joinLines(p)
-			subtree = append(subtree, p.values...)
-		}
+		t.onChunk(next, func(c *chunk) {
+			partials = start(c)
+			for i, p := range partials {
+				t.joinLines(p)
+				t.assign(always, subtree[i], p.values[0])
+			}
+		})
 		carry(0, subtree)
 		t.assign(always, done, t.add(done, t.int32(1)))
 	})

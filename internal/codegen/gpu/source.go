@@ -26,8 +26,13 @@ type Source interface {
 	write(*thread)
 }
 
-// PTX returns the module for CUDA.
-func PTX(s Source) string { return ptx.render(s) }
+// PTX returns the module for CUDA, for a card with at least the given compute capability, such as 80 for 8.0.
+func PTX(s Source, capability int) string {
+	if capability >= Hopper {
+		return hopper.render(s)
+	}
+	return ptx.render(s)
+}
 
 // HIP returns the source for ROCm, to be compiled with [HIPOptions].
 func HIP(s Source) string { return hip.render(s) }

@@ -29,7 +29,7 @@ func chain(steps int, functions ...string) Formula {
 func TestDeepFormulaNeedsNoDeepStack(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(256 << 10))
 	for _, f := range []Formula{chain(10_000, "Neg", "Abs"), chain(5000, "Sqrt"), chain(500, "Log")} {
-		if !strings.Contains(PTX(f), "st.global") || !strings.Contains(HIP(f), "*(u32 *)") {
+		if !strings.Contains(PTX(f, Hopper), "st.global") || !strings.Contains(HIP(f), "*(u32 *)") {
 			t.Error("the kernel stores nothing")
 		}
 	}
@@ -40,7 +40,7 @@ func TestWorkIsLinearInTheSteps(t *testing.T) {
 	allocated := func(f Formula) float64 {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		PTX(f)
+		PTX(f, Hopper)
 		runtime.ReadMemStats(&after)
 		return float64(after.TotalAlloc - before.TotalAlloc)
 	}

@@ -41,6 +41,7 @@ func planOf(g *formula.Graph) *plan {
 			last.values = append(last.values, o.Node)
 		}
 	}
+	p.sweeps = len(p.stages) + min(len(last.values), 1)
 	p.stages = append(p.stages, last)
 	for _, n := range p.graph.Nodes {
 		if n.Shape != formula.PerElement && n.Kind != formula.Reduce && len(n.Args) > 0 {

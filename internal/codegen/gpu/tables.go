@@ -7,7 +7,6 @@ import (
 
 // placeTable returns where a table lies in the array of them all, to which it adds it if it is new.
 func (t *thread) placeTable(table ir.Table) (offset int) {
-	const cacheLine = 128
 	offset, known := t.tableOffset[table]
 	if !known {
 		// Tables are aligned so that none spans more cache lines than it must.

@@ -1,6 +1,9 @@
 package gpu
 
-import "github.com/devmath-go/devmath/internal/ir"
+import (
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
+)
 
 // A team is the threads that take one row, or one segment of a long row, which is called a row here too.
 // The values are those of one member.
@@ -204,7 +207,31 @@ func (t *team) chunksInRow() value {
 	return t.shiftRight(t.add(t.op(ir.OpIMax, columns, t.int32(0)), t.int32(t.chunk()-1)), log2(t.chunk()))
 }
 
-// chunkNumber returns a chunk of the warp's span.
-func (t *team) chunkNumber(i value) *chunk {
-	return t.chunkAt(t.add(t.first, t.multiply(i, t.int32(t.chunk()))))
+// prefetchSpan has the cache fetch a short span of the warp all at once, where its chunks would wait for the memory one by one.
+func (t *team) prefetchSpan(e ir.Elem, row value) {
+	bytes := t.chunk() * t.chunks * e.Size()
+	if t.dialect.prefetch == "" || bytes > cost.MostPrefetchedBytes {
+		return
+	}
+	perLine := cacheLine / e.Size()
+	first := t.add(t.multiply(t.warp, t.span), t.multiply(t.lane, t.int32(perLine)))
+	for line := 0; line < bytes/cacheLine; line += warpSize {
+		column := t.add(first, t.int32(line*perLine))
+		t.emit(t.less(column, t.length), t.dialect.prefetch, on(t.advance(row, e, column)))
+	}
+}
+
+// onChunk writes the work on a chunk of the warp's span. All but the last of a row are whole, and get code that makes no tests.
+func (t *team) onChunk(i value, work func(*chunk)) {
+	skipped := t.multiply(i, t.int32(t.chunk()))
+	column := t.add(t.first, skipped)
+	if t.end == atCapacity {
+		work(t.chunkAt(column))
+		return
+	}
+	whole := *t
+	whole.end = atCapacity
+	left := t.subtract(t.length, t.add(t.multiply(t.warp, t.span), skipped))
+	t.when(t.less(t.int32(t.chunk()-1), left), func() { work(whole.chunkAt(column)) })
+	t.when(t.less(left, t.int32(t.chunk())), func() { work(t.chunkAt(column)) })
 }

@@ -51,7 +51,9 @@ type thread struct {
 	code    strings.Builder
 	names   int // how many variables and labels there are
 
-	upperHalfOf map[value]value // the word that each 16-bit element was the upper half of
+	// Where 16-bit lanes came from, which gives shorter ways to unpack and pack them.
+	upperHalfOf map[value]value
+	narrowings  map[value]narrowing
 
 	parameters  []string
 	declared    map[string][]string // the variables, by the name of their type
@@ -59,6 +61,7 @@ type thread struct {
 	tableOffset map[ir.Table]int
 	tablesAt    value          // their address, which is taken once, before all code
 	sharedBytes map[string]int // of each array in shared memory
+	launched    string         // the name of one more, whose size the launch gives
 	leastBlocks int            // that should fit on a core at once, if that matters
 	mostThreads int            // in a block
 
@@ -70,7 +73,7 @@ type thread struct {
 }
 
 func newThread(d *dialect) *thread {
-	t := &thread{dialect: d, declared: map[string][]string{}, upperHalfOf: map[value]value{}, sharedBytes: map[string]int{}, mostThreads: Threads, tableOffset: map[ir.Table]int{}}
+	t := &thread{dialect: d, declared: map[string][]string{}, narrowings: map[value]narrowing{}, upperHalfOf: map[value]value{}, sharedBytes: map[string]int{}, mostThreads: Threads, tableOffset: map[ir.Table]int{}}
 	t.tablesAt = t.newVariable(addressIn(readOnly))
 	return t
 }
@@ -97,6 +100,9 @@ func (t *thread) module(name string) *strings.Builder {
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.sharedBytes)) {
 		parts["shared"] += d.fill(d.shared, statement{name: name, n: t.sharedBytes[name]})
+	}
+	if t.launched != "" {
+		parts["shared"] += d.fill(d.launched, statement{name: t.launched})
 	}
 	var module strings.Builder
 	module.WriteString(fillWith(d.module, parts))
@@ -285,6 +291,12 @@ func (t *thread) sharedArray(name string, bytes int) value {
 	return t.define(addressIn(shared), t.dialect.addressOf, statement{name: name})
 }
 
+// launchedMemory returns the address of the shared memory that a launch asks for, which may be far more than a kernel can declare.
+func (t *thread) launchedMemory() value {
+	t.launched = "launched"
+	return t.define(addressIn(shared), t.dialect.addressOf, statement{name: t.launched})
+}
+
 // shuffle returns v of the lane whose number differs from the thread's in the bits of a mask. All lanes of the warp must take part.
 func (t *thread) shuffle(v value, mask int) value {
 	if v.Width == ir.W32 {
@@ -299,7 +311,7 @@ func (t *thread) shuffle(v value, mask int) value {
 
 // Control.
 
-// barrier waits for all the threads of the block, so it must not be within when or a loop.
+// barrier waits for all the threads of the block, so all of them must reach it, or none.
 func (t *thread) barrier() { t.emit(always, t.dialect.barrier, statement{}) }
 
 // when writes code that runs only if cond is true.

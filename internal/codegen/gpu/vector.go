@@ -75,11 +75,20 @@ func (t *thread) pack(e ir.Elem, elements []element) vector {
 	for size := 8 * e.Size(); v.isPacked() && size < 32 && len(v.words) > 1; size *= 2 {
 		var merged []value
 		for pair := range slices.Chunk(v.words, 2) {
-			merged = append(merged, t.define(int32Type, t.dialect.merge, statement{operands: pair, n: size}))
+			merged = append(merged, t.merge(pair[0], pair[1], size))
 		}
 		v.words = merged
 	}
 	return v
+}
+
+// merge returns the low so many bits of one lane, and above them those of another.
+func (t *thread) merge(low, high value, bits int) value {
+	a, isNarrowed := t.narrowings[low]
+	if b := t.narrowings[high]; isNarrowed && a.op == b.op && bits == 16 {
+		return t.define(int32Type, t.dialect.narrowPair[a.op], on(a.from, b.from))
+	}
+	return t.define(int32Type, t.dialect.merge, statement{operands: []value{low, high}, n: bits})
 }
 
 // toLane converts what a kernel stores to the lane of an element's part.

@@ -58,6 +58,9 @@ func (b batch) compute() []strip {
 		run := func() (outputs []element) {
 			outputs, exited := b.applyKernel(b.ordinary, b.operands(i))
 			if len(b.ordinary.Exits) > 0 {
+				if b.lanes == 1 && b.end == afterVector {
+					exited = b.both(exited, b.inRow(b.first+i)) // which may be known to be false
+				}
 				b.assign(exited, pending, b.op(ir.OpOr, pending, b.int32(1<<i)))
 			}
 			return outputs

@@ -1,6 +1,9 @@
 package cost
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // The figures in this file were tuned on an NVIDIA H100.
 
@@ -23,44 +26,38 @@ const (
 // The bounds on the elements that one thread has at once.
 const (
 	MostHeldElements = 32
-	// MostStreamedElements is for a row that is too long for the registers.
-	MostStreamedElements = 16
 	// MostHeldBytes leaves room for computing, within the 64 registers that each thread of the largest block has.
 	MostHeldBytes = 192
 	// MostThreadOperations bounds the code for them all, and so the time to compile.
 	MostThreadOperations = 2000
 )
 
+// MostJoinedAtOnce bounds the terms that a thread takes through the levels of a reduction side by side.
+const MostJoinedAtOnce = 16
+
 // LeastResidentThreads is how many a core should have room for if they reduce, which bounds their registers.
-const LeastResidentThreads = 1024
+const LeastResidentThreads = 768
 
-// The bytes that a thread should load before it computes. The longer it works between loads, the more must be under way
-// to keep the memory busy. One that reduces must also repay its exchanges with the others.
-const (
-	lightLoadBytes    = 16
-	heavyLoadBytes    = 32
-	reducingLoadBytes = 64
-)
-
-// ElementsInFlight returns that as a number of elements, given the bytes that a thread reads and the operations that it makes for each.
+// ElementsInFlight returns how many elements a thread should load before it computes, given the bytes that it reads and the
+// operations that it makes for each. The longer it works between loads, the more must be under way to keep the memory busy.
+// One that reduces must also repay its exchanges with the others.
 func ElementsInFlight(bytes, operations int, reduces bool) int {
-	const fewOperations = 24
-	enoughBytes, most := heavyLoadBytes, 16
-	switch {
-	case reduces:
-		enoughBytes, most = reducingLoadBytes, MostHeldElements
-	case operations < fewOperations:
+	const fewOperations, bytesOfNoInput = 10, 8
+	enoughBytes := heavyLoadBytes
+	if operations < fewOperations && !reduces {
 		enoughBytes = lightLoadBytes
 	}
-	if bytes == 0 {
-		bytes = 8
-	}
 	elements := 1
-	for elements*bytes < enoughBytes && elements < most {
+	for elements*cmp.Or(bytes, bytesOfNoInput) < enoughBytes {
 		elements *= 2
 	}
 	return elements
 }
+
+const (
+	lightLoadBytes = 16
+	heavyLoadBytes = 64
+)
 
 // Batch returns how many of a thread's elements should share one copy of the rare paths, given the operations of the whole kernel.
 // An element that takes a rare path is picked from its batch, so a short batch is faster, and a long one takes less code.
@@ -83,7 +80,16 @@ const GPUQuotientOperations = 10
 const LeastSkippedOperations = 16
 
 // MostSharedTableBytes bounds the tables that each block copies for itself.
-const MostSharedTableBytes = 1024
+const MostSharedTableBytes = 4096
+
+// LeastTabulatedElements is the fewest that repay each core's copy of a table of all the results of a 16-bit function.
+const LeastTabulatedElements = 4 << 20
+
+// WorthTabulating reports whether such a table is faster than so many operations on each element.
+func WorthTabulating(elements, operations int) bool {
+	const leastOperations = 20
+	return elements >= LeastTabulatedElements && operations >= leastOperations
+}
 
 // For rows that need no more than a warp:
 const (
@@ -97,14 +103,26 @@ const (
 
 // The warps of a team.
 const (
-	// A team has up to WarpsOnRow to keep a row in registers, but above UsualWarpsOnRow only if its threads are full.
+	// A team has up to WarpsOnRow on a row, but above UsualWarpsOnRow only if its threads are full.
 	WarpsOnRow      = 32
-	UsualWarpsOnRow = 16
-	// StreamingWarps is for a row that does not fit in registers.
-	StreamingWarps = 32
+	UsualWarpsOnRow = 8
 	// WarpsOnSegment is for a segment of a row, and for a row that is not reduced.
 	WarpsOnSegment = 8
 )
+
+// MostWarpsOnRow returns the largest team for rows that are swept so often, and have so many bytes of input in each column.
+func MostWarpsOnRow(sweeps, columns, bytes int) int {
+	switch {
+	case sweeps == 1: // nothing is gained by holding the row
+		return UsualWarpsOnRow
+	case columns > MostHeldElements*32*WarpsOnRow && columns*bytes <= 128<<10:
+		return WarpsOnRow / 2 // as the cache has room for two rows of each core, one of which loads while the other computes
+	}
+	return WarpsOnRow
+}
+
+// MostPrefetchedBytes bounds what a warp asks for ahead of its loads, so that the cache still has it by then.
+const MostPrefetchedBytes = 8 << 10
 
 // LongestSegment bounds what one team reduces of a lone row. A row that is no longer takes one launch.
 const LongestSegment = 64 << 10
