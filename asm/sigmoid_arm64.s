@@ -306,7 +306,7 @@ AT(352,0x7fc000007fc00000); AT(360,0x7fc000007fc00000)
 #undef AT
 GLOBL SigmoidF32<>(SB), RODATA|NOPTR, $368
 
-TEXT ·SigmoidF64NEON(SB), $80-24
+TEXT ·SigmoidF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -315,6 +315,12 @@ TEXT ·SigmoidF64NEON(SB), $80-24
 blocks:
 	CMP $8, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -327,154 +333,151 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R12), F5
+	FMOVQ 96(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	FMOVQ 32(R12), F7
-	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
-	FMOVQ 32(R12), F4
-	WORD $0x4ee4d4a9 // fsub v9.2d, v5.2d, v4.2d
-	WORD $0x4ee4d4ca // fsub v10.2d, v6.2d, v4.2d
-	WORD $0x4ee4d4eb // fsub v11.2d, v7.2d, v4.2d
-	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	VMOV V27.B16, V4.B16
+	WORD $0x4e79cc04 // fmla v4.2d, v0.2d, v25.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4e79cc25 // fmla v5.2d, v1.2d, v25.2d
+	VMOV V27.B16, V6.B16
+	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e79cc67 // fmla v7.2d, v3.2d, v25.2d
+	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
+	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
+	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	FMOVQ 48(R12), F12
-	WORD $0x4e6ccd20 // fmla v0.2d, v9.2d, v12.2d
-	WORD $0x4e6ccd41 // fmla v1.2d, v10.2d, v12.2d
-	WORD $0x4e6ccd62 // fmla v2.2d, v11.2d, v12.2d
-	WORD $0x4e6ccc83 // fmla v3.2d, v4.2d, v12.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e6ccd20 // fmla v0.2d, v9.2d, v12.2d
-	WORD $0x4e6ccd41 // fmla v1.2d, v10.2d, v12.2d
-	WORD $0x4e6ccd62 // fmla v2.2d, v11.2d, v12.2d
-	WORD $0x4e6ccc83 // fmla v3.2d, v4.2d, v12.2d
-	FMOVQ 80(R12), F4
-	WORD $0x4e241ca9 // and v9.16b, v5.16b, v4.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $128, R12, R13
+	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
+	WORD $0x4e78cd21 // fmla v1.2d, v9.2d, v24.2d
+	WORD $0x4e78cd42 // fmla v2.2d, v10.2d, v24.2d
+	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
+	WORD $0x4e77cd00 // fmla v0.2d, v8.2d, v23.2d
+	WORD $0x4e77cd21 // fmla v1.2d, v9.2d, v23.2d
+	WORD $0x4e77cd42 // fmla v2.2d, v10.2d, v23.2d
+	WORD $0x4e77cd63 // fmla v3.2d, v11.2d, v23.2d
+	WORD $0x4e361c88 // and v8.16b, v4.16b, v22.16b
+	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 128(R12), F10
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e241ccd // and v13.16b, v6.16b, v4.16b
-	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	WORD $0x4eaa9dad // mul v13.4s, v13.4s, v10.4s
-	WORD $0x4eab1dad // orr v13.16b, v13.16b, v11.16b
-	VTBL V13.B16, [V28.B16, V29.B16], V14.B16
-	WORD $0x4e241cef // and v15.16b, v7.16b, v4.16b
-	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
-	WORD $0x4eaa9def // mul v15.4s, v15.4s, v10.4s
-	WORD $0x4eab1def // orr v15.16b, v15.16b, v11.16b
-	VTBL V15.B16, [V28.B16, V29.B16], V16.B16
-	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	VTBL V4.B16, [V28.B16, V29.B16], V10.B16
-	ADD $160, R12, R13
+	VTBL V8.B16, [V28.B16, V29.B16], V11.B16
+	WORD $0x4e361cac // and v12.16b, v5.16b, v22.16b
+	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
+	WORD $0x4ea99d8c // mul v12.4s, v12.4s, v9.4s
+	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
+	VTBL V12.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e361cce // and v14.16b, v6.16b, v22.16b
+	WORD $0x4e8e29ce // trn1 v14.4s, v14.4s, v14.4s
+	WORD $0x4ea99dce // mul v14.4s, v14.4s, v9.4s
+	WORD $0x4eaa1dce // orr v14.16b, v14.16b, v10.16b
+	VTBL V14.B16, [V28.B16, V29.B16], V15.B16
+	WORD $0x4e361cf0 // and v16.16b, v7.16b, v22.16b
+	WORD $0x4e902a10 // trn1 v16.4s, v16.4s, v16.4s
+	WORD $0x4ea99e09 // mul v9.4s, v16.4s, v9.4s
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	VTBL V9.B16, [V28.B16, V29.B16], V10.B16
+	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
+	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
+	VTBL V14.B16, [V28.B16, V29.B16], V14.B16
 	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
-	VTBL V13.B16, [V28.B16, V29.B16], V11.B16
-	VTBL V15.B16, [V28.B16, V29.B16], V13.B16
-	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	WORD $0x6e60dc0f // fmul v15.2d, v0.2d, v0.2d
-	WORD $0x6e61dc31 // fmul v17.2d, v1.2d, v1.2d
-	WORD $0x6e62dc52 // fmul v18.2d, v2.2d, v2.2d
-	WORD $0x6e63dc73 // fmul v19.2d, v3.2d, v3.2d
-	FMOVQ 192(R12), F20
-	FMOVQ 208(R12), F21
-	WORD $0x4e60ce95 // fmla v21.2d, v20.2d, v0.2d
-	FMOVQ 208(R12), F22
-	WORD $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
-	FMOVQ 208(R12), F23
-	WORD $0x4e62ce97 // fmla v23.2d, v20.2d, v2.2d
-	FMOVQ 208(R12), F24
-	WORD $0x4e63ce98 // fmla v24.2d, v20.2d, v3.2d
+	FMOVQ 208(R12), F16
+	FMOVQ 224(R12), F17
+	WORD $0x4e60ce11 // fmla v17.2d, v16.2d, v0.2d
+	FMOVQ 224(R12), F18
+	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
+	FMOVQ 224(R12), F19
+	WORD $0x4e62ce13 // fmla v19.2d, v16.2d, v2.2d
 	FMOVQ 224(R12), F20
-	WORD $0x4e6fce95 // fmla v21.2d, v20.2d, v15.2d
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	WORD $0x4e73ce98 // fmla v24.2d, v20.2d, v19.2d
-	FMOVQ 240(R12), F20
-	FMOVQ 256(R12), F25
-	WORD $0x4e60ce99 // fmla v25.2d, v20.2d, v0.2d
-	FMOVQ 256(R12), F26
-	WORD $0x4e61ce9a // fmla v26.2d, v20.2d, v1.2d
-	FMOVQ 256(R12), F27
-	WORD $0x4e62ce9b // fmla v27.2d, v20.2d, v2.2d
-	FMOVQ F10, 48(R3)
-	FMOVQ 256(R12), F10
-	WORD $0x4e63ce8a // fmla v10.2d, v20.2d, v3.2d
-	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
-	WORD $0x4e71ceda // fmla v26.2d, v22.2d, v17.2d
-	WORD $0x4e72cefb // fmla v27.2d, v23.2d, v18.2d
-	WORD $0x4e73cf0a // fmla v10.2d, v24.2d, v19.2d
+	WORD $0x4e63ce14 // fmla v20.2d, v16.2d, v3.2d
+	FMOVQ 240(R12), F16
+	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
+	FMOVQ 240(R12), F17
+	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
+	FMOVQ 240(R12), F18
+	WORD $0x4e62ce72 // fmla v18.2d, v19.2d, v2.2d
+	FMOVQ 240(R12), F19
+	WORD $0x4e63ce93 // fmla v19.2d, v20.2d, v3.2d
+	FMOVQ 256(R12), F20
+	WORD $0x4e60ce14 // fmla v20.2d, v16.2d, v0.2d
+	FMOVQ 256(R12), F16
+	WORD $0x4e61ce30 // fmla v16.2d, v17.2d, v1.2d
+	FMOVQ 256(R12), F17
+	WORD $0x4e62ce51 // fmla v17.2d, v18.2d, v2.2d
+	FMOVQ 256(R12), F18
+	WORD $0x4e63ce72 // fmla v18.2d, v19.2d, v3.2d
+	FMOVQ 272(R12), F19
+	WORD $0x4e60ce93 // fmla v19.2d, v20.2d, v0.2d
 	FMOVQ 272(R12), F20
-	FMOVQ 288(R12), F21
-	WORD $0x4e60ce95 // fmla v21.2d, v20.2d, v0.2d
-	FMOVQ 288(R12), F22
-	WORD $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
-	FMOVQ 288(R12), F23
-	WORD $0x4e62ce97 // fmla v23.2d, v20.2d, v2.2d
-	FMOVQ 288(R12), F24
-	WORD $0x4e63ce98 // fmla v24.2d, v20.2d, v3.2d
-	WORD $0x4e6fcf35 // fmla v21.2d, v25.2d, v15.2d
-	WORD $0x4e71cf56 // fmla v22.2d, v26.2d, v17.2d
-	WORD $0x4e72cf77 // fmla v23.2d, v27.2d, v18.2d
-	WORD $0x4e73cd58 // fmla v24.2d, v10.2d, v19.2d
-	FMOVQ 304(R12), F10
-	WORD $0x4e60ceaa // fmla v10.2d, v21.2d, v0.2d
-	FMOVQ 304(R12), F15
-	WORD $0x4e61cecf // fmla v15.2d, v22.2d, v1.2d
+	WORD $0x4e61ce14 // fmla v20.2d, v16.2d, v1.2d
+	FMOVQ 272(R12), F16
+	WORD $0x4e62ce30 // fmla v16.2d, v17.2d, v2.2d
+	FMOVQ 272(R12), F17
+	WORD $0x4e63ce51 // fmla v17.2d, v18.2d, v3.2d
+	FMOVQ 288(R12), F18
+	WORD $0x4e60ce72 // fmla v18.2d, v19.2d, v0.2d
+	FMOVQ 288(R12), F19
+	WORD $0x4e61ce93 // fmla v19.2d, v20.2d, v1.2d
+	FMOVQ 288(R12), F20
+	WORD $0x4e62ce14 // fmla v20.2d, v16.2d, v2.2d
+	FMOVQ 288(R12), F16
+	WORD $0x4e63ce30 // fmla v16.2d, v17.2d, v3.2d
 	FMOVQ 304(R12), F17
-	WORD $0x4e62cef1 // fmla v17.2d, v23.2d, v2.2d
+	WORD $0x4e60ce51 // fmla v17.2d, v18.2d, v0.2d
 	FMOVQ 304(R12), F18
-	WORD $0x4e63cf12 // fmla v18.2d, v24.2d, v3.2d
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
-	WORD $0x4e6fcc2b // fmla v11.2d, v1.2d, v15.2d
-	WORD $0x4e71cc4d // fmla v13.2d, v2.2d, v17.2d
-	WORD $0x4e72cc64 // fmla v4.2d, v3.2d, v18.2d
-	WORD $0x6f7e04a0 // ushr v0.2d, v5.2d, #2
+	WORD $0x4e61ce72 // fmla v18.2d, v19.2d, v1.2d
+	FMOVQ 304(R12), F19
+	WORD $0x4e62ce93 // fmla v19.2d, v20.2d, v2.2d
+	FMOVQ 304(R12), F20
+	WORD $0x4e63ce14 // fmla v20.2d, v16.2d, v3.2d
+	FMOVQ 320(R12), F16
+	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
+	FMOVQ 320(R12), F17
+	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
+	FMOVQ 320(R12), F18
+	WORD $0x4e62ce72 // fmla v18.2d, v19.2d, v2.2d
+	FMOVQ 320(R12), F19
+	WORD $0x4e63ce93 // fmla v19.2d, v20.2d, v3.2d
+	WORD $0x4e70cc08 // fmla v8.2d, v0.2d, v16.2d
+	WORD $0x4e71cc2c // fmla v12.2d, v1.2d, v17.2d
+	WORD $0x4e72cc4e // fmla v14.2d, v2.2d, v18.2d
+	WORD $0x4e73cc69 // fmla v9.2d, v3.2d, v19.2d
+	WORD $0x6f7e0480 // ushr v0.2d, v4.2d, #2
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
-	WORD $0x6f7e04c1 // ushr v1.2d, v6.2d, #2
+	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
+	WORD $0x6f7e04a1 // ushr v1.2d, v5.2d, #2
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
-	WORD $0x6f7e04e2 // ushr v2.2d, v7.2d, #2
+	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
+	WORD $0x6f7e04c2 // ushr v2.2d, v6.2d, #2
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
-	WORD $0x6f7e0503 // ushr v3.2d, v8.2d, #2
+	WORD $0x4ee285e2 // add v2.2d, v15.2d, v2.2d
+	WORD $0x6f7e04e3 // ushr v3.2d, v7.2d, #2
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	FMOVQ 48(R3), F5
-	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
-	WORD $0x4e69cc00 // fmla v0.2d, v0.2d, v9.2d
-	WORD $0x4e6bcc21 // fmla v1.2d, v1.2d, v11.2d
-	WORD $0x4e6dcc42 // fmla v2.2d, v2.2d, v13.2d
-	WORD $0x4e64cc63 // fmla v3.2d, v3.2d, v4.2d
-	FMOVQ 320(R12), F4
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
-	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
-	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
-	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
+	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
+	WORD $0x4e68cc00 // fmla v0.2d, v0.2d, v8.2d
+	WORD $0x4e6ccc21 // fmla v1.2d, v1.2d, v12.2d
+	WORD $0x4e6ecc42 // fmla v2.2d, v2.2d, v14.2d
+	WORD $0x4e69cc63 // fmla v3.2d, v3.2d, v9.2d
+	WORD $0x4e60d740 // fadd v0.2d, v26.2d, v0.2d
+	WORD $0x4e61d741 // fadd v1.2d, v26.2d, v1.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x6e60ff40 // fdiv v0.2d, v26.2d, v0.2d
+	WORD $0x6e61ff41 // fdiv v1.2d, v26.2d, v1.2d
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -510,7 +513,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -518,10 +521,10 @@ single:
 	VMOV V0.B16, V3.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	FMOVQ 32(R12), F4
+	FMOVQ 0(R12), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 0(R12), F4
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
 	FMOVQ 48(R12), F6
@@ -531,33 +534,32 @@ usual3:
 	FMOVQ 80(R12), F4
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	FMOVQ 112(R12), F6
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	FMOVQ 128(R12), F6
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $128, R12, R13
+	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V4.B16, [V28.B16, V29.B16], V6.B16
-	ADD $160, R12, R13
+	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 192(R12), F8
-	FMOVQ 208(R12), F9
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	FMOVQ 208(R12), F7
 	FMOVQ 224(R12), F8
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	FMOVQ 240(R12), F8
-	FMOVQ 256(R12), F10
-	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 272(R12), F8
-	FMOVQ 288(R12), F9
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	FMOVQ 240(R12), F7
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	FMOVQ 256(R12), F8
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	FMOVQ 272(R12), F7
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	FMOVQ 288(R12), F8
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
 	FMOVQ 304(R12), F7
-	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
-	WORD $0x4e67cc64 // fmla v4.2d, v3.2d, v7.2d
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	FMOVQ 320(R12), F8
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	WORD $0x4e68cc64 // fmla v4.2d, v3.2d, v8.2d
 	FMOVQ 384(R12), F3
 	WORD $0x6ee0e467 // fcmgt v7.2d, v3.2d, v0.2d
 	FMOVQ 400(R12), F8
@@ -571,7 +573,7 @@ usual5:
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
 	WORD $0x4e64cca5 // fmla v5.2d, v5.2d, v4.2d
-	FMOVQ 320(R12), F4
+	FMOVQ 16(R12), F4
 	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
 	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -636,17 +638,17 @@ rare6:
 	B usual7
 
 #define AT(offset, word) DATA SigmoidF64<>+offset(SB)/8, $word
-AT(0,0x4086180000000000); AT(8,0x4086180000000000); AT(16,0xbff71547652b82fe); AT(24,0xbff71547652b82fe)
-AT(32,0x4318000000000000); AT(40,0x4318000000000000); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
+AT(0,0x4318000000000000); AT(8,0x4318000000000000); AT(16,0x3ff5555555555555); AT(24,0x3ff5555555555555)
+AT(32,0xbff71547652b82fe); AT(40,0xbff71547652b82fe); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
 AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3); AT(88,0x3)
-AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
-AT(128,0x3ff5555555555555); AT(136,0x3ff95ea80d979ec7); AT(144,0x3ffe2b7dddfefa66); AT(152,0x4001f06a663c8d1e)
-AT(160,0x0); AT(168,0xbc93cd9525d513fc); AT(176,0xbc8a26a2b1bdccb9); AT(184,0xbc5f2c4369a663cd)
-AT(192,0x3f2a0337f1f6b0bc); AT(200,0x3f2a0337f1f6b0bc); AT(208,0x3f56c16c12d2aa00); AT(216,0x3f56c16c12d2aa00)
-AT(224,0x3efa029979eb6478); AT(232,0x3efa029979eb6478); AT(240,0x3f81111107b2b42f); AT(248,0x3f81111107b2b42f)
-AT(256,0x3fa5555555555e5a); AT(264,0x3fa5555555555e5a); AT(272,0x3fc555555555a6f4); AT(280,0x3fc555555555a6f4)
-AT(288,0x3fe0000000000000); AT(296,0x3fe0000000000000); AT(304,0x3feffffffffffffd); AT(312,0x3feffffffffffffd)
-AT(320,0x3ff5555555555555); AT(328,0x3ff5555555555555); AT(336,0x3fe8000000000000); AT(344,0x3fe8000000000000)
+AT(96,0x4086180000000000); AT(104,0x4086180000000000); AT(112,0x808080808080808); AT(120,0x808080808080808)
+AT(128,0x706050403020100); AT(136,0x706050403020100); AT(144,0x3ff5555555555555); AT(152,0x3ff95ea80d979ec7)
+AT(160,0x3ffe2b7dddfefa66); AT(168,0x4001f06a663c8d1e); AT(176,0x0); AT(184,0xbc93cd9525d513fc)
+AT(192,0xbc8a26a2b1bdccb9); AT(200,0xbc5f2c4369a663cd); AT(208,0x3efa029979eb6478); AT(216,0x3efa029979eb6478)
+AT(224,0x3f2a0337f1f6b0bc); AT(232,0x3f2a0337f1f6b0bc); AT(240,0x3f56c16c12d2aa00); AT(248,0x3f56c16c12d2aa00)
+AT(256,0x3f81111107b2b42f); AT(264,0x3f81111107b2b42f); AT(272,0x3fa5555555555e5a); AT(280,0x3fa5555555555e5a)
+AT(288,0x3fc555555555a6f4); AT(296,0x3fc555555555a6f4); AT(304,0x3fe0000000000000); AT(312,0x3fe0000000000000)
+AT(320,0x3feffffffffffffd); AT(328,0x3feffffffffffffd); AT(336,0x3fe8000000000000); AT(344,0x3fe8000000000000)
 AT(352,0xc087980000000000); AT(360,0xc087980000000000); AT(368,0x4050000000000000); AT(376,0x4050000000000000)
 AT(384,0x0); AT(392,0x0); AT(400,0x37f0000000000000); AT(408,0x37f0000000000000)
 AT(416,0x3ff0000000000000); AT(424,0x3ff0000000000000); AT(432,0x7ff8000000000000); AT(440,0x7ff8000000000000)

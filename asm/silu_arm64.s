@@ -302,7 +302,7 @@ AT(320,0x7fc000007fc00000); AT(328,0x7fc000007fc00000)
 #undef AT
 GLOBL SiLUF32<>(SB), RODATA|NOPTR, $336
 
-TEXT ·SiLUF64NEON(SB), $144-24
+TEXT ·SiLUF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -311,6 +311,8 @@ TEXT ·SiLUF64NEON(SB), $144-24
 blocks:
 	CMP $8, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -323,42 +325,40 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	FMOVQ 32(R12), F7
-	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
-	FMOVQ 32(R12), F4
-	WORD $0x4ee4d4a9 // fsub v9.2d, v5.2d, v4.2d
-	WORD $0x4ee4d4ca // fsub v10.2d, v6.2d, v4.2d
-	WORD $0x4ee4d4eb // fsub v11.2d, v7.2d, v4.2d
-	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	VMOV V27.B16, V4.B16
+	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
+	VMOV V27.B16, V6.B16
+	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
+	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
+	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
+	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
 	WORD $0x6ee0f80c // fneg v12.2d, v0.2d
 	WORD $0x6ee0f82d // fneg v13.2d, v1.2d
 	WORD $0x6ee0f84e // fneg v14.2d, v2.2d
 	WORD $0x6ee0f86f // fneg v15.2d, v3.2d
 	FMOVQ 48(R12), F16
-	WORD $0x4e70cd2c // fmla v12.2d, v9.2d, v16.2d
-	WORD $0x4e70cd4d // fmla v13.2d, v10.2d, v16.2d
-	WORD $0x4e70cd6e // fmla v14.2d, v11.2d, v16.2d
-	WORD $0x4e70cc8f // fmla v15.2d, v4.2d, v16.2d
+	WORD $0x4e70cd0c // fmla v12.2d, v8.2d, v16.2d
+	WORD $0x4e70cd2d // fmla v13.2d, v9.2d, v16.2d
+	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
+	WORD $0x4e70cd6f // fmla v15.2d, v11.2d, v16.2d
 	FMOVQ 64(R12), F16
-	WORD $0x4e70cd2c // fmla v12.2d, v9.2d, v16.2d
-	WORD $0x4e70cd4d // fmla v13.2d, v10.2d, v16.2d
-	WORD $0x4e70cd6e // fmla v14.2d, v11.2d, v16.2d
-	WORD $0x4e70cc8f // fmla v15.2d, v4.2d, v16.2d
-	FMOVQ 80(R12), F4
-	WORD $0x4e241ca9 // and v9.16b, v5.16b, v4.16b
+	WORD $0x4e70cd0c // fmla v12.2d, v8.2d, v16.2d
+	WORD $0x4e70cd2d // fmla v13.2d, v9.2d, v16.2d
+	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
+	WORD $0x4e70cd6f // fmla v15.2d, v11.2d, v16.2d
+	FMOVQ 80(R12), F8
+	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
 	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
 	FMOVQ 96(R12), F10
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
@@ -367,118 +367,113 @@ block:
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V16.B16
-	WORD $0x4e241cd1 // and v17.16b, v6.16b, v4.16b
+	WORD $0x4e281cb1 // and v17.16b, v5.16b, v8.16b
 	WORD $0x4e912a31 // trn1 v17.4s, v17.4s, v17.4s
 	WORD $0x4eaa9e31 // mul v17.4s, v17.4s, v10.4s
 	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
 	VTBL V17.B16, [V28.B16, V29.B16], V18.B16
-	WORD $0x4e241cf3 // and v19.16b, v7.16b, v4.16b
+	WORD $0x4e281cd3 // and v19.16b, v6.16b, v8.16b
 	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
 	WORD $0x4eaa9e73 // mul v19.4s, v19.4s, v10.4s
 	WORD $0x4eab1e73 // orr v19.16b, v19.16b, v11.16b
 	VTBL V19.B16, [V28.B16, V29.B16], V20.B16
-	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	VTBL V4.B16, [V28.B16, V29.B16], V10.B16
+	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	VTBL V8.B16, [V28.B16, V29.B16], V10.B16
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
 	VTBL V17.B16, [V28.B16, V29.B16], V11.B16
 	VTBL V19.B16, [V28.B16, V29.B16], V17.B16
-	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	WORD $0x6e6cdd93 // fmul v19.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb5 // fmul v21.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd6 // fmul v22.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf7 // fmul v23.2d, v15.2d, v15.2d
-	FMOVQ 192(R12), F24
-	FMOVQ 208(R12), F25
-	WORD $0x4e6ccf19 // fmla v25.2d, v24.2d, v12.2d
-	FMOVQ 208(R12), F26
-	WORD $0x4e6dcf1a // fmla v26.2d, v24.2d, v13.2d
-	FMOVQ 208(R12), F27
-	WORD $0x4e6ecf1b // fmla v27.2d, v24.2d, v14.2d
-	FMOVQ F3, 48(R3)
-	FMOVQ 208(R12), F3
-	WORD $0x4e6fcf03 // fmla v3.2d, v24.2d, v15.2d
-	FMOVQ 224(R12), F24
-	WORD $0x4e73cf19 // fmla v25.2d, v24.2d, v19.2d
-	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
-	WORD $0x4e76cf1b // fmla v27.2d, v24.2d, v22.2d
-	WORD $0x4e77cf03 // fmla v3.2d, v24.2d, v23.2d
+	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
+	FMOVQ 192(R12), F19
+	FMOVQ 208(R12), F21
+	WORD $0x4e6cce75 // fmla v21.2d, v19.2d, v12.2d
+	FMOVQ 208(R12), F22
+	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
+	FMOVQ 208(R12), F23
+	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
+	FMOVQ 208(R12), F24
+	WORD $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
+	FMOVQ 224(R12), F19
+	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
+	FMOVQ 224(R12), F21
+	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	FMOVQ 224(R12), F22
+	WORD $0x4e6ecef6 // fmla v22.2d, v23.2d, v14.2d
+	FMOVQ 224(R12), F23
+	WORD $0x4e6fcf17 // fmla v23.2d, v24.2d, v15.2d
 	FMOVQ 240(R12), F24
-	FMOVQ F2, 64(R3)
-	FMOVQ 256(R12), F2
-	WORD $0x4e6ccf02 // fmla v2.2d, v24.2d, v12.2d
-	FMOVQ F1, 80(R3)
-	FMOVQ 256(R12), F1
-	WORD $0x4e6dcf01 // fmla v1.2d, v24.2d, v13.2d
-	FMOVQ F0, 96(R3)
-	FMOVQ 256(R12), F0
-	WORD $0x4e6ecf00 // fmla v0.2d, v24.2d, v14.2d
-	FMOVQ F10, 112(R3)
-	FMOVQ 256(R12), F10
-	WORD $0x4e6fcf0a // fmla v10.2d, v24.2d, v15.2d
-	WORD $0x4e73cf22 // fmla v2.2d, v25.2d, v19.2d
-	WORD $0x4e75cf41 // fmla v1.2d, v26.2d, v21.2d
-	WORD $0x4e76cf60 // fmla v0.2d, v27.2d, v22.2d
-	WORD $0x4e77cc6a // fmla v10.2d, v3.2d, v23.2d
-	FMOVQ 272(R12), F3
+	WORD $0x4e6cce78 // fmla v24.2d, v19.2d, v12.2d
+	FMOVQ 240(R12), F19
+	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
+	FMOVQ 240(R12), F21
+	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
+	FMOVQ 240(R12), F22
+	WORD $0x4e6fcef6 // fmla v22.2d, v23.2d, v15.2d
+	FMOVQ 256(R12), F23
+	WORD $0x4e6ccf17 // fmla v23.2d, v24.2d, v12.2d
+	FMOVQ 256(R12), F24
+	WORD $0x4e6dce78 // fmla v24.2d, v19.2d, v13.2d
+	FMOVQ 256(R12), F19
+	WORD $0x4e6eceb3 // fmla v19.2d, v21.2d, v14.2d
+	FMOVQ 256(R12), F21
+	WORD $0x4e6fced5 // fmla v21.2d, v22.2d, v15.2d
+	FMOVQ 272(R12), F22
+	WORD $0x4e6ccef6 // fmla v22.2d, v23.2d, v12.2d
+	FMOVQ 272(R12), F23
+	WORD $0x4e6dcf17 // fmla v23.2d, v24.2d, v13.2d
+	FMOVQ 272(R12), F24
+	WORD $0x4e6ece78 // fmla v24.2d, v19.2d, v14.2d
+	FMOVQ 272(R12), F19
+	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
+	FMOVQ 288(R12), F21
+	WORD $0x4e6cced5 // fmla v21.2d, v22.2d, v12.2d
+	FMOVQ 288(R12), F22
+	WORD $0x4e6dcef6 // fmla v22.2d, v23.2d, v13.2d
+	FMOVQ 288(R12), F23
+	WORD $0x4e6ecf17 // fmla v23.2d, v24.2d, v14.2d
 	FMOVQ 288(R12), F24
-	WORD $0x4e6ccc78 // fmla v24.2d, v3.2d, v12.2d
-	FMOVQ 288(R12), F25
-	WORD $0x4e6dcc79 // fmla v25.2d, v3.2d, v13.2d
-	FMOVQ 288(R12), F26
-	WORD $0x4e6ecc7a // fmla v26.2d, v3.2d, v14.2d
-	FMOVQ 288(R12), F27
-	WORD $0x4e6fcc7b // fmla v27.2d, v3.2d, v15.2d
-	WORD $0x4e73cc58 // fmla v24.2d, v2.2d, v19.2d
-	WORD $0x4e75cc39 // fmla v25.2d, v1.2d, v21.2d
-	WORD $0x4e76cc1a // fmla v26.2d, v0.2d, v22.2d
-	WORD $0x4e77cd5b // fmla v27.2d, v10.2d, v23.2d
-	FMOVQ 304(R12), F0
-	WORD $0x4e6ccf00 // fmla v0.2d, v24.2d, v12.2d
-	FMOVQ 304(R12), F1
-	WORD $0x4e6dcf21 // fmla v1.2d, v25.2d, v13.2d
-	FMOVQ 304(R12), F2
-	WORD $0x4e6ecf42 // fmla v2.2d, v26.2d, v14.2d
-	FMOVQ 304(R12), F3
-	WORD $0x4e6fcf63 // fmla v3.2d, v27.2d, v15.2d
-	WORD $0x4e60cd89 // fmla v9.2d, v12.2d, v0.2d
-	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x4e62cdd1 // fmla v17.2d, v14.2d, v2.2d
-	WORD $0x4e63cde4 // fmla v4.2d, v15.2d, v3.2d
-	WORD $0x6f7e04a0 // ushr v0.2d, v5.2d, #2
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
-	WORD $0x6f7e04c1 // ushr v1.2d, v6.2d, #2
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18641 // add v1.2d, v18.2d, v1.2d
-	WORD $0x6f7e04e2 // ushr v2.2d, v7.2d, #2
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee28682 // add v2.2d, v20.2d, v2.2d
-	WORD $0x6f7e0503 // ushr v3.2d, v8.2d, #2
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	FMOVQ 112(R3), F5
-	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
-	WORD $0x4e69cc00 // fmla v0.2d, v0.2d, v9.2d
-	WORD $0x4e6bcc21 // fmla v1.2d, v1.2d, v11.2d
-	WORD $0x4e71cc42 // fmla v2.2d, v2.2d, v17.2d
-	WORD $0x4e64cc63 // fmla v3.2d, v3.2d, v4.2d
-	FMOVQ 320(R12), F4
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	FMOVQ 96(R3), F4
-	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
-	FMOVQ 80(R3), F4
-	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
-	FMOVQ 64(R3), F4
-	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
-	FMOVQ 48(R3), F4
-	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
+	WORD $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
+	FMOVQ 304(R12), F19
+	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
+	FMOVQ 304(R12), F21
+	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	FMOVQ 304(R12), F22
+	WORD $0x4e6ecef6 // fmla v22.2d, v23.2d, v14.2d
+	FMOVQ 304(R12), F23
+	WORD $0x4e6fcf17 // fmla v23.2d, v24.2d, v15.2d
+	WORD $0x4e73cd89 // fmla v9.2d, v12.2d, v19.2d
+	WORD $0x4e75cdab // fmla v11.2d, v13.2d, v21.2d
+	WORD $0x4e76cdd1 // fmla v17.2d, v14.2d, v22.2d
+	WORD $0x4e77cde8 // fmla v8.2d, v15.2d, v23.2d
+	WORD $0x6f7e0484 // ushr v4.2d, v4.2d, #2
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4ee48604 // add v4.2d, v16.2d, v4.2d
+	WORD $0x6f7e04a5 // ushr v5.2d, v5.2d, #2
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4ee58645 // add v5.2d, v18.2d, v5.2d
+	WORD $0x6f7e04c6 // ushr v6.2d, v6.2d, #2
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x4ee68686 // add v6.2d, v20.2d, v6.2d
+	WORD $0x6f7e04e7 // ushr v7.2d, v7.2d, #2
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x4ee78547 // add v7.2d, v10.2d, v7.2d
+	WORD $0x4e69cc84 // fmla v4.2d, v4.2d, v9.2d
+	WORD $0x4e6bcca5 // fmla v5.2d, v5.2d, v11.2d
+	WORD $0x4e71ccc6 // fmla v6.2d, v6.2d, v17.2d
+	WORD $0x4e68cce7 // fmla v7.2d, v7.2d, v8.2d
+	FMOVQ 320(R12), F8
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	WORD $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
+	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
+	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
+	WORD $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -514,7 +509,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	FMOVQ 352(R12), F3
@@ -531,9 +526,9 @@ usual3:
 	CBNZ R15, rare4
 usual5:
 	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F7
+	FMOVQ 0(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 32(R12), F4
+	FMOVQ 0(R12), F4
 	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	FMOVQ 48(R12), F8
@@ -553,23 +548,22 @@ usual5:
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
-	FMOVQ 192(R12), F10
-	FMOVQ 208(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 224(R12), F10
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 192(R12), F9
+	FMOVQ 208(R12), F10
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	FMOVQ 224(R12), F9
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
 	FMOVQ 240(R12), F10
-	FMOVQ 256(R12), F12
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	FMOVQ 256(R12), F9
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
 	FMOVQ 272(R12), F10
-	FMOVQ 288(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 304(R12), F9
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	WORD $0x4e69ccc4 // fmla v4.2d, v6.2d, v9.2d
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	FMOVQ 288(R12), F9
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
+	FMOVQ 304(R12), F10
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	WORD $0x4e6accc4 // fmla v4.2d, v6.2d, v10.2d
 	FMOVQ 384(R12), F6
 	WORD $0x6ee0e4c9 // fcmgt v9.2d, v6.2d, v0.2d
 	FMOVQ 400(R12), F10
@@ -647,14 +641,14 @@ rare8:
 	B usual9
 
 #define AT(offset, word) DATA SiLUF64<>+offset(SB)/8, $word
-AT(0,0x4086180000000000); AT(8,0x4086180000000000); AT(16,0xbff71547652b82fe); AT(24,0xbff71547652b82fe)
-AT(32,0x4318000000000000); AT(40,0x4318000000000000); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
+AT(0,0x4318000000000000); AT(8,0x4318000000000000); AT(16,0xbff71547652b82fe); AT(24,0xbff71547652b82fe)
+AT(32,0x4086180000000000); AT(40,0x4086180000000000); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
 AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3); AT(88,0x3)
 AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
 AT(128,0x3ff0000000000000); AT(136,0x3ff306fe0a31b715); AT(144,0x3ff6a09e667f3bcd); AT(152,0x3ffae89f995ad3ad)
 AT(160,0x0); AT(168,0x3c834d754db0abb6); AT(176,0xbc93b3efbf5e2228); AT(184,0x3c8c1a7792cb3387)
-AT(192,0x3f2a0337f1f6b0bc); AT(200,0x3f2a0337f1f6b0bc); AT(208,0x3f56c16c12d2aa00); AT(216,0x3f56c16c12d2aa00)
-AT(224,0x3efa029979eb6478); AT(232,0x3efa029979eb6478); AT(240,0x3f81111107b2b42f); AT(248,0x3f81111107b2b42f)
+AT(192,0x3efa029979eb6478); AT(200,0x3efa029979eb6478); AT(208,0x3f2a0337f1f6b0bc); AT(216,0x3f2a0337f1f6b0bc)
+AT(224,0x3f56c16c12d2aa00); AT(232,0x3f56c16c12d2aa00); AT(240,0x3f81111107b2b42f); AT(248,0x3f81111107b2b42f)
 AT(256,0x3fa5555555555e5a); AT(264,0x3fa5555555555e5a); AT(272,0x3fc555555555a6f4); AT(280,0x3fc555555555a6f4)
 AT(288,0x3fe0000000000000); AT(296,0x3fe0000000000000); AT(304,0x3feffffffffffffd); AT(312,0x3feffffffffffffd)
 AT(320,0x3ff0000000000000); AT(328,0x3ff0000000000000); AT(336,0x3fe8000000000000); AT(344,0x3fe8000000000000)

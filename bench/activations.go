@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/devmath-go/devmath/bench/peers"
@@ -112,19 +113,30 @@ func timeActivation[T num.Float](o activationOptions, a activation, n int, torch
 		}
 		all = append(all, failing(name, &err, func() error { return call.Run(context.Background()) }))
 	}
-	if race(o.budget, all...); err != nil {
-		return nil, err
+
+	// PyTorch is another process, and cannot join a race. It takes turns with several short ones.
+	const turns = 10
+	times := map[string][]float64{}
+	for range turns {
+		race(o.budget/turns, all...)
+		for _, c := range all {
+			times[c.name] = append(times[c.name], c.perCall())
+		}
+		if torch != nil && err == nil {
+			var theirs float64
+			theirs, err = torch.Time(a.name, x, o.budget/turns)
+			times["PyTorch"] = append(times["PyTorch"], theirs)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 
-	own := all[0].perCall()
-	r = row{"devmath": precise(own / float64(n))}
-	for _, c := range all[1:] {
-		r[c.name] = ratio(c.perCall() / own)
+	r = row{}
+	own := slices.Min(times["devmath"])
+	for name, samples := range times {
+		r[name] = ratio(slices.Min(samples) / own)
 	}
-	if torch != nil {
-		var theirs float64
-		theirs, err = torch.Time(a.name, x, o.budget)
-		r["PyTorch"] = ratio(theirs / own)
-	}
-	return r, err
+	r["devmath"] = precise(own / float64(n))
+	return r, nil
 }

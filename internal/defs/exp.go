@@ -120,8 +120,12 @@ func (b radix) expSlope(n Step, r Float) Float { return b.expSlopeOf(expTerms(r.
 
 // expSlopeOf is [radix.expSlope] with so many terms.
 func (b radix) expSlopeOf(terms int, n Step, r Float) Float {
+	return polynomial(r, b.expSlopeFit(terms, n))
+}
+
+func (b radix) expSlopeFit(terms int, n Step) fit.Minimax {
 	radius := b.expRadius(n.Bits)
-	return polynomial(r, fit.Minimax{Of: "(" + b.exp + "(x)-1)/x", Weight: "x", Lo: -radius, Hi: radius, Terms: terms})
+	return fit.Minimax{Of: "(" + b.exp + "(x)-1)/x", Weight: "x", Lo: -radius, Hi: radius, Terms: terms}
 }
 
 // expFraction returns t + t·(r·q + ε).

@@ -83,7 +83,7 @@ func shortfallOverBell(a Float) Float {
 // bell returns exp(-a²/2) as fraction·2**floor(n). What the square loses in rounding joins the remainder.
 func bell(a Float) (fraction Float, n Step) {
 	half := Mul(a, -0.5)
-	exponent := Mul(half, a)
+	exponent := FMA(half, a, -0x1p-100)  // which keeps it from underflow, and is taken out with the rounding
 	n = Nearest(exponent, math.Log2E, 2) // so that a table fits in one AVX2 register
 	r := Add(baseE.remainder(exponent, n), FMA(half, a, Neg(exponent)))
 	return expFraction(n, r, baseE.expSlopeOf(8, n, r)), n
@@ -119,5 +119,5 @@ func expandInPieces(of string, x Float, pieces []interval, index Int, terms int)
 		rows[j] = q.Coefficients(w)
 	}
 	t := Sub(x, Lookup(anchors, index))
-	return expansion{Lookup(values, index), t, piecewise(t, rows, index, w == W64)}
+	return expansion{Lookup(values, index), t, piecewise(t, rows, index, false)}
 }

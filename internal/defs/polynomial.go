@@ -10,6 +10,7 @@ func polynomial(x Float, m fit.Minimax) Float { return evaluate(x, m.Coefficient
 
 // shortPolynomial is [polynomial] in the fewest operations. It is for float64 in
 // a float32 kernel, where each value is two vectors, which hide each other's waits.
+// It also never squares x, which is slow where the square underflows.
 func shortPolynomial(x Float, m fit.Minimax) Float {
 	c := m.Coefficients(x.Width)
 	return horner(x, len(c), func(k int) Float { return x.Const(c[k]) }, false)

@@ -80,7 +80,7 @@ func logistic(x, numerator Float, c float64, terms int) Float {
 	entry := fmt.Sprintf("%x*exp2(j/%d)", c, entries)
 	t := Lookup(fit.Table(w, entry, entries), n.Index)
 	epsilon := Lookup(fit.Table(w, fmt.Sprintf("%s/stored(%[1]s)-1", entry), entries), n.Index)
-	bracket := FMA(r, baseE.expSlopeOf(terms, n, r), epsilon)
+	bracket := FMA(r, shortPolynomial(r, baseE.expSlopeFit(terms, n)), epsilon)
 
 	scale := Select(Less(x, 0), Pow2(-2*int(w)), 1)
 	power := n.Scale(Rare(unusual, Mul(t, scale), t))

@@ -99,41 +99,40 @@ func SigmoidF64(x float64) float64 {
 	v15 := math.FMA(v11, -2.3190468138462996e-17, v14)
 	v16 := *(*float64)(unsafe.Pointer(&tablee05ea84e[v12&3]))
 	v17 := *(*float64)(unsafe.Pointer(&tablec819d576[v12&3]))
-	v18 := float64(v15 * v15)
-	v19 := math.FMA(0.00019846017765468525, v15, 0.001388888874581995)
-	v20 := math.FMA(2.480521618051067e-05, v18, v19)
-	v21 := math.FMA(0.008333333060671048, v15, 0.041666666666682686)
-	v22 := math.FMA(v20, v18, v21)
-	v23 := math.FMA(0.1666666666672466, v15, 0.5)
-	v24 := math.FMA(v22, v18, v23)
-	v25 := math.FMA(v24, v15, 0.9999999999999997)
-	v26 := math.FMA(v15, v25, v17)
-	v27 := v0 < 0
-	v28 := choose64(v27, 2.938735877055719e-39, 1)
-	v29 := v16
+	v18 := math.FMA(2.480521618051067e-05, v15, 0.00019846017765468525)
+	v19 := math.FMA(v18, v15, 0.001388888874581995)
+	v20 := math.FMA(v19, v15, 0.008333333060671048)
+	v21 := math.FMA(v20, v15, 0.041666666666682686)
+	v22 := math.FMA(v21, v15, 0.1666666666672466)
+	v23 := math.FMA(v22, v15, 0.5)
+	v24 := math.FMA(v23, v15, 0.9999999999999997)
+	v25 := math.FMA(v15, v24, v17)
+	v26 := v0 < 0
+	v27 := choose64(v26, 2.938735877055719e-39, 1)
+	v28 := v16
 	if v4 {
-		v30 := float64(v16 * v28)
-		v29 = v30
+		v29 := float64(v16 * v27)
+		v28 = v29
 	}
-	v31 := v12 >> 2
-	v32 := math.Float64bits(v29)
-	v33 := v31 << 52
-	v34 := v32 + v33
-	v35 := math.Float64frombits(v34)
-	v36 := math.FMA(v35, v26, v35)
-	v37 := 1.3333333333333333 + v36
-	v38 := float64(1.3333333333333333 / v37)
-	v39 := v38
+	v30 := v12 >> 2
+	v31 := math.Float64bits(v28)
+	v32 := v30 << 52
+	v33 := v31 + v32
+	v34 := math.Float64frombits(v33)
+	v35 := math.FMA(v34, v25, v34)
+	v36 := 1.3333333333333333 + v35
+	v37 := float64(1.3333333333333333 / v36)
+	v38 := v37
 	if v4 {
-		v40 := v0 < -755
-		v41 := v0 == v0
-		v42 := choose64(v40, 0, v28)
-		v43 := float64(v38 * v42)
-		v44 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v41 {
-			v44 = v43
+		v39 := v0 < -755
+		v40 := v0 == v0
+		v41 := choose64(v39, 0, v27)
+		v42 := float64(v37 * v41)
+		v43 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v40 {
+			v43 = v42
 		}
-		v39 = v44
+		v38 = v43
 	}
-	return v39
+	return v38
 }

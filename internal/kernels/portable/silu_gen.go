@@ -106,41 +106,40 @@ func SiLUF64(x float64) float64 {
 	v16 := math.FMA(v12, -2.3190468138462996e-17, v15)
 	v17 := *(*float64)(unsafe.Pointer(&tablecf2ffe28[v13&3]))
 	v18 := *(*float64)(unsafe.Pointer(&table4163b2c4[v13&3]))
-	v19 := float64(v16 * v16)
-	v20 := math.FMA(0.00019846017765468525, v16, 0.001388888874581995)
-	v21 := math.FMA(2.480521618051067e-05, v19, v20)
-	v22 := math.FMA(0.008333333060671048, v16, 0.041666666666682686)
-	v23 := math.FMA(v21, v19, v22)
-	v24 := math.FMA(0.1666666666672466, v16, 0.5)
-	v25 := math.FMA(v23, v19, v24)
-	v26 := math.FMA(v25, v16, 0.9999999999999997)
-	v27 := math.FMA(v16, v26, v18)
-	v28 := v0 < 0
-	v29 := choose64(v28, 2.938735877055719e-39, 1)
-	v30 := v17
+	v19 := math.FMA(2.480521618051067e-05, v16, 0.00019846017765468525)
+	v20 := math.FMA(v19, v16, 0.001388888874581995)
+	v21 := math.FMA(v20, v16, 0.008333333060671048)
+	v22 := math.FMA(v21, v16, 0.041666666666682686)
+	v23 := math.FMA(v22, v16, 0.1666666666672466)
+	v24 := math.FMA(v23, v16, 0.5)
+	v25 := math.FMA(v24, v16, 0.9999999999999997)
+	v26 := math.FMA(v16, v25, v18)
+	v27 := v0 < 0
+	v28 := choose64(v27, 2.938735877055719e-39, 1)
+	v29 := v17
 	if v4 {
-		v31 := float64(v17 * v29)
-		v30 = v31
+		v30 := float64(v17 * v28)
+		v29 = v30
 	}
-	v32 := v13 >> 2
-	v33 := math.Float64bits(v30)
-	v34 := v32 << 52
-	v35 := v33 + v34
-	v36 := math.Float64frombits(v35)
-	v37 := math.FMA(v36, v27, v36)
-	v38 := 1 + v37
-	v39 := float64(v7 / v38)
-	v40 := v39
+	v31 := v13 >> 2
+	v32 := math.Float64bits(v29)
+	v33 := v31 << 52
+	v34 := v32 + v33
+	v35 := math.Float64frombits(v34)
+	v36 := math.FMA(v35, v26, v35)
+	v37 := 1 + v36
+	v38 := float64(v7 / v37)
+	v39 := v38
 	if v4 {
-		v41 := v0 < -755
-		v42 := v0 == v0
-		v43 := choose64(v41, 0, v29)
-		v44 := float64(v39 * v43)
-		v45 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v42 {
-			v45 = v44
+		v40 := v0 < -755
+		v41 := v0 == v0
+		v42 := choose64(v40, 0, v28)
+		v43 := float64(v38 * v42)
+		v44 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v41 {
+			v44 = v43
 		}
-		v40 = v45
+		v39 = v44
 	}
-	return v40
+	return v39
 }
