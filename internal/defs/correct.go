@@ -15,7 +15,7 @@ import (
 //  3. Otherwise, which at an accuracy of 40 is once in 2**15 inputs, a precise evaluation in two words gives
 //     about 65 bits. Its result is rounded to odd, which leaves it on the right side of every boundary.
 //
-// That 65 bits are always enough is no theorem. It is found by trying every input in every mode:
+// That this is always enough is no theorem. It is found by trying every input in every mode:
 //
 //	go run ./internal/check/accuracy rounding
 //
