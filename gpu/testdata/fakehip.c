@@ -248,7 +248,7 @@ static void runInTurns(work *w, unsigned *index, char *stacks) {
 }
 
 static void runGrid(work *w) {
-	unsigned *index = w->m->indexes();
+	unsigned *index = w->m->indexes(), floatMode = __builtin_ia32_stmxcsr();
 	char *stacks = w->m->barrier ? malloc(w->threads * stackBytes) : NULL;
 	if (stacks) *w->m->barrier = barrier, *w->m->swizzle = swizzle;
 	block.w = w, block.threads = stacks ? malloc(w->threads * sizeof(thread)) : NULL;
@@ -256,6 +256,7 @@ static void runGrid(work *w) {
 		if (stacks) runInTurns(w, &index[1], stacks);
 		else for (index[1] = 0; index[1] < w->threads; index[1]++) w->m->run(w->arguments);
 	free(stacks), free(block.threads);
+	__builtin_ia32_ldmxcsr(floatMode); // as threads that take turns may restore each other's
 }
 
 int hipStreamSynchronize(stream *s) {
