@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/internal/check/programs"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/check/suite/ongpu"
 	"github.com/devmath-go/devmath/num"
@@ -21,7 +22,10 @@ func TestDigests(t *testing.T) {
 	dev := openReal(t)
 	t.Log(dev.Info())
 	recorded := must(suite.ReadDigests("../internal/check/suite/" + suite.DigestFile))
-	for _, k := range suite.All() {
+	for i, k := range suite.All() {
+		if !programs.Sampled(i) {
+			continue
+		}
 		t.Run(k.Name, func(t *testing.T) {
 			t.Parallel()
 			outputs := k.Run(func(args []suite.Slice) { check(t, ongpu.Run(dev, k, args, ongpu.Host)) }, k.DigestCases())

@@ -48,7 +48,7 @@ func eachKernel(t *testing.T, own turn, test func(*testing.T, codegen.Source)) {
 	next := 0
 	for _, f := range defs.All() {
 		for _, in := range f.Instances() {
-			if next++; next%own.of != own.number {
+			if next++; next%own.of != own.number || !programs.Sampled(next) {
 				continue
 			}
 			run(in.Name, func() []codegen.Source {

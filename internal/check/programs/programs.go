@@ -84,3 +84,10 @@ func Seeds(usual uint64) uint64 {
 	}
 	return usual
 }
+
+// Sampled reports whether a test should give the numbered kernel of the catalog to a vendor's compiler.
+// That is every one, unless DEVMATH_TEST_EVERY asks for only every nth, as those compilers are slow.
+func Sampled(number int) bool {
+	every, err := strconv.Atoi(os.Getenv("DEVMATH_TEST_EVERY"))
+	return err != nil || every < 1 || number%every == 0
+}
