@@ -55,7 +55,9 @@ func Open() (h Handle, err error) {
 func (h Handle) Close() error { return errorOf(C.destroy(h.c)) }
 
 // SetStream makes the handle queue its work on a CUstream. Zero is the default stream.
-func (h Handle) SetStream(stream uintptr) error { return errorOf(C.setStream(h.c, C.uintptr_t(stream))) }
+func (h Handle) SetStream(stream uintptr) error {
+	return errorOf(C.setStream(h.c, C.uintptr_t(stream)))
+}
 
 // Multiply queues the product of two n by n matrices of float32, which lie row by row at addresses on the device.
 func (h Handle) Multiply(product, a, b uintptr, n int) error {

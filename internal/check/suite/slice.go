@@ -76,7 +76,9 @@ func (s Slice) At(i int) uint64 { return s.part(i) }
 func (s Slice) Set(i int, bits uint64) { s.setPart(i, bits) }
 
 // CopyElement sets element i to element j of another slice.
-func (s Slice) CopyElement(i int, from Slice, j int) { copy(s.Cut(i, i+1).Bytes, from.Cut(j, j+1).Bytes) }
+func (s Slice) CopyElement(i int, from Slice, j int) {
+	copy(s.Cut(i, i+1).Bytes, from.Cut(j, j+1).Bytes)
+}
 
 // NumParts returns the number of parts of all the elements.
 func (s Slice) NumParts() int { return s.Len() * s.Elem.Parts() }
