@@ -186,6 +186,8 @@ func amdAssembly(t *testing.T, p codegen.Source, architecture string) string {
 var (
 	amdFused    = regexp.MustCompile(`\bv_(pk_|dual_)?fma\w*_f(32|64)`)
 	amdFlushing = regexp.MustCompile(`\bv_(mad|mac|madak|madmk)_(legacy_)?f32|s_denorm_mode|s_setreg`)
+	// A quotient of 64-bit integers joins and splits their halves as floats, by factors of ±2**32. Those are never subnormal.
+	amdIntegerHalves = regexp.MustCompile(`\bv_(mac|madmk)_f32.*\b0x[4c]f800000\b`)
 )
 
 // uncorrectedEstimate returns an instruction that only estimates a root or a quotient, if
@@ -196,7 +198,8 @@ func uncorrectedEstimate(assembly string) string {
 		estimate, correction string
 		each                 int
 	}{
-		{"v_rcp_f32", "v_div_fixup_f32", 1}, {"v_rcp_f64", "v_div_fixup_f64", 1},
+		// A quotient of 64-bit integers also starts from that estimate, which it scales by just under 2**64.
+		{"v_rcp_f32", "v_div_fixup_f32|0x5f7ffffc", 1}, {"v_rcp_f64", "v_div_fixup_f64", 1},
 		{"v_sqrt_f32", `v_(pk_|dual_)?fma\w*_f32`, 1}, {"v_rsq_f64", `v_fma\w*_f64`, 7},
 		{"v_sqrt_f64", "nothing", 1}, {"v_rsq_f32", "nothing", 1},
 	} {
@@ -241,7 +244,7 @@ func TestROCm(t *testing.T) {
 					return
 				}
 				text := amdAssembly(t, p, architecture)
-				if found := amdFlushing.FindString(text); found != "" {
+				if found := amdFlushing.FindString(amdIntegerHalves.ReplaceAllString(text, "")); found != "" {
 					t.Errorf("subnormals may be flushed: %q", found)
 				}
 				if found := uncorrectedEstimate(text); found != "" {
