@@ -72,7 +72,7 @@ func (m module) refusal() string {
 // try runs the go command. At GOAMD64=v1, Go fuses nothing.
 func (m module) try(env []string, args ...string) (output string, err error) {
 	command := exec.Command("go", args...)
-	command.Dir, command.Env = m.folder, append(append(os.Environ(), "GOAMD64=v1", "GOFLAGS=-trimpath"), env...)
+	command.Dir, command.Env = m.folder, append(append(os.Environ(), "GOAMD64=v1"), env...)
 	text, err := command.CombinedOutput()
 	return string(text), err
 }

@@ -111,7 +111,7 @@ func inputsOf(k suite.Kernel) int64 {
 	switch {
 	case k.Sweepable():
 		return 1 << 32
-	case k.Every() != nil:
+	case k.IsElementwise() && k.Every() != nil:
 		return batch
 	}
 	return usualInputs
@@ -152,16 +152,20 @@ func (w worker) check(k suite.Kernel, number int64, report bool) (mismatches int
 	args, want := all[:len(k.Params)], all[len(k.Params):]
 	got, inputs := args[:len(want)], args[len(want):]
 	switch r := suite.Seeded(uint64(number)); {
+	case k.Lines > 0, k.Scans():
+		k.Fill(args, suite.Typical, r)
 	case k.Sweepable():
 		for i, x := 0, suite.View[uint32](inputs[0]); i < batch; i++ {
 			x[i] = uint32(number*batch) + uint32(i)
+		}
+	case k.Every() != nil && inputs[0].Elem.Size() == 1:
+		for i := range inputs[0].Bytes {
+			inputs[0].Bytes[i] = uint8(i)
 		}
 	case k.Every() != nil:
 		for i, x := 0, suite.View[uint16](inputs[0]); i < batch; i++ {
 			x[i] = uint16(i)
 		}
-	case k.Lines > 0, k.Scans():
-		k.Fill(args, suite.Typical, r)
 	case number%32 == 0:
 		for i, s := range suite.Arguments(k.Params, k.Hard(r, batch/32))[len(want):] {
 			copy(inputs[i].Bytes, s.Bytes)

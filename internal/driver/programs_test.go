@@ -11,13 +11,14 @@ import (
 	"github.com/devmath-go/devmath/internal/check/programs"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	codegen "github.com/devmath-go/devmath/internal/codegen/gpu"
+	"github.com/devmath-go/devmath/internal/ir"
 )
 
 // Each operation, and random programs of them, must give the interpreter's results.
 func TestRandomPrograms(t *testing.T) {
 	d := must(findDevices(t)[0].Open())
 	t.Cleanup(func() { check(t, d.Close()) })
-	kernels := programs.ForOperations()
+	kernels := append(programs.ForOperations(), boundsOnMagnitude())
 	for seed := range programs.Seeds(40) {
 		kernels = append(kernels, programs.Random(seed))
 	}
@@ -31,6 +32,22 @@ func TestRandomPrograms(t *testing.T) {
 			check(t, trial.Check())
 		})
 	}
+}
+
+// boundsOnMagnitude has a bit for each comparison of ±|x| with a constant, some of which only a NaN fails.
+func boundsOnMagnitude() *ir.Kernel {
+	return ir.Trace("BoundsOnMagnitude", ir.Variant{}, func(c *ir.Call) {
+		x := ir.Float{Node: c.Input("x", ir.Float32)}
+		bits := ir.Bits(x).Const(0)
+		for _, v := range []ir.Float{ir.Abs(x), ir.Neg(ir.Abs(x))} {
+			for _, bound := range []float64{-2.5, 0, 2.5} {
+				for _, m := range []ir.Mask{ir.Less(bound, v), ir.LessEq(bound, v), ir.Less(v, bound), ir.LessEq(v, bound)} {
+					bits = ir.Or(ir.Shl(bits, 1), ir.ISelect(m, 1, 0))
+				}
+			}
+		}
+		c.Output("dst", ir.Uint32, bits.Node)
+	})
 }
 
 // runProgram runs a program on copies of its slices in pinned memory, and checks that it writes nothing after their ends.

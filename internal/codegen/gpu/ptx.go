@@ -138,12 +138,20 @@ func ptxShiftBy(shift string) string {
 	return "{ .reg .$type c; .reg .b32 n; min.u$width c, $1, $width; cvt.u32.u$width n, c; " + shift + "$width $dst, $0, n; }"
 }
 
-// avoidBoundOnMagnitude replaces c ≤ |x|, for a constant c ≤ 0. ptxas 13 takes it for true, which it is not for a NaN.
+// avoidBoundOnMagnitude replaces a comparison of |x| or -|x| with a constant that holds for every number,
+// such as -1 < |x|. ptxas 13 takes that for true, which it is not for a NaN.
 func avoidBoundOnMagnitude(n *ir.Node) *ir.Node {
-	if n.Op != ir.OpLessEq {
+	if n.Op != ir.OpLess && n.Op != ir.OpLessEq {
 		return nil
 	}
-	if c, magnitude := n.Args[0], n.Args[1]; c.Op == ir.OpConst && c.Width.Value(c.Bits) <= 0 && magnitude.Op == ir.OpAbs {
+	c, magnitude, sign := n.Args[0], n.Args[1], 1.0
+	if c.Op == ir.OpNeg { // -|x| < c is -c < |x|
+		c, magnitude, sign = magnitude, c.Args[0], -1
+	}
+	if c.Op != ir.OpConst || magnitude.Op != ir.OpAbs {
+		return nil
+	}
+	if bound := sign * c.Width.Value(c.Bits); bound < 0 || bound == 0 && n.Op == ir.OpLessEq {
 		return ir.IsNaN(ir.Float{Node: magnitude.Args[0]}).Not().Node
 	}
 	return nil

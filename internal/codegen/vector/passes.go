@@ -24,7 +24,8 @@ import (
 //	keep-masks      keeps a condition a mask from one step to the next (formulas only)
 //	known-numbers   drops the handling of NaN where a value cannot be one (formulas only)
 //	canonical-last  makes a NaN canonical after a selection, once for both arms (formulas only)
-//	seldom-nan      does that for a stored NaN on a rare path, where blends are slow (formulas only)
+//	store-uncut     stores a short integer without first setting its upper bits (formulas only)
+//	seldom-nan      makes a stored NaN canonical on a rare path, where blends are slow (formulas only)
 //	partial         lets a fold read a group that is cut short
 //
 // Here, for each instruction set. From ordinary on, they run once for each loop:
