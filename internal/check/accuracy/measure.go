@@ -58,7 +58,7 @@ func measure(args []string) error {
 		}
 		measured[k.Name] = []string{fmt.Sprintf("%.3f", math.Ceil(1000*worst.ulp)/1000), tried, at}
 		fmt.Printf("%-34s %s of %v ULP, over %s inputs  %s\n", k.Name, measured[k.Name][0], k.MaxULP, tried, at)
-		if share := o.roundedShare(); share != "" {
+		if share := o.roundedShare(*samples); share != "" {
 			measured[k.Name] = append(measured[k.Name], share)
 			fmt.Printf("%-34s %s of typical inputs are correctly rounded\n", "", share)
 		}

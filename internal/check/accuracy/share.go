@@ -13,9 +13,10 @@ import (
 const shareSamples = 20_000
 
 // roundedShare returns the percentage, rounded down, of typical inputs for which every part of the
-// results is correctly rounded. It is empty where the bound says so of all inputs, and for 16-bit types.
-func (o oracle) roundedShare() string {
-	if o.MaxULP <= 0.5 || o.T.Half() {
+// results is correctly rounded. It is empty where the bound says so of all inputs, for 16-bit types,
+// and in a quick measurement, which may take only fewer samples.
+func (o oracle) roundedShare(samples int) string {
+	if o.MaxULP <= 0.5 || o.T.Half() || samples < shareSamples {
 		return ""
 	}
 	cases := slices.DeleteFunc(o.Cases(suite.Typical, suite.Seeded(11), shareSamples), func(c suite.Case) bool { return !o.covers(c) })
