@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	. "github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/internal/check/programs"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/check/suite/random"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
@@ -41,7 +42,7 @@ func TestRandomFormulas(t *testing.T) {
 	// Between them: rows shorter and longer than a tile, and long rows that are shared out whole and in parts.
 	small := [][2]int{{1, 1}, {700, 3}, {9, 131}, {9, 384}, {5, 1024}, {3, 1152}, {2, 5000}}
 	large := [][2]int{{150, 777}, {1, 140_001}, {2, 66_000}, {12, 33_000}}
-	for seed := range uint64(32) {
+	for seed := range programs.Seeds(32) {
 		f := random.New(seed)
 		sizes := small
 		if seed < 12 {

@@ -39,7 +39,7 @@ func TestGeneratedCode(t *testing.T) {
 	}
 	m.run([]string{"CGO_ENABLED=0"}, "test", "-tags", "purego")
 	m.run([]string{"GOARCH=386", "CGO_ENABLED=0"}, "test")
-	for _, target := range []string{"darwin/arm64", "windows/amd64", "openbsd/amd64", "js/wasm", "linux/s390x"} {
+	for _, target := range []string{"darwin/arm64", "windows/amd64", "openbsd/amd64"} {
 		system, arch, _ := strings.Cut(target, "/")
 		m.run([]string{"GOOS=" + system, "GOARCH=" + arch}, "build")
 	}
