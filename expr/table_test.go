@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unsafe"
 
 	. "github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/internal/check/suite"
@@ -38,8 +37,7 @@ func lookUp[T, I Element]() *Program {
 
 func TestGatherReadsNothingElse(t *testing.T) {
 	// The bytes just after a guard page, and just in one.
-	page := suite.BetweenGuards[uint8](t, 12)
-	first, unreadable := page[:12], unsafe.Slice((*uint8)(unsafe.Add(unsafe.Pointer(&page[0]), len(page))), 12)
+	first, unreadable := suite.BetweenGuards[uint8](t, 12)[:12], suite.Unreadable(t)[:12]
 	copy(first, []uint8{10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21})
 	eachPlan(t, func(t *testing.T, bind func(*Program, ...Arg) *Call) {
 		run := func(p *Program, table []uint8, indexes Arg, want ...uint8) {

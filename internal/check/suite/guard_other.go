@@ -1,4 +1,4 @@
-//go:build !unix
+//go:build !unix && !windows
 
 package suite
 
@@ -6,5 +6,5 @@ import "testing"
 
 func guarded(t testing.TB, size int) []byte {
 	t.Log("no guard pages on this system")
-	return make([]byte, size)
+	return make([]byte, 3*size)
 }

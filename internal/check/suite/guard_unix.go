@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// guarded returns memory, a multiple of any page size, between two regions that fault when touched.
+// guarded returns three regions of a size, of which the outer two fault when touched.
 func guarded(t testing.TB, size int) []byte {
 	region, err := unix.Mmap(-1, 0, 3*size, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
 	if err == nil {
@@ -18,5 +18,5 @@ func guarded(t testing.TB, size int) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return region[size : 2*size]
+	return region
 }

@@ -22,7 +22,7 @@ func TestReductionsAtEveryLength(t *testing.T) {
 
 func checkEveryLength[T num.Float](t *testing.T, w ir.Width) {
 	const room = 1 << 17
-	arena := func() []T { return unsafe.Slice((*T)(unsafe.Pointer(&guarded(t, room)[0])), room/w.Bytes()) }
+	arena := func() []T { return BetweenGuards[T](t, room/w.Bytes()) }
 	xs, ys, r := arena(), arena(), Seeded(12)
 	lengths := []int{511, 512, 513, 1023, 1025, 8191, 8192, 8193, 16001}
 	for n := range 270 {

@@ -20,7 +20,7 @@ var summaryLengths = []int{0, 1, 2, 3, 15, 16, 17, 31, 32, 33, 64, 65, 127, 128,
 // eachSummaryLength calls check on every back end, with slices that touch unreadable memory and that draw has filled.
 func eachSummaryLength[T any](t *testing.T, draw func(x []T), check func(x []T)) {
 	const room = 1 << 18
-	arena := unsafe.Slice((*T)(unsafe.Pointer(&guarded(t, room)[0])), room/unsafe.Sizeof(*new(T)))
+	arena := BetweenGuards[T](t, room/int(unsafe.Sizeof(*new(T))))
 	for _, n := range summaryLengths {
 		for trial := range 4 + 300/(n+4) {
 			x := arena[:n]

@@ -21,7 +21,7 @@ func TestAnyPlace(t *testing.T) {
 	const room = 1 << 16
 	var arenas [6][]byte
 	for i := range arenas {
-		arenas[i] = guarded(t, room)
+		arenas[i] = BetweenGuards[byte](t, room)
 	}
 	eachKernel(t, Elementwise(), func(t *testing.T, k Kernel) {
 		r := Seeded(4)
